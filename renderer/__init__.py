@@ -1,0 +1,51 @@
+"""An OpenGL viewer and headless renderer for OBJ meshes and your own GLSL shaders.
+
+Names are imported on first use, so that `import renderer` costs nothing and opens nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from renderer.errors import RendererError as RendererError
+    from renderer.errors import RendererWarning as RendererWarning
+    from renderer.errors import ShaderError as ShaderError
+    from renderer.formats.load import load as load
+    from renderer.formats.scene_file import load_scene as load_scene
+    from renderer.formats.scene_file import save_scene as save_scene
+    from renderer.headless.frame import Frame as Frame
+    from renderer.headless.offscreen import Offscreen as Offscreen
+    from renderer.scene.camera import Camera as Camera
+    from renderer.scene.lights import DirectionalLight as DirectionalLight
+    from renderer.scene.lights import PointLight as PointLight
+    from renderer.scene.lights import SpotLight as SpotLight
+    from renderer.scene.material import Material as Material
+    from renderer.scene.material import Texture as Texture
+    from renderer.scene.mesh import Mesh as Mesh
+    from renderer.scene.scene import Object as Object
+    from renderer.scene.scene import Scene as Scene
+
+_EXPORTS = {
+    "errors": ["RendererError", "RendererWarning", "ShaderError"],
+    "formats.load": ["load"],
+    "formats.scene_file": ["load_scene", "save_scene"],
+    "headless.frame": ["Frame"],
+    "headless.offscreen": ["Offscreen"],
+    "scene.camera": ["Camera"],
+    "scene.lights": ["DirectionalLight", "PointLight", "SpotLight"],
+    "scene.material": ["Material", "Texture"],
+    "scene.mesh": ["Mesh"],
+    "scene.scene": ["Object", "Scene"],
+}
+_MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = list(_MODULE_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'renderer' has no attribute {name!r}")
+    return getattr(import_module(f"renderer.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

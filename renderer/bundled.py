@@ -1,0 +1,17 @@
+"""Where the shaders and assets that ship with the package are."""
+
+from importlib.resources import files
+from pathlib import Path
+
+# A wheel holds both folders inside the package; a checkout holds them beside it.
+_PACKAGE = Path(str(files("renderer")))
+_ROOT = _PACKAGE if (_PACKAGE / "shaders").is_dir() else _PACKAGE.parent
+
+SHADERS = _ROOT / "shaders"
+ASSETS = _ROOT / "assets"
+DEFAULT_SCENE = ASSETS / "scenes" / "welcome.toml"
+
+
+def lighting_models() -> dict[str, Path]:
+    """Map each built-in lighting model's name to its file."""
+    return {path.stem.replace("_", "-"): path for path in sorted((SHADERS / "lighting").glob("*.glsl"))}

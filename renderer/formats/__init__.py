@@ -1,0 +1,1 @@
+"""Files to scene data and back: OBJ, MTL, scene files, images."""

@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: triangulation, indexing, normals, tangents, topology."""

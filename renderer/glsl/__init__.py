@@ -1,0 +1,1 @@
+"""Shader text: includes, dialects, line maps and parameters. No OpenGL."""

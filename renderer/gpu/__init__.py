@@ -1,0 +1,1 @@
+"""Everything that touches moderngl: contexts, programs, buffers and passes."""

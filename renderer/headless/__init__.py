@@ -1,0 +1,1 @@
+"""Rendering with no window: single frames, sequences and batches."""

@@ -1,0 +1,1 @@
+"""Plain, picklable data: meshes, materials, lights, the camera and settings."""

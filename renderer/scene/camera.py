@@ -1,0 +1,52 @@
+"""Where a scene is seen from."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from renderer.errors import SettingError
+from renderer.scene.kinds import Choice, Number, Size, Vec2, Vec3, Vector
+from renderer.scene.settings import Settings, setting
+
+
+class Camera(Settings):
+    """A camera as the user gave it. `renderer.scene.view` fills in what is left out."""
+
+    eye: Vec3 | None = setting(Vector(), "where the camera is; frames the model if not given", default=None)
+    target: Vec3 | None = setting(Vector(), "what it looks at; the model's centre if not given", default=None)
+    up: Vec3 = setting(Vector(nonzero=True), "the direction that is up in the picture", default=(0.0, 1.0, 0.0))
+    orbit: Vec2 = setting(Vector(2), "with no eye: degrees round from +Z, and degrees above", default=(30.0, 20.0))
+    fov: float = setting(Number(0.01, 179), "vertical field of view, in degrees", default=30.0)
+    projection: str = setting(
+        Choice(("perspective", "orthographic")), "both show the same height at the target", default="perspective"
+    )
+    near: float | None = setting(Number(1e-30), "clipping distance; follows the scene if not given", default=None)
+    far: float | None = setting(Number(1e-30), "clipping distance; follows the scene if not given", default=None)
+    shift: Vec2 = setting(Vector(2), "moves the picture right and up, in widths and heights", default=(0.0, 0.0))
+    pixel_aspect: float = setting(Number(1e-3, 1e3), "a pixel's width over its height", default=1.0)
+    aperture: float = setting(Number(0), "the lens's diameter in world units, for depth of field", default=0.0)
+    focus: float | None = setting(Number(1e-30), "the distance that is sharp; the target's if not given", default=None)
+
+    @classmethod
+    def from_opencv(cls, intrinsics: ArrayLike, camera_from_world: ArrayLike, size: tuple[int, int]) -> "Camera":
+        """Make the camera that projects as OpenCV does, for pictures of `size` (width, height).
+
+        `intrinsics` is the 3 x 3 matrix K, and `camera_from_world` is [R | t], 3 x 4 or 4 x 4. In OpenCV
+        X is right, Y down and Z forward, and pixel centres have whole coordinates.
+        """
+        k, pose = np.asarray(intrinsics, float), np.asarray(camera_from_world, float)
+        if k.shape != (3, 3) or k[0, 1] or min(k[0, 0], k[1, 1]) <= 0:
+            raise SettingError("intrinsics: expected a 3 x 3 matrix with positive focal lengths and no skew")
+        if pose.shape not in ((3, 4), (4, 4)) or not np.allclose(pose[:3, :3] @ pose[:3, :3].T, np.eye(3), atol=1e-3):
+            raise SettingError("camera_from_world: expected a rotation and a translation, as 3 x 4 or 4 x 4")
+        width, height = Size().parse(size)
+        rotation, eye = pose[:3, :3], -np.linalg.solve(pose[:3, :3], pose[:3, 3])
+        return cls(
+            eye=eye,
+            target=eye + rotation[2],
+            up=-rotation[1],
+            fov=2 * math.degrees(math.atan(height / 2 / k[1, 1])),
+            pixel_aspect=k[1, 1] / k[0, 0],
+            shift=((k[0, 2] + 0.5) / width - 0.5, 0.5 - (k[1, 2] + 0.5) / height),
+        )

@@ -1,0 +1,175 @@
+"""The kinds of value that a setting can hold.
+
+Each kind parses a value from Python, TOML or command-line text into one immutable form, or raises
+ValueError with what it expected. The scene file, the flags and the panel all choose by kind.
+"""
+
+import math
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from renderer import bundled
+from renderer.errors import suggest
+from renderer.scene.color import linear_from_srgb
+
+Vec2 = tuple[float, float]
+Vec3 = tuple[float, float, float]
+Vec4 = tuple[float, float, float, float]
+
+MAX_SIZE = 16384
+
+
+class Kind(Protocol):
+    def parse(self, value: Any) -> Any: ...
+
+
+def numbers(value: Any) -> tuple[float, ...]:
+    """Return the finite numbers in a number, a sequence or "1,2,3"; () if it holds anything else."""
+    if isinstance(value, str):
+        value = value.strip("[]() ").replace(",", " ").split()
+    try:
+        items = value if isinstance(value, tuple | list) else np.ravel(value).tolist()
+        found = tuple(map(float, items))
+    except (TypeError, ValueError, OverflowError):
+        return ()
+    return found if all(map(math.isfinite, found)) and bool not in map(type, items) else ()
+
+
+class Number(NamedTuple):
+    low: float = -math.inf
+    high: float = math.inf
+    whole: bool = False
+
+    def parse(self, value: Any) -> float:
+        found = numbers(value)
+        if len(found) == 1 and self.low <= found[0] <= self.high and (found[0].is_integer() or not self.whole):
+            return int(found[0]) if self.whole else found[0]
+        limits = f" from {self.low:g} to {self.high:g}" if self.high < math.inf else f" of {self.low:g} or more"
+        raise ValueError(f"expected a {'whole ' * self.whole}number{limits * (self.low > -math.inf)}")
+
+
+class Vector(NamedTuple):
+    length: int = 3
+    nonzero: bool = False
+    spreads: bool = False  # one number stands for all
+    low: float = -math.inf
+
+    def parse(self, value: Any) -> tuple[float, ...]:
+        found = numbers(value)
+        if self.spreads and len(found) == 1:
+            found *= self.length
+        if len(found) != self.length:
+            raise ValueError(f"expected {self.length} numbers")
+        if self.nonzero and not any(found):
+            raise ValueError("expected numbers that are not all zero")
+        if min(found) < self.low:
+            raise ValueError(f"expected numbers of {self.low:g} or more")
+        return found
+
+
+class Color(NamedTuple):
+    """Linear numbers, or an sRGB hex code or CSS name. Parses to linear RGB, or RGBA if `alpha`."""
+
+    alpha: bool = False
+
+    def parse(self, value: Any) -> tuple[float, ...]:
+        found = numbers(value) or self._named(value)
+        if len(found) == 1:
+            found *= 3
+        if len(found) == 3 and self.alpha:
+            found += (1.0,)
+        if len(found) != 3 + self.alpha or min(found) < 0 or (self.alpha and found[3] > 1):
+            raise ValueError(f"expected a colour: R,G,B{'[,A]' * self.alpha} of 0 or more, '#rrggbb' or a name")
+        return found
+
+    @staticmethod
+    def _named(value: Any) -> tuple[float, ...]:
+        from PIL import ImageColor
+
+        try:
+            srgb = np.divide(ImageColor.getrgb("#0000" if value == "transparent" else str(value)), 255)
+        except ValueError:
+            return ()
+        return (*linear_from_srgb(srgb[:3]).tolist(), *srgb[3:].tolist())
+
+
+class Flag(NamedTuple):
+    def parse(self, value: Any) -> bool:
+        if str(value).lower() not in ("true", "false"):
+            raise ValueError("expected true or false")
+        return str(value).lower() == "true"
+
+
+class Text(NamedTuple):
+    def parse(self, value: Any) -> str:
+        if not isinstance(value, str):
+            raise ValueError("expected text")
+        return value
+
+
+class Choice(NamedTuple):
+    options: tuple[str, ...]
+
+    def parse(self, value: Any) -> str:
+        name = str(value).strip().lower()
+        if name not in self.options:
+            raise ValueError(f"expected one of {', '.join(self.options)}{suggest(name, self.options)}")
+        return name
+
+
+class Size(NamedTuple):
+    def parse(self, value: Any) -> tuple[int, int]:
+        found = numbers(value.lower().replace("x", ",") if isinstance(value, str) else value)
+        if len(found) != 2 or not all(side.is_integer() and 1 <= side <= MAX_SIZE for side in found):
+            raise ValueError(f"expected WIDTHxHEIGHT, each from 1 to {MAX_SIZE}")
+        return int(found[0]), int(found[1])
+
+
+class File(NamedTuple):
+    """A path, made absolute so that a later change of working folder does not move it."""
+
+    def parse(self, value: Any) -> Path:
+        if not isinstance(value, str | os.PathLike) or not os.fspath(value) or "\0" in os.fspath(value):
+            raise ValueError("expected a path")
+        return Path(os.path.normpath(Path(value).expanduser().absolute()))
+
+
+class Folders(NamedTuple):
+    def parse(self, value: Any) -> tuple[Path, ...]:
+        return tuple(File().parse(item) for item in (value if isinstance(value, list | tuple) else [value]))
+
+
+class Lighting(NamedTuple):
+    """The name of a built-in lighting model, or the path of a GLSL file."""
+
+    def parse(self, value: Any) -> str | Path:
+        if not isinstance(value, str) or Path(value).suffix:
+            return File().parse(value)
+        return Choice(tuple(bundled.lighting_models())).parse(value.replace("_", "-"))
+
+
+class Table(NamedTuple):
+    """Values by GLSL name. What a value may be depends on the shader, which checks it."""
+
+    def parse(self, value: Any) -> dict[str, Any]:
+        if not isinstance(value, Mapping) or not all(re.fullmatch(r"[A-Za-z_][\w.\[\]]*", str(key)) for key in value):
+            raise ValueError("expected a table of NAME = VALUE")
+        return dict(value)
+
+
+class Instance(NamedTuple):
+    """An object of one class, such as a Camera or a Texture."""
+
+    of: type
+
+    def parse(self, value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return self.of(**value)
+        if not isinstance(value, self.of):
+            raise ValueError(f"expected a {self.of.__name__}")
+        return value

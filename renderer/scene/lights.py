@@ -1,0 +1,61 @@
+"""Light sources. The ambient light is a setting of the scene."""
+
+from typing import ClassVar
+
+from renderer.scene.kinds import Color, Flag, Number, Vec3, Vector
+from renderer.scene.settings import Settings, setting
+
+MAX_LIGHTS = 16
+
+
+class Light(Settings):
+    type: ClassVar[str]
+
+    color: Vec3 = setting(Color(), "its colour", default=(1.0, 1.0, 1.0))
+    intensity: float = setting(Number(0), "multiplies the colour", default=1.0)
+    follow_camera: bool = setting(
+        Flag(), "position and direction are the camera's: X right, Y up, Z backwards", default=False
+    )
+    shadow: bool = setting(Flag(), "casts a shadow when the scene's shadows are on", default=True)
+
+
+class DirectionalLight(Light):
+    """Parallel rays, as from the sun."""
+
+    type = "directional"
+
+    direction: Vec3 = setting(Vector(nonzero=True), "the way that its light travels", default=(0.0, 0.0, -1.0))
+
+
+class PointLight(Light):
+    """Rays from one point, in all directions."""
+
+    type = "point"
+
+    position: Vec3 = setting(Vector(), "where it is", default=(0.0, 0.0, 0.0))
+    attenuation: Vec3 = setting(
+        Vector(nonzero=True, low=0), "c, l, q: light falls as 1 / (c + l d + q d^2)", default=(1.0, 0.0, 0.0)
+    )
+
+
+class SpotLight(PointLight):
+    """A point light confined to a cone."""
+
+    type = "spot"
+
+    direction: Vec3 = setting(Vector(nonzero=True), "the axis of the cone", default=(0.0, 0.0, -1.0))
+    angle: float = setting(Number(0.1, 89), "degrees from the axis to the cone's edge", default=30.0)
+    softness: float = setting(Number(0, 1), "the outer share of that angle, over which it fades", default=0.2)
+
+
+LIGHT_TYPES: dict[str, type[Light]] = {kind.type: kind for kind in (DirectionalLight, PointLight, SpotLight)}
+
+
+def default_rig() -> list[Light]:
+    """Return a warm key light from the upper left and a cool fill from the right, both following the camera."""
+    return [
+        DirectionalLight(direction=(0.5, -0.65, -0.6), color=(1.0, 0.96, 0.9), intensity=0.85, follow_camera=True),
+        DirectionalLight(
+            direction=(-0.8, 0.1, -0.55), color=(0.8, 0.88, 1.0), intensity=0.28, follow_camera=True, shadow=False
+        ),
+    ]

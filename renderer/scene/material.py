@@ -1,0 +1,68 @@
+"""What a surface is made of."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.scene.kinds import Color, File, Flag, Instance, Number, Vec2, Vec3, Vector
+from renderer.scene.settings import Settings, setting
+
+
+class Pixels(NamedTuple):
+    """Height x width x 1 to 4 channels (grey, grey and alpha, RGB, RGBA) of uint8 or uint16."""
+
+    def parse(self, value: Any) -> NDArray[Any]:
+        pixels = np.atleast_3d(value)
+        if np.ndim(value) not in (2, 3) or not pixels.size or pixels.shape[2] > 4 or pixels.dtype not in ("u1", "u2"):
+            raise ValueError("expected a uint8 or uint16 array of height x width x 1 to 4 channels")
+        return np.ascontiguousarray(pixels)
+
+
+class Texture(Settings):
+    """A picture and how it lies on a surface: it is read at uv * scale + offset."""
+
+    pixels: NDArray[Any] = setting(Pixels(), "the picture, top row first", default=None)
+    path: Path | None = setting(File(), "the file that it came from", default=None)
+    scale: Vec2 = setting(Vector(2, spreads=True), "repeats across the texture coordinates", default=(1.0, 1.0))
+    offset: Vec2 = setting(Vector(2), "shift, in texture widths", default=(0.0, 0.0))
+    clamp: bool = setting(Flag(), "stretch the border instead of repeating", default=False)
+    strength: float = setting(Number(), "multiplies the slopes of a normal or height map", default=1.0)
+
+
+_MAP = Instance(Texture)
+
+
+class Material(Settings):
+    """The constants of the lighting equation. A map multiplies the constant of the same name."""
+
+    diffuse: Vec3 = setting(Color(), "Kd, the matte colour", default=(0.7, 0.7, 0.7))
+    specular: Vec3 = setting(Color(), "Ks, the colour of highlights", default=(0.25, 0.25, 0.25))
+    shininess: float = setting(Number(0, 1e6), "n, the specular exponent", default=32.0)
+    emissive: Vec3 = setting(Color(), "Ke, light that the surface gives off", default=(0.0, 0.0, 0.0))
+    ambient: Vec3 | None = setting(Color(), "replaces Kd in the ambient term", default=None)
+    opacity: float = setting(Number(0, 1), "1 is opaque", default=1.0)
+    roughness: float | None = setting(Number(0, 1), "for ggx; follows shininess if not given", default=None)
+    metallic: float = setting(Number(0, 1), "for ggx", default=0.0)
+    unlit: bool = setting(Flag(), "show Kd + Ke and ignore the lights", default=False)
+
+    diffuse_map: Texture | None = setting(_MAP, "sRGB; its alpha multiplies opacity", default=None)
+    specular_map: Texture | None = setting(_MAP, "sRGB", default=None)
+    emissive_map: Texture | None = setting(_MAP, "sRGB", default=None)
+    shininess_map: Texture | None = setting(_MAP, "linear, first channel", default=None)
+    opacity_map: Texture | None = setting(_MAP, "linear; its alpha if it has any, else its first channel", default=None)
+    roughness_map: Texture | None = setting(_MAP, "linear, first channel", default=None)
+    metallic_map: Texture | None = setting(_MAP, "linear, first channel", default=None)
+    normal_map: Texture | None = setting(_MAP, "tangent-space normals, green up", default=None)
+    height_map: Texture | None = setting(_MAP, "linear, first channel; white is high", default=None)
+
+    def over(self, base: "Material") -> "Material":
+        """Return `base` with the values that this material was given."""
+        merged = Material()
+        vars(merged).update(vars(base) | vars(self))
+        return merged
+
+    def maps(self) -> dict[str, Texture]:
+        """Return the maps in use, by setting name."""
+        return {name: value for name, value in vars(self).items() if isinstance(value, Texture)}

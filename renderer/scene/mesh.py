@@ -1,0 +1,132 @@
+"""Indexed geometry with its materials."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.errors import SettingError
+from renderer.scene.material import Material
+
+DEFAULT_CREASE = 40.0
+
+# name: (type, the widths allowed). A width of () means one number a row.
+_LAYOUT: dict[str, tuple[type, tuple[int, ...]]] = {
+    "positions": (np.float32, (3,)),
+    "triangles": (np.uint32, (3,)),
+    "normals": (np.float32, (3,)),
+    "uvs": (np.float32, (2,)),
+    "colors": (np.float32, (3, 4)),
+    "lines": (np.uint32, (2,)),
+    "points": (np.uint32, ()),
+    "faces": (np.uint32, ()),
+    "smoothing": (np.uint32, ()),
+}
+
+
+class Part(NamedTuple):
+    """A run of elements that share a name and a material. The ranges index the mesh's arrays."""
+
+    name: str = ""  # OBJ's `o`
+    group: str = ""  # OBJ's `g`
+    material: str | None = None  # a key of Mesh.materials
+    triangles: range = range(0)
+    lines: range = range(0)
+    points: range = range(0)
+
+
+@dataclass(eq=False, repr=False)
+class Mesh:
+    """Triangles, lines and points over one list of vertices. With positions alone it is a point cloud.
+
+    Arrays may be replaced or edited in place between frames.
+    """
+
+    positions: NDArray[Any]  # vertices x 3; float64 is kept, for coordinates far from the origin
+    triangles: NDArray[np.uint32] = field(default_factory=lambda: np.empty((0, 3), np.uint32))
+    normals: NDArray[np.float32] | None = None  # vertices x 3; a row of zeros is a missing normal
+    uvs: NDArray[np.float32] | None = None  # vertices x 2; (0, 0) is a texture's bottom left
+    colors: NDArray[np.float32] | None = None  # vertices x 3 or 4; sRGB, 0..1
+    lines: NDArray[np.uint32] = field(default_factory=lambda: np.empty((0, 2), np.uint32))
+    points: NDArray[np.uint32] = field(default_factory=lambda: np.empty(0, np.uint32))
+    faces: NDArray[np.uint32] | None = None  # for each triangle its polygon, counting up from 0; None if no polygons
+    smoothing: NDArray[np.uint32] | None = None  # for each triangle its smoothing group; 0 is "off"
+    parts: list[Part] = field(default_factory=list)  # in order, covering every element; empty means one part
+    materials: dict[str, Material] = field(default_factory=dict)
+    path: Path | None = None
+    sources: list[Path] = field(default_factory=list)  # every file that was read to make it
+    problems: list[str] = field(default_factory=list)  # what was missing or ignored in those files
+
+    def __post_init__(self) -> None:
+        if not (len(self.triangles) or len(self.lines) or len(self.points)):
+            self.points = np.arange(len(self.positions), dtype=np.uint32)
+        self.check()
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, _as_array(name, value) if name in _LAYOUT and value is not None else value)
+
+    def __repr__(self) -> str:
+        return f"<Mesh {self.path or 'from arrays'}: {len(self.positions)} vertices, {len(self.triangles)} triangles>"
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """Return the arrays that the mesh has, by name."""
+        return {name: array for name in _LAYOUT if (array := getattr(self, name)) is not None}
+
+    def check(self) -> None:
+        """Raise SettingError unless the arrays agree with each other."""
+        for name, array in self.arrays().items():
+            if name in ("triangles", "lines", "points"):
+                if array.size and array.max() >= len(self.positions):
+                    raise SettingError(f"mesh {name}: an index is outside 0..{len(self.positions) - 1}")
+            elif len(array) != (rows := len(self.triangles if name in ("faces", "smoothing") else self.positions)):
+                raise SettingError(f"mesh {name}: expected {rows} rows, not {len(array)}")
+
+    def freeze(self) -> Self:
+        """Make the arrays read-only, which spares each frame the checksum that notices edits in place."""
+        for name, array in self.arrays().items():
+            frozen = array.view()
+            frozen.flags.writeable = False
+            vars(self)[name] = frozen
+        return self
+
+    def bounds(self) -> NDArray[np.float64]:
+        """Return the lowest and highest corner of the vertices in use, as 2 x 3."""
+        axes = self.used_positions().T
+        return np.array([[axis.min() for axis in axes], [axis.max() for axis in axes]], np.float64)
+
+    def used_positions(self) -> NDArray[Any]:
+        """Return the positions that some element refers to."""
+        used = np.zeros(len(self.positions), bool)
+        for indices in (self.triangles, self.lines, self.points):
+            used[indices.ravel()] = True
+        return self.positions if used.all() else self.positions[used]
+
+    def with_normals(self, crease: float = DEFAULT_CREASE, recompute: bool = False) -> "Mesh":
+        """Return a mesh with a unit normal at every vertex, and the same elements in the same order.
+
+        Given normals are kept unless `recompute`. The rest follow the smoothing groups, or else are
+        smooth across edges that bend by less than `crease` degrees. Vertices are split where needed.
+        """
+        if self.normals is not None and not recompute:
+            return self
+        corners = self.positions[self.triangles]
+        normals = np.zeros(self.positions.shape)
+        np.add.at(normals, self.triangles, np.cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1))[:, None])
+        normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)
+        return Mesh(**vars(self) | {"normals": normals})
+
+
+def _as_array(name: str, value: Any) -> NDArray[Any]:
+    dtype, widths = _LAYOUT[name]
+    array = np.asarray(value)
+    if not array.size:
+        array = np.empty((0, *widths[:1]), dtype)
+    whole = dtype is np.uint32
+    if array.shape[1:] not in ([(width,) for width in widths] or [()]) or array.dtype.kind not in "iu" + "f" * (not whole):
+        shape = " x ".join(["n", *map(str, widths[:1])])
+        raise SettingError(f"mesh {name}: expected {shape} {'whole ' * whole}numbers, not {array.shape} {array.dtype}")
+    if name == "colors" and array.dtype == np.uint8:
+        array = array / 255
+    return np.ascontiguousarray(array, np.float64 if name == "positions" and array.dtype != np.float32 else dtype)

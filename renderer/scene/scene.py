@@ -1,0 +1,133 @@
+"""Everything that decides a picture."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from renderer.errors import SettingError, suggest
+from renderer.scene import kinds
+from renderer.scene.camera import Camera
+from renderer.scene.kinds import Choice, Color, File, Flag, Instance, Number, Table, Vec3, Vec4, Vector
+from renderer.scene.lights import LIGHT_TYPES, Light
+from renderer.scene.material import Material
+from renderer.scene.mesh import DEFAULT_CREASE, Mesh
+from renderer.scene.settings import Settings, setting
+
+SHADINGS = ("flat", "gouraud", "phong")
+VIEWS = ("shaded", "ambient", "diffuse", "specular", "normals", "depth", "uv", "backfaces", "invalid")
+
+
+class Shaded(Settings):
+    """The choice of shaders. A scene has one, and each of its objects may have its own."""
+
+    vert: Path | None = setting(File(), "a vertex shader of your own", default=None)
+    frag: Path | None = setting(File(), "a fragment shader of your own", default=None)
+    geom: Path | None = setting(File(), "a geometry shader of your own", default=None)
+    parameters: dict[str, Any] = setting(Table(), "values for the shaders' own uniforms", default={})
+    defines: dict[str, Any] = setting(Table(), "preprocessor macros for the shaders", default={})
+
+
+class MaterialsByName(NamedTuple):
+    def parse(self, value: Any) -> dict[str, Material]:
+        if not isinstance(value, Mapping):
+            raise ValueError("expected a table of materials by name")
+        return {name: Instance(Material).parse(material) for name, material in value.items()}
+
+
+class Object(Shaded):
+    """A mesh placed in the world: scaled, then rotated about X, Y and Z, then translated."""
+
+    mesh: Mesh = setting(Instance(Mesh), "its geometry", default=None)
+    name: str | None = setting(kinds.Text(), "what the viewer calls it", default=None)
+    visible: bool = setting(Flag(), "whether it is drawn", default=True)
+    scale: Vec3 = setting(Vector(spreads=True), "along X, Y and Z", default=(1.0, 1.0, 1.0))
+    rotate: Vec3 = setting(Vector(), "degrees about X, then Y, then Z", default=(0.0, 0.0, 0.0))
+    translate: Vec3 = setting(Vector(), "in world units", default=(0.0, 0.0, 0.0))
+    up: str = setting(Choice(("y", "z")), "the axis that points up in the mesh file", default="y")
+    crease: float = setting(Number(0, 180), "made normals are smooth up to this many degrees", default=DEFAULT_CREASE)
+    recompute_normals: bool = setting(Flag(), "ignore the file's normals and smoothing groups", default=False)
+    material: Material | None = setting(Instance(Material), "laid over every material of the mesh", default=None)
+    materials: dict[str, Material] = setting(MaterialsByName(), "laid over single materials, last", default={})
+    shading: str | None = setting(Choice(SHADINGS), "replaces the scene's", default=None)
+    lighting: str | Path | None = setting(kinds.Lighting(), "replaces the scene's", default=None)
+
+    def __init__(self, mesh: Mesh, **values: Any) -> None:
+        empty: dict[str, Any] = {"parameters": {}, "defines": {}, "materials": {}}
+        super().__init__(mesh=mesh, **empty | values)
+
+    def material_named(self, name: str | None) -> Material:
+        """Return one of the mesh's materials with this object's changes laid over it."""
+        # Vertex colours multiply Kd, so a mesh that has them and no material starts from white.
+        material = self.mesh.materials.get(name) if name is not None else None
+        material = material or (Material() if self.mesh.colors is None else Material(diffuse=(1, 1, 1)))
+        for layer in (self.material, self.materials.get(name) if name is not None else None):
+            material = layer.over(material) if layer else material
+        return material
+
+
+class Objects(NamedTuple):
+    def parse(self, value: Any) -> list[Object]:
+        items = list(value) if isinstance(value, Iterable) else [value]
+        if not all(isinstance(item, Mesh | Object) for item in items):
+            raise ValueError("expected meshes or Objects; renderer.load reads a mesh file")
+        return [Object(item) if isinstance(item, Mesh) else item for item in items]
+
+
+class Lights(NamedTuple):
+    def parse(self, value: Any) -> list[Light]:
+        return [self.one(item) for item in (value if isinstance(value, list | tuple) else [value])]
+
+    @staticmethod
+    def one(value: Any) -> Light:
+        """Return a Light, given one or a table of its settings and its `type`."""
+        if isinstance(value, Light):
+            return value
+        if not isinstance(value, Mapping):
+            raise ValueError("expected lights")
+        values = dict(value)
+        kind = str(values.pop("type", "point" if "position" in values else "directional")).lower()
+        if kind not in LIGHT_TYPES:
+            raise SettingError(f"unknown type '{kind}'{suggest(kind, LIGHT_TYPES)}")
+        return LIGHT_TYPES[kind](**values)
+
+
+class Scene(Shaded):
+    """Objects, lights, a camera and how to draw them. Change anything between frames."""
+
+    objects: list[Object] = setting(Objects(), "what is drawn", default=())
+    camera: Camera = setting(Instance(Camera), "where it is seen from", default=())
+    lights: list[Light] | None = setting(Lights(), "None is a rig that follows the camera", default=None)
+
+    shading: str = setting(Choice(SHADINGS), "where the lighting equation is evaluated", default="phong")
+    lighting: str | Path = setting(kinds.Lighting(), "a built-in model, or a GLSL file", default="blinn-phong")
+    include: tuple[Path, ...] = setting(kinds.Folders(), "folders that #include searches", default=())
+    assets: tuple[Path, ...] = setting(kinds.Folders(), "more folders that models may read files from", default=())
+    time: float = setting(Number(), "u_Time, in seconds", default=0.0)
+
+    ambient: Vec3 = setting(Color(), "light from all directions", default=(0.1, 0.1, 0.1))
+    sky_light: Vec3 = setting(Color(), "more ambient light, on surfaces that face up", default=(0.0, 0.0, 0.0))
+    ground_light: Vec3 = setting(Color(), "more ambient light, on surfaces that face down", default=(0.0, 0.0, 0.0))
+    background: Vec4 = setting(Color(alpha=True), "a colour, or 'transparent'", default=(0.045, 0.052, 0.068, 1.0))
+    shadows: bool = setting(Flag(), "lights cast shadows", default=False)
+    ground: bool = setting(Flag(), "shadows, and an invisible floor that catches them", default=False)
+    occlusion: bool = setting(Flag(), "darken the ambient term in creases", default=False)
+    exposure: float = setting(Number(-32, 32), "stops; each doubles the light", default=0.0)
+    tone_map: bool = setting(Flag(), "roll off highlights by the Khronos PBR Neutral curve", default=False)
+
+    size: tuple[int, int] = setting(kinds.Size(), "of the picture, in pixels", default=(1280, 720))
+    samples: int | None = setting(
+        Number(0, 4096, whole=True), "per pixel, 0 for none; 4, or 64 with an aperture or a shutter", default=None
+    )
+    shutter: float = setting(Number(0, 1), "motion blur: the share of a sequence's frame time", default=0.0)
+
+    view: str = setting(Choice(VIEWS), "show one term or input in place of the shaded colour", default="shaded")
+    wireframe: str = setting(Choice(("off", "over", "only")), "draw the edges of the faces", default="off")
+    normals: bool = setting(Flag(), "draw the normal vectors", default=False)
+    grid: bool = setting(Flag(), "draw a grid under the model", default=False)
+    axes: bool = setting(Flag(), "draw the axes: X red, Y green, Z blue", default=False)
+    markers: bool = setting(Flag(), "draw a marker for each light", default=False)
+
+    def __init__(self, *objects: Mesh | Object | Iterable[Mesh | Object], **values: Any) -> None:
+        given = [item for group in objects for item in self.parse("objects", group)]
+        empty: dict[str, Any] = {"objects": given, "camera": Camera(), "parameters": {}, "defines": {}}
+        super().__init__(**empty | values)

@@ -1,0 +1,69 @@
+"""Settings, declared once: the attribute, the scene-file key, the flag and the panel control."""
+
+import copy
+import reprlib
+from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
+
+from renderer.errors import SettingError, suggest
+from renderer.scene.kinds import Kind
+
+
+class Setting(NamedTuple):
+    kind: Kind
+    help: str
+    default: Any  # None makes the setting optional
+
+
+def setting(kind: Kind, help: str, *, default: Any) -> Any:
+    """Declare a setting in the body of a Settings class."""
+    return Setting(kind, help, default)
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False, field_specifiers=(setting,))
+class Settings:
+    """A group of settings that checks every assignment.
+
+    Defaults live on the class, so `vars(group)` holds just the values that were given. That is what
+    gets saved, and what one material lays over another.
+    """
+
+    declared: ClassVar[dict[str, Setting]] = {}
+
+    def __init_subclass__(cls) -> None:
+        own = {name: value for name, value in vars(cls).items() if isinstance(value, Setting)}
+        cls.declared = cls.declared | own
+        for name, declaration in own.items():
+            setattr(cls, name, declaration.default)
+
+    def __init__(self, **values: Any) -> None:
+        self.update(**values)
+
+    @classmethod
+    def parse(cls, name: str, value: Any) -> Any:
+        """Return `value` in the form that the setting holds, or raise SettingError."""
+        if name not in cls.declared:
+            raise SettingError(f"unknown key '{name}'{suggest(name, cls.declared)}")
+        kind, _, default = cls.declared[name]
+        try:
+            return None if value is None and default is None else kind.parse(value)
+        except SettingError as error:
+            raise SettingError(f"{name}: {error}") from None
+        except ValueError as error:
+            raise SettingError(f"{name} = {reprlib.repr(value)}: {error}") from None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        vars(self)[name] = self.parse(name, value)
+
+    def update(self, /, **values: Any) -> None:
+        """Assign several settings."""
+        for name, value in values.items():
+            setattr(self, name, value)
+
+    def replace(self, /, **values: Any) -> Self:
+        """Return a shallow copy with some settings changed."""
+        twin = copy.copy(self)
+        twin.update(**values)
+        return twin
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"

@@ -1,0 +1,1 @@
+"""Render tests: image comparison and the pytest plugin."""

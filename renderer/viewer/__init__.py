@@ -1,0 +1,1 @@
+"""The window: controls, panel and file watching."""
