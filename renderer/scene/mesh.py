@@ -24,6 +24,7 @@ _LAYOUT: dict[str, tuple[type, tuple[int, ...]]] = {
     "faces": (np.uint32, ()),
     "smoothing": (np.uint32, ()),
 }
+_COPIED = ("positions", "uvs", "colors")  # what a vertex hands on when it is split
 
 
 class Part(NamedTuple):
@@ -101,21 +102,22 @@ class Mesh:
         used = np.zeros(len(self.positions), bool)
         for indices in (self.triangles, self.lines, self.points):
             used[indices.ravel()] = True
-        return self.positions if used.all() else self.positions[used]
+        return self.positions if used.all() else self.positions.compress(used, axis=0)
 
     def with_normals(self, crease: float = DEFAULT_CREASE, recompute: bool = False) -> "Mesh":
         """Return a mesh with a unit normal at every vertex, and the same elements in the same order.
 
         Given normals are kept unless `recompute`. The rest follow the smoothing groups, or else are
-        smooth across edges that bend by less than `crease` degrees. Vertices are split where needed.
+        smooth across edges that bend by less than `crease` degrees. Vertices are split where needed,
+        and a triangle whose given normals point out of its back is wound the other way.
         """
-        if self.normals is not None and not recompute:
-            return self
-        corners = self.positions[self.triangles]
-        normals = np.zeros(self.positions.shape)
-        np.add.at(normals, self.triangles, np.cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1))[:, None])
-        normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)
-        return Mesh(**vars(self) | {"normals": normals})
+        from renderer.geometry.indexing import with_copies
+        from renderer.geometry.normals import complete_normals
+
+        given = None if recompute else self.normals
+        shaded = complete_normals(self.positions, self.triangles, self.faces, self.smoothing, crease, given)
+        arrays = {name: with_copies(array, shaded.copied) for name, array in self.arrays().items() if name in _COPIED}
+        return Mesh(**vars(self) | arrays | {"triangles": shaded.triangles, "normals": shaded.normals})
 
 
 def _as_array(name: str, value: Any) -> NDArray[Any]:
@@ -124,7 +126,9 @@ def _as_array(name: str, value: Any) -> NDArray[Any]:
     if not array.size:
         array = np.empty((0, *widths[:1]), dtype)
     whole = dtype is np.uint32
-    if array.shape[1:] not in ([(width,) for width in widths] or [()]) or array.dtype.kind not in "iu" + "f" * (not whole):
+    if array.shape[1:] not in ([(width,) for width in widths] or [()]) or array.dtype.kind not in "iu" + "f" * (
+        not whole
+    ):
         shape = " x ".join(["n", *map(str, widths[:1])])
         raise SettingError(f"mesh {name}: expected {shape} {'whole ' * whole}numbers, not {array.shape} {array.dtype}")
     if name == "colors" and array.dtype == np.uint8:

@@ -1,0 +1,115 @@
+"""Making vertices distinct where they must differ, and one where they coincide."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.geometry.chunks import in_chunks
+from renderer.geometry.vectors import Floats, Indices
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio: multiplying by it spreads bits upwards
+
+
+class Split(NamedTuple):
+    corners: NDArray[np.uint32]  # the vertex of each corner
+    keys: NDArray[Any]  # for each vertex, the key that its corners share; 0 if it has no corners
+    copied: Indices  # for each added vertex, the one that it is a copy of
+
+
+def split_vertices(corners: Indices, keys: NDArray[Any], count: int) -> Split:
+    """Give each distinct pair of vertex and key a vertex of its own.
+
+    The `count` vertices keep their numbers, and copies follow them. Most vertices have one key or a
+    few, so instead of sorting, every corner writes its key on its vertex and the losers try again.
+    """
+    table = np.zeros(count, keys.dtype)
+    result = corners.astype(np.uint32)
+
+    def losers(vertices: Indices, wanted: NDArray[Any]) -> NDArray[np.bool_]:
+        table[vertices] = wanted
+        return np.concatenate(
+            in_chunks(lambda rows: table.take(vertices[rows]) != wanted[rows], len(vertices), 1 << 17)
+        )
+
+    waiting = np.flatnonzero(losers(corners, keys)) if len(corners) else np.empty(0, np.intp)
+    all_keys, copied = [table.copy()], [np.empty(0, np.intp)]
+    total = count
+    while len(waiting):
+        vertices, wanted = corners.take(waiting).astype(np.intp), keys.take(waiting)
+        present = np.zeros(count, bool)
+        present[vertices] = True
+        owners = np.flatnonzero(present)
+        if len(waiting) > 8 * len(owners) or len(waiting) < count // 64:
+            # Hubs would take a round for each spoke, and a few stragglers do not repay a round's tables.
+            order = np.lexsort((wanted, vertices))
+            vertices, wanted = vertices[order], wanted[order]
+            fresh = run_starts(vertices) | run_starts(wanted)
+            result[waiting[order]] = total - 1 + np.cumsum(fresh)
+            all_keys.append(wanted[fresh])
+            copied.append(vertices[fresh])
+            break
+        lost = losers(vertices, wanted)
+        result[waiting] = (total - 1 + np.cumsum(present)).take(vertices)
+        all_keys.append(table[owners])
+        copied.append(owners)
+        total += len(owners)
+        waiting = waiting[lost]
+    return Split(result, np.concatenate(all_keys), np.concatenate(copied))
+
+
+def with_copies(values: NDArray[Any], copied: Indices) -> NDArray[Any]:
+    """Return a per-vertex array extended to the vertices that a split added."""
+    return np.concatenate([values, values.take(copied, axis=0)]) if len(copied) else values
+
+
+def weld(rows: Floats) -> Indices:
+    """Return, for each row, the number of the first row that equals it."""
+    first = np.arange(len(rows), dtype=np.uint32)
+    hashes = np.zeros(len(rows), np.uint64)
+
+    def hash_rows(piece: slice) -> None:
+        mixed = hashes[piece]
+        for column in rows[piece].T:
+            mixed ^= (column + 0).view(f"u{rows.itemsize}")  # adding 0 makes -0 into 0
+            mixed ^= mixed >> np.uint64(29)
+            mixed *= _GOLDEN
+
+    in_chunks(hash_rows, len(rows))
+    hashes >>= np.uint64(32)
+    order, hashes = sort_with_order(hashes)
+    starts = run_starts(hashes)
+    while not starts.all():
+        # Each row is held against the first with its hash. The few that only share the hash go round again.
+        later = np.flatnonzero(~starts)
+        leader = order[starts].take(np.cumsum(starts).take(later) - 1)
+        order, hashes = order.take(later), hashes.take(later)
+        differ = np.zeros(len(later), bool)
+        for column in (rows.take(order, axis=0) != rows.take(leader, axis=0)).T:
+            differ |= column
+        first[order] = np.where(differ, order, leader)
+        order, hashes = order[differ], hashes[differ]
+        starts = run_starts(hashes)
+    return first
+
+
+def sort_with_order(keys: Indices) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    """Return the stable order of 32-bit keys and the keys in that order, several times quicker than argsort."""
+    packed = np.empty((len(keys), 2), "<u4")
+    packed[:, 0], packed[:, 1] = np.arange(len(keys), dtype=np.uint32), keys
+    packed.view("<u8").ravel().sort()
+    return packed[:, 0], packed[:, 1]
+
+
+def run_starts(values: NDArray[Any]) -> NDArray[np.bool_]:
+    """Mark each value that differs from the one before it."""
+    starts = np.ones(len(values), bool)
+    starts[1:] = values[1:] != values[:-1]
+    return starts
+
+
+def ranges(starts: Indices, lengths: Indices) -> Indices:
+    """Return `range(start, start + length)` for each pair, joined."""
+    indices: Indices = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    indices += np.arange(len(indices))
+    return indices
