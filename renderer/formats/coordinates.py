@@ -1,0 +1,23 @@
+"""Choosing the precision that a model's positions are kept in."""
+
+import numpy as np
+
+from renderer.geometry.vectors import Floats, Indices
+
+# float32 has 24 bits. A model this many of its own widths from the origin keeps 18 for its shape.
+_MAX_WIDTHS_AWAY = 64
+
+
+def narrowed(positions: Floats, used: Indices) -> Floats:
+    """Return finite positions as float32, unless that would blur the vertices in `used`."""
+    # A sample can only make the model seem smaller, which errs towards float64.
+    sample = positions[used[:: len(used) // 4096 + 1]] if len(used) else positions
+    with np.errstate(over="ignore"):
+        width = (sample.max(axis=0) - sample.min(axis=0)).max()
+    if (
+        np.abs(sample).max() / _MAX_WIDTHS_AWAY > width
+        or width < 1e-15
+        or max(positions.max(), -positions.min()) > 1e15
+    ):
+        return positions
+    return positions.astype(np.float32)

@@ -1,0 +1,119 @@
+"""Pictures into texture pixels."""
+
+import os
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.errors import RendererError
+from renderer.formats.signatures import impostor
+from renderer.geometry.chunks import in_threads
+from renderer.scene.material import Texture
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Pixels = NDArray[Any]  # height x width x 1 to 4 channels, uint8 or uint16, top row first
+
+MAX_PIXELS = 16384 * 16384
+# Pillow tries these in order, and loads its rarer plugins only on reaching one. TGA has no signature.
+_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "DDS", "TGA")
+
+
+def load_texture(path: str | os.PathLike[str], **settings: Any) -> Texture:
+    """Return a Texture of a picture file."""
+    return Texture(pixels=read_pixels(path), path=Path(path), **settings)
+
+
+def read_pixels(path: str | os.PathLike[str]) -> Pixels:
+    """Return a picture as a read-only array. It has alpha only if some of it is not opaque."""
+    from PIL import Image, UnidentifiedImageError
+
+    if Image.MAX_IMAGE_PIXELS is not None:  # Pillow's own limit is below what scans come with
+        Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+    try:
+        with Image.open(path, formats=_FORMATS) as image:
+            return pixels_of(image)
+    except UnidentifiedImageError:
+        cause = impostor(Path(path)) or "not a PNG, JPEG, TGA, BMP, TIFF or WebP picture"
+    except Image.DecompressionBombError:
+        cause = "the picture is over the limit of 16384 x 16384 pixels"
+    except Exception as error:  # a decoder may raise anything on a damaged file
+        cause = f"cannot read the picture: {getattr(error, 'strerror', None) or error}"
+    raise RendererError(f"{path}: {cause}")
+
+
+def read_each(paths: list[Path]) -> list[Pixels | RendererError]:
+    """Decode pictures in parallel. One that cannot be read gives its error in place of pixels."""
+
+    def attempt(path: Path) -> Pixels | RendererError:
+        try:
+            return read_pixels(path)
+        except RendererError as error:
+            return error
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="PIL")  # about metadata, which a texture does not use
+        return list(in_threads(attempt, paths))
+
+
+def pixels_of(image: "Image") -> Pixels:
+    """Decode one of Pillow's images, as `read_pixels` does."""
+    from PIL.Image import DecompressionBombError
+
+    if image.width * image.height > MAX_PIXELS:
+        raise DecompressionBombError
+    if image.mode == "F":
+        pixels = (np.clip(np.nan_to_num(np.asarray(image)), 0, 1) * 65535).round().astype(np.uint16)
+    elif image.mode.startswith("I"):
+        pixels = np.clip(np.asarray(image), 0, 65535).astype(np.uint16)
+    else:
+        mode = ("L" if image.mode in ("1", "L", "LA") else "RGB") + "A" * image.has_transparency_data
+        padded = image.format in ("BMP", "TGA")  # whose writers often leave a fourth byte at zero
+        image = image if image.mode == mode else image.convert(mode)
+        if mode.endswith("A") and image.getchannel("A").getextrema() in [(255, 255), *[(0, 0)] * padded]:
+            image = image.convert(mode[:-1])
+        pixels = np.asarray(image)
+    return _read_only(np.atleast_3d(pixels))
+
+
+def channel_of(pixels: Pixels, channel: int) -> Pixels:
+    """Return red, green, blue or alpha (0 to 3) as a picture of its own."""
+    colours = 3 if pixels.shape[2] > 2 else 1
+    if channel == 3 and pixels.shape[2] == colours:
+        return _read_only(np.full((1, 1, 1), 255, np.uint8))
+    return _read_only(np.ascontiguousarray(pixels[:, :, -1 if channel == 3 else channel % colours, None]))
+
+
+def holds_normals(pixels: Pixels) -> bool:
+    """Tell a normal map, whose colours are directions near +Z, from a height map."""
+    if pixels.shape[2] < 3:
+        return False
+    step = max(pixels.shape[:2]) // 64 + 1
+    vectors = pixels[::step, ::step, :3].reshape(-1, 3) / np.iinfo(pixels.dtype).max * 2 - 1
+    vectors = vectors[(vectors > -0.9).any(axis=1)]  # a baked map is black between its islands
+    if not len(vectors):
+        return False
+    x, y, z = vectors.mean(axis=0)
+    return bool(z > 0.4 and max(abs(x), abs(y)) < z - 0.15)
+
+
+def fit_pixels(pixels: Pixels, max_side: int) -> Pixels:
+    """Return the picture scaled down, if need be, so that neither side is over `max_side`."""
+    height, width, channels = pixels.shape
+    if max(height, width) <= max_side:
+        return pixels
+    from PIL import Image
+
+    size = min(width, max_side), min(height, max_side)
+    # A channel at a time, since Pillow has no 16-bit colour.
+    planes = (Image.fromarray(np.ascontiguousarray(pixels[:, :, channel])) for channel in range(channels))
+    return _read_only(np.dstack([np.asarray(plane.resize(size, Image.Resampling.BOX)) for plane in planes]))
+
+
+def _read_only(pixels: Pixels) -> Pixels:
+    pixels.flags.writeable = False
+    return pixels

@@ -1,0 +1,132 @@
+"""Finding the files that a model names, and keeping it from reading any others."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from renderer.formats.text import spellings
+
+_TEXTURE_FOLDERS = ("textures", "texture", "tex", "maps", "images", "materials")
+_MAX_DEPTH = 32
+
+
+class ModelFiles:
+    """The folders that one model may read, and a record of what it read and what went wrong."""
+
+    def __init__(self, model: Path, assets: Iterable[str | os.PathLike[str]] = ()) -> None:
+        self.model = model
+        self.folder = _absolute(model).parent
+        self.assets = [_absolute(Path(folder).expanduser()) for folder in assets]
+        self.sources = [_absolute(model)]
+        self.problems: list[str] = []
+        self._listings: dict[Path, dict[bytes, str]] = {}
+
+        homes = {self.folder, _real(self.folder), _real(model).parent}
+        user = Path(os.path.realpath(os.path.expanduser("~")))  # noqa: PTH111 (Path.home raises if there is none)
+        above = [home.parent for home in homes if not _is_broad(_real(home.parent), user)]
+        self._roots = {form for root in (*homes, *above, *self.assets) for form in (root, _real(root))}
+
+    def find(self, name: str, folder: Path) -> Path | None:
+        """Return the file that is meant by `name`, as written in a file that lies in `folder`."""
+        for start, steps in self._guesses(name, folder):
+            if (path := self._follow(start, steps)) and self._allows(_real(path)) and os.path.isfile(path):  # noqa: PTH113
+                if path not in self.sources:
+                    self.sources.append(path)
+                return path
+        return None
+
+    def report_missing(self, what: str, name: str, folder: Path, where: str) -> None:
+        """Note that `find` failed, and where the file should appear. `where` is the file and line that names it."""
+        steps = _steps(name)
+        path = _absolute(folder / name.replace("\\", "/").replace("\0", ""))
+        if _is_remote(name):
+            cause = "is a network path, which is never read"
+        elif not self._allows(path) or not self._allows(_real(path)):
+            cause = "is not in the folders that this model may read; name its folder with --assets"
+        else:
+            cause = "is not a regular file" if os.path.exists(path) else "was not found"  # noqa: PTH110
+        self.report(f"{where}: {what} '{name}' {cause}")
+        foreign = _is_remote(name) or not self._allows(path) or re.match(r"[A-Za-z]:", name)
+        expected = folder.joinpath(*steps[-1:]) if foreign else path
+        if expected not in self.sources and not os.path.exists(expected):  # noqa: PTH110
+            self.sources.append(expected)
+
+    def report(self, problem: str) -> None:
+        if problem not in self.problems:
+            self.problems.append(problem)
+
+    def report_unknown(self, path: Path, statements: Counter[str]) -> None:
+        """Note, in one line, the statements of a file that were ignored."""
+        if statements:
+            listed = listing([f"{keyword!r} ({count})" for keyword, count in statements.most_common()])
+            self.report(f"{path}: ignored unknown or unsupported statements: {listed}")
+
+    def _allows(self, path: Path) -> bool:
+        return any(path.is_relative_to(root) for root in self._roots)
+
+    def _guesses(self, name: str, folder: Path) -> Iterator[tuple[Path, list[str]]]:
+        """Yield a folder and the steps from it, for each place where the file may be, likeliest first."""
+        if not _is_remote(name):
+            written = _absolute(folder / name.replace("\\", "/").replace("\0", ""))
+            for root in self._roots:
+                if written.is_relative_to(root):
+                    yield root, list(written.relative_to(root).parts)
+        # A path from another machine: its last steps may still lead somewhere from here.
+        steps = _steps(name)[-_MAX_DEPTH:]
+        starts = list(dict.fromkeys([folder, self.folder, *self.assets]))
+        for first in range(len(steps)):
+            yield from ((start, steps[first:]) for start in starts)
+            if first < len(steps) - 1:
+                yield self.folder.parent, steps[first:]
+        for start in (*starts, self.folder.parent):
+            yield from ((start, [subfolder, *steps[-1:]]) for subfolder in _TEXTURE_FOLDERS)
+
+    def _follow(self, path: Path, steps: list[str]) -> Path | None:
+        """Walk down from `path`, taking a name in another letter case where the exact one is missing."""
+        for step in steps:
+            if not self._allows(path):
+                return None
+            if not os.path.lexists(path / step):
+                entries = self._entries(path)
+                step = next((entries[spelling] for spelling in sorted(spellings(step)) if spelling in entries), "")
+            if not step:
+                return None
+            path /= step
+        return path
+
+    def _entries(self, folder: Path) -> dict[bytes, str]:
+        if folder not in self._listings:
+            try:
+                names = sorted(entry.name for entry in folder.iterdir())
+            except OSError:
+                names = []
+            self._listings[folder] = {spelling: name for name in names for spelling in spellings(name)}
+        return self._listings[folder]
+
+
+def listing(items: list[str], most: int = 6) -> str:
+    """Return "a, b, c and 4 more"."""
+    return ", ".join(items[:most]) + f" and {len(items) - most} more" * (len(items) > most)
+
+
+def _steps(name: str) -> list[str]:
+    return [step for step in re.split(r"[\\/\0]|^[A-Za-z]:", name) if step not in ("", ".", "..")]
+
+
+def _is_remote(name: str) -> bool:
+    return bool(re.match(r"[\\/]{2}|(?!file:///)[A-Za-z][\w+.-]+://", name))
+
+
+def _is_broad(folder: Path, user_home: Path) -> bool:
+    return folder == folder.parent or user_home.is_relative_to(folder)
+
+
+def _absolute(path: Path) -> Path:
+    """Return the path with no '..' in it, without touching the disk."""
+    return Path(os.path.normpath(path.absolute()))
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))

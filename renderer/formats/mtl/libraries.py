@@ -1,0 +1,70 @@
+"""Giving a model the materials that its `mtllib` and `usemtl` statements ask for."""
+
+import re
+from pathlib import Path
+
+from renderer.formats.model_files import ModelFiles, listing
+from renderer.formats.mtl.materials import Definition, make_materials
+from renderer.formats.names import match_names, unquoted, without_comment
+from renderer.formats.signatures import impostor
+from renderer.scene.mesh import Mesh
+
+MAX_LIBRARY_BYTES = 256 << 20
+
+_NO_MATERIAL = ("", "(null)", "none", "default")  # what exporters write for faces that have none
+
+
+def attach_materials(mesh: Mesh, statements: list[str], files: ModelFiles) -> None:
+    """Set `mesh.materials`, and point each part at its own, or at none if it cannot be found."""
+    problems_before = len(files.problems)
+    paths = [path for statement in statements for path in _find_libraries(statement, files)]
+    if statements and not paths:  # a model and its library are often renamed together
+        paths = [path for path in [files.find(f"{files.model.stem}.mtl", files.folder)] if path]
+    libraries = [_read_library(path, files) for path in dict.fromkeys(paths)]
+    explained = not any(libraries) and len(files.problems) > problems_before
+    # The first library to define a name wins.
+    definitions: dict[str, Definition] = {}
+    for library in libraries:
+        definitions |= {name: definition for name, definition in library.items() if name not in definitions}
+
+    wanted = list(dict.fromkeys(part.material for part in mesh.parts if part.material is not None))
+    meant: dict[str | None, str] = {**match_names(wanted, definitions)}
+    missing = [repr(name) for name in wanted if name not in meant and name.lower() not in _NO_MATERIAL]
+    if missing and not explained:
+        cause = "no library defines" if statements else "there is no 'mtllib' for"
+        files.report(f"{files.model}: {cause} the material{'s' * (len(missing) > 1)} {listing(missing)}")
+    mesh.parts = [part._replace(material=meant.get(part.material)) for part in mesh.parts]
+    used = {part.material for part in mesh.parts}
+    mesh.materials = make_materials(definitions, used, files, coloured=mesh.colors is not None)
+
+
+def _find_libraries(statement: str, files: ModelFiles) -> list[Path]:
+    """Return the files that a statement names: one whose name has blanks, or several."""
+    if whole := files.find(unquoted(statement), files.folder):
+        return [whole]
+    statement = without_comment(statement)
+    if re.search(r"(?i)\.mtl\b", statement):
+        names = re.findall(r"""(?i)"[^"]*"|'[^']*'|\S.*?(?:\.mtl(?!\S)|$)""", statement)
+    else:
+        names = statement.split() if any(files.find(name, files.folder) for name in statement.split()) else [statement]
+    paths = []
+    for name in filter(None, (unquoted(name).replace("\\ ", " ") for name in names)):
+        if path := files.find(name, files.folder):
+            paths.append(path)
+        else:
+            files.report_missing("material library", name, files.folder, str(files.model))
+    return paths
+
+
+def _read_library(path: Path, files: ModelFiles) -> dict[str, Definition]:
+    from renderer.formats.mtl.parser import LibraryParser
+
+    try:
+        size = path.stat().st_size
+        cause = f"it is over the limit of {MAX_LIBRARY_BYTES >> 20} MiB" if size > MAX_LIBRARY_BYTES else impostor(path)
+        if cause is None:
+            return LibraryParser(path, files).materials
+    except OSError as error:
+        cause = f"cannot read it: {error.strerror}"
+    files.report(f"{path}: {cause}")
+    return {}

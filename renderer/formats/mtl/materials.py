@@ -1,0 +1,107 @@
+"""From what a material says to what its author meant to see."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from renderer.errors import RendererError
+from renderer.formats.images import Pixels, channel_of, holds_normals, read_each
+from renderer.formats.model_files import ModelFiles
+from renderer.formats.mtl.maps import Map
+from renderer.formats.names import without_comment
+from renderer.scene.material import Material, Texture
+
+_SHININESS_UNDER_A_MAP = 128.0
+_SCALAR_MAPS = ("shininess_map", "opacity_map", "roughness_map", "metallic_map", "height_map")
+
+
+class Definition(NamedTuple):
+    """A material as written. The keys are Material's, and "illum", "transparency", "bump" and "displacement"."""
+
+    values: dict[str, Any]
+    maps: dict[str, Map]
+
+
+def make_materials(
+    definitions: dict[str, Definition], used: set[str | None], files: ModelFiles, coloured: bool
+) -> dict[str, Material]:
+    """Return a Material for each definition, with textures for those in use. `coloured` says if vertices are."""
+    pictures = _read_pictures(
+        [found for name in definitions if name in used for found in definitions[name].maps.values()], files
+    )
+    materials = {}
+    for name, definition in definitions.items():
+        textures = _textures(definition.maps, pictures) if name in used else {}
+        materials[name] = Material(**_constants(definition, textures, coloured), **textures)
+    shown = [materials[name] for name in used if name is not None]
+    if len(shown) == len(used) and not any(material.opacity for material in shown):
+        files.report(f"{files.model}: every material is fully transparent; showing them opaque")
+        for material in shown:
+            material.opacity = 1
+    return materials
+
+
+def _read_pictures(maps: list[Map], files: ModelFiles) -> dict[tuple[str, Path], tuple[Path, Pixels]]:
+    """Return the file and the pixels for each map's name and folder. Each file is decoded once."""
+    paths: dict[tuple[str, Path], Path | None] = {}
+    for name, folder, where, *_ in maps:
+        if (name, folder) not in paths:
+            paths[name, folder] = files.find(name, folder) or files.find(without_comment(name), folder)
+            if paths[name, folder] is None:
+                files.report_missing("texture", name, folder, where)
+    real = {path: path.resolve() for path in paths.values() if path}
+    distinct = list(dict.fromkeys(real.values()))
+    decoded = {}
+    for path, result in zip(distinct, read_each(distinct) if distinct else [], strict=True):
+        if isinstance(result, RendererError):
+            files.report(str(result))
+        else:
+            decoded[path] = result
+    return {key: (path, decoded[real[path]]) for key, path in paths.items() if path and real[path] in decoded}
+
+
+def _textures(maps: dict[str, Map], pictures: dict[tuple[str, Path], tuple[Path, Pixels]]) -> dict[str, Texture]:
+    textures: dict[str, Texture] = {}
+    # Those that say what they are go first, and win.
+    for key, found in sorted(maps.items(), key=lambda item: (not item[0].endswith("_map"), item[0])):
+        if (found.name, found.folder) not in pictures:
+            continue
+        path, pixels = pictures[found.name, found.folder]
+        if not key.endswith("_map"):
+            key = "normal_map" if key == "bump" and holds_normals(pixels) else "height_map"
+        if key in _SCALAR_MAPS and found.channel is not None:
+            pixels = channel_of(pixels, found.channel)
+        textures.setdefault(key, Texture(pixels=pixels, path=path, **found.settings))
+    # Naming the colour map in map_d too is how exporters ask for its alpha, which is applied already.
+    colour, opacity = textures.get("diffuse_map"), textures.get("opacity_map")
+    if colour and opacity and colour.path == opacity.path and maps["opacity_map"].channel in (None, 3):
+        del textures["opacity_map"]
+    return textures
+
+
+def _constants(definition: Definition, textures: dict[str, Texture], coloured: bool) -> dict[str, Any]:
+    values = dict(definition.values)
+    illum, transparency = values.pop("illum", 2), values.pop("transparency", None)
+    if "opacity" not in values and transparency is not None and transparency < 1:  # some mean opaque by `Tr 1`
+        values["opacity"] = 1 - transparency
+    for key, most in (("opacity", 1), ("roughness", 1), ("metallic", 1), ("shininess", 1e6)):
+        if key in values:
+            values[key] = min(max(values[key], 0), most)
+
+    # A map multiplies its constant, so one that is absent or black would hide the map.
+    for key in ("diffuse", "specular", "emissive"):
+        if f"{key}_map" in textures and not any(values.get(key, ())):
+            values[key] = (1, 1, 1)
+    for key, full in (("opacity", 1), ("roughness", 1), ("metallic", 1), ("shininess", _SHININESS_UNDER_A_MAP)):
+        if f"{key}_map" in textures and not values.get(key):
+            values[key] = full
+    if "diffuse_map" in definition.maps and not any(values.get("diffuse", ())):
+        values.pop("diffuse", None)  # the map is missing: show the default grey rather than black
+    if coloured:
+        values.setdefault("diffuse", (1, 1, 1))
+
+    # An exponent of 0 would spread Ks over the whole lit side. Exporters write it for a matte surface.
+    if "specular" not in values or illum == 1 or (values.get("shininess") == 0 and "specular_map" not in textures):
+        values["specular"] = (0, 0, 0)
+    if illum == 0:
+        values["unlit"] = True
+    return values

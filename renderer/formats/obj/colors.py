@@ -1,0 +1,46 @@
+"""Vertex colours: after a position on its `v` line, or in ZBrush's `#MRGB` comments."""
+
+from itertools import groupby
+
+import numpy as np
+
+from renderer.formats.obj.statements import Block
+from renderer.formats.obj.words import Kind
+from renderer.geometry.vectors import Floats
+
+_WHOLE_BYTES_ABOVE = 16  # a file whose colours go higher means 0..255; one that stays lower is only too bright
+
+
+def join_colors(blocks: list[Block], vertices: int) -> Floats | None:
+    """Return vertices x 3 or 4 in 0..1, with NaN for a vertex that has no colour; None if none has."""
+    if not any(block.paint or block.colors is not None for block in blocks):
+        return None
+    colors = np.full((vertices, 4), np.nan, np.float32)
+    start = 0
+    for block in blocks:
+        if block.colors is not None:
+            colors[start : start + len(block.colors)] = block.colors
+        start += block.totals[Kind.V]
+    colors[np.isinf(colors)] = np.nan
+    for channels in (colors[:, :3], colors[:, 3]):
+        if np.fmax.reduce(channels, axis=None) > _WHOLE_BYTES_ABOVE:
+            channels /= 255
+    _paint(colors, [line for block in blocks for line in block.paint])
+
+    colors = colors.clip(0, 1)
+    alpha = colors[:, 3]
+    if (alpha < 1).any() and (alpha > 0).any():
+        alpha[np.isnan(alpha)] = 1
+        return colors
+    return None if np.isnan(colors[:, :3]).all() else colors[:, :3].copy()
+
+
+def _paint(colors: Floats, lines: list[tuple[int, bytes]]) -> None:
+    """Apply each run of `#MRGB` lines to the vertices just before it. A vertex takes mask, red, green, blue."""
+    done = 0
+    for defined, run in groupby(lines, key=lambda line: line[0]):
+        paint = np.frombuffer(bytes.fromhex(b"".join(digits for _, digits in run).decode()), np.uint8).reshape(-1, 4)
+        start = max(done, defined - len(paint))
+        painted = colors[start : start + len(paint), :3]
+        painted[:] = paint[: len(painted), 1:] / 255
+        done = start + len(painted)

@@ -1,0 +1,195 @@
+"""Joining the blocks of a file, and checking what no block can check alone."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from renderer.errors import RendererError
+from renderer.formats.model_files import ModelFiles
+from renderer.formats.obj.blocks import count_lines, read_blocks, regular
+from renderer.formats.obj.colors import join_colors
+from renderer.formats.obj.statements import ABSENT, ELEMENTS, VECTORS, Block, Elements, Name, read_block
+from renderer.formats.obj.words import Kind, LineError, Words
+from renderer.formats.progress import Progress
+from renderer.formats.text import encoding_of
+from renderer.geometry.chunks import in_threads
+from renderer.geometry.vectors import Floats, Indices
+
+MAX_COORDINATE = 1e60  # beyond it, the squares of areas overflow
+
+_NOUNS = {Kind.V: "vertex", Kind.VT: "texture coordinate", Kind.VN: "normal"}
+
+
+@dataclass
+class Contents:
+    """What a whole file says. Indices count from 1, are in range, and are 0 where a corner has none."""
+
+    vectors: dict[Kind, Floats]
+    colors: Floats | None
+    elements: dict[Kind, Elements]
+    smoothing: Indices | None  # the group of each face
+    names: list[Name]
+
+
+def read_contents(files: ModelFiles, progress: Progress) -> Contents:
+    path = files.model
+    blocks = _read_in_order(path, progress)
+    vectors = {
+        kind: np.concatenate(
+            [block.vectors.pop(kind) for block in blocks if kind in block.vectors] or [np.empty((0, 3))]
+        )
+        for kind in VECTORS
+    }
+    if not len(vectors[Kind.V]):
+        raise RendererError(f"{path}: it has no vertices ('v' lines), so there is nothing to show")
+    colors = join_colors(blocks, len(vectors[Kind.V]))
+    elements = {
+        kind: _join([block.elements.pop(kind) for block in blocks if kind in block.elements]) for kind in ELEMENTS
+    }
+
+    if next(block.last for block in reversed(blocks) if block.last is not None) is Kind.F:
+        _check_last_face(path, elements[Kind.F])
+    for kind in ELEMENTS:
+        _check_indices(files, kind, elements[kind], vectors)
+    _check_positions(path, vectors[Kind.V], elements)
+    _report_unknown(files, blocks)
+    smoothing = _smoothing(blocks, len(elements[Kind.F].sizes))
+    return Contents(vectors, colors, elements, smoothing, [name for block in blocks for name in block.names])
+
+
+def locate(path: Path, kind: Kind, number: int) -> str:
+    """Return "file:line" for the statement of a kind that has `number` others before it.
+
+    Line numbers are wanted only for a message, so they are not kept. This reads the file again.
+    """
+    for lines_before, text in _numbered_blocks(path):
+        words = Words(text)
+        heads = words.heads[words.kinds == kind.value]
+        if number < len(heads):
+            return f"{path}:{lines_before + words.line(heads[number])}"
+        number -= len(heads)
+    return str(path)  # the file has changed since
+
+
+def _numbered_blocks(path: Path) -> Iterator[tuple[int, bytes]]:
+    lines_before = 0
+    for text in map(regular, read_blocks(path)):
+        yield lines_before, text
+        lines_before += count_lines(text, len(text) - 1)
+
+
+def _read_in_order(path: Path, progress: Progress) -> list[Block]:
+    blocks: list[Block] = []
+    before = [0] * len(Kind)
+    try:
+        for block in in_threads(read_block, read_blocks(path, progress)):
+            _count_from_start(block, before)
+            before = [earlier + own for earlier, own in zip(before, block.totals, strict=True)]
+            blocks.append(block)
+    except LineError as error:
+        lines_before = next(
+            (lines for number, (lines, _) in enumerate(_numbered_blocks(path)) if number == len(blocks)), 0
+        )
+        raise RendererError(f"{path}:{lines_before + error.line}: {error.cause}") from None
+    return blocks
+
+
+def _count_from_start(block: Block, before: list[int]) -> None:
+    """Make a block's counts and negative indices count from the file's start. One that overshoots stays negative."""
+    for (kind, vector), defined in block.defined.items():
+        sizes, columns = block.elements[kind]
+        column = columns[VECTORS.index(vector)]
+        assert column is not None
+        absolute = column + np.repeat((defined + before[vector] + 1).astype(np.int32), sizes) * (column < 0)
+        np.copyto(column, absolute, where=absolute > 0)
+    block.defined.clear()
+    if block.smoothing is not None:
+        block.smoothing[:, 0] += before[Kind.F]
+    block.paint = [(before[Kind.V] + vertices, digits) for vertices, digits in block.paint]
+    for name in block.names:
+        name.before[:] = [before[kind] + own for kind, own in zip(ELEMENTS, name.before, strict=True)]
+
+
+def _join(pieces: list[Elements]) -> Elements:
+    if not pieces:
+        return Elements(np.empty(0, np.int32), [np.empty(0, np.int32), None, None])
+    lengths = [len(next(column for column in piece.columns if column is not None)) for piece in pieces]
+    columns: list[Indices | None] = []
+    for slot in range(3):
+        found = [piece.columns.pop(0) for piece in pieces]  # taken away, so that only one column is held twice
+        filled = (
+            np.full(length, ABSENT, np.int32) if one is None else one
+            for one, length in zip(found, lengths, strict=True)
+        )
+        columns.append(np.concatenate(list(filled)) if slot == 0 or any(one is not None for one in found) else None)
+    return Elements(np.concatenate([piece.sizes for piece in pieces]), columns)
+
+
+def _check_last_face(path: Path, faces: Elements) -> None:
+    """Refuse a file that ends on half a face, or on half a corner."""
+    size = faces.sizes[-1]
+    last_corners = [column[-size:] == ABSENT for column in faces.columns if column is not None]
+    if size < 3 or (any(absent[-1] and not absent[:-1].any() for absent in last_corners) and not _ends_line(path)):
+        raise RendererError(f"{locate(path, Kind.F, len(faces.sizes) - 1)}: the file is cut off inside a face")
+
+
+def _ends_line(path: Path) -> bool:
+    with path.open("rb") as file:
+        file.seek(-4, 2)
+        return file.read().rstrip(b"\0").endswith((b"\n", b"\r"))
+
+
+def _check_indices(files: ModelFiles, kind: Kind, elements: Elements, vectors: dict[Kind, Floats]) -> None:
+    for slot, (vector, column) in enumerate(zip(VECTORS, elements.columns, strict=True)):
+        count, keyword = len(vectors[vector]), vector.name.lower()
+        if column is None or not len(column) or (column.min() > 0 and column.max() <= count):
+            continue
+        if not count:  # exporters do write v/vt/vn and then leave one kind out altogether
+            files.report(f"{files.model}: elements refer to '{keyword}' lines, but there are none; ignored them")
+            elements.columns[slot] = None
+            continue
+        absent = (column == ABSENT) & (slot > 0)
+        if (bad := ((column < 1) | (column > count)) & ~absent).any():
+            index = column[corner := bad.argmax()]
+            where = locate(files.model, kind, int(np.searchsorted(np.cumsum(elements.sizes), corner, side="right")))
+            if index > 0:
+                cause = f"the file has {count} '{keyword}' line{'s' * (count > 1)}"
+            else:
+                cause = f"it counts back past the first '{keyword}' line" if index else "indices count from 1"
+            raise RendererError(f"{where}: {_NOUNS[vector]} index {index} is out of range: {cause}")
+        column[absent] = 0
+
+
+def _check_positions(path: Path, positions: Floats, elements: dict[Kind, Elements]) -> None:
+    """Refuse a position in use that is not finite, and move those not in use to the origin."""
+    if positions.min() > -MAX_COORDINATE and positions.max() < MAX_COORDINATE:
+        return
+    bad = ~(np.abs(positions) < MAX_COORDINATE).all(axis=1)
+    used = np.zeros(len(positions) + 1, bool)
+    for _, columns in elements.values():
+        used[columns[0]] = True
+    if (faults := bad & used[1:] if used.any() else bad).any():
+        vertex = int(faults.argmax())
+        cause = f"is over the limit of {MAX_COORDINATE:g}" if np.isfinite(positions[vertex]).all() else "is not finite"
+        shown = " ".join(f"{number:g}" for number in positions[vertex])
+        raise RendererError(f"{locate(path, Kind.V, vertex)}: the position ({shown}) {cause}")
+    positions[bad] = 0
+
+
+def _smoothing(blocks: list[Block], faces: int) -> Indices | None:
+    changes = [block.smoothing for block in blocks if block.smoothing is not None]
+    if not changes:
+        return None
+    starts, groups = np.concatenate([[(0, 0)], *changes]).T
+    return np.repeat(groups.astype(np.uint32), np.diff(starts, append=faces))
+
+
+def _report_unknown(files: ModelFiles, blocks: list[Block]) -> None:
+    unknown: Counter[bytes] = Counter()
+    for block in blocks:
+        unknown.update(block.unknown)
+    encoding = encoding_of(b" ".join(unknown))
+    files.report_unknown(files.model, Counter({word.decode(encoding, "replace"): n for word, n in unknown.items()}))

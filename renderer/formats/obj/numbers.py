@@ -1,0 +1,33 @@
+"""Words into numbers, by Apache Arrow's parser, which is about ten times as quick as NumPy's.
+
+An Arrow array of strings is a run of bytes and the offsets that cut it up. So a block of text is one
+already, with no copy: its items are the words and the gaps between them, and the gaps are marked null.
+"""
+
+from typing import Any
+
+import nanoarrow
+import numpy as np
+from arro3.core import Array, DataType
+from numpy.typing import NDArray
+
+_STRINGS = nanoarrow.c_schema(nanoarrow.large_string())
+_TYPES = {np.float64: DataType.float64(), np.int32: DataType.int32()}
+_EVERY_OTHER_BIT = 0b01010101
+
+
+def parse_numbers(text: memoryview, edges: NDArray[np.intp], dtype: type) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+    """Return the value of each word, and whether it is a number at all.
+
+    `edges` holds the start and the end of each word in turn. There must be at least one word.
+    """
+    items = len(edges) - 1
+    present = np.full(items // 8 + 1, _EVERY_OTHER_BIT, np.uint8)
+    buffers = [present, edges.astype(np.int64, copy=False), text]
+    strings = nanoarrow.c_array_from_buffers(_STRINGS, items, buffers, null_count=items // 2, validation_level="none")
+    parsed = nanoarrow.c_array(Array(strings).cast(_TYPES[dtype])).view()
+    values: NDArray[Any] = np.frombuffer(parsed.buffer(1), dtype, items)[::2]
+    if not parsed.null_count:
+        return values, np.ones(len(values), bool)
+    bits = np.unpackbits(np.frombuffer(parsed.buffer(0), np.uint8), count=items + 1, bitorder="little")
+    return values, bits.view(np.uint16) != 0

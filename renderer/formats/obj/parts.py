@@ -1,0 +1,74 @@
+"""The `o`, `g` and `usemtl` statements, as runs of elements."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from renderer.formats.names import clean_name, unquoted
+from renderer.formats.obj.statements import Name
+from renderer.formats.text import encoding_of
+from renderer.geometry.indexing import ranges, run_starts
+from renderer.geometry.vectors import Indices
+from renderer.scene.mesh import Mesh, Part
+
+# Each part is a draw call. Past this many, parts with the same names are brought together.
+MAX_SCATTERED_PARTS = 1000
+
+
+class Run(NamedTuple):
+    name: str
+    group: str
+    material: str | None  # as `usemtl` gave it
+    before: list[int]  # how many faces, lines and points statements come before it
+
+
+def read_names(names: list[Name]) -> tuple[list[Run], list[str]]:
+    """Return the runs that the names divide a file into, and what its `mtllib` statements say."""
+    encoding = encoding_of(
+        b"\n".join(dict.fromkeys(name.text.strip(b"\0") for name in names if not name.text.isascii()))
+    )
+    cleaned = {text: clean_name(text.decode(encoding, "replace")) for text in {name.text for name in names}}
+    runs, libraries = [Run("", "", None, [0, 0, 0])], []
+    for keyword, text, before in names:
+        name, group, material, _ = runs[-1]
+        if keyword == "mtllib":
+            libraries.append(cleaned[text])
+        elif keyword == "o":
+            runs.append(Run(unquoted(cleaned[text]), "", material, before))
+        elif keyword == "g":
+            runs.append(Run(name, unquoted(cleaned[text]), material, before))
+        else:
+            runs.append(Run(name, group, unquoted(cleaned[text]), before))
+    return runs, list(dict.fromkeys(libraries))
+
+
+def make_parts(runs: list[Run], starts: list[Indices]) -> list[Part]:
+    """Return the runs that hold anything. `starts` gives, for triangles, lines and points, where each run begins."""
+    parts: list[Part] = []
+    edges = np.stack(starts, axis=1).tolist()
+    for run, start, stop in zip(runs, edges, edges[1:], strict=False):
+        if start != stop:
+            if parts and parts[-1][:3] == run[:3]:
+                start = [span.start for span in parts.pop()[3:]]
+            parts.append(Part(*run[:3], *map(range, start, stop)))
+    return parts
+
+
+def gather_parts(mesh: Mesh) -> None:
+    """Reorder the elements of a file that changes material at every few faces, so that it draws quickly."""
+    alike: dict[tuple[str, str, str | None], list[Part]] = {}
+    for part in mesh.parts:
+        alike.setdefault(part[:3], []).append(part)
+    if len(mesh.parts) - len(alike) <= MAX_SCATTERED_PARTS:
+        return
+    starts = []
+    for elements in ("triangles", "lines", "points"):
+        spans = [getattr(part, elements) for parts in alike.values() for part in parts]
+        lengths = np.array([len(span) for span in spans])
+        order = ranges(np.array([span.start for span in spans]), lengths)
+        starts.append(np.append(0, np.cumsum(lengths))[np.cumsum([0, *map(len, alike.values())])])
+        setattr(mesh, elements, getattr(mesh, elements)[order])
+        if elements == "triangles":
+            mesh.smoothing = None if mesh.smoothing is None else mesh.smoothing[order]
+            mesh.faces = None if mesh.faces is None else np.cumsum(run_starts(mesh.faces[order])) - 1
+    mesh.parts = make_parts([Run(*names, []) for names in alike], starts)

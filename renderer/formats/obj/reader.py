@@ -1,0 +1,131 @@
+"""An OBJ file as a Mesh."""
+
+import numpy as np
+
+from renderer.errors import RendererError
+from renderer.formats.coordinates import narrowed
+from renderer.formats.model_files import ModelFiles
+from renderer.formats.obj.contents import Contents, locate, read_contents
+from renderer.formats.obj.parts import gather_parts, make_parts, read_names
+from renderer.formats.obj.statements import ELEMENTS, Elements
+from renderer.formats.obj.words import Kind
+from renderer.formats.progress import Progress, stage
+from renderer.geometry.indexing import split_vertices, with_copies
+from renderer.geometry.triangulate import triangulate
+from renderer.geometry.vectors import Floats, Indices
+from renderer.scene.color import srgb_from_linear
+from renderer.scene.material import Material
+from renderer.scene.mesh import Mesh
+
+_FEWEST_CORNERS = {Kind.F: 3, Kind.L: 2, Kind.P: 1}
+
+
+def read_obj(files: ModelFiles, progress: Progress) -> Mesh:
+    contents = read_contents(files, stage(progress, 0, 0.7))
+    runs, libraries = read_names(contents.names)
+    # Where each run starts among the statements of each kind, and then where the last one ends.
+    totals = [len(contents.elements[kind].sizes) for kind in ELEMENTS]
+    starts = dict(zip(ELEMENTS, np.array([*(run.before for run in runs), totals]).T, strict=True))
+    for kind in ELEMENTS:
+        starts[kind] = _drop_short_elements(files, contents, kind, starts[kind])
+    face_sizes, line_sizes, point_sizes = (contents.elements[kind].sizes for kind in ELEMENTS)
+    if any(totals) and not (len(face_sizes) or len(line_sizes) or len(point_sizes)):
+        raise RendererError(files.problems[-1].replace("skipped", "there is nothing to show but"))
+
+    vertices, (face_corners, line_corners, points) = _index_vertices(contents)
+    progress(0.8)
+    triangles, faces = triangulate(vertices["positions"], face_corners, face_sizes)
+    smoothing = contents.smoothing
+    if smoothing is not None and faces is not None:
+        smoothing = smoothing[faces]
+    lines = _segments(line_corners, line_sizes)
+    mesh = Mesh(**vertices, triangles=triangles, lines=lines, points=points, faces=faces, smoothing=smoothing)
+
+    triangle_starts = starts[Kind.F] if faces is None else np.searchsorted(faces, starts[Kind.F].astype(faces.dtype))
+    line_starts = np.append(0, np.cumsum(line_sizes - 1))[starts[Kind.L]]
+    point_starts = np.append(0, np.cumsum(point_sizes))[starts[Kind.P]]
+    point_starts[-1] = len(mesh.points)  # in a point cloud, every vertex
+    mesh.parts = make_parts(runs, [triangle_starts, line_starts, point_starts])
+    progress(0.9)
+
+    if libraries or any(part.material for part in mesh.parts):
+        from renderer.formats.mtl.libraries import attach_materials
+
+        attach_materials(mesh, libraries, files)
+    else:
+        mesh.parts = [part._replace(material=None) for part in mesh.parts]
+    gather_parts(mesh)
+    if mesh.colors is not None:
+        # Colours multiply Kd, so a vertex with none shows its material, or else the default grey.
+        plain = 1 if any(part.material is not None for part in mesh.parts) else srgb_from_linear(Material.diffuse)
+        np.copyto(mesh.colors[:, :3], plain, where=np.isnan(mesh.colors[:, :3]), casting="same_kind")
+    return mesh
+
+
+def _drop_short_elements(files: ModelFiles, contents: Contents, kind: Kind, starts: Indices) -> Indices:
+    """Remove the elements that have too few corners to draw. Return `starts`, counted without them."""
+    sizes, columns = contents.elements[kind]
+    kept = sizes >= _FEWEST_CORNERS[kind]
+    if kept.all():
+        return starts
+    short = np.flatnonzero(~kept)
+    files.report(
+        f"{locate(files.model, kind, short[0])}: skipped {len(short)} '{kind.name.lower()}' "
+        f"statement{'s' * (len(short) > 1)} with fewer than {_FEWEST_CORNERS[kind]} corners"
+    )
+    corners = np.repeat(kept, sizes)
+    contents.elements[kind] = Elements(sizes[kept], [None if column is None else column[corners] for column in columns])
+    if kind is Kind.F and contents.smoothing is not None:
+        contents.smoothing = contents.smoothing[kept]
+    return starts - np.searchsorted(short, starts)
+
+
+def _index_vertices(contents: Contents) -> tuple[dict[str, Floats], list[Indices]]:
+    """Return a Mesh's per-vertex arrays, and the corners of the faces, lines and points as indices into them.
+
+    OBJ numbers positions, texture coordinates and normals separately, and a GPU takes one index for
+    all three. So a position gets a vertex for each pair of the others that it is used with.
+    """
+    columns = [contents.elements.pop(kind).columns for kind in ELEMENTS]
+    lengths = [len(column[0]) for column in columns if column[0] is not None]
+    corners = _joined([column[0] for column in columns], lengths)
+    corners -= 1
+    positions = narrowed(contents.vectors.pop(Kind.V), corners)
+    arrays = {"positions": positions} | ({} if contents.colors is None else {"colors": contents.colors})
+
+    attributes = [
+        (name, slot, contents.vectors[kind])
+        for name, slot, kind in (("uvs", 1, Kind.VT), ("normals", 2, Kind.VN))
+        if any(column[slot] is not None for column in columns)
+    ]
+    if attributes:
+        keys = np.stack([_joined([column[slot] for column in columns], lengths) for _, slot, _ in attributes], axis=1)
+        del columns
+        corners, keys, copied = split_vertices(corners, keys.view(f"i{4 * len(attributes)}").ravel(), len(positions))
+        arrays = {name: with_copies(array, copied) for name, array in arrays.items()}
+        for (name, _, values), indices in zip(attributes, keys.view(np.int32).reshape(len(keys), -1).T, strict=True):
+            arrays[name] = _look_up(values, indices)
+    elif not (lengths[0] or lengths[1]):  # a point cloud pairs them by order
+        for name, kind in (("uvs", Kind.VT), ("normals", Kind.VN)):
+            if len(contents.vectors[kind]) == len(positions):
+                arrays[name] = _look_up(contents.vectors[kind], np.arange(len(positions)) + 1)
+    return arrays, np.split(corners.view(np.uint32), np.cumsum(lengths[:2]))
+
+
+def _joined(columns: list[Indices | None], lengths: list[int]) -> Indices:
+    filled = [np.zeros(n, np.int32) if column is None else column for column, n in zip(columns, lengths, strict=True)]
+    return np.concatenate(filled) if any(lengths[1:]) else filled[0]
+
+
+def _look_up(values: Floats, indices: Indices) -> Floats:
+    """Return the rows for indices that count from 1, with zeros for index 0 and for a row that is not finite."""
+    rows = np.concatenate([np.zeros((1, values.shape[1]), np.float32), values])
+    if not np.isfinite(rows).all():
+        rows[~np.isfinite(rows).all(axis=1)] = 0
+    return rows.take(indices, axis=0)
+
+
+def _segments(corners: Indices, sizes: Indices) -> Indices:
+    """Return the pairs of neighbouring corners in each polyline."""
+    firsts = np.delete(np.arange(len(corners)), np.cumsum(sizes) - 1)
+    return np.stack([corners[firsts], corners[firsts + 1]], axis=1)

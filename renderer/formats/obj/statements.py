@@ -1,0 +1,189 @@
+"""Reading one block's statements into arrays. Blocks are independent, so several are read at once."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.formats.obj.blocks import regular
+from renderer.formats.obj.words import Kind, LineError, Statements, Words
+from renderer.geometry.indexing import ranges
+from renderer.geometry.vectors import Floats, Indices
+
+VECTORS = (Kind.V, Kind.VT, Kind.VN)  # also the order of the indices in a corner
+ELEMENTS = (Kind.F, Kind.L, Kind.P)
+ABSENT = np.iinfo(np.int32).min  # the index of a corner that leaves out its vt or vn
+
+_NAMING = {b"o": "o", b"g": "g", b"usemtl": "usemtl", b"usemat": "usemtl", b"mtllib": "mtllib"}
+
+
+class Elements(NamedTuple):
+    sizes: Indices  # the number of corners of each
+    columns: list[Indices | None]  # each corner's v, vt and vn as written; None if no corner has one
+
+
+class Name(NamedTuple):
+    keyword: str
+    text: bytes
+    before: list[int]  # how many faces, lines and points statements come before it
+
+
+@dataclass
+class Block:
+    """What a block says. Counts are from the block's own start."""
+
+    totals: list[int]  # the number of statements of each Kind
+    vectors: dict[Kind, Floats] = field(default_factory=dict)
+    colors: Floats | None = None  # vertices x 4; NaN where a vertex has none
+    elements: dict[Kind, Elements] = field(default_factory=dict)
+    # For elements and vectors with negative indices between them: how many vectors precede each element.
+    defined: dict[tuple[Kind, Kind], Indices] = field(default_factory=dict)
+    smoothing: Indices | None = None  # rows of (faces before it, group)
+    paint: list[tuple[int, bytes]] = field(default_factory=list)  # ZBrush's (vertices before it, hex digits)
+    names: list[Name] = field(default_factory=list)
+    unknown: Counter[bytes] = field(default_factory=Counter)
+    last: Kind | None = None  # of the last statement
+
+
+def read_block(text: bytes) -> Block:
+    words = Words(regular(text))
+    block = Block([int(np.count_nonzero(words.kinds == kind.value)) for kind in Kind])
+    if len(words.kinds):
+        block.last = Kind(words.kinds[-1])
+
+    for kind, (statements, values) in _arguments(words, VECTORS, np.float64).items():
+        _read_vectors(block, words, kind, statements, values)
+    for kind, (statements, values) in _arguments(words, ELEMENTS, np.int32).items():
+        block.elements[kind] = _read_elements(words, statements, values)
+        for vector, column in zip(VECTORS, block.elements[kind].columns, strict=True):
+            if column is not None and column.min(initial=0) < 0 and ((column < 0) & (column != ABSENT)).any():
+                block.defined[kind, vector] = _count_before(words, vector, statements.heads)
+    if groups := words.of_kind(Kind.S):
+        block.smoothing = np.stack(
+            [_count_before(words, Kind.F, groups.heads), _smoothing_groups(words, groups)], axis=1
+        )
+    if others := words.of_kind(Kind.OTHER):
+        _read_names(block, words, others.heads)
+    if b"#" in text:
+        _read_paint(block, words)
+    return block
+
+
+def _arguments(words: Words, kinds: tuple[Kind, ...], dtype: type) -> dict[Kind, tuple[Statements, NDArray[Any]]]:
+    """Return the statements of each kind that the block has, with the numbers in them."""
+    found = {kind: statements for kind in kinds if (statements := words.of_kind(kind))}
+    if not found:
+        return {}
+    first = min(heads[0] for heads, _ in found.values())
+    stop = max(heads[-1] + counts[-1] + 1 for heads, counts in found.values())
+    values, valid = words.numbers(slice(first, stop), dtype)
+    if dtype is np.float64:
+        valid &= ~words.after_slash[first:stop]
+    # No keyword is a number, so there is nothing to look for if they are the only words that failed.
+    if len(valid) - np.count_nonzero(valid) > sum(len(heads) for heads, _ in found.values()) and not all(
+        statements.arguments(valid, first).all() for statements in found.values()
+    ):
+        failed = np.flatnonzero(~valid) + first
+        bad = min(
+            word for heads, counts in found.values() for word in np.intersect1d(failed, ranges(heads + 1, counts))[:1]
+        )
+        shown = b"/" * int(words.after_slash[bad] and dtype is np.float64) + words.word(bad)[:40]
+        expected = "a number" if dtype is np.float64 else "an index"
+        raise LineError(words.line(bad), f"expected {expected}, found {shown.decode(errors='replace')!r}")
+    return {kind: (statements, statements.arguments(values, first)) for kind, statements in found.items()}
+
+
+def _read_vectors(block: Block, words: Words, kind: Kind, statements: Statements, values: Floats) -> None:
+    heads, counts = statements
+    needed = 1 if kind is Kind.VT else 3
+    fewest, most = counts.min(), counts.max()
+    if fewest < needed:
+        short = np.argmax(counts < needed)
+        cause = f"'{kind.name.lower()}' needs {needed} number{'s' * (needed > 1)}, and has {counts[short]}"
+        raise LineError(words.line(heads[short]), cause)
+
+    def columns(start: int, stop: int, filler: float) -> Floats:
+        if fewest == most >= stop:
+            return values.reshape(-1, most)[:, start:stop]
+        wanted = np.arange(start, stop)
+        numbers = values.take((np.cumsum(counts) - counts)[:, None] + wanted, mode="clip")
+        return np.where(wanted < counts[:, None], numbers, filler)
+
+    with np.errstate(over="ignore"):
+        rows = columns(0, 2 if kind is Kind.VT else 3, 0)
+        block.vectors[kind] = np.ascontiguousarray(rows, np.float64 if kind is Kind.V else np.float32)
+        if kind is Kind.V and most >= 6:  # four numbers are x y z w, and w only weights a curve's control point
+            block.colors = np.full((len(counts), 4), np.nan, np.float32)
+            block.colors[:, : min(most, 7) - 3] = columns(3, min(most, 7), np.nan)
+            block.colors[counts < 6] = np.nan
+
+
+def _read_elements(words: Words, statements: Statements, values: Indices) -> Elements:
+    """Sort the indices of faces, lines or points into v, vt and vn."""
+    counts = statements.counts
+    if not words.after_slash.any() or not len(values):
+        return Elements(counts.astype(np.int32), [values.copy(), None, None])
+
+    # An index's slot is 0 for v, 1 for vt and 2 for vn: the number of slashes since its corner began.
+    slashed = statements.arguments(words.after_slash)
+    slots = slashed.astype(np.uint8)
+    if _has_two_slashes(words.text):
+        slots += statements.arguments(words.after_two_slashes())
+    slots[1:] += slots[:-1] * slashed[1:]
+    excess = slots > 2
+    excess[1:] |= slashed[1:] & (slots[:-1] == 2)
+    if excess.any():
+        head = statements.heads[np.searchsorted(np.cumsum(counts), excess.argmax(), side="right")]
+        raise LineError(words.line(head), "a corner has more than three indices; expected v/vt/vn")
+
+    columns: list[Indices | None] = [None, None, None]
+    corners = len(slots) - np.count_nonzero(slashed)
+    form = slots[: len(slots) // max(corners, 1)]
+    if slots.tobytes() == form.tobytes() * corners:  # every corner is written the same way
+        for place, slot in enumerate(form):
+            columns[slot] = values[place :: len(form)].copy()
+        return Elements(counts.astype(np.int32) // len(form), columns)
+    corner_of = np.cumsum(~slashed)
+    table = np.full((3, corners + 1), ABSENT, np.int32)
+    table[slots, corner_of] = values
+    sizes = np.diff(np.append(0, corner_of)[np.cumsum(counts)], prepend=0)
+    return Elements(sizes.astype(np.int32), [table[slot, 1:] if slot in slots else None for slot in range(3)])
+
+
+def _has_two_slashes(text: bytes) -> bool:
+    slash = np.frombuffer(text, np.uint8) == ord("/")  # `in` is slow where the first byte is this common
+    return bool((slash[1:] & slash[:-1]).any())
+
+
+def _count_before(words: Words, kind: Kind, places: Indices) -> Indices:
+    """Return how many statements of a kind come before each of some words."""
+    return np.searchsorted(words.heads[words.kinds == kind.value], places)
+
+
+def _smoothing_groups(words: Words, statements: Statements) -> Indices:
+    """Return the group that each `s` selects: its number, 1 for "on", and 0 for "off"."""
+    chosen = statements.heads + (statements.counts > 0)
+    values, valid = words.numbers(chosen, np.float64)
+    last_letter = np.frombuffer(words.text, np.uint8)[words.edges[2 * chosen + 1]]
+    return np.where(valid, np.nan_to_num(values).clip(0, 2**32 - 1), np.isin(last_letter, list(b"nN"))).astype(np.int64)
+
+
+def _read_names(block: Block, words: Words, heads: Indices) -> None:
+    before = np.stack([_count_before(words, kind, heads) for kind in ELEMENTS], axis=1).tolist()
+    for head, counts in zip(heads.tolist(), before, strict=True):
+        keyword = words.word(head)
+        if known := _NAMING.get(keyword.lower()):
+            block.names.append(Name(known, words.rest_of_line(head), counts))
+        else:
+            block.unknown[keyword[:20]] += 1
+
+
+def _read_paint(block: Block, words: Words) -> None:
+    if found := list(re.finditer(rb"#MRGB[ \t]+((?:[0-9a-fA-F]{8})+)", words.text)):
+        places = np.searchsorted(words.edges, [match.start() for match in found]) // 2
+        block.paint = list(
+            zip(_count_before(words, Kind.V, places).tolist(), [match[1] for match in found], strict=True)
+        )
