@@ -1,5 +1,6 @@
 """Where the shaders and assets that ship with the package are."""
 
+import functools
 from importlib.resources import files
 from pathlib import Path
 
@@ -12,6 +13,7 @@ ASSETS = _ROOT / "assets"
 DEFAULT_SCENE = ASSETS / "scenes" / "welcome.toml"
 
 
+@functools.cache
 def lighting_models() -> dict[str, Path]:
     """Map each built-in lighting model's name to its file."""
     return {path.stem.replace("_", "-"): path for path in sorted((SHADERS / "lighting").glob("*.glsl"))}

@@ -1,0 +1,62 @@
+"""What a shader's text declares: its inputs, outputs and uniforms."""
+
+import bisect
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from renderer.glsl.dialects import RENAMED
+from renderer.glsl.source import Line, text_of
+
+_DECLARATION = re.compile(
+    r"(?:\blayout\s*\((?P<layout>[^()]*)\)\s*)?"
+    r"(?P<qualifiers>(?:\b(?:flat|smooth|noperspective|centroid|invariant)\s+)*)"
+    r"\b(?P<storage>in|out|uniform)\s+(?:(?:highp|mediump|lowp)\s+)?"
+    r"(?P<type>\w+)\s*(?:\[\w*\]\s*)?\s(?P<names>[^;{}]*(?:=\s*\{[^;]*)?);"
+)
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^][]*\]|\{[^{}]*\}")
+
+
+class Declaration(NamedTuple):
+    name: str
+    type: str
+    storage: str  # "in", "out" or "uniform"
+    qualifiers: str  # such as "flat"
+    location: int | None
+    line: Line
+
+
+def declarations(lines: Sequence[Line]) -> Iterator[Declaration]:
+    """Yield each global `in`, `out` and `uniform`, whichever `#if` branch it is in."""
+    starts = list(itertools.accumulate((len(line.code) + 1 for line in lines), initial=0))
+    for match in _DECLARATION.finditer(text_of(lines)):
+        names, nested = match["names"], 1
+        while nested:
+            names, nested = _BRACKETS.subn("", names)
+        if ")" in names:  # a parameter of a function prototype
+            continue
+        location = re.search(r"location\s*=\s*(\d+)", match["layout"] or "")
+        line = lines[bisect.bisect_right(starts, match.start("storage")) - 1]
+        for name in re.findall(r"(?:^|,)\s*(\w+)", names):
+            yield Declaration(
+                name.removeprefix(RENAMED),
+                match["type"],
+                match["storage"],
+                match["qualifiers"].strip(),
+                int(location[1]) if location else None,
+                line,
+            )
+
+
+def demote_outputs(lines: Sequence[Line]) -> list[Line]:
+    """Turn each `out` into an ordinary global variable."""
+
+    def demote(match: re.Match[str]) -> str:
+        if match["storage"] != "out" or ")" in match["names"]:
+            return match[0]
+        keep = match.start("type") - match.start()
+        return "\n" * match[0][:keep].count("\n") + match[0][keep:]
+
+    codes = _DECLARATION.sub(demote, text_of(lines)).split("\n")
+    return [line if code == line.code else line._replace(code=code) for line, code in zip(lines, codes, strict=True)]

@@ -1,0 +1,48 @@
+"""Turning a driver's compile or link log into `file:line: message`, in the user's own numbering."""
+
+import re
+from collections.abc import Sequence
+
+from renderer.errors import ShaderError
+from renderer.glsl.dialects import RENAMED
+from renderer.glsl.source import Line, shown
+
+_FORMATS = [
+    re.compile(r"\d+:(?P<line>\d+)\(\d+\): (?:preprocessor )?(?P<level>error|warning): (?P<message>.*)"),  # Mesa
+    re.compile(r"\d+\((?P<line>\d+)\) ?: (?:fatal )?(?P<level>error|warning) \w+: (?P<message>.*)"),  # NVIDIA
+    re.compile(r"(?P<level>ERROR|WARNING): \d+:(?P<line>\d+): (?P<message>.*)"),  # Apple, AMD, Intel on Windows
+]
+_OUR_NAMES = {RENAMED: "", "renderer_main": "main", "renderer_Frag": "gl_Frag"}
+_MAX_ERRORS = 8  # later ones mostly follow from the first
+
+
+def compile_error(log: str, lines: Sequence[Line]) -> ShaderError:
+    """Explain why one stage, made of `lines`, did not compile. A log in no known format is passed on whole."""
+    errors: dict[Line, str] = {}
+    for entry in _in_users_words(log).splitlines():
+        match = next((match for pattern in _FORMATS if (match := pattern.match(entry.strip()))), None)
+        if match and match["level"].lower() == "error":
+            errors.setdefault(_blame(lines, int(match["line"])), match["message"].strip())
+    if not errors:
+        return ShaderError(f"{shown(_blame(lines, len(lines)).path)}: {log.strip()}")
+    return ShaderError("\n".join(str(line.error(message)) for line, message in list(errors.items())[:_MAX_ERRORS]))
+
+
+def link_error(log: str, lines: Sequence[Line]) -> ShaderError:
+    """Explain why a program did not link. Logs give no line, so it is the first that has the name they quote."""
+    message = " ".join(re.sub(r"(?im)^error: ", "", _in_users_words(log)).split())
+    users = [line for line in lines if line.is_users] or [line for line in lines if line.path]
+    quoted = re.findall(r"[`'\"](\w+)['\"(]", message)
+    culprits = (line for name in quoted for line in users if re.search(rf"\b{name}\b", line.written))
+    return next(culprits, users[0]).error(message)
+
+
+def _blame(lines: Sequence[Line], number: int) -> Line:
+    """Return the line at fault. If that is ours, the user's code before it left something open or took a name."""
+    before = list(reversed(lines[: max(number, 1)]))
+    candidates = [line for line in before if line.is_users] + [line for line in (*before, *lines) if line.path]
+    return candidates[0]
+
+
+def _in_users_words(log: str) -> str:
+    return re.sub("|".join(_OUR_NAMES), lambda match: _OUR_NAMES[match[0]], log)

@@ -1,0 +1,82 @@
+"""A shader's own uniforms, and the values that users give them."""
+
+import re
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.errors import ShaderError
+from renderer.glsl.source import Line
+from renderer.scene.color import srgb_from_linear
+from renderer.scene.kinds import Color, numbers
+
+_NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
+_RANGE = re.compile(rf"({_NUMBER})\s*\.\.\s*({_NUMBER})")
+
+
+class Parameter(NamedTuple):
+    """A uniform that the renderer does not feed. `// 0..10` after it gives a range, and `// color` marks a colour."""
+
+    name: str
+    type: str  # as in GLSL, without the array length
+    length: int  # array elements that the program uses; 1 if not an array
+    default: tuple[float, ...]  # its initialiser, flattened; () for a sampler
+    range: tuple[float, float] | None
+    is_color: bool
+    linear: bool  # whether its shader works in linear light
+    line: Line
+
+    @classmethod
+    def declared_at(
+        cls, line: Line, name: str, type_: str, length: int, default: tuple[float, ...], linear: bool
+    ) -> "Parameter":
+        comment = "".join(re.split(r"//|/\*", line.written, maxsplit=1)[1:])
+        limits = _RANGE.search(comment)
+        is_color = type_ in ("vec3", "vec4", "sampler2D") and bool(re.search(r"\bcolou?r\b", comment, re.IGNORECASE))
+        return cls(
+            name,
+            type_,
+            length,
+            default,
+            (float(limits[1]), float(limits[2])) if limits else None,
+            is_color,
+            linear,
+            line,
+        )
+
+    def numbers(self, value: Any) -> NDArray[np.float64]:
+        """Return a value as all the numbers of this uniform. Elements that it leaves out keep their default."""
+        width = len(self.default) // self.length
+        found = self._color(value, width) or numbers(_spell_numbers(value))
+        if len(found) == 1 and "vec" in self.type:
+            found *= width
+        is_array = self.length > 1 or "[" in self.line.code
+        whole = not re.match(r"float|double|d?vec|d?mat", self.type)
+        low, high = (0, 1) if self.type[0] == "b" else (0, 2**32 - 1) if self.type[0] == "u" else (-(2**31), 2**31 - 1)
+        fits = not whole or all(number.is_integer() and low <= number <= high for number in found)
+        if not found or len(found) % width or (len(found) > width and not is_array) or not fits:
+            raise ShaderError(f"parameter {self.name} is a {self.type}{' array' * is_array}, and cannot be {value!r}")
+        # The linker trims an array to the elements in use.
+        return np.array((found + self.default[len(found) :])[: len(self.default)])
+
+    def _color(self, value: Any, width: int) -> tuple[float, ...]:
+        if self.type not in ("vec3", "vec4") or not isinstance(value, str) or numbers(value):
+            return ()
+        try:
+            color = Color(alpha=width == 4).parse(value)
+        except ValueError:
+            return ()
+        return color if self.linear else (*srgb_from_linear(color[:3]).tolist(), *color[3:])
+
+
+def _spell_numbers(value: Any) -> Any:
+    """Flatten nested lists, and write true and false as 1 and 0."""
+    if isinstance(value, str):
+        return re.sub(
+            r"(?i)true|false|^\s*\w*vec\d|[][()]", lambda m: {"true": "1", "false": "0"}.get(m[0].lower(), " "), value
+        )
+    try:
+        return np.ravel(np.asarray(value, float))
+    except (TypeError, ValueError):
+        return ()

@@ -1,0 +1,190 @@
+"""Putting together the text of a whole program from stock and user files, for one pass."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from renderer import bundled
+from renderer.errors import ShaderError
+from renderer.glsl.conventions import VARYINGS
+from renderer.glsl.declarations import Declaration, declarations, demote_outputs
+from renderer.glsl.dialects import RENAMED, rename, to_core
+from renderer.glsl.source import Line, Reader, shown, text_of
+from renderer.scene.scene import Object, Scene
+
+PASSES = bundled.SHADERS / "passes"
+_SHADING = bundled.SHADERS / "shading"
+_FEATURES = bundled.SHADERS / "lib" / "features.glsl"
+
+Macros = tuple[tuple[str, Any], ...]
+Stages = dict[str, list[Line]]  # by "vert", "geom" and "frag"
+
+
+class Shaders(NamedTuple):
+    """The files that draw one object."""
+
+    shading: str = "phong"
+    lighting: str | Path = "blinn-phong"
+    vert: Path | None = None
+    frag: Path | None = None
+    geom: Path | None = None
+    include: tuple[Path, ...] = ()
+    defines: Macros = ()
+
+    @classmethod
+    def of(cls, scene: Scene, obj: Object | None = None) -> "Shaders":
+        """Return an object's shaders. One that names any stage or lighting of its own takes no stage from the scene."""
+        owner = obj if obj and (obj.vert or obj.frag or obj.geom or obj.lighting) else scene
+        defines = scene.defines | obj.defines if obj else scene.defines
+        return cls(
+            (obj and obj.shading) or scene.shading,
+            (obj and obj.lighting) or scene.lighting,
+            owner.vert,
+            owner.frag,
+            owner.geom,
+            scene.include,
+            tuple((name, _macro_text(value)) for name, value in defines.items()) if defines else (),
+        )
+
+    def reader(self) -> Reader:
+        lighting = self.lighting if isinstance(self.lighting, Path) else bundled.lighting_models()[self.lighting]
+        return Reader(self.include, {"LIGHTING": lighting})
+
+
+class ProgramText(NamedTuple):
+    stages: Stages
+    linear: bool = True  # the fragment shader writes linear light, not sRGB
+    translucent: bool = False  # the fragment shader asks for its alpha to be blended
+
+
+def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macros, newest: int) -> ProgramText:
+    """Return a program that draws meshes, and writes what passes/write_<output>.glsl says.
+
+    `macros` holds values for lib/features.glsl, and RENDERER_ switches for the passes.
+    """
+    if shaders.geom and not (shaders.vert and shaders.frag):
+        raise ShaderError(f"{shown(shaders.geom)}: a geometry shader needs a vertex and a fragment shader of its own")
+    if isinstance(shaders.lighting, Path):
+        _require(reader.read(shaders.lighting), r"\bReflection\s+reflection\s*\(", shaders.lighting, _NO_REFLECTION)
+    users = bool(shaders.vert or shaders.frag)
+    # A user's stage pairs with Phong's other half. Only Gouraud's vertex lighting can be added to theirs.
+    stock = shaders.shading if not users or (shaders.shading == "gouraud" and not shaders.frag) else "phong"
+    vert = _Stage("vert", shaders.vert or _SHADING / f"{stock}.vert", reader, newest)
+    frag = _Stage("frag", shaders.frag or _SHADING / f"{stock}.frag", reader, newest)
+    stages = [vert, frag]
+    if shaders.geom:
+        stages.append(_Stage("geom", shaders.geom, reader, newest))
+    elif users:
+        _supply_varyings(vert, frag, mixed=not (shaders.vert and shaders.frag))
+        vert.macros["RENDERER_GOURAUD"] = stock == "gouraud"
+        vert.follow_with(PASSES / "after_vertex.glsl")
+
+    pragmas = {
+        word for line in frag.lines if (words := line.directive[1].split())[:1] == ["renderer"] for word in words
+    }
+    linear, translucent = "linear" in pragmas, "translucent" in pragmas
+    frag.macros |= {"RENDERER_LINEAR": linear, "RENDERER_STOCK": not shaders.frag}
+    frag.macros["RENDERER_VARYINGS"] = bool(shaders.frag and not shaders.geom)
+    _capture_color(frag)
+    frag.follow_with(PASSES / f"write_{output}.glsl")
+    version = max(stage.version for stage in stages)
+    return ProgramText({s.kind: s.finish(version, dict(macros), shaders.defines) for s in stages}, linear, translucent)
+
+
+def screen_program(frag: Path, reader: Reader, macros: Macros, newest: int, defines: Macros = ()) -> ProgramText:
+    """Return a program that runs a fragment shader once for each pixel of the viewport."""
+    stages = [_Stage("vert", PASSES / "fullscreen.vert", reader, newest), _Stage("frag", frag, reader, newest)]
+    return ProgramText({stage.kind: stage.finish(stages[1].version, dict(macros), defines) for stage in stages})
+
+
+_NO_REFLECTION = "a lighting file must define `Reflection reflection(vec3 N, vec3 L, vec3 V, Material m)`"
+
+
+class _Stage:
+    def __init__(self, kind: str, path: Path, reader: Reader, newest: int) -> None:
+        self.kind, self.path, self.reader = kind, path, reader
+        self.included: set[Path] = set()
+        self.version, self.lines = to_core(reader.read(path, self.included), kind, newest)
+        self.macros: dict[str, Any] = {}
+        _require(
+            self.lines, r"\bmain\s*\(", path, "it has no main(); a file that defines reflection() is for --lighting"
+        )
+
+    def declared(self, storage: str) -> dict[str, Declaration]:
+        return {found.name: found for found in declarations(self.lines) if found.storage == storage}
+
+    def follow_with(self, path: Path) -> None:
+        self.lines = rename(self.lines, {"main": "renderer_main"})
+        # The user's macros, such as `#define color ...`, must not rewrite the code that follows.
+        own = {
+            re.split(r"\W", line.directive[1])[0]
+            for line in self.lines
+            if line.is_users and line.directive[0] == "define"
+        }
+        self.lines += [Line(f"#undef {name}") for name in sorted(own) if name.islower()]
+        self.lines += self.reader.read(path, self.included)
+
+    def finish(self, version: int, macros: Mapping[str, Any], defines: Macros) -> list[Line]:
+        values = {**macros, **self.macros}
+        lines = []
+        for line in self.lines:
+            directive, argument = line.directive
+            name = argument.split(" ")[0] if directive == "define" else None
+            if line.path == _FEATURES and name in values:
+                line = line._replace(code=f"#define {name} {_macro_text(values.pop(name))}")
+            if not (line.is_users and name in dict(defines)):  # -D replaces the file's own value
+                lines.append(line)
+        text = text_of(lines)
+        # A switch that is off stays undefined. Other values go only where they are used, since a user's
+        # shader may have a LIGHT_COUNT of its own.
+        ours = {name: value for name, value in values.items() if name.startswith("RENDERER_") and name in text}
+        header = [(name, _macro_text(value)) for name, value in ours.items() if value is not False] + list(defines)
+        return [Line(f"#version {version} core"), *(Line(f"#define {name} {value}") for name, value in header), *lines]
+
+
+def _require(lines: Sequence[Line], pattern: str, path: Path, complaint: str) -> None:
+    if not re.search(pattern, text_of(lines)):
+        raise ShaderError(f"{shown(path)}:1: {complaint}")
+
+
+def _macro_text(value: Any) -> str:
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    if not (text.isascii() and text.isprintable()) or re.search(r"//|/\*|\\", text):
+        raise ShaderError(f"a macro's value must be one line of GLSL with no comment, not {text!r}")
+    return text
+
+
+def _supply_varyings(vert: _Stage, frag: _Stage, mixed: bool) -> None:
+    """Tell after_vertex.glsl what to read and write. With one stock stage it also converts between types."""
+    outputs, inputs, text = vert.declared("out"), frag.declared("in"), text_of(vert.lines)
+    for quantity, spellings in VARYINGS.items():
+        names, macro = spellings.split(), f"RENDERER_{quantity.upper()}"
+        given = next((name for name in names if name in outputs), None)
+        wanted = next((inputs[name] for name in names if name in inputs), None)
+        if given and mixed:
+            vert.lines = rename(vert.lines, {given: RENAMED + given})
+        if given and re.search(rf"\b{given}\b(\.\w+)?\s*=[^=]", text):
+            vert.macros[f"{macro}_FROM"] = RENAMED * mixed + given
+        if wanted and (mixed or wanted.name not in outputs):
+            vert.macros |= {f"{macro}_TO": wanted.name, f"{macro}_TYPE": wanted.type}
+            vert.macros[f"{macro}_QUALIFIER"] = wanted.qualifiers
+
+
+def _capture_color(frag: _Stage) -> None:
+    """Make the shader's colour output a variable, so that the pass that follows decides what is written."""
+    outputs = sorted(frag.declared("out").values(), key=lambda output: output.location or 0)
+    text = text_of(frag.lines)
+    frag.macros["RENDERER_FRAGCOORD"] = "gl_FragCoord" in text
+    lines = rename(demote_outputs(frag.lines), {"gl_FragCoord": "renderer_FragCoord"})
+    # A variable cannot be declared before an #extension, nor inside the #if around one.
+    start = depth = 0
+    for index, line in enumerate(lines, 1):
+        name = line.directive[0]
+        depth += name.startswith("if") - (name == "endif")
+        start = -1 if name == "extension" else start
+        start = index if start < 0 and not depth else start
+    frag.lines = lines[:start] + frag.reader.read(PASSES / "before_fragment.glsl") + lines[start:]
+    frag.macros["RENDERER_COLOR"] = (
+        outputs[0].name if outputs and "renderer_FragColor" not in text else "renderer_FragColor"
+    )

@@ -1,0 +1,75 @@
+"""Lines drawn beside the model to explain it: the grid, the axes, light markers and normal vectors."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from renderer.scene.color import srgb_from_linear
+from renderer.scene.lights import DirectionalLight, Light, SpotLight
+from renderer.scene.mesh import Mesh
+from renderer.scene.placement import Array, Bounds
+
+_MAX_NORMALS = 20_000  # more would hide the model
+
+
+def grid(bounds: Bounds) -> Mesh:
+    """Return a square grid under the model, with a round spacing."""
+    spacing = max(
+        step
+        for step in np.array([1, 2, 5]) * 10 ** math.floor(math.log10(bounds.radius / 3))
+        if step <= bounds.radius / 3 * 1.001
+    )
+    count = math.ceil(1.4 * bounds.radius / spacing)
+    middle = np.round(bounds.center / spacing) * spacing
+    middle[1] = bounds.low[1] - 1e-3 * bounds.radius  # clear of a floor that the model has
+    steps = range(-count, count + 1)
+    ends = [[(k, 0, -count), (k, 0, count), (-count, 0, k), (count, 0, k)] for k in steps]
+    return _segments(middle + spacing * np.reshape(ends, (-1, 2, 3)), (0.45, 0.47, 0.5))
+
+
+def axes(bounds: Bounds) -> Mesh:
+    """Return the three axes, from the origin or, if that is out of sight, from the model's centre."""
+    start = np.zeros(3) if np.linalg.norm(bounds.center) < 2 * bounds.radius else bounds.center
+    colors = [(0.95, 0.25, 0.25), (0.3, 0.85, 0.3), (0.3, 0.5, 1.0)]
+    return _segments([(start, start + 1.2 * bounds.radius * axis) for axis in np.eye(3)], colors)
+
+
+def light_pose(light: Light, world_from_view: Array, bounds: Bounds) -> tuple[Array, Array]:
+    """Return a light's place and unit direction in the world. A directional light stands on the bounding sphere."""
+    frame = world_from_view if light.follow_camera else np.eye(4)
+    direction = frame[:3, :3] @ getattr(light, "direction", (0.0, 0.0, -1.0))
+    direction /= math.hypot(*direction)
+    if isinstance(light, DirectionalLight):
+        return bounds.center - bounds.radius * direction, direction
+    return frame[:3] @ (*getattr(light, "position"), 1.0), direction  # noqa: B009
+
+
+def markers(lights: Sequence[Light], world_from_view: Array, bounds: Bounds) -> Mesh:
+    """Return a star for each light, in its colour, with a stroke along its direction if it has one."""
+    spokes = np.vstack([np.eye(3), np.array([[1, 1, 1], [1, 1, -1], [1, -1, 1], [-1, 1, 1]]) / 3**0.5])
+    ends, colors = [], []
+    for light in lights:
+        place, direction = light_pose(light, world_from_view, bounds)
+        star = [(place - spoke, place + spoke) for spoke in 0.05 * bounds.radius * spokes]
+        if isinstance(light, DirectionalLight | SpotLight):
+            star.append((place, place + 0.25 * bounds.radius * direction))
+        ends += star
+        colors += [srgb_from_linear(np.divide(light.color, max(light.color) or 1))] * len(star)
+    return _segments(ends, colors)
+
+
+def normal_vectors(positions: NDArray[Any], normals: NDArray[Any], bounds: Bounds) -> Mesh:
+    """Return a stroke along each world-space normal, coloured by its direction."""
+    stride = len(positions) // _MAX_NORMALS + 1
+    positions, normals = positions[::stride], normals[::stride]
+    return _segments(np.stack([positions, positions + 0.06 * bounds.radius * normals], 1), 0.55 + 0.45 * normals)
+
+
+def _segments(ends: ArrayLike, colors: ArrayLike) -> Mesh:
+    positions = np.reshape(ends, (-1, 3))
+    per_segment = np.broadcast_to(np.reshape(colors, (-1, 3)), (len(positions) // 2, 3))
+    lines = np.arange(len(positions), dtype=np.uint32).reshape(-1, 2)
+    return Mesh(positions, lines=lines, colors=np.repeat(per_segment, 2, axis=0)).freeze()

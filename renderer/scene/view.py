@@ -1,0 +1,111 @@
+"""A camera made concrete: framed on the scene, with its clipping planes and matrices."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from pyrr import matrix44
+
+from renderer.errors import SettingError
+from renderer.scene.camera import Camera
+from renderer.scene.placement import Array, Bounds
+
+_MARGIN = 1.08  # of the bounding sphere, when framing
+
+
+class View(NamedTuple):
+    eye: Array
+    target: Array
+    view_from_world: Array
+    clip_from_view: Array
+    near: float
+    far: float
+    perspective: bool
+
+    @property
+    def clip_from_world(self) -> Array:
+        return self.clip_from_view @ self.view_from_world
+
+    @property
+    def world_from_view(self) -> Array:
+        matrix = np.eye(4)
+        matrix[:3, :3] = self.view_from_world[:3, :3].T
+        matrix[:3, 3] = self.eye
+        return matrix
+
+    def depth_span(self, bounds: Bounds) -> tuple[float, float]:
+        """Return the least and greatest distance of `bounds` along the view axis."""
+        return _depth_span(self.view_from_world, bounds)
+
+
+def eye_and_target(camera: Camera, bounds: Bounds, aspect: float) -> tuple[Array, Array]:
+    """Return the camera's own eye and target, or those that frame `bounds`."""
+    target = bounds.center if camera.target is None else np.array(camera.target)
+    if camera.eye is not None:
+        return np.array(camera.eye), target
+    half_angle = math.atan(math.tan(math.radians(camera.fov) / 2) * min(aspect * camera.pixel_aspect, 1))
+    radius = _MARGIN * (bounds.radius + math.dist(target, bounds.center))
+    distance = radius / (math.sin(half_angle) if camera.projection == "perspective" else math.tan(half_angle))
+    around, above = map(math.radians, camera.orbit)
+    back = np.array([math.sin(around) * math.cos(above), math.sin(above), math.cos(around) * math.cos(above)])
+    return target + distance * back, target
+
+
+def look_at(eye: Array, target: Array, up: tuple[float, float, float] = (0, 1, 0)) -> Array:
+    """Return view-from-world. Looking straight along `up` is allowed."""
+    x, y, z = (target - eye).tolist()
+    length = math.hypot(x, y, z)
+    if not length:
+        raise SettingError("camera: eye and target are the same point")
+    cosine = (x * up[0] + y * up[1] + z * up[2]) / length / math.hypot(*up)
+    if abs(cosine) > 1 - 1e-12:
+        up = (0, 0, math.copysign(1, cosine)) if abs(z) < 0.9 * length else (0, 1, 0)
+    matrix: Array = matrix44.create_look_at(eye, target, up, dtype=float).T  # pyrr uses row vectors
+    return matrix
+
+
+def projection(half_width: float, half_height: float, near: float, far: float, perspective: bool) -> Array:
+    """Return clip-from-view. Under perspective the half sizes are those at distance 1."""
+    x, y = (half_width * near, half_height * near) if perspective else (half_width, half_height)
+    make = matrix44.create_perspective_projection_from_bounds if perspective else matrix44.create_orthogonal_projection
+    matrix: Array = make(-x, x, -y, y, near, far, dtype=float).T
+    return matrix
+
+
+def view_of(camera: Camera, bounds: Bounds, aspect: float, reach: Bounds | None = None) -> View:
+    """Frame `bounds`, with clipping planes that hold `reach` if more than that is drawn."""
+    eye, target = eye_and_target(camera, bounds, aspect)
+    view_from_world = look_at(eye, target, camera.up)
+    perspective = camera.projection == "perspective"
+    distance = math.dist(eye, target)
+
+    near, far = _depth_span(view_from_world, reach or bounds)
+    slack = 0.01 * bounds.radius
+    near, far = near - slack, far + slack
+    if perspective:
+        # From inside the scene, a nearer plane shows more and leaves less depth precision for the rest.
+        far = max(far, slack)
+        near = max(near, min(far * 1e-3, distance * 1e-2), far * 1e-6)
+    if camera.near is not None:
+        near, far = camera.near, max(far, 2 * camera.near)
+    if camera.far is not None:
+        if camera.near is not None and camera.far <= camera.near:
+            raise SettingError("camera: far must be beyond near")
+        near, far = near if near < camera.far else camera.far / 2, camera.far
+
+    half_height = math.tan(math.radians(camera.fov) / 2) * (1 if perspective else distance)
+    clip_from_view = projection(half_height * aspect * camera.pixel_aspect, half_height, near, far, perspective)
+    if any(camera.shift):
+        clip_from_view = shifted(clip_from_view, 2 * camera.shift[0], 2 * camera.shift[1])
+    return View(eye, target, view_from_world, clip_from_view, near, far, perspective)
+
+
+def shifted(clip_from_view: Array, x: float, y: float) -> Array:
+    """Return a projection whose picture is moved by (x, y) in normalised device coordinates."""
+    return clip_from_view + np.outer((x, y, 0, 0), clip_from_view[3])
+
+
+def _depth_span(view_from_world: Array, bounds: Bounds) -> tuple[float, float]:
+    depths = (bounds.corners @ -view_from_world[2]).tolist()
+    middle = sum(depths) / 8
+    return max(min(depths), middle - bounds.radius), min(max(depths), middle + bounds.radius)

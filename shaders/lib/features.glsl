@@ -1,0 +1,25 @@
+// What this draw uses. The renderer puts in the real values, and the compiler removes whatever they
+// turn off, so a feature costs nothing until a scene asks for it.
+
+#define LIGHT_COUNT 0
+#define SHADOW_COUNT 0  // lights that cast shadows
+#define SHADOW_TILES 1  // shadow maps in the atlas
+#define HAS_POINT_LIGHTS false  // spot lights count too
+#define HAS_SPOT_LIGHTS false
+#define HAS_SKY_LIGHT false
+#define HAS_OCCLUSION false
+
+#define HAS_BACK_FACES true  // false where they are culled
+#define HAS_VERTEX_COLORS false
+#define HAS_AMBIENT_COLOR false
+#define HAS_DIFFUSE_MAP false
+#define HAS_DIFFUSE_ALPHA false
+#define HAS_SPECULAR_MAP false
+#define HAS_EMISSIVE_MAP false
+#define HAS_SHININESS_MAP false
+#define HAS_OPACITY_MAP false
+#define HAS_ROUGHNESS_MAP false
+#define HAS_METALLIC_MAP false
+#define HAS_NORMAL_MAP false
+#define HAS_HEIGHT_MAP false
+#define IS_UNLIT false

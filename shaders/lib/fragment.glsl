@@ -1,0 +1,56 @@
+// The steps that happen per fragment under every shading: textures, shadows and the final sum.
+#include "lighting.glsl"
+#include "material.glsl"
+#include "seen.glsl"
+#include "shadows.glsl"
+
+uniform sampler2D u_OcclusionMap;
+uniform mat4 u_OcclusionMatrix;
+
+// The normal, turned to the viewer on a back face.
+vec3 facing(vec3 N) {
+    return gl_FrontFacing || !HAS_BACK_FACES ? N : -N;
+}
+
+// Light that a vertex shader reflected, on the side that is seen, coloured by the textures.
+Lit textured(Lit front, Lit back, vec2 uv, Material m) {
+    Lit lit = front;
+    if (HAS_BACK_FACES && !gl_FrontFacing) lit = back;
+    vec3 texel = diffuse_texel(uv).rgb;
+    for (int k = 0; k <= SHADOW_COUNT; k++) {
+        lit.diffuse[k] *= texel;
+        lit.specular[k] *= mix(specular_texel(uv), texel, m.metallic);  // a metal's highlight has its base colour
+    }
+    return lit;
+}
+
+float ambient_visibility(vec3 P) {
+    if (!HAS_OCCLUSION) return 1.0;
+    vec4 clip = u_OcclusionMatrix * vec4(P, 1.0);
+    return textureLod(u_OcclusionMap, clip.xy / clip.w * 0.5 + 0.5, 0.0).r;
+}
+
+// The diffuse and specular sums, less what shadows hide. n is the normal as interpolated.
+Reflection shadowed(Lit lit, vec3 P, vec3 n) {
+    Reflection sum = Reflection(lit.diffuse[0], lit.specular[0]);
+    if (SHADOW_COUNT == 0) return sum;
+    vec3 Ng = triangle_normal(P);
+    vec3 above = smooth_surface_above(P, facing(n));
+    for (int i = 0; i < LIGHT_COUNT; i++) {
+        int k = int(u_Lights[i].shadow);
+        if (k == 0) continue;
+        float visible = light_visibility(u_Lights[i], above, Ng);
+        sum.diffuse += visible * lit.diffuse[k];
+        sum.specular += visible * lit.specular[k];
+    }
+    return sum;
+}
+
+// colour = emissive + A Kd + the sum over lights. N is the shading normal, n the normal as interpolated.
+vec4 combine(Lit lit, Material m, vec3 P, vec3 N, vec3 n) {
+    Reflection direct = shadowed(lit, P, n);
+    vec3 emissive = IS_UNLIT ? m.emissive + m.diffuse : m.emissive;
+    vec3 ambient = IS_UNLIT ? vec3(0.0) : ambient_light(N) * ambient_visibility(P) * m.ambient;
+    renderer_seen = renderer_Record(P, P, N, renderer_seen.uv, emissive, ambient, direct.diffuse, direct.specular);
+    return vec4(emissive + ambient + direct.diffuse + direct.specular, m.opacity);
+}

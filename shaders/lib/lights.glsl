@@ -1,0 +1,44 @@
+// The scene's lights and the eye, in world space.
+#include "features.glsl"
+
+struct Light {
+    vec4 position;  // w = 0 for a directional light, and then xyz is the unit vector towards it
+    vec3 color;  // times its intensity
+    float shadow;  // its number among the lights that cast shadows, from 1; 0 if it casts none
+    vec3 attenuation;  // constant, linear, quadratic
+    float cos_inner;
+    vec3 axis;  // the way that a spot light shines
+    float cos_outer;
+    vec4 tiles;  // its first shadow map, how many it has (1 or 6), and a texel's width at distance 1
+};
+
+layout(std140) uniform LightBlock {
+    vec4 u_Eye;  // w = 0 for an orthographic camera, as for a light
+    vec4 u_Ambient, u_Sky, u_Ground;
+    Light u_Lights[LIGHT_COUNT + 1];  // one spare, since an array cannot be empty
+};
+
+vec3 to_eye(vec3 P) {
+    return normalize(u_Eye.xyz - P * u_Eye.w);
+}
+
+vec3 to_light(Light light, vec3 P) {
+    return HAS_POINT_LIGHTS ? normalize(light.position.xyz - P * light.position.w) : light.position.xyz;
+}
+
+// E: how much of a light reaches P.
+vec3 arriving(Light light, vec3 P) {
+    vec3 E = light.color;
+    if (HAS_POINT_LIGHTS) {
+        float d = distance(light.position.xyz, P);
+        E /= dot(light.attenuation, vec3(1.0, d, d * d));
+    }
+    if (HAS_SPOT_LIGHTS) E *= smoothstep(light.cos_outer, light.cos_inner, dot(light.axis, -to_light(light, P)));
+    return E;
+}
+
+// A: the ambient light on a surface. Its share of sky is exactly (1 + N.y) / 2.
+vec3 ambient_light(vec3 N) {
+    if (!HAS_SKY_LIGHT) return u_Ambient.rgb;
+    return u_Ambient.rgb + mix(u_Ground.rgb, u_Sky.rgb, 0.5 + 0.5 * N.y);
+}

@@ -1,0 +1,27 @@
+#version 330 core
+// An endless floor under the scene that shows nothing but the shadows on it.
+#include "lib/shadows.glsl"
+
+uniform mat4 u_WorldFromClip;
+uniform float u_Height;
+
+in vec2 v_Ndc;
+out vec4 fragColor;
+
+void main() {
+    const vec3 UP = vec3(0.0, 1.0, 0.0);
+    vec4 near = u_WorldFromClip * vec4(v_Ndc, -1.0, 1.0);
+    vec3 start = near.xyz / near.w;
+    vec3 ray = -to_eye(start);
+    if (ray.y >= 0.0 || (u_Eye.w > 0.0 && u_Eye.y < u_Height)) discard;
+    vec3 P = start + ray * (u_Height - start.y) / ray.y;
+
+    vec3 open = ambient_light(UP), lost = vec3(0.0);
+    for (int i = 0; i < LIGHT_COUNT; i++) {
+        vec3 direct = arriving(u_Lights[i], P) * max(to_light(u_Lights[i], P).y, 0.0);
+        open += direct;
+        if (u_Lights[i].shadow > 0.0) lost += direct * (1.0 - light_visibility(u_Lights[i], P, UP));
+    }
+    // Black, with the opacity that takes the same share of light from the background.
+    fragColor = vec4(0.0, 0.0, 0.0, dot(lost, vec3(1.0)) / max(dot(open, vec3(1.0)), 1e-9));
+}
