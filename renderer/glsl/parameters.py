@@ -1,6 +1,8 @@
 """A shader's own uniforms, and the values that users give them."""
 
+import os
 import re
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +12,7 @@ from renderer.errors import ShaderError
 from renderer.glsl.source import Line
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.kinds import Color, numbers
+from renderer.scene.material import Texture
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
 _RANGE = re.compile(rf"({_NUMBER})\s*\.\.\s*({_NUMBER})")
@@ -59,6 +62,14 @@ class Parameter(NamedTuple):
             raise ShaderError(f"parameter {self.name} is a {self.type}{' array' * is_array}, and cannot be {value!r}")
         # The linker trims an array to the elements in use.
         return np.array((found + self.default[len(found) :])[: len(self.default)])
+
+    def texture(self, value: Any) -> Texture:
+        """Return a sampler's value, which is an image file, an array of pixels or a Texture."""
+        if self.type != "sampler2D" or not isinstance(value, Texture | np.ndarray | str | os.PathLike):
+            raise ShaderError(f"parameter {self.name} cannot be {value!r}: only a sampler2D can be set, to an image")
+        if isinstance(value, Texture):
+            return value
+        return Texture(pixels=value) if isinstance(value, np.ndarray) else Texture(path=Path(value))
 
     def _color(self, value: Any, width: int) -> tuple[float, ...]:
         if self.type not in ("vec3", "vec4") or not isinstance(value, str) or numbers(value):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from renderer import bundled
 from renderer.errors import ShaderError
-from renderer.glsl.conventions import VARYINGS
+from renderer.glsl.conventions import UNIFORM_NAMES, VARYINGS
 from renderer.glsl.declarations import Declaration, declarations, demote_outputs
 from renderer.glsl.dialects import RENAMED, rename, to_core
 from renderer.glsl.source import Line, Reader, shown, text_of
@@ -55,7 +55,29 @@ class Shaders(NamedTuple):
 class ProgramText(NamedTuple):
     stages: Stages
     linear: bool = True  # the fragment shader writes linear light, not sRGB
-    translucent: bool = False  # the fragment shader asks for its alpha to be blended
+
+
+class Traits(NamedTuple):
+    """What has to be known about a choice of shaders before any pass is planned."""
+
+    translucent: bool  # `#pragma renderer translucent`: the fragment shader's alpha is blended
+    uniforms: frozenset[str]  # those that the user's files declare
+    quantities: frozenset[str]  # those of glsl/conventions.py among them, such as "time"
+
+
+def survey(shaders: Shaders, reader: Reader) -> Traits:
+    """Read every file of the user's that a choice of shaders needs."""
+    paths = [path for path in (shaders.vert, shaders.geom, shaders.frag, shaders.lighting) if isinstance(path, Path)]
+    files = {path: reader.read(path) for path in paths}
+    if shaders.geom and not (shaders.vert and shaders.frag):
+        raise ShaderError(f"{shown(shaders.geom)}: a geometry shader needs a vertex and a fragment shader of its own")
+    if isinstance(shaders.lighting, Path):
+        _require(files[shaders.lighting], r"\bReflection\s+reflection\s*\(", shaders.lighting, _NO_REFLECTION)
+    pragmas = _pragmas(files[shaders.frag]) if shaders.frag else set()
+    users = [line for lines in files.values() for line in lines if line.is_users]
+    uniforms = {(found.name, found.type) for found in declarations(users) if found.storage == "uniform"}
+    quantities = frozenset(UNIFORM_NAMES[uniform] for uniform in uniforms if uniform in UNIFORM_NAMES)
+    return Traits("translucent" in pragmas, frozenset(name for name, _ in uniforms), quantities)
 
 
 def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macros, newest: int) -> ProgramText:
@@ -63,10 +85,6 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
 
     `macros` holds values for lib/features.glsl, and RENDERER_ switches for the passes.
     """
-    if shaders.geom and not (shaders.vert and shaders.frag):
-        raise ShaderError(f"{shown(shaders.geom)}: a geometry shader needs a vertex and a fragment shader of its own")
-    if isinstance(shaders.lighting, Path):
-        _require(reader.read(shaders.lighting), r"\bReflection\s+reflection\s*\(", shaders.lighting, _NO_REFLECTION)
     users = bool(shaders.vert or shaders.frag)
     # A user's stage pairs with Phong's other half. Only Gouraud's vertex lighting can be added to theirs.
     stock = shaders.shading if not users or (shaders.shading == "gouraud" and not shaders.frag) else "phong"
@@ -80,16 +98,13 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
         vert.macros["RENDERER_GOURAUD"] = stock == "gouraud"
         vert.follow_with(PASSES / "after_vertex.glsl")
 
-    pragmas = {
-        word for line in frag.lines if (words := line.directive[1].split())[:1] == ["renderer"] for word in words
-    }
-    linear, translucent = "linear" in pragmas, "translucent" in pragmas
+    linear = "linear" in _pragmas(frag.lines)
     frag.macros |= {"RENDERER_LINEAR": linear, "RENDERER_STOCK": not shaders.frag}
     frag.macros["RENDERER_VARYINGS"] = bool(shaders.frag and not shaders.geom)
     _capture_color(frag)
     frag.follow_with(PASSES / f"write_{output}.glsl")
     version = max(stage.version for stage in stages)
-    return ProgramText({s.kind: s.finish(version, dict(macros), shaders.defines) for s in stages}, linear, translucent)
+    return ProgramText({s.kind: s.finish(version, dict(macros), shaders.defines) for s in stages}, linear)
 
 
 def screen_program(frag: Path, reader: Reader, macros: Macros, newest: int, defines: Macros = ()) -> ProgramText:
@@ -141,6 +156,11 @@ class _Stage:
         ours = {name: value for name, value in values.items() if name.startswith("RENDERER_") and name in text}
         header = [(name, _macro_text(value)) for name, value in ours.items() if value is not False] + list(defines)
         return [Line(f"#version {version} core"), *(Line(f"#define {name} {value}") for name, value in header), *lines]
+
+
+def _pragmas(lines: Sequence[Line]) -> set[str]:
+    pragmas = (argument.split() for name, argument in (line.directive for line in lines) if name == "pragma")
+    return {word for words in pragmas if words[:1] == ["renderer"] for word in words}
 
 
 def _require(lines: Sequence[Line], pattern: str, path: Path, complaint: str) -> None:

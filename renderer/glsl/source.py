@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from renderer.bundled import SHADERS
 from renderer.errors import ShaderError
+from renderer.formats.text import encoding_of
 
 MAX_BYTES = 4 << 20  # of one file
 MAX_LINES = 200_000  # of one stage, with its includes
@@ -64,7 +65,7 @@ def contents(path: Path) -> bytes | None:
 
 
 class Reader:
-    """Reads the files of one program, and keeps what it found so that a change can be noticed."""
+    """Reads the files of one program, each once, so that every pass sees the same text and a change can be noticed."""
 
     def __init__(self, folders: Sequence[Path] = (), named: Mapping[str, Path] | None = None) -> None:
         self.folders = [*folders, SHADERS, SHADERS / "lib"]
@@ -117,16 +118,19 @@ class Reader:
         # The library's own includes must never pick up a user's file of the same name.
         for folder in (line.path.parent, *(self.folders if line.is_users else [SHADERS])):
             path = Path(os.path.normpath(folder / (match[1] or match[2]).replace("\\", "/")))
-            if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+            if path.is_file() if is_stock(path) else self._contents(path) is not None:
                 return path
-            if line.is_users:
-                self.files[path] = None
         return None
+
+    def _contents(self, path: Path) -> bytes | None:
+        if path not in self.files:
+            self.files[path] = contents(path)
+        return self.files[path]
 
     def _lines(self, path: Path) -> list[Line]:
         if is_stock(path) and path.is_file():
             return _stock_lines(path)
-        data = self.files[path] = contents(path)
+        data = self._contents(path)
         if data is None:
             raise ShaderError(f"{shown(path)}: no such shader file")
         if len(data) > MAX_BYTES:
@@ -146,9 +150,9 @@ def _stock_lines(path: Path) -> list[Line]:
 
 
 def _split(path: Path, data: bytes) -> list[Line]:
-    text = re.sub(r"\r\n?", "\n", data.decode("utf-8-sig", "replace"))
+    text = re.sub(r"\r\n?", "\n", data.decode(encoding_of(data), "replace").removeprefix("\ufeff"))
     if "\0" in text:
-        raise ShaderError(f"{shown(path)}: not UTF-8 text; if it is UTF-16, save it as UTF-8")
+        raise ShaderError(f"{shown(path)}: not a text file")
     code = _COMMENT.sub(lambda match: match[0] if match[0][0] == '"' else " " + "\n" * match[0].count("\n"), text)
     code = code.replace("\xa0", " ")  # code copied from a web page is indented with no-break spaces
     pairs = zip(code.split("\n"), text.split("\n"), strict=True)

@@ -1,5 +1,6 @@
 """The sRGB transfer function (IEC 61966-2-1). shaders/lib/srgb.glsl is the GPU's copy."""
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -16,3 +17,14 @@ def srgb_from_linear(linear: ArrayLike) -> NDArray[Any]:
     """Clamp linear light to 0..1 and encode it."""
     c = np.clip(linear, 0, 1)
     return np.where(c <= 0.0031308, c * 12.92, 1.055 * c ** (1 / 2.4) - 0.055)
+
+
+@functools.lru_cache(16)
+def srgb_bytes(rgba: tuple[float, ...]) -> tuple[int, ...]:
+    """Return a linear colour with straight alpha as the four bytes of a pixel."""
+    return tuple(round(255 * value) for value in (*srgb_from_linear(rgba[:3]).tolist(), rgba[3]))
+
+
+@functools.lru_cache(16)
+def linear_from_bytes(pixel: tuple[int, ...]) -> tuple[float, ...]:
+    return (*linear_from_srgb(np.divide(pixel[:3], 255)).tolist(), pixel[3] / 255)

@@ -12,8 +12,6 @@ from renderer.scene.lights import DirectionalLight, Light, SpotLight
 from renderer.scene.mesh import Mesh
 from renderer.scene.placement import Array, Bounds
 
-_MAX_NORMALS = 20_000  # more would hide the model
-
 
 def grid(bounds: Bounds) -> Mesh:
     """Return a square grid under the model, with a round spacing."""
@@ -63,8 +61,6 @@ def markers(lights: Sequence[Light], world_from_view: Array, bounds: Bounds) -> 
 
 def normal_vectors(positions: NDArray[Any], normals: NDArray[Any], bounds: Bounds) -> Mesh:
     """Return a stroke along each world-space normal, coloured by its direction."""
-    stride = len(positions) // _MAX_NORMALS + 1
-    positions, normals = positions[::stride], normals[::stride]
     return _segments(np.stack([positions, positions + 0.06 * bounds.radius * normals], 1), 0.55 + 0.45 * normals)
 
 
@@ -72,4 +68,4 @@ def _segments(ends: ArrayLike, colors: ArrayLike) -> Mesh:
     positions = np.reshape(ends, (-1, 3))
     per_segment = np.broadcast_to(np.reshape(colors, (-1, 3)), (len(positions) // 2, 3))
     lines = np.arange(len(positions), dtype=np.uint32).reshape(-1, 2)
-    return Mesh(positions, lines=lines, colors=np.repeat(per_segment, 2, axis=0)).freeze()
+    return Mesh(positions, lines=lines, colors=np.repeat(per_segment, 2, axis=0))

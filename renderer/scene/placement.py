@@ -51,6 +51,9 @@ class Bounds(NamedTuple):
         low, high = lows.min(0), highs.max(0)
         return cls.of_box(low, high, float((np.linalg.norm(centers - (low + high) / 2, axis=1) + radii).max()))
 
+    def grown(self, margin: float) -> "Bounds":
+        return Bounds.of_box(self.low - margin, self.high + margin, self.radius + margin)
+
     def local_origin(self) -> Array:
         """Return the point to measure from on the GPU: the centre if that is far out, else the origin."""
         return self.center if np.abs(self.center).max() > _FAR * self.radius else np.zeros(3)

@@ -8,7 +8,7 @@ from pyrr import matrix44
 
 from renderer.errors import SettingError
 from renderer.scene.camera import Camera
-from renderer.scene.placement import Array, Bounds
+from renderer.scene.placement import Array, Bounds, translation
 
 _MARGIN = 1.08  # of the bounding sphere, when framing
 
@@ -36,6 +36,22 @@ class View(NamedTuple):
     def depth_span(self, bounds: Bounds) -> tuple[float, float]:
         """Return the least and greatest distance of `bounds` along the view axis."""
         return _depth_span(self.view_from_world, bounds)
+
+    def extent(self, bounds: Bounds) -> tuple[list[float], list[float]]:
+        """Return the lower left and upper right of where `bounds` can appear, in normalised device coordinates."""
+        corners = (bounds.corners @ self.clip_from_world.T).tolist()
+        if min(w for *_, w in corners) <= 0:
+            return [-1, -1], [1, 1]
+        across = [[corner[axis] / corner[3] for corner in corners] for axis in (0, 1)]
+        return [max(min(values), -1) for values in across], [min(max(values), 1) for values in across]
+
+    def measured_from(self, origin: Array) -> "View":
+        """Return the same view of a world in which `origin` has moved to zero."""
+        return self._replace(
+            eye=self.eye - origin,
+            target=self.target - origin,
+            view_from_world=self.view_from_world @ translation(origin),
+        )
 
 
 def eye_and_target(camera: Camera, bounds: Bounds, aspect: float) -> tuple[Array, Array]:

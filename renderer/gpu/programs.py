@@ -1,0 +1,134 @@
+"""A linked GLSL program, with what it reports that it needs."""
+
+import re
+import struct
+from dataclasses import dataclass
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from renderer.errors import ShaderError, suggest
+from renderer.glsl.conventions import ATTRIBUTE_NAMES, ATTRIBUTES, UNIFORM_NAMES
+from renderer.glsl.declarations import Declaration, declarations
+from renderer.glsl.dialects import RENAMED
+from renderer.glsl.logs import compile_error, link_error
+from renderer.glsl.parameters import Parameter
+from renderer.glsl.program import ProgramText
+from renderer.glsl.source import text_of
+from renderer.gpu import raw
+
+BLOCKS = {"LightBlock": 0, "ShadowBlock": 1}  # binding points
+
+_STAGES = {"vert": "vertex_shader", "frag": "fragment_shader", "geom": "geometry_shader"}
+_SCALARS = {0x1404: "int", 0x1405: "uint", 0x1406: "float", 0x140A: "double", 0x8B56: "bool"}
+_FAMILIES = {0x8B50: "vec", 0x8B53: "ivec", 0x8B57: "bvec", 0x8B5A: "mat", 0x8DC6: "uvec", 0x8FFC: "dvec"}
+_TYPES = _SCALARS | {first + k: f"{name}{k + 2}" for first, name in _FAMILIES.items() for k in range(3)}
+_TYPES[0x8B5E] = "sampler2D"
+
+
+@dataclass(eq=False, slots=True)
+class Slot:
+    """One uniform that the linked program uses."""
+
+    name: str
+    type: str
+    quantity: str  # from glsl/conventions.py, or else its name
+    uniform: moderngl.Uniform
+    format: str  # of the whole value, for `struct`
+    unit: int | None  # a sampler's texture unit
+    parameter: Parameter | None  # if the user declared it
+    written: bytes = b""
+
+    def set(self, value: Any) -> None:
+        """Give it a number, a tuple, an array (matrices act on column vectors) or a texture."""
+        if self.unit is not None:
+            value.use(self.unit)
+            return
+        if isinstance(value, np.ndarray):
+            if value.shape == (3, 3) and self.type == "mat4":
+                value = np.block([[value, np.zeros((3, 1))], [0, 0, 0, 1]])
+            data = value.astype(self.format[-1]).tobytes("F")
+        elif isinstance(value, tuple):
+            data = struct.pack(self.format, *value, *(1,) * (self.uniform.dimension - len(value)))
+        else:
+            data = struct.pack(self.format, value)
+        if data != self.written:
+            self.uniform.write(data)
+            self.written = data
+
+
+class Program:
+    def __init__(self, ctx: moderngl.Context, text: ProgramText) -> None:
+        self.gl = _link(ctx, text)
+        self.linear = text.linear
+        self.attributes: dict[str, str] = {}  # name: quantity
+        self.slots: dict[str, Slot] = {}
+        users = {kind: [line for line in lines if line.is_users] for kind, lines in text.stages.items()}
+        inputs = {found.name: found for found in declarations(users["vert"]) if found.storage == "in"}
+        uniforms = {d.name: d for lines in users.values() for d in declarations(lines) if d.storage == "uniform"}
+        everything = [line for lines in text.stages.values() for line in lines]
+
+        for reported in self.gl:
+            member, name = self.gl[reported], reported.removeprefix(RENAMED)
+            if name.startswith("gl_"):
+                continue
+            if isinstance(member, moderngl.Attribute):
+                self.attributes[reported] = _attribute_quantity(name, member, inputs.get(name))
+            elif isinstance(member, moderngl.Uniform):
+                self._add_slot(name, member, uniforms.get(re.split(r"[.[]", name)[0]))
+            elif isinstance(member, moderngl.UniformBlock) and name in BLOCKS:
+                member.binding = BLOCKS[name]
+            elif not isinstance(member, moderngl.Varying):
+                raise link_error(f"nothing feeds the block '{name}'; declare plain uniforms", everything)
+
+    def set(self, **values: Any) -> None:
+        """Set uniforms by name. Those that the compiler dropped are passed over."""
+        for name, value in values.items():
+            if name in self.slots:
+                self.slots[name].set(value)
+
+    def _add_slot(self, name: str, uniform: Any, declared: Declaration | None) -> None:
+        code = uniform.fmt[-1]
+        type_ = _TYPES.get(uniform.gl_type, "mat" if uniform.matrix else "sampler")
+        format_ = f"{uniform.dimension * uniform.array_length}{code}"
+        unit, default = None, ()
+        if type_.startswith("sampler"):
+            unit = sum(slot.unit is not None for slot in self.slots.values())
+            uniform.write(struct.pack(format_, *[unit] * uniform.array_length))
+        elif declared:
+            default = struct.unpack(format_, uniform.read())
+        parameter = declared and Parameter.declared_at(
+            declared.line, name, type_, uniform.array_length, default, self.linear
+        )
+        self.slots[name] = Slot(name, type_, UNIFORM_NAMES.get((name, type_), name), uniform, format_, unit, parameter)
+
+
+def _link(ctx: moderngl.Context, text: ProgramText) -> moderngl.Program:
+    # As bytes, which moderngl passes on without looking for includes of its own.
+    sources: dict[str, Any] = {_STAGES[kind]: (text_of(lines) + "\n").encode() for kind, lines in text.stages.items()}
+    try:
+        return ctx.program(**sources)
+    except moderngl.Error as error:
+        heading, _, log = re.split(r"\n(=+)\n", str(error) + "\n=\n", maxsplit=1)
+    raw.delete_unlinked_programs(ctx)
+    log = log.removesuffix("\n=\n")
+    for kind, lines in text.stages.items():
+        if heading.endswith(_STAGES[kind]):
+            raise compile_error(log, lines)
+    raise link_error(log, [line for lines in text.stages.values() for line in lines])
+
+
+def _attribute_quantity(name: str, attribute: Any, declared: Declaration | None) -> str:
+    quantity = ATTRIBUTE_NAMES.get(name)
+    if quantity is None and declared and declared.location is not None and declared.location < 5:
+        quantity = list(ATTRIBUTES)[declared.location]
+    if quantity and attribute.shape == "f" and attribute.rows_length == attribute.array_length == 1:
+        return quantity
+    known = [known for known in ATTRIBUTE_NAMES if not known.startswith("renderer_")]
+    message = (
+        f"the attribute '{name}' must be a float, vec2, vec3 or vec4"
+        if quantity
+        else f"nothing feeds the attribute '{name}'{suggest(name, known)}"
+    )
+    raise declared.line.error(message) if declared else ShaderError(message)

@@ -1,0 +1,36 @@
+"""The few OpenGL calls that moderngl does not offer."""
+
+import ctypes
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import moderngl
+
+FRAMEBUFFER_SRGB = 0x8DB9
+SRGB8_ALPHA8 = 0x8C43
+_LINK_STATUS = 0x8B82
+
+_PROTOTYPE = ctypes.WINFUNCTYPE if sys.platform == "win32" else ctypes.CFUNCTYPE
+
+
+def function(ctx: moderngl.Context, name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
+    """Return an OpenGL function, with ctypes types for its result and arguments."""
+    return _PROTOTYPE(result, *arguments)(ctx.mglo._context.load_opengl_function(name))
+
+
+def delete_unlinked_programs(ctx: moderngl.Context) -> None:
+    """Delete what moderngl leaves behind when a stage does not compile: the program, and the stages before it."""
+    name, pointer = ctypes.c_uint, ctypes.c_void_p
+    is_program = function(ctx, "glIsProgram", ctypes.c_bool, name)
+    status = function(ctx, "glGetProgramiv", None, name, name, pointer)
+    attached = function(ctx, "glGetAttachedShaders", None, name, name, pointer, pointer)
+    linked, count, stages = ctypes.c_int(), ctypes.c_int(), (name * 8)()
+    newest = function(ctx, "glCreateProgram", name)()  # never linked, so the loop deletes it too
+    for program in filter(is_program, range(1, newest + 1)):
+        status(program, _LINK_STATUS, ctypes.byref(linked))
+        if not linked.value:
+            attached(program, len(stages), ctypes.byref(count), stages)
+            for stage in stages[: count.value]:
+                function(ctx, "glDeleteShader", None, name)(stage)
+            function(ctx, "glDeleteProgram", None, name)(program)

@@ -1,0 +1,129 @@
+"""Drawing meshes: choose each one's program, upload its matrices, material and parameters, and draw."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import moderngl
+
+from renderer.errors import ShaderError, suggest
+from renderer.glsl.program import Macros
+from renderer.gpu.inputs import OF_PASS, OF_PLACEMENT, PassInputs, of_material
+from renderer.gpu.library import Edition
+from renderer.gpu.programs import Program, Slot
+from renderer.gpu.shapes import PRIMITIVES
+from renderer.gpu.shot import Shot
+from renderer.gpu.stage import Draw
+
+_CORNERS = {"triangles": 3, "lines": 2, "points": 1}
+
+
+class _Binding(NamedTuple):
+    """What a draw needs in one pass, worked out once."""
+
+    edition: Edition
+    program: Program
+    vertices: moderngl.VertexArray
+    material: dict[str, Any]
+
+
+def is_translucent(shot: Shot, draw: Draw) -> bool:
+    if draw.translucent or not draw.shaders.frag:
+        return draw.translucent
+    return shot.gpu.library.edition(draw.shaders).traits.translucent
+
+
+def draw_meshes(inputs: PassInputs, draws: Iterable[Draw], output: str, macros: Macros = ()) -> None:
+    """Draw into the current framebuffer, with depth testing, through passes/write_<output>.glsl."""
+    shot, view = inputs.shot, inputs.view
+    ctx, library = shot.gpu.ctx, shot.gpu.library
+    ctx.point_size = shot.point_size
+    world_view = view if shot.view is shot.world_view else view.measured_from(-shot.origin)
+    all_in_front = world_view.depth_span(shot.stage.bounds)[0] > view.near
+    for draw in draws:
+        translucent = is_translucent(shot, draw)
+        # From outside, a closed opaque mesh hides its own back faces.
+        cull = (
+            shot.gpu.shortcuts
+            and output != "wire"
+            and not (draw.shaders.vert or draw.shaders.frag or draw.has_windows)
+            and draw.run.kind == "triangles"
+            and draw.shape.is_solid
+            and (all_in_front or world_view.depth_span(draw.bounds)[0] > view.near)
+        )
+        ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE * cull)
+        ctx.front_face = "cw" if draw.mirrored else "ccw"
+
+        edition = library.edition(draw.shaders)
+        key = output, macros, cull
+        binding = draw.bindings.get(key)
+        if binding is None or binding.edition is not edition:
+            own = (*macros, *draw.features, ("HAS_BACK_FACES", not cull), ("RENDERER_TRANSLUCENT", translucent))
+            binding = draw.bindings[key] = _bind(shot, draw, edition, output, own)
+        _set_uniforms(binding, inputs, draw)
+        if output != "wire":
+            corners = _CORNERS[draw.run.kind]
+            binding.vertices.render(PRIMITIVES[draw.run.kind], draw.run.size * corners, draw.run.first * corners)
+        elif edition.shaders.geom:  # which takes nothing but triangles
+            ctx.wireframe = True
+            binding.vertices.render(moderngl.TRIANGLES)
+            ctx.wireframe = False
+        else:
+            binding.vertices.render(moderngl.LINES)
+
+
+def check_parameters(shot: Shot) -> None:
+    """Raise ShaderError if a parameter is set that no shader of its scene or object declares."""
+    declared: set[str] = set()
+    for placed in shot.stage.merged:
+        if shot.scene.parameters or placed.parameters:
+            own = shot.gpu.library.edition(placed.shaders).traits.uniforms
+            _check_names(placed.parameters, own)
+            declared |= own
+    if shot.stage.merged:
+        _check_names(shot.scene.parameters, declared)
+
+
+def _check_names(values: Mapping[str, Any], declared: frozenset[str] | set[str]) -> None:
+    for name in values:
+        if name.split(".")[0].split("[")[0] not in declared:
+            raise ShaderError(f"no shader in use declares a uniform '{name}'{suggest(name, declared)}")
+
+
+def _bind(shot: Shot, draw: Draw, edition: Edition, output: str, macros: Macros) -> _Binding:
+    program, shaders = edition.program(output, macros), edition.shaders
+    kind, layout = draw.run.kind, "smooth"
+    if output == "wire":
+        kind = "triangles" if shaders.geom else "edges"
+    elif kind == "triangles" and (shaders.shading == "flat" or "face_center" in program.attributes.values()):
+        layout = "faceted" if shaders.vert or shaders.frag else "flat"
+    wanted = {slot.quantity for slot in program.slots.values()}
+    material = of_material(draw.material, shot.gpu.textures, program.linear, wanted)
+    return _Binding(edition, program, draw.shape.vertex_array(program, kind, layout), material)
+
+
+def _set_uniforms(binding: _Binding, inputs: PassInputs, draw: Draw) -> None:
+    for slot in binding.program.slots.values():
+        quantity = slot.quantity
+        if slot.parameter and (given := _given(slot, inputs.shot, draw)) is not None:
+            slot.set(given)
+        elif quantity in binding.material:
+            slot.set(binding.material[quantity])
+        elif quantity in OF_PLACEMENT:
+            slot.set(OF_PLACEMENT[quantity](inputs, draw))
+        elif quantity in inputs or quantity in OF_PASS:
+            slot.set(inputs[quantity])
+        elif slot.unit is not None:
+            slot.set(inputs.shot.gpu.textures.white)
+        elif slot.parameter:
+            slot.set(slot.parameter.default)
+
+
+def _given(slot: Slot, shot: Shot, draw: Draw) -> Any:
+    """Return the value that the object or the scene sets a parameter to, if either does."""
+    value = draw.parameters.get(slot.name, shot.scene.parameters.get(slot.name))
+    if value is None or slot.parameter is None:
+        return None
+    if slot.unit is None:
+        return slot.parameter.numbers(value)
+    role = "color" if slot.parameter.is_color and slot.parameter.linear else "data"
+    return shot.gpu.textures.parameter(slot.parameter.texture(value), role)

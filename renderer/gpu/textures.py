@@ -1,0 +1,97 @@
+"""Pictures as mipmapped textures."""
+
+from collections.abc import Hashable
+from typing import Any
+from weakref import WeakValueDictionary
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.errors import SettingError
+from renderer.formats.images import fit_pixels, read_pixels
+from renderer.gpu.changes import array_key
+from renderer.gpu.raw import SRGB8_ALPHA8
+from renderer.scene.color import linear_from_srgb
+from renderer.scene.material import Texture
+
+_ROWS = 256  # converted and uploaded at a time, so that a large picture is never copied whole
+_PARAMETERS_KEPT = 16
+_SWIZZLES = {1: "RRR1", 2: "RRRG", 3: "RGB1", 4: "RGBA"}
+
+
+def has_alpha(pixels: NDArray[Any]) -> bool:
+    return pixels.shape[2] in (2, 4)
+
+
+def with_pixels(texture: Texture) -> Texture:
+    """Return a copy of a texture, reading its file if it was given only a path."""
+    if texture.pixels is None and texture.path is None:
+        raise SettingError("a Texture needs pixels or a path")
+    if texture.pixels is None:
+        texture.pixels = read_pixels(texture.path)
+    return texture.replace()
+
+
+class Textures:
+    """The textures that some draw still holds, so that one picture is uploaded once."""
+
+    def __init__(self, ctx: moderngl.Context, anisotropy: float) -> None:
+        self._ctx, self._anisotropy = ctx, anisotropy
+        self._live: WeakValueDictionary[Hashable, moderngl.Texture] = WeakValueDictionary()
+        self._parameters: dict[Hashable, moderngl.Texture] = {}
+        self.white = ctx.texture((1, 1), 4, b"\xff" * 4)
+
+    def get(self, texture: Texture, role: str) -> moderngl.Texture:
+        """Return a texture that a shader reads as "color" (linear light), "opacity" (in red) or "data" (as stored)."""
+        key = array_key(texture.pixels), role, texture.clamp
+        if (uploaded := self._live.get(key)) is None:
+            uploaded = self._live[key] = self._upload(texture.pixels, role)
+            uploaded.repeat_x = uploaded.repeat_y = not texture.clamp
+            uploaded.extra = texture.pixels  # see changes.py
+        return uploaded
+
+    def plain(self, color: tuple[float, ...]) -> moderngl.Texture:
+        return self._ctx.texture((1, 1), 3, np.array(color, np.float32), dtype="f4")
+
+    def parameter(self, texture: Texture, role: str) -> moderngl.Texture:
+        """Return a texture that no draw holds. One that is only a path is read again when its file changes."""
+        try:
+            status = texture.path.stat() if texture.pixels is None and texture.path else None
+        except OSError:
+            status = None  # reading it will say what is wrong
+        stamp = status and (status.st_mtime_ns, status.st_size)
+        key = array_key(texture.pixels), texture.path, stamp, role, texture.clamp
+        self._parameters[key] = self._parameters.pop(key, None) or self.get(with_pixels(texture.replace()), role)
+        if len(self._parameters) > _PARAMETERS_KEPT:
+            del self._parameters[next(iter(self._parameters))]
+        return self._parameters[key]
+
+    def _upload(self, pixels: NDArray[Any], role: str) -> moderngl.Texture:
+        if role == "opacity":
+            pixels = pixels[:, :, -1:] if has_alpha(pixels) else pixels[:, :, :1]
+        pixels = fit_pixels(pixels, self._ctx.info["GL_MAX_TEXTURE_SIZE"])[::-1]  # OpenGL's first row is the bottom
+        height, width, channels = pixels.shape
+        # The GPU decodes 8-bit sRGB itself. Anything else is made linear here.
+        srgb = role == "color" and pixels.dtype == np.uint8 and not has_alpha(pixels)
+        decode = role == "color" and not srgb
+        channels = 3 if srgb else channels
+        dtype = "nu2" if decode or pixels.dtype == np.uint16 else "f1"
+        texture = self._ctx.texture((width, height), channels, dtype=dtype, internal_format=SRGB8_ALPHA8 * srgb)
+        top = np.iinfo(pixels.dtype).max
+        table = (linear_from_srgb(np.arange(top + 1) / top) * 65535).astype(np.float32) if decode else None
+        for y in range(0, height, _ROWS):
+            rows = pixels[y : y + _ROWS] if table is None else _premultiplied(pixels[y : y + _ROWS], table)
+            texture.write(np.broadcast_to(rows, (*rows.shape[:2], channels)).tobytes(), (0, y, width, len(rows)))
+        texture.swizzle = _SWIZZLES[channels]
+        texture.build_mipmaps()
+        texture.anisotropy = self._anisotropy
+        return texture
+
+
+def _premultiplied(rows: NDArray[Any], table: NDArray[np.float32]) -> NDArray[np.uint16]:
+    linear = table.take(rows)
+    if has_alpha(rows):
+        linear[:, :, -1] = 65535
+        linear *= rows[:, :, -1:] / np.float32(len(table) - 1)
+    return (linear + 0.5).astype(np.uint16)

@@ -1,0 +1,54 @@
+"""Translucent surfaces, peeled off in layers from the front so that their order never matters."""
+
+from collections.abc import Sequence
+
+import moderngl
+
+from renderer.glsl.program import Macros
+from renderer.gpu.canvas import Canvas, aim, color_of
+from renderer.gpu.device import Gpu
+from renderer.gpu.inputs import PassInputs
+from renderer.gpu.shot import Rect
+from renderer.gpu.stage import Draw
+from renderer.gpu.surfaces import draw_meshes
+
+MAX_LAYERS = 256
+
+# Blend functions, for premultiplied colour.
+OVER = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+UNDER = moderngl.ONE_MINUS_DST_ALPHA, moderngl.ONE
+ADD = moderngl.ONE, moderngl.ONE
+
+
+def draw_translucent(
+    inputs: PassInputs, draws: Sequence[Draw], macros: Macros, canvas: Canvas, opaque: moderngl.Framebuffer, rect: Rect
+) -> None:
+    """Lay every translucent surface that is in front of `opaque` over it."""
+    shot = inputs.shot
+    peeled = canvas.target("peeled", "half")
+    layer, before = (canvas.target(f"layer {k}", "half", "one float", depth=True) for k in (0, 1))
+    peeled.clear()
+    before.clear()
+    for _ in range(MAX_LAYERS):
+        layer.clear()
+        layer.scissor = 0, 0, rect.width, rect.height
+        aim(layer, shot.viewport(rect))
+        inputs["renderer_OpaqueDepth"] = opaque.depth_attachment
+        inputs["renderer_PeeledDepth"], inputs["renderer_Peeled"] = color_of(before, 1), color_of(peeled)
+        with shot.gpu.query as query:
+            draw_meshes(inputs, draws, "layer", macros)
+        layer.scissor = None
+        if not query.samples:
+            break
+        blend(shot.gpu, layer, peeled, UNDER, rect)
+        layer, before = before, layer
+    blend(shot.gpu, peeled, opaque, OVER, rect)
+
+
+def blend(
+    gpu: Gpu, source: moderngl.Framebuffer, target: moderngl.Framebuffer, function: tuple[int, int], rect: Rect
+) -> None:
+    aim(target, (0, 0, rect.width, rect.height))
+    gpu.ctx.enable_only(moderngl.BLEND)
+    gpu.ctx.blend_func = function
+    gpu.library.run_screen("copy", u_Source=color_of(source))

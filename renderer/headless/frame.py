@@ -1,0 +1,70 @@
+"""What one render gives."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.errors import RendererError
+from renderer.formats.pictures import encode_png, save_array, save_picture
+from renderer.scene.color import srgb_from_linear
+
+PASSES = ("linear", "depth", "normal", "id")
+
+
+class Frame:
+    """Arrays of height x width, top row first. The background is 0 in `depth`, `normal` and `id`."""
+
+    image: NDArray[np.uint8]  # sRGB with straight alpha
+    linear: NDArray[np.float32]  # RGBA, unclamped
+    depth: NDArray[np.float32]  # distance along the view axis
+    normal: NDArray[np.float32]  # unit vectors in world space, turned to the viewer
+    id: NDArray[np.int32]  # the object's place in `scene.objects`, from 1
+
+    def __init__(self, **arrays: NDArray[Any]) -> None:
+        vars(self).update(arrays)
+
+    def __getattr__(self, name: str) -> Any:
+        advice = f"; ask for it with render(scene, passes=['{name}'])" if name in PASSES else ""
+        raise AttributeError(f"this frame has no '{name}'{advice}")
+
+    def __repr__(self) -> str:
+        return f"<Frame: {', '.join(f'{name} {array.shape}' for name, array in vars(self).items())}>"
+
+    def picture(self, name: str = "image") -> NDArray[np.uint8]:
+        """Return a pass as RGBA bytes that a person can look at."""
+        values = self._pass(name)
+        if name == "image":
+            return values
+        if name == "linear":
+            rgb, alpha = srgb_from_linear(np.nan_to_num(values[:, :, :3])), np.clip(values[:, :, 3], 0, 1)
+        elif name == "normal":
+            rgb, alpha = values * 0.5 + 0.5, values.any(axis=2)
+        elif name == "depth":  # the nearest is white
+            alpha = values != 0
+            near, far = (values[alpha].min(), values[alpha].max()) if alpha.any() else (0, 1)
+            rgb = (1 - 0.85 * (values - near) / (far - near or 1))[:, :, None].repeat(3, axis=2)
+        else:  # hues a golden angle apart
+            turns = np.arange(values.max() + 1)[:, None] * 0.618034 + (0, 1 / 3, 2 / 3)
+            rgb, alpha = (0.6 + 0.35 * np.cos(2 * np.pi * turns))[values], values != 0
+        shown = np.dstack([rgb, alpha] if name == "linear" else [rgb * alpha[:, :, None], np.ones_like(alpha)])
+        return np.asarray(shown * 255 + 0.5).astype(np.uint8)
+
+    def save(self, path: str | os.PathLike[str], name: str | None = None) -> None:
+        """Write the picture, or the pass that is named, as PNG, JPEG or WebP; or a pass's numbers as `.npy`."""
+        path = Path(path)
+        if path.suffix.lower() == ".npy":
+            save_array(self._pass(name or "linear"), path)
+        else:
+            save_picture(self.picture(name or next(iter(vars(self)), "image")), path)
+
+    def _repr_png_(self) -> bytes:
+        return encode_png(self.picture(next(iter(vars(self)))))
+
+    def _pass(self, name: str) -> NDArray[Any]:
+        try:
+            return np.asarray(getattr(self, name))
+        except AttributeError as error:
+            raise RendererError(str(error)) from None

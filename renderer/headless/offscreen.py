@@ -1,0 +1,111 @@
+"""Rendering with no window."""
+
+import contextlib
+import os
+import threading
+import weakref
+from collections.abc import Iterable, Iterator
+from typing import Any, Self
+
+from renderer.errors import RendererError
+from renderer.formats.inputs import Source, as_scene
+from renderer.gpu.canvas import Canvas
+from renderer.gpu.context import refuse_after_fork, standalone_context
+from renderer.gpu.device import Gpu
+from renderer.gpu.draw import Moments
+from renderer.gpu.readback import read_data, read_picture
+from renderer.gpu.shot import Shot
+from renderer.gpu.surfaces import check_parameters
+from renderer.headless.frame import PASSES, Frame
+from renderer.scene.kinds import Choice
+from renderer.scene.scene import Scene
+
+
+class Offscreen:
+    """An OpenGL context of its own, which keeps meshes, textures and shaders from one frame to the next.
+
+    `size` and `samples` replace the scene's. `device` is a number from `renderer doctor`. Without
+    `multisampling`, the samples are drawn one by one, alike on every driver. `shortcuts=False` turns off
+    culling, merging and cropping, none of which may change a picture.
+    """
+
+    def __init__(
+        self,
+        size: tuple[int, int] | None = None,
+        samples: int | None = None,
+        *,
+        device: int | None = None,
+        multisampling: bool = True,
+        shortcuts: bool = True,
+    ) -> None:
+        self.size: tuple[int, int] | None = None if size is None else Scene.parse("size", size)
+        self.samples: int | None = Scene.parse("samples", samples)
+        self._lock = threading.RLock()
+        ctx = standalone_context(device)
+        with ctx:
+            self._gpu, self._canvas = Gpu(ctx, multisampling=multisampling, shortcuts=shortcuts), Canvas(ctx)
+        self.device_name = self._gpu.name
+        self._close = weakref.finalize(self, _release, self._gpu, self._canvas, os.getpid())
+        self._close.atexit = False  # the process's end frees it faster
+
+    def render(
+        self, scene: Source, passes: str | Iterable[str] = (), *, image: bool = True, moments: Moments | None = None
+    ) -> Frame:
+        """Draw a Scene, a mesh, or the path of either.
+
+        `passes` adds any of "linear", "depth", "normal" and "id" to the frame, and `image=False` leaves the
+        picture out. For motion blur, `moments` gives the scene at each share of the shutter's time.
+        """
+        try:
+            names = {Choice(PASSES).parse(name) for name in ([passes] if isinstance(passes, str) else passes)}
+        except ValueError as error:
+            raise RendererError(f"passes: {error}") from None
+        with self.shot(scene) as (shot, canvas):
+            arrays = {"image": read_picture(shot, canvas, moments=moments)} if image else {}
+            if "linear" in names:
+                arrays["linear"] = read_picture(shot, canvas, linear=True, moments=moments)
+            if names - {"linear"}:
+                arrays |= read_data(shot, canvas, names - {"linear"})
+        return Frame(**arrays)
+
+    @contextlib.contextmanager
+    def shot(self, source: Source) -> Iterator[tuple[Shot, Canvas]]:
+        """Make the context current, and yield a scene ready for the passes in `renderer.gpu`."""
+        scene = as_scene(source)
+        if self.samples is not None and self.samples != scene.samples:
+            scene = scene.replace(samples=self.samples)
+        with self.current() as gpu:
+            shot = Shot(gpu, scene, Scene.parse("size", self.size) if self.size else scene.size)
+            check_parameters(shot)
+            yield shot, self._canvas
+
+    @contextlib.contextmanager
+    def current(self) -> Iterator[Gpu]:
+        """Make the context current in this thread, and start a frame."""
+        refuse_after_fork()
+        with self._lock:
+            if not self._close.alive:
+                raise RendererError("this Offscreen is closed")
+            with self._gpu.ctx:
+                self._gpu.start_frame()
+                yield self._gpu
+
+    def close(self) -> None:
+        """Free the context now, rather than when this object is dropped."""
+        with self._lock:
+            self._close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: Any) -> None:
+        self.close()
+
+
+def _release(gpu: Gpu, canvas: Canvas, owner: int) -> None:
+    if os.getpid() == owner:
+        ctx = gpu.ctx
+        with ctx:
+            vars(canvas).clear()
+            gpu.release()
+        ctx.release()
