@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import warnings
 from typing import TYPE_CHECKING, Any
 
@@ -34,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
         if not args.json:  # they are in the report, a few lines further down the same screen
             warnings.simplefilter("ignore", RendererWarning)
         facts = describe(load(args.mesh, assets=args.assets))
-    print(json.dumps(facts, indent=2) if args.json else _as_text(facts))
+    print(json.dumps(facts, indent=2, default=str) if args.json else _as_text(facts))
     return 0
 
 
@@ -66,8 +67,8 @@ def describe(mesh: "Mesh") -> dict[str, Any]:
         "objects": list(dict.fromkeys(part.name for part in mesh.parts if part.name)),
         "groups": list(dict.fromkeys(part.group for part in mesh.parts if part.group)),
         "materials": {name: _material_facts(vars(material)) for name, material in mesh.materials.items()},
-        "files": [str(path) for path in mesh.sources if path.exists()],
-        "missing_files": [str(path) for path in mesh.sources if not path.exists()],
+        "files": [str(path) for path in mesh.sources if os.path.exists(path)],  # noqa: PTH110
+        "missing_files": [str(path) for path in mesh.sources if not os.path.exists(path)],  # noqa: PTH110
         **faults,
         "problems": [
             *mesh.problems,

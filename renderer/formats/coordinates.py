@@ -4,8 +4,8 @@ import numpy as np
 
 from renderer.geometry.vectors import Floats, Indices
 
-# float32 has 24 bits. A model this many of its own widths from the origin keeps 18 for its shape.
-_MAX_WIDTHS_AWAY = 64
+# float32 has 24 bits. A model this many of its own widths from the origin keeps 20 for its shape.
+_MAX_WIDTHS_AWAY = 16
 
 
 def narrowed(positions: Floats, used: Indices) -> Floats:

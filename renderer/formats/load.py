@@ -55,10 +55,11 @@ def load(
             raise RendererError(f"{path}: there is not enough memory to load it") from None
         advance(1.0)
 
-    mesh.path, mesh.sources, mesh.problems = files.sources[0], files.sources, files.problems
+    mesh.sources, mesh.problems = list(files.sources), list(files.problems)
+    mesh.path = mesh.sources[0]
     for problem in mesh.problems:
         warnings.warn(problem, RendererWarning, stacklevel=2)
-    return mesh
+    return mesh.freeze()
 
 
 def _read(files: ModelFiles, progress: Progress) -> Mesh:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from renderer.formats.text import spellings
+from renderer.formats.names import spellings
 
 _TEXTURE_FOLDERS = ("textures", "texture", "tex", "maps", "images", "materials")
 _MAX_DEPTH = 32
@@ -19,9 +19,12 @@ class ModelFiles:
         self.model = model
         self.folder = _absolute(model).parent
         self.assets = [_absolute(Path(folder).expanduser()) for folder in assets]
-        self.sources = [_absolute(model)]
-        self.problems: list[str] = []
+        # Dictionaries serve as sets that keep their order.
+        self.sources: dict[Path, None] = {_absolute(model): None}
+        self.problems: dict[str, None] = {}
         self._listings: dict[Path, dict[bytes, str]] = {}
+        self._found: dict[tuple[str, Path], Path | None] = {}
+        self._missed: set[tuple[str, Path]] = set()
 
         homes = {self.folder, _real(self.folder), _real(model).parent}
         user = Path(os.path.realpath(os.path.expanduser("~")))  # noqa: PTH111 (Path.home raises if there is none)
@@ -30,17 +33,21 @@ class ModelFiles:
 
     def find(self, name: str, folder: Path) -> Path | None:
         """Return the file that is meant by `name`, as written in a file that lies in `folder`."""
-        for start, steps in self._guesses(name, folder):
-            if (path := self._follow(start, steps)) and self._allows(_real(path)) and os.path.isfile(path):  # noqa: PTH113
-                if path not in self.sources:
-                    self.sources.append(path)
-                return path
-        return None
+        if (name, folder) not in self._found:
+            paths = filter(None, (self._follow(start, steps) for start, steps in self._guesses(name, folder)))
+            readable = (path for path in paths if self._allows(_real(path)) and os.path.isfile(path))  # noqa: PTH113
+            self._found[name, folder] = next(readable, None)
+        if path := self._found[name, folder]:
+            self.sources[path] = None
+        return path
 
     def report_missing(self, what: str, name: str, folder: Path, where: str) -> None:
         """Note that `find` failed, and where the file should appear. `where` is the file and line that names it."""
+        if (name, folder) in self._missed:
+            return
+        self._missed.add((name, folder))
         steps = _steps(name)
-        path = _absolute(folder / name.replace("\\", "/").replace("\0", ""))
+        path = _as_written(name, folder)
         if _is_remote(name):
             cause = "is a network path, which is never read"
         elif not self._allows(path) or not self._allows(_real(path)):
@@ -50,12 +57,11 @@ class ModelFiles:
         self.report(f"{where}: {what} '{name}' {cause}")
         foreign = _is_remote(name) or not self._allows(path) or re.match(r"[A-Za-z]:", name)
         expected = folder.joinpath(*steps[-1:]) if foreign else path
-        if expected not in self.sources and not os.path.exists(expected):  # noqa: PTH110
-            self.sources.append(expected)
+        if not os.path.exists(expected):  # noqa: PTH110
+            self.sources[expected] = None
 
     def report(self, problem: str) -> None:
-        if problem not in self.problems:
-            self.problems.append(problem)
+        self.problems[problem] = None
 
     def report_unknown(self, path: Path, statements: Counter[str]) -> None:
         """Note, in one line, the statements of a file that were ignored."""
@@ -69,7 +75,7 @@ class ModelFiles:
     def _guesses(self, name: str, folder: Path) -> Iterator[tuple[Path, list[str]]]:
         """Yield a folder and the steps from it, for each place where the file may be, likeliest first."""
         if not _is_remote(name):
-            written = _absolute(folder / name.replace("\\", "/").replace("\0", ""))
+            written = _as_written(name, folder)
             for root in self._roots:
                 if written.is_relative_to(root):
                     yield root, list(written.relative_to(root).parts)
@@ -90,7 +96,7 @@ class ModelFiles:
                 return None
             if not os.path.lexists(path / step):
                 entries = self._entries(path)
-                step = next((entries[spelling] for spelling in sorted(spellings(step)) if spelling in entries), "")
+                step = next((entries[spelling] for spelling in spellings(step) if spelling in entries), "")
             if not step:
                 return None
             path /= step
@@ -102,13 +108,17 @@ class ModelFiles:
                 names = sorted(entry.name for entry in folder.iterdir())
             except OSError:
                 names = []
-            self._listings[folder] = {spelling: name for name in names for spelling in spellings(name)}
+            self._listings[folder] = {key: name for name in names for key in (*spellings(name), os.fsencode(name))}
         return self._listings[folder]
 
 
 def listing(items: list[str], most: int = 6) -> str:
     """Return "a, b, c and 4 more"."""
     return ", ".join(items[:most]) + f" and {len(items) - most} more" * (len(items) > most)
+
+
+def _as_written(name: str, folder: Path) -> Path:
+    return _absolute(folder / name.replace("\\", "/").replace("\0", ""))
 
 
 def _steps(name: str) -> list[str]:

@@ -1,14 +1,16 @@
 """Names as OBJ and MTL write them: the rest of a line, with no agreed way to quote or to comment."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
-from renderer.formats.text import spellings
+_BLANKS = "".join(map(chr, range(ord(" ") + 1)))
+_CODE_PAGES = ("utf-8", "latin-1", "cp1250", "cp1251", "cp1252", "cp932", "gbk", "cp949", "cp950")
 
 
 def clean_name(text: str) -> str:
     """Drop the blanks round a name, and a comment after it. "Material #25" and "#ff0000" are names."""
-    return re.split(r"(?:^|\s)#(?:\s|$)", text.replace("\0", ""), maxsplit=1)[0].replace("\v", " ").strip()
+    return re.split(r"(?:^|\s)#(?:\s|$)", text.replace("\0", ""), maxsplit=1)[0].replace("\v", " ").strip(_BLANKS)
 
 
 def unquoted(name: str) -> str:
@@ -18,7 +20,7 @@ def unquoted(name: str) -> str:
 
 def without_comment(name: str) -> str:
     """Drop what may be a comment, from a name that was not found with it. A number after '#' is none."""
-    return re.sub(r"(?<=\S)\s*#(?!\d+$).*", "", name)
+    return re.sub(r"(?<=\S)\s*+#(?!\d+$).*", "", name)
 
 
 def match_names(wanted: list[str], known: Iterable[str]) -> dict[str, str]:
@@ -39,5 +41,17 @@ def match_names(wanted: list[str], known: Iterable[str]) -> dict[str, str]:
     return matches
 
 
+def spellings(name: str) -> list[bytes]:
+    """Return keys by which to match a name in a model with one in its library or on the disk.
+
+    Those may differ in letter case, and in the code page of the machine that wrote them.
+    """
+    if name.isascii():
+        return [name.lower().encode()]
+    name = unicodedata.normalize("NFC", name)
+    keys = (form.encode(page, "replace").lower() for form in (name, name.lower()) for page in _CODE_PAGES)
+    return [key for key in dict.fromkeys(keys) if key.count(b"?") == name.count("?")]
+
+
 def _loose_spellings(name: str) -> list[bytes]:
-    return sorted(spellings("_".join(name.split())))
+    return spellings(re.sub(r"[ \t]+", "_", name))

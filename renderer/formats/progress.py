@@ -2,35 +2,42 @@
 
 import contextlib
 import sys
-import time
+import threading
 from collections.abc import Callable, Iterator
-from typing import Any
 
 Progress = Callable[[float], None]  # takes the fraction done, from 0 to 1
 
 DELAY_SECONDS = 1.0
+_REDRAW_SECONDS = 0.1
 
 
 @contextlib.contextmanager
 def terminal_bar(label: str) -> Iterator[Progress]:
-    """Yield a Progress that draws a bar on a terminal, once the work has proved slow."""
-    start = time.monotonic()
-    bar: Any = None
+    """Yield a Progress that is drawn as a bar on a terminal, once the work has proved slow.
 
-    def show(fraction: float) -> None:
-        nonlocal bar
-        if bar is None and time.monotonic() - start >= DELAY_SECONDS and sys.stderr and sys.stderr.isatty():
-            from tqdm import tqdm
+    A thread does the drawing, so the bar also appears during a long step that reports nothing.
+    """
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield lambda fraction: None
+        return
+    reported, finished = [0.0], threading.Event()
 
-            bar = tqdm(desc=label, total=1, initial=fraction, leave=False, bar_format="{l_bar}{bar}| {remaining} left")
-        if bar is not None:
-            bar.update(fraction - bar.n)
+    def draw() -> None:
+        if finished.wait(DELAY_SECONDS):
+            return
+        from tqdm import tqdm
 
+        with tqdm(desc=label, total=1, initial=reported[-1], leave=False, bar_format="{l_bar}{bar}|") as bar:
+            while not finished.wait(_REDRAW_SECONDS):
+                bar.update(reported[-1] - bar.n)
+
+    thread = threading.Thread(target=draw, daemon=True)
+    thread.start()
     try:
-        yield show
+        yield reported.append
     finally:
-        if bar is not None:
-            bar.close()
+        finished.set()
+        thread.join()
 
 
 def stage(progress: Progress, start: float, end: float) -> Progress:

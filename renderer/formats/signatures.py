@@ -1,30 +1,31 @@
 """Files that are named like a model and are something else."""
 
-import re
 from pathlib import Path
 
 from renderer.errors import RendererError
 
-# What a file starts with, what it is, and the suffixes under which that start means nothing.
-_SIGNATURES = [
-    (rb"version https://git-lfs", "a Git LFS pointer; fetch the real file with `git lfs pull`", ()),
+# COFF for x86, x64, Arm and Arm64, and its large form; ELF; Mach-O; LLVM bitcode; OMF.
+_OBJECT_CODE = (
+    *(b"\x4c\x01", b"\x64\x86", b"\xc4\x01", b"\x64\xaa", b"\0\0\xff\xff"),
+    *(b"\x7fELF", b"\xce\xfa\xed\xfe", b"\xcf\xfa\xed\xfe", b"BC\xc0\xde", b"\x80"),
+)
+# What a file may start with, what it then is, and the suffixes under which that start is no surprise.
+# A binary STL file starts with 80 bytes of anything.
+_SIGNATURES: list[tuple[tuple[bytes, ...], str, tuple[str, ...]]] = [
+    ((b"version https://git-lfs",), "a Git LFS pointer; fetch the real file with `git lfs pull`", ()),
     (
-        rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|!--|html|head|body|meta|\?xml)",
+        (b"<!", b"<html", b"<HTML", b"<head", b"<body", b"<meta", b"<?xml"),
         "a saved web page; download the raw file",
         (),
     ),
-    # COFF for x86, x64, Arm and Arm64; its large form; ELF; Mach-O; LLVM bitcode; OMF.
-    (
-        rb"\x4c\x01|\x64\x86|\xc4\x01|\x64\xaa|\0\0\xff\xff|\x7fELF|[\xce\xcf]\xfa\xed\xfe|BC\xc0\xde|\x80[\s\S]\0",
-        "a compiler's object file, not a 3D model",
-        (".stl",),
-    ),
-    (rb"PK\x03\x04|\x1f\x8b|Rar!|7z\xbc\xaf", "a compressed archive; unpack it first", (".stl",)),
-    (rb"\x89PNG|\xff\xd8\xff", "a picture, not a 3D model", (".png", ".jpg", ".jpeg", ".stl")),
-    (rb"\0\x05\x16\x07", "a macOS resource fork; open the file whose name lacks the '._'", ()),
-    (rb"ply\r?\n", "a PLY file; rename it to .ply", (".ply", ".stl")),
-    (rb"glTF", "a binary glTF file; rename it to .glb", (".glb", ".stl")),
-    (rb"solid[^\n]*\n\s*facet", "an STL file; rename it to .stl", (".stl",)),
+    (_OBJECT_CODE, "a compiler's object file, not a 3D model", (".stl", ".tga")),
+    ((b"PK\x03\x04", b"\x1f\x8b", b"Rar!", b"7z\xbc\xaf"), "a compressed archive; unpack it first", (".stl",)),
+    ((b"\x89PNG", b"\xff\xd8\xff"), "a picture, not a 3D model", (".png", ".jpg", ".jpeg", ".stl")),
+    ((b"\0\x05\x16\x07",), "a macOS resource fork; open the file whose name lacks the '._'", ()),
+    ((b"ply\n", b"ply\r"), "a PLY file; rename it to .ply", (".ply", ".stl")),
+    ((b"glTF",), "a binary glTF file; rename it to .glb", (".glb", ".stl")),
+    ((b"solid ", b"solid\n", b"solid\r"), "an STL file; rename it to .stl", (".stl",)),
+    ((b"Kaydara FBX", b"; FBX", b"BLENDER"), "an FBX or Blender file; export it as OBJ or glTF", (".stl",)),
 ]
 
 
@@ -34,8 +35,9 @@ def impostor(path: Path) -> str | None:
         head = file.read(512)
     if not head:
         return "the file is empty"
-    for signature, kind, innocent in _SIGNATURES:
-        if path.suffix.lower() not in innocent and re.match(signature, head):
+    head = head.removeprefix("\ufeff".encode()).lstrip()
+    for starts, kind, innocent in _SIGNATURES:
+        if head.startswith(starts) and path.suffix.lower() not in innocent:
             return f"this is {kind}"
     return None
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.scene.kinds import Color, File, Flag, Instance, Number, Vec2, Vec3, Vector
+from renderer.scene.kinds import Color, File, Flag, Instance, Number, Table, Vec2, Vec3, Vector
 from renderer.scene.settings import Settings, setting
 
 
@@ -56,6 +56,7 @@ class Material(Settings):
     metallic_map: Texture | None = setting(_MAP, "linear, first channel", default=None)
     normal_map: Texture | None = setting(_MAP, "tangent-space normals, green up", default=None)
     height_map: Texture | None = setting(_MAP, "linear, first channel; white is high", default=None)
+    extras: dict[str, Any] = setting(Table(), "the MTL's other keys, such as Ni, Pc and map_Ka", default={})
 
     def over(self, base: "Material") -> "Material":
         """Return `base` with the values that this material was given."""

@@ -57,7 +57,7 @@ class Mesh:
     parts: list[Part] = field(default_factory=list)  # in order, covering every element; empty means one part
     materials: dict[str, Material] = field(default_factory=dict)
     path: Path | None = None
-    sources: list[Path] = field(default_factory=list)  # every file that was read to make it
+    sources: list[Path] = field(default_factory=list)  # the files that were read, and those looked for in vain
     problems: list[str] = field(default_factory=list)  # what was missing or ignored in those files
 
     def __post_init__(self) -> None:
@@ -107,17 +107,18 @@ class Mesh:
     def with_normals(self, crease: float = DEFAULT_CREASE, recompute: bool = False) -> "Mesh":
         """Return a mesh with a unit normal at every vertex, and the same elements in the same order.
 
-        Given normals are kept unless `recompute`. The rest follow the smoothing groups, or else are
-        smooth across edges that bend by less than `crease` degrees. Vertices are split where needed,
-        and a triangle whose given normals point out of its back is wound the other way.
+        Given normals are kept. The rest follow the smoothing groups, or else are smooth across edges
+        that bend by less than `crease` degrees; `recompute` makes them all by that angle. Vertices are
+        split where needed, and a triangle whose given normals point out of its back is wound the other way.
         """
         from renderer.geometry.indexing import with_copies
         from renderer.geometry.normals import complete_normals
 
-        given = None if recompute else self.normals
-        shaded = complete_normals(self.positions, self.triangles, self.faces, self.smoothing, crease, given)
+        given, smoothing = (None, None) if recompute else (self.normals, self.smoothing)
+        shaded = complete_normals(self.positions, self.triangles, self.faces, smoothing, crease, given)
         arrays = {name: with_copies(array, shaded.copied) for name, array in self.arrays().items() if name in _COPIED}
-        return Mesh(**vars(self) | arrays | {"triangles": shaded.triangles, "normals": shaded.normals})
+        values: dict[str, Any] = vars(self) | arrays | {"triangles": shaded.triangles, "normals": shaded.normals}
+        return Mesh(**values)
 
 
 def _as_array(name: str, value: Any) -> NDArray[Any]:
@@ -126,9 +127,8 @@ def _as_array(name: str, value: Any) -> NDArray[Any]:
     if not array.size:
         array = np.empty((0, *widths[:1]), dtype)
     whole = dtype is np.uint32
-    if array.shape[1:] not in ([(width,) for width in widths] or [()]) or array.dtype.kind not in "iu" + "f" * (
-        not whole
-    ):
+    rows_fit = array.ndim == 2 and array.shape[1] in widths if widths else array.ndim == 1
+    if not rows_fit or array.dtype.kind not in ("iu" if whole else "iuf"):
         shape = " x ".join(["n", *map(str, widths[:1])])
         raise SettingError(f"mesh {name}: expected {shape} {'whole ' * whole}numbers, not {array.shape} {array.dtype}")
     if name == "colors" and array.dtype == np.uint8:

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from renderer.formats.model_files import ModelFiles, listing
 from renderer.formats.mtl.materials import Definition, make_materials
@@ -28,7 +29,7 @@ def attach_materials(mesh: Mesh, statements: list[str], files: ModelFiles) -> No
         definitions |= {name: definition for name, definition in library.items() if name not in definitions}
 
     wanted = list(dict.fromkeys(part.material for part in mesh.parts if part.material is not None))
-    meant: dict[str | None, str] = {**match_names(wanted, definitions)}
+    meant: dict[Any, str] = match_names(wanted, definitions)
     missing = [repr(name) for name in wanted if name not in meant and name.lower() not in _NO_MATERIAL]
     if missing and not explained:
         cause = "no library defines" if statements else "there is no 'mtllib' for"

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from renderer.formats.names import unquoted
 
-_NUMBER = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
+_NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?"
 _OPTION = re.compile(
     rf"""(?<!\S)-(?:
         (?P<numeric>s|o|t|mm|bm|boost|texres) (?P<numbers>(?:\s+{_NUMBER}(?!\S)){{1,3}})

@@ -19,6 +19,7 @@ class Definition(NamedTuple):
 
     values: dict[str, Any]
     maps: dict[str, Map]
+    extras: dict[str, float | tuple[float, ...] | Map]  # by keyword: what no built-in lighting uses
 
 
 def make_materials(
@@ -31,7 +32,10 @@ def make_materials(
     materials = {}
     for name, definition in definitions.items():
         textures = _textures(definition.maps, pictures) if name in used else {}
-        materials[name] = Material(**_constants(definition, textures, coloured), **textures)
+        values = _constants(definition, textures, coloured) | textures
+        if extras := {key: _extra(value, files) for key, value in definition.extras.items() if name in used}:
+            values["extras"] = {key: value for key, value in extras.items() if value is not None}
+        materials[name] = Material(**values)
     shown = [materials[name] for name in used if name is not None]
     if len(shown) == len(used) and not any(material.opacity for material in shown):
         files.report(f"{files.model}: every material is fully transparent; showing them opaque")
@@ -40,14 +44,21 @@ def make_materials(
     return materials
 
 
+def _find(found: Map, files: ModelFiles) -> Path | None:
+    path = files.find(found.name, found.folder) or files.find(without_comment(found.name), found.folder)
+    if path is None:
+        files.report_missing("texture", found.name, found.folder, found.where)
+    return path
+
+
+def _extra(value: Any, files: ModelFiles) -> Any:
+    """Return a map as the path of its picture, which is decoded only if a shader asks for it."""
+    return _find(value, files) if isinstance(value, Map) else value
+
+
 def _read_pictures(maps: list[Map], files: ModelFiles) -> dict[tuple[str, Path], tuple[Path, Pixels]]:
     """Return the file and the pixels for each map's name and folder. Each file is decoded once."""
-    paths: dict[tuple[str, Path], Path | None] = {}
-    for name, folder, where, *_ in maps:
-        if (name, folder) not in paths:
-            paths[name, folder] = files.find(name, folder) or files.find(without_comment(name), folder)
-            if paths[name, folder] is None:
-                files.report_missing("texture", name, folder, where)
+    paths = {(found.name, found.folder): _find(found, files) for found in maps}
     real = {path: path.resolve() for path in paths.values() if path}
     distinct = list(dict.fromkeys(real.values()))
     decoded = {}

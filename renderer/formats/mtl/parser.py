@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from renderer.formats.model_files import ModelFiles
-from renderer.formats.mtl.maps import number, parse_map
+from renderer.formats.mtl.maps import Map, number, parse_map
 from renderer.formats.mtl.materials import Definition
 from renderer.formats.names import clean_name, unquoted
 from renderer.formats.text import encoding_of
@@ -20,6 +20,7 @@ import pywavefront.material  # noqa: E402
 if not _imported_already:  # a program that never asked for pywavefront should not gain its log handler
     logging.getLogger("pywavefront").removeHandler(pywavefront.log_handler)
 
+_CONTINUED = r"^[^#].*(?:\s|\s[-\d.]++)\\$"  # a backslash after anything else ends a folder's name
 _COLORS = {"kd": "diffuse", "ks": "specular", "ke": "emissive"}
 _NUMBERS = {
     "ns": "shininess",
@@ -47,9 +48,13 @@ _MAPS = {
     "disp": "displacement",
     "map_disp": "displacement",
 }
-# Proper MTL that no term of the lighting uses. Ka is among them: exporters write 0 or 1 there without meaning it.
-_UNUSED = ("ka", "ni", "tf", "kt", "km", "sharpness", "ps", "pc", "pcr", "aniso", "anisor")
-_UNUSED_MAPS = ("map_ka", "map_ps", "map_pc", "map_pcr", "map_tr", "map_aat", "map_refl", "refl", "decal")
+# From version 3.2 Blender names itself so, and writes its roughness and metallic maps under these keywords.
+_BLENDER = r"# Blender \d\S* .*MTL File"
+_BLENDER_MAPS = {"map_ns": "roughness_map", "map_refl": "metallic_map"}
+# What no built-in lighting uses. Ka is among them: exporters write 0 or 1 there without meaning it.
+_EXTRA_COLORS = ("Ka", "Tf", "Kt")
+_EXTRA_NUMBERS = ("Ni", "Km", "sharpness", "Ps", "Pc", "Pcr", "aniso", "anisor")
+_EXTRA_MAPS = ("map_Ka", "map_Ps", "map_Pc", "map_Pcr", "map_Tr", "map_refl", "refl", "decal", "map_RMA", "map_ORM")
 
 
 class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
@@ -60,6 +65,8 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
 
     def __init__(self, path: Path, files: ModelFiles) -> None:
         self.path, self.files = path, files
+        data = path.read_bytes()
+        self.text = data.decode(encoding_of(data)).replace("\ufeff", "")
         self.line_number = 0
         self.unknown: Counter[str] = Counter()
         self.faults: list[str] = []
@@ -67,31 +74,33 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
 
     def create_line_generator(self) -> Iterator[str]:
         """Yield each statement as a keyword in lower case, one blank, and the rest."""
-        data = self.path.read_bytes()
-        held = ""
-        for self.line_number, line in enumerate(re.split(r"\r*\n|\r", data.decode(encoding_of(data), "replace")), 1):  # noqa: B020
-            line = held + clean_name(line.replace("\ufeff", ""))
-            if line.endswith(" \\"):
-                held = line[:-1]
-            elif line:
-                held = ""
-                keyword, *rest = line.split(maxsplit=1)
+        held: list[str] = []
+        for line in re.split(r"\r{0,2}\n|\r", self.text + "\n"):
+            self.line_number += 1
+            held.append(clean_name(line))
+            if re.search(_CONTINUED, held[-1]):
+                held[-1] = held[-1][:-1]
+                continue
+            words, held = " ".join(held).split(maxsplit=1), []
+            if words:
                 # The loop skips a keyword that stands alone, but a bare `newmtl` is a material.
-                yield " ".join([keyword.lower(), *(rest or ['""'] * (keyword.lower() == "newmtl"))])
+                keyword = words[0].lower()
+                yield " ".join([keyword, *(words[1:] or ['""'] * (keyword == "newmtl"))])
 
     def _build_dispatch_map(self) -> dict[str, Callable[[], None]]:
-        handlers: list[tuple[dict[str, str], Callable[[Definition, str], None]]] = [
-            (_COLORS, self._color),
-            (_NUMBERS, self._number),
-            (_MAPS, self._map),
-        ]
-        dispatch: dict[str, Callable[[], None]] = {"newmtl": self.parse_newmtl}
-        for keywords, handler in handlers:
-            dispatch |= {keyword: partial(self._statement, handler, key) for keyword, key in keywords.items()}
-        return dispatch | dict.fromkeys(_UNUSED + _UNUSED_MAPS, self.consume_line)
+        maps = _MAPS | (_BLENDER_MAPS if re.match(_BLENDER, self.text) else {})
+        dispatch: dict[str, Callable[[], None]] = {"newmtl": self.parse_newmtl, "map_aat": self.consume_line}
+        for read, table, keys, extras in (
+            (self._color, "values", _COLORS, _EXTRA_COLORS),
+            (self._number, "values", _NUMBERS, _EXTRA_NUMBERS),
+            (self._map, "maps", maps, _EXTRA_MAPS),
+        ):
+            dispatch |= {key.lower(): partial(self._statement, read, "extras", key) for key in extras}
+            dispatch |= {keyword: partial(self._statement, read, table, key) for keyword, key in keys.items()}
+        return dispatch
 
     def parse_newmtl(self) -> None:
-        self.this_material = self.materials[unquoted(self._rest())] = Definition({}, {})
+        self.this_material = self.materials[unquoted(self._rest())] = Definition({}, {}, {})
         self.consume_line()
 
     def parse_fallback(self) -> None:
@@ -104,28 +113,29 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
             others = f" and {len(self.faults) - 1} more" * (len(self.faults) > 1)
             self.files.report(f"{self.faults[0]}; skipped this line{others}")
 
-    def _statement(self, handler: Callable[[Definition, str], None], key: str) -> None:
+    def _statement(self, read: Callable[[], object], table: str, key: str) -> None:
+        """Store what `read` makes of the line under `key`, in one of the current Definition's tables."""
         try:
             if self.this_material is None:
                 raise ValueError("expected 'newmtl' first")
-            handler(self.this_material, key)
+            if (value := read()) is not None:
+                getattr(self.this_material, table)[key] = value
         except ValueError as error:
             self.faults.append(f"{self.path}:{self.line_number}: {error}")
         self.consume_line()
 
-    def _color(self, material: Definition, key: str) -> None:
+    def _color(self) -> tuple[float, ...]:
         numbers = [max(value, 0) for value in self._numbers()]
         if len(numbers) == 2:
             raise ValueError("expected 1 or 3 numbers, found 2")
-        material.values[key] = tuple((numbers * 3)[:3])
+        return tuple((numbers * 3)[:3])
 
-    def _number(self, material: Definition, key: str) -> None:
-        material.values[key] = self._numbers()[0]
+    def _number(self) -> float:
+        return self._numbers()[0]
 
-    def _map(self, material: Definition, key: str) -> None:
+    def _map(self) -> Map | None:
         found = parse_map(self._rest(), self.path.parent, f"{self.path}:{self.line_number}")
-        if found.name.strip("./\\"):  # exporters write "map_Kd ." for a picture that has no file
-            material.maps[key] = found
+        return found if found.name.strip("./\\") else None  # exporters write "map_Kd ." for a picture with no file
 
     def _rest(self) -> str:
         return str(self.line.partition(" ")[2])

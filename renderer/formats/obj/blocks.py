@@ -16,9 +16,10 @@ from renderer.errors import RendererError
 from renderer.formats.progress import Progress
 from renderer.formats.text import encoding_of
 
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 19
 MAX_LINE_BYTES = 64 << 20
 
+_WIDE = ("utf_16", "utf_32")
 _JOINED = b"\v"  # stands where a backslash joined two lines: a blank that still counts as a line
 # A comment or a name may end in a backslash too, so a line that starts a statement is never joined on.
 _CONTINUATION = rb"(?i)\\[ \t]*\r?\n(?![ \t]*(?:v[tn]?|[fglops]|usemtl|mtllib)\s)"
@@ -31,11 +32,10 @@ def read_blocks(path: Path, progress: Progress | None = None) -> Iterator[bytes]
     """Yield a file in blocks that start and end with a line feed. UTF-16 comes as UTF-8."""
     size = path.stat().st_size
     with path.open("rb") as file:
-        head = file.read(4096)
+        encoding = encoding_of(file.read(256))
         file.seek(0)
-        stream: Any = file
-        if b"\0" in head.rstrip(b"\0\r\n") and (encoding := encoding_of(head)).startswith(("utf-16", "utf-32")):
-            stream = codecs.EncodedFile(file, "utf-8", encoding, errors="replace")
+        # Keywords and numbers are the same bytes in every other encoding, so only names need decoding.
+        stream: Any = codecs.EncodedFile(file, "utf-8", encoding, "replace") if encoding in _WIDE else file
         rest = b""
         while data := stream.read(BLOCK_BYTES):
             if cut := _after_last_statement(data):
@@ -54,19 +54,23 @@ def _after_last_statement(data: bytes) -> int:
     """Return the offset just past the last line end that surely ends a statement, or 0."""
     ending, end = (b"\n", len(data)) if b"\n" in data else (b"\r", len(data) - 1)
     while (end := data.rfind(ending, 0, end)) >= 0:
-        if data[max(end - 80, 0) : end].rstrip()[-1:] not in (b"\\", b""):
+        if data[max(end - 80, 0) : end].rstrip(b" \t\r\n\0")[-1:] not in (b"\\", b""):
             break
     return end + 1
 
 
 def regular(text: bytes) -> bytes:
     """Rewrite a block as regular text. Each rewrite is first ruled out by a test that costs next to nothing."""
+    if b"\0" in text:
+        text = text.replace(b"\0", b"")
     if b"\r" in text:
         chars = np.frombuffer(text, np.uint8)
         if ((chars[:-1] == ord("\r")) & (chars[1:] != ord("\n"))).any():
-            text = re.sub(rb"\r+\n", b"\n", text).replace(b"\r", b"\n")
+            text = re.sub(rb"\r\r?\n", b"\n", text).replace(b"\r", b"\n")
     if b"\xef" in text:
         text = text.replace(codecs.BOM_UTF8, b"")  # files that were joined together have several
+    if b"\xc2" in text:
+        text = text.replace("\N{NO-BREAK SPACE}".encode(), b" ")  # as text copied from a web page has
     if b"\\" in text:
         text = re.sub(_FALSE_CONTINUATION, b"", re.sub(_CONTINUATION, _JOINED, text))
     if (b"#" in text and (b".#" in text or b",#" in text)) or (b"(" in text and b"nan(" in text):

@@ -1,5 +1,6 @@
 """Joining the blocks of a file, and checking what no block can check alone."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,12 +10,11 @@ import numpy as np
 
 from renderer.errors import RendererError
 from renderer.formats.model_files import ModelFiles
-from renderer.formats.obj.blocks import count_lines, read_blocks, regular
+from renderer.formats.obj.blocks import BLOCK_BYTES, count_lines, read_blocks, regular
 from renderer.formats.obj.colors import join_colors
 from renderer.formats.obj.statements import ABSENT, ELEMENTS, VECTORS, Block, Elements, Name, read_block
 from renderer.formats.obj.words import Kind, LineError, Words
 from renderer.formats.progress import Progress
-from renderer.formats.text import encoding_of
 from renderer.geometry.chunks import in_threads
 from renderer.geometry.vectors import Floats, Indices
 
@@ -82,6 +82,9 @@ def _numbered_blocks(path: Path) -> Iterator[tuple[int, bytes]]:
 
 
 def _read_in_order(path: Path, progress: Progress) -> list[Block]:
+    # glibc hands freed memory straight back to the system, and pays for it again with the next block, until it
+    # has seen one large allocation freed. This one is never touched, and saves a fifth of the time.
+    np.empty(8 * BLOCK_BYTES - 1, np.uint8)
     blocks: list[Block] = []
     before = [0] * len(Kind)
     try:
@@ -138,7 +141,7 @@ def _check_last_face(path: Path, faces: Elements) -> None:
 
 def _ends_line(path: Path) -> bool:
     with path.open("rb") as file:
-        file.seek(-4, 2)
+        file.seek(-4, os.SEEK_END)
         return file.read().rstrip(b"\0").endswith((b"\n", b"\r"))
 
 
@@ -188,8 +191,7 @@ def _smoothing(blocks: list[Block], faces: int) -> Indices | None:
 
 
 def _report_unknown(files: ModelFiles, blocks: list[Block]) -> None:
-    unknown: Counter[bytes] = Counter()
+    unknown: Counter[str] = Counter()
     for block in blocks:
         unknown.update(block.unknown)
-    encoding = encoding_of(b" ".join(unknown))
-    files.report_unknown(files.model, Counter({word.decode(encoding, "replace"): n for word, n in unknown.items()}))
+    files.report_unknown(files.model, unknown)

@@ -4,16 +4,28 @@ An Arrow array of strings is a run of bytes and the offsets that cut it up. So a
 already, with no copy: its items are the words and the gaps between them, and the gaps are marked null.
 """
 
+import ctypes
 from typing import Any
 
 import nanoarrow
 import numpy as np
-from arro3.core import Array, DataType
+from arro3.core import Array, ArrayReader
+from nanoarrow.c_array import allocate_c_array
 from numpy.typing import NDArray
 
 _STRINGS = nanoarrow.c_schema(nanoarrow.large_string())
-_TYPES = {np.float64: DataType.float64(), np.int32: DataType.int32()}
+_TYPES: dict[type, Any] = {
+    np.float64: nanoarrow.c_schema(nanoarrow.float64()),
+    np.int32: nanoarrow.c_schema(nanoarrow.int32()),
+}
 _EVERY_OTHER_BIT = 0b01010101
+_CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
+
+
+class _Stream(ctypes.Structure):
+    """The start of ArrowArrayStream, as Arrow's C stream interface lays it out."""
+
+    _fields_ = (("get_schema", _CALLBACK), ("get_next", _CALLBACK))
 
 
 def parse_numbers(text: memoryview, edges: NDArray[np.intp], dtype: type) -> tuple[NDArray[Any], NDArray[np.bool_]]:
@@ -25,9 +37,21 @@ def parse_numbers(text: memoryview, edges: NDArray[np.intp], dtype: type) -> tup
     present = np.full(items // 8 + 1, _EVERY_OTHER_BIT, np.uint8)
     buffers = [present, edges.astype(np.int64, copy=False), text]
     strings = nanoarrow.c_array_from_buffers(_STRINGS, items, buffers, null_count=items // 2, validation_level="none")
-    parsed = nanoarrow.c_array(Array(strings).cast(_TYPES[dtype])).view()
+    parsed = _cast(Array(strings), _TYPES[dtype]).view()
     values: NDArray[Any] = np.frombuffer(parsed.buffer(1), dtype, items)[::2]
     if not parsed.null_count:
         return values, np.ones(len(values), bool)
     bits = np.unpackbits(np.frombuffer(parsed.buffer(0), np.uint8), count=items + 1, bitorder="little")
     return values, bits.view(np.uint16) != 0
+
+
+def _cast(strings: Array, schema: Any) -> Any:
+    """Do what `Array.cast` does, but without holding the interpreter lock, so that blocks parse side by side.
+
+    A stream casts each array as it is asked for, and ctypes lets go of the lock for the length of a call.
+    """
+    stream = nanoarrow.c_array_stream(ArrayReader.from_arrays(strings.field, [strings]), schema)
+    parsed = allocate_c_array(stream.get_schema())
+    if code := _Stream.from_address(stream._addr()).get_next(stream._addr(), parsed._addr()):
+        raise OSError(code, "Arrow could not convert the numbers")
+    return parsed

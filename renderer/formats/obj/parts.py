@@ -24,10 +24,9 @@ class Run(NamedTuple):
 
 def read_names(names: list[Name]) -> tuple[list[Run], list[str]]:
     """Return the runs that the names divide a file into, and what its `mtllib` statements say."""
-    encoding = encoding_of(
-        b"\n".join(dict.fromkeys(name.text.strip(b"\0") for name in names if not name.text.isascii()))
-    )
-    cleaned = {text: clean_name(text.decode(encoding, "replace")) for text in {name.text for name in names}}
+    texts = dict.fromkeys(name.text for name in names)
+    encoding = encoding_of(b"\n".join(texts))
+    cleaned = {text: clean_name(text.decode(encoding)) for text in texts}
     runs, libraries = [Run("", "", None, [0, 0, 0])], []
     for keyword, text, before in names:
         name, group, material, _ = runs[-1]
@@ -70,5 +69,5 @@ def gather_parts(mesh: Mesh) -> None:
         setattr(mesh, elements, getattr(mesh, elements)[order])
         if elements == "triangles":
             mesh.smoothing = None if mesh.smoothing is None else mesh.smoothing[order]
-            mesh.faces = None if mesh.faces is None else np.cumsum(run_starts(mesh.faces[order])) - 1
+            mesh.faces = None if mesh.faces is None else np.cumsum(run_starts(mesh.faces[order]), dtype=np.uint32) - 1
     mesh.parts = make_parts([Run(*names, []) for names in alike], starts)

@@ -1,5 +1,7 @@
 """An OBJ file as a Mesh."""
 
+from typing import Any
+
 import numpy as np
 
 from renderer.errors import RendererError
@@ -30,7 +32,7 @@ def read_obj(files: ModelFiles, progress: Progress) -> Mesh:
         starts[kind] = _drop_short_elements(files, contents, kind, starts[kind])
     face_sizes, line_sizes, point_sizes = (contents.elements[kind].sizes for kind in ELEMENTS)
     if any(totals) and not (len(face_sizes) or len(line_sizes) or len(point_sizes)):
-        raise RendererError(files.problems[-1].replace("skipped", "there is nothing to show but"))
+        raise RendererError(f"{[*files.problems][-1]}, which leaves nothing to show")
 
     vertices, (face_corners, line_corners, points) = _index_vertices(contents)
     progress(0.8)
@@ -39,7 +41,8 @@ def read_obj(files: ModelFiles, progress: Progress) -> Mesh:
     if smoothing is not None and faces is not None:
         smoothing = smoothing[faces]
     lines = _segments(line_corners, line_sizes)
-    mesh = Mesh(**vertices, triangles=triangles, lines=lines, points=points, faces=faces, smoothing=smoothing)
+    arrays: dict[str, Any] = {"triangles": triangles, "lines": lines, "points": points} | vertices
+    mesh = Mesh(**arrays, faces=faces, smoothing=smoothing)
 
     triangle_starts = starts[Kind.F] if faces is None else np.searchsorted(faces, starts[Kind.F].astype(faces.dtype))
     line_starts = np.append(0, np.cumsum(line_sizes - 1))[starts[Kind.L]]

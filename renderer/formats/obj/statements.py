@@ -44,13 +44,13 @@ class Block:
     smoothing: Indices | None = None  # rows of (faces before it, group)
     paint: list[tuple[int, bytes]] = field(default_factory=list)  # ZBrush's (vertices before it, hex digits)
     names: list[Name] = field(default_factory=list)
-    unknown: Counter[bytes] = field(default_factory=Counter)
+    unknown: Counter[str] = field(default_factory=Counter)
     last: Kind | None = None  # of the last statement
 
 
 def read_block(text: bytes) -> Block:
     words = Words(regular(text))
-    block = Block([int(np.count_nonzero(words.kinds == kind.value)) for kind in Kind])
+    block = Block(words.totals)
     if len(words.kinds):
         block.last = Kind(words.kinds[-1])
 
@@ -130,7 +130,7 @@ def _read_elements(words: Words, statements: Statements, values: Indices) -> Ele
     # An index's slot is 0 for v, 1 for vt and 2 for vn: the number of slashes since its corner began.
     slashed = statements.arguments(words.after_slash)
     slots = slashed.astype(np.uint8)
-    if _has_two_slashes(words.text):
+    if words.has_two_slashes:
         slots += statements.arguments(words.after_two_slashes())
     slots[1:] += slots[:-1] * slashed[1:]
     excess = slots > 2
@@ -140,7 +140,7 @@ def _read_elements(words: Words, statements: Statements, values: Indices) -> Ele
         raise LineError(words.line(head), "a corner has more than three indices; expected v/vt/vn")
 
     columns: list[Indices | None] = [None, None, None]
-    corners = len(slots) - np.count_nonzero(slashed)
+    corners = len(slots) - int(np.count_nonzero(slashed))
     form = slots[: len(slots) // max(corners, 1)]
     if slots.tobytes() == form.tobytes() * corners:  # every corner is written the same way
         for place, slot in enumerate(form):
@@ -151,11 +151,6 @@ def _read_elements(words: Words, statements: Statements, values: Indices) -> Ele
     table[slots, corner_of] = values
     sizes = np.diff(np.append(0, corner_of)[np.cumsum(counts)], prepend=0)
     return Elements(sizes.astype(np.int32), [table[slot, 1:] if slot in slots else None for slot in range(3)])
-
-
-def _has_two_slashes(text: bytes) -> bool:
-    slash = np.frombuffer(text, np.uint8) == ord("/")  # `in` is slow where the first byte is this common
-    return bool((slash[1:] & slash[:-1]).any())
 
 
 def _count_before(words: Words, kind: Kind, places: Indices) -> Indices:
@@ -178,7 +173,7 @@ def _read_names(block: Block, words: Words, heads: Indices) -> None:
         if known := _NAMING.get(keyword.lower()):
             block.names.append(Name(known, words.rest_of_line(head), counts))
         else:
-            block.unknown[keyword[:20]] += 1
+            block.unknown[keyword[:20].decode(errors="replace")] += 1
 
 
 def _read_paint(block: Block, words: Words) -> None:

@@ -26,7 +26,7 @@ class Kind(IntEnum):
 
 
 def _kinds_by_first_two_bytes() -> NDArray[np.uint8]:
-    table = np.zeros((256, 256), np.uint8)  # [second, first], as a little-endian uint16 indexes it
+    table = np.zeros((256, 256), np.uint8)  # [second, first]
     for keyword, kind in [*list(Kind.__members__.items())[1:], ("FO", Kind.F)]:
         cases = [[ord(letter), ord(letter.lower())] for letter in keyword]
         table[np.ix_(cases[1] if len(keyword) == 2 else range(ord(" ") + 1), cases[0])] = kind
@@ -64,35 +64,39 @@ class Words:
         self.text = text
         chars = np.frombuffer(text, np.uint8)
         gap = chars <= ord(" ")
+        self.has_two_slashes = False
         if b"/" in text:
-            gap[1:] |= (chars[1:] == ord("/")) > gap[:-1]  # a slash after a blank is a (bad) word
+            slash = chars == ord("/")
+            self.has_two_slashes = bool((slash[1:] & slash[:-1]).any())
+            gap[1:] |= slash[1:] > gap[:-1]  # a slash after a blank is a (bad) word
         hashes = np.flatnonzero(chars == ord("#")) if b"#" in text else np.empty(0, np.intp)
         gap[hashes] = True
 
         # For each word, the offsets of the byte before it and of its last: its start and end in text[1:].
         self.edges = np.flatnonzero(gap[1:] != gap[:-1])
-        before = chars.take(self.edges)[::2]
+        before = chars.take(self.edges, mode="clip").view("<u2").astype(np.uint8)  # the first of each pair
         self.after_slash: NDArray[np.bool_] = before == ord("/")
         self.heads = np.flatnonzero(before == ord("\n"))
         ends = np.append(self.heads[1:], len(before))[: len(self.heads)]
-
-        # A comment that fills a line has no head of its own, so it too trails the statement before it.
-        commented = np.searchsorted(self.edges, hashes) // 2
-        owners = np.searchsorted(self.heads, commented) - 1
-        np.minimum.at(ends, owners[owners >= 0], commented[owners >= 0])
+        if len(hashes):
+            # A comment that fills a line has no head of its own, so it too trails the statement before it.
+            commented = np.searchsorted(self.edges, hashes) // 2
+            owners = np.searchsorted(self.heads, commented) - 1
+            np.minimum.at(ends, owners[owners >= 0], commented[owners >= 0])
         self.counts = ends - self.heads - 1
 
         starts, stops = self.edges.reshape(-1, 2).take(self.heads, axis=0).T
-        pairs = np.ndarray(len(text) - 2, "<u2", text, offset=1, strides=1)
-        self.kinds = _KINDS.take(pairs[starts]) * (stops - starts <= 2)
+        first_two = chars[2:].take(starts).astype(np.uint16) << 8 | chars[1:].take(starts)
+        self.kinds = _KINDS.take(first_two) * (stops - starts <= 2)
+        self.totals: list[int] = np.bincount(self.kinds, minlength=len(Kind)).tolist()
 
     def of_kind(self, kind: Kind) -> Statements | None:
-        chosen = self.kinds == kind.value
-        if not chosen.any():
+        if not self.totals[kind]:
             return None
-        return (
-            Statements(self.heads, self.counts) if chosen.all() else Statements(self.heads[chosen], self.counts[chosen])
-        )
+        if self.totals[kind] == len(self.heads):
+            return Statements(self.heads, self.counts)
+        chosen = self.kinds == kind.value
+        return Statements(self.heads[chosen], self.counts[chosen])
 
     def numbers(self, chosen: slice | Indices, dtype: type) -> tuple[NDArray[Any], NDArray[np.bool_]]:
         """Return the values of some words, in order, and whether each is a number."""
@@ -100,7 +104,9 @@ class Words:
         return parse_numbers(memoryview(text)[1:], self.edges.reshape(-1, 2)[chosen].ravel(), dtype)
 
     def after_two_slashes(self) -> NDArray[np.bool_]:
-        return self.after_slash & (self.edges[::2] - np.roll(self.edges[1::2], 1) > 1)
+        two_before = np.frombuffer(self.text, np.uint8).take(self.edges[::2] - 1)
+        after: NDArray[np.bool_] = self.after_slash & (two_before == ord("/"))
+        return after
 
     def word(self, number: int) -> bytes:
         return self.text[self.edges[2 * number] + 1 : self.edges[2 * number + 1] + 1]
