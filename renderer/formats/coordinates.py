@@ -4,6 +4,8 @@ import numpy as np
 
 from renderer.geometry.vectors import Floats, Indices
 
+MAX_COORDINATE = 1e60  # beyond it, the squares of areas overflow
+
 # float32 has 24 bits. A model this many of its own widths from the origin keeps 20 for its shape.
 _MAX_WIDTHS_AWAY = 16
 

@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,44 +29,54 @@ def load_texture(path: str | os.PathLike[str], **settings: Any) -> Texture:
     return Texture(pixels=read_pixels(path), path=Path(path), **settings)
 
 
-def read_pixels(path: str | os.PathLike[str]) -> Pixels:
-    """Return a picture as a read-only array. It has alpha only if some of it is not opaque."""
+def read_pixels(source: "str | os.PathLike[str] | Image") -> Pixels:
+    """Return a picture file, or an image that Pillow has opened, as a read-only array.
+
+    It has alpha only if some of it is not opaque.
+    """
     from PIL import Image, UnidentifiedImageError
 
-    if Image.MAX_IMAGE_PIXELS is not None:  # Pillow's own limit is below what scans come with
-        Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+    allow_large_pictures()
+    opened = isinstance(source, Image.Image)
     try:
-        with Image.open(path, formats=_FORMATS) as image:
-            return pixels_of(image)
+        with source if isinstance(source, Image.Image) else Image.open(source, formats=_FORMATS) as image:
+            if image.format not in (None, "MPO", *_FORMATS):  # MPO is a camera's JPEG
+                raise UnidentifiedImageError
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            return _decode(image)
     except UnidentifiedImageError:
-        cause = impostor(Path(path)) or "not a PNG, JPEG, TGA, BMP, TIFF or WebP picture"
+        cause = (not opened and impostor(Path(str(source)))) or "not a PNG, JPEG, TGA, BMP, TIFF or WebP picture"
     except Image.DecompressionBombError:
         cause = "the picture is over the limit of 16384 x 16384 pixels"
     except Exception as error:  # a decoder may raise anything on a damaged file
         cause = f"cannot read the picture: {getattr(error, 'strerror', None) or error}"
-    raise RendererError(f"{path}: {cause}")
+    raise RendererError(f"{'a texture' if opened else source}: {cause}")
 
 
-def read_each(paths: list[Path]) -> list[Pixels | RendererError]:
+def read_each(sources: "Iterable[Path | Image]") -> list[Pixels | RendererError]:
     """Decode pictures in parallel. One that cannot be read gives its error in place of pixels."""
 
-    def attempt(path: Path) -> Pixels | RendererError:
+    def attempt(source: "Path | Image") -> Pixels | RendererError:
         try:
-            return read_pixels(path)
+            return read_pixels(source)
         except RendererError as error:
             return error
 
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="PIL")  # about metadata, which a texture does not use
-        return list(in_threads(attempt, paths))
+        return list(in_threads(attempt, sources))
 
 
-def pixels_of(image: "Image") -> Pixels:
-    """Decode one of Pillow's images, as `read_pixels` does."""
-    from PIL.Image import DecompressionBombError
+def allow_large_pictures() -> None:
+    """Raise Pillow's own limit, which is below the textures that scans come with, to ours."""
+    from PIL import Image
 
-    if image.width * image.height > MAX_PIXELS:
-        raise DecompressionBombError
+    if Image.MAX_IMAGE_PIXELS is not None:
+        Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+
+
+def _decode(image: "Image") -> Pixels:
     if image.mode == "F":
         pixels = (np.clip(np.nan_to_num(np.asarray(image)), 0, 1) * 65535).round().astype(np.uint16)
     elif image.mode.startswith("I"):

@@ -24,7 +24,7 @@ class ModelFiles:
         self.problems: dict[str, None] = {}
         self._listings: dict[Path, dict[bytes, str]] = {}
         self._found: dict[tuple[str, Path], Path | None] = {}
-        self._missed: set[tuple[str, Path]] = set()
+        self._missed: dict[tuple[str, Path], str] = {}
 
         homes = {self.folder, _real(self.folder), _real(model).parent}
         user = Path(os.path.realpath(os.path.expanduser("~")))  # noqa: PTH111 (Path.home raises if there is none)
@@ -41,11 +41,11 @@ class ModelFiles:
             self.sources[path] = None
         return path
 
-    def report_missing(self, what: str, name: str, folder: Path, where: str) -> None:
-        """Note that `find` failed, and where the file should appear. `where` is the file and line that names it."""
-        if (name, folder) in self._missed:
-            return
-        self._missed.add((name, folder))
+    def report_missing(self, what: str, name: str, folder: Path, where: str) -> str:
+        """Note that `find` failed, and where the file should appear. `where` is the file and line that names it.
+
+        Returns the problem. A file that is named again is not noted again.
+        """
         steps = _steps(name)
         path = _as_written(name, folder)
         if _is_remote(name):
@@ -54,11 +54,13 @@ class ModelFiles:
             cause = "is not in the folders that this model may read; name its folder with --assets"
         else:
             cause = "is not a regular file" if os.path.exists(path) else "was not found"  # noqa: PTH110
-        self.report(f"{where}: {what} '{name}' {cause}")
+        problem = self._missed.setdefault((name, folder), f"{where}: {what} '{name}' {cause}")
+        self.report(problem)
         foreign = _is_remote(name) or not self._allows(path) or re.match(r"[A-Za-z]:", name)
         expected = folder.joinpath(*steps[-1:]) if foreign else path
         if not os.path.exists(expected):  # noqa: PTH110
             self.sources[expected] = None
+        return problem
 
     def report(self, problem: str) -> None:
         self.problems[problem] = None

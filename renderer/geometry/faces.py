@@ -60,7 +60,7 @@ def face_edges(triangles: Indices, faces: Indices | None) -> NDArray[np.uint32]:
         starts = run_starts(keys) | run_starts(owners)
         keys = keys[starts & np.roll(starts, -1)]
     low, high = _unpack(keys[run_starts(keys)])
-    return np.stack([low, high], axis=1)[low != high]
+    return np.stack([low, high], axis=1).compress(low != high, axis=0)
 
 
 def edge_keys(triangles: Indices) -> NDArray[np.uint64]:
@@ -70,7 +70,9 @@ def edge_keys(triangles: Indices) -> NDArray[np.uint64]:
 
 
 def _pack(high: Indices, low: Indices) -> NDArray[np.uint64]:
-    return np.bitwise_or(high.astype(np.uint64) << np.uint64(32), low.astype(np.uint32, copy=False), order="C")
+    shifted = high.astype(np.uint64) << np.uint64(32)
+    packed: NDArray[np.uint64] = np.bitwise_or(shifted, low.astype(np.uint32, copy=False), order="C")
+    return packed
 
 
 def _unpack(packed: NDArray[np.uint64]) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:

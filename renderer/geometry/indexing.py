@@ -66,7 +66,7 @@ def with_copies(values: NDArray[Any], copied: Indices) -> NDArray[Any]:
 def weld(rows: Floats) -> Indices:
     """Return, for each row, the number of the first row that equals it."""
     first = np.arange(len(rows), dtype=np.uint32)
-    hashes = np.zeros(len(rows), np.uint64)
+    hashes: Indices = np.zeros(len(rows), np.uint64)
 
     def hash_rows(piece: slice) -> None:
         mixed = hashes[piece]

@@ -32,7 +32,7 @@ def make_materials(
     materials = {}
     for name, definition in definitions.items():
         textures = _textures(definition.maps, pictures) if name in used else {}
-        values = _constants(definition, textures, coloured) | textures
+        values: dict[str, Any] = _constants(definition, textures, coloured) | textures
         if extras := {key: _extra(value, files) for key, value in definition.extras.items() if name in used}:
             values["extras"] = {key: value for key, value in extras.items() if value is not None}
         materials[name] = Material(**values)
@@ -62,7 +62,7 @@ def _read_pictures(maps: list[Map], files: ModelFiles) -> dict[tuple[str, Path],
     real = {path: path.resolve() for path in paths.values() if path}
     distinct = list(dict.fromkeys(real.values()))
     decoded = {}
-    for path, result in zip(distinct, read_each(distinct) if distinct else [], strict=True):
+    for path, result in zip(distinct, read_each(distinct), strict=True):
         if isinstance(result, RendererError):
             files.report(str(result))
         else:

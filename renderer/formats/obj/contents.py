@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from renderer.errors import RendererError
+from renderer.formats.coordinates import MAX_COORDINATE
 from renderer.formats.model_files import ModelFiles
 from renderer.formats.obj.blocks import BLOCK_BYTES, count_lines, read_blocks, regular
 from renderer.formats.obj.colors import join_colors
@@ -17,8 +18,6 @@ from renderer.formats.obj.words import Kind, LineError, Words
 from renderer.formats.progress import Progress
 from renderer.geometry.chunks import in_threads
 from renderer.geometry.vectors import Floats, Indices
-
-MAX_COORDINATE = 1e60  # beyond it, the squares of areas overflow
 
 _NOUNS = {Kind.V: "vertex", Kind.VT: "texture coordinate", Kind.VN: "normal"}
 
