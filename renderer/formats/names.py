@@ -4,17 +4,19 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+_COMMENT = re.compile(r"(?<!\S)#(?!\S)")
+_QUOTED = re.compile(r"""(["'])((?:(?!\1).)*)\1\s*(#.*)?""")
 _BLANKS = "".join(map(chr, range(ord(" ") + 1)))
 _CODE_PAGES = ("utf-8", "latin-1", "cp1250", "cp1251", "cp1252", "cp932", "gbk", "cp949", "cp950")
 
 
 def clean_name(text: str) -> str:
     """Drop the blanks round a name, and a comment after it. "Material #25" and "#ff0000" are names."""
-    return re.split(r"(?:^|\s)#(?:\s|$)", text.replace("\0", ""), maxsplit=1)[0].replace("\v", " ").strip(_BLANKS)
+    return _COMMENT.split(text.replace("\0", ""), maxsplit=1)[0].replace("\v", " ").strip(_BLANKS)
 
 
 def unquoted(name: str) -> str:
-    quoted = re.fullmatch(r"""(["'])((?:(?!\1).)*)\1\s*(#.*)?""", name)
+    quoted = _QUOTED.fullmatch(name)
     return quoted[2] if quoted else name
 
 

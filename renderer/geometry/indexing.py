@@ -69,11 +69,8 @@ def weld(rows: Floats) -> Indices:
     hashes: Indices = np.zeros(len(rows), np.uint64)
 
     def hash_rows(piece: slice) -> None:
-        mixed = hashes[piece]
         for column in rows[piece].T:
-            mixed ^= (column + 0).view(f"u{rows.itemsize}")  # adding 0 makes -0 into 0
-            mixed ^= mixed >> np.uint64(29)
-            mixed *= _GOLDEN
+            hashes[piece] = scrambled(hashes[piece] ^ (column + 0).view(f"u{rows.itemsize}"))  # -0 + 0 is 0
 
     in_chunks(hash_rows, len(rows))
     hashes >>= np.uint64(32)
@@ -91,6 +88,22 @@ def weld(rows: Floats) -> Indices:
         order, hashes = order[differ], hashes[differ]
         starts = run_starts(hashes)
     return first
+
+
+def weld_positions(positions: Floats) -> Indices:
+    """Do as `weld` does, but take for 0 the 1e-16 that CAD programs leave in its place."""
+    typical = np.abs(positions[:: len(positions) // 256 + 1]).max(axis=1, initial=0)
+    shift = np.sort(typical)[len(typical) // 2] / 1024 if len(typical) else 0
+    return weld(positions + shift if np.isfinite(shift) else positions)
+
+
+def scrambled(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """Return a hash of each value."""
+    mixed = values * _GOLDEN
+    mixed ^= mixed >> np.uint64(29)
+    mixed *= _GOLDEN
+    mixed ^= mixed >> np.uint64(32)
+    return mixed
 
 
 def sort_with_order(keys: Indices) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:

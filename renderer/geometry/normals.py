@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from renderer.geometry.chunks import in_chunks, in_threads
 from renderer.geometry.creases import Surface, split_into_fans
 from renderer.geometry.faces import face_normals
-from renderer.geometry.indexing import split_vertices, weld
+from renderer.geometry.indexing import split_vertices, weld_positions
 from renderer.geometry.vectors import Floats, Indices, cross, dot, gather, spokes, unit
 
 SAMPLE_TRIANGLES = 16384
@@ -61,7 +61,7 @@ def make_normals(
     A vertex that no triangle with an area meets gets zeros.
     """
     # A hub is a place where normals may be shared: a position, or a position within one group.
-    hub_of = weld(positions)
+    hub_of = weld_positions(positions)
     hubs = triangles if np.array_equal(hub_of, np.arange(len(positions))) else hub_of[triangles]
     hub_count = len(positions)
     if smoothing is not None:

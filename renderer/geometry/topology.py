@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from renderer.geometry.chunks import in_chunks
 from renderer.geometry.faces import edge_keys
-from renderer.geometry.indexing import run_starts, weld
+from renderer.geometry.indexing import run_starts, scrambled, weld_positions
 from renderer.geometry.vectors import Floats, Indices, cross, dot, gather
 
 
@@ -19,7 +19,9 @@ class EdgeFaults(NamedTuple):
 
 def edge_faults(positions: Floats, triangles: Indices) -> EdgeFaults:
     """Count the edges that keep a mesh from being a closed, consistently wound surface."""
-    edges = _sorted_edges(_welded(positions, triangles))
+    welded = weld_positions(positions)[triangles]
+    a, b, c = welded.T
+    edges = _sorted_edges(welded[(a != b) & (b != c) & (c != a)])
     starts = np.flatnonzero(run_starts(edges >> np.uint64(1)))
     uses = np.diff(starts, append=len(edges))
     pairs = starts[uses == 2]
@@ -28,23 +30,25 @@ def edge_faults(positions: Floats, triangles: Indices) -> EdgeFaults:
 
 def is_solid(positions: Floats, triangles: Indices) -> bool:
     """Say whether every piece of a mesh is closed and wound outwards, so that no back face shows from outside."""
-    triangles = _welded(positions, triangles)
-    if not len(triangles) or len(triangles) % 2 or _has_unmatched_edge(triangles):
+    if not len(triangles):
         return False
-    edges = _sorted_edges(triangles)
-    if not (np.array_equal(edges[::2] ^ np.uint64(1), edges[1::2]) and run_starts(edges).all()):
-        return False
-    del edges
-    piece = components(len(positions), np.tile(triangles[:, 0], 2), triangles[:, 1:].T.ravel()).take(triangles[:, 0])
+    if not _is_closed(triangles, len(positions)):  # as it stands; most meshes then need no welding
+        triangles = weld_positions(positions)[triangles]
+        if not _is_closed(triangles, len(positions)):
+            return False
+    a, b, c = triangles.T
+    piece_of = components(len(positions), a, b)
+    piece_of = components(len(positions), *_links_between(piece_of, a, c)).take(piece_of)
 
-    def volumes(rows: slice) -> Floats:
+    def volumes(rows: slice) -> tuple[Indices, Floats]:
         # Measured from a vertex of the piece itself, which keeps the terms small far from the origin.
-        apex = gather(positions, piece[rows])[:, None]
-        rays = np.subtract(gather(positions, triangles[rows].T), apex, dtype=np.float64)
-        return dot(rays[:, 0], cross(rays[:, 1], rays[:, 2]))
+        piece = piece_of.take(a[rows])
+        rays = np.subtract(gather(positions, triangles[rows].T), gather(positions, piece)[:, None], dtype=np.float64)
+        runs = np.flatnonzero(run_starts(piece))
+        return piece[runs], np.add.reduceat(dot(rays[:, 0], cross(rays[:, 1], rays[:, 2])), runs)
 
-    totals = np.bincount(piece, np.concatenate(in_chunks(volumes, len(triangles))))
-    return bool((totals.take(piece) > 0).all())
+    pieces, terms = map(np.concatenate, zip(*in_chunks(volumes, len(triangles)), strict=True))
+    return bool((np.bincount(pieces, terms).take(pieces) > 0).all())
 
 
 def components(count: int, a: Indices, b: Indices) -> Indices:
@@ -55,28 +59,35 @@ def components(count: int, a: Indices, b: Indices) -> Indices:
         np.minimum.at(labels, np.maximum(a, b), np.minimum(a, b).astype(np.intp, copy=False))
         while not np.array_equal(roots := labels.take(labels), labels):
             labels = roots
-        a, b = labels.take(a), labels.take(b)
-        apart = np.flatnonzero(a != b)
-        a, b = a.take(apart), b.take(apart)
+        a, b = _links_between(labels, a, b)
     return labels
 
 
-def _welded(positions: Floats, triangles: Indices) -> Indices:
-    """Return the triangles over welded vertices, less those that collapse."""
-    welded = weld(positions)[triangles]
-    a, b, c = welded.T
-    whole = (a != b) & (b != c) & (c != a)
-    return welded if whole.all() else welded[whole]
+def _links_between(labels: Indices, a: Indices, b: Indices) -> Indices:
+    """Return 2 x links: the labels at the two ends of each link that joins different ones."""
+
+    def select(rows: slice) -> Indices:
+        ends = np.stack([labels.take(a[rows]), labels.take(b[rows])])
+        return ends.compress(ends[0] != ends[1], axis=1)
+
+    return np.concatenate([np.empty((2, 0), np.intp), *in_chunks(select, len(a), 1 << 17)], axis=1)
 
 
-def _has_unmatched_edge(triangles: Indices) -> bool:
-    """A quick test with no sort: a term that changes sign with an edge's direction cancels on a closed mesh."""
+def _is_closed(triangles: Indices, count: int) -> bool:
+    """Say whether every edge is run along as often in one direction as in the other.
 
-    def imbalance(rows: slice) -> int:
-        a, b, c = triangles[rows].T.astype(np.uint64, order="C")
-        return int(((a - b) * (b - c) * (c - a)).sum())  # the sum of a b (b - a) over the three edges
+    This is Freivalds' test, which needs no sort. With two scrambled numbers f and g for each vertex,
+    f(a) g(b) - f(b) g(a) summed over the edges is zero if they cancel, and otherwise all but never.
+    """
+    f = scrambled(np.arange(1, count + 1, dtype=np.uint64))
+    g = scrambled(f)
 
-    return sum(in_chunks(imbalance, len(triangles))) % 2**64 != 0
+    def total(rows: slice) -> int:
+        corners = triangles[rows].T.astype(np.intp, order="C")
+        (fa, fb, fc), (ga, gb, gc) = f.take(corners), g.take(corners)
+        return int((fa * (gb - gc) + fb * (gc - ga) + fc * (ga - gb)).sum())
+
+    return sum(in_chunks(total, len(triangles))) % 2**64 == 0
 
 
 def _sorted_edges(triangles: Indices) -> NDArray[np.uint64]:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.geometry.chunks import CHUNK_ROWS, in_chunks
+from renderer.geometry.indexing import ranges
 from renderer.geometry.vectors import Floats, Indices, cross, dot, spokes
 
 
@@ -64,14 +65,16 @@ def _fill_chunk(positions: Floats, polygons: Indices, triangles: Indices, rows: 
     normals = areas.sum(axis=1)
     folded = np.flatnonzero((dot(areas, normals[:, None]) <= 0).any(axis=0) & normals.any(axis=0))
     if len(folded):
-        import mapbox_earcut
+        from mapbox_earcut import triangulate_float64
 
         ring_end = np.array([size], np.uint32)
-        for row, outline in zip(folded.tolist(), _flatten(rays[:, :, folded], normals[:, folded]), strict=True):
-            ears = mapbox_earcut.triangulate_float64(outline, ring_end).reshape(-1, 3)[: size - 2]
-            if len(ears):
-                triangles[row, : len(ears)] = polygons[row][ears]
-                triangles[row, len(ears) :] = _spare(triangles)
+        ears = [triangulate_float64(outline, ring_end) for outline in _flatten(rays[:, :, folded], normals[:, folded])]
+        # Corners that repeat or lie in line may need fewer triangles. With none at all, the fan stays.
+        counts = np.array([len(own) for own in ears])
+        polygon = np.repeat(folded, counts)
+        triangles[folded[counts > 0]] = _spare(triangles)
+        places = ranges(np.zeros_like(counts), counts)
+        triangles[polygon, places // 3, places % 3] = polygons[polygon, np.concatenate(ears)]
 
 
 def _flatten(rays: Floats, normals: Floats) -> Floats:

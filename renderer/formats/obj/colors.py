@@ -27,12 +27,13 @@ def join_colors(blocks: list[Block], vertices: int) -> Floats | None:
             channels /= 255
     _paint(colors, [line for block in blocks for line in block.paint])
 
-    colors = colors.clip(0, 1)
+    colors.clip(0, 1, out=colors)
     alpha = colors[:, 3]
     if (alpha < 1).any() and (alpha > 0).any():
         alpha[np.isnan(alpha)] = 1
         return colors
-    return None if np.isnan(colors[:, :3]).all() else colors[:, :3].copy()
+    colors = colors[:, :3].copy()
+    return None if np.isnan(colors).all() else colors
 
 
 def _paint(colors: Floats, lines: list[tuple[int, bytes]]) -> None:

@@ -55,7 +55,7 @@ def read_obj(files: ModelFiles, progress: Progress) -> Mesh:
         from renderer.formats.mtl.libraries import attach_materials
 
         attach_materials(mesh, libraries, files)
-    else:
+    elif any(run.material is not None for run in runs):  # a bare `usemtl`
         mesh.parts = [part._replace(material=None) for part in mesh.parts]
     gather_parts(mesh)
     if mesh.colors is not None:

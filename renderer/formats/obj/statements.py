@@ -130,8 +130,8 @@ def _read_elements(words: Words, statements: Statements, values: Indices) -> Ele
     # An index's slot is 0 for v, 1 for vt and 2 for vn: the number of slashes since its corner began.
     slashed = statements.arguments(words.after_slash)
     slots = slashed.astype(np.uint8)
-    if words.has_two_slashes:
-        slots += statements.arguments(words.after_two_slashes())
+    if words.after_two_slashes is not None:
+        slots += statements.arguments(words.after_two_slashes)
     slots[1:] += slots[:-1] * slashed[1:]
     excess = slots > 2
     excess[1:] |= slashed[1:] & (slots[:-1] == 2)

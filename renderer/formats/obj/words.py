@@ -64,10 +64,10 @@ class Words:
         self.text = text
         chars = np.frombuffer(text, np.uint8)
         gap = chars <= ord(" ")
-        self.has_two_slashes = False
+        doubled = None
         if b"/" in text:
             slash = chars == ord("/")
-            self.has_two_slashes = bool((slash[1:] & slash[:-1]).any())
+            doubled = slash[1:] & slash[:-1]
             gap[1:] |= slash[1:] > gap[:-1]  # a slash after a blank is a (bad) word
         hashes = np.flatnonzero(chars == ord("#")) if b"#" in text else np.empty(0, np.intp)
         gap[hashes] = True
@@ -76,6 +76,9 @@ class Words:
         self.edges = np.flatnonzero(gap[1:] != gap[:-1])
         before = chars.take(self.edges, mode="clip").view("<u2").astype(np.uint8)  # the first of each pair
         self.after_slash: NDArray[np.bool_] = before == ord("/")
+        self.after_two_slashes: NDArray[np.bool_] | None = None  # None if no word is
+        if doubled is not None and doubled.any():
+            self.after_two_slashes = doubled.take(self.edges[::2] - 1, mode="clip") & self.after_slash
         self.heads = np.flatnonzero(before == ord("\n"))
         ends = np.append(self.heads[1:], len(before))[: len(self.heads)]
         if len(hashes):
@@ -102,11 +105,6 @@ class Words:
         """Return the values of some words, in order, and whether each is a number."""
         text = self.text.replace(b",", b".") if b"," in self.text else self.text
         return parse_numbers(memoryview(text)[1:], self.edges.reshape(-1, 2)[chosen].ravel(), dtype)
-
-    def after_two_slashes(self) -> NDArray[np.bool_]:
-        two_before = np.frombuffer(self.text, np.uint8).take(self.edges[::2] - 1)
-        after: NDArray[np.bool_] = self.after_slash & (two_before == ord("/"))
-        return after
 
     def word(self, number: int) -> bytes:
         return self.text[self.edges[2 * number] + 1 : self.edges[2 * number + 1] + 1]
