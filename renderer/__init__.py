@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from renderer.errors import ShaderError as ShaderError
     from renderer.formats.load import load as load
     from renderer.formats.scene_file import load_scene as load_scene
-    from renderer.formats.scene_file import save_scene as save_scene
+    from renderer.formats.scene_writer import save_scene as save_scene
     from renderer.headless.frame import Frame as Frame
     from renderer.headless.offscreen import Offscreen as Offscreen
     from renderer.scene.camera import Camera as Camera
@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "errors": ["RendererError", "RendererWarning", "ShaderError"],
     "formats.load": ["load"],
-    "formats.scene_file": ["load_scene", "save_scene"],
+    "formats.scene_file": ["load_scene"],
+    "formats.scene_writer": ["save_scene"],
     "headless.frame": ["Frame"],
     "headless.offscreen": ["Offscreen"],
     "scene.camera": ["Camera"],

@@ -41,11 +41,11 @@ def object_keys(objects: list[Object]) -> list[tuple[Hashable, Hashable]]:
     for obj in objects:
         mesh = obj.mesh
         if id(mesh) not in meshes:
-            meshes[id(mesh)] = geometry_key(mesh), mesh.materials and _materials_key(mesh.materials)
+            meshes[id(mesh)] = geometry_key(mesh), _materials_key(mesh.materials) if mesh.materials else None
         geometry, materials = meshes[id(mesh)]
         rest = (
             _PLACEMENT(obj),
-            materials or None,
+            materials,
             obj.material and material_key(obj.material),
             _materials_key(obj.materials) if obj.materials else None,
             repr(obj.defines) if obj.defines else None,
@@ -55,7 +55,7 @@ def object_keys(objects: list[Object]) -> list[tuple[Hashable, Hashable]]:
     return keys
 
 
-def _materials_key(materials: dict[str, Material]) -> Any:
+def _materials_key(materials: dict[str, Material]) -> Hashable:
     return (*materials, *map(material_key, materials.values()))
 
 

@@ -81,10 +81,10 @@ def _open(number: int) -> moderngl.Context | str:
     if number < 0 or (number and sys.platform != "linux"):
         return "there is no such device"
     try:
-        options = _EGL | {"device_index": number} if sys.platform == "linux" else {}
+        options: dict[str, Any] = _EGL | {"device_index": number} if sys.platform == "linux" else {}
         ctx = moderngl.create_context(330, standalone=True, **options)
     except Exception as error:  # glcontext raises plain Exception
         return str(error)
-    is_software(ctx)  # moderngl keeps `info`, which it can only read while the context is current
-    ctx.__exit__(None, None, None)
+    with ctx:
+        is_software(ctx)  # moderngl keeps `info`, which it can only read while the context is current
     return ctx

@@ -15,6 +15,7 @@ from renderer.gpu.shot import Rect, Shot
 from renderer.gpu.surfaces import draw_meshes, is_translucent
 from renderer.gpu.translucency import ADD, blend, draw_translucent
 from renderer.scene.color import linear_from_bytes, srgb_bytes
+from renderer.scene.kinds import Vec4
 from renderer.scene.sampling import Sample, pattern, sample_count, sampled_view
 from renderer.scene.scene import Scene
 
@@ -56,7 +57,7 @@ def draw_frame(
             shot = Shot(gpu, moments(sample.moment), shot.size)
         if moments or number == numbers.start:
             prepare_lighting(shot, canvas)
-        target.clear(*(_background(scene, linear) if plan.direct else ()))
+        target.clear(color=_background(scene, linear) if plan.direct else None)
         _draw_surfaces(shot, canvas, target, rect, sample)
         if len(plan.samples) > 1:
             if number == 0:
@@ -130,7 +131,7 @@ def _develop(shot: Shot, source: moderngl.Framebuffer, count: int, linear: bool)
     )
 
 
-def _background(scene: Scene, linear: bool) -> tuple[float, ...]:
+def _background(scene: Scene, linear: bool) -> Vec4:
     # Rounded as the picture will be, so that the patch matches the fill around it on every driver.
     return scene.background if linear else linear_from_bytes(srgb_bytes(scene.background))
 

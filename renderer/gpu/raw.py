@@ -1,7 +1,6 @@
 """The few OpenGL calls that moderngl does not offer."""
 
 import ctypes
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +10,7 @@ FRAMEBUFFER_SRGB = 0x8DB9
 SRGB8_ALPHA8 = 0x8C43
 _LINK_STATUS = 0x8B82
 
-_PROTOTYPE = ctypes.WINFUNCTYPE if sys.platform == "win32" else ctypes.CFUNCTYPE
+_PROTOTYPE = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
 
 
 def function(ctx: moderngl.Context, name: str, result: Any, *arguments: Any) -> Callable[..., Any]:

@@ -62,7 +62,8 @@ class Textures:
             status = None  # reading it will say what is wrong
         stamp = status and (status.st_mtime_ns, status.st_size)
         key = array_key(texture.pixels), texture.path, stamp, role, texture.clamp
-        self._parameters[key] = self._parameters.pop(key, None) or self.get(with_pixels(texture.replace()), role)
+        kept = self._parameters.pop(key) if key in self._parameters else self.get(with_pixels(texture.replace()), role)
+        self._parameters[key] = kept  # as the newest
         if len(self._parameters) > _PARAMETERS_KEPT:
             del self._parameters[next(iter(self._parameters))]
         return self._parameters[key]

@@ -28,7 +28,7 @@ def draw_translucent(
     peeled = canvas.target("peeled", "half")
     layer, before = (canvas.target(f"layer {k}", "half", "one float", depth=True) for k in (0, 1))
     peeled.clear()
-    before.clear()
+    before.clear(-1)  # a depth in front of everything
     for _ in range(MAX_LAYERS):
         layer.clear()
         layer.scissor = 0, 0, rect.width, rect.height
@@ -37,7 +37,7 @@ def draw_translucent(
         inputs["renderer_PeeledDepth"], inputs["renderer_Peeled"] = color_of(before, 1), color_of(peeled)
         with shot.gpu.query as query:
             draw_meshes(inputs, draws, "layer", macros)
-        layer.scissor = None
+        layer.scissor = None  # type: ignore[assignment]
         if not query.samples:
             break
         blend(shot.gpu, layer, peeled, UNDER, rect)

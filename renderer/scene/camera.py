@@ -43,7 +43,7 @@ class Camera(Settings):
         width, height = Size().parse(size)
         rotation, eye = pose[:3, :3], -np.linalg.solve(pose[:3, :3], pose[:3, 3])
         return cls(
-            eye=eye,
+            eye=eye.tolist(),
             target=eye + rotation[2],
             up=-rotation[1],
             fov=2 * math.degrees(math.atan(height / 2 / k[1, 1])),

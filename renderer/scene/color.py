@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 def linear_from_srgb(srgb: ArrayLike) -> NDArray[Any]:
     """Decode values in 0..1 to linear light."""
     c = np.asarray(srgb)
-    return np.where(c <= 0.04045, c / 12.92, ((np.maximum(c, 0) + 0.055) / 1.055) ** 2.4)
+    return np.asarray(np.where(c <= 0.04045, c / 12.92, ((np.maximum(c, 0) + 0.055) / 1.055) ** 2.4))
 
 
 def srgb_from_linear(linear: ArrayLike) -> NDArray[Any]:
     """Clamp linear light to 0..1 and encode it."""
     c = np.clip(linear, 0, 1)
-    return np.where(c <= 0.0031308, c * 12.92, 1.055 * c ** (1 / 2.4) - 0.055)
+    return np.asarray(np.where(c <= 0.0031308, c * 12.92, 1.055 * c ** (1 / 2.4) - 0.055))
 
 
 @functools.lru_cache(16)
@@ -26,5 +26,5 @@ def srgb_bytes(rgba: tuple[float, ...]) -> tuple[int, ...]:
 
 
 @functools.lru_cache(16)
-def linear_from_bytes(pixel: tuple[int, ...]) -> tuple[float, ...]:
+def linear_from_bytes(pixel: tuple[int, ...]) -> tuple[float, float, float, float]:
     return (*linear_from_srgb(np.divide(pixel[:3], 255)).tolist(), pixel[3] / 255)

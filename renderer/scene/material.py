@@ -1,5 +1,6 @@
 """What a surface is made of."""
 
+import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,8 +31,22 @@ class Texture(Settings):
     clamp: bool = setting(Flag(), "stretch the border instead of repeating", default=False)
     strength: float = setting(Number(), "multiplies the slopes of a normal or height map", default=1.0)
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "path" and self.path not in (None, self.parse(name, value)) and value is not None:
+            vars(self).pop("pixels", None)  # they are the old file's
+        super().__setattr__(name, value)
 
-_MAP = Instance(Texture)
+
+class Map(NamedTuple):
+    """A Texture, its settings, its file or its pixels."""
+
+    def parse(self, value: Any) -> Any:
+        if isinstance(value, str | os.PathLike):
+            value = {"path": value}
+        return Instance(Texture).parse({"pixels": value} if isinstance(value, np.ndarray) else value)
+
+
+_MAP = Map()
 
 
 class Material(Settings):

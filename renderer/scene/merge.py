@@ -18,7 +18,7 @@ def merged(meshes: Sequence[Mesh], matrices: Sequence[Array], tints: Sequence[Ve
     for mesh, matrix in zip(meshes, matrices, strict=True):
         own_faces = np.arange(len(mesh.triangles)) if mesh.faces is None else mesh.faces
         columns["positions"].append(mesh.positions @ matrix[:3, :3].T + matrix[:3, 3])
-        columns["normals"].append(mesh.normals @ normal_matrix(matrix).T)
+        columns["normals"].append(np.asarray(mesh.normals) @ normal_matrix(matrix).T)
         columns["triangles"].append(
             (mesh.triangles[:, ::-1] if np.linalg.det(matrix) < 0 else mesh.triangles) + vertices
         )

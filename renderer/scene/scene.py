@@ -52,8 +52,8 @@ class Object(Shaded):
     lighting: str | Path | None = setting(kinds.Lighting(), "replaces the scene's", default=None)
 
     def __init__(self, mesh: Mesh, **values: Any) -> None:
-        empty: dict[str, Any] = {"parameters": {}, "defines": {}, "materials": {}}
-        super().__init__(mesh=mesh, **empty | values)
+        empty: dict[str, Any] = {"mesh": mesh, "parameters": {}, "defines": {}, "materials": {}}
+        super().__init__(**empty | values)
 
     def material_named(self, name: str | None) -> Material:
         """Return one of the mesh's materials with this object's changes laid over it."""

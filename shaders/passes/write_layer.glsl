@@ -11,7 +11,8 @@ layout(location = 1) out float renderer_z;  // as a float, which compares exactl
 void main() {
     vec4 color = renderer_shade();
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    bool peeled = gl_FragCoord.z <= texelFetch(renderer_PeeledDepth, pixel, 0).r;
+    float before = texelFetch(renderer_PeeledDepth, pixel, 0).r;  // 0 where the layers have run out
+    bool peeled = before == 0.0 || gl_FragCoord.z <= before;
     // Two steps of a 24-bit depth buffer, so that a decal lying on an opaque surface shows.
     bool behind = gl_FragCoord.z > texelFetch(renderer_OpaqueDepth, pixel, 0).r + 1.2e-7;
     bool covered = texelFetch(renderer_Peeled, pixel, 0).a > RENDERER_SOLID;

@@ -1,0 +1,46 @@
+"""`renderer check`: compile and link shaders, with no mesh of the user's."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from renderer.cli.options import add_shader_options
+from renderer.errors import ShaderError
+from renderer.glsl.roles import role_of, with_partners
+from renderer.glsl.source import shown
+from renderer.scene.scene import SHADINGS, Scene
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "shaders", nargs="+", type=Path, metavar="SHADER", help="stages with one name are linked together"
+    )
+    add_shader_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from renderer.gpu.check import check_include, check_shaders
+    from renderer.headless.offscreen import Offscreen
+
+    failed = False
+    with Offscreen() as offscreen, offscreen.current() as gpu:
+        for first, files in _programs(args.shaders):
+            scene = Scene(include=args.include, defines=dict(args.define), **files)
+            try:
+                if not files:
+                    check_include(gpu, scene, first.absolute())
+                for shading in SHADINGS if "lighting" in files else ["phong"] * bool(files):
+                    check_shaders(gpu, scene.replace(shading=shading))
+                print(f"{' + '.join(map(shown, files.values() or [first]))}: ok")
+            except ShaderError as error:
+                print(error, file=sys.stderr)
+                failed = True
+    return int(failed)
+
+
+def _programs(paths: list[Path]) -> list[tuple[Path, dict[str, Path]]]:
+    roles = [role_of(path) or "include" for path in paths]
+    if len(paths) > 1 and len(set(roles)) == len(roles) and {"vert", "frag"} <= set(roles) <= {"vert", "geom", "frag"}:
+        return [(paths[0], dict(zip(roles, paths, strict=True)))]  # one of each, whatever their names
+    groups = {frozenset(with_partners(path).values()) or path: (path, with_partners(path)) for path in paths}
+    return list(groups.values())

@@ -1,0 +1,84 @@
+"""The `renderer` command. Only the module of the command that runs is imported."""
+
+import argparse
+import re
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, NoReturn
+
+from renderer.errors import RendererError, RendererWarning, suggest
+
+COMMANDS = {
+    "view": "open the window; the default, and with no input a bundled scene",
+    "render": "write a picture, with no window",
+    "info": "counts, bounds, materials and problems of a mesh",
+    "check": "compile and link shaders",
+    "new": "write a starter shader",
+    "diff": "compare two pictures",
+    "doctor": "say what OpenGL is here, and how to get it if none",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        if unknown := re.match(r"unrecognized arguments: (--[\w-]+)", message):
+            message = f"unknown option {unknown[1]}{suggest(unknown[1], self._option_string_actions)}"
+        self.exit(2, f"{self.prog}: {message}\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = _join_negative_values(sys.argv[1:] if argv is None else argv)
+    if words[:1] in (["-h"], ["--help"], ["help"], ["--version"]):
+        print(_version() if words[0] == "--version" else _overview())
+        return 0
+    verbose = "--verbose" in words
+    words = [word for word in words if word != "--verbose"]
+    command = words.pop(0) if words and words[0] in COMMANDS else "view"
+    module = import_module(f"renderer.cli.{command}")
+    parser = Parser(prog=f"renderer {command}", description=COMMANDS[command], allow_abbrev=False)
+    module.add_arguments(parser)
+    parser.add_argument("--verbose", action="store_true", help="show a traceback on an error")
+    args = parser.parse_intermixed_args(words, argparse.Namespace(parser=parser))
+    args.verbose = verbose
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", RendererWarning)
+        warnings.showwarning = _show_warning
+        try:
+            status: int = module.run(args)
+            return status
+        except KeyboardInterrupt:
+            return 130
+        except Exception as error:
+            if verbose:
+                raise
+            known = isinstance(error, RendererError | OSError)
+            print(error if known else f"renderer: {error!r}; --verbose shows where", file=sys.stderr)
+            return 1
+
+
+def _join_negative_values(words: Sequence[str]) -> list[str]:
+    """Write `--eye -1,2,3` as `--eye=-1,2,3`, since argparse would take the value for an option."""
+    joined: list[str] = []
+    for word in words:
+        if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-\.?\d", word):
+            word = f"{joined.pop()}={word}"
+        joined.append(word)
+    return joined
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    print(f"warning: {message}", file=sys.stderr)
+
+
+def _overview() -> str:
+    commands = "".join(f"  {name:8}{purpose}\n" for name, purpose in COMMANDS.items())
+    return f"usage: renderer [COMMAND] [INPUT...] [OPTIONS]\n\n{commands}\n`renderer COMMAND --help` lists a command's options."
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return f"renderer {version('glsl-renderer')}"

@@ -1,0 +1,154 @@
+"""The options that `view` and `render` share. Each is a setting, and takes its name, help and checks from there."""
+
+import argparse
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from renderer.errors import SettingError
+from renderer.scene import kinds
+from renderer.scene.camera import Camera
+from renderer.scene.lights import LIGHT_TYPES, Light
+from renderer.scene.material import Material
+from renderer.scene.scene import Lights, Object, Scene
+from renderer.scene.settings import Settings
+
+_GROUPS: dict[str, tuple[type[Settings], str]] = {
+    "shaders": (Scene, "shading lighting vert frag geom time"),
+    "picture": (Scene, "size samples background exposure tone_map shutter"),
+    "camera": (Camera, "eye target orbit fov projection near far aperture focus"),
+    "light": (Scene, "ambient sky_light ground_light shadows ground occlusion"),
+    "every object": (Object, "up crease recompute_normals"),
+    "every material": (Material, "diffuse specular shininess opacity roughness metallic"),
+    "inspection": (Scene, "view wireframe normals grid axes markers"),
+}
+_METAVARS = {
+    kinds.Number: "N",
+    kinds.Color: "COLOR",
+    kinds.Size: "WxH",
+    kinds.File: "FILE",
+    kinds.Lighting: "NAME|FILE",
+}
+_LIGHT_HELP = (
+    "a point light at X,Y,Z, or TYPE:X,Y,Z[:KEY=VALUE...] such as directional:-1,-1,-1:color=gold, or none; "
+    "repeat it for more; replaces the scene's lights"
+)
+
+
+def add_scene_options(parser: argparse.ArgumentParser) -> None:
+    groups = {title: parser.add_argument_group(title) for title in _GROUPS}
+    for title, (owner, names) in _GROUPS.items():
+        for name in names.split():
+            groups[title].add_argument(f"--{name.replace('_', '-')}", default=argparse.SUPPRESS, **_flag(owner, name))
+    add_shader_options(groups["shaders"])
+    groups["shaders"].add_argument(
+        "--set", action="append", default=[], type=_assignment, metavar="NAME=VALUE", help="a uniform of your own"
+    )
+    groups["light"].add_argument("--light", action="append", type=_usage(_light), metavar="LIGHT", help=_LIGHT_HELP)
+    parser.add_argument(
+        "--assets", action="append", default=[], type=Path, metavar="FOLDER", help=Scene.declared["assets"].help
+    )
+
+
+def add_shader_options(group: "argparse._ActionsContainer") -> None:
+    group.add_argument(
+        "-I", "--include", action="append", default=[], metavar="FOLDER", help=Scene.declared["include"].help
+    )
+    group.add_argument(
+        "-D", "--define", action="append", default=[], type=_definition, metavar="NAME=VALUE", help="a macro"
+    )
+
+
+def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
+    """Override a scene, and its objects' own choices, with the options that were given."""
+    given: dict[type[Settings], dict[str, Any]] = {Scene: {}, Camera: {}, Object: {}, Material: {}}
+    for owner, names in _GROUPS.values():
+        given[owner] |= {name: getattr(args, name) for name in names.split() if name in args}
+    parameters, defines = dict(args.set), dict(args.define)
+
+    scene.update(**given[Scene], parameters=scene.parameters | parameters, defines=scene.defines | defines)
+    if args.include:
+        scene.include = (*args.include, *scene.include)
+    if args.light:
+        scene.lights = [light for light in args.light if light]
+    if "orbit" in given[Camera]:
+        scene.camera.eye = None
+    scene.camera.update(**given[Camera])
+    stages = {"vert", "frag", "geom", "lighting"}
+    cleared = (stages if stages & given[Scene].keys() else set()) | ({"shading"} & given[Scene].keys())
+    for obj in scene.objects:
+        obj.update(**given[Object], **dict.fromkeys(cleared & vars(obj).keys()))
+        obj.parameters = {name: value for name, value in obj.parameters.items() if name not in parameters}
+        obj.defines = {name: value for name, value in obj.defines.items() if name not in defines}
+        if given[Material]:
+            layer = Material(**given[Material])
+            obj.material = layer.over(obj.material or Material())
+            obj.materials = {name: layer.over(material) for name, material in obj.materials.items()}
+    return scene
+
+
+def scene_from(args: argparse.Namespace, inputs: list[Path]) -> Scene:
+    from renderer.formats.inputs import open_inputs
+
+    return apply_options(open_inputs(inputs, args.assets), args)
+
+
+def _flag(owner: type[Settings], name: str) -> dict[str, Any]:
+    kind, purpose, default = owner.declared[name]
+    if isinstance(kind, kinds.Flag):
+        return {"action": argparse.BooleanOptionalAction, "help": purpose}
+    metavar = _METAVARS.get(type(kind), "X,Y,Z" if getattr(kind, "length", 0) == 3 else "A,B")
+    if isinstance(kind, kinds.Choice):
+        metavar = "|".join(kind.options)
+    if default is not None:
+        purpose += f" (default {re.sub(r'[() ]', '', str(default))})"
+    return {"type": _usage(kind.parse), "metavar": metavar, "help": purpose}
+
+
+def _usage(parse: Callable[[str], Any]) -> Callable[[str], Any]:
+    """Let argparse show why a value was refused."""
+
+    def convert(text: str) -> Any:
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(f"{text!r}: {error}") from None
+
+    return convert
+
+
+def _light(text: str) -> Light | None:
+    if text.lower() == "none":
+        return None
+    values: dict[str, str] = {}
+    for field in text.split(":"):
+        name, equals, value = field.partition("=")
+        if equals:
+            values[name.strip().replace("-", "_")] = value
+        elif kinds.numbers(field):
+            values["direction" if values.setdefault("type", "point") == "directional" else "position"] = field
+        elif field.lower() in LIGHT_TYPES:
+            values["type"] = field.lower()
+        else:
+            raise SettingError(f"expected X,Y,Z, KEY=VALUE or one of {', '.join(LIGHT_TYPES)}, not '{field}'")
+    light = Lights.one(values)
+    if light.type == "spot" and "direction" not in values and any(place := vars(light).get("position", ())):
+        light.update(direction=[-axis for axis in place])  # at the origin
+    return light
+
+
+def _assignment(text: str) -> tuple[str, Any]:
+    from renderer.formats.scene_file import is_picture_name
+
+    name, equals, value = (part.strip() for part in text.partition("="))
+    if not (equals and re.fullmatch(r"[A-Za-z_][\w.\[\]]*", name, re.ASCII)):
+        raise argparse.ArgumentTypeError(f"{text!r}: expected NAME=VALUE")
+    return name, kinds.File().parse(value) if is_picture_name(value) else value
+
+
+def _definition(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
+        raise argparse.ArgumentTypeError(f"{text!r}: expected NAME or NAME=VALUE")
+    return name, value if equals else "1"

@@ -1,0 +1,143 @@
+"""Scene files: TOML whose keys are the settings of renderer.scene."""
+
+import contextlib
+import os
+import re
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from renderer.errors import RendererError, SettingError
+from renderer.formats.progress import Progress
+from renderer.formats.text import encoding_of
+from renderer.scene.mesh import Mesh
+from renderer.scene.scene import Object, Scene
+
+VERSION = 1
+MAX_BYTES = 64 << 20
+
+_PATH_KEYS = ("mesh", "vert", "frag", "geom", "include", "assets", "path")
+_PICTURE = re.compile(r".\.(png|jpe?g|tga|bmp|tiff?|webp|gif)$", re.IGNORECASE)
+
+
+def load_scene(path: str | os.PathLike[str], *, assets: Iterable[Path] = (), progress: Progress | None = None) -> Scene:
+    """Read a scene file with its meshes and textures. A mesh that it names twice is read once."""
+    from renderer.formats.load import load
+
+    path = Path(path)
+    meshes: dict[Path, Mesh] = {}
+
+    def mesh_at(file: Path, folders: Iterable[Path]) -> Mesh:
+        if file not in meshes:
+            meshes[file] = load(file, assets=[*folders, *assets], progress=progress)
+        return meshes[file]
+
+    scene = parse_scene(read_text(path), path, mesh_at)
+    if assets:
+        scene.assets = (*scene.assets, *assets)
+    _read_textures(scene)
+    return scene
+
+
+def read_text(path: Path) -> str:
+    try:
+        if not path.is_file() or path.stat().st_size > MAX_BYTES:
+            raise RendererError(
+                f"{path}: {f'not a scene file of {MAX_BYTES >> 20} MiB or less' if path.exists() else 'no such file'}"
+            )
+        data = path.read_bytes()
+    except OSError as error:
+        raise RendererError(f"{path}: cannot read it: {error.strerror}") from error
+    return re.sub(r"\r+\n?", "\n", data.decode(encoding_of(data), "replace").removeprefix("\ufeff"))
+
+
+def parse_scene(text: str, path: Path, mesh_at: Callable[[Path, Iterable[Path]], Mesh]) -> Scene:
+    """Return the scene that `text` describes, given a way to get a mesh from its path and the asset folders."""
+    try:
+        table = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise _syntax_error(str(error), text, path) from None
+    version = table.pop("version", VERSION)
+    if version != VERSION:
+        raise RendererError(f"{path}: it has version {version!r}, and this release reads version {VERSION}")
+    table = _with_paths(table, path.absolute().parent)
+    entries = table.pop("objects", [])
+    where = ""
+    try:
+        scene = Scene(**table)
+        for number, entry in enumerate(entries if isinstance(entries, list) else [entries], 1):
+            where = f"object {number}: "
+            if not isinstance(entry, dict):
+                raise SettingError("expected a table, under [[objects]]")
+            obj = Object(_PLACEHOLDER, **{key: value for key, value in entry.items() if key != "mesh"})
+            if not isinstance(entry.get("mesh"), Path):
+                raise SettingError('it needs mesh = "FILE"')
+            obj.mesh = mesh_at(entry["mesh"], scene.assets)
+            scene.objects.append(obj)
+    except SettingError as error:
+        raise SettingError(
+            f"{path}{_line_of(str(error), text, len(scene.objects) if where else None)}: {where}{error}"
+        ) from None
+    return scene
+
+
+def is_picture_name(value: Any) -> bool:
+    """Tell a sampler parameter's file from other values."""
+    return isinstance(value, str) and bool(_PICTURE.search(value))
+
+
+_PLACEHOLDER = Mesh([[0, 0, 0]])  # type: ignore[arg-type]
+
+
+def _with_paths(value: Any, folder: Path, key: str = "", in_parameters: bool = False) -> Any:
+    """Return TOML's values with every path made absolute."""
+    if isinstance(value, Mapping):
+        inside = in_parameters or key == "parameters"
+        return value if key == "defines" else {k: _with_paths(v, folder, k, inside) for k, v in value.items()}
+    if isinstance(value, list):
+        return [_with_paths(item, folder, key, in_parameters) for item in value]
+    if not isinstance(value, str) or not value or "\0" in value:
+        return value
+    if in_parameters:
+        is_path = is_picture_name(value)
+    else:
+        is_path = key in _PATH_KEYS or key.endswith("_map") or (key == "lighting" and bool(Path(value).suffix))
+    return Path(os.path.normpath(folder / os.path.expanduser(value.replace("\\", "/")))) if is_path else value  # noqa: PTH111
+
+
+def _read_textures(scene: Scene) -> None:
+    materials = [material for obj in scene.objects for material in (obj.material, *obj.materials.values()) if material]
+    textures = [texture for material in materials for texture in material.maps().values() if texture.path]
+    if textures:
+        from renderer.formats.images import read_each
+
+        paths = list({texture.path for texture in textures if texture.path})
+        pixels = dict(zip(paths, read_each(paths), strict=True))
+        for texture in textures:
+            if isinstance(found := pixels[texture.path or Path()], RendererError):
+                raise found
+            texture.pixels = found
+
+
+def _syntax_error(message: str, text: str, path: Path) -> RendererError:
+    if not (place := re.search(r" \(at line (\d+), column \d+\)", message)):
+        return RendererError(f"{path}: not TOML: {message}")
+    line = text.split("\n")[int(place[1]) - 1].strip()
+    advice = "; write paths with / or in single quotes" if "\\" in line else ""
+    advice += "; use straight quotes" if re.search("[\u201c\u201d\u2018\u2019]", line) else ""
+    return RendererError(f"{path}:{place[1]}: {message[: place.start()]}{advice}\n    {line[:200]}")
+
+
+def _line_of(message: str, text: str, object_index: int | None) -> str:
+    """Return ":LINE" for the key that a setting's error names. tomllib keeps no positions."""
+    named = re.search(r"unknown key '(.*?)'|unknown (type)|(\w+) = ", message)
+    key = re.escape(next(filter(None, named.groups()), "")) if named else None
+    start = 0
+    with contextlib.suppress(IndexError):
+        if object_index is not None:
+            start = [match.end() for match in re.finditer(r"(?m)^\s*\[\[\s*objects", text)][object_index]
+    found = list(re.compile(rf"(?m)^[^#\n]*?(?<![\w-])\"?{key}\"?\s*[]=.]").finditer(text, start)) if key else []
+    if len(found) > 1 and object_index is None or not (found or start):
+        return ""  # a wrong line is worse than none
+    return f":{text.count(chr(10), 0, found[0].end() if found else start) + 1}"

@@ -1,0 +1,56 @@
+"""Files for meshes and textures that were made from arrays. Each is named by its contents, so none replaces another."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_64_hexdigest
+
+from renderer.formats.atomic import replacing
+from renderer.formats.pictures import encode_png
+from renderer.scene.mesh import Mesh, Part
+
+
+def write_pixels(pixels: NDArray[Any], folder: Path) -> Path:
+    if pixels.dtype == np.uint16 and pixels.shape[2] > 1:  # Pillow writes 16 bits for grey alone
+        pixels = (pixels / 257 + 0.5).astype(np.uint8)
+    return _write(encode_png(pixels[:, :, 0] if pixels.shape[2] == 1 else pixels), folder, "texture", ".png")
+
+
+def write_mesh(mesh: Mesh, folder: Path) -> Path:
+    """Write an OBJ file. Its materials are only named; the scene file holds their values."""
+    library = "".join(f"newmtl {name}\n" for name in mesh.materials).encode()
+    header = f"mtllib {_write(library, folder, 'materials', '.mtl').name}\n" if library else ""
+    return _write((header + obj_text(mesh)).encode(), folder, "mesh", ".obj")
+
+
+def obj_text(mesh: Mesh, number: str = "%.17g") -> str:
+    """Return a mesh's vertices and elements as OBJ statements."""
+    text = io.StringIO()
+
+    def write(keyword: str, rows: NDArray[Any] | None, item: str, repeat: int = 1) -> None:
+        if rows is not None and len(rows):
+            np.savetxt(text, rows.repeat(repeat, axis=1), keyword + f" {item}" * rows.shape[1])
+
+    write("v", mesh.positions if mesh.colors is None else np.hstack([mesh.positions, mesh.colors[:, :3]]), number)
+    write("vt", mesh.uvs, number)
+    write("vn", mesh.normals, number)
+    corner = "/".join(["%d", "%d" * (mesh.uvs is not None), "%d" * (mesh.normals is not None)]).rstrip("/")
+    whole = Part(
+        "", "", next(iter(mesh.materials), None), *(range(len(a)) for a in (mesh.triangles, mesh.lines, mesh.points))
+    )
+    for part in mesh.parts or [whole]:
+        text.write(f"usemtl {part.material}\n" * (part.material is not None))
+        write("f", mesh.triangles[part.triangles] + 1, corner, corner.count("%"))
+        write("l", mesh.lines[part.lines] + 1, "%d")
+        write("p", mesh.points[part.points, None] + 1, "%d")
+    return text.getvalue()
+
+
+def _write(data: bytes, folder: Path, stem: str, suffix: str) -> Path:
+    path = folder / f"{stem}-{xxh3_64_hexdigest(data)}{suffix}"
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)
+    return path

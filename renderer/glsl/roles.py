@@ -1,0 +1,38 @@
+"""Telling what a shader file is for, when it is named or dropped with no option to say."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from renderer.glsl.source import contents
+
+_BY_SUFFIX = {
+    **dict.fromkeys([".vert", ".vs", ".vsh"], "vert"),
+    **dict.fromkeys([".frag", ".fs", ".fsh"], "frag"),
+    **dict.fromkeys([".geom", ".gs", ".gsh"], "geom"),
+}
+SHADER_SUFFIXES = (*_BY_SUFFIX, ".glsl")
+_BY_CONTENTS = {
+    "geom": r"\bEmitVertex\s*\(",
+    "vert": r"\bgl_Position\b",
+    "frag": r"\bvoid\s+main\s*\(",
+    "lighting": r"\bReflection\s+reflection\s*\(",
+}
+
+
+def role_of(path: Path) -> str | None:
+    """Return the setting that takes a file: "vert", "frag", "geom" or "lighting". None means an include."""
+    if path.suffix.lower() in _BY_SUFFIX:
+        return _BY_SUFFIX[path.suffix.lower()]
+    code = re.sub(r"(?s)//[^\n]*|/\*.*?\*/|\0", "", (contents(path) or b"").decode("latin-1"))
+    return next((role for role, sign in _BY_CONTENTS.items() if re.search(sign, code)), None)
+
+
+def with_partners(path: Path, among: Sequence[Path] | None = None) -> dict[str, Path]:
+    """Return, by setting, a file and the other stages that have its name, from its folder or from `among`."""
+    role = role_of(path)
+    if role in (None, "lighting"):
+        return {role: path} if role else {}
+    beside = [path.with_suffix(suffix) for suffix in _BY_SUFFIX]
+    partners = [other for other in beside if (other.is_file() if among is None else other in among)]
+    return {_BY_SUFFIX[other.suffix]: other for other in partners} | {role: path}

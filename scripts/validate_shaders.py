@@ -1,0 +1,57 @@
+"""Run every built-in program through glslangValidator, which holds it to GLSL 3.30 as no lenient driver does."""
+
+import itertools
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from renderer.bundled import SHADERS, lighting_models
+from renderer.glsl.program import PASSES, Macros, ProgramText, Shaders, screen_program, surface_program
+from renderer.glsl.roles import with_partners
+from renderer.glsl.source import Reader, text_of
+from renderer.scene.scene import SHADINGS, VIEWS
+
+_SWITCHES = re.findall(r"#define (\w+) (?:true|false)", (SHADERS / "lib" / "features.glsl").read_text())
+EVERYTHING: Macros = (
+    *((name, True) for name in _SWITCHES),
+    *{"LIGHT_COUNT": 16, "SHADOW_COUNT": 2, "SHADOW_TILES": 7, "RENDERER_TRANSLUCENT": True}.items(),
+)
+
+
+def programs() -> Iterator[tuple[str, ProgramText]]:
+    def surface(shaders: Shaders, output: str = "opaque", macros: Macros = EVERYTHING) -> tuple[str, ProgramText]:
+        return f"{output}: {shaders}", surface_program(shaders, shaders.reader(), output, macros, 330)
+
+    for shading, lighting, macros in itertools.product(SHADINGS, lighting_models(), [(), EVERYTHING]):
+        yield surface(Shaders(shading, lighting), macros=macros)
+    for view in VIEWS:
+        yield surface(Shaders(), macros=((f"RENDERER_VIEW_{view.upper()}", True),))
+    samples = [*(SHADERS / "examples").iterdir(), *(SHADERS / "starters").iterdir()]
+    choices = {Shaders(), *(Shaders(**with_partners(path)) for path in samples)}
+    for shaders, path in itertools.product(choices, PASSES.glob("write_*.glsl")):
+        yield surface(shaders, path.stem.removeprefix("write_"))
+    for path, count in itertools.product(PASSES.glob("*.frag"), (1, 4)):
+        reader = Reader(named={"FILE": SHADERS / "lib" / "srgb.glsl", "LIGHTING": lighting_models()["phong"]})
+        macros = (*EVERYTHING, ("RENDERER_SAMPLES", count), ("RENDERER_TONE_MAP", True))
+        yield path.name, screen_program(path, reader, macros, 330)
+
+
+def complaint(named: tuple[str, ProgramText]) -> str:
+    name, program = named
+    with tempfile.TemporaryDirectory() as folder:
+        for kind, lines in program.stages.items():
+            Path(folder, f"program.{kind}").write_text(text_of(lines) + "\n")
+        files = [f"program.{kind}" for kind in program.stages]
+        result = subprocess.run(["glslangValidator", "-l", *files], cwd=folder, capture_output=True, text=True)
+    return f"{name}\n{result.stdout}" if result.returncode else ""
+
+
+if __name__ == "__main__":
+    with ThreadPoolExecutor(4) as pool:
+        complaints = list(pool.map(complaint, programs()))
+    print(*filter(None, complaints), f"{complaints.count('')} of {len(complaints)} programs are valid", sep="\n")
+    sys.exit(any(complaints))

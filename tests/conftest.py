@@ -1,0 +1,30 @@
+import hypothesis
+import pytest
+
+import renderer as r
+from renderer.cli.main import main
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def offscreen():
+    """One context for the whole run. Where there is no OpenGL this fails; it never skips."""
+    with r.Offscreen() as shared:
+        yield shared
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Run the command in this process, in an empty folder, and return its status, stdout and stderr."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        try:
+            status = main([str(word) for word in words])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run
