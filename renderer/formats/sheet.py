@@ -1,0 +1,37 @@
+"""Several pictures in a grid, each above its label."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
+
+_STRIP, _INK = (32, 34, 38, 255), (235, 235, 235, 255)
+
+
+def labelled_sheet(images: Sequence[NDArray[np.uint8]], labels: Sequence[str], columns: int) -> NDArray[np.uint8]:
+    """Lay out RGBA pictures, row by row, with no gaps. Their pixels are copied as they are.
+
+    Cells are as large as the largest picture; a smaller one is centred in its cell.
+    """
+    height, width = (max(image.shape[axis] for image in images) for axis in (0, 1))
+    columns = min(columns, len(images))
+    font = ImageFont.load_default(size=max(11, min(width, height) // 22))
+    strip = round(1.8 * font.size)  # type: ignore[union-attr]
+    sheet = Image.new("RGBA", (columns * width, -(-len(images) // columns) * (height + strip)))
+    pen = ImageDraw.Draw(sheet)
+    for number, (image, label) in enumerate(zip(images, labels, strict=True)):
+        left, top = number % columns * width, number // columns * (height + strip)
+        sheet.paste(Image.fromarray(image), (left + (width - image.shape[1]) // 2, top + (height - len(image)) // 2))
+        pen.rectangle((left, top + height, left + width - 1, top + height + strip - 1), _STRIP)
+        pen.text((left + width / 2, top + height + strip / 2), _shortened(label, font, width - 8), _INK, font, "mm")
+    return np.asarray(sheet)
+
+
+def _shortened(label: str, font: ImageFont.FreeTypeFont | ImageFont.ImageFont, room: int) -> str:
+    """Cut the middle out of a label that is too wide, since file names tend to differ at their ends."""
+    label = shown = " ".join(label.split())
+    kept = min(len(label) // 2, room)
+    while kept > 0 and font.getlength(shown) > room:
+        shown, kept = f"{label[:kept]}...{label[-kept:]}", kept - 1
+    return shown
