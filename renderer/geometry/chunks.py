@@ -22,16 +22,18 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
     """Yield `work(item)` for each item in order, taking items only a little ahead of need."""
     items = iter(items)
     first = list(islice(items, 2))
-    if len(first) < 2:
-        yield from map(work, first)
+    items, alone = chain(iter(first), items), len(first) < 2
+    del first  # or they would be kept to the end
+    if alone:
+        yield from map(work, items)
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 
     with ThreadPoolExecutor(THREADS) as pool:
         running: deque[Future[Result]] = deque()
-        for item in chain(first, items):
+        for item in items:
             running.append(pool.submit(work, item))
-            if len(running) > 2 * THREADS:
+            if len(running) > THREADS + 1:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -82,8 +82,8 @@ def _numbered_blocks(path: Path) -> Iterator[tuple[int, bytes]]:
 
 def _read_in_order(path: Path, progress: Progress) -> list[Block]:
     # glibc hands freed memory straight back to the system, and pays for it again with the next block, until it
-    # has seen one large allocation freed. This one is never touched, and saves a fifth of the time.
-    np.empty(6 * BLOCK_BYTES, np.uint8)
+    # has seen one large allocation freed. This one is never touched, and saves a sixth of the time.
+    np.empty(4 * BLOCK_BYTES, np.uint8)
     blocks: list[Block] = []
     before = [0] * len(Kind)
     try:

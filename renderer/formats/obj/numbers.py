@@ -31,15 +31,17 @@ class _Stream(ctypes.Structure):
 def parse_numbers(text: memoryview, edges: NDArray[np.intp], dtype: type) -> tuple[NDArray[Any], NDArray[np.bool_]]:
     """Return the value of each word, and whether it is a number at all.
 
-    `edges` holds the start and the end of each word in turn. There must be at least one word.
+    `edges` holds the start and the end of each word in turn.
     """
+    if not len(edges):
+        return np.empty(0, dtype), np.empty(0, bool)
     items = len(edges) - 1
     present = np.full(items // 8 + 1, _EVERY_OTHER_BIT, np.uint8)
     buffers = [present, edges.astype(np.int64, copy=False), text]
     strings = nanoarrow.c_array_from_buffers(_STRINGS, items, buffers, null_count=items // 2, validation_level="none")
     parsed = _cast(Array(strings), _TYPES[dtype]).view()
     values: NDArray[Any] = np.frombuffer(parsed.buffer(1), dtype, items)[::2]
-    if not parsed.null_count:
+    if parsed.null_count == items // 2:
         return values, np.ones(len(values), bool)
     bits = np.unpackbits(np.frombuffer(parsed.buffer(0), np.uint8), count=items + 1, bitorder="little")
     return values, bits.view(np.uint16) != 0

@@ -54,10 +54,13 @@ def read_block(text: bytes) -> Block:
     if len(words.kinds):
         block.last = Kind(words.kinds[-1])
 
-    for kind, (statements, values) in _arguments(words, VECTORS, np.float64).items():
-        _read_vectors(block, words, kind, statements, values)
-    for kind, (statements, values) in _arguments(words, ELEMENTS, np.int32).items():
-        block.elements[kind] = _read_elements(words, statements, values)
+    for kind in VECTORS:
+        if statements := words.of_kind(kind):
+            _read_vectors(block, words, kind, statements, _numbers(words, statements, np.float64))
+    for kind in ELEMENTS:
+        if not (statements := words.of_kind(kind)):
+            continue
+        block.elements[kind] = _read_elements(words, statements, _numbers(words, statements, np.int32))
         for vector, column in zip(VECTORS, block.elements[kind].columns, strict=True):
             if column is not None and column.min(initial=0) < 0 and ((column < 0) & (column != ABSENT)).any():
                 block.defined[kind, vector] = _count_before(words, vector, statements.heads)
@@ -72,28 +75,17 @@ def read_block(text: bytes) -> Block:
     return block
 
 
-def _arguments(words: Words, kinds: tuple[Kind, ...], dtype: type) -> dict[Kind, tuple[Statements, NDArray[Any]]]:
-    """Return the statements of each kind that the block has, with the numbers in them."""
-    found = {kind: statements for kind in kinds if (statements := words.of_kind(kind))}
-    if not found:
-        return {}
-    first = min(heads[0] for heads, _ in found.values())
-    stop = max(heads[-1] + counts[-1] + 1 for heads, counts in found.values())
-    values, valid = words.numbers(slice(first, stop), dtype)
-    if dtype is np.float64:
-        valid &= ~words.after_slash[first:stop]
-    # No keyword is a number, so there is nothing to look for if they are the only words that failed.
-    if len(valid) - np.count_nonzero(valid) > sum(len(heads) for heads, _ in found.values()) and not all(
-        statements.arguments(valid, first).all() for statements in found.values()
-    ):
-        failed = np.flatnonzero(~valid) + first
-        bad = min(
-            word for heads, counts in found.values() for word in np.intersect1d(failed, ranges(heads + 1, counts))[:1]
-        )
-        shown = b"/" * int(words.after_slash[bad] and dtype is np.float64) + words.word(bad)[:40]
-        expected = "a number" if dtype is np.float64 else "an index"
-        raise LineError(words.line(bad), f"expected {expected}, found {shown.decode(errors='replace')!r}")
-    return {kind: (statements, statements.arguments(values, first)) for kind, statements in found.items()}
+def _numbers(words: Words, statements: Statements, dtype: type) -> NDArray[Any]:
+    """Return the arguments of some statements as float64 or int32."""
+    values, valid = words.numbers(statements.arguments(words.spans), dtype)
+    whole = dtype is np.int32
+    if not whole and words.after_slash.any():
+        valid &= ~statements.arguments(words.after_slash)
+    if not valid.all():
+        bad = ranges(statements.heads + 1, statements.counts)[valid.argmin()]
+        shown = "/" * int(words.after_slash[bad] and not whole) + words.word(bad)[:40].decode(errors="replace")
+        raise LineError(words.line(bad), f"expected {'an index' if whole else 'a number'}, found {shown!r}")
+    return values
 
 
 def _read_vectors(block: Block, words: Words, kind: Kind, statements: Statements, values: Floats) -> None:
@@ -161,8 +153,8 @@ def _count_before(words: Words, kind: Kind, places: Indices) -> Indices:
 def _smoothing_groups(words: Words, statements: Statements) -> Indices:
     """Return the group that each `s` selects: its number, 1 for "on", and 0 for "off"."""
     chosen = statements.heads + (statements.counts > 0)
-    values, valid = words.numbers(chosen, np.float64)
-    last_letter = np.frombuffer(words.text, np.uint8)[words.edges[2 * chosen + 1]]
+    values, valid = words.numbers(words.spans[chosen], np.float64)
+    last_letter = np.frombuffer(words.text, np.uint8)[words.spans[chosen, 1]]
     return np.where(valid, np.nan_to_num(values).clip(0, 2**32 - 1), np.isin(last_letter, list(b"nN"))).astype(np.int64)
 
 

@@ -49,12 +49,13 @@ class Statements(NamedTuple):
     heads: Indices  # the number of each one's keyword among the block's words
     counts: Indices  # how many words follow that keyword
 
-    def arguments(self, values: NDArray[Any], first: int = 0) -> NDArray[Any]:
-        """Given a value for each word from number `first` on, return those of the arguments."""
+    def arguments(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Given a value or a row for each word, return those of the arguments."""
         start, stop, count = self.heads[0], self.heads[-1] + self.counts[-1] + 1, self.counts[0]
         if stop - start == len(self.heads) * (count + 1) and (self.counts == count).all():
-            return values[start - first : stop - first].reshape(-1, count + 1)[:, 1:].ravel()
-        return values[ranges(self.heads + (1 - first), self.counts)]
+            row = values.shape[1:]
+            return values[start:stop].reshape(-1, count + 1, *row)[:, 1:].reshape(-1, *row)
+        return values.take(ranges(self.heads + 1, self.counts), axis=0)
 
 
 class Words:
@@ -74,6 +75,7 @@ class Words:
 
         # For each word, the offsets of the byte before it and of its last: its start and end in text[1:].
         self.edges = np.flatnonzero(gap[1:] != gap[:-1])
+        self.spans = self.edges.reshape(-1, 2)
         before = chars.take(self.edges, mode="clip").view("<u2").astype(np.uint8)  # the first of each pair
         self.after_slash: NDArray[np.bool_] = before == ord("/")
         self.after_two_slashes: NDArray[np.bool_] | None = None  # None if no word is
@@ -88,7 +90,7 @@ class Words:
             np.minimum.at(ends, owners[owners >= 0], commented[owners >= 0])
         self.counts = ends - self.heads - 1
 
-        starts, stops = self.edges.reshape(-1, 2).take(self.heads, axis=0).T
+        starts, stops = self.spans.take(self.heads, axis=0).T
         first_two = chars[2:].take(starts).astype(np.uint16) << 8 | chars[1:].take(starts)
         self.kinds = _KINDS.take(first_two) * (stops - starts <= 2)
         self.totals: list[int] = np.bincount(self.kinds, minlength=len(Kind)).tolist()
@@ -101,10 +103,10 @@ class Words:
         chosen = self.kinds == kind.value
         return Statements(self.heads[chosen], self.counts[chosen])
 
-    def numbers(self, chosen: slice | Indices, dtype: type) -> tuple[NDArray[Any], NDArray[np.bool_]]:
-        """Return the values of some words, in order, and whether each is a number."""
+    def numbers(self, spans: Indices, dtype: type) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+        """Return the values of some words, given their `spans` in order, and whether each is a number."""
         text = self.text.replace(b",", b".") if b"," in self.text else self.text
-        return parse_numbers(memoryview(text)[1:], self.edges.reshape(-1, 2)[chosen].ravel(), dtype)
+        return parse_numbers(memoryview(text)[1:], spans.ravel(), dtype)
 
     def word(self, number: int) -> bytes:
         return self.text[self.edges[2 * number] + 1 : self.edges[2 * number + 1] + 1]
