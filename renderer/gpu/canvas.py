@@ -23,6 +23,8 @@ class Canvas:
         self._targets: dict[str, tuple[Hashable, moderngl.Framebuffer]] = {}
         self.size = 0, 0
         self.shadows_drawn: Any = None  # what the "shadows" target holds; see shadows.py
+        self.occlusion_drawn: Any = None  # the shot whose occlusion it holds
+        self.band: tuple[int, int, int, int] | None = None  # confines drawing, so that a slow picture can be paused
 
     def fit(self, width: int, height: int) -> None:
         """Make room for a picture. The size changes seldom, since making framebuffers is slow."""
@@ -36,12 +38,13 @@ class Canvas:
         self, name: str, *formats: str, depth: bool = False, samples: int = 0, size: tuple[int, int] | None = None
     ) -> moderngl.Framebuffer:
         """Return a framebuffer with a texture of each format. It keeps its contents while it is asked for alike."""
-        size = size or self.size
+        scissor, size = None if size else self.band, size or self.size
         key = formats, depth, samples, size
         if name not in self._targets or self._targets[name][0] != key:
             if self._targets.pop(name, None):
                 self._ctx.gc()
             self._targets[name] = key, self._framebuffer(formats, depth, samples, size)
+        self._targets[name][1].scissor = scissor  # type: ignore[assignment]
         return self._targets[name][1]
 
     def _framebuffer(

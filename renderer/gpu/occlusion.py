@@ -18,6 +18,11 @@ def draw_occlusion(shot: Shot, canvas: Canvas) -> None:
     surfaces = canvas.target("occluders", "float", depth=True, size=size)
     noisy, smooth = (canvas.target(name, "one byte", size=size) for name in ("noisy occlusion", "occlusion"))
 
+    shot.features += (("HAS_OCCLUSION", True),)
+    shot.inputs |= {"u_OcclusionMap": color_of(smooth), "u_OcclusionMatrix": view.clip_from_world}
+    if canvas.occlusion_drawn is shot:
+        return
+
     surfaces.clear()
     aim(surfaces, (0, 0, *size))
     solid = [draw for draw in shot.stage.draws if draw.run.kind == "triangles" and draw.material.opacity == 1]
@@ -35,6 +40,4 @@ def draw_occlusion(shot: Shot, canvas: Canvas) -> None:
     )
     aim(smooth, (0, 0, *size))
     gpu.library.run_screen("occlusion_blur", u_Occlusion=color_of(noisy), **shared)
-
-    shot.features += (("HAS_OCCLUSION", True),)
-    shot.inputs |= {"u_OcclusionMap": color_of(smooth), "u_OcclusionMatrix": view.clip_from_world}
+    canvas.occlusion_drawn = shot

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import WeakSet, WeakValueDictionary
 
 import moderngl
 import numpy as np
@@ -111,6 +111,7 @@ class Stages:
     def __init__(self, ctx: moderngl.Context, merge: bool, kept: int = 2) -> None:
         self._ctx, self._merge, self._kept = ctx, merge, kept
         self._recent: list[Stage] = []
+        self._live: WeakSet[Stage] = WeakSet()  # those, and any that a caller's Shot still holds
         self._shapes: WeakValueDictionary[Hashable, Shape] = WeakValueDictionary()
         self._placed: WeakValueDictionary[Hashable, Placed] = WeakValueDictionary()
 
@@ -118,7 +119,7 @@ class Stages:
         visible = {number: obj for number, obj in enumerate(scene.objects, 1) if obj.visible}
         shaders, keys = Shaders.of(scene), object_keys(list(visible.values()))
         key = shaders, list(visible), keys
-        stage = next((stage for stage in self._recent if stage.key == key), None)
+        stage = next((stage for stage in self._live if stage.key == key), None)
         if stage is None:
             placed = {
                 number: self._place(obj, (shaders, *own), scene)
@@ -128,6 +129,7 @@ class Stages:
             objects = list(placed.values())
             bounds = Bounds.around([each.bounds for each in objects])
             stage = Stage(key, placed, self._merged(objects) if self._merge else objects, bounds)
+            self._live.add(stage)
         self._recent = [stage, *(other for other in self._recent if other is not stage)][: self._kept]
         return stage
 

@@ -31,13 +31,13 @@ def draw_translucent(
     before.clear(-1)  # a depth in front of everything
     for _ in range(MAX_LAYERS):
         layer.clear()
-        layer.scissor = 0, 0, rect.width, rect.height
+        layer.scissor = canvas.band or (0, 0, rect.width, rect.height)
         aim(layer, shot.viewport(rect))
         inputs["renderer_OpaqueDepth"] = opaque.depth_attachment
         inputs["renderer_PeeledDepth"], inputs["renderer_Peeled"] = color_of(before, 1), color_of(peeled)
         with shot.gpu.query as query:
             draw_meshes(inputs, draws, "layer", macros)
-        layer.scissor = None  # type: ignore[assignment]
+        layer.scissor = canvas.band  # type: ignore[assignment]
         if not query.samples:
             break
         blend(shot.gpu, layer, peeled, UNDER, rect)
