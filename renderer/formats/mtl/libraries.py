@@ -41,15 +41,16 @@ def attach_materials(mesh: Mesh, statements: list[str], files: ModelFiles) -> No
 
 def _find_libraries(statement: str, files: ModelFiles) -> list[Path]:
     """Return the files that a statement names: one whose name has blanks, or several."""
-    if whole := files.find(unquoted(statement), files.folder):
-        return [whole]
-    statement = without_comment(statement)
-    if re.search(r"(?i)\.mtl\b", statement):
-        names = re.findall(r"""(?i)"[^"]*"|'[^']*'|\S.*?(?:\.mtl(?!\S)|$)""", statement)
-    else:
-        names = statement.split() if any(files.find(name, files.folder) for name in statement.split()) else [statement]
+    listed = without_comment(statement)
+    has_suffix = ".mtl" in listed.lower()
+    words = re.findall(r"""(?i)"[^"]*"|'[^']*'|\S.*?(?:\.mtl(?!\S)|$)""", listed) if has_suffix else listed.split()
+    names = [unquoted(word).replace("\\ ", " ") for word in words]
+    if len(names) < 2 or not any(files.find(name, files.folder) for name in names):
+        if whole := files.find(unquoted(statement), files.folder):
+            return [whole]
+        names = names if has_suffix else [unquoted(listed)]
     paths = []
-    for name in filter(None, (unquoted(name).replace("\\ ", " ") for name in names)):
+    for name in filter(None, names):
         if path := files.find(name, files.folder):
             paths.append(path)
         else:

@@ -20,7 +20,7 @@ import pywavefront.material  # noqa: E402
 if not _imported_already:  # a program that never asked for pywavefront should not gain its log handler
     logging.getLogger("pywavefront").removeHandler(pywavefront.log_handler)
 
-_CONTINUED = r"^[^#].*(?:\s|\s[-\d.]++)\\$"  # a backslash after anything else ends a folder's name
+_CONTINUED = r"(?!#)(?:.*\s)?(?:[-\d.]*\d)?\\"  # a backslash after anything else ends a folder's name
 _COLORS = {"kd": "diffuse", "ks": "specular", "ke": "emissive"}
 _NUMBERS = {
     "ns": "shininess",
@@ -78,7 +78,7 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
         for line in re.split(r"\r{0,2}\n|\r", self.text + "\n"):
             self.line_number += 1
             held.append(clean_name(line))
-            if re.search(_CONTINUED, held[-1]):
+            if held[-1].endswith("\\") and re.fullmatch(_CONTINUED, held[-1]):
                 held[-1] = held[-1][:-1]
                 continue
             words, held = " ".join(held).split(maxsplit=1), []

@@ -1,0 +1,65 @@
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
+
+from renderer.errors import RendererError
+from renderer.formats.images import fit_pixels, load_texture, read_pixels
+
+RED_OVER_BLUE = np.repeat(np.array([[[200, 0, 0]], [[0, 0, 200]]], np.uint8), 32, axis=0).repeat(8, axis=1)
+
+
+@pytest.mark.parametrize("suffix", ["png", "jpg", "tga", "bmp", "tif", "webp"])
+def test_each_format_comes_top_row_first(write, suffix):
+    pixels = load_texture(write(f"t.{suffix}", RED_OVER_BLUE)).pixels
+    assert_allclose(pixels[[0, -1]], RED_OVER_BLUE[[0, -1]], atol=6)
+
+
+def test_the_content_decides_and_not_the_suffix(write):
+    path = write("t.jpg", write("t.png", RED_OVER_BLUE).read_bytes())
+    assert_array_equal(read_pixels(path), RED_OVER_BLUE)
+
+
+@pytest.mark.parametrize("suffix", ["png", "tif"])
+@pytest.mark.parametrize("grey", [np.array([[0, 7, 255]], np.uint8), np.array([[0, 257, 65535]], np.uint16)])
+def test_grey_keeps_its_depth(write, grey, suffix):
+    assert_array_equal(read_pixels(write(f"t.{suffix}", grey)), grey[..., None], strict=True)
+
+
+def test_a_palette_keeps_its_transparent_colour(folder):
+    image = Image.frombytes("P", (2, 1), bytes([0, 1]))
+    image.putpalette([10, 20, 30, 40, 50, 60])
+    image.save(folder / "t.png", transparency=1)
+    assert read_pixels(folder / "t.png").tolist() == [[[10, 20, 30, 255], [40, 50, 60, 0]]]
+
+
+@pytest.mark.parametrize(("name", "alpha", "channels"), [("t.png", 255, 3), ("t.png", 0, 4), ("t.tga", 0, 3)])
+def test_alpha_that_means_nothing_is_dropped(write, name, alpha, channels):
+    assert read_pixels(write(name, np.full((1, 1, 4), alpha, np.uint8))).shape[2] == channels
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+def test_fitting_averages_the_pixels(dtype):
+    stripes = np.tile(np.array([[[0, 10, 0], [100, 10, 200]]], dtype), (2, 4, 1))
+    assert_array_equal(fit_pixels(stripes, 4), np.full((2, 4, 3), (50, 10, 100), dtype), strict=True)
+    assert fit_pixels(stripes, 8) is stripes
+
+
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
+@pytest.mark.parametrize("side", [16385, 100_000])
+def test_a_picture_over_the_limit_is_refused_by_its_header(write, side):
+    data = write("t.png", RED_OVER_BLUE).read_bytes()
+    header = b"IHDR" + struct.pack(">II", side, side) + data[24:29]
+    with pytest.raises(RendererError, match="over the limit of 16384 x 16384"):
+        read_pixels(write("t.png", data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]))
+
+
+def test_a_damaged_picture_is_one_warning(read_library, write):
+    write("t.png", write("t.png", RED_OVER_BLUE).read_bytes()[:50])
+    write("u.png", "<!DOCTYPE html>")
+    damaged, page = read_library("newmtl a\nmap_Kd t.png\nmap_Ks u.png\nbump t.png\n").problems
+    assert "t.png: cannot read the picture" in damaged
+    assert "u.png: this is a saved web page" in page

@@ -1,0 +1,44 @@
+import numpy as np
+
+from renderer.geometry.topology import components, edge_faults, is_solid
+
+
+def test_closed_surfaces_are_solid_across_their_seams(cube, torus):
+    for mesh in (cube, cube.with_normals(), torus):
+        assert edge_faults(mesh.positions, mesh.triangles) == (0, 0, 0)
+        assert is_solid(mesh.positions, mesh.triangles)
+        assert is_solid(mesh.positions.astype(float) + 5e7, mesh.triangles)
+        assert not is_solid(mesh.positions, mesh.triangles[:, ::-1])
+
+
+def test_a_hole_has_open_edges(cube):
+    assert edge_faults(cube.positions, cube.triangles[2:]) == (4, 0, 0)
+    assert not is_solid(cube.positions, cube.triangles[2:])
+    assert not is_solid(cube.positions, cube.triangles[:0])
+
+
+def test_one_triangle_turned_over_has_three_inconsistent_edges(torus):
+    torus.triangles[777] = torus.triangles[777, ::-1]
+    assert edge_faults(torus.positions, torus.triangles) == (0, 3, 0)
+    assert not is_solid(torus.positions, torus.triangles)
+
+
+def test_a_fin_makes_a_non_manifold_edge(cube):
+    positions, triangles = np.vstack([cube.positions, [-5, -5, 0]]), np.vstack([cube.triangles, [0, 1, 8]])
+    assert edge_faults(positions, triangles) == (2, 0, 1)
+
+
+def test_every_piece_must_face_outwards(cube):
+    positions = np.vstack([cube.positions * 9, cube.positions + 20])
+    assert is_solid(positions, np.vstack([cube.triangles, cube.triangles + 8]))
+    assert not is_solid(positions, np.vstack([cube.triangles, cube.triangles[:, ::-1] + 8]))
+
+
+def test_rounding_noise_in_place_of_zero_opens_no_edge(cube):
+    corners = (cube.positions[cube.triangles.ravel()] + 1).astype(np.float32)
+    corners[::2][corners[::2] == 0] = -3e-16
+    assert edge_faults(corners, np.arange(36).reshape(-1, 3)) == (0, 0, 0)
+
+
+def test_components_are_named_for_their_lowest_node():
+    assert components(7, np.array([5, 3, 6, 2]), np.array([3, 1, 2, 0])).tolist() == [0, 1, 0, 1, 4, 1, 0]
