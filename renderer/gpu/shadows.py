@@ -46,8 +46,6 @@ def draw_shadow_maps(shot: Shot, canvas: Canvas) -> dict[int, Tiles]:
         for tile, view in enumerate(every):
             aim(atlas, (tile % columns * side, tile // columns * side, side, side))
             draw_meshes(PassInputs(shot, view), shot.stage.draws, "shadow")
-        depths: Any = atlas.depth_attachment
-        depths.compare_func = "<="
         canvas.shadows_drawn = state
 
     shot.gpu.blocks["ShadowBlock"].write(matrices)

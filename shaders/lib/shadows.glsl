@@ -1,7 +1,7 @@
 // Shadow mapping (Williams 1978), for fragment shaders. Every light's maps are tiles of one atlas.
 #include "lights.glsl"
 
-uniform sampler2DShadow u_ShadowAtlas;
+uniform sampler2D u_ShadowAtlas;
 uniform int u_ShadowColumns;  // tiles along each side of the atlas
 
 layout(std140) uniform ShadowBlock {
@@ -16,6 +16,20 @@ int shadow_tile(Light light, vec3 P) {
     return int(light.tiles.x) + (light.tiles.y > 1.0 ? 2 * axis + int(d[axis] < 0.0) : 0);
 }
 
+// Percentage-closer filtering (Reeves et al. 1987): the share of a box, 3 texels wide, that is not in front
+// of `depth`. OpenGL leaves a shadow sampler's filter to the driver, and some blend before they compare.
+float share_beyond(vec2 uv, float depth) {
+    vec2 corner = uv * vec2(textureSize(u_ShadowAtlas, 0)) - 1.5;
+    ivec2 first = ivec2(floor(corner));
+    vec2 f = fract(corner);
+    vec4 across = vec4(1.0 - f.x, 1.0, 1.0, f.x), up = vec4(1.0 - f.y, 1.0, 1.0, f.y);
+    float sum = 0.0;
+    for (int k = 0; k < 16; k++) {
+        sum += across[k & 3] * up[k >> 2] * step(depth, texelFetch(u_ShadowAtlas, first + ivec2(k & 3, k >> 2), 0).r);
+    }
+    return sum / 9.0;
+}
+
 // The share of a light that reaches P, on a triangle whose own normal is Ng.
 float light_visibility(Light light, vec3 P, vec3 Ng) {
     // The filter reads up to 3 texels away. Standing that far off the surface keeps it out of its own
@@ -27,12 +41,7 @@ float light_visibility(Light light, vec3 P, vec3 Ng) {
     vec3 at = clip.xyz / clip.w * 0.5 + 0.5;
     if (clip.w <= 0.0 || any(greaterThan(abs(at.xy - 0.5), vec2(0.497)))) return 1.0;
     vec2 uv = (at.xy + vec2(tile % u_ShadowColumns, tile / u_ShadowColumns)) / float(u_ShadowColumns);
-    vec2 pitch = 1.0 / vec2(textureSize(u_ShadowAtlas, 0));
-    float sum = 0.0;  // percentage-closer filtering (Reeves et al. 1987)
-    for (int k = 0; k < 9; k++) {
-        sum += textureLod(u_ShadowAtlas, vec3(uv + pitch * vec2(k % 3 - 1, k / 3 - 1), min(at.z, 1.0)), 0.0);
-    }
-    return sum / 9.0;
+    return share_beyond(uv, min(at.z, 1.0));
 }
 
 // A smooth-shaded triangle lies under the curved surface that it stands for, so its neighbours would cast
