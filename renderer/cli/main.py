@@ -75,7 +75,7 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 
 def _overview() -> str:
     commands = "".join(f"  {name:8}{purpose}\n" for name, purpose in COMMANDS.items())
-    return f"usage: renderer [COMMAND] [INPUT...] [OPTIONS]\n\n{commands}\n`renderer COMMAND --help` lists a command's options."
+    return f"usage: renderer [COMMAND] [INPUT...] [OPTIONS]\n\n{commands}\n`renderer COMMAND --help` says more."
 
 
 def _version() -> str:

@@ -32,7 +32,7 @@ def load(
     The model may read materials and textures from its own folder, the one above, and the `assets`
     folders. Whatever is missing gives a RendererWarning and is listed in `Mesh.problems`; a file that
     cannot be shown raises RendererError. `progress` is called with the fraction done. Without it, a
-    slow load draws a bar on the terminal.
+    slow load draws a bar on the terminal. The arrays can be edited in place; see `Mesh.freeze`.
     """
     is_path = isinstance(source, str | os.PathLike)
     name = source if is_path else getattr(source, "file_name", None)
@@ -59,7 +59,7 @@ def load(
     mesh.path = mesh.sources[0]
     for problem in mesh.problems:
         warnings.warn(problem, RendererWarning, stacklevel=2)
-    return mesh.freeze()
+    return mesh
 
 
 def _read(files: ModelFiles, progress: Progress) -> Mesh:

@@ -138,6 +138,6 @@ def _line_of(message: str, text: str, object_index: int | None) -> str:
         if object_index is not None:
             start = [match.end() for match in re.finditer(r"(?m)^\s*\[\[\s*objects", text)][object_index]
     found = list(re.compile(rf"(?m)^[^#\n]*?(?<![\w-])\"?{key}\"?\s*[]=.]").finditer(text, start)) if key else []
-    if len(found) > 1 and object_index is None or not (found or start):
+    if (len(found) > 1 and object_index is None) or not (found or start):
         return ""  # a wrong line is worse than none
     return f":{text.count(chr(10), 0, found[0].end() if found else start) + 1}"

@@ -56,7 +56,7 @@ def _plain(value: Any, folder: Path) -> Any:
 def _given(group: Settings) -> dict[str, Any]:
     values = ({"type": group.type} if isinstance(group, Light) else {}) | vars(group)
     if isinstance(group, Object) and group.mesh.path is None and group.mesh.materials:
-        values["materials"] = {name: group.material_named(name) for name in group.mesh.materials}
+        values["materials"] = {name: _complete(group.material_named(name)) for name in group.mesh.materials}
     # An empty list of lights means none, where no list means the rig.
     given = {
         name: value
@@ -64,6 +64,10 @@ def _given(group: Settings) -> dict[str, Any]:
         if value is not None and (name == "lights" or isinstance(value, Material) or not _is_empty(value))
     }
     return dict(sorted(given.items(), key=lambda item: _SECTIONS.index(item[0]) if item[0] in _SECTIONS else -1))
+
+
+def _complete(material: Material) -> Material:
+    return Material(**{name: getattr(material, name) for name in Material.declared})
 
 
 def _is_empty(value: Any) -> bool:

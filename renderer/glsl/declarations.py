@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from renderer.glsl.dialects import RENAMED
-from renderer.glsl.source import Line, text_of
+from renderer.glsl.source import Line
 
 _DECLARATION = re.compile(
     r"(?:\blayout\s*\((?P<layout>[^()]*)\)\s*)?"
@@ -30,7 +30,7 @@ class Declaration(NamedTuple):
 def declarations(lines: Sequence[Line]) -> Iterator[Declaration]:
     """Yield each global `in`, `out` and `uniform`, whichever `#if` branch it is in."""
     starts = list(itertools.accumulate((len(line.code) + 1 for line in lines), initial=0))
-    for match in _DECLARATION.finditer(text_of(lines)):
+    for match in _DECLARATION.finditer(_without_directives(lines)):
         names, nested = match["names"], 1
         while nested:
             names, nested = _BRACKETS.subn("", names)
@@ -58,5 +58,9 @@ def demote_outputs(lines: Sequence[Line]) -> list[Line]:
         keep = match.start("type") - match.start()
         return "\n" * match[0][:keep].count("\n") + match[0][keep:]
 
-    codes = _DECLARATION.sub(demote, text_of(lines)).split("\n")
-    return [line if code == line.code else line._replace(code=code) for line, code in zip(lines, codes, strict=True)]
+    pairs = zip(lines, _DECLARATION.sub(demote, _without_directives(lines)).split("\n"), strict=True)
+    return [line if code == line.code or line.directive[0] else line._replace(code=code) for line, code in pairs]
+
+
+def _without_directives(lines: Sequence[Line]) -> str:
+    return "\n".join(" " * len(line.code) if line.directive[0] else line.code for line in lines)

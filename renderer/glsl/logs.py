@@ -22,7 +22,9 @@ def compile_error(log: str, lines: Sequence[Line]) -> ShaderError:
     for entry in _in_users_words(log).splitlines():
         match = next((match for pattern in _FORMATS if (match := pattern.match(entry.strip()))), None)
         if match and match["level"].lower() == "error":
-            errors.setdefault(_blame(lines, int(match["line"])), match["message"].strip())
+            errors.setdefault(
+                _blame(lines, int(match["line"])), match["message"].strip().removeprefix("#error").strip()
+            )
     if not errors:
         return ShaderError(f"{shown(_blame(lines, len(lines)).path)}: {log.strip()}")
     return ShaderError("\n".join(str(line.error(message)) for line, message in list(errors.items())[:_MAX_ERRORS]))

@@ -59,7 +59,7 @@ class Parameter(NamedTuple):
         low, high = (0, 1) if self.type[0] == "b" else (0, 2**32 - 1) if self.type[0] == "u" else (-(2**31), 2**31 - 1)
         fits = not whole or all(number.is_integer() and low <= number <= high for number in found)
         if not found or len(found) % width or (len(found) > width and not is_array) or not fits:
-            raise ShaderError(f"parameter {self.name} is a {self.type}{' array' * is_array}, and cannot be {value!r}")
+            raise ShaderError(f"parameter {self.name} is of type {self.type}{'[]' * is_array}, and cannot be {value!r}")
         # The linker trims an array to the elements in use.
         return np.array((found + self.default[len(found) :])[: len(self.default)])
 

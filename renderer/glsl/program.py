@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from renderer import bundled
-from renderer.errors import ShaderError
+from renderer.errors import ShaderError, suggest
 from renderer.glsl.conventions import UNIFORM_NAMES, VARYINGS
 from renderer.glsl.declarations import Declaration, declarations, demote_outputs
 from renderer.glsl.dialects import RENAMED, rename, to_core
@@ -98,8 +98,11 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
         vert.macros["RENDERER_GOURAUD"] = stock == "gouraud"
         vert.follow_with(PASSES / "after_vertex.glsl")
 
+    if shaders.frag:
+        _refuse_unwritten_inputs(stages[2] if shaders.geom else vert, frag)
+
     linear = "linear" in _pragmas(frag.lines)
-    frag.macros |= {"RENDERER_LINEAR": linear, "RENDERER_STOCK": not shaders.frag}
+    frag.macros |= {"RENDERER_FRAGMENT": True, "RENDERER_LINEAR": linear, "RENDERER_STOCK": not shaders.frag}
     frag.macros["RENDERER_VARYINGS"] = bool(shaders.frag and not shaders.geom)
     _capture_color(frag)
     frag.follow_with(PASSES / f"write_{output}.glsl")
@@ -189,6 +192,20 @@ def _supply_varyings(vert: _Stage, frag: _Stage, mixed: bool) -> None:
         if wanted and (mixed or wanted.name not in outputs):
             vert.macros |= {f"{macro}_TO": wanted.name, f"{macro}_TYPE": wanted.type}
             vert.macros[f"{macro}_QUALIFIER"] = wanted.qualifiers
+
+
+def _refuse_unwritten_inputs(before: _Stage, frag: _Stage) -> None:
+    """Reading an input that nothing writes is an error, though some drivers give zeros and say nothing."""
+    written = {*re.findall(r"\w+", text_of(before.lines)), *map(str, before.macros.values())}
+    for name, found in frag.declared("in").items():
+        if name not in written and found.location is None and not name.startswith("gl_"):
+            known = [names.split()[0] for names in VARYINGS.values()]
+            known += [output.name for output in before.declared("out").values() if output.line.is_users]
+            message = f"nothing writes the input {name}{suggest(name, known)}".replace("'", "")
+            word = re.compile(rf"(?<![\w.]){name}\b")
+            uses = (k for k, line in enumerate(frag.lines) if line != found.line and word.search(line.code))
+            if (at := next(uses, None)) is not None:  # as a directive, since the use may be in a dead branch
+                frag.lines.insert(at, found.line._replace(code=f"#error {message}"))
 
 
 def _capture_color(frag: _Stage) -> None:

@@ -82,7 +82,8 @@ def prepare_lighting(shot: Shot, canvas: Canvas) -> None:
 
 def _draw_surfaces(shot: Shot, canvas: Canvas, target: moderngl.Framebuffer, rect: Rect, sample: Sample) -> None:
     scene, ctx = shot.scene, shot.gpu.ctx
-    inputs = PassInputs(shot, sampled_view(shot.view, scene.camera, sample, shot.size), renderer_Tile=rect[:2])
+    view = sampled_view(shot.view, scene.camera, sample, shot.size)
+    inputs = PassInputs(shot, view, renderer_Tile=rect[:2], renderer_Jitter=sample[:2])
     macros = shot.features + ((f"RENDERER_VIEW_{scene.view.upper()}", True),) * (scene.view != "shaded")
     draws = [draw for draw in shot.stage.draws if scene.wireframe != "only" or draw.run.kind != "triangles"]
 

@@ -67,6 +67,7 @@ OF_PASS: dict[str, Callable[[Shot, View], Any]] = {
     "renderer_WorldFromClip": lambda shot, view: np.linalg.inv(view.clip_from_world),
     # What a pass gives when it has one. These let a shader name them in any pass.
     "renderer_Tile": lambda shot, view: (0, 0),
+    "renderer_Jitter": lambda shot, view: (0, 0),
     "u_ShadowAtlas": lambda shot, view: shot.gpu.textures.white,
     "u_ShadowColumns": lambda shot, view: 1,
 }

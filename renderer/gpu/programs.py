@@ -33,7 +33,7 @@ class Slot:
 
     name: str
     type: str
-    quantity: str  # from glsl/conventions.py, or else its name
+    quantity: str  # from glsl/conventions.py; its name if the library declares it; empty for a plain parameter
     uniform: moderngl.Uniform
     format: str  # of the whole value, for `struct`
     unit: int | None  # a sampler's texture unit
@@ -101,7 +101,9 @@ class Program:
         parameter = declared and Parameter.declared_at(
             declared.line, name, type_, uniform.array_length, default, self.linear
         )
-        self.slots[name] = Slot(name, type_, UNIFORM_NAMES.get((name, type_), name), uniform, format_, unit, parameter)
+        is_ours = not declared or (type_ == "sampler2D" and re.fullmatch(r"u_\w+Map", name))
+        quantity = UNIFORM_NAMES.get((name, type_), name if is_ours else "")
+        self.slots[name] = Slot(name, type_, quantity, uniform, format_, unit, parameter)
 
 
 def _link(ctx: moderngl.Context, text: ProgramText) -> moderngl.Program:

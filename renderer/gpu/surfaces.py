@@ -85,6 +85,8 @@ def check_parameters(shot: Shot) -> None:
 
 def _check_names(values: Mapping[str, Any], declared: frozenset[str] | set[str]) -> None:
     for name in values:
+        if name.endswith("]"):
+            raise ShaderError(f"parameter {name}: set an array as a whole, from its first element")
         if name.split(".")[0].split("[")[0] not in declared:
             raise ShaderError(f"no shader in use declares a uniform '{name}'{suggest(name, declared)}")
 

@@ -27,4 +27,5 @@ def srgb_bytes(rgba: tuple[float, ...]) -> tuple[int, ...]:
 
 @functools.lru_cache(16)
 def linear_from_bytes(pixel: tuple[int, ...]) -> tuple[float, float, float, float]:
-    return (*linear_from_srgb(np.divide(pixel[:3], 255)).tolist(), pixel[3] / 255)
+    red, green, blue = linear_from_srgb(np.divide(pixel[:3], 255)).tolist()
+    return red, green, blue, pixel[3] / 255

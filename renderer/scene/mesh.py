@@ -67,6 +67,10 @@ class Mesh:
 
     def __setattr__(self, name: str, value: Any) -> None:
         super().__setattr__(name, _as_array(name, value) if name in _LAYOUT and value is not None else value)
+        if name == "triangles":  # what described the old ones one by one no longer holds
+            for stale in ("faces", "smoothing"):
+                if (rows := vars(self).get(stale)) is not None and len(rows) != len(self.triangles):
+                    vars(self)[stale] = None
 
     def __repr__(self) -> str:
         return f"<Mesh {self.path or 'from arrays'}: {len(self.positions)} vertices, {len(self.triangles)} triangles>"

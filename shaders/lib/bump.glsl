@@ -1,5 +1,6 @@
 // Normal maps and height maps, for fragment shaders.
 #include "features.glsl"
+#include "filtering.glsl"
 
 uniform sampler2D u_NormalMap, u_HeightMap;
 uniform vec4 u_NormalPlace, u_HeightPlace;  // scale in xy, offset in zw
@@ -33,7 +34,7 @@ vec2 height_slope(vec2 uv) {
 vec3 bump(vec3 P, vec3 N, vec2 uv) {
     if (HAS_NORMAL_MAP) {
         vec2 at = uv * u_NormalPlace.xy + u_NormalPlace.zw;
-        vec3 n = (texture(u_NormalMap, at).xyz * 255.0 - 128.0) / 127.0;  // so that 128 is exactly flat
+        vec3 n = (filtered(u_NormalMap, at).xyz * 255.0 - 128.0) / 127.0;  // so that 128 is exactly flat
         N = normalize(tangent_frame(P, N, at) * vec3(n.xy * u_NormalStrength, max(n.z, 1e-3)));
     }
     if (HAS_HEIGHT_MAP) {

@@ -35,6 +35,7 @@ Reflection shadowed(Lit lit, vec3 P, vec3 n) {
     Reflection sum = Reflection(lit.diffuse[0], lit.specular[0]);
     if (SHADOW_COUNT == 0) return sum;
     vec3 Ng = triangle_normal(P);
+    if (dot(Ng, facing(n) + to_eye(P)) < 0.0) Ng = -Ng;  // derivatives can turn over on a sliver seen edge on
     vec3 above = smooth_surface_above(P, facing(n));
     for (int i = 0; i < LIGHT_COUNT; i++) {
         int k = int(u_Lights[i].shadow);

@@ -1,5 +1,6 @@
 // The material being drawn. Each map multiplies the constant of the same name.
 #include "features.glsl"
+#include "filtering.glsl"
 #include "reflection.glsl"
 
 uniform Material u_Material;
@@ -12,7 +13,7 @@ uniform vec4 u_DiffusePlace, u_SpecularPlace, u_EmissivePlace, u_OpacityPlace;
 uniform vec4 u_ShininessPlace, u_RoughnessPlace, u_MetallicPlace;
 
 vec4 read_map(sampler2D map, vec4 place, vec2 uv) {
-    return texture(map, uv * place.xy + place.zw);
+    return filtered(map, uv * place.xy + place.zw);
 }
 
 // The material with a vertex colour and the maps that shape the highlight. These sit inside the lighting

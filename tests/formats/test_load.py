@@ -48,8 +48,8 @@ def test_a_file_over_the_limit_is_refused(read, monkeypatch):
         read(TRIANGLE)
 
 
-def test_the_arrays_are_frozen(read):
-    assert [array.flags.writeable for array in read(TRIANGLE).arrays().values()] == [False] * 4
+def test_the_arrays_can_be_edited_in_place(read):
+    assert [array.flags.writeable for array in read(TRIANGLE).arrays().values()] == [True] * 4
 
 
 def test_a_plain_obj_imports_none_of_the_libraries_for_other_files(write):

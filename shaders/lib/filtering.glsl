@@ -1,0 +1,29 @@
+// Anisotropic texture filtering. Drivers differ widely in theirs, and Mesa's software ones blur, so it is
+// done here and pictures agree everywhere.
+
+#ifdef RENDERER_FRAGMENT
+uniform vec2 renderer_Jitter;  // pixels from the pixel's centre to this sample
+
+const float MAX_TAPS = 8.0;
+
+// A pixel covers a long thin patch of a surface seen edge on. Take the mipmap that suits the patch's
+// width, and average several trilinear reads along its length.
+vec4 filtered(sampler2D map, vec2 uv) {
+    vec2 texels = vec2(textureSize(map, 0));
+    vec2 dx = dFdx(uv), dy = dFdy(uv);
+    uv -= mat2(dx, dy) * renderer_Jitter;  // the filter already spans the pixel, and twice would blur
+    float x = length(dx * texels), y = length(dy * texels);
+    float long_side = max(max(x, y), 1.0);
+    float short_side = max(max(min(x, y), long_side / MAX_TAPS), 1.0);
+    float taps = ceil(long_side / short_side - 0.05);
+    vec2 stride = (x > y ? dx : dy) * (1.0 - short_side / long_side) / max(taps - 1.0, 1.0);
+    vec4 sum = vec4(0.0);
+    for (float k = 0.0; k < taps; k++) sum += textureLod(map, uv + stride * (k - 0.5 * (taps - 1.0)), log2(short_side));
+    return sum / taps;
+}
+#else
+// A vertex has no size to filter over.
+vec4 filtered(sampler2D map, vec2 uv) {
+    return textureLod(map, uv, 0.0);
+}
+#endif

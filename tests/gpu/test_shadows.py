@@ -1,0 +1,133 @@
+import numpy as np
+import paper
+import pytest
+
+import renderer as r
+from renderer.bundled import ASSETS
+from renderer.gpu import shadows
+
+BLOCKER = np.array([[-0.5, 0.6, 0.4], [0.6, 0.8, 0.3], [0.1, 0.5, -0.6]])
+FLOOR = np.array([[-2, 0, 2], [2, 0, 2], [2, 0, -2], [-2, 0, -2]])
+WHITE = {"diffuse": 1, "specular": 0}
+
+
+def light_of(kind, scale=1):
+    return {
+        "directional": r.DirectionalLight(direction=(0.7, -1, 0.3)),
+        "far point": r.PointLight(position=np.multiply((-4, 6, 1), scale)),
+        "near point": r.PointLight(position=np.multiply((-0.4, 1.4, 0), scale)),
+        "spot": r.SpotLight(position=np.multiply((-1, 2, 0), scale), direction=(0.5, -1, 0), angle=50),
+    }[kind]
+
+
+def yard(light, scale=1, **settings):
+    floor = r.Object(r.Mesh(FLOOR * scale, [[0, 1, 2], [0, 2, 3]]), material=r.Material(**WHITE))
+    camera = r.Camera(eye=np.multiply((1, 4, 4), scale), target=(0, 0, 0), fov=40)
+    defaults = {"shadows": True, "samples": 0, "size": (160, 120), "ambient": 0, "lighting": "lambert"}
+    return r.Scene(floor, r.Mesh(BLOCKER * scale, [[0, 1, 2]]), lights=[light], camera=camera, **defaults | settings)
+
+
+def by_ray_casting(scene, blocker):
+    """Return the floor's pixels that are clearly in shadow, and those clearly out of it."""
+    origins, directions = paper.rays(scene.camera, scene.size)
+    floor = scene.objects[0].mesh
+    hits = paper.cast(origins, directions, [*floor.positions[floor.triangles], blocker])
+    P = origins + directions * np.nan_to_num(hits.distance, posinf=0)[..., None]
+    L = np.broadcast_to(paper.arriving(scene.lights[0], P, scene.camera)[0], P.shape)
+    labels = np.where(np.isin(hits.triangle, (0, 1)), 1 + (paper.cast(P, L, [blocker]).triangle < 0), 0)
+    dark, bright = ((labels == label) & paper.interior(labels) for label in (1, 2))
+    assert dark.sum() > 100 and bright.sum() > 1000
+    return dark, bright
+
+
+def assert_outline(offscreen, scene, blocker):
+    dark, bright = by_ray_casting(scene, blocker)
+    shadowed, open_ = (paper.linear(offscreen, scene.replace(shadows=on))[:, :, 0] for on in (True, False))
+    assert shadowed[dark].max() < 1e-3 < 0.1 < open_[dark].mean()
+    assert np.abs(shadowed - open_)[bright].max() < 1e-3
+
+
+@pytest.mark.parametrize("scale", [1e-5, 1, 1e5])
+@pytest.mark.parametrize("kind", ["directional", "far point", "near point", "spot"])
+def test_outline_against_ray_casting(offscreen, kind, scale):
+    assert_outline(offscreen, yard(light_of(kind, scale), scale), BLOCKER * scale)
+
+
+@pytest.mark.parametrize("shading", ["flat", "gouraud"])
+def test_outline_under_the_other_shadings(offscreen, shading):
+    assert_outline(offscreen, yard(light_of("directional"), shading=shading), BLOCKER)
+
+
+def test_a_shadow_follows_a_vertex_shader_and_its_time(offscreen, tmp_path):
+    (tmp_path / "slide.vert").write_text(
+        "attribute vec4 a_Position; uniform mat4 u_MvpMatrix; uniform float u_Time;"
+        "void main() { gl_Position = u_MvpMatrix * (a_Position + vec4(u_Time, 0, 0, 0)); }"
+    )
+    scene = yard(light_of("directional"))
+    scene.objects[1].vert = tmp_path / "slide.vert"
+    for scene.time in (0.5, -0.7):
+        assert_outline(offscreen, scene, BLOCKER + np.array([scene.time, 0, 0]))
+
+
+@pytest.mark.parametrize(("alpha", "through"), [(0, 1), (255, 0), (85, 2 / 3)])
+def test_a_cut_out_casts_as_much_shadow_as_its_alpha(offscreen, alpha, through):
+    scene = yard(light_of("directional"))
+    scene.objects[1].material = r.Material(diffuse_map=np.full((2, 2, 4), alpha, np.uint8))
+    dark, bright = by_ray_casting(scene, BLOCKER)
+    color = paper.linear(offscreen, scene)[:, :, 0]
+    assert color[dark] / color[bright].mean() == pytest.approx(through, abs=0.02)
+
+
+@pytest.mark.parametrize("model", ["sphere", "ball", "gem"])
+def test_a_convex_model_does_not_shadow_itself(offscreen, model):
+    scene = r.Scene(r.load(ASSETS / "models" / f"{model}.obj"), size=(128, 128), samples=0, lighting="lambert")
+    shadowed, open_ = (paper.linear(offscreen, scene.replace(shadows=on)) for on in (True, False))
+    assert np.abs(shadowed - open_).max() < (0.15 if model == "sphere" else 0.02)  # the coarse one's edges do overhang
+
+
+def test_the_ground_takes_the_lost_share_of_light_from_the_background(offscreen):
+    scene = yard(light_of("directional"), ambient=0.25, background=(0.8, 0.8, 0.8), ground=True)
+    dark, bright = by_ray_casting(scene, BLOCKER)
+    scene.objects[0].scale = 1e-4  # a speck that keeps the ground at the floor's height
+    color = paper.linear(offscreen, scene)[:, :, 0]
+    direct = -paper.unit(scene.lights[0].direction)[1]
+    assert np.median(color[dark]) == pytest.approx(0.8 * 0.25 / (0.25 + direct), abs=0.003)
+    assert np.median(color[bright]) == pytest.approx(0.8)
+
+
+def test_maps_are_redrawn_only_when_a_light_or_an_object_moves(offscreen, monkeypatch):
+    calls, draw = [], shadows.draw_meshes
+    monkeypatch.setattr(shadows, "draw_meshes", lambda *args: calls.append(draw(*args)))
+    scene = yard(light_of("spot"))
+    changes = [
+        (lambda: None, 1),
+        (lambda: scene.camera.update(eye=(3, 3, 3)), 0),
+        (lambda: scene.lights[0].update(color="red"), 0),
+        (lambda: scene.lights[0].update(position=(0, 3, 0)), 1),
+        (lambda: scene.objects[1].update(translate=(0.1, 0, 0)), 1),
+    ]
+    for change, redraws in changes:
+        calls.clear()
+        change()
+        offscreen.render(scene)
+        assert len(calls) == redraws
+
+
+@pytest.mark.parametrize(("shading", "count"), [("phong", 16), ("gouraud", 6), ("flat", 6)])
+def test_many_lights_cast_at_once(offscreen, shading, count):
+    scene = yard(light_of("directional"), shading=shading)
+    one = paper.linear(offscreen, scene)
+    scene.lights = [scene.lights[0].replace(intensity=1 / count)] * count
+    assert (np.abs(paper.linear(offscreen, scene) - one) > 0.01).mean() < 0.005
+
+
+def test_occlusion_darkens_only_the_ambient_term_and_only_in_creases(offscreen):
+    floor = r.Object(paper.square(), rotate=(-90, 0, 0), translate=(0, -1, 1), material=r.Material(**WHITE))
+    wall = r.Object(paper.square(), material=r.Material(**WHITE))
+    camera = r.Camera(eye=(0, 3, 4), target=(0, -1, 0))
+    scene = r.Scene(floor, wall, camera=camera, size=(96, 96), samples=0, occlusion=True, ambient=1, lights=[])
+    column = paper.linear(offscreen, scene)[:, 48, 0]
+    assert 0.45 < column[47:49].mean() < 0.85  # a wall hides half of the sky from the floor at its foot
+    assert column[10] == column[85] == pytest.approx(1, abs=0.01)
+    scene.update(ambient=0, lights=None)
+    assert np.abs(paper.linear(offscreen, scene) - paper.linear(offscreen, scene.replace(occlusion=False))).max() < 1e-5

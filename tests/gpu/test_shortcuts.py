@@ -1,0 +1,93 @@
+"""Culling, merging, cropping and tiling must not change a picture."""
+
+import numpy as np
+import paper
+import pytest
+
+import renderer as r
+from renderer.bundled import ASSETS
+from renderer.gpu import readback
+
+
+@pytest.fixture(scope="module")
+def plain():
+    with r.Offscreen(shortcuts=False) as offscreen:
+        yield offscreen
+
+
+def assert_same(a, b):
+    # Rounding can move an edge across a sample.
+    difference = np.abs(a.astype(int) - b).max(axis=2)
+    assert a.std() > 5 and (difference > 1).mean() < 0.002
+
+
+def model(name):
+    return r.load(ASSETS / "models" / f"{name}.obj")
+
+
+def damaged(kind):
+    mesh = model("knot")
+    triangles = mesh.triangles.copy()
+    if kind == "holes":
+        triangles = triangles[np.arange(len(triangles)) % 400 > 30]
+    elif kind == "mixed winding":
+        triangles[::3] = triangles[::3, ::-1]
+    elif kind == "inside out":
+        triangles = triangles[:, ::-1]
+    return r.Mesh(mesh.positions, triangles)
+
+
+@pytest.mark.parametrize("path", sorted((ASSETS / "scenes").iterdir()), ids=lambda path: path.stem)
+def test_bundled_scenes(offscreen, plain, path):
+    scene = r.load_scene(path).replace(size=(160, 90), samples=4)
+    assert_same(offscreen.render(scene).image, plain.render(scene).image)
+
+
+@pytest.mark.parametrize("kind", ["whole", "holes", "mixed winding", "inside out"])
+@pytest.mark.parametrize("camera", [{}, {"eye": (0, -0.9, 0), "target": (0, -0.9, 1)}, {"eye": (0, 0, 4), "near": 3.9}])
+def test_damaged_meshes_and_cameras_inside(offscreen, plain, kind, camera):
+    scene = r.Scene(damaged(kind), camera=r.Camera(**camera), size=(160, 120))
+    assert_same(offscreen.render(scene).image, plain.render(scene).image)
+
+
+@pytest.mark.parametrize("shading", ["flat", "gouraud", "phong"])
+def test_many_objects(offscreen, plain, shading):
+    rng = np.random.default_rng(2)
+    colored = paper.ball()[0]
+    colored.colors = colored.positions * 0.5 + 0.5
+    meshes = [model("gem"), model("sphere"), colored]
+    objects = [
+        r.Object(
+            meshes[k % 3],
+            scale=rng.choice([-1, 1], 3) * rng.uniform(0.3, 1, 3),
+            rotate=rng.uniform(0, 360, 3),
+            translate=rng.uniform(-4, 4, 3),
+            material=r.Material(diffuse=(1, 0.2, 0.5) if shading == "flat" else rng.uniform(0, 1, 3)),
+        )
+        for k in range(90)
+    ]
+    scene = r.Scene(objects, shading=shading, size=(200, 200))
+    for _ in range(2):
+        fast, slow = offscreen.render(scene, "id"), plain.render(scene, "id")
+        assert_same(fast.image, slow.image)
+        assert (fast.id != slow.id).mean() < 0.001 and len(np.unique(fast.id)) > 60
+        objects[5].translate = 0, 0, 6
+    with offscreen.shot(scene) as (shot, _):
+        assert len(shot.stage.draws) <= 3
+
+
+@pytest.mark.parametrize("name", ["welcome", "shadows", "glass"])
+def test_tiles(offscreen, monkeypatch, name):
+    scene = r.load_scene(ASSETS / "scenes" / f"{name}.toml").replace(size=(150, 90))
+    whole = offscreen.render(scene, "depth")
+    monkeypatch.setattr(readback, "TILE", 64)
+    tiled = offscreen.render(scene, "depth")
+    assert_same(whole.image, tiled.image)
+    assert (np.abs(whole.depth - tiled.depth) > 1e-3).mean() < 0.001
+
+
+def test_a_shader_sees_the_whole_pictures_coordinates(offscreen, tmp_path):
+    (tmp_path / "xy.frag").write_text("void main() { gl_FragColor = vec4(floor(gl_FragCoord.xy) / 255.0, 0.0, 1.0); }")
+    small = r.Object(paper.square(), scale=0.1, translate=(0.5, 0.5, 0))
+    image = offscreen.render(paper.head_on(small, frag=tmp_path / "xy.frag", size=(200, 200))).image
+    assert tuple(image[199 - 152, 147]) == (147, 152, 0, 255)

@@ -1,0 +1,73 @@
+import itertools
+
+import numpy as np
+import paper
+import pytest
+
+import renderer as r
+
+LAYERS = [((1, 0, 0), 0.3), ((0, 1, 0), 0.5), ((0.2, 0.2, 1), 0.7)]
+
+
+def pane(color, opacity, **placement):
+    return r.Object(paper.square(), material=r.Material(diffuse=color, opacity=opacity, unlit=True), **placement)
+
+
+def over(*front_to_back):
+    total = np.zeros(4)
+    for color, alpha in front_to_back:
+        total += (1 - total[3]) * alpha * np.array([*color, 1])
+    return np.array([*total[:3] / total[3], total[3]])
+
+
+@pytest.mark.parametrize("background", [((0, 0, 0), 0), ((0.3, 0.3, 0.1), 1)])
+@pytest.mark.parametrize("order", list(itertools.permutations(range(3))))
+def test_three_layers_in_every_order(offscreen, order, background):
+    panes = [pane(*LAYERS[k], translate=(0, 0, -0.1 * k)) for k in order]
+    scene = paper.head_on(panes, background=(*background[0], background[1]), samples=4)
+    assert paper.linear(offscreen, scene)[16, 16] == pytest.approx(over(*LAYERS, background), abs=0.003)
+
+
+@pytest.mark.parametrize("shading", ["flat", "gouraud", "phong"])
+def test_panes_that_cross(offscreen, shading):
+    scene = paper.head_on(pane(*LAYERS[0], rotate=(0, 30, 0)), pane(*LAYERS[1], rotate=(0, -30, 0)), shading=shading)
+    color = paper.linear(offscreen, scene)
+    assert color[16, 10] == pytest.approx(over(LAYERS[0], LAYERS[1]), abs=0.003)
+    assert color[16, 22] == pytest.approx(over(LAYERS[1], LAYERS[0]), abs=0.003)
+
+
+def test_each_pixel_gets_its_own_number_of_layers(offscreen):
+    panes = [pane((1, 1, 1), 0.1, translate=(k / 8, 0, -0.01 * k)) for k in range(16)]
+    alpha = paper.linear(offscreen, paper.head_on(panes))[16, ::2, 3]
+    assert alpha == pytest.approx(1 - 0.9 ** np.arange(1, 17), abs=0.003)
+
+
+def test_an_opaque_surface_hides_what_is_behind_it(offscreen):
+    wall = (0.5, 0.5, 0.5), 1
+    scene = paper.head_on(
+        [pane(*layer, translate=(0, 0, -0.1 * k)) for k, layer in enumerate([LAYERS[0], wall, LAYERS[1]])]
+    )
+    assert paper.linear(offscreen, scene)[16, 16] == pytest.approx(over(LAYERS[0], wall), abs=0.003)
+
+
+def test_a_cut_out_has_no_fringe_of_its_hidden_colour(offscreen):
+    pixels = np.array([[[0, 255, 0, 255], [255, 0, 255, 0]]], np.uint8)
+    leaf = r.Object(
+        paper.square(), material=r.Material(diffuse=1, diffuse_map=r.Texture(pixels=pixels, clamp=True), unlit=True)
+    )
+    row = paper.linear(offscreen, paper.head_on(leaf))[16]
+    assert row[:, 3] == pytest.approx(np.clip(1.5 - (np.arange(32) + 0.5) / 16, 0, 1), abs=0.01)
+    assert np.abs(row[row[:, 3] > 0.02, :3] - (0, 1, 0)).max() < 0.01
+
+
+def test_the_inside_of_a_solid_shows_through_its_window(offscreen):
+    from renderer.scene.mesh import Part
+
+    corners = [[0, 0, -1], [-1, -1, 0], [1, -1, 0], [0, 1, 0]]
+    parts = [Part(material="glass", triangles=range(1)), Part(material="wall", triangles=range(1, 4))]
+    materials = {
+        "glass": r.Material(diffuse=(1, 0, 0), opacity=0.5, unlit=True),
+        "wall": r.Material(diffuse=(0, 0, 1), unlit=True),
+    }
+    solid = r.Mesh(corners, [[1, 2, 3], [0, 2, 1], [0, 3, 2], [0, 1, 3]], parts=parts, materials=materials)
+    assert paper.linear(offscreen, paper.head_on(solid))[20, 16] == pytest.approx([0.5, 0, 0.5, 1], abs=0.003)
