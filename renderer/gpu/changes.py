@@ -29,9 +29,8 @@ def geometry_key(mesh: Mesh) -> Hashable:
 
 
 def material_key(material: Material) -> Hashable:
-    return tuple(
-        [(name, _texture_key(value) if type(value) is Texture else value) for name, value in vars(material).items()]
-    )
+    values = vars(material) | {"extras": tuple(material.extras.items())}
+    return tuple([(name, _texture_key(value) if type(value) is Texture else value) for name, value in values.items()])
 
 
 def object_keys(objects: list[Object]) -> list[tuple[Hashable, Hashable]]:

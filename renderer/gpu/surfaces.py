@@ -121,8 +121,10 @@ def _set_uniforms(binding: _Binding, inputs: PassInputs, draw: Draw) -> None:
 
 
 def _given(slot: Slot, shot: Shot, draw: Draw) -> Any:
-    """Return the value that the object or the scene sets a parameter to, if either does."""
+    """Return the value that the object, the scene or the material sets a parameter to, if any does."""
     value = draw.parameters.get(slot.name, shot.scene.parameters.get(slot.name))
+    if value is None and slot.name.startswith("mtl_"):
+        value = draw.material.extras.get(slot.name.removeprefix("mtl_"))
     if value is None or slot.parameter is None:
         return None
     if slot.unit is None:
