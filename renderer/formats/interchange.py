@@ -1,5 +1,6 @@
 """STL, PLY and glTF, parsed by trimesh, which is an optional extra."""
 
+import logging
 from importlib.util import find_spec
 from typing import IO, Any
 
@@ -13,6 +14,8 @@ from renderer.geometry.triangulate import triangulate
 from renderer.geometry.vectors import Floats
 from renderer.scene.material import Material, Texture
 from renderer.scene.mesh import Mesh, Part
+
+logging.getLogger("trimesh").addHandler(logging.NullHandler())  # or it prints tracebacks of what it got past
 
 
 def read_with_trimesh(files: ModelFiles) -> Mesh:
@@ -47,7 +50,13 @@ def _read_ply(file: IO[bytes], files: ModelFiles) -> Mesh:
     from trimesh.exchange.ply import load_ply
 
     resolver: Any = Resolver(files)
-    found = load_ply(file, resolver=resolver, fix_texture=False)  # fixing would part vertices from their colours
+    try:
+        found = load_ply(file, resolver=resolver, fix_texture=False)  # fixing would part vertices from their colours
+    except ValueError as error:
+        if "unexpected length" not in str(error):
+            raise
+        cause = "it is cut off, or its faces have mixed sizes, which can be read only from an ASCII PLY"
+        raise RendererError(f"{files.model}: {cause}; export it triangulated") from None
     if "vertices" not in found:
         return join_pieces([], files)
     elements = found["metadata"]["_ply_raw"]

@@ -141,4 +141,7 @@ def _absolute(path: Path) -> Path:
 
 
 def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
+    try:
+        return Path(os.path.realpath(path))
+    except UnicodeError:  # a name that this system cannot have, and so no link
+        return path

@@ -22,7 +22,7 @@ MAX_LINE_BYTES = 64 << 20
 _WIDE = ("utf_16", "utf_32")
 _JOINED = b"\v"  # stands where a backslash joined two lines: a blank that still counts as a line
 # A comment or a name may end in a backslash too, so a line that starts a statement is never joined on.
-_CONTINUATION = rb"(?i)\\[ \t]*\r?\n(?![ \t]*(?:v[tn]?|[fglops]|usemtl|mtllib)\s)"
+_CONTINUATION = rb"(?i)\\[ \t]*\r?\n(?![ \t]*(?:v[tn]?|[fglops]|usemtl|mtllib)\s|\Z)"
 _FALSE_CONTINUATION = rb"\\(?=[ \t]*\r?\n)"
 _INDENT = rb"\n[\x00-\x09\x0c\x0e-\x20]+"
 _MICROSOFT_NAN = rb"(?i)1[.,]#(?:IND|INF|[QS]NAN)\d*|nan\(\w*\)"

@@ -66,6 +66,10 @@ def test_every_spelling_of_a_model_and_its_library_gives_the_clean_result(read, 
     assert (mesh.materials["Grün"].diffuse, mesh.materials["Grün"].shininess) == ((0.25, 0.5, 0), 20)
 
 
+def test_a_backslash_may_end_the_file(read):
+    assert read("v 0 0 0\np 1\ng last \\\n").points.tolist() == [0]
+
+
 def test_the_suffix_may_be_in_upper_case(read):
     assert len(read("v 0 0 0\n", "MODEL.OBJ").points) == 1
 
