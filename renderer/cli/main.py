@@ -1,6 +1,7 @@
 """The `renderer` command. Only the module of the command that runs is imported."""
 
 import argparse
+import io
 import re
 import sys
 import warnings
@@ -29,6 +30,8 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a model's names may not fit the terminal's code page
     words = _join_negative_values(sys.argv[1:] if argv is None else argv)
     if words[:1] in (["-h"], ["--help"], ["help"], ["--version"]):
         print(_version() if words[0] == "--version" else _overview())
