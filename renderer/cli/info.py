@@ -44,6 +44,7 @@ def describe(mesh: "Mesh") -> dict[str, Any]:
     import numpy as np
 
     from renderer.geometry.faces import area_vectors
+    from renderer.geometry.normals import are_scrambled
     from renderer.geometry.topology import edge_faults
     from renderer.geometry.vectors import dot
 
@@ -53,6 +54,7 @@ def describe(mesh: "Mesh") -> dict[str, Any]:
     edges = edge_faults(mesh.positions, mesh.triangles)
     counts = [int((face_areas == 0).sum()), edges.open, edges.inconsistent, edges.non_manifold]
     faults = dict(zip(_FAULTS, counts, strict=True))
+    scrambled = mesh.normals is not None and are_scrambled(mesh.positions, mesh.normals, mesh.triangles)
     return {
         "path": str(mesh.path),
         "vertices": len(mesh.positions),
@@ -72,6 +74,7 @@ def describe(mesh: "Mesh") -> dict[str, Any]:
         **faults,
         "problems": [
             *mesh.problems,
+            *["the normals do not fit the surface, so new ones are made"] * scrambled,
             *(f"{n:,} {_FAULTS[key].format(s='s' * (n > 1))}" for key, n in faults.items() if n),
         ],
     }

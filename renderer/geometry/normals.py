@@ -33,7 +33,7 @@ def complete_normals(
     given: Floats | None,
 ) -> Shaded:
     """Return a unit normal for every vertex: the given one if it is usable, else a made one, else +Z."""
-    if given is None:
+    if given is None or are_scrambled(positions, given, triangles):
         shaded = make_normals(positions, triangles, faces, smoothing, crease)
     else:
         given = unit_normals(given)
@@ -97,6 +97,19 @@ def unit_normals(normals: Floats) -> NDArray[np.float32]:
     return scaled
 
 
+def are_scrambled(positions: Floats, normals: Floats, triangles: Indices) -> bool:
+    """Say whether normals belong to other vertices than their own, as some exporters leave them.
+
+    Normals that were bent on purpose stay on one side of most triangles. These point out of both.
+    """
+    if len(triangles) < 100:  # too few to tell
+        return False
+    sample = _sample(triangles, 512)
+    given = unit_normals(normals[sample.ravel()]).reshape(-1, 3, 3).T  # axes x corners x triangles
+    cosines = dot(given, face_normals(positions, sample, None)[:, None])
+    return bool(((cosines.min(axis=0) < -0.1) & (cosines.max(axis=0) > 0.1)).mean() > 1 / 3)
+
+
 def wind_to_normals(positions: Floats, normals: Floats, triangles: Indices, faces: Indices | None) -> Indices:
     """Return the triangles, with each polygon reversed whose unit normals clearly point out of its back."""
 
@@ -111,14 +124,16 @@ def wind_to_normals(positions: Floats, normals: Floats, triangles: Indices, face
             agreement = (np.bincount(faces, agreement) / np.maximum(np.bincount(faces), 1))[faces]
         return agreement < -0.5  # more than 120 degrees apart
 
-    if len(triangles) > 4 * SAMPLE_TRIANGLES:
-        # Steps of the golden ratio cover the mesh evenly, and fall in with no pattern of its own.
-        sample = (np.arange(SAMPLE_TRIANGLES) * 0.6180339887 % 1 * len(triangles)).astype(np.intp)
-        if not opposed(triangles.take(sample, axis=0), None).any():
-            return triangles
+    if len(triangles) > 4 * SAMPLE_TRIANGLES and not opposed(_sample(triangles, SAMPLE_TRIANGLES), None).any():
+        return triangles
     if not len(triangles) or not (backwards := opposed(triangles, faces)).any():
         return triangles
     return np.where(backwards[:, None], triangles[:, [0, 2, 1]], triangles)
+
+
+def _sample(triangles: Indices, count: int) -> Indices:
+    """Steps of the golden ratio cover a mesh evenly, and fall in with no pattern of its own."""
+    return triangles.take((np.arange(count) * 0.6180339887 % 1 * len(triangles)).astype(np.intp), axis=0)
 
 
 def _is_zero(normals: Floats) -> NDArray[np.bool_]:

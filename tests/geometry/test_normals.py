@@ -73,6 +73,14 @@ def test_given_normals_win_unless_they_are_recomputed(cube):
     assert_allclose(at_corners(cube.with_normals(recompute=True)), CUBE_SIDES, atol=1e-6)
 
 
+def test_scrambled_normals_are_made_again_but_bent_ones_are_kept(torus):
+    exact = torus.normals
+    torus.normals = np.random.default_rng(0).permutation(exact)
+    assert_allclose(torus.with_normals().normals, exact, atol=2e-3)
+    torus.normals = np.full_like(exact, [0, 0, 1])
+    assert_array_equal(torus.with_normals().normals, torus.normals)
+
+
 def test_only_the_missing_normals_are_made(cube):
     cube.normals = cube.positions * (cube.positions[:, :1] > 0)
     corners = at_corners(cube, "positions")

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from pywavefront.material import MaterialParser
 
+import renderer as r
 from renderer.formats.mtl.parser import LibraryParser
 
 GREY = np.full((2, 2, 3), 128, np.uint8)
@@ -123,3 +124,18 @@ def test_bad_and_unknown_lines_are_summarised_and_the_rest_is_read(read_library)
     assert unknown.endswith("'glow' (2)")
     assert bad.endswith("model.mtl:2: expected a number, found 'red'; skipped this line and 1 more")
     assert mesh.materials["a"].emissive == (0, 1, 0)
+
+
+def test_a_shader_reads_those_keys_as_uniforms(read_library, write, offscreen):
+    write("t.png", np.full((1, 1), 153, np.uint8))
+    mesh = read_library("newmtl a\nPc 0.2\nKa 0 0.4 0\nmap_Ps t.png\n")
+    shader = """#version 330 core
+        uniform float mtl_Pc;
+        uniform vec3 mtl_Ka;
+        uniform sampler2D mtl_map_Ps;
+        out vec4 color;
+        void main() { color = vec4(mtl_Pc, mtl_Ka.g, texture(mtl_map_Ps, vec2(0.5)).r, 1.0); }
+    """
+    camera = r.Camera(eye=(0.3, 0.3, 1), target=(0.3, 0.3, 0))
+    image = offscreen.render(r.Scene(mesh, frag=write("keys.frag", shader), camera=camera, size=(9, 9))).image
+    assert image[4, 4].tolist() == [51, 102, 153, 255]
