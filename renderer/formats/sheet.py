@@ -1,5 +1,6 @@
 """Several pictures in a grid, each above its label."""
 
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -30,7 +31,9 @@ def labelled_sheet(images: Sequence[NDArray[np.uint8]], labels: Sequence[str], c
 
 def _shortened(label: str, font: ImageFont.FreeTypeFont | ImageFont.ImageFont, room: int) -> str:
     """Cut the middle out of a label that is too wide, since file names tend to differ at their ends."""
-    label = shown = " ".join(label.split())
+    # Pillow's own font has no accents, and a bare letter reads better than a box.
+    letters = (letter for letter in unicodedata.normalize("NFKD", label) if not unicodedata.combining(letter))
+    label = shown = " ".join("".join(letters).split())
     kept = min(len(label) // 2, room)
     while kept > 0 and font.getlength(shown) > room:
         shown, kept = f"{label[:kept]}...{label[-kept:]}", kept - 1

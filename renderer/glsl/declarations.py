@@ -49,11 +49,11 @@ def declarations(lines: Sequence[Line]) -> Iterator[Declaration]:
             )
 
 
-def demote_outputs(lines: Sequence[Line]) -> list[Line]:
-    """Turn each `out` into an ordinary global variable."""
+def demote_outputs(lines: Sequence[Line], storages: Sequence[str] = ("out",)) -> list[Line]:
+    """Turn each `out`, or each of `storages`, into an ordinary global variable."""
 
     def demote(match: re.Match[str]) -> str:
-        if match["storage"] != "out" or ")" in match["names"]:
+        if match["storage"] not in storages or ")" in match["names"]:
             return match[0]
         keep = match.start("type") - match.start()
         return "\n" * match[0][:keep].count("\n") + match[0][keep:]

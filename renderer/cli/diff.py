@@ -1,0 +1,40 @@
+"""`renderer diff`: the comparison that render tests make."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from renderer.formats.pictures import PICTURE_SUFFIXES, save_picture
+from renderer.testing.comparison import TOLERANCE, compare, read_picture
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("expected", type=Path, metavar="A", help="the expected picture")
+    parser.add_argument("actual", type=Path, metavar="B", help="the actual picture")
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="a picture of the difference, or a .html page")
+    parser.add_argument(
+        "--tolerance", type=int, default=TOLERANCE, metavar="N", help="levels of 255 to ignore (default %(default)s)"
+    )
+    parser.add_argument("--max-pixels", type=int, default=0, metavar="N", help="changed pixels to allow (default 0)")
+    parser.add_argument("--exact", action="store_true", help="count every difference, noise included")
+
+
+def run(args: argparse.Namespace) -> int:
+    output = args.output
+    if output and output.suffix.lower() not in (*PICTURE_SUFFIXES, ".html"):
+        args.parser.error(f"-o {output}: the name must end in one of {', '.join(PICTURE_SUFFIXES)}, .html")
+    if output and output.resolve() in (args.expected.resolve(), args.actual.resolve()):
+        args.parser.error(f"-o {output}: that is one of the pictures being compared")
+    pictures = read_picture(args.expected), read_picture(args.actual)
+    comparison = compare(*pictures, tolerance=args.tolerance, max_pixels=args.max_pixels, exact=args.exact)
+    print(comparison)
+    if output and output.suffix.lower() == ".html":
+        from renderer.testing.report import Failure, save_pictures, write_report
+
+        with tempfile.TemporaryDirectory() as folder:
+            stem = Path(folder, "diff")
+            save_pictures(comparison, stem)
+            write_report([Failure(f"{args.expected} and {args.actual}", str(comparison), str(stem))], output)
+    elif output:
+        save_picture(comparison.difference(), output)
+    return int(not comparison.passed)
