@@ -27,7 +27,8 @@ def test_the_parser_is_pywavefronts():
 @pytest.mark.parametrize(
     ("statements", "expected"),
     [
-        ("Kd 0.1 0.2 0.3\nKs 1 0.5 0\nKe 0 0 2", {"diffuse": (0.1, 0.2, 0.3), "specular": (1, 0.5, 0), "emissive": (0, 0, 2)}),
+        ("Kd 0.1 0.2 0.3", {"diffuse": (0.1, 0.2, 0.3)}),
+        ("Ks 1 0.5 0\nKe 0 0 2", {"specular": (1, 0.5, 0), "emissive": (0, 0, 2)}),
         ("Kd 0.5", {"diffuse": (0.5, 0.5, 0.5)}),
         ("Ka 1 1 1", {"ambient": None}),
         ("Pr 0.25\nPm 1", {"roughness": 0.25, "metallic": 1}),
@@ -48,7 +49,7 @@ def test_the_parser_is_pywavefronts():
         ("Kd 0 0 0", {"diffuse": (0, 0, 0)}),
         ("map_Kd .", {"diffuse_map": None}),
     ],
-)  # fmt: skip
+)
 def test_constants(material, statements, expected):
     found = material(statements)
     assert {key: getattr(found, key) for key in expected} == expected
