@@ -1,10 +1,12 @@
-"""The progress bar of a slow load."""
+"""Progress bars: of a slow load, and of a run of frames or files."""
 
 import contextlib
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
+Item = TypeVar("Item")
 Progress = Callable[[float], None]  # takes the fraction done, from 0 to 1
 
 DELAY_SECONDS = 1.0
@@ -43,3 +45,12 @@ def terminal_bar(label: str) -> Iterator[Progress]:
 def stage(progress: Progress, start: float, end: float) -> Progress:
     """Return a Progress for one step of the work, which moves `progress` from `start` to `end`."""
     return lambda fraction: progress(start + (end - start) * fraction)
+
+
+def counted(items: Iterable[Item], unit: str, total: int | None = None) -> Iterable[Item]:
+    """Return `items`, and on a terminal count them off on a bar as they are taken."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        return items
+    from tqdm import tqdm
+
+    return tqdm(items, unit=unit, total=total)

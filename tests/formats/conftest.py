@@ -57,6 +57,6 @@ def read_library(read, write):
     return read_library
 
 
-@pytest.fixture(params=[1 << 19, 48], ids=["one block", "many blocks"])
+@pytest.fixture(params=[1 << 20, 48], ids=["one block", "many blocks"])
 def any_block_size(request, monkeypatch):
     monkeypatch.setattr("renderer.formats.obj.blocks.BLOCK_BYTES", request.param)

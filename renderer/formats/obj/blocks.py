@@ -16,7 +16,7 @@ from renderer.errors import RendererError
 from renderer.formats.progress import Progress
 from renderer.formats.text import encoding_of
 
-BLOCK_BYTES = 1 << 19
+BLOCK_BYTES = 1 << 20
 MAX_LINE_BYTES = 64 << 20
 
 _WIDE = ("utf_16", "utf_32")
@@ -28,6 +28,11 @@ _INDENT = rb"\n[\x00-\x09\x0c\x0e-\x20]+"
 _MICROSOFT_NAN = rb"(?i)1[.,]#(?:IND|INF|[QS]NAN)\d*|nan\(\w*\)"
 
 
+def block_bytes(size: int) -> int:
+    """Return how much of a file to take at a time. A thread needs ten times that, so a smaller file gets less."""
+    return BLOCK_BYTES if size <= BLOCK_BYTES else min(max(size // 24, BLOCK_BYTES // 4), BLOCK_BYTES)
+
+
 def read_blocks(path: Path, progress: Progress | None = None) -> Iterator[bytes]:
     """Yield a file in blocks that start and end with a line feed. UTF-16 comes as UTF-8."""
     size = path.stat().st_size
@@ -37,7 +42,7 @@ def read_blocks(path: Path, progress: Progress | None = None) -> Iterator[bytes]
         # Keywords and numbers are the same bytes in every other encoding, so only names need decoding.
         stream: Any = codecs.EncodedFile(file, "utf-8", encoding, "replace") if encoding in _WIDE else file
         rest = b""
-        while data := stream.read(BLOCK_BYTES):
+        while data := stream.read(block_bytes(size)):
             if cut := _after_last_statement(data):
                 yield b"".join([b"\n", rest, memoryview(data)[:cut], b"\n" * (data[cut - 1] != ord("\n"))])
                 rest = b""

@@ -11,9 +11,8 @@ import numpy as np
 from renderer.errors import RendererError
 from renderer.formats.coordinates import MAX_COORDINATE
 from renderer.formats.model_files import ModelFiles
-from renderer.formats.obj.blocks import BLOCK_BYTES, count_lines, read_blocks, regular
+from renderer.formats.obj.blocks import block_bytes, count_lines, read_blocks, regular
 from renderer.formats.obj.colors import join_colors
-from renderer.formats.obj.piles import Piles
 from renderer.formats.obj.statements import ABSENT, ELEMENTS, VECTORS, Block, Elements, Name, read_block
 from renderer.formats.obj.words import Kind, LineError, Words
 from renderer.formats.progress import Progress
@@ -38,13 +37,12 @@ class Contents:
 
 def read_contents(files: ModelFiles, progress: Progress) -> Contents:
     path = files.model
-    piles = Piles()
-    blocks = _read_in_order(path, piles, progress)
-    vectors = {kind: piles.vectors(kind) for kind in VECTORS}
+    blocks = _read_in_order(path, progress)
+    vectors = {kind: _join_rows([one.vectors.pop(kind) for one in blocks if kind in one.vectors]) for kind in VECTORS}
     if not len(vectors[Kind.V]):
         raise RendererError(f"{path}: it has no vertices ('v' lines), so there is nothing to show")
     colors = join_colors(blocks, len(vectors[Kind.V]))
-    elements = {kind: piles.elements(kind) for kind in ELEMENTS}
+    elements = {kind: _join([one.elements.pop(kind) for one in blocks if kind in one.elements]) for kind in ELEMENTS}
 
     if next(block.last for block in reversed(blocks) if block.last is not None) is Kind.F:
         _check_last_face(path, elements[Kind.F])
@@ -78,18 +76,16 @@ def _numbered_blocks(path: Path) -> Iterator[tuple[int, bytes]]:
         lines_before += count_lines(text, len(text) - 1)
 
 
-def _read_in_order(path: Path, piles: Piles, progress: Progress) -> list[Block]:
-    """Return the blocks, less what goes on the piles."""
+def _read_in_order(path: Path, progress: Progress) -> list[Block]:
     # glibc hands freed memory straight back to the system, and pays for it again with the next block, until it
     # has seen one large allocation freed. This one is never touched, and saves a sixth of the time.
-    np.empty(4 * BLOCK_BYTES, np.uint8)
+    np.empty(4 * block_bytes(path.stat().st_size), np.uint8)
     blocks: list[Block] = []
     before = [0] * len(Kind)
     try:
         for block in in_threads(read_block, read_blocks(path, progress)):
             _count_from_start(block, before)
             before = [earlier + own for earlier, own in zip(before, block.totals, strict=True)]
-            piles.take_from(block)
             blocks.append(block)
     except LineError as error:
         lines_before = next(
@@ -113,6 +109,25 @@ def _count_from_start(block: Block, before: list[int]) -> None:
     block.paint = [(before[Kind.V] + vertices, digits) for vertices, digits in block.paint]
     for name in block.names:
         name.before[:] = [before[kind] + own for kind, own in zip(ELEMENTS, name.before, strict=True)]
+
+
+def _join(pieces: list[Elements]) -> Elements:
+    if not pieces:
+        return Elements(np.empty(0, np.int32), [np.empty(0, np.int32), None, None])
+    lengths = [len(next(column for column in piece.columns if column is not None)) for piece in pieces]
+    columns: list[Indices | None] = []
+    for slot in range(3):
+        found = [piece.columns.pop(0) for piece in pieces]  # taken away, so that only one column is held twice
+        filled = (
+            np.full(length, ABSENT, np.int32) if one is None else one
+            for one, length in zip(found, lengths, strict=True)
+        )
+        columns.append(np.concatenate(list(filled)) if slot == 0 or any(one is not None for one in found) else None)
+    return Elements(np.concatenate([piece.sizes for piece in pieces]), columns)
+
+
+def _join_rows(pieces: list[Floats]) -> Floats:
+    return np.concatenate(pieces) if pieces else np.empty((0, 3))
 
 
 def _check_last_face(path: Path, faces: Elements) -> None:
