@@ -23,6 +23,11 @@ class RendererWarning(UserWarning):
     """Something was missing or ignored, and the picture was made without it."""
 
 
+def excerpt(line: str) -> str:
+    """Return a line of a user's file as it may be printed: short, and with nothing that a terminal would obey."""
+    return "".join(letter if letter.isprintable() else " " for letter in line.strip()[:200])
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """Return "; did you mean 'x'?" for the known name nearest to `name`, or "" if none are known."""
     from difflib import get_close_matches

@@ -1,10 +1,11 @@
 """Turning what a user names, meshes and scene files in any mix, into one scene."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from renderer.errors import RendererError
+from renderer.errors import RendererError, RendererWarning
 from renderer.formats.progress import Progress
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
@@ -38,6 +39,8 @@ def open_inputs(paths: Sequence[Path], assets: Sequence[Path] = (), progress: Pr
     for path in paths:
         if not is_scene_file(path):
             scene.objects.append(Object(load(path, assets=scene.assets, progress=progress)))
+    if files and not scene.objects:
+        warnings.warn(f"{files[0]}: the scene has no objects", RendererWarning, stacklevel=2)
     for obj in scene.objects:
         obj.mesh.freeze()
     return scene

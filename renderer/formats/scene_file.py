@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from renderer.errors import RendererError, SettingError
+from renderer.errors import RendererError, SettingError, excerpt
 from renderer.formats.progress import Progress
 from renderer.formats.text import encoding_of
+from renderer.scene import kinds
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
 
@@ -18,6 +19,11 @@ VERSION = 1
 MAX_BYTES = 64 << 20
 
 _PATH_KEYS = ("mesh", "vert", "frag", "geom", "include", "assets", "path")
+_ADVICE = {
+    r"\\": "write paths with / or in single quotes",
+    "[\u201c\u201d\u2018\u2019]": "use straight quotes",
+    "\xa0": "the line holds a no-break space",
+}
 _PICTURE = re.compile(r".\.(png|jpe?g|tga|bmp|tiff?|webp|gif)$", re.IGNORECASE)
 
 
@@ -59,7 +65,7 @@ def parse_scene(text: str, path: Path, mesh_at: Callable[[Path, Iterable[Path]],
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise _syntax_error(str(error), text, path) from None
     version = table.pop("version", VERSION)
-    if version != VERSION:
+    if kinds.numbers(version) != (VERSION,):
         raise RendererError(f"{path}: it has version {version!r}, and this release reads version {VERSION}")
     table = _with_paths(table, path.absolute().parent)
     entries = table.pop("objects", [])
@@ -124,9 +130,8 @@ def _syntax_error(message: str, text: str, path: Path) -> RendererError:
     if not (place := re.search(r" \(at line (\d+), column \d+\)", message)):
         return RendererError(f"{path}: not TOML: {message}")
     line = text.split("\n")[int(place[1]) - 1].strip()
-    advice = "; write paths with / or in single quotes" if "\\" in line else ""
-    advice += "; use straight quotes" if re.search("[\u201c\u201d\u2018\u2019]", line) else ""
-    return RendererError(f"{path}:{place[1]}: {message[: place.start()]}{advice}\n    {line[:200]}")
+    advice = "".join(f"; {words}" for sign, words in _ADVICE.items() if re.search(sign, line))
+    return RendererError(f"{path}:{place[1]}: {message[: place.start()]}{advice}\n    {excerpt(line)}")
 
 
 def _line_of(message: str, text: str, object_index: int | None) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from renderer.bundled import SHADERS
-from renderer.errors import ShaderError
+from renderer.errors import ShaderError, excerpt
 from renderer.formats.text import encoding_of
 
 MAX_BYTES = 4 << 20  # of one file
@@ -36,7 +36,7 @@ class Line(NamedTuple):
         return self.path is not None and not is_stock(self.path)
 
     def error(self, message: str) -> ShaderError:
-        return ShaderError(f"{shown(self.path)}:{self.number}: {message}\n    {self.written.strip()[:200]}")
+        return ShaderError(f"{shown(self.path)}:{self.number}: {message}\n    {excerpt(self.written)}")
 
 
 @functools.lru_cache(1024)

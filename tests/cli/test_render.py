@@ -114,5 +114,6 @@ def test_verbose_lets_the_traceback_through(cli):
 
 
 def test_importing_and_rendering_load_no_window_library():
-    program = "import renderer as r, sys; r.Offscreen(size=(8, 8)).render(r.Scene()); print({'glfw', 'slimgui'} & set(sys.modules))"
+    program = "import renderer as r, sys; r.Offscreen(size=(8, 8)).render(r.Scene());"
+    program += "print({'glfw', 'slimgui'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"

@@ -6,7 +6,11 @@ import pytest
 
 import renderer as r
 
-LAMBERT = "vec4(0.1 + {color} * max(dot(normalize(n), normalize({light} - p)), 0.0), 1.0)"
+
+def lambert(color, light):
+    return f"vec4(0.1 + {color} * max(dot(normalize(n), normalize({light} - p)), 0.0), 1.0)"
+
+
 STYLES = {
     "ours": (
         """#version 330 core
@@ -16,7 +20,7 @@ STYLES = {
             gl_Position = u_ProjectionMatrix * u_ViewMatrix * vec4(p, 1); }""",
         f"""#version 330 core
         in vec3 p, n; out vec4 anything; uniform vec3 u_LightPosition, u_LightColor;
-        void main() {{ anything = {LAMBERT.format(color="u_LightColor", light="u_LightPosition")}; }}""",
+        void main() {{ anything = {lambert("u_LightColor", "u_LightPosition")}; }}""",
     ),
     "WebGL Programming Guide": (
         """attribute vec4 a_Position; attribute vec4 a_Normal; varying vec3 p, n;
@@ -27,7 +31,7 @@ STYLES = {
         precision mediump float;
         #endif
         varying vec3 p, n; uniform vec3 u_LightPosition, u_LightColor;
-        void main() {{ gl_FragColor = {LAMBERT.format(color="u_LightColor", light="u_LightPosition")}; }}""",
+        void main() {{ gl_FragColor = {lambert("u_LightColor", "u_LightPosition")}; }}""",
     ),
     "LearnOpenGL": (
         """#version 330 core
@@ -39,7 +43,7 @@ STYLES = {
         struct Light {{ vec3 position, ambient, diffuse, specular; }};
         struct Material {{ vec3 ambient, diffuse, specular; float shininess; }};
         uniform Light light; uniform Material material; in vec3 p, n; out vec4 FragColor;
-        void main() {{ FragColor = {LAMBERT.format(color="light.diffuse * material.diffuse", light="light.position")}; }}""",
+        void main() {{ FragColor = {lambert("light.diffuse * material.diffuse", "light.position")}; }}""",
     ),
     "three.js": (
         """#version 300 es
@@ -51,15 +55,17 @@ STYLES = {
         f"""#version 300 es
         precision highp float;
         in vec3 p, n; out highp vec4 pc_fragColor; uniform mat4 viewMatrix;
-        void main() {{ pc_fragColor = {LAMBERT.format(color="vec3(0.8, 0.6, 0.4)", light="(viewMatrix * vec4(3, 4, 5, 1)).xyz")}; }}""",
+        void main() {{
+            pc_fragColor = {lambert("vec3(0.8, 0.6, 0.4)", "(viewMatrix * vec4(3, 4, 5, 1)).xyz")}; }}""",
     ),
     "glslViewer": (
         """attribute vec4 a_position; attribute vec3 a_normal; varying vec3 p, n;
         uniform mat4 u_modelMatrix, u_modelViewProjectionMatrix;
-        void main() { p = (u_modelMatrix * a_position).xyz; n = mat3(u_modelMatrix) * (a_normal / vec3(1.69, 0.36, 0.81));
+        void main() { p = (u_modelMatrix * a_position).xyz;
+            n = mat3(u_modelMatrix) * (a_normal / vec3(1.69, 0.36, 0.81));
             gl_Position = u_modelViewProjectionMatrix * a_position; }""",
         f"""varying vec3 p, n; uniform vec3 u_light, u_lightColor;
-        void main() {{ gl_FragColor = {LAMBERT.format(color="u_lightColor", light="u_light")}; }}""",
+        void main() {{ gl_FragColor = {lambert("u_lightColor", "u_light")}; }}""",
     ),
     "moderngl-window": (
         """#version 330
@@ -68,7 +74,8 @@ STYLES = {
             gl_Position = m_proj * m_cam * vec4(p, 1); }""",
         f"""#version 330
         in vec3 p, n; out vec4 fragColor; uniform sampler2D texture0;
-        void main() {{ fragColor = {LAMBERT.format(color="texture(texture0, vec2(0)).rgb * vec3(0.8, 0.6, 0.4)", light="vec3(3, 4, 5)")}; }}""",
+        void main() {{ vec3 white = texture(texture0, vec2(0)).rgb;
+            fragColor = {lambert("white * vec3(0.8, 0.6, 0.4)", "vec3(3, 4, 5)")}; }}""",
     ),
 }
 
@@ -175,7 +182,8 @@ def test_a_vertex_shader_alone_is_lit_like_the_stock_one(offscreen, tmp_path, sh
 def test_a_lighting_file_works_under_every_shading(offscreen, tmp_path, shading):
     (tmp_path / "half.glsl").write_text(
         "uniform float u_Share = 1.0;\n"
-        "Reflection reflection(vec3 N, vec3 L, vec3 V, Material m) { return Reflection(m.diffuse * dot(N, L) * u_Share, vec3(0)); }"
+        "Reflection reflection(vec3 N, vec3 L, vec3 V, Material m) {"
+        "return Reflection(m.diffuse * dot(N, L) * u_Share, vec3(0)); }"
     )
     scene = scene_with(tmp_path).replace(shading=shading, ambient=0, lighting="lambert")
     mine = paper.linear(offscreen, scene.replace(lighting=tmp_path / "half.glsl", parameters={"u_Share": 0.5}))

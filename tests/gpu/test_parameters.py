@@ -82,7 +82,8 @@ def test_unusable_values(shade, declaration, given, message):
 
 def test_comments_give_ranges_and_mark_colours(offscreen, tmp_path):
     (tmp_path / "a.frag").write_text(
-        "#version 330\nuniform float a = 1.0;  // -2..4.5\nuniform vec3 b; /* colour */\nout vec3 c;\nvoid main() { c = a * b; }"
+        "#version 330\nuniform float a = 1.0;  // -2..4.5\nuniform vec3 b; /* colour */\n"
+        "out vec3 c;\nvoid main() { c = a * b; }"
     )
     with offscreen.current() as gpu:
         slots = gpu.library.edition(Shaders(frag=tmp_path / "a.frag")).program("opaque", ()).slots
