@@ -13,8 +13,13 @@ if TYPE_CHECKING:
     from renderer.formats.load import load as load
     from renderer.formats.scene_file import load_scene as load_scene
     from renderer.formats.scene_writer import save_scene as save_scene
+    from renderer.headless.batch import render_batch as render_batch
+    from renderer.headless.compare import compare as compare
     from renderer.headless.frame import Frame as Frame
     from renderer.headless.offscreen import Offscreen as Offscreen
+    from renderer.headless.probe import falloff as falloff
+    from renderer.headless.probe import probe as probe
+    from renderer.headless.sequence import Animation as Animation
     from renderer.scene.camera import Camera as Camera
     from renderer.scene.lights import DirectionalLight as DirectionalLight
     from renderer.scene.lights import PointLight as PointLight
@@ -24,19 +29,25 @@ if TYPE_CHECKING:
     from renderer.scene.mesh import Mesh as Mesh
     from renderer.scene.scene import Object as Object
     from renderer.scene.scene import Scene as Scene
+    from renderer.viewer.launch import view as view
 
 _EXPORTS = {
     "errors": ["RendererError", "RendererWarning", "ShaderError"],
     "formats.load": ["load"],
     "formats.scene_file": ["load_scene"],
     "formats.scene_writer": ["save_scene"],
+    "headless.batch": ["render_batch"],
+    "headless.compare": ["compare"],
     "headless.frame": ["Frame"],
     "headless.offscreen": ["Offscreen"],
+    "headless.probe": ["falloff", "probe"],
+    "headless.sequence": ["Animation"],
     "scene.camera": ["Camera"],
     "scene.lights": ["DirectionalLight", "PointLight", "SpotLight"],
     "scene.material": ["Material", "Texture"],
     "scene.mesh": ["Mesh"],
     "scene.scene": ["Object", "Scene"],
+    "viewer.launch": ["view"],
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = list(_MODULE_OF)

@@ -13,7 +13,7 @@ from renderer.errors import RendererError, RendererWarning, suggest
 
 COMMANDS = {
     "view": "open the window; the default, and with no input a bundled scene",
-    "render": "write a picture, with no window",
+    "render": "write a picture, an animation or a folder of them, with no window",
     "info": "counts, bounds, materials and problems of a mesh",
     "check": "compile and link shaders",
     "new": "write a starter shader",

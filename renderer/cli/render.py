@@ -1,36 +1,58 @@
-"""`renderer render`: one picture, with no window."""
+"""`renderer render`: a picture, a sequence or a batch, with no window."""
 
 import argparse
 from pathlib import Path
 
+from renderer.cli.batch import add_batch_options, is_folder, run_batch
 from renderer.cli.options import add_scene_options, scene_from
-from renderer.formats.pictures import PICTURE_SUFFIXES
-from renderer.headless.frame import PASSES
+from renderer.cli.sequence import add_sequence_options, is_sequence, run_sequence
+from renderer.headless.frame import PASSES, SUFFIXES, pass_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", type=Path, metavar="INPUT", help="meshes, and at most one scene file")
-    parser.add_argument("-o", "--output", required=True, metavar="OUT", help="a .png, .jpg, .webp or .npy file")
+    parser.add_argument(
+        "-o", "--output", required=True, metavar="OUT", help="a .png, .jpg, .webp or .npy file, or a folder"
+    )
     parser.add_argument(
         "--pass", dest="pass_name", choices=("color", *PASSES), default="color", help="what to write (default color)"
     )
     parser.add_argument("--device", type=int, metavar="N", help="a GPU's number, from `renderer doctor`")
     add_scene_options(parser)
+    add_sequence_options(parser)
+    add_batch_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     output = Path(args.output)
-    suffixes = (*PICTURE_SUFFIXES, ".npy")
-    if output.suffix.lower() not in suffixes:
-        args.parser.error(f"-o {output}: the name must end in one of {', '.join(suffixes)}")
-    name = args.pass_name
-    if name == "color":
-        name = "linear" if output.suffix.lower() == ".npy" else "image"
+    _refuse_idle_options(args)
+    if is_sequence(args):
+        return run_sequence(args, is_folder(args))
+    if is_folder(args):
+        return run_batch(args)
+    if output.suffix.lower() not in SUFFIXES:
+        advice = "; a .gif or .mp4 needs --turntable or --time-range" * (output.suffix.lower() in (".gif", ".mp4"))
+        args.parser.error(f"-o {output}: the name must end in {', '.join(SUFFIXES)}, or / for a folder{advice}")
+    name = pass_for(output.suffix, args.pass_name)
 
     from renderer.headless.offscreen import Offscreen
 
     scene = scene_from(args, args.inputs)
     with Offscreen(device=args.device) as offscreen:
-        frame = offscreen.render(scene, [name] if name in PASSES else [], image=name == "image")
+        frame = offscreen.render_only(scene, name)
     frame.save(output, name)
     return 0
+
+
+def _refuse_idle_options(args: argparse.Namespace) -> None:
+    sequence, folder = is_sequence(args), is_folder(args)
+    for names, useful, purpose in (
+        ("scene sheet jobs", folder and not sequence, "a batch: -o FOLDER/"),
+        ("format", folder, "-o FOLDER/"),
+        ("fps", sequence, "--turntable or --time-range"),
+        ("resume", folder or sequence, "a batch or a sequence"),
+        ("compare", not (folder or sequence), "a single picture"),
+    ):
+        for name in names.split():
+            if not useful and getattr(args, name, None) not in (None, False):
+                args.parser.error(f"--{name} is for {purpose}")

@@ -26,15 +26,13 @@ def save_picture(image: NDArray[np.uint8], path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix not in _FORMATS:
         raise RendererError(f"{path}: the name must end in one of {', '.join(PICTURE_SUFFIXES)}")
-    if suffix == ".webp" and max(image.shape) > _WEBP_MAX_SIDE:
-        raise RendererError(f"{path}: WebP holds at most {_WEBP_MAX_SIDE} pixels a side")
     with replacing(path) as scratch, scratch.open("wb") as file:
-        _encode(over_white(image) if _FORMATS[suffix]["format"] == "JPEG" else image, file, suffix)
+        _encode(image, file, suffix)
 
 
-def encode_png(image: NDArray[np.uint8]) -> bytes:
+def encode_picture(image: NDArray[np.uint8], suffix: str = ".png") -> bytes:
     file = io.BytesIO()
-    _encode(image, file, ".png")
+    _encode(image, file, suffix)
     return file.getvalue()
 
 
@@ -56,4 +54,7 @@ def over_white(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
 def _encode(image: NDArray[np.uint8], file: IO[bytes], suffix: str) -> None:
     from PIL import Image
 
-    Image.fromarray(image).save(file, **_FORMATS[suffix])
+    if suffix == ".webp" and max(image.shape) > _WEBP_MAX_SIDE:
+        raise RendererError(f"WebP holds at most {_WEBP_MAX_SIDE} pixels a side")
+    options = _FORMATS[suffix]
+    Image.fromarray(over_white(image) if options["format"] == "JPEG" else image).save(file, **options)

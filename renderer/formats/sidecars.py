@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_hexdigest
 
 from renderer.formats.atomic import replacing
-from renderer.formats.pictures import encode_png
+from renderer.formats.pictures import encode_picture
 from renderer.scene.mesh import Mesh, Part
 
 
 def write_pixels(pixels: NDArray[Any], folder: Path) -> Path:
     if pixels.dtype == np.uint16 and pixels.shape[2] > 1:  # Pillow writes 16 bits for grey alone
         pixels = (pixels / 257 + 0.5).astype(np.uint8)
-    return _write(encode_png(pixels[:, :, 0] if pixels.shape[2] == 1 else pixels), folder, "texture", ".png")
+    return _write(encode_picture(pixels[:, :, 0] if pixels.shape[2] == 1 else pixels), folder, "texture", ".png")
 
 
 def write_mesh(mesh: Mesh, folder: Path) -> Path:

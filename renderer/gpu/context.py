@@ -16,6 +16,7 @@ HOW_TO_GET_OPENGL = {
     "`dnf install mesa-libEGL mesa-dri-drivers` on Fedora, `pacman -S mesa` on Arch",
     "win32": "install your graphics driver or, with no GPU, put Mesa's opengl32.dll beside python.exe",
 }.get(sys.platform, "update the system's graphics driver")
+BACKEND = {"linux": "EGL", "darwin": "CGL", "win32": "WGL"}.get(sys.platform, "the system's own")
 
 _SOFTWARE = re.compile(r"llvmpipe|softpipe|swrast|SwiftShader|Software|Basic Render", re.IGNORECASE)
 # Naming the library spares a search that runs other programs, and fails where no -dev package is installed.
@@ -53,6 +54,31 @@ def each_device() -> Iterator[moderngl.Context | str]:
             yield found
         if last:
             return
+
+
+def describe_devices() -> list[dict[str, object]]:
+    """Return each device's name and limits, or why it cannot be used, in the order that numbers them."""
+    described: list[dict[str, object]] = []
+    for found in each_device():
+        if isinstance(found, str):
+            described.append({"unusable": found})
+            continue
+        with found:
+            info = found.info
+            described.append(
+                {
+                    "name": f"{info['GL_RENDERER']}, by {info['GL_VENDOR']}",
+                    "kind": "software" if is_software(found) else "hardware",
+                    "OpenGL": info["GL_VERSION"],
+                    "largest picture": "{}x{}".format(*info["GL_MAX_VIEWPORT_DIMS"]),
+                    "largest texture": "{0}x{0}".format(info["GL_MAX_TEXTURE_SIZE"]),
+                    "textures in a shader": info["GL_MAX_TEXTURE_IMAGE_UNITS"],
+                    "multisamples": found.max_samples,
+                    "anisotropy": f"{found.max_anisotropy:g}",
+                }
+            )
+        found.release()
+    return described
 
 
 def window_context(get_proc_address: Callable[[str], int | None]) -> moderngl.Context:

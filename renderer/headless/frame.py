@@ -1,5 +1,6 @@
 """What one render gives."""
 
+import io
 import os
 from pathlib import Path
 from typing import Any
@@ -7,11 +8,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.errors import RendererError
-from renderer.formats.pictures import encode_png, save_array, save_picture
+from renderer.errors import RendererError, SettingError
+from renderer.formats.pictures import PICTURE_SUFFIXES, encode_picture, save_array, save_picture
 from renderer.scene.color import srgb_from_linear
 
 PASSES = ("linear", "depth", "normal", "id")
+SUFFIXES = (*PICTURE_SUFFIXES, ".npy")
+
+
+def pass_for(suffix: str, name: str = "color") -> str:
+    """Return what a file of one kind holds. Colour is "image" in a picture, and "linear" in an array."""
+    if name not in ("color", "image", *PASSES):
+        raise SettingError(f"unknown pass '{name}'; expected one of color, {', '.join(PASSES)}")
+    return name if name != "color" else "linear" if suffix.lower() == ".npy" else "image"
 
 
 class Frame:
@@ -33,8 +42,9 @@ class Frame:
     def __repr__(self) -> str:
         return f"<Frame: {', '.join(f'{name} {array.shape}' for name, array in vars(self).items())}>"
 
-    def picture(self, name: str = "image") -> NDArray[np.uint8]:
-        """Return a pass as RGBA bytes that a person can look at."""
+    def picture(self, name: str | None = None) -> NDArray[np.uint8]:
+        """Return a pass as RGBA bytes that a person can look at. The default is the first that the frame has."""
+        name = name or next(iter(vars(self)), "image")
         values = self._pass(name)
         if name == "image":
             return values
@@ -56,12 +66,22 @@ class Frame:
         """Write the picture, or the pass that is named, as PNG, JPEG or WebP; or a pass's numbers as `.npy`."""
         path = Path(path)
         if path.suffix.lower() == ".npy":
-            save_array(self._pass(name or "linear"), path)
+            save_array(self._numbers(name), path)
         else:
-            save_picture(self.picture(name or next(iter(vars(self)), "image")), path)
+            save_picture(self.picture(name), path)
+
+    def encode(self, suffix: str = ".png", name: str | None = None) -> bytes:
+        """Return what `save` would write to a file with this suffix."""
+        if suffix.lower() != ".npy":
+            return encode_picture(self.picture(name), suffix.lower())
+        np.save(file := io.BytesIO(), self._numbers(name))
+        return file.getvalue()
 
     def _repr_png_(self) -> bytes:
-        return encode_png(self.picture(next(iter(vars(self)))))
+        return self.encode()
+
+    def _numbers(self, name: str | None) -> NDArray[Any]:
+        return self._pass(name or next((known for known in PASSES if known in vars(self)), "linear"))
 
     def _pass(self, name: str) -> NDArray[Any]:
         try:

@@ -40,12 +40,12 @@ class Offscreen:
     ) -> None:
         self.size: tuple[int, int] | None = None if size is None else Scene.parse("size", size)
         self.samples: int | None = Scene.parse("samples", samples)
-        self._lock = threading.RLock()
+        self._lock, self._owner = threading.RLock(), os.getpid()
         ctx = standalone_context(device)
         with ctx:
             self._gpu, self._canvas = Gpu(ctx, multisampling=multisampling, shortcuts=shortcuts), Canvas(ctx)
         self.device_name = self._gpu.name
-        self._close = weakref.finalize(self, _release, self._gpu, self._canvas, os.getpid())
+        self._close = weakref.finalize(self, _release, self._gpu, self._canvas, self._owner)
         self._close.atexit = False  # the process's end frees it faster
 
     def render(
@@ -67,6 +67,10 @@ class Offscreen:
             if names - {"linear"}:
                 arrays |= read_data(shot, canvas, names - {"linear"})
         return Frame(**arrays)
+
+    def render_only(self, scene: Source, name: str, moments: Moments | None = None) -> Frame:
+        """Draw the "image" or one pass, and nothing else."""
+        return self.render(scene, [name] * (name != "image"), image=name == "image", moments=moments)
 
     @contextlib.contextmanager
     def shot(self, source: Source) -> Iterator[tuple[Shot, Canvas]]:
@@ -92,8 +96,9 @@ class Offscreen:
 
     def close(self) -> None:
         """Free the context now, rather than when this object is dropped."""
-        with self._lock:
-            self._close()
+        if os.getpid() == self._owner:  # in a forked child, the lock may be held by a thread that is gone
+            with self._lock:
+                self._close()
 
     def __enter__(self) -> Self:
         return self

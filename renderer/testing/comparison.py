@@ -125,7 +125,7 @@ def _planes(picture: Picture, shape: tuple[int, ...], premultiply: bool = True) 
 def _patches(before: NDArray[np.uint8], after: NDArray[np.uint8], tolerance: int) -> Mask:
     """Find every block of 3 x 3 pixels that is brighter all over in one channel, or darker."""
     moved = np.concatenate([_excess(after, before), _excess(before, after)]) > tolerance
-    return _around(_around(moved, np.logical_and).any(axis=0), np.logical_or)
+    return _around(np.logical_or.reduce(_around(moved, np.logical_and)), np.logical_or)
 
 
 def _shapes(before: NDArray[np.uint8], after: NDArray[np.uint8], visible: int) -> Mask:
@@ -135,7 +135,7 @@ def _shapes(before: NDArray[np.uint8], after: NDArray[np.uint8], visible: int) -
         beyond = _excess(one, _around(other, np.maximum)) | _excess(_around(other, np.minimum), one)
         new |= beyond.max(axis=0) > visible
     crowded = _around(np.pad(new, 1).view(np.uint8), np.add)[1:-1, 1:-1] >= _SHAPE
-    return new & _around(crowded, np.logical_or)
+    return np.asarray(new & _around(crowded, np.logical_or))
 
 
 def _edge_pixels(planes: NDArray[np.uint8], visible: int) -> int:

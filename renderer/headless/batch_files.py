@@ -1,0 +1,91 @@
+"""Which files a batch reads, and what its pictures are called."""
+
+import itertools
+import math
+import os
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.errors import RendererError
+from renderer.formats.pictures import save_picture
+from renderer.geometry.chunks import in_threads
+
+Inputs = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+_CELL, _MAX_SHEET = 256, 8192  # pixels a side
+_MAX_STEM = 200  # bytes; file systems allow 255
+
+
+def plan_files(inputs: Inputs, folder: Path, suffix: str, sheet: Path | None = None) -> dict[Path, Path]:
+    """Map each input to a picture of its own, whatever the order that they are given in."""
+    distinct: dict[Path, Path] = {}
+    for path in _files(inputs):
+        distinct.setdefault(Path(os.path.normpath(path.absolute())), path)
+    namesakes = defaultdict(list)
+    for whole in sorted(distinct):
+        namesakes[_folded(whole.stem)].append(whole)
+
+    names: dict[Path, str] = {}
+    taken = {_folded(sheet.name)} if sheet and sheet.parent.resolve() == folder.resolve() else set()
+    for group in sorted(namesakes.values(), key=len):  # a name that is alone has the first claim to itself
+        for whole, stem in zip(group, _told_apart(group), strict=True):
+            stem = os.fsencode(stem)[-_MAX_STEM:].decode(errors="ignore")
+            name, number = stem + suffix, 1
+            while _folded(name) in taken:
+                name = f"{stem}-{(number := number + 1)}{suffix}"
+            taken.add(_folded(name))
+            names[whole] = name
+    return {path: folder / names[whole] for whole, path in distinct.items()}
+
+
+def save_contact_sheet(pictures: Sequence[Path], path: Path) -> None:
+    from PIL import Image
+
+    from renderer.formats.images import allow_large_pictures
+    from renderer.formats.sheet import labelled_sheet
+
+    columns = math.ceil(math.sqrt(len(pictures)))
+    side = max(1, min(_CELL, _MAX_SHEET // columns))
+
+    def thumbnail(picture: Path) -> NDArray[np.uint8]:
+        with Image.open(picture) as image:
+            image.thumbnail((side, side))
+            return np.asarray(image.convert("RGBA"))
+
+    allow_large_pictures()
+    thumbnails = list(in_threads(thumbnail, pictures))
+    save_picture(labelled_sheet(thumbnails, [picture.stem for picture in pictures], columns), path)
+
+
+def _files(inputs: Inputs) -> Iterator[Path]:
+    for path in map(Path, [inputs] if isinstance(inputs, str | os.PathLike) else inputs):
+        if not path.is_dir():
+            yield path
+            continue
+        from renderer.formats.load import MESH_SUFFIXES
+
+        meshes = [found for found in path.rglob("*") if found.suffix.lower() in MESH_SUFFIXES and not found.is_dir()]
+        # Hidden ones include the "._" twin that macOS gives each file in an archive.
+        visible = [found for found in meshes if not any(part[0] == "." for part in found.relative_to(path).parts)]
+        if not visible:
+            raise RendererError(f"{path}: there are no meshes in this folder")
+        yield from sorted(visible)
+
+
+def _told_apart(group: list[Path]) -> list[str]:
+    """Name files of one stem by the folders in which they differ, and by their suffixes if those do."""
+    levels = zip(*(whole.parent.parts[1:] for whole in group), strict=False)
+    shared = 1 + len(list(itertools.takewhile(lambda names: len(set(names)) == 1, levels)))
+    mixed = len({whole.suffix for whole in group}) > 1
+    ways = ([*whole.parent.parts[shared:], whole.name if mixed else whole.stem] for whole in group)
+    return ["-".join(way) for way in ways]
+
+
+def _folded(name: str) -> str:
+    """Return a name as the file systems of macOS and Windows compare it."""
+    return unicodedata.normalize("NFC", name).casefold()

@@ -1,0 +1,109 @@
+"""An Executor of spawned processes in which one death costs one job. ProcessPoolExecutor loses them all."""
+
+import contextlib
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+import warnings
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from renderer.errors import RendererError, RendererWarning
+
+_SPAWN = multiprocessing.get_context("spawn")  # OpenGL does not survive a fork
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers(ThreadPoolExecutor):
+    """Each thread hands its jobs to a process of its own, and starts another if that dies."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__(count)
+        self._cores_each = max(1, usable_cores() // count)
+        self._own: dict[int, tuple[BaseProcess, Connection]] = {}  # by thread
+        self._starting, self._stopped = threading.Lock(), False
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        return super().submit(self._run, fn, args, kwargs)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """Stop at once, whatever is running. Workers write no files, so none is left half done."""
+        super().shutdown(wait=False, cancel_futures=True)
+        with self._starting:
+            self._stopped = True
+            for process, _ in self._own.values():
+                process.kill()
+        super().shutdown()
+        for process, pipe in self._own.values():
+            process.join()
+            pipe.close()
+
+    def _run(self, *job: Any) -> Any:
+        process, pipe = self._own.get(threading.get_ident()) or self._start()
+        try:
+            pipe.send(job)
+            result, error, warned = pipe.recv()
+        except (EOFError, OSError):
+            with self._starting:
+                del self._own[threading.get_ident()]
+            process.join()
+            pipe.close()
+            status = process.exitcode or 0
+            raise RendererError(
+                f"its worker died ({signal.strsignal(-status) if status < 0 else f'exit status {status}'})"
+            ) from None
+        for warning in warned:
+            warnings.warn(warning, stacklevel=1)
+        if error:
+            raise error
+        return result
+
+    def _start(self) -> tuple[BaseProcess, Connection]:
+        with self._starting:
+            if self._stopped:
+                raise BrokenExecutor("the workers have been stopped")
+            ours, theirs = _SPAWN.Pipe()
+            process = _SPAWN.Process(target=_serve, args=(theirs, self._cores_each), daemon=True)
+            if hasattr(signal, "pthread_sigmask"):  # inherited, so Ctrl-C cannot reach a worker that is starting
+                resource_tracker.ensure_running()  # which would lift the mask
+                signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            process.start()
+            theirs.close()
+            self._own[threading.get_ident()] = process, ours
+        try:
+            ours.recv()
+        except EOFError:
+            process.join()
+            if process.exitcode == 1:  # an exception, while it imported the program's main module
+                raise BrokenExecutor(
+                    "a worker could not start; a script must begin its batch under `if __name__ == '__main__':`"
+                ) from None
+        return process, ours
+
+
+def _serve(pipe: Connection, cores: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides
+    # Left alone, Mesa and NumPy each start a thread for every core, in every worker. Mesa's 0 means none.
+    os.environ.setdefault("LP_NUM_THREADS", str(cores if cores > 1 else 0))
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    with contextlib.suppress(EOFError, OSError):  # the main process has gone
+        pipe.send("ready")
+        while True:
+            message, result, failure = pipe.recv_bytes(), None, None
+            with warnings.catch_warnings(record=True) as warned:
+                warnings.simplefilter("always", RendererWarning)
+                try:
+                    function, args, kwargs = pickle.loads(message)
+                    result = function(*args, **kwargs)
+                except Exception as error:
+                    failure = error
+            pipe.send((result, failure, [warning.message for warning in warned]))
