@@ -5,6 +5,7 @@ from pathlib import Path
 
 from renderer.cli.batch import add_batch_options, is_folder, run_batch
 from renderer.cli.options import add_scene_options, scene_from
+from renderer.cli.render_compare import add_compare_option, run_compare
 from renderer.cli.sequence import add_sequence_options, is_sequence, run_sequence
 from renderer.headless.frame import PASSES, SUFFIXES, pass_for
 
@@ -18,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--pass", dest="pass_name", choices=("color", *PASSES), default="color", help="what to write (default color)"
     )
     parser.add_argument("--device", type=int, metavar="N", help="a GPU's number, from `renderer doctor`")
+    add_compare_option(parser)
     add_scene_options(parser)
     add_sequence_options(parser)
     add_batch_options(parser)
@@ -30,6 +32,8 @@ def run(args: argparse.Namespace) -> int:
         return run_sequence(args, is_folder(args))
     if is_folder(args):
         return run_batch(args)
+    if args.compare is not None:
+        return run_compare(args)
     if output.suffix.lower() not in SUFFIXES:
         advice = "; a .gif or .mp4 needs --turntable or --time-range" * (output.suffix.lower() in (".gif", ".mp4"))
         args.parser.error(f"-o {output}: the name must end in {', '.join(SUFFIXES)}, or / for a folder{advice}")

@@ -10,6 +10,7 @@ from renderer.gpu.raw import SRGB8_ALPHA8
 # name: (channels, moderngl's type, OpenGL's format)
 _FORMATS = {
     "srgb": (4, "f1", SRGB8_ALPHA8),
+    "bytes": (4, "f1", None),
     "half": (4, "f2", None),
     "float": (4, "f4", None),
     "one byte": (1, "f1", None),

@@ -1,0 +1,30 @@
+"""`renderer render --compare`: variants of one scene on a labelled sheet."""
+
+import argparse
+from pathlib import Path
+
+from renderer.cli.options import scene_from
+from renderer.formats.pictures import PICTURE_SUFFIXES
+
+
+def add_compare_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--compare",
+        nargs="?",
+        const="shadings",
+        metavar="A,B,...",
+        help="show variants together. Each is a shading, a lighting model or a shader file, or several joined by +; "
+        "'shadings' (the default), 'lightings' and 'all' stand for the built-in ones",
+    )
+
+
+def run_compare(args: argparse.Namespace) -> int:
+    from renderer.headless.compare import compare
+    from renderer.headless.offscreen import Offscreen
+
+    if Path(args.output).suffix.lower() not in PICTURE_SUFFIXES or args.pass_name != "color":
+        args.parser.error(f"--compare writes a picture: one of {', '.join(PICTURE_SUFFIXES)}, with no --pass")
+    scene = scene_from(args, args.inputs)
+    with Offscreen(device=args.device) as offscreen:
+        compare(scene, args.compare, offscreen=offscreen).save(args.output)
+    return 0

@@ -1,0 +1,37 @@
+"""`renderer view`: the window."""
+
+import argparse
+from pathlib import Path
+
+from renderer.bundled import DEFAULT_SCENE
+from renderer.cli.options import add_scene_options, apply_options
+from renderer.cli.render_compare import add_compare_option
+from renderer.headless.variants import choose_shaders, is_shader, settings_for_all, variants_named
+from renderer.scene.scene import Scene
+from renderer.viewer import launch
+from renderer.viewer.document import Document
+from renderer.viewer.state import State
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("inputs", nargs="*", type=Path, metavar="INPUT", help="meshes, scene files, folders, shaders")
+    parser.add_argument("--no-ui", action="store_true", help="draw the picture alone: the pixels that `render` writes")
+    add_compare_option(parser)
+    add_scene_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    state = State(playing="time" not in args)
+    if args.compare:
+        state.comparison.on, state.comparison.variants = True, variants_named(args.compare)
+    shaders = settings_for_all([path for path in args.inputs if is_shader(path)])
+
+    def options(scene: Scene) -> Scene:
+        choose_shaders(scene, shaders)
+        return apply_options(scene, args)
+
+    options(state.scene)  # the window takes its size from this, if the files are slow to load
+    document = Document(state, options, args.assets)
+    document.open([path for path in args.inputs if not is_shader(path)] or [DEFAULT_SCENE])
+    launch.run(document, ui=not args.no_ui)
+    return 0

@@ -1,0 +1,79 @@
+"""Getting pictures onto a window. They are copied as bytes, so the window shows exactly what was drawn."""
+
+import ctypes
+
+import moderngl
+import numpy as np
+
+from renderer.gpu import raw
+from renderer.gpu.canvas import Canvas, aim, color_of
+from renderer.gpu.device import Gpu
+from renderer.gpu.draw import Patch
+from renderer.gpu.shot import Rect, Shot
+from renderer.scene.color import srgb_bytes
+
+_READ_FRAMEBUFFER, _COLOR_BUFFER_BIT = 0x8CA8, 0x4000
+
+
+class Screen:
+    """The window's own framebuffer."""
+
+    def __init__(self, gpu: Gpu) -> None:
+        self.gpu, self._target = gpu, gpu.ctx.screen
+        self._bind = raw.function(gpu.ctx, "glBindFramebuffer", None, ctypes.c_uint, ctypes.c_uint)
+        self._blit = raw.function(gpu.ctx, "glBlitFramebuffer", None, *[ctypes.c_int] * 10)
+
+    def clear(self, size: tuple[int, int], srgb: tuple[float, float, float]) -> None:
+        """Start a frame of the window. Whatever is drawn next, such as the panel, goes there unconverted."""
+        self.gpu.ctx.enable_only(0)
+        self.gpu.ctx.disable_direct(raw.FRAMEBUFFER_SRGB)
+        aim(self._target, (0, 0, *size))
+        self._target.clear(color=(*srgb, 1))
+
+    def show(self, plate: "Plate", part: Rect, x: int, y: int) -> None:
+        """Copy part of a plate whose bottom left is at (x, y)."""
+        self.copy(plate.target, part, self._target, part._replace(x=part.x + x, y=part.y + y))
+
+    def show_difference(self, first: "Plate", second: "Plate", gain: float, place: Rect) -> None:
+        window = self._target.viewport
+        aim(self._target, place)
+        self.gpu.library.run_screen(
+            "difference", u_First=color_of(first.target), u_Second=color_of(second.target), u_Gain=gain
+        )
+        aim(self._target, window)
+
+    def copy(self, source: moderngl.Framebuffer, part: Rect, target: moderngl.Framebuffer, place: Rect) -> None:
+        """Copy pixels, and stretch them if the rectangles differ in size."""
+        target.use()
+        self._bind(_READ_FRAMEBUFFER, source.glo)
+        self._blit(*_corners(part), *_corners(place), _COLOR_BUFFER_BIT, moderngl.NEAREST)
+        target.use()
+
+
+class Plate:
+    """One picture as sRGB bytes, kept so that the window can be redrawn without drawing the scene."""
+
+    def __init__(self, screen: Screen) -> None:
+        self._screen, self._canvas = screen, Canvas(screen.gpu.ctx)
+        self.size = 1, 1
+
+    @property
+    def target(self) -> moderngl.Framebuffer:
+        return self._canvas.target("plate", "bytes", size=self.size)
+
+    def take(self, shot: Shot, patch: Patch, size: tuple[int, int], band: Rect | None = None) -> None:
+        """Hold a picture, stretched to `size`, or replace one band of its patch."""
+        ctx, rect = shot.gpu.ctx, patch.rect
+        self.size = size
+        ctx.disable_direct(raw.FRAMEBUFFER_SRGB)
+        if band is None:
+            self.target.clear(color=np.divide(srgb_bytes(shot.scene.background), 255).tolist())
+        part = band or rect._replace(x=0, y=0)
+        corners = _corners(part._replace(x=part.x + rect.x, y=part.y + rect.y))
+        left, low, right, high = (round(at * size[k % 2] / shot.size[k % 2]) for k, at in enumerate(corners))
+        self._screen.copy(patch.target, part, self.target, Rect(left, low, right - left, high - low))
+        ctx.enable_direct(raw.FRAMEBUFFER_SRGB)
+
+
+def _corners(rect: Rect) -> tuple[int, int, int, int]:
+    return rect.x, rect.y, rect.x + rect.width, rect.y + rect.height

@@ -1,0 +1,46 @@
+"""The viewer's probe and falloff plot, with no window."""
+
+from contextlib import AbstractContextManager, nullcontext
+
+from renderer.errors import SettingError
+from renderer.formats.inputs import Source
+from renderer.gpu.canvas import Canvas
+from renderer.gpu.falloff import Falloff, read_falloff
+from renderer.gpu.probe import Probe, read_probe
+from renderer.headless.offscreen import Offscreen
+from renderer.scene.material import Material
+from renderer.scene.scene import Scene
+
+
+def probe(scene: Source, x: int, y: int, *, offscreen: Offscreen | None = None) -> Probe | None:
+    """Return the terms that make the pixel `frame.image[y, x]`, or None if it is background."""
+    with given_or_new(offscreen) as renderer, renderer.shot(scene) as (shot, canvas):
+        width, height = shot.size
+        if not (0 <= x < width and 0 <= y < height):
+            raise SettingError(f"probe: ({x}, {y}) is outside the {width}x{height} picture")
+        return read_probe(shot, canvas, int(x), int(y))
+
+
+def falloff(
+    scene: Scene | None = None,
+    material: Material | None = None,
+    *,
+    eye_angle: float = 0,
+    offscreen: Offscreen | None = None,
+) -> Falloff:
+    """Return reflection against the light's angle, by the scene's lighting file and parameters.
+
+    The material is the first in the scene unless one is given. The eye is `eye_angle` degrees from the normal.
+    """
+    if not -89 <= eye_angle <= 89:
+        raise SettingError(f"eye_angle = {eye_angle}: expected a number from -89 to 89")
+    scene = scene or Scene()
+    obj = scene.objects[0] if scene.objects and material is None else None
+    material = obj.material_named(next(iter(obj.mesh.materials), None)) if obj else material or Material()
+    with given_or_new(offscreen) as renderer, renderer.current() as gpu:
+        return read_falloff(gpu, Canvas(gpu.ctx), scene, obj, material, eye_angle)
+
+
+def given_or_new(offscreen: Offscreen | None) -> AbstractContextManager[Offscreen]:
+    """Return a context manager that closes only an Offscreen that it made."""
+    return nullcontext(offscreen) if offscreen else Offscreen()

@@ -1,0 +1,118 @@
+"""Variants of one scene, for comparing: each is a shading, a lighting model, a shader file, or a few of those."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from renderer.bundled import lighting_models
+from renderer.errors import SettingError, suggest
+from renderer.glsl.roles import SHADER_SUFFIXES, with_partners
+from renderer.scene.kinds import File
+from renderer.scene.scene import SHADINGS, Scene
+
+MAX_VARIANTS = 64
+STAGES = ("vert", "frag", "geom")
+
+Names = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+
+class Variant(NamedTuple):
+    label: str
+    settings: dict[str, Any]  # of a Scene
+
+    def of(self, scene: Scene) -> Scene:
+        """Return a copy of a scene, drawn this way."""
+        twin = scene.replace(objects=[obj.replace() for obj in scene.objects])
+        # A variant that names no stage means the stock ones, since a fragment shader would hide the difference.
+        for owner in (twin, *twin.objects):
+            if owner.frag:
+                owner.update(**dict.fromkeys(STAGES))
+        choose_shaders(twin, self.settings)
+        return twin
+
+
+def choose_shaders(scene: Scene, settings: Mapping[str, Any]) -> None:
+    """Give every object of a scene a shading, a lighting or stages, in place of any that it has of its own."""
+    scene.update(**settings)
+    for obj in scene.objects:
+        obj.update(**dict.fromkeys(settings.keys() & vars(obj).keys()))
+
+
+def settings_for(path: Path, among: list[Path] | None = None) -> dict[str, Any]:
+    """Return the settings that draw with a shader file, and with the other stages that have its name."""
+    path = File().parse(path)
+    if not path.is_file():
+        raise SettingError(f"{path}: no such shader file")
+    if not (roles := with_partners(path, among)):
+        raise SettingError(f"{path}: it has neither main() nor reflection(), so it can only be included")
+    return dict.fromkeys(STAGES) | roles
+
+
+def is_shader(path: Path) -> bool:
+    return path.suffix.lower() in SHADER_SUFFIXES
+
+
+def settings_for_all(paths: Sequence[Path]) -> dict[str, Any]:
+    """Return the settings for shader files that were named together. One alone brings its partners."""
+    settings: dict[str, Any] = {}
+    for path in paths:
+        found = settings_for(path, None if len(paths) == 1 else [])
+        settings = found | settings | {name: file for name, file in found.items() if file}
+    return settings
+
+
+def variants_named(names: Names) -> list[Variant]:
+    """Read "flat,gouraud", "shadings", "lightings", "all", "toon.glsl" or "gouraud+lambert", or a list of those."""
+    if isinstance(names, str):
+        names = [names] if os.path.isfile(names) else [word.strip() for word in names.split(",") if word.strip()]  # noqa: PTH113
+    words = [os.fspath(word) for word in ([names] if isinstance(names, os.PathLike) else names)]
+    if any(word.lower().replace("_", "-") in lighting_models().keys() - SHADINGS for word in words):
+        words = ["phong-lighting" if word.lower() == "phong" else word for word in words]  # as in "phong,blinn-phong"
+    variants = [variant for word in words for variant in _expand(word)]
+    if not 2 <= len(variants) <= MAX_VARIANTS:
+        raise SettingError(f"compare: expected 2 to {MAX_VARIANTS} variants, not {len(variants)}")
+    return variants
+
+
+def shading_variant(name: str) -> Variant:
+    return Variant(f"{name.title()} shading", {"shading": name})
+
+
+def lighting_variant(name: str) -> Variant:
+    return Variant(f"{name} lighting", {"lighting": name})
+
+
+def file_variant(path: Path) -> Variant:
+    return Variant(path.name, settings_for(path))
+
+
+def _expand(word: str) -> list[Variant]:
+    """Return every combination of the parts that `+` joins."""
+    parts = [word] if os.path.isfile(word) else ("lightings+shadings" if word == "all" else word).split("+")  # noqa: PTH113
+    variants = _choices(parts[0].strip())
+    for part in map(str.strip, parts[1:]):
+        part = "phong-lighting" if part.lower() == "phong" and "shading" in variants[0].settings else part
+        variants = [_joined(first, second) for first in variants[: MAX_VARIANTS + 1] for second in _choices(part)]
+    return variants
+
+
+def _joined(first: Variant, second: Variant) -> Variant:
+    chosen = {name: value for name, value in first.settings.items() if value and not second.settings.get(name)}
+    return Variant(f"{first.label}, {second.label}", first.settings | second.settings | chosen)
+
+
+def _choices(word: str) -> list[Variant]:
+    name = word.lower().replace("_", "-")
+    named = {
+        "shadings": [shading_variant(shading) for shading in SHADINGS],
+        "lightings": [lighting_variant(model) for model in lighting_models()],
+        **{model: [lighting_variant(model)] for model in lighting_models()},
+        **{shading: [shading_variant(shading)] for shading in SHADINGS},  # a bare "phong" is the shading
+        "phong-lighting": [lighting_variant("phong")],
+    }
+    if name in named:
+        return named[name]
+    if Path(word).suffix:
+        return [file_variant(Path(word))]
+    raise SettingError(f"compare: '{word}' is no shading, lighting model or shader file{suggest(name, named)}")

@@ -1,0 +1,203 @@
+"""The files behind the scene: opening, stepping through, reloading and saving them."""
+
+import itertools
+import time
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from renderer.bundled import ASSETS
+from renderer.errors import RendererError
+from renderer.formats.inputs import is_scene_file, open_inputs
+from renderer.formats.load import MESH_SUFFIXES, load
+from renderer.formats.progress import Progress
+from renderer.formats.scene_file import parse_scene, read_text
+from renderer.scene.kinds import File
+from renderer.scene.mesh import Mesh
+from renderer.scene.scene import Object, Scene
+from renderer.viewer.loader import Finish, Load
+from renderer.viewer.reloading import apply_edits, files_of, own_textures, reloaded, snapshot
+from renderer.viewer.state import State
+
+_SHADER_SETTINGS = ("shading", "lighting", "vert", "frag", "geom", "parameters", "defines", "include")
+
+
+class Document:
+    """`options` lays the command line over each scene that is read."""
+
+    def __init__(self, state: State, options: Callable[[Scene], Scene], assets: Sequence[Path] = ()) -> None:
+        self.state, self._options, self._assets = state, options, assets
+        self.entries: list[list[Path]] = []  # what can be stepped through
+        self.index = 0
+        self.paths: list[Path] = []  # what the scene was opened from
+        self.load: Load | None = None
+        self.read_at = time.time()
+        self.files = files_of(state.scene)
+        self.wake: Callable[[], None] = lambda: None
+        self.hold_camera: Callable[[], None] = lambda: None  # keeps it from framing a model that has changed
+        self._as_read: dict[str, Any] = {}  # a snapshot
+        self._written: str | None = None  # the text of the last save
+        self._waiting: set[Path] = set()  # changed, and not yet read
+        self._reading: set[Path] = set()
+        self._required = False
+
+    @property
+    def name(self) -> str:
+        return _label(self.paths)
+
+    @property
+    def scene_file(self) -> Path | None:
+        return next(filter(is_scene_file, self.paths), None)
+
+    def open(self, inputs: Sequence[Path]) -> None:
+        """Several files are shown together first, as `render` would draw them, and then one by one."""
+        files = [file for path in inputs for file in (_models_in(path) if path.is_dir() else [path])]
+        together = files == list(inputs) and len(files) > 1 and sum(map(is_scene_file, files)) < 2
+        self.entries, self.index = [files] * together + [[file] for file in files], 0
+        # With nothing else to show, a file that cannot be read ends the run.
+        self._required = not (self.paths or self.state.scene.objects or self.load) and (together or len(files) == 1)
+        self.step(0)
+
+    def step(self, count: int) -> None:
+        if self.entries and (len(self.entries) > 1 or not count):
+            self.index, self._required = (self.index + count) % len(self.entries), self._required and not count
+            self._start(_label(self.entries[self.index]), partial(self._open, self.entries[self.index]), set())
+
+    def poll(self, changed: Iterable[Path] = ()) -> None:
+        """Put a finished load in place, and start on the files that have changed."""
+        self._waiting |= self.files.intersection(changed)
+        if self.load and (outcome := self.load.outcome):
+            self.load = None
+            if not isinstance(outcome, RendererError):
+                outcome()
+                self.files = files_of(self.state.scene) | set(filter(is_scene_file, self.paths))
+                self._reading, self._required = set(), False
+                self.state.set_error("reload", "")
+                self.state.changed()
+            elif self._required:
+                raise outcome
+            elif self._reading:
+                self.state.set_error("reload", str(outcome))
+            else:
+                self.state.complain(outcome)
+        if self._waiting and not self.load:
+            changed, self._waiting = self._waiting | self._reading, set()  # with those of a reload that failed
+            self._start(_label(sorted(changed)), partial(self._reload, self.state.scene.replace(), changed), changed)
+
+    def wait(self, seconds: float) -> None:
+        if self.load:
+            self.load.wait(seconds)
+        self.poll()
+
+    def close(self) -> None:
+        if self.load:
+            self.load.cancel()
+
+    def save(self, scene: Scene) -> Path:
+        """Write to the scene file that was opened or last saved, or else under a new name in the working folder."""
+        from renderer.formats.scene_writer import save_scene
+
+        path = self.scene_file
+        if path and not path.is_relative_to(ASSETS):
+            save_scene(scene, path)
+        else:
+            path = write_new(self.paths, ".toml", partial(save_scene, scene))
+        self.paths, self._written = [path], read_text(path)
+        self.files, self.read_at = self.files | {path}, time.time()
+        self._as_read = snapshot(self._options(self._read_scene(self._written, [path], _unread)))
+        return path
+
+    def _start(self, label: str, work: Callable[[Progress], Finish], reading: set[Path]) -> None:
+        if self.load:
+            self.load.cancel()
+        self._reading, self.read_at = reading, time.time()
+        self.load = Load(label, work, lambda: self.wake())
+
+    def _open(self, paths: list[Path], progress: Progress) -> Finish:
+        scene = self._options(open_inputs(paths, self._assets, progress))
+
+        def finish() -> None:
+            old, self._as_read = self.state.scene, snapshot(scene)
+            if old.objects and not any(map(is_scene_file, paths)):  # a bare model is shown as the last one was
+                names = _SHADER_SETTINGS if self.scene_file else vars(old).keys() - {"objects", "camera"}
+                scene.update(**{name: value for name, value in vars(old).items() if name in names})
+            self.state.scene, self.paths = scene, [File().parse(path) for path in paths]
+            self._written, self._waiting, self.state.notice = None, set(), None
+
+        return finish
+
+    def _reload(self, scene: Scene, changed: set[Path], progress: Progress) -> Finish:
+        from renderer.formats.images import read_pixels
+
+        meshes = {obj.mesh: obj.mesh for obj in scene.objects}
+        for mesh in meshes:
+            if changed.intersection(mesh.sources):
+                meshes[mesh] = reloaded(mesh, changed, scene.assets, progress)
+        pixels = {path: read_pixels(path) for path in changed & {texture.path for texture in own_textures(scene)}}
+        by_path = {mesh.path: mesh for mesh in meshes.values()}
+
+        def mesh_at(file: Path, folders: Iterable[Path]) -> Mesh:
+            if file not in by_path:
+                by_path[file] = load(file, assets=[*folders, *self._assets], progress=progress)
+            return by_path[file]
+
+        text = read_text(file) if (file := self.scene_file) and file in changed else self._written
+        edited = self._options(self._read_scene(text, self.paths, mesh_at)) if text and text != self._written else None
+
+        def finish() -> None:
+            current = self.state.scene
+            self.hold_camera()
+            for obj in current.objects:
+                obj.mesh = meshes.get(obj.mesh, obj.mesh)
+            for texture in own_textures(current):
+                texture.pixels = pixels.get(texture.path or Path(), texture.pixels)
+            if edited:
+                before, self._as_read, self._written = self._as_read, snapshot(edited), None
+                apply_edits(current, before, edited)
+
+        return finish
+
+    def _read_scene(self, text: str, paths: list[Path], mesh_at: Callable[[Path, Iterable[Path]], Mesh]) -> Scene:
+        scene = parse_scene(text, next(filter(is_scene_file, paths)), mesh_at)
+        scene.objects += [Object(mesh_at(path, scene.assets)) for path in paths if not is_scene_file(path)]
+        if self._assets:
+            scene.assets = (*scene.assets, *self._assets)
+        return scene
+
+
+def write_new(named_after: Sequence[Path], suffix: str, write: Callable[[Path], None]) -> Path:
+    """Write a file in the working folder, under a name that nothing else has."""
+    stem = named_after[0].stem if named_after else "scene"
+    for number in itertools.count(1):
+        path = Path(f"{stem}-{number}{suffix}" if number > 1 else stem + suffix).absolute()
+        try:
+            path.touch(exist_ok=False)
+            break
+        except FileExistsError:
+            continue
+        except OSError as error:
+            raise RendererError(f"{path}: cannot write it: {error.strerror}") from None
+    try:
+        write(path)
+    except BaseException:
+        path.unlink()
+        raise
+    return path
+
+
+def _unread(file: Path, _: Iterable[Path]) -> Mesh:
+    return Mesh([[0, 0, 0]], path=file)  # type: ignore[arg-type]
+
+
+def _models_in(folder: Path) -> list[Path]:
+    """Return the models and scenes in a folder or, if it has none, in the folders below it."""
+    for pattern in ("*", "*/*"):
+        found = [path for path in folder.glob(pattern) if path.suffix.lower() in MESH_SUFFIXES or is_scene_file(path)]
+        if found := [path for path in found if not path.name.startswith(".")]:
+            return sorted(found, key=lambda path: str(path).lower())
+    raise RendererError(f"{folder}: this folder holds no mesh or scene file")
+
+
+def _label(paths: Sequence[Path]) -> str:
+    return f"{paths[0].name}{f' and {len(paths) - 1} more' * (len(paths) > 1)}" if paths else "scene"

@@ -1,0 +1,58 @@
+"""Opening the window. The files are read while it opens, and while the rest of the viewer is imported."""
+
+import contextlib
+import os
+import threading
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from renderer.bundled import DEFAULT_SCENE
+from renderer.formats.inputs import Source, as_scene
+from renderer.headless.variants import Names, variants_named
+from renderer.scene.scene import Scene
+from renderer.viewer.document import Document
+from renderer.viewer.state import State
+
+if TYPE_CHECKING:
+    from renderer.viewer.app import Viewer
+
+_QUICK_SECONDS = 0.3  # a load that takes longer shows its progress in the window
+
+
+def view(scene: Source | None = None, *, compare: Names | None = None, ui: bool = True) -> Scene:
+    """Open the window on a Scene, a mesh or a file, and return the scene as it is when the window closes.
+
+    A Scene is edited in place. Call this from the main thread.
+    """
+    is_file = scene is None or isinstance(scene, str | os.PathLike)
+    state = State() if scene is None or is_file else State(as_scene(scene))
+    if compare:
+        state.comparison.on, state.comparison.variants = True, variants_named(compare)
+    document = Document(state, lambda opened: opened)
+    if is_file:
+        document.open([Path(scene or DEFAULT_SCENE).expanduser()])  # type: ignore[arg-type]
+    run(document, ui)
+    return state.scene
+
+
+def run(document: Document, ui: bool) -> None:
+    with opened(document, ui) as viewer:
+        while viewer.is_open:
+            viewer.tick()
+
+
+@contextlib.contextmanager
+def opened(document: Document, ui: bool) -> Iterator["Viewer"]:
+    with contextlib.ExitStack() as cleanup:
+        cleanup.callback(document.close)
+        threading.Thread(target=import_module, args=["renderer.gpu.present"], daemon=True).start()
+        try:
+            from renderer.viewer.window import Window
+
+            window = cleanup.enter_context(contextlib.closing(Window()))
+            from renderer.viewer.app import Viewer
+        finally:  # a bad file is the first thing to mend, so its error comes before any about the display
+            document.wait(_QUICK_SECONDS)
+        yield cleanup.enter_context(contextlib.closing(Viewer(window, document, ui)))

@@ -1,0 +1,84 @@
+"""Where the pictures are in the window. Positions are in pixels from its top left."""
+
+import math
+
+import numpy as np
+
+from renderer.scene.camera import Camera
+from renderer.scene.placement import Array, Bounds
+from renderer.scene.scene import Scene
+from renderer.scene.view import View, eye_and_target, view_of
+from renderer.viewer import navigation
+from renderer.viewer.state import State
+
+PANEL_WIDTH = 320  # at a scale of 1
+PANEL_COLOR = 0.105, 0.112, 0.13
+
+
+class Layout:
+    """The area that the panel leaves holds one pane for each variant. All have one size and one camera.
+
+    Under a wipe or a difference, the panes lie on top of each other.
+    """
+
+    def __init__(self, state: State, window: tuple[int, int], scale: float, bounds: Bounds) -> None:
+        self.state, self.scale, self.bounds = state, scale, bounds
+        self.panel_width = min(round(PANEL_WIDTH * scale), window[0] * 2 // 3) if state.panel else 0
+        self.area = width, height = max(window[0] - self.panel_width, 1), max(window[1], 1)
+        self.variants = state.comparison.shown
+        self.arrangement = state.comparison.arrangement if self.variants else None
+        count = len(self.variants) or 1
+
+        self.size, self.corners = self.area, [(0, 0)] * count
+        if self.arrangement == "side by side":
+            fits = {n: min(width / n / self._shape(), height / math.ceil(count / n)) for n in range(1, count + 1)}
+            columns = max(fits, key=lambda n: fits[n] * (1 if count % n else 1.3))  # an empty cell looks like a fault
+            self.size = max(width // columns, 1), max(height // math.ceil(count / columns), 1)
+            self.corners = [(k % columns * self.size[0], k // columns * self.size[1]) for k in range(count)]
+
+    def scenes(self) -> list[Scene]:
+        base = self.state.scene.replace(camera=self.camera(), size=self.size)
+        return [variant.of(base) for variant in self.variants] or [base]
+
+    def camera(self, size: tuple[int, int] | None = None) -> Camera:
+        """Return the scene's camera, with a wider view if a pane is too narrow for what it should show."""
+        camera, (width, height) = self.state.scene.camera, size or self.size
+        wider = self._shape() * height / width
+        if (width, height) == self.area and wider <= 1.001:
+            return camera
+        eye, target = eye_and_target(camera, self.bounds, self.area[0] / self.area[1])
+        fov = 2 * math.degrees(math.atan(math.tan(math.radians(camera.fov) / 2) * max(wider, 1)))
+        return camera.replace(eye=eye, target=target, fov=min(fov, 179))
+
+    def view(self) -> View:
+        return view_of(self.camera(), self.bounds, self.size[0] / self.size[1])
+
+    def span(self, pane: int) -> tuple[int, int]:
+        """Return the first column of a pane that is seen, and the one after its last."""
+        if self.arrangement != "wipe":
+            return 0, self.size[0]
+        left, right = [0, *self.state.comparison.wipes, 1][pane : pane + 2]
+        return round(left * self.size[0]), round(right * self.size[0])
+
+    def pane_at(self, position: Array) -> int:
+        """Return the pane that is seen at a position, or else the last."""
+        for pane in reversed(range(len(self.corners))):
+            x, y = position - self.corners[pane]
+            if self.span(pane)[0] <= x < self.span(pane)[1] and 0 <= y < self.size[1]:
+                return pane
+        return len(self.corners) - 1
+
+    def ndc(self, position: Array, pane: int) -> Array:
+        coordinates: Array = ((position - self.corners[pane]) / self.size * 2 - 1) * (1, -1)
+        return coordinates
+
+    def position(self, view: View, point: Array, pane: int) -> Array | None:
+        """Return where a point of the world appears, or None if it is behind the eye."""
+        ndc = navigation.project(view, point)
+        return None if ndc is None else (ndc * (1, -1) + 1) / 2 * self.size + self.corners[pane]
+
+    def _shape(self) -> float:
+        """Return the width over the height that the model needs."""
+        x, y, z = self.bounds.high - self.bounds.low
+        widest = max(self.area[0] / self.area[1], self.state.composed_for)
+        return float(min(max(max(x, z) / y, 1) if y > 0 else np.inf, widest))

@@ -1,0 +1,74 @@
+"""Moving a camera. Each function takes the view that the camera gives now, and edits the camera."""
+
+import math
+
+import numpy as np
+from pyrr import matrix33
+
+from renderer.scene.camera import Camera
+from renderer.scene.placement import Array, Bounds
+from renderer.scene.view import View
+
+_STEEPEST = math.radians(89.9)  # at the pole itself, the camera would forget which way it faces
+_NEAREST, _FARTHEST = 1e-4, 1e4  # in radii of the scene
+
+
+def place(camera: Camera, eye: Array, target: Array) -> None:
+    camera.update(eye=eye, target=target)
+
+
+def orbit(camera: Camera, view: View, around: float, above: float) -> None:
+    """Turn about the target by these degrees, and stop short of the poles."""
+    up = np.divide(camera.up, math.hypot(*camera.up))
+    right, _, back = view.view_from_world[:3, :3]
+    level = np.cross(right, up) @ matrix33.create_from_axis_rotation(up, math.radians(around))
+    elevation = np.clip(math.asin(np.clip(back @ up, -1, 1)) + math.radians(above), -_STEEPEST, _STEEPEST)
+    back = math.cos(elevation) * level / np.linalg.norm(level) + math.sin(elevation) * up
+    place(camera, view.target + math.dist(view.eye, view.target) * back, view.target)
+
+
+def pan(camera: Camera, view: View, start: Array, end: Array) -> None:
+    """Carry what is at `start` to `end`, both in normalised device coordinates, at the target's depth."""
+    step = unproject(view, start, view.target) - unproject(view, end, view.target)
+    place(camera, view.eye + step, view.target + step)
+
+
+def zoom(camera: Camera, view: View, bounds: Bounds, factor: float, cursor: Array) -> None:
+    """Multiply the distance to the target. Whatever is under the cursor stays there."""
+    radii = math.dist(view.eye, view.target) / bounds.radius
+    factor = float(np.clip(factor, min(_NEAREST / radii, 1), max(_FARTHEST / radii, 1)))
+    fixed = unproject(view, cursor, view.target)
+    place(camera, fixed + (view.eye - fixed) * factor, fixed + (view.target - fixed) * factor)
+
+
+def set_pivot(camera: Camera, view: View, point: Array) -> None:
+    """Slide sideways until `point` is the target."""
+    back = view.view_from_world[2, :3]
+    depth = (view.eye - point) @ back if view.perspective else math.dist(view.eye, view.target)
+    place(camera, point + depth * back, point)
+
+
+def frame(camera: Camera, view: View) -> None:
+    """Show the whole model, from the same side."""
+    x, y, z = view.view_from_world[2, :3].tolist()
+    camera.update(eye=None, target=None, orbit=np.degrees([math.atan2(x, z), math.atan2(y, math.hypot(x, z))]))
+
+
+def look_from(camera: Camera, around: float, above: float) -> None:
+    camera.update(eye=None, target=None, orbit=(around, above))
+    vars(camera).pop("up", None)
+
+
+def project(view: View, point: Array) -> Array | None:
+    """Return a point's normalised device coordinates, or None if it is behind the eye."""
+    clip = view.clip_from_world @ (*point, 1)
+    return clip[:2] / clip[3] if clip[3] > 0 else None
+
+
+def unproject(view: View, ndc: Array, level_with: Array) -> Array:
+    """Return the point that appears at `ndc` and is as deep in the view as `level_with`."""
+    depth = view.view_from_world[2] @ (*level_with, 1)
+    on_axis = view.clip_from_view @ (0, 0, depth, 1)
+    across = (ndc * on_axis[3] - on_axis[:2]) / view.clip_from_view.diagonal()[:2]
+    point: Array = view.world_from_view[:3] @ (*across, depth, 1)
+    return point

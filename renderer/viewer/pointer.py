@@ -1,0 +1,114 @@
+"""What the mouse does over the picture."""
+
+import math
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from renderer.scene.placement import Array
+from renderer.viewer import light_handles, navigation
+
+if TYPE_CHECKING:
+    from renderer.viewer.app import Viewer
+
+GESTURES = {
+    "Left drag": "orbit",
+    "Right or middle drag": "pan (Shift and left too)",
+    "Wheel": "zoom to the cursor",
+    "Click": "probe a pixel",
+    "Double click": "set the pivot",
+    "Drop a file": "open a mesh, scene or shader",
+}
+
+_DEGREES_A_PIXEL = 0.4
+_ZOOM_A_NOTCH = 0.87
+_SLOP = 4  # pixels that a click may wander
+_DOUBLE_CLICK_SECONDS = 0.35
+
+Drag = Callable[[Array, Array], None]  # takes the last position and the new one
+
+
+class Pointer:
+    def __init__(self, viewer: "Viewer") -> None:
+        self._viewer, self._state = viewer, viewer.state
+        self.position = np.zeros(2)
+        self.button: int | None = None  # the one that is held
+        self._drag: Drag = self._orbit
+        self._pane, self._pressed_at, self._wandered = 0, self.position, False
+        self._clicked_at, self._clicked_when = self.position, -math.inf
+
+    def press(self, button: int, pans: bool) -> None:
+        if self.button is None:
+            self.button, self._pressed_at, self._wandered = button, self.position, False
+            self._pane = self._viewer.layout().pane_at(self.position)
+            self._drag = self._pan if pans else self.grip() or self._orbit
+
+    def move(self, position: Array) -> None:
+        last, self.position = self.position if self._wandered else self._pressed_at, position
+        if self.button is not None and (self._wandered or not self._near(self._pressed_at, _SLOP)):
+            self._wandered, self._pane = True, min(self._pane, len(self._viewer.layout().corners) - 1)
+            self._drag(last, position)
+
+    def release(self, button: int) -> None:
+        if button == self.button:
+            self.button = None
+            if self._drag == self._orbit and not self._wandered:
+                self._click()
+
+    def scroll(self, notches: float) -> None:
+        layout = self._viewer.layout()
+        cursor = layout.ndc(self.position, layout.pane_at(self.position))
+        navigation.zoom(self._state.scene.camera, layout.view(), layout.bounds, _ZOOM_A_NOTCH**notches, cursor)
+        self._state.changed(moving=True)
+
+    def grip(self) -> Drag | None:
+        """Return how to drag the light or the wipe that is under the cursor, if one is."""
+        layout = self._viewer.layout()
+        for index, at in light_handles.handles(layout, layout.pane_at(self.position)).items():
+            if self._near(at, 1.4 * light_handles.RADIUS):
+                return partial(self._move_light, index)
+        for index, share in enumerate(self._state.comparison.wipes if layout.arrangement == "wipe" else ()):
+            if abs(share * layout.size[0] - self.position[0]) < 10 * layout.scale:
+                return partial(self._move_wipe, index)
+        return None
+
+    def _near(self, position: Array, pixels: float) -> bool:
+        return math.dist(position, self.position) <= pixels * self._viewer.window.scale
+
+    def _click(self) -> None:
+        viewer, now = self._viewer, time.monotonic()
+        layout = viewer.up_to_date()
+        if now - self._clicked_when < _DOUBLE_CLICK_SECONDS and self._near(self._clicked_at, _SLOP):
+            viewer.inspector.probe, self._clicked_when = None, -math.inf
+            if (point := viewer.inspector.point_at(layout, self.position)) is not None:
+                navigation.set_pivot(self._state.scene.camera, layout.view(), point)
+                self._state.changed()
+            return
+        if viewer.has_ui:
+            viewer.inspector.probe_at(layout, self.position)
+        self._clicked_at, self._clicked_when = self.position, time.monotonic()  # probing may have taken a while
+
+    def _orbit(self, last: Array, position: Array) -> None:
+        layout = self._viewer.layout()
+        right, down = (position - last) * _DEGREES_A_PIXEL / layout.scale
+        navigation.orbit(self._state.scene.camera, layout.view(), -right, down)
+        self._state.changed(moving=True)
+
+    def _pan(self, last: Array, position: Array) -> None:
+        layout = self._viewer.layout()
+        navigation.pan(self._state.scene.camera, layout.view(), layout.ndc(last, 0), layout.ndc(position, 0))
+        self._state.changed(moving=True)
+
+    def _move_light(self, index: int, _: Array, position: Array) -> None:
+        layout = self._viewer.layout()
+        light_handles.drag(layout, index, layout.ndc(position, self._pane))
+        self._state.changed(moving=True)
+
+    def _move_wipe(self, index: int, _: Array, position: Array) -> None:
+        wipes = self._state.comparison.wipes
+        if index < len(wipes):
+            low, high = [0.01, *wipes, 0.99][index : index + 3 : 2]
+            wipes[index] = float(np.clip(position[0] / self._viewer.layout().size[0], low, high))

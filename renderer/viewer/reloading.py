@@ -1,0 +1,98 @@
+"""Bringing a scene up to date with its files, while keeping whatever did not change."""
+
+import copy
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from renderer.formats.load import load
+from renderer.formats.model_files import ModelFiles
+from renderer.formats.progress import Progress
+from renderer.formats.scene_file import is_picture_name
+from renderer.scene.kinds import File
+from renderer.scene.material import Texture
+from renderer.scene.mesh import Mesh
+from renderer.scene.scene import Scene
+from renderer.scene.settings import Settings
+
+_POSE = ("eye", "target", "orbit")
+
+
+def files_of(scene: Scene) -> set[Path]:
+    """Return the files of a scene's meshes, materials and pictures."""
+    values = [value for owner in (scene, *scene.objects) for value in owner.parameters.values()]
+    pictures = [value.path if isinstance(value, Texture) else value for value in (*values, *own_textures(scene))]
+    files = {File().parse(name) for name in pictures if isinstance(name, Path) or is_picture_name(name)}
+    return files.union(*(mesh.sources for mesh in {obj.mesh for obj in scene.objects}))
+
+
+def own_textures(scene: Scene) -> Iterator[Texture]:
+    """Yield the textures that a scene lays over those of its meshes."""
+    for obj in scene.objects:
+        for material in filter(None, (obj.material, *obj.materials.values())):
+            yield from material.maps().values()
+
+
+def reloaded(mesh: Mesh, changed: set[Path], assets: Sequence[Path], progress: Progress) -> Mesh:
+    """Read a mesh again. Arrays that come out the same are the old ones, which the GPU already has."""
+    path = mesh.sources[0]
+    fresh = (path not in changed and _with_new_materials(mesh, assets)) or load(path, assets=assets, progress=progress)
+    for name, array in fresh.arrays().items():
+        if (old := getattr(mesh, name)) is not array and np.array_equal(old, array):
+            vars(fresh)[name] = old
+    pixels = {texture.path: texture.pixels for old in mesh.materials.values() for texture in old.maps().values()}
+    for texture in (texture for material in fresh.materials.values() for texture in material.maps().values()):
+        if np.array_equal(pixels.get(texture.path, ()), texture.pixels):
+            vars(texture)["pixels"] = pixels[texture.path]
+    return fresh
+
+
+def _with_new_materials(mesh: Mesh, assets: Sequence[Path]) -> Mesh | None:
+    """Read only the MTL files and their pictures. A mesh that lacks a material has forgotten its name, so cannot."""
+    from renderer.formats.mtl.libraries import attach_materials
+
+    files, twin = ModelFiles(mesh.sources[0], assets), copy.copy(mesh)
+    libraries = [str(path) for path in mesh.sources if path.suffix.lower() == ".mtl"]
+    if mesh.problems or not libraries or not all(part.material for part in mesh.parts):
+        return None
+    attach_materials(twin, libraries, files)
+    twin.sources = list(files.sources)
+    return None if files.problems else twin
+
+
+def snapshot(value: Any) -> Any:
+    """Return scene data as plain values, in which meshes and pictures are their paths."""
+    if isinstance(value, Settings):
+        return {"": type(value)} | snapshot({name: own for name, own in vars(value).items() if name != "pixels"})
+    if isinstance(value, dict):
+        return {name: snapshot(own) for name, own in value.items()}
+    if isinstance(value, list):
+        return [snapshot(item) for item in value]
+    return value.path if isinstance(value, Mesh) else value
+
+
+def apply_edits(scene: Scene, before: dict[str, Any], after: Scene) -> None:
+    """Make in `scene` the edits that turned a file's snapshot `before` into `after`. Edits made here stay."""
+    _merged(scene, before, after)
+    if any(before["camera"].get(name) != vars(after.camera).get(name) for name in _POSE):
+        scene.camera.update(**{name: getattr(after.camera, name) for name in _POSE})
+
+
+def _merged(current: Any, before: Any, after: Any) -> Any:
+    if before == snapshot(after):
+        return current
+    if type(current) is not type(after) or isinstance(after, Texture):
+        return after
+    if isinstance(after, list) and isinstance(before, list) and len(current) == len(before) == len(after):
+        return [_merged(*triple) for triple in zip(current, before, after, strict=True)]
+    if not (isinstance(after, Settings | dict) and isinstance(before, dict)):
+        return after
+    values, new = (vars(current), vars(after)) if isinstance(after, Settings) else (current, after)
+    for name in before.keys() - new.keys():
+        values.pop(name, None)
+    for name, value in new.items():
+        if (merged := _merged(values.get(name), before.get(name), value)) is not None or name in values:
+            values[name] = merged
+    return current

@@ -1,0 +1,76 @@
+"""What the window shows: a scene, and the little that is not part of one."""
+
+import sys
+import time
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from renderer.headless.variants import Variant, variants_named
+from renderer.scene.scene import Scene
+
+ARRANGEMENTS = ("side by side", "wipe", "difference")
+
+
+@dataclass
+class Comparison:
+    on: bool = False
+    variants: list[Variant] = field(default_factory=lambda: variants_named("shadings"))
+    arrangement: str = ARRANGEMENTS[0]
+    gain: float = 8  # of the difference
+    _wipes: list[float] = field(default_factory=list)
+
+    @property
+    def shown(self) -> list[Variant]:
+        """The variants that are drawn. A difference is between the last two."""
+        if not self.on or len(self.variants) < 2:
+            return []
+        return self.variants[-2:] if self.arrangement == "difference" else self.variants
+
+    @property
+    def wipes(self) -> list[float]:
+        """Where each variant gives way to the next, as a share of the picture's width."""
+        count = len(self.variants)
+        if len(self._wipes) != count - 1:
+            self._wipes = [number / count for number in range(1, count)]
+        return self._wipes
+
+
+class Notice(NamedTuple):
+    text: str
+    bad: bool
+    until: float
+
+
+@dataclass
+class State:
+    scene: Scene = field(default_factory=Scene)
+    comparison: Comparison = field(default_factory=Comparison)
+    panel: bool = True
+    help: bool = False
+    light_handles: bool = False  # the panel's lights are open
+    spinning: bool = False
+    playing: bool = True  # u_Time advances
+    closing: bool = False
+    composed_for: float = 0  # the aspect ratio that the scene's own camera was set up for; 0 if it frames the model
+
+    stale: bool = True  # the scene has changed since it was drawn
+    moving: bool = False  # and more changes are about to follow
+    notice: Notice | None = None
+    errors: dict[str, str] = field(default_factory=dict)  # by what failed; each stays until that works again
+
+    def changed(self, moving: bool = False) -> None:
+        self.stale, self.moving = True, moving
+
+    def say(self, text: str) -> None:
+        self.notice = Notice(text, False, time.monotonic() + 2.5)
+
+    def complain(self, error: Exception) -> None:
+        """Report a failure that is over, such as a file that could not be opened."""
+        print(error, file=sys.stderr)
+        self.notice = Notice(str(error), True, time.monotonic() + 10)
+
+    def set_error(self, what: str, message: str) -> None:
+        """Report a failure that lasts, or with no message its end."""
+        if message and message != self.errors.get(what):
+            print(message, file=sys.stderr)
+        self.errors = {key: text for key, text in (self.errors | {what: message}).items() if text}

@@ -1,0 +1,71 @@
+"""The controls of a comparison: its arrangement and its variants."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from slimgui import imgui
+
+from renderer.bundled import lighting_models
+from renderer.headless.variants import STAGES, Variant, lighting_variant, shading_variant
+from renderer.scene.scene import SHADINGS, Scene
+from renderer.viewer import actions
+from renderer.viewer.state import ARRANGEMENTS, State
+from renderer.viewer.ui.form import Form
+
+if TYPE_CHECKING:
+    from renderer.viewer.app import Viewer
+
+_HINTS = {
+    "side by side": "several variants of the scene, with one camera (C)",
+    "wipe": "the variants in one picture; drag the lines between them (D)",
+    "difference": "how far apart the last two variants are, amplified (D)",
+}
+_MOST_VARIANTS = 16
+
+
+def build_comparison(viewer: "Viewer", form: Form) -> None:
+    state, comparison = viewer.state, viewer.state.comparison
+    imgui.separator_text("Compare")
+    form.buttons(
+        ("Off", "one picture (C)", partial(_arrange, state, None)),
+        *((name.capitalize(), _HINTS[name], partial(_arrange, state, name)) for name in ARRANGEMENTS),
+        lit=1 + ARRANGEMENTS.index(comparison.arrangement) if comparison.on else 0,
+    )
+    if not comparison.on:
+        return
+    options = [*map(shading_variant, SHADINGS), *map(lighting_variant, lighting_models()), *_own(state.scene)]
+    variants = comparison.variants
+    for index, variant in enumerate(list(variants)):
+        imgui.push_id(index)
+        imgui.set_next_item_width(-imgui.get_frame_height() - imgui.get_style().item_spacing[0])
+        if (picked := form.choice("##variant", variant.label, [option.label for option in options])) is not None:
+            variants[index] = options[picked]
+            state.changed()
+        imgui.same_line()
+        imgui.begin_disabled(len(variants) <= 2)
+        form.buttons(("x", "remove this variant", partial(_replace, state, variants[:index] + variants[index + 1 :])))
+        imgui.end_disabled()
+        imgui.pop_id()
+    if len(variants) < _MOST_VARIANTS:
+        unused = next((option for option in reversed(options) if option not in variants), options[0])
+        add = partial(_replace, state, [*variants, unused])
+        form.buttons(("Add a variant", "or drop a shader file on the window", add))
+    if comparison.arrangement == "difference":
+        flags = imgui.SliderFlags.LOGARITHMIC | imgui.SliderFlags.ALWAYS_CLAMP
+        comparison.gain = imgui.slider_float(form.label("gain"), comparison.gain, 1, 255, "x %.0f", flags)[1]
+
+
+def _own(scene: Scene) -> list[Variant]:
+    """Return the user's shader as a variant, if the scene has one."""
+    path = actions.shader_file(scene)
+    return [Variant(path.name, {name: getattr(scene, name) for name in (*STAGES, "lighting")})] if path else []
+
+
+def _arrange(state: State, arrangement: str | None) -> None:
+    state.comparison.on, state.comparison.arrangement = bool(arrangement), arrangement or state.comparison.arrangement
+    state.changed()
+
+
+def _replace(state: State, variants: list[Variant]) -> None:
+    state.comparison.variants = variants
+    state.changed()

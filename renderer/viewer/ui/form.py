@@ -1,0 +1,157 @@
+"""Rows of controls. The control for a setting is made from its declaration: its kind, help and default."""
+
+import contextlib
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from slimgui import imgui
+
+from renderer.errors import SettingError
+from renderer.scene import kinds
+from renderer.scene.color import linear_from_srgb, srgb_from_linear
+from renderer.scene.settings import Settings
+from renderer.viewer.state import State
+from renderer.viewer.ui.theme import em
+from renderer.viewer.words import printable
+
+_LABEL_WIDTH = 5.6  # ems
+# The useful part of a wide range. Ctrl+click types any value.
+_SLIDERS = {"shininess": (1, 1000), "intensity": (0, 4), "fov": (5, 120), "exposure": (-4, 4)}
+_IN_WORLD_UNITS = ("eye", "target", "position", "translate", "aperture", "focus")
+_COLOR_FLAGS = imgui.ColorEditFlags.NO_OPTIONS | imgui.ColorEditFlags.DISPLAY_HEX | imgui.ColorEditFlags.NO_TOOLTIP
+
+
+class Form:
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.hint = ""  # about the control under the cursor
+        self.radius = 1.0  # of the scene, which sets how fast a length is dragged
+        self.asked: list[Callable[[], object]] = []  # done after the frame, where a failure cannot unbalance ImGui
+
+    def label(self, text: str) -> str:
+        """Start a row, and return the id for its control."""
+        imgui.align_text_to_frame_padding()
+        imgui.text_disabled(text)
+        if imgui.calc_text_size(text)[0] < em(_LABEL_WIDTH - 0.2):
+            imgui.same_line(em(_LABEL_WIDTH))
+        else:
+            imgui.set_cursor_pos_x(em(_LABEL_WIDTH))
+        imgui.set_next_item_width(-1)
+        return f"##{text}"
+
+    def explain(self, hint: str) -> None:
+        if imgui.is_item_hovered(imgui.HoveredFlags.ALLOW_WHEN_DISABLED):
+            self.hint = hint
+
+    def changed(self) -> None:
+        self.state.changed(moving=imgui.is_any_item_active() and imgui.is_mouse_down(imgui.MouseButton.LEFT))
+
+    def buttons(self, *choices: tuple[str, str, Callable[[], object]], lit: int | None = None) -> None:
+        """Fill the rest of a row with buttons, each a label, a hint and an action."""
+        gap = imgui.get_style().item_inner_spacing[0]
+        needed = [imgui.calc_text_size(label, True)[0] for label, _, _ in choices]
+        spare = (imgui.get_content_region_avail()[0] - sum(needed) - gap * (len(choices) - 1)) / len(choices)
+        for index, (label, hint, action) in enumerate(choices):
+            if index:
+                imgui.same_line(0, gap)
+            color = imgui.get_style().colors[imgui.Col.BUTTON_ACTIVE]
+            tinted = (imgui.Col.BUTTON, imgui.Col.BUTTON_HOVERED) if index == lit else ()
+            for part in tinted:
+                imgui.push_style_color(part, color)
+            if imgui.button(label, (max(needed[index] + spare, 1), 0)):
+                self.asked.append(action)
+            imgui.pop_style_color(len(tinted))
+            self.explain(hint)
+
+    def check(self, label: str, value: bool, hint: str) -> bool:
+        value = imgui.checkbox(label, value)[1]
+        self.explain(hint)
+        return value
+
+    def flags(self, owner: Settings, *names: str) -> None:
+        """Add a row of check boxes."""
+        for index, name in enumerate(names):
+            if index:
+                imgui.same_line(index * imgui.get_window_width() / len(names))
+            old = getattr(owner, name)
+            if self.check(name.replace("_", " "), old, owner.declared[name].help) != old:
+                setattr(owner, name, not old)
+                self.state.changed()
+
+    def settings(self, owner: Settings, *names: str, shown: Settings | None = None) -> bool:
+        """Add a row for each setting, and return whether any changed. `shown` gives the values, if `owner` does not."""
+        return any([self._setting(owner, name, getattr(shown or owner, name)) for name in names])  # noqa: C419
+
+    def choice(self, id_: str, current: str, options: Sequence[str]) -> int | None:
+        """Add a drop-down list, and return the index of the option that was picked, if one was."""
+        picked = None
+        if imgui.begin_combo(id_, printable(current), imgui.ComboFlags.HEIGHT_LARGE):
+            for index, option in enumerate(options):
+                if imgui.selectable(f"{printable(option)}##{index}", option == current)[0]:
+                    picked = index
+            imgui.end_combo()
+        return picked
+
+    def _setting(self, owner: Settings, name: str, value: Any) -> bool:
+        kind, purpose, _ = owner.declared[name]
+        id_ = self.label(name.replace("_", " "))
+        speed = 0.5 if name == "rotate" else 0.005 * (self.radius if name in _IN_WORLD_UNITS else 1)
+        new: Any
+        if isinstance(kind, kinds.Choice):
+            new = None if (index := self.choice(id_, value, kind.options)) is None else kind.options[index]
+        elif isinstance(kind, kinds.Color):
+            new = edit_color(id_, value, linear=True)
+        elif isinstance(kind, kinds.Number):
+            limits = _SLIDERS.get(name, (kind.low, kind.high) if kind.high < math.inf else None)
+            text = "auto" if value is None else "%.4g"
+            new = edit_numbers(id_, [value or 0], limits, speed, text, logarithmic=name == "shininess")
+            new = new and min(max(new[0], kind.low), kind.high)
+        else:
+            new = edit_numbers(id_, value, None, speed)
+        self.explain(f"{purpose}. Right click resets it.")
+        if imgui.is_item_clicked(imgui.MouseButton.RIGHT):
+            vars(owner).pop(name, None)
+        elif new is None:
+            return False
+        else:
+            with contextlib.suppress(SettingError):  # such as a direction dragged through zero
+                setattr(owner, name, new)
+        self.changed()
+        return True
+
+
+def edit_color(id_: str, color: Sequence[float], linear: bool) -> list[float] | None:
+    """Show a colour as sRGB, and return it if it was edited."""
+    shown = [*(srgb_from_linear(color[:3]).tolist() if linear else color[:3]), *color[3:]]
+    edit: Any = imgui.color_edit4 if len(color) == 4 else imgui.color_edit3
+    edited, new = edit(id_, tuple(shown), _COLOR_FLAGS | imgui.ColorEditFlags.ALPHA_BAR)
+    if not edited:
+        return None
+    return [round(value, 4) for value in (*(linear_from_srgb(new[:3]).tolist() if linear else new[:3]), *new[3:])]
+
+
+def edit_numbers(
+    id_: str,
+    values: Sequence[float],
+    limits: tuple[float, float] | None,
+    speed: float,
+    text: str = "%.4g",
+    logarithmic: bool = False,
+) -> list[float] | None:
+    """Show one to four numbers, as sliders if they have limits, and return them if they were edited."""
+    shown = [_within_float32(value) for value in values]
+    edit = getattr(imgui, f"{'slider' if limits else 'drag'}_float{len(values) if len(values) > 1 else ''}")
+    flags = imgui.SliderFlags.NO_ROUND_TO_FORMAT | imgui.SliderFlags.LOGARITHMIC * logarithmic
+    reach = map(_within_float32, limits or (speed, 0, 0))
+    edited, new = edit(id_, tuple(shown) if len(values) > 1 else shown[0], *reach, text, imgui.SliderFlags(flags))
+    new = new if len(values) > 1 else [new]
+    if not (edited and all(map(math.isfinite, new))):
+        return None
+    # ImGui works in float32, so a number that was not touched keeps its own digits.
+    pairs = zip(values, new, strict=True)
+    return [old if math.isclose(old, value, rel_tol=1e-7) else float(f"{value:.6g}") for old, value in pairs]
+
+
+def _within_float32(value: float) -> float:
+    return min(max(value, -1e37), 1e37)

@@ -1,0 +1,92 @@
+"""ImGui's context, its backend, and one frame of it."""
+
+import os
+from typing import TYPE_CHECKING, Any
+
+from slimgui import imgui, implot
+
+from renderer.viewer.layout import Layout
+from renderer.viewer.ui import messages, overlay, theme
+from renderer.viewer.ui.panel import Panel
+
+if TYPE_CHECKING:
+    from renderer.viewer.app import Viewer
+
+_SETTLING_FRAMES = 3  # ImGui lays out some things from their size in the frame before
+
+
+class Interface:
+    def __init__(self, viewer: "Viewer") -> None:
+        self._viewer = viewer
+        self._context, self._plots = imgui.create_context(), implot.create_context()
+        io = imgui.get_io()
+        io.ini_filename = None
+        io.config_input_text_cursor_blink = False  # it would keep the window from going idle
+        self._mono, self._zoom = theme.load_fonts(), 0.0
+        self._backend: Any = _backend(viewer.window.handle)
+        self.panel = Panel(viewer)
+        self.frames_owed = _SETTLING_FRAMES
+        self.is_typing = self.has_popup = False
+
+    def receive(self, kind: str, *details: Any) -> None:
+        """Pass on one of glfw's events. ImGui may take a frame for each, so that no quick click is lost."""
+        getattr(self._backend, f"{kind}_callback")(self._viewer.window.handle, *details)
+        self.settle()
+        self.frames_owed += kind != "mouse_pos"
+
+    def settle(self) -> None:
+        self.frames_owed = max(self.frames_owed, _SETTLING_FRAMES)
+
+    def close_popups(self) -> None:
+        """Click on nothing, as a user would."""
+        self.receive("mouse_pos", -1, -1)
+        self.receive("mouse_button", 0, 1, 0)
+        self.receive("mouse_button", 0, 0, 0)
+
+    def build(self, layout: Layout) -> None:
+        viewer = self._viewer
+        ratio = viewer.window.pixel_ratio
+        if (zoom := layout.scale / ratio) != self._zoom:
+            self._zoom = zoom
+            theme.apply(zoom)
+        self.frames_owed = max(self.frames_owed - 1, 0)
+        self._backend.new_frame()
+        imgui.new_frame()
+        if layout.panel_width:
+            self.panel.build(layout.area[0] / ratio, (layout.panel_width / ratio, layout.area[1] / ratio))
+        overlay.draw(viewer, layout, ratio)
+        messages.draw(viewer, (layout.area[0] / ratio, layout.area[1] / ratio), self._mono)
+        self.has_popup = bool(layout.panel_width) and imgui.is_popup_open("", imgui.PopupFlags.ANY_POPUP)
+        self.is_typing = bool(layout.panel_width) and imgui.get_io().want_text_input
+        imgui.render()
+
+    def draw(self) -> None:
+        self._backend.render(imgui.get_draw_data())
+
+    def act(self) -> None:
+        """Do what the last frame's buttons asked for."""
+        asked, self.panel.form.asked = self.panel.form.asked, []
+        for action in asked:
+            with self._viewer.complaining():
+                action()
+        if asked:
+            self.settle()
+
+    def close(self) -> None:
+        self._backend.shutdown()
+        implot.destroy_context(self._plots)
+        imgui.destroy_context(self._context)
+
+
+def _backend(window: Any) -> Any:
+    # PyOpenGL picks GLX or EGL from this when it is imported. Users of other renderers often have it set for those.
+    chosen = os.environ.pop("PYOPENGL_PLATFORM", None)
+    try:
+        import OpenGL
+
+        OpenGL.ERROR_CHECKING = False  # it doubles the cost of each call
+        from slimgui.integrations.glfw import GlfwRenderer
+    finally:
+        if chosen is not None:
+            os.environ["PYOPENGL_PLATFORM"] = chosen
+    return GlfwRenderer(window, attach_callbacks=False)

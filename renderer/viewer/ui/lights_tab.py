@@ -1,0 +1,71 @@
+"""The Lights tab."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from slimgui import imgui
+
+from renderer.scene.kinds import Flag
+from renderer.scene.lights import LIGHT_TYPES, MAX_LIGHTS, Light
+from renderer.viewer.light_handles import lights_of
+from renderer.viewer.ui.form import Form
+
+if TYPE_CHECKING:
+    from renderer.viewer.app import Viewer
+
+_NEW_PLACES = (0.9, 0.5, 0.7), (-0.9, 0.3, 0.7), (0.1, 0.9, 0.6), (0.5, -0.6, 0.8)  # in radii, as the camera sees it
+
+
+class LightsTab:
+    def __init__(self, viewer: "Viewer", form: Form) -> None:
+        self._viewer, self._form, self._state = viewer, form, viewer.state
+
+    def build(self) -> None:
+        form, scene = self._form, self._state.scene
+        form.settings(scene, "ambient", "sky_light", "ground_light")
+        form.flags(scene, "shadows", "ground", "occlusion")
+        imgui.separator_text("Lights: drag their markers")
+        lights = lights_of(scene)
+        form.label("add")
+        imgui.begin_disabled(len(lights) >= MAX_LIGHTS)
+        form.buttons(
+            *((name.title(), kind.__doc__ or "", partial(self._add, name)) for name, kind in LIGHT_TYPES.items())
+        )
+        imgui.end_disabled()
+        for index, light in enumerate(lights):
+            imgui.push_id(index)
+            before = dict(vars(light))
+            title = f"Light {index + 1}: {light.type}###light"
+            is_open, kept = imgui.collapsing_header(title, True, imgui.TreeNodeFlags.DEFAULT_OPEN)
+            if is_open:
+                form.settings(light, *(name for name, own in light.declared.items() if not isinstance(own.kind, Flag)))
+                form.flags(light, "follow_camera", "shadow")
+            if vars(light) != before:  # the rig becomes the scene's own
+                scene.lights = lights
+                if light.follow_camera != before.get("follow_camera", False):
+                    form.asked.append(partial(self._keep_in_place, light))
+            if not kept:
+                form.asked.append(partial(self._set, [other for other in lights if other is not light]))
+            imgui.pop_id()
+
+    def _add(self, kind: str) -> None:
+        layout, lights = self._viewer.layout(), lights_of(self._state.scene)
+        offset = layout.view().world_from_view[:3, :3] @ _NEW_PLACES[len(lights) % len(_NEW_PLACES)]
+        values = {"position": layout.bounds.center + layout.bounds.radius * offset, "direction": np.round(-offset, 3)}
+        light = LIGHT_TYPES[kind](intensity=0.6)
+        light.update(**{name: value for name, value in values.items() if name in light.declared})
+        self._set([*lights, light])
+
+    def _keep_in_place(self, light: Light) -> None:
+        """Give a light's coordinates in the frame that it has just changed to."""
+        view = self._viewer.layout().view()
+        matrix = view.view_from_world if light.follow_camera else view.world_from_view
+        for name, w in (("position", 1), ("direction", 0)):
+            if name in light.declared:
+                setattr(light, name, matrix[:3] @ (*getattr(light, name), w))
+        self._state.changed()
+
+    def _set(self, lights: list[Light]) -> None:
+        self._state.scene.lights = lights
+        self._state.changed()

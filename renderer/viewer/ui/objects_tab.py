@@ -1,0 +1,106 @@
+"""The Objects tab. The object and material chosen here, or by the probe, are the falloff plot's too."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from slimgui import imgui
+
+from renderer.scene.material import Material
+from renderer.scene.scene import Object
+from renderer.viewer.ui import theme
+from renderer.viewer.ui.form import Form
+from renderer.viewer.words import object_name, printable
+
+if TYPE_CHECKING:
+    from renderer.viewer.app import Viewer
+
+_ROWS = 6  # of the list, before it scrolls
+
+
+class ObjectsTab:
+    def __init__(self, viewer: "Viewer", form: Form) -> None:
+        self._viewer, self._form, self._state = viewer, form, viewer.state
+        self.index = 0
+        self.material_name: str | None = None
+
+    @property
+    def selected(self) -> Object | None:
+        objects = self._state.scene.objects
+        return objects[min(self.index, len(objects) - 1)] if objects else None
+
+    @property
+    def material(self) -> Material:
+        return self.selected.material_named(self._name()) if self.selected else Material()
+
+    @property
+    def title(self) -> str:
+        return self._name() or (object_name(self.selected) if self.selected else "")
+
+    def build(self) -> None:
+        form, objects = self._form, self._state.scene.objects
+        if not (obj := self.selected):
+            imgui.text_wrapped("Drop a mesh or a scene file on the window.")
+            return
+        self._list(objects)
+        form.buttons(
+            ("Isolate", "hide every other object", partial(self._show_only, [obj])),
+            ("Show all", "show every object", partial(self._show_only, objects)),
+        )
+        imgui.separator_text("Material")
+        if len(names := list(obj.mesh.materials)) > 1:
+            picked = form.choice(form.label("name"), self._name() or "", names)
+            self.material_name = self.material_name if picked is None else names[picked]
+        self.material_settings("diffuse", "specular", "shininess", "emissive", "opacity", "roughness", "metallic")
+        if maps := self.material.maps():
+            form.label("maps")
+            imgui.text_wrapped(", ".join(name.removesuffix("_map") for name in maps))
+        imgui.separator_text("Placement")
+        if form.settings(obj, "translate", "rotate", "scale"):
+            self._viewer.hold_camera()
+        form.settings(obj, "up", "crease")
+        form.flags(obj, "recompute_normals")
+        imgui.push_style_color(imgui.Col.TEXT, theme.WARM)
+        for problem in obj.mesh.problems[:_ROWS]:
+            imgui.text_wrapped(printable(problem))
+        imgui.pop_style_color()
+
+    def material_settings(self, *names: str) -> None:
+        """Edits are laid over the mesh's material, where a scene file can hold them."""
+        if not (obj := self.selected):
+            return
+        name = self._name()
+        layer = (obj.material if name is None else obj.materials.get(name)) or Material()
+        if self._form.settings(layer, *names, shown=self.material):
+            obj.update(**{"material": layer} if name is None else {"materials": obj.materials | {name: layer}})
+
+    def _name(self) -> str | None:
+        materials = self.selected.mesh.materials if self.selected else {}
+        return self.material_name if self.material_name in materials else next(iter(materials), None)
+
+    def _list(self, objects: list[Object]) -> None:
+        """Only the rows in sight are built, since a scene may have thousands."""
+        row = imgui.get_frame_height_with_spacing()
+        if imgui.begin_child("objects", (0, row * min(len(objects), _ROWS + 0.5))):
+            first = min(int(imgui.get_scroll_y() / row), len(objects) - 1)
+            imgui.set_cursor_pos_y(first * row)
+            for index, obj in list(enumerate(objects))[first : first + _ROWS + 2]:
+                imgui.push_id(index)
+                if self._form.check("##visible", obj.visible, "show or hide it") != obj.visible:
+                    self._viewer.hold_camera()
+                    obj.visible = not obj.visible
+                    self._state.changed()
+                imgui.same_line()
+                if imgui.selectable(f"{printable(object_name(obj))}##name", obj is self.selected)[0]:
+                    self.index = index
+                self._form.explain(f"{len(obj.mesh.triangles):,} triangles, {len(obj.mesh.positions):,} vertices")
+                imgui.pop_id()
+            imgui.set_cursor_pos_y(len(objects) * row - imgui.get_style().item_spacing[1])
+            imgui.dummy((0, 0))
+        imgui.end_child()
+
+    def _show_only(self, shown: list[Object]) -> None:
+        self._viewer.hold_camera()
+        for obj in self._state.scene.objects:
+            if obj.visible != (obj in shown):
+                obj.visible = not obj.visible
+        self._state.changed()

@@ -1,0 +1,95 @@
+"""The panel: what is open at the top, the tabs, and figures or a hint at the bottom."""
+
+from typing import TYPE_CHECKING
+
+from slimgui import imgui
+
+from renderer.viewer import actions
+from renderer.viewer.ui.form import Form
+from renderer.viewer.ui.lights_tab import LightsTab
+from renderer.viewer.ui.objects_tab import ObjectsTab
+from renderer.viewer.ui.probe_tab import ProbeTab
+from renderer.viewer.ui.shading_tab import ShadingTab
+from renderer.viewer.ui.theme import FAINT, em
+from renderer.viewer.ui.view_tab import ViewTab
+from renderer.viewer.words import printable
+
+if TYPE_CHECKING:
+    from renderer.viewer.app import Viewer
+
+_FLAGS = (
+    imgui.WindowFlags.NO_DECORATION
+    | imgui.WindowFlags.NO_MOVE
+    | imgui.WindowFlags.NO_BACKGROUND  # the window is cleared to its colour, which is far quicker in software
+    | imgui.WindowFlags.NO_SCROLL_WITH_MOUSE
+    | imgui.WindowFlags.NO_NAV
+)
+
+
+class Panel:
+    def __init__(self, viewer: "Viewer") -> None:
+        self._viewer, self.form = viewer, Form(viewer.state)
+        objects = ObjectsTab(viewer, self.form)
+        self._tabs = {
+            "Shading": ShadingTab(viewer, self.form, objects).build,
+            "Lights": LightsTab(viewer, self.form).build,
+            "Objects": objects.build,
+            "View": ViewTab(viewer, self.form).build,
+            "Probe": ProbeTab(viewer, self.form).build,
+        }
+        self._objects = objects
+
+    def build(self, left: float, size: tuple[float, float]) -> None:
+        viewer = self._viewer
+        self.form.hint, self.form.radius = "", viewer.layout().bounds.radius
+        if probe := viewer.inspector.is_new and viewer.inspector.probe:
+            self._objects.index, self._objects.material_name = probe.object, probe.material
+        imgui.set_next_window_pos((left, 0))
+        imgui.set_next_window_size(size)
+        imgui.begin("panel", flags=_FLAGS)
+        self._heading()
+        footer = imgui.get_frame_height_with_spacing() + em(2.9)
+        if imgui.begin_tab_bar("tabs"):
+            for name, build in self._tabs.items():
+                turn = imgui.TabItemFlags.SET_SELECTED if probe and name == "Probe" else imgui.TabItemFlags.NONE
+                if imgui.begin_tab_item(name, flags=turn)[0]:
+                    viewer.state.light_handles = name == "Lights"
+                    if imgui.begin_child(name, (0, -footer)):
+                        build()
+                    imgui.end_child()
+                    imgui.end_tab_item()
+            imgui.end_tab_bar()
+        viewer.inspector.is_new = False
+        self._footer()
+        imgui.end()
+
+    def _heading(self) -> None:
+        document = self._viewer.document
+        name = printable(document.name)
+        if len(document.entries) > 1:
+            for label, step, way in (("previous file", -1, imgui.Dir.LEFT), ("next file", 1, imgui.Dir.RIGHT)):
+                if imgui.arrow_button(label, way):
+                    document.step(step)
+                self.form.explain(f"the {label} (Left and Right)")
+                imgui.same_line()
+            name = f"{document.index + 1} / {len(document.entries)}   {name}"
+        imgui.align_text_to_frame_padding()
+        imgui.text(name)
+
+    def _footer(self) -> None:
+        viewer, painter = self._viewer, self._viewer.painter
+        imgui.separator()
+        self.form.buttons(
+            ("Keys", "show every key (H)", lambda: actions.toggle(viewer, "help")),
+            ("Save picture", "write a PNG under a new name (F12)", lambda: actions.save_picture(viewer)),
+            ("Save scene", "write a scene file for this picture (Ctrl+S)", lambda: actions.save_scene(viewer)),
+        )
+        imgui.push_style_color(imgui.Col.TEXT, FAINT)
+        if hint := self.form.hint:
+            imgui.text_wrapped(printable(hint))
+        else:
+            placed = painter.shots[0].stage.objects.values() if painter.shots else ()
+            triangles = sum(len(each.shape.mesh.triangles) for each in placed)
+            quality = "" if painter.is_exact else ", refining"
+            imgui.text_wrapped(f"{triangles:,} triangles, {1000 * painter.seconds:.1f} ms{quality}\n{painter.gpu.name}")
+        imgui.pop_style_color()

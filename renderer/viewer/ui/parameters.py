@@ -1,0 +1,84 @@
+"""Controls for the uniforms that the user's shaders declare."""
+
+from typing import TYPE_CHECKING, Any
+
+from slimgui import imgui
+
+from renderer.errors import ShaderError
+from renderer.glsl.parameters import Parameter
+from renderer.viewer.ui.form import Form, edit_color, edit_numbers
+from renderer.viewer.words import printable
+
+if TYPE_CHECKING:
+    from renderer.viewer.app import Viewer
+
+_MOST_ROWS = 16  # of an array
+
+
+def build_parameters(viewer: "Viewer", form: Form) -> None:
+    state, painter = viewer.state, viewer.painter
+    programs = [program for edition in painter.editions for program in edition.programs.values()]
+    slots = [slot for program in programs for slot in program.slots.values() if not slot.quantity]
+    parameters = {slot.name: slot.parameter for slot in slots if slot.parameter}
+    owners = [owner for owner in (state.scene, *state.scene.objects) if owner.parameters]
+    if not (parameters or painter.is_animated or (owners and painter.errors)):
+        return
+    imgui.separator_text("Parameters")
+    imgui.push_id("parameters")
+    if painter.is_animated:
+        form.label("u_Time")
+        state.playing = form.check(f"running, {state.scene.time:.1f} s###time", state.playing, "pause or run (Space)")
+    for parameter in sorted(parameters.values(), key=lambda each: (str(each.line.path), each.line.number, each.name)):
+        # An object's own value hides the scene's, so that is the one to edit.
+        holders = [owner for owner in reversed(owners) if parameter.name in owner.parameters] or [state.scene]
+        value = _edit(form, parameter, holders[0].parameters.get(parameter.name))
+        if value is not None:
+            for owner in holders:
+                owner.parameters = owner.parameters | {parameter.name: value}
+            form.changed()
+    imgui.pop_id()
+
+    def reset() -> None:
+        for owner in owners:
+            owner.parameters = {}
+        state.changed()
+
+    if owners:
+        form.label("")
+        form.buttons(("Reset parameters", "go back to the values in the shader's file", reset))
+
+
+def _edit(form: Form, parameter: Parameter, given: Any) -> Any:
+    """Return a parameter's new value, as a scene file would hold it, or None if it was not edited."""
+    if not parameter.default or "mat" in parameter.type:
+        form.label(parameter.name)
+        imgui.text_wrapped(printable(getattr(given, "name", f"a {parameter.type}; use --set")))
+        return None
+    try:
+        numbers = list(parameter.default) if given is None else parameter.numbers(given).tolist()
+    except ShaderError:  # drawing has reported it
+        numbers = list(parameter.default)
+    width, edited = len(numbers) // parameter.length, False
+    for row in range(min(parameter.length, _MOST_ROWS)):
+        id_ = form.label(parameter.name + f"[{row}]" * (parameter.length > 1))
+        if new := _edit_row(id_, parameter, numbers[row * width : (row + 1) * width]):
+            numbers[row * width : (row + 1) * width], edited = new, True
+        form.explain(parameter.line.written.strip())
+    return None if not edited else numbers if len(numbers) > 1 else numbers[0]
+
+
+def _edit_row(id_: str, parameter: Parameter, numbers: list[float]) -> list[Any] | None:
+    if parameter.is_color:
+        return edit_color(id_, numbers, parameter.linear)
+    if parameter.type == "bool":
+        edited, on = imgui.checkbox(id_, bool(numbers[0]))
+        return [on] if edited else None
+    if parameter.type[0] not in "biu":
+        return edit_numbers(id_, numbers, parameter.range, 0.005 * (max(map(abs, parameter.default)) or 1))
+    low, high = {"b": (0, 1), "u": (0, 2**31 - 1), "i": (-(2**31), 2**31 - 1)}[parameter.type[0]]
+    edit = getattr(imgui, f"{'slider' if parameter.range else 'drag'}_int{len(numbers) if len(numbers) > 1 else ''}")
+    shown = [int(min(max(number, low), high)) for number in numbers]
+    # ImGui's sliders take at most half the range of an int.
+    reach = [int(min(max(end, -(10**9)), 10**9)) for end in parameter.range] if parameter.range else (0.1, low, high)
+    edited, new = edit(id_, tuple(shown) if len(shown) > 1 else shown[0], *reach)
+    return [min(max(number, low), high) for number in (new if len(shown) > 1 else [new])] if edited else None

@@ -1,0 +1,89 @@
+"""The Shading tab: where and how light is reflected, the shader's parameters, the falloff plot, and comparing."""
+
+import contextlib
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from slimgui import imgui, implot
+
+from renderer.bundled import lighting_models
+from renderer.errors import RendererError
+from renderer.scene.scene import SHADINGS
+from renderer.viewer import actions
+from renderer.viewer.ui import theme
+from renderer.viewer.ui.comparing import build_comparison
+from renderer.viewer.ui.form import Form
+from renderer.viewer.ui.objects_tab import ObjectsTab
+from renderer.viewer.ui.parameters import build_parameters
+from renderer.viewer.words import printable
+
+if TYPE_CHECKING:
+    from renderer.viewer.app import Viewer
+
+_EVALUATED = {
+    "flat": "light each face once, at its centre (1)",
+    "gouraud": "light each vertex, and interpolate the colour; highlights between vertices are lost (2)",
+    "phong": "interpolate the normal, and light each pixel (3)",
+}
+_LUMINANCE = 0.2126, 0.7152, 0.0722
+
+
+class ShadingTab:
+    def __init__(self, viewer: "Viewer", form: Form, objects: ObjectsTab) -> None:
+        self._viewer, self._form, self._objects = viewer, form, objects
+        self._eye_angle = 0.0
+
+    def build(self) -> None:
+        self._shaders()
+        build_parameters(self._viewer, self._form)
+        build_comparison(self._viewer, self._form)
+        self._falloff()
+
+    def _shaders(self) -> None:
+        viewer, form, scene = self._viewer, self._form, self._viewer.state.scene
+        form.label("shading")
+        in_use = {obj.shading or scene.shading for obj in scene.objects} or {scene.shading}
+        form.buttons(
+            *((name.title(), _EVALUATED[name], partial(actions.choose_shading, viewer, name)) for name in SHADINGS),
+            lit=SHADINGS.index(in_use.pop()) if len(in_use) == 1 and not viewer.state.comparison.shown else None,
+        )
+        models, lighting = list(lighting_models()), scene.lighting
+        picked = form.choice(form.label("lighting"), lighting.name if isinstance(lighting, Path) else lighting, models)
+        form.explain("the equation for the light that a surface reflects (L)")
+        if picked is not None:
+            actions.choose(viewer.state, lighting=models[picked])
+        form.label("shader")
+        files = [path.name for path in (scene.vert, scene.geom, scene.frag, lighting) if isinstance(path, Path)]
+        imgui.text_wrapped(printable(", ".join(files)) or "stock; or drop a GLSL file here")
+        form.label("")
+        form.buttons(
+            ("Previous", "the previous shader in its folder (Shift+N)", partial(actions.step_shader, viewer, -1)),
+            ("Next", "the next shader in its folder, or the next example (N)", partial(actions.step_shader, viewer, 1)),
+            ("Stock", "go back to the built-in shaders (Backspace)", partial(actions.use_shader, viewer, None)),
+        )
+
+    def _falloff(self) -> None:
+        form, scene = self._form, self._viewer.state.scene
+        if not (obj := self._objects.selected):
+            return
+        imgui.separator_text(printable(f"Falloff of {self._objects.title}"))
+        plot = None
+        with contextlib.suppress(RendererError):  # drawing has reported it
+            plot = self._viewer.inspector.falloff(scene, obj, self._objects.material, self._eye_angle)
+        flags = implot.PlotFlags.NO_INPUTS | implot.PlotFlags.NO_MOUSE_TEXT
+        if plot and implot.begin_plot("##falloff", (-1, theme.em(9)), flags):
+            diffuse, specular = plot.diffuse @ _LUMINANCE, plot.specular @ _LUMINANCE
+            peak = max((value for value in (diffuse.max(), specular.max()) if 0 < value < 1e30), default=1)
+            implot.setup_axes_limits(-95, 95, -0.02 * peak, 1.12 * peak, implot.Cond.ALWAYS)
+            implot.setup_axis_ticks(implot.Axis.X1, -90, 90, 7)
+            implot.setup_axis_format(implot.Axis.X1, "%g°")
+            implot.setup_legend(implot.Location.NORTH_EAST)
+            for name, values, color in (("diffuse", diffuse, theme.ACCENT), ("specular", specular, theme.WARM)):
+                implot.plot_line(name, plot.angles, values, implot.PlotSpec(color, line_weight=theme.em(0.12)))
+            implot.end_plot()
+            form.explain("the light that reaches the eye, against the light's angle from the normal")
+        self._objects.material_settings("roughness" if (obj.lighting or scene.lighting) == "ggx" else "shininess")
+        clamp = imgui.SliderFlags.ALWAYS_CLAMP
+        self._eye_angle = imgui.slider_float(form.label("eye angle"), self._eye_angle, 0, 85, "%.0f°", clamp)[1]
+        form.explain("the eye's angle from the normal, in this plot")

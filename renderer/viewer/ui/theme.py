@@ -1,0 +1,76 @@
+"""The fonts, sizes and colours of the interface."""
+
+from PIL import ImageFont
+from slimgui import imgui, implot
+
+from renderer.viewer.layout import PANEL_COLOR
+
+Rgba = tuple[float, float, float, float]
+
+FONT_SIZE = 16
+TEXT: Rgba = 0.92, 0.93, 0.95, 1
+FAINT: Rgba = 0.62, 0.65, 0.7, 1
+ACCENT: Rgba = 0.36, 0.62, 0.98, 1
+WARM: Rgba = 1.0, 0.72, 0.3, 1
+BACKING: Rgba = 0.06, 0.065, 0.08, 0.86  # of text over the picture
+ALARM: Rgba = 0.36, 0.06, 0.07, 0.93
+
+_COLORS: dict[str, Rgba] = {
+    "TEXT": TEXT,
+    "TEXT_DISABLED": FAINT,
+    "POPUP_BG": (0.14, 0.15, 0.175, 1),
+    "FRAME_BG TAB CHECKBOX_SELECTED_BG": (0.18, 0.195, 0.23, 1),
+    "BUTTON": (0.22, 0.24, 0.29, 1),
+    "FRAME_BG_HOVERED FRAME_BG_ACTIVE BUTTON_HOVERED HEADER_HOVERED TAB_HOVERED": (0.27, 0.31, 0.39, 1),
+    "BUTTON_ACTIVE HEADER HEADER_ACTIVE TAB_SELECTED": (0.2, 0.38, 0.66, 1),
+    "CHECK_MARK SLIDER_GRAB_ACTIVE PLOT_HISTOGRAM": ACCENT,
+    "SLIDER_GRAB": (0.25, 0.44, 0.74, 1),
+    "SEPARATOR BORDER": (0.26, 0.28, 0.33, 1),
+    "SCROLLBAR_BG": (0, 0, 0, 0),
+}
+_SIZES = {
+    "window_padding": (10, 8),
+    "frame_padding": (6, 3),
+    "item_spacing": (6, 5),
+    "item_inner_spacing": (4, 4),
+    "cell_padding": (3, 1),
+    "separator_text_padding": (0, 4),
+    "frame_rounding": 3,
+    "grab_rounding": 3,
+    "tab_rounding": 3,
+    "window_rounding": 6,
+    "scrollbar_size": 10,
+    "grab_min_size": 10,
+}
+
+
+def load_fonts() -> imgui.Font:
+    """Make Pillow's Aileron the default, with ImGui's own font for letters that it lacks. Return a monospaced one."""
+    fonts, fallback, sized = imgui.get_io().fonts, imgui.FontConfig(), imgui.FontConfig()
+    fallback.merge_mode = True
+    fallback.size_pixels = sized.size_pixels = FONT_SIZE
+    fonts.add_font_from_memory_ttf(ImageFont.load_default(FONT_SIZE).font_bytes, FONT_SIZE)  # type: ignore[union-attr]
+    fonts.add_font_default(fallback)
+    return fonts.add_font_default(sized)
+
+
+def apply(zoom: float) -> None:
+    """Set the style. `zoom` is the part of the screen's scale that the framebuffer's own density does not give."""
+    style = imgui.get_style()
+    style.font_scale_main = zoom
+    style.window_border_size, style.separator_text_border_size = 0, 1
+    for name, size in _SIZES.items():
+        setattr(style, name, (size[0] * zoom, size[1] * zoom) if isinstance(size, tuple) else size * zoom)  # type: ignore[operator]
+    for names, color in _COLORS.items():
+        for name in names.split():
+            style.colors[imgui.Col[name]] = color
+    style.colors[imgui.Col.WINDOW_BG] = *PANEL_COLOR, 1
+    plots = implot.get_style()
+    plots.plot_padding = 0, 2 * zoom
+    for part in (implot.Col.PLOT_BG, implot.Col.FRAME_BG, implot.Col.LEGEND_BG, implot.Col.LEGEND_BORDER):
+        plots.colors[part] = 0, 0, 0, 0
+
+
+def em(count: float) -> float:
+    """Return a length in heights of the font."""
+    return count * imgui.get_font_size()

@@ -1,0 +1,62 @@
+"""The View tab: term views and guides, the camera, and the picture's quality."""
+
+import contextlib
+from functools import partial
+from typing import TYPE_CHECKING
+
+from slimgui import imgui
+
+from renderer.errors import RendererError
+from renderer.scene.sampling import sample_count
+from renderer.viewer import actions
+from renderer.viewer.ui.form import Form
+
+if TYPE_CHECKING:
+    from renderer.viewer.app import Viewer
+
+_SAMPLES = 1, 4, 8, 16, 64, 256
+
+
+class ViewTab:
+    def __init__(self, viewer: "Viewer", form: Form) -> None:
+        self._viewer, self._form = viewer, form
+
+    def build(self) -> None:
+        viewer, form, state = self._viewer, self._form, self._viewer.state
+        scene = state.scene
+        form.settings(scene, "view", "wireframe")
+        form.flags(scene, "normals", "grid")
+        form.flags(scene, "axes", "markers")
+
+        imgui.separator_text("Camera")
+        form.buttons(
+            ("Frame", "show the whole model (F)", partial(actions.frame, viewer)),
+            ("Front", "look along Z (Z)", partial(actions.look_from, viewer, 1, 0, 0)),
+            ("Side", "look along X (X)", partial(actions.look_from, viewer, 1, 90, 0)),
+            ("Top", "look down Y (Y)", partial(actions.look_from, viewer, 1, 0, 90)),
+        )
+        form.settings(scene.camera, "projection", "fov")
+        if scene.camera.eye is None or scene.camera.target is None:
+            self._framed()
+        else:
+            form.settings(scene.camera, "eye", "target")
+        form.settings(scene.camera, "aperture")
+        state.spinning = form.check("auto-rotate", state.spinning, "turn round the target (R)")
+
+        imgui.separator_text("Picture")
+        form.settings(scene, "background", "exposure")
+        picked = form.choice(form.label("samples"), str(sample_count(scene)), list(map(str, _SAMPLES)))
+        form.explain("for each pixel; they gather while the view is still")
+        if picked is not None:
+            scene.samples = _SAMPLES[picked]
+            state.changed()
+        form.flags(scene, "tone_map")
+
+    def _framed(self) -> None:
+        """Show where a camera that frames the model is."""
+        camera, shown = self._viewer.state.scene.camera, None
+        with contextlib.suppress(RendererError):
+            view = self._viewer.layout().view()
+            shown = camera.replace(eye=view.eye, target=view.target)
+        if shown and self._form.settings(camera, "eye", "target", shown=shown):
+            camera.update(eye=camera.eye or shown.eye, target=camera.target or shown.target)

@@ -1,0 +1,89 @@
+"""The glfw window and its OpenGL context."""
+
+import os
+import sys
+import threading
+
+import glfw
+
+from renderer.errors import OpenGLError
+
+_INSTEAD = "`renderer render INPUT -o picture.png` needs no window"
+
+
+class Window:
+    """It starts hidden. Sizes and positions are in pixels of the framebuffer, from its top left."""
+
+    def __init__(self) -> None:
+        if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+            raise OpenGLError(f"there is no display to open a window on; {_INSTEAD}")
+        glfw.ERROR_REPORTING = "ignore"  # the two calls that matter are checked here
+        if not glfw.init():
+            raise OpenGLError(f"there is no display to open a window on ({_last_error()}); {_INSTEAD}")
+        for hint, value in {
+            glfw.CONTEXT_VERSION_MAJOR: 3,
+            glfw.CONTEXT_VERSION_MINOR: 3,
+            glfw.OPENGL_PROFILE: glfw.OPENGL_CORE_PROFILE,
+            glfw.OPENGL_FORWARD_COMPAT: sys.platform == "darwin",
+            glfw.DEPTH_BITS: 0,  # scenes are drawn into framebuffers of their own
+            glfw.STENCIL_BITS: 0,
+            glfw.VISIBLE: False,
+        }.items():
+            glfw.window_hint(hint, value)
+        self.handle = glfw.create_window(640, 360, "renderer", None, None)
+        if not self.handle:
+            cause = _last_error()
+            glfw.terminate()
+            raise OpenGLError(f"cannot open an OpenGL 3.3 window ({cause}); {_INSTEAD}")
+        glfw.make_context_current(self.handle)
+        glfw.swap_interval(1)
+        self._open, self._lock = True, threading.Lock()
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """It is (0, 0) while there is nothing to draw on."""
+        width, height = glfw.get_framebuffer_size(self.handle)
+        hidden = glfw.get_window_attrib(self.handle, glfw.ICONIFIED) or not (width and height)
+        return (0, 0) if hidden else (width, height)
+
+    @property
+    def pixel_ratio(self) -> float:
+        """Pixels for each unit of the cursor's position: 2 on a Retina screen, and always 1 on X11 and Windows."""
+        pixels, units = glfw.get_framebuffer_size(self.handle)[0], glfw.get_window_size(self.handle)[0]
+        return float(pixels / units) if pixels and units else 1.0
+
+    @property
+    def scale(self) -> float:
+        """How much larger than usual the user wants text to be, in pixels."""
+        return float(glfw.get_window_content_scale(self.handle)[0]) or 1.0
+
+    def show(self, width: float, height: float) -> None:
+        """Appear with this size, or with as much of it as the screen has room for."""
+        size = [side / self.pixel_ratio for side in (width, height)]
+        monitor = glfw.get_primary_monitor()
+        room = glfw.get_monitor_workarea(monitor)[2:] if monitor else size
+        shrink = min(1, *(free / side for free, side in zip(room, size, strict=True) if free))
+        glfw.set_window_size(self.handle, *(max(1, round(side * shrink)) for side in size))
+        glfw.show_window(self.handle)
+
+    def wait(self, seconds: float) -> None:
+        """Run the callbacks of the events that have come, waiting this long for the first."""
+        if seconds > 0:
+            glfw.wait_events_timeout(seconds)
+        else:
+            glfw.poll_events()
+
+    def wake(self) -> None:
+        """End `wait`, from any thread."""
+        with self._lock:
+            if self._open:
+                glfw.post_empty_event()
+
+    def close(self) -> None:
+        with self._lock:
+            self._open = False
+            glfw.terminate()
+
+
+def _last_error() -> str:
+    return os.fsdecode(glfw.get_error()[1] or "no cause given")
