@@ -22,21 +22,33 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
     """Yield `work(item)` for each item in order, taking items only a little ahead of need."""
     items = iter(items)
     first = list(islice(items, 2))
-    items, alone = chain(iter(first), items), len(first) < 2
+    items, alone = chain(iter(first), items), len(first) < 2 or THREADS == 1
     del first  # or they would be kept to the end
     if alone:
         yield from map(work, items)
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    with ThreadPoolExecutor(THREADS) as pool:
-        running: deque[Future[Result]] = deque()
-        for item in items:
-            running.append(pool.submit(work, item))
-            if len(running) > THREADS:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+    def work_here(item: Item) -> Future[Result]:
+        future: Future[Result] = Future()
+        try:
+            future.set_result(work(item))
+        except Exception as error:  # raised in its turn, after the results before it
+            future.set_exception(error)
+        return future
+
+    with ThreadPoolExecutor(THREADS - 1) as pool:
+        jobs: deque[tuple[Future[Result], Item]] = deque()
+        while True:
+            jobs.extend((pool.submit(work, item), item) for item in islice(items, 2 * THREADS - len(jobs)))
+            if not jobs:
+                return
+            # Rather than wait, this thread takes back a job that no other has started.
+            taken = None if jobs[0][0].done() else next((n for n, job in enumerate(jobs) if job[0].cancel()), None)
+            if taken is None:
+                yield jobs.popleft()[0].result()
+            else:
+                jobs[taken] = work_here(jobs[taken][1]), jobs[taken][1]
 
 
 def in_chunks(work: Callable[[slice], Result], count: int, rows: int = CHUNK_ROWS) -> list[Result]:

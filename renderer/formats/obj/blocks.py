@@ -16,7 +16,7 @@ from renderer.errors import RendererError
 from renderer.formats.progress import Progress
 from renderer.formats.text import encoding_of
 
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 768 << 10
 MAX_LINE_BYTES = 64 << 20
 
 _WIDE = ("utf_16", "utf_32")
@@ -30,7 +30,7 @@ _MICROSOFT_NAN = rb"(?i)1[.,]#(?:IND|INF|[QS]NAN)\d*|nan\(\w*\)"
 
 def block_bytes(size: int) -> int:
     """Return how much of a file to take at a time. A thread needs ten times that, so a smaller file gets less."""
-    return BLOCK_BYTES if size <= BLOCK_BYTES else min(max(size // 24, BLOCK_BYTES // 4), BLOCK_BYTES)
+    return BLOCK_BYTES if size <= BLOCK_BYTES else min(max(size // 20, BLOCK_BYTES // 2), BLOCK_BYTES)
 
 
 def read_blocks(path: Path, progress: Progress | None = None) -> Iterator[bytes]:
