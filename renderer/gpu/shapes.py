@@ -1,5 +1,6 @@
 """A mesh as vertex and index buffers. Each buffer is made when a shader first asks for it."""
 
+from collections import Counter
 from collections.abc import Hashable
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from renderer.errors import SettingError
 from renderer.geometry.faces import face_edges, face_frames
 from renderer.geometry.topology import is_solid
+from renderer.gpu.patches import Patches
 from renderer.gpu.programs import Program
 from renderer.scene.color import linear_from_srgb
 from renderer.scene.mesh import DEFAULT_CREASE, Mesh
@@ -61,6 +63,8 @@ class Shape:
                 self.runs.append(Run(kind, material, first, sum(map(len, spans))))
                 first += self.runs[-1].size
         self._buffers: dict[Hashable, tuple[moderngl.Buffer, str]] = {}
+        self._patches: dict[tuple[Run, str], Patches] = {}
+        self._asked: Counter[Run] = Counter()
         self._layouts = {"smooth": _Layout(self.mesh.triangles)}
         self._arrays: WeakKeyDictionary[Program, dict[Hashable, moderngl.VertexArray]] = WeakKeyDictionary()
 
@@ -81,20 +85,32 @@ class Shape:
             index -= len(span)
         raise IndexError(index)
 
-    def vertex_array(self, program: Program, kind: str, layout: str) -> moderngl.VertexArray:
+    def vertex_array(self, program: Program, kind: str, layout: str, patches: Patches | None) -> moderngl.VertexArray:
         """Return what feeds `program` the mesh's "triangles", "lines", "points" or "edges".
 
         `layout` is "smooth", "flat" (a triangle's last corner carries its face's centre and normal) or
         "faceted" (all three do).
         """
         arrays = self._arrays.setdefault(program, {})
-        if (kind, layout) not in arrays:
+        if (kind, layout, patches) not in arrays:
             content = [
                 (*self._attribute(quantity, layout, program.linear), name)
                 for name, quantity in program.attributes.items()
             ]
-            arrays[kind, layout] = self.ctx.vertex_array(program.gl, content, self._indices(kind, layout))
-        return arrays[kind, layout]
+            indices = patches.indices if patches else self._indices(kind, layout)
+            arrays[kind, layout, patches] = self.ctx.vertex_array(program.gl, content, indices)
+        return arrays[kind, layout, patches]
+
+    def patches(self, run: Run, layout: str) -> Patches | None:
+        """Return a run's triangles as patches, once it has been drawn often enough to repay sorting them."""
+        self._asked[run] += 1
+        if (run, layout) not in self._patches and self._asked[run] > 2:
+            vertices = self._layout(layout)
+            triangles = _gathered(vertices.triangles, self._spans["triangles"][run.material])
+            self._patches[run, layout] = Patches(
+                self.ctx, np.asarray(self._values("position", vertices, True)), triangles
+            )
+        return self._patches.get((run, layout))
 
     def _indices(self, kind: str, layout: str) -> moderngl.Buffer:
         if (kind, layout) not in self._buffers:
@@ -103,9 +119,7 @@ class Shape:
                 indices = indices if len(indices) else np.zeros((1, 2), np.uint32)  # a buffer cannot be empty
             else:
                 indices = self._layout(layout).triangles if kind == "triangles" else getattr(self.mesh, kind)
-                spans = [span for spans in self._spans[kind].values() for span in spans]
-                if spans != [range(len(indices))]:
-                    indices = np.concatenate([indices[span.start : span.stop] for span in spans])
+                indices = _gathered(indices, [span for spans in self._spans[kind].values() for span in spans])
             self._buffers[kind, layout] = self.ctx.buffer(indices), ""
         return self._buffers[kind, layout][0]
 
@@ -145,6 +159,11 @@ class Shape:
         if name not in self._layouts:
             self._layouts[name] = (_flat if name == "flat" else _faceted)(self.mesh)
         return self._layouts[name]
+
+
+def _gathered(rows: NDArray[np.uint32], spans: list[range]) -> NDArray[np.uint32]:
+    parts = [rows[span.start : span.stop] for span in spans]
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
 def _spans_by_material(mesh: Mesh, kind: str) -> dict[str | None, list[range]]:

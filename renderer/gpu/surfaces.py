@@ -9,11 +9,13 @@ from renderer.errors import ShaderError, suggest
 from renderer.glsl.program import Macros
 from renderer.gpu.inputs import OF_PASS, OF_PLACEMENT, PassInputs, of_material
 from renderer.gpu.library import Edition
+from renderer.gpu.patches import Patches
 from renderer.gpu.programs import Program, Slot
 from renderer.gpu.shapes import PRIMITIVES
 from renderer.gpu.shot import Shot
 from renderer.gpu.stage import Draw
 
+PATCHES_FROM = 200_000  # triangles
 _CORNERS = {"triangles": 3, "lines": 2, "points": 1}
 
 
@@ -54,13 +56,16 @@ def draw_meshes(inputs: PassInputs, draws: Iterable[Draw], output: str, macros: 
         ctx.front_face = "cw" if draw.mirrored else "ccw"
 
         edition = library.edition(draw.shaders)
-        key = output, macros, cull
+        patches = _patches(shot, draw, edition, output)
+        key = output, macros, cull, patches
         binding = draw.bindings.get(key)
         if binding is None or binding.edition is not edition:
             own = (*macros, *draw.features, ("HAS_BACK_FACES", not cull), ("RENDERER_TRANSLUCENT", translucent))
-            binding = draw.bindings[key] = _bind(shot, draw, edition, output, own)
+            binding = draw.bindings[key] = _bind(shot, draw, edition, output, own, patches)
         _set_uniforms(binding, inputs, draw)
-        if output != "wire":
+        if patches:
+            patches.draw(binding.vertices, OF_PLACEMENT["model_view_projection"](inputs, draw), library)
+        elif output != "wire":
             corners = _CORNERS[draw.run.kind]
             binding.vertices.render(PRIMITIVES[draw.run.kind], draw.run.size * corners, draw.run.first * corners)
         elif edition.shaders.geom:  # which takes nothing but triangles
@@ -91,7 +96,17 @@ def _check_names(values: Mapping[str, Any], declared: frozenset[str] | set[str])
             raise ShaderError(f"no shader in use declares a uniform '{name}'{suggest(name, declared)}")
 
 
-def _bind(shot: Shot, draw: Draw, edition: Edition, output: str, macros: Macros) -> _Binding:
+def _patches(shot: Shot, draw: Draw, edition: Edition, output: str) -> Patches | None:
+    """Return a draw's patches, if skipping the hidden ones is safe and worth a look at the depth buffer."""
+    gpu, shaders = shot.gpu, edition.shaders
+    if draw.run.size < PATCHES_FROM or draw.run.kind != "triangles" or output not in ("opaque", "data"):
+        return None
+    if not (gpu.shortcuts and gpu.is_software) or shaders.vert or shaders.frag or draw.translucent:
+        return None
+    return draw.shape.patches(draw.run, "flat" if shaders.shading == "flat" else "smooth")
+
+
+def _bind(shot: Shot, draw: Draw, edition: Edition, output: str, macros: Macros, patches: Patches | None) -> _Binding:
     program, shaders = edition.program(output, macros), edition.shaders
     kind, layout = draw.run.kind, "smooth"
     if output == "wire":
@@ -100,7 +115,7 @@ def _bind(shot: Shot, draw: Draw, edition: Edition, output: str, macros: Macros)
         layout = "faceted" if shaders.vert or shaders.frag else "flat"
     wanted = {slot.quantity for slot in program.slots.values()}
     material = of_material(draw.material, shot.gpu.textures, program.linear, wanted)
-    return _Binding(edition, program, draw.shape.vertex_array(program, kind, layout), material)
+    return _Binding(edition, program, draw.shape.vertex_array(program, kind, layout, patches), material)
 
 
 def _set_uniforms(binding: _Binding, inputs: PassInputs, draw: Draw) -> None:

@@ -1,0 +1,47 @@
+"""Sorting triangles into small patches, so that a patch that cannot be seen can be skipped whole."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.geometry.vectors import Floats, Indices
+
+_BITS = 10  # of each coordinate, in a Morton code
+_AIM = 64  # triangles in a patch, at the least, on average
+
+
+class Clusters(NamedTuple):
+    order: Indices  # of the triangles
+    starts: Indices  # where each patch starts in that order, and where the last one ends
+    centers: Floats  # 3 x patches, of spheres that hold them
+    radii: Floats
+
+
+def cluster(positions: Floats, triangles: Indices) -> Clusters:
+    """Group triangles by the cells of an octree, at the level where a cell holds about a hundred."""
+    axes = np.ascontiguousarray(positions.T, np.float32)
+    codes = _morton_codes(axes).take(triangles[:, 0]).astype(np.uint64)
+    packed = np.sort(codes << np.uint64(32) | np.arange(len(codes), dtype=np.uint64))  # faster than argsort
+    order, codes = packed.astype(np.uint32), (packed >> np.uint64(32)).astype(np.uint32)
+    changes = codes[1:] ^ codes[:-1]
+    cell = next(1 << bit for bit in range(32) if np.count_nonzero(changes >= 1 << bit) <= len(codes) // _AIM)
+    starts = np.union1d(np.flatnonzero(changes >= cell) + 1, np.arange(0, len(codes), 16 * _AIM))
+
+    corners = triangles.take(order, axis=0).ravel()
+    low, high = np.empty((2, 3, len(starts)))
+    for axis, values in enumerate(axes):
+        values = values.take(corners)
+        low[axis], high[axis] = np.minimum.reduceat(values, 3 * starts), np.maximum.reduceat(values, 3 * starts)
+    return Clusters(order, np.append(starts, len(codes)), (low + high) / 2, np.linalg.norm(high - low, axis=0) / 2)
+
+
+def _morton_codes(axes: Floats) -> NDArray[np.uint32]:
+    """Interleave the bits of each point's coordinates, so that points that are near get codes that are near."""
+    numbers = np.arange(1 << _BITS, dtype=np.uint32)
+    spread = np.sum([(numbers >> bit & 1) << 3 * bit for bit in range(_BITS)], axis=0, dtype=np.uint32)
+    axes = np.nan_to_num(axes, posinf=0, neginf=0)  # a vertex that no face uses may hold anything
+    low = axes.min(axis=1, keepdims=True)
+    cells = ((axes - low) * (((1 << _BITS) - 1) / (float((axes - low).max()) or 1))).astype(np.intp)
+    codes: NDArray[np.uint32] = spread.take(cells[0]) | spread.take(cells[1]) << 1 | spread.take(cells[2]) << 2
+    return codes
