@@ -4,7 +4,7 @@ import numpy as np
 
 from renderer.geometry.vectors import Floats, Indices
 
-MAX_COORDINATE = 1e60  # beyond it, the squares of areas overflow
+MAX_COORDINATE = 1e30  # a GPU holds no more than 3e38, and transforms need room
 
 # float32 has 24 bits. A model this many of its own widths from the origin keeps 20 for its shape.
 _MAX_WIDTHS_AWAY = 16
