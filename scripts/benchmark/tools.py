@@ -97,7 +97,7 @@ class PyVista:
 
 class F3D:
     def __init__(self, size: tuple[int, int], samples: int, feature: str) -> None:
-        if samples or feature in ("flat", "gouraud", "shadows", "depth"):
+        if samples or feature in ("flat", "shadows", "depth"):
             raise UnsupportedError
         import f3d
 
@@ -118,15 +118,17 @@ class F3D:
             (0, 1, 0),
             FOV,
         )
-        return self.engine.window.render_to_image()
+        self.image = self.engine.window.render_to_image()
+        return self.image.content
 
     def save(self, degrees: float, path: str) -> None:
-        self.frame(degrees).save(path)
+        self.frame(degrees)
+        self.image.save(path)
 
 
 class Pyrender:
     def __init__(self, size: tuple[int, int], samples: int, feature: str) -> None:
-        if samples != 4 or feature in ("gouraud", "transparency", "depth"):  # it always takes 4, and does not sort
+        if samples != 4 or feature in ("transparency", "depth"):  # it always takes 4, and does not sort triangles
             raise UnsupportedError
         os.environ["PYOPENGL_PLATFORM"] = "egl"
         import numpy

@@ -1,0 +1,148 @@
+"""Time the renderer and its peers in turn, and print Markdown tables: `python scripts/benchmark [SECTION...]`."""
+
+import argparse
+import functools
+import shutil
+import statistics
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from runs import HERE, OURS, Result, Runner
+from tools import TOOLS
+
+BUILD = HERE.parent.parent / "build" / "benchmark"
+MESHES = ["small", "medium", "scan", "full", "quads", "parts", "rough-scan", "colored", "cad"]
+Row = tuple[str, Callable[[str], Result | None]]
+
+
+@functools.cache
+def mesh(name: str) -> Path:
+    path = ARGS.meshes.absolute() / f"{name}.obj"
+    if not path.exists():  # in another process, since a child's peak memory starts from its parent's
+        subprocess.run([sys.executable, HERE / "meshes.py", ARGS.meshes, name], check=True, stdout=subprocess.DEVNULL)
+    return path
+
+
+def table(title: str, rows: Iterable[Row], tools: Iterable[str] = TOOLS, memory: bool = False) -> None:
+    tools = list(tools)
+    headings = [title, *tools, "speed-up", *["peak MB, ours / leanest"] * memory]
+    print(f"\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
+    for label, measure in rows:
+        runs = [[measure(tool) for tool in tools] for _ in range(ARGS.repeat)]
+        results = [
+            column[0] and Result(*map(statistics.median, zip(*column, strict=True)))
+            for column in zip(*runs, strict=True)
+        ]
+        ours, *peers = filter(None, results)
+        cells = [
+            label,
+            *(f"{1000 * result.seconds:.{int(result.seconds < 0.1)}f}" if result else "" for result in results),
+        ]
+        cells.append(f"**{min(peer.seconds for peer in peers) / ours.seconds:.1f}x**")
+        cells += [f"{ours.peak_mb:.0f} / {min(peer.peak_mb for peer in peers):.0f}"] * memory
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def each_mesh(measure: Callable[[str, Path], Result | None]) -> Iterator[Row]:
+    for name in ARGS.only:
+        yield name, lambda tool, name=name: measure(tool, mesh(name))
+
+
+def load() -> None:
+    table("load (ms)", each_mesh(RUN.load), [OURS, "VTK", "trimesh"], memory=True)
+
+
+def start() -> None:
+    for samples in (0, 4):
+        rows = each_mesh(lambda tool, path, samples=samples: RUN.pictures(tool, [path], samples))
+        table(f"start to PNG, {samples} samples (ms)", rows, memory=True)
+
+
+def frames() -> None:
+    for samples in (0, 4):
+        table(f"frame, {samples} samples (ms)", each_mesh(functools.partial(RUN.frame, samples=samples)))
+
+
+def features() -> None:
+    cases = [("flat", 4), ("gouraud", 4), ("shadows", 4), ("transparency", 0), ("depth", 0)]
+    rows = [
+        (
+            f"{feature}, {samples} samples",
+            functools.partial(RUN.frame, mesh=mesh("medium"), samples=samples, feature=feature),
+        )
+        for feature, samples in cases
+    ]
+    table("frame of medium (ms)", rows)
+
+
+def jobs() -> None:
+    copies = [BUILD / "batch" / f"model_{number}.obj" for number in range(200)]
+    copies[0].parent.mkdir(parents=True, exist_ok=True)
+    for copy in copies:
+        shutil.copy(mesh("small"), copy)
+    rows: list[Row] = []
+    for n in (0, 4):
+        rows += [
+            (f"turntable of medium, {n} samples", lambda t, n=n: RUN.pictures(t, [mesh("medium")], n, job="turntable")),
+            (f"200 thumbnails, {n} samples", lambda t, n=n: RUN.pictures(t, copies, n, "256x256")),
+            (f"one render test, {n} samples", lambda t, n=n: RUN.render_test(t, mesh("small"), n)),
+        ]
+    table("job (ms)", rows)
+
+
+def alone() -> None:
+    print("\n| ours alone | result |\n|---|---|")
+    for label, script, measure, name in [
+        ("window: start to a small model", "window.py", "start", "small"),
+        ("window: save a shader to new pixels", "window.py", "reload", "small"),
+        ("window: dragging scan", "window.py", "drag", "scan"),
+        ("window: dragging rough-scan", "window.py", "drag", "rough-scan"),
+        ("window: idle", "window.py", "idle", "small"),
+        ("a frame of one triangle at 8x8", "own.py", "python", "small"),
+        ("2000 objects against one mesh", "own.py", "objects", "parts"),
+    ]:
+        if script == "own.py" or shutil.which("Xvfb"):
+            result = RUN.run(sys.executable, HERE / script, measure, mesh(name))[1]
+            print(f"| {label} | {result['value']:.3g} {result['unit']} |", flush=True)
+    small, large = (min(RUN.pictures(OURS, [mesh(name)], 4) for _ in range(ARGS.repeat)) for name in ("scan", "huge"))
+    print(
+        f"| start to PNG, huge over scan | {large[0] / small[0]:.1f}x the time, {large[1] / small[1]:.1f}x the memory |"
+    )
+
+
+def install_peers() -> Path:
+    python = BUILD / "peers" / "bin" / "python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", BUILD / "peers"], check=True)
+        for packages in (
+            "pyvista f3d pyrender trimesh pytest",
+            "--upgrade pyopengl",
+        ):  # pyrender pins one too old to run
+            subprocess.run([python, "-m", "pip", "install", "--quiet", *packages.split()], check=True)
+    return python
+
+
+SECTIONS = {section.__name__: section for section in (load, start, frames, features, jobs, alone)}
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; by default all")
+parser.add_argument("--only", nargs="+", default=MESHES, metavar="MESH", help=", ".join(MESHES))
+parser.add_argument("--repeat", type=int, default=3, help="runs of each, of which the median counts (default 3)")
+parser.add_argument("--meshes", type=Path, default=BUILD, metavar="FOLDER", help="where the inputs are, or are written")
+parser.add_argument(
+    "--peers", type=Path, metavar="PYTHON", help="one that has the peers; by default they are installed"
+)
+ARGS = parser.parse_args()
+if unknown := set(ARGS.sections) - set(SECTIONS):
+    parser.error(f"no section is called {', '.join(unknown)}")
+RUN = Runner(ARGS.peers or install_peers(), BUILD / "bytecode")
+
+subprocess.run(
+    [sys.executable, "-c", "import renderer; print('Driver:', renderer.Offscreen().device_name)"], check=True
+)
+for warm_tool in TOOLS:  # fills the bytecode and shader caches
+    for warm_samples in (0, 4):
+        RUN.pictures(warm_tool, [mesh("small")], warm_samples)
+for name in ARGS.sections or SECTIONS:
+    SECTIONS[name]()

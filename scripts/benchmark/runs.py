@@ -1,0 +1,89 @@
+"""Running one measurement in one tool, always as a new process."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from job import TURNTABLE_FRAMES, UNSUPPORTED
+from tools import FOV, eye_at
+
+HERE = Path(__file__).parent
+OURS = "renderer"
+TESTS = 100
+
+
+class Result(NamedTuple):
+    seconds: float
+    peak_mb: float  # of the largest process
+
+
+class Runner:
+    def __init__(self, peers_python: Path, cache: Path) -> None:
+        self.peers_python = peers_python
+        # Both sides keep their bytecode, as an installed package does.
+        self.environment = os.environ | {"PYTHONPYCACHEPREFIX": str(cache), "PYTHONDONTWRITEBYTECODE": ""}
+
+    def python(self, tool: str) -> str:
+        return sys.executable if tool == OURS else str(self.peers_python)
+
+    def run(self, *command: object, cwd: str | None = None, **variables: str) -> tuple[Result, Any] | None:
+        """Return a command's time, memory and last line of JSON; None if the tool lacks the feature."""
+        with tempfile.TemporaryFile("w+") as output:
+            start = time.perf_counter()
+            words = list(map(str, command))
+            process = subprocess.Popen(words, stdout=output, stderr=output, cwd=cwd, env=self.environment | variables)
+            _, status, usage = os.wait4(process.pid, 0)
+            result = Result(
+                time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+            )
+            process.returncode = os.waitstatus_to_exitcode(status)
+            output.seek(0)
+            text = output.read()
+        if process.returncode == UNSUPPORTED:
+            return None
+        if process.returncode:
+            raise RuntimeError(f"{' '.join(words[:12])} failed:\n{text[-2000:]}")
+        return result, next((json.loads(line) for line in text.splitlines()[::-1] if line.startswith("{")), None)
+
+    def load(self, tool: str, mesh: Path) -> Result:
+        reported = self.run(self.python(tool), HERE / "load.py", tool.lower(), mesh)[1]
+        return Result(reported["seconds"], reported["peak_mb"])
+
+    def frame(self, tool: str, mesh: Path, samples: int, feature: str = "smooth") -> Result | None:
+        ran = self.run(self.python(tool), HERE / "job.py", tool, "frames", "1280x720", samples, feature, "", mesh)
+        return ran and ran[0]._replace(seconds=ran[1]["seconds"])
+
+    def pictures(
+        self, tool: str, meshes: list[Path], samples: int, size: str = "1280x720", job: str = "pictures"
+    ) -> Result | None:
+        """Time a whole process that writes PNG files. Ours is the command as a user types it."""
+        with tempfile.TemporaryDirectory() as out:
+            if tool != OURS:
+                ran = self.run(self.python(tool), HERE / "job.py", tool, job, size, samples, "smooth", out, *meshes)
+                return ran and ran[0]
+            options = (
+                f"--size {size} --samples {samples} --fov {FOV} --target 0,0,0 --eye {','.join(map(str, eye_at(30)))}"
+            )
+            options += f" --turntable {TURNTABLE_FRAMES}" * (job == "turntable")
+            target = f"{out}/" if len(meshes) > 1 or job == "turntable" else f"{out}/0.png"
+            return self.run(
+                Path(sys.executable).with_name("renderer"), "render", *meshes, "-o", target, *options.split()
+            )[0]
+
+    def render_test(self, tool: str, mesh: Path, samples: int) -> Result | None:
+        """Time a pytest run against references that an earlier run wrote, and divide it among its tests."""
+        if self.pictures(tool, [mesh], samples, "64x64") is None:
+            return None
+        with tempfile.TemporaryDirectory() as folder:
+            shutil.copy(HERE / "render_tests.py", Path(folder, "test_views.py"))
+            variables = {"BENCHMARK_JOB": json.dumps([tool, samples, str(mesh), TESTS]), "PYTHONPATH": str(HERE)}
+            pytest = self.python(tool), "-m", "pytest", "-q", "-p", "no:hypothesispytest", "-p", "no:xdist"
+            self.run(*pytest, *["--update-renders"] * (tool == OURS), cwd=folder, **variables)
+            result = self.run(*pytest, cwd=folder, **variables)[0]
+        return result._replace(seconds=result.seconds / TESTS)
