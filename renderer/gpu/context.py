@@ -1,8 +1,10 @@
 """Getting an OpenGL context: one with no window, or the one that a window has made current."""
 
+import contextlib
 import os
 import re
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from types import SimpleNamespace
 from typing import Any
@@ -23,6 +25,7 @@ _SOFTWARE = re.compile(r"llvmpipe|softpipe|swrast|SwiftShader|Software|Basic Ren
 _EGL: dict[str, Any] = {"backend": "egl", "libgl": "libEGL.so.1", "libegl": "libEGL.so.1"}
 _MAX_DEVICES = 64
 _first_process: int | None = None
+_thread = threading.local()
 
 
 def standalone_context(device: int | None = None) -> moderngl.Context:
@@ -63,7 +66,7 @@ def describe_devices() -> list[dict[str, object]]:
         if isinstance(found, str):
             described.append({"unusable": found})
             continue
-        with found:
+        with made_current(found):
             info = found.info
             described.append(
                 {
@@ -89,6 +92,23 @@ def window_context(get_proc_address: Callable[[str], int | None]) -> moderngl.Co
     return moderngl.get_context()
 
 
+@contextlib.contextmanager
+def made_current(ctx: moderngl.Context) -> Iterator[None]:
+    """Use a standalone context in this thread, and then go back to the one that was in use.
+
+    The garbage collector can close one Offscreen in the middle of another's frame.
+    """
+    stack: list[moderngl.Context] = vars(_thread).setdefault("contexts", [])
+    stack.append(ctx)
+    try:
+        with ctx:
+            yield
+    finally:
+        stack.pop()
+        if stack and BACKEND == "EGL":  # where leaving a context leaves none current
+            stack[-1].__enter__()
+
+
 def is_software(ctx: moderngl.Context) -> bool:
     return bool(_SOFTWARE.search(ctx.info["GL_RENDERER"]))
 
@@ -111,6 +131,6 @@ def _open(number: int) -> moderngl.Context | str:
         ctx = moderngl.create_context(330, standalone=True, **options)
     except Exception as error:  # glcontext raises plain Exception
         return str(error)
-    with ctx:
+    with made_current(ctx):
         is_software(ctx)  # moderngl keeps `info`, which it can only read while the context is current
     return ctx

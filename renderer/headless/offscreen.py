@@ -10,7 +10,7 @@ from typing import Any, Self
 from renderer.errors import RendererError
 from renderer.formats.inputs import Source, as_scene
 from renderer.gpu.canvas import Canvas
-from renderer.gpu.context import refuse_after_fork, standalone_context
+from renderer.gpu.context import made_current, refuse_after_fork, standalone_context
 from renderer.gpu.device import Gpu
 from renderer.gpu.draw import Moments
 from renderer.gpu.readback import read_data, read_picture
@@ -42,7 +42,7 @@ class Offscreen:
         self.samples: int | None = Scene.parse("samples", samples)
         self._lock, self._owner = threading.RLock(), os.getpid()
         ctx = standalone_context(device)
-        with ctx:
+        with made_current(ctx):
             self._gpu, self._canvas = Gpu(ctx, multisampling=multisampling, shortcuts=shortcuts), Canvas(ctx)
         self.device_name = self._gpu.name
         self._close = weakref.finalize(self, _release, self._gpu, self._canvas, self._owner)
@@ -90,7 +90,7 @@ class Offscreen:
         with self._lock:
             if not self._close.alive:
                 raise RendererError("this Offscreen is closed")
-            with self._gpu.ctx:
+            with made_current(self._gpu.ctx):
                 self._gpu.start_frame()
                 yield self._gpu
 
@@ -110,7 +110,7 @@ class Offscreen:
 def _release(gpu: Gpu, canvas: Canvas, owner: int) -> None:
     if os.getpid() == owner:
         ctx = gpu.ctx
-        with ctx:
+        with made_current(ctx):
             vars(canvas).clear()
             gpu.release()
         ctx.release()

@@ -44,9 +44,11 @@ class Animation:
     def over_time(cls, source: Source, start: float, end: float, fps: float = FPS) -> "Animation":
         """Run `u_Time` from `start` up to `end`, in seconds. The end is left out, so that one period loops."""
         scene, steps = as_scene(source), round((end - start) * fps, 6)
-        if not (end > start and math.isfinite(steps)):
+        if not end > start:
             raise SettingError("a time range must end after it starts")
-        return cls(lambda frame: scene.replace(time=start + frame / fps), math.ceil(steps), fps)
+        return cls(
+            lambda frame: scene.replace(time=start + frame / fps), math.ceil(steps) if math.isfinite(steps) else 0, fps
+        )
 
     @classmethod
     def turntable(

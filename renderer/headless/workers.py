@@ -76,8 +76,11 @@ class Workers(ThreadPoolExecutor):
             if hasattr(signal, "pthread_sigmask"):  # inherited, so Ctrl-C cannot reach a worker that is starting
                 resource_tracker.ensure_running()  # which would lift the mask
                 signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-            process.start()
-            theirs.close()
+            with theirs:
+                try:
+                    process.start()
+                except Exception as error:
+                    raise BrokenExecutor(f"a worker could not start: {' '.join(str(error).split())}") from None
             self._own[threading.get_ident()] = process, ours
         try:
             ours.recv()

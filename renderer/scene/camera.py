@@ -40,6 +40,8 @@ class Camera(Settings):
             raise SettingError("intrinsics: expected a 3 x 3 matrix with positive focal lengths and no skew")
         if pose.shape not in ((3, 4), (4, 4)) or not np.allclose(pose[:3, :3] @ pose[:3, :3].T, np.eye(3), atol=1e-3):
             raise SettingError("camera_from_world: expected a rotation and a translation, as 3 x 4 or 4 x 4")
+        if np.linalg.det(pose[:3, :3]) < 0:
+            raise SettingError("camera_from_world: expected a rotation, not a mirror image; is one axis negated?")
         width, height = Size().parse(size)
         rotation, eye = pose[:3, :3], -np.linalg.solve(pose[:3, :3], pose[:3, 3])
         return cls(

@@ -1,7 +1,7 @@
 """Telling a real change in a picture from the noise between drivers.
 
 Drivers round a level either way, and disagree about a sample that lies right on an edge. Neither makes
-a patch of pixels that all move one way, nor a shape that the other picture lacks, nor touches most of
+a patch of pixels that all move one way, nor a shape that the other picture lacks, nor touches many of
 the edges. Those three are what count as a change.
 """
 
@@ -22,7 +22,7 @@ Mask = NDArray[np.bool_]
 TOLERANCE = 1  # levels of 255
 _VISIBLE = 12  # levels past the tolerance, for a pixel that is not part of a patch
 _SHAPE = 3  # pixels within 3 x 3
-_EDGE_SHARE = 0.1
+_EDGE_SHARE = 0.03
 _SPECKS = 4  # pixels, which any picture is allowed
 
 

@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+from paper import ball
+
+import renderer as r
+from renderer.bundled import ASSETS
+from renderer.testing.comparison import as_picture, compare
+from renderer.testing.fixtures import SIZE
+
+
+def still_life(model):
+    """A model, and beside it a bead that is about 4 pixels across."""
+    subject = r.Object(r.load(ASSETS / "models" / model), material=r.Material(specular=0.5, shininess=32))
+    bead = r.Object(ball()[0], scale=0.02, translate=(1.6, 0, 0))
+    camera = r.Camera(eye=(0, 2, 6), target=subject.mesh.bounds().mean(axis=0))
+    return r.Scene(subject, bead, camera=camera, lights=[r.DirectionalLight(direction=(-1, -1, -2))], size=SIZE)
+
+
+CHANGES = {
+    "gouraud for phong": lambda scene: scene.update(shading="gouraud"),
+    "phong for blinn-phong": lambda scene: scene.update(lighting="phong"),
+    "a light 5% dimmer": lambda scene: scene.lights[0].update(intensity=0.95),
+    "shininess 32 to 40": lambda scene: scene.objects[0].material.update(shininess=40),
+    "a 2 degree turn": lambda scene: scene.objects[0].update(rotate=(2, 0, 0)),
+    "a missing small part": lambda scene: scene.objects.pop(),
+    "no anti-aliasing": lambda scene: scene.update(samples=0),
+}
+
+
+@pytest.mark.parametrize("model", ["knot.obj", "vase.obj", "sphere.obj"])
+@pytest.mark.parametrize("change", CHANGES)
+def test_real_changes_fail(render_offscreen, model, change):
+    scene = still_life(model)
+    before = render_offscreen.render(scene).image
+    CHANGES[change](scene)
+    after = render_offscreen.render(scene).image
+    assert not compare(before, after) and not compare(after, before)
+
+
+@pytest.fixture
+def disc():
+    y, x = np.mgrid[:60, :80]
+    return as_picture(np.where(np.hypot(x - 40, y - 30) < 20, 200, 50).astype(np.uint8))
+
+
+def test_rounding_and_stray_samples_pass_unless_exact(disc):
+    noisy = disc.copy()
+    noisy[:, :, :3] += np.random.default_rng(1).integers(0, 2, (60, 80, 3), np.uint8)
+    noisy[[10, 30, 50, 5], [40, 20, 40, 5], :3] = 120
+    assert compare(disc, noisy)
+    assert compare(disc, noisy, exact=True).count == np.any(disc != noisy, axis=2).sum()
+
+
+@pytest.mark.parametrize(
+    ("where", "channel", "by", "count"),
+    [(np.s_[2:5, 70:73], 2, 2, 9), (np.s_[3, 10:16], 0, 40, 6), (np.s_[:2, :2], 1, 40, 4), (np.s_[9, 9:12], 3, -40, 3)],
+)
+def test_a_faint_patch_and_a_thin_line_are_found_to_the_pixel(disc, where, channel, by, count):
+    changed = disc.astype(int)
+    changed[(*where, channel)] += by
+    changed = changed.astype(np.uint8)
+    comparison = compare(disc, changed)
+    assert not comparison and comparison.count == count and comparison.changed[where].all()
+    assert compare(disc, changed, max_pixels=count) and not compare(disc, changed, max_pixels=count - 1)
+    assert compare(disc, changed, tolerance=abs(by))
+
+
+def test_a_sprinkle_of_points_is_a_change(disc):
+    sprinkled = disc.copy()
+    sprinkled[::6, ::6, :3] = 255
+    assert compare(disc, sprinkled).count == 10 * 14
+
+
+def test_colour_that_cannot_be_seen_does_not_count(disc):
+    disc[:, :, 3] = 0
+    assert compare(disc, np.zeros_like(disc))
+
+
+def test_the_message_says_how_many_how_much_and_where(disc):
+    changed = disc.copy()
+    changed[2:6, 10:15, 0] += 5
+    changed[3, 12, 0] += 20
+    assert str(compare(disc, changed)) == (
+        "20 of 4,800 pixels differ (0.42%), by 6.0 of 255 levels on average and 25 at most, "
+        "within x 10..14, y 2..5 from the top left\n"
+        "worst at x 12, y 3: expected RGBA (50, 50, 50, 255), got (75, 50, 50, 255)"
+    )
+
+
+def test_sizes_that_differ_fail_whatever_is_allowed(disc):
+    comparison = compare(disc, disc[:50], max_pixels=10**6)
+    assert not comparison and str(comparison) == "the sizes differ: expected 80x60, got 80x50"
+    assert comparison.difference().shape == (60, 80, 4)

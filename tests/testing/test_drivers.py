@@ -1,0 +1,37 @@
+"""A reference made on one driver passes on another. RENDER_TEST_SIZE=640x360 runs this at the fixture's own size."""
+
+import os
+import sys
+
+import pytest
+
+from renderer.bundled import ASSETS, SHADERS
+
+MODULE = """
+    import os
+    import pytest
+    from renderer.bundled import ASSETS, SHADERS
+    from renderer.glsl.roles import with_partners
+
+    SIZE = os.environ["SIZE"]
+
+    def test_driver(render_offscreen):
+        assert os.environ["GALLIUM_DRIVER"] in render_offscreen.device_name
+
+    @pytest.mark.parametrize("name", sorted(path.name for path in (ASSETS / "scenes").glob("*.toml")))
+    def test_scene(assert_render, name):
+        assert_render(ASSETS / "scenes" / name, size=SIZE)
+
+    @pytest.mark.parametrize("name", sorted(path.name for path in (SHADERS / "examples").iterdir()))
+    def test_example(assert_render, name):
+        assert_render(ASSETS / "models" / "knot.obj", size=SIZE, time=0.7, **with_partners(SHADERS / "examples" / name))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs both of Mesa's software drivers")
+def test_references_from_llvmpipe_pass_on_softpipe(suite):
+    count = 1 + len([*(ASSETS / "scenes").glob("*.toml"), *(SHADERS / "examples").iterdir()])
+    shared = {"SIZE": os.environ.get("RENDER_TEST_SIZE", "128x72"), "LIBGL_ALWAYS_SOFTWARE": "1"}
+    for driver, options in (("llvmpipe", ["--update-renders"]), ("softpipe", [])):
+        status, output = suite(*options, module=MODULE, GALLIUM_DRIVER=driver, **shared)
+        assert status == 0 and f"{count} passed" in output, output
