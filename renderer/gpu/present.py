@@ -34,6 +34,12 @@ class Screen:
         """Copy part of a plate whose bottom left is at (x, y)."""
         self.copy(plate.target, part, self._target, part._replace(x=part.x + x, y=part.y + y))
 
+    def keep(self, part: Rect, plate: "Plate") -> None:
+        """Copy part of the window to a plate."""
+        plate.size = part.width, part.height
+        self.copy(self._target, part, plate.target, part._replace(x=0, y=0))
+        self._target.use()
+
     def show_difference(self, first: "Plate", second: "Plate", gain: float, place: Rect) -> None:
         window = self._target.viewport
         aim(self._target, place)

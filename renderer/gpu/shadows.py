@@ -49,7 +49,7 @@ def draw_shadow_maps(shot: Shot, canvas: Canvas) -> dict[int, Tiles]:
         canvas.shadows_drawn = state
 
     shot.gpu.blocks["ShadowBlock"].write(matrices)
-    shot.features += (("SHADOW_COUNT", len(views)), ("SHADOW_TILES", len(every)))
+    shot.features += (("SHADOW_COUNT", len(views)), ("SHADOW_TILES", len(every)), ("RENDERER_DRAFT", shot.is_draft))
     shot.inputs |= {"u_ShadowAtlas": atlas.depth_attachment, "u_ShadowColumns": columns}
     tiles, first = {}, 0
     for index, own in views.items():

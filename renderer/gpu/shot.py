@@ -40,6 +40,8 @@ class Shot:
     `world_view` and `stage.bounds` are in the world's own.
     """
 
+    is_draft = False  # the window's, while the view moves: shadows are not filtered, and deep layers are left out
+
     def __init__(self, gpu: Gpu, scene: Scene, size: tuple[int, int]) -> None:
         self.gpu, self.scene, self.size = gpu, scene, size
         self.stage = stage = gpu.stages.of(scene)

@@ -13,6 +13,7 @@ from renderer.gpu.stage import Draw
 from renderer.gpu.surfaces import draw_meshes
 
 MAX_LAYERS = 256
+_DRAFT_LAYERS = 3
 
 # Blend functions, for premultiplied colour.
 OVER = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
@@ -29,7 +30,7 @@ def draw_translucent(
     layer, before = (canvas.target(f"layer {k}", "half", "one float", depth=True) for k in (0, 1))
     peeled.clear()
     before.clear(-1)  # a depth in front of everything
-    for _ in range(MAX_LAYERS):
+    for _ in range(_DRAFT_LAYERS if shot.is_draft else MAX_LAYERS):
         layer.clear()
         layer.scissor = canvas.band or (0, 0, rect.width, rect.height)
         aim(layer, shot.viewport(rect))

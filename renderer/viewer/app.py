@@ -170,6 +170,7 @@ class Viewer:
 
     def _animate(self) -> None:
         state, now = self.state, time.monotonic()
+        self.painter.pace.hurried = self.events.is_dragging or not self._is_animating()
         seconds, self._ticked = min(now - self._ticked, _IDLE_SECONDS), now
         if state.playing and self.painter.is_animated:
             state.scene.time += seconds
@@ -199,7 +200,7 @@ class Viewer:
         if self.ui:
             self.ui.draw()
         self.painter.gpu.ctx.finish()
-        self.painter.pace.overhead += (time.perf_counter() - started - self.painter.pace.overhead) / 4
+        self.painter.pace.shown(time.perf_counter() - started)
         glfw.swap_buffers(self.window.handle)
         if self.ui:
             self.ui.act()

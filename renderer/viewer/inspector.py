@@ -1,9 +1,12 @@
 """The probe and the falloff plot, kept up to date as the scene changes."""
 
+import contextlib
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
+from renderer.errors import RendererError
 from renderer.gpu.canvas import Canvas
 from renderer.gpu.falloff import Falloff, read_falloff
 from renderer.gpu.probe import Probe, pick, read_probe
@@ -27,7 +30,8 @@ class Inspector:
         self.is_stale = False
         self._anchor = np.zeros(3)
         self._canvas = Canvas(painter.gpu.ctx)
-        self._plot: tuple[object, Falloff | None] = None, None
+        self.falloff: Falloff | None = None
+        self._plotted: object = None
 
     @property
     def light_index(self) -> int:
@@ -59,16 +63,21 @@ class Inspector:
         if not self.is_hidden:
             self.probe = found
 
-    def falloff(self, scene: Scene, obj: Object | None, material: Material, eye_angle: float) -> Falloff | None:
-        """Return None while the lighting file is broken."""
-        painter, own = self._painter, obj or scene
-        key = list(painter.editions), own.lighting, repr((scene.parameters, own.parameters)), scene.time, eye_angle
-        constants = [value for name, value in vars(material).items() if name not in material.maps()]
-        if (key, constants) != self._plot[0]:
+    def plot(self, scene: Scene, obj: Object, material: Material, eye_angle: float) -> bool:
+        """Bring `falloff` up to date, and return whether it had to change."""
+        painter = self._painter
+        constants = {name: value for name, value in vars(material).items() if name not in material.maps()}
+        shaders = list(painter.editions), obj.lighting, repr((scene.parameters, obj.parameters, obj.defines))
+        animated = isinstance(obj.lighting or scene.lighting, Path) and scene.time
+        if (key := (shaders, constants, eye_angle, animated)) == self._plotted:
+            return False
+        self._plotted, self.falloff = key, None
+        painter.gpu.start_frame()
+        with contextlib.suppress(RendererError):  # drawing has reported it
             draw = partial(read_falloff, painter.gpu, self._canvas, scene, obj, material, eye_angle)
-            plot, errors = painter.gpu.library.forgiving(draw)
-            self._plot = (key, constants), None if errors else plot
-        return self._plot[1]
+            falloff, errors = painter.gpu.library.forgiving(draw)
+            self.falloff = None if errors else falloff
+        return True
 
     def _read(self, layout: Layout, position: Array) -> Probe | None:
         painter = self._painter

@@ -13,7 +13,7 @@ from renderer.gpu.present import Plate, Screen
 from renderer.gpu.shot import Rect, Shot
 from renderer.scene.scene import Scene
 from renderer.viewer.layout import Layout
-from renderer.viewer.pace import ROUGHEST, Pace
+from renderer.viewer.pace import Pace, elements_in
 from renderer.viewer.stand_ins import StandIns
 
 T = TypeVar("T")
@@ -61,14 +61,15 @@ class Painter:
         self.shots = [Shot(self.gpu, s.replace(background=(*s.background[:3], 1)), s.size) for s in scenes]
         try:
             self.pace.prepare(self.shots)
-            work, level = self._refinement(), self.pace.draft_level(moving)
+            # In software a multisampled program takes twice as long to compile, so a new shader is drafted first.
+            compiling = self.gpu.is_software and not all(edition.programs for edition in self._editions())
+            work, level = self._refinement(), self.pace.draft_level(moving, compiling)
             if level is not None:
                 self._draft(level)
             self._work = work
             if level is None:
                 self.refine(whole_step=True)
-            choices = dict.fromkeys(draw.shaders for shot in self.shots for draw in shot.stage.draws)
-            self.editions = self.forgiving(lambda: [self.gpu.library.edition(shaders) for shaders in choices])
+            self.editions = self._editions()
         finally:
             self.files = self.gpu.library.files()
 
@@ -98,6 +99,10 @@ class Painter:
             left, right = layout.span(pane)
             self.screen.show(plate, Rect(left, 0, right - left, height), x, layout.area[1] - y - height)
 
+    def _editions(self) -> list[Edition]:
+        choices = dict.fromkeys(draw.shaders for shot in self.shots for draw in shot.stage.draws)
+        return self.forgiving(lambda: [self.gpu.library.edition(shaders) for shaders in choices])
+
     def _draft(self, level: int) -> None:
         started = time.perf_counter()
         for shot, easel in zip(self.shots, self.easels, strict=True):
@@ -107,13 +112,14 @@ class Painter:
                 camera=shot.scene.camera.replace(eye=view.eye, target=view.target, aperture=0),
                 samples=0,
             )
-            if level >= ROUGHEST - 1:  # what is left to save does not depend on the number of pixels
+            if self.pace.plain:
                 scene.update(shadows=False, ground=False, occlusion=False)
             width, height = (max(round(side / 2 ** (level / 2)), 1) for side in shot.size)
             easel.draft = draft = Shot(self.gpu, scene, (width, height))
+            draft.is_draft = True
             easel.plate.take(draft, self.forgiving(partial(draw_frame, draft, easel.draft_canvas)), shot.size)
         self.seconds = self._since(started)
-        self.pace.drafted(level, self.seconds)
+        self.pace.drafted(level, self.seconds, elements_in([easel.draft for easel in self.easels if easel.draft]))
 
     def _refinement(self) -> Iterator[bool]:
         """Draw the samples step by step, and each step band by band. Yield whether a step has just ended."""

@@ -40,6 +40,10 @@ class Pointer:
         self._pane, self._pressed_at, self._wandered = 0, self.position, False
         self._clicked_at, self._clicked_when = self.position, -math.inf
 
+    @property
+    def moves_camera(self) -> bool:
+        return self.button is not None and self._wandered and self._drag in (self._orbit, self._pan)
+
     def press(self, button: int, pans: bool) -> None:
         if self.button is None:
             self.button, self._pressed_at, self._wandered = button, self.position, False

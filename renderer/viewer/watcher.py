@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-_QUIET_MS = 12  # with no new event, before a change counts; watchfiles' own 50 would be half the time allowed
+_QUIET_MS = 8  # with no new event, before a change counts; watchfiles' own 50 would be half the time allowed
 _LONGEST_MS = 60  # that a stream of events can hold a change back
 _GRACE_SECONDS = 0.3  # for a file that is missing or empty, as it is in the middle of many editors' saves
 _SWEEP_MS = 500  # between looks at every file, for folders that send no events, such as network drives

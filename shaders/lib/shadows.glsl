@@ -19,6 +19,9 @@ int shadow_tile(Light light, vec3 P) {
 // Percentage-closer filtering (Reeves et al. 1987): the share of a box, 3 texels wide, that is not in front
 // of `depth`. OpenGL leaves a shadow sampler's filter to the driver, and some blend before they compare.
 float share_beyond(vec2 uv, float depth) {
+#ifdef RENDERER_DRAFT
+    return step(depth, texelFetch(u_ShadowAtlas, ivec2(uv * vec2(textureSize(u_ShadowAtlas, 0))), 0).r);
+#endif
     vec2 corner = uv * vec2(textureSize(u_ShadowAtlas, 0)) - 1.5;
     ivec2 first = ivec2(floor(corner));
     vec2 f = fract(corner);

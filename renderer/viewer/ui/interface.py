@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from slimgui import imgui, implot
 
+from renderer.gpu.present import Plate
+from renderer.gpu.shot import Rect
 from renderer.viewer.layout import Layout
 from renderer.viewer.ui import messages, overlay, theme
 from renderer.viewer.ui.panel import Panel
@@ -25,11 +27,16 @@ class Interface:
         self._mono, self._zoom = theme.load_fonts(), 0.0
         self._backend: Any = _backend(viewer.window.handle)
         self.panel = Panel(viewer)
+        self._plate, self._reuse = Plate(viewer.painter.screen), False
+        self._kept: Rect | None = None  # the panel's place, if the plate holds its pixels
         self.frames_owed = _SETTLING_FRAMES
         self.is_typing = self.has_popup = False
 
     def receive(self, kind: str, *details: Any) -> None:
         """Pass on one of glfw's events. ImGui may take a frame for each, so that no quick click is lost."""
+        # Only for a touch screen does ImGui wait a frame between a move and a click, and tabs need that frame.
+        source = imgui.MouseSource.TOUCH_SCREEN if kind == "mouse_button" else imgui.MouseSource.MOUSE
+        imgui.get_io().add_mouse_source_event(source)
         getattr(self._backend, f"{kind}_callback")(self._viewer.window.handle, *details)
         self.settle()
         self.frames_owed += kind != "mouse_pos"
@@ -52,8 +59,12 @@ class Interface:
         self.frames_owed = max(self.frames_owed - 1, 0)
         self._backend.new_frame()
         imgui.new_frame()
-        if layout.panel_width:
-            self.panel.build(layout.area[0] / ratio, (layout.panel_width / ratio, layout.area[1] / ratio))
+        # While the mouse moves the camera, the panel is copied from the last frame. In software that saves a fifth.
+        place, moving = Rect(layout.area[0], 0, layout.panel_width, layout.area[1]), viewer.events.pointer.moves_camera
+        self._reuse = moving and self._kept == place and not self.frames_owed
+        self._kept = place if moving and place.width else None
+        if place.width and not self._reuse:
+            self.panel.build(place.x / ratio, (place.width / ratio, place.height / ratio))
         overlay.draw(viewer, layout, ratio)
         messages.draw(viewer, (layout.area[0] / ratio, layout.area[1] / ratio), self._mono)
         self.has_popup = bool(layout.panel_width) and imgui.is_popup_open("", imgui.PopupFlags.ANY_POPUP)
@@ -61,16 +72,20 @@ class Interface:
         imgui.render()
 
     def draw(self) -> None:
+        screen, place = self._viewer.painter.screen, self._kept
+        if place and self._reuse:
+            screen.show(self._plate, place._replace(x=0), place.x, 0)
         self._backend.render(imgui.get_draw_data())
+        if place and not self._reuse:
+            screen.keep(place, self._plate)
 
     def act(self) -> None:
-        """Do what the last frame's buttons asked for."""
+        """Do what the last frame's controls asked for. An action that returns False has changed nothing."""
         asked, self.panel.form.asked = self.panel.form.asked, []
         for action in asked:
             with self._viewer.complaining():
-                action()
-        if asked:
-            self.settle()
+                if action() is not False:
+                    self.settle()
 
     def close(self) -> None:
         self._backend.shutdown()

@@ -1,6 +1,5 @@
 """The Shading tab: where and how light is reflected, the shader's parameters, the falloff plot, and comparing."""
 
-import contextlib
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +7,6 @@ from typing import TYPE_CHECKING
 from slimgui import imgui, implot
 
 from renderer.bundled import lighting_models
-from renderer.errors import RendererError
 from renderer.scene.scene import SHADINGS
 from renderer.viewer import actions
 from renderer.viewer.ui import theme
@@ -68,11 +66,13 @@ class ShadingTab:
         if not (obj := self._objects.selected):
             return
         imgui.separator_text(printable(f"Falloff of {self._objects.title}"))
-        plot = None
-        with contextlib.suppress(RendererError):  # drawing has reported it
-            plot = self._viewer.inspector.falloff(scene, obj, self._objects.material, self._eye_angle)
+        # It may need a shader compiled, which must not hold up the picture.
+        form.asked.append(partial(self._viewer.inspector.plot, scene, obj, self._objects.material, self._eye_angle))
+        plot = self._viewer.inspector.falloff
         flags = implot.PlotFlags.NO_INPUTS | implot.PlotFlags.NO_MOUSE_TEXT
-        if plot and implot.begin_plot("##falloff", (-1, theme.em(9)), flags):
+        if not plot:
+            imgui.dummy((0, theme.em(9)))
+        elif implot.begin_plot("##falloff", (-1, theme.em(9)), flags):
             diffuse, specular = plot.diffuse @ _LUMINANCE, plot.specular @ _LUMINANCE
             peak = max((value for value in (diffuse.max(), specular.max()) if 0 < value < 1e30), default=1)
             implot.setup_axes_limits(-95, 95, -0.02 * peak, 1.12 * peak, implot.Cond.ALWAYS)
