@@ -106,7 +106,7 @@ def made_current(ctx: moderngl.Context) -> Iterator[None]:
     finally:
         stack.pop()
         if stack and BACKEND == "EGL":  # where leaving a context leaves none current
-            stack[-1].__enter__()
+            stack[-1].__enter__()  # type: ignore[no-untyped-call]
 
 
 def is_software(ctx: moderngl.Context) -> bool:

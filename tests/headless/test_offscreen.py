@@ -62,8 +62,9 @@ def test_making_and_closing_many_leaks_no_threads_files_or_memory():
         resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
         return np.array([*(len(list(Path("/proc/self", name).iterdir())) for name in ("task", "fd")), resident >> 20])
 
-    before = use(10)
-    assert (use(int(os.environ.get("RENDER_TEST_CONTEXTS", 50))) - before <= (0, 0, 20)).all()
+    before, times = use(10), int(os.environ.get("RENDER_TEST_CONTEXTS", 50))
+    # A bare moderngl context, made and released, keeps 40 kB. One of ours that was not freed would keep megabytes.
+    assert (use(times) - before <= (0, 0, 10 + 0.06 * times)).all()
 
 
 def test_a_closed_one_says_so():
