@@ -21,6 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    launch.run(document_from(args), ui=not args.no_ui)
+    return 0
+
+
+def document_from(args: argparse.Namespace) -> Document:
+    """Start reading the inputs."""
     state = State(playing="time" not in args)
     if args.compare:
         state.comparison.on, state.comparison.variants = True, variants_named(args.compare)
@@ -33,5 +39,4 @@ def run(args: argparse.Namespace) -> int:
     options(state.scene)  # the window takes its size from this, if the files are slow to load
     document = Document(state, options, args.assets)
     document.open([path for path in args.inputs if not is_shader(path)] or [DEFAULT_SCENE])
-    launch.run(document, ui=not args.no_ui)
-    return 0
+    return document

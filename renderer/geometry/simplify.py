@@ -42,7 +42,7 @@ def simplify(positions: Floats, triangles: Indices, attributes: dict[str, Floats
     centers = _means(cells, offsets) + low
     used, corners = np.unique(triangles[kept], return_inverse=True)
     kinds = cells[used]
-    for name, steps in (("normals", 1.4), ("uvs", 64)):
+    for name, steps in (("normals", 1.4), ("uvs", 24)):
         if name in attributes:
             kinds = kinds * 64 ** attributes[name].shape[1] + _packed(np.rint(attributes[name][used] * steps) % 64, 64)
     _, leaders, vertices = np.unique(kinds, return_index=True, return_inverse=True)

@@ -72,9 +72,12 @@ class Plate:
         ctx, rect = shot.gpu.ctx, patch.rect
         self.size = size
         ctx.disable_direct(raw.FRAMEBUFFER_SRGB)
-        if band is None:
-            self.target.clear(color=np.divide(srgb_bytes(shot.scene.background), 255).tolist())
         part = band or rect._replace(x=0, y=0)
+        # The first and last bands bring the background above and below the patch.
+        bottom = rect.y + part.y if part.y else 0
+        top = rect.y + part.y + part.height if part.y + part.height < rect.height else size[1]
+        background = np.divide(srgb_bytes(shot.scene.background), 255).tolist()
+        self.target.clear(color=background, viewport=(0, bottom, size[0], top - bottom))
         corners = _corners(part._replace(x=part.x + rect.x, y=part.y + rect.y))
         left, low, right, high = (round(at * size[k % 2] / shot.size[k % 2]) for k, at in enumerate(corners))
         self._screen.copy(patch.target, part, self.target, Rect(left, low, right - left, high - low))

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.errors import ShaderError, suggest
 from renderer.formats.inputs import Source, as_scene
-from renderer.glsl.program import Shaders, survey
+from renderer.headless.declared import check_declared, with_declared_parameters
 from renderer.headless.frame import Frame
 from renderer.headless.offscreen import Offscreen
 from renderer.headless.probe import given_or_new
 from renderer.headless.variants import Names, Variant, variants_named
-from renderer.scene.scene import SHADINGS, Scene
+from renderer.scene.scene import SHADINGS
 
 
 def compare(scene: Source, variants: Names = "shadings", *, offscreen: Offscreen | None = None) -> Frame:
@@ -24,12 +23,10 @@ def compare(scene: Source, variants: Names = "shadings", *, offscreen: Offscreen
     base, chosen = as_scene(scene), variants_named(variants)
     if "size" not in vars(base):
         base = base.replace(size=(640, 360) if base.camera.eye else (480, 480))
-    scenes = [with_declared_parameters(variant.of(base)) for variant in chosen]
-    for name in base.parameters.keys() - {name for each in scenes for name in each.parameters}:
-        declared = set().union(*map(_declared, scenes))
-        raise ShaderError(f"no shader of any variant declares a uniform '{name}'{suggest(name, declared)}")
+    scenes = [variant.of(base) for variant in chosen]
+    check_declared(base.parameters, scenes)
     with given_or_new(offscreen) as renderer:
-        return Frame(image=sheet_of([renderer.render(each).image for each in scenes], chosen))
+        return Frame(image=sheet_of([renderer.render(with_declared_parameters(each)).image for each in scenes], chosen))
 
 
 def sheet_of(images: Sequence[NDArray[np.uint8]], variants: Sequence[Variant]) -> NDArray[np.uint8]:
@@ -39,21 +36,3 @@ def sheet_of(images: Sequence[NDArray[np.uint8]], variants: Sequence[Variant]) -
     by_shading = shadings == [*SHADINGS] * (count // len(SHADINGS))
     columns = len(SHADINGS) if by_shading else count if count < 4 else math.ceil(math.sqrt(count))
     return labelled_sheet(images, [variant.label for variant in variants], columns)
-
-
-def with_declared_parameters(scene: Scene) -> Scene:
-    """Return a copy of a scene without the parameters that its shaders do not declare."""
-
-    def kept(values: dict[str, object], declared: set[str]) -> dict[str, object]:
-        return {name: value for name, value in values.items() if name.split(".")[0].split("[")[0] in declared}
-
-    objects = [
-        obj.replace(parameters=kept(obj.parameters, _declared(scene.replace(objects=[obj])))) if obj.parameters else obj
-        for obj in scene.objects
-    ]
-    return scene.replace(objects=objects, parameters=scene.parameters and kept(scene.parameters, _declared(scene)))
-
-
-def _declared(scene: Scene) -> set[str]:
-    choices = {Shaders.of(scene, obj) for obj in scene.objects if obj.visible}
-    return {name for shaders in choices for name in survey(shaders, shaders.reader()).uniforms}

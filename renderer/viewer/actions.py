@@ -9,6 +9,7 @@ from renderer.bundled import SHADERS, lighting_models
 from renderer.errors import RendererError
 from renderer.glsl.roles import with_partners
 from renderer.glsl.source import shown
+from renderer.headless.declared import with_declared_parameters
 from renderer.headless.variants import STAGES, choose_shaders, file_variant, is_shader, settings_for, settings_for_all
 from renderer.scene.scene import Scene
 from renderer.scene.settings import Settings
@@ -149,8 +150,6 @@ def save_picture(viewer: "Viewer") -> None:
 
 
 def save_scene(viewer: "Viewer") -> None:
-    from renderer.headless.compare import with_declared_parameters
-
     layout = viewer.up_to_date()
     scene = viewer.state.scene.replace(size=layout.area, camera=layout.camera(layout.area))
     if not viewer.painter.errors:  # values for shaders that are no longer in use would be an error to `render`

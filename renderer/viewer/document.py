@@ -1,5 +1,6 @@
 """The files behind the scene: opening, stepping through, reloading and saving them."""
 
+import contextlib
 import itertools
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -8,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from renderer.bundled import ASSETS
-from renderer.errors import RendererError
+from renderer.errors import RendererError, ShaderError
 from renderer.formats.inputs import is_scene_file, open_inputs
 from renderer.formats.load import MESH_SUFFIXES, load
 from renderer.formats.progress import Progress
 from renderer.formats.scene_file import parse_scene, read_text
+from renderer.headless.declared import check_declared
 from renderer.scene.kinds import File
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
@@ -116,6 +118,8 @@ class Document:
 
     def _open(self, paths: list[Path], progress: Progress) -> Finish:
         scene = self._options(open_inputs(paths, self._assets, progress))
+        with contextlib.suppress(ShaderError):  # a broken shader opens the window, and shows its error there
+            check_declared(scene.parameters, [scene, *(variant.of(scene) for variant in self.state.comparison.shown)])
 
         def finish() -> None:
             old, self._as_read = self.state.scene, snapshot(scene)

@@ -90,7 +90,7 @@ class Pace:
 
     def _finer(self, seconds: float) -> float:
         """Predict the time of the next level up. In software, small triangles make it more than the pixels say."""
-        return max(2 * seconds - self._floor, 1.4 * seconds)
+        return max(2 * seconds - self._floor, 1.3 * seconds)
 
     def shown(self, seconds: float) -> None:
         self._overheads = [*self._overheads[-8:], seconds]

@@ -146,12 +146,14 @@ class Painter:
 
     def _draw(self, shot: Shot, easel: Easel, step: int, band: Rect | None) -> int:
         """Return the number of steps that remain."""
-        easel.canvas.band = band
+        # With multisampling, llvmpipe's scissor cuts lines half a pixel short, so bands overlap. Later steps must
+        # not, since they add to a sum; but a picture that has those is not multisampled.
+        easel.canvas.band = band and (band if step else band._replace(y=max(band.y - 2, 0), height=band.height + 4))
         try:
             patch = self.forgiving(partial(draw_frame, shot, easel.canvas, steps=slice(step, step + 1)))
         finally:
             easel.canvas.band = None
-        easel.plate.take(shot, patch, shot.size, band if band and band.y else None)  # the last band completes it
+        easel.plate.take(shot, patch, shot.size, band)
         return patch.remaining
 
     def _since(self, started: float) -> float:

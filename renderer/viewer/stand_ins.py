@@ -11,7 +11,7 @@ from renderer.gpu.shot import Shot
 from renderer.scene.mesh import Mesh, Part
 from renderer.scene.scene import Object
 
-_ELEMENTS_IN_SOFTWARE, _ELEMENTS_ON_A_GPU = 40_000, 3_000_000  # that all the stand-ins of a window may hold
+_ELEMENTS_IN_SOFTWARE, _ELEMENTS_ON_A_GPU = 24_000, 3_000_000  # that all the stand-ins of a window may hold
 _WORTH_IT = 2000  # elements in one mesh
 
 

@@ -38,24 +38,10 @@ class Window:
         glfw.make_context_current(self.handle)
         glfw.swap_interval(1)
         self._open, self._lock = True, threading.Lock()
-
-    @property
-    def size(self) -> tuple[int, int]:
-        """It is (0, 0) while there is nothing to draw on."""
-        width, height = glfw.get_framebuffer_size(self.handle)
-        hidden = glfw.get_window_attrib(self.handle, glfw.ICONIFIED) or not (width and height)
-        return (0, 0) if hidden else (width, height)
-
-    @property
-    def pixel_ratio(self) -> float:
-        """Pixels for each unit of the cursor's position: 2 on a Retina screen, and always 1 on X11 and Windows."""
-        pixels, units = glfw.get_framebuffer_size(self.handle)[0], glfw.get_window_size(self.handle)[0]
-        return float(pixels / units) if pixels and units else 1.0
-
-    @property
-    def scale(self) -> float:
-        """How much larger than usual the user wants text to be, in pixels."""
-        return float(glfw.get_window_content_scale(self.handle)[0]) or 1.0
+        self.size = 0, 0  # and so it is while there is nothing to draw on
+        self.pixel_ratio = 1.0  # pixels for each unit of the cursor's position: 2 on a Retina screen, 1 on X11
+        self.scale = 1.0  # how much larger than usual the user wants text to be, in pixels
+        self._measure()
 
     def show(self, width: float, height: float) -> None:
         """Appear with this size, or with as much of it as the screen has room for."""
@@ -65,6 +51,7 @@ class Window:
         shrink = min(1, *(free / side for free, side in zip(room, size, strict=True) if free))
         glfw.set_window_size(self.handle, *(max(1, round(side * shrink)) for side in size))
         glfw.show_window(self.handle)
+        self._measure()
 
     def wait(self, seconds: float) -> None:
         """Run the callbacks of the events that have come, waiting this long for the first."""
@@ -72,6 +59,7 @@ class Window:
             glfw.wait_events_timeout(seconds)
         else:
             glfw.poll_events()
+        self._measure()
 
     def wake(self) -> None:
         """End `wait`, from any thread."""
@@ -83,6 +71,14 @@ class Window:
         with self._lock:
             self._open = False
             glfw.terminate()
+
+    def _measure(self) -> None:
+        """Ask once for each wait, since each question is a round trip to the display server."""
+        (width, height), units = glfw.get_framebuffer_size(self.handle), glfw.get_window_size(self.handle)[0]
+        hidden = glfw.get_window_attrib(self.handle, glfw.ICONIFIED) or not (width and height)
+        self.size = (0, 0) if hidden else (width, height)
+        self.pixel_ratio = width / units if width and units else 1.0
+        self.scale = glfw.get_window_content_scale(self.handle)[0] or 1.0
 
 
 def _last_error() -> str:

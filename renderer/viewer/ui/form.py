@@ -126,9 +126,8 @@ def edit_color(id_: str, color: Sequence[float], linear: bool) -> list[float] | 
     shown = [*(srgb_from_linear(color[:3]).tolist() if linear else color[:3]), *color[3:]]
     edit: Any = imgui.color_edit4 if len(color) == 4 else imgui.color_edit3
     edited, new = edit(id_, tuple(shown), _COLOR_FLAGS | imgui.ColorEditFlags.ALPHA_BAR)
-    if not edited:
-        return None
-    return [round(value, 4) for value in (*(linear_from_srgb(new[:3]).tolist() if linear else new[:3]), *new[3:])]
+    rounded = [round(value, 5) for value in (*(linear_from_srgb(new[:3]).tolist() if linear else new[:3]), *new[3:])]
+    return rounded if edited and rounded != list(color) else None  # half-typed text counts as an edit on every frame
 
 
 def edit_numbers(
@@ -150,7 +149,8 @@ def edit_numbers(
         return None
     # ImGui works in float32, so a number that was not touched keeps its own digits.
     pairs = zip(values, new, strict=True)
-    return [old if math.isclose(old, value, rel_tol=1e-7) else float(f"{value:.6g}") for old, value in pairs]
+    rounded = [old if math.isclose(old, value, rel_tol=1e-7) else float(f"{value:.6g}") for old, value in pairs]
+    return rounded if rounded != list(values) else None
 
 
 def _within_float32(value: float) -> float:

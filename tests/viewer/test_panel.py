@@ -1,0 +1,226 @@
+"""The panel, compare, the probe and saving, with real input events."""
+
+import numpy as np
+import paper
+import pytest
+from PIL import Image
+
+import renderer as r
+from renderer.bundled import SHADERS
+
+SIZE = "--size", "360x700"
+SCENE = """\
+# My scene.
+size = [360, 700]
+shading = "gouraud"  # for the lesson
+
+[camera]
+eye = [0, 0, 12]  # far off
+target = [0, 0, 0]
+
+[[lights]]
+position = [1, 2, 2]
+
+# The ball.
+[[objects]]
+mesh = "sphere.obj"
+
+[[objects]]
+mesh = "gem.obj"
+translate = [0, -2.4, 0]
+scale = 0.8
+"""
+
+
+@pytest.fixture
+def user(window, folder):
+    (folder / "scene.toml").write_text(SCENE)
+    return window("scene.toml")
+
+
+def test_buttons_lists_and_sliders_edit_the_scene(user):
+    user.press("Flat")
+    user.press("lighting")
+    user.press("phong")
+    user.press("shininess", across=0.97)
+    assert (user.scene.shading, user.scene.lighting) == ("flat", "phong")
+    shininess = user.scene.objects[0].material.shininess
+    assert 700 < shininess <= 1000
+    plot = user.viewer.inspector.falloff
+    lobe = 0.25 * np.maximum(np.cos(np.radians(plot.angles)), 0) ** shininess  # with the eye on N, R.V is N.L
+    assert plot.specular[:, 0] == pytest.approx(lobe, abs=2e-3)
+    user.press("shininess", button=3)
+    assert user.scene.objects[0].material.shininess == 32
+    user.forget_notice()
+    assert np.array_equal(user.picture(), user.rendered(user.scene))
+
+
+def test_input_over_the_panel_never_moves_the_camera(user):
+    before = dict(vars(user.scene.camera))
+    for button in (1, 2, 3):
+        user.drag((500, 560), (100, 300), button)
+    user.do("mousemove 500 560 click 4 click 5 click 4")
+    user.press("lighting")
+    user.drag((50, 50), (200, 200))  # this only closes the list
+    assert vars(user.scene.camera) == before
+    user.drag((50, 50), (500, 560))
+    assert vars(user.scene.camera) != before
+
+
+def test_typing_in_a_field_is_not_a_shortcut(user):
+    user.press("View")
+    user.press("background", across=0.3)
+    user.do("key ctrl+a")
+    user.do("type #1f2a3c")
+    user.do("key Return")
+    assert user.picture()[0, 0].tolist() == [0x1F, 0x2A, 0x3C]
+    assert (user.scene.shading, user.scene.axes, user.state.comparison.on) == ("gouraud", False, False)
+
+
+def test_escape_closes_a_list_or_the_keys_before_it_quits(user):
+    plain = user.picture()
+    user.do("key h")
+    assert not np.array_equal(user.picture(), plain)
+    user.do("key Escape")
+    assert np.array_equal(user.picture(), plain)
+    user.press("lighting")
+    user.do("key Escape")
+    assert user.viewer.is_open and "ggx" not in user.widgets
+    user.do("key Escape")
+    assert not user.viewer.is_open
+
+
+def test_tab_gives_the_picture_the_whole_window(user):
+    user.do("key Tab")
+    assert np.array_equal(user.desktop.pixels[:700, :680], user.rendered(user.scene.replace(size=(680, 700))))
+    user.do("key Tab")
+    assert np.array_equal(user.picture(), user.rendered(user.scene))
+
+
+def test_lights_are_added_dragged_and_removed(user):
+    user.press("Lights")
+    half_height = np.tan(np.radians(15)) * 10  # at the light's depth
+    user.drag((180 + 350 * 1 / half_height, 350 - 350 * 2 / half_height), (110, 420))
+    assert user.scene.lights[0].position == pytest.approx((-half_height / 5, -half_height / 5, 2))
+    assert user.scene.camera.eye == (0, 0, 12)
+    user.press("Spot")
+    assert [light.type for light in user.scene.lights] == ["point", "spot"]
+    user.press("Light 1: point", across=0.96)
+    assert [light.type for light in user.scene.lights] == ["spot"]
+
+
+def test_dragging_a_light_of_the_rig_makes_it_shine_from_the_cursor(window):
+    from renderer.viewer.light_handles import handles
+
+    user = window("sphere.obj", *SIZE, "--projection", "orthographic")
+    user.press("Lights")
+    user.drag(handles(user.viewer.layout(), 0)[0], (180, 350))
+    assert len(user.scene.lights) == 2 and user.scene.lights[0].direction == pytest.approx((0, 0, -1), abs=0.01)
+
+
+def test_objects_are_hidden_and_isolated(user):
+    user.press("Objects")
+    user.press("visible", number=1)
+    assert [obj.visible for obj in user.scene.objects] == [True, False]
+    user.press("gem.obj")
+    user.press("Isolate")
+    assert [obj.visible for obj in user.scene.objects] == [False, True]
+    assert np.array_equal(user.picture(), user.rendered(user.scene))
+    user.press("Show all")
+    assert [obj.visible for obj in user.scene.objects] == [True, True]
+
+
+def test_parameters_get_controls(window):
+    user = window("sphere.obj", SHADERS / "examples" / "rim.frag", SHADERS / "examples" / "toon.glsl", *SIZE)
+    user.press("u_RimPower", across=0.99)
+    user.press("u_Bands", across=0.01)
+    assert user.scene.parameters == {"u_RimPower": 8, "u_Bands": 1} and "u_RimColor" in user.widgets
+    assert np.array_equal(user.picture(), user.rendered(user.scene))
+    user.press("Reset parameters")
+    assert user.scene.parameters == {}
+
+
+def test_compare_side_by_side_wipe_and_difference(window):
+    user = window("sphere.obj", "--size", "600x200", "--no-ui")
+    user.do("key c")
+    each = [user.rendered(user.scene.replace(shading=name, size=(200, 200))) for name in ("flat", "gouraud", "phong")]
+    assert np.array_equal(user.picture(), np.hstack(each))
+    user.do("key F12")
+    assert np.array_equal(np.asarray(Image.open("sphere.png"))[:200, :, :3], np.hstack(each))
+
+    flat, gouraud, phong = (user.rendered(user.scene.replace(shading=name)) for name in ("flat", "gouraud", "phong"))
+    user.do("key d")
+    user.drag((200, 100), (270, 100))
+    user.drag((400, 100), (320, 100))
+    assert np.array_equal(user.picture(), np.hstack([flat[:, :270], gouraud[:, 270:320], phong[:, 320:]]))
+
+    user.do("key d")
+    assert np.array_equal(user.picture(), np.minimum(8 * np.abs(gouraud.astype(int) - phong), 255))
+    assert user.picture().max() > 100
+
+
+def test_variants_are_chosen_in_the_panel_or_dropped(user):
+    user.press("Wipe")
+    user.press("variant", number=1)
+    user.press("lambert lighting")
+    user.press("x")
+    user.viewer.events.drop([str(SHADERS / "examples" / "toon.glsl")])
+    user.settle()
+    for column, settings in (
+        (100, {"lighting": "lambert"}),
+        (180, {"shading": "phong"}),
+        (260, {"lighting": SHADERS / "examples" / "toon.glsl"}),
+    ):
+        assert np.array_equal(user.picture()[:600, column], user.rendered(user.scene.replace(**settings))[:600, column])
+
+
+def test_the_probe_explains_a_pixel_and_follows_it(user):
+    before = user.picture()
+    user.click(200, 310)
+    probe = user.viewer.inspector.probe
+    assert probe.object == 0 and "shading" not in user.widgets  # the panel has turned to the probe
+    total = probe.ambient + probe.lights[0].diffuse + probe.lights[0].specular
+    assert total == pytest.approx(paper.decode(before[310, 200] / 255), abs=0.006)
+    assert (user.picture() != before).any(axis=2).sum() > 300  # arrows
+
+    user.drag((30, 30), (80, 30))
+    later = user.viewer.inspector.probe
+    assert later.position == pytest.approx(probe.position, abs=0.02)
+    assert later.V == pytest.approx(paper.unit(user.scene.camera.eye - later.position), abs=1e-4)  # noqa: SIM300
+    user.click(10, 10)
+    assert user.viewer.inspector.probe is None
+
+
+def test_saving_keeps_comments_and_gives_the_same_picture(user, folder):
+    user.drag((100, 100), (160, 130))
+    user.press("shininess", across=0.2)
+    user.do("key 3 g ctrl+s")
+    user.forget_notice()
+    text = (folder / "scene.toml").read_text()
+    assert all(comment in text for comment in ("# My scene.", "# for the lesson", "# far off", "# The ball."))
+    assert np.array_equal(user.picture(), user.rendered(folder / "scene.toml"))
+
+
+def test_saving_a_model_makes_a_new_file_and_then_keeps_to_it(window, folder):
+    (folder / "gem.toml").write_text("# someone else's")
+    user = window("gem.obj", SHADERS / "examples" / "toon.glsl", "--set", "u_Bands=2", *SIZE)
+    user.press("Save scene")
+    assert r.load_scene("gem-2.toml").parameters == {"u_Bands": "2"}
+    user.do("key BackSpace ctrl+s")  # u_Bands now means nothing, and would be an error in the file
+    user.forget_notice()
+    assert sorted(path.name for path in folder.glob("*.toml")) == ["gem-2.toml", "gem.toml"]
+    assert (folder / "gem.toml").read_text() == "# someone else's"
+    assert np.array_equal(user.picture(), user.rendered(folder / "gem-2.toml"))
+
+
+def test_a_bundled_scene_is_saved_beside_the_user_as_it_is_shown(window, folder):
+    from renderer.bundled import DEFAULT_SCENE
+
+    original = DEFAULT_SCENE.read_bytes()
+    user = window("--size", "320x180", "--samples", "0")
+    user.do(f"windowsize {user.desktop.window()} 520 200")
+    user.do("key ctrl+s")
+    user.forget_notice()
+    assert DEFAULT_SCENE.read_bytes() == original
+    assert np.array_equal(user.picture(), user.rendered(folder / "welcome.toml"))
+    assert (user.picture()[:, [0, -1]] == user.picture()[0, 0]).all()  # the panel cuts nothing off
