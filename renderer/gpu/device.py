@@ -24,7 +24,8 @@ class Gpu:
         self.is_software = is_software(ctx)
         self.max_samples: int = min(ctx.max_samples, ctx.info["GL_MAX_COLOR_TEXTURE_SAMPLES"]) if multisampling else 0
         self.library = Library(ctx)
-        self.textures = Textures(ctx, 1 if self.is_software else ctx.max_anisotropy)  # see lib/filtering.glsl
+        anisotropy = ctx.max_anisotropy if multisampling and not self.is_software else 1  # see lib/filtering.glsl
+        self.textures = Textures(ctx, anisotropy)
         self.stages = Stages(ctx, merge=shortcuts)
         self.overlay_stages = Stages(ctx, merge=False, kept=1)
         self.blocks = {name: ctx.buffer(reserve=16384, dynamic=True) for name in BLOCKS}  # the least that GL allows
