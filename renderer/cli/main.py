@@ -1,7 +1,9 @@
 """The `renderer` command. Only the module of the command that runs is imported."""
 
 import argparse
+import gc
 import io
+import os
 import re
 import sys
 import warnings
@@ -29,6 +31,18 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message}\n")
 
 
+def command() -> NoReturn:
+    """Run as a process of our own, which may be set up for a quick start and end."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its threads spin while idle
+    gc.set_threshold(50_000)  # imports make many objects and no garbage
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:
+        sys.exit(130)
+    finally:
+        gc.freeze()  # spares the last collections
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a model's names may not fit the terminal's code page
@@ -38,9 +52,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     verbose = "--verbose" in words
     words = [word for word in words if word != "--verbose"]
-    command = words.pop(0) if words and words[0] in COMMANDS else "view"
-    module = import_module(f"renderer.cli.{command}")
-    parser = Parser(prog=f"renderer {command}", description=COMMANDS[command], allow_abbrev=False)
+    name = words.pop(0) if words and words[0] in COMMANDS else "view"
+    module = import_module(f"renderer.cli.{name}")
+    parser = Parser(prog=f"renderer {name}", description=COMMANDS[name], allow_abbrev=False)
     module.add_arguments(parser)
     parser.add_argument("--verbose", action="store_true", help="show a traceback on an error")
     args = parser.parse_intermixed_args(words, argparse.Namespace(parser=parser))

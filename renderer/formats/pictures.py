@@ -2,7 +2,7 @@
 
 import io
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,28 +11,35 @@ from renderer.errors import RendererError
 from renderer.formats.atomic import replacing
 from renderer.scene.color import linear_from_srgb, srgb_from_linear
 
-_FORMATS: dict[str, dict[str, Any]] = {
-    ".png": {"format": "PNG", "compress_level": 1},
+_PILLOW: dict[str, dict[str, Any]] = {
     ".jpg": {"format": "JPEG", "quality": 95, "subsampling": 0},
     ".jpeg": {"format": "JPEG", "quality": 95, "subsampling": 0},
     ".webp": {"format": "WEBP", "lossless": True, "method": 0},
 }
-PICTURE_SUFFIXES = tuple(_FORMATS)
+PICTURE_SUFFIXES = (".png", *_PILLOW)
 _WEBP_MAX_SIDE = 16383
 
 
 def save_picture(image: NDArray[np.uint8], path: Path) -> None:
     """Write RGBA bytes in the format that the suffix names. JPEG has no alpha, so it is laid over white."""
     suffix = path.suffix.lower()
-    if suffix not in _FORMATS:
+    if suffix not in PICTURE_SUFFIXES:
         raise RendererError(f"{path}: the name must end in one of {', '.join(PICTURE_SUFFIXES)}")
-    with replacing(path) as scratch, scratch.open("wb") as file:
-        _encode(image, file, suffix)
+    with replacing(path) as scratch:
+        scratch.write_bytes(encode_picture(image, suffix))
 
 
-def encode_picture(image: NDArray[np.uint8], suffix: str = ".png") -> bytes:
+def encode_picture(image: NDArray[Any], suffix: str = ".png") -> bytes:
+    if suffix == ".png":  # in half of Pillow's time, which cannot be told to keep to one filter
+        from imagecodecs import PNG, png_encode
+
+        return bytes(png_encode(np.ascontiguousarray(image), level=1, filter=PNG.FILTER.SUB))
+    from PIL import Image
+
+    if suffix == ".webp" and max(image.shape) > _WEBP_MAX_SIDE:
+        raise RendererError(f"WebP holds at most {_WEBP_MAX_SIDE} pixels a side")
     file = io.BytesIO()
-    _encode(image, file, suffix)
+    Image.fromarray(image if suffix == ".webp" else over_white(image)).save(file, **_PILLOW[suffix])
     return file.getvalue()
 
 
@@ -49,12 +56,3 @@ def over_white(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
     table = (srgb_from_linear(linear_from_srgb(value) * alpha + 1 - alpha) * 255 + 0.5).astype(np.uint8)
     blended: NDArray[np.uint8] = table[image[:, :, :3], image[:, :, 3:]]
     return blended
-
-
-def _encode(image: NDArray[np.uint8], file: IO[bytes], suffix: str) -> None:
-    from PIL import Image
-
-    if suffix == ".webp" and max(image.shape) > _WEBP_MAX_SIDE:
-        raise RendererError(f"WebP holds at most {_WEBP_MAX_SIDE} pixels a side")
-    options = _FORMATS[suffix]
-    Image.fromarray(over_white(image) if options["format"] == "JPEG" else image).save(file, **options)

@@ -14,8 +14,6 @@ from renderer.scene.mesh import Mesh, Part
 
 
 def write_pixels(pixels: NDArray[Any], folder: Path) -> Path:
-    if pixels.dtype == np.uint16 and pixels.shape[2] > 1:  # Pillow writes 16 bits for grey alone
-        pixels = (pixels / 257 + 0.5).astype(np.uint8)
     return _write(encode_picture(pixels[:, :, 0] if pixels.shape[2] == 1 else pixels), folder, "texture", ".png")
 
 

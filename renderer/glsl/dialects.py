@@ -59,10 +59,8 @@ def rename(lines: Sequence[Line], names: Mapping[str, str]) -> list[Line]:
     if not names:
         return list(lines)
     words = re.compile(rf"\b(?:{'|'.join(names)})\b")
-    return [
-        line._replace(code=words.sub(lambda match: names[match[0]], line.code)) if words.search(line.code) else line
-        for line in lines
-    ]
+    codes = words.sub(lambda match: names[match[0]], text_of(lines)).split("\n")
+    return [line if code == line.code else line._replace(code=code) for line, code in zip(lines, codes, strict=False)]
 
 
 def substitute(lines: Sequence[Line], pattern: re.Pattern[str], replacement: str) -> list[Line]:

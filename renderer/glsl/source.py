@@ -135,7 +135,7 @@ class Reader:
             raise ShaderError(f"{shown(path)}: no such shader file")
         if len(data) > MAX_BYTES:
             raise ShaderError(f"{shown(path)}: a shader file may hold at most {MAX_BYTES >> 20} MiB")
-        return _split(path, data)
+        return _split(path, data.decode(encoding_of(data), "replace").removeprefix("\ufeff"))
 
 
 def _digest(path: Path) -> str:
@@ -146,11 +146,11 @@ def _digest(path: Path) -> str:
 
 @functools.cache
 def _stock_lines(path: Path) -> list[Line]:
-    return _split(path, path.read_bytes())
+    return _split(path, path.read_text("utf-8"))
 
 
-def _split(path: Path, data: bytes) -> list[Line]:
-    text = re.sub(r"\r\n?", "\n", data.decode(encoding_of(data), "replace").removeprefix("\ufeff"))
+def _split(path: Path, text: str) -> list[Line]:
+    text = re.sub(r"\r\n?", "\n", text)
     if "\0" in text:
         raise ShaderError(f"{shown(path)}: not a text file")
     code = _COMMENT.sub(lambda match: match[0] if match[0][0] == '"' else " " + "\n" * match[0].count("\n"), text)
