@@ -36,7 +36,7 @@ def programs() -> Iterator[tuple[str, ProgramText]]:
         yield surface(shaders, path.stem.removeprefix("write_"))
     for path, count in itertools.product(PASSES.glob("*.frag"), (1, 4)):
         reader = Reader(named={"FILE": SHADERS / "lib" / "srgb.glsl", "LIGHTING": lighting_models()["phong"]})
-        macros = (*EVERYTHING, ("RENDERER_SAMPLES", count), ("RENDERER_TONE_MAP", True))
+        macros = (*EVERYTHING, ("RENDERER_SAMPLES", count), ("RENDERER_TONE_MAP", True), ("RENDERER_BLOCK", 4))
         yield path.name, screen_program(path, reader, macros, 330)
 
 

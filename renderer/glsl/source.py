@@ -118,7 +118,7 @@ class Reader:
         # The library's own includes must never pick up a user's file of the same name.
         for folder in (line.path.parent, *(self.folders if line.is_users else [SHADERS])):
             path = Path(os.path.normpath(folder / (match[1] or match[2]).replace("\\", "/")))
-            if path.is_file() if is_stock(path) else self._contents(path) is not None:
+            if self._contents(path) is not None if line.is_users and not is_stock(path) else path.is_file():
                 return path
         return None
 

@@ -29,7 +29,9 @@ def geometry_key(mesh: Mesh) -> Hashable:
 
 
 def material_key(material: Material) -> Hashable:
-    values = vars(material) | {"extras": tuple(material.extras.items())}
+    values = vars(material)
+    if "extras" in values:
+        values = values | {"extras": tuple(material.extras.items())}
     return tuple([(name, _texture_key(value) if type(value) is Texture else value) for name, value in values.items()])
 
 

@@ -27,20 +27,20 @@ class Patches:
         order, self._starts, centers, self._radii = cluster(positions, triangles)
         self._centers = np.vstack([centers, np.ones(len(self._radii))])
         self.indices = ctx.buffer(triangles.take(order, axis=0))
-        self._visible = np.ones(len(self._radii), bool)
+        self.visible = np.ones(len(self._radii), bool)
         self._coarse: moderngl.Framebuffer | None = None
 
     def draw(self, vertices: moderngl.VertexArray, clip_from_mesh: Array, library: Library) -> None:
         """Draw into the current framebuffer, through a vertex array that has `indices`."""
-        drawn = self._visible
+        drawn = self.visible
         self._draw(vertices, drawn)
         x, y, width, height = self._ctx.viewport
         depths = self._farthest(library)
         # Rows of this give a block's column and row, the depth buffer's value, and w.
         window_from_clip = np.diag([width / 2 / BLOCK, height / 2 / BLOCK, 0.5, 1])
         window_from_clip[:3, 3] = (x + width / 2) / BLOCK, (y + height / 2) / BLOCK, 0.5
-        self._visible = _may_show(self._centers, self._radii, clip_from_mesh, window_from_clip, depths)
-        self._draw(vertices, self._visible & ~drawn)
+        self.visible = _may_show(self._centers, self._radii, clip_from_mesh, window_from_clip, depths)
+        self._draw(vertices, self.visible & ~drawn)
 
     def _draw(self, vertices: moderngl.VertexArray, chosen: NDArray[np.bool]) -> None:
         edges = self._starts[np.flatnonzero(np.diff(chosen, prepend=False, append=False))] * 3
@@ -57,9 +57,10 @@ class Patches:
         if self._coarse is None or self._coarse.size != size:
             self._coarse = self._ctx.framebuffer([self._ctx.texture(size, 1, dtype="f4")])
         self._coarse.use()
-        self._ctx.front_face = "ccw"
+        winding, self._ctx.front_face = self._ctx.front_face, "ccw"  # or the full-screen triangle might be culled
         macros = ("RENDERER_SAMPLES", max(target.samples, 1)), ("RENDERER_BLOCK", BLOCK)
         library.run_screen("farthest", macros, u_Depth=target.depth_attachment)
+        self._ctx.front_face = winding
         target.use()
         return np.frombuffer(self._coarse.read(components=1, dtype="f4"), np.float32).reshape(size[::-1])
 
@@ -86,7 +87,7 @@ def _may_show(
     tables = _window_maxima(depths, int(level.max()))
     (x0, y0), (x1, y1) = first, np.maximum(last + 1 - (1 << level), first)
     farthest = np.max([tables[level, y, x] for x in (x0, x1) for y in (y0, y1)], axis=0)
-    return np.where(crosses_eye, high[3] > 0, on_screen & (nearest <= farthest + 1e-6))
+    return np.asarray(np.where(crosses_eye, high[3] > 0, on_screen & (nearest <= farthest + 1e-6)))
 
 
 def _window_maxima(values: NDArray[np.float32], levels: int) -> NDArray[np.float32]:

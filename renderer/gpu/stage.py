@@ -19,7 +19,7 @@ from renderer.scene.placement import Array, Bounds, normal_matrix, placed_bounds
 from renderer.scene.scene import Object, Scene
 
 _MERGE_FROM = 16  # small objects of one kind
-_MERGE_AT_MOST = 256  # into one mesh, which is rebuilt whenever one of them moves
+_MERGE_AT_MOST = 4096  # into one mesh
 _SMALL = 4096  # triangles
 
 
@@ -144,8 +144,10 @@ class Stages:
         if len(objects) < _MERGE_FROM:
             return objects
         groups: dict[Hashable, list[Placed]] = {}
+        # Those that have just changed are kept apart, so that one that moves does not rebuild the rest every frame.
+        settled = {placed for stage in self._recent[:1] for placed in stage.objects.values()}
         for placed in objects:
-            groups.setdefault(placed.likeness or id(placed), []).append(placed)
+            groups.setdefault((placed.likeness or id(placed), placed in settled), []).append(placed)
         result = []
         for group in groups.values():
             if len(group) < _MERGE_FROM:

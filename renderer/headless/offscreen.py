@@ -79,7 +79,7 @@ class Offscreen:
         if self.samples is not None and self.samples != scene.samples:
             scene = scene.replace(samples=self.samples)
         with self.current() as gpu:
-            shot = Shot(gpu, scene, Scene.parse("size", self.size) if self.size else scene.size)
+            shot = Shot(gpu, scene, self.size or scene.size)
             check_parameters(shot)
             yield shot, self._canvas
 

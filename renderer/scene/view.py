@@ -1,6 +1,7 @@
 """A camera made concrete: framed on the scene, with its clipping planes and matrices."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from pyrr import matrix44
 
 from renderer.errors import SettingError
 from renderer.scene.camera import Camera
+from renderer.scene.kinds import Vec3
 from renderer.scene.placement import Array, Bounds, translation
 
 _MARGIN = 1.08  # of the bounding sphere, when framing
@@ -69,15 +71,17 @@ def eye_and_target(camera: Camera, bounds: Bounds, aspect: float) -> tuple[Array
 
 def look_at(eye: Array, target: Array, up: tuple[float, float, float] = (0, 1, 0)) -> Array:
     """Return view-from-world. Looking straight along `up` is allowed."""
-    x, y, z = (target - eye).tolist()
-    length = math.hypot(x, y, z)
-    if not length:
+    # In plain floats: pyrr's takes a third of the time that Python may spend on a frame.
+    back = (eye - target).tolist()
+    if not any(back):
         raise SettingError("camera: eye and target are the same point")
-    cosine = (x * up[0] + y * up[1] + z * up[2]) / length / math.hypot(*up)
-    if abs(cosine) > 1 - 1e-12:
-        up = (0, 0, math.copysign(1, cosine)) if abs(z) < 0.9 * length else (0, 1, 0)
-    matrix: Array = matrix44.create_look_at(eye, target, up, dtype=float).T  # pyrr uses row vectors
-    return matrix
+    back = _unit(back)
+    right = _cross(_unit(up), back)
+    if math.hypot(*right) < 1e-6:
+        right = _cross((0, 0, -math.copysign(1, np.dot(up, back))) if abs(back[2]) < 0.9 else (0, 1, 0), back)
+    right, (x, y, z) = _unit(right), eye.tolist()
+    rows = [(*axis, -(axis[0] * x + axis[1] * y + axis[2] * z)) for axis in (right, _cross(back, right), back)]
+    return np.array([*rows, (0, 0, 0, 1)])
 
 
 def projection(half_width: float, half_height: float, near: float, far: float, perspective: bool) -> Array:
@@ -125,3 +129,12 @@ def _depth_span(view_from_world: Array, bounds: Bounds) -> tuple[float, float]:
     depths = (bounds.corners @ -view_from_world[2]).tolist()
     middle = sum(depths) / 8
     return max(min(depths), middle - bounds.radius), min(max(depths), middle + bounds.radius)
+
+
+def _unit(vector: Sequence[float]) -> Vec3:
+    length = math.hypot(*vector)
+    return vector[0] / length, vector[1] / length, vector[2] / length
+
+
+def _cross(a: Sequence[float], b: Sequence[float]) -> Vec3:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]

@@ -6,7 +6,7 @@ import pytest
 
 import renderer as r
 from renderer.bundled import ASSETS
-from renderer.gpu import readback
+from renderer.gpu import readback, surfaces
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +50,26 @@ def test_damaged_meshes_and_cameras_inside(offscreen, plain, kind, camera):
     assert_same(offscreen.render(scene).image, plain.render(scene).image)
 
 
+@pytest.mark.parametrize("kind", ["whole", "holes", "mixed winding"])
+@pytest.mark.parametrize(("shading", "samples"), [("phong", 0), ("phong", 4), ("flat", 3)])
+def test_hidden_patches(offscreen, plain, monkeypatch, kind, shading, samples):
+    monkeypatch.setattr(surfaces, "PATCHES_FROM", 1000)
+    wall = r.Object(paper.square(), scale=(3, 3, 1), translate=(3, 0, 0))
+    obj = r.Object(damaged(kind), scale=(-1, 1.2, 1), rotate=(20, 30, 0))
+    scene = r.Scene(wall, obj, size=(200, 150), shading=shading, samples=samples)
+    # Jumps, so that what was visible last is no guide.
+    for eye in [(0, 0, 4), (0, 0, -4), (0.5, 0.2, 0.9), (-3, 3, 1), (0.1, -0.9, 0.05), (6, 0, 3)]:
+        for projection in ("perspective", "orthographic"):
+            scene.camera = r.Camera(eye=eye, target=(0, 0, 0), projection=projection)
+            fast, slow = offscreen.render(scene, "depth"), plain.render(scene, "depth")
+            assert (np.abs(fast.image.astype(int) - slow.image) > 1).mean() < 0.0005
+            assert (np.abs(fast.depth - slow.depth) > 1e-4).mean() < 0.0005
+    with offscreen.shot(scene) as (shot, _):
+        draw = shot.stage.draws[1]
+        visible = draw.shape.patches(draw.run, "flat" if shading == "flat" else "smooth").visible
+        assert visible.mean() < 0.9 or not shot.gpu.is_software
+
+
 @pytest.mark.parametrize("shading", ["flat", "gouraud", "phong"])
 def test_many_objects(offscreen, plain, shading):
     rng = np.random.default_rng(2)
@@ -73,7 +93,7 @@ def test_many_objects(offscreen, plain, shading):
         assert (fast.id != slow.id).mean() < 0.001 and len(np.unique(fast.id)) > 60
         objects[5].translate = 0, 0, 6
     with offscreen.shot(scene) as (shot, _):
-        assert len(shot.stage.draws) <= 3
+        assert len(shot.stage.draws) <= 4
 
 
 @pytest.mark.parametrize("name", ["welcome", "shadows", "glass"])
