@@ -3,7 +3,6 @@
 import ctypes
 
 import moderngl
-import numpy as np
 
 from renderer.gpu import raw
 from renderer.gpu.canvas import Canvas, aim, color_of
@@ -11,6 +10,7 @@ from renderer.gpu.device import Gpu
 from renderer.gpu.draw import Patch
 from renderer.gpu.shot import Rect, Shot
 from renderer.scene.color import srgb_bytes
+from renderer.scene.kinds import Vec4
 
 _READ_FRAMEBUFFER, _COLOR_BUFFER_BIT = 0x8CA8, 0x4000
 
@@ -29,6 +29,9 @@ class Screen:
         self.gpu.ctx.disable_direct(raw.FRAMEBUFFER_SRGB)
         aim(self._target, (0, 0, *size))
         self._target.clear(color=(*srgb, 1))
+
+    def fill(self, part: Rect, color: Vec4) -> None:
+        self._target.clear(color=_encoded((*color[:3], 1)), viewport=part)
 
     def show(self, plate: "Plate", part: Rect, x: int, y: int) -> None:
         """Copy part of a plate whose bottom left is at (x, y)."""
@@ -76,12 +79,16 @@ class Plate:
         # The first and last bands bring the background above and below the patch.
         bottom = rect.y + part.y if part.y else 0
         top = rect.y + part.y + part.height if part.y + part.height < rect.height else size[1]
-        background = np.divide(srgb_bytes(shot.scene.background), 255).tolist()
-        self.target.clear(color=background, viewport=(0, bottom, size[0], top - bottom))
+        self.target.clear(color=_encoded(shot.scene.background), viewport=(0, bottom, size[0], top - bottom))
         corners = _corners(part._replace(x=part.x + rect.x, y=part.y + rect.y))
         left, low, right, high = (round(at * size[k % 2] / shot.size[k % 2]) for k, at in enumerate(corners))
         self._screen.copy(patch.target, part, self.target, Rect(left, low, right - left, high - low))
         ctx.enable_direct(raw.FRAMEBUFFER_SRGB)
+
+
+def _encoded(color: Vec4) -> Vec4:
+    red, green, blue, alpha = (byte / 255 for byte in srgb_bytes(color))
+    return red, green, blue, alpha
 
 
 def _corners(rect: Rect) -> tuple[int, int, int, int]:

@@ -50,12 +50,8 @@ class Viewer:
         self._read_at = 0.0  # when the shaders' files were last looked at
         self._ticked = self._moved = time.monotonic()
         document.wake, document.hold_camera = window.wake, self.hold_camera
-
-        scene, scale = self.state.scene, window.scale
-        if "size" in vars(scene):
-            window.show(scene.size[0] + round(PANEL_WIDTH * scale) * has_ui, scene.size[1])
-        else:
-            window.show(scene.size[0] * scale, scene.size[1] * scale)
+        self._sized = not document.load  # a slow scene file may yet ask for a size
+        self._size_window()
 
     @property
     def is_open(self) -> bool:
@@ -146,6 +142,14 @@ class Viewer:
         self.state.set_error("draw", "\n".join([*self.painter.errors, *failure]))
         self.redraw()
 
+    def _size_window(self) -> None:
+        """A scene's own size is the picture's, in pixels. The default is the whole window's, at the screen's scale."""
+        (width, height), scale = self.state.scene.size, self.window.scale
+        if "size" in vars(self.state.scene):
+            self.window.show(width + round(PANEL_WIDTH * scale) * self.has_ui, height)
+        else:
+            self.window.show(width * scale, height * scale)
+
     def _is_stale(self, layout: Layout) -> bool:
         return self.state.stale or self._painted != (self.state.scene, layout.size, len(layout.corners))
 
@@ -187,6 +191,9 @@ class Viewer:
         self.document.poll(changed)
         if was_loading is not self.document.load:
             self.redraw()
+            if not self._sized and "size" in vars(self.state.scene):
+                self._size_window()
+            self._sized = True
         if self.document.name != self._title:
             self._title = self.document.name
             glfw.set_window_title(self.window.handle, f"{printable(self._title)} - renderer")

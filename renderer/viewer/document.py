@@ -43,6 +43,8 @@ class Document:
         self._waiting: set[Path] = set()  # changed, and not yet read
         self._reading: set[Path] = set()
         self._required = False
+        if state.scene.objects:
+            self._check(state.scene)
 
     @property
     def name(self) -> str:
@@ -113,13 +115,17 @@ class Document:
     def _start(self, label: str, work: Callable[[Progress], Finish], reading: set[Path]) -> None:
         if self.load:
             self.load.cancel()
+        self._waiting |= self._reading - reading  # still to be read, if this load fails
         self._reading, self.read_at = reading, time.time()
         self.load = Load(label, work, lambda: self.wake())
 
-    def _open(self, paths: list[Path], progress: Progress) -> Finish:
-        scene = self._options(open_inputs(paths, self._assets, progress))
+    def _check(self, scene: Scene) -> None:
         with contextlib.suppress(ShaderError):  # a broken shader opens the window, and shows its error there
             check_declared(scene.parameters, [scene, *(variant.of(scene) for variant in self.state.comparison.shown)])
+
+    def _open(self, paths: list[Path], progress: Progress) -> Finish:
+        scene = self._options(open_inputs(paths, self._assets, progress))
+        self._check(scene)
 
         def finish() -> None:
             old, self._as_read = self.state.scene, snapshot(scene)
@@ -143,6 +149,7 @@ class Document:
 
         def mesh_at(file: Path, folders: Iterable[Path]) -> Mesh:
             if file not in by_path:
+                self.files = self.files | {file}  # if it is missing, it may be about to appear
                 by_path[file] = load(file, assets=[*folders, *self._assets], progress=progress)
             return by_path[file]
 

@@ -34,7 +34,10 @@ class Layout:
             fits = {n: min(width / n / self._shape(), height / math.ceil(count / n)) for n in range(1, count + 1)}
             columns = max(fits, key=lambda n: fits[n] * (1 if count % n else 1.3))  # an empty cell looks like a fault
             self.size = max(width // columns, 1), max(height // math.ceil(count / columns), 1)
-            self.corners = [(k % columns * self.size[0], k // columns * self.size[1]) for k in range(count)]
+            indents = [max(columns * (k // columns + 1) - count, 0) / 2 for k in range(count)]  # centres a short row
+            self.corners = [
+                (int((k % columns + indents[k]) * self.size[0]), k // columns * self.size[1]) for k in range(count)
+            ]
 
     def scenes(self) -> list[Scene]:
         base = self.state.scene.replace(camera=self.camera(), size=self.size)

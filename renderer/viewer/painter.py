@@ -95,6 +95,8 @@ class Painter:
         if layout.arrangement == "difference" and len(plates) == 2:
             self.screen.show_difference(plates[0], plates[1], layout.state.comparison.gain, Rect(0, 0, width, height))
             return
+        if layout.size != layout.area:  # the panes may not fill it
+            self.screen.fill(Rect(0, 0, *layout.area), layout.state.scene.background)
         for pane, (plate, (x, y)) in enumerate(zip(plates, layout.corners, strict=False)):
             left, right = layout.span(pane)
             self.screen.show(plate, Rect(left, 0, right - left, height), x, layout.area[1] - y - height)

@@ -24,7 +24,7 @@ def random_event(chance, size, window_id):
             f"mousemove {x} 46 click --delay 0 1",  # its tabs
             f"{chance.choice(['mousedown', 'mouseup', 'mouseup'])} {chance.randint(1, 3)}",
             f"click --delay 0 --repeat {chance.randint(1, 9)} {chance.choice([1, 4, 5, 6, 8])}",
-            f"keydown --delay 0 {(key := chance.choice(['', '', 'shift+']) + chance.choice(KEYS))} keyup --delay 0 {key}",
+            f"key --delay 0 {chance.choice(['', '', 'shift+'])}{chance.choice(KEYS)}",
             f"windowsize {window_id} {chance.choice([1, 40, 380, 440, 480])} {chance.choice([1, 30, 300, 560])}",
         ],
         weights=[30, 20, 6, 20, 8, 12, 1],

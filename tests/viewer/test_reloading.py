@@ -163,7 +163,9 @@ def test_a_scene_file_s_edits_join_those_made_in_the_window(window, folder):
     assert (user.scene.camera.eye, user.scene.shading, user.scene.grid) == (eye, "flat", False)
     assert user.scene.objects[0].mesh is mesh and not user.state.errors
 
-    path.write_text(text("camera = { eye = [0, 0, 9] }", [0, 0, 1]) + '[[objects]]\nmesh = "gem.obj"\nscale = 0.1\n')
+    path.write_text(text("camera = { eye = [0, 0, 9] }", [0, 0, 1]) + '[[objects]]\nmesh = "new.obj"\nscale = 0.1\n')
+    user.until(lambda: "new.obj" in user.state.errors.get("reload", ""))
+    shutil.copy("gem.obj", "new.obj")
     turns(user, BLUE)
     assert user.scene.camera.eye == (0, 0, 9) and len(user.scene.objects) == 2
 

@@ -41,6 +41,15 @@ def test_the_command_shows_exactly_what_render_writes(desktop, folder, cli):
     assert (process.communicate(timeout=30)[1], process.returncode) == ("", 0)
 
 
+def test_a_slow_scene_file_still_sets_the_size(window, folder, monkeypatch):
+    from renderer.viewer import document
+
+    (folder / "scene.toml").write_text('size = [200, 100]\n[[objects]]\nmesh = "gem.obj"\n')
+    monkeypatch.setattr(document.Document, "wait", lambda *_: None)
+    user = window("scene.toml", "--no-ui")
+    assert np.array_equal(user.picture(), user.rendered(folder / "scene.toml"))
+
+
 def test_ctrl_c_closes_an_idle_window(desktop, folder):
     process = desktop.start("gem.obj", *SMALL, "--no-ui", stderr=subprocess.PIPE)
     wait_for(lambda: desktop.pixels[120, 160].any())
@@ -238,6 +247,7 @@ def test_auto_rotate_turns_about_the_target(window):
 def test_text_and_picture_are_drawn_at_a_double_scale_not_stretched(desktop, folder, offscreen):
     expected = offscreen.render(r.Scene(r.load("gem.obj"), size=(500, 600))).image[:, :, :3]
     with Desktop((1200, 600), scale=2) as dense:
+        dense.environment["PYOPENGL_PLATFORM"] = "osmesa"  # as users of other renderers have it
         dense.start("gem.obj", "--size", "500x600")
         wait_for(
             lambda: np.array_equal(dense.pixels[:, :500], expected) and dense.pixels[:60, 500:].max() > 200, pause=0.05

@@ -1,8 +1,10 @@
 """ImGui's context, its backend, and one frame of it."""
 
 import os
+import sys
 from typing import TYPE_CHECKING, Any
 
+import glfw
 from slimgui import imgui, implot
 
 from renderer.gpu.present import Plate
@@ -14,6 +16,7 @@ from renderer.viewer.ui.panel import Panel
 if TYPE_CHECKING:
     from renderer.viewer.app import Viewer
 
+_PLATFORM = "PYOPENGL_PLATFORM"
 _SETTLING_FRAMES = 3  # ImGui lays out some things from their size in the frame before
 
 
@@ -25,7 +28,7 @@ class Interface:
         io.ini_filename = None
         io.config_input_text_cursor_blink = False  # it would keep the window from going idle
         self._mono, self._zoom = theme.load_fonts(), 0.0
-        self._backend: Any = _backend(viewer.window.handle)
+        self._backend = _backend(viewer.window.handle)
         self.panel = Panel(viewer)
         self._plate, self._reuse = Plate(viewer.painter.screen), False
         self._kept: Rect | None = None  # the panel's place, if the plate holds its pixels
@@ -39,7 +42,7 @@ class Interface:
         imgui.get_io().add_mouse_source_event(source)
         getattr(self._backend, f"{kind}_callback")(self._viewer.window.handle, *details)
         self.settle()
-        self.frames_owed += kind != "mouse_pos"
+        self.frames_owed += kind not in ("mouse_pos", "scroll")  # which it merges
 
     def settle(self) -> None:
         self.frames_owed = max(self.frames_owed, _SETTLING_FRAMES)
@@ -58,7 +61,7 @@ class Interface:
             theme.apply(zoom)
         self.frames_owed = max(self.frames_owed - 1, 0)
         self._backend.new_frame()
-        imgui.new_frame()
+        imgui.new_frame()  # type: ignore[no-untyped-call]
         # While the mouse moves the camera, the panel is copied from the last frame. In software that saves a fifth.
         place, moving = Rect(layout.area[0], 0, layout.panel_width, layout.area[1]), viewer.events.pointer.moves_camera
         self._reuse = moving and self._kept == place and not self.frames_owed
@@ -94,14 +97,16 @@ class Interface:
 
 
 def _backend(window: Any) -> Any:
-    # PyOpenGL picks GLX or EGL from this when it is imported. Users of other renderers often have it set for those.
-    chosen = os.environ.pop("PYOPENGL_PLATFORM", None)
+    # PyOpenGL picks GLX or EGL from the environment when it is imported, and can guess otherwise than glfw did.
+    chosen = os.environ.get(_PLATFORM)
+    if sys.platform == "linux":
+        os.environ[_PLATFORM] = "egl" if glfw.get_platform() == glfw.PLATFORM_WAYLAND else "glx"
     try:
         import OpenGL
 
         OpenGL.ERROR_CHECKING = False  # it doubles the cost of each call
         from slimgui.integrations.glfw import GlfwRenderer
     finally:
-        if chosen is not None:
-            os.environ["PYOPENGL_PLATFORM"] = chosen
+        os.environ.pop(_PLATFORM, None)
+        os.environ.update({_PLATFORM: chosen} if chosen else {})
     return GlfwRenderer(window, attach_callbacks=False)

@@ -96,10 +96,10 @@ def _comparison(pen: Pen, layout: Layout) -> None:
             for side in (-2.5, 2.5):
                 middle, half = np.array([(left + side * layout.scale, height / 2), (0, 4 * layout.scale)])
                 pen.line(middle - half, middle + half, _OUTLINE, 1.2)
-        elif x:
+        elif pane and y == layout.corners[pane - 1][1] and x:
             pen.line((x, y), (x, y + height), _OUTLINE, 1)
-        if y:
-            pen.line((x, y), (x + width, y), _OUTLINE, 1)
+        elif y:
+            pen.line((0, y), (layout.area[0], y), _OUTLINE, 1)
         if right - left > 70 * layout.scale:
             pen.label((x + (left + right) / 2, y + baseline), label, room=right - left)
 
@@ -136,7 +136,7 @@ def _probe(pen: Pen, layout: Layout, viewer: "Viewer") -> None:
         pen.arrow(start, end, ARROW_COLORS[name])
         length = float(np.linalg.norm(end - start))
         way = ((end - start) / length if length > 2 else np.array([0.6, 0.8])) * layout.scale
-        spot = end + 15 * way
+        spot = end + 15 * (np.array([-way[1], way[0]]) if name == "H" else way)  # from the eye, H lies along L
         while any(np.abs(spot - other).max() < 20 * layout.scale for other in taken):
             spot = spot + 6 * way
         taken.append(spot)

@@ -35,8 +35,14 @@ class ProbeTab:
         if probe is None or probe.object >= len(objects):
             imgui.text_wrapped("Click the model to see why a pixel has its colour. Click the background to clear it.")
             return
-        facts = [object_name(objects[probe.object]), probe.material, f"triangle {probe.triangle}"]
-        imgui.text_wrapped(printable(", ".join(filter(None, facts[: 2 + (probe.triangle is not None)]))))
+        variants = self._viewer.state.comparison.shown[self._inspector.pane :]
+        facts = [
+            variants[0].label if variants else None,
+            object_name(objects[probe.object]),
+            probe.material and f"material {probe.material}",
+            None if probe.triangle is None else f"triangle {probe.triangle}",
+        ]
+        imgui.text_wrapped(printable(", ".join(filter(None, facts))))
         if self._inspector.is_hidden:
             imgui.text_colored(theme.WARM, "Out of sight; these are the last values.")
         if _table("where"):

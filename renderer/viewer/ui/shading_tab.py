@@ -75,10 +75,10 @@ class ShadingTab:
         elif implot.begin_plot("##falloff", (-1, theme.em(9)), flags):
             diffuse, specular = plot.diffuse @ _LUMINANCE, plot.specular @ _LUMINANCE
             peak = max((value for value in (diffuse.max(), specular.max()) if 0 < value < 1e30), default=1)
-            implot.setup_axes_limits(-95, 95, -0.02 * peak, 1.12 * peak, implot.Cond.ALWAYS)
-            implot.setup_axis_ticks(implot.Axis.X1, -90, 90, 7)
+            implot.setup_axes_limits(-100, 100, -0.02 * peak, 1.12 * peak, implot.Cond.ALWAYS)
             implot.setup_axis_format(implot.Axis.X1, "%g°")
-            implot.setup_legend(implot.Location.NORTH_EAST)
+            implot.setup_axis_ticks(implot.Axis.X1, -90, 90, 7)
+            implot.setup_legend(implot.Location.NORTH, implot.LegendFlags.OUTSIDE | implot.LegendFlags.HORIZONTAL)
             for name, values, color in (("diffuse", diffuse, theme.ACCENT), ("specular", specular, theme.WARM)):
                 implot.plot_line(name, plot.angles, values, implot.PlotSpec(color, line_weight=theme.em(0.12)))
             implot.end_plot()

@@ -21,7 +21,8 @@ _COLORS: dict[str, Rgba] = {
     "POPUP_BG": (0.14, 0.15, 0.175, 1),
     "FRAME_BG TAB CHECKBOX_SELECTED_BG": (0.18, 0.195, 0.23, 1),
     "BUTTON": (0.22, 0.24, 0.29, 1),
-    "FRAME_BG_HOVERED FRAME_BG_ACTIVE BUTTON_HOVERED HEADER_HOVERED TAB_HOVERED": (0.27, 0.31, 0.39, 1),
+    "FRAME_BG_HOVERED FRAME_BG_ACTIVE BUTTON_HOVERED": (0.27, 0.31, 0.39, 1),
+    "HEADER_HOVERED TAB_HOVERED": (0.24, 0.42, 0.7, 1),
     "BUTTON_ACTIVE HEADER HEADER_ACTIVE TAB_SELECTED": (0.2, 0.38, 0.66, 1),
     "CHECK_MARK SLIDER_GRAB_ACTIVE PLOT_HISTOGRAM": ACCENT,
     "SLIDER_GRAB": (0.25, 0.44, 0.74, 1),
@@ -66,7 +67,8 @@ def apply(zoom: float) -> None:
             style.colors[imgui.Col[name]] = color
     style.colors[imgui.Col.WINDOW_BG] = *PANEL_COLOR, 1
     plots = implot.get_style()
-    plots.plot_padding = 0, 2 * zoom
+    plots.plot_padding = plots.legend_padding = 0, 2 * zoom
+    plots.legend_inner_padding, plots.legend_spacing = (0, 0), (12 * zoom, 0)
     for part in (implot.Col.PLOT_BG, implot.Col.FRAME_BG, implot.Col.LEGEND_BG, implot.Col.LEGEND_BORDER):
         plots.colors[part] = 0, 0, 0, 0
 
