@@ -17,7 +17,7 @@ def grid(bounds: Bounds) -> Mesh:
     """Return a square grid under the model, with a round spacing."""
     spacing = max(
         step
-        for step in np.array([1, 2, 5]) * 10 ** math.floor(math.log10(bounds.radius / 3))
+        for step in np.array([1, 2, 5]) * 10.0 ** math.floor(math.log10(bounds.radius / 3))
         if step <= bounds.radius / 3 * 1.001
     )
     count = math.ceil(1.4 * bounds.radius / spacing)

@@ -100,7 +100,7 @@ def view_of(camera: Camera, bounds: Bounds, aspect: float, reach: Bounds | None 
     distance = math.dist(eye, target)
 
     near, far = _depth_span(view_from_world, reach or bounds)
-    slack = 0.01 * bounds.radius
+    slack = max(0.01 * bounds.radius, 1e-6 * abs(far))  # the planes must differ however far off the model is
     near, far = near - slack, far + slack
     if perspective:
         # From inside the scene, a nearer plane shows more and leaves less depth precision for the rest.

@@ -77,6 +77,21 @@ def test_typing_in_a_field_is_not_a_shortcut(user):
     assert (user.scene.shading, user.scene.axes, user.state.comparison.on) == ("gouraud", False, False)
 
 
+@pytest.mark.parametrize(("tab", "field", "text"), [("Objects", "scale", "1e-40"), ("View", "eye", "1e30")])
+def test_an_absurd_number_does_not_close_the_window(window, tab, field, text):
+    user = window("gem.obj", "--grid", *SIZE)
+    user.press(tab)
+    for across in (0.1, 0.5, 0.9):
+        user.do("keydown ctrl")
+        user.press(field, across)
+        user.do(f"keyup ctrl type --delay 0 {text}")
+        user.do("key Return")
+    value = getattr(user.scene.objects[0] if tab == "Objects" else user.scene.camera, field)
+    assert value == pytest.approx([float(text)] * 3, rel=1e-3, abs=0)
+    user.drag((50, 50), (70, 80))
+    assert user.viewer.is_open
+
+
 def test_escape_closes_a_list_or_the_keys_before_it_quits(user):
     plain = user.picture()
     user.do("key h")

@@ -128,7 +128,7 @@ def _probe(pen: Pen, layout: Layout, viewer: "Viewer") -> None:
     if probe.lights:
         light = probe.lights[inspector.light_index]
         vectors |= {"L": light.L, "R": light.R, "H": light.H}
-    taken: list[Array] = []  # by the letters so far
+    letters: dict[str, Array] = {}
     for name, vector in vectors.items():
         end = layout.position(view, probe.lit_at + np.linalg.norm(across - probe.lit_at) * vector, pane)
         if end is None or not np.isfinite(end).all():
@@ -136,9 +136,11 @@ def _probe(pen: Pen, layout: Layout, viewer: "Viewer") -> None:
         pen.arrow(start, end, ARROW_COLORS[name])
         length = float(np.linalg.norm(end - start))
         way = ((end - start) / length if length > 2 else np.array([0.6, 0.8])) * layout.scale
-        spot = end + 15 * (np.array([-way[1], way[0]]) if name == "H" else way)  # from the eye, H lies along L
-        while any(np.abs(spot - other).max() < 20 * layout.scale for other in taken):
+        way = np.array([-way[1], way[0]]) if name == "H" else way  # seen from the eye, H lies along L
+        spot = end + 15 * way
+        while any(np.abs(spot - other).max() < 20 * layout.scale for other in letters.values()):
             spot = spot + 6 * way
-        taken.append(spot)
+        letters[name] = spot
+    for name, spot in letters.items():
         pen.label(spot, name, ARROW_COLORS[name])
     pen.disc(clicked, 2.5, theme.TEXT)
