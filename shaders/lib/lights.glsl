@@ -13,13 +13,13 @@ struct Light {
 };
 
 layout(std140) uniform LightBlock {
-    vec4 u_Eye;  // w = 0 for an orthographic camera, as for a light
-    vec4 u_Ambient, u_Sky, u_Ground;
+    vec4 renderer_Eye;  // w = 0 for an orthographic camera, as for a light
+    vec4 renderer_Ambient, renderer_Sky, renderer_Ground;
     Light u_Lights[LIGHT_COUNT + 1];  // one spare, since an array cannot be empty
 };
 
 vec3 to_eye(vec3 P) {
-    return normalize(u_Eye.xyz - P * u_Eye.w);
+    return normalize(renderer_Eye.xyz - P * renderer_Eye.w);
 }
 
 vec3 to_light(Light light, vec3 P) {
@@ -39,6 +39,6 @@ vec3 arriving(Light light, vec3 P) {
 
 // A: the ambient light on a surface. Its share of sky is exactly (1 + N.y) / 2.
 vec3 ambient_light(vec3 N) {
-    if (!HAS_SKY_LIGHT) return u_Ambient.rgb;
-    return u_Ambient.rgb + mix(u_Ground.rgb, u_Sky.rgb, 0.5 + 0.5 * N.y);
+    if (!HAS_SKY_LIGHT) return renderer_Ambient.rgb;
+    return renderer_Ambient.rgb + mix(renderer_Ground.rgb, renderer_Sky.rgb, 0.5 + 0.5 * N.y);
 }

@@ -13,7 +13,7 @@ void main() {
     vec4 near = u_WorldFromClip * vec4(v_Ndc, -1.0, 1.0);
     vec3 start = near.xyz / near.w;
     vec3 ray = -to_eye(start);
-    if (ray.y >= 0.0 || (u_Eye.w > 0.0 && u_Eye.y < u_Height)) discard;
+    if (ray.y >= 0.0 || (renderer_Eye.w > 0.0 && renderer_Eye.y < u_Height)) discard;
     vec3 P = start + ray * (u_Height - start.y) / ray.y;
 
     vec3 open = ambient_light(UP), lost = vec3(0.0);
