@@ -18,7 +18,15 @@ from renderer.scene.scene import SHADINGS, VIEWS
 _SWITCHES = re.findall(r"#define (\w+) (?:true|false)", (SHADERS / "lib" / "features.glsl").read_text())
 EVERYTHING: Macros = (
     *((name, True) for name in _SWITCHES),
-    *{"LIGHT_COUNT": 16, "SHADOW_COUNT": 2, "SHADOW_TILES": 7, "RENDERER_TRANSLUCENT": True}.items(),
+    *{
+        "LIGHT_COUNT": 16,
+        "SHADOW_COUNT": 2,
+        "SHADOW_LIGHTS": 5,
+        "SHADOW_CUBES": 4,
+        "SHADOW_TILES": 7,
+        "RENDERER_TRANSLUCENT": True,
+    }.items(),
+    ("RENDERER_NUMBERED", True),
 )
 
 

@@ -69,7 +69,6 @@ OF_PASS: dict[str, Callable[[Shot, View], Any]] = {
     "renderer_Tile": lambda shot, view: (0, 0),
     "renderer_Jitter": lambda shot, view: (0, 0),
     "u_ShadowAtlas": lambda shot, view: shot.gpu.textures.white,
-    "u_ShadowColumns": lambda shot, view: 1,
 }
 
 OF_PLACEMENT: dict[str, Callable[[PassInputs, Draw], Any]] = {

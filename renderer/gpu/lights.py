@@ -7,17 +7,14 @@ from collections.abc import Mapping
 from renderer.gpu.shot import Lamp, Shot
 from renderer.scene.lights import PointLight, SpotLight
 
-Tiles = tuple[int, int, float]  # a light's first shadow map, how many it has, and a texel's width
 
-
-def upload_lights(shot: Shot, shadows: Mapping[int, Tiles]) -> None:
-    """Fill the block, and add its features to the shot's. `shadows` is by the light's index."""
+def upload_lights(shot: Shot, texels: Mapping[int, float]) -> None:
+    """Fill the block, and add its features to the shot's. `texels` has the shadow maps' widths, by light."""
     scene, view = shot.scene, shot.view
     eye = (*view.eye.tolist(), 1) if view.perspective else (*view.view_from_world[2, :3].tolist(), 0)
     floats = [*eye, *scene.ambient, 0, *scene.sky_light, 0, *scene.ground_light, 0]
-    numbers = {index: number for number, index in enumerate(shadows, 1)}
     for index, lamp in enumerate(shot.lamps):
-        floats += _light(lamp, numbers.get(index, 0), shadows.get(index, (0, 0, 0)))
+        floats += _light(lamp, texels.get(index, 0))
     shot.gpu.blocks["LightBlock"].write(struct.pack(f"{len(floats)}f", *floats))
     shot.features += (
         ("LIGHT_COUNT", len(shot.lamps)),
@@ -27,7 +24,7 @@ def upload_lights(shot: Shot, shadows: Mapping[int, Tiles]) -> None:
     )
 
 
-def _light(lamp: Lamp, shadow: int, tiles: Tiles) -> list[float]:
+def _light(lamp: Lamp, texel: float) -> list[float]:
     light = lamp.light
     position, attenuation, inner, outer = (*(-lamp.direction).tolist(), 0), (1.0, 0.0, 0.0), -2.0, -3.0  # no cone
     if isinstance(light, PointLight):
@@ -37,4 +34,4 @@ def _light(lamp: Lamp, shadow: int, tiles: Tiles) -> list[float]:
         # smoothstep is undefined when its edges meet
         inner = max(math.cos(math.radians(light.angle * (1 - light.softness))), outer + 2e-7)
     color = [channel * light.intensity for channel in light.color]
-    return [*position, *color, shadow, *attenuation, inner, *lamp.direction.tolist(), outer, *tiles, 0]
+    return [*position, *color, texel, *attenuation, inner, *lamp.direction.tolist(), outer]

@@ -8,7 +8,6 @@ import numpy as np
 from renderer.errors import SettingError
 from renderer.gpu.canvas import Canvas, aim
 from renderer.gpu.inputs import PassInputs
-from renderer.gpu.lights import Tiles
 from renderer.gpu.shot import Lamp, Shot
 from renderer.gpu.surfaces import draw_meshes
 from renderer.scene.lights import DirectionalLight, SpotLight
@@ -21,8 +20,8 @@ _CUBE = [sign * axis for axis in np.eye(3) for sign in (1, -1)]  # in the order 
 _BORDER = 1.03  # so that the filter never reads past a tile
 
 
-def draw_shadow_maps(shot: Shot, canvas: Canvas) -> dict[int, Tiles]:
-    """Draw the maps, unless they are as they were, and return the tiles of each light that has some."""
+def draw_shadow_maps(shot: Shot, canvas: Canvas) -> dict[int, float]:
+    """Draw the maps, unless they are as they were, and return a texel's width by the index of each light that has some."""
     scene = shot.scene
     casting = scene.shadows or scene.ground
     views = {index: _views(lamp, shot) for index, lamp in enumerate(shot.lamps) if casting and lamp.light.shadow}
@@ -49,13 +48,17 @@ def draw_shadow_maps(shot: Shot, canvas: Canvas) -> dict[int, Tiles]:
         canvas.shadows_drawn = state
 
     shot.gpu.blocks["ShadowBlock"].write(matrices)
-    shot.features += (("SHADOW_COUNT", len(views)), ("SHADOW_TILES", len(every)), ("RENDERER_DRAFT", shot.is_draft))
-    shot.inputs |= {"u_ShadowAtlas": atlas.depth_attachment, "u_ShadowColumns": columns}
-    tiles, first = {}, 0
-    for index, own in views.items():
-        tiles[index] = first, len(own), 2 / own[0].clip_from_view[0, 0] / side
-        first += len(own)
-    return tiles
+    shot.features += (
+        ("SHADOW_COUNT", len(views)),
+        ("SHADOW_LIGHTS", sum(1 << index for index in views)),
+        ("SHADOW_CUBES", sum(1 << index for index, own in views.items() if len(own) > 1)),
+        ("SHADOW_TILES", len(every)),
+        ("SHADOW_COLUMNS", columns),
+        ("SHADOW_SIDE", side),
+        ("RENDERER_DRAFT", shot.is_draft),
+    )
+    shot.inputs["u_ShadowAtlas"] = atlas.depth_attachment
+    return {index: 2 / own[0].clip_from_view[0, 0] / side for index, own in views.items()}
 
 
 def _shader_state(shot: Shot) -> list[Any]:

@@ -17,7 +17,6 @@ _DRAFT_LAYERS = 3
 
 # Blend functions, for premultiplied colour.
 OVER = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
-UNDER = moderngl.ONE_MINUS_DST_ALPHA, moderngl.ONE
 ADD = moderngl.ONE, moderngl.ONE
 
 
@@ -25,25 +24,27 @@ def draw_translucent(
     inputs: PassInputs, draws: Sequence[Draw], macros: Macros, canvas: Canvas, opaque: moderngl.Framebuffer, rect: Rect
 ) -> None:
     """Lay every translucent surface that is in front of `opaque` over it."""
-    shot = inputs.shot
-    peeled = canvas.target("peeled", "half")
+    shot, ctx = inputs.shot, inputs.shot.gpu.ctx
     layer, before = (canvas.target(f"layer {k}", "half", "one float", depth=True) for k in (0, 1))
-    peeled.clear()
-    before.clear(-1)  # a depth in front of everything
+    before.clear()
     for _ in range(_DRAFT_LAYERS if shot.is_draft else MAX_LAYERS):
-        layer.clear()
+        peeled, depths = color_of(before), color_of(before, 1)
         layer.scissor = canvas.band or (0, 0, rect.width, rect.height)
         aim(layer, shot.viewport(rect))
-        inputs["renderer_OpaqueDepth"] = opaque.depth_attachment
-        inputs["renderer_PeeledDepth"], inputs["renderer_Peeled"] = color_of(before, 1), color_of(peeled)
+        ctx.enable_only(moderngl.DEPTH_TEST)
+        ctx.depth_func = "1"  # always
+        shot.gpu.library.run_screen(
+            "start_layer", u_Peeled=peeled, u_PeeledDepth=depths, u_OpaqueDepth=opaque.depth_attachment
+        )
+        ctx.depth_func = "<"
+        inputs["renderer_Peeled"], inputs["renderer_PeeledDepth"] = peeled, depths
         with shot.gpu.query as query:
             draw_meshes(inputs, draws, "layer", macros)
         layer.scissor = canvas.band  # type: ignore[assignment]
         if not query.samples:
             break
-        blend(shot.gpu, layer, peeled, UNDER, rect)
         layer, before = before, layer
-    blend(shot.gpu, peeled, opaque, OVER, rect)
+    blend(shot.gpu, before, opaque, OVER, rect)
 
 
 def blend(

@@ -3,7 +3,11 @@
 
 #define LIGHT_COUNT 0
 #define SHADOW_COUNT 0  // lights that cast shadows
+#define SHADOW_LIGHTS 0  // a bit for each of them
+#define SHADOW_CUBES 0  // a bit for each that has six maps
 #define SHADOW_TILES 1  // shadow maps in the atlas
+#define SHADOW_COLUMNS 1  // along each side of it
+#define SHADOW_SIDE 1  // texels along each side of a map
 #define HAS_POINT_LIGHTS false  // spot lights count too
 #define HAS_SPOT_LIGHTS false
 #define HAS_SKY_LIGHT false

@@ -38,9 +38,8 @@ Reflection shadowed(Lit lit, vec3 P, vec3 n) {
     if (dot(Ng, facing(n) + to_eye(P)) < 0.0) Ng = -Ng;  // derivatives can turn over on a sliver seen edge on
     vec3 above = smooth_surface_above(P, facing(n));
     for (int i = 0; i < LIGHT_COUNT; i++) {
-        int k = int(u_Lights[i].shadow);
-        if (k == 0) continue;
-        float visible = light_visibility(u_Lights[i], above, Ng);
+        int k = shadow_number(i);
+        float visible = k > 0 ? light_visibility(i, above, Ng) : 0.0;
         sum.diffuse += visible * lit.diffuse[k];
         sum.specular += visible * lit.specular[k];
     }

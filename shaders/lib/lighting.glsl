@@ -26,7 +26,7 @@ Lit light_surface(vec3 P, vec3 N, Material m) {
 #ifndef WRAP_AROUND
         if (dot(N, L) <= 0.0) r = Reflection(vec3(0.0), vec3(0.0));
 #endif
-        int k = SHADOW_COUNT > 0 ? int(u_Lights[i].shadow) : 0;
+        int k = shadow_number(i);
         lit.diffuse[k] += E * r.diffuse;
         lit.specular[k] += E * r.specular;
     }

@@ -4,12 +4,11 @@
 struct Light {
     vec4 position;  // w = 0 for a directional light, and then xyz is the unit vector towards it
     vec3 color;  // times its intensity
-    float shadow;  // its number among the lights that cast shadows, from 1; 0 if it casts none
+    float texel;  // the width of a texel of its shadow map, at distance 1
     vec3 attenuation;  // constant, linear, quadratic
     float cos_inner;
     vec3 axis;  // the way that a spot light shines
     float cos_outer;
-    vec4 tiles;  // its first shadow map, how many it has (1 or 6), and a texel's width at distance 1
 };
 
 layout(std140) uniform LightBlock {
@@ -17,6 +16,19 @@ layout(std140) uniform LightBlock {
     vec4 renderer_Ambient, renderer_Sky, renderer_Ground;
     Light u_Lights[LIGHT_COUNT + 1];  // one spare, since an array cannot be empty
 };
+
+// How many of the lights before light i have their bit set. The compiler works these out, and a driver
+// reads a uniform far faster at an index that it knows.
+int count_before(int i, int bits) {
+    int count = 0;
+    for (int j = 0; j < LIGHT_COUNT; j++) count += j < i ? bits >> j & 1 : 0;
+    return count;
+}
+
+// A light's number among those that cast shadows, from 1; 0 if it casts none.
+int shadow_number(int i) {
+    return SHADOW_COUNT == 0 ? 0 : (SHADOW_LIGHTS >> i & 1) * (count_before(i, SHADOW_LIGHTS) + 1);
+}
 
 vec3 to_eye(vec3 P) {
     return normalize(renderer_Eye.xyz - P * renderer_Eye.w);

@@ -2,49 +2,50 @@
 #include "lights.glsl"
 
 uniform sampler2D u_ShadowAtlas;
-uniform int u_ShadowColumns;  // tiles along each side of the atlas
 
 layout(std140) uniform ShadowBlock {
     mat4 u_TileFromWorld[SHADOW_TILES];
 };
 
 // A light inside the scene has six maps, facing +X, -X, +Y, -Y, +Z and -Z.
-int shadow_tile(Light light, vec3 P) {
-    vec3 d = P - light.position.xyz;
+int shadow_tile(int i, vec3 P) {
+    int first = count_before(i, SHADOW_LIGHTS) + 5 * count_before(i, SHADOW_CUBES);
+    if ((SHADOW_CUBES >> i & 1) == 0) return first;
+    vec3 d = P - u_Lights[i].position.xyz;
     vec3 a = abs(d);
     int axis = a.x >= max(a.y, a.z) ? 0 : (a.y >= a.z ? 1 : 2);
-    return int(light.tiles.x) + (light.tiles.y > 1.0 ? 2 * axis + int(d[axis] < 0.0) : 0);
+    return first + 2 * axis + int(d[axis] < 0.0);
 }
 
 // Percentage-closer filtering (Reeves et al. 1987): the share of a box, 3 texels wide, that is not in front
 // of `depth`. OpenGL leaves a shadow sampler's filter to the driver, and some blend before they compare.
-float share_beyond(vec2 uv, float depth) {
-#ifdef RENDERER_DRAFT
-    return step(depth, texelFetch(u_ShadowAtlas, ivec2(uv * vec2(textureSize(u_ShadowAtlas, 0))), 0).r);
+float share_beyond(vec2 texel, float depth) {
+#ifdef RENDERER_DRAFT  // one texel will do while the view moves
+    return step(depth, texelFetch(u_ShadowAtlas, ivec2(texel), 0).r);
 #endif
-    vec2 corner = uv * vec2(textureSize(u_ShadowAtlas, 0)) - 1.5;
-    ivec2 first = ivec2(floor(corner));
-    vec2 f = fract(corner);
-    vec4 across = vec4(1.0 - f.x, 1.0, 1.0, f.x), up = vec4(1.0 - f.y, 1.0, 1.0, f.y);
-    float sum = 0.0;
-    for (int k = 0; k < 16; k++) {
-        sum += across[k & 3] * up[k >> 2] * step(depth, texelFetch(u_ShadowAtlas, first + ivec2(k & 3, k >> 2), 0).r);
+    ivec2 first = ivec2(floor(texel - 1.5));
+    vec2 f = fract(texel - 1.5);
+    vec4 rows;
+    for (int y = 0; y < 4; y++) {
+        vec4 row;
+        for (int x = 0; x < 4; x++) row[x] = texelFetch(u_ShadowAtlas, first + ivec2(x, y), 0).r;
+        rows[y] = dot(step(depth, row), vec4(1.0 - f.x, 1.0, 1.0, f.x));
     }
-    return sum / 9.0;
+    return dot(rows, vec4(1.0 - f.y, 1.0, 1.0, f.y)) / 9.0;
 }
 
-// The share of a light that reaches P, on a triangle whose own normal is Ng.
-float light_visibility(Light light, vec3 P, vec3 Ng) {
+// The share of light i that reaches P, on a triangle whose own normal is Ng.
+float light_visibility(int i, vec3 P, vec3 Ng) {
     // The filter reads up to 3 texels away. Standing that far off the surface keeps it out of its own
     // shadow at any scale, with no bias to tune.
-    float texel = light.tiles.z * (light.position.w > 0.0 ? distance(P, light.position.xyz) : 1.0);
-    P += Ng * texel * 3.0;
-    int tile = shadow_tile(light, P);
+    bool spreads = HAS_POINT_LIGHTS && u_Lights[i].position.w > 0.0;
+    P += Ng * 3.0 * u_Lights[i].texel * (spreads ? distance(P, u_Lights[i].position.xyz) : 1.0);
+    int tile = shadow_tile(i, P);
     vec4 clip = u_TileFromWorld[tile] * vec4(P, 1.0);
     vec3 at = clip.xyz / clip.w * 0.5 + 0.5;
-    if (clip.w <= 0.0 || any(greaterThan(abs(at.xy - 0.5), vec2(0.497)))) return 1.0;
-    vec2 uv = (at.xy + vec2(tile % u_ShadowColumns, tile / u_ShadowColumns)) / float(u_ShadowColumns);
-    return share_beyond(uv, min(at.z, 1.0));
+    if (clip.w <= 0.0 || any(greaterThan(abs(at.xy - 0.5), vec2(0.495)))) return 1.0;
+    vec2 corner = vec2(tile % SHADOW_COLUMNS, tile / SHADOW_COLUMNS);
+    return share_beyond((corner + at.xy) * float(SHADOW_SIDE), min(at.z, 1.0));
 }
 
 // A smooth-shaded triangle lies under the curved surface that it stands for, so its neighbours would cast

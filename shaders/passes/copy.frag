@@ -1,5 +1,5 @@
 #version 330 core
-// Copies a texture. The blend mode makes that "over", "under" or a sum.
+// Copies a texture. The blend mode makes that "over" or a sum.
 
 uniform sampler2D u_Source;
 

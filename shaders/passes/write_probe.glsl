@@ -5,7 +5,7 @@ layout(location = 0) out vec4 renderer_probe[8];
 
 void main() {
     vec4 color = renderer_shade_surface();
-#if defined(RENDERER_STOCK) || defined(RENDERER_VARYINGS)
+#if defined(RENDERER_NUMBERED) && (defined(RENDERER_STOCK) || defined(RENDERER_VARYINGS))
     int element = gl_PrimitiveID;
 #else  // a geometry shader makes primitives of its own
     int element = -1;
