@@ -74,6 +74,7 @@ class Library:
                     if self._suspect is None or self._suspect.error or not self._suspect.reader.files:
                         raise
                     self._suspect.error = error.with_traceback(None)
+                    self.start_frame()  # so that the next try chooses its editions anew
         finally:
             self._errors = None
 

@@ -39,7 +39,7 @@ class Probe:
 
     object: int  # its index in `scene.objects`
     material: str | None  # the name that the mesh gives it
-    triangle: int | None  # its index in `mesh.triangles`; None for a line, a point or a geometry shader's output
+    triangle: int | None  # in `mesh.triangles`; None for a line or a point, after a geometry shader, or on softpipe
     position: Array
     lit_at: Array  # where the vectors hold: the face's centre under flat shading, else `position`
     uv: Array
@@ -110,9 +110,10 @@ def _record(shot: Shot, canvas: Canvas, x: int, y: int, draws: Mapping[int, Draw
     target.clear()
     aim(target, shot.viewport(block))
     inputs = PassInputs(shot, shot.view, renderer_Tile=block[:2])
+    numbered = "softpipe" not in shot.gpu.name  # which draws nothing with a shader that reads gl_PrimitiveID
     for id_, draw in draws.items():
         inputs["renderer_Id"] = id_
-        draw_meshes(inputs, [draw], "probe", shot.features)
+        draw_meshes(inputs, [draw], "probe", (*shot.features, ("RENDERER_NUMBERED", numbered)))
     return np.array([_floats(target, index)[y % _BLOCK, x % _BLOCK] for index in range(_OUTPUTS)])
 
 

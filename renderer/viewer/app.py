@@ -139,7 +139,8 @@ class Viewer:
             yield
         except RendererError as error:
             failure = [str(error)]
-        self.state.set_error("draw", "\n".join([*self.painter.errors, *failure]))
+        if not (self.painter.errors and self._watcher.is_saving(self.painter.files)):  # or it read half a file
+            self.state.set_error("draw", "\n".join([*self.painter.errors, *failure]))
         self.redraw()
 
     def _size_window(self) -> None:

@@ -4,10 +4,10 @@ import contextlib
 import os
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-_QUIET_MS = 8  # with no new event, before a change counts; watchfiles' own 50 would be half the time allowed
+_QUIET_MS = 4  # with no new event, before a change counts; watchfiles' own 50 would be half the time allowed
 _LONGEST_MS = 60  # that a stream of events can hold a change back
 _GRACE_SECONDS = 0.3  # for a file that is missing or empty, as it is in the middle of many editors' saves
 _SWEEP_MS = 500  # between looks at every file, for folders that send no events, such as network drives
@@ -46,6 +46,13 @@ class Watcher:
         with self._lock:
             changed, self._changed = self._changed, set()
         return changed
+
+    def is_saving(self, files: Iterable[Path]) -> bool:
+        """Return whether a change to one of these files has begun, and `changes` has yet to give it."""
+        with self._lock:
+            return any(
+                path in self._changed or _stamp(path) != self._stamps[path] for path in self._stamps.keys() & files
+            )
 
     def close(self) -> None:
         self._stop.set()

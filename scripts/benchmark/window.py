@@ -90,7 +90,7 @@ def idle(desktop: Desktop, mesh: Path) -> dict[str, Any]:
 
 
 def _open(desktop: Desktop, *arguments: object) -> "subprocess.Popen[str]":
-    process = desktop.start(*arguments)
+    process = desktop.start(*arguments, "--size", "960x720")
     wait_for(lambda: _shows_a_model(desktop), pause=0.05)
     desktop.settled(2)
     return process

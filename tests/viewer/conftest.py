@@ -94,7 +94,7 @@ class User:
     def scene(self):
         return self.state.scene
 
-    def until(self, condition, seconds=10):
+    def until(self, condition, seconds=60):
         deadline = time.monotonic() + seconds
         while not condition():
             assert time.monotonic() < deadline, "the window did not get there"

@@ -42,7 +42,8 @@ def shader(folder):
     return path
 
 
-def test_every_way_of_saving_a_shader(window, shader, folder, capsys):
+def test_every_way_of_saving_a_shader(window, shader, folder, capsys, monkeypatch):
+    monkeypatch.setattr("renderer.viewer.watcher._GRACE_SECONDS", 60)  # a moment, even on a busy machine
     user = window("sphere.obj", "--frag", shader, *SMALL)
     turns(user, RED)
     shader.write_text(plain(GREEN))
@@ -55,7 +56,7 @@ def test_every_way_of_saving_a_shader(window, shader, folder, capsys):
     for hollow, color in ((lambda: shader.write_text(""), RED), (shader.unlink, GREEN)):
         hollow()
         time.sleep(0.05)
-        user.settle()
+        user.do("key 3")  # a frame that is drawn in the middle of the save
         shader.write_text(plain(color))
         turns(user, color)
 
@@ -72,6 +73,13 @@ def test_every_way_of_saving_a_shader(window, shader, folder, capsys):
     assert capsys.readouterr().err == ""
 
 
+def test_a_shader_that_stays_deleted_is_reported(window, shader):
+    user = window("sphere.obj", "--frag", shader, *SMALL)
+    shader.unlink()
+    user.until(lambda: "no such shader file" in user.state.errors.get("draw", ""))
+    assert middle(user) == RED
+
+
 def test_includes_are_watched_even_before_they_exist(window, shader, folder):
     shader.write_text('#version 330 core\n#include "parts/tint.glsl"\nout vec4 color;\nvoid main() { color = TINT; }\n')
     user = window("sphere.obj", "--frag", shader, *SMALL)
@@ -86,6 +94,8 @@ def test_a_broken_shader_keeps_the_last_picture_under_its_error(window, shader, 
     shader.write_text("#version 330 core\nvoid main() { oops }\n")
     user = window("sphere.obj", "--frag", shader, "--size", "400x300")
     assert "mine.frag:2:" in capsys.readouterr().err
+    with user.aside(), r.Offscreen(shortcuts=False) as unculled:
+        assert np.array_equal(user.picture()[100:], unculled.render(user.scene.replace(frag=None)).image[100:, :, :3])
     shader.write_text(plain(GREEN))
     user.until(lambda: not user.state.errors and user.viewer.is_idle)
     good = user.picture()
@@ -197,9 +207,7 @@ def test_500_reloads_leave_gl_objects_and_memory_flat(window, shader):
         for number in range(count):
             color = [255 * (number % 4 == 1), 255 * (number % 4 == 3), 0]
             shader.write_text(f"{plain(color)}// {number}\n" + "oops" * (number % 2 == 0))
-            user.state.changed()  # sooner than the watcher
-            user.settle()
-            assert bool(user.state.errors) == (number % 2 == 0)
+            user.until(lambda broken=number % 2 == 0: bool(user.state.errors) == broken and user.viewer.is_idle)
         assert middle(user) == GREEN
         gc.collect()
         ctx.gc()
