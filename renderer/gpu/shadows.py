@@ -21,7 +21,7 @@ _BORDER = 1.03  # so that the filter never reads past a tile
 
 
 def draw_shadow_maps(shot: Shot, canvas: Canvas) -> dict[int, float]:
-    """Draw the maps, unless they are as they were, and return a texel's width by the index of each light that has some."""
+    """Draw the maps, unless they are as they were, and return their texels' widths by light."""
     scene = shot.scene
     casting = scene.shadows or scene.ground
     views = {index: _views(lamp, shot) for index, lamp in enumerate(shot.lamps) if casting and lamp.light.shadow}
