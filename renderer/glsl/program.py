@@ -47,6 +47,11 @@ class Shaders(NamedTuple):
             tuple((name, _macro_text(value)) for name, value in defines.items()) if defines else (),
         )
 
+    @property
+    def is_stock(self) -> bool:
+        """Whether every stage is ours. The lighting file may still be the user's."""
+        return not (self.vert or self.frag)
+
     def reader(self) -> Reader:
         lighting = self.lighting if isinstance(self.lighting, Path) else bundled.lighting_models()[self.lighting]
         return Reader(self.include, {"LIGHTING": lighting})
@@ -85,7 +90,7 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
 
     `macros` holds values for lib/features.glsl, and RENDERER_ switches for the passes.
     """
-    users = bool(shaders.vert or shaders.frag)
+    users = not shaders.is_stock
     # A user's stage pairs with Phong's other half. Only Gouraud's vertex lighting can be added to theirs.
     stock = shaders.shading if not users or (shaders.shading == "gouraud" and not shaders.frag) else "phong"
     vert = _Stage("vert", shaders.vert or _SHADING / f"{stock}.vert", reader, newest)

@@ -3,6 +3,7 @@
 import moderngl
 
 from renderer.gpu.context import is_software
+from renderer.gpu.feeder import Feeder
 from renderer.gpu.library import Library
 from renderer.gpu.programs import BLOCKS
 from renderer.gpu.raw import FRAMEBUFFER_SRGB
@@ -26,6 +27,7 @@ class Gpu:
         self.library = Library(ctx)
         anisotropy = ctx.max_anisotropy if multisampling and not self.is_software else 1  # see lib/filtering.glsl
         self.textures = Textures(ctx, anisotropy)
+        self.feeder = Feeder(ctx, self.is_software and shortcuts)
         self.stages = Stages(ctx, merge=shortcuts)
         self.overlay_stages = Stages(ctx, merge=False, kept=1)
         self.blocks = {name: ctx.buffer(reserve=16384, dynamic=True) for name in BLOCKS}  # the least that GL allows
@@ -35,6 +37,7 @@ class Gpu:
         """Free what the last frame dropped, and set the state that every pass relies on."""
         self.ctx.gc()
         self.library.start_frame()
+        self.feeder.waiting = 0
         self.ctx.enable_direct(FRAMEBUFFER_SRGB)
         for name, binding in BLOCKS.items():
             self.blocks[name].bind_to_uniform_block(binding)

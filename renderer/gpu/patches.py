@@ -1,4 +1,4 @@
-"""Skipping the hidden parts of a large mesh, where every triangle costs CPU time.
+"""Skipping the hidden parts of a large mesh whose back faces cannot be culled, where every triangle costs CPU time.
 
 The patches that were visible last time are drawn first. Every patch is then tested against the depths
 that they left, and any other that may show is drawn too. The picture is the same as if all were drawn,
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from renderer.geometry.clusters import cluster
 from renderer.gpu import raw
+from renderer.gpu.feeder import Feeder
 from renderer.gpu.library import Library
 from renderer.scene.placement import Array
 
@@ -30,26 +31,35 @@ class Patches:
         self.visible = np.ones(len(self._radii), bool)
         self._coarse: moderngl.Framebuffer | None = None
 
-    def draw(self, vertices: moderngl.VertexArray, clip_from_mesh: Array, library: Library) -> None:
+    def draw(self, vertices: moderngl.VertexArray, clip_from_mesh: Array, library: Library, feeder: Feeder) -> None:
         """Draw into the current framebuffer, through a vertex array that has `indices`."""
         drawn = self.visible
-        self._draw(vertices, drawn)
+        self._draw(vertices, drawn, feeder)
         x, y, width, height = self._ctx.viewport
         depths = self._farthest(library)
         # Rows of this give a block's column and row, the depth buffer's value, and w.
         window_from_clip = np.diag([width / 2 / BLOCK, height / 2 / BLOCK, 0.5, 1])
         window_from_clip[:3, 3] = (x + width / 2) / BLOCK, (y + height / 2) / BLOCK, 0.5
         self.visible = _may_show(self._centers, self._radii, clip_from_mesh, window_from_clip, depths)
-        self._draw(vertices, self.visible & ~drawn)
+        self._draw(vertices, self.visible & ~drawn, feeder)
 
-    def _draw(self, vertices: moderngl.VertexArray, chosen: NDArray[np.bool]) -> None:
+    def _draw(self, vertices: moderngl.VertexArray, chosen: NDArray[np.bool], feeder: Feeder) -> None:
         edges = self._starts[np.flatnonzero(np.diff(chosen, prepend=False, append=False))] * 3
         counts, offsets = (edges[1::2] - edges[::2]).astype(np.int32), (edges[::2] * 4).astype(np.uintp)
         if len(counts):
             vertices.render(moderngl.TRIANGLES, 0)  # binds it, and its program
             number, pointer = ctypes.c_uint, ctypes.c_void_p
             draw = raw.function(self._ctx, "glMultiDrawElements", None, number, pointer, number, pointer, number)
-            draw(moderngl.TRIANGLES, counts.ctypes.data, _UNSIGNED_INT, offsets.ctypes.data, len(counts))
+            ends = np.cumsum(counts) // 3
+            for first, count in feeder.portions(0, int(ends[-1])):
+                start, stop = np.searchsorted(ends, (first, first + count), "right").tolist()
+                draw(
+                    moderngl.TRIANGLES,
+                    counts[start:].ctypes.data,
+                    _UNSIGNED_INT,
+                    offsets[start:].ctypes.data,
+                    stop - start,
+                )
 
     def _farthest(self, library: Library) -> NDArray[np.float32]:
         target = self._ctx.fbo

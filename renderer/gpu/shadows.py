@@ -65,7 +65,7 @@ def _shader_state(shot: Shot) -> list[Any]:
     """Return what a user's shader can move or cut out the geometry by."""
     state: list[Any] = []
     for draw in shot.stage.draws:
-        if draw.shaders.vert or draw.shaders.frag:
+        if not draw.shaders.is_stock:
             edition = shot.gpu.library.edition(draw.shaders)
             values = {**shot.scene.parameters, **draw.parameters}
             state += [edition, repr(values), shot.scene.time if "time" in edition.traits.quantities else None]

@@ -72,13 +72,7 @@ class Placed:
         if len(shape.runs) != 1 or shape.runs[0].kind != "triangles" or shape.runs[0].size > _SMALL:
             return None
         material = self.materials[0]
-        if (
-            shaders.vert
-            or shaders.frag
-            or self.parameters
-            or _is_translucent(shape, material)
-            or max(material.diffuse) > 1
-        ):
+        if not shaders.is_stock or self.parameters or _is_translucent(shape, material) or max(material.diffuse) > 1:
             return None
         # Kd travels as a vertex colour, except under flat shading, which applies those after the lighting.
         material = material if shaders.shading == "flat" else material.replace(diffuse=1)

@@ -42,21 +42,16 @@ def draw_meshes(inputs: PassInputs, draws: Iterable[Draw], output: str, macros: 
     world_view = view if shot.view is shot.world_view else view.measured_from(-shot.origin)
     all_in_front = world_view.depth_span(shot.stage.bounds)[0] > view.near
     for draw in draws:
-        translucent = is_translucent(shot, draw)
+        translucent, edition = is_translucent(shot, draw), library.edition(draw.shaders)
+        # Hidden triangles can be left out only if we know where they go, and that what is in front is opaque.
+        may_skip = shot.gpu.shortcuts and output != "wire" and draw.run.kind == "triangles" and draw.shaders.is_stock
         # From outside, a closed opaque mesh hides its own back faces.
-        cull = (
-            shot.gpu.shortcuts
-            and output != "wire"
-            and not (draw.shaders.vert or draw.shaders.frag or draw.has_windows)
-            and draw.run.kind == "triangles"
-            and draw.shape.is_solid
-            and (all_in_front or world_view.depth_span(draw.bounds)[0] > view.near)
-        )
+        outside = all_in_front or world_view.depth_span(draw.bounds)[0] > view.near
+        cull = may_skip and outside and not draw.has_windows and draw.shape.is_solid
+        patches = _patches(shot, draw, output) if may_skip and not (cull or translucent) else None
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE * cull)
         ctx.front_face = "cw" if draw.mirrored else "ccw"
 
-        edition = library.edition(draw.shaders)
-        patches = _patches(shot, draw, edition, output)
         key = output, macros, cull, patches
         binding = draw.bindings.get(key)
         if binding is None or binding.edition is not edition:
@@ -64,16 +59,11 @@ def draw_meshes(inputs: PassInputs, draws: Iterable[Draw], output: str, macros: 
             binding = draw.bindings[key] = _bind(shot, draw, edition, output, own, patches)
         _set_uniforms(binding, inputs, draw)
         if patches:
-            patches.draw(binding.vertices, OF_PLACEMENT["model_view_projection"](inputs, draw), library)
-        elif output != "wire":
-            corners = _CORNERS[draw.run.kind]
-            binding.vertices.render(PRIMITIVES[draw.run.kind], draw.run.size * corners, draw.run.first * corners)
-        elif edition.shaders.geom:  # which takes nothing but triangles
-            ctx.wireframe = True
-            binding.vertices.render(moderngl.TRIANGLES)
-            ctx.wireframe = False
+            patches.draw(
+                binding.vertices, OF_PLACEMENT["model_view_projection"](inputs, draw), library, shot.gpu.feeder
+            )
         else:
-            binding.vertices.render(moderngl.LINES)
+            _render(shot, draw, binding, output)
 
 
 def check_parameters(shot: Shot) -> None:
@@ -96,14 +86,25 @@ def _check_names(values: Mapping[str, Any], declared: frozenset[str] | set[str])
             raise ShaderError(f"no shader in use declares a uniform '{name}'{suggest(name, declared)}")
 
 
-def _patches(shot: Shot, draw: Draw, edition: Edition, output: str) -> Patches | None:
-    """Return a draw's patches, if skipping the hidden ones is safe and worth a look at the depth buffer."""
-    gpu, shaders = shot.gpu, edition.shaders
-    if draw.run.size < PATCHES_FROM or draw.run.kind != "triangles" or output not in ("opaque", "data"):
+def _patches(shot: Shot, draw: Draw, output: str) -> Patches | None:
+    """Return a draw's patches, if skipping the hidden ones is worth a look at the depth buffer."""
+    if draw.run.size < PATCHES_FROM or output not in ("opaque", "data") or not shot.gpu.is_software:
         return None
-    if not (gpu.shortcuts and gpu.is_software) or shaders.vert or shaders.frag or draw.translucent:
-        return None
-    return draw.shape.patches(draw.run, "flat" if shaders.shading == "flat" else "smooth")
+    return draw.shape.patches(draw.run, "flat" if draw.shaders.shading == "flat" else "smooth")
+
+
+def _render(shot: Shot, draw: Draw, binding: _Binding, output: str) -> None:
+    if output != "wire":
+        kind, _, start, size = draw.run
+        counted = output == "probe" or not draw.shaders.is_stock  # gl_PrimitiveID starts again with each call
+        for first, count in shot.gpu.feeder.portions(start, size, whole=counted):
+            binding.vertices.render(PRIMITIVES[kind], count * _CORNERS[kind], first * _CORNERS[kind])
+    elif binding.edition.shaders.geom:  # which takes nothing but triangles
+        shot.gpu.ctx.wireframe = True
+        binding.vertices.render(moderngl.TRIANGLES)
+        shot.gpu.ctx.wireframe = False
+    else:
+        binding.vertices.render(moderngl.LINES)
 
 
 def _bind(shot: Shot, draw: Draw, edition: Edition, output: str, macros: Macros, patches: Patches | None) -> _Binding:
@@ -112,7 +113,7 @@ def _bind(shot: Shot, draw: Draw, edition: Edition, output: str, macros: Macros,
     if output == "wire":
         kind = "triangles" if shaders.geom else "edges"
     elif kind == "triangles" and (shaders.shading == "flat" or "face_center" in program.attributes.values()):
-        layout = "faceted" if shaders.vert or shaders.frag else "flat"
+        layout = "flat" if shaders.is_stock else "faceted"
     wanted = {slot.quantity for slot in program.slots.values()}
     material = of_material(draw.material, shot.gpu.textures, program.linear, wanted)
     return _Binding(edition, program, draw.shape.vertex_array(program, kind, layout, patches), material)

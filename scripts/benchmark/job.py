@@ -18,15 +18,15 @@ def main(name: str, job: str, size: str, samples: str, feature: str, out: str, *
     if job == "turntable":
         for number in range(TURNTABLE_FRAMES):
             tool.save(360 * number / TURNTABLE_FRAMES, f"{out}/{number}.png")
-    elif job == "frames":  # one orbit, after a few frames to warm up
-        for degrees in (0, 5, 10, 15):
+    elif job == "frames":  # the turntable's frames, for about 2 s after a few to warm up
+        for degrees in (-20, -10, 0, 10):
             tool.frame(degrees)
         start = time.perf_counter()
         tool.frame(20)
-        count = min(max(int(1.5 / (time.perf_counter() - start)) // 6 * 6, 6), 120)
+        count = TURNTABLE_FRAMES // 4 * max(round(8 / TURNTABLE_FRAMES / (time.perf_counter() - start)), 1)
         start = time.perf_counter()
         for number in range(count):
-            tool.frame(30 + 360 * number / count)
+            tool.frame(30 + 360 * number / TURNTABLE_FRAMES)
         print(f'{{"seconds": {(time.perf_counter() - start) / count}}}')
 
 

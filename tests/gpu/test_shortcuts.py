@@ -6,7 +6,7 @@ import pytest
 
 import renderer as r
 from renderer.bundled import ASSETS
-from renderer.gpu import readback, surfaces
+from renderer.gpu import feeder, readback, surfaces
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +38,8 @@ def damaged(kind):
 
 
 @pytest.mark.parametrize("path", sorted((ASSETS / "scenes").iterdir()), ids=lambda path: path.stem)
-def test_bundled_scenes(offscreen, plain, path):
+def test_bundled_scenes(offscreen, plain, monkeypatch, path):
+    monkeypatch.setattr(feeder, "PORTION", 700)
     scene = r.load_scene(path).replace(size=(160, 90), samples=4)
     assert_same(offscreen.render(scene).image, plain.render(scene).image)
 
@@ -50,10 +51,11 @@ def test_damaged_meshes_and_cameras_inside(offscreen, plain, kind, camera):
     assert_same(offscreen.render(scene).image, plain.render(scene).image)
 
 
-@pytest.mark.parametrize("kind", ["whole", "holes", "mixed winding"])
+@pytest.mark.parametrize("kind", ["holes", "mixed winding"])
 @pytest.mark.parametrize(("shading", "samples"), [("phong", 0), ("phong", 4), ("flat", 3)])
 def test_hidden_patches(offscreen, plain, monkeypatch, kind, shading, samples):
     monkeypatch.setattr(surfaces, "PATCHES_FROM", 1000)
+    monkeypatch.setattr(feeder, "PORTION", 700)
     wall = r.Object(paper.square(), scale=(3, 3, 1), translate=(3, 0, 0))
     obj = r.Object(damaged(kind), scale=(-1, 1.2, 1), rotate=(20, 30, 0))
     scene = r.Scene(wall, obj, size=(200, 150), shading=shading, samples=samples)
