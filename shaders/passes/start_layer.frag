@@ -15,5 +15,5 @@ void main() {
     z = NOTHING_FOUND;
     bool finished = peeled.a > 0.999 || texelFetch(u_PeeledDepth, pixel, 0).r == NOTHING_FOUND;
     // Three steps of a 24-bit depth buffer, so that a decal lying on an opaque surface shows.
-    gl_FragDepth = finished ? 0.0 : texelFetch(u_OpaqueDepth, pixel, 0).r + 1.8e-7;
+    gl_FragDepth = finished ? 0.0 : min(texelFetch(u_OpaqueDepth, pixel, 0).r + 1.8e-7, 1.0);
 }
