@@ -15,7 +15,7 @@ from renderer.scene.placement import Array
 from renderer.scene.view import View, look_at, projection
 
 # Flat and Gouraud shading pass each such light on separately, and OpenGL has only so many varyings.
-MAX_CASTERS_PER_VERTEX = 6
+MAX_CASTERS_PER_VERTEX = 5
 _CUBE = [sign * axis for axis in np.eye(3) for sign in (1, -1)]  # in the order that shadows.glsl expects
 _BORDER = 1.03  # so that the filter never reads past a tile
 

@@ -113,12 +113,18 @@ def test_maps_are_redrawn_only_when_a_light_or_an_object_moves(offscreen, monkey
         assert len(calls) == redraws
 
 
-@pytest.mark.parametrize(("shading", "count"), [("phong", 16), ("gouraud", 6), ("flat", 6)])
+@pytest.mark.parametrize(("shading", "count"), [("phong", 16), ("gouraud", 5), ("flat", 5)])
 def test_many_lights_cast_at_once(offscreen, shading, count):
     scene = yard(light_of("directional"), shading=shading)
     one = paper.linear(offscreen, scene)
     scene.lights = [scene.lights[0].replace(intensity=1 / count)] * count
     assert (np.abs(paper.linear(offscreen, scene) - one) > 0.01).mean() < 0.005
+
+
+def test_one_more_than_the_varyings_allow_is_refused(offscreen):
+    scene = yard(light_of("directional"), shading="gouraud")
+    with pytest.raises(r.RendererError, match="at most 5 lights can cast shadows"):
+        offscreen.render(scene.replace(lights=scene.lights * 6))
 
 
 def test_occlusion_darkens_only_the_ambient_term_and_only_in_creases(offscreen):
