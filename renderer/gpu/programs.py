@@ -38,13 +38,16 @@ class Slot:
     format: str  # of the whole value, for `struct`
     unit: int | None  # a sampler's texture unit
     parameter: Parameter | None  # if the user declared it
-    written: bytes = b""
+    held: Any = None  # the value that it has; none is changed in place
 
     def set(self, value: Any) -> None:
         """Give it a number, a tuple, an array (matrices act on column vectors) or a texture."""
         if self.unit is not None:
             value.use(self.unit)
             return
+        if value is self.held:
+            return
+        self.held = value
         if isinstance(value, np.ndarray):
             if value.shape == (3, 3) and self.type == "mat4":
                 value = np.block([[value, np.zeros((3, 1))], [0, 0, 0, 1]])
@@ -53,9 +56,7 @@ class Slot:
             data = struct.pack(self.format, *value, *(1,) * (self.uniform.dimension - len(value)))
         else:
             data = struct.pack(self.format, value)
-        if data != self.written:
-            self.uniform.write(data)
-            self.written = data
+        self.uniform.write(data)
 
 
 class Program:

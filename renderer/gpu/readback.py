@@ -24,7 +24,7 @@ def read_picture(shot: Shot, canvas: Canvas, linear: bool = False, moments: Mome
         patch = draw_frame(shot, canvas, tile=tile, linear=linear, moments=moments)
         if patch.rect != tile:  # filled while the driver draws
             pixel = np.array(shot.scene.background if linear else srgb_bytes(shot.scene.background), picture.dtype)
-            _within(picture, tile)[:] = np.tile(pixel, (tile.width, 1))
+            _within(picture, tile)[:] = pixel[None].repeat(tile.width, axis=0)
         _within(picture, patch.rect)[:] = _read(patch.target, patch.rect, 0, 4, picture.dtype)
     return picture
 

@@ -62,7 +62,7 @@ class Shot:
             overlay = gpu.overlay_stages.of(Scene(guides))
             self.overlays, self.reach = overlay.draws, Bounds.around([self.reach, overlay.bounds])
             self.world_view = view_of(scene.camera, stage.bounds, size[0] / size[1], self.reach)
-        self.view = self.world_view.measured_from(self.origin) if self.origin.any() else self.world_view
+        self.view = self.world_view.measured_from(self.origin) if any(self.origin.tolist()) else self.world_view
         self.point_size = max(2, round(size[1] / 300))
 
         # Passes that run before the surfaces add what they made.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import moderngl
+import numpy as np
 
 from renderer.glsl.program import Macros
 from renderer.gpu.canvas import Canvas, aim, color_of
@@ -27,9 +28,10 @@ def draw_translucent(
     shot, ctx = inputs.shot, inputs.shot.gpu.ctx
     layer, before = (canvas.target(f"layer {k}", "half", "one float", depth=True) for k in (0, 1))
     before.clear()
+    box = canvas.band or (0, 0, rect.width, rect.height)
     for _ in range(_DRAFT_LAYERS if shot.is_draft else MAX_LAYERS):
         peeled, depths = color_of(before), color_of(before, 1)
-        layer.scissor = canvas.band or (0, 0, rect.width, rect.height)
+        layer.scissor = box
         aim(layer, shot.viewport(rect))
         ctx.enable_only(moderngl.DEPTH_TEST)
         ctx.depth_func = "1"  # always
@@ -43,8 +45,18 @@ def draw_translucent(
         layer.scissor = canvas.band  # type: ignore[assignment]
         if not query.samples:
             break
+        if shot.gpu.is_software and shot.gpu.shortcuts:  # where reading back is cheap, and empty pixels are not
+            box = _found_within(layer, box)
         layer, before = before, layer
     blend(shot.gpu, before, opaque, OVER, rect)
+
+
+def _found_within(layer: moderngl.Framebuffer, box: tuple[int, int, int, int]) -> tuple[int, int, int, int]:
+    """Return the part of `box` in which a layer found a surface. No deeper layer can lie outside it."""
+    x, y, width, height = box
+    found = np.frombuffer(layer.read(box, 1, 1, dtype="f4"), np.float32).reshape(height, width) <= 1
+    columns, rows = (np.flatnonzero(found.any(axis=axis)).tolist() or [0] for axis in (0, 1))
+    return x + columns[0], y + rows[0], columns[-1] - columns[0] + 1, rows[-1] - rows[0] + 1
 
 
 def blend(

@@ -12,6 +12,8 @@ from renderer.scene.lights import DirectionalLight, Light, SpotLight
 from renderer.scene.mesh import Mesh
 from renderer.scene.placement import Array, Bounds
 
+_WORLD = np.eye(4)
+
 
 def grid(bounds: Bounds) -> Mesh:
     """Return a square grid under the model, with a round spacing."""
@@ -37,9 +39,10 @@ def axes(bounds: Bounds) -> Mesh:
 
 def light_pose(light: Light, world_from_view: Array, bounds: Bounds) -> tuple[Array, Array]:
     """Return a light's place and unit direction in the world. A directional light stands on the bounding sphere."""
-    frame = world_from_view if light.follow_camera else np.eye(4)
-    direction = frame[:3, :3] @ getattr(light, "direction", (0.0, 0.0, -1.0))
-    direction /= math.hypot(*direction)
+    frame = world_from_view if light.follow_camera else _WORLD
+    x, y, z = getattr(light, "direction", (0.0, 0.0, -1.0))
+    length = math.hypot(x, y, z)
+    direction = frame[:3, :3].dot((x / length, y / length, z / length))
     if isinstance(light, DirectionalLight):
         return bounds.center - bounds.radius * direction, direction
     return frame[:3] @ (*getattr(light, "position"), 1.0), direction  # noqa: B009

@@ -1,6 +1,5 @@
 """Settings, declared once: the attribute, the scene-file key, the flag and the panel control."""
 
-import copy
 import reprlib
 from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
 
@@ -61,7 +60,8 @@ class Settings:
 
     def replace(self, /, **values: Any) -> Self:
         """Return a shallow copy with some settings changed."""
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         twin.update(**values)
         return twin
 

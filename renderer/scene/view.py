@@ -41,10 +41,10 @@ class View(NamedTuple):
 
     def extent(self, bounds: Bounds) -> tuple[list[float], list[float]]:
         """Return the lower left and upper right of where `bounds` can appear, in normalised device coordinates."""
-        corners = (bounds.corners @ self.clip_from_world.T).tolist()
-        if min(w for *_, w in corners) <= 0:
+        corners = self.clip_from_world.dot(bounds.corners.T)
+        if min(corners[3].tolist()) <= 0:
             return [-1, -1], [1, 1]
-        across = [[corner[axis] / corner[3] for corner in corners] for axis in (0, 1)]
+        across = (corners[:2] / corners[3]).tolist()
         return [max(min(values), -1) for values in across], [min(max(values), 1) for values in across]
 
     def measured_from(self, origin: Array) -> "View":
@@ -126,9 +126,9 @@ def shifted(clip_from_view: Array, x: float, y: float) -> Array:
 
 
 def _depth_span(view_from_world: Array, bounds: Bounds) -> tuple[float, float]:
-    depths = (bounds.corners @ -view_from_world[2]).tolist()
-    middle = sum(depths) / 8
-    return max(min(depths), middle - bounds.radius), min(max(depths), middle + bounds.radius)
+    zs = bounds.corners.dot(view_from_world[2]).tolist()  # negative in front of the eye
+    middle = -sum(zs) / 8
+    return max(-max(zs), middle - bounds.radius), min(-min(zs), middle + bounds.radius)
 
 
 def _unit(vector: Sequence[float]) -> Vec3:

@@ -100,7 +100,7 @@ def alone() -> None:
         ("window: dragging scan", "window.py", "drag", "scan"),
         ("window: dragging rough-scan", "window.py", "drag", "rough-scan"),
         ("window: idle", "window.py", "idle", "small"),
-        ("a frame of one triangle at 8x8", "own.py", "python", "small"),
+        ("Python's time in a simple frame", "own.py", "python", "small"),
         ("2000 objects against one mesh", "own.py", "objects", "parts"),
     ]:
         if script == "own.py" or shutil.which("Xvfb"):

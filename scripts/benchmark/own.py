@@ -4,7 +4,9 @@ import json
 import statistics
 import sys
 import time
+from collections.abc import Callable
 
+import moderngl
 import numpy as np
 from tools import FOV, eye_at
 
@@ -24,8 +26,22 @@ def frame_seconds(scene: r.Scene, size: tuple[int, int], frames: int) -> float:
 
 
 def python(_: r.Mesh) -> dict[str, object]:
-    """A frame so small that the driver has next to nothing to do. Its share is counted all the same."""
-    return {"value": 1000 * frame_seconds(r.Scene(r.Mesh(np.eye(3), [[0, 1, 2]])), (8, 8), 2000), "unit": "ms"}
+    """A frame of one triangle, less the time that the driver takes to draw it and hand it over."""
+    frames, waits = 2000, []
+    for owner, name in [(moderngl.VertexArray, "render"), (moderngl.Framebuffer, "read_into")]:
+        waits.append([])
+        setattr(owner, name, timed(getattr(owner, name), waits[-1]))
+    whole = frame_seconds(r.Scene(r.Mesh(np.eye(3), [[0, 1, 2]])), (8, 8), frames)
+    return {"value": 1000 * (whole - sum(map(statistics.median, waits))), "unit": "ms"}
+
+
+def timed(function: Callable[..., None], times: list[float]) -> Callable[..., None]:
+    def call(*args: object, **options: object) -> None:
+        start = time.perf_counter()
+        function(*args, **options)
+        times.append(time.perf_counter() - start)
+
+    return call
 
 
 def objects(mesh: r.Mesh) -> dict[str, object]:
