@@ -52,6 +52,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     verbose = "--verbose" in words
     words = [word for word in words if word != "--verbose"]
+    if words and words[0] not in COMMANDS and words[0].isalpha() and not os.path.exists(words[0]):  # noqa: PTH110
+        Parser(prog="renderer").error(f"'{words[0]}' is neither a command nor a file{suggest(words[0], COMMANDS)}")
     name = words.pop(0) if words and words[0] in COMMANDS else "view"
     module = import_module(f"renderer.cli.{name}")
     parser = Parser(prog=f"renderer {name}", description=COMMANDS[name], allow_abbrev=False)

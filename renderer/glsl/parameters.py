@@ -2,13 +2,14 @@
 
 import os
 import re
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.errors import ShaderError
+from renderer.errors import ShaderError, suggest
 from renderer.glsl.source import Line
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.kinds import Color, numbers
@@ -79,6 +80,20 @@ class Parameter(NamedTuple):
         except ValueError:
             return ()
         return color if self.linear else (*srgb_from_linear(color[:3]).tolist(), *color[3:])
+
+
+def uniform_of(name: str) -> str:
+    """Return the uniform that a parameter is part of, such as `lights` for `lights[2].color`."""
+    return re.split(r"[.[]", name)[0]
+
+
+def check_names(names: Iterable[str], declared: Collection[str]) -> None:
+    """Raise ShaderError for a parameter that none of the `declared` uniforms can take."""
+    for name in names:
+        if name.endswith("]"):
+            raise ShaderError(f"parameter {name}: set an array as a whole, from its first element")
+        if uniform_of(name) not in declared:
+            raise ShaderError(f"no shader in use declares a uniform '{name}'{suggest(name, declared)}")
 
 
 def _spell_numbers(value: Any) -> Any:

@@ -1,28 +1,44 @@
-"""Skipping the hidden parts of a large mesh whose back faces cannot be culled, where every triangle costs CPU time.
+"""Skipping the hidden parts of a large mesh, where every triangle costs CPU time. The picture does not change."""
 
-The patches that were visible last time are drawn first. Every patch is then tested against the depths
-that they left, and any other that may show is drawn too. The picture is the same as if all were drawn,
-for any mesh: open, closed or wound at random.
-"""
-
-import ctypes
 from typing import Any
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.geometry.clusters import cluster
-from renderer.gpu import raw
+from renderer.geometry.clusters import cluster, normal_cones
 from renderer.gpu.feeder import Feeder
 from renderer.gpu.library import Library
 from renderer.scene.placement import Array
 
 BLOCK = 4  # pixels a side, in the coarse depth map
-_UNSIGNED_INT = 0x1405
 
 
-class Patches:
+class SolidPatches:
+    """For a mesh whose back faces are culled: the stretches that wholly face away are not even sent."""
+
+    def __init__(self, ctx: moderngl.Context, positions: NDArray[Any], triangles: NDArray[np.uint32]) -> None:
+        self._cones = normal_cones(positions, triangles)
+        self.indices = ctx.buffer(triangles)
+        self.visible = np.ones(len(self._cones.radii), bool)
+
+    def draw(self, vertices: moderngl.VertexArray, clip_from_mesh: Array, _: Library, feeder: Feeder) -> None:
+        starts, centers, radii, axes, sines = self._cones
+        self.visible[:] = True
+        if np.linalg.det(clip_from_mesh):  # or a scale of 0 has flattened it
+            eye = np.linalg.solve(clip_from_mesh, (0, 0, -1, 0))  # homogeneous: w is 0 if orthographic
+            rays = centers * eye[3] - eye[:3, None]
+            self.visible = (rays * axes).sum(axis=0) <= sines * np.linalg.norm(rays, axis=0) + radii * eye[3]
+        feeder.draw_chosen(vertices, starts, self.visible)
+
+
+class OpenPatches:
+    """For any other mesh, with holes or wound at random.
+
+    The patches that were visible last time are drawn first. Every patch is then tested against the depths
+    that they left, and any other that may show is drawn too.
+    """
+
     def __init__(self, ctx: moderngl.Context, positions: NDArray[Any], triangles: NDArray[np.uint32]) -> None:
         self._ctx = ctx
         order, self._starts, centers, self._radii = cluster(positions, triangles)
@@ -34,32 +50,14 @@ class Patches:
     def draw(self, vertices: moderngl.VertexArray, clip_from_mesh: Array, library: Library, feeder: Feeder) -> None:
         """Draw into the current framebuffer, through a vertex array that has `indices`."""
         drawn = self.visible
-        self._draw(vertices, drawn, feeder)
+        feeder.draw_chosen(vertices, self._starts, drawn)
         x, y, width, height = self._ctx.viewport
         depths = self._farthest(library)
         # Rows of this give a block's column and row, the depth buffer's value, and w.
         window_from_clip = np.diag([width / 2 / BLOCK, height / 2 / BLOCK, 0.5, 1])
         window_from_clip[:3, 3] = (x + width / 2) / BLOCK, (y + height / 2) / BLOCK, 0.5
         self.visible = _may_show(self._centers, self._radii, clip_from_mesh, window_from_clip, depths)
-        self._draw(vertices, self.visible & ~drawn, feeder)
-
-    def _draw(self, vertices: moderngl.VertexArray, chosen: NDArray[np.bool], feeder: Feeder) -> None:
-        edges = self._starts[np.flatnonzero(np.diff(chosen, prepend=False, append=False))] * 3
-        counts, offsets = (edges[1::2] - edges[::2]).astype(np.int32), (edges[::2] * 4).astype(np.uintp)
-        if len(counts):
-            vertices.render(moderngl.TRIANGLES, 0)  # binds it, and its program
-            number, pointer = ctypes.c_uint, ctypes.c_void_p
-            draw = raw.function(self._ctx, "glMultiDrawElements", None, number, pointer, number, pointer, number)
-            ends = np.cumsum(counts) // 3
-            for first, count in feeder.portions(0, int(ends[-1])):
-                start, stop = np.searchsorted(ends, (first, first + count), "right").tolist()
-                draw(
-                    moderngl.TRIANGLES,
-                    counts[start:].ctypes.data,
-                    _UNSIGNED_INT,
-                    offsets[start:].ctypes.data,
-                    stop - start,
-                )
+        feeder.draw_chosen(vertices, self._starts, self.visible & ~drawn)
 
     def _farthest(self, library: Library) -> NDArray[np.float32]:
         target = self._ctx.fbo
@@ -73,6 +71,9 @@ class Patches:
         self._ctx.front_face = winding
         target.use()
         return np.frombuffer(self._coarse.read(components=1, dtype="f4"), np.float32).reshape(size[::-1])
+
+
+Patches = SolidPatches | OpenPatches
 
 
 def _may_show(

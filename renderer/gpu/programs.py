@@ -13,7 +13,7 @@ from renderer.glsl.conventions import ATTRIBUTE_NAMES, ATTRIBUTES, UNIFORM_NAMES
 from renderer.glsl.declarations import Declaration, declarations
 from renderer.glsl.dialects import RENAMED
 from renderer.glsl.logs import compile_error, link_error
-from renderer.glsl.parameters import Parameter
+from renderer.glsl.parameters import Parameter, uniform_of
 from renderer.glsl.program import ProgramText
 from renderer.glsl.source import text_of
 from renderer.gpu import raw
@@ -77,7 +77,7 @@ class Program:
             if isinstance(member, moderngl.Attribute):
                 self.attributes[reported] = _attribute_quantity(name, member, inputs.get(name))
             elif isinstance(member, moderngl.Uniform):
-                self._add_slot(name, member, uniforms.get(re.split(r"[.[]", name)[0]))
+                self._add_slot(name, member, uniforms.get(uniform_of(name)))
             elif isinstance(member, moderngl.UniformBlock) and name in BLOCKS:
                 member.binding = BLOCKS[name]
             elif not isinstance(member, moderngl.Varying):

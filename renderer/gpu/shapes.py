@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from renderer.errors import SettingError
 from renderer.geometry.faces import face_edges, face_frames
 from renderer.geometry.topology import is_solid
-from renderer.gpu.patches import Patches
+from renderer.gpu.patches import OpenPatches, Patches, SolidPatches
 from renderer.gpu.programs import Program
 from renderer.scene.color import linear_from_srgb
 from renderer.scene.mesh import DEFAULT_CREASE, Mesh
@@ -63,7 +63,7 @@ class Shape:
                 self.runs.append(Run(kind, material, first, sum(map(len, spans))))
                 first += self.runs[-1].size
         self._buffers: dict[Hashable, tuple[moderngl.Buffer, str]] = {}
-        self._patches: dict[tuple[Run, str], Patches] = {}
+        self._patches: dict[tuple[Run, str, bool], Patches] = {}
         self._asked: Counter[Run] = Counter()
         self._layouts = {"smooth": _Layout(self.mesh.triangles)}
         self._arrays: WeakKeyDictionary[Program, dict[Hashable, moderngl.VertexArray]] = WeakKeyDictionary()
@@ -101,16 +101,16 @@ class Shape:
             arrays[kind, layout, patches] = self.ctx.vertex_array(program.gl, content, indices)
         return arrays[kind, layout, patches]
 
-    def patches(self, run: Run, layout: str) -> Patches | None:
-        """Return a run's triangles as patches, once it has been drawn often enough to repay sorting them."""
+    def patches(self, run: Run, layout: str, culled: bool) -> Patches | None:
+        """Return a run's triangles as patches, once it has been drawn often enough to repay making them."""
         self._asked[run] += 1
-        if (run, layout) not in self._patches and self._asked[run] > 2:
+        if (run, layout, culled) not in self._patches and self._asked[run] > 2:
             vertices = self._layout(layout)
             triangles = _gathered(vertices.triangles, self._spans["triangles"][run.material])
-            self._patches[run, layout] = Patches(
+            self._patches[run, layout, culled] = (SolidPatches if culled else OpenPatches)(
                 self.ctx, np.asarray(self._values("position", vertices, True)), triangles
             )
-        return self._patches.get((run, layout))
+        return self._patches.get((run, layout, culled))
 
     def _indices(self, kind: str, layout: str) -> moderngl.Buffer:
         if (kind, layout) not in self._buffers:

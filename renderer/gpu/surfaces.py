@@ -1,11 +1,11 @@
 """Drawing meshes: choose each one's program, upload its matrices, material and parameters, and draw."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import moderngl
 
-from renderer.errors import ShaderError, suggest
+from renderer.glsl.parameters import check_names
 from renderer.glsl.program import Macros
 from renderer.gpu.inputs import OF_PASS, OF_PLACEMENT, PassInputs, of_material
 from renderer.gpu.library import Edition
@@ -48,7 +48,7 @@ def draw_meshes(inputs: PassInputs, draws: Iterable[Draw], output: str, macros: 
         # From outside, a closed opaque mesh hides its own back faces.
         outside = all_in_front or world_view.depth_span(draw.bounds)[0] > view.near
         cull = may_skip and outside and not draw.has_windows and draw.shape.is_solid
-        patches = _patches(shot, draw, output) if may_skip and not (cull or translucent) else None
+        patches = _patches(shot, draw, output, cull) if may_skip and not translucent else None
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE * cull)
         ctx.front_face = "cw" if draw.mirrored else "ccw"
 
@@ -72,25 +72,17 @@ def check_parameters(shot: Shot) -> None:
     for placed in shot.stage.merged:
         if shot.scene.parameters or placed.parameters:
             own = shot.gpu.library.edition(placed.shaders).traits.uniforms
-            _check_names(placed.parameters, own)
+            check_names(placed.parameters, own)
             declared |= own
     if shot.stage.merged:
-        _check_names(shot.scene.parameters, declared)
+        check_names(shot.scene.parameters, declared)
 
 
-def _check_names(values: Mapping[str, Any], declared: frozenset[str] | set[str]) -> None:
-    for name in values:
-        if name.endswith("]"):
-            raise ShaderError(f"parameter {name}: set an array as a whole, from its first element")
-        if name.split(".")[0].split("[")[0] not in declared:
-            raise ShaderError(f"no shader in use declares a uniform '{name}'{suggest(name, declared)}")
-
-
-def _patches(shot: Shot, draw: Draw, output: str) -> Patches | None:
-    """Return a draw's patches, if skipping the hidden ones is worth a look at the depth buffer."""
+def _patches(shot: Shot, draw: Draw, output: str, culled: bool) -> Patches | None:
+    """Return a draw's patches, if skipping the hidden ones is worth the work."""
     if draw.run.size < PATCHES_FROM or output not in ("opaque", "data") or not shot.gpu.is_software:
         return None
-    return draw.shape.patches(draw.run, "flat" if draw.shaders.shading == "flat" else "smooth")
+    return draw.shape.patches(draw.run, "flat" if draw.shaders.shading == "flat" else "smooth", culled)
 
 
 def _render(shot: Shot, draw: Draw, binding: _Binding, output: str) -> None:

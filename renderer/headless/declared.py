@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from renderer.errors import SettingError, suggest
+from renderer.errors import SettingError, ShaderError
+from renderer.glsl.parameters import check_names, uniform_of
 from renderer.glsl.program import Shaders, survey
 from renderer.scene.scene import Scene
 
@@ -19,13 +20,16 @@ def with_declared_parameters(scene: Scene) -> Scene:
 
 def check_declared(parameters: Mapping[str, Any], scenes: Sequence[Scene]) -> None:
     """Raise SettingError unless some shader of some scene declares each parameter."""
-    for name in parameters.keys() - _among(parameters, scenes).keys():
-        raise SettingError(f"no shader in use declares a uniform '{name}'{suggest(name, _uniforms(scenes))}")
+    declared = _uniforms(scenes) if parameters else set()
+    try:
+        check_names(parameters, declared)
+    except ShaderError as error:  # the setting is at fault, and the window forgives only a broken shader
+        raise SettingError(*error.args) from None
 
 
 def _among(values: Mapping[str, Any], scenes: Sequence[Scene]) -> dict[str, Any]:
     declared = _uniforms(scenes) if values else set()
-    return {name: value for name, value in values.items() if name.split(".")[0].split("[")[0] in declared}
+    return {name: value for name, value in values.items() if uniform_of(name) in declared}
 
 
 def _uniforms(scenes: Sequence[Scene]) -> set[str]:

@@ -108,6 +108,10 @@ def test_a_write_that_runs_out_of_room_leaves_the_old_output(tmp_path):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.npy", "old")]
 
 
+def test_a_misspelt_command_is_bad_usage(cli):
+    assert cli("rendr", GEM) == (2, "", "renderer: 'rendr' is neither a command nor a file; did you mean 'render'?\n")
+
+
 def test_verbose_lets_the_traceback_through(cli):
     with pytest.raises(r.RendererError):
         cli("render", "gone.obj", "-o", "a.png", "--verbose")

@@ -51,7 +51,7 @@ def test_damaged_meshes_and_cameras_inside(offscreen, plain, kind, camera):
     assert_same(offscreen.render(scene).image, plain.render(scene).image)
 
 
-@pytest.mark.parametrize("kind", ["holes", "mixed winding"])
+@pytest.mark.parametrize("kind", ["whole", "holes", "mixed winding"])
 @pytest.mark.parametrize(("shading", "samples"), [("phong", 0), ("phong", 4), ("flat", 3)])
 def test_hidden_patches(offscreen, plain, monkeypatch, kind, shading, samples):
     monkeypatch.setattr(surfaces, "PATCHES_FROM", 1000)
@@ -68,7 +68,7 @@ def test_hidden_patches(offscreen, plain, monkeypatch, kind, shading, samples):
             assert (np.abs(fast.depth - slow.depth) > 1e-4).mean() < 0.0005
     with offscreen.shot(scene) as (shot, _):
         draw = shot.stage.draws[1]
-        visible = draw.shape.patches(draw.run, "flat" if shading == "flat" else "smooth").visible
+        visible = draw.shape.patches(draw.run, "flat" if shading == "flat" else "smooth", kind == "whole").visible
         assert visible.mean() < 0.9 or not shot.gpu.is_software
 
 
