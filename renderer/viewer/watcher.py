@@ -38,8 +38,9 @@ class Watcher:
         self.close()
         if files:
             self._stop = threading.Event()
-            self._thread = threading.Thread(target=self._run, args=(files, self._stop), daemon=True)
-            self._thread.start()
+            thread = threading.Thread(target=self._run, args=(files, self._stop), daemon=True)
+            thread.start()
+            self._thread = thread  # only now: Ctrl-C can cut the start short, and then it cannot be joined
 
     def changes(self) -> set[Path]:
         """Return the files that have changed since the last call."""
