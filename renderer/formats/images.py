@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from renderer.errors import RendererError
 from renderer.formats.signatures import impostor
 from renderer.geometry.chunks import in_threads
-from renderer.scene.material import Texture
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -22,11 +21,6 @@ Pixels = NDArray[Any]  # height x width x 1 to 4 channels, uint8 or uint16, top 
 MAX_PIXELS = 16384 * 16384
 # Pillow tries these in order, and loads its rarer plugins only on reaching one. TGA has no signature.
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "DDS", "TGA")
-
-
-def load_texture(path: str | os.PathLike[str], **settings: Any) -> Texture:
-    """Return a Texture of a picture file."""
-    return Texture(pixels=read_pixels(path), path=Path(path), **settings)
 
 
 def read_pixels(source: "str | os.PathLike[str] | Image") -> Pixels:

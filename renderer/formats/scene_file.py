@@ -76,7 +76,7 @@ def parse_scene(text: str, path: Path, mesh_at: Callable[[Path, Iterable[Path]],
             where = f"object {number}: "
             if not isinstance(entry, dict):
                 raise SettingError("expected a table, under [[objects]]")
-            obj = Object(_PLACEHOLDER, **{key: value for key, value in entry.items() if key != "mesh"})
+            obj = Object(unread_mesh(path), **{key: value for key, value in entry.items() if key != "mesh"})
             if not isinstance(entry.get("mesh"), Path):
                 raise SettingError('it needs mesh = "FILE"')
             obj.mesh = mesh_at(entry["mesh"], scene.assets)
@@ -93,7 +93,9 @@ def is_picture_name(value: Any) -> bool:
     return isinstance(value, str) and bool(_PICTURE.search(value))
 
 
-_PLACEHOLDER = Mesh([[0, 0, 0]])  # type: ignore[arg-type]
+def unread_mesh(file: Path, _: Iterable[Path] = ()) -> Mesh:
+    """Stand in for a mesh, where only its path matters."""
+    return Mesh([[0, 0, 0]], path=file)  # type: ignore[arg-type]
 
 
 def _with_paths(value: Any, folder: Path, key: str = "", in_parameters: bool = False) -> Any:

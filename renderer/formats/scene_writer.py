@@ -9,7 +9,7 @@ import numpy as np
 import tomlkit
 
 from renderer.formats.atomic import replacing
-from renderer.formats.scene_file import VERSION, parse_scene, read_text
+from renderer.formats.scene_file import VERSION, parse_scene, read_text, unread_mesh
 from renderer.formats.sidecars import write_mesh, write_pixels
 from renderer.scene.lights import Light
 from renderer.scene.material import Material, Texture
@@ -25,7 +25,7 @@ def save_scene(scene: Scene, path: str | os.PathLike[str]) -> None:
     path = Path(path).absolute()
     new = {"version": VERSION, **_plain(scene, path.parent)}
     text = read_text(path) if path.exists() else ""
-    old = _plain(parse_scene(text, path, lambda file, _: Mesh(np.zeros((1, 3)), path=file)), path.parent)
+    old = _plain(parse_scene(text, path, unread_mesh), path.parent)
     document = tomlkit.parse(text)
     _merge(document, {"version": document.get("version"), **old}, new, top=True)
     with replacing(path) as scratch:

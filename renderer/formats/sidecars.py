@@ -10,7 +10,9 @@ from xxhash import xxh3_64_hexdigest
 
 from renderer.formats.atomic import replacing
 from renderer.formats.pictures import encode_picture
-from renderer.scene.mesh import Mesh, Part
+from renderer.scene.mesh import Mesh
+
+_EXACT = "%.17g"
 
 
 def write_pixels(pixels: NDArray[Any], folder: Path) -> Path:
@@ -21,10 +23,10 @@ def write_mesh(mesh: Mesh, folder: Path) -> Path:
     """Write an OBJ file. Its materials are only named; the scene file holds their values."""
     library = "".join(f"newmtl {name}\n" for name in mesh.materials).encode()
     header = f"mtllib {_write(library, folder, 'materials', '.mtl').name}\n" if library else ""
-    return _write((header + obj_text(mesh)).encode(), folder, "mesh", ".obj")
+    return _write((header + _obj_text(mesh)).encode(), folder, "mesh", ".obj")
 
 
-def obj_text(mesh: Mesh, number: str = "%.17g") -> str:
+def _obj_text(mesh: Mesh) -> str:
     """Return a mesh's vertices and elements as OBJ statements."""
     text = io.StringIO()
 
@@ -32,18 +34,15 @@ def obj_text(mesh: Mesh, number: str = "%.17g") -> str:
         if rows is not None and len(rows):
             np.savetxt(text, rows.repeat(repeat, axis=1), keyword + f" {item}" * rows.shape[1])
 
-    write("v", mesh.positions if mesh.colors is None else np.hstack([mesh.positions, mesh.colors[:, :3]]), number)
-    write("vt", mesh.uvs, number)
-    write("vn", mesh.normals, number)
+    write("v", mesh.positions if mesh.colors is None else np.hstack([mesh.positions, mesh.colors[:, :3]]), _EXACT)
+    write("vt", mesh.uvs, _EXACT)
+    write("vn", mesh.normals, _EXACT)
     corner = "/".join(["%d", "%d" * (mesh.uvs is not None), "%d" * (mesh.normals is not None)]).rstrip("/")
-    whole = Part(
-        "", "", next(iter(mesh.materials), None), *(range(len(a)) for a in (mesh.triangles, mesh.lines, mesh.points))
-    )
-    for part in mesh.parts or [whole]:
-        text.write(f"usemtl {part.material}\n" * (part.material is not None))
-        write("f", mesh.triangles[part.triangles] + 1, corner, corner.count("%"))
-        write("l", mesh.lines[part.lines] + 1, "%d")
-        write("p", mesh.points[part.points, None] + 1, "%d")
+    for kind, keyword, item in (("triangles", "f", corner), ("lines", "l", "%d"), ("points", "p", "%d")):
+        for material, spans in mesh.spans_by_material(kind).items():
+            text.write(f"usemtl {material or ''}\n" * bool(mesh.materials))
+            for span in spans:
+                write(keyword, getattr(mesh, kind)[span].reshape(len(span), -1) + 1, item, item.count("%"))
     return text.getvalue()
 
 

@@ -1,4 +1,4 @@
-"""Keeping a software driver's threads busy.
+"""Handing triangles to the driver in portions, which keeps a software driver's threads busy.
 
 llvmpipe sets triangles up in the calling thread, and its other threads fill them only after a flush.
 Flushing every so many triangles lets the two overlap.

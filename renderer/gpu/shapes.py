@@ -55,7 +55,7 @@ class Shape:
         self.mesh = mesh.with_normals(crease, recompute)
         self.origin = self.bounds.local_origin()  # float32 would lose the detail of a mesh far from its own
 
-        self._spans = {kind: _spans_by_material(mesh, kind) for kind in PRIMITIVES}
+        self._spans = {kind: mesh.spans_by_material(kind) for kind in PRIMITIVES}
         self.runs: list[Run] = []
         for kind, by_material in self._spans.items():
             first = 0
@@ -164,18 +164,6 @@ class Shape:
 def _gathered(rows: NDArray[np.uint32], spans: list[range]) -> NDArray[np.uint32]:
     parts = [rows[span.start : span.stop] for span in spans]
     return parts[0] if len(parts) == 1 else np.concatenate(parts)
-
-
-def _spans_by_material(mesh: Mesh, kind: str) -> dict[str | None, list[range]]:
-    count = len(getattr(mesh, kind))
-    parts = [(part.material, span) for part in mesh.parts if (span := getattr(part, kind))]
-    if sum(len(span) for _, span in parts) != count:  # no parts, or the elements have been replaced
-        parts = [(parts[0][0] if parts else next(iter(mesh.materials), None), range(count))] * bool(count)
-    spans: dict[str | None, list[range]] = {}
-    for material, span in parts:
-        own = spans.setdefault(material, [])
-        own.append(range(own.pop().start, span.stop) if own and own[-1].stop == span.start else span)
-    return spans
 
 
 def _flat(mesh: Mesh) -> _Layout:

@@ -108,6 +108,18 @@ class Mesh:
             used[indices.ravel()] = True
         return self.positions if used.all() else self.positions.compress(used, axis=0)
 
+    def spans_by_material(self, kind: str) -> dict[str | None, list[range]]:
+        """Return where each material's "triangles", "lines" or "points" are."""
+        count = len(getattr(self, kind))
+        parts = [(part.material, span) for part in self.parts if (span := getattr(part, kind))]
+        if sum(len(span) for _, span in parts) != count:  # no parts, or the elements have been replaced
+            parts = [(parts[0][0] if parts else next(iter(self.materials), None), range(count))] * bool(count)
+        spans: dict[str | None, list[range]] = {}
+        for material, span in parts:
+            own = spans.setdefault(material, [])
+            own.append(range(own.pop().start, span.stop) if own and own[-1].stop == span.start else span)
+        return spans
+
     def with_normals(self, crease: float = DEFAULT_CREASE, recompute: bool = False) -> "Mesh":
         """Return a mesh with a unit normal at every vertex, and the same elements in the same order.
 

@@ -13,7 +13,7 @@ from renderer.errors import RendererError, ShaderError
 from renderer.formats.inputs import is_scene_file, open_inputs
 from renderer.formats.load import MESH_SUFFIXES, load
 from renderer.formats.progress import Progress
-from renderer.formats.scene_file import parse_scene, read_text
+from renderer.formats.scene_file import parse_scene, read_text, unread_mesh
 from renderer.headless.declared import check_declared
 from renderer.scene.kinds import File
 from renderer.scene.mesh import Mesh
@@ -109,7 +109,7 @@ class Document:
             path = write_new(self.paths, ".toml", partial(save_scene, scene))
         self.paths, self._written = [path], read_text(path)
         self.files, self.read_at = self.files | {path}, time.time()
-        self._as_read = snapshot(self._options(self._read_scene(self._written, [path], _unread)))
+        self._as_read = snapshot(self._options(self._read_scene(self._written, [path], unread_mesh)))
         return path
 
     def _start(self, label: str, work: Callable[[Progress], Finish], reading: set[Path]) -> None:
@@ -195,10 +195,6 @@ def write_new(named_after: Sequence[Path], suffix: str, write: Callable[[Path], 
         path.unlink()
         raise
     return path
-
-
-def _unread(file: Path, _: Iterable[Path]) -> Mesh:
-    return Mesh([[0, 0, 0]], path=file)  # type: ignore[arg-type]
 
 
 def _models_in(folder: Path) -> list[Path]:

@@ -7,14 +7,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
 from renderer.errors import RendererError
-from renderer.formats.images import fit_pixels, load_texture, read_pixels
+from renderer.formats.images import fit_pixels, read_pixels
 
 RED_OVER_BLUE = np.repeat(np.array([[[200, 0, 0]], [[0, 0, 200]]], np.uint8), 32, axis=0).repeat(8, axis=1)
 
 
 @pytest.mark.parametrize("suffix", ["png", "jpg", "tga", "bmp", "tif", "webp"])
 def test_each_format_comes_top_row_first(write, suffix):
-    pixels = load_texture(write(f"t.{suffix}", RED_OVER_BLUE)).pixels
+    pixels = read_pixels(write(f"t.{suffix}", RED_OVER_BLUE))
     assert_allclose(pixels[[0, -1]], RED_OVER_BLUE[[0, -1]], atol=6)
 
 

@@ -119,6 +119,14 @@ def test_meshes_and_textures_from_arrays_are_written_beside_the_scene(offscreen,
     )
 
 
+def test_a_mesh_whose_triangles_were_replaced_is_saved_as_it_is_drawn(tmp_path):
+    mesh = r.load(ASSETS / "models" / "vase.obj")
+    mesh.path, mesh.triangles = None, mesh.triangles[:100]
+    r.save_scene(r.Scene(mesh), tmp_path / "scene.toml")
+    saved = r.load_scene(tmp_path / "scene.toml").objects[0].mesh
+    assert saved.positions[saved.triangles] == pytest.approx(mesh.positions[mesh.triangles])
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

@@ -11,7 +11,7 @@ from renderer.geometry.indexing import ranges, run_starts
 from renderer.geometry.vectors import Indices
 from renderer.scene.mesh import Mesh, Part
 
-# Each part is a draw call. Past this many, parts with the same names are brought together.
+# Every frame looks over the parts for a change. Past this many, parts with the same names are brought together.
 MAX_SCATTERED_PARTS = 1000
 
 
