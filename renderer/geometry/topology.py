@@ -9,6 +9,7 @@ from renderer.geometry.chunks import in_chunks
 from renderer.geometry.faces import edge_keys
 from renderer.geometry.indexing import run_starts, scrambled, weld_positions
 from renderer.geometry.vectors import Floats, Indices, cross, dot, gather
+from renderer.geometry.winding import turns_inside_out
 
 
 class EdgeFaults(NamedTuple):
@@ -48,7 +49,7 @@ def is_solid(positions: Floats, triangles: Indices) -> bool:
         return piece[runs], np.add.reduceat(dot(rays[:, 0], cross(rays[:, 1], rays[:, 2])), runs)
 
     pieces, terms = map(np.concatenate, zip(*in_chunks(volumes, len(triangles)), strict=True))
-    return bool((np.bincount(pieces, terms).take(pieces) > 0).all())
+    return bool((np.bincount(pieces, terms).take(pieces) > 0).all()) and not turns_inside_out(positions, triangles)
 
 
 def components(count: int, a: Indices, b: Indices) -> Indices:

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from renderer.geometry.topology import components, edge_faults, is_solid
 
@@ -32,6 +33,21 @@ def test_every_piece_must_face_outwards(cube):
     positions = np.vstack([cube.positions * 9, cube.positions + 20])
     assert is_solid(positions, np.vstack([cube.triangles, cube.triangles + 8]))
     assert not is_solid(positions, np.vstack([cube.triangles, cube.triangles[:, ::-1] + 8]))
+
+
+@pytest.mark.parametrize(("lean", "solid"), [(1.2, True), (0.7, False)])
+def test_a_tube_that_passes_through_itself_is_partly_inside_out(torus, lean, solid):
+    # Its height is scaled by lean + cos(angle), which is negative along part of the ring if lean < 1.
+    x, y, z = torus.positions.T
+    positions = np.column_stack([x, y, z * (lean + x / np.hypot(x, y))])
+    assert is_solid(positions, torus.triangles) == solid
+    assert is_solid(np.vstack([positions * 1e-9, [np.nan, np.inf, 0]]), torus.triangles) == solid
+
+
+@pytest.mark.parametrize("offset", [0.5, 2, 0])
+def test_solids_that_overlap_or_touch_are_solid(cube, offset):
+    positions = np.vstack([cube.positions, cube.positions + [offset, 0, 0]])
+    assert is_solid(positions, np.vstack([cube.triangles, cube.triangles + 8]))
 
 
 def test_rounding_noise_in_place_of_zero_opens_no_edge(cube):
