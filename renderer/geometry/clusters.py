@@ -5,12 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.geometry.faces import area_vectors
-from renderer.geometry.vectors import Floats, Indices, dot, unit
+from renderer.geometry.vectors import Floats, Indices
 
 _BITS = 10  # of each coordinate, in a Morton code
 _AIM = 64  # triangles in a patch, at the least, on average
-_STRETCH = 32  # triangles
 
 
 class Clusters(NamedTuple):
@@ -30,25 +28,6 @@ def cluster(positions: Floats, triangles: Indices) -> Clusters:
     cell = next(1 << bit for bit in range(32) if np.count_nonzero(changes >= 1 << bit) <= len(codes) // _AIM)
     starts = np.union1d(np.flatnonzero(changes >= cell) + 1, np.arange(0, len(codes), 16 * _AIM))
     return Clusters(order, np.append(starts, len(codes)), *_spheres(axes, triangles.take(order, axis=0), starts))
-
-
-class Cones(NamedTuple):
-    starts: Indices  # of each stretch of triangles, and the end of the last
-    centers: Floats  # 3 x stretches, of spheres that hold them
-    radii: Floats
-    axes: Floats  # 3 x stretches, of cones that hold their normals
-    sines: Floats  # of each cone's half angle; 1 if it is 90 degrees or more
-
-
-def normal_cones(positions: Floats, triangles: Indices) -> Cones:
-    """Bound each stretch of neighbouring triangles, in the order that they have (Shirman and Abi-Ezzi 1993)."""
-    starts = np.arange(0, len(triangles), _STRETCH)
-    normals = unit(area_vectors(positions, triangles)).astype(np.float32)
-    axes = unit(np.add.reduceat(normals, starts, axis=1))
-    cosines = dot(normals, axes.repeat(_STRETCH, axis=1)[:, : len(triangles)])
-    widest = np.minimum.reduceat(np.where(normals.any(axis=0), cosines, 1), starts)
-    sines = np.sqrt(1 - np.clip(widest - 1e-4, 0, 1) ** 2)
-    return Cones(np.append(starts, len(triangles)), *_spheres(positions.T, triangles, starts), axes, sines)
 
 
 def _spheres(axes: Floats, triangles: Indices, starts: Indices) -> tuple[Floats, Floats]:

@@ -117,7 +117,9 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
 
 def screen_program(frag: Path, reader: Reader, macros: Macros, newest: int, defines: Macros = ()) -> ProgramText:
     """Return a program that runs a fragment shader once for each pixel of the viewport."""
-    stages = [_Stage("vert", PASSES / "fullscreen.vert", reader, newest), _Stage("frag", frag, reader, newest)]
+    own = frag.with_suffix(".vert")
+    vert = own if own.exists() else PASSES / "fullscreen.vert"
+    stages = [_Stage("vert", vert, reader, newest), _Stage("frag", frag, reader, newest)]
     return ProgramText({stage.kind: stage.finish(stages[1].version, dict(macros), defines) for stage in stages})
 
 

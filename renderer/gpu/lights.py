@@ -17,6 +17,7 @@ def upload_lights(shot: Shot, texels: Mapping[int, float]) -> None:
         floats += _light(lamp, texels.get(index, 0))
     shot.gpu.blocks["LightBlock"].write(struct.pack(f"{len(floats)}f", *floats))
     shot.features += (
+        ("MAY_BE_ORTHOGRAPHIC", not view.perspective),
         ("LIGHT_COUNT", len(shot.lamps)),
         ("HAS_POINT_LIGHTS", any(isinstance(lamp.light, PointLight) for lamp in shot.lamps)),
         ("HAS_SPOT_LIGHTS", any(isinstance(lamp.light, SpotLight) for lamp in shot.lamps)),

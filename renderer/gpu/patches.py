@@ -6,58 +6,42 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.geometry.clusters import cluster, normal_cones
+from renderer.geometry.clusters import cluster
 from renderer.gpu.feeder import Feeder
 from renderer.gpu.library import Library
+from renderer.gpu.sieve import Sieve
 from renderer.scene.placement import Array
 
 BLOCK = 4  # pixels a side, in the coarse depth map
 
 
-class SolidPatches:
-    """For a mesh whose back faces are culled: the stretches that wholly face away are not even sent."""
-
-    def __init__(self, ctx: moderngl.Context, positions: NDArray[Any], triangles: NDArray[np.uint32]) -> None:
-        self._cones = normal_cones(positions, triangles)
-        self.indices = ctx.buffer(triangles)
-        self.visible = np.ones(len(self._cones.radii), bool)
-
-    def draw(self, vertices: moderngl.VertexArray, clip_from_mesh: Array, _: Library, feeder: Feeder) -> None:
-        starts, centers, radii, axes, sines = self._cones
-        self.visible[:] = True
-        if np.linalg.det(clip_from_mesh):  # or a scale of 0 has flattened it
-            eye = np.linalg.solve(clip_from_mesh, (0, 0, -1, 0))  # homogeneous: w is 0 if orthographic
-            rays = centers * eye[3] - eye[:3, None]
-            self.visible = (rays * axes).sum(axis=0) <= sines * np.linalg.norm(rays, axis=0) + radii * eye[3]
-        feeder.draw_chosen(vertices, starts, self.visible)
-
-
-class OpenPatches:
-    """For any other mesh, with holes or wound at random.
+class Patches(Sieve):
+    """A sieve for a mesh whose back faces cannot be culled, because it has holes or is wound at random.
 
     The patches that were visible last time are drawn first. Every patch is then tested against the depths
     that they left, and any other that may show is drawn too.
     """
 
     def __init__(self, ctx: moderngl.Context, positions: NDArray[Any], triangles: NDArray[np.uint32]) -> None:
-        self._ctx = ctx
         order, self._starts, centers, self._radii = cluster(positions, triangles)
+        super().__init__(ctx, positions, triangles.take(order, axis=0))
         self._centers = np.vstack([centers, np.ones(len(self._radii))])
-        self.indices = ctx.buffer(triangles.take(order, axis=0))
         self.visible = np.ones(len(self._radii), bool)
         self._coarse: moderngl.Framebuffer | None = None
 
-    def draw(self, vertices: moderngl.VertexArray, clip_from_mesh: Array, library: Library, feeder: Feeder) -> None:
-        """Draw into the current framebuffer, through a vertex array that has `indices`."""
-        drawn = self.visible
-        feeder.draw_chosen(vertices, self._starts, drawn)
+    def draw_visible(
+        self, vertices: moderngl.VertexArray, feeder: Feeder, library: Library, clip_from_mesh: Array
+    ) -> None:
+        """Draw the triangles that passed, less the patches that are hidden in the current framebuffer."""
+        drawn, sizes = self.visible, np.diff(self.passed.searchsorted(self._starts))
+        self.draw(vertices, feeder, self.passed[drawn.repeat(sizes)])
         x, y, width, height = self._ctx.viewport
         depths = self._farthest(library)
         # Rows of this give a block's column and row, the depth buffer's value, and w.
         window_from_clip = np.diag([width / 2 / BLOCK, height / 2 / BLOCK, 0.5, 1])
         window_from_clip[:3, 3] = (x + width / 2) / BLOCK, (y + height / 2) / BLOCK, 0.5
         self.visible = _may_show(self._centers, self._radii, clip_from_mesh, window_from_clip, depths)
-        feeder.draw_chosen(vertices, self._starts, self.visible & ~drawn)
+        self.draw(vertices, feeder, self.passed[(self.visible & ~drawn).repeat(sizes)])
 
     def _farthest(self, library: Library) -> NDArray[np.float32]:
         target = self._ctx.fbo
@@ -65,15 +49,10 @@ class OpenPatches:
         if self._coarse is None or self._coarse.size != size:
             self._coarse = self._ctx.framebuffer([self._ctx.texture(size, 1, dtype="f4")])
         self._coarse.use()
-        winding, self._ctx.front_face = self._ctx.front_face, "ccw"  # or the full-screen triangle might be culled
         macros = ("RENDERER_SAMPLES", max(target.samples, 1)), ("RENDERER_BLOCK", BLOCK)
         library.run_screen("farthest", macros, u_Depth=target.depth_attachment)
-        self._ctx.front_face = winding
         target.use()
         return np.frombuffer(self._coarse.read(components=1, dtype="f4"), np.float32).reshape(size[::-1])
-
-
-Patches = SolidPatches | OpenPatches
 
 
 def _may_show(

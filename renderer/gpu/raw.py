@@ -8,7 +8,7 @@ import moderngl
 
 FRAMEBUFFER_SRGB = 0x8DB9
 SRGB8_ALPHA8 = 0x8C43
-_LINK_STATUS = 0x8B82
+_LINK_STATUS, _SAMPLE_POSITION = 0x8B82, 0x8E50
 
 _PROTOTYPE = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
 
@@ -16,6 +16,15 @@ _PROTOTYPE = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
 def function(ctx: moderngl.Context, name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
     """Return an OpenGL function, with ctypes types for its result and arguments."""
     return _PROTOTYPE(result, *arguments)(ctx.mglo._context.load_opengl_function(name))
+
+
+def sample_positions(ctx: moderngl.Context, count: int) -> tuple[float, ...]:
+    """Return x, y, x, y, ...: where in a pixel the current framebuffer's `count` samples lie."""
+    ask = function(ctx, "glGetMultisamplefv", None, ctypes.c_uint, ctypes.c_uint, ctypes.c_void_p)
+    places = [(ctypes.c_float * 2)() for _ in range(count)]
+    for index, place in enumerate(places):
+        ask(_SAMPLE_POSITION, index, place)
+    return tuple(number for place in places for number in place) or (0.5, 0.5)
 
 
 def delete_unlinked_programs(ctx: moderngl.Context) -> None:

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from renderer.errors import SettingError
 from renderer.geometry.faces import face_edges, face_frames
 from renderer.geometry.topology import is_solid
-from renderer.gpu.patches import OpenPatches, Patches, SolidPatches
+from renderer.gpu.patches import Patches
 from renderer.gpu.programs import Program
+from renderer.gpu.sieve import Sieve
 from renderer.scene.color import linear_from_srgb
 from renderer.scene.mesh import DEFAULT_CREASE, Mesh
 from renderer.scene.placement import Bounds
@@ -63,7 +64,8 @@ class Shape:
                 self.runs.append(Run(kind, material, first, sum(map(len, spans))))
                 first += self.runs[-1].size
         self._buffers: dict[Hashable, tuple[moderngl.Buffer, str]] = {}
-        self._patches: dict[tuple[Run, str, bool], Patches] = {}
+        self._sieves: dict[str, Sieve] = {}
+        self._patches: dict[tuple[Run, str], Patches] = {}
         self._asked: Counter[Run] = Counter()
         self._layouts = {"smooth": _Layout(self.mesh.triangles)}
         self._arrays: WeakKeyDictionary[Program, dict[Hashable, moderngl.VertexArray]] = WeakKeyDictionary()
@@ -85,32 +87,42 @@ class Shape:
             index -= len(span)
         raise IndexError(index)
 
-    def vertex_array(self, program: Program, kind: str, layout: str, patches: Patches | None) -> moderngl.VertexArray:
+    def vertex_array(self, program: Program, kind: str, layout: str, sieve: Sieve | None) -> moderngl.VertexArray:
         """Return what feeds `program` the mesh's "triangles", "lines", "points" or "edges".
 
         `layout` is "smooth", "flat" (a triangle's last corner carries its face's centre and normal) or
         "faceted" (all three do).
         """
         arrays = self._arrays.setdefault(program, {})
-        if (kind, layout, patches) not in arrays:
+        if (kind, layout, sieve) not in arrays:
             content = [
                 (*self._attribute(quantity, layout, program.linear), name)
                 for name, quantity in program.attributes.items()
             ]
-            indices = patches.indices if patches else self._indices(kind, layout)
-            arrays[kind, layout, patches] = self.ctx.vertex_array(program.gl, content, indices)
-        return arrays[kind, layout, patches]
+            indices = sieve.indices if sieve else self._indices(kind, layout)
+            arrays[kind, layout, sieve] = self.ctx.vertex_array(program.gl, content, indices)
+        return arrays[kind, layout, sieve]
 
-    def patches(self, run: Run, layout: str, culled: bool) -> Patches | None:
+    def sieve(self, layout: str) -> Sieve:
+        """Return one for all the triangles, numbered as the runs are."""
+        if layout not in self._sieves:
+            self._sieves[layout] = Sieve(self.ctx, self._placed_vertices(layout), self._elements("triangles", layout))
+        return self._sieves[layout]
+
+    def patches(self, run: Run, layout: str) -> Patches | None:
         """Return a run's triangles as patches, once it has been drawn often enough to repay making them."""
         self._asked[run] += 1
-        if (run, layout, culled) not in self._patches and self._asked[run] > 2:
-            vertices = self._layout(layout)
-            triangles = _gathered(vertices.triangles, self._spans["triangles"][run.material])
-            self._patches[run, layout, culled] = (SolidPatches if culled else OpenPatches)(
-                self.ctx, np.asarray(self._values("position", vertices, True)), triangles
-            )
-        return self._patches.get((run, layout, culled))
+        if (run, layout) not in self._patches and self._asked[run] > 2:
+            triangles = _gathered(self._layout(layout).triangles, self._spans["triangles"][run.material])
+            self._patches[run, layout] = Patches(self.ctx, self._placed_vertices(layout), triangles)
+        return self._patches.get((run, layout))
+
+    def _placed_vertices(self, layout: str) -> NDArray[Any]:
+        return np.asarray(self._values("position", self._layout(layout), True))
+
+    def _elements(self, kind: str, layout: str) -> NDArray[np.uint32]:
+        rows = self._layout(layout).triangles if kind == "triangles" else getattr(self.mesh, kind)
+        return _gathered(rows, [span for spans in self._spans[kind].values() for span in spans])
 
     def _indices(self, kind: str, layout: str) -> moderngl.Buffer:
         if (kind, layout) not in self._buffers:
@@ -118,8 +130,7 @@ class Shape:
                 indices = face_edges(self.mesh.triangles, self.mesh.faces)
                 indices = indices if len(indices) else np.zeros((1, 2), np.uint32)  # a buffer cannot be empty
             else:
-                indices = self._layout(layout).triangles if kind == "triangles" else getattr(self.mesh, kind)
-                indices = _gathered(indices, [span for spans in self._spans[kind].values() for span in spans])
+                indices = self._elements(kind, layout)
             self._buffers[kind, layout] = self.ctx.buffer(indices), ""
         return self._buffers[kind, layout][0]
 

@@ -13,9 +13,11 @@ from renderer.gpu.patches import Patches
 from renderer.gpu.programs import Program, Slot
 from renderer.gpu.shapes import PRIMITIVES
 from renderer.gpu.shot import Shot
+from renderer.gpu.sieve import Sieve
 from renderer.gpu.stage import Draw
 
-PATCHES_FROM = 200_000  # triangles
+SIEVE_FROM = 400_000  # triangles in a mesh
+PATCHES_FROM = 200_000  # triangles with one material, in a mesh that is not solid
 _CORNERS = {"triangles": 3, "lines": 2, "points": 1}
 
 
@@ -48,20 +50,23 @@ def draw_meshes(inputs: PassInputs, draws: Iterable[Draw], output: str, macros: 
         # From outside, a closed opaque mesh hides its own back faces.
         outside = all_in_front or world_view.depth_span(draw.bounds)[0] > view.near
         cull = may_skip and outside and not draw.has_windows and draw.shape.is_solid
-        patches = _patches(shot, draw, output, cull) if may_skip and not translucent else None
+        sieve = _sieve(shot, draw, output, cull or translucent) if may_skip else None
+        if sieve:
+            clip_from_mesh = OF_PLACEMENT["model_view_projection"](inputs, draw)
+            sieve.sift(library, clip_from_mesh, front=cull * (-1 if draw.mirrored else 1))
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE * cull)
         ctx.front_face = "cw" if draw.mirrored else "ccw"
 
-        key = output, macros, cull, patches
+        key = output, macros, cull, sieve
         binding = draw.bindings.get(key)
         if binding is None or binding.edition is not edition:
             own = (*macros, *draw.features, ("HAS_BACK_FACES", not cull), ("RENDERER_TRANSLUCENT", translucent))
-            binding = draw.bindings[key] = _bind(shot, draw, edition, output, own, patches)
+            binding = draw.bindings[key] = _bind(shot, draw, edition, output, own, sieve)
         _set_uniforms(binding, inputs, draw)
-        if patches:
-            patches.draw(
-                binding.vertices, OF_PLACEMENT["model_view_projection"](inputs, draw), library, shot.gpu.feeder
-            )
+        if isinstance(sieve, Patches):
+            sieve.draw_visible(binding.vertices, shot.gpu.feeder, library, clip_from_mesh)
+        elif sieve:
+            sieve.draw(binding.vertices, shot.gpu.feeder, sieve.passed_among(draw.run.first, draw.run.size))
         else:
             _render(shot, draw, binding, output)
 
@@ -78,11 +83,15 @@ def check_parameters(shot: Shot) -> None:
         check_names(shot.scene.parameters, declared)
 
 
-def _patches(shot: Shot, draw: Draw, output: str, culled: bool) -> Patches | None:
-    """Return a draw's patches, if skipping the hidden ones is worth the work."""
-    if draw.run.size < PATCHES_FROM or output not in ("opaque", "data") or not shot.gpu.is_software:
+def _sieve(shot: Shot, draw: Draw, output: str, plain: bool) -> Sieve | None:
+    """Return what picks out the triangles that may show, if that is worth the work. A `plain` one ignores depth."""
+    if output == "probe" or not shot.gpu.is_software:  # the probe counts primitives
         return None
-    return draw.shape.patches(draw.run, "flat" if draw.shaders.shading == "flat" else "smooth", culled)
+    layout = "flat" if draw.shaders.shading == "flat" else "smooth"
+    in_patches = not plain and draw.run.size >= PATCHES_FROM and output in ("opaque", "data")
+    if in_patches and (patches := draw.shape.patches(draw.run, layout)):
+        return patches
+    return draw.shape.sieve(layout) if len(draw.shape.mesh.triangles) >= SIEVE_FROM else None
 
 
 def _render(shot: Shot, draw: Draw, binding: _Binding, output: str) -> None:
@@ -99,7 +108,7 @@ def _render(shot: Shot, draw: Draw, binding: _Binding, output: str) -> None:
         binding.vertices.render(moderngl.LINES)
 
 
-def _bind(shot: Shot, draw: Draw, edition: Edition, output: str, macros: Macros, patches: Patches | None) -> _Binding:
+def _bind(shot: Shot, draw: Draw, edition: Edition, output: str, macros: Macros, sieve: Sieve | None) -> _Binding:
     program, shaders = edition.program(output, macros), edition.shaders
     kind, layout = draw.run.kind, "smooth"
     if output == "wire":
@@ -108,7 +117,7 @@ def _bind(shot: Shot, draw: Draw, edition: Edition, output: str, macros: Macros,
         layout = "flat" if shaders.is_stock else "faceted"
     wanted = {slot.quantity for slot in program.slots.values()}
     material = of_material(draw.material, shot.gpu.textures, program.linear, wanted)
-    return _Binding(edition, program, draw.shape.vertex_array(program, kind, layout, patches), material)
+    return _Binding(edition, program, draw.shape.vertex_array(program, kind, layout, sieve), material)
 
 
 def _set_uniforms(binding: _Binding, inputs: PassInputs, draw: Draw) -> None:

@@ -12,10 +12,12 @@
 #define HAS_SPOT_LIGHTS false
 #define HAS_SKY_LIGHT false
 #define HAS_OCCLUSION false
+#define MAY_BE_ORTHOGRAPHIC true
 
 #define HAS_BACK_FACES true  // false where they are culled
 #define HAS_VERTEX_COLORS false
 #define HAS_AMBIENT_COLOR false
+#define HAS_EMISSIVE_COLOR true
 #define HAS_DIFFUSE_MAP false
 #define HAS_DIFFUSE_ALPHA false
 #define HAS_SPECULAR_MAP false

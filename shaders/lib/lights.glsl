@@ -31,7 +31,7 @@ int shadow_number(int i) {
 }
 
 vec3 to_eye(vec3 P) {
-    return normalize(renderer_Eye.xyz - P * renderer_Eye.w);
+    return normalize(renderer_Eye.xyz - (MAY_BE_ORTHOGRAPHIC ? P * renderer_Eye.w : P));
 }
 
 vec3 to_light(Light light, vec3 P) {

@@ -7,6 +7,7 @@ import pytest
 import renderer as r
 from renderer.bundled import ASSETS
 from renderer.gpu import feeder, readback, surfaces
+from renderer.scene.mesh import Part
 
 
 @pytest.fixture(scope="module")
@@ -53,8 +54,9 @@ def test_damaged_meshes_and_cameras_inside(offscreen, plain, kind, camera):
 
 @pytest.mark.parametrize("kind", ["whole", "holes", "mixed winding"])
 @pytest.mark.parametrize(("shading", "samples"), [("phong", 0), ("phong", 4), ("flat", 3)])
-def test_hidden_patches(offscreen, plain, monkeypatch, kind, shading, samples):
+def test_hidden_triangles(offscreen, plain, monkeypatch, kind, shading, samples):
     monkeypatch.setattr(surfaces, "PATCHES_FROM", 1000)
+    monkeypatch.setattr(surfaces, "SIEVE_FROM", 1000)
     monkeypatch.setattr(feeder, "PORTION", 700)
     wall = r.Object(paper.square(), scale=(3, 3, 1), translate=(3, 0, 0))
     obj = r.Object(damaged(kind), scale=(-1, 1.2, 1), rotate=(20, 30, 0))
@@ -67,9 +69,52 @@ def test_hidden_patches(offscreen, plain, monkeypatch, kind, shading, samples):
             assert (np.abs(fast.image.astype(int) - slow.image) > 1).mean() < 0.0005
             assert (np.abs(fast.depth - slow.depth) > 1e-4).mean() < 0.0005
     with offscreen.shot(scene) as (shot, _):
-        draw = shot.stage.draws[1]
-        visible = draw.shape.patches(draw.run, "flat" if shading == "flat" else "smooth", kind == "whole").visible
-        assert visible.mean() < 0.9 or not shot.gpu.is_software
+        draw, layout = shot.stage.draws[1], "flat" if shading == "flat" else "smooth"
+        if shot.gpu.is_software and kind == "whole":
+            assert 0 < len(draw.shape.sieve(layout).passed) < 0.6 * draw.run.size
+        elif shot.gpu.is_software:
+            assert draw.shape.patches(draw.run, layout).visible.mean() < 0.9
+
+
+def dust(rng, count):
+    """Loose triangles, from far smaller than a pixel to larger than the picture, many of them slivers."""
+    corners = rng.normal(size=(count, 3, 3)) * 10 ** rng.uniform(-3.5, -1, (count, 3, 1))
+    corners[:3] *= 200
+    mesh = r.Mesh((corners + rng.uniform(-1, 1, (count, 1, 3))).reshape(-1, 3), np.arange(3 * count).reshape(-1, 3))
+    mesh.materials = {"red": r.Material(diffuse=(1, 0, 0)), "blue": r.Material(diffuse=(0, 0, 1))}
+    cuts = 0, count // 3, count // 2, count
+    names = "red", "blue", "red"
+    mesh.parts = [Part(material=name, triangles=range(*cuts[k : k + 2])) for k, name in enumerate(names)]
+    return mesh
+
+
+@pytest.mark.parametrize("settings", [{}, {"samples": 4}, {"samples": 3}, {"shadows": True}, {"shading": "flat"}])
+@pytest.mark.parametrize("kind", ["dust", "glass", "solid"])
+def test_the_sieve_changes_no_pixel(offscreen, monkeypatch, kind, settings):
+    rng = np.random.default_rng(5)
+    obj = r.Object(model("knot") if kind == "solid" else dust(rng, 6000), scale=(-1, 1, 1))
+    obj.material = r.Material(opacity=0.5 if kind == "glass" else 1)
+    scene = r.Scene(obj, **{"size": (61, 47), "samples": 0} | settings)
+    for distance in (0.3, 2, 9):
+        scene.camera = r.Camera(eye=distance * rng.normal(size=3), target=(0.3, 0, 0))
+        frames = []
+        for threshold in (1, 10**9):
+            monkeypatch.setattr(surfaces, "SIEVE_FROM", threshold)
+            obj.crease += 1e-9  # or the shadow maps would be kept
+            frames.append(offscreen.render(scene, "depth"))
+        assert frames[0].depth.any() and (frames[0].depth == frames[1].depth).all()
+        assert (frames[0].image == frames[1].image).all()
+
+
+def test_a_closed_mesh_that_is_partly_inside_out(offscreen, plain):
+    ball = model("sphere")
+    x, y, z = ball.positions.T
+    # The top half is pushed through the bottom, in the middle only.
+    pushed = r.Mesh(np.column_stack([x, np.where(y > 0, y - 2.6 * y**12, y), z]), ball.triangles)
+    scene = r.Scene(pushed, camera=r.Camera(eye=(5, -1, 0)), size=(160, 120))
+    fast, slow = offscreen.render(scene, "depth"), plain.render(scene, "depth")
+    assert_same(fast.image, slow.image)
+    assert np.abs(fast.depth - slow.depth).max() < 1e-4
 
 
 @pytest.mark.parametrize("shading", ["flat", "gouraud", "phong"])

@@ -1,0 +1,74 @@
+"""Leaving out the triangles that would get no sample: those that face away, miss the picture or fall between pixels.
+
+A software driver sets up every triangle that it is sent, in one thread. A fragment shader tests them all
+in a tenth of that time. The picture does not change.
+"""
+
+from typing import Any
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.gpu import raw
+from renderer.gpu.feeder import Feeder
+from renderer.gpu.library import Library
+from renderer.scene.placement import Array
+
+_ROW = 4096  # texels
+
+
+class Sieve:
+    def __init__(self, ctx: moderngl.Context, positions: NDArray[Any], triangles: NDArray[np.uint32]) -> None:
+        self._ctx, self._triangles = ctx, triangles
+        self._tables = _table(ctx, triangles, "u4"), _table(ctx, positions.astype(np.float32, copy=False), "f4")
+        self._verdicts = ctx.framebuffer([ctx.texture(self._tables[0].size, 1)])
+        self._question: object = None
+        self.passed = np.arange(0)  # the triangles' numbers, in order
+        self.indices = ctx.buffer(reserve=triangles.nbytes, dynamic=True)
+
+    def sift(self, library: Library, clip_from_mesh: Array, front: int) -> None:
+        """Find the triangles that may show in the current framebuffer. `front` is as in passes/sieve.frag."""
+        ctx, target = self._ctx, self._ctx.fbo
+        x, y, width, height = target.viewport
+        drawable = max(-x, 0), max(-y, 0), min(width, target.width - x), min(height, target.height - y)
+        question = clip_from_mesh.tobytes(), front, width, height, drawable, target.samples
+        if question == self._question:  # the next material, or the next layer
+            return
+        samples = raw.sample_positions(ctx, target.samples)
+        slack = 2.0 ** (1 - ctx.info["GL_SUBPIXEL_BITS"])
+        ctx.enable_only(0)
+        self._verdicts.use()
+        library.run_screen(
+            "sieve",
+            (("RENDERER_SAMPLES", len(samples) // 2), ("RENDERER_ROW", _ROW), ("RENDERER_SLACK", slack)),
+            u_Triangles=self._tables[0],
+            u_Positions=self._tables[1],
+            u_MvpMatrix=clip_from_mesh,
+            u_Viewport=(width, height),
+            u_Drawable=drawable,
+            u_Samples=samples,
+            u_Front=front,
+        )
+        target.use()
+        verdicts = np.frombuffer(self._verdicts.read(components=1), np.uint8, len(self._triangles))
+        self.passed, self._question = np.flatnonzero(verdicts != 0), question
+
+    def draw(self, vertices: moderngl.VertexArray, feeder: Feeder, numbers: NDArray[np.intp]) -> None:
+        """Draw some triangles, through a vertex array that has `indices`."""
+        for first, count in feeder.portions(0, len(numbers)):
+            self.indices.write(self._triangles.take(numbers[first : first + count], axis=0))
+            vertices.render(moderngl.TRIANGLES, 3 * count)
+
+    def passed_among(self, first: int, count: int) -> NDArray[np.intp]:
+        return self.passed[slice(*self.passed.searchsorted((first, first + count)))]
+
+
+def _table(ctx: moderngl.Context, rows: NDArray[Any], dtype: str) -> moderngl.Texture:
+    """Return n x 3 numbers as a texture, whose last row is filled up with repeats."""
+    whole = len(rows) // _ROW
+    texture = ctx.texture((_ROW, whole + 1), 3, dtype=dtype)
+    if whole:
+        texture.write(rows[: whole * _ROW], (0, 0, _ROW, whole))
+    texture.write(np.resize(rows[whole * _ROW :], (_ROW, 3)), (0, whole, _ROW, 1))
+    return texture
