@@ -46,7 +46,7 @@ def test_a_tube_that_passes_through_itself_is_partly_inside_out(torus, lean, sol
 
 @pytest.mark.parametrize("offset", [0.5, 2, 0])
 def test_solids_that_overlap_or_touch_are_solid(cube, offset):
-    positions = np.vstack([cube.positions, cube.positions + [offset, 0, 0]])
+    positions = np.vstack([cube.positions, cube.positions + np.array([offset, 0, 0])])
     assert is_solid(positions, np.vstack([cube.triangles, cube.triangles + 8]))
 
 
