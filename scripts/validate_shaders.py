@@ -45,7 +45,7 @@ def programs() -> Iterator[tuple[str, ProgramText]]:
     for path, count in itertools.product(PASSES.glob("*.frag"), (1, 4)):
         reader = Reader(named={"FILE": SHADERS / "lib" / "srgb.glsl", "LIGHTING": lighting_models()["phong"]})
         macros = (*EVERYTHING, ("RENDERER_SAMPLES", count), ("RENDERER_TONE_MAP", True), ("RENDERER_BLOCK", 4))
-        macros += ("RENDERER_ROW", 4096), ("RENDERER_SLACK", 0.01)
+        macros += ("RENDERER_ROW", 4096), ("RENDERER_SLACK", 0.01), ("RENDERER_SOURCES", 4), ("RENDERER_PEELING", True)
         yield path.name, screen_program(path, reader, macros, 330)
 
 

@@ -23,10 +23,10 @@ MAX_PIXELS = 16384 * 16384
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "DDS", "TGA")
 
 
-def read_pixels(source: "str | os.PathLike[str] | Image") -> Pixels:
+def read_pixels(source: "str | os.PathLike[str] | Image", keep_alpha: bool = False) -> Pixels:
     """Return a picture file, or an image that Pillow has opened, as a read-only array.
 
-    It has alpha only if some of it is not opaque.
+    Alpha that is all opaque is dropped, unless `keep_alpha` is set.
     """
     from PIL import Image, UnidentifiedImageError
 
@@ -38,7 +38,13 @@ def read_pixels(source: "str | os.PathLike[str] | Image") -> Pixels:
                 raise UnidentifiedImageError
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
-            return _decode(image)
+            pixels = np.atleast_3d(_decode(image))
+            if pixels.shape[2] in (2, 4):
+                *colours, alpha = np.moveaxis(pixels, 2, 0)
+                padded = image.format in ("BMP", "TGA")  # whose writers often leave a fourth byte at zero
+                if (padded and not alpha.any()) or (not keep_alpha and alpha.min() == 255):
+                    pixels = np.dstack(colours)
+            return _read_only(pixels)
     except UnidentifiedImageError:
         cause = (not opened and impostor(Path(str(source)))) or "not a PNG, JPEG, TGA, BMP, TIFF or WebP picture"
     except Image.DecompressionBombError:
@@ -72,17 +78,17 @@ def allow_large_pictures() -> None:
 
 def _decode(image: "Image") -> Pixels:
     if image.mode == "F":
-        pixels = (np.clip(np.nan_to_num(np.asarray(image)), 0, 1) * 65535).round().astype(np.uint16)
-    elif image.mode.startswith("I"):
-        pixels = np.clip(np.asarray(image), 0, 65535).astype(np.uint16)
-    else:
-        mode = ("L" if image.mode in ("1", "L", "LA") else "RGB") + "A" * image.has_transparency_data
-        padded = image.format in ("BMP", "TGA")  # whose writers often leave a fourth byte at zero
-        image = image if image.mode == mode else image.convert(mode)
-        if mode.endswith("A") and image.getchannel("A").getextrema() in [(255, 255), *[(0, 0)] * padded]:
-            image = image.convert(mode[:-1])
-        pixels = np.asarray(image)
-    return _read_only(np.atleast_3d(pixels))
+        return (np.clip(np.nan_to_num(np.asarray(image)), 0, 1) * 65535).round().astype(np.uint16)
+    if image.mode.startswith("I"):
+        return np.clip(np.asarray(image), 0, 65535).astype(np.uint16)
+    mode = ("L" if image.mode in ("1", "L", "LA") else "RGB") + "A" * image.has_transparency_data
+    unread: Any = image
+    if image.format == "PNG" and mode.startswith("RGB") and [tile.args for tile in unread.tile] == [mode]:
+        from imagecodecs import spng_decode  # 8-bit colour, in well under half of Pillow's time
+
+        unread.fp.seek(0)
+        return spng_decode(unread.fp.read())
+    return np.asarray(image if image.mode == mode else image.convert(mode))
 
 
 def channel_of(pixels: Pixels, channel: int) -> Pixels:

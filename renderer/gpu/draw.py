@@ -20,6 +20,7 @@ from renderer.scene.sampling import Sample, pattern, sample_count, sampled_view
 from renderer.scene.scene import Scene
 
 Moments = Callable[[float], Scene]  # the scene when the shutter has been open for a share of its time
+_HELD = 4  # samples
 
 
 class Patch(NamedTuple):
@@ -48,27 +49,31 @@ def draw_frame(
     rect = tile if moments else shot.covered(tile)
     canvas.fit(rect.width, rect.height)
     plan = _plan(shot, linear, moments is not None)
-    target = canvas.target("color", plan.format, depth=True, samples=plan.multisamples)
     numbers = range(len(plan.samples))[steps]
+    summed = len(plan.samples) > _HELD  # fewer are each kept, and `develop` adds them up
+    targets = [
+        canvas.target(f"color {number}", plan.format, depth=True, samples=plan.multisamples)
+        for number in range(1 if summed else numbers.stop)
+    ]
 
     for number in numbers:
-        sample = plan.samples[number]
+        sample, target = plan.samples[number], targets[number % len(targets)]
         if moments:
             shot = Shot(gpu, moments(sample.moment), shot.size)
         if moments or number == numbers.start:
             prepare_lighting(shot, canvas)
         target.clear(color=_background(scene, linear) if plan.direct else None)
         _draw_surfaces(shot, canvas, target, rect, sample)
-        if len(plan.samples) > 1:
+        if summed:
             if number == 0:
                 canvas.target("sum", "float").clear()
             blend(gpu, target, canvas.target("sum", "float"), ADD, rect)
 
     if not plan.direct:
-        source = canvas.target("sum", "float") if len(plan.samples) > 1 else target
+        sources = [canvas.target("sum", "float")] if summed else targets
         target = canvas.target("picture", "float" if linear else "srgb")
         aim(target, (0, 0, rect.width, rect.height))
-        _develop(shot, source, max(plan.multisamples, numbers.stop), linear)
+        _develop(shot, sources, max(plan.multisamples, numbers.stop), linear)
     return Patch(rect, target, len(plan.samples) - numbers.stop)
 
 
@@ -119,13 +124,17 @@ def _draw_wireframe(inputs: PassInputs) -> None:
     draw_meshes(inputs, first_of_each, "wire")
 
 
-def _develop(shot: Shot, source: moderngl.Framebuffer, count: int, linear: bool) -> None:
+def _develop(shot: Shot, sources: list[moderngl.Framebuffer], count: int, linear: bool) -> None:
     scene = shot.scene
     shot.gpu.ctx.enable_only(0)
     shot.gpu.library.run_screen(
         "develop",
-        (("RENDERER_SAMPLES", max(source.samples, 1)), ("RENDERER_TONE_MAP", scene.tone_map)),
-        u_Source=color_of(source),
+        (
+            ("RENDERER_SAMPLES", max(sources[0].samples, 1)),
+            ("RENDERER_SOURCES", len(sources)),
+            ("RENDERER_TONE_MAP", scene.tone_map),
+        ),
+        **{f"u_Source{number}": color_of(source) for number, source in enumerate(sources)},
         u_Weight=1 / count,
         u_Gain=2**scene.exposure,
         u_Background=_background(scene, linear),

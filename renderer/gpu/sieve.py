@@ -27,26 +27,27 @@ class Sieve:
         self.passed = np.arange(0)  # the triangles' numbers, in order
         self.indices = ctx.buffer(reserve=triangles.nbytes, dynamic=True)
 
-    def sift(self, library: Library, clip_from_mesh: Array, front: int) -> None:
-        """Find the triangles that may show in the current framebuffer. `front` is as in passes/sieve.frag."""
+    def sift(self, library: Library, clip_from_mesh: Array, front: int, peeled: moderngl.Texture | None) -> None:
+        """Find the triangles that may show in the current framebuffer. `front` and `peeled` are as in sieve.frag."""
         ctx, target = self._ctx, self._ctx.fbo
-        x, y, width, height = target.viewport
-        drawable = max(-x, 0), max(-y, 0), min(width, target.width - x), min(height, target.height - y)
-        question = clip_from_mesh.tobytes(), front, width, height, drawable, target.samples
-        if question == self._question:  # the next material, or the next layer
+        question = clip_from_mesh.tobytes(), front, peeled, target.viewport, target.scissor, target.samples
+        if question == self._question:  # the mesh's next material
             return
         samples = raw.sample_positions(ctx, target.samples)
-        slack = 2.0 ** (1 - ctx.info["GL_SUBPIXEL_BITS"])
+        left, bottom, width, height = target.scissor
+        macros = {"SAMPLES": len(samples) // 2, "ROW": _ROW, "PEELING": peeled is not None}
+        macros["SLACK"] = 2 ** (1 - ctx.info["GL_SUBPIXEL_BITS"])
         ctx.enable_only(0)
         self._verdicts.use()
         library.run_screen(
             "sieve",
-            (("RENDERER_SAMPLES", len(samples) // 2), ("RENDERER_ROW", _ROW), ("RENDERER_SLACK", slack)),
+            tuple((f"RENDERER_{name}", value) for name, value in macros.items()),
             u_Triangles=self._tables[0],
             u_Positions=self._tables[1],
-            u_MvpMatrix=clip_from_mesh,
-            u_Viewport=(width, height),
-            u_Drawable=drawable,
+            u_PeeledDepth=peeled,
+            u_ClipFromMesh=clip_from_mesh,
+            u_Viewport=target.viewport,
+            u_Drawable=(left, bottom, left + width, bottom + height),
             u_Samples=samples,
             u_Front=front,
         )

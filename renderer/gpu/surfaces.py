@@ -53,7 +53,7 @@ def draw_meshes(inputs: PassInputs, draws: Iterable[Draw], output: str, macros: 
         sieve = _sieve(shot, draw, output, cull or translucent) if may_skip else None
         if sieve:
             clip_from_mesh = OF_PLACEMENT["model_view_projection"](inputs, draw)
-            sieve.sift(library, clip_from_mesh, front=cull * (-1 if draw.mirrored else 1))
+            sieve.sift(library, clip_from_mesh, cull * (-1 if draw.mirrored else 1), inputs.get("sieve_depth"))
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE * cull)
         ctx.front_face = "cw" if draw.mirrored else "ccw"
 
@@ -91,7 +91,8 @@ def _sieve(shot: Shot, draw: Draw, output: str, plain: bool) -> Sieve | None:
     in_patches = not plain and draw.run.size >= PATCHES_FROM and output in ("opaque", "data")
     if in_patches and (patches := draw.shape.patches(draw.run, layout)):
         return patches
-    return draw.shape.sieve(layout) if len(draw.shape.mesh.triangles) >= SIEVE_FROM else None
+    least = SIEVE_FROM // 8 if output == "layer" else SIEVE_FROM  # each layer has fewer triangles left
+    return draw.shape.sieve(layout) if len(draw.shape.mesh.triangles) >= least else None
 
 
 def _render(shot: Shot, draw: Draw, binding: _Binding, output: str) -> None:

@@ -29,7 +29,7 @@ def draw_translucent(
     layer, before = (canvas.target(f"layer {k}", "half", "one float", depth=True) for k in (0, 1))
     before.clear()
     box = canvas.band or (0, 0, rect.width, rect.height)
-    for _ in range(_DRAFT_LAYERS if shot.is_draft else MAX_LAYERS):
+    for number in range(_DRAFT_LAYERS if shot.is_draft else MAX_LAYERS):
         peeled, depths = color_of(before), color_of(before, 1)
         layer.scissor = box
         aim(layer, shot.viewport(rect))
@@ -40,13 +40,18 @@ def draw_translucent(
         )
         ctx.depth_func = "<"
         inputs["renderer_Peeled"], inputs["renderer_PeeledDepth"] = peeled, depths
-        with shot.gpu.query as query:
-            draw_meshes(inputs, draws, "layer", macros)
-        layer.scissor = canvas.band  # type: ignore[assignment]
-        if not query.samples:
-            break
+        inputs["sieve_depth"] = depths if number and shot.scene.wireframe == "off" else None  # its offset moves depths
         if shot.gpu.is_software and shot.gpu.shortcuts:  # where reading back is cheap, and empty pixels are not
+            draw_meshes(inputs, draws, "layer", macros)
             box = _found_within(layer, box)
+            found = box[2] > 0
+        else:
+            with shot.gpu.query as query:
+                draw_meshes(inputs, draws, "layer", macros)
+            found = query.samples > 0
+        layer.scissor = canvas.band  # type: ignore[assignment]
+        if not found:
+            break
         layer, before = before, layer
     blend(shot.gpu, before, opaque, OVER, rect)
 
@@ -55,7 +60,9 @@ def _found_within(layer: moderngl.Framebuffer, box: tuple[int, int, int, int]) -
     """Return the part of `box` in which a layer found a surface. No deeper layer can lie outside it."""
     x, y, width, height = box
     found = np.frombuffer(layer.read(box, 1, 1, dtype="f4"), np.float32).reshape(height, width) <= 1
-    columns, rows = (np.flatnonzero(found.any(axis=axis)).tolist() or [0] for axis in (0, 1))
+    columns, rows = (np.flatnonzero(found.any(axis=axis)).tolist() for axis in (0, 1))
+    if not rows:
+        return x, y, 0, 0
     return x + columns[0], y + rows[0], columns[-1] - columns[0] + 1, rows[-1] - rows[0] + 1
 
 

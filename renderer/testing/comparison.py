@@ -96,7 +96,7 @@ def compare(
 
 
 def read_picture(path: Path) -> Picture:
-    return as_picture(read_pixels(path))
+    return as_picture(read_pixels(path, keep_alpha=True))
 
 
 def as_picture(pixels: NDArray[Any]) -> Picture:

@@ -3,10 +3,11 @@
 // is in linear light with premultiplied alpha, so edges have no fringe. The framebuffer encodes sRGB.
 
 #if RENDERER_SAMPLES > 1
-uniform sampler2DMS u_Source;
+uniform sampler2DMS u_Source0;
 #else
-uniform sampler2D u_Source;
+uniform sampler2D u_Source0;
 #endif
+uniform sampler2D u_Source1, u_Source2, u_Source3;  // more samples, drawn one by one
 uniform float u_Weight;  // one over the number of samples
 uniform float u_Gain;
 uniform vec4 u_Background;  // straight alpha
@@ -25,8 +26,12 @@ vec3 tone_map(vec3 color) {
 }
 
 void main() {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec4 sum = vec4(0.0);
-    for (int k = 0; k < RENDERER_SAMPLES; k++) sum += texelFetch(u_Source, ivec2(gl_FragCoord.xy), k);
+    for (int k = 0; k < RENDERER_SAMPLES; k++) sum += texelFetch(u_Source0, pixel, k);
+    if (RENDERER_SOURCES > 1) sum += texelFetch(u_Source1, pixel, 0);
+    if (RENDERER_SOURCES > 2) sum += texelFetch(u_Source2, pixel, 0);
+    if (RENDERER_SOURCES > 3) sum += texelFetch(u_Source3, pixel, 0);
     vec4 color = sum * u_Weight * vec4(vec3(u_Gain), 1.0);
 #ifdef RENDERER_TONE_MAP
     if (color.a > 0.0) color.rgb = tone_map(color.rgb / color.a) * color.a;

@@ -4,7 +4,7 @@ import zlib
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from renderer.errors import RendererError
 from renderer.formats.images import fit_pixels, read_pixels
@@ -16,6 +16,20 @@ RED_OVER_BLUE = np.repeat(np.array([[[200, 0, 0]], [[0, 0, 200]]], np.uint8), 32
 def test_each_format_comes_top_row_first(write, suffix):
     pixels = read_pixels(write(f"t.{suffix}", RED_OVER_BLUE))
     assert_allclose(pixels[[0, -1]], RED_OVER_BLUE[[0, -1]], atol=6)
+
+
+@pytest.mark.parametrize("channels", [3, 4])
+def test_a_png_keeps_its_bytes_whatever_gamma_it_declares(folder, channels):
+    pixels = np.random.default_rng(0).integers(0, 256, (9, 7, channels), np.uint8)
+    chunks = PngImagePlugin.PngInfo()
+    chunks.add(b"gAMA", struct.pack(">I", 100_000))
+    Image.fromarray(pixels).save(folder / "t.png", pnginfo=chunks)
+    assert_array_equal(read_pixels(folder / "t.png"), pixels, strict=True)
+
+
+def test_a_png_keeps_its_colour_key(folder):
+    Image.fromarray(RED_OVER_BLUE).save(folder / "t.png", transparency=(200, 0, 0))
+    assert read_pixels(folder / "t.png")[[0, -1], 0, 3].tolist() == [0, 255]
 
 
 def test_the_content_decides_and_not_the_suffix(write):
