@@ -9,20 +9,26 @@ import numpy as np
 import tomlkit
 
 from renderer.formats.atomic import replacing
+from renderer.formats.edits import with_edits_kept
 from renderer.formats.scene_file import VERSION, parse_scene, read_text, unread_mesh
 from renderer.formats.sidecars import write_mesh, write_pixels
 from renderer.scene.lights import Light
 from renderer.scene.material import Material, Texture
 from renderer.scene.mesh import Mesh
-from renderer.scene.scene import Object, Scene
+from renderer.scene.scene import Scene
 from renderer.scene.settings import Settings
 
 _SECTIONS = ("camera", "lights", "objects")
 
 
 def save_scene(scene: Scene, path: str | os.PathLike[str]) -> None:
-    """Write the settings that were given. Meshes and textures that have no file get one beside the scene."""
-    path = Path(path).absolute()
+    """Write the settings that were given. Meshes and textures that no file holds get one beside the scene."""
+    write_scene(with_edits_kept(scene), Path(path))
+
+
+def write_scene(scene: Scene, path: Path) -> None:
+    """Do as `save_scene` does, for a scene whose meshes are as their files have them."""
+    path = path.absolute()
     new = {"version": VERSION, **_plain(scene, path.parent)}
     text = read_text(path) if path.exists() else ""
     old = _plain(parse_scene(text, path, unread_mesh), path.parent)
@@ -55,8 +61,6 @@ def _plain(value: Any, folder: Path) -> Any:
 
 def _given(group: Settings) -> dict[str, Any]:
     values = ({"type": group.type} if isinstance(group, Light) else {}) | vars(group)
-    if isinstance(group, Object) and group.mesh.path is None and group.mesh.materials:
-        values["materials"] = {name: _complete(group.material_named(name)) for name in group.mesh.materials}
     # An empty list of lights means none, where no list means the rig.
     given = {
         name: value
@@ -64,10 +68,6 @@ def _given(group: Settings) -> dict[str, Any]:
         if value is not None and (name == "lights" or isinstance(value, Material) or not _is_empty(value))
     }
     return dict(sorted(given.items(), key=lambda item: _SECTIONS.index(item[0]) if item[0] in _SECTIONS else -1))
-
-
-def _complete(material: Material) -> Material:
-    return Material(**{name: getattr(material, name) for name in Material.declared})
 
 
 def _is_empty(value: Any) -> bool:

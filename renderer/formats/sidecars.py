@@ -1,4 +1,4 @@
-"""Files for meshes and textures that were made from arrays. Each is named by its contents, so none replaces another."""
+"""Files for meshes and textures that no file holds. Each is named by its contents, so none replaces another."""
 
 import io
 from pathlib import Path
@@ -21,6 +21,7 @@ def write_pixels(pixels: NDArray[Any], folder: Path) -> Path:
 
 def write_mesh(mesh: Mesh, folder: Path) -> Path:
     """Write an OBJ file. Its materials are only named; the scene file holds their values."""
+    mesh = mesh if mesh.smoothing is None else mesh.with_normals()
     library = "".join(f"newmtl {name}\n" for name in mesh.materials).encode()
     header = f"mtllib {_write(library, folder, 'materials', '.mtl').name}\n" if library else ""
     return _write((header + _obj_text(mesh)).encode(), folder, "mesh", ".obj")
@@ -34,7 +35,7 @@ def _obj_text(mesh: Mesh) -> str:
         if rows is not None and len(rows):
             np.savetxt(text, rows.repeat(repeat, axis=1), keyword + f" {item}" * rows.shape[1])
 
-    write("v", mesh.positions if mesh.colors is None else np.hstack([mesh.positions, mesh.colors[:, :3]]), _EXACT)
+    write("v", mesh.positions if mesh.colors is None else np.hstack([mesh.positions, mesh.colors]), _EXACT)
     write("vt", mesh.uvs, _EXACT)
     write("vn", mesh.normals, _EXACT)
     corner = "/".join(["%d", "%d" * (mesh.uvs is not None), "%d" * (mesh.normals is not None)]).rstrip("/")

@@ -100,13 +100,14 @@ class Document:
 
     def save(self, scene: Scene) -> Path:
         """Write to the scene file that was opened or last saved, or else under a new name in the working folder."""
-        from renderer.formats.scene_writer import save_scene
+        from renderer.formats.scene_writer import save_scene, write_scene
 
+        write = write_scene if self.entries else save_scene  # only a program can have edited a mesh
         path = self.scene_file
         if path and not path.is_relative_to(ASSETS):
-            save_scene(scene, path)
+            write(scene, path)
         else:
-            path = write_new(self.paths, ".toml", partial(save_scene, scene))
+            path = write_new(self.paths, ".toml", partial(write, scene))
         self.paths, self._written = [path], read_text(path)
         self.files, self.read_at = self.files | {path}, time.time()
         self._as_read = snapshot(self._options(self._read_scene(self._written, [path], unread_mesh)))
@@ -150,7 +151,7 @@ class Document:
         def mesh_at(file: Path, folders: Iterable[Path]) -> Mesh:
             if file not in by_path:
                 self.files = self.files | {file}  # if it is missing, it may be about to appear
-                by_path[file] = load(file, assets=[*folders, *self._assets], progress=progress)
+                by_path[file] = load(file, assets=[*folders, *self._assets], progress=progress).freeze()
             return by_path[file]
 
         text = read_text(file) if (file := self.scene_file) and file in changed else self._written

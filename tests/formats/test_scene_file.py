@@ -121,10 +121,35 @@ def test_meshes_and_textures_from_arrays_are_written_beside_the_scene(offscreen,
 
 def test_a_mesh_whose_triangles_were_replaced_is_saved_as_it_is_drawn(tmp_path):
     mesh = r.load(ASSETS / "models" / "vase.obj")
-    mesh.path, mesh.triangles = None, mesh.triangles[:100]
+    mesh.triangles = mesh.triangles[:100]
     r.save_scene(r.Scene(mesh), tmp_path / "scene.toml")
     saved = r.load_scene(tmp_path / "scene.toml").objects[0].mesh
     assert saved.positions[saved.triangles] == pytest.approx(mesh.positions[mesh.triangles])
+
+
+@pytest.mark.parametrize(
+    ("edit", "keeps_its_file"),
+    [
+        (lambda mesh: None, True),
+        (lambda mesh: mesh.materials["paint"].update(diffuse="red"), True),
+        (lambda mesh: mesh.materials["paint"].diffuse_map.update(scale=3), True),
+        (lambda mesh: mesh.materials["paint"].update(diffuse_map=None), False),
+        (lambda mesh: np.copyto(mesh.positions[0], -2), False),
+        (lambda mesh: setattr(mesh, "colors", np.full((4, 4), 0.5)), False),
+        (lambda mesh: mesh.path.unlink(), False),
+    ],
+)
+def test_edits_to_a_loaded_mesh_are_saved(offscreen, folder, write, edit, keeps_its_file):
+    write("t.png", np.arange(48, dtype=np.uint8).reshape(4, 4, 3) * 5)
+    write("m.mtl", "newmtl paint\nKd 0.2 1 0.5\nmap_Kd t.png\n")
+    corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 -1\nvt 0 0\nvt 1 0\nvt 0 1\nvt 1 1\n"
+    file = write("m.obj", f"mtllib m.mtl\n{corners}usemtl paint\ns 1\nf 1/1 2/2 3/3\nf 3/3 2/2 4/4\n")
+    scene = r.Scene(mesh := r.load(file), size=(48, 48))
+    edit(mesh)
+    r.save_scene(scene, folder / "scene.toml")
+    saved = r.load_scene(folder / "scene.toml")
+    assert (saved.objects[0].mesh.path == mesh.path) == keeps_its_file
+    assert np.abs(offscreen.render(saved).image.astype(int) - offscreen.render(scene).image).max() <= 1
 
 
 @pytest.mark.parametrize(
