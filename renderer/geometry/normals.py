@@ -15,7 +15,7 @@ from renderer.geometry.faces import face_normals
 from renderer.geometry.indexing import split_vertices, weld_positions
 from renderer.geometry.vectors import Floats, Indices, cross, dot, gather, spokes, unit
 
-SAMPLE_TRIANGLES = 16384
+_THREADED_FROM = 16384  # hubs
 
 
 class Shaded(NamedTuple):
@@ -112,23 +112,18 @@ def are_scrambled(positions: Floats, normals: Floats, triangles: Indices) -> boo
 
 def wind_to_normals(positions: Floats, normals: Floats, triangles: Indices, faces: Indices | None) -> Indices:
     """Return the triangles, with each polygon reversed whose unit normals clearly point out of its back."""
-
-    def opposed(triangles: Indices, faces: Indices | None) -> NDArray[np.bool_]:
-        fronts = face_normals(positions, triangles, faces)
-
-        def agree(rows: slice) -> Floats:
-            return dot(gather(normals, triangles[rows].T).mean(axis=1), fronts[:, rows])
-
-        agreement = np.concatenate(in_chunks(agree, len(triangles)))
-        if faces is not None:
-            agreement = (np.bincount(faces, agreement) / np.maximum(np.bincount(faces), 1))[faces]
-        return agreement < -0.5  # more than 120 degrees apart
-
-    if len(triangles) > 4 * SAMPLE_TRIANGLES and not opposed(_sample(triangles, SAMPLE_TRIANGLES), None).any():
+    if not len(triangles):
         return triangles
-    if not len(triangles) or not (backwards := opposed(triangles, faces)).any():
-        return triangles
-    return np.where(backwards[:, None], triangles[:, [0, 2, 1]], triangles)
+    fronts = face_normals(positions, triangles, faces)
+
+    def agree(rows: slice) -> Floats:
+        return dot(gather(normals, triangles[rows].T).mean(axis=1), fronts[:, rows])
+
+    agreement = np.concatenate(in_chunks(agree, len(triangles)))
+    if faces is not None:
+        agreement = (np.bincount(faces, agreement) / np.maximum(np.bincount(faces), 1))[faces]
+    backwards = agreement < -0.5  # more than 120 degrees apart
+    return np.where(backwards[:, None], triangles[:, [0, 2, 1]], triangles) if backwards.any() else triangles
 
 
 def _sample(triangles: Indices, count: int) -> Indices:
@@ -174,7 +169,7 @@ def _mean_normals(surface: Surface, count: int) -> Floats:
         for corner in range(3):
             np.add.at(sums[axis], surface.hubs[:, corner], surface.normals[axis] * surface.angles[corner])
 
-    list(in_threads(add_up, range(3)) if count > SAMPLE_TRIANGLES else map(add_up, range(3)))
+    list(in_threads(add_up, range(3)) if count > _THREADED_FROM else map(add_up, range(3)))
     return np.ascontiguousarray(unit(sums).T)
 
 

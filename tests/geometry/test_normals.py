@@ -103,3 +103,10 @@ def test_triangles_with_no_area_and_lone_points_get_unit_normals():
     shaded = mesh.with_normals()
     assert_allclose(np.linalg.norm(shaded.normals, axis=1), 1)
     assert_allclose(shaded.normals[shaded.triangles[2]], [[0, 1, 0]] * 3)
+
+
+def test_one_backward_triangle_is_found_in_a_large_mesh(torus):
+    right = np.tile(torus.triangles, (10, 1))
+    torus.triangles = right.copy()
+    torus.triangles[123_457] = right[123_457, [0, 2, 1]]
+    assert (torus.with_normals().triangles == right).all()
