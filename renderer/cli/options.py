@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from renderer.errors import SettingError
+from renderer.headless.variants import STAGES, choose_shaders
 from renderer.scene import kinds
 from renderer.scene.camera import Camera
 from renderer.scene.lights import LIGHT_TYPES, Light
@@ -49,6 +50,14 @@ def add_scene_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--assets", action="append", default=[], type=Path, metavar="FOLDER", help=Scene.declared["assets"].help
     )
+    parser.add_argument(
+        "--compare",
+        nargs="?",
+        const="shadings",
+        metavar="A,B,...",
+        help="show variants together. Each is a shading, a lighting model or a shader file, or several joined by +; "
+        "'shadings' (the default), 'lightings' and 'all' stand for the built-in ones",
+    )
 
 
 def add_shader_options(group: "argparse._ActionsContainer") -> None:
@@ -75,10 +84,9 @@ def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
     if "orbit" in given[Camera]:
         scene.camera.eye = None
     scene.camera.update(**given[Camera])
-    stages = {"vert", "frag", "geom", "lighting"}
-    cleared = (stages if stages & given[Scene].keys() else set()) | ({"shading"} & given[Scene].keys())
+    choose_shaders(scene, {name: given[Scene][name] for name in ("shading", "lighting", *STAGES) if name in args})
     for obj in scene.objects:
-        obj.update(**given[Object], **dict.fromkeys(cleared & vars(obj).keys()))
+        obj.update(**given[Object])
         obj.parameters = {name: value for name, value in obj.parameters.items() if name not in parameters}
         obj.defines = {name: value for name, value in obj.defines.items() if name not in defines}
         if given[Material]:

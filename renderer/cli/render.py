@@ -5,7 +5,7 @@ from pathlib import Path
 
 from renderer.cli.batch import add_batch_options, is_folder, run_batch
 from renderer.cli.options import add_scene_options, scene_from
-from renderer.cli.render_compare import add_compare_option, run_compare
+from renderer.cli.render_compare import run_compare
 from renderer.cli.sequence import add_sequence_options, is_sequence, run_sequence
 from renderer.gpu.preload import preloading_driver
 from renderer.headless.frame import PASSES, SUFFIXES, pass_for
@@ -20,7 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--pass", dest="pass_name", choices=("color", *PASSES), default="color", help="what to write (default color)"
     )
     parser.add_argument("--device", type=int, metavar="N", help="a GPU's number, from `renderer doctor`")
-    add_compare_option(parser)
     add_scene_options(parser)
     add_sequence_options(parser)
     add_batch_options(parser)

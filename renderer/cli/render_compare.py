@@ -7,17 +7,6 @@ from renderer.cli.options import scene_from
 from renderer.formats.pictures import PICTURE_SUFFIXES
 
 
-def add_compare_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--compare",
-        nargs="?",
-        const="shadings",
-        metavar="A,B,...",
-        help="show variants together. Each is a shading, a lighting model or a shader file, or several joined by +; "
-        "'shadings' (the default), 'lightings' and 'all' stand for the built-in ones",
-    )
-
-
 def run_compare(args: argparse.Namespace) -> int:
     from renderer.headless.compare import compare
     from renderer.headless.offscreen import Offscreen

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from renderer.bundled import DEFAULT_SCENE
 from renderer.cli.options import add_scene_options, apply_options
-from renderer.cli.render_compare import add_compare_option
 from renderer.headless.variants import choose_shaders, is_shader, settings_for_all, variants_named
 from renderer.scene.scene import Scene
 from renderer.viewer import launch
@@ -16,7 +15,6 @@ from renderer.viewer.state import State
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="*", type=Path, metavar="INPUT", help="meshes, scene files, folders, shaders")
     parser.add_argument("--no-ui", action="store_true", help="draw the picture alone: the pixels that `render` writes")
-    add_compare_option(parser)
     add_scene_options(parser)
 
 

@@ -78,9 +78,9 @@ def allow_large_pictures() -> None:
 
 def _decode(image: "Image") -> Pixels:
     if image.mode == "F":
-        return (np.clip(np.nan_to_num(np.asarray(image)), 0, 1) * 65535).round().astype(np.uint16)
+        return np.asarray(np.rint(np.clip(np.nan_to_num(np.asarray(image)), 0, 1) * 65535), np.uint16)
     if image.mode.startswith("I"):
-        return np.clip(np.asarray(image), 0, 65535).astype(np.uint16)
+        return np.asarray(np.clip(np.asarray(image), 0, 65535), np.uint16)
     mode = ("L" if image.mode in ("1", "L", "LA") else "RGB") + "A" * image.has_transparency_data
     unread: Any = image
     if image.format == "PNG" and mode.startswith("RGB") and [tile.args for tile in unread.tile] == [mode]:

@@ -4,18 +4,19 @@ A piece's temporaries fit in the processor's cache, and NumPy lets go of the int
 works, so this is both quicker and leaner than one pass over a whole array.
 """
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TypeVar
+
+from renderer.cores import CORES
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CHUNK_ROWS = 1 << 15
 # Beyond a few threads, the steps that hold the interpreter lock set the pace.
-THREADS = min(os.cpu_count() or 1, 4)
+THREADS = min(CORES, 4)
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -10,13 +10,14 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
+from renderer.cores import CORES
 from renderer.errors import RendererError, SettingError
 from renderer.formats.atomic import replacing
 from renderer.formats.progress import counted
 from renderer.headless.batch_files import Inputs, plan_files, save_contact_sheet
 from renderer.headless.batch_job import Drawn, NoContextError, Recipe, draw
 from renderer.headless.frame import SUFFIXES, pass_for
-from renderer.headless.workers import Workers, usable_cores
+from renderer.headless.workers import Workers
 from renderer.scene.scene import Scene
 
 _MAX_DEFAULT_JOBS = 8  # each holds a mesh and a context
@@ -68,7 +69,7 @@ def render_batch(
     Path(folder).mkdir(parents=True, exist_ok=True)
 
     batch, read = Batch(), set[Path]()
-    count = max(1, min(jobs or min(usable_cores(), _MAX_DEFAULT_JOBS), len(waiting)))
+    count = max(1, min(jobs or min(CORES, _MAX_DEFAULT_JOBS), len(waiting)))
     with (
         contextlib.nullcontext(executor) if executor else Workers(count) as pool,
         contextlib.closing(_finished(pool, recipe, waiting)) as finished,

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from renderer.formats.inputs import Source, as_scene
 from renderer.headless.declared import check_declared, with_declared_parameters
 from renderer.headless.frame import Frame
-from renderer.headless.offscreen import Offscreen
-from renderer.headless.probe import given_or_new
+from renderer.headless.offscreen import Offscreen, given_or_new
 from renderer.headless.variants import Names, Variant, variants_named
 from renderer.scene.scene import SHADINGS
 

@@ -107,6 +107,11 @@ class Offscreen:
         self.close()
 
 
+def given_or_new(offscreen: Offscreen | None) -> contextlib.AbstractContextManager[Offscreen]:
+    """Return a context manager that closes only an Offscreen that it made."""
+    return contextlib.nullcontext(offscreen) if offscreen else Offscreen()
+
+
 def _release(gpu: Gpu, canvas: Canvas, owner: int) -> None:
     if os.getpid() == owner:
         ctx = gpu.ctx

@@ -1,13 +1,11 @@
 """The viewer's probe and falloff plot, with no window."""
 
-from contextlib import AbstractContextManager, nullcontext
-
 from renderer.errors import SettingError
 from renderer.formats.inputs import Source
 from renderer.gpu.canvas import Canvas
 from renderer.gpu.falloff import Falloff, read_falloff
 from renderer.gpu.probe import Probe, read_probe
-from renderer.headless.offscreen import Offscreen
+from renderer.headless.offscreen import Offscreen, given_or_new
 from renderer.scene.material import Material
 from renderer.scene.scene import Scene
 
@@ -39,8 +37,3 @@ def falloff(
     material = obj.material_named(next(iter(obj.mesh.materials), None)) if obj else material or Material()
     with given_or_new(offscreen) as renderer, renderer.current() as gpu:
         return read_falloff(gpu, Canvas(gpu.ctx), scene, obj, material, eye_angle)
-
-
-def given_or_new(offscreen: Offscreen | None) -> AbstractContextManager[Offscreen]:
-    """Return a context manager that closes only an Offscreen that it made."""
-    return nullcontext(offscreen) if offscreen else Offscreen()

@@ -1,6 +1,5 @@
 """Scenes that change from frame to frame."""
 
-import contextlib
 import math
 import os
 import re
@@ -17,7 +16,7 @@ from renderer.formats.inputs import Source, as_scene
 from renderer.formats.progress import counted
 from renderer.geometry.chunks import in_threads
 from renderer.headless.frame import SUFFIXES, Frame, pass_for
-from renderer.headless.offscreen import Offscreen
+from renderer.headless.offscreen import Offscreen, given_or_new
 from renderer.scene.placement import scene_bounds
 from renderer.scene.scene import Scene
 
@@ -99,7 +98,7 @@ class Animation:
         if not (numbered or suffix in ANIMATION_SUFFIXES):
             raise SettingError(f"{path}: the name must end in one of {', '.join(sorted({*SUFFIXES, '.gif', '.mp4'}))}")
 
-        with contextlib.nullcontext(offscreen) if offscreen else Offscreen() as context:
+        with given_or_new(offscreen) as context:
 
             def drawn(numbers: Iterable[int]) -> Iterator[tuple[int, Frame]]:
                 return ((number, self.render(context, number, name)) for number in counted(list(numbers), "frame"))

@@ -35,8 +35,10 @@ class Variant(NamedTuple):
 def choose_shaders(scene: Scene, settings: Mapping[str, Any]) -> None:
     """Give every object of a scene a shading, a lighting or stages, in place of any that it has of its own."""
     scene.update(**settings)
+    # An object that names any stage or lighting takes no stage from its scene.
+    replaced = {*settings, *STAGES, "lighting"} if any(map(settings.get, STAGES)) else settings.keys()
     for obj in scene.objects:
-        obj.update(**dict.fromkeys(settings.keys() & vars(obj).keys()))
+        obj.update(**dict.fromkeys(replaced & vars(obj).keys()))
 
 
 def settings_for(path: Path, among: list[Path] | None = None) -> dict[str, Any]:

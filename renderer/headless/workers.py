@@ -14,13 +14,10 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any
 
+from renderer.cores import CORES
 from renderer.errors import RendererError, RendererWarning
 
 _SPAWN = multiprocessing.get_context("spawn")  # OpenGL does not survive a fork
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Workers(ThreadPoolExecutor):
@@ -28,7 +25,7 @@ class Workers(ThreadPoolExecutor):
 
     def __init__(self, count: int) -> None:
         super().__init__(count)
-        self._cores_each = max(1, usable_cores() // count)
+        self._cores_each = max(1, CORES // count)
         self._own: dict[int, tuple[BaseProcess, Connection]] = {}  # by thread
         self._starting, self._stopped = threading.Lock(), False
 

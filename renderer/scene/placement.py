@@ -98,6 +98,6 @@ def placed_bounds(points: NDArray[Any], bounds: Bounds, matrix: Array) -> Bounds
 
 
 def scene_bounds(scene: "Scene") -> Bounds:
-    """Return the bounds of the visible objects. Drawing keeps a cached copy, as `Patch.bounds`."""
+    """Return the bounds of the visible objects. Drawing keeps a cached copy, as `Stage.bounds`."""
     placed = [(obj.mesh.used_positions(), world_from_object(obj)) for obj in scene.objects if obj.visible]
     return Bounds.around([placed_bounds(at, Bounds.of_points(at), matrix) for at, matrix in placed if len(at)])

@@ -38,6 +38,12 @@ def test_a_variant_replaces_what_the_scene_and_its_objects_chose(offscreen):
     assert (scene.frag, scene.objects[0].shading) == (RIM, "flat")
 
 
+def test_a_shader_reaches_an_object_that_has_a_lighting_of_its_own(offscreen):
+    mesh = r.load(SPHERE)
+    sheet = r.compare(r.Scene(r.Object(mesh, lighting="ggx"), size=(64, 48)), ["flat", RIM], offscreen=offscreen).image
+    assert np.array_equal(cells(sheet, 2, 1)[1], offscreen.render(r.Scene(mesh, size=(64, 48), frag=RIM)).image)
+
+
 @pytest.mark.parametrize(
     ("names", "labels"),
     [
