@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from renderer.geometry.chunks import CHUNK_ROWS, in_chunks
@@ -27,8 +28,9 @@ def triangulate(positions: Floats, corners: Indices, sizes: Indices) -> tuple[In
         triangles = np.empty((len(corners) - 2 * len(sizes), 3), corners.dtype)
         for size in distinct:
             alike = np.flatnonzero(sizes == size)
-            polygons = corners[first_corner[alike, None] + np.arange(size)]
-            triangles[first_triangle[alike, None] + np.arange(size - 2)] = _fill_alike(positions, polygons)
+            polygons = sliding_window_view(corners, size)[first_corner[alike]]
+            places = sliding_window_view(triangles.reshape(-1), 3 * (size - 2), writeable=True)
+            places[3 * first_triangle[alike]] = _fill_alike(positions, polygons).reshape(len(alike), -1)
     faces = np.repeat(np.arange(len(sizes), dtype=np.uint32), sizes - 2 if len(distinct) > 1 else distinct[0] - 2)
     if distinct[-1] > 4 and not (filled := triangles[:, 0] != _spare(triangles)).all():
         return triangles[filled], faces[filled]
@@ -52,7 +54,7 @@ def _fill_chunk(positions: Floats, polygons: Indices, triangles: Indices, rows: 
     polygons, triangles = polygons[rows], triangles[rows]
     size = polygons.shape[1]
     fan = np.stack([np.zeros(size - 2, int), np.arange(1, size - 1), np.arange(2, size)], axis=1)
-    triangles[:] = polygons[:, fan]
+    triangles[:] = polygons.take(fan, axis=1)
     if size == 3:
         return
     # A fan is right if all its triangles face the way that the polygon does.
@@ -71,10 +73,9 @@ def _fill_chunk(positions: Floats, polygons: Indices, triangles: Indices, rows: 
         ears = [triangulate_float64(outline, ring_end) for outline in _flatten(rays[:, :, folded], normals[:, folded])]
         # Corners that repeat or lie in line may need fewer triangles. With none at all, the fan stays.
         counts = np.array([len(own) for own in ears])
-        polygon = np.repeat(folded, counts)
         triangles[folded[counts > 0]] = _spare(triangles)
-        places = ranges(np.zeros_like(counts), counts)
-        triangles[polygon, places // 3, places % 3] = polygons[polygon, np.concatenate(ears)]
+        corners = polygons.take(np.repeat(folded * size, counts) + np.concatenate(ears))
+        triangles.reshape(-1)[ranges(folded * fan.size, counts)] = corners
 
 
 def _flatten(rays: Floats, normals: Floats) -> Floats:

@@ -72,6 +72,8 @@ class Shape:
 
     @cached_property
     def is_solid(self) -> bool:
+        if "normals" not in self._kept:  # then no triangle was turned over, and these need less welding
+            return is_solid(self._kept["positions"], self._kept["triangles"])
         return is_solid(self.mesh.positions, self.mesh.triangles)
 
     @cached_property

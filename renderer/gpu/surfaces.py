@@ -16,7 +16,7 @@ from renderer.gpu.shot import Shot
 from renderer.gpu.sieve import Sieve
 from renderer.gpu.stage import Draw
 
-SIEVE_FROM = 400_000  # triangles in a mesh
+SIEVE_FROM = 600_000  # triangles in a mesh
 PATCHES_FROM = 200_000  # triangles with one material, in a mesh that is not solid
 _CORNERS = {"triangles": 3, "lines": 2, "points": 1}
 

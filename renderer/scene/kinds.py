@@ -32,6 +32,8 @@ def numbers(value: Any) -> tuple[float, ...]:
     """Return the finite numbers in a number, a sequence or "1,2,3"; () if it holds anything else."""
     if isinstance(value, str):
         value = value.strip("[]() ").replace(",", " ").split()
+    elif isinstance(value, int | float):
+        value = [value]
     try:
         items = value if isinstance(value, tuple | list) else np.ravel(value).tolist()
         found = tuple(map(float, items))

@@ -26,13 +26,12 @@ class View(NamedTuple):
 
     @property
     def clip_from_world(self) -> Array:
-        return self.clip_from_view @ self.view_from_world
+        return self.clip_from_view.dot(self.view_from_world)  # quicker than @ on small matrices
 
     @property
     def world_from_view(self) -> Array:
-        matrix = np.eye(4)
-        matrix[:3, :3] = self.view_from_world[:3, :3].T
-        matrix[:3, 3] = self.eye
+        matrix = self.view_from_world.T.copy()
+        matrix[3, :3], matrix[:3, 3] = 0, self.eye
         return matrix
 
     def depth_span(self, bounds: Bounds) -> tuple[float, float]:
