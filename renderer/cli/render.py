@@ -7,7 +7,6 @@ from renderer.cli.batch import add_batch_options, is_folder, run_batch
 from renderer.cli.options import add_scene_options, scene_from
 from renderer.cli.render_compare import run_compare
 from renderer.cli.sequence import add_sequence_options, is_sequence, run_sequence
-from renderer.gpu.preload import preloading_driver
 from renderer.headless.frame import PASSES, SUFFIXES, pass_for
 
 
@@ -39,10 +38,9 @@ def run(args: argparse.Namespace) -> int:
         args.parser.error(f"-o {output}: the name must end in {', '.join(SUFFIXES)}, or / for a folder{advice}")
     name = pass_for(output.suffix, args.pass_name)
 
-    with preloading_driver():
-        from renderer.headless.offscreen import Offscreen
+    from renderer.headless.offscreen import Offscreen
 
-        scene = scene_from(args, args.inputs)
+    scene = scene_from(args, args.inputs)
     with Offscreen(device=args.device) as offscreen:
         frame = offscreen.render_only(scene, name)
     frame.save(output, name)

@@ -12,6 +12,7 @@ from typing import Any
 import moderngl
 
 from renderer.errors import OpenGLError
+from renderer.gpu.preload import await_driver
 
 HOW_TO_GET_OPENGL = {
     "linux": "install Mesa: `apt install libegl1 libegl-mesa0 libgl1-mesa-dri` on Debian and Ubuntu, "
@@ -124,6 +125,7 @@ def refuse_after_fork() -> None:
 
 def _open(number: int) -> moderngl.Context | str:
     refuse_after_fork()
+    await_driver()
     if number < 0 or (number and sys.platform != "linux"):
         return "there is no such device"
     try:

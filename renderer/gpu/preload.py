@@ -4,20 +4,19 @@ import contextlib
 import ctypes
 import sys
 import threading
-from collections.abc import Iterator
 
 _PLATFORM_DEVICE = 0x313F
 
 
-@contextlib.contextmanager
-def preloading_driver() -> Iterator[None]:
+def preload_driver() -> None:
     """Start EGL on its first device, which is most of the time that a context takes. Errors are left for then."""
-    thread = threading.Thread(target=_initialize if sys.platform == "linux" else None)
-    thread.start()
-    try:
-        yield
-    finally:
-        thread.join()
+    if sys.platform == "linux":
+        _thread.start()
+
+
+def await_driver() -> None:
+    if _thread.is_alive():
+        _thread.join()
 
 
 def _initialize() -> None:
@@ -33,3 +32,6 @@ def _initialize() -> None:
             display_of = ctypes.CFUNCTYPE(pointer, ctypes.c_uint, pointer, pointer)(addresses[1])
             if list_devices(1, ctypes.byref(device), ctypes.byref(count)) and count.value:
                 egl.eglInitialize(pointer(display_of(_PLATFORM_DEVICE, device, None)), None, None)
+
+
+_thread = threading.Thread(target=_initialize)
