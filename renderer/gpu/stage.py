@@ -179,6 +179,7 @@ def _features(shape: Shape, material: Material) -> Macros:
         "HAS_DIFFUSE_ALPHA": _diffuse_has_alpha(material),
         "HAS_VERTEX_COLORS": shape.mesh.colors is not None,
         "HAS_AMBIENT_COLOR": material.ambient is not None,
+        "HAS_SPECULAR_COLOR": any(material.specular),
         "HAS_EMISSIVE_COLOR": any(material.emissive),
         "IS_UNLIT": material.unlit,
     }

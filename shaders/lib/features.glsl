@@ -17,6 +17,7 @@
 #define HAS_BACK_FACES true  // false where they are culled
 #define HAS_VERTEX_COLORS false
 #define HAS_AMBIENT_COLOR false
+#define HAS_SPECULAR_COLOR true
 #define HAS_EMISSIVE_COLOR true
 #define HAS_DIFFUSE_MAP false
 #define HAS_DIFFUSE_ALPHA false

@@ -20,6 +20,7 @@ vec4 read_map(sampler2D map, vec4 place, vec2 uv) {
 // equation, so they are read wherever that is evaluated.
 Material material_at(vec2 uv, vec4 vertex_color) {
     Material m = u_Material;
+    if (!HAS_SPECULAR_COLOR) m.specular = vec3(0.0);
     if (!HAS_EMISSIVE_COLOR) m.emissive = vec3(0.0);
     if (HAS_VERTEX_COLORS) {
         m.diffuse *= vertex_color.rgb;
