@@ -6,6 +6,7 @@ from pathlib import Path
 
 from renderer.bundled import SHADERS
 from renderer.errors import RendererError
+from renderer.formats.atomic import replacing
 
 _FILES = {  # kind: the option that takes each file, and its starter
     "lighting": {"lighting": "lighting.glsl"},
@@ -35,9 +36,8 @@ def run(args: argparse.Namespace) -> int:
         if path.exists() or path.is_symlink():
             raise RendererError(f"{path}: already exists, and was left as it is")
     for option, path in paths.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.write((SHADERS / "starters" / starters[option]).read_bytes())
+        with replacing(path) as scratch:
+            scratch.write_bytes((SHADERS / "starters" / starters[option]).read_bytes())
     options = shlex.join(word for option, path in paths.items() for word in (f"--{option}", str(path)))
     print(f"wrote {', '.join(map(str, paths.values()))}; see it with:\n  renderer {options}")
     return 0
