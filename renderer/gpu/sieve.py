@@ -1,7 +1,7 @@
 """Leaving out the triangles that would get no sample: those that face away, miss the picture or fall between pixels.
 
-A software driver sets up every triangle that it is sent, in one thread. A fragment shader tests them all
-in a tenth of that time. The picture does not change.
+llvmpipe sets up every triangle that it is sent, in one thread. A fragment shader tests them far faster,
+and on every core. The picture does not change.
 """
 
 from typing import Any
@@ -16,6 +16,7 @@ from renderer.gpu.library import Library
 from renderer.scene.placement import Array
 
 _ROW = 4096  # texels
+CAPACITY = _ROW * 16383  # triangles or vertices: llvmpipe's tallest texture, less a row
 
 
 class Sieve:

@@ -13,7 +13,7 @@ from renderer.gpu.patches import Patches
 from renderer.gpu.programs import Program, Slot
 from renderer.gpu.shapes import PRIMITIVES
 from renderer.gpu.shot import Shot
-from renderer.gpu.sieve import Sieve
+from renderer.gpu.sieve import CAPACITY, Sieve
 from renderer.gpu.stage import Draw
 
 SIEVE_FROM = 600_000  # triangles in a mesh
@@ -85,14 +85,17 @@ def check_parameters(shot: Shot) -> None:
 
 def _sieve(shot: Shot, draw: Draw, output: str, plain: bool) -> Sieve | None:
     """Return what picks out the triangles that may show, if that is worth the work. A `plain` one ignores depth."""
-    if output == "probe" or not shot.gpu.is_software:  # the probe counts primitives
+    mesh = draw.shape.mesh
+    if output == "probe" or "llvmpipe" not in shot.gpu.name:  # the probe counts primitives
+        return None
+    if len(mesh.triangles) + len(mesh.positions) > CAPACITY:  # flat shading may add a vertex for each triangle
         return None
     layout = "flat" if draw.shaders.shading == "flat" else "smooth"
     in_patches = not plain and draw.run.size >= PATCHES_FROM and output in ("opaque", "data")
     if in_patches and (patches := draw.shape.patches(draw.run, layout)):
         return patches
     least = SIEVE_FROM // 8 if output == "layer" else SIEVE_FROM  # each layer has fewer triangles left
-    return draw.shape.sieve(layout) if len(draw.shape.mesh.triangles) >= least else None
+    return draw.shape.sieve(layout) if len(mesh.triangles) >= least else None
 
 
 def _render(shot: Shot, draw: Draw, binding: _Binding, output: str) -> None:

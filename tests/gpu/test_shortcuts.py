@@ -70,9 +70,9 @@ def test_hidden_triangles(offscreen, plain, monkeypatch, kind, shading, samples)
             assert (np.abs(fast.depth - slow.depth) > 1e-4).mean() < 0.0005
     with offscreen.shot(scene) as (shot, _):
         draw, layout = shot.stage.draws[1], "flat" if shading == "flat" else "smooth"
-        if shot.gpu.is_software and kind == "whole":
+        if "llvmpipe" in shot.gpu.name and kind == "whole":
             assert 0 < len(draw.shape.sieve(layout).passed) < 0.6 * draw.run.size
-        elif shot.gpu.is_software:
+        elif "llvmpipe" in shot.gpu.name:
             assert draw.shape.patches(draw.run, layout).visible.mean() < 0.9
 
 
@@ -104,6 +104,13 @@ def test_the_sieve_changes_no_pixel(offscreen, monkeypatch, kind, settings):
             frames.append(offscreen.render(scene, "depth"))
         assert frames[0].depth.any() and (frames[0].depth == frames[1].depth).all()
         assert (frames[0].image == frames[1].image).all()
+
+
+def test_the_sieve_keeps_a_triangle_that_passes_behind_the_eye(offscreen, monkeypatch):
+    monkeypatch.setattr(surfaces, "SIEVE_FROM", 1)
+    ramp = r.Mesh([[-1, -1, -1], [1, -1, -1], [0, 5, 1]], [[0, 1, 2]])  # every corner projects below the picture
+    scene = r.Scene(ramp, camera=r.Camera(eye=(0, 0, 0), target=(0, 0, -1)), size=(33, 33))
+    assert offscreen.render(scene, "depth").depth[16, 16] == pytest.approx(2 / 3, rel=1e-3)
 
 
 def test_a_closed_mesh_that_is_partly_inside_out(offscreen, plain):
