@@ -26,7 +26,8 @@ class View(NamedTuple):
 
     @property
     def clip_from_world(self) -> Array:
-        return self.clip_from_view.dot(self.view_from_world)  # quicker than @ on small matrices
+        matrix: Array = self.clip_from_view.dot(self.view_from_world)  # quicker than @ on small matrices
+        return matrix
 
     @property
     def world_from_view(self) -> Array:
