@@ -12,7 +12,6 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from renderer.errors import RendererError, RendererWarning, suggest
-from renderer.gpu.preload import preload_driver
 
 COMMANDS = {
     "view": "open the window; the default, and with no input a bundled scene",
@@ -36,8 +35,6 @@ def command() -> NoReturn:
     """Run as a process of our own, which may be set up for a quick start and end."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its threads spin while idle
     gc.set_threshold(50_000)  # imports make many objects and no garbage
-    if sys.argv[1:2] == ["render"]:
-        preload_driver()
     try:
         sys.exit(main())
     except KeyboardInterrupt:

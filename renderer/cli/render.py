@@ -7,6 +7,7 @@ from renderer.cli.batch import add_batch_options, is_folder, run_batch
 from renderer.cli.options import add_scene_options, scene_from
 from renderer.cli.render_compare import run_compare
 from renderer.cli.sequence import add_sequence_options, is_sequence, run_sequence
+from renderer.gpu.preload import preload_driver
 from renderer.headless.frame import PASSES, SUFFIXES, pass_for
 
 
@@ -27,10 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     output = Path(args.output)
     _refuse_idle_options(args)
+    if is_folder(args) and not is_sequence(args):
+        return run_batch(args)
+    preload_driver()
     if is_sequence(args):
         return run_sequence(args, is_folder(args))
-    if is_folder(args):
-        return run_batch(args)
     if args.compare is not None:
         return run_compare(args)
     if output.suffix.lower() not in SUFFIXES:

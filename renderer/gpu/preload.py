@@ -4,13 +4,16 @@ import contextlib
 import ctypes
 import sys
 import threading
+from importlib import import_module
 
 _PLATFORM_DEVICE = 0x313F
 
 
 def preload_driver() -> None:
     """Start EGL on its first device, which is most of the time that a context takes. Errors are left for then."""
-    if sys.platform == "linux":
+    if sys.platform == "linux" and _thread.ident is None:
+        for name in ("moderngl", "xxhash"):  # compiled, so importing them later would wait for the system's loader
+            import_module(name)
         _thread.start()
 
 
