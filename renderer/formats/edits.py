@@ -33,13 +33,14 @@ def _read_again(mesh: Mesh, assets: Iterable[Path]) -> Mesh | None:
 
 
 def _over_file(obj: Object, file: Mesh | None) -> Object:
-    mesh, stored = obj.mesh, file.materials if file else {}
-    edited = [name for name in mesh.materials if not _same(mesh.materials[name], stored.get(name))]
-    layers = {name: _complete(obj.material_named(name)) for name in edited}
-    # A layer can change a map, but cannot take one away.
-    if not file or stored.keys() != mesh.materials.keys() or any(_lacks_a_map(layers[n], stored[n]) for n in edited):
-        mesh, layers = copy.copy(mesh), {name: _complete(obj.material_named(name)) for name in mesh.materials}
-        mesh.path = None
+    mesh = obj.mesh
+    layers = {name: _complete(obj.material_named(name)) for name in mesh.materials}
+    if file and file.materials.keys() == layers.keys():
+        edited = {name: layers[name] for name, own in mesh.materials.items() if not _same(own, file.materials[name])}
+        if not any(_takes_away(layer, file.materials[name]) for name, layer in edited.items()):
+            return obj.replace(materials=obj.materials | edited)
+    mesh = copy.copy(mesh)
+    mesh.path = None
     return obj.replace(mesh=mesh, materials=obj.materials | layers)
 
 
@@ -47,8 +48,9 @@ def _complete(material: Material) -> Material:
     return Material(**{name: getattr(material, name) for name in Material.declared})
 
 
-def _lacks_a_map(material: Material, other: Material) -> bool:
-    return bool(other.maps().keys() - material.maps().keys())
+def _takes_away(layer: Material, base: Material) -> bool:
+    """A scene file can change a setting of a mesh's material, but has no way to unset one."""
+    return any(getattr(layer, name) is None and value is not None for name, value in vars(base).items())
 
 
 def _same(a: Any, b: Any) -> bool:

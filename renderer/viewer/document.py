@@ -43,6 +43,7 @@ class Document:
         self._waiting: set[Path] = set()  # changed, and not yet read
         self._reading: set[Path] = set()
         self._required = False
+        self._given = state.scene  # by a program, which alone can have made or edited its meshes
         if state.scene.objects:
             self._check(state.scene)
 
@@ -102,7 +103,7 @@ class Document:
         """Write to the scene file that was opened or last saved, or else under a new name in the working folder."""
         from renderer.formats.scene_writer import save_scene, write_scene
 
-        write = write_scene if self.entries else save_scene  # only a program can have edited a mesh
+        write = save_scene if self.state.scene is self._given else write_scene
         path = self.scene_file
         if path and not path.is_relative_to(ASSETS):
             write(scene, path)

@@ -152,6 +152,14 @@ def test_edits_to_a_loaded_mesh_are_saved(offscreen, folder, write, edit, keeps_
     assert np.abs(offscreen.render(saved).image.astype(int) - offscreen.render(scene).image).max() <= 1
 
 
+def test_a_setting_taken_from_a_loaded_material_stays_away(folder, write):
+    write("m.mtl", "newmtl paint\nPr 0.2\n")
+    mesh = r.load(write("m.obj", "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl paint\nf 1 2 3\n"))
+    mesh.materials["paint"].roughness = None
+    r.save_scene(r.Scene(mesh), folder / "scene.toml")
+    assert r.load_scene(folder / "scene.toml").objects[0].material_named("paint").roughness is None
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
