@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from renderer.geometry.indexing import sort_with_order
 from renderer.geometry.vectors import Floats, Indices
 
 _BITS = 10  # of each coordinate, in a Morton code
@@ -21,9 +22,7 @@ class Clusters(NamedTuple):
 def cluster(positions: Floats, triangles: Indices) -> Clusters:
     """Group triangles by the cells of an octree, at the level where a cell holds about a hundred."""
     axes = np.ascontiguousarray(positions.T, np.float32)
-    codes = _morton_codes(axes).take(triangles[:, 0]).astype(np.uint64)
-    packed = np.sort(codes << np.uint64(32) | np.arange(len(codes), dtype=np.uint64))  # faster than argsort
-    order, codes = packed.astype(np.uint32), (packed >> np.uint64(32)).astype(np.uint32)
+    order, codes = sort_with_order(_morton_codes(axes).take(triangles[:, 0]))
     changes = codes[1:] ^ codes[:-1]
     cell = next(1 << bit for bit in range(32) if np.count_nonzero(changes >= 1 << bit) <= len(codes) // _AIM)
     starts = np.union1d(np.flatnonzero(changes >= cell) + 1, np.arange(0, len(codes), 16 * _AIM))

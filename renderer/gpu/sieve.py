@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.gpu import raw
-from renderer.gpu.feeder import Feeder
+from renderer.gpu.feeder import PORTION, Feeder
 from renderer.gpu.library import Library
 from renderer.scene.placement import Array
 
@@ -26,7 +26,7 @@ class Sieve:
         self._verdicts = ctx.framebuffer([ctx.texture(self._tables[0].size, 1)])
         self._question: object = None
         self.passed = np.arange(0)  # the triangles' numbers, in order
-        self.indices = ctx.buffer(reserve=triangles.nbytes, dynamic=True)
+        self.indices = ctx.buffer(reserve=triangles[:PORTION].nbytes, dynamic=True)  # refilled for each portion
 
     def sift(self, library: Library, clip_from_mesh: Array, front: int, peeled: moderngl.Texture | None) -> None:
         """Find the triangles that may show in the current framebuffer. `front` and `peeled` are as in sieve.frag."""

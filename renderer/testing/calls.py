@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from renderer.errors import ShaderError, suggest
 from renderer.glsl.declarations import declarations, demote_outputs
 from renderer.glsl.dialects import RENAMED, to_core
+from renderer.glsl.parameters import uniform_of
 from renderer.glsl.program import PASSES, Shaders, screen_program
 from renderer.glsl.source import Line, Reader, shown, text_of
 from renderer.gpu.call import run_calls
@@ -80,7 +81,7 @@ def _without_main(lines: list[Line]) -> list[Line]:
 def _check_uniforms(uniforms: Mapping[str, Any], lines: list[Line]) -> None:
     declared = {found.name for found in declarations(lines) if found.storage == "uniform"} if uniforms else set()
     for name in uniforms:
-        if re.split(r"[.[]", name)[0] not in declared:
+        if uniform_of(name) not in declared:
             raise ShaderError(f"the file declares no uniform '{name}'{suggest(name, declared)}")
 
 

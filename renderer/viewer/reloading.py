@@ -39,10 +39,10 @@ def reloaded(mesh: Mesh, changed: set[Path], assets: Sequence[Path], progress: P
     """Read a mesh again. Arrays that come out the same are the old ones, which the GPU already has."""
     path = mesh.sources[0]
     fresh = (path not in changed and _with_new_materials(mesh, assets)) or load(path, assets=assets, progress=progress)
-    if not mesh.positions.flags.writeable:
+    if fresh.positions.flags.writeable and not mesh.positions.flags.writeable:
         fresh.freeze()
     for name, array in fresh.arrays().items():
-        if np.array_equal(old := getattr(mesh, name), array):
+        if (old := getattr(mesh, name)) is not array and np.array_equal(old, array):
             vars(fresh)[name] = old
     pixels = {texture.path: texture.pixels for old in mesh.materials.values() for texture in old.maps().values()}
     for texture in (texture for material in fresh.materials.values() for texture in material.maps().values()):
