@@ -14,6 +14,7 @@ from tools import TOOLS
 
 BUILD = HERE.parent.parent / "build" / "benchmark"
 MESHES = ["small", "medium", "scan", "full", "quads", "parts", "rough-scan", "colored", "cad"]
+PEERS = [tool for tool in TOOLS if tool != OURS]
 Row = tuple[str, Callable[[str], Result | None]]
 
 
@@ -25,8 +26,8 @@ def mesh(name: str) -> Path:
     return path
 
 
-def table(title: str, rows: Iterable[Row], tools: Iterable[str] = TOOLS, memory: bool = False) -> None:
-    tools = list(tools)
+def table(title: str, rows: Iterable[Row], tools: Iterable[str] = (), memory: bool = False) -> None:
+    tools = list(tools) or [OURS, *ARGS.against]
     headings = [title, *tools, "speed-up", *["peak MB, ours / leanest"] * memory]
     print(f"\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
     for label, measure in rows:
@@ -40,8 +41,10 @@ def table(title: str, rows: Iterable[Row], tools: Iterable[str] = TOOLS, memory:
             label,
             *(f"{1000 * result.seconds:.{int(result.seconds < 0.1)}f}" if result else "" for result in results),
         ]
-        cells.append(f"**{min(peer.seconds for peer in peers) / ours.seconds:.1f}x**")
-        cells += [f"{ours.peak_mb:.0f} / {min(peer.peak_mb for peer in peers):.0f}"] * memory
+        if peers:
+            cells.append(f"**{min(peer.seconds for peer in peers) / ours.seconds:.1f}x**")
+        if peers and memory:
+            cells.append(f"{ours.peak_mb:.0f} / {min(peer.peak_mb for peer in peers):.0f}")
         print(f"| {' | '.join(cells)} |", flush=True)
 
 
@@ -128,6 +131,7 @@ SECTIONS = {section.__name__: section for section in (load, start, frames, featu
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; by default all")
 parser.add_argument("--only", nargs="+", default=MESHES, metavar="MESH", help=", ".join(MESHES))
+parser.add_argument("--against", nargs="+", default=PEERS, choices=PEERS, help="the peers to draw with; by default all")
 parser.add_argument("--repeat", type=int, default=3, help="runs of each, of which the median counts (default 3)")
 parser.add_argument("--meshes", type=Path, default=BUILD, metavar="FOLDER", help="where the inputs are, or are written")
 parser.add_argument(
@@ -141,7 +145,7 @@ RUN = Runner(ARGS.peers or install_peers(), BUILD / "bytecode")
 subprocess.run(
     [sys.executable, "-c", "import renderer; print('Driver:', renderer.Offscreen().device_name)"], check=True
 )
-for warm_tool in TOOLS:  # fills the bytecode and shader caches
+for warm_tool in (OURS, *ARGS.against):  # fills the bytecode and shader caches
     for warm_samples in (0, 4):
         RUN.pictures(warm_tool, [mesh("small")], warm_samples)
 for name in ARGS.sections or SECTIONS:
