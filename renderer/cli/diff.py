@@ -4,6 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from renderer.formats.overwriting import InputFiles
 from renderer.formats.pictures import PICTURE_SUFFIXES, save_picture
 from renderer.testing.comparison import TOLERANCE, compare, read_picture
 
@@ -23,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
     output = args.output
     if output and output.suffix.lower() not in (*PICTURE_SUFFIXES, ".html"):
         args.parser.error(f"-o {output}: the name must end in one of {', '.join(PICTURE_SUFFIXES)}, .html")
-    if output and output.resolve() in (args.expected.resolve(), args.actual.resolve()):
+    if output and InputFiles([args.expected, args.actual]).replaced_by(output):
         args.parser.error(f"-o {output}: that is one of the pictures being compared")
     pictures = read_picture(args.expected), read_picture(args.actual)
     comparison = compare(*pictures, tolerance=args.tolerance, max_pixels=args.max_pixels, exact=args.exact)

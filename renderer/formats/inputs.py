@@ -7,6 +7,7 @@ from pathlib import Path
 
 from renderer.errors import RendererError, RendererWarning
 from renderer.formats.progress import Progress
+from renderer.formats.sources import note_scene_file
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
 
@@ -39,6 +40,8 @@ def open_inputs(paths: Sequence[Path], assets: Sequence[Path] = (), progress: Pr
     for path in paths:
         if not is_scene_file(path):
             scene.objects.append(Object(load(path, assets=scene.assets, progress=progress)))
+    if files:
+        note_scene_file(scene, files[0])
     if files and not scene.objects:
         warnings.warn(f"{files[0]}: the scene has no objects", RendererWarning, stacklevel=2)
     for obj in scene.objects:

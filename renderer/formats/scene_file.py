@@ -10,6 +10,7 @@ from typing import Any
 
 from renderer.errors import RendererError, SettingError, excerpt
 from renderer.formats.progress import Progress
+from renderer.formats.sources import note_scene_file
 from renderer.formats.text import encoding_of
 from renderer.scene import kinds
 from renderer.scene.mesh import Mesh
@@ -43,6 +44,7 @@ def load_scene(path: str | os.PathLike[str], *, assets: Iterable[Path] = (), pro
     if assets:
         scene.assets = (*scene.assets, *assets)
     _read_textures(scene)
+    note_scene_file(scene, path)
     return scene
 
 

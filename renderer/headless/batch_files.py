@@ -3,7 +3,6 @@
 import itertools
 import math
 import os
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import RendererError
+from renderer.formats.overwriting import folded
 from renderer.formats.pictures import save_picture
 from renderer.geometry.chunks import in_threads
 
@@ -28,17 +28,17 @@ def plan_files(inputs: Inputs, folder: Path, suffix: str, sheet: Path | None = N
         distinct.setdefault(Path(os.path.normpath(path.absolute())), path)
     namesakes = defaultdict(list)
     for whole in sorted(distinct):
-        namesakes[_folded(whole.stem)].append(whole)
+        namesakes[folded(whole.stem)].append(whole)
 
     names: dict[Path, str] = {}
-    taken = {_folded(sheet.name)} if sheet and sheet.parent.resolve() == folder.resolve() else set()
+    taken = {folded(sheet.name)} if sheet and sheet.parent.resolve() == folder.resolve() else set()
     for group in sorted(namesakes.values(), key=len):  # a name that is alone has the first claim to itself
         for whole, stem in zip(group, _told_apart(group), strict=True):
             stem = os.fsencode(stem)[-_MAX_STEM:].decode(errors="ignore")
             name, number = stem + suffix, 1
-            while _folded(name) in taken:
+            while folded(name) in taken:
                 name = f"{stem}-{(number := number + 1)}{suffix}"
-            taken.add(_folded(name))
+            taken.add(folded(name))
             names[whole] = name
     return {path: folder / names[whole] for whole, path in distinct.items()}
 
@@ -84,8 +84,3 @@ def _told_apart(group: list[Path]) -> list[str]:
     mixed = len({whole.suffix for whole in group}) > 1
     ways = ([*whole.parent.parts[shared:], whole.name if mixed else whole.stem] for whole in group)
     return ["-".join(way) for way in ways]
-
-
-def _folded(name: str) -> str:
-    """Return a name as the file systems of macOS and Windows compare it."""
-    return unicodedata.normalize("NFC", name).casefold()

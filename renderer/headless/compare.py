@@ -25,7 +25,9 @@ def compare(scene: Source, variants: Names = "shadings", *, offscreen: Offscreen
     scenes = [variant.of(base) for variant in chosen]
     check_declared(base.parameters, scenes)
     with given_or_new(offscreen) as renderer:
-        return Frame(image=sheet_of([renderer.render(with_declared_parameters(each)).image for each in scenes], chosen))
+        frames = [renderer.render(with_declared_parameters(each)) for each in scenes]
+    sources = [source for frame in frames for source in frame.sources]
+    return Frame(sources, image=sheet_of([frame.image for frame in frames], chosen))
 
 
 def sheet_of(images: Sequence[NDArray[np.uint8]], variants: Sequence[Variant]) -> NDArray[np.uint8]:

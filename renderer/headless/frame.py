@@ -2,6 +2,7 @@
 
 import io
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import RendererError, SettingError
+from renderer.formats.overwriting import InputFiles
 from renderer.formats.pictures import PICTURE_SUFFIXES, encode_picture, save_array, save_picture
 from renderer.scene.color import srgb_from_linear
 
@@ -26,13 +28,17 @@ def pass_for(suffix: str, name: str = "color") -> str:
 class Frame:
     """Arrays of height x width, top row first. The background is 0 in `depth`, `normal` and `id`."""
 
+    __slots__ = ("__dict__", "__weakref__", "sources")  # so that `vars(frame)` holds the arrays alone
+
+    sources: set[Path]  # the files that it was drawn from
     image: NDArray[np.uint8]  # sRGB with straight alpha
     linear: NDArray[np.float32]  # RGBA, unclamped
     depth: NDArray[np.float32]  # distance along the view axis
     normal: NDArray[np.float32]  # unit vectors in world space, turned to the viewer
     id: NDArray[np.int32]  # the object's place in `scene.objects`, from 1
 
-    def __init__(self, **arrays: NDArray[Any]) -> None:
+    def __init__(self, sources: Iterable[Path] = (), /, **arrays: NDArray[Any]) -> None:
+        self.sources = set(sources)
         vars(self).update(arrays)
 
     def __getattr__(self, name: str) -> Any:
@@ -63,8 +69,12 @@ class Frame:
         return np.asarray(shown * 255 + 0.5).astype(np.uint8)
 
     def save(self, path: str | os.PathLike[str], name: str | None = None) -> None:
-        """Write the picture, or the pass that is named, as PNG, JPEG or WebP; or a pass's numbers as `.npy`."""
+        """Write the picture, or the pass that is named, as PNG, JPEG or WebP; or a pass's numbers as `.npy`.
+
+        A file that the frame was drawn from is never replaced.
+        """
         path = Path(path)
+        InputFiles(self.sources).check(path)
         if path.suffix.lower() == ".npy":
             save_array(self._numbers(name), path)
         else:

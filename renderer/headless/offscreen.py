@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from renderer.errors import RendererError
 from renderer.formats.inputs import Source, as_scene
+from renderer.formats.sources import files_of
 from renderer.gpu.canvas import Canvas
 from renderer.gpu.context import made_current, refuse_after_fork, standalone_context
 from renderer.gpu.device import Gpu
@@ -40,6 +41,7 @@ class Offscreen:
     ) -> None:
         self.size: tuple[int, int] | None = None if size is None else Scene.parse("size", size)
         self.samples: int | None = Scene.parse("samples", samples)
+        self.multisampling = multisampling
         self._lock, self._owner = threading.RLock(), os.getpid()
         ctx = standalone_context(device)
         with made_current(ctx):
@@ -66,11 +68,12 @@ class Offscreen:
                 arrays["linear"] = read_picture(shot, canvas, linear=True, moments=moments)
             if names - {"linear"}:
                 arrays |= read_data(shot, canvas, names - {"linear"})
-        return Frame(**arrays)
+            sources = files_of(shot.scene) | self._gpu.library.files()
+        return Frame(sources, **arrays)
 
     def render_only(self, scene: Source, name: str, moments: Moments | None = None) -> Frame:
         """Draw the "image" or one pass, and nothing else."""
-        return self.render(scene, [name] * (name != "image"), image=name == "image", moments=moments)
+        return self.render(scene, [] if name == "image" else [name], image=name == "image", moments=moments)
 
     @contextlib.contextmanager
     def shot(self, source: Source) -> Iterator[tuple[Shot, Canvas]]:

@@ -43,9 +43,10 @@ class AssertRender:
         `name` tells a test's pictures apart; without it they are numbered. `settings` replace the scene's.
         """
         __tracebackhide__ = True
-        actual, config = self._picture(source, settings), self._request.config
+        frame, config = self._frame(source, settings), self._request.config
+        actual = frame.picture()
         self._unnamed += name is None
-        label = f".{name}" if name is not None else f"-{self._unnamed}" * (self._unnamed > 1)
+        label = f".{name}" if name is not None else f"-{self._unnamed}" if self._unnamed > 1 else ""
         reference = self._reference(label)
         # A name that comes twice is written once, and then compared.
         update = config.getoption("update_renders") and reference not in self._checked
@@ -65,7 +66,7 @@ class AssertRender:
         if comparison:
             return
         if update:
-            save_picture(actual, reference)
+            frame.save(reference)
             return
         if comparison is None:
             save_picture(actual, picture_path(stem, "actual"))
@@ -77,17 +78,17 @@ class AssertRender:
             "If that is right, make it the reference with `pytest --update-renders`."
         )
 
-    def _picture(self, source: Source | Frame | Picture, settings: dict[str, Any]) -> Picture:
+    def _frame(self, source: Source | Frame | Picture, settings: dict[str, Any]) -> Frame:
         if isinstance(source, Frame | np.ndarray):
             if settings:
                 raise TypeError(f"{', '.join(settings)} cannot change a picture that is already drawn")
-            return source.picture() if isinstance(source, Frame) else as_picture(source)
+            return source if isinstance(source, Frame) else Frame(image=as_picture(source))
         folder = self._request.path.parent
         for key in settings.keys() & {"vert", "frag", "geom", "lighting"}:
             settings[key] = _beside(folder, settings[key])
         scene = as_scene(_beside(folder, source))
         offscreen: Offscreen = self._request.getfixturevalue("render_offscreen")
-        return offscreen.render(scene.replace(**{"size": vars(scene).get("size", SIZE)} | settings)).image
+        return offscreen.render(scene.replace(**{"size": vars(scene).get("size", SIZE)} | settings))
 
     def _reference(self, label: str) -> Path:
         node, module = self._request.node, self._request.path

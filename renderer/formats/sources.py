@@ -1,0 +1,56 @@
+"""The files that a scene is made from."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from renderer.scene.kinds import File
+from renderer.scene.material import Material, Texture
+from renderer.scene.scene import Scene
+
+_scene_files: WeakKeyDictionary[object, Path] = WeakKeyDictionary()  # by scene, and by mesh
+
+
+def note_scene_file(scene: Scene, path: Path) -> None:
+    """Remember the file that a scene was read from. A copy of the scene is known by its meshes."""
+    for owner in (scene, *(obj.mesh for obj in scene.objects)):
+        _scene_files[owner] = path.absolute()
+
+
+def files_of(scene: Scene) -> set[Path]:
+    """Return a scene's own file and those of its meshes, materials and pictures, but not of its shaders.
+
+    Files that were looked for in vain are among them. This runs for every frame, so it opens none.
+    """
+    files: set[Path] = set()
+    meshes = {obj.mesh for obj in scene.objects}
+    materials: list[Material] = []
+    values = list(scene.parameters.values())
+    for mesh in meshes:
+        files.update(mesh.sources)
+        materials += mesh.materials.values()
+    for obj in scene.objects:
+        materials += obj.materials.values()
+        values += obj.parameters.values()
+        if obj.material:
+            materials.append(obj.material)
+    for material in materials:
+        values += material.maps().values()
+        values += material.extras.values()
+    files.update(_pictures_among(values))
+    files.update(_scene_files[owner] for owner in (scene, *meshes) if owner in _scene_files)
+    return files
+
+
+def _pictures_among(values: Iterable[Any]) -> Iterator[Path]:
+    for value in values:
+        if isinstance(value, Texture):
+            if value.path:
+                yield value.path
+        elif isinstance(value, Path) and value.is_absolute():
+            yield value
+        # A text may as well be a number or a colour's name.
+        elif isinstance(value, str | os.PathLike) and os.path.isfile(os.path.expanduser(value)):  # noqa: PTH111, PTH113
+            yield File().parse(value)
