@@ -1,10 +1,23 @@
 """What the product raises. Each message is written for the person who can fix the cause."""
 
+import re
 from collections.abc import Iterable
+
+# Control characters, what breaks or reorders a line, and the bytes of a file's name that are not text.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class RendererError(Exception):
-    """Bad input or a missing capability. The command line prints it without a traceback."""
+    """Bad input or a missing capability. The command line prints it without a traceback.
+
+    Each argument is a line of the message, and is made printable: it may quote any name from any file.
+    """
+
+    def __init__(self, *lines: str) -> None:
+        super().__init__(*map(printable, lines))
+
+    def __str__(self) -> str:
+        return "\n".join(self.args)
 
 
 class SettingError(RendererError, ValueError):
@@ -21,6 +34,14 @@ class OpenGLError(RendererError):
 
 class RendererWarning(UserWarning):
     """Something was missing or ignored, and the picture was made without it."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(message))
+
+
+def printable(text: object) -> str:
+    """Return text as one line with nothing that a terminal would obey. Such a character is written as in Python."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
 def excerpt(line: str) -> str:

@@ -27,10 +27,11 @@ def run(args: argparse.Namespace) -> int:
         for first, files in _programs(args.shaders):
             scene = Scene(include=args.include, defines=dict(args.define), **files)
             try:
-                if not files:
+                if files:
+                    for shading in SHADINGS if "lighting" in files else ["phong"]:
+                        check_shaders(gpu, scene.replace(shading=shading))
+                else:
                     check_include(gpu, scene, first.absolute())
-                for shading in SHADINGS if "lighting" in files else ["phong"] * bool(files):
-                    check_shaders(gpu, scene.replace(shading=shading))
                 print(f"{' + '.join(map(shown, files.values() or [first]))}: ok")
             except ShaderError as error:
                 print(error, file=sys.stderr)

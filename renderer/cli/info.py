@@ -6,7 +6,7 @@ import os
 import warnings
 from typing import TYPE_CHECKING, Any
 
-from renderer.errors import RendererWarning
+from renderer.errors import RendererWarning, printable
 
 if TYPE_CHECKING:
     from renderer.scene.mesh import Mesh
@@ -74,8 +74,8 @@ def describe(mesh: "Mesh") -> dict[str, Any]:
         **faults,
         "problems": [
             *mesh.problems,
-            *["the normals do not fit the surface, so new ones are made"] * scrambled,
-            *(f"{n:,} {_FAULTS[key].format(s='s' * (n > 1))}" for key, n in faults.items() if n),
+            *(["the normals do not fit the surface, so new ones are made"] if scrambled else []),
+            *(f"{n:,} {_FAULTS[key].format(s='s' if n > 1 else '')}" for key, n in faults.items() if n),
         ],
     }
 
@@ -96,5 +96,7 @@ def _as_text(facts: dict[str, Any]) -> str:
     for key, names in {**facts, "textures": dict.fromkeys(textures)}.items():
         if key in ("attributes", "objects", "groups", "materials", "textures") and names:
             rows[key] = listing([name or '""' for name in names], _MOST_LISTED)
-    rows["problems"] = f"\n{'':14}".join(facts["problems"]) or "none"
-    return "\n".join([facts["path"], *(f"  {label:12}{text}" for label, text in rows.items())])
+    rows["problems"], *more_problems = facts["problems"] or ["none"]
+    lines = [facts["path"], *(f"  {label:12}{text}" for label, text in rows.items())]
+    lines += [f"{'':14}{problem}" for problem in more_problems]
+    return "\n".join(map(printable, lines))

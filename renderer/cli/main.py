@@ -11,7 +11,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-from renderer.errors import RendererError, RendererWarning, suggest
+from renderer.cli.operands import join_negative_values, split_at_dashes
+from renderer.errors import RendererError, RendererWarning, printable, suggest
 
 COMMANDS = {
     "view": "open the window; the default, and with no input a bundled scene",
@@ -28,13 +29,14 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         if unknown := re.match(r"unrecognized arguments: (--[\w-]+)", message):
             message = f"unknown option {unknown[1]}{suggest(unknown[1], self._option_string_actions)}"
-        self.exit(2, f"{self.prog}: {message}\n")
+        self.exit(2, f"{self.prog}: {printable(message)}\n")
 
 
 def command() -> NoReturn:
     """Run as a process of our own, which may be set up for a quick start and end."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its threads spin while idle
     gc.set_threshold(50_000)  # imports make many objects and no garbage
+    sys.excepthook = _show_traceback  # a library's error may quote a file too
     try:
         sys.exit(main())
     except KeyboardInterrupt:
@@ -46,7 +48,8 @@ def command() -> NoReturn:
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a model's names may not fit the terminal's code page
-    words = _join_negative_values(sys.argv[1:] if argv is None else argv)
+    words, files = split_at_dashes(sys.argv[1:] if argv is None else argv)
+    words = join_negative_values(words)
     if words[:1] in (["-h"], ["--help"], ["help"], ["--version"]):
         print(_version() if words[0] == "--version" else _overview())
         return 0
@@ -59,7 +62,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = Parser(prog=f"renderer {name}", description=COMMANDS[name], allow_abbrev=False)
     module.add_arguments(parser)
     parser.add_argument("--verbose", action="store_true", help="show a traceback on an error")
-    args = parser.parse_intermixed_args(words, argparse.Namespace(parser=parser))
+    # A flag between the two keeps the last option from taking a file as its value.
+    args = parser.parse_intermixed_args([*words, "--verbose", *files], argparse.Namespace(parser=parser))
     args.verbose = verbose
 
     with warnings.catch_warnings():
@@ -73,23 +77,25 @@ def main(argv: Sequence[str] | None = None) -> int:
         except Exception as error:
             if verbose:
                 raise
-            known = isinstance(error, RendererError | OSError)
-            print(error if known else f"renderer: {error!r}; --verbose shows where", file=sys.stderr)
+            print(_explain(error), file=sys.stderr)
             return 1
 
 
-def _join_negative_values(words: Sequence[str]) -> list[str]:
-    """Write `--eye -1,2,3` as `--eye=-1,2,3`, since argparse would take the value for an option."""
-    joined: list[str] = []
-    for word in words:
-        if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-\.?\d", word):
-            word = f"{joined.pop()}={word}"
-        joined.append(word)
-    return joined
+def _explain(error: Exception) -> str:
+    if isinstance(error, RendererError):
+        return str(error)
+    return printable(error if isinstance(error, OSError) else f"renderer: {error!r}; --verbose shows where")
+
+
+def _show_traceback(_: object, error: BaseException, __: object) -> None:
+    import traceback
+
+    lines = "".join(traceback.format_exception(error)).rstrip().split("\n")
+    print(*map(printable, lines), sep="\n", file=sys.stderr)
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    print(f"warning: {message}", file=sys.stderr)
+    print(f"warning: {printable(message)}", file=sys.stderr)
 
 
 def _overview() -> str:

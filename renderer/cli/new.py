@@ -5,7 +5,8 @@ import shlex
 from pathlib import Path
 
 from renderer.bundled import SHADERS
-from renderer.errors import RendererError
+from renderer.cli.operands import as_operand
+from renderer.errors import RendererError, printable
 from renderer.formats.atomic import replacing
 
 _FILES = {  # kind: the option that takes each file, and its starter
@@ -38,6 +39,6 @@ def run(args: argparse.Namespace) -> int:
     for option, path in paths.items():
         with replacing(path) as scratch:
             scratch.write_bytes((SHADERS / "starters" / starters[option]).read_bytes())
-    options = shlex.join(word for option, path in paths.items() for word in (f"--{option}", str(path)))
-    print(f"wrote {', '.join(map(str, paths.values()))}; see it with:\n  renderer {options}")
+    options = shlex.join(word for option, path in paths.items() for word in (f"--{option}", as_operand(path)))
+    print(f"wrote {', '.join(map(printable, paths.values()))}; see it with:\n  renderer {printable(options)}")
     return 0

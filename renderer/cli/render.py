@@ -36,7 +36,8 @@ def run(args: argparse.Namespace) -> int:
     if args.compare is not None:
         return run_compare(args)
     if output.suffix.lower() not in SUFFIXES:
-        advice = "; a .gif or .mp4 needs --turntable or --time-range" * (output.suffix.lower() in (".gif", ".mp4"))
+        animated = output.suffix.lower() in (".gif", ".mp4")
+        advice = "; a .gif or .mp4 needs --turntable or --time-range" if animated else ""
         args.parser.error(f"-o {output}: the name must end in {', '.join(SUFFIXES)}, or / for a folder{advice}")
     name = pass_for(output.suffix, args.pass_name)
 

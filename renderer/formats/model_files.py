@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from renderer.errors import printable
 from renderer.formats.names import spellings
 
 _TEXTURE_FOLDERS = ("textures", "texture", "tex", "maps", "images", "materials")
@@ -63,7 +64,7 @@ class ModelFiles:
         return problem
 
     def report(self, problem: str) -> None:
-        self.problems[problem] = None
+        self.problems[printable(problem)] = None
 
     def report_unknown(self, path: Path, statements: Counter[str]) -> None:
         """Note, in one line, the statements of a file that were ignored."""
@@ -116,7 +117,8 @@ class ModelFiles:
 
 def listing(items: list[str], most: int = 6) -> str:
     """Return "a, b, c and 4 more"."""
-    return ", ".join(items[:most]) + f" and {len(items) - most} more" * (len(items) > most)
+    listed = ", ".join(items[:most])
+    return f"{listed} and {len(items) - most} more" if len(items) > most else listed
 
 
 def _as_written(name: str, folder: Path) -> Path:

@@ -6,6 +6,8 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from renderer.errors import printable
+
 Item = TypeVar("Item")
 Progress = Callable[[float], None]  # takes the fraction done, from 0 to 1
 
@@ -29,7 +31,7 @@ def terminal_bar(label: str) -> Iterator[Progress]:
             return
         from tqdm import tqdm
 
-        with tqdm(desc=label, total=1, initial=reported[-1], leave=False, bar_format="{l_bar}{bar}|") as bar:
+        with tqdm(desc=printable(label), total=1, initial=reported[-1], leave=False, bar_format="{l_bar}{bar}|") as bar:
             while not finished.wait(_REDRAW_SECONDS):
                 bar.update(reported[-1] - bar.n)
 

@@ -135,7 +135,7 @@ def _syntax_error(message: str, text: str, path: Path) -> RendererError:
         return RendererError(f"{path}: not TOML: {message}")
     line = text.split("\n")[int(place[1]) - 1].strip()
     advice = "".join(f"; {words}" for sign, words in _ADVICE.items() if re.search(sign, line))
-    return RendererError(f"{path}:{place[1]}: {message[: place.start()]}{advice}\n    {excerpt(line)}")
+    return RendererError(f"{path}:{place[1]}: {message[: place.start()]}{advice}", f"    {excerpt(line)}")
 
 
 def _line_of(message: str, text: str, object_index: int | None) -> str:

@@ -26,8 +26,9 @@ def compile_error(log: str, lines: Sequence[Line]) -> ShaderError:
                 _blame(lines, int(match["line"])), match["message"].strip().removeprefix("#error").strip()
             )
     if not errors:
-        return ShaderError(f"{shown(_blame(lines, len(lines)).path)}: {log.strip()}")
-    return ShaderError("\n".join(str(line.error(message)) for line, message in list(errors.items())[:_MAX_ERRORS]))
+        return ShaderError(*f"{shown(_blame(lines, len(lines)).path)}: {log.strip()}".splitlines())
+    first = [line.error(message) for line, message in list(errors.items())[:_MAX_ERRORS]]
+    return ShaderError(*(text for error in first for text in error.args))
 
 
 def link_error(log: str, lines: Sequence[Line]) -> ShaderError:

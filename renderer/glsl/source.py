@@ -1,5 +1,6 @@
 """Reading GLSL files into lines that remember where they came from, with `#include` resolved."""
 
+import contextlib
 import functools
 import os
 import re
@@ -8,11 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from renderer.bundled import SHADERS
-from renderer.errors import ShaderError, excerpt
+from renderer.errors import ShaderError, excerpt, printable
 from renderer.formats.text import encoding_of
 
 MAX_BYTES = 4 << 20  # of one file
 MAX_LINES = 200_000  # of one stage, with its includes
+MAX_DEPTH = 200  # of includes within includes, as in GCC
 
 _COMMENT = re.compile(r'"[^"\n]*"|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*?)\s*$")
@@ -36,7 +38,7 @@ class Line(NamedTuple):
         return self.path is not None and not is_stock(self.path)
 
     def error(self, message: str) -> ShaderError:
-        return ShaderError(f"{shown(self.path)}:{self.number}: {message}\n    {excerpt(self.written)}")
+        return ShaderError(f"{shown(self.path)}:{self.number}: {message}", f"    {excerpt(self.written)}")
 
 
 @functools.lru_cache(1024)
@@ -46,7 +48,9 @@ def is_stock(path: Path) -> bool:
 
 def shown(path: Path | None) -> str:
     """Return a path as messages give it: short if it is under the working folder."""
-    return str(path.relative_to(Path.cwd()) if path and path.is_relative_to(Path.cwd()) else path)
+    with contextlib.suppress(ValueError, OSError):  # it is elsewhere, or the working folder is gone
+        path = path and path.relative_to(Path.cwd())
+    return printable(path)
 
 
 def text_of(lines: Sequence[Line]) -> str:
@@ -103,6 +107,8 @@ class Reader:
             raise line.error("include cycle: " + " -> ".join(map(shown, [*chain, path])))
         if path in done:
             return []
+        if len(chain) > MAX_DEPTH:
+            raise line.error(f"includes nest deeper than the limit of {MAX_DEPTH}")
         if not conditional:
             done.add(path)
         guard = "RENDERER_INCLUDED_" + _digest(path)

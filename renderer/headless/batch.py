@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from renderer.cores import CORES
-from renderer.errors import RendererError, SettingError
+from renderer.errors import RendererError, SettingError, printable
 from renderer.formats.atomic import replacing
 from renderer.formats.progress import counted
 from renderer.headless.batch_files import Inputs, plan_files, save_contact_sheet
@@ -130,6 +130,6 @@ def _is_newer(target: Path, source: Path) -> bool:
 
 
 def _explain(path: Path, error: BaseException) -> str:
-    message = str(error) if isinstance(error, RendererError) else repr(error)
-    rest = message.removeprefix(f"{path.absolute()}:")  # the worker was given the whole path
-    return f"{path}: {message}" if rest == message else f"{path}:{rest}"
+    message = str(error) if isinstance(error, RendererError) else printable(repr(error))
+    rest = message.removeprefix(f"{printable(path.absolute())}:")  # the worker was given the whole path
+    return f"{printable(path)}: {message}" if rest == message else f"{printable(path)}:{rest}"

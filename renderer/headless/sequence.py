@@ -22,7 +22,8 @@ from renderer.scene.scene import Scene
 
 FPS = 30.0
 MAX_FRAMES = 1_000_000
-_NUMBER = re.compile(r"#+|%(\d{0,2})d")
+# Where a frame's number goes. A short mark that runs on into more text is text: "spin #2", "C# demo", "100%done".
+_NUMBER = re.compile(r"##+|%0\d?d|(?:#|%\d{0,2}d)(?![^\W_]|\s)")
 
 
 @dataclass(frozen=True)
@@ -116,5 +117,5 @@ class Animation:
         if not (marks := list(_NUMBER.finditer(path.stem))):
             return path.with_stem(f"{path.stem}_{number:0{max(4, len(str(self.frames - 1)))}}")
         mark = marks[-1]
-        digits = len(mark[0]) if mark[1] is None else int(mark[1] or 1)
+        digits = len(mark[0]) if "#" in mark[0] else int(mark[0][1:-1] or 1)
         return path.with_stem(f"{path.stem[: mark.start()]}{number:0{digits}}{path.stem[mark.end() :]}")

@@ -99,7 +99,7 @@ def _choose(path: Path, text: str, function: str, arguments: Sequence[Any]) -> t
         known = (str(signature) if "(" in function else signature.name for signature in every)
         raise ShaderError(f"{shown(path)}: it defines no function '{function}'{suggest(function, known)}")
     if not fitting:
-        raise ShaderError("\n".join(complaints))
+        raise ShaderError(*complaints)
     return max(fitting, key=lambda fit: sum(_likeness(block, values) for _, block, values in fit[1]))
 
 
@@ -152,7 +152,7 @@ def _packed(inputs: list[Input]) -> NDArray[np.uint32]:
     """Return a row of 32-bit words for each call."""
     calls = _calls(inputs)
     count = math.prod(calls)
-    columns = [np.zeros((count, 1), np.uint32)] * (not inputs)
+    columns = [] if inputs else [np.zeros((count, 1), np.uint32)]
     for _, block, values in inputs:
         words = values.astype(block.dtype)
         words = words.astype(np.uint32) if block.dtype == "?" else words.view(np.uint32)

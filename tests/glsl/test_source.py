@@ -109,3 +109,11 @@ def test_an_error_in_a_lighting_file(run, shading):
     lighting = "\nReflection reflection(vec3 N, vec3 L, vec3 V, Material m) {\n  return oops;\n}"
     with pytest.raises(r.ShaderError, match=r"^mine.glsl:3: "):
         run({"mine.glsl": lighting}, lighting="mine.glsl", shading=shading)
+
+
+def test_includes_nest_up_to_a_limit(run):
+    files = {f"{depth}.glsl": f'#include "{depth - 1}.glsl"' for depth in range(2, 2001)}
+    files["1.glsl"] = "#define VALUE 0.5"
+    assert run(files | {"a.frag": HEAD + '#include "200.glsl"\n' + MAIN}) == pytest.approx(0.5)
+    with pytest.raises(r.ShaderError, match=r"^1801.glsl:1: includes nest deeper than the limit of 200"):
+        run({"a.frag": HEAD + '#include "2000.glsl"\n' + MAIN})

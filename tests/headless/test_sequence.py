@@ -56,6 +56,8 @@ def test_numbered_frames_are_the_stills_from_each_side_and_the_mesh_is_read_once
     [
         (["-o", "a##b.png"], "a02b.png"),
         (["-o", "50%_%03d.webp"], "50%_002.webp"),
+        (["-o", "take #1 #.webp"], "take #1 2.webp"),
+        (["-o", "%d_left.webp"], "2_left.webp"),
         (["-o", "new/"], "new/frame_0002.png"),
         (["-o", "new", "--format", "npy", "--pass", "depth"], "new/frame_0002.npy"),
     ],
@@ -64,6 +66,14 @@ def test_names(cli, clock, words, last):
     assert cli(*clock, "--time-range", "0,0.1", *words)[0] == 0
     assert max(Path().rglob(f"*{Path(last).suffix}")) == Path(last)
     assert len(list(Path().rglob(f"*{Path(last).suffix}"))) == 3
+
+
+@pytest.mark.parametrize("stem", ["spin #2", "#1", "C# demo", "100%done", "my%20dog"])
+def test_a_mark_that_runs_on_into_text_is_text(cli, clock, stem):
+    for suffix in ("webp", "png"):
+        assert cli(*clock, "--time-range", "0,1", "--fps", 2, "-o", f"out/{stem}.{suffix}")[0] == 0
+    assert {path.name for path in Path("out").iterdir()} == {f"{stem}.webp", f"{stem}_0000.png", f"{stem}_0001.png"}
+    assert len(played(f"out/{stem}.webp")[0]) == 2
 
 
 def test_resuming_draws_only_the_missing_frames(cli, clock):
