@@ -2,8 +2,6 @@
 
 import contextlib
 import time
-from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import glfw
@@ -12,14 +10,12 @@ from renderer.errors import RendererError
 from renderer.gpu.context import window_context
 from renderer.gpu.device import Gpu
 from renderer.gpu.present import Screen
-from renderer.scene.placement import Bounds
 from renderer.viewer import navigation
 from renderer.viewer.document import Document
 from renderer.viewer.events import Events
-from renderer.viewer.inspector import Inspector
 from renderer.viewer.layout import PANEL_COLOR, PANEL_WIDTH, Layout
 from renderer.viewer.painter import Painter
-from renderer.viewer.state import State
+from renderer.viewer.viewport import Viewport
 from renderer.viewer.watcher import Watcher
 from renderer.viewer.window import Window
 from renderer.viewer.words import printable
@@ -36,20 +32,17 @@ _SPIN = 25  # degrees a second
 
 class Viewer:
     def __init__(self, window: Window, document: Document, has_ui: bool) -> None:
-        self.window, self.has_ui = window, has_ui
-        self.document: Document = document
-        self.state: State = document.state
-        self.state.panel = has_ui
+        self.window, self.document, self.state = window, document, document.state
+        self.state.has_ui = self.state.panel = has_ui
         self.painter = Painter(Screen(Gpu(window_context(glfw.get_proc_address))))  # type: ignore[arg-type]
-        self.inspector, self.events, self._watcher = Inspector(self.painter), Events(self), Watcher(window.wake)
+        self._watcher = Watcher(window.wake)
+        self.viewport = Viewport(self.state, window, self.painter, self._watcher)
+        self.inspector = self.viewport.inspector
+        self.events = Events(self.viewport, document)
         self.ui: Interface | None = None  # made after the first picture, since ImGui takes a while to import
-        self.shader_folder: Path | None = None
-        self._bounds = Bounds.around([])
-        self._painted: tuple[object, ...] = ()  # the scene and the layout's sizes, as last drawn
-        self._needs_showing, self._title = True, ""
-        self._read_at = 0.0  # when the shaders' files were last looked at
-        self._ticked = self._moved = time.monotonic()
-        document.wake, document.hold_camera = window.wake, self.hold_camera
+        self._title = ""
+        self._ticked = time.monotonic()
+        document.wake, document.hold_camera = window.wake, self.viewport.hold_camera
         self._sized = not document.load  # a slow scene file may yet ask for a size
         self._size_window()
 
@@ -68,21 +61,20 @@ class Viewer:
         if self.window.size == (0, 0) or not self.is_open:
             return
         self._animate()
-        layout = self.layout()
-        if self._is_stale(layout):
-            layout = self.up_to_date()
+        layout = self.viewport.layout()
+        if self.viewport.is_stale(layout):
+            layout = self.viewport.up_to_date()
         elif not self.painter.is_exact and self._until_still() <= 0:
-            with self._drawing():
-                self.painter.gpu.start_frame()
-                self.painter.refine()
+            self.viewport.refine()
         if self.inspector.is_stale and self.painter.is_exact:
             with contextlib.suppress(RendererError):  # drawing has reported it
                 self.inspector.update(layout)
         if self.state.notice and time.monotonic() > self.state.notice.until:
-            self.state.notice, self._needs_showing = None, True
-        if self._needs_showing or (self.ui and (self.ui.frames_owed or self.document.load)):
+            self.state.notice = None
+            self.state.redraw()
+        if self.state.needs_showing or (self.ui and (self.ui.frames_owed or self.document.load)):
             self._show(layout)
-        shaders = dict.fromkeys(self.painter.files, self._read_at)
+        shaders = dict.fromkeys(self.painter.files, self.viewport.read_at)
         self._watcher.watch(dict.fromkeys(self.document.files, self.document.read_at) | shaders)
 
     def close(self) -> None:
@@ -90,69 +82,14 @@ class Viewer:
         if self.ui:
             self.ui.close()
 
-    def redraw(self) -> None:
-        """Show the window again, with the pictures that it has."""
-        self._needs_showing = True
-
-    def layout(self) -> Layout:
-        return Layout(self.state, self.window.size, self.window.scale, self._bounds)
-
-    def up_to_date(self) -> Layout:
-        """Draw the scene if it has changed, and return the layout that it was drawn in."""
-        state, layout = self.state, self.layout()
-        if not self._is_stale(layout):
-            return layout
-        if not self._painted or self._painted[0] is not state.scene:
-            self.inspector.probe, state.composed_for = None, self.has_ui * state.scene.size[0] / state.scene.size[1]
-        state.composed_for *= state.scene.camera.eye is not None
-        resized = not state.stale
-        moving, state.stale, self._read_at = state.moving or resized, False, time.time()
-        with self._drawing():
-            self._bounds = self.painter.gpu.stages.of(state.scene).bounds
-            layout = self.layout()
-            self.painter.begin(layout.scenes(), moving)
-        self._painted, self.inspector.is_stale = (state.scene, layout.size, len(layout.corners)), True
-        self._moved = time.monotonic() if moving else 0
-        return layout
-
-    def hold_camera(self) -> None:
-        """Keep the camera where it is, though what it was framing may now change."""
-        camera = self.state.scene.camera
-        if camera.eye is None or camera.target is None:
-            with contextlib.suppress(RendererError):
-                view = self.layout().view()
-                navigation.place(camera, view.eye, view.target)
-
-    @contextlib.contextmanager
-    def complaining(self) -> Iterator[None]:
-        """Show a failure in the window, which stays open."""
-        try:
-            yield
-        except RendererError as error:
-            self.state.complain(error)
-            self.redraw()
-
-    @contextlib.contextmanager
-    def _drawing(self) -> Iterator[None]:
-        failure = []
-        try:
-            yield
-        except RendererError as error:
-            failure = [str(error)]
-        if not (self.painter.errors and self._watcher.is_saving(self.painter.files)):  # or it read half a file
-            self.state.set_error("draw", "\n".join([*self.painter.errors, *failure]))
-        self.redraw()
-
     def _size_window(self) -> None:
         """A scene's own size is the picture's, in pixels. The default is the whole window's, at the screen's scale."""
         (width, height), scale = self.state.scene.size, self.window.scale
         if "size" in vars(self.state.scene):
-            self.window.show(width + round(PANEL_WIDTH * scale) * self.has_ui, height)
+            panel_width = round(PANEL_WIDTH * scale) if self.state.has_ui else 0
+            self.window.show(width + panel_width, height)
         else:
             self.window.show(width * scale, height * scale)
-
-    def _is_stale(self, layout: Layout) -> bool:
-        return self.state.stale or self._painted != (self.state.scene, layout.size, len(layout.corners))
 
     def _is_animating(self) -> bool:
         return self.state.spinning or (self.state.playing and self.painter.is_animated)
@@ -160,13 +97,13 @@ class Viewer:
     def _until_still(self) -> float:
         # A hand that holds the button may well move again, and would have to wait for the step to end.
         held = min(self.painter.pace.step or 0, 0.5) if self.events.is_dragging else 0
-        return self._moved + _STILL_SECONDS + held - time.monotonic()
+        return self.viewport.moved_at + _STILL_SECONDS + held - time.monotonic()
 
     def _patience(self) -> float:
         """Return how long the loop can wait for an event."""
         if self.window.size == (0, 0):
             return _IDLE_SECONDS
-        if self.state.stale or self._needs_showing or (self.ui and self.ui.frames_owed):
+        if self.state.stale or self.state.needs_showing or (self.ui and self.ui.frames_owed):
             return 0
         if self._is_animating():
             return self._ticked + _ANIMATION_SECONDS - time.monotonic()
@@ -182,7 +119,7 @@ class Viewer:
             state.changed(moving=True)
         if state.spinning and self.events.pointer.button is None:
             with contextlib.suppress(RendererError):  # drawing has reported it
-                navigation.orbit(state.scene.camera, self.layout().view(), -_SPIN * seconds, 0)
+                navigation.orbit(state.scene.camera, self.viewport.layout().view(), -_SPIN * seconds, 0)
             state.changed(moving=True)
 
     def _follow_files(self) -> None:
@@ -191,7 +128,7 @@ class Viewer:
             self.state.changed()
         self.document.poll(changed)
         if was_loading is not self.document.load:
-            self.redraw()
+            self.state.redraw()
             if not self._sized and "size" in vars(self.state.scene):
                 self._size_window()
             self._sized = True
@@ -200,7 +137,7 @@ class Viewer:
             glfw.set_window_title(self.window.handle, f"{printable(self._title)} - renderer")
 
     def _show(self, layout: Layout) -> None:
-        started, self._needs_showing = time.perf_counter(), False
+        started, self.state.needs_showing = time.perf_counter(), False
         if self.ui:
             self.ui.build(layout)
         self.painter.screen.clear(self.window.size, PANEL_COLOR)
@@ -212,7 +149,7 @@ class Viewer:
         glfw.swap_buffers(self.window.handle)
         if self.ui:
             self.ui.act()
-        elif self.has_ui:
+        elif self.state.has_ui:
             from renderer.viewer.ui.interface import Interface
 
-            self.ui = Interface(self)
+            self.ui = self.events.ui = Interface(self.viewport, self.document, self.events.pointer)

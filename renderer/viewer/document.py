@@ -59,7 +59,9 @@ class Document:
         """Several files are shown together first, as `render` would draw them, and then one by one."""
         files = [file for path in inputs for file in (_models_in(path) if path.is_dir() else [path])]
         together = files == list(inputs) and len(files) > 1 and sum(map(is_scene_file, files)) < 2
-        self.entries, self.index = [files] * together + [[file] for file in files], 0
+        one_by_one = [[file] for file in files]
+        self.entries = [files, *one_by_one] if together else one_by_one
+        self.index = 0
         # With nothing else to show, a file that cannot be read ends the run.
         self._required = not (self.paths or self.state.scene.objects or self.load) and (together or len(files) == 1)
         self.step(0)
@@ -209,4 +211,6 @@ def _models_in(folder: Path) -> list[Path]:
 
 
 def _label(paths: Sequence[Path]) -> str:
-    return f"{paths[0].name}{f' and {len(paths) - 1} more' * (len(paths) > 1)}" if paths else "scene"
+    if len(paths) > 1:
+        return f"{paths[0].name} and {len(paths) - 1} more"
+    return paths[0].name if paths else "scene"

@@ -1,49 +1,58 @@
 """The keys. One table binds them, and is the help that H shows."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import glfw
 
-from renderer.viewer import actions
+from renderer.viewer import actions, saving
+from renderer.viewer.document import Document
+from renderer.viewer.state import State
+from renderer.viewer.viewport import Viewport
 
-if TYPE_CHECKING:
-    from renderer.viewer.app import Viewer
+
+class Press(NamedTuple):
+    """What a key can act on, and which way."""
+
+    state: State
+    viewport: Viewport
+    document: Document
+    step: int  # 1, or -1 with Shift
 
 
 class Binding(NamedTuple):
     keys: tuple[str, ...]
     purpose: str
-    act: Callable[["Viewer", int], None]  # takes 1, or -1 with Shift
+    act: Callable[[Press], None]
 
 
-def _key(keys: str, purpose: str, act: Callable[["Viewer", int], None]) -> Binding:
+def _key(keys: str, purpose: str, act: Callable[[Press], None]) -> Binding:
     return Binding(tuple(keys.split(", ")), purpose, act)
 
 
 def _setting(keys: str, purpose: str, name: str) -> Binding:
-    return _key(keys, purpose, lambda viewer, step: actions.step_setting(viewer, step, name))
+    return _key(keys, purpose, lambda press: actions.step_setting(press.state, press.step, name))
 
 
 BINDINGS: dict[str, list[Binding]] = {
     "Shading": [
-        _key("1", "flat shading", lambda viewer, _: actions.choose_shading(viewer, "flat")),
-        _key("2", "Gouraud shading", lambda viewer, _: actions.choose_shading(viewer, "gouraud")),
-        _key("3", "Phong shading", lambda viewer, _: actions.choose_shading(viewer, "phong")),
-        _key("L", "next lighting model", actions.step_lighting),
-        _key("N", "next shader in the folder", actions.step_shader),
-        _key("Backspace", "back to the stock shaders", lambda viewer, _: actions.use_shader(viewer, None)),
-        _key("Space", "pause or run u_Time", lambda viewer, _: actions.toggle(viewer, "playing")),
-        _key("C", "compare", lambda viewer, _: actions.toggle_comparison(viewer)),
-        _key("D", "side by side, wipe or difference", actions.step_arrangement),
+        _key("1", "flat shading", lambda press: actions.choose_shading(press.state, "flat")),
+        _key("2", "Gouraud shading", lambda press: actions.choose_shading(press.state, "gouraud")),
+        _key("3", "Phong shading", lambda press: actions.choose_shading(press.state, "phong")),
+        _key("L", "next lighting model", lambda press: actions.step_lighting(press.state, press.step)),
+        _key("N", "next shader in the folder", lambda press: actions.step_shader(press.state, press.step)),
+        _key("Backspace", "back to the stock shaders", lambda press: actions.use_shader(press.state, None)),
+        _key("Space", "pause or run u_Time", lambda press: actions.toggle(press.state, "playing")),
+        _key("C", "compare", lambda press: actions.toggle_comparison(press.state)),
+        _key("D", "side by side, wipe or difference", lambda press: actions.step_arrangement(press.state, press.step)),
     ],
     "Camera": [
-        _key("F", "frame the model", lambda viewer, _: actions.frame(viewer)),
-        _key("Z", "front view", lambda viewer, step: actions.look_from(viewer, step, 0, 0)),
-        _key("X", "side view", lambda viewer, step: actions.look_from(viewer, step, 90, 0)),
-        _key("Y", "top view", lambda viewer, step: actions.look_from(viewer, step, 0, 90)),
+        _key("F", "frame the model", lambda press: actions.frame(press.state, press.viewport.layout())),
+        _key("Z", "front view", lambda press: actions.look_from(press.state, press.step, 0, 0)),
+        _key("X", "side view", lambda press: actions.look_from(press.state, press.step, 90, 0)),
+        _key("Y", "top view", lambda press: actions.look_from(press.state, press.step, 0, 90)),
         _setting("O", "orthographic or perspective", "projection"),
-        _key("R", "auto-rotate", lambda viewer, _: actions.toggle(viewer, "spinning")),
+        _key("R", "auto-rotate", lambda press: actions.toggle(press.state, "spinning")),
     ],
     "Show": [
         _setting("V", "next term view", "view"),
@@ -55,13 +64,13 @@ BINDINGS: dict[str, list[Binding]] = {
         _setting("S", "shadows", "shadows"),
     ],
     "Window": [
-        _key("Right, Page Down", "next file", lambda viewer, _: viewer.document.step(1)),
-        _key("Left, Page Up", "previous file", lambda viewer, _: viewer.document.step(-1)),
-        _key("F12", "save a picture", lambda viewer, _: actions.save_picture(viewer)),
-        _key("Ctrl+S", "save the scene", lambda viewer, _: actions.save_scene(viewer)),
-        _key("Tab", "hide the panel", lambda viewer, _: actions.toggle_panel(viewer)),
-        _key("H", "these keys", lambda viewer, _: actions.toggle(viewer, "help")),
-        _key("Q, Escape", "quit", lambda viewer, _: setattr(viewer.state, "closing", True)),
+        _key("Right, Page Down", "next file", lambda press: press.document.step(1)),
+        _key("Left, Page Up", "previous file", lambda press: press.document.step(-1)),
+        _key("F12", "save a picture", lambda press: saving.save_picture(press.viewport, press.document)),
+        _key("Ctrl+S", "save the scene", lambda press: saving.save_scene(press.viewport, press.document)),
+        _key("Tab", "hide the panel", lambda press: actions.toggle_panel(press.state)),
+        _key("H", "these keys", lambda press: actions.toggle(press.state, "help")),
+        _key("Q, Escape", "quit", lambda press: setattr(press.state, "closing", True)),
     ],
 }
 BY_KEY = {key.upper(): binding for group in BINDINGS.values() for binding in group for key in binding.keys}

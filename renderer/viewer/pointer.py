@@ -4,15 +4,12 @@ import math
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from renderer.scene.placement import Array
 from renderer.viewer import light_handles, navigation
-
-if TYPE_CHECKING:
-    from renderer.viewer.app import Viewer
+from renderer.viewer.viewport import Viewport
 
 GESTURES = {
     "Left drag": "orbit",
@@ -32,8 +29,8 @@ Drag = Callable[[Array, Array], None]  # takes the last position and the new one
 
 
 class Pointer:
-    def __init__(self, viewer: "Viewer") -> None:
-        self._viewer, self._state = viewer, viewer.state
+    def __init__(self, viewport: Viewport) -> None:
+        self._viewport, self._state = viewport, viewport.state
         self.position = np.zeros(2)
         self.button: int | None = None  # the one that is held
         self._drag: Drag = self._orbit
@@ -47,13 +44,13 @@ class Pointer:
     def press(self, button: int, pans: bool) -> None:
         if self.button is None:
             self.button, self._pressed_at, self._wandered = button, self.position, False
-            self._pane = self._viewer.layout().pane_at(self.position)
+            self._pane = self._viewport.layout().pane_at(self.position)
             self._drag = self._pan if pans else self.grip() or self._orbit
 
     def move(self, position: Array) -> None:
         last, self.position = self.position if self._wandered else self._pressed_at, position
         if self.button is not None and (self._wandered or not self._near(self._pressed_at, _SLOP)):
-            self._wandered, self._pane = True, min(self._pane, len(self._viewer.layout().corners) - 1)
+            self._wandered, self._pane = True, min(self._pane, len(self._viewport.layout().corners) - 1)
             self._drag(last, position)
 
     def release(self, button: int) -> None:
@@ -63,14 +60,14 @@ class Pointer:
                 self._click()
 
     def scroll(self, notches: float) -> None:
-        layout = self._viewer.layout()
+        layout = self._viewport.layout()
         cursor = layout.ndc(self.position, layout.pane_at(self.position))
         navigation.zoom(self._state.scene.camera, layout.view(), layout.bounds, _ZOOM_A_NOTCH**notches, cursor)
         self._state.changed(moving=True)
 
     def grip(self) -> Drag | None:
         """Return how to drag the light or the wipe that is under the cursor, if one is."""
-        layout = self._viewer.layout()
+        layout = self._viewport.layout()
         for index, at in light_handles.handles(layout, layout.pane_at(self.position)).items():
             if self._near(at, 1.4 * light_handles.RADIUS):
                 return partial(self._move_light, index)
@@ -80,34 +77,34 @@ class Pointer:
         return None
 
     def _near(self, position: Array, pixels: float) -> bool:
-        return math.dist(position, self.position) <= pixels * self._viewer.window.scale
+        return math.dist(position, self.position) <= pixels * self._viewport.window.scale
 
     def _click(self) -> None:
-        viewer, now = self._viewer, time.monotonic()
-        layout = viewer.up_to_date()
+        viewport, now = self._viewport, time.monotonic()
+        layout = viewport.up_to_date()
         if now - self._clicked_when < _DOUBLE_CLICK_SECONDS and self._near(self._clicked_at, _SLOP):
-            viewer.inspector.probe, self._clicked_when = None, -math.inf
-            if (point := viewer.inspector.point_at(layout, self.position)) is not None:
+            viewport.inspector.probe, self._clicked_when = None, -math.inf
+            if (point := viewport.inspector.point_at(layout, self.position)) is not None:
                 navigation.set_pivot(self._state.scene.camera, layout.view(), point)
                 self._state.changed()
             return
-        if viewer.has_ui:
-            viewer.inspector.probe_at(layout, self.position)
+        if self._state.has_ui:
+            viewport.inspector.probe_at(layout, self.position)
         self._clicked_at, self._clicked_when = self.position, time.monotonic()  # probing may have taken a while
 
     def _orbit(self, last: Array, position: Array) -> None:
-        layout = self._viewer.layout()
+        layout = self._viewport.layout()
         right, down = (position - last) * _DEGREES_A_PIXEL / layout.scale
         navigation.orbit(self._state.scene.camera, layout.view(), -right, down)
         self._state.changed(moving=True)
 
     def _pan(self, last: Array, position: Array) -> None:
-        layout = self._viewer.layout()
+        layout = self._viewport.layout()
         navigation.pan(self._state.scene.camera, layout.view(), layout.ndc(last, 0), layout.ndc(position, 0))
         self._state.changed(moving=True)
 
     def _move_light(self, index: int, _: Array, position: Array) -> None:
-        layout = self._viewer.layout()
+        layout = self._viewport.layout()
         light_handles.drag(layout, index, layout.ndc(position, self._pane))
         self._state.changed(moving=True)
 
@@ -115,4 +112,4 @@ class Pointer:
         wipes = self._state.comparison.wipes
         if index < len(wipes):
             low, high = [0.01, *wipes, 0.99][index : index + 3 : 2]
-            wipes[index] = float(np.clip(position[0] / self._viewer.layout().size[0], low, high))
+            wipes[index] = float(np.clip(position[0] / self._viewport.layout().size[0], low, high))

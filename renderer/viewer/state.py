@@ -1,10 +1,14 @@
 """What the window shows: a scene, and the little that is not part of one."""
 
+import contextlib
 import sys
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
+from renderer.errors import RendererError
 from renderer.headless.variants import Variant, variants_named
 from renderer.scene.scene import Scene
 
@@ -45,21 +49,28 @@ class Notice(NamedTuple):
 class State:
     scene: Scene = field(default_factory=Scene)
     comparison: Comparison = field(default_factory=Comparison)
+    has_ui: bool = True  # or else the window holds the picture alone
     panel: bool = True
     help: bool = False
     light_handles: bool = False  # the panel's lights are open
     spinning: bool = False
     playing: bool = True  # u_Time advances
     closing: bool = False
+    shader_folder: Path | None = None  # the one that was last stepped through
     composed_for: float = 0  # the aspect ratio that the scene's own camera was set up for; 0 if it frames the model
 
     stale: bool = True  # the scene has changed since it was drawn
     moving: bool = False  # and more changes are about to follow
+    needs_showing: bool = True  # something in the window has changed since its buffers were swapped
     notice: Notice | None = None
     errors: dict[str, str] = field(default_factory=dict)  # by what failed; each stays until that works again
 
     def changed(self, moving: bool = False) -> None:
         self.stale, self.moving = True, moving
+
+    def redraw(self) -> None:
+        """Show the window again, with the pictures that it has."""
+        self.needs_showing = True
 
     def say(self, text: str) -> None:
         self.notice = Notice(text, False, time.monotonic() + 2.5)
@@ -68,6 +79,15 @@ class State:
         """Report a failure that is over, such as a file that could not be opened."""
         print(error, file=sys.stderr)
         self.notice = Notice(str(error), True, time.monotonic() + 10)
+
+    @contextlib.contextmanager
+    def complaining(self) -> Iterator[None]:
+        """Show a failure in the window, which stays open."""
+        try:
+            yield
+        except RendererError as error:
+            self.complain(error)
+            self.redraw()
 
     def set_error(self, what: str, message: str) -> None:
         """Report a failure that lasts, or with no message its end."""

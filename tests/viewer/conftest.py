@@ -130,7 +130,7 @@ class User:
 
     def picture(self):
         """Return the screen's pixels beside the panel."""
-        width, height = self.viewer.layout().area
+        width, height = self.viewer.viewport.layout().area
         return self.desktop.pixels[:height, :width].copy()
 
     @contextlib.contextmanager
@@ -150,5 +150,5 @@ class User:
 
     def forget_notice(self):
         self.state.notice = None
-        self.viewer.redraw()
+        self.state.redraw()
         self.settle()

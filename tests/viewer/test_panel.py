@@ -129,7 +129,7 @@ def test_dragging_a_light_of_the_rig_makes_it_shine_from_the_cursor(window):
 
     user = window("sphere.obj", *SIZE, "--projection", "orthographic")
     user.press("Lights")
-    user.drag(handles(user.viewer.layout(), 0)[0], (180, 350))
+    user.drag(handles(user.viewer.viewport.layout(), 0)[0], (180, 350))
     assert len(user.scene.lights) == 2 and user.scene.lights[0].direction == pytest.approx((0, 0, -1), abs=0.01)
 
 

@@ -47,7 +47,7 @@ def test_random_keys_mouse_and_resizing(window, folder, desktop):
         for _ in range(count // 20):
             desktop.send(" ".join(random_event(chance, viewer.window.size, window_id) for _ in range(20)))
             if chance.random() < 0.05:
-                with viewer.complaining():
+                with viewer.state.complaining():
                     viewer.events.drop([str(chance.choice(drops))])
             for _ in range(4):
                 viewer.tick(wait=False)
@@ -55,4 +55,4 @@ def test_random_keys_mouse_and_resizing(window, folder, desktop):
     finally:
         desktop.send("mouseup 1 mouseup 2 mouseup 3")
     assert viewer.painter.gpu.ctx.error == "GL_NO_ERROR"
-    assert np.isfinite(viewer.layout().view().clip_from_world).all()
+    assert np.isfinite(viewer.viewport.layout().view().clip_from_world).all()

@@ -147,7 +147,7 @@ def test_materials_and_textures_reload_without_the_geometry(window, folder, monk
 
 def test_a_mesh_reloads_with_the_camera_where_it_was(window, folder):
     user = window("sphere.obj", *SMALL)
-    before, view = user.picture(), user.viewer.layout().view()
+    before, view = user.picture(), user.viewer.viewport.layout().view()
     (folder / "sphere.obj").write_text("v 0 0 0\nf 1 2 9\n")
     user.until(lambda: user.state.errors)
     assert np.array_equal(user.picture(), before)

@@ -124,7 +124,7 @@ def test_nothing_flips_at_the_poles(window):
     assert paper.camera_axes(user.scene.camera) == pytest.approx(np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]]), abs=0.01)
     for key, back in (("z", (0, 0, 1)), ("shift+z", (0, 0, -1)), ("x", (1, 0, 0)), ("y", (0, 1, 0))):
         user.do(f"key {key}")
-        assert user.viewer.layout().view().view_from_world[2, :3] == pytest.approx(back, abs=1e-9)
+        assert user.viewer.viewport.layout().view().view_from_world[2, :3] == pytest.approx(back, abs=1e-9)
     user.drag((160, 200), (160, 150))
     assert paper.camera_axes(user.scene.camera)[0] == pytest.approx((1, 0, 0))
 

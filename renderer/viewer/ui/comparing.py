@@ -1,7 +1,6 @@
 """The controls of a comparison: its arrangement and its variants."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from slimgui import imgui
 
@@ -12,9 +11,6 @@ from renderer.viewer import actions
 from renderer.viewer.state import ARRANGEMENTS, State
 from renderer.viewer.ui.form import Form
 
-if TYPE_CHECKING:
-    from renderer.viewer.app import Viewer
-
 _HINTS = {
     "side by side": "several variants of the scene, with one camera (C)",
     "wipe": "the variants in one picture; drag the lines between them (D)",
@@ -23,8 +19,8 @@ _HINTS = {
 _MOST_VARIANTS = 16
 
 
-def build_comparison(viewer: "Viewer", form: Form) -> None:
-    state, comparison = viewer.state, viewer.state.comparison
+def build_comparison(state: State, form: Form) -> None:
+    comparison = state.comparison
     imgui.separator_text("Compare")
     form.buttons(
         ("Off", "one picture (C)", partial(_arrange, state, None)),

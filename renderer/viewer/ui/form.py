@@ -141,9 +141,11 @@ def edit_numbers(
     """Show one to four numbers, as sliders if they have limits, and return them if they were edited."""
     shown = [_within_float32(value) for value in values]
     edit = getattr(imgui, f"{'slider' if limits else 'drag'}_float{len(values) if len(values) > 1 else ''}")
-    flags = imgui.SliderFlags.NO_ROUND_TO_FORMAT | imgui.SliderFlags.LOGARITHMIC * logarithmic
+    flags = imgui.SliderFlags.NO_ROUND_TO_FORMAT
+    if logarithmic:
+        flags |= imgui.SliderFlags.LOGARITHMIC
     reach = map(_within_float32, limits or (speed, 0, 0))
-    edited, new = edit(id_, tuple(shown) if len(values) > 1 else shown[0], *reach, text, imgui.SliderFlags(flags))
+    edited, new = edit(id_, tuple(shown) if len(values) > 1 else shown[0], *reach, text, flags)
     new = new if len(values) > 1 else [new]
     if not (edited and all(map(math.isfinite, new))):
         return None

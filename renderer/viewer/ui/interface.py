@@ -2,35 +2,35 @@
 
 import os
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import glfw
 from slimgui import imgui, implot
 
 from renderer.gpu.present import Plate
 from renderer.gpu.shot import Rect
+from renderer.viewer.document import Document
 from renderer.viewer.layout import Layout
+from renderer.viewer.pointer import Pointer
 from renderer.viewer.ui import messages, overlay, theme
 from renderer.viewer.ui.panel import Panel
-
-if TYPE_CHECKING:
-    from renderer.viewer.app import Viewer
+from renderer.viewer.viewport import Viewport
 
 _PLATFORM = "PYOPENGL_PLATFORM"
 _SETTLING_FRAMES = 3  # ImGui lays out some things from their size in the frame before
 
 
 class Interface:
-    def __init__(self, viewer: "Viewer") -> None:
-        self._viewer = viewer
+    def __init__(self, viewport: Viewport, document: Document, pointer: Pointer) -> None:
+        self._viewport, self._document, self._pointer = viewport, document, pointer
         self._context, self._plots = imgui.create_context(), implot.create_context()
         io = imgui.get_io()
         io.ini_filename = None
         io.config_input_text_cursor_blink = False  # it would keep the window from going idle
         self._mono, self._zoom = theme.load_fonts(), 0.0
-        self._backend = _backend(viewer.window.handle)
-        self.panel = Panel(viewer)
-        self._plate, self._reuse = Plate(viewer.painter.screen), False
+        self._backend = _backend(viewport.window.handle)
+        self.panel = Panel(viewport, document)
+        self._plate, self._reuse = Plate(viewport.painter.screen), False
         self._kept: Rect | None = None  # the panel's place, if the plate holds its pixels
         self.frames_owed = _SETTLING_FRAMES
         self.is_typing = self.has_popup = False
@@ -40,7 +40,7 @@ class Interface:
         # Only for a touch screen does ImGui wait a frame between a move and a click, and tabs need that frame.
         source = imgui.MouseSource.TOUCH_SCREEN if kind == "mouse_button" else imgui.MouseSource.MOUSE
         imgui.get_io().add_mouse_source_event(source)
-        getattr(self._backend, f"{kind}_callback")(self._viewer.window.handle, *details)
+        getattr(self._backend, f"{kind}_callback")(self._viewport.window.handle, *details)
         self.settle()
         self.frames_owed += kind not in ("mouse_pos", "scroll")  # which it merges
 
@@ -54,8 +54,7 @@ class Interface:
         self.receive("mouse_button", 0, 0, 0)
 
     def build(self, layout: Layout) -> None:
-        viewer = self._viewer
-        ratio = viewer.window.pixel_ratio
+        ratio = self._viewport.window.pixel_ratio
         if (zoom := layout.scale / ratio) != self._zoom:
             self._zoom = zoom
             theme.apply(zoom)
@@ -63,19 +62,19 @@ class Interface:
         self._backend.new_frame()
         imgui.new_frame()  # type: ignore[no-untyped-call]
         # While the mouse moves the camera, the panel is copied from the last frame. In software that saves a fifth.
-        place, moving = Rect(layout.area[0], 0, layout.panel_width, layout.area[1]), viewer.events.pointer.moves_camera
+        place, moving = Rect(layout.area[0], 0, layout.panel_width, layout.area[1]), self._pointer.moves_camera
         self._reuse = moving and self._kept == place and not self.frames_owed
         self._kept = place if moving and place.width else None
         if place.width and not self._reuse:
             self.panel.build(place.x / ratio, (place.width / ratio, place.height / ratio))
-        overlay.draw(viewer, layout, ratio)
-        messages.draw(viewer, (layout.area[0] / ratio, layout.area[1] / ratio), self._mono)
+        overlay.draw(layout, self._viewport.inspector, self._pointer, ratio)
+        messages.draw(layout.state, self._document.load, (layout.area[0] / ratio, layout.area[1] / ratio), self._mono)
         self.has_popup = bool(layout.panel_width) and imgui.is_popup_open("", imgui.PopupFlags.ANY_POPUP)
         self.is_typing = bool(layout.panel_width) and imgui.get_io().want_text_input
         imgui.render()
 
     def draw(self) -> None:
-        screen, place = self._viewer.painter.screen, self._kept
+        screen, place = self._viewport.painter.screen, self._kept
         if place and self._reuse:
             screen.show(self._plate, place._replace(x=0), place.x, 0)
         self._backend.render(imgui.get_draw_data())
@@ -86,7 +85,7 @@ class Interface:
         """Do what the last frame's controls asked for. An action that returns False has changed nothing."""
         asked, self.panel.form.asked = self.panel.form.asked, []
         for action in asked:
-            with self._viewer.complaining():
+            with self._viewport.state.complaining():
                 if action() is not False:
                     self.settle()
 

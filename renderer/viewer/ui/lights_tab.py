@@ -1,7 +1,6 @@
 """The Lights tab."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from slimgui import imgui
@@ -10,16 +9,14 @@ from renderer.scene.kinds import Flag
 from renderer.scene.lights import LIGHT_TYPES, MAX_LIGHTS, Light
 from renderer.viewer.light_handles import lights_of
 from renderer.viewer.ui.form import Form
-
-if TYPE_CHECKING:
-    from renderer.viewer.app import Viewer
+from renderer.viewer.viewport import Viewport
 
 _NEW_PLACES = (0.9, 0.5, 0.7), (-0.9, 0.3, 0.7), (0.1, 0.9, 0.6), (0.5, -0.6, 0.8)  # in radii, as the camera sees it
 
 
 class LightsTab:
-    def __init__(self, viewer: "Viewer", form: Form) -> None:
-        self._viewer, self._form, self._state = viewer, form, viewer.state
+    def __init__(self, viewport: Viewport, form: Form) -> None:
+        self._viewport, self._form, self._state = viewport, form, viewport.state
 
     def build(self) -> None:
         form, scene = self._form, self._state.scene
@@ -50,7 +47,7 @@ class LightsTab:
             imgui.pop_id()
 
     def _add(self, kind: str) -> None:
-        layout, lights = self._viewer.layout(), lights_of(self._state.scene)
+        layout, lights = self._viewport.layout(), lights_of(self._state.scene)
         offset = layout.view().world_from_view[:3, :3] @ _NEW_PLACES[len(lights) % len(_NEW_PLACES)]
         values = {"position": layout.bounds.center + layout.bounds.radius * offset, "direction": np.round(-offset, 3)}
         light = LIGHT_TYPES[kind](intensity=0.6)
@@ -59,7 +56,7 @@ class LightsTab:
 
     def _keep_in_place(self, light: Light) -> None:
         """Give a light's coordinates in the frame that it has just changed to."""
-        view = self._viewer.layout().view()
+        view = self._viewport.layout().view()
         matrix = view.view_from_world if light.follow_camera else view.world_from_view
         for name, w in (("position", 1), ("direction", 0)):
             if name in light.declared:

@@ -1,16 +1,13 @@
 """Text over the picture: errors, notices, a load's progress, and the keys."""
 
-from typing import TYPE_CHECKING
-
 from slimgui import imgui
 
 from renderer.viewer.keys import BINDINGS
+from renderer.viewer.loader import Load
 from renderer.viewer.pointer import GESTURES
+from renderer.viewer.state import State
 from renderer.viewer.ui import theme
 from renderer.viewer.words import printable
-
-if TYPE_CHECKING:
-    from renderer.viewer.app import Viewer
 
 _FLAGS = (
     imgui.WindowFlags.NO_DECORATION
@@ -21,11 +18,11 @@ _FLAGS = (
 _MOST_LINES = 14  # of an error; the terminal has them all
 
 
-def draw(viewer: "Viewer", area: tuple[float, float], mono: imgui.Font) -> None:
-    state, load, pen, top = viewer.state, viewer.document.load, imgui.get_background_draw_list(), theme.em(0.6)
-    failures = (
-        [*state.errors.values(), *[state.notice.text] * state.notice.bad] if state.notice else state.errors.values()
-    )
+def draw(state: State, load: Load | None, area: tuple[float, float], mono: imgui.Font) -> None:
+    pen, top = imgui.get_background_draw_list(), theme.em(0.6)
+    failures = list(state.errors.values())
+    if state.notice and state.notice.bad:
+        failures.append(state.notice.text)
     boxes = [("\n".join(text.split("\n")[:_MOST_LINES]), mono, theme.ALARM) for text in failures]
     if load and load.is_slow:
         boxes.append((f"Loading {load.label}: {load.fraction:.0%}", imgui.get_font(), theme.BACKING))

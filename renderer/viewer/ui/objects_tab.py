@@ -1,7 +1,6 @@
 """The Objects tab. The object and material chosen here, or by the probe, are the falloff plot's too."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from slimgui import imgui
 
@@ -9,17 +8,15 @@ from renderer.scene.material import Material
 from renderer.scene.scene import Object
 from renderer.viewer.ui import theme
 from renderer.viewer.ui.form import Form
+from renderer.viewer.viewport import Viewport
 from renderer.viewer.words import object_name, printable
-
-if TYPE_CHECKING:
-    from renderer.viewer.app import Viewer
 
 _ROWS = 6  # of the list, before it scrolls
 
 
 class ObjectsTab:
-    def __init__(self, viewer: "Viewer", form: Form) -> None:
-        self._viewer, self._form, self._state = viewer, form, viewer.state
+    def __init__(self, viewport: Viewport, form: Form) -> None:
+        self._viewport, self._form, self._state = viewport, form, viewport.state
         self.index = 0
         self.material_name: str | None = None
 
@@ -56,7 +53,7 @@ class ObjectsTab:
             imgui.text_wrapped(", ".join(name.removesuffix("_map") for name in maps))
         imgui.separator_text("Placement")
         if form.settings(obj, "translate", "rotate", "scale"):
-            self._viewer.hold_camera()
+            self._viewport.hold_camera()
         form.settings(obj, "up", "crease")
         form.flags(obj, "recompute_normals")
         imgui.push_style_color(imgui.Col.TEXT, theme.WARM)
@@ -86,7 +83,7 @@ class ObjectsTab:
             for index, obj in list(enumerate(objects))[first : first + _ROWS + 2]:
                 imgui.push_id(index)
                 if self._form.check("##visible", obj.visible, "show or hide it") != obj.visible:
-                    self._viewer.hold_camera()
+                    self._viewport.hold_camera()
                     obj.visible = not obj.visible
                     self._state.changed()
                 imgui.same_line()
@@ -99,7 +96,7 @@ class ObjectsTab:
         imgui.end_child()
 
     def _show_only(self, shown: list[Object]) -> None:
-        self._viewer.hold_camera()
+        self._viewport.hold_camera()
         for obj in self._state.scene.objects:
             if obj.visible != (obj in shown):
                 obj.visible = not obj.visible

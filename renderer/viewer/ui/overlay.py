@@ -1,7 +1,6 @@
 """What is drawn on the picture: the panes' labels, wipes, light handles and the probe's arrows."""
 
 import contextlib
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,13 +10,12 @@ from renderer.errors import RendererError
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.placement import Array
 from renderer.viewer import light_handles, navigation
+from renderer.viewer.inspector import Inspector
 from renderer.viewer.layout import Layout
+from renderer.viewer.pointer import Pointer
 from renderer.viewer.ui import theme
 from renderer.viewer.ui.theme import Rgba
 from renderer.viewer.words import printable
-
-if TYPE_CHECKING:
-    from renderer.viewer.app import Viewer
 
 ARROW_COLORS: dict[str, Rgba] = {
     "N": (0.45, 0.7, 1, 1),
@@ -69,14 +67,14 @@ class Pen:
         self.list.add_text(imgui.get_font(), theme.em(1), tuple(corner), imgui.get_color_u32(ink), text, wrap)
 
 
-def draw(viewer: "Viewer", layout: Layout, ratio: float) -> None:
+def draw(layout: Layout, inspector: Inspector, pointer: Pointer, ratio: float) -> None:
     pen = Pen(ratio, layout.scale)
     pen.list.push_clip_rect((0, 0), pen.at(layout.area))
     _comparison(pen, layout)
     with contextlib.suppress(RendererError):  # a camera that gives no view; drawing has reported it
         _lights(pen, layout)
-        _probe(pen, layout, viewer)
-        if viewer.events.pointer.button is None and viewer.events.pointer.grip():
+        _probe(pen, layout, inspector)
+        if pointer.button is None and pointer.grip():
             imgui.set_mouse_cursor(imgui.MouseCursor.HAND)
     pen.list.pop_clip_rect()
 
@@ -114,8 +112,8 @@ def _lights(pen: Pen, layout: Layout) -> None:
             pen.label(position, str(index + 1), (0, 0, 0, 1), (0, 0, 0, 0))
 
 
-def _probe(pen: Pen, layout: Layout, viewer: "Viewer") -> None:
-    inspector, probe = viewer.inspector, viewer.inspector.probe
+def _probe(pen: Pen, layout: Layout, inspector: Inspector) -> None:
+    probe = inspector.probe
     if probe is None or inspector.pane >= len(layout.corners):
         return
     view, pane = layout.view(), inspector.pane

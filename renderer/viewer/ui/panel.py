@@ -1,10 +1,11 @@
 """The panel: what is open at the top, the tabs, and figures or a hint at the bottom."""
 
-from typing import TYPE_CHECKING
+from functools import partial
 
 from slimgui import imgui
 
-from renderer.viewer import actions
+from renderer.viewer import actions, saving
+from renderer.viewer.document import Document
 from renderer.viewer.ui.form import Form
 from renderer.viewer.ui.lights_tab import LightsTab
 from renderer.viewer.ui.objects_tab import ObjectsTab
@@ -12,10 +13,8 @@ from renderer.viewer.ui.probe_tab import ProbeTab
 from renderer.viewer.ui.shading_tab import ShadingTab
 from renderer.viewer.ui.theme import FAINT, em
 from renderer.viewer.ui.view_tab import ViewTab
+from renderer.viewer.viewport import Viewport
 from renderer.viewer.words import printable
-
-if TYPE_CHECKING:
-    from renderer.viewer.app import Viewer
 
 _FLAGS = (
     imgui.WindowFlags.NO_DECORATION
@@ -27,22 +26,23 @@ _FLAGS = (
 
 
 class Panel:
-    def __init__(self, viewer: "Viewer") -> None:
-        self._viewer, self.form = viewer, Form(viewer.state)
-        objects = ObjectsTab(viewer, self.form)
+    def __init__(self, viewport: Viewport, document: Document) -> None:
+        self._state, self._viewport, self._document = viewport.state, viewport, document
+        self.form = Form(viewport.state)
+        objects = ObjectsTab(viewport, self.form)
         self._tabs = {
-            "Shading": ShadingTab(viewer, self.form, objects).build,
-            "Lights": LightsTab(viewer, self.form).build,
+            "Shading": ShadingTab(viewport.state, viewport.painter, viewport.inspector, self.form, objects).build,
+            "Lights": LightsTab(viewport, self.form).build,
             "Objects": objects.build,
-            "View": ViewTab(viewer, self.form).build,
-            "Probe": ProbeTab(viewer, self.form).build,
+            "View": ViewTab(viewport, self.form).build,
+            "Probe": ProbeTab(viewport.state, viewport.inspector, self.form).build,
         }
         self._objects = objects
 
     def build(self, left: float, size: tuple[float, float]) -> None:
-        viewer = self._viewer
-        self.form.hint, self.form.radius = "", viewer.layout().bounds.radius
-        if probe := viewer.inspector.is_new and viewer.inspector.probe:
+        inspector = self._viewport.inspector
+        self.form.hint, self.form.radius = "", self._viewport.layout().bounds.radius
+        if probe := inspector.is_new and inspector.probe:
             self._objects.index, self._objects.material_name = probe.object, probe.material
         imgui.set_next_window_pos((left, 0))
         imgui.set_next_window_size(size)
@@ -53,18 +53,18 @@ class Panel:
             for name, build in self._tabs.items():
                 turn = imgui.TabItemFlags.SET_SELECTED if probe and name == "Probe" else imgui.TabItemFlags.NONE
                 if imgui.begin_tab_item(name, flags=turn)[0]:
-                    viewer.state.light_handles = name == "Lights"
+                    self._state.light_handles = name == "Lights"
                     if imgui.begin_child(name, (0, -footer)):
                         build()
                     imgui.end_child()
                     imgui.end_tab_item()
             imgui.end_tab_bar()
-        viewer.inspector.is_new = False
+        inspector.is_new = False
         self._footer()
         imgui.end()
 
     def _heading(self) -> None:
-        document = self._viewer.document
+        document = self._document
         name = printable(document.name)
         if len(document.entries) > 1:
             for label, step, way in (("previous file", -1, imgui.Dir.LEFT), ("next file", 1, imgui.Dir.RIGHT)):
@@ -77,12 +77,18 @@ class Panel:
         imgui.text(name)
 
     def _footer(self) -> None:
-        viewer, painter = self._viewer, self._viewer.painter
+        painter = self._viewport.painter
+        save_picture = partial(saving.save_picture, self._viewport, self._document)
+        save_scene = partial(saving.save_scene, self._viewport, self._document)
         imgui.separator()
         self.form.buttons(
-            ("Keys", "show every key (H)", lambda: actions.toggle(viewer, "help")),
-            ("Save picture", "write a PNG under a new name (F12)", lambda: actions.save_picture(viewer)),
-            ("Save scene", "write a scene file for this picture (Ctrl+S)", lambda: actions.save_scene(viewer)),
+            ("Keys", "show every key (H)", lambda: actions.toggle(self._state, "help")),
+            ("Save picture", "write a PNG under a new name (F12)", save_picture),
+            (
+                "Save scene",
+                "write a scene file for this picture (Ctrl+S)",
+                save_scene,
+            ),
         )
         imgui.push_style_color(imgui.Col.TEXT, FAINT)
         if hint := self.form.hint:

@@ -1,22 +1,20 @@
 """Controls for the uniforms that the user's shaders declare."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from slimgui import imgui
 
 from renderer.errors import ShaderError
 from renderer.glsl.parameters import Parameter
+from renderer.viewer.painter import Painter
+from renderer.viewer.state import State
 from renderer.viewer.ui.form import Form, edit_color, edit_numbers
 from renderer.viewer.words import printable
-
-if TYPE_CHECKING:
-    from renderer.viewer.app import Viewer
 
 _MOST_ROWS = 16  # of an array
 
 
-def build_parameters(viewer: "Viewer", form: Form) -> None:
-    state, painter = viewer.state, viewer.painter
+def build_parameters(state: State, painter: Painter, form: Form) -> None:
     programs = [program for edition in painter.editions for program in edition.programs.values()]
     slots = [slot for program in programs for slot in program.slots.values() if not slot.quantity]
     parameters = {slot.name: slot.parameter for slot in slots if slot.parameter}
@@ -60,7 +58,7 @@ def _edit(form: Form, parameter: Parameter, given: Any) -> Any:
         numbers = list(parameter.default)
     width, edited = len(numbers) // parameter.length, False
     for row in range(min(parameter.length, _MOST_ROWS)):
-        id_ = form.label(parameter.name + f"[{row}]" * (parameter.length > 1))
+        id_ = form.label(f"{parameter.name}[{row}]" if parameter.length > 1 else parameter.name)
         if new := _edit_row(id_, parameter, numbers[row * width : (row + 1) * width]):
             numbers[row * width : (row + 1) * width], edited = new, True
         form.explain(parameter.line.written.strip())

@@ -1,7 +1,6 @@
 """The Probe tab: the terms that add up to one pixel, and the vectors behind them."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from slimgui import imgui
@@ -9,13 +8,12 @@ from slimgui import imgui
 from renderer.gpu.probe import Probe
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.placement import Array
+from renderer.viewer.inspector import Inspector
+from renderer.viewer.state import State
 from renderer.viewer.ui import theme
 from renderer.viewer.ui.form import Form
 from renderer.viewer.ui.overlay import ARROW_COLORS
 from renderer.viewer.words import object_name, printable
-
-if TYPE_CHECKING:
-    from renderer.viewer.app import Viewer
 
 _MEANINGS = {
     "N": "the normal",
@@ -27,15 +25,15 @@ _MEANINGS = {
 
 
 class ProbeTab:
-    def __init__(self, viewer: "Viewer", form: Form) -> None:
-        self._viewer, self._form, self._inspector = viewer, form, viewer.inspector
+    def __init__(self, state: State, inspector: Inspector, form: Form) -> None:
+        self._state, self._inspector, self._form = state, inspector, form
 
     def build(self) -> None:
-        probe, objects = self._inspector.probe, self._viewer.state.scene.objects
+        probe, objects = self._inspector.probe, self._state.scene.objects
         if probe is None or probe.object >= len(objects):
             imgui.text_wrapped("Click the model to see why a pixel has its colour. Click the background to clear it.")
             return
-        variants = self._viewer.state.comparison.shown[self._inspector.pane :]
+        variants = self._state.comparison.shown[self._inspector.pane :]
         facts = [
             variants[0].label if variants else None,
             object_name(objects[probe.object]),

@@ -2,22 +2,21 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from slimgui import imgui, implot
 
 from renderer.bundled import lighting_models
 from renderer.scene.scene import SHADINGS
 from renderer.viewer import actions
+from renderer.viewer.inspector import Inspector
+from renderer.viewer.painter import Painter
+from renderer.viewer.state import State
 from renderer.viewer.ui import theme
 from renderer.viewer.ui.comparing import build_comparison
 from renderer.viewer.ui.form import Form
 from renderer.viewer.ui.objects_tab import ObjectsTab
 from renderer.viewer.ui.parameters import build_parameters
 from renderer.viewer.words import printable
-
-if TYPE_CHECKING:
-    from renderer.viewer.app import Viewer
 
 _EVALUATED = {
     "flat": "light each face once, at its centre (1)",
@@ -28,47 +27,48 @@ _LUMINANCE = 0.2126, 0.7152, 0.0722
 
 
 class ShadingTab:
-    def __init__(self, viewer: "Viewer", form: Form, objects: ObjectsTab) -> None:
-        self._viewer, self._form, self._objects = viewer, form, objects
+    def __init__(self, state: State, painter: Painter, inspector: Inspector, form: Form, objects: ObjectsTab) -> None:
+        self._state, self._painter, self._inspector = state, painter, inspector
+        self._form, self._objects = form, objects
         self._eye_angle = 0.0
 
     def build(self) -> None:
         self._shaders()
-        build_parameters(self._viewer, self._form)
-        build_comparison(self._viewer, self._form)
+        build_parameters(self._state, self._painter, self._form)
+        build_comparison(self._state, self._form)
         self._falloff()
 
     def _shaders(self) -> None:
-        viewer, form, scene = self._viewer, self._form, self._viewer.state.scene
+        state, form, scene = self._state, self._form, self._state.scene
         form.label("shading")
         in_use = {obj.shading or scene.shading for obj in scene.objects} or {scene.shading}
         form.buttons(
-            *((name.title(), _EVALUATED[name], partial(actions.choose_shading, viewer, name)) for name in SHADINGS),
-            lit=SHADINGS.index(in_use.pop()) if len(in_use) == 1 and not viewer.state.comparison.shown else None,
+            *((name.title(), _EVALUATED[name], partial(actions.choose_shading, state, name)) for name in SHADINGS),
+            lit=SHADINGS.index(in_use.pop()) if len(in_use) == 1 and not state.comparison.shown else None,
         )
         models, lighting = list(lighting_models()), scene.lighting
         picked = form.choice(form.label("lighting"), lighting.name if isinstance(lighting, Path) else lighting, models)
         form.explain("the equation for the light that a surface reflects (L)")
         if picked is not None:
-            actions.choose(viewer.state, lighting=models[picked])
+            actions.choose(state, lighting=models[picked])
         form.label("shader")
         files = [path.name for path in (scene.vert, scene.geom, scene.frag, lighting) if isinstance(path, Path)]
         imgui.text_wrapped(printable(", ".join(files)) or "stock; or drop a GLSL file here")
         form.label("")
         form.buttons(
-            ("Previous", "the previous shader in its folder (Shift+N)", partial(actions.step_shader, viewer, -1)),
-            ("Next", "the next shader in its folder, or the next example (N)", partial(actions.step_shader, viewer, 1)),
-            ("Stock", "go back to the built-in shaders (Backspace)", partial(actions.use_shader, viewer, None)),
+            ("Previous", "the previous shader in its folder (Shift+N)", partial(actions.step_shader, state, -1)),
+            ("Next", "the next shader in its folder, or the next example (N)", partial(actions.step_shader, state, 1)),
+            ("Stock", "go back to the built-in shaders (Backspace)", partial(actions.use_shader, state, None)),
         )
 
     def _falloff(self) -> None:
-        form, scene = self._form, self._viewer.state.scene
+        form, scene = self._form, self._state.scene
         if not (obj := self._objects.selected):
             return
         imgui.separator_text(printable(f"Falloff of {self._objects.title}"))
         # It may need a shader compiled, which must not hold up the picture.
-        form.asked.append(partial(self._viewer.inspector.plot, scene, obj, self._objects.material, self._eye_angle))
-        plot = self._viewer.inspector.falloff
+        form.asked.append(partial(self._inspector.plot, scene, obj, self._objects.material, self._eye_angle))
+        plot = self._inspector.falloff
         flags = implot.PlotFlags.NO_INPUTS | implot.PlotFlags.NO_MOUSE_TEXT
         if not plot:
             imgui.dummy((0, theme.em(9)))

@@ -2,7 +2,6 @@
 
 import contextlib
 from functools import partial
-from typing import TYPE_CHECKING
 
 from slimgui import imgui
 
@@ -10,19 +9,17 @@ from renderer.errors import RendererError
 from renderer.scene.sampling import sample_count
 from renderer.viewer import actions
 from renderer.viewer.ui.form import Form
-
-if TYPE_CHECKING:
-    from renderer.viewer.app import Viewer
+from renderer.viewer.viewport import Viewport
 
 _SAMPLES = 1, 4, 8, 16, 64, 256
 
 
 class ViewTab:
-    def __init__(self, viewer: "Viewer", form: Form) -> None:
-        self._viewer, self._form = viewer, form
+    def __init__(self, viewport: Viewport, form: Form) -> None:
+        self._viewport, self._form, self._state = viewport, form, viewport.state
 
     def build(self) -> None:
-        viewer, form, state = self._viewer, self._form, self._viewer.state
+        form, state = self._form, self._state
         scene = state.scene
         form.settings(scene, "view", "wireframe")
         form.flags(scene, "normals", "grid")
@@ -30,10 +27,10 @@ class ViewTab:
 
         imgui.separator_text("Camera")
         form.buttons(
-            ("Frame", "show the whole model (F)", partial(actions.frame, viewer)),
-            ("Front", "look along Z (Z)", partial(actions.look_from, viewer, 1, 0, 0)),
-            ("Side", "look along X (X)", partial(actions.look_from, viewer, 1, 90, 0)),
-            ("Top", "look down Y (Y)", partial(actions.look_from, viewer, 1, 0, 90)),
+            ("Frame", "show the whole model (F)", lambda: actions.frame(state, self._viewport.layout())),
+            ("Front", "look along Z (Z)", partial(actions.look_from, state, 1, 0, 0)),
+            ("Side", "look along X (X)", partial(actions.look_from, state, 1, 90, 0)),
+            ("Top", "look down Y (Y)", partial(actions.look_from, state, 1, 0, 90)),
         )
         form.settings(scene.camera, "projection", "fov")
         if scene.camera.eye is None or scene.camera.target is None:
@@ -54,9 +51,9 @@ class ViewTab:
 
     def _framed(self) -> None:
         """Show where a camera that frames the model is."""
-        camera, shown = self._viewer.state.scene.camera, None
+        camera, shown = self._state.scene.camera, None
         with contextlib.suppress(RendererError):
-            view = self._viewer.layout().view()
+            view = self._viewport.layout().view()
             shown = camera.replace(eye=view.eye, target=view.target)
         if shown and self._form.settings(camera, "eye", "target", shown=shown):
             camera.update(eye=camera.eye or shown.eye, target=camera.target or shown.target)

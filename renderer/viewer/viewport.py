@@ -1,0 +1,79 @@
+"""The part of the window that shows the scene: its layout, and drawing it again when it is out of date."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+
+from renderer.errors import RendererError
+from renderer.scene.placement import Bounds
+from renderer.viewer import navigation
+from renderer.viewer.inspector import Inspector
+from renderer.viewer.layout import Layout
+from renderer.viewer.painter import Painter
+from renderer.viewer.state import State
+from renderer.viewer.watcher import Watcher
+from renderer.viewer.window import Window
+
+
+class Viewport:
+    def __init__(self, state: State, window: Window, painter: Painter, watcher: Watcher) -> None:
+        self.state, self.window, self.painter, self._watcher = state, window, painter, watcher
+        self.inspector = Inspector(painter)
+        self.read_at = 0.0  # when the shaders' files were last looked at
+        self.moved_at = time.monotonic()  # when a moving scene was last drawn
+        self._bounds = Bounds.around([])
+        self._painted: tuple[object, ...] = ()  # the scene and the layout's sizes, as last drawn
+
+    def layout(self) -> Layout:
+        return Layout(self.state, self.window.size, self.window.scale, self._bounds)
+
+    def is_stale(self, layout: Layout) -> bool:
+        return self.state.stale or self._painted != (self.state.scene, layout.size, len(layout.corners))
+
+    def up_to_date(self) -> Layout:
+        """Draw the scene if it has changed, and return the layout that it was drawn in."""
+        state, layout = self.state, self.layout()
+        if not self.is_stale(layout):
+            return layout
+        if not self._painted or self._painted[0] is not state.scene:
+            self.inspector.probe = None
+            width, height = state.scene.size
+            state.composed_for = width / height if state.has_ui else 0
+        if state.scene.camera.eye is None:
+            state.composed_for = 0
+        resized = not state.stale
+        moving = state.moving or resized
+        state.stale, self.read_at = False, time.time()
+        with self._reporting_errors():
+            self._bounds = self.painter.gpu.stages.of(state.scene).bounds
+            layout = self.layout()
+            self.painter.begin(layout.scenes(), moving)
+        self._painted = state.scene, layout.size, len(layout.corners)
+        self.inspector.is_stale = True
+        self.moved_at = time.monotonic() if moving else 0
+        return layout
+
+    def refine(self) -> None:
+        """Work on the exact picture for a moment."""
+        with self._reporting_errors():
+            self.painter.gpu.start_frame()
+            self.painter.refine()
+
+    def hold_camera(self) -> None:
+        """Keep the camera where it is, though what it was framing may now change."""
+        camera = self.state.scene.camera
+        if camera.eye is None or camera.target is None:
+            with contextlib.suppress(RendererError):
+                view = self.layout().view()
+                navigation.place(camera, view.eye, view.target)
+
+    @contextlib.contextmanager
+    def _reporting_errors(self) -> Iterator[None]:
+        failure = []
+        try:
+            yield
+        except RendererError as error:
+            failure = [str(error)]
+        if not (self.painter.errors and self._watcher.is_saving(self.painter.files)):  # or it read half a file
+            self.state.set_error("draw", "\n".join([*self.painter.errors, *failure]))
+        self.state.redraw()
