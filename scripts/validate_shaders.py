@@ -54,13 +54,19 @@ def complaint(named: tuple[str, ProgramText]) -> str:
     with tempfile.TemporaryDirectory() as folder:
         for kind, lines in program.stages.items():
             Path(folder, f"program.{kind}").write_text(text_of(lines) + "\n")
-        files = [f"program.{kind}" for kind in program.stages]
-        result = subprocess.run(["glslangValidator", "-l", *files], cwd=folder, capture_output=True, text=True)
+        return link(name, [Path(folder, f"program.{kind}") for kind in program.stages])
+
+
+def link(name: str, files: list[Path]) -> str:
+    """Return what is wrong with a program's stages, or nothing."""
+    result = subprocess.run(["glslangValidator", "-l", *files], capture_output=True, text=True)
     return f"{name}\n{result.stdout}" if result.returncode else ""
 
 
 if __name__ == "__main__":
     with ThreadPoolExecutor(4) as pool:
         complaints = list(pool.map(complaint, programs()))
+    for vert in (SHADERS / "minimal").glob("*.vert"):  # scripts/minimal.py compiles these as they are
+        complaints.append(link(f"minimal/{vert.stem}", [vert, vert.with_suffix(".frag")]))
     print(*filter(None, complaints), f"{complaints.count('')} of {len(complaints)} programs are valid", sep="\n")
     sys.exit(any(complaints))
