@@ -48,6 +48,9 @@ def test_several_libraries_and_the_first_definition_wins(read, write, statements
         ("cp1251", ("дерево", "стекло")),
         ("cp932", ("木目", "金属")),
         ("gbk", ("木头", "玻璃")),
+        ("cp1250", ("dřevo", "kůže")),
+        ("cp949", ("나무", "유리")),
+        ("cp950", ("木頭", "金屬")),
     ],
 )
 @pytest.mark.parametrize("model_is_unicode", [False, True])
