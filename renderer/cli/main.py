@@ -12,6 +12,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from renderer.cli.operands import join_negative_values, split_at_dashes
+from renderer.cli.supervisor import supervise
 from renderer.errors import RendererError, RendererWarning, printable, suggest
 
 COMMANDS = {
@@ -38,6 +39,7 @@ def command() -> NoReturn:
     gc.set_threshold(50_000)  # imports make many objects and no garbage
     sys.excepthook = _show_traceback  # a library's error may quote a file too
     try:
+        supervise(patient=sys.argv[1:2] != ["render"])  # a render has nothing to save, and may be slow to unwind
         sys.exit(main())
     except KeyboardInterrupt:
         sys.exit(130)

@@ -103,13 +103,17 @@ def _write_mp4(pictures: Iterable[Picture], path: Path, size: tuple[int, int], f
         "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 "
         "-c:v libx264 -preset veryfast -crf 18 -movflags +faststart"
     )
-    path.touch()  # a folder that cannot be written is told now, and in our words
     command = [get_ffmpeg_exe(), *options.split(), "-y", f"file:{path}"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as ffmpeg:
         assert ffmpeg.stdin
-        with contextlib.suppress(BrokenPipeError):  # it has stopped, and its log says why
-            for data in in_threads(lambda picture: over_white(picture).tobytes(), pictures):
-                ffmpeg.stdin.write(data)
-        log = ffmpeg.communicate()[1].decode(errors="replace").strip()
+        try:
+            with contextlib.suppress(BrokenPipeError):  # it has stopped, and its log says why
+                for data in in_threads(lambda picture: over_white(picture).tobytes(), pictures):
+                    ffmpeg.stdin.write(data)
+            log = ffmpeg.communicate()[1].decode(errors="replace").strip()
+        except BaseException:  # left to itself, it would finish the file after we had deleted it
+            ffmpeg.kill()
+            ffmpeg.communicate()
+            raise
     if ffmpeg.returncode:
         raise OSError(f"ffmpeg: {log.splitlines()[0] if log else f'exit status {ffmpeg.returncode}'}")

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,7 +16,8 @@ def replacing(path: Path) -> Iterator[Path]:
     scratch = target.with_name(f".{os.urandom(6).hex()}.partial{path.suffix}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        yield scratch
+        with scratch.open("xb"):  # held open, so that whoever has to kill this process can find it
+            yield scratch
         if target.exists():
             scratch.chmod(target.stat().st_mode)
         scratch.replace(target)
@@ -24,3 +26,7 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with contextlib.suppress(OSError):
             scratch.unlink()
+
+
+def is_scratch(path: Path) -> bool:
+    return bool(re.match(r"\.[0-9a-f]{12}\.partial", path.name))

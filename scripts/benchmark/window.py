@@ -9,7 +9,6 @@ idle    percent of a core while nothing happens
 import argparse
 import itertools
 import json
-import os
 import statistics
 import subprocess
 import tempfile
@@ -18,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 from desktop import Desktop, wait_for
 
 ROWS = slice(330, 391, 30), slice(0, 960)  # across the middle of the picture, beside the panel
@@ -81,8 +81,8 @@ def idle(desktop: Desktop, mesh: Path) -> dict[str, Any]:
     process, seconds = _open(desktop, mesh), 5
 
     def used() -> float:
-        fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        command = psutil.Process(process.pid)
+        return sum(sum(each.cpu_times()[:2]) for each in (command, *command.children(recursive=True)))
 
     before = used()
     time.sleep(seconds)

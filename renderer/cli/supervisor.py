@@ -1,0 +1,98 @@
+"""Ending the command even while a shader loops for ever.
+
+Python runs a signal's handler only between two of its own instructions. moderngl holds the interpreter lock
+throughout a call to the driver, so no other thread can step in either. Only another process can.
+
+So the command forks. The child does the work. The parent passes a stop signal on, again and again, and the
+child's handler answers each time through a pipe. When it stops answering, it is killed.
+"""
+
+import contextlib
+import os
+import select
+import signal
+import sys
+import time
+from pathlib import Path
+from typing import NoReturn
+
+from renderer.cli.interrupts import interrupt_once, stop_signals
+from renderer.formats.atomic import is_scratch
+
+_ANSWER_SECONDS = 0.7
+_ASK_EVERY_SECONDS = 0.02
+_INSIST_SECONDS = 1.0  # a second signal this much later is the user's, and no echo of the first
+_PR_SET_PDEATHSIG = 1
+
+
+def supervise(patient: bool) -> None:
+    """Return in a child process, while this one waits for it. Call it before any thread starts.
+
+    Without `patient` the child never answers, and so has only a moment to end by itself.
+    """
+    if sys.platform == "win32":  # it has no fork
+        interrupt_once(lambda: None)
+        return
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if it were ignored, the child's exit status would be lost
+    signal.pthread_sigmask(signal.SIG_BLOCK, stop_signals())  # until each process has its handlers
+    answers, answer = os.pipe()
+    if child := os.fork():
+        os.close(answer)
+        _watch(child, answers)
+    _die_with_parent()
+    interrupt_once(lambda: os.write(answer, b".") if patient else None)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, stop_signals())
+
+
+def _die_with_parent() -> None:
+    """Let SIGKILL, which cannot be passed on, end the work too."""
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def _watch(child: int, answers: int) -> NoReturn:
+    times: list[float] = []  # of the signals that have come
+
+    def on_signal(number: int, _: object) -> None:
+        times.append(time.monotonic())
+        if len(times) > 1:
+            return
+        while (answer := _ask(child, number, answers)) and times[-1] - times[0] < _INSIST_SECONDS:
+            time.sleep(_ASK_EVERY_SECONDS)
+        if answer != b"":
+            _kill(child)
+        with contextlib.suppress(ChildProcessError):
+            os.waitpid(child, 0)
+        os._exit(128 + number)  # as a shell reports a signal
+
+    for number in stop_signals():
+        signal.signal(number, on_signal)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, stop_signals())
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if status < 0:
+        print(f"renderer: {signal.strsignal(-status)}", file=sys.stderr, flush=True)
+    os._exit(status if status >= 0 else 128 - status)
+
+
+def _ask(child: int, number: int, answers: int) -> bytes | None:
+    """Send a signal, and return the answer: empty if the child has ended, and None if it is stuck."""
+    with contextlib.suppress(ProcessLookupError):
+        os.kill(child, number)
+    return os.read(answers, 4096) if select.select([answers], [], [], _ANSWER_SECONDS)[0] else None
+
+
+def _kill(child: int) -> None:
+    """End the child and its own children, such as ffmpeg, and delete the files that it was writing."""
+    import psutil
+
+    with contextlib.suppress(psutil.NoSuchProcess):
+        stuck = psutil.Process(child)
+        stuck.suspend()
+        opened = [Path(file.path) for file in stuck.open_files()]
+        for process in (*stuck.children(recursive=True), stuck):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+        for path in filter(is_scratch, opened):
+            path.unlink(missing_ok=True)
