@@ -8,6 +8,14 @@ hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis.settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def resume_journals(tmp_path_factory):
+    """Keep them out of the cache of whoever runs the tests, without moving the driver's shader cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RENDERER_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def offscreen():
     """One context for the whole run. Where there is no OpenGL this fails; it never skips."""

@@ -1,13 +1,15 @@
 """`renderer render` into a folder: a picture for each input."""
 
 import argparse
-import functools
 import os
 import sys
 from pathlib import Path
 
 from renderer.cli.options import apply_options
 from renderer.headless.frame import SUFFIXES
+
+# What has no part in how a picture looks, and so may differ when a batch is resumed.
+_NOT_DRAWN = ("parser", "inputs", "output", "scene", "format", "sheet", "jobs", "resume", "verbose")
 
 
 def add_batch_options(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +20,11 @@ def add_batch_options(parser: argparse.ArgumentParser) -> None:
     add("--scene", type=Path, metavar="FILE", help="a scene file to put each mesh in")
     add("--sheet", type=Path, metavar="FILE", help="also write a labelled contact sheet")
     add("-j", "--jobs", type=int, metavar="N", help="worker processes (default one for each core, up to 8)")
-    add("--resume", action="store_true", help="keep the pictures or numbered frames that are already there")
+    add(
+        "--resume",
+        action="store_true",
+        help="keep the pictures that were made from the same files and options",
+    )
 
 
 def is_folder(args: argparse.Namespace) -> bool:
@@ -30,16 +36,16 @@ def is_folder(args: argparse.Namespace) -> bool:
 
 def run_batch(args: argparse.Namespace) -> int:
     from renderer.headless.batch import render_batch
+    from renderer.headless.batch_job import OptionsEdit
 
-    # Every job is sent its own copy.
-    options = argparse.Namespace(**{key: value for key, value in vars(args).items() if key not in ("parser", "inputs")})
+    options = {name: value for name, value in vars(args).items() if name not in _NOT_DRAWN}
     batch = render_batch(
         args.inputs,
         args.output,
         format=args.format or "png",
         pass_name=args.pass_name,
         scene=args.scene,
-        edit=functools.partial(apply_options, args=options),
+        edit=OptionsEdit(apply_options, options),
         sheet=args.sheet,
         resume=args.resume,
         jobs=args.jobs,

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,11 +17,13 @@ def replacing(path: Path) -> Iterator[Path]:
     scratch = target.with_name(f".{os.urandom(6).hex()}.partial{path.suffix}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with scratch.open("xb"):  # held open, so that whoever has to kill this process can find it
+        with scratch.open("xb") as held:  # open throughout, so that whoever has to kill this process can find it
             yield scratch
-        if target.exists():
-            scratch.chmod(target.stat().st_mode)
-        scratch.replace(target)
+            if sys.platform == "win32":  # which renames no open file
+                held.close()
+            if target.exists():
+                scratch.chmod(target.stat().st_mode)
+            scratch.replace(target)
     except OSError as error:
         raise RendererError(f"{path}: cannot write it: {error.strerror or error}") from error
     finally:

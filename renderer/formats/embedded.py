@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 import numpy as np
 
@@ -24,12 +23,9 @@ class Resolver:
 
     def get(self, name: str) -> bytes:
         """Return a file's bytes. If it is missing trimesh goes on without a picture, but not without a buffer."""
-        files = self.files
-        path = files.find(name, files.folder) or files.find(unquote(name), files.folder)
-        if path is None:
-            raise RendererError(files.report_missing("the file", unquote(name), files.folder, str(files.model)))
+        path = self.files.find_uri(name)
         if path.suffix.lower() != ".bin" and (cause := impostor(path)):
-            files.report(f"{path}: {cause}")
+            self.files.report(f"{path}: {cause}")
         self.read.append(path)
         return path.read_bytes()
 

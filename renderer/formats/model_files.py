@@ -5,8 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from urllib.parse import unquote
 
-from renderer.errors import printable
+from renderer.errors import RendererError, printable
 from renderer.formats.names import spellings
 
 _TEXTURE_FOLDERS = ("textures", "texture", "tex", "maps", "images", "materials")
@@ -41,6 +42,12 @@ class ModelFiles:
         if path := self._found[name, folder]:
             self.sources[path] = None
         return path
+
+    def find_uri(self, uri: str) -> Path:
+        """Return the file that a glTF or PLY file names, or report it and raise RendererError."""
+        if path := self.find(uri, self.folder) or self.find(unquote(uri), self.folder):
+            return path
+        raise RendererError(self.report_missing("the file", unquote(uri), self.folder, str(self.model)))
 
     def report_missing(self, what: str, name: str, folder: Path, where: str) -> str:
         """Note that `find` failed, and where the file should appear. `where` is the file and line that names it.

@@ -27,14 +27,15 @@ class InputFiles:
 
     def replaced_by(self, output: Path) -> Path | None:
         """Return the input that writing `output` would replace, if any."""
-        return self._by_identity.get(_identity(output))
+        return self._by_identity.get(_identity(output)) if self._seen else None
 
-    def check(self, output: Path) -> None:
-        """Raise RendererError unless `output` may be written."""
-        if source := self.replaced_by(output):
-            kind = "texture" if source.suffix.lower() in PICTURE_SUFFIXES else "input"
-            harm = f"replace the {kind}" if output.exists() else f"be taken for the missing {kind}"
-            raise RendererError(f"{output}: writing it would {harm} {source}; choose another name or folder")
+    def check(self, *outputs: Path) -> None:
+        """Raise RendererError unless each output may be written."""
+        for output in outputs:
+            if source := self.replaced_by(output):
+                kind = "texture" if source.suffix.lower() in PICTURE_SUFFIXES else "input"
+                harm = f"replace the {kind}" if output.exists() else f"be taken for the missing {kind}"
+                raise RendererError(f"{output}: this output would {harm} {source}; choose another name or folder")
 
 
 def folded(name: str) -> str:

@@ -100,6 +100,12 @@ def unread_mesh(file: Path, _: Iterable[Path] = ()) -> Mesh:
     return Mesh([[0, 0, 0]], path=file)  # type: ignore[arg-type]
 
 
+def quoted_paths(text: str, path: Path) -> list[Path]:
+    """Return each string of a scene file as the path that it may be. The text need not be valid TOML."""
+    strings = {match[2] for match in re.finditer(r"""(["'])([^\0\n]+?)(?:\1|$)""", text, re.MULTILINE)}
+    return [_with_paths(string, path.absolute().parent, "path") for string in sorted(strings)]
+
+
 def _with_paths(value: Any, folder: Path, key: str = "", in_parameters: bool = False) -> Any:
     """Return TOML's values with every path made absolute."""
     if isinstance(value, Mapping):

@@ -1,9 +1,10 @@
 """Many inputs, a picture each. Workers only draw and encode; every file is written here."""
 
 import contextlib
+import functools
 import itertools
 import os
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,11 +13,13 @@ from typing import Any
 
 from renderer.cores import CORES
 from renderer.errors import RendererError, SettingError, printable
-from renderer.formats.atomic import replacing
+from renderer.formats.overwriting import InputFiles
 from renderer.formats.progress import counted
 from renderer.headless.batch_files import Inputs, plan_files, save_contact_sheet
-from renderer.headless.batch_job import Drawn, NoContextError, Recipe, draw
+from renderer.headless.batch_job import Drawn, NoContextError, Recipe, draw, foresee
+from renderer.headless.fingerprints import Fingerprints
 from renderer.headless.frame import SUFFIXES, pass_for
+from renderer.headless.outputs import Output, OutputFolder
 from renderer.headless.workers import Workers
 from renderer.scene.scene import Scene
 
@@ -52,7 +55,8 @@ def render_batch(
 
     Each mesh is added to the `scene` file if one is given. Then `settings` are assigned, and `edit` is
     called. The work is done by `executor`, or else by `jobs` spawned processes. An input that fails is
-    passed to `on_failure` and listed in the result, and the rest go on.
+    passed to `on_failure` and listed in the result, and the rest go on. So is one whose picture would replace
+    a file that any input reads. `resume` keeps the pictures that were made from the same files and settings.
     """
     suffix = f".{format.lower().removeprefix('.')}"
     if suffix not in SUFFIXES:
@@ -64,46 +68,72 @@ def render_batch(
     settings = {name: Scene.parse(name, value) for name, value in settings.items()}
     stage = Path(scene).absolute() if scene else None
     recipe = Recipe(suffix, pass_for(suffix, pass_name), stage, settings, edit, device)
-    targets = plan_files(inputs, Path(folder), suffix, Path(sheet) if sheet else None)
-    waiting = [path for path, target in targets.items() if not (resume and _is_newer(target, path))]
-    Path(folder).mkdir(parents=True, exist_ok=True)
+    folder, sheet = Path(folder), Path(sheet) if sheet else None
+    targets = plan_files(inputs, folder, suffix, sheet)
 
-    batch, read = Batch(), set[Path]()
-    count = max(1, min(jobs or min(CORES, _MAX_DEFAULT_JOBS), len(waiting)))
-    with (
-        contextlib.nullcontext(executor) if executor else Workers(count) as pool,
-        contextlib.closing(_finished(pool, recipe, waiting)) as finished,
-    ):
-        for path, future in counted(finished, "file", len(waiting)):
-            try:
-                _store(future.result(), targets[path], read)
-            except NoContextError:
-                raise
-            except BrokenExecutor as error:
-                if not executor:
-                    raise RendererError(str(error)) from None
-                batch.failures[path] = _explain(path, error)
-            except Exception as error:
-                batch.failures[path] = _explain(path, error)
-            if on_failure and path in batch.failures:
-                on_failure(batch.failures[path])
+    # A new folder has nothing to replace and nothing to keep, so then the inputs need no skimming.
+    has_files = any(folder.glob("*")) or (sheet and sheet.exists())
+    foreseen = {path: foresee(recipe, path.absolute()) for path in targets} if has_files else {}
+    read = InputFiles(source for sources in foreseen.values() for source in sources)
+    if sheet:
+        read.check(sheet)
+    folder.mkdir(parents=True, exist_ok=True)
+
+    batch = Batch()
+    with contextlib.closing(OutputFolder(folder, read, resume=resume, hold_back=not recipe.is_foreseeable)) as outputs:
+        blame = functools.partial(_blaming, batch, on_failure)
+        waiting = _still_to_draw(recipe, targets, foreseen, outputs, blame)
+        count = max(1, min(jobs or min(CORES, _MAX_DEFAULT_JOBS), len(waiting)))
+        with (
+            contextlib.nullcontext(executor) if executor else Workers(count) as pool,
+            contextlib.closing(_finished(pool, recipe, waiting)) as finished,
+        ):
+            for path, future in counted(finished, "file", len(waiting)):
+                _raise_if_fatal(future, own_workers=not executor)
+                with blame(path):
+                    _store(future, targets[path], outputs)
+        input_of = {target: path for path, target in targets.items()}
+        for output in outputs.release():
+            with blame(input_of[output.path]):
+                outputs.write(output)
     batch.pictures = {path: target for path, target in targets.items() if path not in batch.failures}
     if sheet and batch.pictures:
-        save_contact_sheet(list(batch.pictures.values()), Path(sheet))
+        read.check(sheet)
+        save_contact_sheet(list(batch.pictures.values()), sheet)
     return batch
 
 
+def _still_to_draw(
+    recipe: Recipe,
+    targets: dict[Path, Path],
+    foreseen: dict[Path, set[Path]],
+    outputs: OutputFolder,
+    blame: Callable[[Path], contextlib.AbstractContextManager[None]],
+) -> dict[Path, str | None]:
+    """Return the inputs that a worker must load, each with the fingerprint for which its picture may be kept."""
+    waiting: dict[Path, str | None] = {}
+    fingerprints = Fingerprints()
+    for path, target in targets.items():
+        with blame(path):
+            outputs.inputs.check(target)
+            resumable = outputs.resumable(target)
+            can_tell = resumable and recipe.is_foreseeable and path in foreseen
+            if not (can_tell and resumable == fingerprints.of(recipe.describe(), foreseen[path])):
+                waiting[path] = resumable
+    return waiting
+
+
 def _finished(
-    pool: Executor, recipe: Recipe, paths: Iterable[Path]
+    pool: Executor, recipe: Recipe, waiting: dict[Path, str | None]
 ) -> Generator[tuple[Path, Future[Drawn]], None, None]:
     """Yield each job as it ends. Closing this cancels the rest."""
-    paths, ended = iter(paths), SimpleQueue[Future[Drawn]]()
+    paths, ended = iter(waiting), SimpleQueue[Future[Drawn]]()
     running: dict[Future[Drawn], Path] = {}
     try:
         while True:
             for path in itertools.islice(paths, _AHEAD - len(running)):
                 try:
-                    future = pool.submit(draw, recipe, path.absolute())
+                    future = pool.submit(draw, recipe, path.absolute(), waiting[path])
                 except BrokenExecutor as error:
                     (future := Future()).set_exception(error)
                 running[future] = path
@@ -117,16 +147,33 @@ def _finished(
             future.cancel()
 
 
-def _store(drawn: Drawn, target: Path, read: set[Path]) -> None:
-    read.update(source.resolve() for source in drawn.sources)
-    if target.resolve() in read:
-        raise RendererError(f"its picture would replace the texture {target}; choose another folder")
-    with replacing(target) as scratch:
-        scratch.write_bytes(drawn.data)
+def _store(future: Future[Drawn], target: Path, outputs: OutputFolder) -> None:
+    drawn = future.result()
+    outputs.inputs.add(drawn.sources)
+    if drawn.error:
+        raise drawn.error
+    if drawn.data is not None:
+        outputs.write(Output(target, drawn.data, drawn.fingerprint))
 
 
-def _is_newer(target: Path, source: Path) -> bool:
-    return target.is_file() and source.is_file() and target.stat().st_mtime_ns >= source.stat().st_mtime_ns
+def _raise_if_fatal(future: Future[Drawn], own_workers: bool) -> None:
+    """Raise a job's error if every other job would have it too."""
+    error = None if future.cancelled() else future.exception()
+    if isinstance(error, NoContextError):
+        raise error
+    if isinstance(error, BrokenExecutor) and own_workers:
+        raise RendererError(str(error))
+
+
+@contextlib.contextmanager
+def _blaming(batch: Batch, on_failure: Callable[[str], object] | None, path: Path) -> Iterator[None]:
+    """Count an error as the failure of one input, and go on."""
+    try:
+        yield
+    except Exception as error:
+        batch.failures[path] = _explain(path, error)
+        if on_failure:
+            on_failure(batch.failures[path])
 
 
 def _explain(path: Path, error: BaseException) -> str:

@@ -1,19 +1,37 @@
 """One input of a batch, as a worker draws it: in any process or thread, on any machine that can read the file."""
 
+import contextlib
 import copy
 import threading
+import time
+from argparse import Namespace
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from renderer.errors import OpenGLError
+from renderer.errors import OpenGLError, RendererError
 from renderer.formats.inputs import open_inputs
+from renderer.formats.sources import files_of
+from renderer.headless.dependencies import dependencies
+from renderer.headless.fingerprints import Fingerprints
 from renderer.scene.scene import Scene
 
 if TYPE_CHECKING:
     from renderer.headless.offscreen import Offscreen
 
 _thread = threading.local()
+
+
+@dataclass(frozen=True)
+class OptionsEdit:
+    """The command's edit. It looks at no mesh and depends on `options` alone, so it can be foreseen."""
+
+    apply: Callable[[Scene, Namespace], object]
+    options: dict[str, Any]
+
+    def __call__(self, scene: Scene) -> None:
+        self.apply(scene, Namespace(**self.options))
 
 
 class Recipe(NamedTuple):
@@ -24,26 +42,71 @@ class Recipe(NamedTuple):
     edit: Callable[[Scene], object] | None
     device: int | None
 
+    @property
+    def is_foreseeable(self) -> bool:
+        """Whether a picture follows from its files and this recipe. A user's own edit may do anything."""
+        return self.edit is None or isinstance(self.edit, OptionsEdit)
+
+    def inputs(self, path: Path) -> list[Path]:
+        return [self.scene, path] if self.scene else [path]
+
+    def describe(self) -> object:
+        """Return what goes into each picture's fingerprint."""
+        options = sorted(self.edit.options.items()) if isinstance(self.edit, OptionsEdit) else None
+        return self.suffix, self.pass_name, self.device, sorted(self.settings.items()), options
+
 
 class Drawn(NamedTuple):
-    data: bytes  # the whole file
-    sources: list[Path]  # what its meshes read
+    sources: set[Path]  # the files that it read
+    data: bytes | None = None  # the whole file; None if the one that is there can be kept
+    fingerprint: str = ""
+    error: Exception | None = None
 
 
 class NoContextError(OpenGLError):
     """The fault is the machine's and not the input's, so every other job would fail too."""
 
 
-def draw(recipe: Recipe, path: Path) -> Drawn:
-    offscreen = _offscreen(recipe.device)
-    paths = [recipe.scene, path] if recipe.scene else [path]
-    scene = open_inputs(paths, recipe.settings.get("assets", ()), progress=lambda fraction: None)
+def foresee(recipe: Recipe, path: Path) -> set[Path]:
+    """Return the files that `draw` will read, but for any that a user's own edit brings in."""
+    from renderer.formats.skim import skim_inputs
+
+    scene = skim_inputs(recipe.inputs(path), recipe.settings.get("assets", ()))
+    loaded = files_of(scene)
     scene.update(**copy.deepcopy(recipe.settings))
-    if recipe.edit:
-        recipe.edit(scene)
-    frame = offscreen.render_only(scene, recipe.pass_name)
-    sources = [source for obj in scene.objects for source in obj.mesh.sources]
-    return Drawn(frame.encode(recipe.suffix, recipe.pass_name), sources)
+    if isinstance(recipe.edit, OptionsEdit):
+        with contextlib.suppress(RendererError):  # `draw` will report it
+            recipe.edit(scene)
+    return loaded | dependencies(scene)
+
+
+def draw(recipe: Recipe, path: Path, resumable: str | None) -> Drawn:
+    """Draw one input, unless its fingerprint turns out to be `resumable`."""
+    offscreen, started = _offscreen(recipe.device), time.time()
+    scene = open_inputs(recipe.inputs(path), recipe.settings.get("assets", ()), progress=lambda fraction: None)
+    loaded = files_of(scene)  # before an edit can drop any
+    scene.update(**copy.deepcopy(recipe.settings))
+    try:
+        if recipe.edit:
+            recipe.edit(scene)
+        sources = loaded | dependencies(scene)
+        described = recipe.describe() if recipe.is_foreseeable else (recipe.describe(), scene)
+        fingerprint = Fingerprints().of(described, sources)
+        if fingerprint == resumable:
+            return Drawn(sources)
+        data = offscreen.render_only(scene, recipe.pass_name).encode(recipe.suffix, recipe.pass_name)
+    except Exception as error:  # the files that its edit brought in are inputs all the same
+        return Drawn(loaded | dependencies(scene), error=error)
+    # A file that was saved meanwhile may have been drawn in one version and hashed in another.
+    is_certain = not any(_was_saved_since(started, source) for source in sources)
+    return Drawn(sources, data, fingerprint if is_certain else "")
+
+
+def _was_saved_since(moment: float, path: Path) -> bool:
+    try:
+        return moment <= path.stat().st_mtime <= time.time()
+    except (OSError, ValueError):
+        return False
 
 
 def _offscreen(device: int | None) -> "Offscreen":

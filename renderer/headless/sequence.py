@@ -1,29 +1,33 @@
 """Scenes that change from frame to frame."""
 
+import contextlib
 import math
 import os
-import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from pyrr import matrix33
 
 from renderer.errors import SettingError
-from renderer.formats.animation import ANIMATION_SUFFIXES, save_animation
+from renderer.formats.animation import ANIMATION_SUFFIXES, Picture, save_animation
 from renderer.formats.inputs import Source, as_scene
+from renderer.formats.overwriting import InputFiles
 from renderer.formats.progress import counted
 from renderer.geometry.chunks import in_threads
+from renderer.headless.dependencies import dependencies
+from renderer.headless.fingerprints import Fingerprints
 from renderer.headless.frame import SUFFIXES, Frame, pass_for
+from renderer.headless.frame_names import has_number_mark, numbered_paths
 from renderer.headless.offscreen import Offscreen, given_or_new
+from renderer.headless.outputs import Output, OutputFolder
 from renderer.scene.placement import scene_bounds
+from renderer.scene.sampling import pattern, sample_count
 from renderer.scene.scene import Scene
 
 FPS = 30.0
 MAX_FRAMES = 1_000_000
-# Where a frame's number goes. A short mark that runs on into more text is text: "spin #2", "C# demo", "100%done".
-_NUMBER = re.compile(r"##+|%0\d?d|(?:#|%\d{0,2}d)(?![^\W_]|\s)")
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class Animation:
     scene_at: Callable[[float], Scene]
     frames: int
     fps: float = FPS
+    same_files: bool = field(default=False, kw_only=True)  # every frame reads the files that the first does
 
     def __post_init__(self) -> None:
         if not 0.01 <= self.fps <= 1000:
@@ -46,9 +51,8 @@ class Animation:
         scene, steps = as_scene(source), round((end - start) * fps, 6)
         if not end > start:
             raise SettingError("a time range must end after it starts")
-        return cls(
-            lambda frame: scene.replace(time=start + frame / fps), math.ceil(steps) if math.isfinite(steps) else 0, fps
-        )
+        frames = math.ceil(steps) if math.isfinite(steps) else 0
+        return cls(lambda frame: scene.replace(time=start + frame / fps), frames, fps, same_files=True)
 
     @classmethod
     def turntable(
@@ -68,17 +72,12 @@ class Animation:
                 moved = camera.replace(eye=pivot + np.subtract(camera.eye, pivot) @ turn)
             return scene.replace(camera=moved, time=start + (end - start) * share)
 
-        return cls(scene_at, frames, fps)
+        return cls(scene_at, frames, fps, same_files=True)
 
     def render(self, offscreen: Offscreen, number: int, name: str = "image") -> Frame:
         """Draw one frame's "image", or one of its passes. The shutter is open equally before and after it."""
-        shutter = self.scene_at(number).shutter
-
-        def moment(share: float) -> Scene:
-            return self.scene_at(number + shutter * (share - 0.5))
-
-        blurred = shutter and name in ("image", "linear")
-        return offscreen.render_only(self.scene_at(number), name, moment if blurred else None)
+        scene = self.scene_at(number)
+        return offscreen.render_only(scene, name, self._moments(scene, number, name))
 
     def save(
         self,
@@ -91,31 +90,71 @@ class Animation:
         """Write one GIF, WebP or MP4 file, or else a file for each frame, and return the files.
 
         The frame's number replaces `####` or `%04d` in the name, or else is added to it. With `resume`,
-        numbered files that exist are kept.
+        numbered files that were made from the same scenes are kept. No file that a frame reads is replaced.
         """
         path = Path(path)
         suffix, name = path.suffix.lower(), pass_for(path.suffix, name)
-        numbered = suffix in SUFFIXES and (suffix not in ANIMATION_SUFFIXES or _NUMBER.search(path.stem))
+        numbered = suffix in SUFFIXES and (suffix not in ANIMATION_SUFFIXES or has_number_mark(path))
         if not (numbered or suffix in ANIMATION_SUFFIXES):
             raise SettingError(f"{path}: the name must end in one of {', '.join(sorted({*SUFFIXES, '.gif', '.mp4'}))}")
-
+        paths = numbered_paths(path, self.frames) if numbered else [path]
         with given_or_new(offscreen) as context:
-
-            def drawn(numbers: Iterable[int]) -> Iterator[tuple[int, Frame]]:
-                return ((number, self.render(context, number, name)) for number in counted(list(numbers), "frame"))
-
-            if not numbered:
-                pictures = (frame.picture() for _, frame in drawn(range(self.frames)))
-                save_animation(pictures, path, context.size or self.scene_at(0).size, self.fps)
-                return [path]
-            paths = [self._numbered(path, number) for number in range(self.frames)]
-            wanted = (number for number, each in enumerate(paths) if not (resume and each.is_file()))
-            list(in_threads(lambda done: done[1].save(paths[done[0]], name), drawn(wanted)))
+            if numbered:
+                self._save_frames(context, paths, name, resume)
+            else:
+                self._save_loop(context, path, name)
         return paths
 
-    def _numbered(self, path: Path, number: int) -> Path:
-        if not (marks := list(_NUMBER.finditer(path.stem))):
-            return path.with_stem(f"{path.stem}_{number:0{max(4, len(str(self.frames - 1)))}}")
-        mark = marks[-1]
-        digits = len(mark[0]) if "#" in mark[0] else int(mark[0][1:-1] or 1)
-        return path.with_stem(f"{path.stem[: mark.start()]}{number:0{digits}}{path.stem[mark.end() :]}")
+    def _save_loop(self, offscreen: Offscreen, path: Path, name: str) -> None:
+        read = InputFiles()
+
+        def picture(number: int) -> Picture:
+            if number == 0 or not self.same_files:
+                read.add(file for scene in self._scenes(offscreen, number, name) for file in dependencies(scene))
+            read.check(path)  # which is replaced only after the last frame
+            return self.render(offscreen, number, name).picture()
+
+        pictures = map(picture, counted(range(self.frames), "frame"))
+        save_animation(pictures, path, offscreen.size or self.scene_at(0).size, self.fps)
+
+    def _save_frames(self, offscreen: Offscreen, paths: list[Path], name: str, resume: bool) -> None:
+        read, fingerprints = InputFiles(), Fingerprints()
+        outputs = OutputFolder(paths[0].parent, read, resume=resume, hold_back=not self.same_files)
+        settings = name, offscreen.size, offscreen.samples, offscreen.multisampling, offscreen.device_name
+
+        def drawn() -> Iterator[tuple[Frame, Path, str]]:
+            for number, path in enumerate(counted(paths, "frame")):
+                fingerprint = ""
+                for scene in self._scenes(offscreen, number, name):
+                    files = dependencies(scene)
+                    read.add(files)
+                    fingerprint = fingerprints.of((fingerprint, settings, scene), files)
+                if number == 0:
+                    read.check(*paths)
+                if fingerprint != outputs.resumable(path):
+                    yield self.render(offscreen, number, name), path, fingerprint
+
+        def write(frame: Frame, path: Path, fingerprint: str) -> None:
+            outputs.write(Output(path, frame.encode(path.suffix, name), fingerprint))
+
+        with contextlib.closing(outputs):
+            list(in_threads(lambda done: write(*done), drawn()))
+            if not self.same_files:
+                read.check(*paths)
+            for output in outputs.release():
+                outputs.write(output)
+
+    def _moments(self, scene: Scene, number: int, name: str) -> Callable[[float], Scene] | None:
+        """Return what gives the scene at a share of the shutter's time, if this frame is blurred."""
+        shutter = scene.shutter
+        if not (shutter and name in ("image", "linear")):
+            return None
+        return lambda share: self.scene_at(number + shutter * (share - 0.5))
+
+    def _scenes(self, offscreen: Offscreen, number: int, name: str) -> Iterator[Scene]:
+        """Yield each scene that one frame shows: its own, and under motion blur one for each sample."""
+        yield (scene := self.scene_at(number))
+        if moment := self._moments(scene, number, name):
+            sampled = scene if offscreen.samples is None else scene.replace(samples=offscreen.samples)
+            for sample in pattern(sample_count(sampled, moving=True)):
+                yield moment(sample.moment)

@@ -3,6 +3,7 @@
 import os
 import pickle
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -87,6 +88,97 @@ def test_a_frame_knows_its_files_after_its_scene_has_changed(offscreen):
             with pytest.raises(r.RendererError, match="would replace"):
                 frame.save(name)
     assert everything() == before
+
+
+@pytest.mark.parametrize("link", [os.symlink, os.link])
+@pytest.mark.parametrize("source", READ)
+def test_no_frame_is_written_if_the_last_would_replace_an_input(refused, source, link):
+    link(source, "out2.png")
+    assert refused("scene.toml", "--turntable", 3, "-o", "out#.png")
+
+
+def test_a_loop_does_not_replace_its_texture(refused):
+    model("wheel", "wheel.webp")
+    assert refused("wheel.obj", "--turntable", 2, "-o", "wheel.webp")
+
+
+@pytest.mark.parametrize(("name", "texture"), [("f#.png", "f0.png"), ("f.webp", "f.webp")])
+@pytest.mark.parametrize(("when", "shutter"), [(lambda frame: frame == 11, 0), (lambda frame: frame > 11, 1)])
+def test_nor_one_that_only_a_later_moment_reads(offscreen, name, texture, when, shutter):
+    shutil.copy(LEAF, texture)
+    mesh = r.load("chair.obj")
+
+    def scene_at(frame):
+        material = r.Material(diffuse_map=texture) if when(frame) else None
+        return r.Scene(r.Object(mesh, material=material), size=(8, 8), shutter=shutter, samples=2)
+
+    with pytest.raises(r.RendererError, match="would replace"):
+        r.Animation(scene_at, 12).save(name, offscreen=offscreen)
+    assert Path(texture).read_bytes() == LEAF.read_bytes()
+
+
+def batch(inputs, **options):
+    with ThreadPoolExecutor(1) as executor:
+        return r.render_batch(inputs, ".", executor=executor, size=(8, 8), **options)
+
+
+PLY = "ply\nformat ascii 1.0\ncomment TextureFile chair.png\nend_header\n"
+LATER = {
+    "good.obj": f"mtllib chair.mtl\nusemtl a\n{TRIANGLE}",
+    "broken.obj": "v 0 0 zero\nf 1 2 3\n  MTLLIB \\\nchair.mtl\nusemtl a\n",
+    "cut.gltf": '{"images": [{"uri": "ch%61ir.png"}], "nod',
+    "empty.ply": PLY,
+    "map.toml": '[[objects]]\nmesh = "plain.obj"\nmaterial.diffuse_map = "chair.png"',
+    "sampler.toml": 'frag = "own.frag"\nparameters.u_Picture = "chair.png"\n[[objects]]\nmesh = "plain.obj"',
+    "key.toml": 'shadng = "flat"\n[[objects]]\nmesh = "plain.obj"\nmaterial.diffuse_map = "chair.png"',
+    "syntax.toml": "[[objects]\nmesh = 'chair.obj'",
+}
+
+
+@pytest.mark.parametrize("resume", [False, True])
+@pytest.mark.parametrize("later", LATER)
+def test_a_batch_spares_the_texture_of_a_later_input_whether_it_loads_or_not(later, resume):
+    Path("plain.obj").write_text(TRIANGLE), Path(later).write_text(LATER[later])
+    Path("first").mkdir(), Path("first/chair.obj").write_text(TRIANGLE)
+    result = batch(["first/chair.obj", "plain.obj", later], resume=resume)
+    assert "would replace the texture" in result.failures[Path("first/chair.obj")]
+    assert Path("chair.png").read_bytes() == LEAF.read_bytes() and Path("plain.obj") in result.pictures
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_and_one_that_an_edit_gives_it(fails):
+    Path("mapped.obj").write_text(TRIANGLE), Path("later.obj").write_text(TRIANGLE)
+
+    def edit(scene):
+        if scene.objects[0].mesh.path.stem == "later":
+            scene.objects[0].material = r.Material(diffuse_map="mapped.png")
+            scene.frag = "gone.frag" if fails else None
+
+    result = batch(["mapped.obj", "later.obj"], edit=edit)
+    assert "would replace the texture" in result.failures[Path("mapped.obj")]
+    assert Path("mapped.png").read_bytes() == LEAF.read_bytes()
+
+
+def test_and_one_that_an_option_names(cli):
+    Path("sampled.obj").write_text(TRIANGLE)
+    before = everything()
+    status, _, err = cli("render", "sampled.obj", "-o", "./", "--frag", "own.frag", "--set", "u_Picture=sampled.png")
+    assert status == 1 and "would replace" in err and everything() == before
+
+
+def test_a_contact_sheet_is_refused_before_any_picture_is_drawn(refused):
+    assert refused("chair.obj", "-o", "out/", "--sheet", "chair.png") and not Path("out").exists()
+
+
+@pytest.mark.parametrize(
+    "words", ["-o a.png", "--turntable 2 -o a.png", "--turntable 2 -o a.gif", "-o ./ --sheet s.png"]
+)
+def test_a_run_replaces_its_own_earlier_outputs(cli, words):
+    inputs = everything().keys()
+    assert cli("render", "scene.toml", *words.split(), "--size", "8x8")[0] == 0
+    first = {path: data for path, data in everything().items() if path not in inputs}
+    assert cli("render", "scene.toml", *words.split(), *SMALL)[0] == 0
+    assert first and all(path.read_bytes() != data for path, data in first.items())
 
 
 def test_a_difference_does_not_replace_a_picture_under_another_name(cli):

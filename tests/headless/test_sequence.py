@@ -1,3 +1,4 @@
+import os
 import sys
 from pathlib import Path
 
@@ -77,11 +78,13 @@ def test_a_mark_that_runs_on_into_text_is_text(cli, clock, stem):
 
 
 def test_resuming_draws_only_the_missing_frames(cli, clock):
-    Path("f0.png").write_text("kept")
-    assert cli(*clock, "--time-range", "0,1", "--fps", 2, "-o", "f#.png", "--resume")[0] == 0
-    assert Path("f0.png").read_text() == "kept" and Image.open("f1.png").getpixel((0, 0))[0] == pytest.approx(
-        128, abs=1
-    )
+    words = *clock, "--time-range", "0,1", "--fps", 2, "-o", "f#.png"
+    cli(*words)
+    Path("f1.png").unlink()
+    os.utime("f0.png", (0, 0))
+    assert cli(*words, "--resume")[0] == 0
+    assert Path("f0.png").stat().st_mtime == 0
+    assert Image.open("f1.png").getpixel((0, 0))[0] == pytest.approx(128, abs=1)
 
 
 @pytest.mark.parametrize("suffix", ["gif", "webp"])

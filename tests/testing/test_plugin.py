@@ -56,6 +56,16 @@ def references(tmp_path, suite):
     return tmp_path / "checks" / "renders" / "test_look"
 
 
+def test_a_reference_that_is_the_scenes_texture_is_not_updated(suite, references):
+    references.mkdir(parents=True)
+    texture = shutil.copy(ASSETS / "textures" / "leaf.png", references / "test_it.png")
+    with (references.parents[1] / "scene.toml").open("a") as scene:
+        scene.write('material.diffuse_map = "renders/test_look/test_it.png"')
+    status, said = suite("--update-renders", module="def test_it(assert_render): assert_render('scene.toml')")
+    assert status == 1 and "would replace the texture" in said
+    assert texture.read_bytes() == (ASSETS / "textures" / "leaf.png").read_bytes()
+
+
 def test_from_no_reference_to_a_change_and_back(suite, references, tmp_path):
     failures = tmp_path / "render-failures"
     status, output = suite(module=MODULE)

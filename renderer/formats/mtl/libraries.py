@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from renderer.formats.model_files import ModelFiles, listing
-from renderer.formats.mtl.materials import Definition, make_materials
+from renderer.formats.mtl.maps import Map
+from renderer.formats.mtl.materials import Definition, find_map, make_materials
 from renderer.formats.names import match_names, unquoted, without_comment
 from renderer.formats.signatures import impostor
 from renderer.scene.mesh import Mesh
@@ -18,15 +19,8 @@ _NO_MATERIAL = ("", "(null)", "none", "default")  # what exporters write for fac
 def attach_materials(mesh: Mesh, statements: list[str], files: ModelFiles) -> None:
     """Set `mesh.materials`, and point each part at its own, or at none if it cannot be found."""
     problems_before = len(files.problems)
-    paths = [path for statement in statements for path in _find_libraries(statement, files)]
-    if statements and not paths:  # a model and its library are often renamed together
-        paths = [path for path in [files.find(f"{files.model.stem}.mtl", files.folder)] if path]
-    libraries = [_read_library(path, files) for path in dict.fromkeys(paths)]
-    explained = not any(libraries) and len(files.problems) > problems_before
-    # The first library to define a name wins.
-    definitions: dict[str, Definition] = {}
-    for library in libraries:
-        definitions |= {name: definition for name, definition in library.items() if name not in definitions}
+    definitions = _read_libraries(statements, files)
+    explained = not definitions and len(files.problems) > problems_before
 
     wanted = list(dict.fromkeys(part.material for part in mesh.parts if part.material is not None))
     meant: dict[Any, str] = match_names(wanted, definitions)
@@ -37,6 +31,26 @@ def attach_materials(mesh: Mesh, statements: list[str], files: ModelFiles) -> No
     mesh.parts = [part._replace(material=meant.get(part.material)) for part in mesh.parts]
     used = {part.material for part in mesh.parts}
     mesh.materials = make_materials(definitions, used, files, coloured=mesh.colors is not None)
+
+
+def find_textures(statements: list[str], wanted: list[str], files: ModelFiles) -> None:
+    """Add to `files.sources` what `attach_materials` would for the wanted materials, and decode nothing."""
+    definitions = _read_libraries(statements, files)
+    for name in match_names(wanted, definitions).values():
+        for found in (*definitions[name].maps.values(), *definitions[name].extras.values()):
+            if isinstance(found, Map):
+                find_map(found, files)
+
+
+def _read_libraries(statements: list[str], files: ModelFiles) -> dict[str, Definition]:
+    paths = [path for statement in statements for path in _find_libraries(statement, files)]
+    if statements and not paths:  # a model and its library are often renamed together
+        paths = [path for path in [files.find(f"{files.model.stem}.mtl", files.folder)] if path]
+    definitions: dict[str, Definition] = {}
+    for path in dict.fromkeys(paths):
+        for name, definition in _read_library(path, files).items():
+            definitions.setdefault(name, definition)  # the first library to define a name wins
+    return definitions
 
 
 def _find_libraries(statement: str, files: ModelFiles) -> list[Path]:

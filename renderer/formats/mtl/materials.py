@@ -44,7 +44,7 @@ def make_materials(
     return materials
 
 
-def _find(found: Map, files: ModelFiles) -> Path | None:
+def find_map(found: Map, files: ModelFiles) -> Path | None:
     path = files.find(found.name, found.folder) or files.find(without_comment(found.name), found.folder)
     if path is None:
         files.report_missing("texture", found.name, found.folder, found.where)
@@ -53,12 +53,12 @@ def _find(found: Map, files: ModelFiles) -> Path | None:
 
 def _extra(value: Any, files: ModelFiles) -> Any:
     """Return a map as the path of its picture, which is decoded only if a shader asks for it."""
-    return _find(value, files) if isinstance(value, Map) else value
+    return find_map(value, files) if isinstance(value, Map) else value
 
 
 def _read_pictures(maps: list[Map], files: ModelFiles) -> dict[tuple[str, Path], tuple[Path, Pixels]]:
     """Return the file and the pixels for each map's name and folder. Each file is decoded once."""
-    paths = {(found.name, found.folder): _find(found, files) for found in maps}
+    paths = {(found.name, found.folder): find_map(found, files) for found in maps}
     real = {path: path.resolve() for path in paths.values() if path}
     distinct = list(dict.fromkeys(real.values()))
     decoded = {}

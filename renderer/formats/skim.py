@@ -1,0 +1,98 @@
+"""Which files a model or a scene file will read, found without parsing geometry or decoding pictures.
+
+Nothing here raises for a bad file: one that cannot be loaded still names files that must not be lost.
+"""
+
+import contextlib
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from renderer.errors import RendererError
+from renderer.formats.inputs import is_scene_file
+from renderer.formats.model_files import ModelFiles
+from renderer.formats.names import clean_name, unquoted
+from renderer.formats.obj.blocks import read_blocks, regular
+from renderer.formats.scene_file import parse_scene, quoted_paths, read_text, unread_mesh
+from renderer.formats.sources import note_scene_file
+from renderer.formats.text import encoding_of
+from renderer.scene.mesh import Mesh
+from renderer.scene.scene import Object, Scene
+
+_REST_OF_STATEMENT = re.compile(rb"(?:[^\n]*\\[ \t\r]*\n)*+[^\n]*")  # a backslash continues a line
+_MATERIAL_STATEMENT = re.compile(rb"(?im)^(mtllib|usemtl|usemat)\b(.*)")
+_GLTF_URI = re.compile(rb'"uri"\s*:\s*("(?!data:)(?:[^"\\]|\\.)*+")')
+_PLY_TEXTURE = re.compile(rb"(?i)texturefile(.*)")
+_PLY_HEADER_BYTES = 1 << 16
+
+
+def skim_inputs(paths: Sequence[Path], assets: Sequence[Path] = ()) -> Scene:
+    """Return the scene that `open_inputs` would, but with stand-ins for meshes, which hold only their `sources`."""
+    first, *others = [_skim_scene_file(path, assets) for path in paths if is_scene_file(path)] or [Scene()]
+    first.assets = (*first.assets, *assets)
+    first.objects += [obj for other in others for obj in other.objects]
+    first.objects += [Object(skim_model(path, first.assets)) for path in paths if not is_scene_file(path)]
+    return first
+
+
+def skim_model(path: Path, assets: Iterable[Path] = ()) -> Mesh:
+    files = ModelFiles(path, assets)
+    skim = {".obj": _skim_obj, ".ply": _skim_ply, ".gltf": _skim_gltf, ".glb": _skim_gltf}.get(path.suffix.lower())
+    with contextlib.suppress(RendererError, OSError, ValueError):
+        if skim and path.is_file():
+            skim(files)
+    mesh = unread_mesh(path)
+    mesh.sources = list(files.sources)
+    return mesh
+
+
+def _skim_scene_file(path: Path, assets: Sequence[Path]) -> Scene:
+    text = ""
+    try:
+        text = read_text(path)
+        scene = parse_scene(text, path, lambda mesh, folders: skim_model(mesh, [*folders, *assets]))
+    except RendererError:  # any string in it may be the name of a file, or of a folder of assets
+        named = quoted_paths(text, path)
+        folders = [*assets, *filter(os.path.isdir, named)]
+        scene = Scene(skim_model(file, folders) for file in named)
+    note_scene_file(scene, path)
+    return scene
+
+
+def _skim_obj(files: ModelFiles) -> None:
+    lines = b"\n".join(line for block in read_blocks(files.model) for line in _lines_with_an_m(block))
+    if statements := _MATERIAL_STATEMENT.findall(regular(b"\n" + lines + b"\n")):
+        from renderer.formats.mtl.libraries import find_textures
+
+        encoding = encoding_of(b"\n".join(dict.fromkeys(text for _, text in statements)))
+        names = [(keyword.lower(), clean_name(text.decode(encoding))) for keyword, text in dict.fromkeys(statements)]
+        libraries = [name for keyword, name in names if keyword == b"mtllib"]
+        find_textures(libraries, [unquoted(name) for keyword, name in names if keyword != b"mtllib"], files)
+
+
+def _lines_with_an_m(block: bytes) -> Iterator[bytes]:
+    """Geometry has none, and a search for one byte runs at the speed of memory."""
+    for letter in (b"m", b"M"):
+        end = 0
+        while (found := block.find(letter, end)) >= 0 and (rest := _REST_OF_STATEMENT.match(block, found)):
+            end = rest.end()
+            yield block[block.rfind(b"\n", 0, found) + 1 : end]
+
+
+def _skim_gltf(files: ModelFiles) -> None:
+    with files.model.open("rb") as file:
+        binary = files.model.suffix.lower() == ".glb"
+        header = file.read(int.from_bytes(file.read(20)[12:16], "little") if binary else -1)
+    for uri in dict.fromkeys(_GLTF_URI.findall(header)):  # which also works on JSON that is cut off
+        with contextlib.suppress(RendererError, ValueError):
+            files.find_uri(json.loads(uri))
+
+
+def _skim_ply(files: ModelFiles) -> None:
+    with files.model.open("rb") as file:
+        header = file.read(_PLY_HEADER_BYTES).partition(b"end_header")[0]
+    for name in _PLY_TEXTURE.findall(header):
+        with contextlib.suppress(RendererError):
+            files.find_uri(name.decode(errors="replace").strip())

@@ -1,0 +1,29 @@
+"""Every file that drawing a scene will read, found with no OpenGL."""
+
+import contextlib
+from pathlib import Path
+
+from renderer.errors import ShaderError
+from renderer.formats.sources import files_of
+from renderer.glsl.program import Shaders
+from renderer.scene.scene import Scene
+
+
+def dependencies(scene: Scene) -> set[Path]:
+    """Return the files of a scene and of its shaders, with their includes. A broken shader is left for the draw."""
+    files = files_of(scene)
+    with contextlib.suppress(ShaderError):
+        for shaders in {Shaders.of(scene, obj) for obj in scene.objects}:
+            files |= _shader_files(shaders)
+    return files
+
+
+def _shader_files(shaders: Shaders) -> set[Path]:
+    paths = [path for path in (shaders.vert, shaders.geom, shaders.frag, shaders.lighting) if isinstance(path, Path)]
+    if not paths:
+        return set()
+    reader = shaders.reader()
+    for path in paths:
+        with contextlib.suppress(ShaderError):
+            reader.read(path)
+    return set(reader.files)
