@@ -1,25 +1,85 @@
-"""Finding what a program has changed in its meshes since they were read, so that a saved scene holds that too."""
+"""Finding what a program has changed in its meshes and pictures since they were read, so that it is saved too."""
 
 import copy
+import functools
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from renderer.errors import RendererError, RendererWarning
+from renderer.formats.images import Pixels, read_pixels
 from renderer.formats.load import load
-from renderer.scene.material import Material
+from renderer.scene.material import Material, Texture
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
 from renderer.scene.settings import Settings
 
 
 def with_edits_kept(scene: Scene) -> Scene:
-    """Return a copy in which a mesh has a path only if its object, laid over that file, gives what is drawn."""
-    files = {mesh: _read_again(mesh, scene.assets) for mesh in {obj.mesh for obj in scene.objects}}
-    return scene.replace(objects=[_over_file(obj, files[obj.mesh]) for obj in scene.objects])
+    """Return a copy in which a mesh or a texture has a path only if that file gives what is drawn.
+
+    Edits to a mesh's materials move to its objects, where a scene file can hold them.
+    """
+    meshes = {obj.mesh for obj in scene.objects}
+    files = {mesh: _read_again(mesh, scene.assets) for mesh in meshes}
+    pathless = {mesh: _without_path(mesh) for mesh in meshes}
+    objects = [_over_file(obj, files[obj.mesh]) or obj.replace(mesh=pathless[obj.mesh]) for obj in scene.objects]
+    return with_true_paths(scene.replace(objects=objects))
+
+
+def with_true_paths(scene: Scene) -> Scene:
+    """Return a copy in which a texture has a path only if that file holds its pixels."""
+    pixels_in = functools.cache(_pixels_in)
+
+    def checked(texture: Texture) -> Texture:
+        if texture.path and texture.pixels is not None and not _same(texture.pixels, pixels_in(texture.path)):
+            return texture.replace(path=None)
+        return texture
+
+    return with_textures(scene, checked)
+
+
+def with_textures(scene: Scene, change: Callable[[Texture], Texture]) -> Scene:
+    """Return a copy with every texture that a scene file would name put through `change`."""
+
+    def parameters(values: dict[str, Any]) -> dict[str, Any]:
+        return {name: _with_picture(value, change) for name, value in values.items()}
+
+    objects = [
+        obj.replace(
+            material=obj.material and _with_maps(obj.material, change),
+            materials={name: _with_maps(material, change) for name, material in obj.materials.items()},
+            parameters=parameters(obj.parameters),
+        )
+        for obj in scene.objects
+    ]
+    return scene.replace(objects=objects, parameters=parameters(scene.parameters))
+
+
+def takes_away(material: Material, base: Material) -> bool:
+    """A scene file can change a setting of the material underneath, but has no way to unset one."""
+    return any(_is_set(getattr(base, name)) and not _is_set(getattr(material, name)) for name in vars(base))
+
+
+def _is_set(value: Any) -> bool:
+    return value is not None and value != {}
+
+
+def _with_maps(material: Material, change: Callable[[Texture], Texture]) -> Material:
+    changed = material.replace(**{name: change(texture) for name, texture in material.maps().items()})
+    if material.extras:
+        changed.extras = {name: _with_picture(value, change) for name, value in material.extras.items()}
+    return changed
+
+
+def _with_picture(value: Any, change: Callable[[Texture], Texture]) -> Any:
+    """A sampler's value may be a Texture or bare pixels."""
+    if isinstance(value, np.ndarray) and value.ndim > 1 and value.dtype in ("u1", "u2"):
+        value = Texture(pixels=value)
+    return change(value) if isinstance(value, Texture) else value
 
 
 def _read_again(mesh: Mesh, assets: Iterable[Path]) -> Mesh | None:
@@ -32,25 +92,38 @@ def _read_again(mesh: Mesh, assets: Iterable[Path]) -> Mesh | None:
     return file if file and file.parts == mesh.parts and _same(file.arrays(), mesh.arrays()) else None
 
 
-def _over_file(obj: Object, file: Mesh | None) -> Object:
-    mesh = obj.mesh
-    layers = {name: _complete(obj.material_named(name)) for name in mesh.materials}
-    if file and file.materials.keys() == layers.keys():
-        edited = {name: layers[name] for name, own in mesh.materials.items() if not _same(own, file.materials[name])}
-        if not any(_takes_away(layer, file.materials[name]) for name, layer in edited.items()):
-            return obj.replace(materials=obj.materials | edited)
-    mesh = copy.copy(mesh)
-    mesh.path = None
-    return obj.replace(mesh=mesh, materials=obj.materials | layers)
+def _pixels_in(path: Path) -> Pixels | None:
+    try:
+        return read_pixels(path)
+    except RendererError:
+        return None
 
 
-def _complete(material: Material) -> Material:
-    return Material(**{name: getattr(material, name) for name in Material.declared})
+def _without_path(mesh: Mesh) -> Mesh:
+    twin = copy.copy(mesh)
+    twin.path = None
+    return twin
 
 
-def _takes_away(layer: Material, base: Material) -> bool:
-    """A scene file can change a setting of a mesh's material, but has no way to unset one."""
-    return any(getattr(layer, name) is None and value is not None for name, value in vars(base).items())
+def _over_file(obj: Object, file: Mesh | None) -> Object | None:
+    """Return an object that looks the same when its mesh is read from the file, if there can be one."""
+    if file is None or file.materials.keys() != obj.mesh.materials.keys():
+        return None
+    layers = dict(obj.materials)
+    for name in file.materials:
+        drawn = obj.material_named(name)
+        underneath = Object(file, material=obj.material and _without_unset(obj.material)).material_named(name)
+        if takes_away(drawn, underneath):
+            return None
+        edited = [key for key in Material.declared if not _same(getattr(drawn, key), getattr(underneath, key))]
+        if edited:
+            layers[name] = layers.get(name, Material()).replace(**{key: getattr(drawn, key) for key in edited})
+    return obj.replace(materials=layers)
+
+
+def _without_unset(material: Material) -> Material:
+    """Return a material as a scene file gives it back."""
+    return Material(**{name: value for name, value in vars(material).items() if _is_set(value)})
 
 
 def _same(a: Any, b: Any) -> bool:
@@ -58,4 +131,6 @@ def _same(a: Any, b: Any) -> bool:
         return _same(vars(a), vars(b))
     if isinstance(a, dict) and isinstance(b, dict):
         return a.keys() == b.keys() and all(_same(a[name], b[name]) for name in a)
+    if isinstance(a, np.ndarray) and isinstance(b, np.ndarray) and a.dtype != b.dtype:
+        return False
     return np.array_equal(a, b)

@@ -6,111 +6,116 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import tomlkit
 
+from renderer.errors import RendererError
 from renderer.formats.atomic import replacing
 from renderer.formats.edits import with_edits_kept
-from renderer.formats.scene_file import VERSION, parse_scene, read_text, unread_mesh
-from renderer.formats.sidecars import write_mesh, write_pixels
+from renderer.formats.entries import spelling
+from renderer.formats.scene_file import VERSION, is_picture_name, parse_scene, read_text, unread_mesh
+from renderer.formats.scene_text import SECTIONS, updated
+from renderer.formats.sidecars import name_from, with_sidecars
+from renderer.scene.kinds import File
 from renderer.scene.lights import Light
 from renderer.scene.material import Material, Texture
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Scene
 from renderer.scene.settings import Settings
 
-_SECTIONS = ("camera", "lights", "objects")
+_READ_AS_WRITTEN = ("extras", "defines")  # under these keys, no path is taken to be relative to the file
 
 
 def save_scene(scene: Scene, path: str | os.PathLike[str]) -> None:
     """Write the settings that were given. Meshes and textures that no file holds get one beside the scene."""
-    write_scene(with_edits_kept(scene), Path(path))
+    path = Path(path)
+    write_scene(with_edits_kept(scene), path, read_text(path) if path.exists() else "")
 
 
-def write_scene(scene: Scene, path: Path) -> None:
-    """Do as `save_scene` does, for a scene whose meshes are as their files have them."""
+def write_scene(scene: Scene, path: Path, known: str) -> str:
+    """Do as `save_scene` does, for a scene whose meshes and textures are as their files have them.
+
+    `known` is the text that the file had when it was last read. If it now has another, it is left alone.
+    Returns the text that was written.
+    """
     path = path.absolute()
-    new = {"version": VERSION, **_plain(scene, path.parent)}
-    text = read_text(path) if path.exists() else ""
-    old = _plain(parse_scene(text, path, unread_mesh), path.parent)
-    document = tomlkit.parse(text)
-    _merge(document, {"version": document.get("version"), **old}, new, top=True)
+    _check_unchanged(path, known)
+    old = _meaning(known, path)
+    new = {"version": VERSION, **_plain(with_sidecars(scene, path.parent), path.parent)}
+    try:
+        text = updated(known, old, new)
+        data = text.encode()
+    except (TypeError, ValueError) as error:
+        raise RendererError(f"{path}: the scene holds a value that TOML cannot: {error}") from error
+    if spelling(_meaning(text, path)) != spelling(new):
+        raise RendererError(f"{path}: not written, since it would be read back as another scene")
     with replacing(path) as scratch:
-        scratch.write_text(tomlkit.dumps(document), encoding="utf-8")
+        has_windows_lines = path.exists() and b"\r\n" in path.read_bytes()
+        scratch.write_bytes(data.replace(b"\n", b"\r\n") if has_windows_lines else data)
+        _check_unchanged(path, known)  # again, since large sidecars take a while
+    return text
 
 
-def _plain(value: Any, folder: Path) -> Any:
-    """Return scene data as TOML's values."""
+def _check_unchanged(path: Path, known: str) -> None:
+    if path.exists() and read_text(path) != known:
+        raise RendererError(f"{path}: not saved, since the file has changes that have not been loaded")
+
+
+def _meaning(text: str, path: Path) -> dict[str, Any]:
+    """Return the values that would be written for the scene which a text describes."""
+    return {"version": VERSION, **_plain(parse_scene(text, path, unread_mesh), path.parent)}
+
+
+def _plain(value: Any, folder: Path | None) -> Any:
+    """Return scene data as TOML's values. Paths are relative to `folder`, if there is one."""
     if isinstance(value, Mesh):
-        value = value.path or write_mesh(value, folder)
+        value = value.path
     elif isinstance(value, Texture):
         rest = {name: own for name, own in vars(value).items() if name not in ("pixels", "path")}
-        file = value.path or write_pixels(value.pixels, folder)
-        value = {"path": file, **rest} if rest else file
-    elif isinstance(value, np.ndarray) and value.ndim > 1 and value.dtype in ("u1", "u2"):
-        value = write_pixels(np.atleast_3d(value), folder)  # a sampler parameter
+        value = {"path": value.path, **rest} if rest else value.path
     elif isinstance(value, Settings):
         value = _given(value)
     if isinstance(value, Path):
-        return Path(os.path.relpath(value, folder) if value.drive == folder.drive else value).as_posix()
+        return name_from(folder, value) if folder else value.as_posix()
     if isinstance(value, Mapping):
-        return {name: _plain(own, folder) for name, own in value.items()}
+        return {name: _plain(own, None if name in _READ_AS_WRITTEN else folder) for name, own in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(item, folder) for item in value]
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
 
 
 def _given(group: Settings) -> dict[str, Any]:
-    values = ({"type": group.type} if isinstance(group, Light) else {}) | vars(group)
+    values: dict[str, Any] = ({"type": group.type} if isinstance(group, Light) else {}) | vars(group)
+    for table, written in (("parameters", _parameter), ("extras", _extra), ("defines", _macro)):
+        if table in values:
+            values[table] = {name: written(value) for name, value in values[table].items() if value is not None}
     # An empty list of lights means none, where no list means the rig.
     given = {
         name: value
         for name, value in values.items()
         if value is not None and (name == "lights" or isinstance(value, Material) or not _is_empty(value))
     }
-    return dict(sorted(given.items(), key=lambda item: _SECTIONS.index(item[0]) if item[0] in _SECTIONS else -1))
+    return dict(sorted(given.items(), key=lambda item: SECTIONS.index(item[0]) if item[0] in SECTIONS else -1))
+
+
+def _parameter(value: Any) -> Any:
+    """Return a uniform's value, with a picture's name made to lead to its file from any working folder."""
+    if isinstance(value, Texture):  # of its other settings, a sampler has just this one
+        return {"path": _parameter(value.path), "clamp": True} if value.clamp else _parameter(value.path)
+    is_file = isinstance(value, str) and "." in value and os.path.isfile(value)  # noqa: PTH113
+    if is_file or is_picture_name(value) or isinstance(value, os.PathLike):
+        path = File().parse(value)
+        return path if is_picture_name(path.name) else path.as_posix()  # the reader would not know it for a path
+    return value
+
+
+def _extra(value: Any) -> Any:
+    """An array would be read back as a list, which a material cannot be drawn with."""
+    return ", ".join(map(str, value)) if isinstance(value, tuple) else _parameter(value)
+
+
+def _macro(value: Any) -> Any:
+    """A shader gets any other kind of value as its text."""
+    return value if type(value) in (bool, int, float, str) else str(value)
 
 
 def _is_empty(value: Any) -> bool:
-    return not vars(value) if isinstance(value, Settings) else isinstance(value, dict | list | tuple) and not value
-
-
-def _merge(table: Any, old: dict[str, Any], new: dict[str, Any], top: bool = False) -> None:
-    """Change a TOML table that means `old` to mean `new`, touching as little as possible."""
-    for name in [name for name in table if name not in new]:
-        del table[name]
-    for name, value in new.items():
-        before = old.get(name) if name in table else None
-        if value == before:
-            continue
-        if isinstance(value, dict) and isinstance(before, dict):
-            _merge(table[name], before, value)
-        elif name in _SECTIONS and top and value and before and isinstance(table[name], list):
-            _merge_tables(table[name], list(before), value)
-        elif top and name in _SECTIONS and value:
-            table[name] = _table(value) if isinstance(value, dict) else tomlkit.item([_table(item) for item in value])
-        else:
-            table[name] = _inline(value)
-
-
-def _merge_tables(tables: Any, old: list[dict[str, Any]], new: list[dict[str, Any]]) -> None:
-    while len(old) > len(new):  # a comment goes with the entry that was removed
-        gone = next((index for index, entry in enumerate(new) if entry != old[index]), len(new))
-        del old[gone], tables[gone]
-    for table, before, after in zip(tables, old, new, strict=False):
-        _merge(table, before, after)
-    for entry in new[len(old) :]:
-        tables.append(_inline(entry) if isinstance(tables, tomlkit.items.Array) else _table(entry))
-
-
-def _table(values: dict[str, Any]) -> Any:
-    table = tomlkit.table()
-    table.update({name: _inline(value) for name, value in values.items()})
-    return table
-
-
-def _inline(value: Any) -> Any:
-    if not isinstance(value, dict):
-        return value
-    table = tomlkit.inline_table()
-    table.update({name: _inline(own) for name, own in value.items()})
-    return table
+    return not _given(value) if isinstance(value, Settings) else isinstance(value, dict | list | tuple) and not value

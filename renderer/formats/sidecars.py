@@ -1,50 +1,83 @@
 """Files for meshes and textures that no file holds. Each is named by its contents, so none replaces another."""
 
-import io
+import functools
+import os
+import re
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from xxhash import xxh3_64_hexdigest
 
+from renderer.errors import SettingError
 from renderer.formats.atomic import replacing
+from renderer.formats.edits import takes_away, with_textures, with_true_paths
+from renderer.formats.images import Pixels, read_pixels
+from renderer.formats.obj.writer import obj_text
 from renderer.formats.pictures import encode_picture
+from renderer.formats.scene_file import unread_mesh
+from renderer.scene.material import Texture
 from renderer.scene.mesh import Mesh
+from renderer.scene.scene import Object, Scene
 
-_EXACT = "%.17g"
+# A scene file takes a backslash for a slash, and is UTF-8, which a file's name need not be.
+_UNWRITABLE = re.compile(r"[\\\ud800-\udfff]")
 
 
-def write_pixels(pixels: NDArray[Any], folder: Path) -> Path:
+def with_sidecars(scene: Scene, folder: Path) -> Scene:
+    """Return a copy in which each mesh and texture has a file that a scene file in `folder` can name."""
+    picture_files: dict[int, Path] = {}  # by the id of the pixels, which many materials may share
+
+    @functools.cache
+    def mesh_file(mesh: Mesh, unnamed_material: str | None) -> Mesh:
+        return unread_mesh(_write(obj_text(mesh, unnamed_material).encode(), folder, "mesh", ".obj"))
+
+    def object_in_file(obj: Object) -> Object:
+        if not (len(obj.mesh.triangles) or len(obj.mesh.lines) or len(obj.mesh.points)):
+            obj = obj.replace(mesh=Mesh(np.zeros((1, 3))), visible=False)  # no OBJ file may be empty
+        obj, unnamed_material = _with_own_materials(obj)
+        return obj.replace(mesh=mesh_file(obj.mesh, unnamed_material))
+
+    def texture_in_file(texture: Texture) -> Texture:
+        if _can_name(texture.path, folder):
+            return texture
+        if texture.pixels is None:
+            if texture.path is None:
+                raise SettingError("a Texture needs pixels or a path")
+            return texture.replace(path=_write_pixels(read_pixels(texture.path), folder))
+        if id(texture.pixels) not in picture_files:
+            picture_files[id(texture.pixels)] = _write_pixels(texture.pixels, folder)
+        return texture.replace(path=picture_files[id(texture.pixels)])
+
+    homeless = [obj for obj in scene.objects if not _can_name(obj.mesh.path, folder)]
+    # The textures that come out of a mesh may be less than their files, such as one channel of them.
+    housed = with_true_paths(Scene([object_in_file(obj) for obj in homeless])).objects
+    replacements = dict(zip(homeless, housed, strict=True))
+    objects = [replacements.get(obj, obj) for obj in scene.objects]
+    return with_textures(scene.replace(objects=objects), texture_in_file)
+
+
+def name_from(folder: Path, path: Path) -> str:
+    """Return a path as a scene file in `folder` gives it."""
+    name = Path(os.path.relpath(path, folder) if path.absolute().drive == folder.drive else path).as_posix()
+    return f"./{name}" if name.startswith("~") else name
+
+
+def _can_name(path: Path | None, folder: Path) -> bool:
+    return path is not None and not _UNWRITABLE.search(name_from(folder, path))
+
+
+def _with_own_materials(obj: Object) -> tuple[Object, str | None]:
+    """Return an object that holds all of its mesh's materials, and a name for the elements with none, if needed."""
+    names = dict.fromkeys([*obj.mesh.materials, *(part.material for part in obj.mesh.parts)])
+    materials = {name: obj.material_named(name) for name in names if name is not None}
+    if obj.material and any(takes_away(material, obj.material) for material in materials.values()):
+        unused_name = max(materials, key=len) + "_"
+        return obj.replace(material=None, materials=materials | {unused_name: obj.material_named(None)}), unused_name
+    return obj.replace(materials=obj.materials | materials), None
+
+
+def _write_pixels(pixels: Pixels, folder: Path) -> Path:
     return _write(encode_picture(pixels[:, :, 0] if pixels.shape[2] == 1 else pixels), folder, "texture", ".png")
-
-
-def write_mesh(mesh: Mesh, folder: Path) -> Path:
-    """Write an OBJ file. Its materials are only named; the scene file holds their values."""
-    mesh = mesh if mesh.smoothing is None else mesh.with_normals()
-    library = "".join(f"newmtl {name}\n" for name in mesh.materials).encode()
-    header = f"mtllib {_write(library, folder, 'materials', '.mtl').name}\n" if library else ""
-    return _write((header + _obj_text(mesh)).encode(), folder, "mesh", ".obj")
-
-
-def _obj_text(mesh: Mesh) -> str:
-    """Return a mesh's vertices and elements as OBJ statements."""
-    text = io.StringIO()
-
-    def write(keyword: str, rows: NDArray[Any] | None, item: str, repeat: int = 1) -> None:
-        if rows is not None and len(rows):
-            np.savetxt(text, rows.repeat(repeat, axis=1), keyword + f" {item}" * rows.shape[1])
-
-    write("v", mesh.positions if mesh.colors is None else np.hstack([mesh.positions, mesh.colors]), _EXACT)
-    write("vt", mesh.uvs, _EXACT)
-    write("vn", mesh.normals, _EXACT)
-    corner = "/".join(["%d", "%d" * (mesh.uvs is not None), "%d" * (mesh.normals is not None)]).rstrip("/")
-    for kind, keyword, item in (("triangles", "f", corner), ("lines", "l", "%d"), ("points", "p", "%d")):
-        for material, spans in mesh.spans_by_material(kind).items():
-            text.write(f"usemtl {material or ''}\n" * bool(mesh.materials))
-            for span in spans:
-                write(keyword, getattr(mesh, kind)[span].reshape(len(span), -1) + 1, item, item.count("%"))
-    return text.getvalue()
 
 
 def _write(data: bytes, folder: Path, stem: str, suffix: str) -> Path:

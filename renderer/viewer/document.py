@@ -105,7 +105,12 @@ class Document:
         """Write to the scene file that was opened or last saved, or else under a new name in the working folder."""
         from renderer.formats.scene_writer import save_scene, write_scene
 
-        write = save_scene if self.state.scene is self._given else write_scene
+        def write(scene: Scene, path: Path) -> None:
+            if self.state.scene is self._given:
+                save_scene(scene, path)
+            else:
+                write_scene(scene, path, read_text(path) if path.exists() else "")
+
         path = self.scene_file
         if path and not path.is_relative_to(ASSETS):
             write(scene, path)

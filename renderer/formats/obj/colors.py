@@ -11,8 +11,11 @@ from renderer.geometry.vectors import Floats
 _WHOLE_BYTES_ABOVE = 16  # a file whose colours go higher means 0..255; one that stays lower is only too bright
 
 
-def join_colors(blocks: list[Block], vertices: int) -> Floats | None:
-    """Return vertices x 3 or 4 in 0..1, with NaN for a vertex that has no colour; None if none has."""
+def join_colors(blocks: list[Block], vertices: int, verbatim: bool) -> Floats | None:
+    """Return vertices x 3 or 4 in 0..1, with NaN for a vertex that has no colour; None if none has.
+
+    The colours of a `verbatim` file stay as they are, if every vertex has one.
+    """
     if not any(block.paint or block.colors is not None for block in blocks):
         return None
     colors = np.full((vertices, 4), np.nan, np.float32)
@@ -21,6 +24,10 @@ def join_colors(blocks: list[Block], vertices: int) -> Floats | None:
         if block.colors is not None:
             colors[start : start + len(block.colors)] = block.colors
         start += block.totals[Kind.V]
+    if verbatim and np.isfinite(colors).all():
+        return colors
+    if verbatim and np.isfinite(colors[:, :3]).all() and np.isnan(colors[:, 3]).all():
+        return colors[:, :3]
     colors[np.isinf(colors)] = np.nan
     for channels in (colors[:, :3], colors[:, 3]):
         if np.fmax.reduce(channels, axis=None) > _WHOLE_BYTES_ABOVE:

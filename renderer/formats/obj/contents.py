@@ -35,13 +35,13 @@ class Contents:
     names: list[Name]
 
 
-def read_contents(files: ModelFiles, progress: Progress) -> Contents:
+def read_contents(files: ModelFiles, progress: Progress, verbatim: bool = False) -> Contents:
     path = files.model
     blocks = _read_in_order(path, progress)
     vectors = {kind: _join_rows([one.vectors.pop(kind) for one in blocks if kind in one.vectors]) for kind in VECTORS}
     if not len(vectors[Kind.V]):
         raise RendererError(f"{path}: it has no vertices ('v' lines), so there is nothing to show")
-    colors = join_colors(blocks, len(vectors[Kind.V]))
+    colors = join_colors(blocks, len(vectors[Kind.V]), verbatim)
     elements = {kind: _join([one.elements.pop(kind) for one in blocks if kind in one.elements]) for kind in ELEMENTS}
 
     if next(block.last for block in reversed(blocks) if block.last is not None) is Kind.F:

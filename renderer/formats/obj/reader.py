@@ -10,6 +10,7 @@ from renderer.formats.model_files import ModelFiles
 from renderer.formats.obj.contents import Contents, locate, read_contents
 from renderer.formats.obj.parts import gather_parts, make_parts, read_names
 from renderer.formats.obj.statements import ELEMENTS, Elements
+from renderer.formats.obj.verbatim import is_intact, read_notes, verbatim_mesh
 from renderer.formats.obj.words import Kind
 from renderer.formats.progress import Progress, stage
 from renderer.geometry.indexing import split_vertices, with_copies
@@ -23,7 +24,10 @@ _FEWEST_CORNERS = {Kind.F: 3, Kind.L: 2, Kind.P: 1}
 
 
 def read_obj(files: ModelFiles, progress: Progress) -> Mesh:
-    contents = read_contents(files, stage(progress, 0, 0.7))
+    notes = read_notes(files.model)
+    contents = read_contents(files, stage(progress, 0, 0.7), verbatim=notes is not None)
+    if notes and is_intact(contents, notes):
+        return verbatim_mesh(contents, notes)
     runs, libraries = read_names(contents.names)
     # Where each run starts among the statements of each kind, and then where the last one ends.
     totals = [len(contents.elements[kind].sizes) for kind in ELEMENTS]

@@ -1,0 +1,88 @@
+"""Reading the OBJ files that `save_scene` writes, in which nothing is to be guessed or repaired.
+
+Such a file has a `v`, `vt` and `vn` line for each vertex, in one order, and an `f` line for each triangle.
+Its material names are escaped as in a URL. Comments at its top say what OBJ has no statement for:
+
+    #VERBATIM float32      the type of the positions
+    #POLYGONS 0 0 1 1 2    the polygon of each triangle, on as many lines as it takes
+"""
+
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+import numpy as np
+
+from renderer.formats.obj.contents import Contents
+from renderer.formats.obj.parts import make_parts, read_names
+from renderer.formats.obj.statements import ELEMENTS
+from renderer.formats.obj.words import Kind
+from renderer.geometry.vectors import Indices
+from renderer.scene.material import Material
+from renderer.scene.mesh import Mesh
+
+MARK = "#VERBATIM"
+POLYGONS = "#POLYGONS"
+NO_MATERIAL = "(null)"  # as Blender writes it; the brackets of a real name are escaped
+
+_CORNERS = {Kind.F: 3, Kind.L: 2, Kind.P: 1}
+
+
+class Notes(NamedTuple):
+    position_type: str
+    faces: Indices | None
+
+
+def read_notes(path: Path) -> Notes | None:
+    """Return what the comments at the top say, or None if it is an ordinary OBJ file."""
+    with path.open(encoding="latin-1") as file:
+        mark, _, position_type = file.readline(80).strip().partition(" ")
+        if mark != MARK or position_type not in ("float32", "float64"):
+            return None
+        lines = takewhile(lambda line: line.startswith(POLYGONS), file)
+        try:
+            faces = [np.array(line.split()[1:], np.uint32) for line in lines]
+        except (ValueError, OverflowError):
+            return None
+    return Notes(position_type, np.concatenate(faces) if faces else None)
+
+
+def is_intact(contents: Contents, notes: Notes) -> bool:
+    """Say whether the file still has the form that it was written in. If not, it is read as any other is."""
+    vertices, triangles = len(contents.vectors[Kind.V]), len(contents.elements[Kind.F].sizes)
+    if any(len(rows) not in (0, vertices) for rows in contents.vectors.values()):
+        return False
+    for kind, (sizes, (corners, *others)) in contents.elements.items():
+        if (sizes != _CORNERS[kind]).any() or any(other is not None and (other != corners).any() for other in others):
+            return False
+    if any(name.keyword == "mtllib" for name in contents.names):
+        return False
+    return notes.faces is None or (len(notes.faces) == triangles and bool((notes.faces < triangles).all()))
+
+
+def verbatim_mesh(contents: Contents, notes: Notes) -> Mesh:
+    """Its materials are blank, since the scene file holds their values."""
+    corners: dict[Kind, Any] = {kind: elements.columns[0] for kind, elements in contents.elements.items()}
+    uvs, normals = contents.vectors[Kind.VT], contents.vectors[Kind.VN]
+    arrays: dict[str, Any] = {
+        "positions": contents.vectors[Kind.V].astype(notes.position_type),
+        "uvs": uvs if len(uvs) else None,
+        "normals": normals if len(normals) else None,
+        "colors": contents.colors,
+        "triangles": corners[Kind.F].reshape(-1, 3) - 1,
+        "lines": corners[Kind.L].reshape(-1, 2) - 1,
+        "points": corners[Kind.P] - 1,
+        "faces": notes.faces,
+        "smoothing": contents.smoothing,
+    }
+    runs = [run._replace(material=_unescaped(run.material)) for run in read_names(contents.names)[0]]
+    totals = [len(contents.elements[kind].sizes) for kind in ELEMENTS]
+    starts = np.array([*(run.before for run in runs), totals])
+    parts = make_parts(runs, list(starts.T))
+    materials = {part.material: Material() for part in parts if part.material is not None}
+    return Mesh(**arrays, parts=parts, materials=materials)
+
+
+def _unescaped(name: str | None) -> str | None:
+    return None if name is None or name == NO_MATERIAL else unquote(name)
