@@ -1,4 +1,4 @@
-"""The lighting equation where it is about to break down: at the horizon, at the silhouette and on a mirror."""
+"""The lighting equation at its limits: the horizon, the silhouette, a mirror and the whole hemisphere."""
 
 import numpy as np
 import paper
@@ -36,3 +36,10 @@ def test_just_past_the_silhouette_ggx_masks_as_it_does_on_it(call_glsl):
     highlight = call_glsl("lighting/ggx.glsl", "reflection", UP, L, V, white_metal)["specular"]
     # Here F is 1, D is 1 / pi, and the visibility term is 1 / (2 (N.L + N.V)), with 0 for N.V.
     assert highlight == pytest.approx(0.5, abs=0.002)
+
+
+@pytest.mark.parametrize("roughness", [0.4, 1])
+def test_the_ggx_facets_cover_the_surface_exactly_once(call_glsl, roughness):
+    NoH = (np.arange(4000) + 0.5) / 4000  # even steps of the cosine are even steps of solid angle
+    D = call_glsl("lighting/ggx.glsl", "ggx_distribution", NoH, roughness**4)
+    assert 2 * np.pi * np.mean(D * NoH) == pytest.approx(1, abs=0.002)

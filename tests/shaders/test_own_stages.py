@@ -58,6 +58,13 @@ def test_the_back_of_a_vertex_shaders_surface_is_lit(offscreen, stages, shading)
     assert paper.linear(offscreen, scene)[16, 16, :3] == pytest.approx(0.5, abs=0.002)
 
 
+def test_any_multiple_of_gl_position_is_the_same_point(offscreen, stages):
+    vert = PLACE + "void main() { gl_Position = 3.0 * (u_MvpMatrix * a_Position); }"
+    frag = "#pragma renderer linear\nin vec3 v_Position; out vec3 color; void main() { color = v_Position; }"
+    scene = paper.head_on(paper.square(), **stages(vert=vert, frag=frag))
+    assert paper.linear(offscreen, scene)[3, 24, :2] == pytest.approx([8.5 / 16, 12.5 / 16], abs=0.002)
+
+
 def test_as_a_vec4_a_position_has_w_1_and_a_normal_w_0(offscreen, stages):
     frag = """#pragma renderer linear
     in vec4 v_Position, v_Normal; out vec3 color;
