@@ -13,7 +13,7 @@ from renderer.gpu.present import Screen
 from renderer.viewer import navigation
 from renderer.viewer.document import Document
 from renderer.viewer.events import Events
-from renderer.viewer.layout import PANEL_COLOR, PANEL_WIDTH, Layout
+from renderer.viewer.layout import PANEL_COLOR, Layout
 from renderer.viewer.painter import Painter
 from renderer.viewer.viewport import Viewport
 from renderer.viewer.watcher import Watcher
@@ -44,7 +44,7 @@ class Viewer:
         self._ticked = time.monotonic()
         document.wake, document.hold_camera = window.wake, self.viewport.hold_camera
         self._sized = not document.load  # a slow scene file may yet ask for a size
-        self._size_window()
+        self.window.show(*self.viewport.wanted_window_size())
 
     @property
     def is_open(self) -> bool:
@@ -74,6 +74,8 @@ class Viewer:
             self.state.redraw()
         if self.state.needs_showing or (self.ui and (self.ui.frames_owed or self.document.load)):
             self._show(layout)
+        if not self.events.is_dragging:
+            self.document.back_up()
         shaders = dict.fromkeys(self.painter.files, self.viewport.read_at)
         self._watcher.watch(dict.fromkeys(self.document.files, self.document.read_at) | shaders)
 
@@ -81,15 +83,6 @@ class Viewer:
         self._watcher.close()
         if self.ui:
             self.ui.close()
-
-    def _size_window(self) -> None:
-        """A scene's own size is the picture's, in pixels. The default is the whole window's, at the screen's scale."""
-        (width, height), scale = self.state.scene.size, self.window.scale
-        if "size" in vars(self.state.scene):
-            panel_width = round(PANEL_WIDTH * scale) if self.state.has_ui else 0
-            self.window.show(width + panel_width, height)
-        else:
-            self.window.show(width * scale, height * scale)
 
     def _is_animating(self) -> bool:
         return self.state.spinning or (self.state.playing and self.painter.is_animated)
@@ -116,11 +109,11 @@ class Viewer:
         seconds, self._ticked = min(now - self._ticked, _IDLE_SECONDS), now
         if state.playing and self.painter.is_animated:
             state.scene.time += seconds
-            state.changed(moving=True)
+            state.animated()
         if state.spinning and self.events.pointer.button is None:
             with contextlib.suppress(RendererError):  # drawing has reported it
                 navigation.orbit(state.scene.camera, self.viewport.layout().view(), -_SPIN * seconds, 0)
-            state.changed(moving=True)
+            state.animated()
 
     def _follow_files(self) -> None:
         changed, was_loading = self._watcher.changes(), self.document.load
@@ -130,7 +123,7 @@ class Viewer:
         if was_loading is not self.document.load:
             self.state.redraw()
             if not self._sized and "size" in vars(self.state.scene):
-                self._size_window()
+                self.window.show(*self.viewport.wanted_window_size())
             self._sized = True
         if self.document.name != self._title:
             self._title = self.document.name

@@ -1,7 +1,7 @@
 """The files behind the scene: opening, stepping through, reloading and saving them."""
 
 import contextlib
-import itertools
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from renderer.bundled import ASSETS
-from renderer.errors import RendererError, ShaderError
+from renderer.errors import RendererError, ShaderError, printable
 from renderer.formats.inputs import is_scene_file, open_inputs
 from renderer.formats.load import MESH_SUFFIXES, load
 from renderer.formats.progress import Progress
@@ -19,10 +19,14 @@ from renderer.scene.kinds import File
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
 from renderer.viewer.loader import Finish, Load
-from renderer.viewer.reloading import apply_edits, files_of, own_textures, reloaded, snapshot
+from renderer.viewer.merging import apply_edits, snapshot
+from renderer.viewer.new_files import write_new
+from renderer.viewer.reloading import files_of, own_textures, reloaded
 from renderer.viewer.state import State
+from renderer.viewer.unsaved import UnsavedEdits
 
 _SHADER_SETTINGS = ("shading", "lighting", "vert", "frag", "geom", "parameters", "defines", "include")
+_BACKUP_SECONDS = 0.5  # at least, between two looks for edits
 
 
 class Document:
@@ -39,7 +43,9 @@ class Document:
         self.wake: Callable[[], None] = lambda: None
         self.hold_camera: Callable[[], None] = lambda: None  # keeps it from framing a model that has changed
         self._as_read: dict[str, Any] = {}  # a snapshot
-        self._written: str | None = None  # the text of the last save
+        self._loaded = ""  # the scene file's text as the window last read or wrote it; no other may be replaced
+        self._unsaved = UnsavedEdits(state.scene)
+        self._backed_up = state.changes, 0.0  # how many changes there had been, and when
         self._waiting: set[Path] = set()  # changed, and not yet read
         self._reading: set[Path] = set()
         self._required = False
@@ -50,6 +56,11 @@ class Document:
     @property
     def name(self) -> str:
         return _label(self.paths)
+
+    @property
+    def stem(self) -> str:
+        """What new files are named after."""
+        return self.paths[0].stem if self.paths else "scene"
 
     @property
     def scene_file(self) -> Path | None:
@@ -101,25 +112,58 @@ class Document:
         if self.load:
             self.load.cancel()
 
+    def leave(self) -> None:
+        """Keep whatever edits have not been saved, and say where."""
+        if self._unsaved.names(self.state.scene):
+            print(self.keep_edits(), file=sys.stderr)
+        else:
+            self._unsaved.discard()
+
     def save(self, scene: Scene) -> Path:
         """Write to the scene file that was opened or last saved, or else under a new name in the working folder."""
-        from renderer.formats.scene_writer import save_scene, write_scene
+        from renderer.formats.edits import with_edits_kept
+        from renderer.formats.scene_writer import write_scene
 
-        def write(scene: Scene, path: Path) -> None:
-            if self.state.scene is self._given:
-                save_scene(scene, path)
-            else:
-                write_scene(scene, path, read_text(path) if path.exists() else "")
+        if self.state.scene is self._given:
+            scene = with_edits_kept(scene)
+
+        def write(path: Path, known: str = "") -> None:
+            self._loaded = write_scene(scene, path, known)
 
         path = self.scene_file
         if path and not path.is_relative_to(ASSETS):
-            write(scene, path)
+            self._waiting.add(path)  # if it has changed unnoticed, it is read now
+            write(path, self._loaded)
+            self._waiting.discard(path)
         else:
-            path = write_new(self.paths, ".toml", partial(write, scene))
-        self.paths, self._written = [path], read_text(path)
+            path = write_new(self.stem, ".toml", write)
+        self.paths = [path]
         self.files, self.read_at = self.files | {path}, time.time()
-        self._as_read = snapshot(self._options(self._read_scene(self._written, [path], unread_mesh)))
+        self._as_read = snapshot(self._options(self._read_scene(self._loaded, [path], unread_mesh)))
+        self._unsaved.count_from(self.state.scene)
+        self._unsaved.discard()
         return path
+
+    def back_up(self) -> None:
+        """Follow the edits with a copy in the state folder. A program's own scene is left to the program."""
+        changes, when = self._backed_up
+        is_due = changes != self.state.changes and time.monotonic() - when > _BACKUP_SECONDS
+        if is_due and self.state.scene is not self._given and self._unsaved.back_up(self.state.scene, self.stem):
+            self._backed_up = self.state.changes, time.monotonic()
+
+    def keep_edits(self) -> str:
+        """Leave the scene in the state folder, and return a line that says how to open it."""
+        from renderer.formats.edits import with_edits_kept
+
+        scene = self.state.scene
+        try:
+            files = {obj.mesh.path for obj in scene.objects} | {texture.path for texture in own_textures(scene)}
+            all_there = all(path and path.is_file() for path in files)
+            if scene is self._given or "reload" in self.state.errors or not all_there:
+                scene = with_edits_kept(scene)  # slow, but its files cannot be trusted to give what is drawn
+            return f"your unsaved edits are kept; to open them: {self._unsaved.keep(scene, self.stem)}"
+        except Exception as error:  # it must hide no error that is closing the window, and cause none
+            return f"your unsaved edits could not be kept: {printable(error)}"
 
     def _start(self, label: str, work: Callable[[Progress], Finish], reading: set[Path]) -> None:
         if self.load:
@@ -133,16 +177,27 @@ class Document:
             check_declared(scene.parameters, [scene, *(variant.of(scene) for variant in self.state.comparison.shown)])
 
     def _open(self, paths: list[Path], progress: Progress) -> Finish:
+        # The text comes first, so that a change in between makes the file seem newer than the scene, and not older.
+        text = next((read_text(path) for path in paths if is_scene_file(path)), "")
         scene = self._options(open_inputs(paths, self._assets, progress))
         self._check(scene)
+        absolute = [File().parse(path) for path in paths]
 
         def finish() -> None:
-            old, self._as_read = self.state.scene, snapshot(scene)
+            old, carried = self.state.scene, {}
             if old.objects and not any(map(is_scene_file, paths)):  # a bare model is shown as the last one was
                 names = _SHADER_SETTINGS if self.scene_file else vars(old).keys() - {"objects", "camera"}
-                scene.update(**{name: value for name, value in vars(old).items() if name in names})
-            self.state.scene, self.paths = scene, [File().parse(path) for path in paths]
-            self._written, self._waiting, self.state.notice = None, set(), None
+                carried = {name: value for name, value in vars(old).items() if name in names}
+            self.state.notice = None
+            if self._unsaved.names(old) - carried.keys():
+                print(message := self.keep_edits(), file=sys.stderr)
+                self.state.say(message, seconds=10)
+            self._unsaved.discard()
+            self._unsaved.count_from(scene, but_for=carried)
+            self._as_read, self._loaded = snapshot(scene), text
+            scene.update(**carried)
+            self.state.scene, self.state.window_when_sized = scene, None
+            self.paths, self._waiting = absolute, set()
 
         return finish
 
@@ -162,8 +217,9 @@ class Document:
                 by_path[file] = load(file, assets=[*folders, *self._assets], progress=progress).freeze()
             return by_path[file]
 
-        text = read_text(file) if (file := self.scene_file) and file in changed else self._written
-        edited = self._options(self._read_scene(text, self.paths, mesh_at)) if text and text != self._written else None
+        loaded, file = self._loaded, self.scene_file
+        text = read_text(file) if file and file in changed else loaded
+        edited = self._options(self._read_scene(text, self.paths, mesh_at)) if text and text != loaded else None
 
         def finish() -> None:
             current = self.state.scene
@@ -172,8 +228,11 @@ class Document:
                 obj.mesh = meshes.get(obj.mesh, obj.mesh)
             for texture in own_textures(current):
                 texture.pixels = pixels.get(texture.path or Path(), texture.pixels)
-            if edited:
-                before, self._as_read, self._written = self._as_read, snapshot(edited), None
+            if edited and self._loaded == loaded:  # or else a save has overtaken this reload
+                before, self._as_read, self._loaded = self._as_read, snapshot(edited), text
+                if before.get("size") != self._as_read.get("size"):
+                    self.state.window_when_sized = None
+                self._unsaved.count_from(edited)
                 apply_edits(current, before, edited)
 
         return finish
@@ -184,26 +243,6 @@ class Document:
         if self._assets:
             scene.assets = (*scene.assets, *self._assets)
         return scene
-
-
-def write_new(named_after: Sequence[Path], suffix: str, write: Callable[[Path], None]) -> Path:
-    """Write a file in the working folder, under a name that nothing else has."""
-    stem = named_after[0].stem if named_after else "scene"
-    for number in itertools.count(1):
-        path = Path(f"{stem}-{number}{suffix}" if number > 1 else stem + suffix).absolute()
-        try:
-            path.touch(exist_ok=False)
-            break
-        except FileExistsError:
-            continue
-        except OSError as error:
-            raise RendererError(f"{path}: cannot write it: {error.strerror}") from None
-    try:
-        write(path)
-    except BaseException:
-        path.unlink()
-        raise
-    return path
 
 
 def _models_in(folder: Path) -> list[Path]:

@@ -55,4 +55,7 @@ def opened(document: Document, ui: bool) -> Iterator["Viewer"]:
             from renderer.viewer.app import Viewer
         finally:  # a bad file is the first thing to mend, so its error comes before any about the display
             document.wait(_QUICK_SECONDS)
-        yield cleanup.enter_context(contextlib.closing(Viewer(window, document, ui)))
+        viewer = cleanup.enter_context(contextlib.closing(Viewer(window, document, ui)))
+        # However the window ends, its edits are kept first: a driver may hang as it is shut down.
+        cleanup.callback(document.leave)
+        yield viewer

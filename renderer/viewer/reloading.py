@@ -3,7 +3,6 @@
 import copy
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -15,9 +14,6 @@ from renderer.scene.kinds import File
 from renderer.scene.material import Texture
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Scene
-from renderer.scene.settings import Settings
-
-_POSE = ("eye", "target", "orbit")
 
 
 def files_of(scene: Scene) -> set[Path]:
@@ -62,39 +58,3 @@ def _with_new_materials(mesh: Mesh, assets: Sequence[Path]) -> Mesh | None:
     attach_materials(twin, libraries, files)
     twin.sources = list(files.sources)
     return None if files.problems else twin
-
-
-def snapshot(value: Any) -> Any:
-    """Return scene data as plain values, in which meshes and pictures are their paths."""
-    if isinstance(value, Settings):
-        return {"": type(value)} | snapshot({name: own for name, own in vars(value).items() if name != "pixels"})
-    if isinstance(value, dict):
-        return {name: snapshot(own) for name, own in value.items()}
-    if isinstance(value, list):
-        return [snapshot(item) for item in value]
-    return value.path if isinstance(value, Mesh) else value
-
-
-def apply_edits(scene: Scene, before: dict[str, Any], after: Scene) -> None:
-    """Make in `scene` the edits that turned a file's snapshot `before` into `after`. Edits made here stay."""
-    _merged(scene, before, after)
-    if any(before["camera"].get(name) != vars(after.camera).get(name) for name in _POSE):
-        scene.camera.update(**{name: getattr(after.camera, name) for name in _POSE})
-
-
-def _merged(current: Any, before: Any, after: Any) -> Any:
-    if before == snapshot(after):
-        return current
-    if type(current) is not type(after) or isinstance(after, Texture):
-        return after
-    if isinstance(after, list) and isinstance(before, list) and len(current) == len(before) == len(after):
-        return [_merged(*triple) for triple in zip(current, before, after, strict=True)]
-    if not (isinstance(after, Settings | dict) and isinstance(before, dict)):
-        return after
-    values, new = (vars(current), vars(after)) if isinstance(after, Settings) else (current, after)
-    for name in before.keys() - new.keys():
-        values.pop(name, None)
-    for name, value in new.items():
-        if (merged := _merged(values.get(name), before.get(name), value)) is not None or name in values:
-            values[name] = merged
-    return current

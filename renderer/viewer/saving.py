@@ -3,14 +3,32 @@
 from functools import partial
 from pathlib import Path
 
+from renderer.errors import RendererError
 from renderer.glsl.source import shown
-from renderer.headless.declared import with_declared_parameters
-from renderer.viewer.document import Document, write_new
+from renderer.viewer.document import Document
+from renderer.viewer.new_files import write_new
 from renderer.viewer.state import State
+from renderer.viewer.unsaved import without_stray_parameters
 from renderer.viewer.viewport import Viewport
 
 
 def save_picture(viewport: Viewport, document: Document) -> None:
+    try:
+        path = _write_picture(viewport, document)
+    except Exception as error:  # whatever went wrong, the window stays open
+        raise RendererError(*_cause(error)) from error
+    _saved(viewport.state, path)
+
+
+def save_scene(viewport: Viewport, document: Document) -> None:
+    try:
+        path = _write_scene(viewport, document)
+    except Exception as error:
+        raise RendererError(*_cause(error), document.keep_edits()) from error
+    _saved(viewport.state, path)
+
+
+def _write_picture(viewport: Viewport, document: Document) -> Path:
     """Write what `render` would, with its alpha: the picture, or the sheet of a comparison."""
     from renderer.formats import pictures
     from renderer.gpu.readback import read_picture
@@ -23,17 +41,20 @@ def save_picture(viewport: Viewport, document: Document) -> None:
     canvases = [easel.draft_canvas for easel in painter.easels]  # the others may hold half-summed samples
     images = [painter.forgiving(partial(read_picture, *pair)) for pair in zip(shots, canvases, strict=True)]
     image = sheet_of(images, layout.variants) if layout.variants else images[0]
-    _saved(viewport.state, write_new(document.paths, ".png", partial(pictures.save_picture, image)))
+    return write_new(document.stem, ".png", partial(pictures.save_picture, image))
 
 
-def save_scene(viewport: Viewport, document: Document) -> None:
-    layout = viewport.up_to_date()
-    scene = viewport.state.scene.replace(size=layout.area, camera=layout.camera(layout.area))
-    if not viewport.painter.errors:  # values for shaders that are no longer in use would be an error to `render`
-        scene = with_declared_parameters(scene)
-    _saved(viewport.state, document.save(scene))
+def _write_scene(viewport: Viewport, document: Document) -> Path:
+    layout, scene = viewport.up_to_date(), viewport.state.scene
+    if not viewport.is_size_imposed():
+        scene = scene.replace(size=layout.area, camera=layout.camera(layout.area))
+    return document.save(scene if viewport.painter.errors else without_stray_parameters(scene))
+
+
+def _cause(error: Exception) -> list[str]:
+    return str(error).split("\n") if isinstance(error, RendererError) else [f"not saved: {error!r}"]
 
 
 def _saved(state: State, path: Path) -> None:
-    print(f"saved {shown(path)}", flush=True)
     state.say(f"saved {shown(path)}")
+    print(f"saved {shown(path)}", flush=True)

@@ -58,7 +58,9 @@ class State:
     closing: bool = False
     shader_folder: Path | None = None  # the one that was last stepped through
     composed_for: float = 0  # the aspect ratio that the scene's own camera was set up for; 0 if it frames the model
+    window_when_sized: tuple[int, int] | None = None  # the window's size when the scene's was read
 
+    changes: int = 0  # how many the user and the files have made
     stale: bool = True  # the scene has changed since it was drawn
     moving: bool = False  # and more changes are about to follow
     needs_showing: bool = True  # something in the window has changed since its buffers were swapped
@@ -67,13 +69,18 @@ class State:
 
     def changed(self, moving: bool = False) -> None:
         self.stale, self.moving = True, moving
+        self.changes += 1
+
+    def animated(self) -> None:
+        """Note a change that time has made, and not the user."""
+        self.stale = self.moving = True
 
     def redraw(self) -> None:
         """Show the window again, with the pictures that it has."""
         self.needs_showing = True
 
-    def say(self, text: str) -> None:
-        self.notice = Notice(text, False, time.monotonic() + 2.5)
+    def say(self, text: str, seconds: float = 2.5) -> None:
+        self.notice = Notice(text, False, time.monotonic() + seconds)
 
     def complain(self, error: Exception) -> None:
         """Report a failure that is over, such as a file that could not be opened."""
@@ -85,7 +92,7 @@ class State:
         """Show a failure in the window, which stays open."""
         try:
             yield
-        except RendererError as error:
+        except (RendererError, OSError) as error:
             self.complain(error)
             self.redraw()
 

@@ -8,7 +8,7 @@ from renderer.errors import RendererError
 from renderer.scene.placement import Bounds
 from renderer.viewer import navigation
 from renderer.viewer.inspector import Inspector
-from renderer.viewer.layout import Layout
+from renderer.viewer.layout import PANEL_WIDTH, Layout
 from renderer.viewer.painter import Painter
 from renderer.viewer.state import State
 from renderer.viewer.watcher import Watcher
@@ -27,6 +27,18 @@ class Viewport:
     def layout(self) -> Layout:
         return Layout(self.state, self.window.size, self.window.scale, self._bounds)
 
+    def wanted_window_size(self) -> tuple[float, float]:
+        """A scene's own size is the picture's, in pixels. The default is the whole window's, at the screen's scale."""
+        (width, height), scale = self.state.scene.size, self.window.scale
+        if "size" not in vars(self.state.scene):
+            return width * scale, height * scale
+        return width + round(PANEL_WIDTH * scale) if self.state.has_ui else width, height
+
+    def is_size_imposed(self) -> bool:
+        """Say whether the scene has a size of its own that the window lacks, though the user has not resized it."""
+        untouched = self.window.size in (self.state.window_when_sized, self.window.size_asked_for)
+        return "size" in vars(self.state.scene) and untouched and self.window.size != self.wanted_window_size()
+
     def is_stale(self, layout: Layout) -> bool:
         return self.state.stale or self._painted != (self.state.scene, layout.size, len(layout.corners))
 
@@ -39,6 +51,7 @@ class Viewport:
             self.inspector.probe = None
             width, height = state.scene.size
             state.composed_for = width / height if state.has_ui else 0
+        state.window_when_sized = state.window_when_sized or self.window.size
         if state.scene.camera.eye is None:
             state.composed_for = 0
         resized = not state.stale
@@ -72,7 +85,7 @@ class Viewport:
         failure = []
         try:
             yield
-        except RendererError as error:
+        except (RendererError, OSError) as error:
             failure = [str(error)]
         if not (self.painter.errors and self._watcher.is_saving(self.painter.files)):  # or it read half a file
             self.state.set_error("draw", "\n".join([*self.painter.errors, *failure]))

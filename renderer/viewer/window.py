@@ -39,6 +39,7 @@ class Window:
         glfw.swap_interval(1)
         self._open, self._lock = True, threading.Lock()
         self.size = 0, 0  # and so it is while there is nothing to draw on
+        self.size_asked_for = 0, 0  # a window manager may grant it later, or never
         self.pixel_ratio = 1.0  # pixels for each unit of the cursor's position: 2 on a Retina screen, 1 on X11
         self.scale = 1.0  # how much larger than usual the user wants text to be, in pixels
         self._measure()
@@ -49,7 +50,9 @@ class Window:
         monitor = glfw.get_primary_monitor()
         room = glfw.get_monitor_workarea(monitor)[2:] if monitor else size
         shrink = min(1, *(free / side for free, side in zip(room, size, strict=True) if free))
-        glfw.set_window_size(self.handle, *(max(1, round(side * shrink)) for side in size))
+        units = [max(1, round(side * shrink)) for side in size]
+        self.size_asked_for = round(units[0] * self.pixel_ratio), round(units[1] * self.pixel_ratio)
+        glfw.set_window_size(self.handle, *units)
         glfw.show_window(self.handle)
         self._measure()
 

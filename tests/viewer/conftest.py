@@ -22,11 +22,20 @@ WIDGETS = (
 
 
 @pytest.fixture(scope="session")
-def desktop():
+def desktop(tmp_path_factory):
     if sys.platform != "linux":
         pytest.skip("window tests need Xvfb")
     with Desktop((1000, 760)) as private:
+        private.environment["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
         yield private
+
+
+@pytest.fixture(autouse=True)
+def state_folder(tmp_path_factory, monkeypatch):
+    """Where unsaved edits are kept, in place of the user's own folder."""
+    path = tmp_path_factory.mktemp("state")
+    monkeypatch.setattr("platformdirs.user_state_path", lambda *_, **__: path)
+    return path
 
 
 @pytest.fixture
@@ -49,7 +58,7 @@ def display(desktop, monkeypatch):
 
 
 @pytest.fixture
-def window(display, folder, offscreen, monkeypatch):
+def window(display, folder, offscreen, monkeypatch, state_folder):
     """Open the window with the arguments of `renderer view`, and return the User who sits at it."""
     with contextlib.ExitStack() as cleanup:
 
@@ -63,6 +72,7 @@ def window(display, folder, offscreen, monkeypatch):
             user.settle()
             return user
 
+        open_with.close = cleanup.close
         yield open_with
 
 
