@@ -10,10 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from renderer.bundled import SHADERS, lighting_models
-from renderer.glsl.program import PASSES, Macros, ProgramText, Shaders, screen_program, surface_program
+from renderer.glsl.program import PASSES, ProgramText, reader_for, screen_program, surface_program
 from renderer.glsl.roles import with_partners
 from renderer.glsl.source import Reader, text_of
-from renderer.scene.scene import SHADINGS, VIEWS
+from renderer.scene.scene import SHADINGS, VIEWS, Scene
+from renderer.scene.shaders import Macros, Shaders
 
 _SWITCHES = re.findall(r"#define (\w+) (?:true|false)", (SHADERS / "lib" / "features.glsl").read_text())
 EVERYTHING: Macros = (
@@ -32,14 +33,14 @@ EVERYTHING: Macros = (
 
 def programs() -> Iterator[tuple[str, ProgramText]]:
     def surface(shaders: Shaders, output: str = "opaque", macros: Macros = EVERYTHING) -> tuple[str, ProgramText]:
-        return f"{output}: {shaders}", surface_program(shaders, shaders.reader(), output, macros, 330)
+        return f"{output}: {shaders}", surface_program(shaders, reader_for(shaders), output, macros, 330)
 
     for shading, lighting, macros in itertools.product(SHADINGS, lighting_models(), [(), EVERYTHING]):
         yield surface(Shaders(shading, lighting), macros=macros)
     for view in VIEWS:
         yield surface(Shaders(), macros=((f"RENDERER_VIEW_{view.upper()}", True),))
     samples = [*(SHADERS / "examples").iterdir(), *(SHADERS / "starters").iterdir()]
-    choices = {Shaders(), *(Shaders(**with_partners(path)) for path in samples)}
+    choices = {Shaders(), *(Shaders.of(Scene(**with_partners(path))) for path in samples)}
     for shaders, path in itertools.product(choices, PASSES.glob("write_*.glsl")):
         yield surface(shaders, path.stem.removeprefix("write_"))
     for path, count in itertools.product(PASSES.glob("*.frag"), (1, 4)):

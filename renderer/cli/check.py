@@ -19,8 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from renderer.gpu.check import check_include, check_shaders
     from renderer.headless.offscreen import Offscreen
+    from renderer.render.inspect.check import check_include, check_shaders
 
     failed = False
     with Offscreen() as offscreen, offscreen.current() as gpu:

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from renderer.errors import SettingError
-from renderer.headless.variants import STAGES, choose_shaders
+from renderer.headless.variants import choose_shaders
 from renderer.scene import kinds
 from renderer.scene.camera import Camera
 from renderer.scene.lights import LIGHT_TYPES, Light
 from renderer.scene.material import Material
 from renderer.scene.scene import Lights, Object, Scene
 from renderer.scene.settings import Settings
+from renderer.scene.shaders import STAGES
 
 _GROUPS: dict[str, tuple[type[Settings], str]] = {
     "shaders": (Scene, "shading lighting vert frag geom time"),

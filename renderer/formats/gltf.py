@@ -12,11 +12,10 @@ from renderer.formats.embedded import Resolver, decode_pictures
 from renderer.formats.images import Pixels, channel_of
 from renderer.formats.model_files import ModelFiles, listing
 from renderer.formats.pieces import join_pieces
-from renderer.geometry.vectors import Floats
 from renderer.scene.color import srgb_from_linear
+from renderer.scene.combine import transformed
 from renderer.scene.material import Material, Texture
 from renderer.scene.mesh import Mesh, Part
-from renderer.scene.placement import normal_matrix
 
 MAX_VERTICES = 1 << 28  # a small file can place one mesh any number of times
 
@@ -45,7 +44,7 @@ def read_gltf(file: IO[bytes], files: ModelFiles) -> Mesh:
             name = material.name or "material"
             names[id(material)] = f"{name}.{len(used)}" if name in used else name
             used[names[id(material)]] = material
-        pieces.append((Part(str(node), "", names.get(id(material))), _placed(primitive, matrix)))
+        pieces.append((Part(str(node), "", names.get(id(material))), transformed(_mesh(primitive), matrix)))
     mesh = join_pieces(pieces, files)
     pictures = decode_pictures((getattr(material, key) for material in used.values() for key in _PICTURES), files)
     mesh.materials = {name: _material(material, pictures) for name, material in used.items()}
@@ -68,15 +67,14 @@ def _check_size(vertices: int, files: ModelFiles) -> None:
         raise RendererError(f"{files.model}: {vertices:,} vertices is over the limit of {MAX_VERTICES:,}")
 
 
-def _placed(primitive: dict[str, Any], matrix: Floats) -> Mesh:
-    arrays: dict[str, Any] = {"positions": primitive["vertices"] @ matrix[:3, :3].T + matrix[:3, 3]}
+def _mesh(primitive: dict[str, Any]) -> Mesh:
+    arrays: dict[str, Any] = {"positions": primitive["vertices"]}
     if "faces" in primitive:
-        mirrored = np.linalg.det(matrix[:3, :3]) < 0
-        arrays["triangles"] = primitive["faces"][:, :: -1 if mirrored else 1]
+        arrays["triangles"] = primitive["faces"]
     if "entities" in primitive:
         arrays["lines"] = np.concatenate([line.nodes for line in primitive["entities"]])
     if "vertex_normals" in primitive:
-        arrays["normals"] = primitive["vertex_normals"] @ normal_matrix(matrix).T
+        arrays["normals"] = primitive["vertex_normals"]
     colors, opaque = primitive.get("vertex_colors"), True
     if visual := primitive.get("visual"):
         arrays["uvs"], colors = visual.uv, visual.vertex_attributes.data.get("color")

@@ -1,4 +1,4 @@
-"""Sorting triangles into small patches, so that a patch that cannot be seen can be skipped whole."""
+"""Sorting triangles into small clusters, so that a cluster that cannot be seen can be skipped whole."""
 
 from typing import NamedTuple
 
@@ -9,13 +9,13 @@ from renderer.geometry.indexing import sort_with_order
 from renderer.geometry.vectors import Floats, Indices
 
 _BITS = 10  # of each coordinate, in a Morton code
-_AIM = 64  # triangles in a patch, at the least, on average
+_AIM = 64  # triangles in a cluster, at the least, on average
 
 
 class Clusters(NamedTuple):
     order: Indices  # of the triangles
-    starts: Indices  # where each patch starts in that order, and where the last one ends
-    centers: Floats  # 3 x patches, of spheres that hold them
+    starts: Indices  # where each cluster starts in that order, and where the last one ends
+    centers: Floats  # 3 x clusters, of spheres that hold them
     radii: Floats
 
 

@@ -10,51 +10,20 @@ from renderer.errors import ShaderError, suggest
 from renderer.glsl.conventions import UNIFORM_NAMES, VARYINGS
 from renderer.glsl.declarations import Declaration, declarations, demote_outputs
 from renderer.glsl.dialects import RENAMED, rename, to_core
+from renderer.glsl.parameters import uniform_of
 from renderer.glsl.source import Line, Reader, shown, text_of
-from renderer.scene.scene import Object, Scene
+from renderer.scene.shaders import STAGES, Macros, Shaders, macro_text
 
 PASSES = bundled.SHADERS / "passes"
 _SHADING = bundled.SHADERS / "shading"
 _FEATURES = bundled.SHADERS / "lib" / "features.glsl"
 
-Macros = tuple[tuple[str, Any], ...]
-Stages = dict[str, list[Line]]  # by "vert", "geom" and "frag"
+# Words by which a lighting file can learn or change more than the light that a point reflects.
+_BEYOND_ARGUMENTS = re.compile(r"discard|##|(gl|a|v|u|renderer)_\w+|\w*material_at|transform_vertex")
 
+_FED = {uniform_of(name) for name, _ in UNIFORM_NAMES}
 
-class Shaders(NamedTuple):
-    """The files that draw one object."""
-
-    shading: str = "phong"
-    lighting: str | Path = "blinn-phong"
-    vert: Path | None = None
-    frag: Path | None = None
-    geom: Path | None = None
-    include: tuple[Path, ...] = ()
-    defines: Macros = ()
-
-    @classmethod
-    def of(cls, scene: Scene, obj: Object | None = None) -> "Shaders":
-        """Return an object's shaders. One that names any stage or lighting of its own takes no stage from the scene."""
-        owner = obj if obj and (obj.vert or obj.frag or obj.geom or obj.lighting) else scene
-        defines = scene.defines | obj.defines if obj else scene.defines
-        return cls(
-            (obj and obj.shading) or scene.shading,
-            (obj and obj.lighting) or scene.lighting,
-            owner.vert,
-            owner.frag,
-            owner.geom,
-            scene.include,
-            tuple((name, _macro_text(value)) for name, value in defines.items()) if defines else (),
-        )
-
-    @property
-    def is_stock(self) -> bool:
-        """Whether every stage is ours. The lighting file may still be the user's."""
-        return not (self.vert or self.frag)
-
-    def reader(self) -> Reader:
-        lighting = self.lighting if isinstance(self.lighting, Path) else bundled.lighting_models()[self.lighting]
-        return Reader(self.include, {"LIGHTING": lighting})
+Stages = dict[str, list[Line]]  # by the keys of STAGES
 
 
 class ProgramText(NamedTuple):
@@ -67,22 +36,35 @@ class Traits(NamedTuple):
 
     translucent: bool  # `#pragma renderer translucent`: the fragment shader's alpha is blended
     uniforms: frozenset[str]  # those that the user's files declare
-    quantities: frozenset[str]  # those of glsl/conventions.py among them, such as "time"
+    inputs: frozenset[str]  # our names for those of them that the renderer feeds, such as "u_Time"
+    moves_vertices: bool  # they may be somewhere else than the mesh and the matrices say
+    only_reflects: bool  # the user wrote no stage, and at most a lighting file that works from its arguments
+
+
+def reader_for(shaders: Shaders) -> Reader:
+    lighting = shaders.lighting if isinstance(shaders.lighting, Path) else bundled.lighting_models()[shaders.lighting]
+    return Reader(shaders.include, {"LIGHTING": lighting})
 
 
 def survey(shaders: Shaders, reader: Reader) -> Traits:
     """Read every file of the user's that a choice of shaders needs."""
-    paths = [path for path in (shaders.vert, shaders.geom, shaders.frag, shaders.lighting) if isinstance(path, Path)]
-    files = {path: reader.read(path) for path in paths}
-    if shaders.geom and not (shaders.vert and shaders.frag):
-        raise ShaderError(f"{shown(shaders.geom)}: a geometry shader needs a vertex and a fragment shader of its own")
+    files = {path: reader.read(path) for path in shaders.files}
+    if shaders.between and not (shaders.vert and shaders.frag):
+        stage, path = shaders.between[0]
+        name = STAGES[stage].name
+        raise ShaderError(f"{shown(path)}: a {name} shader needs a vertex and a fragment shader of its own")
     if isinstance(shaders.lighting, Path):
         _require(files[shaders.lighting], r"\bReflection\s+reflection\s*\(", shaders.lighting, _NO_REFLECTION)
     pragmas = _pragmas(files[shaders.frag]) if shaders.frag else set()
     users = [line for lines in files.values() for line in lines if line.is_users]
     uniforms = {(found.name, found.type) for found in declarations(users) if found.storage == "uniform"}
-    quantities = frozenset(UNIFORM_NAMES[uniform] for uniform in uniforms if uniform in UNIFORM_NAMES)
-    return Traits("translucent" in pragmas, frozenset(name for name, _ in uniforms), quantities)
+    inputs = frozenset(UNIFORM_NAMES[uniform] for uniform in uniforms if uniform in UNIFORM_NAMES)
+    names = frozenset(name for name, _ in uniforms)
+    words = set(re.findall(r"\w+|##", " ".join([text_of(users), *(value for _, value in shaders.defines)])))
+    moves_vertices = bool(shaders.vert or words & {"gl_Position", "gl_PointSize", "##"})
+    own = {name for name in names if not name.startswith("mtl_") and name not in _FED} | {"u_Time", "u_time"}
+    reaches_out = names - own or any(map(_BEYOND_ARGUMENTS.fullmatch, words - own))
+    return Traits("translucent" in pragmas, names, inputs, moves_vertices, not (shaders.stages or reaches_out))
 
 
 def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macros, newest: int) -> ProgramText:
@@ -90,25 +72,24 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
 
     `macros` holds values for lib/features.glsl, and RENDERER_ switches for the passes.
     """
-    users = not shaders.is_stock
+    users = bool(shaders.stages)
     # A user's stage pairs with Phong's other half. Only Gouraud's vertex lighting can be added to theirs.
     stock = shaders.shading if not users or (shaders.shading == "gouraud" and not shaders.frag) else "phong"
     vert = _Stage("vert", shaders.vert or _SHADING / f"{stock}.vert", reader, newest)
     frag = _Stage("frag", shaders.frag or _SHADING / f"{stock}.frag", reader, newest)
-    stages = [vert, frag]
-    if shaders.geom:
-        stages.append(_Stage("geom", shaders.geom, reader, newest))
-    elif users:
+    between = [_Stage(kind, path, reader, newest) for kind, path in shaders.between]
+    stages = [vert, *between, frag]
+    if users and not between:
         _supply_varyings(vert, frag, mixed=not (shaders.vert and shaders.frag))
         vert.macros["RENDERER_GOURAUD"] = stock == "gouraud"
         vert.follow_with(PASSES / "after_vertex.glsl")
 
     if shaders.frag:
-        _refuse_unwritten_inputs(stages[2] if shaders.geom else vert, frag)
+        _refuse_unwritten_inputs(stages[-2], frag)
 
     linear = "linear" in _pragmas(frag.lines)
     frag.macros |= {"RENDERER_FRAGMENT": True, "RENDERER_LINEAR": linear, "RENDERER_STOCK": not shaders.frag}
-    frag.macros["RENDERER_VARYINGS"] = bool(shaders.frag and not shaders.geom)
+    frag.macros["RENDERER_VARYINGS"] = bool(shaders.frag and not between)
     _capture_color(frag)
     frag.follow_with(PASSES / f"write_{output}.glsl")
     version = max(stage.version for stage in stages)
@@ -157,14 +138,14 @@ class _Stage:
             directive, argument = line.directive
             name = argument.split(" ")[0] if directive == "define" else None
             if line.path == _FEATURES and name in values:
-                line = line._replace(code=f"#define {name} {_macro_text(values.pop(name))}")
+                line = line._replace(code=f"#define {name} {macro_text(values.pop(name))}")
             if not (line.is_users and name in dict(defines)):  # -D replaces the file's own value
                 lines.append(line)
         text = text_of(lines)
         # A switch that is off stays undefined. Other values go only where they are used, since a user's
         # shader may have a LIGHT_COUNT of its own.
         ours = {name: value for name, value in values.items() if name.startswith("RENDERER_") and name in text}
-        header = [(name, _macro_text(value)) for name, value in ours.items() if value is not False] + list(defines)
+        header = [(name, macro_text(value)) for name, value in ours.items() if value is not False] + list(defines)
         return [Line(f"#version {version} core"), *(Line(f"#define {name} {value}") for name, value in header), *lines]
 
 
@@ -178,13 +159,6 @@ def _require(lines: Sequence[Line], pattern: str, path: Path, complaint: str) ->
         raise ShaderError(f"{shown(path)}:1: {complaint}")
 
 
-def _macro_text(value: Any) -> str:
-    text = str(value).lower() if isinstance(value, bool) else str(value)
-    if not (text.isascii() and text.isprintable()) or re.search(r"//|/\*|\\", text):
-        raise ShaderError(f"a macro's value must be one line of GLSL with no comment, not {text!r}")
-    return text
-
-
 def _supply_varyings(vert: _Stage, frag: _Stage, mixed: bool) -> None:
     """Tell after_vertex.glsl what to read and write. With one stock stage it also converts between types."""
     outputs, inputs, text = vert.declared("out"), frag.declared("in"), text_of(vert.lines)
@@ -195,7 +169,7 @@ def _supply_varyings(vert: _Stage, frag: _Stage, mixed: bool) -> None:
         if given and mixed:
             vert.lines = rename(vert.lines, {given: RENAMED + given})
         if given and re.search(rf"\b{given}\b(\.\w+)?\s*=[^=]", text):
-            vert.macros[f"{macro}_FROM"] = RENAMED * mixed + given
+            vert.macros[f"{macro}_FROM"] = RENAMED + given if mixed else given
         if wanted and (mixed or wanted.name not in outputs):
             vert.macros |= {f"{macro}_TO": wanted.name, f"{macro}_TYPE": wanted.type}
             vert.macros[f"{macro}_QUALIFIER"] = wanted.qualifiers

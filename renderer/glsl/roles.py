@@ -5,23 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from renderer.glsl.source import contents
+from renderer.scene.shaders import STAGES
 
-_BY_SUFFIX = {
-    **dict.fromkeys([".vert", ".vs", ".vsh"], "vert"),
-    **dict.fromkeys([".frag", ".fs", ".fsh"], "frag"),
-    **dict.fromkeys([".geom", ".gs", ".gsh"], "geom"),
-}
+_BY_SUFFIX = {suffix: role for role, stage in STAGES.items() for suffix in stage.suffixes}
 SHADER_SUFFIXES = (*_BY_SUFFIX, ".glsl")
-_BY_CONTENTS = {
-    "geom": r"\bEmitVertex\s*\(",
-    "vert": r"\bgl_Position\b",
-    "frag": r"\bvoid\s+main\s*\(",
-    "lighting": r"\bReflection\s+reflection\s*\(",
-}
+_BY_CONTENTS = {role: stage.sign for role, stage in STAGES.items()} | {"lighting": r"\bReflection\s+reflection\s*\("}
 
 
 def role_of(path: Path) -> str | None:
-    """Return the setting that takes a file: "vert", "frag", "geom" or "lighting". None means an include."""
+    """Return the setting that takes a file: a stage or "lighting". None means an include."""
     if path.suffix.lower() in _BY_SUFFIX:
         return _BY_SUFFIX[path.suffix.lower()]
     code = re.sub(r"(?s)//[^\n]*|/\*.*?\*/|\0", "", (contents(path) or b"").decode("latin-1"))

@@ -1,1 +1,1 @@
-"""Everything that touches moderngl: contexts, programs, buffers and passes."""
+"""OpenGL objects: contexts, programs, buffers, textures and render targets. Nothing here knows a Scene."""

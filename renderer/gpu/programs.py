@@ -2,6 +2,7 @@
 
 import re
 import struct
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,10 +18,10 @@ from renderer.glsl.parameters import Parameter, uniform_of
 from renderer.glsl.program import ProgramText
 from renderer.glsl.source import text_of
 from renderer.gpu import raw
+from renderer.scene.shaders import STAGES
 
 BLOCKS = {"LightBlock": 0, "ShadowBlock": 1}  # binding points
 
-_STAGES = {"vert": "vertex_shader", "frag": "fragment_shader", "geom": "geometry_shader"}
 _SCALARS = {0x1404: "int", 0x1405: "uint", 0x1406: "float", 0x140A: "double", 0x8B56: "bool"}
 _FAMILIES = {0x8B50: "vec", 0x8B53: "ivec", 0x8B57: "bvec", 0x8B5A: "mat", 0x8DC6: "uvec", 0x8FFC: "dvec"}
 _TYPES = _SCALARS | {first + k: f"{name}{k + 2}" for first, name in _FAMILIES.items() for k in range(3)}
@@ -33,7 +34,7 @@ class Slot:
 
     name: str
     type: str
-    quantity: str  # from glsl/conventions.py; its name if the library declares it; empty for a plain parameter
+    input: str  # our name for what feeds it, whatever the shader calls it; empty for a plain parameter
     uniform: moderngl.Uniform
     format: str  # of the whole value, for `struct`
     unit: int | None  # a sampler's texture unit
@@ -60,11 +61,13 @@ class Slot:
 
 
 class Program:
-    def __init__(self, ctx: moderngl.Context, text: ProgramText) -> None:
+    def __init__(self, ctx: moderngl.Context, text: ProgramText, white: moderngl.Texture) -> None:
+        self._white = white  # for a sampler that nothing feeds
         self.gl = _link(ctx, text)
         self.linear = text.linear
-        self.attributes: dict[str, str] = {}  # name: quantity
+        self.attributes: dict[str, str] = {}  # what feeds each, such as "normals"
         self.slots: dict[str, Slot] = {}
+        self.parameters: dict[str, Parameter] = {}  # the uniforms that the user declared
         users = {kind: [line for line in lines if line.is_users] for kind, lines in text.stages.items()}
         inputs = {found.name: found for found in declarations(users["vert"]) if found.storage == "in"}
         uniforms = {d.name: d for lines in users.values() for d in declarations(lines) if d.storage == "uniform"}
@@ -83,11 +86,17 @@ class Program:
             elif not isinstance(member, moderngl.Varying):
                 raise link_error(f"nothing feeds the block '{name}'; declare plain uniforms", everything)
 
-    def set(self, **values: Any) -> None:
-        """Set uniforms by name. Those that the compiler dropped are passed over."""
-        for name, value in values.items():
-            if name in self.slots:
-                self.slots[name].set(value)
+    def bind(self, values: Mapping[str, Any], parameters: Mapping[str, Any] | None = None) -> None:
+        """Give each uniform its value. `values` are by our names, and `parameters`, which win, by the shader's."""
+        for slot in self.slots.values():
+            if parameters and slot.name in parameters:
+                slot.set(parameters[slot.name])
+            elif slot.input in values:
+                slot.set(values[slot.input])
+            elif slot.unit is not None:
+                slot.set(self._white)
+            elif slot.parameter:
+                slot.set(slot.parameter.default)
 
     def _add_slot(self, name: str, uniform: Any, declared: Declaration | None) -> None:
         code = uniform.fmt[-1]
@@ -103,13 +112,17 @@ class Program:
             declared.line, name, type_, uniform.array_length, default, self.linear
         )
         is_ours = not declared or (type_ == "sampler2D" and re.fullmatch(r"u_\w+Map", name))
-        quantity = UNIFORM_NAMES.get((name, type_), name if is_ours else "")
-        self.slots[name] = Slot(name, type_, quantity, uniform, format_, unit, parameter)
+        input_ = UNIFORM_NAMES.get((name, type_), name if is_ours else "")
+        self.slots[name] = Slot(name, type_, input_, uniform, format_, unit, parameter)
+        if parameter:
+            self.parameters[name] = parameter
 
 
 def _link(ctx: moderngl.Context, text: ProgramText) -> moderngl.Program:
     # As bytes, which moderngl passes on without looking for includes of its own.
-    sources: dict[str, Any] = {_STAGES[kind]: (text_of(lines) + "\n").encode() for kind, lines in text.stages.items()}
+    sources: dict[str, Any] = {
+        f"{STAGES[kind].name}_shader": (text_of(lines) + "\n").encode() for kind, lines in text.stages.items()
+    }
     try:
         return ctx.program(**sources)
     except moderngl.Error as error:
@@ -117,7 +130,7 @@ def _link(ctx: moderngl.Context, text: ProgramText) -> moderngl.Program:
     raw.delete_unlinked_programs(ctx)
     log = log.removesuffix("\n=\n")
     for kind, lines in text.stages.items():
-        if heading.endswith(_STAGES[kind]):
+        if heading.endswith(f"{STAGES[kind].name}_shader"):
             raise compile_error(log, lines)
     raise link_error(log, [line for lines in text.stages.values() for line in lines])
 

@@ -8,29 +8,16 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.errors import SettingError
-from renderer.formats.images import fit_pixels, read_pixels
-from renderer.gpu.changes import array_key
+from renderer.formats.images import fit_pixels
+from renderer.formats.texture_files import with_pixels
 from renderer.gpu.raw import SRGB8_ALPHA8
+from renderer.scene.changes import array_key
 from renderer.scene.color import linear_from_srgb
-from renderer.scene.material import Texture
+from renderer.scene.material import Texture, has_alpha
 
 _ROWS = 256  # converted and uploaded at a time, so that a large picture is never copied whole
 _PARAMETERS_KEPT = 16
 _SWIZZLES = {1: "RRR1", 2: "RRRG", 3: "RGB1", 4: "RGBA"}
-
-
-def has_alpha(pixels: NDArray[Any]) -> bool:
-    return pixels.shape[2] in (2, 4)
-
-
-def with_pixels(texture: Texture) -> Texture:
-    """Return a copy of a texture, reading its file if it was given only a path."""
-    if texture.pixels is None and texture.path is None:
-        raise SettingError("a Texture needs pixels or a path")
-    if texture.pixels is None:
-        texture.pixels = read_pixels(texture.path)
-    return texture.replace()
 
 
 class Textures:
@@ -78,7 +65,9 @@ class Textures:
         decode = role == "color" and not srgb
         channels = 3 if srgb else channels
         dtype = "nu2" if decode or pixels.dtype == np.uint16 else "f1"
-        texture = self._ctx.texture((width, height), channels, dtype=dtype, internal_format=SRGB8_ALPHA8 * srgb)
+        texture = self._ctx.texture(
+            (width, height), channels, dtype=dtype, internal_format=SRGB8_ALPHA8 if srgb else None
+        )
         top = np.iinfo(pixels.dtype).max
         table = (linear_from_srgb(np.arange(top + 1) / top) * 65535).astype(np.float32) if decode else None
         for y in range(0, height, _ROWS):

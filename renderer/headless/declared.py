@@ -5,8 +5,9 @@ from typing import Any
 
 from renderer.errors import SettingError, ShaderError
 from renderer.glsl.parameters import check_names, uniform_of
-from renderer.glsl.program import Shaders, survey
+from renderer.glsl.program import reader_for, survey
 from renderer.scene.scene import Scene
+from renderer.scene.shaders import Shaders
 
 
 def with_declared_parameters(scene: Scene) -> Scene:
@@ -34,4 +35,4 @@ def _among(values: Mapping[str, Any], scenes: Sequence[Scene]) -> dict[str, Any]
 
 def _uniforms(scenes: Sequence[Scene]) -> set[str]:
     choices = {Shaders.of(scene, obj) for scene in scenes for obj in scene.objects if obj.visible}
-    return {name for shaders in choices for name in survey(shaders, shaders.reader()).uniforms}
+    return {name for shaders in choices for name in survey(shaders, reader_for(shaders)).uniforms}

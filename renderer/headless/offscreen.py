@@ -10,14 +10,14 @@ from typing import Any, Self
 from renderer.errors import RendererError
 from renderer.formats.inputs import Source, as_scene
 from renderer.formats.sources import files_of
-from renderer.gpu.canvas import Canvas
 from renderer.gpu.context import made_current, refuse_after_fork, standalone_context
 from renderer.gpu.device import Gpu
-from renderer.gpu.draw import Moments
-from renderer.gpu.readback import read_data, read_picture
-from renderer.gpu.shot import Shot
-from renderer.gpu.surfaces import check_parameters
+from renderer.gpu.targets import RenderTargets
 from renderer.headless.frame import PASSES, Frame
+from renderer.render.inspect.check import check_parameters
+from renderer.render.output.readback import read_data, read_picture
+from renderer.render.output.samples import Moments
+from renderer.render.state import FrameState, Renderer, Shortcuts
 from renderer.scene.kinds import Choice
 from renderer.scene.scene import Scene
 
@@ -45,9 +45,10 @@ class Offscreen:
         self._lock, self._owner = threading.RLock(), os.getpid()
         ctx = standalone_context(device)
         with made_current(ctx):
-            self._gpu, self._canvas = Gpu(ctx, multisampling=multisampling, shortcuts=shortcuts), Canvas(ctx)
+            self._gpu, self._targets = Gpu(ctx, multisampling=multisampling), RenderTargets(ctx)
+            self.renderer = Renderer(self._gpu, _speedups(self._gpu) if shortcuts else Shortcuts())
         self.device_name = self._gpu.name
-        self._close = weakref.finalize(self, _release, self._gpu, self._canvas, self._owner)
+        self._close = weakref.finalize(self, _release, self.renderer, self._targets, self._owner)
         self._close.atexit = False  # the process's end frees it faster
 
     def render(
@@ -62,13 +63,13 @@ class Offscreen:
             names = {Choice(PASSES).parse(name) for name in ([passes] if isinstance(passes, str) else passes)}
         except ValueError as error:
             raise RendererError(f"passes: {error}") from None
-        with self.shot(scene) as (shot, canvas):
-            arrays = {"image": read_picture(shot, canvas, moments=moments)} if image else {}
+        with self.prepared(scene) as (frame, targets):
+            arrays = {"image": read_picture(frame, targets, moments=moments)} if image else {}
             if "linear" in names:
-                arrays["linear"] = read_picture(shot, canvas, linear=True, moments=moments)
+                arrays["linear"] = read_picture(frame, targets, linear=True, moments=moments)
             if names - {"linear"}:
-                arrays |= read_data(shot, canvas, names - {"linear"})
-            sources = files_of(shot.scene) | self._gpu.library.files()
+                arrays |= read_data(frame, targets, names - {"linear"})
+            sources = files_of(frame.scene) | self._gpu.programs.files()
         return Frame(sources, **arrays)
 
     def render_only(self, scene: Source, name: str, moments: Moments | None = None) -> Frame:
@@ -76,15 +77,15 @@ class Offscreen:
         return self.render(scene, [] if name == "image" else [name], image=name == "image", moments=moments)
 
     @contextlib.contextmanager
-    def shot(self, source: Source) -> Iterator[tuple[Shot, Canvas]]:
-        """Make the context current, and yield a scene ready for the passes in `renderer.gpu`."""
+    def prepared(self, source: Source) -> Iterator[tuple[FrameState, RenderTargets]]:
+        """Make the context current, and yield a scene ready for the passes in `renderer.render`."""
         scene = as_scene(source)
         if self.samples is not None and self.samples != scene.samples:
             scene = scene.replace(samples=self.samples)
-        with self.current() as gpu:
-            shot = Shot(gpu, scene, self.size or scene.size)
-            check_parameters(shot)
-            yield shot, self._canvas
+        with self.current():
+            frame = FrameState(self.renderer, scene, self.size or scene.size)
+            check_parameters(frame)
+            yield frame, self._targets
 
     @contextlib.contextmanager
     def current(self) -> Iterator[Gpu]:
@@ -115,10 +116,17 @@ def given_or_new(offscreen: Offscreen | None) -> contextlib.AbstractContextManag
     return contextlib.nullcontext(offscreen) if offscreen else Offscreen()
 
 
-def _release(gpu: Gpu, canvas: Canvas, owner: int) -> None:
+def _speedups(gpu: Gpu) -> Shortcuts:
+    from renderer.render.speedups.shortcuts import Speedups
+
+    return Speedups(gpu)
+
+
+def _release(renderer: Renderer, targets: RenderTargets, owner: int) -> None:
     if os.getpid() == owner:
-        ctx = gpu.ctx
+        gpu, ctx = renderer.gpu, renderer.gpu.ctx
         with made_current(ctx):
-            vars(canvas).clear()
+            vars(targets).clear()
+            vars(renderer).clear()
             gpu.release()
         ctx.release()

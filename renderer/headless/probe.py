@@ -2,21 +2,21 @@
 
 from renderer.errors import SettingError
 from renderer.formats.inputs import Source
-from renderer.gpu.canvas import Canvas
-from renderer.gpu.falloff import Falloff, read_falloff
-from renderer.gpu.probe import Probe, read_probe
+from renderer.gpu.targets import RenderTargets
 from renderer.headless.offscreen import Offscreen, given_or_new
+from renderer.render.inspect.falloff import Falloff, read_falloff
+from renderer.render.inspect.probe import Probe, read_probe
 from renderer.scene.material import Material
 from renderer.scene.scene import Scene
 
 
 def probe(scene: Source, x: int, y: int, *, offscreen: Offscreen | None = None) -> Probe | None:
     """Return the terms that make the pixel `frame.image[y, x]`, or None if it is background."""
-    with given_or_new(offscreen) as renderer, renderer.shot(scene) as (shot, canvas):
-        width, height = shot.size
+    with given_or_new(offscreen) as context, context.prepared(scene) as (frame, targets):
+        width, height = frame.size
         if not (0 <= x < width and 0 <= y < height):
             raise SettingError(f"probe: ({x}, {y}) is outside the {width}x{height} picture")
-        return read_probe(shot, canvas, int(x), int(y))
+        return read_probe(frame, targets, int(x), int(y))
 
 
 def falloff(
@@ -35,5 +35,5 @@ def falloff(
     scene = scene or Scene()
     obj = scene.objects[0] if scene.objects and material is None else None
     material = obj.material_named(next(iter(obj.mesh.materials), None)) if obj else material or Material()
-    with given_or_new(offscreen) as renderer, renderer.current() as gpu:
-        return read_falloff(gpu, Canvas(gpu.ctx), scene, obj, material, eye_angle)
+    with given_or_new(offscreen) as context, context.current() as gpu:
+        return read_falloff(context.renderer, RenderTargets(gpu.ctx), scene, obj, material, eye_angle)

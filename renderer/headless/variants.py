@@ -10,9 +10,9 @@ from renderer.errors import SettingError, suggest
 from renderer.glsl.roles import SHADER_SUFFIXES, with_partners
 from renderer.scene.kinds import File
 from renderer.scene.scene import SHADINGS, Scene
+from renderer.scene.shaders import STAGES
 
 MAX_VARIANTS = 64
-STAGES = ("vert", "frag", "geom")
 
 Names = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 

@@ -8,22 +8,21 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from renderer.scene.color import srgb_from_linear
-from renderer.scene.lights import DirectionalLight, Light, SpotLight
+from renderer.scene.lights import DirectionalLight, SpotLight
 from renderer.scene.mesh import Mesh
+from renderer.scene.placed_light import PlacedLight
 from renderer.scene.placement import Array, Bounds
 
-_WORLD = np.eye(4)
 
-
-def grid(bounds: Bounds) -> Mesh:
-    """Return a square grid under the model, with a round spacing."""
+def grid(bounds: Bounds, origin: Array) -> Mesh:
+    """Return a square grid under the model, with a round spacing. `bounds` are measured from `origin`."""
     spacing = max(
         step
         for step in np.array([1, 2, 5]) * 10.0 ** math.floor(math.log10(bounds.radius / 3))
         if step <= bounds.radius / 3 * 1.001
     )
     count = math.ceil(1.4 * bounds.radius / spacing)
-    middle = np.round(bounds.center / spacing) * spacing
+    middle = np.round((bounds.center + origin) / spacing) * spacing - origin
     middle[1] = bounds.low[1] - 1e-3 * bounds.radius  # clear of a floor that the model has
     steps = range(-count, count + 1)
     ends = [[(k, 0, -count), (k, 0, count), (-count, 0, k), (count, 0, k)] for k in steps]
@@ -37,23 +36,11 @@ def axes(bounds: Bounds) -> Mesh:
     return _segments([(start, start + 1.2 * bounds.radius * axis) for axis in np.eye(3)], colors)
 
 
-def light_pose(light: Light, world_from_view: Array, bounds: Bounds) -> tuple[Array, Array]:
-    """Return a light's place and unit direction in the world. A directional light stands on the bounding sphere."""
-    frame = world_from_view if light.follow_camera else _WORLD
-    x, y, z = getattr(light, "direction", (0.0, 0.0, -1.0))
-    length = math.hypot(x, y, z)
-    direction = frame[:3, :3].dot((x / length, y / length, z / length))
-    if isinstance(light, DirectionalLight):
-        return bounds.center - bounds.radius * direction, direction
-    return frame[:3] @ (*getattr(light, "position"), 1.0), direction  # noqa: B009
-
-
-def markers(lights: Sequence[Light], world_from_view: Array, bounds: Bounds) -> Mesh:
+def markers(lights: Sequence[PlacedLight], bounds: Bounds) -> Mesh:
     """Return a star for each light, in its colour, with a stroke along its direction if it has one."""
     spokes = np.vstack([np.eye(3), np.array([[1, 1, 1], [1, 1, -1], [1, -1, 1], [-1, 1, 1]]) / 3**0.5])
     ends, colors = [], []
-    for light in lights:
-        place, direction = light_pose(light, world_from_view, bounds)
+    for light, place, direction in lights:
         star = [(place - spoke, place + spoke) for spoke in 0.05 * bounds.radius * spokes]
         if isinstance(light, DirectionalLight | SpotLight):
             star.append((place, place + 0.25 * bounds.radius * direction))

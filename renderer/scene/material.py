@@ -21,6 +21,10 @@ class Pixels(NamedTuple):
         return np.ascontiguousarray(pixels)
 
 
+def has_alpha(pixels: NDArray[Any]) -> bool:
+    return pixels.shape[2] in (2, 4)
+
+
 class Texture(Settings):
     """A picture and how it lies on a surface: it is read at uv * scale + offset."""
 
@@ -72,6 +76,14 @@ class Material(Settings):
     normal_map: Texture | None = setting(_MAP, "tangent-space normals, green up", default=None)
     height_map: Texture | None = setting(_MAP, "linear, first channel; white is high", default=None)
     extras: dict[str, Any] = setting(Table(), "the MTL's other keys, such as Ni, Pc and map_Ka", default={})
+
+    @property
+    def has_diffuse_alpha(self) -> bool:
+        return self.diffuse_map is not None and has_alpha(self.diffuse_map.pixels)
+
+    @property
+    def is_translucent(self) -> bool:
+        return bool(self.opacity < 1 or self.opacity_map or self.has_diffuse_alpha)
 
     def over(self, base: "Material") -> "Material":
         """Return `base` with the values that this material was given."""

@@ -12,19 +12,23 @@ from renderer.scene.material import Material
 
 DEFAULT_CREASE = 40.0
 
-# name: (type, the widths allowed). A width of () means one number a row.
-_LAYOUT: dict[str, tuple[type, tuple[int, ...]]] = {
-    "positions": (np.float32, (3,)),
-    "triangles": (np.uint32, (3,)),
-    "normals": (np.float32, (3,)),
-    "uvs": (np.float32, (2,)),
-    "colors": (np.float32, (3, 4)),
-    "lines": (np.uint32, (2,)),
-    "points": (np.uint32, ()),
-    "faces": (np.uint32, ()),
-    "smoothing": (np.uint32, ()),
+
+class Attribute(NamedTuple):
+    """Numbers that a mesh holds for each vertex."""
+
+    widths: tuple[int, ...]  # how many there may be
+    default: float  # of each, for a vertex that has none
+
+
+ATTRIBUTES = {
+    "positions": Attribute((3,), 0),
+    "normals": Attribute((3,), 0),
+    "uvs": Attribute((2,), 0),
+    "colors": Attribute((3, 4), 1),
 }
-_COPIED = ("positions", "uvs", "colors")  # what a vertex hands on when it is split
+ELEMENTS = {"triangles": 3, "lines": 2, "points": 1}  # with the corners of each
+_PER_TRIANGLE = ("faces", "smoothing")
+ARRAYS = (*ATTRIBUTES, *ELEMENTS, *_PER_TRIANGLE)
 
 
 class Part(NamedTuple):
@@ -66,9 +70,9 @@ class Mesh:
         self.check()
 
     def __setattr__(self, name: str, value: Any) -> None:
-        super().__setattr__(name, _as_array(name, value) if name in _LAYOUT and value is not None else value)
+        super().__setattr__(name, _as_array(name, value) if name in ARRAYS and value is not None else value)
         if name == "triangles":  # what described the old ones one by one no longer holds
-            for stale in ("faces", "smoothing"):
+            for stale in _PER_TRIANGLE:
                 if (rows := vars(self).get(stale)) is not None and len(rows) != len(self.triangles):
                     vars(self)[stale] = None
 
@@ -77,15 +81,19 @@ class Mesh:
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """Return the arrays that the mesh has, by name."""
-        return {name: array for name in _LAYOUT if (array := getattr(self, name)) is not None}
+        return {name: array for name in ARRAYS if (array := getattr(self, name)) is not None}
+
+    def attributes(self) -> dict[str, NDArray[Any]]:
+        """Return those of its arrays that have a row for each vertex."""
+        return {name: array for name, array in self.arrays().items() if name in ATTRIBUTES}
 
     def check(self) -> None:
         """Raise SettingError unless the arrays agree with each other."""
         for name, array in self.arrays().items():
-            if name in ("triangles", "lines", "points"):
+            if name in ELEMENTS:
                 if array.size and array.max() >= len(self.positions):
                     raise SettingError(f"mesh {name}: an index is outside 0..{len(self.positions) - 1}")
-            elif len(array) != (rows := len(self.triangles if name in ("faces", "smoothing") else self.positions)):
+            elif len(array) != (rows := len(self.triangles if name in _PER_TRIANGLE else self.positions)):
                 raise SettingError(f"mesh {name}: expected {rows} rows, not {len(array)}")
 
     def freeze(self) -> Self:
@@ -113,7 +121,8 @@ class Mesh:
         count = len(getattr(self, kind))
         parts = [(part.material, span) for part in self.parts if (span := getattr(part, kind))]
         if sum(len(span) for _, span in parts) != count:  # no parts, or the elements have been replaced
-            parts = [(parts[0][0] if parts else next(iter(self.materials), None), range(count))] * bool(count)
+            material = parts[0][0] if parts else next(iter(self.materials), None)
+            parts = [(material, range(count))] if count else []
         spans: dict[str | None, list[range]] = {}
         for material, span in parts:
             own = spans.setdefault(material, [])
@@ -132,21 +141,25 @@ class Mesh:
 
         given, smoothing = (None, None) if recompute else (self.normals, self.smoothing)
         shaded = complete_normals(self.positions, self.triangles, self.faces, smoothing, crease, given)
-        arrays = {name: with_copies(array, shaded.copied) for name, array in self.arrays().items() if name in _COPIED}
+        handed_on = {name: array for name, array in self.attributes().items() if name != "normals"}
+        arrays = {name: with_copies(array, shaded.copied) for name, array in handed_on.items()}
         values: dict[str, Any] = vars(self) | arrays | {"triangles": shaded.triangles, "normals": shaded.normals}
         return Mesh(**values)
 
 
 def _as_array(name: str, value: Any) -> NDArray[Any]:
-    dtype, widths = _LAYOUT[name]
+    whole = name not in ATTRIBUTES
+    dtype = np.uint32 if whole else np.float32
+    corners = ELEMENTS.get(name, 1)
+    widths = ATTRIBUTES[name].widths if not whole else (corners,) if corners > 1 else ()  # () is a flat array
     array = np.asarray(value)
     if not array.size:
         array = np.empty((0, *widths[:1]), dtype)
-    whole = dtype is np.uint32
     rows_fit = array.ndim == 2 and array.shape[1] in widths if widths else array.ndim == 1
     if not rows_fit or array.dtype.kind not in ("iu" if whole else "iuf"):
         shape = " x ".join(["n", *map(str, widths[:1])])
-        raise SettingError(f"mesh {name}: expected {shape} {'whole ' * whole}numbers, not {array.shape} {array.dtype}")
+        numbers = "whole numbers" if whole else "numbers"
+        raise SettingError(f"mesh {name}: expected {shape} {numbers}, not {array.shape} {array.dtype}")
     if name == "colors" and array.dtype == np.uint8:
         array = array / 255
     return np.ascontiguousarray(array, np.float64 if name == "positions" and array.dtype != np.float32 else dtype)

@@ -2,14 +2,13 @@
 
 import itertools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from pyrr import matrix33
 
-if TYPE_CHECKING:
-    from renderer.scene.scene import Object, Scene
+from renderer.scene.scene import Object, Scene
 
 Array = NDArray[np.float64]
 
@@ -65,7 +64,7 @@ def translation(offset: Array | Sequence[float]) -> Array:
     return matrix
 
 
-def world_from_object(obj: "Object") -> Array:
+def world_from_object(obj: Object) -> Array:
     """Stand the mesh upright, scale it, rotate it about X, Y and Z, and translate it."""
     linear = np.diag(obj.scale) @ _Y_UP_FROM_Z_UP if obj.up == "z" else np.diag(obj.scale)
     for axis, degrees in zip(np.eye(3), obj.rotate, strict=True):
@@ -74,6 +73,12 @@ def world_from_object(obj: "Object") -> Array:
     matrix = translation(obj.translate)
     matrix[:3, :3] = linear
     return matrix
+
+
+def transform_points(matrix: Array, points: NDArray[Any]) -> Array:
+    """Return n x 3 points after a 4 x 4 transform."""
+    moved: Array = (matrix[:3, :3] @ points.T).T + matrix[:3, 3]
+    return moved
 
 
 def normal_matrix(matrix: Array) -> Array:
@@ -90,14 +95,14 @@ def normal_matrix(matrix: Array) -> Array:
 
 def placed_bounds(points: NDArray[Any], bounds: Bounds, matrix: Array) -> Bounds:
     """Return the bounds of `points` after a transform, given their `bounds` before it."""
-    linear, offset = matrix[:3, :3], matrix[:3, 3]
+    linear = matrix[:3, :3]
     if np.count_nonzero(linear, axis=1).max() > 1:  # a turned box is no longer tight
-        return Bounds.of_points((linear @ points.T).T + offset)
+        return Bounds.of_points(transform_points(matrix, points))
     corners = bounds.corners @ matrix[:3].T
     return Bounds.of_box(corners.min(0), corners.max(0), bounds.radius * float(np.abs(linear).max()))
 
 
-def scene_bounds(scene: "Scene") -> Bounds:
-    """Return the bounds of the visible objects. Drawing keeps a cached copy, as `Stage.bounds`."""
+def scene_bounds(scene: Scene) -> Bounds:
+    """Return the bounds of the visible objects. Drawing keeps a cached copy, as `DrawList.bounds`."""
     placed = [(obj.mesh.used_positions(), world_from_object(obj)) for obj in scene.objects if obj.visible]
     return Bounds.around([placed_bounds(at, Bounds.of_points(at), matrix) for at, matrix in placed if len(at)])

@@ -10,7 +10,7 @@ from pyrr import matrix44
 from renderer.errors import SettingError
 from renderer.scene.camera import Camera
 from renderer.scene.kinds import Vec3
-from renderer.scene.placement import Array, Bounds, translation
+from renderer.scene.placement import Array, Bounds
 
 _MARGIN = 1.08  # of the bounding sphere, when framing
 
@@ -46,14 +46,6 @@ class View(NamedTuple):
             return [-1, -1], [1, 1]
         across = (corners[:2] / corners[3]).tolist()
         return [max(min(values), -1) for values in across], [min(max(values), 1) for values in across]
-
-    def measured_from(self, origin: Array) -> "View":
-        """Return the same view of a world in which `origin` has moved to zero."""
-        return self._replace(
-            eye=self.eye - origin,
-            target=self.target - origin,
-            view_from_world=self.view_from_world @ translation(origin),
-        )
 
 
 def eye_and_target(camera: Camera, bounds: Bounds, aspect: float) -> tuple[Array, Array]:

@@ -13,11 +13,12 @@ from renderer.errors import ShaderError, suggest
 from renderer.glsl.declarations import declarations, demote_outputs
 from renderer.glsl.dialects import RENAMED, to_core
 from renderer.glsl.parameters import uniform_of
-from renderer.glsl.program import PASSES, Shaders, screen_program
+from renderer.glsl.program import PASSES, reader_for, screen_program
 from renderer.glsl.source import Line, Reader, shown, text_of
-from renderer.gpu.call import run_calls
 from renderer.gpu.device import Gpu
+from renderer.render.inspect.call import run_calls
 from renderer.scene.scene import Scene
+from renderer.scene.shaders import Shaders
 from renderer.testing.signatures import Block, Signature, blocks, signatures
 
 _HARNESS = PASSES / "call.frag"
@@ -28,7 +29,7 @@ Input = tuple[str, Block, NDArray[Any]]  # the variable that it belongs to, its 
 def call(gpu: Gpu, scene: Scene, function: str, arguments: Sequence[Any]) -> Any:
     """Call a function of `scene.frag`, compiled with the scene's includes, defines and parameters."""
     shaders, path = Shaders.of(scene), Path(scene.frag or "")
-    version, lines = to_core(shaders.reader().read(path), "frag", gpu.ctx.version_code)
+    version, lines = to_core(reader_for(shaders).read(path), "frag", gpu.ctx.version_code)
     text = text_of(lines) + "".join(f"\n#define {name} {value}" for name, value in shaders.defines)
     _check_uniforms(scene.parameters, lines)
     signature, inputs = _choose(path, text, function, arguments)

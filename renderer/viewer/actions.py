@@ -8,9 +8,10 @@ from renderer.bundled import SHADERS, lighting_models
 from renderer.errors import RendererError
 from renderer.glsl.roles import with_partners
 from renderer.glsl.source import shown
-from renderer.headless.variants import STAGES, choose_shaders, file_variant, is_shader, settings_for, settings_for_all
+from renderer.headless.variants import choose_shaders, file_variant, is_shader, settings_for, settings_for_all
 from renderer.scene.scene import Scene
 from renderer.scene.settings import Settings
+from renderer.scene.shaders import STAGES
 from renderer.viewer import navigation
 from renderer.viewer.document import Document
 from renderer.viewer.layout import Layout

@@ -9,7 +9,7 @@ import glfw
 from renderer.errors import RendererError
 from renderer.gpu.context import window_context
 from renderer.gpu.device import Gpu
-from renderer.gpu.present import Screen
+from renderer.render.output.present import Screen
 from renderer.viewer import navigation
 from renderer.viewer.document import Document
 from renderer.viewer.events import Events

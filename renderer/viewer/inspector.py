@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from renderer.errors import RendererError
-from renderer.gpu.canvas import Canvas
-from renderer.gpu.falloff import Falloff, read_falloff
-from renderer.gpu.probe import Probe, pick, read_probe
+from renderer.gpu.targets import RenderTargets
+from renderer.render.inspect.falloff import Falloff, read_falloff
+from renderer.render.inspect.probe import Probe, pick, read_probe
 from renderer.scene.material import Material
 from renderer.scene.placement import Array
 from renderer.scene.scene import Object, Scene
@@ -29,7 +29,7 @@ class Inspector:
         self.is_hidden = False  # the point is out of sight, so the numbers are old
         self.is_stale = False
         self._anchor = np.zeros(3)
-        self._canvas = Canvas(painter.gpu.ctx)
+        self._targets = RenderTargets(painter.gpu.ctx)
         self.falloff: Falloff | None = None
         self._plotted: object = None
 
@@ -42,7 +42,7 @@ class Inspector:
         painter, pane = self._painter, layout.pane_at(position)
         if not (pixel := self._pixel(layout, position, pane)):
             return None
-        hit = painter.forgiving(partial(pick, painter.shots[pane], painter.easels[pane].canvas, *pixel))
+        hit = painter.forgiving(partial(pick, painter.frames[pane], painter.panes[pane].targets, *pixel))
         return hit and hit.position
 
     def probe_at(self, layout: Layout, position: Array) -> None:
@@ -67,15 +67,15 @@ class Inspector:
         """Bring `falloff` up to date, and return whether it had to change."""
         painter = self._painter
         constants = {name: value for name, value in vars(material).items() if name not in material.maps()}
-        shaders = list(painter.editions), obj.lighting, repr((scene.parameters, obj.parameters, obj.defines))
+        shaders = list(painter.versions), obj.lighting, repr((scene.parameters, obj.parameters, obj.defines))
         animated = isinstance(obj.lighting or scene.lighting, Path) and scene.time
         if (key := (shaders, constants, eye_angle, animated)) == self._plotted:
             return False
         self._plotted, self.falloff = key, None
         painter.gpu.start_frame()
         with contextlib.suppress(RendererError):  # drawing has reported it
-            draw = partial(read_falloff, painter.gpu, self._canvas, scene, obj, material, eye_angle)
-            falloff, errors = painter.gpu.library.forgiving(draw)
+            draw = partial(read_falloff, painter.renderer, self._targets, scene, obj, material, eye_angle)
+            falloff, errors = painter.gpu.programs.forgiving(draw)
             self.falloff = None if errors else falloff
         return True
 
@@ -84,10 +84,10 @@ class Inspector:
         if not (pixel := self._pixel(layout, position, self.pane)):
             return None
         return painter.forgiving(
-            partial(read_probe, painter.shots[self.pane], painter.easels[self.pane].canvas, *pixel)
+            partial(read_probe, painter.frames[self.pane], painter.panes[self.pane].targets, *pixel)
         )
 
     def _pixel(self, layout: Layout, position: Array, pane: int) -> tuple[int, int] | None:
         x, y = position - layout.corners[pane]
-        drawn = pane < min(len(self._painter.shots), len(self._painter.easels))
+        drawn = pane < min(len(self._painter.frames), len(self._painter.panes))
         return (int(x), int(y)) if drawn and 0 <= x < layout.size[0] and 0 <= y < layout.size[1] else None

@@ -47,7 +47,7 @@ def run(document: Document, ui: bool) -> None:
 def opened(document: Document, ui: bool) -> Iterator["Viewer"]:
     with contextlib.ExitStack() as cleanup:
         cleanup.callback(document.close)
-        threading.Thread(target=import_module, args=["renderer.gpu.present"], daemon=True).start()
+        threading.Thread(target=import_module, args=["renderer.render.output.present"], daemon=True).start()
         try:
             from renderer.viewer.window import Window
 

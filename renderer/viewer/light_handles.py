@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from renderer.scene.guides import light_pose
 from renderer.scene.lights import DirectionalLight, Light, SpotLight, default_rig
+from renderer.scene.placed_light import place_light
 from renderer.scene.placement import Array
 from renderer.scene.scene import Scene
 from renderer.viewer.layout import Layout
@@ -27,7 +27,7 @@ def handles(layout: Layout, pane: int) -> dict[int, Array]:
     view, found = layout.view(), {}
     low, margin = np.array(layout.corners[pane]), 1.5 * RADIUS * layout.scale
     for index, light in enumerate(lights_of(state.scene)):
-        place = _in_front(light_pose(light, view.world_from_view, layout.bounds)[0], layout)
+        place = _in_front(place_light(light, view.world_from_view, layout.bounds).position, layout)
         if (position := layout.position(view, place, pane)) is not None:
             found[index] = np.clip(position, low + margin, low + layout.size - margin)
     return found
@@ -40,7 +40,7 @@ def drag(layout: Layout, index: int, ndc: Array) -> None:
     if index >= len(scene.lights):
         return
     light = scene.lights[index]
-    place, _ = light_pose(light, view.world_from_view, bounds)
+    place = place_light(light, view.world_from_view, bounds).position
     own_from_world = view.view_from_world if light.follow_camera else np.eye(4)
     if isinstance(light, DirectionalLight):
         under = unproject(view, ndc, bounds.center)
@@ -54,7 +54,7 @@ def drag(layout: Layout, index: int, ndc: Array) -> None:
     moved = unproject(view, ndc, _in_front(place, layout))
     light.update(position=own_from_world[:3] @ (*moved, 1))
     if isinstance(light, SpotLight):  # it stays aimed at the same spot
-        direction = light_pose(light, view.world_from_view, bounds)[1]
+        direction = place_light(light, view.world_from_view, bounds).direction
         aim = place + max(float((bounds.center - place) @ direction), 0.1 * bounds.radius) * direction - moved
         light.update(direction=own_from_world[:3, :3] @ aim / np.linalg.norm(aim))
 

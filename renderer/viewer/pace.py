@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Sequence
 
-from renderer.gpu.shot import Shot
+from renderer.render.state import FrameState
 from renderer.scene.sampling import sample_count
 
 FRAME_SECONDS = 1 / 38  # while the user moves something; under 1 / 30, since frames vary
@@ -34,15 +34,15 @@ class Pace:
         frame = FRAME_SECONDS if self.hurried else _WATCHED_SECONDS
         return max(frame - sorted(self._overheads)[len(self._overheads) // 2], frame / 3)
 
-    def prepare(self, shots: Sequence[Shot]) -> None:
-        """Forget the measured times if these shots may be much slower than the last."""
-        scene, draws = shots[0].scene, shots[0].stage.draws
-        slow = scene.shadows, scene.ground, scene.occlusion, any(draw.translucent for draw in draws)
+    def prepare(self, frames: Sequence[FrameState]) -> None:
+        """Forget the measured times if these frames may be much slower than the last."""
+        scene, calls = frames[0].scene, frames[0].draw_list.calls
+        slow = scene.shadows, scene.ground, scene.occlusion, any(call.translucent for call in calls)
         self._samples = sample_count(scene)
-        self._triangles = elements_in(shots)
-        pixels = math.prod(shots[0].size) * len(shots)
+        self._triangles = elements_in(frames)
+        pixels = math.prod(frames[0].size) * len(frames)
         if (weight := (slow, self._triangles, self._samples)) != self._weight:
-            risky = shots[0].gpu.is_software and any(slow)
+            risky = frames[0].gpu.is_software and any(slow)
             self.step, self.level = (None, 4) if risky else (0.0, 0)
             self._weight, self._exact, self._drafts = weight, math.inf, []
             self._drafted_triangles, self.plain = 0, False
@@ -99,5 +99,5 @@ class Pace:
         self.step, self._exact = seconds, seconds * steps
 
 
-def elements_in(shots: Sequence[Shot]) -> int:
-    return sum(draw.run.size for shot in shots for draw in shot.stage.draws)
+def elements_in(frames: Sequence[FrameState]) -> int:
+    return sum(call.submesh.size for frame in frames for call in frame.draw_list.calls)

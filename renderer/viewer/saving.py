@@ -31,15 +31,15 @@ def save_scene(viewport: Viewport, document: Document) -> None:
 def _write_picture(viewport: Viewport, document: Document) -> Path:
     """Write what `render` would, with its alpha: the picture, or the sheet of a comparison."""
     from renderer.formats import pictures
-    from renderer.gpu.readback import read_picture
-    from renderer.gpu.shot import Shot
     from renderer.headless.compare import sheet_of
+    from renderer.render.output.readback import read_picture
+    from renderer.render.state import FrameState
 
     layout, painter = viewport.up_to_date(), viewport.painter
     painter.gpu.start_frame()
-    shots = [Shot(painter.gpu, scene, layout.size) for scene in layout.scenes()]
-    canvases = [easel.draft_canvas for easel in painter.easels]  # the others may hold half-summed samples
-    images = [painter.forgiving(partial(read_picture, *pair)) for pair in zip(shots, canvases, strict=True)]
+    frames = [FrameState(painter.renderer, scene, layout.size) for scene in layout.scenes()]
+    targets = [pane.draft_targets for pane in painter.panes]  # the others may hold half-summed samples
+    images = [painter.forgiving(partial(read_picture, *pair)) for pair in zip(frames, targets, strict=True)]
     image = sheet_of(images, layout.variants) if layout.variants else images[0]
     return write_new(document.stem, ".png", partial(pictures.save_picture, image))
 

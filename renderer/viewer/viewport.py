@@ -58,7 +58,7 @@ class Viewport:
         moving = state.moving or resized
         state.stale, self.read_at = False, time.time()
         with self._reporting_errors():
-            self._bounds = self.painter.gpu.stages.of(state.scene).bounds
+            self._bounds = self.painter.renderer.draw_lists.of(state.scene).bounds
             layout = self.layout()
             self.painter.begin(layout.scenes(), moving)
         self._painted = state.scene, layout.size, len(layout.corners)

@@ -4,7 +4,6 @@
 struct Light {
     vec4 position;  // w = 0 for a directional light, and then xyz is the unit vector towards it
     vec3 color;  // times its intensity
-    float texel;  // the width of a texel of its shadow map, at distance 1
     vec3 attenuation;  // constant, linear, quadratic
     float cos_inner;
     vec3 axis;  // the way that a spot light shines

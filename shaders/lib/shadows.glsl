@@ -7,9 +7,18 @@ layout(std140) uniform ShadowBlock {
     mat4 u_TileFromWorld[SHADOW_TILES];
 };
 
+int first_tile(int i) {
+    return count_before(i, SHADOW_LIGHTS) + 5 * count_before(i, SHADOW_CUBES);
+}
+
+// The width of a map's texel; under perspective, at distance 1 from the light.
+float texel_width(mat4 tile_from_world) {
+    return 2.0 / (float(SHADOW_SIDE) * length(transpose(tile_from_world)[0].xyz));
+}
+
 // A light inside the scene has six maps, facing +X, -X, +Y, -Y, +Z and -Z.
 int shadow_tile(int i, vec3 P) {
-    int first = count_before(i, SHADOW_LIGHTS) + 5 * count_before(i, SHADOW_CUBES);
+    int first = first_tile(i);
     if ((SHADOW_CUBES >> i & 1) == 0) return first;
     vec3 d = P - u_Lights[i].position.xyz;
     vec3 a = abs(d);
@@ -39,7 +48,8 @@ float light_visibility(int i, vec3 P, vec3 Ng) {
     // The filter reads up to 3 texels away. Standing that far off the surface keeps it out of its own
     // shadow at any scale, with no bias to tune.
     bool spreads = HAS_POINT_LIGHTS && u_Lights[i].position.w > 0.0;
-    P += Ng * 3.0 * u_Lights[i].texel * (spreads ? distance(P, u_Lights[i].position.xyz) : 1.0);
+    float texel = texel_width(u_TileFromWorld[first_tile(i)]);
+    P += Ng * 3.0 * texel * (spreads ? distance(P, u_Lights[i].position.xyz) : 1.0);
     int tile = shadow_tile(i, P);
     vec4 clip = u_TileFromWorld[tile] * vec4(P, 1.0);
     vec3 at = clip.xyz / clip.w * 0.5 + 0.5;

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 import renderer as r
-from renderer.glsl.program import Shaders
+from renderer.scene.shaders import Shaders
 
 
 @pytest.fixture
@@ -86,6 +86,6 @@ def test_comments_give_ranges_and_mark_colours(offscreen, tmp_path):
         "out vec3 c;\nvoid main() { c = a * b; }"
     )
     with offscreen.current() as gpu:
-        slots = gpu.library.edition(Shaders(frag=tmp_path / "a.frag")).program("opaque", ()).slots
+        slots = gpu.programs.program(Shaders.of(r.Scene(frag=tmp_path / "a.frag")), "opaque", ()).slots
     assert (slots["a"].parameter.range, slots["a"].parameter.default) == ((-2, 4.5), (1,))
     assert slots["b"].parameter.is_color and not slots["a"].parameter.is_color

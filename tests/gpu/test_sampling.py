@@ -3,7 +3,7 @@ import paper
 import pytest
 
 import renderer as r
-from renderer.gpu.draw import draw_frame
+from renderer.render.output.samples import draw_picture
 
 
 def glowing(mesh, color=1, **placement):
@@ -69,9 +69,9 @@ def test_motion_blur_is_the_share_of_time_that_a_pixel_is_covered(offscreen):
 
 def test_samples_drawn_a_few_at_a_time_give_the_same_picture(offscreen):
     scene = r.Scene(paper.ball()[0], size=(48, 48), samples=12)
-    with offscreen.shot(scene) as (shot, canvas):
-        whole = draw_frame(shot, canvas).target.read(components=4)
+    with offscreen.prepared(scene) as (frame, targets):
+        whole = draw_picture(frame, targets).target.read(components=4)
         for start in (0, 5, 10):
-            patch = draw_frame(shot, canvas, steps=slice(start, start + 5))
-            assert patch.remaining == max(7 - start, 0)
-        assert patch.target.read(components=4) == whole
+            drawn = draw_picture(frame, targets, steps=slice(start, start + 5))
+            assert drawn.remaining == max(7 - start, 0)
+        assert drawn.target.read(components=4) == whole

@@ -4,7 +4,7 @@ import pytest
 
 import renderer as r
 from renderer.bundled import ASSETS
-from renderer.gpu import shadows
+from renderer.render.passes import shadows
 
 BLOCKER = np.array([[-0.5, 0.6, 0.4], [0.6, 0.8, 0.3], [0.1, 0.5, -0.6]])
 FLOOR = np.array([[-2, 0, 2], [2, 0, 2], [2, 0, -2], [-2, 0, -2]])

@@ -6,7 +6,9 @@ import pytest
 
 import renderer as r
 from renderer.bundled import ASSETS
-from renderer.gpu import feeder, readback, surfaces
+from renderer.render import draw_meshes
+from renderer.render.output import readback
+from renderer.render.speedups import batches, cull
 from renderer.scene.mesh import Part
 
 
@@ -14,6 +16,22 @@ from renderer.scene.mesh import Part
 def plain():
     with r.Offscreen(shortcuts=False) as offscreen:
         yield offscreen
+
+
+@pytest.fixture(scope="module")
+def sifting():
+    """The sieve is for llvmpipe alone, but must be right on any driver, so here it runs on whichever there is."""
+    with r.Offscreen() as offscreen:
+        offscreen.renderer.shortcuts.culler.sifts = True
+        yield offscreen
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """Count the elements that are sent to OpenGL."""
+    counts, draw = [], draw_meshes.draw_elements
+    monkeypatch.setattr(draw_meshes, "draw_elements", lambda *args: (counts.append(args[-1]), draw(*args)))
+    return counts
 
 
 def assert_same(a, b):
@@ -40,7 +58,7 @@ def damaged(kind):
 
 @pytest.mark.parametrize("path", sorted((ASSETS / "scenes").iterdir()), ids=lambda path: path.stem)
 def test_bundled_scenes(offscreen, plain, monkeypatch, path):
-    monkeypatch.setattr(feeder, "PORTION", 700)
+    monkeypatch.setattr(batches, "BATCH", 700)
     scene = r.load_scene(path).replace(size=(160, 90), samples=4)
     assert_same(offscreen.render(scene).image, plain.render(scene).image)
 
@@ -54,10 +72,10 @@ def test_damaged_meshes_and_cameras_inside(offscreen, plain, kind, camera):
 
 @pytest.mark.parametrize("kind", ["whole", "holes", "mixed winding"])
 @pytest.mark.parametrize(("shading", "samples"), [("phong", 0), ("phong", 4), ("flat", 3)])
-def test_hidden_triangles(offscreen, plain, monkeypatch, kind, shading, samples):
-    monkeypatch.setattr(surfaces, "PATCHES_FROM", 1000)
-    monkeypatch.setattr(surfaces, "SIEVE_FROM", 1000)
-    monkeypatch.setattr(feeder, "PORTION", 700)
+def test_hidden_triangles(sifting, plain, monkeypatch, drawn, kind, shading, samples):
+    monkeypatch.setattr(cull, "CLUSTERS_FROM", 1000)
+    monkeypatch.setattr(cull, "SIEVE_FROM", 1000)
+    monkeypatch.setattr(batches, "BATCH", 700)
     wall = r.Object(paper.square(), scale=(3, 3, 1), translate=(3, 0, 0))
     obj = r.Object(damaged(kind), scale=(-1, 1.2, 1), rotate=(20, 30, 0))
     scene = r.Scene(wall, obj, size=(200, 150), shading=shading, samples=samples)
@@ -65,15 +83,12 @@ def test_hidden_triangles(offscreen, plain, monkeypatch, kind, shading, samples)
     for eye in [(0, 0, 4), (0, 0, -4), (0.5, 0.2, 0.9), (-3, 3, 1), (0.1, -0.9, 0.05), (6, 0, 3)]:
         for projection in ("perspective", "orthographic"):
             scene.camera = r.Camera(eye=eye, target=(0, 0, 0), projection=projection)
-            fast, slow = offscreen.render(scene, "depth"), plain.render(scene, "depth")
+            fast, slow = sifting.render(scene, "depth"), plain.render(scene, "depth")
             assert (np.abs(fast.image.astype(int) - slow.image) > 1).mean() < 0.0005
             assert (np.abs(fast.depth - slow.depth) > 1e-4).mean() < 0.0005
-    with offscreen.shot(scene) as (shot, _):
-        draw, layout = shot.stage.draws[1], "flat" if shading == "flat" else "smooth"
-        if "llvmpipe" in shot.gpu.name and kind == "whole":
-            assert 0 < len(draw.shape.sieve(layout).passed) < 0.6 * draw.run.size
-        elif "llvmpipe" in shot.gpu.name:
-            assert draw.shape.patches(draw.run, layout).visible.mean() < 0.9
+    drawn.clear()
+    sifting.render_only(scene, "depth")
+    assert 0 < sum(drawn) < (0.6 if kind == "whole" else 0.9) * len(obj.mesh.triangles)
 
 
 def dust(rng, count):
@@ -90,27 +105,30 @@ def dust(rng, count):
 
 @pytest.mark.parametrize("settings", [{}, {"samples": 4}, {"samples": 3}, {"shadows": True}, {"shading": "flat"}])
 @pytest.mark.parametrize("kind", ["dust", "glass", "solid"])
-def test_the_sieve_changes_no_pixel(offscreen, monkeypatch, kind, settings):
+def test_the_sieve_changes_no_pixel(sifting, monkeypatch, drawn, kind, settings):
     rng = np.random.default_rng(5)
     obj = r.Object(model("knot") if kind == "solid" else dust(rng, 6000), scale=(-1, 1, 1))
     obj.material = r.Material(opacity=0.5 if kind == "glass" else 1)
     scene = r.Scene(obj, **{"size": (61, 47), "samples": 0} | settings)
     for distance in (0.3, 2, 9):
         scene.camera = r.Camera(eye=distance * rng.normal(size=3), target=(0.3, 0, 0))
-        frames = []
+        frames, sent = [], []
         for threshold in (1, 10**9):
-            monkeypatch.setattr(surfaces, "SIEVE_FROM", threshold)
+            monkeypatch.setattr(cull, "SIEVE_FROM", threshold)
             obj.crease += 1e-9  # or the shadow maps would be kept
-            frames.append(offscreen.render(scene, "depth"))
+            drawn.clear()
+            frames.append(sifting.render(scene, "depth"))
+            sent.append(sum(drawn))
+        assert sent[0] < sent[1]
         assert frames[0].depth.any() and (frames[0].depth == frames[1].depth).all()
         assert (frames[0].image == frames[1].image).all()
 
 
-def test_the_sieve_keeps_a_triangle_that_passes_behind_the_eye(offscreen, monkeypatch):
-    monkeypatch.setattr(surfaces, "SIEVE_FROM", 1)
+def test_the_sieve_keeps_a_triangle_that_passes_behind_the_eye(sifting, monkeypatch):
+    monkeypatch.setattr(cull, "SIEVE_FROM", 1)
     ramp = r.Mesh([[-1, -1, -1], [1, -1, -1], [0, 5, 1]], [[0, 1, 2]])  # every corner projects below the picture
     scene = r.Scene(ramp, camera=r.Camera(eye=(0, 0, 0), target=(0, 0, -1)), size=(33, 33))
-    assert offscreen.render(scene, "depth").depth[16, 16] == pytest.approx(2 / 3, rel=1e-3)
+    assert sifting.render(scene, "depth").depth[16, 16] == pytest.approx(2 / 3, rel=1e-3)
 
 
 def test_a_closed_mesh_that_is_partly_inside_out(offscreen, plain):
@@ -146,8 +164,8 @@ def test_many_objects(offscreen, plain, shading):
         assert_same(fast.image, slow.image)
         assert (fast.id != slow.id).mean() < 0.001 and len(np.unique(fast.id)) > 60
         objects[5].translate = 0, 0, 6
-    with offscreen.shot(scene) as (shot, _):
-        assert len(shot.stage.draws) <= 4
+    with offscreen.prepared(scene) as (frame, _):
+        assert len(frame.calls) <= 4
 
 
 @pytest.mark.parametrize("name", ["welcome", "shadows", "glass"])

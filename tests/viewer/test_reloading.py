@@ -134,7 +134,7 @@ def test_materials_and_textures_reload_without_the_geometry(window, folder, monk
     (folder / "quad.mtl").write_text("newmtl paint\nKd 1 0 0\n")
     user = window("quad.obj", *SMALL, *LIT_BY_AMBIENT)
     turns(user, RED)
-    shape = user.viewer.painter.shots[0].stage.draws[0].shape
+    shape = user.viewer.painter.frames[0].draw_list.calls[0].mesh
     with monkeypatch.context() as patch:
         patch.delattr("renderer.viewer.reloading.load")
         Image.new("RGB", (2, 2), "lime").save("paint.png")
@@ -142,7 +142,7 @@ def test_materials_and_textures_reload_without_the_geometry(window, folder, monk
         turns(user, GREEN)
         Image.new("RGB", (2, 2), "blue").save("paint.png")
         turns(user, BLUE)
-    assert user.viewer.painter.shots[0].stage.draws[0].shape is shape
+    assert user.viewer.painter.frames[0].draw_list.calls[0].mesh is shape
 
 
 def test_a_mesh_reloads_with_the_camera_where_it_was(window, folder):

@@ -214,11 +214,11 @@ def test_a_heavy_mesh_has_a_stand_in_only_while_it_moves(window, monkeypatch):
     for name in ("_ELEMENTS_IN_SOFTWARE", "_ELEMENTS_ON_A_GPU"):
         monkeypatch.setattr(stand_ins, name, 1000)
     user = window(ASSETS / "models" / "knot.obj", *SMALL, "--no-ui")
-    easel = user.viewer.painter.easels[0]
+    pane = user.viewer.painter.panes[0]
 
     def drafted_coarsely():
         user.drag((100, 100), (120, 100))
-        return pace.elements_in([easel.draft]) <= 1200
+        return pace.elements_in([pane.draft]) <= 1200
 
     user.until(drafted_coarsely)
     assert np.array_equal(user.picture(), user.rendered(user.scene))

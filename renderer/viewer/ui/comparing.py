@@ -5,8 +5,9 @@ from functools import partial
 from slimgui import imgui
 
 from renderer.bundled import lighting_models
-from renderer.headless.variants import STAGES, Variant, lighting_variant, shading_variant
+from renderer.headless.variants import Variant, lighting_variant, shading_variant
 from renderer.scene.scene import SHADINGS, Scene
+from renderer.scene.shaders import STAGES
 from renderer.viewer import actions
 from renderer.viewer.state import ARRANGEMENTS, State
 from renderer.viewer.ui.form import Form

@@ -7,8 +7,8 @@ from typing import Any
 import glfw
 from slimgui import imgui, implot
 
-from renderer.gpu.present import Plate
-from renderer.gpu.shot import Rect
+from renderer.gpu.targets import Rect
+from renderer.render.output.present import StoredPicture
 from renderer.viewer.document import Document
 from renderer.viewer.layout import Layout
 from renderer.viewer.pointer import Pointer
@@ -30,8 +30,8 @@ class Interface:
         self._mono, self._zoom = theme.load_fonts(), 0.0
         self._backend = _backend(viewport.window.handle)
         self.panel = Panel(viewport, document)
-        self._plate, self._reuse = Plate(viewport.painter.screen), False
-        self._kept: Rect | None = None  # the panel's place, if the plate holds its pixels
+        self._stored, self._reuse = StoredPicture(viewport.painter.screen), False
+        self._kept: Rect | None = None  # the panel's place, if `_stored` holds its pixels
         self.frames_owed = _SETTLING_FRAMES
         self.is_typing = self.has_popup = False
 
@@ -76,10 +76,10 @@ class Interface:
     def draw(self) -> None:
         screen, place = self._viewport.painter.screen, self._kept
         if place and self._reuse:
-            screen.show(self._plate, place._replace(x=0), place.x, 0)
+            screen.show(self._stored, place._replace(x=0), place.x, 0)
         self._backend.render(imgui.get_draw_data())
         if place and not self._reuse:
-            screen.keep(place, self._plate)
+            screen.keep(place, self._stored)
 
     def act(self) -> None:
         """Do what the last frame's controls asked for. An action that returns False has changed nothing."""

@@ -94,8 +94,8 @@ class Panel:
         if hint := self.form.hint:
             imgui.text_wrapped(printable(hint))
         else:
-            placed = painter.shots[0].stage.objects.values() if painter.shots else ()
-            triangles = sum(len(each.shape.mesh.triangles) for each in placed)
+            placed = painter.frames[0].draw_list.instances.values() if painter.frames else ()
+            triangles = sum(len(each.mesh.mesh.triangles) for each in placed)
             quality = "" if painter.is_exact else ", refining"
             imgui.text_wrapped(f"{triangles:,} triangles, {1000 * painter.seconds:.1f} ms{quality}\n{painter.gpu.name}")
         imgui.pop_style_color()

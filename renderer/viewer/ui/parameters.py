@@ -15,8 +15,8 @@ _MOST_ROWS = 16  # of an array
 
 
 def build_parameters(state: State, painter: Painter, form: Form) -> None:
-    programs = [program for edition in painter.editions for program in edition.programs.values()]
-    slots = [slot for program in programs for slot in program.slots.values() if not slot.quantity]
+    programs = [program for version in painter.versions for program in version.programs.values()]
+    slots = [slot for program in programs for slot in program.slots.values() if not slot.input]
     parameters = {slot.name: slot.parameter for slot in slots if slot.parameter}
     owners = [owner for owner in (state.scene, *state.scene.objects) if owner.parameters]
     if not (parameters or painter.is_animated or (owners and painter.errors)):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from slimgui import imgui
 
-from renderer.gpu.probe import Probe
+from renderer.render.inspect.probe import Probe
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.placement import Array
 from renderer.viewer.inspector import Inspector

@@ -1,0 +1,89 @@
+"""A material and a shader's parameters, as the numbers and textures that uniforms take."""
+
+from collections.abc import Mapping
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from renderer.gpu.programs import Program
+from renderer.gpu.textures import Textures
+from renderer.scene.material import Material, Texture
+from renderer.scene.shaders import Macros
+
+_MAPS = [name.removesuffix("_map") for name in Material.declared if name.endswith("_map")]
+_COLOR_MAPS = ("diffuse", "specular", "emissive")
+
+
+class GpuMaterials:
+    """Keeps the values of each material, which must not change, for as long as it is in use."""
+
+    def __init__(self, textures: Textures) -> None:
+        self._textures = textures
+        self._values: WeakKeyDictionary[Material, WeakKeyDictionary[Program, dict[str, Any]]] = WeakKeyDictionary()
+
+    def uniforms(self, material: Material, program: Program) -> dict[str, Any]:
+        """Return what lib/material.glsl declares. Only the maps that the program reads are uploaded."""
+        if (by_program := self._values.get(material)) is None:
+            by_program = self._values[material] = WeakKeyDictionary()
+        if (values := by_program.get(program)) is None:
+            values = by_program[program] = _constants(material) | self._maps(material, program)
+        return values
+
+    def parameters(
+        self, program: Program, given: Mapping[str, Any], extras: Mapping[str, Any], as_stored: bool = False
+    ) -> dict[str, Any]:
+        """Return the values of the user's own uniforms. One named `mtl_KEY` may come from a material's `extras`."""
+        values: dict[str, Any] = {}
+        for name, parameter in program.parameters.items():
+            value = given.get(name)
+            if value is None and name.startswith("mtl_"):
+                value = extras.get(name.removeprefix("mtl_"))
+            if value is not None and parameter.type.startswith("sampler"):
+                role = "color" if parameter.is_color and parameter.linear and not as_stored else "data"
+                values[name] = self._textures.parameter(parameter.texture(value), role)
+            elif value is not None:
+                values[name] = parameter.numbers(value)
+        return values
+
+    def _maps(self, material: Material, program: Program) -> dict[str, Any]:
+        wanted = {slot.input for slot in program.slots.values()}
+        values: dict[str, Any] = {}
+        for kind in _MAPS:
+            texture: Texture | None = getattr(material, f"{kind}_map")
+            # A shader that does not work in linear light gets colour maps as they are stored.
+            role = "opacity" if kind == "opacity" else "color" if kind in _COLOR_MAPS and program.linear else "data"
+            prefix, tutorial_name = f"u_{kind.title()}", f"texture_{kind}1"
+            values[f"{prefix}Place"] = (*texture.scale, *texture.offset) if texture else (1, 1, 0, 0)
+            values[f"{prefix}Strength"] = texture.strength if texture else 1
+            for sampler in wanted & {f"{prefix}Map", tutorial_name}:
+                if texture:
+                    values[sampler] = self._textures.get(texture, role)
+                elif sampler == tutorial_name:  # which stands for the colour too
+                    values[sampler] = self._textures.plain(getattr(material, kind))
+        return values
+
+
+def _constants(material: Material) -> dict[str, Any]:
+    # A Blinn-Phong lobe is about as wide as a microfacet lobe of slope sqrt(2 / (n + 2)) (Walter et al. 2007).
+    matching_roughness = 1.0 if material.roughness_map else (2 / (material.shininess + 2)) ** 0.25
+    return {
+        "u_Material.diffuse": material.diffuse,
+        "u_Material.specular": material.specular,
+        "u_Material.ambient": material.diffuse if material.ambient is None else material.ambient,
+        "u_Material.emissive": material.emissive,
+        "u_Material.shininess": material.shininess,
+        "u_Material.roughness": matching_roughness if material.roughness is None else material.roughness,
+        "u_Material.metallic": material.metallic,
+        "u_Material.opacity": material.opacity,
+    }
+
+
+def material_features(material: Material) -> Macros:
+    """Return the switches of lib/features.glsl that a material decides."""
+    return (
+        *((f"HAS_{name.upper()}", True) for name in sorted(material.maps())),
+        ("HAS_DIFFUSE_ALPHA", material.has_diffuse_alpha),
+        ("HAS_AMBIENT_COLOR", material.ambient is not None),
+        ("HAS_SPECULAR_COLOR", any(material.specular)),
+        ("HAS_EMISSIVE_COLOR", any(material.emissive)),
+        ("IS_UNLIT", material.unlit),
+    )

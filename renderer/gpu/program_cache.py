@@ -1,0 +1,120 @@
+"""Compiled programs, kept for as long as their files stay the same."""
+
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import moderngl
+
+from renderer.errors import ShaderError
+from renderer.glsl.program import PASSES, ProgramText, reader_for, screen_program, surface_program, survey
+from renderer.glsl.source import Reader, contents
+from renderer.gpu.programs import Program
+from renderer.scene.shaders import Macros, Shaders
+
+T = TypeVar("T")
+_KEPT = 32  # choices of shaders
+
+
+class ShaderVersion:
+    """One choice of shaders, as its files were at one time, and the programs made from them for each pass."""
+
+    def __init__(self, shaders: Shaders, previous: "ShaderVersion | None") -> None:
+        self.shaders = shaders
+        self.programs: dict[tuple[str, Macros], Program] = {}
+        self.error: ShaderError | None = None
+        # The last one that worked.
+        self.previous: ShaderVersion | None = previous.previous if previous and previous.error else previous
+        if self.previous:
+            self.previous.previous = None
+        self.reader = reader_for(shaders)
+        try:
+            self.traits = survey(shaders, self.reader)
+        except ShaderError as error:
+            self.error = error.with_traceback(None)
+
+
+class ProgramCache:
+    def __init__(self, ctx: moderngl.Context, white: moderngl.Texture) -> None:
+        self._ctx, self._white = ctx, white
+        self._versions: dict[Shaders, ShaderVersion] = {}
+        self._screen: dict[Hashable, tuple[Program, moderngl.VertexArray]] = {}
+        self._in_use: dict[Shaders, ShaderVersion] = {}
+        self._errors: list[ShaderError] | None = None  # a list while errors are forgiven
+        self._suspect: ShaderVersion | None = None
+
+    def start_frame(self) -> None:
+        """Look at the files again when they are next needed."""
+        self._in_use = {}
+
+    def files(self) -> set[Path]:
+        """Return the user's files that the last frame needed, or looked for in vain."""
+        return {path for shaders in self._in_use for path in self._versions[shaders].reader.files}
+
+    def version_of(self, shaders: Shaders) -> ShaderVersion:
+        """Return some shaders as their files were when this frame first asked."""
+        version = self._in_use.get(shaders)
+        if version is None:
+            version = self._in_use[shaders] = self._workable(self._newest(shaders))
+        self._suspect = version
+        return version
+
+    def program(self, shaders: Shaders, output: str, macros: Macros) -> Program:
+        """Return the program that draws meshes with some shaders, and writes what passes/write_<output>.glsl says."""
+        version = self.version_of(shaders)
+        if (program := version.programs.get((output, macros))) is None:
+            text = surface_program(version.shaders, version.reader, output, macros, self._ctx.version_code)
+            program = version.programs[output, macros] = self.link(text)
+        return program
+
+    def link(self, text: ProgramText) -> Program:
+        return Program(self._ctx, text, self._white)
+
+    def forgiving(self, draw: Callable[[], T]) -> tuple[T, list[ShaderError]]:
+        """Call `draw` with each broken shader replaced by its last working version, or else by a stock one."""
+        try:
+            while True:
+                self._errors, self._suspect = [], None
+                try:
+                    return draw(), list({str(error): error for error in self._errors}.values())
+                except ShaderError as error:
+                    if self._suspect is None or self._suspect.error or not self._suspect.reader.files:
+                        raise
+                    self._suspect.error = error.with_traceback(None)
+                    self.start_frame()  # so that the next try chooses its versions anew
+        finally:
+            self._errors = None
+
+    def retry(self) -> None:
+        """Give broken shaders another chance, after a change to something other than their files."""
+        for shaders, version in self._versions.items():
+            if version.error:
+                self._versions[shaders] = ShaderVersion(shaders, version)
+
+    def run_screen(self, name: str, macros: Macros = (), **uniforms: Any) -> None:
+        """Run passes/<name>.frag over the viewport."""
+        if (name, macros) not in self._screen:
+            program = self.link(screen_program(PASSES / f"{name}.frag", Reader(), macros, 330))
+            self._screen[name, macros] = program, self._ctx.vertex_array(program.gl, [])
+        program, triangle = self._screen[name, macros]
+        program.bind(uniforms)
+        triangle.render(moderngl.TRIANGLES, 3)
+
+    def _newest(self, shaders: Shaders) -> ShaderVersion:
+        version = self._versions.pop(shaders, None)
+        if version is None or any(contents(path) != data for path, data in version.reader.files.items()):
+            version = ShaderVersion(shaders, version)
+        self._versions[shaders] = version
+        if len(self._versions) > _KEPT + len(self._in_use):
+            del self._versions[next(iter(self._versions))]
+        return version
+
+    def _workable(self, version: ShaderVersion) -> ShaderVersion:
+        if version.error is None:
+            return version
+        if self._errors is None:
+            raise ShaderError(*version.error.args)
+        self._errors.append(version.error)
+        if version.previous and not version.previous.error:
+            return version.previous
+        return self.version_of(Shaders(version.shaders.shading))

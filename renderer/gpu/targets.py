@@ -1,0 +1,84 @@
+"""The framebuffers that one picture is drawn through, kept from frame to frame."""
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+import moderngl
+
+from renderer.gpu.raw import SRGB8_ALPHA8
+
+# name: (channels, moderngl's type, OpenGL's format)
+_FORMATS = {
+    "srgb": (4, "f1", SRGB8_ALPHA8),
+    "bytes": (4, "f1", None),
+    "half": (4, "f2", None),
+    "float": (4, "f4", None),
+    "one byte": (1, "f1", None),
+    "one float": (1, "f4", None),
+}
+
+# Blend functions, for premultiplied colour.
+OVER = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+ADD = moderngl.ONE, moderngl.ONE
+
+
+class Rect(NamedTuple):
+    """Pixels of a picture, counted from its bottom left."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class RenderTargets:
+    def __init__(self, ctx: moderngl.Context) -> None:
+        self._ctx = ctx
+        self._targets: dict[str, tuple[Hashable, moderngl.Framebuffer]] = {}
+        self.size = 0, 0
+        self.contents: dict[str, object] = {}  # by target: what was drawn into it, for a pass that may reuse that
+        self.band: tuple[int, int, int, int] | None = None  # confines drawing, so that a slow picture can be paused
+
+    def fit(self, width: int, height: int) -> None:
+        """Make room for a picture. The size changes seldom, since making framebuffers is slow."""
+        if width > self.size[0] or height > self.size[1]:
+            width, height = max(width, self.size[0]), max(height, self.size[1])
+        elif 3 * (width + 32) * (height + 32) > self.size[0] * self.size[1]:
+            return
+        self.size = -(-width // 32) * 32, -(-height // 32) * 32
+
+    def get(
+        self, name: str, *formats: str, depth: bool = False, samples: int = 0, size: tuple[int, int] | None = None
+    ) -> moderngl.Framebuffer:
+        """Return a framebuffer with a texture of each format. It keeps its contents while it is asked for alike."""
+        scissor, size = None if size else self.band, size or self.size
+        key = formats, depth, samples, size
+        if name not in self._targets or self._targets[name][0] != key:
+            self.contents.pop(name, None)
+            if self._targets.pop(name, None):
+                self._ctx.gc()
+            self._targets[name] = key, self._framebuffer(formats, depth, samples, size)
+        self._targets[name][1].scissor = scissor  # type: ignore[assignment]
+        return self._targets[name][1]
+
+    def _framebuffer(
+        self, formats: tuple[str, ...], depth: bool, samples: int, size: tuple[int, int]
+    ) -> moderngl.Framebuffer:
+        colors = [
+            self._ctx.texture(size, channels, samples=samples, dtype=dtype, internal_format=internal)
+            for channels, dtype, internal in map(_FORMATS.__getitem__, formats)
+        ]
+        depths = self._ctx.depth_texture(size, samples=samples) if depth else None
+        if depths and not samples:
+            depths.compare_func = ""  # read as depths, not as a shadow map
+        return self._ctx.framebuffer(colors, depths)
+
+
+def color_of(target: moderngl.Framebuffer, index: int = 0) -> Any:
+    return target.color_attachments[index]
+
+
+def aim(target: moderngl.Framebuffer, viewport: tuple[int, int, int, int]) -> None:
+    """Draw into `target` from now on."""
+    target.viewport = viewport
+    target.use()

@@ -1,0 +1,1 @@
+"""Drawing a scene. Start at frame.py."""

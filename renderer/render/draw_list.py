@@ -1,0 +1,119 @@
+"""A scene's objects as a list of draw calls. Whatever has not changed since the last frames is used again."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+from weakref import WeakSet, WeakValueDictionary
+
+import moderngl
+import numpy as np
+
+from renderer.formats.texture_files import with_pictures
+from renderer.gpu.materials import material_features
+from renderer.scene.changes import object_keys
+from renderer.scene.material import Material
+from renderer.scene.placement import Array, Bounds, normal_matrix, placed_bounds, translation, world_from_object
+from renderer.scene.prepared import PreparedMesh, Submesh
+from renderer.scene.scene import Object, Scene
+from renderer.scene.shaders import Macros, Shaders
+
+
+class DrawCall(NamedTuple):
+    """One call to OpenGL: the elements of one object that share a material."""
+
+    mesh: PreparedMesh
+    submesh: Submesh
+    material: Material
+    shaders: Shaders
+    parameters: Mapping[str, Any]  # the object's own
+    world_from_object: Array
+    normal_matrix: Array
+    mirrored: bool
+    bounds: Bounds
+    features: Macros  # for lib/features.glsl
+    translucent: bool  # by its material
+    has_windows: bool  # some material of its object is translucent, so the inside can be seen
+    number: int = 0  # what the id pass writes
+    cull_back_faces: bool = False
+    indices: moderngl.Buffer | None = None  # to draw from, if not the mesh's own
+
+
+class Instance:
+    """An object, as it was when this was made."""
+
+    def __init__(self, mesh: PreparedMesh, obj: Object, shaders: Shaders) -> None:
+        self.mesh, self.shaders, self.parameters = mesh, shaders, obj.parameters or {}
+        self.world_from_object = world_from_object(obj)
+        self.bounds = placed_bounds(mesh.points, mesh.bounds, self.world_from_object)
+        self.materials = [with_pictures(obj.material_named(submesh.material)) for submesh in mesh.submeshes]
+
+    @cached_property
+    def calls(self) -> list[DrawCall]:
+        mesh, matrix = self.mesh, self.world_from_object
+        pose = matrix @ translation(mesh.origin), normal_matrix(matrix), bool(np.linalg.det(matrix) < 0), self.bounds
+        has_windows = mesh.has_vertex_alpha or any(material.is_translucent for material in self.materials)
+        calls = []
+        for submesh, material in zip(mesh.submeshes, self.materials, strict=True):
+            shaders = self.shaders
+            if submesh.kind != "triangles":  # they have no faces to shade, nor to give a geometry shader
+                shaders = Shaders(lighting=shaders.lighting) if shaders.between else shaders._replace(shading="phong")
+                lit = submesh.kind == "points" and mesh.has_lit_points
+                material = material if lit else material.replace(unlit=True)
+            features = (*material_features(material), ("HAS_VERTEX_COLORS", mesh.mesh.colors is not None))
+            look = features, material.is_translucent or mesh.has_vertex_alpha, has_windows
+            calls.append(DrawCall(mesh, submesh, material, shaders, self.parameters, *pose, *look))
+        return calls
+
+
+@dataclass(eq=False)
+class DrawList:
+    key: object  # equal for as long as the scene's objects would draw the same
+    instances: dict[int, Instance]  # the visible objects, by their number in the scene, from 1
+    bounds: Bounds
+    shaders: set[Shaders]  # every choice of them among the instances
+
+    @cached_property
+    def calls(self) -> list[DrawCall]:
+        return [call for instance in self.instances.values() for call in instance.calls]
+
+    @cached_property
+    def origin(self) -> Array:
+        return self.bounds.local_origin()
+
+    @cached_property
+    def moves_vertices(self) -> bool:
+        """Whether a user's shader may put the geometry somewhere else than `bounds`."""
+        return any(shaders.vert for shaders in self.shaders)
+
+
+class DrawLists:
+    def __init__(self) -> None:
+        self._recent: list[DrawList] = []
+        self._live: WeakSet[DrawList] = WeakSet()  # those, and any that a frame still holds
+        self._meshes: WeakValueDictionary[Hashable, PreparedMesh] = WeakValueDictionary()
+        self._instances: WeakValueDictionary[Hashable, Instance] = WeakValueDictionary()
+
+    def of(self, scene: Scene) -> DrawList:
+        visible = {number: obj for number, obj in enumerate(scene.objects, 1) if obj.visible}
+        shaders, keys = Shaders.of(scene), object_keys(list(visible.values()))
+        key = shaders, list(visible), keys
+        found = next((draw_list for draw_list in self._live if draw_list.key == key), None)
+        if found is None:
+            instances = {
+                number: self._instance(obj, (shaders, *own), scene)
+                for (number, obj), own in zip(visible.items(), keys, strict=True)
+                if len(obj.mesh.positions)
+            }
+            bounds = Bounds.around([instance.bounds for instance in instances.values()])
+            found = DrawList(key, instances, bounds, {instance.shaders for instance in instances.values()})
+            self._live.add(found)
+        self._recent = [found, *(other for other in self._recent if other is not found)][:2]
+        return found
+
+    def _instance(self, obj: Object, key: tuple[Shaders, Hashable, Hashable], scene: Scene) -> Instance:
+        if (instance := self._instances.get(key)) is None:
+            if (mesh := self._meshes.get(key[1])) is None:
+                mesh = self._meshes[key[1]] = PreparedMesh(obj.mesh, obj.crease, obj.recompute_normals)
+            instance = self._instances[key] = Instance(mesh, obj, Shaders.of(scene, obj))
+        return instance

@@ -1,0 +1,1 @@
+"""Asking shaders what they compute."""

@@ -1,0 +1,133 @@
+"""Why one pixel has its colour. The scene's own shaders are run for that pixel, and what they saw is read back."""
+
+import copy
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import moderngl
+import numpy as np
+
+from renderer.gpu.targets import Rect, RenderTargets, aim
+from renderer.render.draw_list import DrawCall
+from renderer.render.draw_meshes import draw_meshes
+from renderer.render.frame import draw_lighting
+from renderer.render.passes.lights import upload_lights
+from renderer.render.state import FrameState, Pass, ShaderInputs
+from renderer.scene.placement import Array
+
+_BLOCK = 4  # pixels a side, aligned as in the picture, so that derivatives and texture filtering are the same
+_OUTPUTS = 8  # of passes/write_probe.glsl
+
+
+@dataclass(frozen=True)
+class LightTerms:
+    """One light's share of a pixel, after textures and shadows."""
+
+    L: Array  # to the light
+    R: Array  # L mirrored about N
+    H: Array  # halfway between L and V
+    diffuse: Array
+    specular: Array
+
+
+@dataclass(frozen=True)
+class Probe:
+    """The nearest surface at a pixel's centre. Vectors are in world space, and colours are linear RGB.
+
+    `color` is `emissive + ambient + other` plus every light's two terms, before exposure and tone mapping.
+    """
+
+    object: int  # its index in `scene.objects`
+    material: str | None  # the name that the mesh gives it
+    triangle: int | None  # in `mesh.triangles`; None for a line or a point, after a geometry shader, or on softpipe
+    position: Array
+    lit_at: Array  # where the vectors hold: the face's centre under flat shading, else `position`
+    uv: Array
+    N: Array
+    V: Array
+    emissive: Array
+    ambient: Array
+    lights: list[LightTerms]
+    other: Array  # what a fragment shader of your own adds; 0 under the stock ones
+    color: Array
+    opacity: float
+
+
+class Hit(NamedTuple):
+    object: int  # its index in `scene.objects`
+    call: DrawCall
+    position: Array
+    record: Array  # 8 x 4
+
+
+def pick(frame: FrameState, targets: RenderTargets, x: int, y: int) -> Hit | None:
+    """Return what is at a pixel, counted from the top left, or None for the background."""
+    found = [(number - 1, call) for number, instance in frame.draw_list.instances.items() for call in instance.calls]
+    record = _record(frame, targets, x, y, [call for _, call in found])
+    return Hit(*found[int(record[1, 3]) - 1], record[1, :3] + frame.origin, record) if record[1, 3] else None
+
+
+def read_probe(frame: FrameState, targets: RenderTargets, x: int, y: int) -> Probe | None:
+    if (hit := pick(frame, targets, x, y)) is None:
+        return None
+    submesh, record = hit.call.submesh, hit.record
+    color, _, lit_at, normal, emissive, ambient, diffuse, specular = record[:, :3]
+    vectors = _vectors(frame, targets, lit_at, normal)
+    lights = []
+    for index in range(len(frame.lights)):
+        alone = _record(_lit_by_one(frame, index), targets, x, y, [hit.call])
+        lights.append(LightTerms(*vectors[index, 1:], *alone[6:, :3]))
+    element = int(record[2, 3]) * 4096 + int(record[3, 3])
+    numbered = submesh.kind == "triangles" and element >= 0
+    return Probe(
+        object=hit.object,
+        material=submesh.material,
+        triangle=hit.call.mesh.element_number(submesh.kind, submesh.first + element) if numbered else None,
+        position=hit.position,
+        lit_at=lit_at + frame.origin,
+        uv=record[4:6, 3],
+        N=normal,
+        V=vectors[0, 0],
+        emissive=emissive,
+        ambient=ambient,
+        lights=lights,
+        other=color - emissive - ambient - diffuse - specular if hit.call.shaders.frag else np.zeros(3),
+        color=color,
+        opacity=float(record[0, 3]),
+    )
+
+
+def _lit_by_one(frame: FrameState, index: int) -> FrameState:
+    """Return a frame whose other lights are dark. They stay in it, so that the same programs draw it."""
+    twin = copy.copy(frame)
+    twin.lights = [placed._replace(light=placed.light.replace(intensity=0)) for placed in frame.lights]
+    twin.lights[index] = frame.lights[index]
+    return twin
+
+
+def _record(frame: FrameState, targets: RenderTargets, x: int, y: int, calls: list[DrawCall]) -> Array:
+    y = frame.size[1] - 1 - y
+    block = Rect(x - x % _BLOCK, y - y % _BLOCK, _BLOCK, _BLOCK)
+    lighting = draw_lighting(frame, targets)
+    target = targets.get("probe", *["float"] * _OUTPUTS, depth=True, size=(_BLOCK, _BLOCK))
+    target.clear()
+    frame.aim(target, block)
+    numbered = "softpipe" not in frame.gpu.name  # which draws nothing with a shader that reads gl_PrimitiveID
+    inputs = lighting | ShaderInputs({"renderer_Tile": (block.x, block.y)}, (("RENDERER_NUMBERED", numbered),))
+    calls = [call._replace(number=number) for number, call in enumerate(calls, 1)]
+    draw_meshes(frame, calls, Pass("probe", frame.view, inputs))
+    return np.array([_floats(target, index)[y % _BLOCK, x % _BLOCK] for index in range(_OUTPUTS)])
+
+
+def _vectors(frame: FrameState, targets: RenderTargets, position: Array, normal: Array) -> Array:
+    """Return V, L, R and H for each light. With no lights there is still a row, for V."""
+    target = targets.get("probe vectors", "float", size=(4, max(len(frame.lights), 1)))
+    aim(target, (0, 0, *target.size))
+    frame.gpu.ctx.enable_only(0)
+    frame.gpu.programs.run_screen("probe_vectors", upload_lights(frame).macros, u_Position=position, u_Normal=normal)
+    return _floats(target)[:, :, :3]
+
+
+def _floats(target: moderngl.Framebuffer, index: int = 0) -> Array:
+    data = target.read((0, 0, *target.size), components=4, attachment=index, dtype="f4")
+    return np.frombuffer(data, np.float32).reshape(target.height, target.width, 4).astype(np.float64)

@@ -1,0 +1,1 @@
+"""From frames to pictures: adding up samples, tiles, reading back and presenting."""

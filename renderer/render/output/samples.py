@@ -1,0 +1,88 @@
+"""A picture as the mean of its samples: drawn at once by the driver's multisampling, or else one frame for each."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import moderngl
+
+from renderer.gpu.targets import ADD, Rect, RenderTargets, aim
+from renderer.render.frame import draw_frame, draw_lighting
+from renderer.render.passes.resolve import background_of, resolve
+from renderer.render.state import FrameState
+from renderer.scene.sampling import Sample, pattern, sample_count
+from renderer.scene.scene import Scene
+
+Moments = Callable[[float], Scene]  # the scene when the shutter has been open for a share of its time
+_HELD = 4  # so many samples are each kept in a target of their own; more are summed as they come
+
+
+class Picture(NamedTuple):
+    """The part of a picture that was drawn. The rest is the scene's background."""
+
+    rect: Rect
+    target: moderngl.Framebuffer  # holds it at its bottom left, with straight alpha
+    remaining: int  # samples still to be drawn
+
+
+def draw_picture(
+    frame: FrameState,
+    targets: RenderTargets,
+    *,
+    tile: Rect | None = None,
+    linear: bool = False,
+    moments: Moments | None = None,
+    steps: slice = slice(None),
+) -> Picture:
+    """Draw a picture, or one tile of it, as sRGB bytes or as `linear` floats.
+
+    When the samples are drawn one by one, `steps` picks some of them; a later call goes on from there.
+    """
+    tile = tile or Rect(0, 0, *frame.size)
+    rect = tile if moments else frame.renderer.shortcuts.crop(frame, tile)
+    targets.fit(rect.width, rect.height)
+    plan = _plan(frame, linear, moments is not None)
+    numbers = range(len(plan.samples))[steps]
+    summed = len(plan.samples) > _HELD
+    held = [
+        targets.get(f"color {number}", plan.format, depth=True, samples=plan.multisamples)
+        for number in range(1 if summed else numbers.stop)
+    ]
+    sources = [targets.get("sum", "float")] if summed else held
+    if summed and numbers.start == 0:
+        sources[0].clear()
+
+    for number in numbers:
+        sample, target = plan.samples[number], held[0 if summed else number]
+        if moments:
+            frame = FrameState(frame.renderer, moments(sample.moment), frame.size)
+        if moments or number == numbers.start:
+            lighting = draw_lighting(frame, targets)
+        target.clear(color=background_of(frame.scene, linear) if plan.direct else None)
+        draw_frame(frame, targets, lighting, target, rect, sample)
+        if summed:
+            frame.gpu.blend(target, sources[0], ADD, rect)
+
+    if not plan.direct:
+        target = targets.get("picture", "float" if linear else "srgb")
+        aim(target, (0, 0, rect.width, rect.height))
+        resolve(frame, sources, max(plan.multisamples, numbers.stop), linear)
+    return Picture(rect, target, len(plan.samples) - numbers.stop)
+
+
+class _Plan(NamedTuple):
+    samples: tuple[Sample, ...]  # drawn one after another, and summed
+    multisamples: int  # or drawn at once, by the driver
+    format: str
+    direct: bool  # what is drawn is already the picture
+
+
+def _plan(frame: FrameState, linear: bool, moving: bool) -> _Plan:
+    scene = frame.scene
+    count = sample_count(scene, moving)
+    layered_or_blurred = any(map(frame.is_translucent, frame.calls)) or moving or scene.camera.aperture
+    bright = scene.exposure or scene.tone_map or layered_or_blurred  # light above 1 counts
+    format_ = "float" if linear else "half" if bright else "srgb"
+    # Drivers round a count up to one that they have, and shade once for all the samples of a pixel.
+    if count in (4, 8) and count <= frame.gpu.max_samples and not layered_or_blurred:
+        return _Plan(pattern(1), count, format_, direct=False)
+    return _Plan(pattern(count), 0, format_, direct=count == 1 and not (bright or scene.ground))

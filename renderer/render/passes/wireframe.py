@@ -1,0 +1,31 @@
+"""The wireframe pass: the edges of the faces, over the surface or alone."""
+
+from renderer.render.draw_meshes import draw_meshes
+from renderer.render.state import FrameState, Pass, ShaderInputs
+from renderer.scene.prepared import Submesh
+from renderer.scene.scene import Scene
+from renderer.scene.view import View
+
+
+def draw_wireframe(frame: FrameState, view: View, inputs: ShaderInputs) -> None:
+    if frame.scene.wireframe == "off":
+        return
+    calls = []
+    for call in frame.calls:
+        if call.submesh.kind == "triangles" and call.submesh.first == 0:  # once for each object
+            # A geometry shader takes nothing but triangles, so OpenGL outlines what it makes of them.
+            kind = "triangles" if call.shaders.between else "edges"
+            calls.append(call._replace(submesh=Submesh(kind, None, 0, len(call.mesh.mesh.triangles))))
+    frame.gpu.ctx.wireframe = True
+    try:
+        draw_meshes(
+            frame, calls, Pass("wire", view, inputs | ShaderInputs({"renderer_WireColor": _color(frame.scene)}))
+        )
+    finally:
+        frame.gpu.ctx.wireframe = False
+
+
+def _color(scene: Scene) -> tuple[float, float, float]:
+    red, green, blue, alpha = scene.background
+    on_dark = scene.wireframe == "only" and alpha > 0.5 and (red + green + blue) / 3 < 0.2
+    return (0.75, 0.8, 0.85) if on_dark else (0.01, 0.012, 0.016)

@@ -1,0 +1,1 @@
+"""Ways to draw the same picture sooner. Nothing else in `render` imports them."""

@@ -1,0 +1,93 @@
+"""Leaving out the triangles that cannot be seen."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from weakref import WeakKeyDictionary, proxy
+
+from renderer.geometry.topology import is_solid
+from renderer.gpu.device import Gpu
+from renderer.render.draw_list import DrawCall
+from renderer.render.speedups.batches import Batches
+from renderer.render.speedups.clusters import ClusterSieve
+from renderer.render.speedups.sieve import CAPACITY, Sieve
+from renderer.render.state import FrameState, Pass
+from renderer.scene.prepared import PreparedMesh, Submesh
+
+SIEVE_FROM = 600_000  # triangles in a mesh
+CLUSTERS_FROM = 200_000  # triangles with one material, in a mesh that is not solid
+
+
+class _Known:
+    """What has been worked out about one mesh."""
+
+    def __init__(self, mesh: PreparedMesh) -> None:
+        self._mesh: PreparedMesh = proxy(mesh)  # or it could never be freed
+        self.sieves: dict[tuple[Submesh | None, str], Sieve] = {}
+        self.times_drawn: Counter[Submesh] = Counter()
+
+    @cached_property
+    def is_solid(self) -> bool:
+        given, prepared = self._mesh.given, self._mesh.mesh
+        if "normals" not in given:  # then no triangle was turned over, and these need less welding
+            return is_solid(given["positions"], given["triangles"])
+        return is_solid(prepared.positions, prepared.triangles)
+
+
+class Culler:
+    def __init__(self, gpu: Gpu) -> None:
+        self.sifts = "llvmpipe" in gpu.name  # other drivers set triangles up faster than a shader can sift them
+        self._batches = Batches(gpu)
+        self._known: WeakKeyDictionary[PreparedMesh, _Known] = WeakKeyDictionary()
+
+    def visible(self, frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> Iterator[DrawCall]:
+        view, sifted = pass_.view, None
+        all_in_front = view.depth_span(frame.bounds)[0] > view.near
+        self._batches.waiting = 0
+        for call in calls:
+            # Hidden triangles can be left out only if we know where they go, and that what is in front is opaque.
+            is_plain = frame.gpu.programs.version_of(call.shaders).traits.only_reflects
+            sieve = None
+            if is_plain and call.submesh.kind == "triangles":
+                outside = all_in_front or view.depth_span(call.bounds)[0] > view.near
+                # From outside, a closed opaque mesh hides its own back faces.
+                if outside and not call.has_windows and self._about(call.mesh).is_solid:
+                    call = call._replace(cull_back_faces=True)
+                sieve = self._sieve(frame, call, pass_.output)
+            if sieve:
+                if (question := (sieve, id(call.world_from_object))) != sifted:  # or it is the mesh's next material
+                    sieve.sift(call, pass_)
+                sifted = question
+                for part in sieve.calls(call, view):
+                    yield from self._batches.whole(part)
+            elif is_plain and pass_.output != "probe" and call.submesh.kind != "edges":
+                yield from self._batches.split(call)
+            else:  # gl_PrimitiveID would start again with each batch
+                yield from self._batches.whole(call)
+
+    def _about(self, mesh: PreparedMesh) -> _Known:
+        if (known := self._known.get(mesh)) is None:
+            known = self._known[mesh] = _Known(mesh)
+        return known
+
+    def _sieve(self, frame: FrameState, call: DrawCall, output: str) -> Sieve | None:
+        """Return what picks out the triangles that may show, if that is worth the work."""
+        count = len(call.mesh.mesh.triangles)
+        if not self.sifts or output == "probe":  # the probe counts primitives
+            return None
+        if count + len(call.mesh.mesh.positions) > CAPACITY:  # flat shading may add a vertex for each triangle
+            return None
+        known, layout = self._about(call.mesh), "flat" if call.shaders.shading == "flat" else "smooth"
+        hides_itself = not (call.cull_back_faces or call.translucent) and output in ("opaque", "data")
+        if hides_itself and call.submesh.size >= CLUSTERS_FROM:
+            known.times_drawn[call.submesh] += 1
+            if known.times_drawn[call.submesh] > 2:  # often enough to repay making clusters
+                if (call.submesh, layout) not in known.sieves:
+                    known.sieves[call.submesh, layout] = ClusterSieve(frame.gpu, call, layout)
+                return known.sieves[call.submesh, layout]
+        if count < (SIEVE_FROM // 8 if output == "layer" else SIEVE_FROM):  # each layer has fewer triangles left
+            return None
+        if (None, layout) not in known.sieves:
+            positions = call.mesh.vertex_positions(layout)
+            known.sieves[None, layout] = Sieve(frame.gpu, positions, call.mesh.indices("triangles", layout))
+        return known.sieves[None, layout]

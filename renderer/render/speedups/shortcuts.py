@@ -1,0 +1,25 @@
+"""Every speed-up, at the places where the core asks for one."""
+
+from collections.abc import Iterable
+
+from renderer.gpu.device import Gpu
+from renderer.gpu.targets import Rect
+from renderer.render.draw_list import DrawCall
+from renderer.render.speedups.crop import covered
+from renderer.render.speedups.cull import Culler
+from renderer.render.speedups.merge import Merger
+from renderer.render.state import FrameState, Pass, Shortcuts
+
+
+class Speedups(Shortcuts):
+    def __init__(self, gpu: Gpu) -> None:
+        self.merger, self.culler = Merger(), Culler(gpu)
+
+    def merge(self, frame: FrameState) -> list[DrawCall]:
+        return self.merger.calls(frame)
+
+    def crop(self, frame: FrameState, tile: Rect) -> Rect:
+        return covered(frame, tile)
+
+    def cull(self, frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> Iterable[DrawCall]:
+        return self.culler.visible(frame, calls, pass_)

@@ -1,0 +1,113 @@
+"""What is kept from frame to frame, and what is worked out once for each frame."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import moderngl
+
+from renderer.errors import SettingError
+from renderer.gpu.device import Gpu
+from renderer.gpu.targets import Rect
+from renderer.render.draw_list import DrawCall, DrawLists
+from renderer.scene.lights import MAX_LIGHTS, default_rig
+from renderer.scene.origin import measured_from
+from renderer.scene.overlays import Overlays
+from renderer.scene.placed_light import place_light
+from renderer.scene.placement import Bounds
+from renderer.scene.scene import Scene
+from renderer.scene.shaders import Macros
+from renderer.scene.view import View, view_of
+
+_RIG = default_rig()
+
+
+@dataclass(frozen=True)
+class ShaderInputs:
+    """What a pass hands to the shaders of those after it. `a | b` has what is in either."""
+
+    uniforms: dict[str, Any] = field(default_factory=dict)
+    macros: Macros = ()  # values for lib/features.glsl, and RENDERER_ switches
+
+    def __or__(self, other: "ShaderInputs") -> "ShaderInputs":
+        return ShaderInputs(self.uniforms | other.uniforms, self.macros + other.macros)
+
+
+class Pass(NamedTuple):
+    """How a pass draws meshes."""
+
+    output: str  # what it writes: passes/write_<output>.glsl
+    view: View
+    inputs: ShaderInputs = ShaderInputs()
+    depth_offset: tuple[float, float] = (0, 0)  # as glPolygonOffset takes it
+
+
+class Shortcuts:
+    """The places where work can be left out. This leaves out none; speedups/ has a subclass that does."""
+
+    def merge(self, frame: "FrameState") -> list[DrawCall]:
+        """Return the calls that draw the scene."""
+        return frame.draw_list.calls
+
+    def crop(self, frame: "FrameState", tile: Rect) -> Rect:
+        """Return the part of a tile that can differ from the background."""
+        return tile
+
+    def cull(self, frame: "FrameState", calls: Iterable[DrawCall], pass_: Pass) -> Iterable[DrawCall]:
+        """Return calls for what can be seen. Each is drawn before the next is taken."""
+        return calls
+
+
+class Renderer:
+    def __init__(self, gpu: Gpu, shortcuts: Shortcuts) -> None:
+        self.gpu, self.shortcuts = gpu, shortcuts
+        self.draw_lists = DrawLists()
+        self.overlays, self.overlay_lists = Overlays(), DrawLists()
+
+
+class FrameState:
+    """A scene made ready to draw at one size: its draw list, its view and its lights."""
+
+    is_draft = False  # the window's, while the view moves: shadows are not filtered, and deep layers are left out
+
+    def __init__(self, renderer: Renderer, scene: Scene, size: tuple[int, int]) -> None:
+        self.renderer, self.gpu, self.size = renderer, renderer.gpu, size
+        self.identity = object()  # marks what was drawn for this frame alone
+        draw_list = renderer.draw_lists.of(scene)
+        self.origin = draw_list.origin  # zero, unless the scene is very far out
+        if any(self.origin.tolist()):
+            scene = measured_from(self.origin, scene)
+            draw_list = renderer.draw_lists.of(scene)
+        self.scene, self.draw_list = scene, draw_list
+        self.bounds = bounds = draw_list.bounds
+        # Room for what a vertex shader may do to the model.
+        self.reach = bounds.grown(2 * bounds.radius) if draw_list.moves_vertices else bounds
+        self.view = view_of(scene.camera, bounds, size[0] / size[1], self.reach)
+        self.point_size = max(2, round(size[1] / 300))
+
+        lights = _RIG if scene.lights is None else scene.lights
+        if len(lights) > MAX_LIGHTS:
+            raise SettingError(f"lights: a scene may have {MAX_LIGHTS}, not {len(lights)}")
+        world_from_view = self.view.world_from_view
+        self.lights = [place_light(light, world_from_view, bounds) for light in lights]
+
+        self.overlay_calls: list[DrawCall] = []
+        model = ((instance.mesh, instance.world_from_object) for instance in draw_list.instances.values())
+        if guides := renderer.overlays.objects(scene, model, bounds, self.origin, self.lights):
+            overlay = renderer.overlay_lists.of(Scene(guides))
+            self.overlay_calls, self.reach = overlay.calls, Bounds.around([self.reach, overlay.bounds])
+            self.view = view_of(scene.camera, bounds, size[0] / size[1], self.reach)
+
+    @property
+    def calls(self) -> list[DrawCall]:
+        return self.renderer.shortcuts.merge(self)
+
+    def is_translucent(self, call: DrawCall) -> bool:
+        if call.translucent or not call.shaders.stages:
+            return call.translucent
+        return self.gpu.programs.version_of(call.shaders).traits.translucent
+
+    def aim(self, target: moderngl.Framebuffer, rect: Rect) -> None:
+        """Draw into `target` from now on, with `rect` of the picture at its bottom left."""
+        target.viewport = -rect.x, -rect.y, *self.size
+        target.use()

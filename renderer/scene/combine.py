@@ -1,0 +1,55 @@
+"""Baking a transform into a mesh, and joining meshes into one."""
+
+import copy
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.scene.mesh import ATTRIBUTES, ELEMENTS, Mesh
+from renderer.scene.placement import Array, normal_matrix, transform_points
+
+
+def transformed(mesh: Mesh, matrix: Array) -> Mesh:
+    """Return a mesh that looks as this one does under a 4 x 4 transform."""
+    moved = copy.copy(mesh)
+    moved.positions = transform_points(matrix, mesh.positions)
+    if mesh.normals is not None:
+        moved.normals = (mesh.normals @ normal_matrix(matrix).T).astype(np.float32)
+    if np.linalg.det(matrix) < 0:  # a mirror image is wound the other way
+        moved.triangles = mesh.triangles[:, ::-1]
+    return moved
+
+
+def joined(meshes: Sequence[Mesh]) -> Mesh:
+    """Return the vertices and elements of several meshes, one after another, without their parts and materials."""
+    first_vertices = starts([len(mesh.positions) for mesh in meshes])
+    arrays: dict[str, Any] = {name: _stacked(meshes, name, first_vertices) for name in ATTRIBUTES}
+    for kind in ELEMENTS:
+        arrays[kind] = _renumbered([getattr(mesh, kind) for mesh in meshes], first_vertices)
+    if any(mesh.faces is not None for mesh in meshes):
+        faces = [np.arange(len(mesh.triangles)) if mesh.faces is None else mesh.faces for mesh in meshes]
+        arrays["faces"] = _renumbered(faces, starts([int(own.max()) + 1 if len(own) else 0 for own in faces]))
+    return Mesh(**arrays)
+
+
+def starts(lengths: list[int]) -> list[int]:
+    """Return where each of several runs starts when they are laid end to end, and where the last one ends."""
+    return [0, *np.cumsum(lengths).tolist()]
+
+
+def _renumbered(indices: list[NDArray[Any]], firsts: list[int]) -> NDArray[Any]:
+    return np.concatenate([own + first for own, first in zip(indices, firsts, strict=False)])
+
+
+def _stacked(meshes: Sequence[Mesh], name: str, firsts: list[int]) -> NDArray[Any] | None:
+    given = [array for mesh in meshes if (array := getattr(mesh, name)) is not None]
+    if not given:
+        return None
+    shape = firsts[-1], max(array.shape[1] for array in given)
+    stacked = np.full(shape, ATTRIBUTES[name].default, np.result_type(*{array.dtype for array in given}))
+    for mesh, first in zip(meshes, firsts, strict=False):
+        if (array := getattr(mesh, name)) is not None:
+            stacked[first : first + len(array), : array.shape[1]] = array
+    return stacked

@@ -1,0 +1,23 @@
+"""Moving a scene that is far from the origin back to it, since the GPU's float32 would lose its detail out there."""
+
+import numpy as np
+
+from renderer.scene.lights import Light, PointLight
+from renderer.scene.placement import Array
+from renderer.scene.scene import Scene
+
+
+def measured_from(origin: Array, scene: Scene) -> Scene:
+    """Return the same scene in a world where `origin` has moved to zero."""
+    camera = scene.camera
+    return scene.replace(
+        objects=[obj.replace(translate=obj.translate - origin) for obj in scene.objects],
+        camera=camera.replace(eye=camera.eye and camera.eye - origin, target=camera.target and camera.target - origin),
+        lights=scene.lights and [_moved(light, origin) for light in scene.lights],
+    )
+
+
+def _moved(light: Light, origin: Array) -> Light:
+    if isinstance(light, PointLight) and not light.follow_camera:
+        return light.replace(position=np.subtract(light.position, origin))
+    return light

@@ -1,0 +1,79 @@
+"""Which shader files draw an object."""
+
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from renderer.errors import ShaderError
+from renderer.scene.scene import Object, Scene
+
+Macros = tuple[tuple[str, Any], ...]
+
+
+class Stage(NamedTuple):
+    """One of OpenGL's programmable stages."""
+
+    name: str  # as OpenGL calls it
+    suffixes: tuple[str, ...]
+    sign: str  # a pattern that no shader of a later stage has
+
+
+# By the setting that takes its file, in the order in which they run.
+STAGES = {
+    "vert": Stage("vertex", (".vert", ".vs", ".vsh"), r"(?s)\A(?!.*\bEmitVertex\b).*\bgl_Position\b"),
+    "geom": Stage("geometry", (".geom", ".gs", ".gsh"), r"\bEmitVertex\s*\("),
+    "frag": Stage("fragment", (".frag", ".fs", ".fsh"), r"\bvoid\s+main\s*\("),
+}
+
+
+class Shaders(NamedTuple):
+    """The files that draw one object."""
+
+    shading: str = "phong"
+    lighting: str | Path = "blinn-phong"
+    stages: tuple[tuple[str, Path], ...] = ()  # the user's own, in order
+    include: tuple[Path, ...] = ()
+    defines: Macros = ()
+
+    @classmethod
+    def of(cls, scene: Scene, obj: Object | None = None) -> "Shaders":
+        """Return an object's shaders. One that names any stage or lighting of its own takes no stage from the scene."""
+        owner = obj if obj and (obj.lighting or _stages(obj)) else scene
+        defines = scene.defines | obj.defines if obj else scene.defines
+        return cls(
+            (obj and obj.shading) or scene.shading,
+            (obj and obj.lighting) or scene.lighting,
+            _stages(owner),
+            scene.include,
+            tuple((name, macro_text(value)) for name, value in defines.items()) if defines else (),
+        )
+
+    @property
+    def vert(self) -> Path | None:
+        return dict(self.stages).get("vert")
+
+    @property
+    def frag(self) -> Path | None:
+        return dict(self.stages).get("frag")
+
+    @property
+    def between(self) -> list[tuple[str, Path]]:
+        """The stages between those two. They take whole triangles, and pass on only their own varyings."""
+        return [(stage, path) for stage, path in self.stages if stage not in ("vert", "frag")]
+
+    @property
+    def files(self) -> list[Path]:
+        """The user's own, without what they include."""
+        own = [path for _, path in self.stages]
+        return [*own, self.lighting] if isinstance(self.lighting, Path) else own
+
+
+def macro_text(value: Any) -> str:
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    if not (text.isascii() and text.isprintable()) or re.search(r"//|/\*|\\", text):
+        raise ShaderError(f"a macro's value must be one line of GLSL with no comment, not {text!r}")
+    return text
+
+
+def _stages(owner: Scene | Object) -> tuple[tuple[str, Path], ...]:
+    return tuple([(stage, path) for stage in STAGES if (path := getattr(owner, stage))])
