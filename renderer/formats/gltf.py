@@ -14,7 +14,7 @@ from renderer.formats.model_files import ModelFiles, listing
 from renderer.formats.pieces import join_pieces
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.combine import transformed
-from renderer.scene.material import Material, Texture
+from renderer.scene.material import Material, Texture, frozen
 from renderer.scene.mesh import Mesh, Part
 
 MAX_VERTICES = 1 << 28  # a small file can place one mesh any number of times
@@ -116,6 +116,6 @@ def _material(given: Any, pictures: dict[int, Pixels]) -> Material:
     for key, pixels in maps.items():
         if pixels is not None:
             texture = Texture(pixels=pixels)
-            texture.pixels.flags.writeable = False
+            frozen(texture.pixels)
             setattr(material, key, texture)
     return material

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from renderer.errors import RendererError
 from renderer.formats.signatures import impostor
 from renderer.geometry.chunks import in_threads
+from renderer.scene.material import frozen
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -44,7 +45,7 @@ def read_pixels(source: "str | os.PathLike[str] | Image", keep_alpha: bool = Fal
                 padded = image.format in ("BMP", "TGA")  # whose writers often leave a fourth byte at zero
                 if (padded and not alpha.any()) or (not keep_alpha and alpha.min() == 255):
                     pixels = np.dstack(colours)
-            return _read_only(pixels)
+            return frozen(pixels)
     except UnidentifiedImageError:
         cause = (not opened and impostor(Path(str(source)))) or "not a PNG, JPEG, TGA, BMP, TIFF or WebP picture"
     except Image.DecompressionBombError:
@@ -95,8 +96,8 @@ def channel_of(pixels: Pixels, channel: int) -> Pixels:
     """Return red, green, blue or alpha (0 to 3) as a picture of its own."""
     colours = 3 if pixels.shape[2] > 2 else 1
     if channel == 3 and pixels.shape[2] == colours:
-        return _read_only(np.full((1, 1, 1), 255, np.uint8))
-    return _read_only(np.ascontiguousarray(pixels[:, :, -1 if channel == 3 else channel % colours, None]))
+        return frozen(np.full((1, 1, 1), 255, np.uint8))
+    return frozen(np.ascontiguousarray(pixels[:, :, -1 if channel == 3 else channel % colours, None]))
 
 
 def holds_normals(pixels: Pixels) -> bool:
@@ -122,9 +123,4 @@ def fit_pixels(pixels: Pixels, max_side: int) -> Pixels:
     size = min(width, max_side), min(height, max_side)
     # A channel at a time, since Pillow has no 16-bit colour.
     planes = (Image.fromarray(np.ascontiguousarray(pixels[:, :, channel])) for channel in range(channels))
-    return _read_only(np.dstack([np.asarray(plane.resize(size, Image.Resampling.BOX)) for plane in planes]))
-
-
-def _read_only(pixels: Pixels) -> Pixels:
-    pixels.flags.writeable = False
-    return pixels
+    return frozen(np.dstack([np.asarray(plane.resize(size, Image.Resampling.BOX)) for plane in planes]))

@@ -1,8 +1,14 @@
 """Textures that are given only as a path."""
 
+from collections.abc import Hashable
+from weakref import WeakValueDictionary
+
 from renderer.errors import SettingError
-from renderer.formats.images import read_pixels
+from renderer.formats.images import Pixels, read_pixels
+from renderer.scene.changes import file_key
 from renderer.scene.material import Material, Texture
+
+_in_use: WeakValueDictionary[Hashable, Pixels] = WeakValueDictionary()  # so that a file is decoded once
 
 
 def with_pictures(material: Material) -> Material:
@@ -11,9 +17,12 @@ def with_pictures(material: Material) -> Material:
 
 
 def with_pixels(texture: Texture) -> Texture:
-    """Return a copy of a texture, reading its file if it was given only a path."""
-    if texture.pixels is None and texture.path is None:
+    """Return a copy of a texture. One that is only a path gets the pixels that its file has now."""
+    if texture.pixels is not None:
+        return texture.replace()
+    if texture.path is None:
         raise SettingError("a Texture needs pixels or a path")
-    if texture.pixels is None:
-        texture.pixels = read_pixels(texture.path)
-    return texture.replace()
+    key = texture.path, file_key(texture.path)
+    if (pixels := _in_use.get(key)) is None:
+        pixels = _in_use[key] = read_pixels(texture.path)
+    return texture.replace(pixels=pixels)

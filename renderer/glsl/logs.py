@@ -1,9 +1,11 @@
 """Turning a driver's compile or link log into `file:line: message`, in the user's own numbering."""
 
+import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from renderer.errors import ShaderError
+from renderer.glsl.declarations import declarations
 from renderer.glsl.dialects import RENAMED
 from renderer.glsl.source import Line, shown
 
@@ -38,6 +40,19 @@ def link_error(log: str, lines: Sequence[Line]) -> ShaderError:
     quoted = re.findall(r"[`'\"](\w+)['\"(]", message)
     culprits = (line for name in quoted for line in users if re.search(rf"\b{name}\b", line.written))
     return next(culprits, users[0]).error(message)
+
+
+def mismatched_varying(stages: Iterable[Sequence[Line]]) -> ShaderError | None:
+    """Find an input whose type is not that of the stage before it. NVIDIA's linker names neither type."""
+    for before, after in itertools.pairwise(stages):
+        outputs = [found for found in declarations(before) if found.storage == "out"]
+        inputs = [found for found in declarations(after) if found.storage == "in"]
+        for name in dict.fromkeys(found.name for found in inputs):
+            written, read = ([found for found in side if found.name == name] for side in (outputs, inputs))
+            if written and not {found.type for found in written} & {found.type for found in read}:
+                source = f"{shown(written[0].line.path)}:{written[0].line.number}"
+                return read[0].line.error(f"{name} is a {read[0].type} here, but {source} writes a {written[0].type}")
+    return None
 
 
 def _blame(lines: Sequence[Line], number: int) -> Line:

@@ -29,6 +29,7 @@ Stages = dict[str, list[Line]]  # by the keys of STAGES
 class ProgramText(NamedTuple):
     stages: Stages
     linear: bool = True  # the fragment shader writes linear light, not sRGB
+    sets_point_size: bool = False
 
 
 class Traits(NamedTuple):
@@ -38,6 +39,7 @@ class Traits(NamedTuple):
     uniforms: frozenset[str]  # those that the user's files declare
     inputs: frozenset[str]  # our names for those of them that the renderer feeds, such as "u_Time"
     moves_vertices: bool  # they may be somewhere else than the mesh and the matrices say
+    counts_primitives: bool  # it reads gl_PrimitiveID, which starts again with each draw call
     only_reflects: bool  # the user wrote no stage, and at most a lighting file that works from its arguments
 
 
@@ -64,7 +66,9 @@ def survey(shaders: Shaders, reader: Reader) -> Traits:
     moves_vertices = bool(shaders.vert or words & {"gl_Position", "gl_PointSize", "##"})
     own = {name for name in names if not name.startswith("mtl_") and name not in _FED} | {"u_Time", "u_time"}
     reaches_out = names - own or any(map(_BEYOND_ARGUMENTS.fullmatch, words - own))
-    return Traits("translucent" in pragmas, names, inputs, moves_vertices, not (shaders.stages or reaches_out))
+    counts_primitives = bool(words & {"gl_PrimitiveID", "gl_PrimitiveIDIn", "##"})
+    only_reflects = not (shaders.stages or reaches_out)
+    return Traits("translucent" in pragmas, names, inputs, moves_vertices, counts_primitives, only_reflects)
 
 
 def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macros, newest: int) -> ProgramText:
@@ -79,10 +83,14 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
     frag = _Stage("frag", shaders.frag or _SHADING / f"{stock}.frag", reader, newest)
     between = [_Stage(kind, path, reader, newest) for kind, path in shaders.between]
     stages = [vert, *between, frag]
+    sets_point_size = vert.macros["RENDERER_POINT_SIZE"] = "gl_PointSize" in text_of(stages[-2].lines)
     if users and not between:
         _supply_varyings(vert, frag, mixed=not (shaders.vert and shaders.frag))
         vert.macros["RENDERER_GOURAUD"] = stock == "gouraud"
         vert.follow_with(PASSES / "after_vertex.glsl")
+    if output == "data" and not between:
+        vert.follow_with(PASSES / "pass_on_clip.glsl", main="renderer_vertex_main")
+        frag.macros["RENDERER_HAS_CLIP"] = True
 
     if shaders.frag:
         _refuse_unwritten_inputs(stages[-2], frag)
@@ -93,7 +101,8 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
     _capture_color(frag)
     frag.follow_with(PASSES / f"write_{output}.glsl")
     version = max(stage.version for stage in stages)
-    return ProgramText({s.kind: s.finish(version, dict(macros), shaders.defines) for s in stages}, linear)
+    texts = {stage.kind: stage.finish(version, dict(macros), shaders.defines) for stage in stages}
+    return ProgramText(texts, linear, sets_point_size)
 
 
 def screen_program(frag: Path, reader: Reader, macros: Macros, newest: int, defines: Macros = ()) -> ProgramText:
@@ -120,8 +129,8 @@ class _Stage:
     def declared(self, storage: str) -> dict[str, Declaration]:
         return {found.name: found for found in declarations(self.lines) if found.storage == storage}
 
-    def follow_with(self, path: Path) -> None:
-        self.lines = rename(self.lines, {"main": "renderer_main"})
+    def follow_with(self, path: Path, main: str = "renderer_main") -> None:
+        self.lines = rename(self.lines, {"main": main})
         # The user's macros, such as `#define color ...`, must not rewrite the code that follows.
         own = {
             re.split(r"\W", line.directive[1])[0]
@@ -194,6 +203,7 @@ def _capture_color(frag: _Stage) -> None:
     outputs = sorted(frag.declared("out").values(), key=lambda output: output.location or 0)
     text = text_of(frag.lines)
     frag.macros["RENDERER_FRAGCOORD"] = "gl_FragCoord" in text
+    frag.macros["RENDERER_FRAGDEPTH"] = "gl_FragDepth" in text
     lines = rename(demote_outputs(frag.lines), {"gl_FragCoord": "renderer_FragCoord"})
     # A variable cannot be declared before an #extension, nor inside the #if around one.
     start = depth = 0

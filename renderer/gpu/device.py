@@ -25,9 +25,9 @@ class Gpu:
         self.name: str = ctx.info["GL_RENDERER"]
         self.is_software = is_software(ctx)
         self.max_samples: int = min(ctx.max_samples, ctx.info["GL_MAX_COLOR_TEXTURE_SAMPLES"]) if multisampling else 0
-        anisotropy = ctx.max_anisotropy if multisampling and not self.is_software else 1  # see lib/filtering.glsl
+        self.snapping: float = 2 ** (1 - ctx.info["GL_SUBPIXEL_BITS"])  # pixels; more than rounding moves a corner by
         self.meshes = GpuMeshes(ctx)
-        self.textures = Textures(ctx, anisotropy)
+        self.textures = Textures(ctx)
         self.materials = GpuMaterials(self.textures)
         self.programs = ProgramCache(ctx, self.textures.white)
         self.blocks = {name: ctx.buffer(reserve=16384, dynamic=True) for name in BLOCKS}  # the least that GL allows
@@ -37,6 +37,7 @@ class Gpu:
         """Free what the last frame dropped, and set the state that every pass relies on."""
         self.ctx.gc()
         self.programs.start_frame()
+        self.textures.start_frame()
         self.ctx.enable_direct(FRAMEBUFFER_SRGB)
         for name, binding in BLOCKS.items():
             self.blocks[name].bind_to_uniform_block(binding)

@@ -13,7 +13,7 @@ from renderer.errors import ShaderError, suggest
 from renderer.glsl.conventions import ATTRIBUTE_NAMES, ATTRIBUTES, UNIFORM_NAMES
 from renderer.glsl.declarations import Declaration, declarations
 from renderer.glsl.dialects import RENAMED
-from renderer.glsl.logs import compile_error, link_error
+from renderer.glsl.logs import compile_error, link_error, mismatched_varying
 from renderer.glsl.parameters import Parameter, uniform_of
 from renderer.glsl.program import ProgramText
 from renderer.glsl.source import text_of
@@ -64,7 +64,7 @@ class Program:
     def __init__(self, ctx: moderngl.Context, text: ProgramText, white: moderngl.Texture) -> None:
         self._white = white  # for a sampler that nothing feeds
         self.gl = _link(ctx, text)
-        self.linear = text.linear
+        self.linear, self.sets_point_size = text.linear, text.sets_point_size
         self.attributes: dict[str, str] = {}  # what feeds each, such as "normals"
         self.slots: dict[str, Slot] = {}
         self.parameters: dict[str, Parameter] = {}  # the uniforms that the user declared
@@ -132,7 +132,8 @@ def _link(ctx: moderngl.Context, text: ProgramText) -> moderngl.Program:
     for kind, lines in text.stages.items():
         if heading.endswith(f"{STAGES[kind].name}_shader"):
             raise compile_error(log, lines)
-    raise link_error(log, [line for lines in text.stages.values() for line in lines])
+    everything = [line for lines in text.stages.values() for line in lines]
+    raise mismatched_varying(text.stages.values()) or link_error(log, everything)
 
 
 def _attribute_quantity(name: str, attribute: Any, declared: Declaration | None) -> str:

@@ -1,14 +1,15 @@
 """The few OpenGL calls that moderngl does not offer."""
 
+import contextlib
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import moderngl
 
 FRAMEBUFFER_SRGB = 0x8DB9
 SRGB8_ALPHA8 = 0x8C43
-_LINK_STATUS, _SAMPLE_POSITION = 0x8B82, 0x8E50
+_LINK_STATUS, _SAMPLE_POSITION, _DEPTH_CLAMP = 0x8B82, 0x8E50, 0x864F
 
 _PROTOTYPE = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
 
@@ -25,6 +26,17 @@ def sample_positions(ctx: moderngl.Context, count: int) -> tuple[float, ...]:
     for index, place in enumerate(places):
         ask(_SAMPLE_POSITION, index, place)
     return tuple(number for place in places for number in place) or (0.5, 0.5)
+
+
+@contextlib.contextmanager
+def depth_clamp(ctx: moderngl.Context, on: bool) -> Iterator[None]:
+    """Flatten whatever is outside the near and far planes onto them, in place of clipping it."""
+    if on:
+        ctx.enable_direct(_DEPTH_CLAMP)
+    try:
+        yield
+    finally:
+        ctx.disable_direct(_DEPTH_CLAMP)
 
 
 def delete_unlinked_programs(ctx: moderngl.Context) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 import moderngl
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from renderer.gpu.raw import SRGB8_ALPHA8
 
@@ -15,6 +17,7 @@ _FORMATS = {
     "float": (4, "f4", None),
     "one byte": (1, "f1", None),
     "one float": (1, "f4", None),
+    "two floats": (2, "f4", None),
 }
 
 # Blend functions, for premultiplied colour.
@@ -76,6 +79,15 @@ class RenderTargets:
 
 def color_of(target: moderngl.Framebuffer, index: int = 0) -> Any:
     return target.color_attachments[index]
+
+
+def read(
+    target: moderngl.Framebuffer, box: Rect, index: int = 0, channels: int = 4, dtype: DTypeLike = np.float32
+) -> NDArray[Any]:
+    """Return part of one of a framebuffer's textures as height x width x channels, bottom row first."""
+    values = np.empty((box.height, box.width, channels), dtype)
+    target.read_into(values, box, channels, index, dtype=f"f{values.itemsize}")
+    return values
 
 
 def aim(target: moderngl.Framebuffer, viewport: tuple[int, int, int, int]) -> None:

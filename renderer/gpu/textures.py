@@ -11,22 +11,23 @@ from numpy.typing import NDArray
 from renderer.formats.images import fit_pixels
 from renderer.formats.texture_files import with_pixels
 from renderer.gpu.raw import SRGB8_ALPHA8
-from renderer.scene.changes import array_key
+from renderer.scene.changes import array_key, contents_key, file_key
 from renderer.scene.color import linear_from_srgb
 from renderer.scene.material import Texture, has_alpha
 
 _ROWS = 256  # converted and uploaded at a time, so that a large picture is never copied whole
-_PARAMETERS_KEPT = 16
+_OLDER_KEPT = 16
 _SWIZZLES = {1: "RRR1", 2: "RRRG", 3: "RGB1", 4: "RGBA"}
 
 
 class Textures:
     """The textures that some draw still holds, so that one picture is uploaded once."""
 
-    def __init__(self, ctx: moderngl.Context, anisotropy: float) -> None:
-        self._ctx, self._anisotropy = ctx, anisotropy
+    def __init__(self, ctx: moderngl.Context) -> None:
+        self._ctx = ctx
         self._live: WeakValueDictionary[Hashable, moderngl.Texture] = WeakValueDictionary()
-        self._parameters: dict[Hashable, moderngl.Texture] = {}
+        self._parameters: dict[Hashable, moderngl.Texture] = {}  # of this frame
+        self._earlier: dict[Hashable, moderngl.Texture] = {}
         self.white = ctx.texture((1, 1), 4, b"\xff" * 4)
 
     def get(self, texture: Texture, role: str) -> moderngl.Texture:
@@ -43,17 +44,21 @@ class Textures:
 
     def parameter(self, texture: Texture, role: str) -> moderngl.Texture:
         """Return a texture that no draw holds. One that is only a path is read again when its file changes."""
-        try:
-            status = texture.path.stat() if texture.pixels is None and texture.path else None
-        except OSError:
-            status = None  # reading it will say what is wrong
-        stamp = status and (status.st_mtime_ns, status.st_size)
-        key = array_key(texture.pixels), texture.path, stamp, role, texture.clamp
-        kept = self._parameters.pop(key) if key in self._parameters else self.get(with_pixels(texture.replace()), role)
-        self._parameters[key] = kept  # as the newest
-        if len(self._parameters) > _PARAMETERS_KEPT:
-            del self._parameters[next(iter(self._parameters))]
+        pixels = texture.pixels
+        if pixels is None:
+            picture = texture.path and (texture.path, file_key(texture.path))
+        else:  # by its contents, since it may be a new copy each time
+            picture = pixels.shape, pixels.dtype, contents_key(pixels)
+        key = picture, role, texture.clamp
+        if key not in self._parameters:
+            self._parameters[key] = self._earlier.get(key) or self.get(with_pixels(texture), role)
+            self._earlier.pop(key, None)
         return self._parameters[key]
+
+    def start_frame(self) -> None:
+        """Keep every picture that the last frame's parameters held, and a few older ones."""
+        self._earlier = dict(list(self._earlier.items())[-_OLDER_KEPT:]) | self._parameters
+        self._parameters = {}
 
     def _upload(self, pixels: NDArray[Any], role: str) -> moderngl.Texture:
         if role == "opacity":
@@ -74,8 +79,7 @@ class Textures:
             rows = pixels[y : y + _ROWS] if table is None else _premultiplied(pixels[y : y + _ROWS], table)
             texture.write(np.broadcast_to(rows, (*rows.shape[:2], channels)).tobytes(), (0, y, width, len(rows)))
         texture.swizzle = _SWIZZLES[channels]
-        texture.build_mipmaps()
-        texture.anisotropy = self._anisotropy
+        texture.build_mipmaps()  # the driver's anisotropic filter stays off; see lib/filtering.glsl
         return texture
 
 

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from renderer.errors import ShaderError
 from renderer.formats.sources import files_of
-from renderer.glsl.program import Shaders
+from renderer.glsl.program import reader_for
 from renderer.scene.scene import Scene
+from renderer.scene.shaders import Shaders
 
 
 def dependencies(scene: Scene) -> set[Path]:
@@ -19,11 +20,10 @@ def dependencies(scene: Scene) -> set[Path]:
 
 
 def _shader_files(shaders: Shaders) -> set[Path]:
-    paths = [path for path in (shaders.vert, shaders.geom, shaders.frag, shaders.lighting) if isinstance(path, Path)]
-    if not paths:
+    if not shaders.files:
         return set()
-    reader = shaders.reader()
-    for path in paths:
+    reader = reader_for(shaders)
+    for path in shaders.files:
         with contextlib.suppress(ShaderError):
             reader.read(path)
     return set(reader.files)

@@ -12,6 +12,7 @@ import numpy as np
 from renderer.formats.texture_files import with_pictures
 from renderer.gpu.materials import material_features
 from renderer.scene.changes import object_keys
+from renderer.scene.clearance import Clearance
 from renderer.scene.material import Material
 from renderer.scene.placement import Array, Bounds, normal_matrix, placed_bounds, translation, world_from_object
 from renderer.scene.prepared import PreparedMesh, Submesh
@@ -35,7 +36,7 @@ class DrawCall(NamedTuple):
     translucent: bool  # by its material
     has_windows: bool  # some material of its object is translucent, so the inside can be seen
     number: int = 0  # what the id pass writes
-    cull_back_faces: bool = False
+    sides: tuple[str, ...] = ("front", "back")  # the faces to draw
     indices: moderngl.Buffer | None = None  # to draw from, if not the mesh's own
 
 
@@ -47,6 +48,10 @@ class Instance:
         self.world_from_object = world_from_object(obj)
         self.bounds = placed_bounds(mesh.points, mesh.bounds, self.world_from_object)
         self.materials = [with_pictures(obj.material_named(submesh.material)) for submesh in mesh.submeshes]
+
+    @cached_property
+    def clearance(self) -> Clearance:
+        return Clearance(self.mesh.mesh, self.world_from_object)
 
     @cached_property
     def calls(self) -> list[DrawCall]:
@@ -85,6 +90,18 @@ class DrawList:
     def moves_vertices(self) -> bool:
         """Whether a user's shader may put the geometry somewhere else than `bounds`."""
         return any(shaders.vert for shaders in self.shaders)
+
+    def clearance(self, eye: Array, limit: float) -> float:
+        """Return the distance from the eye to the nearest surface, or `limit` if that is less."""
+        instances, (lows, highs) = list(self.instances.values()), self._boxes
+        near = np.flatnonzero(((lows < eye + limit) & (highs > eye - limit)).all(axis=1))
+        distance = min((instances[index].clearance.around(eye, limit) for index in near), default=limit)
+        return distance / 16 if self.moves_vertices else distance  # a guess, since only the shader knows
+
+    @cached_property
+    def _boxes(self) -> Array:
+        corners = [(instance.bounds.low, instance.bounds.high) for instance in self.instances.values()]
+        return np.reshape(corners, (-1, 2, 3)).swapaxes(0, 1)
 
 
 class DrawLists:

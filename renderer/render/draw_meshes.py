@@ -8,31 +8,42 @@ from renderer.gpu.meshes import draw_elements
 from renderer.gpu.programs import Program
 from renderer.render.draw_list import DrawCall
 from renderer.render.state import FrameState, Pass
-from renderer.render.uniforms import first_light_uniforms, object_uniforms, scene_uniforms, view_uniforms
+from renderer.render.uniforms import object_uniforms, scene_uniforms, view_uniforms
 
 
 def draw_meshes(frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> None:
     """Draw into the current framebuffer, with depth testing."""
-    gpu, ctx = frame.gpu, frame.gpu.ctx
-    output, view, inputs, ctx.polygon_offset = pass_
-    shared = scene_uniforms(frame) | view_uniforms(view) | inputs.uniforms
-    if any(shaders.files for shaders in frame.draw_list.shaders):
-        shared |= first_light_uniforms(frame)
+    gpu, ctx, view = frame.gpu, frame.gpu.ctx, pass_.view
+    offsets = _depth_offsets(frame, pass_)
+    shared = scene_uniforms(frame) | view_uniforms(view) | pass_.inputs.uniforms
+    shared["renderer_DepthOffsets"] = offsets["front"] + offsets["back"]
+    macros = (*pass_.inputs.macros, ("RENDERER_LOG_DEPTH", view.logarithmic))
     ctx.point_size = frame.point_size
 
     for call in frame.renderer.shortcuts.cull(frame, calls, pass_):
         kind, _, first, count = call.submesh
-        sides = ("HAS_BACK_FACES", not call.cull_back_faces), ("RENDERER_TRANSLUCENT", frame.is_translucent(call))
-        program = gpu.programs.program(call.shaders, output, inputs.macros + call.features + sides)
+        features = (*macros, *call.features, ("RENDERER_TRANSLUCENT", frame.is_translucent(call)))
+        program = gpu.programs.program(call.shaders, pass_.output, features)
         vertex_array = gpu.meshes.upload(call.mesh, program, kind, _layout(call, program), call.indices)
 
         uniforms = shared | object_uniforms(call, view) | gpu.materials.uniforms(call.material, program)
         given = {**frame.scene.parameters, **call.parameters}
         program.bind(uniforms, gpu.materials.parameters(program, given, call.material.extras))
 
-        ctx.enable_only(moderngl.DEPTH_TEST | (moderngl.CULL_FACE if call.cull_back_faces else 0))
+        point_size = moderngl.PROGRAM_POINT_SIZE if program.sets_point_size else 0
+        ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE | point_size)
         ctx.front_face = "cw" if call.mirrored else "ccw"
-        draw_elements(vertex_array, kind, first, count)
+        for side in call.sides if kind == "triangles" else ["front"]:
+            ctx.cull_face = "back" if side == "front" else "front"
+            ctx.polygon_offset = offsets[side]
+            draw_elements(vertex_array, kind, first, count)
+
+
+def _depth_offsets(frame: FrameState, pass_: Pass) -> dict[str, tuple[float, float]]:
+    """Push back faces away by more than rounding, so that of two faces that coincide the one turned to us shows."""
+    (slope, steps), view = pass_.depth_offset, pass_.view
+    steps_at_far = view.near / view.far if view.perspective and not view.logarithmic else 0.1  # relatively
+    return {"front": (slope, steps), "back": (slope + frame.gpu.snapping, steps + 4 + 64 * steps_at_far)}
 
 
 def _layout(call: DrawCall, program: Program) -> str:

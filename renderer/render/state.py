@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import moderngl
 
@@ -18,6 +18,8 @@ from renderer.scene.placement import Bounds
 from renderer.scene.scene import Scene
 from renderer.scene.shaders import Macros
 from renderer.scene.view import View, view_of
+
+Step = TypeVar("Step")
 
 _RIG = default_rig()
 
@@ -57,6 +59,10 @@ class Shortcuts:
         """Return calls for what can be seen. Each is drawn before the next is taken."""
         return calls
 
+    def instead_of(self, step: Step) -> Step:
+        """Return a function that draws what some step of a pass does."""
+        return step
+
 
 class Renderer:
     def __init__(self, gpu: Gpu, shortcuts: Shortcuts) -> None:
@@ -82,7 +88,7 @@ class FrameState:
         self.bounds = bounds = draw_list.bounds
         # Room for what a vertex shader may do to the model.
         self.reach = bounds.grown(2 * bounds.radius) if draw_list.moves_vertices else bounds
-        self.view = view_of(scene.camera, bounds, size[0] / size[1], self.reach)
+        self.view = view_of(scene.camera, bounds, size[0] / size[1], self.reach, draw_list.clearance)
         self.point_size = max(2, round(size[1] / 300))
 
         lights = _RIG if scene.lights is None else scene.lights
@@ -96,7 +102,7 @@ class FrameState:
         if guides := renderer.overlays.objects(scene, model, bounds, self.origin, self.lights):
             overlay = renderer.overlay_lists.of(Scene(guides))
             self.overlay_calls, self.reach = overlay.calls, Bounds.around([self.reach, overlay.bounds])
-            self.view = view_of(scene.camera, bounds, size[0] / size[1], self.reach)
+            self.view = view_of(scene.camera, bounds, size[0] / size[1], self.reach, draw_list.clearance)
 
     @property
     def calls(self) -> list[DrawCall]:

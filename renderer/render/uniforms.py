@@ -43,17 +43,19 @@ def view_uniforms(view: View) -> Uniforms:
 
 
 def scene_uniforms(frame: FrameState) -> Uniforms:
-    return {
+    has_users_shaders = any(shaders.files for shaders in frame.draw_list.shaders)
+    return (_first_light(frame) if has_users_shaders else {}) | {
         "u_CameraPosition": tuple(frame.view.eye.tolist()),
         "u_Time": frame.scene.time,
         "u_Resolution": frame.size,
         "u_AmbientLight": frame.scene.ambient,
+        "renderer_PointSize": frame.point_size,
         "renderer_Tile": (0, 0),
         "renderer_Jitter": (0, 0),
     }
 
 
-def first_light_uniforms(frame: FrameState) -> Uniforms:
+def _first_light(frame: FrameState) -> Uniforms:
     """Return one light, for a user's shader that knows of no more. The stock shaders read them all from a block."""
     center, far_away = frame.bounds.center, _SUN_DISTANCE * frame.bounds.radius
     light, position, direction = frame.lights[0] if frame.lights else (_DARK, center, np.array([0, -1.0, 0]))

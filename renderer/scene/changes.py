@@ -3,18 +3,24 @@
 Keys hold the ids of arrays, so whatever is stored under a key must keep those arrays alive.
 """
 
+import functools
+import stat
+import time
 from collections.abc import Hashable
 from operator import attrgetter
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
-from xxhash import xxh3_64_intdigest
+from xxhash import xxh3_64, xxh3_64_intdigest
 
 from renderer.scene.material import Material, Texture
 from renderer.scene.mesh import ARRAYS, Mesh
 from renderer.scene.scene import Object
 from renderer.scene.shaders import STAGES
 
+_SETTLED_SECONDS = 2.5
 _ARRAYS = attrgetter(*ARRAYS)
 _PLACEMENT = attrgetter("scale", "rotate", "translate", "up", "shading", "lighting", *STAGES)
 
@@ -22,7 +28,25 @@ _PLACEMENT = attrgetter("scale", "rotate", "translate", "up", "shading", "lighti
 def array_key(array: NDArray[Any] | None) -> Hashable:
     if array is None or not array.size:
         return None
-    return (id(array), xxh3_64_intdigest(array.data)) if array.flags.writeable else id(array)
+    return (id(array), xxh3_64_intdigest(array.data)) if _can_change(array) else id(array)
+
+
+def contents_key(array: NDArray[Any]) -> Hashable:
+    return xxh3_64_intdigest(array.data) if _can_change(array) else array.ctypes.data
+
+
+def file_key(path: Path) -> Hashable:
+    """Return a digest of a file's bytes, or None if it cannot be read."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        # File times are coarse, so one that has only just been written may be written again under the same time.
+        if time.time() - max(status.st_mtime, status.st_ctime) < _SETTLED_SECONDS:
+            return _digest(path)
+        return _settled_digest(path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    except OSError:
+        return None
 
 
 def geometry_key(mesh: Mesh) -> Hashable:
@@ -32,7 +56,7 @@ def geometry_key(mesh: Mesh) -> Hashable:
 def material_key(material: Material) -> Hashable:
     values = vars(material)
     if "extras" in values:
-        values = values | {"extras": tuple(material.extras.items())}
+        values = values | {"extras": id(material.extras) if material.extras else None}  # read afresh for every frame
     return tuple([(name, _texture_key(value) if type(value) is Texture else value) for name, value in values.items()])
 
 
@@ -62,4 +86,27 @@ def _materials_key(materials: dict[str, Material]) -> Hashable:
 
 
 def _texture_key(texture: Texture) -> Hashable:
-    return array_key(texture.pixels), texture.path, texture.scale, texture.offset, texture.clamp, texture.strength
+    picture = file_key(texture.path) if texture.pixels is None and texture.path else array_key(texture.pixels)
+    return picture, texture.path, texture.scale, texture.offset, texture.clamp, texture.strength
+
+
+def _can_change(array: Any) -> bool:
+    """A read-only array still changes if it is a view of memory that does."""
+    while isinstance(array, np.ndarray):
+        if array.flags.writeable:
+            return True
+        array = array.base
+    return not (array is None or isinstance(array, bytes))
+
+
+def _digest(path: Path) -> int:
+    digest = xxh3_64()
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            digest.update(chunk)
+    return digest.intdigest()
+
+
+@functools.lru_cache(4096)
+def _settled_digest(path: Path, *stamp: int) -> int:
+    return _digest(path)

@@ -21,6 +21,15 @@ class Pixels(NamedTuple):
         return np.ascontiguousarray(pixels)
 
 
+def frozen(array: NDArray[Any]) -> NDArray[Any]:
+    """Make an array read-only, and any that it is a view of, so that an edit fails and is not just missed."""
+    owner: Any = array
+    while isinstance(owner, np.ndarray):
+        owner.flags.writeable = False
+        owner = owner.base
+    return array
+
+
 def has_alpha(pixels: NDArray[Any]) -> bool:
     return pixels.shape[2] in (2, 4)
 

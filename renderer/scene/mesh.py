@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import SettingError
-from renderer.scene.material import Material
+from renderer.scene.material import Material, frozen
 
 DEFAULT_CREASE = 40.0
 
@@ -97,11 +97,12 @@ class Mesh:
                 raise SettingError(f"mesh {name}: expected {rows} rows, not {len(array)}")
 
     def freeze(self) -> Self:
-        """Make the arrays read-only, which spares each frame the checksum that notices edits in place."""
+        """Make the arrays read-only, which spares each frame the checksum that notices edits in place.
+
+        An array that the mesh was given is the one that it holds, so that becomes read-only too.
+        """
         for name, array in self.arrays().items():
-            frozen = array.view()
-            frozen.flags.writeable = False
-            vars(self)[name] = frozen
+            vars(self)[name] = frozen(array).view()  # a new identity, in case it was edited since it was last frozen
         return self
 
     def bounds(self) -> NDArray[np.float64]:

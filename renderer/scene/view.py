@@ -1,7 +1,7 @@
 """A camera made concrete: framed on the scene, with its clipping planes and matrices."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,10 @@ from renderer.scene.kinds import Vec3
 from renderer.scene.placement import Array, Bounds
 
 _MARGIN = 1.08  # of the bounding sphere, when framing
+# Of far over near. A 24-bit depth buffer tells distances apart to about this ratio over 16 million.
+_ENOUGH, _TOO_DEEP, _NEAREST = 100, 1000, 1e6
+
+Clearance = Callable[[Array, float], float]  # the distance from a point to the nearest surface, up to a limit
 
 
 class View(NamedTuple):
@@ -23,6 +27,7 @@ class View(NamedTuple):
     near: float
     far: float
     perspective: bool
+    logarithmic: bool = False  # the depth buffer holds the logarithm of distance; see passes/depth.glsl
 
     @property
     def clip_from_world(self) -> Array:
@@ -34,6 +39,14 @@ class View(NamedTuple):
         matrix = self.view_from_world.T.copy()
         matrix[3, :3], matrix[:3, 3] = 0, self.eye
         return matrix
+
+    def rays(self, x: Array, y: Array) -> tuple[Array, Array]:
+        """Return origins and directions through normalised device coordinates. A step of 1 is a depth of 1."""
+        in_view = (np.linalg.inv(self.clip_from_view) @ [x, y, np.zeros_like(x), np.ones_like(x)])[:2]
+        right, up, back = self.view_from_world[:3, :3]
+        across = np.outer(in_view[0], right) + np.outer(in_view[1], up)
+        still = np.zeros_like(across)
+        return (self.eye + still, across - back) if self.perspective else (self.eye + across, still - back)
 
     def depth_span(self, bounds: Bounds) -> tuple[float, float]:
         """Return the least and greatest distance of `bounds` along the view axis."""
@@ -84,32 +97,41 @@ def projection(half_width: float, half_height: float, near: float, far: float, p
     return matrix
 
 
-def view_of(camera: Camera, bounds: Bounds, aspect: float, reach: Bounds | None = None) -> View:
+def view_of(
+    camera: Camera, bounds: Bounds, aspect: float, reach: Bounds | None = None, clearance: Clearance | None = None
+) -> View:
     """Frame `bounds`, with clipping planes that hold `reach` if more than that is drawn."""
     eye, target = eye_and_target(camera, bounds, aspect)
     view_from_world = look_at(eye, target, camera.up)
     perspective = camera.projection == "perspective"
-    distance = math.dist(eye, target)
+    half_height = math.tan(math.radians(camera.fov) / 2) * (1 if perspective else math.dist(eye, target))
+    half_width = half_height * aspect * camera.pixel_aspect
 
     near, far = _depth_span(view_from_world, reach or bounds)
     slack = max(0.01 * bounds.radius, 1e-6 * abs(far))  # the planes must differ however far off the model is
-    near, far = near - slack, far + slack
-    if perspective:
-        # From inside the scene, a nearer plane shows more and leaves less depth precision for the rest.
-        far = max(far, slack)
-        near = max(near, min(far * 1e-3, distance * 1e-2), far * 1e-6)
+    near, far = near - slack, max(far + slack, slack) if perspective else far + slack
+    logarithmic = False
     if camera.near is not None:
         near, far = camera.near, max(far, 2 * camera.near)
+    elif perspective and near < far / _ENOUGH:
+        # From inside the scene, the plane goes as far out as it can without touching a surface.
+        x, y = (abs(2 * shift) + 1 for shift in camera.shift)
+        to_corner = math.hypot(1, x * half_width, y * half_height)
+        limit = far / _ENOUGH * min(to_corner, 4)
+        free = clearance(eye, limit + camera.aperture) - camera.aperture / 2 if clearance else 0
+        near = max(near, 0.95 * free / to_corner, far / _NEAREST)
+        logarithmic = near < min(far, camera.far or far) / _TOO_DEEP
+    if logarithmic:
+        far *= 4  # or rounding could clip the farthest surface
     if camera.far is not None:
         if camera.near is not None and camera.far <= camera.near:
             raise SettingError("camera: far must be beyond near")
         near, far = near if near < camera.far else camera.far / 2, camera.far
 
-    half_height = math.tan(math.radians(camera.fov) / 2) * (1 if perspective else distance)
-    clip_from_view = projection(half_height * aspect * camera.pixel_aspect, half_height, near, far, perspective)
+    clip_from_view = projection(half_width, half_height, near, far, perspective)
     if any(camera.shift):
         clip_from_view = shifted(clip_from_view, 2 * camera.shift[0], 2 * camera.shift[1])
-    return View(eye, target, view_from_world, clip_from_view, near, far, perspective)
+    return View(eye, target, view_from_world, clip_from_view, near, far, perspective, logarithmic)
 
 
 def shifted(clip_from_view: Array, x: float, y: float) -> Array:

@@ -5,6 +5,7 @@
 #define SHADOW_COUNT 0  // lights that cast shadows
 #define SHADOW_LIGHTS 0  // a bit for each of them
 #define SHADOW_CUBES 0  // a bit for each that has six maps
+#define SHADOW_DETAILS 0  // finer maps for each of them, of what is seen close
 #define SHADOW_TILES 1  // shadow maps in the atlas
 #define SHADOW_COLUMNS 1  // along each side of it
 #define SHADOW_SIDE 1  // texels along each side of a map

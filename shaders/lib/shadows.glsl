@@ -43,17 +43,37 @@ float share_beyond(vec2 texel, float depth) {
     return dot(rows, vec4(1.0 - f.y, 1.0, 1.0, f.y)) / 9.0;
 }
 
+// The filter reads up to 3 texels away. Standing that far off the surface keeps it out of its own shadow at any
+// scale, with no bias to tune.
+vec3 lifted(int i, vec3 P, vec3 Ng, mat4 tile_from_world) {
+    bool spreads = HAS_POINT_LIGHTS && u_Lights[i].position.w > 0.0;
+    return P + Ng * 3.0 * texel_width(tile_from_world) * (spreads ? distance(P, u_Lights[i].position.xyz) : 1.0);
+}
+
+// Whether a map shows P, and if so where, with its depth.
+bool find_in_tile(mat4 tile_from_world, vec3 P, out vec3 at) {
+    vec4 clip = tile_from_world * vec4(P, 1.0);
+    at = clip.xyz / clip.w * 0.5 + 0.5;
+    return clip.w > 0.0 && all(lessThanEqual(abs(at.xy - 0.5), vec2(0.495)));
+}
+
 // The share of light i that reaches P, on a triangle whose own normal is Ng.
 float light_visibility(int i, vec3 P, vec3 Ng) {
-    // The filter reads up to 3 texels away. Standing that far off the surface keeps it out of its own
-    // shadow at any scale, with no bias to tune.
-    bool spreads = HAS_POINT_LIGHTS && u_Lights[i].position.w > 0.0;
-    float texel = texel_width(u_TileFromWorld[first_tile(i)]);
-    P += Ng * 3.0 * texel * (spreads ? distance(P, u_Lights[i].position.xyz) : 1.0);
-    int tile = shadow_tile(i, P);
-    vec4 clip = u_TileFromWorld[tile] * vec4(P, 1.0);
-    vec3 at = clip.xyz / clip.w * 0.5 + 0.5;
-    if (clip.w <= 0.0 || any(greaterThan(abs(at.xy - 0.5), vec2(0.495)))) return 1.0;
+    vec3 above = lifted(i, P, Ng, u_TileFromWorld[first_tile(i)]), at;
+    int tile = shadow_tile(i, above);
+    bool found = find_in_tile(u_TileFromWorld[tile], above, at);
+    // The finer maps follow those of every light, coarsest first.
+    for (int k = 0; k < SHADOW_DETAILS; k++) {
+        int finer = first_tile(LIGHT_COUNT) + (shadow_number(i) - 1) * SHADOW_DETAILS + k;
+        mat4 finer_from_world = u_TileFromWorld[max(finer, 0)];
+        vec3 there;
+        if (find_in_tile(finer_from_world, lifted(i, P, Ng, finer_from_world), there) && abs(there.z - 0.5) < 0.5) {
+            tile = finer;
+            at = there;
+            found = true;
+        }
+    }
+    if (!found) return 1.0;
     vec2 corner = vec2(tile % SHADOW_COLUMNS, tile / SHADOW_COLUMNS);
     return share_beyond((corner + at.xy) * float(SHADOW_SIDE), min(at.z, 1.0));
 }

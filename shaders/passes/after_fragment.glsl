@@ -2,11 +2,11 @@
 // made a variable, RENDERER_COLOR, so that each pass can run it and then write what the pass needs.
 #include "lib/seen.glsl"
 #include "lib/srgb.glsl"
+#include "depth.glsl"
 #include "widen.glsl"
 
 uniform vec2 renderer_Tile;  // where this framebuffer starts in the picture, in pixels
 uniform vec2 renderer_Resolution;
-uniform vec3 renderer_DepthRange;  // near, far, and 1 under perspective
 uniform mat4 renderer_ViewFromClip;
 uniform mat4 renderer_WorldFromView;
 
@@ -15,17 +15,16 @@ in vec3 renderer_v_Normal;
 in vec2 renderer_v_TexCoord;
 #endif
 
-// Distance along the view axis. Under perspective that is clip w, which is far more exact than z.
-float renderer_depth() {
-    return renderer_DepthRange.z > 0.0 ? 1.0 / gl_FragCoord.w
-                                       : mix(renderer_DepthRange.x, renderer_DepthRange.y, gl_FragCoord.z);
-}
+float renderer_depth;  // the distance along the view axis
+float renderer_z;  // what the depth buffer gets
 
 // What can be told about a fragment without knowing how its shader works.
 void renderer_observe() {
+    renderer_depth = renderer_distance();
+    renderer_z = renderer_window_depth();
     vec2 ndc = (gl_FragCoord.xy + renderer_Tile) / renderer_Resolution * 2.0 - 1.0;
-    float w = renderer_DepthRange.z > 0.0 ? renderer_depth() : 1.0;
-    vec3 in_view = vec3((renderer_ViewFromClip * vec4(ndc * w, 0.0, w)).xy, -renderer_depth());
+    float w = renderer_DepthRange.z > 0.0 ? renderer_depth : 1.0;
+    vec3 in_view = vec3((renderer_ViewFromClip * vec4(ndc * w, 0.0, w)).xy, -renderer_depth);
     vec3 P = (renderer_WorldFromView * vec4(in_view, 1.0)).xyz;
     renderer_seen = renderer_Record(P, P, vec3(0.0), vec2(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
 #if defined(RENDERER_VARYINGS)
@@ -44,7 +43,16 @@ vec4 renderer_shade() {
 #ifdef RENDERER_FRAGCOORD
     renderer_FragCoord = gl_FragCoord + vec4(renderer_Tile, 0.0, 0.0);
 #endif
+#ifdef RENDERER_FRAGDEPTH
+    gl_FragDepth = gl_FragCoord.z;
     renderer_main();
+    if (gl_FragDepth != gl_FragCoord.z) renderer_z = renderer_window_depth(gl_FragDepth);
+#else
+    renderer_main();
+#endif
+#ifdef RENDERER_LOG_DEPTH
+    gl_FragDepth = renderer_z;
+#endif
     vec4 color = renderer_vec4(RENDERER_COLOR);
 #ifndef RENDERER_LINEAR
     color.rgb = renderer_linear_from_srgb(color.rgb);  // undone when the picture is encoded

@@ -15,6 +15,7 @@ in vec2 renderer_a_TexCoord;
 in vec4 renderer_a_Color;
 uniform mat4 renderer_WorldFromClip;
 uniform mat3 renderer_NormalMatrix;
+uniform float renderer_PointSize;
 
 out vec3 renderer_v_Normal;
 out vec2 renderer_v_TexCoord;
@@ -38,6 +39,9 @@ out Lit v_Back;
 #endif
 
 void main() {
+#ifdef RENDERER_POINT_SIZE
+    gl_PointSize = renderer_PointSize;  // in case the shader sets its own only sometimes
+#endif
     renderer_main();
 
 #ifdef RENDERER_POSITION_FROM

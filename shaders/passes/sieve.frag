@@ -6,12 +6,13 @@ uniform sampler2D u_Positions;
 uniform sampler2D u_PeeledDepth;  // see write_layer.glsl
 uniform vec4 u_Drawable;  // the lower left and upper right of the pixels that can be written
 uniform vec2 u_Samples[RENDERER_SAMPLES];  // within a pixel
-uniform float u_Front;  // the sign of a front face's area, or 0 if both sides are drawn
+uniform float u_Front;  // the sign of a front face's area
+uniform bool u_BothSides;
 
 flat in mat4 v_ClipFromMesh;
 flat in vec4 v_Viewport;
 
-out float passed;
+out float sides;  // in 255ths: 1 if its front may show, plus 2 if its back may
 
 const float SLACK = RENDERER_SLACK;  // pixels; more than the rasteriser moves a corner by rounding
 const float REACH = 8.0;  // pixels; a triangle that spans more is taken to cover one
@@ -45,7 +46,9 @@ void main() {
     vec3 per_x = y - y.yzx, per_y = x.yzx - x;
     float area = per_x.x * per_y.y - per_x.y * per_y.x;
     vec3 margin = SLACK * (abs(per_x) + abs(per_y));
-    bool drawn = area * u_Front >= -dot(margin, vec3(1.0)) && all(lessThanEqual(low.xy, high.xy));
+    bool front = area * u_Front >= -dot(margin, vec3(1.0));
+    bool back = area * u_Front <= dot(margin, vec3(1.0)) && u_BothSides;
+    bool drawn = (front || back) && all(lessThanEqual(low.xy, high.xy));
     if (area < 0.0) per_x = -per_x, per_y = -per_y;
 
     bool covers = any(greaterThan(high.xy - low.xy, vec2(REACH)));
@@ -57,5 +60,6 @@ void main() {
             at = at.x + 1.0 <= high.x ? at + vec2(1.0, 0.0) : vec2(first.x, at.y + 1.0);
         }
     }
-    passed = float(low.w <= 0.0 || (drawn && covers));  // a corner behind the eye has no place in the picture
+    sides = drawn && covers ? (float(front) + 2.0 * float(back)) / 255.0 : 0.0;
+    if (low.w <= 0.0) sides = 3.0 / 255.0;  // a corner behind the eye has no place in the picture
 }

@@ -14,7 +14,7 @@ vec3 renderer_term(vec3 shaded) {
 #elif defined(RENDERER_VIEW_NORMALS)
     return renderer_linear_from_srgb(renderer_seen.normal * 0.5 + 0.5);
 #elif defined(RENDERER_VIEW_DEPTH)
-    float far = (renderer_depth() - renderer_DepthSpan.x) / (renderer_DepthSpan.y - renderer_DepthSpan.x);
+    float far = (renderer_depth - renderer_DepthSpan.x) / (renderer_DepthSpan.y - renderer_DepthSpan.x);
     return renderer_linear_from_srgb(vec3(1.0 - 0.9 * clamp(far, 0.0, 1.0)));
 #elif defined(RENDERER_VIEW_UV)
     vec2 cell = floor(renderer_seen.uv * 16.0);

@@ -5,14 +5,18 @@ uniform sampler2D renderer_Peeled;  // premultiplied
 uniform sampler2D renderer_PeeledDepth;
 
 layout(location = 0) out vec4 renderer_out;
-layout(location = 1) out float renderer_z;  // as a float, which compares exactly; the depth buffer rounds
+// Its depth as a float, which compares exactly; the depth buffer rounds. Then the depth that the last layer must
+// be short of, or else the two coincide.
+layout(location = 1) out vec2 renderer_depths;
 
 void main() {
+    // A back face that lay on a front face is now just behind it, and must not count as a layer of its own.
+    float slack = renderer_offset(renderer_window_depth(), renderer_DepthOffsets.zw - renderer_DepthOffsets.xy);
     vec4 color = renderer_shade();
+    renderer_depths = vec2(renderer_z, gl_FrontFacing ? renderer_z : renderer_z - 2.0 * slack);
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    bool peeled = gl_FragCoord.z <= texelFetch(renderer_PeeledDepth, pixel, 0).r;
-    if (peeled || color.a >= RENDERER_SOLID || color.a <= 1.0 - RENDERER_SOLID) discard;
+    bool is_behind = renderer_depths.y > texelFetch(renderer_PeeledDepth, pixel, 0).r;
+    if (!is_behind || color.a >= RENDERER_SOLID || color.a <= 0.0) discard;
     vec4 front = texelFetch(renderer_Peeled, pixel, 0);
     renderer_out = front + (1.0 - front.a) * color.a * vec4(renderer_term(color.rgb), 1.0);
-    renderer_z = gl_FragCoord.z;
 }

@@ -137,3 +137,27 @@ def test_occlusion_darkens_only_the_ambient_term_and_only_in_creases(offscreen):
     assert column[10] == column[85] == pytest.approx(1, abs=0.01)
     scene.update(ambient=0, lights=None)
     assert np.abs(paper.linear(offscreen, scene) - paper.linear(offscreen, scene.replace(occlusion=False))).max() < 1e-5
+
+
+@pytest.mark.parametrize("projection", ["perspective", "orthographic"])
+@pytest.mark.parametrize("kind", ["directional", "high point", "high spot"])
+@pytest.mark.parametrize("floor", [50, 2000])
+def test_a_small_shadow_on_a_large_floor_is_as_sharp(offscreen, floor, kind, projection):
+    place = np.multiply((-0.6, 1, 0.1), floor)
+    light = {
+        "directional": light_of("directional"),
+        "high point": r.PointLight(position=place),
+        "high spot": r.SpotLight(position=place, direction=-place, angle=55),
+    }[kind]
+    scene = yard(light)
+    scene.camera.projection = projection
+    scene.objects[0].mesh.positions = FLOOR * floor
+    assert_outline(offscreen, scene, BLOCKER)
+
+
+def test_so_is_one_on_the_ground_of_a_large_scene(offscreen):
+    scene = yard(light_of("directional"), ambient=0.25, background=(0.8, 0.8, 0.8), ground=True)
+    dark, bright = by_ray_casting(scene, BLOCKER)
+    scene.objects[0].translate = 0, 0, 500
+    color = paper.linear(offscreen, scene)[:, :, 0]
+    assert color[dark].max() < 0.2 and color[bright].min() > 0.79

@@ -1,11 +1,15 @@
 """Culling, merging, cropping and tiling must not change a picture."""
 
+import subprocess
+import sys
+
 import numpy as np
 import paper
 import pytest
+from PIL import Image
 
 import renderer as r
-from renderer.bundled import ASSETS
+from renderer.bundled import ASSETS, SHADERS
 from renderer.render import draw_meshes
 from renderer.render.output import readback
 from renderer.render.speedups import batches, cull
@@ -183,3 +187,66 @@ def test_a_shader_sees_the_whole_pictures_coordinates(offscreen, tmp_path):
     small = r.Object(paper.square(), scale=0.1, translate=(0.5, 0.5, 0))
     image = offscreen.render(paper.head_on(small, frag=tmp_path / "xy.frag", size=(200, 200))).image
     assert tuple(image[199 - 152, 147]) == (147, 152, 0, 255)
+
+
+REFLECTION = """#include "lib/reflection.glsl"
+    %s
+    Reflection reflection(vec3 N, vec3 L, vec3 V, Material m) {
+        vec3 tint = m.diffuse; %s return Reflection(tint, vec3(0));
+    }
+"""
+
+
+@pytest.mark.parametrize(
+    ("declaration", "statement", "defines"),
+    [
+        ("", "if (sin(20.0 * N.y) > 0.0) discard;", {}),
+        ("", "if (sin(20.0 * N.y) > 0.0) CUT;", {"CUT": "discard"}),
+        ("uniform mat4 u_ModelMatrix;", "tint = fract(u_ModelMatrix[3].xyz / 7.0);", {}),
+        ("uniform mat4 model;", "tint = fract(model[3].xyz / 7.0);", {}),
+        ("uniform vec3 objectColor;", "tint = objectColor.bgr;", {}),
+        ('#include "lib/material.glsl"', "tint = u_Material.diffuse.bgr;", {}),
+        ("", "tint = v_Color.rgb / 2.0;", {}),
+        ("", "tint = vec3(gl_PrimitiveID % 7) / 7.0;", {}),
+    ],
+)
+def test_a_lighting_file_that_does_more_than_reflect(offscreen, plain, tmp_path, declaration, statement, defines):
+    if "gl_PrimitiveID" in statement and "softpipe" in offscreen.device_name:
+        pytest.skip("softpipe draws nothing with a shader that reads gl_PrimitiveID")
+    (tmp_path / "own.glsl").write_text(REFLECTION % (declaration, statement))
+    sphere = model("sphere")
+    objects = [
+        r.Object(sphere, translate=(k % 5 * 2, k // 5 * 2, 0), material={"diffuse": (k / 20, 0.5, 0.1)})
+        for k in range(20)
+    ]
+    scene = r.Scene(objects, lighting=tmp_path / "own.glsl", defines=defines, size=(160, 120))
+    assert_same(offscreen.render(scene).image, plain.render(scene).image)
+
+
+def test_one_that_only_reflects_keeps_the_shortcuts(offscreen, drawn):
+    gem = model("gem")
+    objects = [r.Object(gem, translate=(k, 0, 0)) for k in range(20)]
+    offscreen.render(r.Scene(objects, lighting=SHADERS / "examples" / "toon.glsl", size=(32, 32)))
+    assert drawn == [20 * len(gem.triangles)]
+
+
+@pytest.mark.parametrize("others", [1, 20])
+def test_merging_keeps_the_shape_of_a_small_object_far_from_the_rest(offscreen, plain, others):
+    gem, far = model("gem"), np.array([3e4, 0, 0])
+    near_origin = [r.Object(gem, scale=0.002, translate=(k / 100, 0, 0)) for k in range(20)]
+    far_out = [obj.replace(translate=far + obj.translate) for obj in near_origin[:others]]
+    camera = r.Camera(eye=far + np.array([0, 0.003, 0.01]), target=far, near=0.001, far=1)
+    scene = r.Scene(near_origin, far_out, camera=camera, size=(96, 96), lighting="lambert")
+    assert_same(offscreen.render(scene).image, plain.render(scene).image)
+
+
+def test_the_core_draws_with_no_speedups_folder(tmp_path):
+    script = """
+import sys
+sys.modules["renderer.render.speedups"] = None  # so that importing it fails
+import renderer as r
+from renderer.bundled import ASSETS, SHADERS
+r.Offscreen((64, 36), shortcuts=False).render(ASSETS / "scenes" / "glass.toml", "id").save(sys.argv[1])
+"""
+    subprocess.run([sys.executable, "-c", script, tmp_path / "a.png"], check=True)
+    assert np.asarray(Image.open(tmp_path / "a.png"))[:, :, :3].std(axis=(0, 1)).min() > 5

@@ -5,6 +5,8 @@ import paper
 import pytest
 
 import renderer as r
+from renderer.render import draw_meshes
+from renderer.render.speedups import layers
 
 LAYERS = [((1, 0, 0), 0.3), ((0, 1, 0), 0.5), ((0.2, 0.2, 1), 0.7)]
 
@@ -71,3 +73,60 @@ def test_the_inside_of_a_solid_shows_through_its_window(offscreen):
     }
     solid = r.Mesh(corners, [[1, 2, 3], [0, 2, 1], [0, 3, 2], [0, 1, 3]], parts=parts, materials=materials)
     assert paper.linear(offscreen, paper.head_on(solid))[20, 16] == pytest.approx([0.5, 0, 0.5, 1], abs=0.003)
+
+
+def stack(count, opacity, kind):
+    """Return panes of many colours in a random order, and each one's colour and opacity from front to back."""
+    rng = np.random.default_rng(count)
+    colors, order = rng.uniform(0, 1, (count, 3)), rng.permutation(count)
+    if kind == "objects":
+        objects = [pane(colors[k], opacity, translate=(0, 0, -k / count)) for k in order]
+    else:
+        corners = np.vstack([paper.square().positions - (0, 0, k / count) for k in order])
+        triangles = (paper.square().triangles + 4 * np.arange(count)[:, None, None]).reshape(-1, 3)
+        srgb = np.where(colors < 0.0031308, 12.92 * colors, 1.055 * colors ** (1 / 2.4) - 0.055)
+        mesh = r.Mesh(corners, triangles, colors=srgb[order].repeat(4, axis=0))
+        objects = [r.Object(mesh, material=r.Material(diffuse=1, opacity=opacity, unlit=True))]
+    return objects, [(color, opacity) for color in colors]
+
+
+@pytest.mark.parametrize(("count", "opacity"), [(13, 0.1), (40, 0.05), (600, 0.004), (600, 0.0008)])
+@pytest.mark.parametrize("kind", ["objects", "mesh"])
+def test_every_layer_of_a_deep_stack_counts(offscreen, monkeypatch, kind, count, opacity):
+    monkeypatch.setitem(layers.DEEP, "hardware", layers.DEEP["software"])
+    objects, expected = stack(count, opacity, kind)
+    color = paper.linear(offscreen, paper.head_on(objects, size=(8, 8)))
+    assert np.abs(color - over(*expected)).max() < 0.003
+
+
+def test_and_so_it_does_without_shortcuts():
+    objects, expected = stack(300, 0.004, "mesh")
+    with r.Offscreen(shortcuts=False) as plain:
+        assert np.abs(paper.linear(plain, paper.head_on(objects, size=(4, 4))) - over(*expected)).max() < 0.003
+
+
+@pytest.mark.parametrize("limit", [500, 1 << 22])
+def test_sorting_gives_what_peeling_does_where_surfaces_cross(offscreen, monkeypatch, limit):
+    monkeypatch.setattr(layers, "FRAGMENTS_AT_ONCE", limit)
+    monkeypatch.setattr(layers, "_SORTED_AT_ONCE", 300)
+    monkeypatch.setattr(layers, "DEEP", {"software": 2, "hardware": 2})
+    rng = np.random.default_rng(4)
+    panes = [
+        pane(rng.uniform(0, 1, 3), 0.1, rotate=rng.uniform(0, 360, 3), translate=rng.normal(0, 0.3, 3))
+        for _ in range(40)
+    ]
+    scene = r.Scene(panes, panes[:5], pane((1, 1, 1), 1, scale=0.7), size=(40, 30), samples=0)
+    with r.Offscreen(shortcuts=False) as plain:
+        assert np.abs(paper.linear(offscreen, scene) - paper.linear(plain, scene)).max() < 0.004
+
+
+def test_the_work_grows_as_the_layers_do(offscreen, monkeypatch):
+    monkeypatch.setitem(layers.DEEP, "hardware", layers.DEEP["software"])
+    drawn, draw = [], draw_meshes.draw_elements
+    monkeypatch.setattr(draw_meshes, "draw_elements", lambda *args: (drawn.append(args[-1]), draw(*args)))
+    totals = []
+    for count in (50, 500):
+        drawn.clear()
+        offscreen.render(paper.head_on(stack(count, 0.004, "mesh")[0], size=(8, 8)))
+        totals.append(sum(drawn))
+    assert totals[1] < 15 * totals[0]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import moderngl
 import numpy as np
 
-from renderer.gpu.targets import Rect, RenderTargets, aim
+from renderer.gpu.targets import Rect, RenderTargets, aim, read
 from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import draw_meshes
 from renderer.render.frame import draw_lighting
@@ -129,5 +129,4 @@ def _vectors(frame: FrameState, targets: RenderTargets, position: Array, normal:
 
 
 def _floats(target: moderngl.Framebuffer, index: int = 0) -> Array:
-    data = target.read((0, 0, *target.size), components=4, attachment=index, dtype="f4")
-    return np.frombuffer(data, np.float32).reshape(target.height, target.width, 4).astype(np.float64)
+    return read(target, Rect(0, 0, *target.size), index).astype(np.float64)

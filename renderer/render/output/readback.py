@@ -3,12 +3,11 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import OpenGLError
-from renderer.gpu.targets import Rect, RenderTargets
+from renderer.gpu.targets import Rect, RenderTargets, read
 from renderer.render.output.samples import Moments, draw_picture
 from renderer.render.passes.data import draw_data
 from renderer.render.state import FrameState
@@ -27,7 +26,7 @@ def read_picture(
         if drawn.rect != tile:  # filled while the driver draws
             pixel = np.array(frame.scene.background if linear else srgb_bytes(frame.scene.background), picture.dtype)
             _within(picture, tile)[:] = pixel[None].repeat(tile.width, axis=0)
-        _within(picture, drawn.rect)[:] = _read(drawn.target, drawn.rect, 0, 4, picture.dtype)
+        _within(picture, drawn.rect)[:] = read(drawn.target, drawn.rect._replace(x=0, y=0), dtype=picture.dtype)
     return picture
 
 
@@ -40,12 +39,12 @@ def read_data(frame: FrameState, targets: RenderTargets, names: Collection[str])
         rect = frame.renderer.shortcuts.crop(frame, tile)
         target = draw_data(frame, targets, rect, "id" in names)
         if "normal" in names or "depth" in names:
-            both = _read(target, rect, 0, 4, np.dtype(np.float32))
+            both = read(target, rect._replace(x=0, y=0))
             for name, values in (("normal", both[:, :, :3]), ("depth", both[:, :, 3])):
                 if name in names:
                     _within(arrays[name], rect)[:] = values
         if "id" in names:
-            _within(arrays["id"], rect)[:] = _read(target, rect, 1, 1, np.dtype(np.float32))[:, :, 0]
+            _within(arrays["id"], rect)[:] = read(target, rect._replace(x=0, y=0), index=1, channels=1)[:, :, 0]
     return arrays
 
 
@@ -61,9 +60,3 @@ def _tiles(frame: FrameState) -> Iterator[Rect]:
 def _within(picture: NDArray[Any], rect: Rect) -> NDArray[Any]:
     """Return a view of part of a picture, bottom row first as OpenGL has it."""
     return picture[::-1][rect.y : rect.y + rect.height, rect.x : rect.x + rect.width]
-
-
-def _read(target: moderngl.Framebuffer, rect: Rect, index: int, channels: int, dtype: np.dtype[Any]) -> NDArray[Any]:
-    values = np.empty((rect.height, rect.width, channels), dtype)
-    target.read_into(values, (0, 0, rect.width, rect.height), channels, index, dtype=f"f{dtype.itemsize}")
-    return values

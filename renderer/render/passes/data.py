@@ -2,7 +2,8 @@
 
 import moderngl
 
-from renderer.gpu.targets import Rect, RenderTargets
+from renderer.gpu.targets import Rect, RenderTargets, aim
+from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import draw_meshes
 from renderer.render.passes.lights import upload_lights
 from renderer.render.state import FrameState, Pass, ShaderInputs
@@ -21,6 +22,19 @@ def draw_data(frame: FrameState, targets: RenderTargets, rect: Rect, ids: bool) 
         numbered = frame.draw_list.instances.items()
         calls = [call._replace(number=number) for number, instance in numbered for call in instance.calls]
     draw_meshes(frame, calls, Pass("data", _tightened(frame), ShaderInputs({"renderer_Tile": (rect.x, rect.y)})))
+    return target
+
+
+def draw_normals_and_depths(
+    frame: FrameState, targets: RenderTargets, name: str, size: tuple[int, int], calls: list[DrawCall]
+) -> moderngl.Framebuffer:
+    """Return the same for the whole picture at some other size, for a pass to work from. It is drawn once a frame."""
+    target = targets.get(name, "float", depth=True, size=size)
+    if targets.contents.get(name) is not frame.identity:
+        target.clear()
+        aim(target, (0, 0, *size))
+        draw_meshes(frame, calls, Pass("data", frame.view, ShaderInputs({"u_Resolution": size})))
+        targets.contents[name] = frame.identity
     return target
 
 

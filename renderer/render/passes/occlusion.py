@@ -4,8 +4,8 @@ import moderngl
 import numpy as np
 
 from renderer.gpu.targets import RenderTargets, aim, color_of
-from renderer.render.draw_meshes import draw_meshes
-from renderer.render.state import FrameState, Pass, ShaderInputs
+from renderer.render.passes.data import draw_normals_and_depths
+from renderer.render.state import FrameState, ShaderInputs
 
 _MAX_SIDE = 2048
 _RADIUS = 0.3  # of the scene's
@@ -26,11 +26,8 @@ def draw_occlusion(frame: FrameState, targets: RenderTargets) -> ShaderInputs:
 
 def _draw(frame: FrameState, targets: RenderTargets, occlusion: moderngl.Framebuffer) -> None:
     gpu, view, size = frame.gpu, frame.view, occlusion.size
-    surfaces = targets.get("occluders", "float", depth=True, size=size)
-    surfaces.clear()
-    aim(surfaces, (0, 0, *size))
     solid = [call for call in frame.calls if call.submesh.kind == "triangles" and call.material.opacity == 1]
-    draw_meshes(frame, solid, Pass("data", view, ShaderInputs({"u_Resolution": size})))
+    surfaces = draw_normals_and_depths(frame, targets, "occluders", size, solid)
 
     gpu.ctx.enable_only(0)
     shared = {"u_NormalDepth": color_of(surfaces), "u_Radius": _RADIUS * frame.bounds.radius}

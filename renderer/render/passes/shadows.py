@@ -1,15 +1,21 @@
 """The shadow pass: each light's view of the scene's depth, as tiles of one atlas."""
 
 import math
+import weakref
+from typing import Any
 
 from renderer.errors import SettingError
+from renderer.gpu import raw
 from renderer.gpu.targets import RenderTargets, aim
 from renderer.render.draw_meshes import draw_meshes
+from renderer.render.passes.shadow_focus import detail_views
 from renderer.render.state import FrameState, Pass, ShaderInputs
-from renderer.scene.light_views import views_of_scene
+from renderer.scene.light_views import DETAILS, views_of_scene
+from renderer.scene.view import View
 
 # Flat and Gouraud shading pass each such light on separately, and OpenGL has only so many varyings.
 MAX_CASTERS_PER_VERTEX = 5
+_USUAL_ATLAS, _MAX_ATLAS = 4096, 6144  # texels a side
 
 
 def draw_shadow_maps(frame: FrameState, targets: RenderTargets) -> ShaderInputs:
@@ -17,28 +23,39 @@ def draw_shadow_maps(frame: FrameState, targets: RenderTargets) -> ShaderInputs:
     casters = _casters(frame)
     if not casters:
         return ShaderInputs()
-    radius = frame.bounds.radius * (1.5 if frame.draw_list.moves_vertices else 1.01)
-    views = {index: views_of_scene(frame.lights[index], frame.bounds.center, radius) for index in casters}
-    tiles = [view for own in views.values() for view in own]
-    columns = math.ceil(math.sqrt(len(tiles)))
-    side = 2048 if columns <= 2 else 1024 if columns <= 6 else 512
-    atlas = targets.get("shadows", depth=True, size=(columns * side, columns * side))
-    matrices = b"".join(view.clip_from_world.astype("f4").tobytes("F") for view in tiles)
-    frame.gpu.blocks["ShadowBlock"].write(matrices)
+    scene = frame.bounds.grown(frame.bounds.radius * (0.5 if frame.draw_list.moves_vertices else 0.01))
+    views = {index: views_of_scene(frame.lights[index], scene) for index in casters}
+    tiles: list[View | None] = [view for own in views.values() for view in own]
+    side = 2048 if len(tiles) <= 4 else 1024 if len(tiles) <= 36 else 512
 
-    contents = matrices, _geometry(frame)
-    if targets.contents.get("shadows") != contents:
-        targets.contents.pop("shadows", None)
-        atlas.clear()
-        for tile, view in enumerate(tiles):
-            aim(atlas, (tile % columns * side, tile // columns * side, side, side))
-            draw_meshes(frame, frame.calls, Pass("shadow", view))
-        targets.contents["shadows"] = contents
+    details = [detail_views(frame, targets, frame.lights[index], views[index][0], side) for index in casters]
+    first_detail = len(tiles)
+    if any(details):  # every light then gets DETAILS more tiles, so that the shaders stay as they are
+        tiles += [view for own in details for view in [*own, *[None] * DETAILS][:DETAILS]]
+    columns = math.ceil(math.sqrt(len(tiles)))
+    if any(details):
+        side = min(max(side, _USUAL_ATLAS // columns), _MAX_ATLAS // columns)
+    atlas = targets.get("shadows", depth=True, size=(columns * side, columns * side))
+    matrices = [view.clip_from_world.astype("f4").tobytes("F") if view else bytes(64) for view in tiles]
+    frame.gpu.blocks["ShadowBlock"].write(b"".join(matrices))
+
+    held: Any = targets.contents.setdefault("shadows", {})
+    geometry = _geometry(frame)
+    for tile, (view, matrix) in enumerate(zip(tiles, matrices, strict=True)):
+        place = tile % columns * side, tile // columns * side, side, side
+        if view and held.get(tile) != (place, matrix, geometry):
+            held[tile] = None
+            atlas.clear(viewport=place)
+            aim(atlas, place)
+            with raw.depth_clamp(frame.gpu.ctx, tile >= first_detail):
+                draw_meshes(frame, frame.calls, Pass("shadow", view))
+            held[tile] = place, matrix, geometry
 
     macros = (
         ("SHADOW_COUNT", len(views)),
         ("SHADOW_LIGHTS", sum(1 << index for index in views)),
         ("SHADOW_CUBES", sum(1 << index for index, own in views.items() if len(own) > 1)),
+        ("SHADOW_DETAILS", DETAILS if any(details) else 0),
         ("SHADOW_TILES", len(tiles)),
         ("SHADOW_COLUMNS", columns),
         ("SHADOW_SIDE", side),
@@ -67,5 +84,5 @@ def _geometry(frame: FrameState) -> object:
     """
     versions = [frame.gpu.programs.version_of(shaders) for shaders in frame.draw_list.shaders]
     if all(version.traits.only_reflects for version in versions):
-        return frame.draw_list
+        return weakref.ref(frame.draw_list)
     return frame.identity, versions

@@ -1,16 +1,18 @@
-"""Translucent surfaces, peeled off in layers from the front so that their order never matters."""
+"""Translucent surfaces, peeled off in layers from the front so that their order never matters (Everitt 2001)."""
+
+import contextlib
 
 import moderngl
-import numpy as np
 
 from renderer.gpu.targets import OVER, Rect, RenderTargets, color_of
+from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import draw_meshes
 from renderer.render.passes.opaque import shaded_calls, surface_offset
 from renderer.render.state import FrameState, Pass, ShaderInputs
 from renderer.scene.view import View
 
-MAX_LAYERS = 256
 _DRAFT_LAYERS = 3
+_HALF_FLOAT_LAYERS = 16  # after so many, a faint layer could be lost in rounding
 
 
 def draw_translucent(
@@ -23,37 +25,79 @@ def draw_translucent(
 ) -> None:
     """Lay every translucent surface that is in front of `opaque` over it."""
     calls = [call for call in shaded_calls(frame) if frame.is_translucent(call)]
-    if not calls:
-        return
-    gpu, ctx = frame.gpu, frame.gpu.ctx
-    layer, before = (targets.get(f"layer {k}", "half", "one float", depth=True) for k in (0, 1))
-    before.clear()
-    box = targets.band or (0, 0, rect.width, rect.height)
-    for _ in range(_DRAFT_LAYERS if frame.is_draft else MAX_LAYERS):
-        peeled, depths = color_of(before), color_of(before, 1)
+    if calls:
+        peeling = DepthPeeling(frame, Pass("layer", view, inputs, surface_offset(frame)), calls, targets, opaque, rect)
+        frame.renderer.shortcuts.instead_of(peel_all)(peeling)
+        frame.gpu.blend(peeling.front, opaque, OVER, rect)
+
+
+def peel_all(peeling: "DepthPeeling") -> None:
+    """Peel until a layer finds nothing."""
+    while peeling.wants_more:
+        layer = peeling.next_target()
+        if not peeling.peel(peeling.calls, peeling.front, layer, peeling.box, count=True):
+            return
+        peeling.keep(layer)
+
+
+class DepthPeeling:
+    """A layer has two textures: the colour of all the layers so far, and the depth of the last."""
+
+    def __init__(
+        self,
+        frame: FrameState,
+        pass_: Pass,
+        calls: list[DrawCall],
+        targets: RenderTargets,
+        opaque: moderngl.Framebuffer,
+        rect: Rect,
+    ) -> None:
+        self.frame, self.calls, self.targets = frame, calls, targets
+        self._pass, self._opaque, self._rect = pass_, opaque, rect
+        self.box = Rect(*targets.band) if targets.band else Rect(0, 0, rect.width, rect.height)
+        self.layers = -1
+        self.keep(self.next_target())
+        self.front.clear()
+
+    @property
+    def wants_more(self) -> bool:
+        return not (self.frame.is_draft and self.layers >= _DRAFT_LAYERS)
+
+    def next_target(self) -> moderngl.Framebuffer:
+        format_ = "half" if self.layers < _HALF_FLOAT_LAYERS else "float"
+        return self.targets.get(f"{format_} layer {self.layers % 2}", format_, "one float", depth=True)
+
+    def keep(self, layer: moderngl.Framebuffer) -> None:
+        self.front, self.layers = layer, self.layers + 1
+
+    def peel(
+        self,
+        calls: list[DrawCall],
+        before: moderngl.Framebuffer,
+        layer: moderngl.Framebuffer,
+        box: Rect,
+        *,
+        under: moderngl.Framebuffer | None = None,
+        count: bool = False,
+    ) -> int:
+        """Draw the nearest surfaces behind `before` into a box of `layer`, and if asked count the fragments.
+
+        They are laid under the layers so far, or else `under` some other colours.
+        """
+        frame, gpu = self.frame, self.frame.gpu
         layer.scissor = box
-        frame.aim(layer, rect)
-        ctx.enable_only(moderngl.DEPTH_TEST)
-        ctx.depth_func = "1"  # always
+        frame.aim(layer, self._rect)
+        gpu.ctx.enable_only(moderngl.DEPTH_TEST)
+        gpu.ctx.polygon_offset, gpu.ctx.depth_func = (0, 0), "1"  # always
+        depths = color_of(before, 1)
         gpu.programs.run_screen(
-            "start_layer", u_Peeled=peeled, u_PeeledDepth=depths, u_OpaqueDepth=opaque.depth_attachment
+            "start_layer",
+            u_Peeled=color_of(self.front),
+            u_PeeledDepth=depths,
+            u_OpaqueDepth=self._opaque.depth_attachment,
         )
-        ctx.depth_func = "<"
-        own = inputs | ShaderInputs({"renderer_Peeled": peeled, "renderer_PeeledDepth": depths})
-        draw_meshes(frame, calls, Pass("layer", view, own, surface_offset(frame)))
-        box = _found_within(layer, box)
-        layer.scissor = targets.band  # type: ignore[assignment]
-        if not box[2]:
-            break
-        layer, before = before, layer
-    gpu.blend(before, opaque, OVER, rect)
-
-
-def _found_within(layer: moderngl.Framebuffer, box: tuple[int, int, int, int]) -> tuple[int, int, int, int]:
-    """Return the part of `box` in which a layer found a surface. No deeper layer can lie outside it."""
-    x, y, width, height = box
-    found = np.frombuffer(layer.read(box, 1, 1, dtype="f4"), np.float32).reshape(height, width) <= 1
-    columns, rows = (np.flatnonzero(found.any(axis=axis)).tolist() for axis in (0, 1))
-    if not rows:
-        return x, y, 0, 0
-    return x + columns[0], y + rows[0], columns[-1] - columns[0] + 1, rows[-1] - rows[0] + 1
+        gpu.ctx.depth_func = "<"
+        peeled = ShaderInputs({"renderer_Peeled": color_of(under or self.front), "renderer_PeeledDepth": depths})
+        with gpu.query if count else contextlib.nullcontext():
+            draw_meshes(frame, calls, self._pass._replace(inputs=self._pass.inputs | peeled))
+        return gpu.query.samples if count else 0

@@ -46,21 +46,21 @@ class Culler:
         self._batches.waiting = 0
         for call in calls:
             # Hidden triangles can be left out only if we know where they go, and that what is in front is opaque.
-            is_plain = frame.gpu.programs.version_of(call.shaders).traits.only_reflects
+            traits = frame.gpu.programs.version_of(call.shaders).traits
             sieve = None
-            if is_plain and call.submesh.kind == "triangles":
+            if traits.only_reflects and call.submesh.kind == "triangles":
                 outside = all_in_front or view.depth_span(call.bounds)[0] > view.near
                 # From outside, a closed opaque mesh hides its own back faces.
                 if outside and not call.has_windows and self._about(call.mesh).is_solid:
-                    call = call._replace(cull_back_faces=True)
-                sieve = self._sieve(frame, call, pass_.output)
+                    call = call._replace(sides=("front",), features=(*call.features, ("HAS_BACK_FACES", False)))
+                sieve = self._sieve(frame, call, pass_)
             if sieve:
                 if (question := (sieve, id(call.world_from_object))) != sifted:  # or it is the mesh's next material
                     sieve.sift(call, pass_)
                 sifted = question
                 for part in sieve.calls(call, view):
                     yield from self._batches.whole(part)
-            elif is_plain and pass_.output != "probe" and call.submesh.kind != "edges":
+            elif not (traits.counts_primitives or pass_.output == "probe" or call.submesh.kind == "edges"):
                 yield from self._batches.split(call)
             else:  # gl_PrimitiveID would start again with each batch
                 yield from self._batches.whole(call)
@@ -70,15 +70,17 @@ class Culler:
             known = self._known[mesh] = _Known(mesh)
         return known
 
-    def _sieve(self, frame: FrameState, call: DrawCall, output: str) -> Sieve | None:
+    def _sieve(self, frame: FrameState, call: DrawCall, pass_: Pass) -> Sieve | None:
         """Return what picks out the triangles that may show, if that is worth the work."""
-        count = len(call.mesh.mesh.triangles)
+        count, output = len(call.mesh.mesh.triangles), pass_.output
         if not self.sifts or output == "probe":  # the probe counts primitives
+            return None
+        if pass_.view.logarithmic:  # the sieves know only ordinary depths
             return None
         if count + len(call.mesh.mesh.positions) > CAPACITY:  # flat shading may add a vertex for each triangle
             return None
         known, layout = self._about(call.mesh), "flat" if call.shaders.shading == "flat" else "smooth"
-        hides_itself = not (call.cull_back_faces or call.translucent) and output in ("opaque", "data")
+        hides_itself = "back" in call.sides and not call.translucent and output in ("opaque", "data")
         if hides_itself and call.submesh.size >= CLUSTERS_FROM:
             known.times_drawn[call.submesh] += 1
             if known.times_drawn[call.submesh] > 2:  # often enough to repay making clusters
@@ -86,6 +88,8 @@ class Culler:
                     known.sieves[call.submesh, layout] = ClusterSieve(frame.gpu, call, layout)
                 return known.sieves[call.submesh, layout]
         if count < (SIEVE_FROM // 8 if output == "layer" else SIEVE_FROM):  # each layer has fewer triangles left
+            return None
+        if call.submesh not in call.mesh.submeshes:  # a few of its triangles, for which sifting them all is no gain
             return None
         if (None, layout) not in known.sieves:
             positions = call.mesh.vertex_positions(layout)

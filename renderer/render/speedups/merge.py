@@ -72,8 +72,7 @@ def _likeness(instance: Instance) -> Hashable:
         return None
     if material.is_translucent or instance.mesh.has_vertex_alpha or max(material.diffuse) > 1:
         return None
-    if _is_tinted(instance):
-        material = material.replace(diffuse=1)
+    material = material.replace(extras={}, diffuse=1 if _is_tinted(instance) else material.diffuse)
     return instance.shaders, material_key(material), instance.mesh.mesh.uvs is None, _neighborhood(instance)
 
 

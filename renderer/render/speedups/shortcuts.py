@@ -1,14 +1,19 @@
 """Every speed-up, at the places where the core asks for one."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from renderer.gpu.device import Gpu
 from renderer.gpu.targets import Rect
 from renderer.render.draw_list import DrawCall
+from renderer.render.passes.translucency import peel_all
 from renderer.render.speedups.crop import covered
 from renderer.render.speedups.cull import Culler
+from renderer.render.speedups.layers import peel_or_sort
 from renderer.render.speedups.merge import Merger
-from renderer.render.state import FrameState, Pass, Shortcuts
+from renderer.render.state import FrameState, Pass, Shortcuts, Step
+
+_FASTER: dict[Any, Any] = {peel_all: peel_or_sort}
 
 
 class Speedups(Shortcuts):
@@ -23,3 +28,7 @@ class Speedups(Shortcuts):
 
     def cull(self, frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> Iterable[DrawCall]:
         return self.culler.visible(frame, calls, pass_)
+
+    def instead_of(self, step: Step) -> Step:
+        faster: Step = _FASTER.get(step, step)
+        return faster

@@ -18,6 +18,7 @@ from renderer.render.speedups import batches
 from renderer.render.state import Pass
 from renderer.scene.view import View
 
+_SIDE_BITS = {"front": 1, "back": 2}
 _ROW = 4096  # texels
 CAPACITY = _ROW * 16383  # triangles or vertices: llvmpipe's tallest texture, less a row
 
@@ -28,18 +29,18 @@ class Sieve:
         self._tables = _table(ctx, triangles, "u4"), _table(ctx, positions.astype(np.float32, copy=False), "f4")
         self._verdicts = ctx.framebuffer([ctx.texture(self._tables[0].size, 1)])
         self.passed = np.arange(0)  # the triangles' numbers, in order
+        self._sides = np.zeros(0, np.uint8)  # for each triangle, a bit for each side that may show
         self._batch = batches.BATCH
         self._indices = ctx.buffer(reserve=triangles[: self._batch].nbytes, dynamic=True)  # refilled for each batch
 
     def sift(self, call: DrawCall, pass_: Pass) -> None:
         """Find the triangles of the whole mesh that may show in the current framebuffer."""
         ctx, target = self._gpu.ctx, self._gpu.ctx.fbo
-        front = 0 if not call.cull_back_faces else -1 if call.mirrored else 1
         peeled = None if any(pass_.depth_offset) else pass_.inputs.uniforms.get("renderer_PeeledDepth")
         samples = raw.sample_positions(ctx, target.samples)
         left, bottom, width, height = target.scissor
-        macros = {"SAMPLES": len(samples) // 2, "ROW": _ROW, "PEELING": peeled is not None}
-        macros["SLACK"] = 2 ** (1 - ctx.info["GL_SUBPIXEL_BITS"])
+        macros: dict[str, float] = {"SAMPLES": len(samples) // 2, "ROW": _ROW, "PEELING": peeled is not None}
+        macros["SLACK"] = self._gpu.snapping
         ctx.enable_only(0)
         self._verdicts.use()
         self._gpu.programs.run_screen(
@@ -52,11 +53,12 @@ class Sieve:
             u_Viewport=target.viewport,
             u_Drawable=(left, bottom, left + width, bottom + height),
             u_Samples=samples,
-            u_Front=front,
+            u_Front=-1 if call.mirrored else 1,
+            u_BothSides="back" in call.sides,
         )
         target.use()
-        verdicts = np.frombuffer(self._verdicts.read(components=1), np.uint8, len(self._triangles))
-        self.passed = np.flatnonzero(verdicts != 0)
+        self._sides = np.frombuffer(self._verdicts.read(components=1), np.uint8, len(self._triangles))
+        self.passed = np.flatnonzero(self._sides != 0)
 
     def calls(self, call: DrawCall, view: View) -> Iterator[DrawCall]:
         """Yield calls for those of a submesh's triangles that passed."""
@@ -65,10 +67,13 @@ class Sieve:
         return self._calls_for(call, self.passed[start:stop])
 
     def _calls_for(self, call: DrawCall, numbers: NDArray[np.intp]) -> Iterator[DrawCall]:
-        for first in range(0, len(numbers), self._batch):
-            batch = numbers[first : first + self._batch]
-            self._indices.write(self._triangles.take(batch, axis=0))
-            yield call._replace(submesh=call.submesh._replace(first=0, size=len(batch)), indices=self._indices)
+        for side in call.sides:
+            own = numbers if len(call.sides) == 1 else numbers[self._sides[numbers] & _SIDE_BITS[side] != 0]
+            for first in range(0, len(own), self._batch):
+                batch = own[first : first + self._batch]
+                self._indices.write(self._triangles.take(batch, axis=0))
+                submesh = call.submesh._replace(first=0, size=len(batch))
+                yield call._replace(submesh=submesh, sides=(side,), indices=self._indices)
 
 
 def _table(ctx: moderngl.Context, rows: NDArray[Any], dtype: str) -> moderngl.Texture:
