@@ -44,6 +44,10 @@ def printable(text: object) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
+def plural(count: int, noun: str) -> str:
+    return noun if count == 1 else f"{noun}s"
+
+
 def excerpt(line: str) -> str:
     """Return a line of a user's file as it may be printed: short, and with nothing that a terminal would obey."""
     return "".join(letter if letter.isprintable() else " " for letter in line.strip()[:200])

@@ -9,6 +9,7 @@ from renderer.errors import ShaderError
 from renderer.glsl.roles import role_of, with_partners
 from renderer.glsl.source import shown
 from renderer.scene.scene import SHADINGS, Scene
+from renderer.scene.shaders import STAGES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _programs(paths: list[Path]) -> list[tuple[Path, dict[str, Path]]]:
     roles = [role_of(path) or "include" for path in paths]
-    if len(paths) > 1 and len(set(roles)) == len(roles) and {"vert", "frag"} <= set(roles) <= {"vert", "geom", "frag"}:
+    if len(paths) > 1 and len(set(roles)) == len(roles) and {"vert", "frag"} <= set(roles) <= set(STAGES):
         return [(paths[0], dict(zip(roles, paths, strict=True)))]  # one of each, whatever their names
     groups = {frozenset(with_partners(path).values()) or path: (path, with_partners(path)) for path in paths}
     return list(groups.values())

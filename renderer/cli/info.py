@@ -47,6 +47,7 @@ def describe(mesh: "Mesh") -> dict[str, Any]:
     from renderer.geometry.normals import are_scrambled
     from renderer.geometry.topology import edge_faults
     from renderer.geometry.vectors import dot
+    from renderer.scene.mesh import ATTRIBUTES
 
     vectors = area_vectors(mesh.positions, mesh.triangles)
     areas = np.sqrt(dot(vectors, vectors))
@@ -65,7 +66,7 @@ def describe(mesh: "Mesh") -> dict[str, Any]:
         "area": float(areas.sum()),
         # By way of text, so that a float32 shows as the 0.1 that the file has and not as 0.10000000149.
         "bounds": [[float(str(x)) for x in corner] for corner in mesh.bounds().astype(mesh.positions.dtype)],
-        "attributes": [name for name in ("normals", "uvs", "colors", "smoothing") if getattr(mesh, name) is not None],
+        "attributes": [name for name in mesh.arrays() if name in (*ATTRIBUTES, "smoothing") and name != "positions"],
         "objects": list(dict.fromkeys(part.name for part in mesh.parts if part.name)),
         "groups": list(dict.fromkeys(part.group for part in mesh.parts if part.group)),
         "materials": {name: _material_facts(vars(material)) for name, material in mesh.materials.items()},

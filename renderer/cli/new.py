@@ -8,6 +8,7 @@ from renderer.bundled import SHADERS
 from renderer.cli.operands import as_operand
 from renderer.errors import RendererError, printable
 from renderer.formats.atomic import replacing
+from renderer.scene.shaders import STAGES
 
 _FILES = {  # kind: the option that takes each file, and its starter
     "lighting": {"lighting": "lighting.glsl"},
@@ -16,7 +17,7 @@ _FILES = {  # kind: the option that takes each file, and its starter
     "pair": {"vert": "pair.vert", "frag": "pair.frag"},
     "geom": {"vert": "trio.vert", "geom": "trio.geom", "frag": "trio.frag"},
 }
-_KIND_OF_SUFFIX = {".glsl": "lighting", ".frag": "frag", ".vert": "vert", ".geom": "geom"}
+_KIND_OF_SUFFIX = {".glsl": "lighting"} | {f".{kind}": kind for kind in _FILES if kind in STAGES}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

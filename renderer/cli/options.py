@@ -17,7 +17,7 @@ from renderer.scene.settings import Settings
 from renderer.scene.shaders import STAGES
 
 _GROUPS: dict[str, tuple[type[Settings], str]] = {
-    "shaders": (Scene, "shading lighting vert frag geom time"),
+    "shaders": (Scene, f"shading lighting {' '.join(STAGES)} time"),
     "picture": (Scene, "size samples background exposure tone_map shutter"),
     "camera": (Camera, "eye target orbit fov projection near far aperture focus"),
     "light": (Scene, "ambient sky_light ground_light shadows ground occlusion"),
@@ -148,7 +148,7 @@ def _light(text: str) -> Light | None:
 
 
 def _assignment(text: str) -> tuple[str, Any]:
-    from renderer.formats.scene_file import is_picture_name
+    from renderer.formats.sources import is_picture_name
 
     name, equals, value = (part.strip() for part in text.partition("="))
     if not (equals and re.fullmatch(r"[A-Za-z_][\w.\[\]]*", name, re.ASCII)):

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Pixels = NDArray[Any]  # height x width x 1 to 4 channels, uint8 or uint16, top row first
 
 MAX_PIXELS = 16384 * 16384
+VERBATIM = "renderer: verbatim"  # the comment of a PNG that `save_scene` wrote, of which no bit or channel may go
 # Pillow tries these in order, and loads its rarer plugins only on reaching one. TGA has no signature.
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "DDS", "TGA")
 
@@ -39,6 +40,10 @@ def read_pixels(source: "str | os.PathLike[str] | Image", keep_alpha: bool = Fal
                 raise UnidentifiedImageError
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
+            if not opened and image.info.get("Comment") == VERBATIM:
+                from imagecodecs import png_decode
+
+                return frozen(np.atleast_3d(png_decode(Path(str(source)).read_bytes())))
             pixels = np.atleast_3d(_decode(image))
             if pixels.shape[2] in (2, 4):
                 *colours, alpha = np.moveaxis(pixels, 2, 0)
@@ -82,7 +87,8 @@ def _decode(image: "Image") -> Pixels:
         return np.asarray(np.rint(np.clip(np.nan_to_num(np.asarray(image)), 0, 1) * 65535), np.uint16)
     if image.mode.startswith("I"):
         return np.asarray(np.clip(np.asarray(image), 0, 65535), np.uint16)
-    mode = ("L" if image.mode in ("1", "L", "LA") else "RGB") + "A" * image.has_transparency_data
+    colors = "L" if image.mode in ("1", "L", "LA") else "RGB"
+    mode = f"{colors}A" if image.has_transparency_data else colors
     unread: Any = image
     if image.format == "PNG" and mode.startswith("RGB") and [tile.args for tile in unread.tile] == [mode]:
         from imagecodecs import spng_decode  # 8-bit colour, in well under half of Pillow's time

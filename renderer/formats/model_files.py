@@ -118,7 +118,9 @@ class ModelFiles:
                 names = sorted(entry.name for entry in folder.iterdir())
             except OSError:
                 names = []
-            self._listings[folder] = {key: name for name in names for key in (*spellings(name), os.fsencode(name))}
+            self._listings[folder] = {
+                key: name for name in names for key in (*spellings(name), os.fsencode(name).lower())
+            }
         return self._listings[folder]
 
 

@@ -10,22 +10,22 @@ from typing import Any
 
 from renderer.errors import RendererError, SettingError, excerpt
 from renderer.formats.progress import Progress
-from renderer.formats.sources import note_scene_file
-from renderer.formats.text import encoding_of
+from renderer.formats.sources import is_picture_name, note_scene_file
+from renderer.formats.text import decoded
 from renderer.scene import kinds
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
+from renderer.scene.shaders import STAGES
 
 VERSION = 1
 MAX_BYTES = 64 << 20
 
-_PATH_KEYS = ("mesh", "vert", "frag", "geom", "include", "assets", "path")
+_PATH_KEYS = ("mesh", *STAGES, "include", "assets", "path")
 _ADVICE = {
     r"\\": "write paths with / or in single quotes",
     "[\u201c\u201d\u2018\u2019]": "use straight quotes",
     "\xa0": "the line holds a no-break space",
 }
-_PICTURE = re.compile(r".\.(png|jpe?g|tga|bmp|tiff?|webp|gif)$", re.IGNORECASE)
 
 
 def load_scene(path: str | os.PathLike[str], *, assets: Iterable[Path] = (), progress: Progress | None = None) -> Scene:
@@ -57,7 +57,7 @@ def read_text(path: Path) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise RendererError(f"{path}: cannot read it: {error.strerror}") from error
-    return re.sub(r"\r+\n?", "\n", data.decode(encoding_of(data), "replace").removeprefix("\ufeff"))
+    return re.sub(r"\r+\n?", "\n", decoded(data))
 
 
 def parse_scene(text: str, path: Path, mesh_at: Callable[[Path, Iterable[Path]], Mesh]) -> Scene:
@@ -88,11 +88,6 @@ def parse_scene(text: str, path: Path, mesh_at: Callable[[Path, Iterable[Path]],
             f"{path}{_line_of(str(error), text, len(scene.objects) if where else None)}: {where}{error}"
         ) from None
     return scene
-
-
-def is_picture_name(value: Any) -> bool:
-    """Tell a sampler parameter's file from other values."""
-    return isinstance(value, str) and bool(_PICTURE.search(value))
 
 
 def unread_mesh(file: Path, _: Iterable[Path] = ()) -> Mesh:

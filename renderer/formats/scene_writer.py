@@ -11,9 +11,10 @@ from renderer.errors import RendererError
 from renderer.formats.atomic import replacing
 from renderer.formats.edits import with_edits_kept
 from renderer.formats.entries import spelling
-from renderer.formats.scene_file import VERSION, is_picture_name, parse_scene, read_text, unread_mesh
+from renderer.formats.scene_file import VERSION, parse_scene, read_text, unread_mesh
 from renderer.formats.scene_text import SECTIONS, updated
 from renderer.formats.sidecars import name_from, with_sidecars
+from renderer.formats.sources import is_picture_name
 from renderer.scene.kinds import File
 from renderer.scene.lights import Light
 from renderer.scene.material import Material, Texture
@@ -84,7 +85,7 @@ def _plain(value: Any, folder: Path | None) -> Any:
 
 def _given(group: Settings) -> dict[str, Any]:
     values: dict[str, Any] = ({"type": group.type} if isinstance(group, Light) else {}) | vars(group)
-    for table, written in (("parameters", _parameter), ("extras", _extra), ("defines", _macro)):
+    for table, written in (("parameters", _parameter), ("extras", _parameter), ("defines", _macro)):
         if table in values:
             values[table] = {name: written(value) for name, value in values[table].items() if value is not None}
     # An empty list of lights means none, where no list means the rig.
@@ -105,11 +106,6 @@ def _parameter(value: Any) -> Any:
         path = File().parse(value)
         return path if is_picture_name(path.name) else path.as_posix()  # the reader would not know it for a path
     return value
-
-
-def _extra(value: Any) -> Any:
-    """An array would be read back as a list, which a material cannot be drawn with."""
-    return ", ".join(map(str, value)) if isinstance(value, tuple) else _parameter(value)
 
 
 def _macro(value: Any) -> Any:

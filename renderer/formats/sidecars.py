@@ -1,17 +1,19 @@
 """Files for meshes and textures that no file holds. Each is named by its contents, so none replaces another."""
 
 import functools
+import io
 import os
 import re
 from pathlib import Path
 
 import numpy as np
+from PIL.PngImagePlugin import putchunk
 from xxhash import xxh3_64_hexdigest
 
 from renderer.errors import SettingError
 from renderer.formats.atomic import replacing
 from renderer.formats.edits import takes_away, with_textures, with_true_paths
-from renderer.formats.images import Pixels, read_pixels
+from renderer.formats.images import VERBATIM, Pixels, read_pixels
 from renderer.formats.obj.writer import obj_text
 from renderer.formats.pictures import encode_picture
 from renderer.formats.scene_file import unread_mesh
@@ -21,6 +23,7 @@ from renderer.scene.scene import Object, Scene
 
 # A scene file takes a backslash for a slash, and is UTF-8, which a file's name need not be.
 _UNWRITABLE = re.compile(r"[\\\ud800-\udfff]")
+_PNG_HEADER_BYTES = 33  # the signature and the IHDR chunk
 
 
 def with_sidecars(scene: Scene, folder: Path) -> Scene:
@@ -77,7 +80,10 @@ def _with_own_materials(obj: Object) -> tuple[Object, str | None]:
 
 
 def _write_pixels(pixels: Pixels, folder: Path) -> Path:
-    return _write(encode_picture(pixels[:, :, 0] if pixels.shape[2] == 1 else pixels), folder, "texture", ".png")
+    png = encode_picture(pixels[:, :, 0] if pixels.shape[2] == 1 else pixels)
+    comment = io.BytesIO()
+    putchunk(comment, b"tEXt", f"Comment\0{VERBATIM}".encode())
+    return _write(png[:_PNG_HEADER_BYTES] + comment.getvalue() + png[_PNG_HEADER_BYTES:], folder, "texture", ".png")
 
 
 def _write(data: bytes, folder: Path, stem: str, suffix: str) -> Path:

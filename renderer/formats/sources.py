@@ -1,6 +1,7 @@
 """The files that a scene is made from."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from renderer.scene.kinds import File
 from renderer.scene.material import Material, Texture
 from renderer.scene.scene import Scene
 
+_PICTURE = re.compile(r".\.(png|jpe?g|tga|bmp|tiff?|webp|gif)$", re.IGNORECASE)
 _scene_files: WeakKeyDictionary[object, Path] = WeakKeyDictionary()  # by scene, and by mesh
 
 
@@ -44,13 +46,24 @@ def files_of(scene: Scene) -> set[Path]:
     return files
 
 
+def is_picture_name(value: Any) -> bool:
+    """Tell a sampler parameter's file from other values."""
+    return isinstance(value, str) and "\0" not in value and bool(_PICTURE.search(value))
+
+
+def _is_file(value: Any) -> bool:
+    return isinstance(value, str) and os.path.isfile(os.path.expanduser(value))  # noqa: PTH111, PTH113
+
+
 def _pictures_among(values: Iterable[Any]) -> Iterator[Path]:
     for value in values:
         if isinstance(value, Texture):
             if value.path:
                 yield value.path
+        elif isinstance(value, dict):  # a Texture's settings
+            yield from _pictures_among([value.get("path")])
         elif isinstance(value, Path) and value.is_absolute():
             yield value
         # A text may as well be a number or a colour's name.
-        elif isinstance(value, str | os.PathLike) and os.path.isfile(os.path.expanduser(value)):  # noqa: PTH111, PTH113
+        elif isinstance(value, os.PathLike) or is_picture_name(value) or _is_file(value):
             yield File().parse(value)

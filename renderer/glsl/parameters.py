@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -60,12 +60,15 @@ class Parameter(NamedTuple):
         low, high = (0, 1) if self.type[0] == "b" else (0, 2**32 - 1) if self.type[0] == "u" else (-(2**31), 2**31 - 1)
         fits = not whole or all(number.is_integer() and low <= number <= high for number in found)
         if not found or len(found) % width or (len(found) > width and not is_array) or not fits:
-            raise ShaderError(f"parameter {self.name} is of type {self.type}{'[]' * is_array}, and cannot be {value!r}")
+            type_ = f"{self.type}[]" if is_array else self.type
+            raise ShaderError(f"parameter {self.name} is of type {type_}, and cannot be {value!r}")
         # The linker trims an array to the elements in use.
         return np.array((found + self.default[len(found) :])[: len(self.default)])
 
     def texture(self, value: Any) -> Texture:
-        """Return a sampler's value, which is an image file, an array of pixels or a Texture."""
+        """Return a sampler's value, which is an image file, an array of pixels, or a Texture or its settings."""
+        if self.type == "sampler2D" and isinstance(value, Mapping):
+            return Texture(**value)
         if self.type != "sampler2D" or not isinstance(value, Texture | np.ndarray | str | os.PathLike):
             raise ShaderError(f"parameter {self.name} cannot be {value!r}: only a sampler2D can be set, to an image")
         if isinstance(value, Texture):

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from renderer.glsl.source import contents
+from renderer.formats.text import decoded
+from renderer.glsl.source import contents, without_comments
 from renderer.scene.shaders import STAGES
 
 _BY_SUFFIX = {suffix: role for role, stage in STAGES.items() for suffix in stage.suffixes}
@@ -16,7 +17,7 @@ def role_of(path: Path) -> str | None:
     """Return the setting that takes a file: a stage or "lighting". None means an include."""
     if path.suffix.lower() in _BY_SUFFIX:
         return _BY_SUFFIX[path.suffix.lower()]
-    code = re.sub(r"(?s)//[^\n]*|/\*.*?\*/|\0", "", (contents(path) or b"").decode("latin-1"))
+    code = without_comments(decoded(contents(path) or b""))
     return next((role for role, sign in _BY_CONTENTS.items() if re.search(sign, code)), None)
 
 

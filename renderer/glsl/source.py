@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from renderer.bundled import SHADERS
 from renderer.errors import ShaderError, excerpt, printable
-from renderer.formats.text import encoding_of
+from renderer.formats.text import decoded
 
 MAX_BYTES = 4 << 20  # of one file
 MAX_LINES = 200_000  # of one stage, with its includes
@@ -55,6 +55,11 @@ def shown(path: Path | None) -> str:
 
 def text_of(lines: Sequence[Line]) -> str:
     return "\n".join(line.code for line in lines)
+
+
+def without_comments(text: str) -> str:
+    """Return GLSL with a blank for each comment. Every line keeps its number."""
+    return _COMMENT.sub(lambda match: match[0] if match[0][0] == '"' else " " + "\n" * match[0].count("\n"), text)
 
 
 def contents(path: Path) -> bytes | None:
@@ -141,7 +146,7 @@ class Reader:
             raise ShaderError(f"{shown(path)}: no such shader file")
         if len(data) > MAX_BYTES:
             raise ShaderError(f"{shown(path)}: a shader file may hold at most {MAX_BYTES >> 20} MiB")
-        return _split(path, data.decode(encoding_of(data), "replace").removeprefix("\ufeff"))
+        return _split(path, decoded(data))
 
 
 def _digest(path: Path) -> str:
@@ -159,7 +164,6 @@ def _split(path: Path, text: str) -> list[Line]:
     text = re.sub(r"\r\n?", "\n", text)
     if "\0" in text:
         raise ShaderError(f"{shown(path)}: not a text file")
-    code = _COMMENT.sub(lambda match: match[0] if match[0][0] == '"' else " " + "\n" * match[0].count("\n"), text)
-    code = code.replace("\xa0", " ")  # code copied from a web page is indented with no-break spaces
+    code = without_comments(text).replace("\xa0", " ")  # code copied from a web page is indented with no-break spaces
     pairs = zip(code.split("\n"), text.split("\n"), strict=True)
     return [Line(code, path, number, written) for number, (code, written) in enumerate(pairs, 1) if code.strip()]

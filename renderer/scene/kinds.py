@@ -52,7 +52,8 @@ class Number(NamedTuple):
         if len(found) == 1 and self.low <= found[0] <= self.high and (found[0].is_integer() or not self.whole):
             return int(found[0]) if self.whole else found[0]
         limits = f" from {self.low:g} to {self.high:g}" if self.high < math.inf else f" of {self.low:g} or more"
-        raise ValueError(f"expected a {'whole ' * self.whole}number{limits * (self.low > -math.inf)}")
+        number = "a whole number" if self.whole else "a number"
+        raise ValueError(f"expected {number}{limits}" if self.low > -math.inf else f"expected {number}")
 
 
 class Vector(NamedTuple):
@@ -85,8 +86,9 @@ class Color(NamedTuple):
             found *= 3
         if len(found) == 3 and self.alpha:
             found += (1.0,)
-        if len(found) != 3 + self.alpha or min(found) < 0 or (self.alpha and found[3] > 1):
-            raise ValueError(f"expected a colour: R,G,B{'[,A]' * self.alpha} of 0 or more, '#rrggbb' or a name")
+        if len(found) != (4 if self.alpha else 3) or min(found) < 0 or (self.alpha and found[3] > 1):
+            channels = "R,G,B[,A]" if self.alpha else "R,G,B"
+            raise ValueError(f"expected a colour: {channels} of 0 or more, '#rrggbb' or a name")
         return found
 
     @staticmethod

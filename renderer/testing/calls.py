@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from renderer.errors import ShaderError, suggest
 from renderer.glsl.declarations import declarations, demote_outputs
 from renderer.glsl.dialects import RENAMED, to_core
-from renderer.glsl.parameters import uniform_of
+from renderer.glsl.parameters import check_names
 from renderer.glsl.program import PASSES, reader_for, screen_program
+from renderer.glsl.signatures import Block, Signature, blocks, signatures
 from renderer.glsl.source import Line, Reader, shown, text_of
 from renderer.gpu.device import Gpu
 from renderer.render.inspect.call import run_calls
 from renderer.scene.scene import Scene
 from renderer.scene.shaders import Shaders
-from renderer.testing.signatures import Block, Signature, blocks, signatures
 
 _HARNESS = PASSES / "call.frag"
 
@@ -31,7 +31,7 @@ def call(gpu: Gpu, scene: Scene, function: str, arguments: Sequence[Any]) -> Any
     shaders, path = Shaders.of(scene), Path(scene.frag or "")
     version, lines = to_core(reader_for(shaders).read(path), "frag", gpu.ctx.version_code)
     text = text_of(lines) + "".join(f"\n#define {name} {value}" for name, value in shaders.defines)
-    _check_uniforms(scene.parameters, lines)
+    check_names(scene.parameters, {found.name for found in declarations(lines) if found.storage == "uniform"})
     signature, inputs = _choose(path, text, function, arguments)
 
     variables = {f"renderer_{number}": parameter for number, parameter in enumerate(signature.parameters)}
@@ -79,13 +79,6 @@ def _without_main(lines: list[Line]) -> list[Line]:
     return [line._replace(code=code) for line, code in zip(lines, text.split("\n"), strict=True)]
 
 
-def _check_uniforms(uniforms: Mapping[str, Any], lines: list[Line]) -> None:
-    declared = {found.name for found in declarations(lines) if found.storage == "uniform"} if uniforms else set()
-    for name in uniforms:
-        if uniform_of(name) not in declared:
-            raise ShaderError(f"the file declares no uniform '{name}'{suggest(name, declared)}")
-
-
 def _choose(path: Path, text: str, function: str, arguments: Sequence[Any]) -> tuple[Signature, list[Input]]:
     """Return the overload that fits the arguments. Where a vec3 and three floats both do, that is the vec3."""
     every, wanted = signatures(text), "".join(function.split())
@@ -124,7 +117,7 @@ def _inputs(signature: Signature, text: str, arguments: Sequence[Any]) -> list[I
         for block in parts:
             values, name = np.asarray(given.get(block.fields, 0)), ".".join([parameter.name, *block.fields])
             if values.dtype.kind not in "biuf" or (block.dtype != "f4" and (values % 1).any()):
-                raise ValueError(f"{name} needs {'whole ' * (block.dtype != 'f4')}numbers")
+                raise ValueError(f"{name} needs numbers" if block.dtype == "f4" else f"{name} needs whole numbers")
             if values.ndim and block.shape and values.shape[-len(block.shape) :] != block.shape:
                 raise ValueError(f"{name} needs a shape that ends in {block.shape}, not {values.shape}")
             inputs.append((f"renderer_{number}", block, values))

@@ -15,6 +15,7 @@ from renderer.formats.inputs import Source, as_scene
 from renderer.formats.pictures import save_picture
 from renderer.headless.frame import Frame
 from renderer.headless.offscreen import Offscreen
+from renderer.scene.shaders import STAGES
 from renderer.testing.comparison import TOLERANCE, Picture, as_picture, compare, read_picture
 from renderer.testing.report import SIDES, Failure, picture_path, save_pictures
 
@@ -84,7 +85,7 @@ class AssertRender:
                 raise TypeError(f"{', '.join(settings)} cannot change a picture that is already drawn")
             return source if isinstance(source, Frame) else Frame(image=as_picture(source))
         folder = self._request.path.parent
-        for key in settings.keys() & {"vert", "frag", "geom", "lighting"}:
+        for key in settings.keys() & {*STAGES, "lighting"}:
             settings[key] = _beside(folder, settings[key])
         scene = as_scene(_beside(folder, source))
         offscreen: Offscreen = self._request.getfixturevalue("render_offscreen")

@@ -14,18 +14,20 @@ from renderer.formats.inputs import is_scene_file, open_inputs
 from renderer.formats.load import MESH_SUFFIXES, load
 from renderer.formats.progress import Progress
 from renderer.formats.scene_file import parse_scene, read_text, unread_mesh
+from renderer.formats.sources import files_of
 from renderer.headless.declared import check_declared
 from renderer.scene.kinds import File
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
+from renderer.scene.shaders import STAGES
 from renderer.viewer.loader import Finish, Load
 from renderer.viewer.merging import apply_edits, snapshot
 from renderer.viewer.new_files import write_new
-from renderer.viewer.reloading import files_of, own_textures, reloaded
+from renderer.viewer.reloading import own_textures, reloaded
 from renderer.viewer.state import State
 from renderer.viewer.unsaved import UnsavedEdits
 
-_SHADER_SETTINGS = ("shading", "lighting", "vert", "frag", "geom", "parameters", "defines", "include")
+_SHADER_SETTINGS = ("shading", "lighting", *STAGES, "parameters", "defines", "include")
 _BACKUP_SECONDS = 0.5  # at least, between two looks for edits
 
 

@@ -9,19 +9,9 @@ import numpy as np
 from renderer.formats.load import load
 from renderer.formats.model_files import ModelFiles
 from renderer.formats.progress import Progress
-from renderer.formats.scene_file import is_picture_name
-from renderer.scene.kinds import File
 from renderer.scene.material import Texture
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Scene
-
-
-def files_of(scene: Scene) -> set[Path]:
-    """Return the files of a scene's meshes, materials and pictures."""
-    values = [value for owner in (scene, *scene.objects) for value in owner.parameters.values()]
-    pictures = [value.path if isinstance(value, Texture) else value for value in (*values, *own_textures(scene))]
-    files = {File().parse(name) for name in pictures if isinstance(name, Path) or is_picture_name(name)}
-    return files.union(*(mesh.sources for mesh in {obj.mesh for obj in scene.objects}))
 
 
 def own_textures(scene: Scene) -> Iterator[Texture]:

@@ -28,7 +28,7 @@ def mesh(name: str) -> Path:
 
 def table(title: str, rows: Iterable[Row], tools: Iterable[str] = (), memory: bool = False) -> None:
     tools = list(tools) or [OURS, *ARGS.against]
-    headings = [title, *tools, "speed-up", *["peak MB, ours / leanest"] * memory]
+    headings = [title, *tools, "speed-up", *(["peak MB, ours / leanest"] if memory else [])]
     print(f"\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
     for label, measure in rows:
         runs = [[measure(tool) for tool in tools] for _ in range(ARGS.repeat)]

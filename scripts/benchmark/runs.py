@@ -70,7 +70,8 @@ class Runner:
             options = (
                 f"--size {size} --samples {samples} --fov {FOV} --target 0,0,0 --eye {','.join(map(str, eye_at(30)))}"
             )
-            options += f" --turntable {TURNTABLE_FRAMES}" * (job == "turntable")
+            if job == "turntable":
+                options += f" --turntable {TURNTABLE_FRAMES}"
             target = f"{out}/" if len(meshes) > 1 or job == "turntable" else f"{out}/0.png"
             return self.run(
                 Path(sys.executable).with_name("renderer"), "render", *meshes, "-o", target, *options.split()
@@ -84,6 +85,6 @@ class Runner:
             shutil.copy(HERE / "render_tests.py", Path(folder, "test_views.py"))
             variables = {"BENCHMARK_JOB": json.dumps([tool, samples, str(mesh), TESTS]), "PYTHONPATH": str(HERE)}
             pytest = self.python(tool), "-m", "pytest", "-q", "-p", "no:hypothesispytest", "-p", "no:xdist"
-            self.run(*pytest, *["--update-renders"] * (tool == OURS), cwd=folder, **variables)
+            self.run(*pytest, *(["--update-renders"] if tool == OURS else []), cwd=folder, **variables)
             result = self.run(*pytest, cwd=folder, **variables)[0]
         return result._replace(seconds=result.seconds / TESTS)

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 import renderer as r
+from renderer.formats.images import read_pixels
 from renderer.scene.mesh import Part
 
 NAMES = ["paint", "Mat # 1", "two\nv 9 9 9\nf 1 2 -1", "", " ", '"a"', "A", "a", "(null)", "none", "%41", "b\\"]
@@ -52,8 +53,11 @@ class Chance(random.Random):
         return self.arrays.uniform(low, high, shape)
 
     def pixels(self):
-        dtype, channels = self.choice([("u1", 1), ("u1", 2), ("u1", 3), ("u1", 4), ("u2", 1)])
-        return self.arrays.integers(np.iinfo(dtype).max, size=(3, 4, channels), dtype=dtype)
+        dtype, channels = self.choice(["u1", "u1", "u2"]), self.randint(1, 4)
+        pixels = self.arrays.integers(np.iinfo(dtype).max, size=(3, 4, channels), dtype=dtype)
+        if self.maybe(0.3):
+            pixels[:, :, -1] = np.iinfo(dtype).max  # alpha that is all opaque, which other pictures lose
+        return pixels
 
 
 def any_texture(chance):
@@ -116,7 +120,7 @@ def any_edited_model(chance):
 
 
 def any_parameters(chance):
-    pictures = ["paint.png", "paint.ppm", chance.pixels(), any_texture(chance).replace(clamp=False)]
+    pictures = ["paint.png", "paint.ppm", chance.pixels(), any_texture(chance)]
     values = {"u_Paint": chance.choice(pictures), "u_Tint": chance.choice(["gold", chance.numbers(3), 0.5])}
     return {name: value for name, value in values.items() if chance.maybe(0.8)}
 
@@ -221,6 +225,22 @@ def test_a_mesh_whose_path_a_scene_file_would_misread(model, offscreen, write, n
     scene = r.Scene(r.load(write(os.fsdecode(name), MODEL)), size=(16, 16))
     r.save_scene(scene, "scene.toml")
     assert np.array_equal(offscreen.render("scene.toml").image, offscreen.render(scene).image)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "u2"])
+@pytest.mark.parametrize("channels", [1, 2, 3, 4])
+def test_pixels_come_back_with_every_bit_and_channel(tmp_path, dtype, channels):
+    pixels = np.full((2, 2, channels), np.iinfo(dtype).max, dtype)
+    pixels[0, 0, 0] = 77
+    r.save_scene(r.Scene(r.Object(r.Mesh(np.eye(3)), material={"opacity_map": pixels})), tmp_path / "scene.toml")
+    saved = r.load_scene(tmp_path / "scene.toml").objects[0].material.opacity_map
+    np.testing.assert_array_equal(read_pixels(saved.path), pixels, strict=True)
+
+
+def test_a_sampler_stays_clamped(model, assert_survives):
+    parameters = {"u_Paint": r.Texture(path="paint.png", clamp=True)}
+    scene = r.Scene(r.load(model), frag="mine.frag", parameters=parameters, defines={"STEPS": 2}, size=(32, 32))
+    assert_survives(scene, ["phong"])
 
 
 def test_an_empty_mesh_keeps_its_place(model, assert_survives):

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from renderer.errors import plural
 from renderer.formats.model_files import ModelFiles, listing
 from renderer.formats.mtl.maps import Map
 from renderer.formats.mtl.materials import Definition, find_map, make_materials
@@ -27,7 +28,7 @@ def attach_materials(mesh: Mesh, statements: list[str], files: ModelFiles) -> No
     missing = [repr(name) for name in wanted if name not in meant and name.lower() not in _NO_MATERIAL]
     if missing and not explained:
         cause = "no library defines" if statements else "there is no 'mtllib' for"
-        files.report(f"{files.model}: {cause} the material{'s' * (len(missing) > 1)} {listing(missing)}")
+        files.report(f"{files.model}: {cause} the {plural(len(missing), 'material')} {listing(missing)}")
     mesh.parts = [part._replace(material=meant.get(part.material)) for part in mesh.parts]
     used = {part.material for part in mesh.parts}
     mesh.materials = make_materials(definitions, used, files, coloured=mesh.colors is not None)

@@ -85,7 +85,7 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
             if words:
                 # The loop skips a keyword that stands alone, but a bare `newmtl` is a material.
                 keyword = words[0].lower()
-                yield " ".join([keyword, *(words[1:] or ['""'] * (keyword == "newmtl"))])
+                yield 'newmtl ""' if keyword == "newmtl" and not words[1:] else " ".join([keyword, *words[1:]])
 
     def _build_dispatch_map(self) -> dict[str, Callable[[], None]]:
         maps = _MAPS | (_BLENDER_MAPS if re.match(_BLENDER, self.text) else {})
@@ -110,7 +110,7 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
     def post_parse(self) -> None:
         self.files.report_unknown(self.path, self.unknown)
         if self.faults:
-            others = f" and {len(self.faults) - 1} more" * (len(self.faults) > 1)
+            others = f" and {len(self.faults) - 1} more" if len(self.faults) > 1 else ""
             self.files.report(f"{self.faults[0]}; skipped this line{others}")
 
     def _statement(self, read: Callable[[], object], table: str, key: str) -> None:

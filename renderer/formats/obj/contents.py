@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from renderer.errors import RendererError
+from renderer.errors import RendererError, plural
 from renderer.formats.coordinates import MAX_COORDINATE
 from renderer.formats.model_files import ModelFiles
 from renderer.formats.obj.blocks import block_bytes, count_lines, read_blocks, regular
@@ -158,7 +158,7 @@ def _check_indices(files: ModelFiles, kind: Kind, elements: Elements, vectors: d
             index = column[corner := bad.argmax()]
             where = locate(files.model, kind, int(np.searchsorted(np.cumsum(elements.sizes), corner, side="right")))
             if index > 0:
-                cause = f"the file has {count} '{keyword}' line{'s' * (count > 1)}"
+                cause = f"the file has {count} '{keyword}' {plural(count, 'line')}"
             else:
                 cause = f"it counts back past the first '{keyword}' line" if index else "indices count from 1"
             raise RendererError(f"{where}: {_NOUNS[vector]} index {index} is out of range: {cause}")

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from renderer.errors import RendererError
+from renderer.errors import RendererError, plural
 from renderer.formats.coordinates import narrowed
 from renderer.formats.model_files import ModelFiles
 from renderer.formats.obj.contents import Contents, locate, read_contents
@@ -78,7 +78,7 @@ def _drop_short_elements(files: ModelFiles, contents: Contents, kind: Kind, star
     short = np.flatnonzero(~kept)
     files.report(
         f"{locate(files.model, kind, short[0])}: skipped {len(short)} '{kind.name.lower()}' "
-        f"statement{'s' * (len(short) > 1)} with fewer than {_FEWEST_CORNERS[kind]} corners"
+        f"{plural(len(short), 'statement')} with fewer than {_FEWEST_CORNERS[kind]} corners"
     )
     corners = np.repeat(kept, sizes)
     contents.elements[kind] = Elements(sizes[kept], [None if column is None else column[corners] for column in columns])

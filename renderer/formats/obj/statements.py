@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from renderer.errors import plural
 from renderer.formats.obj.blocks import regular
 from renderer.formats.obj.words import Kind, LineError, Statements, Words
 from renderer.geometry.indexing import ranges
@@ -94,7 +95,7 @@ def _read_vectors(block: Block, words: Words, kind: Kind, statements: Statements
     fewest, most = counts.min(), counts.max()
     if fewest < needed:
         short = np.argmax(counts < needed)
-        cause = f"'{kind.name.lower()}' needs {needed} number{'s' * (needed > 1)}, and has {counts[short]}"
+        cause = f"'{kind.name.lower()}' needs {needed} {plural(needed, 'number')}, and has {counts[short]}"
         raise LineError(words.line(heads[short]), cause)
 
     def columns(start: int, stop: int, filler: float) -> Floats:

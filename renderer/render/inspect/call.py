@@ -7,8 +7,10 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from renderer.errors import ShaderError
 from renderer.glsl.program import ProgramText
 from renderer.gpu.device import Gpu
+from renderer.gpu.programs import Slot
 
 _SIDE = 1024  # of the textures; OpenGL 3.3 promises no more
 
@@ -20,7 +22,8 @@ def run_calls(
     ctx, program = gpu.ctx, gpu.programs.link(text)
     triangle = ctx.vertex_array(program.gl, [])
     parameters = gpu.materials.parameters(program, uniforms, {}, as_stored=True)
-    values: dict[str, Any] = {name: np.asarray(value) for name, value in uniforms.items()}  # for the library's own
+    of_library = [slot for slot in program.slots.values() if slot.name in uniforms and not slot.parameter]
+    values: dict[str, Any] = {slot.input: _numbers(slot, uniforms[slot.name]) for slot in of_library}
     ctx.enable_only(0)
 
     inputs = arguments.shape[1]
@@ -37,3 +40,11 @@ def run_calls(
         wanted[:] = np.frombuffer(target.read(components=1, dtype="u4"), np.uint32, wanted.size)
         ctx.gc()
     return results
+
+
+def _numbers(slot: Slot, value: Any) -> NDArray[Any]:
+    """Return a value for a uniform that the library declares. One number fills a vector."""
+    numbers, count = np.asarray(value), slot.uniform.dimension
+    if numbers.dtype.kind not in "biuf" or numbers.size not in (1, count):
+        raise ShaderError(f"uniform {slot.name} is of type {slot.type}, and cannot be {value!r}")
+    return np.full(count, numbers.item()) if numbers.size == 1 else numbers

@@ -7,6 +7,7 @@ from slimgui import imgui, implot
 
 from renderer.bundled import lighting_models
 from renderer.scene.scene import SHADINGS
+from renderer.scene.shaders import STAGES
 from renderer.viewer import actions
 from renderer.viewer.inspector import Inspector
 from renderer.viewer.painter import Painter
@@ -52,7 +53,9 @@ class ShadingTab:
         if picked is not None:
             actions.choose(state, lighting=models[picked])
         form.label("shader")
-        files = [path.name for path in (scene.vert, scene.geom, scene.frag, lighting) if isinstance(path, Path)]
+        files = [
+            path.name for path in (*(getattr(scene, stage) for stage in STAGES), lighting) if isinstance(path, Path)
+        ]
         imgui.text_wrapped(printable(", ".join(files)) or "stock; or drop a GLSL file here")
         form.label("")
         form.buttons(

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from renderer.errors import ShaderError
+from renderer.glsl.declarations import variables
 
-_QUALIFIERS = re.compile(r"\b(?:const|in|out|inout|highp|mediump|lowp|precise)\b")
-_VARIABLE = re.compile(r"(\w+)\s*(?:\[([^]]*)\])?\s*(\w*)\s*(?:\[([^]]*)\])?")
 _FUNCTION = re.compile(r"\b(\w+(?:\s*\[[^]]*\]\s*|\s+))(\w+)\s*\(([^(){};]*)\)\s*\{")
 _STRUCT = re.compile(r"\bstruct\s+(\w+)\s*\{([^{}]*)\}")
 _CONSTANT = re.compile(r"(?:#\s*define\s+|\bconst\s+u?int\s+)(\w+)\s*=?\s*(\d+)u?\s*(?:;|$)", re.MULTILINE)
@@ -23,16 +22,16 @@ class Block(NamedTuple):
     access: str  # such as ".color[{0}]", to be formatted with an index into `shape`
 
 
-class Variable(NamedTuple):
+class Argument(NamedTuple):
     name: str
     type: str  # with its array length
-    direction: str = "in"
+    direction: str
 
 
 class Signature(NamedTuple):
     name: str
     result: str
-    parameters: list[Variable]
+    parameters: list[Argument]
 
     def __str__(self) -> str:
         return f"{self.name}({', '.join(parameter.type for parameter in self.parameters)})"
@@ -43,7 +42,7 @@ def signatures(text: str) -> list[Signature]:
     found = []
     for result, name, listed in _FUNCTION.findall(re.sub(r"(?m)^\s*#.*", "", text)):
         if result.strip() != "else":  # else if (...) {
-            parameters = [_variable(part) for part in listed.split(",") if part.strip() not in ("", "void")]
+            parameters = [_argument(part) for part in listed.split(",") if part.strip() not in ("", "void")]
             found.append(Signature(name, "".join(result.split()), parameters))
     return found
 
@@ -67,17 +66,12 @@ def blocks(type_: str, text: str, outer: Block | None = None) -> Iterator[Block]
         yield Block(fields, "f4", (*shape, rows, columns), f"{access}[{{{axis + 1}}}][{{{axis}}}]")
     elif body := dict(_STRUCT.findall(text)).get(base):
         for declaration in filter(str.strip, body.split(";")):
-            first, *others = declaration.split(",")
-            member = _variable(first)
-            for name, kind, _ in (member, *(_variable(f"{member.type.split('[')[0]} {other}") for other in others)):
+            for name, kind in variables(declaration):
                 yield from blocks(kind, text, Block((*fields, name), "", shape, f"{access}.{name}"))
     else:
         raise ShaderError(f"a {base} cannot be passed or returned; only numbers, vectors, matrices and structs can")
 
 
-def _variable(declaration: str) -> Variable:
+def _argument(declaration: str) -> Argument:
     direction = re.search(r"\b(inout|out)\b", declaration)
-    match = _VARIABLE.search(_QUALIFIERS.sub("", declaration))
-    base, before, name, after = match.groups("") if match else ("", "", "", "")
-    length = (before or after).strip()
-    return Variable(name, f"{base}[{length}]" if length else base, direction[1] if direction else "in")
+    return Argument(*variables(declaration)[0], direction[1] if direction else "in")
