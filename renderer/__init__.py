@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from renderer.errors import RendererWarning as RendererWarning
     from renderer.errors import ShaderError as ShaderError
     from renderer.formats.load import load as load
-    from renderer.formats.scene_file import load_scene as load_scene
-    from renderer.formats.scene_writer import save_scene as save_scene
+    from renderer.formats.scenes.reader import load_scene as load_scene
+    from renderer.formats.scenes.writer import save_scene as save_scene
     from renderer.headless.batch import render_batch as render_batch
     from renderer.headless.compare import compare as compare
     from renderer.headless.frame import Frame as Frame
@@ -34,8 +34,8 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "errors": ["RendererError", "RendererWarning", "ShaderError"],
     "formats.load": ["load"],
-    "formats.scene_file": ["load_scene"],
-    "formats.scene_writer": ["save_scene"],
+    "formats.scenes.reader": ["load_scene"],
+    "formats.scenes.writer": ["save_scene"],
     "headless.batch": ["render_batch"],
     "headless.compare": ["compare"],
     "headless.frame": ["Frame"],

@@ -7,7 +7,7 @@ from PIL import Image
 
 import renderer as r
 from renderer.bundled import ASSETS, SHADERS
-from renderer.formats.sheet import labelled_sheet
+from renderer.formats.images.sheet import labelled_sheet
 from renderer.glsl.roles import with_partners
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"

@@ -4,8 +4,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from renderer.formats.images.writer import PICTURE_SUFFIXES, save_picture
 from renderer.formats.overwriting import InputFiles
-from renderer.formats.pictures import PICTURE_SUFFIXES, save_picture
 from renderer.testing.comparison import TOLERANCE, compare, read_picture
 
 

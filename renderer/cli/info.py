@@ -86,7 +86,7 @@ def _material_facts(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def _as_text(facts: dict[str, Any]) -> str:
-    from renderer.formats.model_files import listing
+    from renderer.formats.models.model_files import listing
 
     low, high = facts["bounds"]
     rows = {key: f"{facts[key]:,}" for key in ("vertices", "faces", "triangles", "lines", "points") if facts[key]}

@@ -7,7 +7,7 @@ from pathlib import Path
 from renderer.bundled import SHADERS
 from renderer.cli.operands import as_operand
 from renderer.errors import RendererError, printable
-from renderer.formats.atomic import replacing
+from renderer.formats.files.atomic import replacing
 from renderer.scene.shaders import STAGES
 
 _FILES = {  # kind: the option that takes each file, and its starter

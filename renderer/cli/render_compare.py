@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from renderer.cli.options import scene_from
-from renderer.formats.pictures import PICTURE_SUFFIXES
+from renderer.formats.images.writer import PICTURE_SUFFIXES
 
 
 def run_compare(args: argparse.Namespace) -> int:

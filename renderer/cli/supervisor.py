@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from renderer.cli.interrupts import interrupt_once, stop_signals
-from renderer.formats.atomic import is_scratch
+from renderer.formats.files.atomic import is_scratch
 
 _ANSWER_SECONDS = 0.7
 _ASK_EVERY_SECONDS = 0.02

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from renderer.errors import RendererError, RendererWarning
-from renderer.formats.progress import Progress
+from renderer.formats.files.progress import Progress
 from renderer.formats.sources import note_scene_file
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
@@ -32,7 +32,7 @@ def open_inputs(paths: Sequence[Path], assets: Sequence[Path] = (), progress: Pr
     if len(files) > 1:
         raise RendererError(f"{files[1]}: one picture takes one scene file, and {files[0]} is one too")
     if files:
-        from renderer.formats.scene_file import load_scene
+        from renderer.formats.scenes.reader import load_scene
 
         scene = load_scene(files[0], assets=assets, progress=progress)
     else:

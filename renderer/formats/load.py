@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from renderer.errors import RendererError, RendererWarning, suggest
-from renderer.formats.model_files import ModelFiles
-from renderer.formats.progress import Progress, terminal_bar
-from renderer.formats.signatures import refuse_impostor
+from renderer.formats.files.progress import Progress, terminal_bar
+from renderer.formats.files.signatures import refuse_impostor
+from renderer.formats.models.model_files import ModelFiles
 from renderer.scene.mesh import Mesh
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def load(
             if is_path:
                 mesh = _read(files, advance)
             else:
-                from renderer.formats.wavefront import from_wavefront
+                from renderer.formats.obj.wavefront import from_wavefront
 
                 mesh = from_wavefront(source, files)
         except OSError as error:
@@ -69,7 +69,7 @@ def _read(files: ModelFiles, progress: Progress) -> Mesh:
         from renderer.formats.obj.reader import read_obj
 
         return read_obj(files, progress)
-    from renderer.formats.interchange import read_with_trimesh
+    from renderer.formats.interchange.reader import read_with_trimesh
 
     return read_with_trimesh(files)
 

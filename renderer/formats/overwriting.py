@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 from pathlib import Path
 
 from renderer.errors import RendererError
-from renderer.formats.pictures import PICTURE_SUFFIXES
+from renderer.formats.images.writer import PICTURE_SUFFIXES
 
 
 class InputFiles:

@@ -11,13 +11,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from renderer.errors import RendererError
+from renderer.formats.files.text import encoding_of
 from renderer.formats.inputs import is_scene_file
-from renderer.formats.model_files import ModelFiles
-from renderer.formats.names import clean_name, unquoted
+from renderer.formats.models.model_files import ModelFiles
+from renderer.formats.models.names import clean_name, unquoted
 from renderer.formats.obj.blocks import read_blocks, regular
-from renderer.formats.scene_file import parse_scene, quoted_paths, read_text, unread_mesh
+from renderer.formats.scenes.reader import parse_scene, quoted_paths, read_text, unread_mesh
 from renderer.formats.sources import note_scene_file
-from renderer.formats.text import encoding_of
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from renderer.formats.text import decoded
+from renderer.formats.files.text import decoded
 from renderer.glsl.source import contents, without_comments
 from renderer.scene.shaders import STAGES
 

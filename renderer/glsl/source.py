@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from renderer.bundled import SHADERS
 from renderer.errors import ShaderError, excerpt, printable
-from renderer.formats.text import decoded
+from renderer.formats.files.text import decoded
 
 MAX_BYTES = 4 << 20  # of one file
 MAX_LINES = 200_000  # of one stage, with its includes

@@ -8,8 +8,8 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.formats.images import fit_pixels
-from renderer.formats.texture_files import with_pixels
+from renderer.formats.images.reader import fit_pixels
+from renderer.formats.images.texture_files import with_pixels
 from renderer.gpu.raw import SRGB8_ALPHA8
 from renderer.scene.changes import array_key, contents_key, file_key
 from renderer.scene.color import linear_from_srgb

@@ -13,8 +13,8 @@ from typing import Any
 
 from renderer.cores import CORES
 from renderer.errors import RendererError, SettingError, printable
+from renderer.formats.files.progress import counted
 from renderer.formats.overwriting import InputFiles
-from renderer.formats.progress import counted
 from renderer.headless.batch_files import Inputs, plan_files, save_contact_sheet
 from renderer.headless.batch_job import Drawn, NoContextError, Recipe, draw, foresee
 from renderer.headless.fingerprints import Fingerprints

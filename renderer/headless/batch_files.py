@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import RendererError
+from renderer.formats.images.writer import save_picture
 from renderer.formats.overwriting import folded
-from renderer.formats.pictures import save_picture
 from renderer.geometry.chunks import in_threads
 
 Inputs = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -46,8 +46,8 @@ def plan_files(inputs: Inputs, folder: Path, suffix: str, sheet: Path | None = N
 def save_contact_sheet(pictures: Sequence[Path], path: Path) -> None:
     from PIL import Image
 
-    from renderer.formats.images import allow_large_pictures
-    from renderer.formats.sheet import labelled_sheet
+    from renderer.formats.images.reader import allow_large_pictures
+    from renderer.formats.images.sheet import labelled_sheet
 
     columns = math.ceil(math.sqrt(len(pictures)))
     side = max(1, min(_CELL, _MAX_SHEET // columns))

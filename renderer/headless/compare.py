@@ -31,7 +31,7 @@ def compare(scene: Source, variants: Names = "shadings", *, offscreen: Offscreen
 
 
 def sheet_of(images: Sequence[NDArray[np.uint8]], variants: Sequence[Variant]) -> NDArray[np.uint8]:
-    from renderer.formats.sheet import labelled_sheet
+    from renderer.formats.images.sheet import labelled_sheet
 
     count, shadings = len(variants), [variant.settings.get("shading") for variant in variants]
     by_shading = shadings == [*SHADINGS] * (count // len(SHADINGS))

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import RendererError, SettingError
+from renderer.formats.images.writer import PICTURE_SUFFIXES, encode_picture, save_array, save_picture
 from renderer.formats.overwriting import InputFiles
-from renderer.formats.pictures import PICTURE_SUFFIXES, encode_picture, save_array, save_picture
 from renderer.scene.color import srgb_from_linear
 
 PASSES = ("linear", "depth", "normal", "id")

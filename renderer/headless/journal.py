@@ -14,7 +14,7 @@ from xxhash import xxh3_128, xxh3_128_hexdigest
 
 from renderer.bundled import SHADERS
 from renderer.errors import RendererError
-from renderer.formats.atomic import replacing
+from renderer.formats.files.atomic import replacing
 from renderer.glsl.source import is_stock
 
 

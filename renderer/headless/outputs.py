@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from renderer.errors import RendererWarning
-from renderer.formats.atomic import replacing
+from renderer.formats.files.atomic import replacing
 from renderer.formats.overwriting import InputFiles
 from renderer.headless.journal import Journal
 

@@ -11,10 +11,10 @@ import numpy as np
 from pyrr import matrix33
 
 from renderer.errors import SettingError
-from renderer.formats.animation import ANIMATION_SUFFIXES, Picture, save_animation
+from renderer.formats.files.progress import counted
+from renderer.formats.images.animation import ANIMATION_SUFFIXES, Picture, save_animation
 from renderer.formats.inputs import Source, as_scene
 from renderer.formats.overwriting import InputFiles
-from renderer.formats.progress import counted
 from renderer.geometry.chunks import in_threads
 from renderer.headless.dependencies import dependencies
 from renderer.headless.fingerprints import Fingerprints

@@ -9,7 +9,7 @@ from weakref import WeakSet, WeakValueDictionary
 import moderngl
 import numpy as np
 
-from renderer.formats.texture_files import with_pictures
+from renderer.formats.images.texture_files import with_pictures
 from renderer.gpu.materials import material_features
 from renderer.scene.changes import object_keys
 from renderer.scene.clearance import Clearance

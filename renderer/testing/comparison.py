@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import SettingError
-from renderer.formats.images import channel_of, read_pixels
+from renderer.formats.images.reader import channel_of, read_pixels
 
 Picture = NDArray[np.uint8]  # height x width x RGBA, top row first
 Mask = NDArray[np.bool_]

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from renderer.errors import RendererError
+from renderer.formats.images.writer import save_picture
 from renderer.formats.inputs import Source, as_scene
-from renderer.formats.pictures import save_picture
 from renderer.headless.frame import Frame
 from renderer.headless.offscreen import Offscreen
 from renderer.scene.shaders import STAGES

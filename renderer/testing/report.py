@@ -8,8 +8,8 @@ from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
-from renderer.formats.atomic import replacing
-from renderer.formats.pictures import save_picture
+from renderer.formats.files.atomic import replacing
+from renderer.formats.images.writer import save_picture
 from renderer.testing.comparison import Comparison
 
 SIDES = ("expected", "actual", "difference")

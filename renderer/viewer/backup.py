@@ -37,7 +37,7 @@ class Backup:
             return False
 
     def write(self, scene: Scene) -> None:
-        from renderer.formats.scene_writer import write_scene
+        from renderer.formats.scenes.writer import write_scene
 
         self._text = write_scene(scene, self.path, self._text)
 

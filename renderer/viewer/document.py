@@ -10,10 +10,10 @@ from typing import Any
 
 from renderer.bundled import ASSETS
 from renderer.errors import RendererError, ShaderError, printable
+from renderer.formats.files.progress import Progress
 from renderer.formats.inputs import is_scene_file, open_inputs
 from renderer.formats.load import MESH_SUFFIXES, load
-from renderer.formats.progress import Progress
-from renderer.formats.scene_file import parse_scene, read_text, unread_mesh
+from renderer.formats.scenes.reader import parse_scene, read_text, unread_mesh
 from renderer.formats.sources import files_of
 from renderer.headless.declared import check_declared
 from renderer.scene.kinds import File
@@ -123,8 +123,8 @@ class Document:
 
     def save(self, scene: Scene) -> Path:
         """Write to the scene file that was opened or last saved, or else under a new name in the working folder."""
-        from renderer.formats.edits import with_edits_kept
-        from renderer.formats.scene_writer import write_scene
+        from renderer.formats.scenes.edits import with_edits_kept
+        from renderer.formats.scenes.writer import write_scene
 
         if self.state.scene is self._given:
             scene = with_edits_kept(scene)
@@ -155,7 +155,7 @@ class Document:
 
     def keep_edits(self) -> str:
         """Leave the scene in the state folder, and return a line that says how to open it."""
-        from renderer.formats.edits import with_edits_kept
+        from renderer.formats.scenes.edits import with_edits_kept
 
         scene = self.state.scene
         try:
@@ -204,7 +204,7 @@ class Document:
         return finish
 
     def _reload(self, scene: Scene, changed: set[Path], progress: Progress) -> Finish:
-        from renderer.formats.images import read_pixels
+        from renderer.formats.images.reader import read_pixels
 
         meshes = {obj.mesh: obj.mesh for obj in scene.objects}
         for mesh in meshes:

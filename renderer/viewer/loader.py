@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from renderer.errors import RendererError
-from renderer.formats.progress import Progress
+from renderer.formats.files.progress import Progress
 
 Finish = Callable[[], None]  # puts what was loaded in place, on the main thread
 

@@ -56,7 +56,7 @@ def _merged(current: Any, before: Any, after: Any) -> Any:
 
 def _merged_entries(current: list[Any], before: list[Any], after: list[Any]) -> list[Any]:
     """Join two lists of objects or lights, from each of which some may have been removed, and others added."""
-    from renderer.formats.entries import origins
+    from renderer.formats.scenes.entries import origins
 
     if len(current) == len(before) and all(isinstance(item, Object) for item in current):
         current_origins: list[int | None] = list(range(len(current)))  # the window never adds or removes one

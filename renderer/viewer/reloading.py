@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from renderer.formats.files.progress import Progress
 from renderer.formats.load import load
-from renderer.formats.model_files import ModelFiles
-from renderer.formats.progress import Progress
+from renderer.formats.models.model_files import ModelFiles
 from renderer.scene.material import Texture
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Scene

@@ -30,7 +30,7 @@ def save_scene(viewport: Viewport, document: Document) -> None:
 
 def _write_picture(viewport: Viewport, document: Document) -> Path:
     """Write what `render` would, with its alpha: the picture, or the sheet of a comparison."""
-    from renderer.formats import pictures
+    from renderer.formats.images import writer
     from renderer.headless.compare import sheet_of
     from renderer.render.output.readback import read_picture
     from renderer.render.state import FrameState
@@ -41,7 +41,7 @@ def _write_picture(viewport: Viewport, document: Document) -> Path:
     targets = [pane.draft_targets for pane in painter.panes]  # the others may hold half-summed samples
     images = [painter.forgiving(partial(read_picture, *pair)) for pair in zip(frames, targets, strict=True)]
     image = sheet_of(images, layout.variants) if layout.variants else images[0]
-    return write_new(document.stem, ".png", partial(pictures.save_picture, image))
+    return write_new(document.stem, ".png", partial(writer.save_picture, image))
 
 
 def _write_scene(viewport: Viewport, document: Document) -> Path:

@@ -112,7 +112,7 @@ def _editable_in(obj: Object) -> Any:
 
 def _copy(scene: Scene) -> Scene:
     """Return a scene that the window's next edits do not reach."""
-    from renderer.formats.edits import with_textures
+    from renderer.formats.scenes.edits import with_textures
 
     twin = with_textures(scene, lambda texture: texture.replace())
     twin.update(camera=scene.camera.replace(), lights=scene.lights and [light.replace() for light in scene.lights])

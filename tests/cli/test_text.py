@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import renderer as r
 from renderer.bundled import ASSETS
-from renderer.formats import progress
+from renderer.formats.files import progress
 
 GEM = ASSETS / "models" / "gem.obj"
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image, PngImagePlugin
 
 from renderer.errors import RendererError
-from renderer.formats.images import fit_pixels, read_pixels
+from renderer.formats.images.reader import fit_pixels, read_pixels
 
 RED_OVER_BLUE = np.repeat(np.array([[[200, 0, 0]], [[0, 0, 200]]], np.uint8), 32, axis=0).repeat(8, axis=1)
 

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from renderer.errors import RendererError
-from renderer.formats import progress
+from renderer.formats.files import progress
 from renderer.formats.load import MAX_FILE_BYTES, load
 
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"

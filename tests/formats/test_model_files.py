@@ -3,7 +3,7 @@ import os
 import numpy as np
 import pytest
 
-from renderer.formats.model_files import ModelFiles
+from renderer.formats.models.model_files import ModelFiles
 
 PIXEL = np.zeros((1, 1, 3), np.uint8)
 

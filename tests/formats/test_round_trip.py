@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import renderer as r
-from renderer.formats.images import read_pixels
+from renderer.formats.images.reader import read_pixels
 from renderer.scene.mesh import Part
 
 NAMES = ["paint", "Mat # 1", "two\nv 9 9 9\nf 1 2 -1", "", " ", '"a"', "A", "a", "(null)", "none", "%41", "b\\"]

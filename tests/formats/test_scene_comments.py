@@ -7,7 +7,7 @@ import pytest
 
 import renderer as r
 from renderer.bundled import ASSETS
-from renderer.formats import scene_writer
+from renderer.formats.scenes import writer as scene_writer
 
 HEAD = "# My scene.\nversion = 1\n\n# ---- Objects ----\n"
 BALL = '\n# The ball.\n[[objects]]\nmesh = "sphere.obj"  # round\n# scale = 2\n'

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from renderer.errors import plural
-from renderer.formats.model_files import ModelFiles, listing
+from renderer.formats.files.signatures import impostor
+from renderer.formats.models.model_files import ModelFiles, listing
+from renderer.formats.models.names import match_names, unquoted, without_comment
 from renderer.formats.mtl.maps import Map
 from renderer.formats.mtl.materials import Definition, find_map, make_materials
-from renderer.formats.names import match_names, unquoted, without_comment
-from renderer.formats.signatures import impostor
 from renderer.scene.mesh import Mesh
 
 MAX_LIBRARY_BYTES = 256 << 20

@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from renderer.errors import RendererError
-from renderer.formats.images import Pixels, channel_of, holds_normals, read_each
-from renderer.formats.model_files import ModelFiles
+from renderer.formats.images.reader import Pixels, channel_of, holds_normals, read_each
+from renderer.formats.models.model_files import ModelFiles
+from renderer.formats.models.names import without_comment
 from renderer.formats.mtl.maps import Map
-from renderer.formats.names import without_comment
 from renderer.scene.material import Material, Texture
 
 _SHININESS_UNDER_A_MAP = 128.0

@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from renderer.formats.model_files import ModelFiles
+from renderer.formats.files.text import encoding_of
+from renderer.formats.models.model_files import ModelFiles
+from renderer.formats.models.names import clean_name, unquoted
 from renderer.formats.mtl.maps import Map, number, parse_map
 from renderer.formats.mtl.materials import Definition
-from renderer.formats.names import clean_name, unquoted
-from renderer.formats.text import encoding_of
 
 _imported_already = "pywavefront" in sys.modules
 import pywavefront.material  # noqa: E402

@@ -8,6 +8,7 @@ contents    every block -> the whole file's, checked
 colors      vertex colours, from either place
 parts       names -> runs of elements
 reader      all of that -> a Mesh
+wavefront   a pywavefront.Wavefront -> a Mesh
 
 writer      a Mesh -> a file that loses nothing
 verbatim    the contents of such a file -> the same Mesh

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from renderer.errors import RendererError
-from renderer.formats.progress import Progress
-from renderer.formats.text import encoding_of
+from renderer.formats.files.progress import Progress
+from renderer.formats.files.text import encoding_of
 
 BLOCK_BYTES = 768 << 10
 MAX_LINE_BYTES = 64 << 20

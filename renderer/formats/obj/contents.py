@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from renderer.errors import RendererError, plural
-from renderer.formats.coordinates import MAX_COORDINATE
-from renderer.formats.model_files import ModelFiles
+from renderer.formats.files.progress import Progress
+from renderer.formats.models.coordinates import MAX_COORDINATE
+from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.obj.blocks import block_bytes, count_lines, read_blocks, regular
 from renderer.formats.obj.colors import join_colors
 from renderer.formats.obj.statements import ABSENT, ELEMENTS, VECTORS, Block, Elements, Name, read_block
 from renderer.formats.obj.words import Kind, LineError, Words
-from renderer.formats.progress import Progress
 from renderer.geometry.chunks import in_threads
 from renderer.geometry.vectors import Floats, Indices
 

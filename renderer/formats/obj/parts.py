@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from renderer.formats.names import clean_name, unquoted
+from renderer.formats.files.text import encoding_of
+from renderer.formats.models.names import clean_name, unquoted
 from renderer.formats.obj.statements import Name
-from renderer.formats.text import encoding_of
 from renderer.geometry.indexing import ranges, run_starts
 from renderer.geometry.vectors import Indices
 from renderer.scene.mesh import Mesh, Part

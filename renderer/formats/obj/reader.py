@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from renderer.errors import RendererError, plural
-from renderer.formats.coordinates import narrowed
-from renderer.formats.model_files import ModelFiles
+from renderer.formats.files.progress import Progress, stage
+from renderer.formats.models.coordinates import narrowed
+from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.obj.contents import Contents, locate, read_contents
 from renderer.formats.obj.parts import gather_parts, make_parts, read_names
 from renderer.formats.obj.statements import ELEMENTS, Elements
 from renderer.formats.obj.verbatim import is_intact, read_notes, verbatim_mesh
 from renderer.formats.obj.words import Kind
-from renderer.formats.progress import Progress, stage
 from renderer.geometry.indexing import split_vertices, with_copies
 from renderer.geometry.triangulate import triangulate
 from renderer.geometry.vectors import Floats, Indices

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from renderer.errors import RendererError, RendererWarning
-from renderer.formats.images import Pixels, read_pixels
+from renderer.formats.images.reader import Pixels, read_pixels
 from renderer.formats.load import load
 from renderer.scene.material import Material, Texture
 from renderer.scene.mesh import Mesh

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import RendererError
-from renderer.formats.atomic import replacing
-from renderer.formats.pictures import encode_picture, over_white
+from renderer.formats.files.atomic import replacing
+from renderer.formats.images.writer import encode_picture, over_white
 from renderer.geometry.chunks import in_threads
 
 Picture = NDArray[np.uint8]

@@ -7,9 +7,9 @@ from typing import IO, Any
 import numpy as np
 
 from renderer.errors import RendererError, SettingError
-from renderer.formats.embedded import Resolver, decode_pictures, unit_colors
-from renderer.formats.model_files import ModelFiles
-from renderer.formats.pieces import indexed, join_pieces
+from renderer.formats.interchange.embedded import Resolver, decode_pictures, unit_colors
+from renderer.formats.models.model_files import ModelFiles
+from renderer.formats.models.pieces import indexed, join_pieces
 from renderer.geometry.triangulate import triangulate
 from renderer.geometry.vectors import Floats
 from renderer.scene.material import Material, Texture
@@ -22,7 +22,7 @@ def read_with_trimesh(files: ModelFiles) -> Mesh:
     path, suffix = files.model, files.model.suffix.lower()
     if not find_spec("trimesh"):
         raise RendererError(f"{path}: reading {suffix} needs the 'formats' extra; run `pip install trimesh`")
-    from renderer.formats.gltf import read_gltf
+    from renderer.formats.interchange.gltf import read_gltf
 
     read = {".stl": _read_stl, ".ply": _read_ply}.get(suffix, read_gltf)
     with path.open("rb") as file, np.errstate(all="ignore"):

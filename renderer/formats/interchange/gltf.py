@@ -8,10 +8,10 @@ from trimesh.exchange.gltf import load_glb, load_gltf
 from trimesh.scene.transforms import SceneGraph
 
 from renderer.errors import RendererError
-from renderer.formats.embedded import Resolver, decode_pictures
-from renderer.formats.images import Pixels, channel_of
-from renderer.formats.model_files import ModelFiles, listing
-from renderer.formats.pieces import join_pieces
+from renderer.formats.images.reader import Pixels, channel_of
+from renderer.formats.interchange.embedded import Resolver, decode_pictures
+from renderer.formats.models.model_files import ModelFiles, listing
+from renderer.formats.models.pieces import join_pieces
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.combine import transformed
 from renderer.scene.material import Material, Texture, frozen

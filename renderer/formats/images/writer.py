@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import RendererError
-from renderer.formats.atomic import replacing
+from renderer.formats.files.atomic import replacing
 from renderer.scene.color import linear_from_srgb, srgb_from_linear
 
 _PILLOW: dict[str, dict[str, Any]] = {

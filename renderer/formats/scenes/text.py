@@ -5,8 +5,8 @@ from typing import Any
 
 import tomlkit
 
-from renderer.formats.entries import origins, spelling
-from renderer.formats.toml_sections import Section, split_sections
+from renderer.formats.scenes.entries import origins, spelling
+from renderer.formats.scenes.toml_sections import Section, split_sections
 
 SECTIONS = ("camera", "lights", "objects")  # written under headers; any other table is written on one line
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from renderer.errors import RendererError
-from renderer.formats.coordinates import MAX_COORDINATE, narrowed
-from renderer.formats.model_files import ModelFiles
+from renderer.formats.models.coordinates import MAX_COORDINATE, narrowed
+from renderer.formats.models.model_files import ModelFiles
 from renderer.geometry.indexing import weld
 from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.combine import joined, starts

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from renderer.errors import RendererError
-from renderer.formats.atomic import replacing
-from renderer.formats.edits import with_edits_kept
-from renderer.formats.entries import spelling
-from renderer.formats.scene_file import VERSION, parse_scene, read_text, unread_mesh
-from renderer.formats.scene_text import SECTIONS, updated
-from renderer.formats.sidecars import name_from, with_sidecars
+from renderer.formats.files.atomic import replacing
+from renderer.formats.scenes.edits import with_edits_kept
+from renderer.formats.scenes.entries import spelling
+from renderer.formats.scenes.reader import VERSION, parse_scene, read_text, unread_mesh
+from renderer.formats.scenes.sidecars import name_from, with_sidecars
+from renderer.formats.scenes.text import SECTIONS, updated
 from renderer.formats.sources import is_picture_name
 from renderer.scene.kinds import File
 from renderer.scene.lights import Light

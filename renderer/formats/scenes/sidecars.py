@@ -11,12 +11,12 @@ from PIL.PngImagePlugin import putchunk
 from xxhash import xxh3_64_hexdigest
 
 from renderer.errors import SettingError
-from renderer.formats.atomic import replacing
-from renderer.formats.edits import takes_away, with_textures, with_true_paths
-from renderer.formats.images import VERBATIM, Pixels, read_pixels
+from renderer.formats.files.atomic import replacing
+from renderer.formats.images.reader import VERBATIM, Pixels, read_pixels
+from renderer.formats.images.writer import encode_picture
 from renderer.formats.obj.writer import obj_text
-from renderer.formats.pictures import encode_picture
-from renderer.formats.scene_file import unread_mesh
+from renderer.formats.scenes.edits import takes_away, with_textures, with_true_paths
+from renderer.formats.scenes.reader import unread_mesh
 from renderer.scene.material import Texture
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from weakref import WeakValueDictionary
 
 from renderer.errors import SettingError
-from renderer.formats.images import Pixels, read_pixels
+from renderer.formats.images.reader import Pixels, read_pixels
 from renderer.scene.changes import file_key
 from renderer.scene.material import Material, Texture
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from renderer.formats.model_files import ModelFiles
+from renderer.formats.models.model_files import ModelFiles
+from renderer.formats.models.pieces import indexed, join_pieces
 from renderer.formats.mtl.maps import Map
 from renderer.formats.mtl.materials import Definition, make_materials
-from renderer.formats.pieces import indexed, join_pieces
 from renderer.scene.mesh import Mesh, Part
 
 # A vertex format such as "T2F_N3F_V3F" lists these, in the order in which they are interleaved.

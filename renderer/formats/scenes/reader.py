@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from renderer.errors import RendererError, SettingError, excerpt
-from renderer.formats.progress import Progress
+from renderer.formats.files.progress import Progress
+from renderer.formats.files.text import decoded
 from renderer.formats.sources import is_picture_name, note_scene_file
-from renderer.formats.text import decoded
 from renderer.scene import kinds
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
@@ -121,7 +121,7 @@ def _read_textures(scene: Scene) -> None:
     materials = [material for obj in scene.objects for material in (obj.material, *obj.materials.values()) if material]
     textures = [texture for material in materials for texture in material.maps().values() if texture.path]
     if textures:
-        from renderer.formats.images import read_each
+        from renderer.formats.images.reader import read_each
 
         paths = list({texture.path for texture in textures if texture.path})
         pixels = dict(zip(paths, read_each(paths), strict=True))

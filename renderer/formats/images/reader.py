@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import RendererError
-from renderer.formats.signatures import impostor
+from renderer.formats.files.signatures import impostor
 from renderer.geometry.chunks import in_threads
 from renderer.scene.material import frozen
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from renderer.errors import RendererError
-from renderer.formats.images import Pixels, allow_large_pictures, read_each
-from renderer.formats.model_files import ModelFiles
-from renderer.formats.signatures import impostor
+from renderer.formats.files.signatures import impostor
+from renderer.formats.images.reader import Pixels, allow_large_pictures, read_each
+from renderer.formats.models.model_files import ModelFiles
 from renderer.geometry.vectors import Floats
 
 

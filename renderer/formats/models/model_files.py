@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from renderer.errors import RendererError, printable
-from renderer.formats.names import spellings
+from renderer.formats.models.names import spellings
 
 _TEXTURE_FOLDERS = ("textures", "texture", "tex", "maps", "images", "materials")
 _MAX_DEPTH = 32

@@ -1,0 +1,1 @@
+"""What files of every format need: their encoding, their first bytes, progress, and a safe write."""

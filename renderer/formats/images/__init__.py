@@ -1,0 +1,1 @@
+"""Pictures: reading textures, and writing stills, sheets and animations."""

@@ -1,0 +1,1 @@
+"""STL, PLY and glTF, read through trimesh."""

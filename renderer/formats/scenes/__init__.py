@@ -1,0 +1,1 @@
+"""Scene files: reading them, and saving over them."""
