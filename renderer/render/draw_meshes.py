@@ -42,8 +42,10 @@ def draw_meshes(frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> No
 def _depth_offsets(frame: FrameState, pass_: Pass) -> dict[str, tuple[float, float]]:
     """Push back faces away by more than rounding, so that of two faces that coincide the one turned to us shows."""
     (slope, steps), view = pass_.depth_offset, pass_.view
-    steps_at_far = view.near / view.far if view.perspective and not view.logarithmic else 0.1  # relatively
-    return {"front": (slope, steps), "back": (slope + frame.gpu.snapping, steps + 4 + 64 * steps_at_far)}
+    # Under perspective, a step of the depth buffer is long where the near plane is close. The choice is between
+    # just two numbers, because llvmpipe compiles code for each.
+    steps_are_long = view.perspective and not view.logarithmic and view.far > 10 * view.near
+    return {"front": (slope, steps), "back": (slope + frame.gpu.snapping, steps + (4 if steps_are_long else 32))}
 
 
 def _layout(call: DrawCall, program: Program) -> str:

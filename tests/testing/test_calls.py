@@ -110,7 +110,7 @@ def test_a_function_of_a_whole_shader(call, name, start, main):
         (("signs", [0.5, 1]), {}, "v needs whole numbers"),
         (("advance", {"orign": 1}), {}, "ray has no field 'orign'; did you mean 'origin'"),
         (("advance", 1), {}, "ray is a struct; pass a dict"),
-        (("gain", 1), {"uniforms": {"u_gain": 1}}, "no uniform 'u_gain'; did you mean 'u_Gain'"),
+        (("gain", 1), {"uniforms": {"u_gain": 1}}, "declares a uniform 'u_gain'; did you mean 'u_Gain'"),
         (("f", 1), {"source": "\n\nfloat f(float x) {\n  return y;\n}"}, r"functions.glsl:4: .*y"),
         (("f", 1), {"source": "float f(sampler2D map) { return 1.0; }"}, "a sampler2D cannot be passed"),
     ],

@@ -54,7 +54,8 @@ class DepthPeeling:
     ) -> None:
         self.frame, self.calls, self.targets = frame, calls, targets
         self._pass, self._opaque, self._rect = pass_, opaque, rect
-        self.box = Rect(*targets.band) if targets.band else Rect(0, 0, rect.width, rect.height)
+        _, bottom, _, height = targets.band or (0, 0, 0, rect.height)
+        self.box = Rect(0, bottom, rect.width, min(height, rect.height - bottom))  # a band may overhang the picture
         self.layers = -1
         self.keep(self.next_target())
         self.front.clear()

@@ -68,7 +68,7 @@ class Sieve:
 
     def _calls_for(self, call: DrawCall, numbers: NDArray[np.intp]) -> Iterator[DrawCall]:
         for side in call.sides:
-            own = numbers if len(call.sides) == 1 else numbers[self._sides[numbers] & _SIDE_BITS[side] != 0]
+            own = numbers if len(call.sides) == 1 else numbers.compress(self._sides.take(numbers) & _SIDE_BITS[side])
             for first in range(0, len(own), self._batch):
                 batch = own[first : first + self._batch]
                 self._indices.write(self._triangles.take(batch, axis=0))
