@@ -24,6 +24,13 @@ def offscreen():
 
 
 @pytest.fixture
+def in_software(offscreen):
+    """For a test of Mesa's software drivers, which the command does not choose where there is a GPU."""
+    if not offscreen.renderer.gpu.is_software:
+        pytest.skip("needs a machine that draws in software")
+
+
+@pytest.fixture
 def cli(capsys, tmp_path, monkeypatch):
     """Run the command in this process, in an empty folder, and return its status, stdout and stderr."""
     monkeypatch.chdir(tmp_path)

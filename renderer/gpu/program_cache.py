@@ -1,6 +1,7 @@
 """Compiled programs, kept for as long as their files stay the same."""
 
 from collections.abc import Callable, Hashable
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,6 +10,7 @@ import moderngl
 from renderer.errors import ShaderError
 from renderer.glsl.program import PASSES, ProgramText, reader_for, screen_program, surface_program, survey
 from renderer.glsl.source import Reader, contents
+from renderer.gpu import raw
 from renderer.gpu.programs import Program
 from renderer.scene.shaders import Macros, Shaders
 
@@ -43,6 +45,13 @@ class ProgramCache:
         self._errors: list[ShaderError] | None = None  # a list while errors are forgiven
         self._suspect: ShaderVersion | None = None
 
+    @cached_property
+    def glsl_version(self) -> int:
+        """The newest that the driver compiles. NVIDIA's says that it is 3.3 when asked for that, and takes 4.6."""
+        newer = range(460, max(self._ctx.version_code, 390), -10)
+        compiled = (version for version in newer if raw.compiles(self._ctx, f"#version {version}\nvoid main() {{}}"))
+        return next(compiled, self._ctx.version_code)
+
     def start_frame(self) -> None:
         """Look at the files again when they are next needed."""
         self._in_use = {}
@@ -63,7 +72,8 @@ class ProgramCache:
         """Return the program that draws meshes with some shaders, and writes what passes/write_<output>.glsl says."""
         version = self.version_of(shaders)
         if (program := version.programs.get((output, macros))) is None:
-            text = surface_program(version.shaders, version.reader, output, macros, self._ctx.version_code)
+            newest = self.glsl_version if version.shaders.stages else 330
+            text = surface_program(version.shaders, version.reader, output, macros, newest)
             program = version.programs[output, macros] = self.link(text)
         return program
 

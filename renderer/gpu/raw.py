@@ -10,6 +10,7 @@ import moderngl
 FRAMEBUFFER_SRGB = 0x8DB9
 SRGB8_ALPHA8 = 0x8C43
 _LINK_STATUS, _SAMPLE_POSITION, _DEPTH_CLAMP = 0x8B82, 0x8E50, 0x864F
+_VERTEX_SHADER, _COMPILE_STATUS = 0x8B31, 0x8B81
 
 _PROTOTYPE = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
 
@@ -37,6 +38,18 @@ def depth_clamp(ctx: moderngl.Context, on: bool) -> Iterator[None]:
         yield
     finally:
         ctx.disable_direct(_DEPTH_CLAMP)
+
+
+def compiles(ctx: moderngl.Context, source: str) -> bool:
+    """Say whether the driver accepts a vertex shader."""
+    name, pointer = ctypes.c_uint, ctypes.c_void_p
+    shader, text = function(ctx, "glCreateShader", name, name)(_VERTEX_SHADER), ctypes.c_char_p(source.encode())
+    function(ctx, "glShaderSource", None, name, name, pointer, pointer)(shader, 1, ctypes.byref(text), None)
+    function(ctx, "glCompileShader", None, name)(shader)
+    compiled = ctypes.c_int()
+    function(ctx, "glGetShaderiv", None, name, name, pointer)(shader, _COMPILE_STATUS, ctypes.byref(compiled))
+    function(ctx, "glDeleteShader", None, name)(shader)
+    return bool(compiled.value)
 
 
 def delete_unlinked_programs(ctx: moderngl.Context) -> None:

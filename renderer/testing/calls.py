@@ -29,7 +29,7 @@ Input = tuple[str, Block, NDArray[Any]]  # the variable that it belongs to, its 
 def call(gpu: Gpu, scene: Scene, function: str, arguments: Sequence[Any]) -> Any:
     """Call a function of `scene.frag`, compiled with the scene's includes, defines and parameters."""
     shaders, path = Shaders.of(scene), Path(scene.frag or "")
-    version, lines = to_core(reader_for(shaders).read(path), "frag", gpu.ctx.version_code)
+    version, lines = to_core(reader_for(shaders).read(path), "frag", gpu.programs.glsl_version)
     text = text_of(lines) + "".join(f"\n#define {name} {value}" for name, value in shaders.defines)
     check_names(scene.parameters, {found.name for found in declarations(lines) if found.storage == "uniform"})
     signature, inputs = _choose(path, text, function, arguments)
@@ -49,7 +49,7 @@ def call(gpu: Gpu, scene: Scene, function: str, arguments: Sequence[Any]) -> Any
 
     harness = _Harness([Line(f"#version {version} core"), *demote_outputs(_without_main(lines), ("in", "out"))])
     macros = (("RENDERER_CALL", "; ".join([*statements, ""])),)
-    program = screen_program(_HARNESS, harness, macros, gpu.ctx.version_code, shaders.defines)
+    program = screen_program(_HARNESS, harness, macros, gpu.programs.glsl_version, shaders.defines)
     columns = iter(run_calls(gpu, program, scene.parameters, _packed(inputs), len(stored)).T)
     values = [_unpacked(parts, columns, _calls(inputs)) for parts in results.values()]
     return values[0] if len(values) == 1 else tuple(values)

@@ -9,7 +9,7 @@ import psutil
 import pytest
 from benchmark.desktop import Desktop, wait_for
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, and a driver that draws in software")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
 
 # From one second on, this takes minutes for a frame. It does end, so that it cannot hang a real GPU.
 SLOW = """
@@ -70,7 +70,7 @@ def have_ended(processes):
     ],
     ids=["picture", "frames", "video", "batch"],
 )
-def test_a_shader_that_does_not_end_is_not_waited_for(start, number, words, left):
+def test_a_shader_that_does_not_end_is_not_waited_for(start, in_software, number, words, left):
     process = start("-m", "renderer", "render", *SCENE, *words.split())
     processes = wait_until_busy(process)
     process.send_signal(number)
@@ -79,7 +79,7 @@ def test_a_shader_that_does_not_end_is_not_waited_for(start, number, words, left
     wait_for(lambda: have_ended(processes), ENDS_WITHIN)
 
 
-def test_nor_in_the_window(start):
+def test_nor_in_the_window(start, in_software):
     with Desktop((1000, 760)) as desktop:
         process = start("-m", "renderer", *SCENE, "--time", "1", env=desktop.environment)
         wait_until_busy(process)
@@ -96,7 +96,7 @@ def test_sigterm_leaves_no_partial_file(start, suffix):
     assert process.wait(ENDS_WITHIN) == 143 and have_ended(processes) and not list(Path("out").iterdir())
 
 
-def test_killing_the_command_kills_its_work(start):
+def test_killing_the_command_kills_its_work(start, in_software):
     processes = wait_until_busy(start("-m", "renderer", "render", *SCENE, "--time", "1", "-o", "a.png"))
     processes[0].kill()
     assert wait_for(lambda: have_ended(processes), ENDS_WITHIN)

@@ -124,7 +124,7 @@ def test_a_minimal_version_420_pair_draws_a_white_silhouette(offscreen, tmp_path
     void main() { gl_Position = ProjectionMatrix * ViewMatrix * ModelMatrix * vec4(Vertex, 1.0); }"""
     scene = scene_with(tmp_path, vert=vert, frag="#version 420\nout vec4 Output1;\nvoid main() { Output1 = vec4(1); }")
     with offscreen.current() as gpu:
-        newest = gpu.ctx.version_code
+        newest = gpu.programs.glsl_version
     if newest < 420:
         with pytest.raises(r.ShaderError, match=f"needs GLSL 420, and the driver's newest version is {newest}"):
             offscreen.render(scene)

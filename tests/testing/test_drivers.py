@@ -29,7 +29,7 @@ MODULE = """
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs both of Mesa's software drivers")
-def test_references_from_llvmpipe_pass_on_softpipe(suite):
+def test_references_from_llvmpipe_pass_on_softpipe(suite, in_software):
     count = 1 + len([*(ASSETS / "scenes").glob("*.toml"), *(SHADERS / "examples").iterdir()])
     shared = {"SIZE": os.environ.get("RENDER_TEST_SIZE", "128x72"), "LIBGL_ALWAYS_SOFTWARE": "1"}
     for driver, options in (("llvmpipe", ["--update-renders"]), ("softpipe", [])):

@@ -20,7 +20,7 @@ def check_include(gpu: Gpu, scene: Scene, path: Path) -> None:
     """Raise ShaderError unless a file of functions compiles when a fragment shader includes it."""
     reader = Reader(scene.include, {"FILE": path})
     defines = Shaders.of(scene).defines
-    gpu.programs.link(screen_program(PASSES / "only_include.frag", reader, (), gpu.ctx.version_code, defines))
+    gpu.programs.link(screen_program(PASSES / "only_include.frag", reader, (), gpu.programs.glsl_version, defines))
 
 
 def check_parameters(frame: FrameState) -> None:
