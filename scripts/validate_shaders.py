@@ -24,10 +24,13 @@ EVERYTHING: Macros = (
         "SHADOW_COUNT": 2,
         "SHADOW_LIGHTS": 5,
         "SHADOW_CUBES": 4,
-        "SHADOW_TILES": 7,
+        "SHADOW_DETAILS": 3,
+        "SHADOW_TILES": 13,
         "RENDERER_TRANSLUCENT": True,
     }.items(),
     ("RENDERER_NUMBERED", True),
+    ("RENDERER_UNSNAP", True),
+    ("RENDERER_LOG_DEPTH", True),
 )
 
 

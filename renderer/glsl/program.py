@@ -88,7 +88,7 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
         _supply_varyings(vert, frag, mixed=not (shaders.vert and shaders.frag))
         vert.macros["RENDERER_GOURAUD"] = stock == "gouraud"
         vert.follow_with(PASSES / "after_vertex.glsl")
-    if output == "data" and not between:
+    if ("RENDERER_UNSNAP", True) in macros and not between:
         vert.follow_with(PASSES / "pass_on_clip.glsl", main="renderer_vertex_main")
         frag.macros["RENDERER_HAS_CLIP"] = True
 

@@ -26,6 +26,7 @@ class Gpu:
         self.is_software = is_software(ctx)
         self.max_samples: int = min(ctx.max_samples, ctx.info["GL_MAX_COLOR_TEXTURE_SAMPLES"]) if multisampling else 0
         self.snapping: float = 2 ** (1 - ctx.info["GL_SUBPIXEL_BITS"])  # pixels; more than rounding moves a corner by
+        self.snaps_varyings = "llvmpipe" not in self.name  # which interpolates between the corners as they were
         self.meshes = GpuMeshes(ctx)
         self.textures = Textures(ctx)
         self.materials = GpuMaterials(self.textures)

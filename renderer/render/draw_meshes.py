@@ -45,7 +45,9 @@ def _depth_offsets(frame: FrameState, pass_: Pass) -> dict[str, tuple[float, flo
     # Under perspective, a step of the depth buffer is long where the near plane is close. The choice is between
     # just two numbers, because llvmpipe compiles code for each.
     steps_are_long = view.perspective and not view.logarithmic and view.far > 10 * view.near
-    return {"front": (slope, steps), "back": (slope + frame.gpu.snapping, steps + (4 if steps_are_long else 32))}
+    # Translucent faces this close count as one, so there a coarse rasteriser must not widen the gap.
+    snapping = min(frame.gpu.snapping, 1 / 128) if pass_.output == "layer" else frame.gpu.snapping
+    return {"front": (slope, steps), "back": (slope + snapping, steps + (4 if steps_are_long else 32))}
 
 
 def _layout(call: DrawCall, program: Program) -> str:

@@ -41,9 +41,10 @@ def table(title: str, rows: Iterable[Row], tools: Iterable[str] = (), memory: bo
             label,
             *(f"{1000 * result.seconds:.{int(result.seconds < 0.1)}f}" if result else "" for result in results),
         ]
-        if peers:
-            cells.append(f"**{min(peer.seconds for peer in peers) / ours.seconds:.1f}x**")
-        if peers and memory:
+        if not peers:  # there is nothing to compare with
+            continue
+        cells.append(f"**{min(peer.seconds for peer in peers) / ours.seconds:.1f}x**")
+        if memory:
             cells.append(f"{ours.peak_mb:.0f} / {min(peer.peak_mb for peer in peers):.0f}")
         print(f"| {' | '.join(cells)} |", flush=True)
 

@@ -20,7 +20,7 @@ float renderer_depth_at_centre() {
     if (all(lessThan(abs(pixels), vec2(0.25)))) z += slide;  // a line, a point or a sliver has no plane to go by
     return perspective ? 1.0 / z : mix(renderer_DepthRange.x, renderer_DepthRange.y, z * 0.5 + 0.5);
 }
-#else  // a geometry shader passes on only its own varyings
+#else  // the driver needs no such help, or a geometry shader passes on only its own varyings
 float renderer_depth_at_centre() {
     return renderer_distance();
 }

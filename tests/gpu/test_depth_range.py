@@ -82,3 +82,40 @@ def test_distance_to_triangles_against_points_all_over_them():
         point = rng.normal(size=3) * 0.7
         nearest = np.linalg.norm(weights @ corners - point, axis=1).min()
         assert nearest - 0.01 < distance_to(corners[None], point) <= nearest + 1e-12
+
+
+def from_the_back_wall(*objects, **settings):
+    """The eye touches a surface, so the near plane has nowhere to go."""
+    return r.Scene(*objects, camera=r.Camera(eye=(0, 1500, 10000), target=(0, 1500, 0)), size=SIZE, **settings)
+
+
+def test_there_too_the_face_that_is_turned_to_the_eye_shows(offscreen):
+    wall, poster, *others = room()
+    inner = plain(GREEN, scale=poster.scale, translate=poster.translate, rotate=(0, 180, 0))
+    image = offscreen.render(from_the_back_wall(wall, inner, poster, others)).image
+    assert (image[20:28, 20:44] == (255, 0, 0, 255)).all()
+
+
+def test_there_too_a_wireframe_shows_where_it_is_not_hidden(offscreen):
+    hidden = plain(GREEN, scale=500, translate=(0, 1500, -5000))
+    shield = plain(GREEN, scale=1000, translate=(0, 1500, 0))
+    shield.mesh.faces = [0, 0]  # one quad, with no diagonal
+    image = offscreen.render(from_the_back_wall(room(), hidden, shield, wireframe="over")).image
+    # The shield's half height is 1000 / 10000 / tan 15 degrees of 24 pixels, which is 9.
+    assert (image[17:31, 25:39] == (0, 255, 0, 255)).all()
+    assert image[14:17, 32, 1].min() < 200 and image[31:34, 32, 1].min() < 200
+
+
+@pytest.mark.parametrize(("depth", "seen"), [(9000, GREEN), (11000, RED)])
+def test_there_too_a_shader_may_write_its_own_depth(offscreen, tmp_path, depth, seen):
+    (tmp_path / "moved.frag").write_text(f"""#version 330 core
+        uniform mat4 u_ProjectionMatrix;
+        out vec4 color;
+        void main() {{
+            vec4 clip = u_ProjectionMatrix * vec4(0, 0, -{depth}, 1);
+            gl_FragDepth = clip.z / clip.w * 0.5 + 0.5;
+            color = vec4(0, 1, 0, 1);
+        }}""")
+    own = r.Object(paper.square(), scale=500, translate=(0, 1500, 5000), frag=tmp_path / "moved.frag")
+    scene = from_the_back_wall(room(), own, plain(RED, scale=1000, translate=(0, 1500, 0)))
+    assert paper.linear(offscreen, scene)[24, 32, :3] == pytest.approx(seen, abs=0.003)

@@ -90,9 +90,29 @@ def test_hidden_triangles(sifting, plain, monkeypatch, drawn, kind, shading, sam
             fast, slow = sifting.render(scene, "depth"), plain.render(scene, "depth")
             assert (np.abs(fast.image.astype(int) - slow.image) > 1).mean() < 0.0005
             assert (np.abs(fast.depth - slow.depth) > 1e-4).mean() < 0.0005
-    drawn.clear()
-    sifting.render_only(scene, "depth")
-    assert 0 < sum(drawn) < (0.6 if kind == "whole" else 0.9) * len(obj.mesh.triangles)
+    sent = []
+    for clusters_from in (1000, 10**9):
+        monkeypatch.setattr(cull, "CLUSTERS_FROM", clusters_from)
+        drawn.clear()
+        sifting.render_only(scene, "depth")
+        sent.append(sum(drawn))
+    if kind == "whole":
+        assert 0 < sent[0] < 0.6 * len(obj.mesh.triangles)
+        return
+    known = sifting.renderer.shortcuts.culler._known[sifting.renderer.draw_lists.of(scene).calls[1].mesh]
+    (clusters,) = (sieve for (submesh, _), sieve in known.sieves.items() if submesh)
+    assert 0 < sent[0] < sent[1] and clusters.visible.mean() < 0.9
+
+
+def test_clusters_that_show_through_a_slit_are_drawn(sifting, plain, monkeypatch):
+    monkeypatch.setattr(cull, "CLUSTERS_FROM", 1000)
+    # The two walls leave column 18 of the 32 open, which is no block's first.
+    walls = [r.Object(paper.square(), translate=(x, 0, 0.9)) for x in (-1 + 2 / 16, 1 + 3 / 16)]
+    scene = paper.head_on(walls, r.Object(damaged("holes"), scale=0.8))
+    expected = plain.render(scene, "id").id
+    assert (expected[:, 18] == 3).sum() > 5
+    for _ in range(5):
+        assert np.array_equal(sifting.render(scene, "id").id, expected)
 
 
 def dust(rng, count):
@@ -226,7 +246,7 @@ def test_a_lighting_file_that_does_more_than_reflect(offscreen, plain, tmp_path,
 def test_one_that_only_reflects_keeps_the_shortcuts(offscreen, drawn):
     gem = model("gem")
     objects = [r.Object(gem, translate=(k, 0, 0)) for k in range(20)]
-    offscreen.render(r.Scene(objects, lighting=SHADERS / "examples" / "toon.glsl", size=(32, 32)))
+    offscreen.render(r.Scene(objects, lighting=SHADERS / "examples" / "toon.glsl", size=(32, 32), samples=0))
     assert drawn == [20 * len(gem.triangles)]
 
 

@@ -5,6 +5,8 @@ import paper
 import pytest
 
 import renderer as r
+from renderer.bundled import SHADERS
+from renderer.glsl.roles import with_partners
 from renderer.scene.mesh import Part
 
 
@@ -29,6 +31,14 @@ def test_a_face_that_is_there_twice(offscreen, order, opacity, projection):
         inside = paper.interior(color[:, :, 3] > 0) & (color[:, :, 3] > 0)
         expected = (1, 0, 0, opacity) if paper.rotation(obj.rotate)[2, 2] > 0 else (0, 0, 1, opacity)
         assert np.abs(color[inside] - expected).max(initial=0) < 0.003
+
+
+@pytest.mark.parametrize("stages", [{}, with_partners(SHADERS / "starters" / "trio.geom")], ids=["stock", "geom"])
+def test_a_back_face_keeps_its_true_depth(offscreen, stages):
+    slope = r.Object(paper.square(), scale=3, rotate=(0, 180 + 60, 0))
+    depth = offscreen.render(paper.head_on(slope, **stages), "depth").depth
+    x = (np.arange(32) + 0.5) / 16 - 1
+    assert depth[16, 20:24] == pytest.approx(1 + np.tan(np.radians(60)) * x[20:24], rel=2e-4)
 
 
 def test_both_sides_of_a_thin_pane_count(offscreen):

@@ -50,6 +50,14 @@ def test_every_pass_matches_ray_casting_right_up_to_the_edges(offscreen, project
     assert np.array_equal(frame.depth > 0, frame.id > 0)
 
 
+@pytest.mark.parametrize("projection", ["perspective", "orthographic"])
+def test_the_correction_for_a_gpus_rounding_holds_on_any_driver(offscreen, monkeypatch, projection):
+    monkeypatch.setattr(offscreen.renderer.gpu, "snaps_varyings", True)
+    scene = two_balls(1, projection)
+    depth, _, _, clear = traced(scene)
+    np.testing.assert_allclose(offscreen.render(scene, "depth").depth[clear], depth[clear], rtol=1e-4)
+
+
 def test_depth_is_exact_from_near_by_to_the_horizon(offscreen):
     floor = r.Object(square(normals=[[0, 0, 1]] * 4), scale=1000, rotate=(-90, 0, 0))
     camera = r.Camera(eye=(0, 1, 0), target=(0, 0, -2), fov=52.5)

@@ -21,7 +21,8 @@ def draw_data(frame: FrameState, targets: RenderTargets, rect: Rect, ids: bool) 
     if ids:
         numbered = frame.draw_list.instances.items()
         calls = [call._replace(number=number) for number, instance in numbered for call in instance.calls]
-    draw_meshes(frame, calls, Pass("data", _tightened(frame), ShaderInputs({"renderer_Tile": (rect.x, rect.y)})))
+    inputs = ShaderInputs({"renderer_Tile": (rect.x, rect.y)}, (("RENDERER_UNSNAP", frame.gpu.snaps_varyings),))
+    draw_meshes(frame, calls, Pass("data", _tightened(frame), inputs))
     return target
 
 

@@ -30,8 +30,8 @@ class Fragments(NamedTuple):
     colors: NDArray[np.float32]  # n x 4, premultiplied
 
 
-def peel_or_sort(peeling: DepthPeeling) -> None:
-    in_software = peeling.frame.gpu.is_software  # where reading back is cheap, and empty pixels are not
+def peel_or_sort(peeling: DepthPeeling, in_software: bool) -> None:
+    """In software reading a layer back is cheap, and empty pixels are not. A GPU just counts its fragments."""
     box: Rect | None = peeling.box
     while box and peeling.wants_more:
         if peeling.layers == DEEP["software" if in_software else "hardware"]:

@@ -1,7 +1,8 @@
 """Every speed-up, at the places where the core asks for one."""
 
 from collections.abc import Iterable
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 from renderer.gpu.device import Gpu
 from renderer.gpu.targets import Rect
@@ -13,12 +14,11 @@ from renderer.render.speedups.layers import peel_or_sort
 from renderer.render.speedups.merge import Merger
 from renderer.render.state import FrameState, Pass, Shortcuts, Step
 
-_FASTER: dict[Any, Any] = {peel_all: peel_or_sort}
-
 
 class Speedups(Shortcuts):
     def __init__(self, gpu: Gpu) -> None:
         self.merger, self.culler = Merger(), Culler(gpu)
+        self._is_software = gpu.is_software
 
     def merge(self, frame: FrameState) -> list[DrawCall]:
         return self.merger.calls(frame)
@@ -30,5 +30,6 @@ class Speedups(Shortcuts):
         return self.culler.visible(frame, calls, pass_)
 
     def instead_of(self, step: Step) -> Step:
-        faster: Step = _FASTER.get(step, step)
-        return faster
+        in_software = self._is_software or self.culler.sifts  # a count of fragments would include the sieve's
+        faster: dict[Any, Any] = {peel_all: partial(peel_or_sort, in_software=in_software)}
+        return cast(Step, faster.get(step, step))
