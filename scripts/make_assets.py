@@ -123,7 +123,13 @@ def textures() -> dict[str, np.ndarray]:
     normal = np.dstack([-slope_right, slope_down, np.ones_like(u)])
     normal /= np.linalg.norm(normal, axis=2, keepdims=True)
 
+    # Redder to the right and greener upwards, with squares, and a ring that shows any stretch.
+    squares = ((np.floor(8 * u) + np.floor(8 * v)) % 2)[:, :, None]
+    ring = ramp(np.abs(np.hypot(u - 0.5, v - 0.5) - 0.3) - 0.02)[:, :, None]
+    test_picture = np.dstack([0.15 + 0.8 * u, 0.15 + 0.8 * v, 0.9 - 0.4 * (u + v)]) * (0.65 + 0.35 * squares)
+
     return {
+        "test_picture": test_picture + ring * (1 - test_picture),
         "glaze": (1 - blue) * (0.95, 0.94, 0.9) + blue * (0.1, 0.22, 0.6),
         "leaf": leaf,
         "brick_height": height,

@@ -10,9 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from renderer.bundled import SHADERS, lighting_models
-from renderer.glsl.program import PASSES, ProgramText, reader_for, screen_program, surface_program
+from renderer.glsl.program import PASSES, ProgramText, Stage, screen_program, surface_program
 from renderer.glsl.roles import with_partners
 from renderer.glsl.source import Reader, text_of
+from renderer.glsl.stages import reader_for
 from renderer.scene.scene import SHADINGS, VIEWS, Scene
 from renderer.scene.shaders import Macros, Shaders
 
@@ -36,7 +37,7 @@ EVERYTHING: Macros = (
 
 def programs() -> Iterator[tuple[str, ProgramText]]:
     def surface(shaders: Shaders, output: str = "opaque", macros: Macros = EVERYTHING) -> tuple[str, ProgramText]:
-        return f"{output}: {shaders}", surface_program(shaders, reader_for(shaders), output, macros, 330)
+        return f"{output}: {shaders}", surface_program(shaders, reader_for(shaders), output, macros)
 
     for shading, lighting, macros in itertools.product(SHADINGS, lighting_models(), [(), EVERYTHING]):
         yield surface(Shaders(shading, lighting), macros=macros)
@@ -50,7 +51,7 @@ def programs() -> Iterator[tuple[str, ProgramText]]:
         reader = Reader(named={"FILE": SHADERS / "lib" / "srgb.glsl", "LIGHTING": lighting_models()["phong"]})
         macros = (*EVERYTHING, ("RENDERER_SAMPLES", count), ("RENDERER_TONE_MAP", True), ("RENDERER_BLOCK", 4))
         macros += ("RENDERER_ROW", 4096), ("RENDERER_SLACK", 0.01), ("RENDERER_SOURCES", 4), ("RENDERER_PEELING", True)
-        yield path.name, screen_program(path, reader, macros, 330)
+        yield path.name, screen_program(Stage("frag", path, Shaders(), reader, macros), macros)
 
 
 def complaint(named: tuple[str, ProgramText]) -> str:

@@ -22,22 +22,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from renderer.headless.offscreen import Offscreen
     from renderer.render.inspect.check import check_include, check_shaders
+    from renderer.render.inspect.inputs import inputs_of, source_of
 
     failed = False
     with Offscreen() as offscreen, offscreen.current() as gpu:
         for first, files in _programs(args.shaders):
-            scene = Scene(include=args.include, defines=dict(args.define), **files)
+            scene = Scene(include=args.include, defines=dict(args.define), bind=dict(args.bind), **files)
             try:
-                if files:
-                    for shading in SHADINGS if "lighting" in files else ["phong"]:
-                        check_shaders(gpu, scene.replace(shading=shading))
-                else:
+                shadings = SHADINGS if "lighting" in files else ["phong"] if files else []
+                programs = [check_shaders(gpu, scene.replace(shading=shading)) for shading in shadings]
+                if not files:
                     check_include(gpu, scene, first.absolute())
-                print(f"{' + '.join(map(shown, files.values() or [first]))}: ok")
+                print(f"{' + '.join(map(shown, dict.fromkeys(files.values()) or [first]))}: ok")
+                _print_table([(each.kind, each.type, each.name, source_of(each)) for each in inputs_of(programs)])
             except ShaderError as error:
                 print(error, file=sys.stderr)
                 failed = True
     return int(failed)
+
+
+def _print_table(rows: list[tuple[str, ...]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
 def _programs(paths: list[Path]) -> list[tuple[Path, dict[str, Path]]]:

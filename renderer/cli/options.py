@@ -68,6 +68,14 @@ def add_shader_options(group: "argparse._ActionsContainer") -> None:
     group.add_argument(
         "-D", "--define", action="append", default=[], type=_definition, metavar="NAME=VALUE", help="a macro"
     )
+    group.add_argument(
+        "--bind",
+        action="append",
+        default=[],
+        type=_binding,
+        metavar="NAME=INPUT",
+        help="feed an attribute, varying, uniform or sampler from an input, such as normals or model_view",
+    )
 
 
 def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
@@ -75,9 +83,10 @@ def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
     given: dict[type[Settings], dict[str, Any]] = {Scene: {}, Camera: {}, Object: {}, Material: {}}
     for owner, names in _GROUPS.values():
         given[owner] |= {name: getattr(args, name) for name in names.split() if name in args}
-    parameters, defines = dict(args.set), dict(args.define)
+    parameters, defines, bind = dict(args.set), dict(args.define), dict(args.bind)
 
     scene.update(**given[Scene], parameters=scene.parameters | parameters, defines=scene.defines | defines)
+    scene.bind = scene.bind | bind
     if args.include:
         scene.include = (*args.include, *scene.include)
     if args.light:
@@ -90,6 +99,7 @@ def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
         obj.update(**given[Object])
         obj.parameters = {name: value for name, value in obj.parameters.items() if name not in parameters}
         obj.defines = {name: value for name, value in obj.defines.items() if name not in defines}
+        obj.bind = {name: value for name, value in obj.bind.items() if name not in bind}
         if given[Material]:
             layer = Material(**given[Material])
             obj.material = layer.over(obj.material or Material())
@@ -154,6 +164,12 @@ def _assignment(text: str) -> tuple[str, Any]:
     if not (equals and re.fullmatch(r"[A-Za-z_][\w.\[\]]*", name, re.ASCII)):
         raise argparse.ArgumentTypeError(f"{text!r}: expected NAME=VALUE")
     return name, kinds.File().parse(value) if is_picture_name(value) else value
+
+
+def _binding(text: str) -> tuple[str, str]:
+    if not (match := re.fullmatch(r"\s*([A-Za-z_][\w.\[\]]*)\s*=\s*([A-Za-z_][\w.\[\]]*)\s*", text, re.ASCII)):
+        raise argparse.ArgumentTypeError(f"{text!r}: expected NAME=INPUT")
+    return match[1], match[2]
 
 
 def _definition(text: str) -> tuple[str, str]:

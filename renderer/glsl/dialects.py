@@ -3,28 +3,35 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from renderer.glsl.declarations import RENAMED, declarations
 from renderer.glsl.source import Line, text_of
-
-RENAMED = "renderer_user_"  # prefixes a name of the user's that had to make way
 
 _CORE_FOR_ES = {100: 330, 300: 330, 310: 430, 320: 450}
 _LEGACY_NAMES = {
     "attribute": "in",
     "gl_FragColor": "renderer_FragColor",
     "gl_FragDepthEXT": "gl_FragDepth",
-    **dict.fromkeys(["texture2D", "textureCube"], "texture"),
-    **dict.fromkeys(["texture2DLod", "texture2DLodEXT", "textureCubeLod", "textureCubeLodEXT"], "textureLod"),
-    "texture2DProj": "textureProj",
-    "texture2DGradEXT": "textureGrad",
+    **{
+        f"texture{shape}{old}{suffix}": f"texture{old}"
+        for shape in ("1D", "2D", "3D", "Cube", "2DRect", "2DArray")
+        for old in ("", "Lod", "Proj", "ProjLod", "Grad")
+        for suffix in ("", "EXT", "ARB")
+    },
 }
 # Words that old shaders were free to use as names, and that core GLSL has since taken.
 _TAKEN = (
-    "texture|flat|smooth|noperspective|layout|sample|patch|filter|active|common|partition|case|"
+    "texture|flat|smooth|noperspective|layout|sample|patch|filter|active|common|partition|case|buffer|shared|"
     "inverse|transpose|determinant|round|trunc|modf|sinh|cosh|tanh|isnan|isinf|noise[1-4]"
 )
 _DECLARES_TAKEN = re.compile(rf"\b(?:float|int|bool|void|[bi]?vec\d|mat\d|sampler\w+)\s+({_TAKEN})\b")
+# A global variable of one of these names would hide it from the built-in code that follows.
+_NEEDED = frozenset(
+    "PI abs all any clamp cross distance dot exp2 floor fract inverse length log2 max min mix mod normalize pow sign "  # noqa: SIM905
+    "smoothstep step texture transpose".split()
+)
 _ES_ONLY = re.compile(
-    r"\bprecision\s+\w+\s+\w+\s*;|^\s*#\s*extension\s+GL_(OES|EXT_(shader_texture_lod|frag_depth|draw_b)).*"
+    r"\bprecision\s+\w+\s+\w+\s*;"
+    r"|^\s*#\s*extension\s+GL_(OES|EXT_(shader_texture_lod|frag_depth|draw_b)|GOOGLE|ARB_shading_language_inc).*"
 )
 
 
@@ -41,29 +48,45 @@ def to_core(lines: Sequence[Line], stage: str, newest: int) -> tuple[int, list[L
             raise declared.error("expected a version such as `#version 330 core` or `#version 300 es`")
         written, es = int(match[1]), match[2] == "es"
     version = _CORE_FOR_ES.get(written, written) if es else max(written, 330)
+    if version == 460 and newest == 450:  # the little that 4.60 added is seldom used
+        version = 450
     if declared and version > newest:
         raise declared.error(f"this shader needs GLSL {version}, and the driver's newest version is {newest}")
-    if es or written < 330:
-        body = substitute(body, _ES_ONLY, "")
+    users = [line for line in body if line.is_users]
+    if not users:
+        return version, body
+
+    text = text_of(users)
+    if written == 310 and newest >= 450:  # which has the rest of ES 3.1
+        version = 450
+    if written <= 120 and newest >= 400 and re.search(r"\bsampler\w+\s+\w+\s*\[", text):  # 3.30 cannot loop over them
+        version = 400
+    names = _LEGACY_NAMES | {"varying": "out" if stage == "vert" else "in"}
+    names = {
+        old: new for old, new in names.items() if old in text and not re.search(rf"\b[ui]?vec4\s+{old}\s*\(", text)
+    }
     if written <= 150:
-        taken = {name: RENAMED + name for name in _DECLARES_TAKEN.findall(text_of(body))}
-        body = substitute(body, re.compile(r"\bgl_FragData\s*\[\s*0\s*\]"), "gl_FragColor")
-        body = rename(body, _LEGACY_NAMES | taken | {"varying": "out" if stage == "vert" else "in"})
-    elif "gl_FragColor" in text_of(body):  # some drivers let this pass in core GLSL
-        body = rename(body, {"gl_FragColor": _LEGACY_NAMES["gl_FragColor"]})
-    return version, body
+        names |= {name: RENAMED + name for name in _DECLARES_TAKEN.findall(text)}
+    body = [line._replace(code=_ES_ONLY.sub("", line.code)) if _ES_ONLY.search(line.code) else line for line in body]
+    body = rename(body, names, users_only=True)
+    hiding = {found.name for found in declarations(body) if found.storage != "function"} & _NEEDED
+    return version, rename(body, {name: RENAMED + name for name in hiding}, users_only=True)
 
 
-def rename(lines: Sequence[Line], names: Mapping[str, str]) -> list[Line]:
-    """Replace whole words, all at once."""
+def rename(lines: Sequence[Line], names: Mapping[str, str], users_only: bool = False) -> list[Line]:
+    """Replace whole words, all at once. A variable that makes way for a built-in function leaves the calls alone."""
     if not names:
         return list(lines)
-    words = re.compile(rf"\b(?:{'|'.join(names)})\b")
-    codes = words.sub(lambda match: names[match[0]], text_of(lines)).split("\n")
-    return [line if code == line.code else line._replace(code=code) for line, code in zip(lines, codes, strict=False)]
-
-
-def substitute(lines: Sequence[Line], pattern: re.Pattern[str], replacement: str) -> list[Line]:
+    text = text_of(lines)
+    # `texture` is often a sampler's name, and also what texture2D becomes.
+    variables = {name for name in names if names[name].startswith(RENAMED) and not re.search(_function(name), text)}
+    words = re.compile("|".join(rf"\b{name}\b(?!\s*\()" if name in variables else rf"\b{name}\b" for name in names))
+    codes = words.sub(lambda match: names[match[0]], text).split("\n")
     return [
-        line._replace(code=pattern.sub(replacement, line.code)) if pattern.search(line.code) else line for line in lines
+        line if code == line.code or (users_only and not line.is_users) else line._replace(code=code)
+        for line, code in zip(lines, codes, strict=False)
     ]
+
+
+def _function(name: str) -> str:
+    return rf"\b(?:float|int|bool|void|[bi]?vec\d|mat\d)\s+{name}\s*\("

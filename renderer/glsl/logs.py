@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from renderer.errors import ShaderError
-from renderer.glsl.declarations import declarations
-from renderer.glsl.dialects import RENAMED
+from renderer.glsl.declarations import RENAMED, declarations
 from renderer.glsl.source import Line, shown
 
 _FORMATS = [
@@ -15,6 +14,13 @@ _FORMATS = [
     re.compile(r"(?P<level>ERROR|WARNING): \d+:(?P<line>\d+): (?P<message>.*)"),  # Apple, AMD, Intel on Windows
 ]
 _OUR_NAMES = {RENAMED: "", "renderer_main": "main", "renderer_Frag": "gl_Frag"}
+_OLD_NAMES = r"Point\b|ClipPlane|EyePlane|ObjectPlane|TextureEnv|MultiTexCoord[2-7]|FogCoord|\w+Transpose"
+_UNSUPPORTED = {
+    r"sampler2D, vec3.*iChannel": "cube-map and volume channels",
+    r"gl_(Base(Instance|Vertex)|DrawID)": "on this driver, GLSL 4.60's draw parameters",
+    r"instanceMatrix|instanceColor|skinIndex|morphTarget": "three.js's instancing, skinning and morphing",
+    rf"^(\W*|global variable |undefined variable .)gl_({_OLD_NAMES})": "some parts of OpenGL 2, such as this one,",
+}
 _MAX_ERRORS = 8  # later ones mostly follow from the first
 
 
@@ -29,7 +35,7 @@ def compile_error(log: str, lines: Sequence[Line]) -> ShaderError:
             )
     if not errors:
         return ShaderError(*f"{shown(_blame(lines, len(lines)).path)}: {log.strip()}".splitlines())
-    first = [line.error(message) for line, message in list(errors.items())[:_MAX_ERRORS]]
+    first = [line.error(message + _advice(line, message)) for line, message in list(errors.items())[:_MAX_ERRORS]]
     return ShaderError(*(text for error in first for text in error.args))
 
 
@@ -45,14 +51,26 @@ def link_error(log: str, lines: Sequence[Line]) -> ShaderError:
 def mismatched_varying(stages: Iterable[Sequence[Line]]) -> ShaderError | None:
     """Find an input whose type is not that of the stage before it. NVIDIA's linker names neither type."""
     for before, after in itertools.pairwise(stages):
-        outputs = [found for found in declarations(before) if found.storage == "out"]
-        inputs = [found for found in declarations(after) if found.storage == "in"]
+        outputs = [found for found in declarations(before) if found.storage == "out" and found.members is None]
+        inputs = [found for found in declarations(after) if found.storage == "in" and found.members is None]
         for name in dict.fromkeys(found.name for found in inputs):
             written, read = ([found for found in side if found.name == name] for side in (outputs, inputs))
             if written and not {found.type for found in written} & {found.type for found in read}:
                 source = f"{shown(written[0].line.path)}:{written[0].line.number}"
                 return read[0].line.error(f"{name} is a {read[0].type} here, but {source} writes a {written[0].type}")
     return None
+
+
+def _advice(line: Line, message: str) -> str:
+    """Name what is not supported, where the compiler would only call it unknown."""
+    return next(
+        (
+            f"; {what} are not supported"
+            for sign, what in _UNSUPPORTED.items()
+            if re.search(sign, f"{message} in {line.written}")
+        ),
+        "",
+    )
 
 
 def _blame(lines: Sequence[Line], number: int) -> Line:

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from renderer.errors import ShaderError, suggest
 from renderer.glsl.source import Line
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.kinds import Color, numbers
-from renderer.scene.material import Texture
+from renderer.scene.material import Map, Texture
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
 _RANGE = re.compile(rf"({_NUMBER})\s*\.\.\s*({_NUMBER})")
@@ -55,7 +54,7 @@ class Parameter(NamedTuple):
         found = self._color(value, width) or numbers(_spell_numbers(value))
         if len(found) == 1 and "vec" in self.type:
             found *= width
-        is_array = self.length > 1 or "[" in self.line.code
+        is_array = self.length > 1 or "[" in self.line.written
         whole = not re.match(r"float|double|d?vec|d?mat", self.type)
         low, high = (0, 1) if self.type[0] == "b" else (0, 2**32 - 1) if self.type[0] == "u" else (-(2**31), 2**31 - 1)
         fits = not whole or all(number.is_integer() and low <= number <= high for number in found)
@@ -67,13 +66,9 @@ class Parameter(NamedTuple):
 
     def texture(self, value: Any) -> Texture:
         """Return a sampler's value, which is an image file, an array of pixels, or a Texture or its settings."""
-        if self.type == "sampler2D" and isinstance(value, Mapping):
-            return Texture(**value)
-        if self.type != "sampler2D" or not isinstance(value, Texture | np.ndarray | str | os.PathLike):
+        if self.type != "sampler2D" or not isinstance(value, Texture | Mapping | np.ndarray | str | os.PathLike):
             raise ShaderError(f"parameter {self.name} cannot be {value!r}: only a sampler2D can be set, to an image")
-        if isinstance(value, Texture):
-            return value
-        return Texture(pixels=value) if isinstance(value, np.ndarray) else Texture(path=Path(value))
+        return as_texture(value)
 
     def _color(self, value: Any, width: int) -> tuple[float, ...]:
         if self.type not in ("vec3", "vec4") or not isinstance(value, str) or numbers(value):
@@ -85,18 +80,26 @@ class Parameter(NamedTuple):
         return color if self.linear else (*srgb_from_linear(color[:3]).tolist(), *color[3:])
 
 
+def as_texture(value: Any) -> Texture:
+    try:
+        texture: Texture = Map().parse(value)
+    except ValueError as error:
+        raise ShaderError(f"a sampler cannot be {value!r}: {error}") from None
+    return texture
+
+
 def uniform_of(name: str) -> str:
     """Return the uniform that a parameter is part of, such as `lights` for `lights[2].color`."""
     return re.split(r"[.[]", name)[0]
 
 
-def check_names(names: Iterable[str], declared: Collection[str]) -> None:
+def check_names(names: Iterable[str], declared: Collection[str], what: str = "a uniform") -> None:
     """Raise ShaderError for a parameter that none of the `declared` uniforms can take."""
     for name in names:
-        if name.endswith("]"):
+        if name.endswith("]") and what == "a uniform":
             raise ShaderError(f"parameter {name}: set an array as a whole, from its first element")
         if uniform_of(name) not in declared:
-            raise ShaderError(f"no shader in use declares a uniform '{name}'{suggest(name, declared)}")
+            raise ShaderError(f"no shader in use declares {what} '{name}'{suggest(name, declared)}")
 
 
 def _spell_numbers(value: Any) -> Any:

@@ -17,8 +17,21 @@ def role_of(path: Path) -> str | None:
     """Return the setting that takes a file: a stage or "lighting". None means an include."""
     if path.suffix.lower() in _BY_SUFFIX:
         return _BY_SUFFIX[path.suffix.lower()]
-    code = without_comments(decoded(contents(path) or b""))
+    code = _code(path)
     return next((role for role, sign in _BY_CONTENTS.items() if re.search(sign, code)), None)
+
+
+def _stages_within(path: Path) -> list[str]:
+    """Return the stages of a whole program in one file, where each is under a macro such as VERTEX_SHADER."""
+    code = _code(path)
+    stages = [
+        role for role, stage in STAGES.items() if re.search(rf"#\s*(el)?if.*\b{stage.name.upper()}(_SHADER)?\b", code)
+    ]
+    return stages if {"vert", "frag"} <= set(stages) else []
+
+
+def _code(path: Path) -> str:
+    return without_comments(decoded(contents(path) or b""))
 
 
 def with_partners(path: Path, among: Sequence[Path] | None = None) -> dict[str, Path]:
@@ -26,6 +39,8 @@ def with_partners(path: Path, among: Sequence[Path] | None = None) -> dict[str, 
     role = role_of(path)
     if role in (None, "lighting"):
         return {role: path} if role else {}
+    if stages := _stages_within(path):
+        return dict.fromkeys(stages, path)
     beside = [path.with_suffix(suffix) for suffix in _BY_SUFFIX]
     partners = [other for other in beside if (other.is_file() if among is None else other in among)]
     return {_BY_SUFFIX[other.suffix]: other for other in partners} | {role: path}

@@ -51,7 +51,7 @@ def blocks(type_: str, text: str, outer: Block | None = None) -> Iterator[Block]
     """Yield the parts of a type. `text` is searched for structs, and for the constants that size arrays."""
     fields, _, shape, access = outer or Block((), "", (), "")
     base, _, length = type_.removesuffix("]").partition("[")
-    if length:
+    if length := length.strip("()"):
         length = dict(_CONSTANT.findall(text)).get(length, length)
         if not length.isdigit():
             raise ShaderError(f"cannot tell how long a {type_} is; give its length as a number or a plain constant")
@@ -66,7 +66,7 @@ def blocks(type_: str, text: str, outer: Block | None = None) -> Iterator[Block]
         yield Block(fields, "f4", (*shape, rows, columns), f"{access}[{{{axis + 1}}}][{{{axis}}}]")
     elif body := dict(_STRUCT.findall(text)).get(base):
         for declaration in filter(str.strip, body.split(";")):
-            for name, kind in variables(declaration):
+            for name, kind, _ in variables(declaration):
                 yield from blocks(kind, text, Block((*fields, name), "", shape, f"{access}.{name}"))
     else:
         raise ShaderError(f"a {base} cannot be passed or returned; only numbers, vectors, matrices and structs can")
@@ -74,4 +74,4 @@ def blocks(type_: str, text: str, outer: Block | None = None) -> Iterator[Block]
 
 def _argument(declaration: str) -> Argument:
     direction = re.search(r"\b(inout|out)\b", declaration)
-    return Argument(*variables(declaration)[0], direction[1] if direction else "in")
+    return Argument(*variables(declaration)[0][:2], direction[1] if direction else "in")

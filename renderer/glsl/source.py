@@ -1,23 +1,23 @@
-"""Reading GLSL files into lines that remember where they came from, with `#include` resolved."""
+"""Reading GLSL files into lines that remember where they came from."""
 
 import contextlib
 import functools
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from renderer.bundled import SHADERS
 from renderer.errors import ShaderError, excerpt, printable
 from renderer.formats.files.text import decoded
 
 MAX_BYTES = 4 << 20  # of one file
-MAX_LINES = 200_000  # of one stage, with its includes
-MAX_DEPTH = 200  # of includes within includes, as in GCC
 
 _COMMENT = re.compile(r'"[^"\n]*"|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_JOINT, _CONTINUED = re.compile(r"\\\n"), re.compile(r"(?m)^(?:.*\\\n)+.*")
 _DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*?)\s*$")
+_BROKEN_DIRECTIVE = re.compile(r"(?m)^[ \t]*#[^\n\0]*\0.*")
 _STOCK = tuple(SHADERS / folder for folder in ("lib", "lighting", "passes", "shading"))
 
 
@@ -59,7 +59,17 @@ def text_of(lines: Sequence[Line]) -> str:
 
 def without_comments(text: str) -> str:
     """Return GLSL with a blank for each comment. Every line keeps its number."""
-    return _COMMENT.sub(lambda match: match[0] if match[0][0] == '"' else " " + "\n" * match[0].count("\n"), text)
+    text = _COMMENT.sub(lambda match: match[0] if match[0][0] == '"' else " " + "\0" * match[0].count("\n"), text)
+    # A line break inside a comment, now a NUL, does not end a directive.
+    text = _BROKEN_DIRECTIVE.sub(lambda line: line[0].replace("\0", "") + "\n" * line[0].count("\0"), text)
+    return text.replace("\0", "\n")
+
+
+def _joined(text: str) -> str:
+    """A backslash joins the next line to its own. Blank lines then keep the numbers right."""
+    if "\\\n" not in text:
+        return text
+    return _CONTINUED.sub(lambda lines: _JOINT.sub("", lines[0]) + "\n" * lines[0].count("\n"), text)
 
 
 def contents(path: Path) -> bytes | None:
@@ -73,97 +83,84 @@ def contents(path: Path) -> bytes | None:
         return None
 
 
+class Driver(NamedTuple):
+    """What the compiler has."""
+
+    newest: int = 460  # version of GLSL
+    extensions: Collection[str] = ()
+
+
 class Reader:
     """Reads the files of one program, each once, so that every pass sees the same text and a change can be noticed."""
 
-    def __init__(self, folders: Sequence[Path] = (), named: Mapping[str, Path] | None = None) -> None:
+    def __init__(
+        self, folders: Sequence[Path] = (), named: Mapping[str, Path] | None = None, driver: Driver | None = None
+    ) -> None:
         self.folders = [*folders, SHADERS, SHADERS / "lib"]
         self.named = dict(named or {})  # `#include NAME`, with no quotes
+        self.driver = driver or Driver()
         self.files: dict[Path, bytes | None] = {}  # the user's, and None for each that was looked for in vain
+        self.remembered: dict[Hashable, Any] = {}  # whatever has been worked out from them alone
 
-    def read(self, path: Path, done: set[Path] | None = None) -> list[Line]:
-        """Return a file with its includes. `done` holds the files that this stage already has."""
-        done = set() if done is None else done
-        done.add(path)
-        return self._expand([path], done, conditional=False)
-
-    def _expand(self, chain: list[Path], done: set[Path], conditional: bool) -> list[Line]:
-        lines: list[Line] = []
-        depth = 0
-        for line in self._lines(chain[-1]):
-            name, _ = line.directive
-            depth += name.startswith("if") - (name == "endif")
-            if name == "include":
-                lines += self._include(line, chain, done, conditional or depth > 0)
-            elif name != "line":  # the user's own numbering would break the line map
-                lines.append(line)
-            if len(lines) > MAX_LINES:
-                raise line.error(f"the shader and its includes pass the limit of {MAX_LINES} lines")
-        return lines
-
-    def _include(self, line: Line, chain: list[Path], done: set[Path], conditional: bool) -> list[Line]:
-        path = self._find(line)
-        if path is None:
-            message = f"cannot find {line.directive[1]} beside this file, in the -I folders or in the library"
-            if conditional:  # only the preprocessor knows whether this branch counts
-                return [line._replace(code=f"#error {message}".replace('"', "").replace("\\", "/"))]
-            raise line.error(message)
-        if path in chain:
-            raise line.error("include cycle: " + " -> ".join(map(shown, [*chain, path])))
-        if path in done:
-            return []
-        if len(chain) > MAX_DEPTH:
-            raise line.error(f"includes nest deeper than the limit of {MAX_DEPTH}")
-        if not conditional:
-            done.add(path)
-        guard = "RENDERER_INCLUDED_" + _digest(path)
-        body = [part for part in self._expand([*chain, path], done, conditional) if part.directive[0] != "version"]
-        return [Line(f"#ifndef {guard}"), Line(f"#define {guard}"), *body, Line("#endif")]
-
-    def _find(self, line: Line) -> Path | None:
-        argument = line.directive[1]
-        if argument in self.named:
-            return self.named[argument]
-        if not (match := re.fullmatch(r'"([^"\0]+)"|<([^>\0]+)>', argument)) or line.path is None:
-            raise line.error('expected #include "file"')
-        # The library's own includes must never pick up a user's file of the same name.
-        for folder in (line.path.parent, *(self.folders if line.is_users else [SHADERS])):
-            path = Path(os.path.normpath(folder / (match[1] or match[2]).replace("\\", "/")))
-            if self._contents(path) is not None if line.is_users and not is_stock(path) else path.is_file():
-                return path
-        return None
-
-    def _contents(self, path: Path) -> bytes | None:
-        if path not in self.files:
-            self.files[path] = contents(path)
-        return self.files[path]
-
-    def _lines(self, path: Path) -> list[Line]:
+    def lines(self, path: Path) -> list[Line]:
+        """Return a file's lines as they stand, less comments and blank ones."""
         if is_stock(path) and path.is_file():
             return _stock_lines(path)
-        data = self._contents(path)
-        if data is None:
+        if not self.has(path):
             raise ShaderError(f"{shown(path)}: no such shader file")
-        if len(data) > MAX_BYTES:
-            raise ShaderError(f"{shown(path)}: a shader file may hold at most {MAX_BYTES >> 20} MiB")
-        return _split(path, decoded(data))
+        return _users_lines(path, self.files[path] or b"")
+
+    def has(self, path: Path) -> bool:
+        if path not in self.files:
+            self.files[path] = contents(path)
+        return self.files[path] is not None
+
+    def find(self, line: Line, argument: str) -> Path:
+        """Return the file that an `#include` names, in quotes, in angle brackets or bare."""
+        if argument in self.named:
+            return self.named[argument]
+        if not (match := re.fullmatch(r'"([^"\0]+)"|<([^>\0]+)>|([^"<>\0\s]+)', argument)) or line.path is None:
+            raise line.error('expected #include "file"')
+        name = (match[1] or match[2] or match[3]).replace("\\", "/")
+        # The library's own includes must never pick up a user's file of the same name.
+        for folder in (line.path.parent, *(self.folders if line.is_users else [SHADERS])):
+            path = _joined_path(folder, name)
+            if self.has(path) if line.is_users and not is_stock(path) else path.is_file():
+                return path
+        if match[2] and re.fullmatch(r"\w+", name):
+            raise line.error(f"three.js's chunks, such as {argument}, are not supported; put its text in an -I folder")
+        raise line.error(f"cannot find {argument} beside this file, in the -I folders or in the library")
 
 
-def _digest(path: Path) -> str:
-    from zlib import crc32
-
-    return f"{crc32(os.fsencode(path)):08X}"
+@functools.lru_cache(4096)
+def _joined_path(folder: Path, name: str) -> Path:
+    return Path(os.path.normpath(folder / name))
 
 
 @functools.cache
 def _stock_lines(path: Path) -> list[Line]:
-    return _split(path, path.read_text("utf-8"))
+    return split_lines(path, path.read_text("utf-8"))
 
 
-def _split(path: Path, text: str) -> list[Line]:
+@functools.lru_cache(512)
+def _last_read(path: Path) -> list[Any]:
+    """Holds a file's newest bytes and their lines. A save changes one file, and its includes stay as they were."""
+    return [None]
+
+
+def _users_lines(path: Path, data: bytes) -> list[Line]:
+    if len(data) > MAX_BYTES:
+        raise ShaderError(f"{shown(path)}: a shader file may hold at most {MAX_BYTES >> 20} MiB")
+    held = _last_read(path)
+    newest = held[0] if held[0] and held[0][0] == data else (data, split_lines(path, decoded(data)))
+    held[0] = newest
+    return newest[1]
+
+
+def split_lines(path: Path, text: str) -> list[Line]:
     text = re.sub(r"\r\n?", "\n", text)
     if "\0" in text:
         raise ShaderError(f"{shown(path)}: not a text file")
-    code = without_comments(text).replace("\xa0", " ")  # code copied from a web page is indented with no-break spaces
+    code = without_comments(_joined(text)).replace("\xa0", " ")  # code copied from a web page has no-break spaces
     pairs = zip(code.split("\n"), text.split("\n"), strict=True)
     return [Line(code, path, number, written) for number, (code, written) in enumerate(pairs, 1) if code.strip()]

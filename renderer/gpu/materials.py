@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import moderngl
+
+from renderer.glsl.parameters import as_texture
 from renderer.gpu.programs import Program
 from renderer.gpu.textures import Textures
 from renderer.scene.material import Material, Texture
@@ -25,7 +28,7 @@ class GpuMaterials:
         if (by_program := self._values.get(material)) is None:
             by_program = self._values[material] = WeakKeyDictionary()
         if (values := by_program.get(program)) is None:
-            values = by_program[program] = _constants(material) | self._maps(material, program)
+            values = by_program[program] = material_constants(material) | self._maps(material, program)
         return values
 
     def parameters(
@@ -35,6 +38,8 @@ class GpuMaterials:
         values: dict[str, Any] = {}
         for name, parameter in program.parameters.items():
             value = given.get(name)
+            if value is None and "." in name and name in program.block_members:
+                value = given.get(name.partition(".")[2])
             if value is None and name.startswith("mtl_"):
                 value = extras.get(name.removeprefix("mtl_"))
             if value is not None and parameter.type.startswith("sampler"):
@@ -44,25 +49,29 @@ class GpuMaterials:
                 values[name] = parameter.numbers(value)
         return values
 
+    def picture(self, value: Any) -> moderngl.Texture:
+        """Return a sampler parameter's value as a texture."""
+        return self._textures.parameter(as_texture(value), "data")
+
     def _maps(self, material: Material, program: Program) -> dict[str, Any]:
         wanted = {slot.input for slot in program.slots.values()}
         values: dict[str, Any] = {}
         for kind in _MAPS:
             texture: Texture | None = getattr(material, f"{kind}_map")
-            # A shader that does not work in linear light gets colour maps as they are stored.
-            role = "opacity" if kind == "opacity" else "color" if kind in _COLOR_MAPS and program.linear else "data"
-            prefix, tutorial_name = f"u_{kind.title()}", f"texture_{kind}1"
+            prefix = f"u_{kind.title()}"
             values[f"{prefix}Place"] = (*texture.scale, *texture.offset) if texture else (1, 1, 0, 0)
             values[f"{prefix}Strength"] = texture.strength if texture else 1
-            for sampler in wanted & {f"{prefix}Map", tutorial_name}:
-                if texture:
-                    values[sampler] = self._textures.get(texture, role)
-                elif sampler == tutorial_name:  # which stands for the colour too
-                    values[sampler] = self._textures.plain(getattr(material, kind))
+            if texture and f"{prefix}Map" in wanted:
+                values[f"{prefix}Map"] = self._textures.get(texture, map_role(kind, program.linear))
         return values
 
 
-def _constants(material: Material) -> dict[str, Any]:
+def map_role(kind: str, linear: bool) -> str:
+    """A shader that does not work in linear light gets colour maps as they are stored."""
+    return "opacity" if kind == "opacity" else "color" if kind in _COLOR_MAPS and linear else "data"
+
+
+def material_constants(material: Material) -> dict[str, Any]:
     # A Blinn-Phong lobe is about as wide as a microfacet lobe of slope sqrt(2 / (n + 2)) (Walter et al. 2007).
     matching_roughness = 1.0 if material.roughness_map else (2 / (material.shininess + 2)) ** 0.25
     return {

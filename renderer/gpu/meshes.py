@@ -13,7 +13,8 @@ from renderer.scene.prepared import PreparedMesh
 _MODES = {"triangles": moderngl.TRIANGLES, "lines": moderngl.LINES, "points": moderngl.POINTS, "edges": moderngl.LINES}
 # What a shader reads where the mesh has no values.
 _DEFAULTS = {name: [default] * widths[-1] for name, (widths, default) in ATTRIBUTES.items()} | {
-    "tangents": [1, 0, 0, 1]
+    "tangents": [1, 0, 0, 1],
+    "bitangents": [0, 1, 0],
 }
 
 

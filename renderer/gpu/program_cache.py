@@ -8,8 +8,10 @@ from typing import Any, TypeVar
 import moderngl
 
 from renderer.errors import ShaderError
-from renderer.glsl.program import PASSES, ProgramText, reader_for, screen_program, surface_program, survey
-from renderer.glsl.source import Reader, contents
+from renderer.glsl.program import PASSES, ProgramText, screen_program, surface_program
+from renderer.glsl.source import Driver, contents
+from renderer.glsl.stages import reader_for
+from renderer.glsl.traits import survey
 from renderer.gpu import raw
 from renderer.gpu.programs import Program
 from renderer.scene.shaders import Macros, Shaders
@@ -21,7 +23,7 @@ _KEPT = 32  # choices of shaders
 class ShaderVersion:
     """One choice of shaders, as its files were at one time, and the programs made from them for each pass."""
 
-    def __init__(self, shaders: Shaders, previous: "ShaderVersion | None") -> None:
+    def __init__(self, shaders: Shaders, driver: Driver, previous: "ShaderVersion | None") -> None:
         self.shaders = shaders
         self.programs: dict[tuple[str, Macros], Program] = {}
         self.error: ShaderError | None = None
@@ -29,7 +31,7 @@ class ShaderVersion:
         self.previous: ShaderVersion | None = previous.previous if previous and previous.error else previous
         if self.previous:
             self.previous.previous = None
-        self.reader = reader_for(shaders)
+        self.reader = reader_for(shaders, driver)
         try:
             self.traits = survey(shaders, self.reader)
         except ShaderError as error:
@@ -52,6 +54,10 @@ class ProgramCache:
         compiled = (version for version in newer if raw.compiles(self._ctx, f"#version {version}\nvoid main() {{}}"))
         return next(compiled, self._ctx.version_code)
 
+    def driver_for(self, shaders: Shaders) -> Driver:
+        """Only a user's shader needs the driver to be asked."""
+        return Driver(self.glsl_version, self._ctx.extensions) if shaders.files else Driver(330)
+
     def start_frame(self) -> None:
         """Look at the files again when they are next needed."""
         self._in_use = {}
@@ -72,8 +78,7 @@ class ProgramCache:
         """Return the program that draws meshes with some shaders, and writes what passes/write_<output>.glsl says."""
         version = self.version_of(shaders)
         if (program := version.programs.get((output, macros))) is None:
-            newest = self.glsl_version if version.shaders.stages else 330
-            text = surface_program(version.shaders, version.reader, output, macros, newest)
+            text = surface_program(version.shaders, version.reader, output, macros)
             program = version.programs[output, macros] = self.link(text)
         return program
 
@@ -99,12 +104,12 @@ class ProgramCache:
         """Give broken shaders another chance, after a change to something other than their files."""
         for shaders, version in self._versions.items():
             if version.error:
-                self._versions[shaders] = ShaderVersion(shaders, version)
+                self._versions[shaders] = ShaderVersion(shaders, self.driver_for(shaders), version)
 
     def run_screen(self, name: str, macros: Macros = (), **uniforms: Any) -> None:
         """Run passes/<name>.frag over the viewport."""
         if (name, macros) not in self._screen:
-            program = self.link(screen_program(PASSES / f"{name}.frag", Reader(), macros, 330))
+            program = self.link(screen_program(PASSES / f"{name}.frag", macros))
             self._screen[name, macros] = program, self._ctx.vertex_array(program.gl, [])
         program, triangle = self._screen[name, macros]
         program.bind(uniforms)
@@ -113,7 +118,7 @@ class ProgramCache:
     def _newest(self, shaders: Shaders) -> ShaderVersion:
         version = self._versions.pop(shaders, None)
         if version is None or any(contents(path) != data for path, data in version.reader.files.items()):
-            version = ShaderVersion(shaders, version)
+            version = ShaderVersion(shaders, self.driver_for(shaders), version)
         self._versions[shaders] = version
         if len(self._versions) > _KEPT + len(self._in_use):
             del self._versions[next(iter(self._versions))]

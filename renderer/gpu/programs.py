@@ -2,21 +2,21 @@
 
 import re
 import struct
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
 
-from renderer.errors import ShaderError, suggest
-from renderer.glsl.conventions import ATTRIBUTE_NAMES, ATTRIBUTES, UNIFORM_NAMES
-from renderer.glsl.declarations import Declaration, declarations
-from renderer.glsl.dialects import RENAMED
+from renderer.glsl.conventions import ATTRIBUTES
+from renderer.glsl.declarations import RENAMED, Declaration, declarations
+from renderer.glsl.inputs import Feed, choose_feeds
 from renderer.glsl.logs import compile_error, link_error, mismatched_varying
 from renderer.glsl.parameters import Parameter, uniform_of
 from renderer.glsl.program import ProgramText
-from renderer.glsl.source import text_of
+from renderer.glsl.source import Line, text_of
+from renderer.glsl.usage import Usage
 from renderer.gpu import raw
 from renderer.scene.shaders import STAGES
 
@@ -25,7 +25,28 @@ BLOCKS = {"LightBlock": 0, "ShadowBlock": 1}  # binding points
 _SCALARS = {0x1404: "int", 0x1405: "uint", 0x1406: "float", 0x140A: "double", 0x8B56: "bool"}
 _FAMILIES = {0x8B50: "vec", 0x8B53: "ivec", 0x8B57: "bvec", 0x8B5A: "mat", 0x8DC6: "uvec", 0x8FFC: "dvec"}
 _TYPES = _SCALARS | {first + k: f"{name}{k + 2}" for first, name in _FAMILIES.items() for k in range(3)}
-_TYPES[0x8B5E] = "sampler2D"
+_TYPES |= {0x8B5E: "sampler2D", 0x8B5F: "sampler3D", 0x8B60: "samplerCube", 0x8B62: "sampler2DShadow"}
+_TYPES |= {0x8DC1: "sampler2DArray"}
+_OUR_ATTRIBUTES = {name: attribute for attribute, names in ATTRIBUTES.items() for name in names.split()}
+# The built-in code that follows a user's shader must not take a name that theirs may have.
+_OUR_UNIFORMS = {f"renderer_{name}": f"u_{name}" for name in ("ModelMatrix", "ViewMatrix", "ProjectionMatrix")}
+_OUR_UNIFORMS |= {"renderer_NormalMatrix": "u_NormalMatrix", "renderer_Resolution": "u_Resolution"}
+_OUR_UNIFORMS |= {"renderer_Opacity": "u_Material.opacity"}
+
+
+class Input(NamedTuple):
+    """Something that the user declared and the program reads."""
+
+    name: str
+    kind: str  # "attribute", "varying", "uniform" or "sampler"
+    type: str
+    line: Line
+    feed: Feed | None
+    has_initialiser: bool = False
+    member_name: str | None = None  # in a uniform block that has an instance
+
+    def is_among(self, names: Collection[str]) -> bool:
+        return self.name in names or self.member_name in names
 
 
 @dataclass(eq=False, slots=True)
@@ -34,7 +55,7 @@ class Slot:
 
     name: str
     type: str
-    input: str  # our name for what feeds it, whatever the shader calls it; empty for a plain parameter
+    input: str  # the built-in shaders' name for its value; empty if it has none
     uniform: moderngl.Uniform
     format: str  # of the whole value, for `struct`
     unit: int | None  # a sampler's texture unit
@@ -67,24 +88,46 @@ class Program:
         self.linear, self.sets_point_size = text.linear, text.sets_point_size
         self.attributes: dict[str, str] = {}  # what feeds each, such as "normals"
         self.slots: dict[str, Slot] = {}
-        self.parameters: dict[str, Parameter] = {}  # the uniforms that the user declared
-        users = {kind: [line for line in lines if line.is_users] for kind, lines in text.stages.items()}
-        inputs = {found.name: found for found in declarations(users["vert"]) if found.storage == "in"}
-        uniforms = {d.name: d for lines in users.values() for d in declarations(lines) if d.storage == "uniform"}
-        everything = [line for lines in text.stages.values() for line in lines]
+        self.inputs: list[Input] = []
+        self.fed: list[tuple[Slot, Feed]] = []  # the user's uniforms whose values render/feeds works out
+        users = [line for lines in text.stages.values() for line in lines if line.is_users]
+        declared = [found for lines in text.stages.values() if users for found in declarations(lines)]
+        declared = [found for found in reversed(declared) if found.line.is_users]
+        by_name = {found.name: found for found in declared if found.storage == "in"}
+        uniforms = {found.name: found for found in declared if found.storage == "uniform"}
 
         for reported in self.gl:
-            member, name = self.gl[reported], reported.removeprefix(RENAMED)
-            if name.startswith("gl_"):
+            member, name = self.gl[reported], reported.replace(RENAMED, "")
+            if reported.startswith("gl_"):
                 continue
             if isinstance(member, moderngl.Attribute):
-                self.attributes[reported] = _attribute_quantity(name, member, inputs.get(name))
+                feed = text.attributes.get(reported)
+                self.attributes[reported] = feed.input if feed else _OUR_ATTRIBUTES[name]
+                self.inputs += [Input(name, "attribute", by_name[name].type, by_name[name].line, feed)] if feed else []
             elif isinstance(member, moderngl.Uniform):
                 self._add_slot(name, member, uniforms.get(uniform_of(name)))
-            elif isinstance(member, moderngl.UniformBlock) and name in BLOCKS:
+            elif isinstance(member, moderngl.UniformBlock):
                 member.binding = BLOCKS[name]
-            elif not isinstance(member, moderngl.Varying):
-                raise link_error(f"nothing feeds the block '{name}'; declare plain uniforms", everything)
+        for name, feed in text.varyings.items():
+            if found := by_name.get(name) or next((each for each in declared if name in (each.members or "")), None):
+                self.inputs.append(Input(name, "varying", found.type, found.line, feed))
+        self.parameters = {name: slot.parameter for name, slot in self.slots.items() if slot.parameter}
+        if self.parameters:
+            self._feed(Usage(text_of(users), uniforms.values(), text.bind), text.unfed_attributes)
+        self.block_members = {each.name for each in self.inputs if each.member_name}
+
+    def _feed(self, usage: Usage, attributes: frozenset[str]) -> None:
+        """Settle what each of the user's uniforms means, once."""
+        feeds = choose_feeds(usage, {name: parameter.type for name, parameter in self.parameters.items()})
+        for name, parameter in self.parameters.items():
+            slot, feed, found = self.slots[name], feeds.get(name), usage.uniforms[uniform_of(name)]
+            if feed and feed.input.startswith("u_"):
+                slot.input = feed.input
+            elif feed:
+                self.fed.append((slot, feed))
+            kind = "attribute" if name in attributes else "uniform" if slot.unit is None else "sampler"
+            member = name.partition(".")[2] if found.type.startswith(RENAMED) and name[:3] != "gl_" else None
+            self.inputs.append(Input(name, kind, slot.type, parameter.line, feed, found.has_initialiser, member))
 
     def bind(self, values: Mapping[str, Any], parameters: Mapping[str, Any] | None = None) -> None:
         """Give each uniform its value. `values` are by our names, and `parameters`, which win, by the shader's."""
@@ -111,11 +154,8 @@ class Program:
         parameter = declared and Parameter.declared_at(
             declared.line, name, type_, uniform.array_length, default, self.linear
         )
-        is_ours = not declared or (type_ == "sampler2D" and re.fullmatch(r"u_\w+Map", name))
-        input_ = UNIFORM_NAMES.get((name, type_), name if is_ours else "")
+        input_ = "" if declared else _OUR_UNIFORMS.get(name, name)
         self.slots[name] = Slot(name, type_, input_, uniform, format_, unit, parameter)
-        if parameter:
-            self.parameters[name] = parameter
 
 
 def _link(ctx: moderngl.Context, text: ProgramText) -> moderngl.Program:
@@ -134,18 +174,3 @@ def _link(ctx: moderngl.Context, text: ProgramText) -> moderngl.Program:
             raise compile_error(log, lines)
     everything = [line for lines in text.stages.values() for line in lines]
     raise mismatched_varying(text.stages.values()) or link_error(log, everything)
-
-
-def _attribute_quantity(name: str, attribute: Any, declared: Declaration | None) -> str:
-    quantity = ATTRIBUTE_NAMES.get(name)
-    if quantity is None and declared and declared.location is not None and declared.location < 5:
-        quantity = list(ATTRIBUTES)[declared.location]
-    if quantity and attribute.shape == "f" and attribute.rows_length == attribute.array_length == 1:
-        return quantity
-    known = [known for known in ATTRIBUTE_NAMES if not known.startswith("renderer_")]
-    message = (
-        f"the attribute '{name}' must be a float, vec2, vec3 or vec4"
-        if quantity
-        else f"nothing feeds the attribute '{name}'{suggest(name, known)}"
-    )
-    raise declared.line.error(message) if declared else ShaderError(message)

@@ -23,7 +23,7 @@ def compare(scene: Source, variants: Names = "shadings", *, offscreen: Offscreen
     if "size" not in vars(base):
         base = base.replace(size=(640, 360) if base.camera.eye else (480, 480))
     scenes = [variant.of(base) for variant in chosen]
-    check_declared(base.parameters, scenes)
+    check_declared(base, scenes)
     with given_or_new(offscreen) as renderer:
         frames = [renderer.render(with_declared_parameters(each)) for each in scenes]
     sources = [source for frame in frames for source in frame.sources]

@@ -1,38 +1,44 @@
 """Which of a scene's parameters its shaders declare. A comparison or a window also holds values for other shaders."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from renderer.errors import SettingError, ShaderError
 from renderer.glsl.parameters import check_names, uniform_of
-from renderer.glsl.program import reader_for, survey
-from renderer.scene.scene import Scene
+from renderer.glsl.stages import reader_for
+from renderer.glsl.traits import Traits, survey
+from renderer.scene.scene import Scene, Shaded
 from renderer.scene.shaders import Shaders
 
 
 def with_declared_parameters(scene: Scene) -> Scene:
-    """Return a copy of a scene without the parameters that its shaders do not declare."""
+    """Return a copy of a scene without the parameters and bindings that its shaders do not declare."""
     objects = [
-        obj.replace(parameters=_among(obj.parameters, [scene.replace(objects=[obj])])) if obj.parameters else obj
+        obj.replace(**_declared(obj, scene.replace(objects=[obj]))) if obj.parameters or obj.bind else obj
         for obj in scene.objects
     ]
-    return scene.replace(objects=objects, parameters=_among(scene.parameters, [scene]))
+    return scene.replace(objects=objects, **_declared(scene, scene))
 
 
-def check_declared(parameters: Mapping[str, Any], scenes: Sequence[Scene]) -> None:
-    """Raise SettingError unless some shader of some scene declares each parameter."""
-    declared = _uniforms(scenes) if parameters else set()
+def check_declared(owner: Shaded, scenes: Sequence[Scene]) -> None:
+    """Raise SettingError unless some shader of some scene declares each name that is set or bound."""
+    every = _traits(scenes) if owner.parameters or owner.bind else []
     try:
-        check_names(parameters, declared)
+        check_names(owner.parameters, {name for traits in every for name in traits.uniforms})
+        check_names(owner.bind, {name for traits in every for name in traits.inputs}, "an input")
     except ShaderError as error:  # the setting is at fault, and the window forgives only a broken shader
         raise SettingError(*error.args) from None
 
 
-def _among(values: Mapping[str, Any], scenes: Sequence[Scene]) -> dict[str, Any]:
-    declared = _uniforms(scenes) if values else set()
-    return {name: value for name, value in values.items() if uniform_of(name) in declared}
+def _declared(owner: Shaded, scene: Scene) -> dict[str, Any]:
+    traits = _traits([scene]) if owner.parameters or owner.bind else []
+    uniforms, inputs = ({name for own in traits for name in getattr(own, kind)} for kind in ("uniforms", "inputs"))
+    return {
+        "parameters": {name: value for name, value in owner.parameters.items() if uniform_of(name) in uniforms},
+        "bind": {name: value for name, value in owner.bind.items() if uniform_of(name) in inputs},
+    }
 
 
-def _uniforms(scenes: Sequence[Scene]) -> set[str]:
+def _traits(scenes: Sequence[Scene]) -> list[Traits]:
     choices = {Shaders.of(scene, obj) for scene in scenes for obj in scene.objects if obj.visible}
-    return {name for shaders in choices for name in survey(shaders, reader_for(shaders)).uniforms}
+    return [survey(shaders, reader_for(shaders)) for shaders in choices]

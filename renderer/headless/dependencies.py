@@ -5,7 +5,7 @@ from pathlib import Path
 
 from renderer.errors import ShaderError
 from renderer.formats.sources import files_of
-from renderer.glsl.program import reader_for
+from renderer.glsl.stages import read_stage, reader_for
 from renderer.scene.scene import Scene
 from renderer.scene.shaders import Shaders
 
@@ -23,7 +23,8 @@ def _shader_files(shaders: Shaders) -> set[Path]:
     if not shaders.files:
         return set()
     reader = reader_for(shaders)
-    for path in shaders.files:
+    stages = [*shaders.stages, *([("frag", shaders.lighting)] if isinstance(shaders.lighting, Path) else [])]
+    for kind, path in stages:
         with contextlib.suppress(ShaderError):
-            reader.read(path)
+            read_stage(kind, path, shaders, reader, {"LIGHT_COUNT": 1, "RENDERER_FRAGMENT": True})
     return set(reader.files)

@@ -3,11 +3,14 @@
 import contextlib
 import os
 import threading
+import warnings
 import weakref
 from collections.abc import Iterable, Iterator
 from typing import Any, Self
 
-from renderer.errors import RendererError
+from numpy.typing import NDArray
+
+from renderer.errors import RendererError, RendererWarning, ShaderError
 from renderer.formats.inputs import Source, as_scene
 from renderer.formats.sources import files_of
 from renderer.gpu.context import made_current, refuse_after_fork, standalone_context
@@ -15,6 +18,7 @@ from renderer.gpu.device import Gpu
 from renderer.gpu.targets import RenderTargets
 from renderer.headless.frame import PASSES, Frame
 from renderer.render.inspect.check import check_parameters
+from renderer.render.inspect.inputs import blankness, findings
 from renderer.render.output.readback import read_data, read_picture
 from renderer.render.output.samples import Moments
 from renderer.render.state import FrameState, Renderer, Shortcuts
@@ -69,6 +73,7 @@ class Offscreen:
                 arrays["linear"] = read_picture(frame, targets, linear=True, moments=moments)
             if names - {"linear"}:
                 arrays |= read_data(frame, targets, names - {"linear"})
+            _speak_up(frame, arrays)
             sources = files_of(frame.scene) | self._gpu.programs.files()
         return Frame(sources, **arrays)
 
@@ -114,6 +119,21 @@ class Offscreen:
 def given_or_new(offscreen: Offscreen | None) -> contextlib.AbstractContextManager[Offscreen]:
     """Return a context manager that closes only an Offscreen that it made."""
     return contextlib.nullcontext(offscreen) if offscreen else Offscreen()
+
+
+def _speak_up(frame: FrameState, arrays: dict[str, NDArray[Any]]) -> None:
+    """Name what a user's shader lacks, and never leave a blank picture unexplained."""
+    if not any(shaders.files for shaders in frame.draw_list.shaders):
+        return
+    found = findings(frame)
+    blank = blankness(arrays, frame.scene.background)
+    if blank == "empty" and found.unfed:
+        raise ShaderError(*found.about_blank(blank))
+    lines = [*found.unfed, *found.unsupported]
+    if blank and (blank != "one flat colour" or any(found)):
+        lines = found.about_blank(blank)
+    for line in lines:
+        warnings.warn(line, RendererWarning, stacklevel=3)
 
 
 def _speedups(gpu: Gpu) -> Shortcuts:

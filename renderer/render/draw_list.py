@@ -13,7 +13,7 @@ from renderer.formats.images.texture_files import with_pictures
 from renderer.gpu.materials import material_features
 from renderer.scene.changes import object_keys
 from renderer.scene.clearance import Clearance
-from renderer.scene.material import Material
+from renderer.scene.material import Material, Texture
 from renderer.scene.placement import Array, Bounds, normal_matrix, placed_bounds, translation, world_from_object
 from renderer.scene.prepared import PreparedMesh, Submesh
 from renderer.scene.scene import Object, Scene
@@ -35,6 +35,7 @@ class DrawCall(NamedTuple):
     features: Macros  # for lib/features.glsl
     translucent: bool  # by its material
     has_windows: bool  # some material of its object is translucent, so the inside can be seen
+    any_diffuse_map: Texture | None  # of its object
     number: int = 0  # what the id pass writes
     sides: tuple[str, ...] = ("front", "back")  # the faces to draw
     indices: moderngl.Buffer | None = None  # to draw from, if not the mesh's own
@@ -58,6 +59,7 @@ class Instance:
         mesh, matrix = self.mesh, self.world_from_object
         pose = matrix @ translation(mesh.origin), normal_matrix(matrix), bool(np.linalg.det(matrix) < 0), self.bounds
         has_windows = mesh.has_vertex_alpha or any(material.is_translucent for material in self.materials)
+        any_map = next((material.diffuse_map for material in self.materials if material.diffuse_map), None)
         calls = []
         for submesh, material in zip(mesh.submeshes, self.materials, strict=True):
             shaders = self.shaders
@@ -66,7 +68,7 @@ class Instance:
                 lit = submesh.kind == "points" and mesh.has_lit_points
                 material = material if lit else material.replace(unlit=True)
             features = (*material_features(material), ("HAS_VERTEX_COLORS", mesh.mesh.colors is not None))
-            look = features, material.is_translucent or mesh.has_vertex_alpha, has_windows
+            look = features, material.is_translucent or mesh.has_vertex_alpha, has_windows, any_map
             calls.append(DrawCall(mesh, submesh, material, shaders, self.parameters, *pose, *look))
         return calls
 

@@ -7,6 +7,7 @@ import moderngl
 from renderer.gpu.meshes import draw_elements
 from renderer.gpu.programs import Program
 from renderer.render.draw_list import DrawCall
+from renderer.render.feeds.values import Feeder
 from renderer.render.state import FrameState, Pass
 from renderer.render.uniforms import object_uniforms, scene_uniforms, view_uniforms
 
@@ -19,6 +20,7 @@ def draw_meshes(frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> No
     shared["renderer_DepthOffsets"] = offsets["front"] + offsets["back"]
     macros = (*pass_.inputs.macros, ("RENDERER_LOG_DEPTH", view.logarithmic))
     ctx.point_size = frame.point_size
+    feeder = Feeder(frame)
 
     for call in frame.renderer.shortcuts.cull(frame, calls, pass_):
         kind, _, first, count = call.submesh
@@ -28,7 +30,8 @@ def draw_meshes(frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> No
 
         uniforms = shared | object_uniforms(call, view) | gpu.materials.uniforms(call.material, program)
         given = {**frame.scene.parameters, **call.parameters}
-        program.bind(uniforms, gpu.materials.parameters(program, given, call.material.extras))
+        parameters = gpu.materials.parameters(program, given, call.material.extras)
+        program.bind(uniforms, feeder.values(call, program, uniforms, parameters))
 
         point_size = moderngl.PROGRAM_POINT_SIZE if program.sets_point_size else 0
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE | point_size)

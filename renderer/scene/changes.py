@@ -74,7 +74,7 @@ def object_keys(objects: list[Object]) -> list[tuple[Hashable, Hashable]]:
             materials,
             obj.material and material_key(obj.material),
             _materials_key(obj.materials) if obj.materials else None,
-            repr(obj.defines) if obj.defines else None,
+            repr((obj.defines, obj.bind)) if obj.defines or obj.bind else None,
             id(obj.parameters) if obj.parameters else None,  # the values are read afresh for every frame
         )
         keys.append(((geometry, obj.crease, obj.recompute_normals), rest))

@@ -166,6 +166,16 @@ class Table(NamedTuple):
         return dict(value)
 
 
+class Names(NamedTuple):
+    """Names by GLSL name."""
+
+    def parse(self, value: Any) -> dict[str, str]:
+        table = Table().parse(value)
+        if not all(isinstance(name, str) and name for name in table.values()):
+            raise ValueError('expected a table of NAME = "INPUT"')
+        return table
+
+
 class Instance(NamedTuple):
     """An object of one class, such as a Camera or a Texture."""
 

@@ -96,6 +96,9 @@ class PreparedMesh:
             from renderer.geometry.tangents import vertex_tangents
 
             return vertex_tangents(mesh.positions, mesh.normals, mesh.uvs, mesh.triangles)
+        if name == "bitangents" and (tangents := self._per_vertex("tangents", linear)) is not None:
+            bitangents: NDArray[Any] = np.cross(np.asarray(mesh.normals), tangents[:, :3]) * tangents[:, 3:]
+            return bitangents
         if name == "colors" and linear and mesh.colors is not None:
             return np.hstack([linear_from_srgb(mesh.colors[:, :3]), mesh.colors[:, 3:]])
         return mesh.attributes().get(name)

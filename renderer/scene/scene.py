@@ -25,6 +25,7 @@ class Shaded(Settings):
     geom: Path | None = setting(File(), "a geometry shader of your own", default=None)
     parameters: dict[str, Any] = setting(Table(), "values for the shaders' own uniforms", default={})
     defines: dict[str, Any] = setting(Table(), "preprocessor macros for the shaders", default={})
+    bind: dict[str, str] = setting(kinds.Names(), "the inputs that feed the shaders' own names", default={})
 
 
 class MaterialsByName(NamedTuple):
@@ -52,7 +53,7 @@ class Object(Shaded):
     lighting: str | Path | None = setting(kinds.Lighting(), "replaces the scene's", default=None)
 
     def __init__(self, mesh: Mesh, **values: Any) -> None:
-        empty: dict[str, Any] = {"mesh": mesh, "parameters": {}, "defines": {}, "materials": {}}
+        empty: dict[str, Any] = {"mesh": mesh, "parameters": {}, "defines": {}, "bind": {}, "materials": {}}
         super().__init__(**empty | values)
 
     def material_named(self, name: str | None) -> Material:
@@ -129,5 +130,5 @@ class Scene(Shaded):
 
     def __init__(self, *objects: Mesh | Object | Iterable[Mesh | Object], **values: Any) -> None:
         given = [item for group in objects for item in self.parse("objects", group)]
-        empty: dict[str, Any] = {"objects": given, "camera": Camera(), "parameters": {}, "defines": {}}
+        empty: dict[str, Any] = {"objects": given, "camera": Camera(), "parameters": {}, "defines": {}, "bind": {}}
         super().__init__(**empty | values)

@@ -20,9 +20,9 @@ class Stage(NamedTuple):
 
 # By the setting that takes its file, in the order in which they run.
 STAGES = {
-    "vert": Stage("vertex", (".vert", ".vs", ".vsh"), r"(?s)\A(?!.*\bEmitVertex\b).*\bgl_Position\b"),
+    "vert": Stage("vertex", (".vert", ".vs", ".vsh", ".vertexshader"), r"(?s)\A(?!.*\bEmitVertex\b).*\bgl_Position\b"),
     "geom": Stage("geometry", (".geom", ".gs", ".gsh"), r"\bEmitVertex\s*\("),
-    "frag": Stage("fragment", (".frag", ".fs", ".fsh"), r"\bvoid\s+main\s*\("),
+    "frag": Stage("fragment", (".frag", ".fs", ".fsh", ".fragmentshader"), r"\bvoid\s+main(Image)?\s*\("),
 }
 
 
@@ -34,6 +34,7 @@ class Shaders(NamedTuple):
     stages: tuple[tuple[str, Path], ...] = ()  # the user's own, in order
     include: tuple[Path, ...] = ()
     defines: Macros = ()
+    bind: tuple[tuple[str, str], ...] = ()
 
     @classmethod
     def of(cls, scene: Scene, obj: Object | None = None) -> "Shaders":
@@ -46,6 +47,7 @@ class Shaders(NamedTuple):
             _stages(owner),
             scene.include,
             tuple((name, macro_text(value)) for name, value in defines.items()) if defines else (),
+            tuple((scene.bind | obj.bind if obj else scene.bind).items()),
         )
 
     @property

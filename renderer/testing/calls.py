@@ -1,7 +1,6 @@
 """Calling a GLSL function with NumPy arrays."""
 
 import math
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import ShaderError, suggest
-from renderer.glsl.declarations import declarations, demote_outputs
-from renderer.glsl.dialects import RENAMED, to_core
+from renderer.glsl.declarations import RENAMED, declarations, restated
 from renderer.glsl.parameters import check_names
-from renderer.glsl.program import PASSES, reader_for, screen_program
+from renderer.glsl.program import PASSES, Stage, as_plain_globals, screen_program
 from renderer.glsl.signatures import Block, Signature, blocks, signatures
-from renderer.glsl.source import Line, Reader, shown, text_of
+from renderer.glsl.source import shown, text_of
+from renderer.glsl.stages import reader_for
 from renderer.gpu.device import Gpu
 from renderer.render.inspect.call import run_calls
 from renderer.scene.scene import Scene
@@ -29,9 +28,9 @@ Input = tuple[str, Block, NDArray[Any]]  # the variable that it belongs to, its 
 def call(gpu: Gpu, scene: Scene, function: str, arguments: Sequence[Any]) -> Any:
     """Call a function of `scene.frag`, compiled with the scene's includes, defines and parameters."""
     shaders, path = Shaders.of(scene), Path(scene.frag or "")
-    version, lines = to_core(reader_for(shaders).read(path), "frag", gpu.programs.glsl_version)
-    text = text_of(lines) + "".join(f"\n#define {name} {value}" for name, value in shaders.defines)
-    check_names(scene.parameters, {found.name for found in declarations(lines) if found.storage == "uniform"})
+    stage = Stage("frag", path, shaders, reader_for(shaders, gpu.programs.driver_for(shaders)), ())
+    text = text_of(stage.lines)
+    check_names(scene.parameters, {found.name for found in declarations(stage.lines) if found.storage == "uniform"})
     signature, inputs = _choose(path, text, function, arguments)
 
     variables = {f"renderer_{number}": parameter for number, parameter in enumerate(signature.parameters)}
@@ -47,36 +46,15 @@ def call(gpu: Gpu, scene: Scene, function: str, arguments: Sequence[Any]) -> Any
         raise ShaderError(f"{shown(path)}: {signature} returns nothing and has no `out` parameter")
     statements += [f"renderer_store({number})" for number in stored]
 
-    harness = _Harness([Line(f"#version {version} core"), *demote_outputs(_without_main(lines), ("in", "out"))])
-    macros = (("RENDERER_CALL", "; ".join([*statements, ""])),)
-    program = screen_program(_HARNESS, harness, macros, gpu.programs.glsl_version, shaders.defines)
+    # A shader's own main() may use what only a vertex or a geometry shader has.
+    lines = restated(stage.lines, lambda found: "" if (found.storage, found.name) == ("function", "main") else None)
+    stage.lines = as_plain_globals(lines, ("in", "out"))
+    stage.macros["RENDERER_CALL"] = "; ".join([*statements, ""])
+    stage.follow_with(_HARNESS)
+    program = screen_program(stage)
     columns = iter(run_calls(gpu, program, scene.parameters, _packed(inputs), len(stored)).T)
     values = [_unpacked(parts, columns, _calls(inputs)) for parts in results.values()]
     return values[0] if len(values) == 1 else tuple(values)
-
-
-class _Harness(Reader):
-    """Reads call.frag with the user's text in place of its #version."""
-
-    def __init__(self, users: list[Line]) -> None:
-        super().__init__()
-        self._users = users
-
-    def read(self, path: Path, done: set[Path] | None = None) -> list[Line]:
-        lines = super().read(path, done)
-        return self._users + lines[1:] if path == _HARNESS else lines
-
-
-def _without_main(lines: list[Line]) -> list[Line]:
-    """Drop a shader's own main(), which may use what only a vertex or a geometry shader has."""
-    text = text_of(lines)
-    if not (start := re.search(r"\bvoid\s+main\s*\([^)]*\)\s*\{", text)):
-        return lines
-    depth, end = 1, start.end()
-    while depth and end < len(text):
-        depth, end = depth + (text[end] == "{") - (text[end] == "}"), end + 1
-    text = text[: start.start()] + "\n" * text.count("\n", start.start(), end) + text[end:]
-    return [line._replace(code=code) for line, code in zip(lines, text.split("\n"), strict=True)]
 
 
 def _choose(path: Path, text: str, function: str, arguments: Sequence[Any]) -> tuple[Signature, list[Input]]:

@@ -27,7 +27,7 @@ from renderer.viewer.reloading import own_textures, reloaded
 from renderer.viewer.state import State
 from renderer.viewer.unsaved import UnsavedEdits
 
-_SHADER_SETTINGS = ("shading", "lighting", *STAGES, "parameters", "defines", "include")
+_SHADER_SETTINGS = ("shading", "lighting", *STAGES, "parameters", "defines", "bind", "include")
 _BACKUP_SECONDS = 0.5  # at least, between two looks for edits
 
 
@@ -176,7 +176,7 @@ class Document:
 
     def _check(self, scene: Scene) -> None:
         with contextlib.suppress(ShaderError):  # a broken shader opens the window, and shows its error there
-            check_declared(scene.parameters, [scene, *(variant.of(scene) for variant in self.state.comparison.shown)])
+            check_declared(scene, [scene, *(variant.of(scene) for variant in self.state.comparison.shown)])
 
     def _open(self, paths: list[Path], progress: Progress) -> Finish:
         # The text comes first, so that a change in between makes the file seem newer than the scene, and not older.

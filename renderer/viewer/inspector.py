@@ -67,7 +67,7 @@ class Inspector:
         """Bring `falloff` up to date, and return whether it had to change."""
         painter = self._painter
         constants = {name: value for name, value in vars(material).items() if name not in material.maps()}
-        shaders = list(painter.versions), obj.lighting, repr((scene.parameters, obj.parameters, obj.defines))
+        shaders = list(painter.versions), obj.lighting, repr((scene.parameters, obj.parameters, obj.defines, obj.bind))
         animated = isinstance(obj.lighting or scene.lighting, Path) and scene.time
         if (key := (shaders, constants, eye_angle, animated)) == self._plotted:
             return False

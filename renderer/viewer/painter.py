@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from renderer.gpu.program_cache import ShaderVersion
+from renderer.gpu.programs import Program
 from renderer.gpu.targets import Rect, RenderTargets
 from renderer.render.output.present import Screen, StoredPicture
 from renderer.render.output.samples import draw_picture
@@ -50,7 +51,11 @@ class Painter:
 
     @property
     def is_animated(self) -> bool:
-        return any("u_Time" in version.traits.inputs for version in self.versions)
+        return any(feed.input in ("time", "frame", "date") for program in self.programs for _, feed in program.fed)
+
+    @property
+    def programs(self) -> list[Program]:
+        return [program for version in self.versions for program in version.programs.values()]
 
     def begin(self, scenes: Sequence[Scene], moving: bool) -> None:
         """Put a first picture of each scene on its picture. If this raises, the pictures stay as they were."""

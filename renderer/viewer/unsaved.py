@@ -15,7 +15,7 @@ from renderer.viewer.backup import Backup
 from renderer.viewer.merging import snapshot
 
 # Turning the camera or trying a shading is looking, not editing.
-_EDITED_IN_A_SCENE = ("lights", "ambient", "sky_light", "ground_light", "parameters")
+_EDITED_IN_A_SCENE = ("lights", "ambient", "sky_light", "ground_light", "parameters", "bind")
 _EDITED_IN_AN_OBJECT = ("visible", "scale", "rotate", "translate", "up", "crease", "recompute_normals", "parameters")
 
 

@@ -3,8 +3,10 @@
 import contextlib
 import time
 from collections.abc import Iterator
+from functools import partial
 
 from renderer.errors import RendererError
+from renderer.render.inspect.inputs import blankness, findings
 from renderer.scene.placement import Bounds
 from renderer.viewer import navigation
 from renderer.viewer.inspector import Inspector
@@ -89,4 +91,18 @@ class Viewport:
             failure = [str(error)]
         if not (self.painter.errors and self._watcher.is_saving(self.painter.files)):  # or it read half a file
             self.state.set_error("draw", "\n".join([*self.painter.errors, *failure]))
+        self._explain_blank()
         self.state.redraw()
+
+    def _explain_blank(self) -> None:
+        """Reading the picture back takes a moment, so a draft is looked at only where there is reason to."""
+        painter, lines = self.painter, []
+        for frame, pane in zip(painter.frames, painter.panes, strict=False) if "draw" not in self.state.errors else ():
+            if not any(shaders.files for shaders in frame.draw_list.shaders):
+                continue
+            found = painter.forgiving(partial(findings, frame))
+            if painter.is_exact or found.unfed or "blank" in self.state.errors:
+                blank = blankness({"image": pane.picture.read()}, frame.scene.background)
+                if blank and (blank != "one flat colour" or found.unfed or found.unsupported):
+                    lines += found.about_blank(blank)
+        self.state.set_error("blank", "\n".join(lines))

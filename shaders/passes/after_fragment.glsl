@@ -43,6 +43,12 @@ vec4 renderer_shade() {
 #ifdef RENDERER_FRAGCOORD
     renderer_FragCoord = gl_FragCoord + vec4(renderer_Tile, 0.0, 0.0);
 #endif
+#ifdef RENDERER_UPPER_LEFT
+    renderer_FragCoord.y = renderer_Resolution.y - renderer_FragCoord.y;
+#endif
+#ifdef RENDERER_INTEGER_CENTER
+    renderer_FragCoord.xy -= 0.5;
+#endif
 #ifdef RENDERER_FRAGDEPTH
     gl_FragDepth = gl_FragCoord.z;
     renderer_main();

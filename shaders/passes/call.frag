@@ -1,7 +1,7 @@
 #version 330 core
 // Calls one function of a file, for unit tests. Each fragment makes one call, with arguments that it reads
 // from a texture, and writes one number of the result. Numbers travel as their bits, so nothing is rounded.
-// The text of that file goes here.
+// It follows the text of that file.
 
 uniform usampler2D renderer_Arguments;  // every number of the first call, then of the second, and so on
 uniform ivec2 renderer_Counts;  // numbers that one call reads, and that it gives

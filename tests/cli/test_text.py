@@ -100,7 +100,8 @@ def test_whatever_follows_two_dashes_is_a_file(cli):
     assert cli("diff", "--", "-a.png", "-a.png")[0] == 0
     hint = cli("new", "--", "-x.frag")[1].splitlines()[-1]
     assert cli("render", GEM, "-o", "c.png", "--size", "8x8", *shlex.split(hint)[1:])[0] == 0
-    assert cli("check", "--", "-x.frag")[:2] == (0, "-x.frag: ok\n")
+    status, out, _ = cli("check", "--", "-x.frag")
+    assert (status, out.splitlines()[0]) == (0, "-x.frag: ok")
     for command in (["info"], ["view"], []):
         status, _, err = cli(*command, "--", "--verbose")
         assert status == 1 and err.startswith("--verbose: no such file")

@@ -197,7 +197,8 @@ def test_old_shaders_may_use_words_that_core_glsl_has_taken(offscreen, tmp_path)
     frag = """uniform sampler2D texture; varying vec2 v_TexCoord;
     float round(float x) { return 0.2; }
     void main() { vec4 sample = texture2D(texture, v_TexCoord); gl_FragData[0] = sample * round(1.0); }"""
-    assert tuple(offscreen.render(scene_with(tmp_path, frag=frag)).image[48, 48]) == (51, 51, 51, 255)
+    scene = scene_with(tmp_path, frag=frag).replace(parameters={"texture": np.full((1, 1, 3), 255, np.uint8)})
+    assert tuple(offscreen.render(scene).image[48, 48]) == (51, 51, 51, 255)
 
 
 def test_tangents_and_attributes_known_only_by_location(offscreen, tmp_path):

@@ -105,7 +105,7 @@ def _with_paths(value: Any, folder: Path, key: str = "", in_parameters: bool = F
     """Return TOML's values with every path made absolute."""
     if isinstance(value, Mapping):
         inside = in_parameters or key == "parameters"
-        return value if key == "defines" else {k: _with_paths(v, folder, k, inside) for k, v in value.items()}
+        return value if key in ("defines", "bind") else {k: _with_paths(v, folder, k, inside) for k, v in value.items()}
     if isinstance(value, list):
         return [_with_paths(item, folder, key, in_parameters) for item in value]
     if not isinstance(value, str) or not value or "\0" in value:

@@ -22,7 +22,7 @@ from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Scene
 from renderer.scene.settings import Settings
 
-_READ_AS_WRITTEN = ("extras", "defines")  # under these keys, no path is taken to be relative to the file
+_READ_AS_WRITTEN = ("extras", "defines", "bind")  # under these keys, no path is taken to be relative to the file
 
 
 def save_scene(scene: Scene, path: str | os.PathLike[str]) -> None:

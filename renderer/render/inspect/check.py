@@ -3,32 +3,39 @@
 from pathlib import Path
 
 from renderer.glsl.parameters import check_names
-from renderer.glsl.program import PASSES, screen_program
+from renderer.glsl.program import PASSES, Stage, screen_program
 from renderer.glsl.source import Reader
 from renderer.gpu.device import Gpu
+from renderer.gpu.programs import Program
 from renderer.render.state import FrameState
 from renderer.scene.scene import Scene
 from renderer.scene.shaders import Shaders
 
 
-def check_shaders(gpu: Gpu, scene: Scene) -> None:
-    """Raise ShaderError unless a scene's own choice of shaders compiles, links and can be fed."""
-    gpu.programs.program(Shaders.of(scene), "opaque", (("LIGHT_COUNT", 1),))
+def check_shaders(gpu: Gpu, scene: Scene) -> Program:
+    """Raise ShaderError unless a scene's own choice of shaders compiles and links."""
+    shaders = Shaders.of(scene)
+    program = gpu.programs.program(shaders, "opaque", (("LIGHT_COUNT", 1),))
+    check_names(scene.bind, gpu.programs.version_of(shaders).traits.inputs, "an input")
+    return program
 
 
 def check_include(gpu: Gpu, scene: Scene, path: Path) -> None:
     """Raise ShaderError unless a file of functions compiles when a fragment shader includes it."""
-    reader = Reader(scene.include, {"FILE": path})
-    defines = Shaders.of(scene).defines
-    gpu.programs.link(screen_program(PASSES / "only_include.frag", reader, (), gpu.programs.glsl_version, defines))
+    shaders = Shaders.of(scene.replace(frag=path))
+    reader = Reader(scene.include, {"FILE": path}, gpu.programs.driver_for(shaders))
+    gpu.programs.link(screen_program(Stage("frag", PASSES / "only_include.frag", shaders, reader, ())))
 
 
 def check_parameters(frame: FrameState) -> None:
-    """Raise ShaderError if a parameter is set that no shader of its scene or object declares."""
-    programs, draw_list = frame.gpu.programs, frame.draw_list
-    for instance in draw_list.instances.values():
-        if instance.parameters:
-            check_names(instance.parameters, programs.version_of(instance.shaders).traits.uniforms)
-    if frame.scene.parameters and draw_list.instances:
-        declared = {name for shaders in draw_list.shaders for name in programs.version_of(shaders).traits.uniforms}
-        check_names(frame.scene.parameters, declared)
+    """Raise ShaderError if a name is set or bound that no shader of its scene or object declares."""
+    programs, scene = frame.gpu.programs, frame.scene
+    for number, instance in frame.draw_list.instances.items():
+        if instance.parameters or scene.objects[number - 1].bind:
+            traits = programs.version_of(instance.shaders).traits
+            check_names(instance.parameters, traits.uniforms)
+            check_names(scene.objects[number - 1].bind, traits.inputs, "an input")
+    if (scene.parameters or scene.bind) and frame.draw_list.instances:
+        every = [programs.version_of(shaders).traits for shaders in frame.draw_list.shaders]
+        check_names(scene.parameters, {name for traits in every for name in traits.uniforms})
+        check_names(scene.bind, {name for traits in every for name in traits.inputs}, "an input")

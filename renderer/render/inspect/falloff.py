@@ -41,6 +41,7 @@ def read_falloff(
         lighting=own.lighting or scene.lighting,
         parameters=scene.parameters | own.parameters,
         defines=scene.defines | own.defines,
+        bind=scene.bind | own.bind,
         include=scene.include,
         time=scene.time,
         samples=0,

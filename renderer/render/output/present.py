@@ -3,6 +3,8 @@
 import ctypes
 
 import moderngl
+import numpy as np
+from numpy.typing import NDArray
 
 from renderer.gpu import raw
 from renderer.gpu.device import Gpu
@@ -69,6 +71,10 @@ class StoredPicture:
     @property
     def target(self) -> moderngl.Framebuffer:
         return self._targets.get("stored", "bytes", size=self.size)
+
+    def read(self) -> NDArray[np.uint8]:
+        """Return its rows of RGBA, from the bottom."""
+        return np.frombuffer(self.target.read(components=4), np.uint8).reshape(*self.size[::-1], 4)
 
     def take(self, frame: FrameState, drawn: Picture, size: tuple[int, int], band: Rect | None = None) -> None:
         """Hold a picture, stretched to `size`, or replace one band of what was drawn."""

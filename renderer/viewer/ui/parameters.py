@@ -2,10 +2,13 @@
 
 from typing import Any
 
+import numpy as np
 from slimgui import imgui
 
 from renderer.errors import ShaderError
 from renderer.glsl.parameters import Parameter
+from renderer.gpu.programs import Input
+from renderer.render.inspect.inputs import inputs_of
 from renderer.viewer.painter import Painter
 from renderer.viewer.state import State
 from renderer.viewer.ui.form import Form, edit_color, edit_numbers
@@ -15,10 +18,11 @@ _MOST_ROWS = 16  # of an array
 
 
 def build_parameters(state: State, painter: Painter, form: Form) -> None:
-    programs = [program for version in painter.versions for program in version.programs.values()]
-    slots = [slot for program in programs for slot in program.slots.values() if not slot.input]
-    parameters = {slot.name: slot.parameter for slot in slots if slot.parameter}
     owners = [owner for owner in (state.scene, *state.scene.objects) if owner.parameters]
+    given = {name for owner in owners for name in owner.parameters}
+    declared = {name: parameter for program in painter.programs for name, parameter in program.parameters.items()}
+    inputs = (each for each in inputs_of(painter.programs) if each.name in declared)
+    parameters = {each.name: declared[each.name] for each in inputs if _is_by_hand(each, declared[each.name], given)}
     if not (parameters or painter.is_animated or (owners and painter.errors)):
         return
     imgui.separator_text("Parameters")
@@ -29,7 +33,7 @@ def build_parameters(state: State, painter: Painter, form: Form) -> None:
     for parameter in sorted(parameters.values(), key=lambda each: (str(each.line.path), each.line.number, each.name)):
         # An object's own value hides the scene's, so that is the one to edit.
         holders = [owner for owner in reversed(owners) if parameter.name in owner.parameters] or [state.scene]
-        value = _edit(form, parameter, holders[0].parameters.get(parameter.name))
+        value = _edit(form, parameter, holders[0].parameters.get(parameter.name), held_by(painter, parameter.name))
         if value is not None:
             for owner in holders:
                 owner.parameters = owner.parameters | {parameter.name: value}
@@ -46,14 +50,27 @@ def build_parameters(state: State, painter: Painter, form: Form) -> None:
         form.buttons(("Reset parameters", "go back to the values in the shader's file", reset))
 
 
-def _edit(form: Form, parameter: Parameter, given: Any) -> Any:
+def held_by(painter: Painter, name: str) -> list[float]:
+    """Return the numbers that a uniform was last drawn with."""
+    slot = next((program.slots[name] for program in painter.programs if name in program.parameters), None)
+    return [] if slot is None or slot.held is None else np.ravel(slot.held).tolist()
+
+
+def _is_by_hand(each: Input, parameter: Parameter, given: set[str]) -> bool:
+    """A comment that gives a range, or marks a colour, asks for a control even where there is a guess."""
+    if each.feed is None or each.feed.how == "stand-in" or each.is_among(given):
+        return True
+    return each.feed.how == "guess" and bool(parameter.range or parameter.is_color)
+
+
+def _edit(form: Form, parameter: Parameter, given: Any, held: list[float]) -> Any:
     """Return a parameter's new value, as a scene file would hold it, or None if it was not edited."""
     if not parameter.default or "mat" in parameter.type:
         form.label(parameter.name)
         imgui.text_wrapped(printable(getattr(given, "name", f"a {parameter.type}; use --set")))
         return None
     try:
-        numbers = list(parameter.default) if given is None else parameter.numbers(given).tolist()
+        numbers = (held or list(parameter.default)) if given is None else parameter.numbers(given).tolist()
     except ShaderError:  # drawing has reported it
         numbers = list(parameter.default)
     width, edited = len(numbers) // parameter.length, False

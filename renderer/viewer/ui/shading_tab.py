@@ -15,6 +15,7 @@ from renderer.viewer.state import State
 from renderer.viewer.ui import theme
 from renderer.viewer.ui.comparing import build_comparison
 from renderer.viewer.ui.form import Form
+from renderer.viewer.ui.inputs import build_inputs
 from renderer.viewer.ui.objects_tab import ObjectsTab
 from renderer.viewer.ui.parameters import build_parameters
 from renderer.viewer.words import printable
@@ -36,6 +37,7 @@ class ShadingTab:
     def build(self) -> None:
         self._shaders()
         build_parameters(self._state, self._painter, self._form)
+        build_inputs(self._state, self._painter, self._form)
         build_comparison(self._state, self._form)
         self._falloff()
 

@@ -12,6 +12,7 @@ TEXT: Rgba = 0.92, 0.93, 0.95, 1
 FAINT: Rgba = 0.62, 0.65, 0.7, 1
 ACCENT: Rgba = 0.36, 0.62, 0.98, 1
 WARM: Rgba = 1.0, 0.72, 0.3, 1
+RED: Rgba = 1.0, 0.45, 0.42, 1
 BACKING: Rgba = 0.06, 0.065, 0.08, 0.86  # of text over the picture
 ALARM: Rgba = 0.36, 0.06, 0.07, 0.93
 

@@ -1,0 +1,202 @@
+"""Reading a shader as its compiler would: includes are followed, false branches dropped and macros expanded.
+
+That is done to the user's lines alone, so their macros never reach ours. The built-in files keep their
+directives for the driver.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from renderer.bundled import SHADERS
+from renderer.glsl.macros import WORD, MacroError, expand, holds, reachable
+from renderer.glsl.source import Line, Reader, is_stock, shown
+from renderer.scene.shaders import STAGES, Macros, macro_text
+
+MAX_LINES = 200_000  # of one stage, with its includes
+MAX_DEPTH = 200  # of includes within includes, as in GCC
+FEATURES = SHADERS / "lib" / "features.glsl"
+
+_READ_BY_LIBRARY = ("WRAP_AROUND",)
+# Other programs define these, and shaders test for them.
+_HOST_MACROS = (
+    "GLSLVIEWER MODEL_VERTEX_NORMAL MODEL_VERTEX_TEXCOORD MODEL_VERTEX_COLOR MODEL_VERTEX_TANGENT "
+    "GL_OES_standard_derivatives GL_EXT_shader_texture_lod GL_EXT_frag_depth GL_EXT_draw_buffers "
+    "GL_FRAGMENT_PRECISION_HIGH GL_core_profile HW_PERFORMANCE"
+)
+
+
+@dataclass
+class _Branch:
+    line: Line  # its #if
+    live: bool
+    taken: bool  # this branch, an earlier one, or none because all are inside a false one
+    after_else: bool = False
+
+
+class Preprocessor:
+    """Reads the files of one stage. `features` are the pass's values for lib/features.glsl, and its switches."""
+
+    def __init__(self, reader: Reader, stage: str, defines: Macros, features: Mapping[str, object]) -> None:
+        self._reader, self._features = reader, features
+        self._given = dict(defines)
+        self._own = {name: f"{name} {value}" for name, value in defines} | {"__VERSION__": "__VERSION__ 110"}
+        # These are only tested, never expanded: the driver does that, or they may be some variable's name.
+        name = STAGES[stage].name.upper()
+        tested = (f"{name}_SHADER", name, *_HOST_MACROS.split(), *reader.driver.extensions)
+        self._tested = {macro: f"{macro} 1" for macro in tested}
+        self._of_pass = {name for name in features if name.startswith("RENDERER_")} | {"RENDERER_FRAGMENT"}
+        self._tested |= {name: _definition(name, features[name]) for name in self._of_pass if features.get(name)}
+        self.included: set[Path] = set()
+        self.depends_on_pass = False
+        self.names_tested: set[str] = set()
+        self._out: list[Line] = []
+        self._waiting: list[Line] = []  # a macro's arguments may run over several lines
+        self._chain: list[Path] = []
+
+    def read(self, path: Path) -> list[Line]:
+        """Return a file with its includes. A file that this stage already has is not read again."""
+        self._out = [Line(f"#define {name}") for name in _READ_BY_LIBRARY if name in self._given and not self.included]
+        self._read(path)
+        return self._out
+
+    def _read(self, path: Path) -> None:
+        self.included.add(path)
+        self._chain.append(path)
+        if is_stock(path):
+            self._read_stock(path)
+        else:
+            self._read_users(path)
+        self._chain.pop()
+
+    def _read_stock(self, path: Path) -> None:
+        for line in self._reader.lines(path):
+            directive, argument = line.directive
+            if directive == "include":
+                self._include(line)
+            elif directive == "version":
+                self._version(line)
+            else:
+                self._out.append(line)
+            if directive == "define":
+                name, _, value = argument.partition(" ")
+                self._tested[name] = _definition(name, self._features.get(name, value))
+                self._of_pass |= {name} if path == FEATURES else set()
+
+    def _read_users(self, path: Path) -> None:
+        branches: list[_Branch] = []
+        for line in self._reader.lines(path):
+            directive, argument = line.directive
+            try:
+                if directive in ("if", "ifdef", "ifndef", "elif", "else", "endif"):
+                    self._branch(line, branches)
+                elif branches and not branches[-1].live:
+                    continue
+                elif directive:
+                    self._flush()
+                    self._obey(line, directive, argument)
+                elif line.code.strip() != "#":
+                    self._add(line)
+            except MacroError as error:
+                raise (self._waiting or [line])[0].error(str(error)) from None
+            if len(self._out) > MAX_LINES:
+                raise line.error(f"the shader and its includes pass the limit of {MAX_LINES} lines")
+        if branches:
+            raise branches[-1].line.error("this has no #endif")
+        if self._waiting:
+            raise self._waiting[0].error("this bracket is never closed")
+
+    def _branch(self, line: Line, branches: list[_Branch]) -> None:
+        directive = line.directive[0]
+        if directive.startswith("if"):
+            branches.append(_Branch(line, live=False, taken=bool(branches) and not branches[-1].live))
+        elif not branches or (branches[-1].after_else and directive != "endif"):
+            raise line.error(f"#{directive} has no #if before it")
+        if directive == "endif":
+            branches.pop()
+            return
+        branch = branches[-1]
+        branch.live = not branch.taken and (directive == "else" or self._holds(line))
+        branch.taken, branch.after_else = branch.taken or branch.live, directive == "else"
+
+    def _holds(self, line: Line) -> bool:
+        directive, condition = line.directive
+        if directive in ("ifdef", "ifndef"):
+            condition = f"{'!' if directive == 'ifndef' else ''}defined {re.split(r'[^A-Za-z0-9_]', condition)[0]}"
+        names = set(WORD.findall(" ".join([condition, *reachable(condition, self._own)])))
+        self.names_tested |= names
+        self.depends_on_pass |= any(name in self._of_pass or name.startswith("RENDERER_") for name in names)
+        tested = {name: self._tested[name] for name in names if name in self._tested}
+        return holds(condition, tested | self._own | _place(line))
+
+    def _obey(self, line: Line, directive: str, argument: str) -> None:
+        name = re.split(r"\W", argument)[0]
+        if directive == "include":
+            self._include(line)
+        elif directive == "version":
+            self._version(line)
+        elif directive == "error":
+            raise line.error(argument or "#error")
+        elif directive in ("define", "undef") and not name:
+            raise line.error(f"#{directive} needs a name")
+        elif directive == "define" and name not in self._given:  # -D replaces the file's own value
+            self._own[name] = argument
+            self._out += [Line(f"#define {name}")] if name in _READ_BY_LIBRARY else []
+        elif directive == "undef" and name not in self._given:
+            self._own.pop(name, None)
+            self._tested.pop(name, None)
+        elif directive not in ("define", "undef", "line"):  # the user's own numbering would break the line map
+            self._out.append(line)
+
+    def _version(self, line: Line) -> None:
+        if len(self._chain) == 1:
+            self._out.append(line)
+            number, *profile = line.directive[1].split() or ["110"]
+            self._own["__VERSION__"] = f"__VERSION__ {number}"
+            self._tested |= {"GL_ES": "GL_ES 1"} if profile == ["es"] or number == "100" else {}
+
+    def _add(self, line: Line) -> None:
+        if "__" in line.code:
+            line = line._replace(code=expand(line.code, _place(line)))
+        if not self._waiting and self._own.keys().isdisjoint(WORD.findall(line.code)):
+            self._out.append(line)
+            return
+        self._waiting.append(line)
+        text = " ".join(waiting.code for waiting in self._waiting)
+        takes_arguments = any(re.match(r"\w+\(", definition) for definition in reachable(text, self._own))
+        unfinished = text.count("(") > text.count(")") or re.search(r"\w\s*$", text)
+        if not (takes_arguments and unfinished):
+            self._flush()
+
+    def _flush(self) -> None:
+        if lines := self._waiting:
+            codes = expand("\n".join(line.code for line in lines), self._own).split("\n")
+            codes = codes if len(codes) == len(lines) else [" ".join(codes)]
+            self._out += [line._replace(code=code) for line, code in zip(lines, codes, strict=False)]
+            self._waiting = []
+
+    def _include(self, line: Line) -> None:
+        argument = line.directive[1]
+        is_macro = line.is_users and argument in self._own
+        path = self._reader.find(line, expand(argument, self._own).strip() if is_macro else argument)
+        if path in self._chain and not self._is_guarded(path):
+            raise line.error("include cycle: " + " -> ".join(map(shown, [*self._chain, path])))
+        if len(self._chain) > MAX_DEPTH:
+            raise line.error(f"includes nest deeper than the limit of {MAX_DEPTH}")
+        if path not in self.included:
+            self._read(path)
+
+    def _is_guarded(self, path: Path) -> bool:
+        """Say whether a compiler that read a file again would find nothing in it."""
+        directives = [line.directive for line in self._reader.lines(path)]
+        return ("pragma", "once") in directives or (directives[0][0] == "ifndef" and directives[0][1] in self._own)
+
+
+def _definition(name: str, value: object) -> str:
+    text = macro_text(value).strip()
+    return f"{name} { {'true': '1', 'false': '0'}.get(text, text) }"
+
+
+def _place(line: Line) -> dict[str, str]:
+    return {"__LINE__": f"__LINE__ {line.number}", "__FILE__": "__FILE__ 0"}

@@ -1,0 +1,49 @@
+"""The textures for a user's samplers that nobody has set."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from renderer.bundled import TEST_PICTURE
+from renderer.gpu.device import Gpu
+from renderer.gpu.materials import map_role, material_constants
+from renderer.render.draw_list import DrawCall
+from renderer.scene.material import Texture, frozen
+
+_FLAT_NORMAL = 128 / 255, 128 / 255, 1.0
+_WITHOUT_A_MAP = {"normal_map": _FLAT_NORMAL, "height_map": (0, 0, 0)}
+
+
+def texture_for(gpu: Gpu, call: DrawCall, input_: str, type_: str, linear: bool) -> Any:
+    if type_ == "samplerCube" and input_ == "picture":
+        return gpu.textures.cube_of(texture_for(gpu, call, input_, "sampler2D", linear=False))
+    if type_ != "sampler2D":
+        return gpu.textures.stand_in(type_)
+    if input_ == "white":
+        return gpu.textures.white
+    if input_ in ("picture", "noise"):
+        role = map_role("diffuse", linear) if input_ == "picture" else "data"
+        return gpu.textures.parameter(_picture(call) if input_ == "picture" else _noise(), role)
+    kind = input_.removesuffix("_map")
+    if texture := getattr(call.material, input_):
+        return gpu.textures.parameter(texture, map_role(kind, linear))
+    constant = _WITHOUT_A_MAP.get(input_) or material_constants(call.material)[f"u_Material.{kind}"]
+    return gpu.textures.plain(tuple(np.broadcast_to(constant, 3).tolist()))
+
+
+def _picture(call: DrawCall) -> Texture:
+    """Return the colour texture of this part of the mesh, or of any part, or else a test picture."""
+    return call.material.diffuse_map or call.any_diffuse_map or Texture(path=TEST_PICTURE)
+
+
+@functools.cache
+def _noise() -> Texture:
+    """Smooth noise that tiles, with each channel twice as fine as the one before."""
+    random, frequencies = np.random.default_rng(0), np.hypot(*np.meshgrid(*[np.fft.fftfreq(128, 1 / 128)] * 2))
+    spectra = np.fft.fft2(random.normal(size=(4, 128, 128))) * [
+        np.exp(-((frequencies / top) ** 2)) for top in (4, 8, 16, 32)
+    ]
+    noise = np.fft.ifft2(spectra).real
+    noise = 0.5 + 0.15 * noise / noise.std(axis=(1, 2), keepdims=True)
+    return Texture(pixels=frozen(np.dstack(list(np.clip(noise, 0, 1) * 255)).astype(np.uint8)))

@@ -1,0 +1,226 @@
+"""Working out each input that a user's shader asks for, and fitting it to the type that it was declared as."""
+
+from collections.abc import Callable
+from functools import cached_property, reduce
+from typing import Any
+
+import numpy as np
+
+from renderer.glsl.inputs import Feed
+from renderer.glsl.meanings import MATRICES, PURPOSES
+from renderer.gpu.programs import Program, Slot
+from renderer.render.draw_list import DrawCall
+from renderer.render.feeds import lights
+from renderer.render.feeds.pictures import texture_for
+from renderer.render.state import FrameState
+from renderer.scene.placement import Array
+
+_FRAME_RATE = 60
+_SPACES = {"object": 0, "world": 1, "view": 2, "clip": 3}
+_OF_THE_OBJECT = {name for name, span in MATRICES.items() if _SPACES["object"] in span}
+_OF_THE_OBJECT |= {"normal_matrix", "view_normal_matrix", "picture", "picture_size"}
+_OF_THE_MATERIAL = {"diffuse", "specular", "emissive", "shininess", "roughness", "metallic", "opacity", "scene_color"}
+_OF_THE_MATERIAL |= {name for name in PURPOSES if name.endswith(("_map", "_product"))} | {"material_ambient"}
+
+Values = dict[str, Any]
+
+
+class Feeder:
+    """Serves one pass, and works out only once whatever is the same for each of its draw calls."""
+
+    def __init__(self, frame: FrameState) -> None:
+        self._frame = frame
+        self._known: dict[tuple[Slot, int], Any] = {}
+
+    def values(self, call: DrawCall, program: Program, uniforms: Values, parameters: Values) -> Values:
+        """Return the values of the user's uniforms, by name: the `parameters` that were set, and the rest as fed.
+
+        `uniforms` are those of the built-in shaders.
+        """
+        if not program.fed:
+            return parameters
+        source, values = _Source(self._frame, call, program, uniforms, parameters), dict(parameters)
+        for slot, feed in program.fed:
+            if slot.name in values:
+                continue
+            key = slot, id(call.material) if feed.input in _OF_THE_MATERIAL else 0
+            if key not in self._known or feed.input in _OF_THE_OBJECT or feed.space == "object":
+                self._known[key] = source.value_of(slot, feed)
+            values[slot.name] = self._known[key]
+        return values
+
+
+class _Source:
+    """One draw call's inputs."""
+
+    def __init__(
+        self, frame: FrameState, call: DrawCall, program: Program, uniforms: Values, parameters: Values
+    ) -> None:
+        self.frame, self.call, self.program, self.uniforms, self.parameters = frame, call, program, uniforms, parameters
+
+    def value_of(self, slot: Slot, feed: Feed) -> Any:
+        if slot.unit is not None:
+            return texture_for(self.frame.gpu, self.call, feed.input, slot.type, self.program.linear)
+        if slot.uniform.array_length == 1:
+            return self._fitted(self._value(feed), slot, feed)
+        elements = [feed._replace(number=feed.number + offset) for offset in range(slot.uniform.array_length)]
+        return np.concatenate([self._fitted(self._value(each), slot, each) for each in elements])
+
+    def _value(self, feed: Feed) -> Any:
+        if feed.input in MATRICES:
+            return self.matrix(*MATRICES[feed.input])
+        if feed.input in lights.NUMBERS:
+            return lights.NUMBERS[feed.input](self.light(feed), feed)
+        return _VALUES[feed.input](self, feed)
+
+    def _fitted(self, value: Any, slot: Slot, feed: Feed) -> Array:
+        """Return as many numbers as one element of a uniform has. Matrices go column by column."""
+        numbers, count = np.asarray(value, float), slot.uniform.dimension
+        if numbers.size == count:
+            return numbers.ravel("F")
+        if numbers.ndim == 2:
+            side, matrix = round(count**0.5), np.eye(4)
+            matrix[: len(numbers), : len(numbers)] = numbers
+            return np.resize(matrix[:side, :side].ravel("F"), count)
+        if numbers.ndim == 0 or count == 1:
+            return np.full(count, numbers.mean() if numbers.size == 3 else numbers.flat[0])
+        fourth = self.call.material.opacity if "alpha" in feed.notes else 1
+        return np.concatenate([numbers, (0, 0, 1, fourth)[len(numbers) :]])[:count]
+
+    def matrix(self, start: int, end: int) -> Array:
+        """Return the matrix that leads from one space to another."""
+        if start > end:
+            return np.asarray(np.linalg.pinv(self.matrix(end, start)), float)
+        steps = self.uniforms["u_ModelMatrix"], self.uniforms["u_ViewMatrix"], self.uniforms["u_ProjectionMatrix"]
+        product: Array = reduce(np.matmul, reversed(steps[start:end])) if end > start else np.eye(4)
+        return product
+
+    def moved(self, vector: Array, feed: Feed) -> Array:
+        """Return a point or a direction of the world, as four numbers, in the space that is asked for."""
+        return self.matrix(_SPACES["world"], _SPACES[feed.space]) @ vector
+
+    def direction(self, vector: Array, feed: Feed) -> Array:
+        turned = self.moved(np.append(vector, 0), feed)
+        unit: Array = turned / (np.linalg.norm(turned) or 1)
+        return unit
+
+    @cached_property
+    def light_types(self) -> set[str | None]:
+        feeds = (feed for _, feed in self.program.fed if feed.input.startswith("light_"))
+        return {feed.light_type for feed in feeds if feed.input != "light_count"}
+
+    def light(self, feed: Feed) -> Any:
+        return lights.choose(self.frame, feed, self.light_types).placed
+
+    def light_count(self, feed: Feed) -> int:
+        """No more than the shader has room for."""
+        own = [(slot, other) for slot, other in self.program.fed if other.input.startswith("light_")]
+        own = [(slot, other) for slot, other in own if other.light_type == feed.light_type and other is not feed]
+        room = max((other.number + slot.uniform.array_length for slot, other in own), default=0)
+        return min(len(lights.lights_for(self.frame, feed.light_type, self.light_types)), room)
+
+    def ambient_light(self, feed: Feed) -> Array:
+        """A shader that adds some for each light gets it with one of them."""
+        has_own = [other for _, other in self.program.fed if other.input == feed.input and other.how != "bound"]
+        first = min(has_own, key=lambda other: str(other.light_type), default=feed)
+        is_its_turn = feed.number == 0 and feed.light_type == first.light_type and "counted" not in feed.notes
+        return np.array(self.frame.scene.ambient if is_its_turn else (0.0, 0, 0))
+
+    def material(self, name: str) -> Array:
+        return np.asarray(self.uniforms[f"u_Material.{name}"])
+
+    def picture_size(self, feed: Feed) -> tuple[int, int]:
+        name = feed.of.format(feed.number)
+        fed = next(((slot, own) for slot, own in self.program.fed if slot.name == name), None)
+        texture = self.parameters.get(name) or (fed and self.value_of(*fed))
+        if texture is None:  # the compiler has dropped the sampler
+            given = self.call.parameters.get(name, self.frame.scene.parameters.get(name))
+            texture = self.frame.gpu.materials.picture(given) if given is not None else None
+        width, height, *_ = (texture or texture_for(self.frame.gpu, self.call, "picture", "sampler2D", False)).size
+        return width, height
+
+    def viewport_matrix(self) -> Array:
+        half_width, half_height = np.divide(self.size, 2)
+        return np.array([[half_width, 0, 0, half_width], [0, half_height, 0, half_height], [0, 0, 1, 0], [0, 0, 0, 1]])
+
+    @property
+    def size(self) -> tuple[int, int]:
+        width, height = self.uniforms["u_Resolution"]
+        return width, height
+
+    @property
+    def camera_axes(self) -> Array:
+        """Right, up and backwards."""
+        return self.frame.view.view_from_world[:3, :3]
+
+
+def _half_vector(source: _Source, feed: Feed) -> Array:
+    return source.direction(lights.towards(source.frame, source.light(feed)) + source.camera_axes[2], feed)
+
+
+def _light_color(source: _Source, feed: Feed) -> Array:
+    return lights.color(source.frame, source.light(feed), feed)
+
+
+def _material_ambient(source: _Source, feed: Feed) -> Array:
+    lit: Array = source.material("ambient") * (source.frame.scene.ambient if "alone" in feed.notes else 1)
+    return lit
+
+
+def _light_target(source: _Source, feed: Feed) -> Array:
+    placed = source.light(feed)
+    step = np.append(lights.axis(source.frame, placed, feed), 0) * source.frame.bounds.radius
+    if placed.light.type == "directional":  # float32 would lose a short step from so far off
+        return source.moved(np.append(source.frame.bounds.center, 1), feed)
+    return source.moved(lights.position(source.frame, placed, feed) + step, feed)
+
+
+_VALUES: dict[str, Callable[[_Source, Feed], Any]] = {
+    "normal_matrix": lambda s, feed: s.call.normal_matrix,
+    "view_normal_matrix": lambda s, feed: s.matrix(1, 2)[:3, :3] @ s.call.normal_matrix,
+    "view_rotation": lambda s, feed: s.matrix(1, 2)[:3, :3],
+    "viewport_matrix": lambda s, feed: s.viewport_matrix(),
+    "identity": lambda s, feed: np.eye(4),
+    "constant": lambda s, feed: feed.constant,
+    "shadow_coordinates": lambda s, feed: (0.5, 0.5, 0, 1),
+    "camera_position": lambda s, feed: s.moved(np.append(s.frame.view.eye, 1), feed),
+    "camera_right": lambda s, feed: s.direction(s.camera_axes[0], feed),
+    "camera_up": lambda s, feed: s.direction(s.camera_axes[1], feed),
+    "camera_direction": lambda s, feed: s.direction(-s.camera_axes[2], feed),
+    "camera_distance": lambda s, feed: np.linalg.norm(s.frame.view.eye - s.frame.view.target),
+    "near": lambda s, feed: s.frame.view.near,
+    "far": lambda s, feed: s.frame.view.far,
+    "time": lambda s, feed: s.frame.scene.time,
+    "time_step": lambda s, feed: 1 / _FRAME_RATE,
+    "frame_rate": lambda s, feed: _FRAME_RATE,
+    "frame": lambda s, feed: round(s.frame.scene.time * _FRAME_RATE),
+    "date": lambda s, feed: (2000, 0, 1, s.frame.scene.time),
+    "resolution": lambda s, feed: s.size,
+    "pixel_size": lambda s, feed: np.divide(1, s.size),
+    "width": lambda s, feed: s.size[0],
+    "screen_height": lambda s, feed: s.size[1],
+    "aspect": lambda s, feed: s.size[0] / s.size[1],
+    "mouse": lambda s, feed: (*np.divide(s.size, 2), 0, 0),
+    "untouched_mouse": lambda s, feed: (0, 0, 0, 0),
+    "picture_size": _Source.picture_size,
+    "ambient_light": _Source.ambient_light,
+    "material_ambient": _material_ambient,
+    "diffuse": lambda s, feed: s.material("diffuse"),
+    "specular": lambda s, feed: s.material("specular"),
+    "emissive": lambda s, feed: s.material("emissive"),
+    "shininess": lambda s, feed: s.material("shininess"),
+    "roughness": lambda s, feed: s.material("roughness"),
+    "metallic": lambda s, feed: s.material("metallic"),
+    "opacity": lambda s, feed: s.material("opacity"),
+    "scene_color": lambda s, feed: s.material("emissive") + s.material("ambient") * s.frame.scene.ambient,
+    "light_count": _Source.light_count,
+    "light_position": lambda s, feed: s.moved(lights.position(s.frame, s.light(feed), feed), feed),
+    "light_direction": lambda s, feed: s.direction(lights.towards(s.frame, s.light(feed)), feed),
+    "light_axis": lambda s, feed: s.direction(lights.axis(s.frame, s.light(feed), feed), feed),
+    "light_target": _light_target,
+    "light_half_vector": _half_vector,
+    "light_color": _light_color,
+    "light_diffuse_product": lambda s, feed: _light_color(s, feed) * s.material("diffuse"),
+    "light_specular_product": lambda s, feed: _light_color(s, feed) * s.material("specular"),
+    "light_ambient_product": lambda s, feed: s.ambient_light(feed) * s.material("ambient"),
+}
