@@ -29,7 +29,7 @@ def mesh(name: str) -> Path:
 def table(title: str, rows: Iterable[Row], tools: Iterable[str] = (), memory: bool = False) -> None:
     tools = list(tools) or [OURS, *ARGS.against]
     headings = [title, *tools, "speed-up", *(["peak MB, ours / leanest"] if memory else [])]
-    print(f"\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
+    head = f"\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|\n"  # printed with the first row
     for label, measure in rows:
         runs = [[measure(tool) for tool in tools] for _ in range(ARGS.repeat)]
         results = [
@@ -46,7 +46,8 @@ def table(title: str, rows: Iterable[Row], tools: Iterable[str] = (), memory: bo
         cells.append(f"**{min(peer.seconds for peer in peers) / ours.seconds:.1f}x**")
         if memory:
             cells.append(f"{ours.peak_mb:.0f} / {min(peer.peak_mb for peer in peers):.0f}")
-        print(f"| {' | '.join(cells)} |", flush=True)
+        print(f"{head}| {' | '.join(cells)} |", flush=True)
+        head = ""
 
 
 def each_mesh(measure: Callable[[str, Path], Result | None]) -> Iterator[Row]:
