@@ -116,6 +116,15 @@ class Text(NamedTuple):
         return value
 
 
+class NameOrNumber(NamedTuple):
+    """One of the things in a model's file: its name, or its place among them, from 0."""
+
+    def parse(self, value: Any) -> str | int:
+        if not (isinstance(value, str) or (type(value) is int and value >= 0)):
+            raise ValueError("expected a name, or a number of 0 or more")
+        return value
+
+
 class Choice(NamedTuple):
     options: tuple[str, ...]
 

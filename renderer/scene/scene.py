@@ -47,6 +47,9 @@ class Object(Shaded):
     up: str = setting(Choice(("y", "z")), "the axis that points up in the mesh file", default="y")
     crease: float = setting(Number(0, 180), "made normals are smooth up to this many degrees", default=DEFAULT_CREASE)
     recompute_normals: bool = setting(Flag(), "ignore the file's normals and smoothing groups", default=False)
+    animation: str | int | None = setting(
+        kinds.NameOrNumber(), "a clip of the mesh's file, to pose it by", default=None
+    )
     material: Material | None = setting(Instance(Material), "laid over every material of the mesh", default=None)
     materials: dict[str, Material] = setting(MaterialsByName(), "laid over single materials, last", default={})
     shading: str | None = setting(Choice(SHADINGS), "replaces the scene's", default=None)
@@ -98,6 +101,8 @@ class Scene(Shaded):
     objects: list[Object] = setting(Objects(), "what is drawn", default=())
     camera: Camera = setting(Instance(Camera), "where it is seen from", default=())
     lights: list[Light] | None = setting(Lights(), "None is a rig that follows the camera", default=None)
+    model_camera: str | int | None = setting(kinds.NameOrNumber(), "use this camera of the model's file", default=None)
+    model_lights: bool = setting(Flag(), "use the lights of the model's file", default=False)
 
     shading: str = setting(Choice(SHADINGS), "where the lighting equation is evaluated", default="phong")
     lighting: str | Path = setting(kinds.Lighting(), "a built-in model, or a GLSL file", default="blinn-phong")
