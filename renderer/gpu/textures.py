@@ -1,6 +1,7 @@
 """Pictures as mipmapped textures."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -13,12 +14,13 @@ from renderer.formats.images.texture_files import with_pixels
 from renderer.gpu.raw import SRGB8_ALPHA8
 from renderer.scene.changes import array_key, contents_key, file_key
 from renderer.scene.color import linear_from_srgb
-from renderer.scene.material import Texture, has_alpha
+from renderer.scene.material import Texture, full_scale, has_alpha
 
 _ROWS = 256  # converted and uploaded at a time, so that a large picture is never copied whole
 _OLDER_KEPT = 16
 _SWIZZLES = {1: "RRR1", 2: "RRRG", 3: "RGB1", 4: "RGBA"}
 _CUBE_SIDE = 256
+_BRIGHTEST = 65504  # the largest half float
 
 
 class Textures:
@@ -95,16 +97,20 @@ class Textures:
         height, width, channels = pixels.shape
         # The GPU decodes 8-bit sRGB itself. Anything else is made linear here.
         srgb = role == "color" and pixels.dtype == np.uint8 and not has_alpha(pixels)
-        decode = role == "color" and not srgb
         channels = 3 if srgb else channels
-        dtype = "nu2" if decode or pixels.dtype == np.uint16 else "f1"
+        convert: Callable[[NDArray[Any]], NDArray[Any]]
+        if pixels.dtype == np.float32:
+            dtype, convert = "f4", partial(_finite, premultiply=role == "color")
+        elif role == "color" and not srgb:
+            table = linear_from_srgb(np.arange(full_scale(pixels) + 1) / full_scale(pixels)) * 65535
+            dtype, convert = "nu2", partial(_premultiplied, table=table.astype(np.float32))
+        else:
+            dtype, convert = "nu2" if pixels.dtype == np.uint16 else "f1", np.asarray
         texture = self._ctx.texture(
             (width, height), channels, dtype=dtype, internal_format=SRGB8_ALPHA8 if srgb else None
         )
-        top = np.iinfo(pixels.dtype).max
-        table = (linear_from_srgb(np.arange(top + 1) / top) * 65535).astype(np.float32) if decode else None
         for y in range(0, height, _ROWS):
-            rows = pixels[y : y + _ROWS] if table is None else _premultiplied(pixels[y : y + _ROWS], table)
+            rows = convert(pixels[y : y + _ROWS])
             texture.write(np.broadcast_to(rows, (*rows.shape[:2], channels)).tobytes(), (0, y, width, len(rows)))
         texture.swizzle = _SWIZZLES[channels]
         texture.build_mipmaps()  # the driver's anisotropic filter stays off; see lib/filtering.glsl
@@ -117,3 +123,11 @@ def _premultiplied(rows: NDArray[Any], table: NDArray[np.float32]) -> NDArray[np
         linear[:, :, -1] = 65535
         linear *= rows[:, :, -1:] / np.float32(len(table) - 1)
     return (linear + 0.5).astype(np.uint16)
+
+
+def _finite(rows: NDArray[np.float32], premultiply: bool) -> NDArray[np.float32]:
+    """One texel that is not finite would spread through every mipmap."""
+    finite = np.nan_to_num(rows, posinf=_BRIGHTEST, neginf=0)
+    if premultiply and has_alpha(rows):
+        finite[:, :, :-1] *= finite[:, :, -1:]
+    return finite

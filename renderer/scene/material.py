@@ -12,13 +12,17 @@ from renderer.scene.settings import Settings, setting
 
 
 class Pixels(NamedTuple):
-    """Height x width x 1 to 4 channels (grey, grey and alpha, RGB, RGBA) of uint8 or uint16."""
+    """Height x width x 1 to 4 channels (grey, grey and alpha, RGB, RGBA) of uint8, uint16 or floats.
+
+    Floats are kept as float32. They are linear, whatever the map, and may be above 1.
+    """
 
     def parse(self, value: Any) -> NDArray[Any]:
         pixels = np.atleast_3d(value)
-        if np.ndim(value) not in (2, 3) or not pixels.size or pixels.shape[2] > 4 or pixels.dtype not in ("u1", "u2"):
-            raise ValueError("expected a uint8 or uint16 array of height x width x 1 to 4 channels")
-        return np.ascontiguousarray(pixels)
+        dtype = np.dtype(np.float32) if pixels.dtype.kind == "f" else pixels.dtype
+        if np.ndim(value) not in (2, 3) or not pixels.size or pixels.shape[2] > 4 or dtype not in ("u1", "u2", "f4"):
+            raise ValueError("expected a uint8, uint16 or float array of height x width x 1 to 4 channels")
+        return np.ascontiguousarray(pixels, dtype)
 
 
 def frozen(array: NDArray[Any]) -> NDArray[Any]:
@@ -32,6 +36,11 @@ def frozen(array: NDArray[Any]) -> NDArray[Any]:
 
 def has_alpha(pixels: NDArray[Any]) -> bool:
     return pixels.shape[2] in (2, 4)
+
+
+def full_scale(pixels: NDArray[Any]) -> int:
+    """Return the stored number that stands for 1."""
+    return 1 if pixels.dtype.kind == "f" else int(np.iinfo(pixels.dtype).max)
 
 
 class Texture(Settings):

@@ -2,11 +2,13 @@ import struct
 import zlib
 
 import numpy as np
+import OpenEXR
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image, PngImagePlugin
 
 from renderer.errors import RendererError
+from renderer.formats.images.hdr import encode_exr
 from renderer.formats.images.reader import fit_pixels, read_pixels
 
 RED_OVER_BLUE = np.repeat(np.array([[[200, 0, 0]], [[0, 0, 200]]], np.uint8), 32, axis=0).repeat(8, axis=1)
@@ -77,3 +79,34 @@ def test_a_damaged_picture_is_one_warning(read_library, write):
     damaged, page = read_library("newmtl a\nmap_Kd t.png\nmap_Ks u.png\nbump t.png\n").problems
     assert "t.png: cannot read the picture" in damaged
     assert "u.png: this is a saved web page" in page
+
+
+def radiance(rows, resolution):
+    """Each pixel is three mantissas and an exponent: m * 2 ** (e - 136)."""
+    return b"#?RGBE\n# a comment\nFORMAT=32-bit_rle_rgbe\n\n" + resolution + b"\n" + bytes(np.ravel(rows).tolist())
+
+
+@pytest.mark.parametrize(("resolution", "order"), [(b"-Y 2 +X 1", 1), (b"+Y 2 +X 1", -1)])
+def test_radiance_is_linear_and_unclamped(write, resolution, order):
+    pixels = read_pixels(write("t.hdr", radiance([[128, 64, 0, 140], [128, 128, 32, 128]], resolution)))
+    assert_array_equal(pixels[::order], np.float32([[[2048, 1024, 0]], [[0.5, 0.5, 0.125]]]), strict=True)
+
+
+def test_exr_is_unpremultiplied_and_finite(folder):
+    stored = np.float16([[[50, 1, 0, 0.5], [np.inf, np.nan, 2, 1]]])
+    OpenEXR.File({}, {"RGBA": stored}).write(str(folder / "t.exr"))
+    assert_array_equal(read_pixels(folder / "t.exr"), np.float32([[[100, 2, 0, 0.5], [50, 0, 2, 1]]]), strict=True)
+
+
+def test_a_float_picture_that_is_cut_off_or_too_large_is_refused(write):
+    exr = encode_exr(np.random.default_rng(0).random((8, 8, 3), np.float32))
+    window = struct.pack("<4i", 0, 0, 7, 7)
+    for data, cause in [
+        (exr[:-50], "damaged or cut off"),
+        (exr[:20], "damaged or cut off"),
+        (exr.replace(window, struct.pack("<4i", 0, 0, 70000, 7000)) + bytes(8000), "over the limit"),
+        (radiance([1, 2, 3, 4], b"-Y 2 +X 1"), "damaged or cut off"),
+        (radiance([1, 2, 3, 4], b"-Y 99999 +X 99999"), "over the limit"),
+    ]:
+        with pytest.raises(RendererError, match=cause):
+            read_pixels(write("t.exr", data))

@@ -103,3 +103,10 @@ def test_a_height_map_tilts_the_normal_downhill(offscreen):
 def test_only_phong_shading_bends_the_normal(offscreen, shading):
     scene = paper.head_on(sheet(normal_map=plain(220, 128, 200)), shading=shading)
     assert paper.linear(offscreen, scene)[16, 16, 0] == pytest.approx(1, abs=1e-4)
+
+
+@pytest.mark.parametrize("channels", [1, 3])
+def test_a_float_map_is_linear_and_unclamped(offscreen, channels):
+    pixels = np.float32(NOISE[:, :, :channels] / 10)
+    color = paper.linear(offscreen, paper.head_on(sheet(diffuse=0, emissive=1, emissive_map=pixels)))[:, :, :3]
+    assert np.abs(color - pixels).max() < 0.05

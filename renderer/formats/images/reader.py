@@ -1,23 +1,25 @@
 """Pictures into texture pixels."""
 
+import io
 import os
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import RendererError
 from renderer.formats.files.signatures import impostor
+from renderer.formats.images import hdr
 from renderer.geometry.chunks import in_threads
-from renderer.scene.material import frozen
+from renderer.scene.material import frozen, full_scale, has_alpha
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-Pixels = NDArray[Any]  # height x width x 1 to 4 channels, uint8 or uint16, top row first
+Pixels = NDArray[Any]  # height x width x 1 to 4 channels, uint8, uint16 or float32, top row first
 
 MAX_PIXELS = 16384 * 16384
 VERBATIM = "renderer: verbatim"  # the comment of a PNG that `save_scene` wrote, of which no bit or channel may go
@@ -25,45 +27,78 @@ VERBATIM = "renderer: verbatim"  # the comment of a PNG that `save_scene` wrote,
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "DDS", "TGA")
 
 
-def read_pixels(source: "str | os.PathLike[str] | Image", keep_alpha: bool = False) -> Pixels:
-    """Return a picture file, or an image that Pillow has opened, as a read-only array.
+def read_pixels(source: "str | os.PathLike[str] | bytes | Image", keep_alpha: bool = False) -> Pixels:
+    """Return a picture file, its bytes, or an image that Pillow has opened, as a read-only array.
 
     Alpha that is all opaque is dropped, unless `keep_alpha` is set.
     """
     from PIL import Image, UnidentifiedImageError
 
     allow_large_pictures()
-    opened = isinstance(source, Image.Image)
+    path = None if isinstance(source, Image.Image | bytes) else Path(source)
     try:
-        with source if isinstance(source, Image.Image) else Image.open(source, formats=_FORMATS) as image:
-            if image.format not in (None, "MPO", *_FORMATS):  # MPO is a camera's JPEG
-                raise UnidentifiedImageError
-            if image.width * image.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            if not opened and image.info.get("Comment") == VERBATIM:
-                from imagecodecs import png_decode
-
-                return frozen(np.atleast_3d(png_decode(Path(str(source)).read_bytes())))
-            pixels = np.atleast_3d(_decode(image))
-            if pixels.shape[2] in (2, 4):
-                *colours, alpha = np.moveaxis(pixels, 2, 0)
-                padded = image.format in ("BMP", "TGA")  # whose writers often leave a fourth byte at zero
-                if (padded and not alpha.any()) or (not keep_alpha and alpha.min() == 255):
-                    pixels = np.dstack(colours)
-            return frozen(pixels)
+        if isinstance(source, Image.Image):
+            return frozen(_from_pillow(source, keep_alpha))
+        with io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb") as file:
+            return frozen(_from_file(file, keep_alpha))
     except UnidentifiedImageError:
-        cause = (not opened and impostor(Path(str(source)))) or "not a PNG, JPEG, TGA, BMP, TIFF or WebP picture"
+        cause = (path and impostor(path)) or "not a PNG, JPEG, TGA, BMP, TIFF, WebP, Radiance or OpenEXR picture"
     except Image.DecompressionBombError:
         cause = "the picture is over the limit of 16384 x 16384 pixels"
     except Exception as error:  # a decoder may raise anything on a damaged file
         cause = f"cannot read the picture: {getattr(error, 'strerror', None) or error}"
-    raise RendererError(f"{'a texture' if opened else source}: {cause}")
+    raise RendererError(f"{source if path else 'a texture'!s}: {cause}")
 
 
-def read_each(sources: "Iterable[Path | Image]") -> list[Pixels | RendererError]:
+def _from_file(file: BinaryIO, keep_alpha: bool) -> Pixels:
+    from PIL import Image
+
+    signature = file.read(4)
+    file.seek(0)
+    if signature.startswith(hdr.RADIANCE_SIGNATURE):
+        return hdr.decode_radiance(file.read(), _check_size)
+    if signature == hdr.EXR_SIGNATURE:
+        pixels = hdr.decode_exr(file.read(), _check_size)
+        return pixels if keep_alpha else _without_idle_alpha(pixels)
+    image = Image.open(file, formats=_FORMATS)
+    if image.info.get("Comment") != VERBATIM:
+        return _from_pillow(image, keep_alpha)
+    from imagecodecs import png_decode
+
+    _check_size(*image.size)
+    file.seek(0)
+    return np.atleast_3d(png_decode(file.read()))
+
+
+def _from_pillow(image: "Image", keep_alpha: bool) -> Pixels:
+    from PIL import UnidentifiedImageError
+
+    if image.format not in (None, "MPO", *_FORMATS):  # MPO is a camera's JPEG
+        raise UnidentifiedImageError
+    _check_size(*image.size)
+    pixels = np.atleast_3d(_decode(image))
+    if image.format in ("BMP", "TGA") and has_alpha(pixels) and not pixels[:, :, -1].any():
+        return np.ascontiguousarray(pixels[:, :, :-1])  # their writers often leave a fourth byte at zero
+    return pixels if keep_alpha else _without_idle_alpha(pixels)
+
+
+def _check_size(width: int, height: int) -> None:
+    from PIL import Image
+
+    if width * height > MAX_PIXELS:
+        raise Image.DecompressionBombError
+
+
+def _without_idle_alpha(pixels: Pixels) -> Pixels:
+    if has_alpha(pixels) and pixels[:, :, -1].min() >= full_scale(pixels):
+        return np.dstack(list(np.moveaxis(pixels, 2, 0)[:-1]))
+    return pixels
+
+
+def read_each(sources: "Iterable[Path | bytes | Image]") -> list[Pixels | RendererError]:
     """Decode pictures in parallel. One that cannot be read gives its error in place of pixels."""
 
-    def attempt(source: "Path | Image") -> Pixels | RendererError:
+    def attempt(source: "Path | bytes | Image") -> Pixels | RendererError:
         try:
             return read_pixels(source)
         except RendererError as error:
@@ -111,7 +146,7 @@ def holds_normals(pixels: Pixels) -> bool:
     if pixels.shape[2] < 3:
         return False
     step = max(pixels.shape[:2]) // 64 + 1
-    vectors = pixels[::step, ::step, :3].reshape(-1, 3) / np.iinfo(pixels.dtype).max * 2 - 1
+    vectors = pixels[::step, ::step, :3].reshape(-1, 3) / full_scale(pixels) * 2 - 1
     vectors = vectors[(vectors > -0.9).any(axis=1)]  # a baked map is black between its islands
     if not len(vectors):
         return False

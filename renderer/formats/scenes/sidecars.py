@@ -12,6 +12,7 @@ from xxhash import xxh3_64_hexdigest
 
 from renderer.errors import SettingError
 from renderer.formats.files.atomic import replacing
+from renderer.formats.images.hdr import encode_exr
 from renderer.formats.images.reader import VERBATIM, Pixels, read_pixels
 from renderer.formats.images.writer import encode_picture
 from renderer.formats.obj.writer import obj_text
@@ -80,6 +81,8 @@ def _with_own_materials(obj: Object) -> tuple[Object, str | None]:
 
 
 def _write_pixels(pixels: Pixels, folder: Path) -> Path:
+    if pixels.dtype == np.float32:
+        return _write(encode_exr(pixels), folder, "texture", ".exr")
     png = encode_picture(pixels[:, :, 0] if pixels.shape[2] == 1 else pixels)
     comment = io.BytesIO()
     putchunk(comment, b"tEXt", f"Comment\0{VERBATIM}".encode())
