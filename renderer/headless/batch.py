@@ -14,11 +14,12 @@ from typing import Any
 from renderer.cores import CORES
 from renderer.errors import RendererError, SettingError, printable
 from renderer.formats.files.progress import counted
+from renderer.formats.images.writer import PICTURE_SUFFIXES
 from renderer.formats.overwriting import InputFiles
 from renderer.headless.batch_files import Inputs, plan_files, save_contact_sheet
 from renderer.headless.batch_job import Drawn, NoContextError, Recipe, draw, foresee
 from renderer.headless.fingerprints import Fingerprints
-from renderer.headless.frame import SUFFIXES, pass_for
+from renderer.headless.frame import SUFFIXES, OutputName, pass_for
 from renderer.headless.outputs import Output, OutputFolder
 from renderer.headless.workers import Workers
 from renderer.scene.scene import Scene
@@ -40,7 +41,7 @@ def render_batch(
     folder: str | os.PathLike[str],
     *,
     format: str = "png",
-    pass_name: str = "color",
+    pass_name: OutputName = "color",
     scene: str | os.PathLike[str] | None = None,
     edit: Callable[[Scene], object] | None = None,
     sheet: str | os.PathLike[str] | None = None,
@@ -61,7 +62,7 @@ def render_batch(
     suffix = f".{format.lower().removeprefix('.')}"
     if suffix not in SUFFIXES:
         raise SettingError(f"format = {format!r}: expected one of {', '.join(known[1:] for known in SUFFIXES)}")
-    if sheet and (suffix == ".npy" or Path(sheet).suffix.lower() not in set(SUFFIXES) - {".npy"}):
+    if sheet and not {suffix, Path(sheet).suffix.lower()} <= set(PICTURE_SUFFIXES):
         raise SettingError("a contact sheet is a PNG, JPEG or WebP picture, made of others")
     if jobs is not None and not 1 <= jobs <= 1024:
         raise SettingError("jobs: expected a number from 1 to 1024")

@@ -15,6 +15,7 @@ from renderer.formats.inputs import open_inputs
 from renderer.formats.sources import files_of
 from renderer.headless.dependencies import dependencies
 from renderer.headless.fingerprints import Fingerprints
+from renderer.headless.frame import OutputName
 from renderer.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class OptionsEdit:
 
 class Recipe(NamedTuple):
     suffix: str
-    pass_name: str
+    pass_name: OutputName
     scene: Path | None
     settings: dict[str, Any]
     edit: Callable[[Scene], object] | None

@@ -4,94 +4,120 @@ import io
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from renderer.errors import RendererError, SettingError
-from renderer.formats.images.writer import PICTURE_SUFFIXES, encode_picture, save_array, save_picture
+from renderer.formats.files.atomic import replacing
+from renderer.formats.images.writer import DRIVER, PICTURE_SUFFIXES, encode_picture
 from renderer.formats.overwriting import InputFiles
-from renderer.scene.color import srgb_from_linear
+from renderer.headless.pass_pictures import picture_of
+from renderer.scene.camera import Camera
+from renderer.scene.color import linear_from_srgb
 
-PASSES = ("linear", "depth", "normal", "id")
-SUFFIXES = (*PICTURE_SUFFIXES, ".npy")
+PassName = Literal["linear", "depth", "normal", "id", "part", "uv", "position", "albedo"]
+OutputName = Literal["color", "image", PassName]
+PASSES: tuple[PassName, ...] = get_args(PassName)
+SUFFIXES = (*PICTURE_SUFFIXES, ".npy", ".npz", ".exr")
 
 
-def pass_for(suffix: str, name: str = "color") -> str:
-    """Return what a file of one kind holds. Colour is "image" in a picture, and "linear" in an array."""
-    if name not in ("color", "image", *PASSES):
+def pass_for(suffix: str, name: str = "color") -> Any:
+    """Return what a file of one kind holds. Colour is "linear" in a file of floats, and else "image"."""
+    if name not in get_args(OutputName):
         raise SettingError(f"unknown pass '{name}'; expected one of color, {', '.join(PASSES)}")
-    return name if name != "color" else "linear" if suffix.lower() == ".npy" else "image"
+    return name if name != "color" else "linear" if suffix.lower() in (".npy", ".exr") else "image"
 
 
 class Frame:
-    """Arrays of height x width, top row first. The background is 0 in `depth`, `normal` and `id`."""
+    """Arrays of height x width, top row first. The background is 0 in every pass but `linear`."""
 
-    __slots__ = ("__dict__", "__weakref__", "sources")  # so that `vars(frame)` holds the arrays alone
+    __slots__ = ("__dict__", "__weakref__", "camera", "driver", "sources")  # `vars(frame)` holds the arrays alone
 
     sources: set[Path]  # the files that it was drawn from
+    camera: Camera  # as it was resolved for this frame, so it has an eye and a target
+    driver: str  # the device and the version of OpenGL that drew it; empty if that is not known
     image: NDArray[np.uint8]  # sRGB with straight alpha
     linear: NDArray[np.float32]  # RGBA, unclamped
     depth: NDArray[np.float32]  # distance along the view axis
     normal: NDArray[np.float32]  # unit vectors in world space, turned to the viewer
     id: NDArray[np.int32]  # the object's place in `scene.objects`, from 1
+    part: NDArray[np.int32]  # the part's place in that object's `mesh.parts`, from 1
+    uv: NDArray[np.float32]  # the mesh's texture coordinates
+    position: NDArray[np.floating[Any]]  # in world space; float64 for a scene that is far from the origin
+    albedo: NDArray[np.float32]  # the material's linear Kd, times its map and the vertex colour
 
     def __init__(self, sources: Iterable[Path] = (), /, **arrays: NDArray[Any]) -> None:
-        self.sources = set(sources)
+        self.sources, self.driver = set(sources), ""
         vars(self).update(arrays)
 
-    def __getattr__(self, name: str) -> Any:
-        advice = f"; ask for it with render(scene, passes=['{name}'])" if name in PASSES else ""
-        raise AttributeError(f"this frame has no '{name}'{advice}")
+    if not TYPE_CHECKING:  # which would then take any name for an attribute
+
+        def __getattr__(self, name):
+            advice = f"; ask for it with render(scene, passes=['{name}'])" if name in PASSES else ""
+            raise AttributeError(f"this frame has no '{name}'{advice}")
 
     def __repr__(self) -> str:
         return f"<Frame: {', '.join(f'{name} {array.shape}' for name, array in vars(self).items())}>"
 
-    def picture(self, name: str | None = None) -> NDArray[np.uint8]:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        """`np.asarray(frame)` is the image, or with no image the first pass that was asked for."""
+        return np.array(self._pass(self._first()), dtype, copy=copy)
+
+    def picture(self, name: OutputName | None = None) -> NDArray[np.uint8]:
         """Return a pass as RGBA bytes that a person can look at. The default is the first that the frame has."""
-        name = name or next(iter(vars(self)), "image")
-        values = self._pass(name)
-        if name == "image":
-            return values
-        if name == "linear":
-            rgb, alpha = srgb_from_linear(np.nan_to_num(values[:, :, :3])), np.clip(values[:, :, 3], 0, 1)
-        elif name == "normal":
-            rgb, alpha = values * 0.5 + 0.5, values.any(axis=2)
-        elif name == "depth":  # the nearest is white
-            alpha = values != 0
-            near, far = (values[alpha].min(), values[alpha].max()) if alpha.any() else (0, 1)
-            rgb = (1 - 0.85 * (values - near) / (far - near or 1))[:, :, None].repeat(3, axis=2)
-        else:  # hues a golden angle apart
-            turns = np.arange(values.max() + 1)[:, None] * 0.618034 + (0, 1 / 3, 2 / 3)
-            rgb, alpha = (0.6 + 0.35 * np.cos(2 * np.pi * turns))[values], values != 0
-        shown = np.dstack([rgb, alpha] if name == "linear" else [rgb * alpha[:, :, None], np.ones_like(alpha)])
-        return np.asarray(shown * 255 + 0.5).astype(np.uint8)
+        chosen = pass_for(".png", name) if name else self._first()
+        return picture_of(chosen, self._pass(chosen))
 
-    def save(self, path: str | os.PathLike[str], name: str | None = None) -> None:
-        """Write the picture, or the pass that is named, as PNG, JPEG or WebP; or a pass's numbers as `.npy`.
+    def save(self, path: str | os.PathLike[str], name: OutputName | None = None) -> None:
+        """Write the picture as PNG, JPEG or WebP, one pass's numbers as `.npy`, or every pass as `.npz` or `.exr`.
 
-        A file that the frame was drawn from is never replaced.
+        `name` picks one pass. A file that the frame was drawn from is never replaced.
         """
         path = Path(path)
         InputFiles(self.sources).check(path)
-        if path.suffix.lower() == ".npy":
-            save_array(self._numbers(name), path)
-        else:
-            save_picture(self.picture(name), path)
+        if path.suffix.lower() not in SUFFIXES:
+            raise RendererError(f"{path}: the name must end in one of {', '.join(SUFFIXES)}")
+        data = self.encode(path.suffix, name)
+        with replacing(path) as scratch:
+            scratch.write_bytes(data)
 
-    def encode(self, suffix: str = ".png", name: str | None = None) -> bytes:
+    def encode(self, suffix: str = ".png", name: OutputName | None = None) -> bytes:
         """Return what `save` would write to a file with this suffix."""
-        if suffix.lower() != ".npy":
-            return encode_picture(self.picture(name), suffix.lower())
-        np.save(file := io.BytesIO(), self._numbers(name))
-        return file.getvalue()
+        suffix = suffix.lower()
+        if suffix in PICTURE_SUFFIXES:
+            return encode_picture(self.picture(name), suffix, {DRIVER: self.driver} if self.driver else {})
+        if suffix not in SUFFIXES:
+            raise RendererError(f"{suffix}: expected one of {', '.join(SUFFIXES)}")
+        chosen = name and pass_for(suffix, name)
+        if suffix == ".npy":
+            chosen = chosen or next((known for known in PASSES if known in vars(self)), "linear")
+            np.save(file := io.BytesIO(), self._pass(chosen))
+            return file.getvalue()
+
+        from renderer.formats.images.layers import encode_exr_layers, encode_npz
+
+        layers = {chosen: self._pass(chosen)} if chosen else dict(vars(self))
+        if suffix == ".npz":
+            return encode_npz(layers | self._notes())
+        if (image := layers.pop("image", None)) is not None and "linear" not in layers:
+            layers["linear"] = np.dstack([linear_from_srgb(image[:, :, :3] / 255), image[:, :, 3] / 255])
+        return encode_exr_layers(layers)
 
     def _repr_png_(self) -> bytes:
         return self.encode()
 
-    def _numbers(self, name: str | None) -> NDArray[Any]:
-        return self._pass(name or next((known for known in PASSES if known in vars(self)), "linear"))
+    def _notes(self) -> dict[str, NDArray[Any]]:
+        """Return what an `.npz` file holds beside the passes."""
+        notes = {"driver": np.array(self.driver)} if self.driver else {}
+        if hasattr(self, "camera") and self.camera.projection == "perspective":
+            height, width = self._pass(self._first()).shape[:2]
+            notes["intrinsics"], notes["camera_from_world"] = self.camera.to_opencv((width, height))
+        return notes
+
+    def _first(self) -> str:
+        return next(iter(vars(self)), "image")
 
     def _pass(self, name: str) -> NDArray[Any]:
         try:

@@ -16,10 +16,11 @@ from renderer.formats.sources import files_of
 from renderer.gpu.context import made_current, refuse_after_fork, standalone_context
 from renderer.gpu.device import Gpu
 from renderer.gpu.targets import RenderTargets
-from renderer.headless.frame import PASSES, Frame
+from renderer.headless.frame import PASSES, Frame, OutputName, PassName
 from renderer.render.inspect.check import check_parameters
 from renderer.render.inspect.inputs import blankness, findings
-from renderer.render.output.readback import read_data, read_picture
+from renderer.render.output.read_data import read_data
+from renderer.render.output.readback import read_picture
 from renderer.render.output.samples import Moments
 from renderer.render.state import FrameState, Renderer, Shortcuts
 from renderer.scene.kinds import Choice
@@ -50,36 +51,47 @@ class Offscreen:
         ctx = standalone_context(device)
         with made_current(ctx):
             self._gpu, self._targets = Gpu(ctx, multisampling=multisampling), RenderTargets(ctx)
+            self.driver = f"{self._gpu.name}, OpenGL {ctx.info['GL_VERSION']}"
             self.renderer = Renderer(self._gpu, _speedups(self._gpu) if shortcuts else Shortcuts())
         self.device_name = self._gpu.name
         self._close = weakref.finalize(self, _release, self.renderer, self._targets, self._owner)
         self._close.atexit = False  # the process's end frees it faster
 
     def render(
-        self, scene: Source, passes: str | Iterable[str] = (), *, image: bool = True, moments: Moments | None = None
+        self,
+        scene: Source,
+        passes: PassName | Iterable[PassName] = (),
+        *,
+        image: bool = True,
+        moments: Moments | None = None,
     ) -> Frame:
         """Draw a Scene, a mesh, or the path of either.
 
-        `passes` adds any of "linear", "depth", "normal" and "id" to the frame, and `image=False` leaves the
+        `passes` adds passes such as "linear", "depth" and "id" to the frame, and `image=False` leaves the
         picture out. For motion blur, `moments` gives the scene at each share of the shutter's time.
         """
         try:
-            names = {Choice(PASSES).parse(name) for name in ([passes] if isinstance(passes, str) else passes)}
+            names = [Choice(PASSES).parse(name) for name in ([passes] if isinstance(passes, str) else passes)]
         except ValueError as error:
             raise RendererError(f"passes: {error}") from None
         with self.prepared(scene) as (frame, targets):
             arrays = {"image": read_picture(frame, targets, moments=moments)} if image else {}
             if "linear" in names:
                 arrays["linear"] = read_picture(frame, targets, linear=True, moments=moments)
-            if names - {"linear"}:
-                arrays |= read_data(frame, targets, names - {"linear"})
+            if data := [name for name in names if name != "linear"]:
+                arrays |= read_data(frame, targets, data)
             _speak_up(frame, arrays)
             sources = files_of(frame.scene) | self._gpu.programs.files()
-        return Frame(sources, **arrays)
+        drawn, view = Frame(sources, **arrays), frame.view
+        drawn.camera = frame.scene.camera.replace(eye=view.eye + frame.origin, target=view.target + frame.origin)
+        drawn.driver = self.driver
+        return drawn
 
-    def render_only(self, scene: Source, name: str, moments: Moments | None = None) -> Frame:
+    def render_only(self, scene: Source, name: OutputName, moments: Moments | None = None) -> Frame:
         """Draw the "image" or one pass, and nothing else."""
-        return self.render(scene, [] if name == "image" else [name], image=name == "image", moments=moments)
+        if name == "image" or name == "color":
+            return self.render(scene, moments=moments)
+        return self.render(scene, name, image=False, moments=moments)
 
     @contextlib.contextmanager
     def prepared(self, source: Source) -> Iterator[tuple[FrameState, RenderTargets]]:

@@ -18,7 +18,7 @@ from renderer.formats.overwriting import InputFiles
 from renderer.geometry.chunks import in_threads
 from renderer.headless.dependencies import dependencies
 from renderer.headless.fingerprints import Fingerprints
-from renderer.headless.frame import SUFFIXES, Frame, pass_for
+from renderer.headless.frame import SUFFIXES, Frame, OutputName, pass_for
 from renderer.headless.frame_names import has_number_mark, numbered_paths
 from renderer.headless.offscreen import Offscreen, given_or_new
 from renderer.headless.outputs import Output, OutputFolder
@@ -28,6 +28,7 @@ from renderer.scene.scene import Scene
 
 FPS = 30.0
 MAX_FRAMES = 1_000_000
+_MOST_SHOWN = 120  # frames, in a notebook
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Animation:
 
         return cls(scene_at, frames, fps, same_files=True)
 
-    def render(self, offscreen: Offscreen, number: int, name: str = "image") -> Frame:
+    def render(self, offscreen: Offscreen, number: int, name: OutputName = "image") -> Frame:
         """Draw one frame's "image", or one of its passes. The shutter is open equally before and after it."""
         scene = self.scene_at(number)
         return offscreen.render_only(scene, name, self._moments(scene, number, name))
@@ -82,7 +83,7 @@ class Animation:
     def save(
         self,
         path: str | os.PathLike[str],
-        name: str = "color",
+        name: OutputName = "color",
         *,
         offscreen: Offscreen | None = None,
         resume: bool = False,
@@ -105,7 +106,23 @@ class Animation:
                 self._save_loop(context, path, name)
         return paths
 
-    def _save_loop(self, offscreen: Offscreen, path: Path, name: str) -> None:
+    def _repr_html_(self) -> str:
+        """Show itself in a notebook, as a loop of the same length in time that leaves frames out if it has many."""
+        import base64
+        import tempfile
+
+        from renderer.headless.notebook import at_cell_size, shared_offscreen
+
+        step = math.ceil(max(self.frames / _MOST_SHOWN, self.fps / 60))
+        frames, fps = math.ceil(self.frames / step), max(self.fps / step, 0.01)
+        with tempfile.TemporaryDirectory() as folder:
+            shown = Animation(lambda frame: at_cell_size(self.scene_at(frame * step)), frames, fps)
+            (loop,) = shown.save(Path(folder, "loop.webp"), offscreen=shared_offscreen())
+            return (
+                f'<img alt="an animation" src="data:image/webp;base64,{base64.b64encode(loop.read_bytes()).decode()}">'
+            )
+
+    def _save_loop(self, offscreen: Offscreen, path: Path, name: OutputName) -> None:
         read = InputFiles()
 
         def picture(number: int) -> Picture:
@@ -117,7 +134,7 @@ class Animation:
         pictures = map(picture, counted(range(self.frames), "frame"))
         save_animation(pictures, path, offscreen.size or self.scene_at(0).size, self.fps)
 
-    def _save_frames(self, offscreen: Offscreen, paths: list[Path], name: str, resume: bool) -> None:
+    def _save_frames(self, offscreen: Offscreen, paths: list[Path], name: OutputName, resume: bool) -> None:
         read, fingerprints = InputFiles(), Fingerprints()
         outputs = OutputFolder(paths[0].parent, read, resume=resume, hold_back=not self.same_files)
         settings = name, offscreen.size, offscreen.samples, offscreen.multisampling, offscreen.device_name
@@ -144,14 +161,14 @@ class Animation:
             for output in outputs.release():
                 outputs.write(output)
 
-    def _moments(self, scene: Scene, number: int, name: str) -> Callable[[float], Scene] | None:
+    def _moments(self, scene: Scene, number: int, name: OutputName) -> Callable[[float], Scene] | None:
         """Return what gives the scene at a share of the shutter's time, if this frame is blurred."""
         shutter = scene.shutter
         if not (shutter and name in ("image", "linear")):
             return None
         return lambda share: self.scene_at(number + shutter * (share - 0.5))
 
-    def _scenes(self, offscreen: Offscreen, number: int, name: str) -> Iterator[Scene]:
+    def _scenes(self, offscreen: Offscreen, number: int, name: OutputName) -> Iterator[Scene]:
         """Yield each scene that one frame shows: its own, and under motion blur one for each sample."""
         yield (scene := self.scene_at(number))
         if moment := self._moments(scene, number, name):

@@ -3,10 +3,11 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from renderer.errors import SettingError
 from renderer.scene.kinds import Choice, Number, Size, Vec2, Vec3, Vector
+from renderer.scene.look_at import look_at
 from renderer.scene.settings import Settings, setting
 
 
@@ -52,3 +53,17 @@ class Camera(Settings):
             pixel_aspect=k[1, 1] / k[0, 0],
             shift=((k[0, 2] + 0.5) / width - 0.5, 0.5 - (k[1, 2] + 0.5) / height),
         )
+
+    def to_opencv(self, size: tuple[int, int]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Return the 3 x 3 intrinsics and the 4 x 4 camera-from-world that `from_opencv` takes."""
+        if self.projection != "perspective":
+            raise SettingError("to_opencv: OpenCV has no orthographic camera")
+        if self.eye is None or self.target is None:
+            raise SettingError("to_opencv: this camera takes its eye or target from the scene; use `frame.camera`")
+        width, height = Size().parse(size)
+        focal_y = height / 2 / math.tan(math.radians(self.fov) / 2)
+        focal_x = focal_y / self.pixel_aspect
+        center_x, center_y = (0.5 + self.shift[0]) * width - 0.5, (0.5 - self.shift[1]) * height - 0.5
+        intrinsics = np.array([[focal_x, 0, center_x], [0, focal_y, center_y], [0, 0, 1]])
+        opencv_from_view = np.diag([1.0, -1.0, -1.0, 1.0])
+        return intrinsics, opencv_from_view @ look_at(np.array(self.eye), np.array(self.target), self.up)

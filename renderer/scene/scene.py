@@ -12,12 +12,13 @@ from renderer.scene.lights import LIGHT_TYPES, Light
 from renderer.scene.material import Material
 from renderer.scene.mesh import DEFAULT_CREASE, Mesh
 from renderer.scene.settings import Settings, setting
+from renderer.scene.shown import Shown
 
 SHADINGS = ("flat", "gouraud", "phong")
 VIEWS = ("shaded", "ambient", "diffuse", "specular", "normals", "depth", "uv", "backfaces", "invalid")
 
 
-class Shaded(Settings):
+class Shaded(Settings, Shown):
     """The choice of shaders. A scene has one, and each of its objects may have its own."""
 
     vert: Path | None = setting(File(), "a vertex shader of your own", default=None)

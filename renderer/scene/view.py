@@ -1,7 +1,7 @@
 """A camera made concrete: framed on the scene, with its clipping planes and matrices."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from pyrr import matrix44
 
 from renderer.errors import SettingError
 from renderer.scene.camera import Camera
-from renderer.scene.kinds import Vec3
+from renderer.scene.look_at import look_at as look_at
 from renderer.scene.placement import Array, Bounds
 
 _MARGIN = 1.08  # of the bounding sphere, when framing
@@ -74,21 +74,6 @@ def eye_and_target(camera: Camera, bounds: Bounds, aspect: float) -> tuple[Array
     return target + distance * back, target
 
 
-def look_at(eye: Array, target: Array, up: tuple[float, float, float] = (0, 1, 0)) -> Array:
-    """Return view-from-world. Looking straight along `up` is allowed."""
-    # In plain floats: pyrr's takes a third of the time that Python may spend on a frame.
-    back = (eye - target).tolist()
-    if not any(back):
-        raise SettingError("camera: eye and target are the same point")
-    back = _unit(back)
-    right = _cross(_unit(up), back)
-    if math.hypot(*right) < 1e-6:
-        right = _cross((0, 0, -math.copysign(1, np.dot(up, back))) if abs(back[2]) < 0.9 else (0, 1, 0), back)
-    right, (x, y, z) = _unit(right), eye.tolist()
-    rows = [(*axis, -(axis[0] * x + axis[1] * y + axis[2] * z)) for axis in (right, _cross(back, right), back)]
-    return np.array([*rows, (0, 0, 0, 1)])
-
-
 def projection(half_width: float, half_height: float, near: float, far: float, perspective: bool) -> Array:
     """Return clip-from-view. Under perspective the half sizes are those at distance 1."""
     x, y = (half_width * near, half_height * near) if perspective else (half_width, half_height)
@@ -143,12 +128,3 @@ def _depth_span(view_from_world: Array, bounds: Bounds) -> tuple[float, float]:
     zs = bounds.corners.dot(view_from_world[2]).tolist()  # negative in front of the eye
     middle = -sum(zs) / 8
     return max(-max(zs), middle - bounds.radius), min(-min(zs), middle + bounds.radius)
-
-
-def _unit(vector: Sequence[float]) -> Vec3:
-    length = math.hypot(*vector)
-    return vector[0] / length, vector[1] / length, vector[2] / length
-
-
-def _cross(a: Sequence[float], b: Sequence[float]) -> Vec3:
-    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]

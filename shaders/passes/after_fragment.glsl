@@ -18,13 +18,18 @@ in vec2 renderer_v_TexCoord;
 float renderer_depth;  // the distance along the view axis
 float renderer_z;  // what the depth buffer gets
 
+// The point behind this pixel's centre at some distance along the view axis, in view space.
+vec3 renderer_in_view(float depth) {
+    vec2 ndc = (gl_FragCoord.xy + renderer_Tile) / renderer_Resolution * 2.0 - 1.0;
+    float w = renderer_DepthRange.z > 0.0 ? depth : 1.0;
+    return vec3((renderer_ViewFromClip * vec4(ndc * w, 0.0, w)).xy, -depth);
+}
+
 // What can be told about a fragment without knowing how its shader works.
 void renderer_observe() {
     renderer_depth = renderer_distance();
     renderer_z = renderer_window_depth();
-    vec2 ndc = (gl_FragCoord.xy + renderer_Tile) / renderer_Resolution * 2.0 - 1.0;
-    float w = renderer_DepthRange.z > 0.0 ? renderer_depth : 1.0;
-    vec3 in_view = vec3((renderer_ViewFromClip * vec4(ndc * w, 0.0, w)).xy, -renderer_depth);
+    vec3 in_view = renderer_in_view(renderer_depth);
     vec3 P = (renderer_WorldFromView * vec4(in_view, 1.0)).xyz;
     renderer_seen = renderer_Record(P, P, vec3(0.0), vec2(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
 #if defined(RENDERER_VARYINGS)

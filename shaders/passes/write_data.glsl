@@ -1,8 +1,24 @@
-// The normal, depth and id passes.
+// The data passes. Each that is asked for has a macro, which says which texture it goes to.
 #include "nearest_surface.glsl"
 
-layout(location = 0) out vec4 renderer_normal_depth;
-layout(location = 1) out float renderer_id;
+#ifdef RENDERER_DEPTH_AT
+layout(location = RENDERER_DEPTH_AT) out float renderer_out_depth;
+#endif
+#ifdef RENDERER_NORMAL_AT
+layout(location = RENDERER_NORMAL_AT) out vec4 renderer_out_normal_depth;
+#endif
+#ifdef RENDERER_UV_AT
+layout(location = RENDERER_UV_AT) out vec4 renderer_out_uv;
+#endif
+#ifdef RENDERER_POSITION_AT
+layout(location = RENDERER_POSITION_AT) out vec4 renderer_out_position;
+#endif
+#ifdef RENDERER_ALBEDO_AT
+layout(location = RENDERER_ALBEDO_AT) out vec4 renderer_out_albedo;
+#endif
+#ifdef RENDERER_NUMBER_AT
+layout(location = RENDERER_NUMBER_AT) out float renderer_out_number;
+#endif
 
 #ifdef RENDERER_HAS_CLIP
 in vec4 renderer_v_Clip;
@@ -29,6 +45,22 @@ float renderer_depth_at_centre() {
 void main() {
     float depth = renderer_depth_at_centre();
     renderer_shade_surface();
-    renderer_normal_depth = vec4(renderer_seen.normal, depth);
-    renderer_id = renderer_Id;
+#ifdef RENDERER_DEPTH_AT
+    renderer_out_depth = depth;
+#endif
+#ifdef RENDERER_NORMAL_AT
+    renderer_out_normal_depth = vec4(renderer_seen.normal, depth);
+#endif
+#ifdef RENDERER_UV_AT
+    renderer_out_uv = vec4(renderer_seen.uv, 0.0, 0.0);
+#endif
+#ifdef RENDERER_POSITION_AT
+    renderer_out_position = renderer_WorldFromView * vec4(renderer_in_view(depth), 1.0);
+#endif
+#if defined(RENDERER_ALBEDO_AT) && defined(RENDERER_STOCK)
+    renderer_out_albedo = vec4(textured_material_at(v_TexCoord, v_Color).diffuse, 0.0);
+#endif
+#ifdef RENDERER_NUMBER_AT
+    renderer_out_number = renderer_Id;
+#endif
 }

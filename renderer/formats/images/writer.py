@@ -1,6 +1,9 @@
 """Writing rendered pictures."""
 
 import io
+import struct
+import zlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +20,9 @@ _PILLOW: dict[str, dict[str, Any]] = {
     ".webp": {"format": "WEBP", "lossless": True, "method": 0},
 }
 PICTURE_SUFFIXES = (".png", *_PILLOW)
+DRIVER = "OpenGL driver"  # the key of a PNG's note of what drew it
 _WEBP_MAX_SIDE = 16383
+_PNG_HEADER = 33  # bytes: the signature and the IHDR chunk
 
 
 def save_picture(image: NDArray[np.uint8], path: Path) -> None:
@@ -29,11 +34,14 @@ def save_picture(image: NDArray[np.uint8], path: Path) -> None:
         scratch.write_bytes(encode_picture(image, suffix))
 
 
-def encode_picture(image: NDArray[Any], suffix: str = ".png") -> bytes:
+def encode_picture(image: NDArray[Any], suffix: str = ".png", notes: Mapping[str, str] | None = None) -> bytes:
+    """Return a file's bytes. A PNG also holds `notes`, as text that a viewer ignores."""
     if suffix == ".png":  # in half of Pillow's time, which cannot be told to keep to one filter
         from imagecodecs import PNG, png_encode
 
-        return bytes(png_encode(np.ascontiguousarray(image), level=1, filter=PNG.FILTER.SUB))
+        png = bytes(png_encode(np.ascontiguousarray(image), level=1, filter=PNG.FILTER.SUB))
+        chunks = (_text_chunk(key, text) for key, text in (notes or {}).items())
+        return b"".join([png[:_PNG_HEADER], *chunks, png[_PNG_HEADER:]])
     from PIL import Image
 
     if suffix == ".webp" and max(image.shape) > _WEBP_MAX_SIDE:
@@ -43,9 +51,9 @@ def encode_picture(image: NDArray[Any], suffix: str = ".png") -> bytes:
     return file.getvalue()
 
 
-def save_array(array: NDArray[Any], path: Path) -> None:
-    with replacing(path) as scratch, scratch.open("wb") as file:
-        np.save(file, array)
+def _text_chunk(key: str, text: str) -> bytes:
+    body = b"tEXt" + f"{key}\0{text}".encode("latin-1", "replace")
+    return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
 
 def over_white(image: NDArray[np.uint8]) -> NDArray[np.uint8]:

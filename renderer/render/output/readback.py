@@ -1,6 +1,6 @@
 """Whole pictures as arrays, top row first. Large ones are drawn a tile at a time."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from renderer.errors import OpenGLError
 from renderer.gpu.targets import Rect, RenderTargets, read
 from renderer.render.output.samples import Moments, draw_picture
-from renderer.render.passes.data import draw_data
 from renderer.render.state import FrameState
 from renderer.scene.color import srgb_bytes
 
@@ -21,34 +20,16 @@ def read_picture(
 ) -> NDArray[Any]:
     """Return height x width x 4 of sRGB bytes, or of `linear` float32."""
     picture = np.empty((frame.size[1], frame.size[0], 4), np.float32 if linear else np.uint8)
-    for tile in _tiles(frame):
+    for tile in tiles(frame):
         drawn = draw_picture(frame, targets, tile=tile, linear=linear, moments=moments)
         if drawn.rect != tile:  # filled while the driver draws
             pixel = np.array(frame.scene.background if linear else srgb_bytes(frame.scene.background), picture.dtype)
-            _within(picture, tile)[:] = pixel[None].repeat(tile.width, axis=0)
-        _within(picture, drawn.rect)[:] = read(drawn.target, drawn.rect._replace(x=0, y=0), dtype=picture.dtype)
+            within(picture, tile)[:] = pixel[None].repeat(tile.width, axis=0)
+        within(picture, drawn.rect)[:] = read(drawn.target, drawn.rect._replace(x=0, y=0), dtype=picture.dtype)
     return picture
 
 
-def read_data(frame: FrameState, targets: RenderTargets, names: Collection[str]) -> dict[str, NDArray[Any]]:
-    """Return those of the "normal", "depth" and "id" passes that are named."""
-    shape = frame.size[1], frame.size[0]
-    layouts = {"normal": ((*shape, 3), np.float32), "depth": (shape, np.float32), "id": (shape, np.int32)}
-    arrays = {name: np.zeros(*layouts[name]) for name in names}
-    for tile in _tiles(frame):
-        rect = frame.renderer.shortcuts.crop(frame, tile)
-        target = draw_data(frame, targets, rect, "id" in names)
-        if "normal" in names or "depth" in names:
-            both = read(target, rect._replace(x=0, y=0))
-            for name, values in (("normal", both[:, :, :3]), ("depth", both[:, :, 3])):
-                if name in names:
-                    _within(arrays[name], rect)[:] = values
-        if "id" in names:
-            _within(arrays["id"], rect)[:] = read(target, rect._replace(x=0, y=0), index=1, channels=1)[:, :, 0]
-    return arrays
-
-
-def _tiles(frame: FrameState) -> Iterator[Rect]:
+def tiles(frame: FrameState) -> Iterator[Rect]:
     (width, height), limit = frame.size, frame.gpu.ctx.info["GL_MAX_VIEWPORT_DIMS"]
     if width > limit[0] or height > limit[1]:
         raise OpenGLError(f"{width}x{height} is over this driver's limit of {limit[0]}x{limit[1]}")
@@ -57,6 +38,6 @@ def _tiles(frame: FrameState) -> Iterator[Rect]:
             yield Rect(x, y, min(TILE, width - x), min(TILE, height - y))
 
 
-def _within(picture: NDArray[Any], rect: Rect) -> NDArray[Any]:
+def within(picture: NDArray[Any], rect: Rect) -> NDArray[Any]:
     """Return a view of part of a picture, bottom row first as OpenGL has it."""
     return picture[::-1][rect.y : rect.y + rect.height, rect.x : rect.x + rect.width]

@@ -1,40 +1,78 @@
-"""The data passes: each pixel's normal, depth and object, taken at its centre and never blended."""
+"""The data passes: what each pixel shows, taken at its centre and never blended."""
+
+from collections.abc import Iterator, Sequence
 
 import moderngl
+import numpy as np
+from numpy.typing import NDArray
 
 from renderer.gpu.targets import Rect, RenderTargets, aim
 from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import draw_meshes
 from renderer.render.passes.lights import upload_lights
 from renderer.render.state import FrameState, Pass, ShaderInputs
+from renderer.scene.prepared import Submesh
 from renderer.scene.view import View
 
+# What passes/write_data.glsl can write. "number" is the draw call's.
+CHANNELS = {"depth": 1, "normal": 3, "uv": 2, "position": 3, "albedo": 3, "number": 1}
 
-def draw_data(frame: FrameState, targets: RenderTargets, rect: Rect, ids: bool) -> moderngl.Framebuffer:
-    """Return a framebuffer with the normal and depth of `rect` in its first texture, and the id in its second."""
+
+def draw_data(
+    frame: FrameState, targets: RenderTargets, rect: Rect, calls: list[DrawCall], outputs: Sequence[str]
+) -> moderngl.Framebuffer:
+    """Return a framebuffer that holds `rect` of each output, in a texture of its own."""
     upload_lights(frame)  # a user's shader may move or cut a surface by them
     targets.fit(rect.width, rect.height)
-    target = targets.get("data", "float", "one float", depth=True)
+    target = targets.get("data", *("one float" if CHANNELS[name] == 1 else "float" for name in outputs), depth=True)
     target.clear()
     frame.aim(target, rect)
-    calls = frame.calls
-    if ids:
-        numbered = frame.draw_list.instances.items()
-        calls = [call._replace(number=number) for number, instance in numbered for call in instance.calls]
-    inputs = ShaderInputs({"renderer_Tile": (rect.x, rect.y)}, (("RENDERER_UNSNAP", frame.gpu.snaps_varyings),))
+    locations = ((f"RENDERER_{name.upper()}_AT", location) for location, name in enumerate(outputs))
+    macros = (*locations, ("RENDERER_UNSNAP", frame.gpu.snaps_varyings))
+    inputs = ShaderInputs({"renderer_Tile": (rect.x, rect.y)}, macros)
     draw_meshes(frame, calls, Pass("data", _tightened(frame), inputs))
     return target
+
+
+def numbered_by_object(frame: FrameState) -> list[DrawCall]:
+    numbered = frame.draw_list.instances.items()
+    return [call._replace(number=number) for number, instance in numbered for call in instance.calls]
+
+
+def numbered_by_part(frame: FrameState) -> tuple[list[DrawCall], NDArray[np.int32]]:
+    """Return a call for each part of each object, and a table of the object and the part by the call's number."""
+    calls, owners = [], [(0, 0)]
+    for call in numbered_by_object(frame):
+        for part, submesh in _parts_of(call):
+            calls.append(call._replace(submesh=submesh, number=len(owners)))
+            owners.append((call.number, part))
+    return calls, np.array(owners, np.int32)
+
+
+def _parts_of(call: DrawCall) -> Iterator[tuple[int, Submesh]]:
+    """The parts that share a material lie in the index buffer one after another, in the mesh's order."""
+    mesh, whole = call.mesh.mesh, call.submesh
+    sizes = [len(getattr(part, whole.kind)) for part in mesh.parts]
+    if sum(sizes) != len(getattr(mesh, whole.kind)):  # no parts, or the elements have been replaced
+        yield 1, whole
+        return
+    first = whole.first
+    for number, (part, size) in enumerate(zip(mesh.parts, sizes, strict=True), 1):
+        if size and part.material == whole.material:
+            yield number, whole._replace(first=first, size=size)
+            first += size
 
 
 def draw_normals_and_depths(
     frame: FrameState, targets: RenderTargets, name: str, size: tuple[int, int], calls: list[DrawCall]
 ) -> moderngl.Framebuffer:
-    """Return the same for the whole picture at some other size, for a pass to work from. It is drawn once a frame."""
+    """Return the normal and depth of the whole picture in one texture, for a pass to work from. Once a frame."""
     target = targets.get(name, "float", depth=True, size=size)
     if targets.contents.get(name) is not frame.identity:
         target.clear()
         aim(target, (0, 0, *size))
-        draw_meshes(frame, calls, Pass("data", frame.view, ShaderInputs({"u_Resolution": size})))
+        inputs = ShaderInputs({"u_Resolution": size}, (("RENDERER_NORMAL_AT", 0),))
+        draw_meshes(frame, calls, Pass("data", frame.view, inputs))
         targets.contents[name] = frame.identity
     return target
 

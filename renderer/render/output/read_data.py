@@ -1,0 +1,64 @@
+"""The data passes as arrays, top row first."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.gpu.targets import RenderTargets, read
+from renderer.render.draw_list import DrawCall
+from renderer.render.output.readback import tiles, within
+from renderer.render.passes.data import CHANNELS, draw_data, numbered_by_object, numbered_by_part
+from renderer.render.state import FrameState
+
+Arrays = dict[str, NDArray[Any]]
+
+
+def read_data(frame: FrameState, targets: RenderTargets, names: Collection[str]) -> Arrays:
+    """Return the passes that are named, which one run over the geometry draws."""
+    outputs = [name for name in CHANNELS if name in names]
+    if "part" in names:
+        calls, owners = numbered_by_part(frame)
+    else:
+        calls = numbered_by_object(frame) if "id" in names else frame.calls
+    if "part" in names or "id" in names:
+        outputs.append("number")
+    arrays = _read(frame, targets, calls, outputs)
+
+    if "part" in names:
+        arrays["id"], arrays["part"] = (column.take(arrays["number"]) for column in owners.T)
+    elif "id" in names:
+        arrays["id"] = arrays["number"]
+    if "position" in names and frame.origin.any():  # float64, since float32 would lose the detail so far out
+        is_drawn = _read(frame, targets, calls, ["depth"])["depth"] != 0
+        arrays["position"] = arrays["position"] + frame.origin * is_drawn[:, :, None]
+    if "albedo" in names and any(call.shaders.frag for call in calls):
+        arrays["albedo"] = _albedo_behind_own_shaders(frame, targets, calls)
+    return {name: arrays[name] for name in names}
+
+
+def _read(frame: FrameState, targets: RenderTargets, calls: list[DrawCall], outputs: list[str]) -> Arrays:
+    width, height = frame.size
+    arrays = {
+        name: np.zeros((height, width, CHANNELS[name]), np.int32 if name == "number" else np.float32)
+        for name in outputs
+    }
+    for tile in tiles(frame):
+        rect = frame.renderer.shortcuts.crop(frame, tile)
+        target = draw_data(frame, targets, rect, calls, outputs)
+        for index, name in enumerate(outputs):
+            stored = read(target, rect._replace(x=0, y=0), index, 1 if CHANNELS[name] == 1 else 4)
+            within(arrays[name], rect)[:] = stored[:, :, : CHANNELS[name]]
+    return {name: array[:, :, 0] if CHANNELS[name] == 1 else array for name, array in arrays.items()}
+
+
+def _albedo_behind_own_shaders(frame: FrameState, targets: RenderTargets, calls: list[DrawCall]) -> NDArray[Any]:
+    """A user's fragment shader does not say what its albedo is, so the stock one stands in and gives the material's."""
+    stock = [
+        call._replace(shaders=call.shaders._replace(stages=tuple(it for it in call.shaders.stages if it[0] != "frag")))
+        for call in calls
+    ]
+    is_drawn = _read(frame, targets, calls, ["depth"])["depth"] != 0
+    albedo: NDArray[Any] = _read(frame, targets, stock, ["albedo"])["albedo"] * is_drawn[:, :, None]
+    return albedo
