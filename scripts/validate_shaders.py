@@ -30,6 +30,8 @@ EVERYTHING: Macros = (
         "RENDERER_TRANSLUCENT": True,
     }.items(),
     ("RENDERER_NUMBERED", True),
+    ("RENDERER_SECOND_UVS", True),
+    ("RENDERER_GIVEN_TANGENTS", True),
     ("RENDERER_UNSNAP", True),
     ("RENDERER_LOG_DEPTH", True),
 )

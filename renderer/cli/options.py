@@ -22,7 +22,7 @@ _GROUPS: dict[str, tuple[type[Settings], str]] = {
     "camera": (Camera, "eye target orbit fov projection near far aperture focus"),
     "light": (Scene, "ambient sky_light ground_light shadows ground occlusion"),
     "every object": (Object, "up crease recompute_normals"),
-    "every material": (Material, "diffuse specular shininess opacity roughness metallic"),
+    "every material": (Material, "diffuse specular shininess opacity roughness metallic cull filter"),
     "inspection": (Scene, "view wireframe normals grid axes markers"),
 }
 _METAVARS = {

@@ -31,13 +31,15 @@ def complete_normals(
     smoothing: Indices | None,
     crease: float,
     given: Floats | None,
+    keep_winding: bool = False,
 ) -> Shaded:
     """Return a unit normal for every vertex: the given one if it is usable, else a made one, else +Z."""
-    if given is None or are_scrambled(positions, given, triangles):
+    if given is None or (not keep_winding and are_scrambled(positions, given, triangles)):
         shaded = make_normals(positions, triangles, faces, smoothing, crease)
     else:
         given = unit_normals(given)
-        shaded = Shaded(wind_to_normals(positions, given, triangles, faces), given, np.empty(0, np.intp))
+        wound = triangles if keep_winding else wind_to_normals(positions, given, triangles, faces)
+        shaded = Shaded(wound, given, np.empty(0, np.intp))
         missing = _is_zero(given)
         if missing.any() and (wanted := missing[shaded.triangles]).any():
             made = make_normals(positions, shaded.triangles, faces, smoothing, crease)

@@ -13,9 +13,10 @@ ATTRIBUTES = {
     "normals": "a_Normal Normal aNormal normal a_normal in_normal renderer_a_Normal",
     "uvs": "a_TexCoord aTexCoords aTexCoord uv a_texcoord in_texcoord_0 renderer_a_TexCoord",
     "colors": "a_Color aColor color a_color in_color renderer_a_Color",
-    "tangents": "a_Tangent aTangent tangent a_tangent in_tangent renderer_a_Tangent",
+    "tangents": "a_Tangent aTangent tangent a_tangent in_tangent renderer_a_Tangent renderer_a_GivenTangent",
     "bitangents": "a_Bitangent",
     "face_centers": "a_FaceCenter",
+    "uvs1": "a_TexCoord1 in_texcoord_1 renderer_a_TexCoord1",
 }
 
 # A fragment shader gets these even if its vertex shader does not write them.
@@ -232,7 +233,8 @@ RULES = [
     Rule("metallic_map", "sampler2D", "metallic material?", "the metallic map, or how metallic it is"),
     Rule("height_map", "sampler2D", "height material?", "the height map, or black"),
     Rule("opacity_map", "sampler2D", "opacity material?", "the opacity map, or the opacity"),
-    Rule("white", "sampler2D", "occlusion ambient? material? | white", "white"),
+    Rule("occlusion_map", "sampler2D", "occlusion ambient? material?", "the occlusion map, or white"),
+    Rule("white", "sampler2D", "white", "white"),
     Rule("noise", "sampler2D", "noise", "a picture of noise"),
     Rule("picture", "sampler2D", " | main", "the mesh's colour texture, or else a test picture"),
 ]

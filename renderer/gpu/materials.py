@@ -10,10 +10,13 @@ from renderer.glsl.parameters import as_texture
 from renderer.gpu.programs import Program
 from renderer.gpu.textures import Textures
 from renderer.scene.material import Material, Texture
+from renderer.scene.prepared import PreparedMesh, Submesh
 from renderer.scene.shaders import Macros
 
 _MAPS = [name.removesuffix("_map") for name in Material.declared if name.endswith("_map")]
 _COLOR_MAPS = ("diffuse", "specular", "emissive")
+_OURS_ALONE = ("occlusion", "transmission")  # under names that leave a user's shader free to declare u_OcclusionMap
+_UNMOVED = Texture().map_from_uv
 
 
 class GpuMaterials:
@@ -58,11 +61,14 @@ class GpuMaterials:
         values: dict[str, Any] = {}
         for kind in _MAPS:
             texture: Texture | None = getattr(material, f"{kind}_map")
-            prefix = f"u_{kind.title()}"
-            values[f"{prefix}Place"] = (*texture.scale, *texture.offset) if texture else (1, 1, 0, 0)
+            prefix = f"renderer_{kind.title()}" if kind in _OURS_ALONE else f"u_{kind.title()}"
+            values[f"{prefix}Place.map_from_uv"] = texture.map_from_uv if texture else _UNMOVED
+            values[f"{prefix}Place.uv_set"] = texture.uv_set if texture else 0
             values[f"{prefix}Strength"] = texture.strength if texture else 1
             if texture and f"{prefix}Map" in wanted:
-                values[f"{prefix}Map"] = self._textures.get(texture, map_role(kind, program.linear))
+                role = map_role(kind, program.linear)
+                role = "opaque color" if role == "color" and not material.reads_alpha else role
+                values[f"{prefix}Map"] = self._textures.get(material.sampled(texture), role)
         return values
 
 
@@ -83,6 +89,9 @@ def material_constants(material: Material) -> dict[str, Any]:
         "u_Material.roughness": matching_roughness if material.roughness is None else material.roughness,
         "u_Material.metallic": material.metallic,
         "u_Material.opacity": material.opacity,
+        "renderer_AlphaCutoff": material.alpha_cutoff,
+        "renderer_Transmission": material.transmission,
+        "renderer_Ior": material.ior,
     }
 
 
@@ -94,5 +103,18 @@ def material_features(material: Material) -> Macros:
         ("HAS_AMBIENT_COLOR", material.ambient is not None),
         ("HAS_SPECULAR_COLOR", any(material.specular)),
         ("HAS_EMISSIVE_COLOR", any(material.emissive)),
+        ("HAS_ALPHA_CUTOFF", material.alpha_mode == "mask"),
+        ("IGNORES_ALPHA", not material.reads_alpha),
         ("IS_UNLIT", material.unlit),
     )
+
+
+def extra_attributes(mesh: PreparedMesh, submesh: Submesh, material: Material) -> Macros:
+    """Return the switches of lib/extra_attributes.glsl that are on."""
+    normal_map = material.normal_map
+    follows_tangents = normal_map is not None and not normal_map.rotate and min(normal_map.scale) > 0
+    switches = {
+        "RENDERER_SECOND_UVS": any(texture.uv_set for texture in material.maps().values()),
+        "RENDERER_GIVEN_TANGENTS": follows_tangents and mesh.has_given_tangents(submesh),
+    }
+    return tuple((name, True) for name, is_on in switches.items() if is_on)

@@ -1,6 +1,7 @@
 """Pictures as mipmapped textures."""
 
 from collections.abc import Callable, Hashable
+from ctypes import c_int, c_uint
 from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from renderer.formats.images.reader import fit_pixels
 from renderer.formats.images.texture_files import with_pixels
-from renderer.gpu.raw import SRGB8_ALPHA8
+from renderer.gpu.raw import SRGB8_ALPHA8, function
 from renderer.scene.changes import array_key, contents_key, file_key
 from renderer.scene.color import linear_from_srgb
 from renderer.scene.material import Texture, full_scale, has_alpha
@@ -19,6 +20,7 @@ from renderer.scene.material import Texture, full_scale, has_alpha
 _ROWS = 256  # converted and uploaded at a time, so that a large picture is never copied whole
 _OLDER_KEPT = 16
 _SWIZZLES = {1: "RRR1", 2: "RRRG", 3: "RGB1", 4: "RGBA"}
+_TEXTURE_2D, _WRAP_AXES, _MIRRORED_REPEAT = 0x0DE1, (0x2802, 0x2803), 0x8370
 _CUBE_SIDE = 256
 _BRIGHTEST = 65504  # the largest half float
 
@@ -34,11 +36,16 @@ class Textures:
         self.white = ctx.texture((1, 1), 4, b"\xff" * 4)
 
     def get(self, texture: Texture, role: str) -> moderngl.Texture:
-        """Return a texture that a shader reads as "color" (linear light), "opacity" (in red) or "data" (as stored)."""
-        key = array_key(texture.pixels), role, texture.clamp
+        """Return a texture that a shader reads in a role.
+
+        "color" is linear light times alpha, "opaque color" has no alpha, "opacity" is in red, and "data" is as stored.
+        """
+        if role == "opaque color" and not has_alpha(texture.pixels):
+            role = "color"
+        key = array_key(texture.pixels), role, _sampler(texture)
         if (uploaded := self._live.get(key)) is None:
             uploaded = self._live[key] = self._upload(texture.pixels, role)
-            uploaded.repeat_x = uploaded.repeat_y = not texture.clamp
+            self._set_sampler(uploaded, *_sampler(texture))
             uploaded.extra = texture.pixels  # see changes.py
         return uploaded
 
@@ -78,7 +85,7 @@ class Textures:
             picture = texture.path and (texture.path, file_key(texture.path))
         else:  # by its contents, since it may be a new copy each time
             picture = pixels.shape, pixels.dtype, contents_key(pixels)
-        return self._for_this_frame((picture, role, texture.clamp), lambda: self.get(with_pixels(texture), role))
+        return self._for_this_frame((picture, role, _sampler(texture)), lambda: self.get(with_pixels(texture), role))
 
     def _for_this_frame(self, key: Hashable, make: Callable[[], moderngl.Texture]) -> moderngl.Texture:
         if key not in self._parameters:
@@ -90,7 +97,20 @@ class Textures:
         self._earlier = dict(list(self._earlier.items())[-_OLDER_KEPT:]) | self._parameters
         self._parameters = {}
 
+    def _set_sampler(self, texture: moderngl.Texture, wrap: tuple[str, str], nearest: bool, mipmaps: bool) -> None:
+        if mipmaps:
+            texture.build_mipmaps()  # the driver's anisotropic filter stays off; see lib/filtering.glsl
+        magnify = moderngl.NEAREST if nearest else moderngl.LINEAR
+        texture.filter = moderngl.LINEAR_MIPMAP_LINEAR if mipmaps else magnify, magnify
+        texture.repeat_x, texture.repeat_y = (word != "clamp" for word in wrap)
+        for axis, word in zip(_WRAP_AXES, wrap, strict=True):
+            if word == "mirror":  # which moderngl does not offer
+                texture.use(self._ctx.default_texture_unit)
+                function(self._ctx, "glTexParameteri", None, c_uint, c_uint, c_int)(_TEXTURE_2D, axis, _MIRRORED_REPEAT)
+
     def _upload(self, pixels: NDArray[Any], role: str) -> moderngl.Texture:
+        if role == "opaque color":
+            pixels, role = pixels[:, :, :-1], "color"
         if role == "opacity":
             pixels = pixels[:, :, -1:] if has_alpha(pixels) else pixels[:, :, :1]
         pixels = fit_pixels(pixels, self._ctx.info["GL_MAX_TEXTURE_SIZE"])[::-1]  # OpenGL's first row is the bottom
@@ -113,8 +133,11 @@ class Textures:
             rows = convert(pixels[y : y + _ROWS])
             texture.write(np.broadcast_to(rows, (*rows.shape[:2], channels)).tobytes(), (0, y, width, len(rows)))
         texture.swizzle = _SWIZZLES[channels]
-        texture.build_mipmaps()  # the driver's anisotropic filter stays off; see lib/filtering.glsl
         return texture
+
+
+def _sampler(texture: Texture) -> tuple[tuple[str, str], bool, bool]:
+    return ("clamp", "clamp") if texture.clamp else texture.wrap, texture.filter == "nearest", texture.mipmaps
 
 
 def _premultiplied(rows: NDArray[Any], table: NDArray[np.float32]) -> NDArray[np.uint16]:

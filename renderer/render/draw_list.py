@@ -10,7 +10,7 @@ import moderngl
 import numpy as np
 
 from renderer.formats.images.texture_files import with_pictures
-from renderer.gpu.materials import material_features
+from renderer.gpu.materials import extra_attributes, material_features
 from renderer.scene.changes import object_keys
 from renderer.scene.clearance import Clearance
 from renderer.scene.material import Material, Texture
@@ -40,6 +40,10 @@ class DrawCall(NamedTuple):
     sides: tuple[str, ...] = ("front", "back")  # the faces to draw
     indices: moderngl.Buffer | None = None  # to draw from, if not the mesh's own
 
+    def culled(self) -> "DrawCall":
+        """Return the call without the faces that its material hides."""
+        return self._replace(sides=("front",)) if self.material.cull == "back" else self
+
 
 class Instance:
     """An object, as it was when this was made."""
@@ -68,7 +72,14 @@ class Instance:
                 lit = submesh.kind == "points" and mesh.has_lit_points
                 material = material if lit else material.replace(unlit=True)
             features = (*material_features(material), ("HAS_VERTEX_COLORS", mesh.mesh.colors is not None))
-            look = features, material.is_translucent or mesh.has_vertex_alpha, has_windows, any_map
+            if not shaders.between:  # such a stage would not pass them on
+                features += extra_attributes(mesh, submesh, material)
+            look = (
+                features,
+                material.is_translucent or (mesh.has_vertex_alpha and material.reads_alpha),
+                has_windows,
+                any_map,
+            )
             calls.append(DrawCall(mesh, submesh, material, shaders, self.parameters, *pose, *look))
         return calls
 

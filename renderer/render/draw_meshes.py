@@ -21,6 +21,8 @@ def draw_meshes(frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> No
     macros = (*pass_.inputs.macros, ("RENDERER_LOG_DEPTH", view.logarithmic))
     ctx.point_size = frame.point_size
     feeder = Feeder(frame)
+    if pass_.output != "shadow":  # a face blocks light from either side
+        calls = map(DrawCall.culled, calls)
 
     for call in frame.renderer.shortcuts.cull(frame, calls, pass_):
         kind, _, first, count = call.submesh

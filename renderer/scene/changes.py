@@ -22,6 +22,7 @@ from renderer.scene.shaders import STAGES
 
 _SETTLED_SECONDS = 2.5
 _ARRAYS = attrgetter(*ARRAYS)
+_TEXTURE_SETTINGS = attrgetter(*(name for name in Texture.declared if name != "pixels"))
 _PLACEMENT = attrgetter("scale", "rotate", "translate", "up", "shading", "lighting", *STAGES)
 
 
@@ -50,7 +51,7 @@ def file_key(path: Path) -> Hashable:
 
 
 def geometry_key(mesh: Mesh) -> Hashable:
-    return (*map(array_key, _ARRAYS(mesh)), *mesh.parts)
+    return (*map(array_key, _ARRAYS(mesh)), mesh.keep_winding, *mesh.parts)
 
 
 def material_key(material: Material) -> Hashable:
@@ -87,7 +88,7 @@ def _materials_key(materials: dict[str, Material]) -> Hashable:
 
 def _texture_key(texture: Texture) -> Hashable:
     picture = file_key(texture.path) if texture.pixels is None and texture.path else array_key(texture.pixels)
-    return picture, texture.path, texture.scale, texture.offset, texture.clamp, texture.strength
+    return picture, _TEXTURE_SETTINGS(texture)
 
 
 def _can_change(array: Any) -> bool:

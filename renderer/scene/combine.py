@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from renderer.geometry.vectors import unit
 from renderer.scene.mesh import ATTRIBUTES, ELEMENTS, Mesh
 from renderer.scene.placement import Array, normal_matrix, transform_points
 
@@ -17,7 +18,11 @@ def transformed(mesh: Mesh, matrix: Array) -> Mesh:
     moved.positions = transform_points(matrix, mesh.positions)
     if mesh.normals is not None:
         moved.normals = (mesh.normals @ normal_matrix(matrix).T).astype(np.float32)
-    if np.linalg.det(matrix) < 0:  # a mirror image is wound the other way
+    mirrored = np.linalg.det(matrix) < 0
+    if mesh.tangents is not None:
+        along = unit(matrix[:3, :3] @ mesh.tangents[:, :3].T).T
+        moved.tangents = np.hstack([along, -mesh.tangents[:, 3:] if mirrored else mesh.tangents[:, 3:]])
+    if mirrored:  # a mirror image is wound the other way
         moved.triangles = mesh.triangles[:, ::-1]
     return moved
 
@@ -31,7 +36,7 @@ def joined(meshes: Sequence[Mesh]) -> Mesh:
     if any(mesh.faces is not None for mesh in meshes):
         faces = [np.arange(len(mesh.triangles)) if mesh.faces is None else mesh.faces for mesh in meshes]
         arrays["faces"] = _renumbered(faces, starts([int(own.max()) + 1 if len(own) else 0 for own in faces]))
-    return Mesh(**arrays)
+    return Mesh(**arrays, keep_winding=all(mesh.keep_winding for mesh in meshes))
 
 
 def starts(lengths: list[int]) -> list[int]:

@@ -1,5 +1,6 @@
 """What a surface is made of."""
 
+import math
 import os
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.scene.kinds import Color, File, Flag, Instance, Number, Table, Vec2, Vec3, Vector
+from renderer.scene.kinds import Choice, Color, File, Flag, Instance, Number, Table, Vec2, Vec3, Vector
 from renderer.scene.settings import Settings, setting
 
 
@@ -43,15 +44,39 @@ def full_scale(pixels: NDArray[Any]) -> int:
     return 1 if pixels.dtype.kind == "f" else int(np.iinfo(pixels.dtype).max)
 
 
+class Wrap(NamedTuple):
+    """What lies past a picture's edges, along u and along v. One word stands for both."""
+
+    def parse(self, value: Any) -> tuple[str, ...]:
+        words = list(value) if isinstance(value, list | tuple) else [value] * 2
+        if len(words) != 2:
+            raise ValueError("expected one word, or one for u and one for v")
+        return tuple(map(Choice(("repeat", "clamp", "mirror")).parse, words))
+
+
+_FILTERS = Choice(("linear", "nearest"))
+
+
 class Texture(Settings):
-    """A picture and how it lies on a surface: it is read at uv * scale + offset."""
+    """A picture and how it lies on a surface: it is read at rotate(uv * scale) + offset."""
 
     pixels: NDArray[Any] = setting(Pixels(), "the picture, top row first", default=None)
     path: Path | None = setting(File(), "the file that it came from", default=None)
     scale: Vec2 = setting(Vector(2, spreads=True), "repeats across the texture coordinates", default=(1.0, 1.0))
+    rotate: float = setting(Number(), "turns the scaled coordinates anticlockwise, in degrees", default=0.0)
     offset: Vec2 = setting(Vector(2), "shift, in texture widths", default=(0.0, 0.0))
-    clamp: bool = setting(Flag(), "stretch the border instead of repeating", default=False)
-    strength: float = setting(Number(), "multiplies the slopes of a normal or height map", default=1.0)
+    uv_set: int = setting(Number(0, 1, whole=True), "0 reads the mesh's uvs, and 1 its uvs1", default=0)
+    wrap: tuple[str, str] = setting(Wrap(), "repeat, clamp or mirror, along u and v", default=("repeat", "repeat"))
+    clamp: bool = setting(Flag(), "stretch the border, whatever wrap says", default=False)
+    filter: str | None = setting(_FILTERS, "replaces the material's", default=None)
+    mipmaps: bool = setting(Flag(), "average the texels that a distant pixel covers", default=True)
+    strength: float = setting(Number(), "multiplies a normal, height or occlusion map's effect", default=1.0)
+
+    @property
+    def map_from_uv(self) -> NDArray[np.float64]:
+        """The 2 x 3 matrix that takes (u, v, 1) to a place in the picture."""
+        cos, sin = math.cos(math.radians(self.rotate)), math.sin(math.radians(self.rotate))
+        return np.column_stack([np.array([[cos, -sin], [sin, cos]]) * self.scale, self.offset])
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "path" and self.path not in (None, self.parse(name, value)) and value is not None:
@@ -83,6 +108,14 @@ class Material(Settings):
     roughness: float | None = setting(Number(0, 1), "for ggx; follows shininess if not given", default=None)
     metallic: float = setting(Number(0, 1), "for ggx", default=0.0)
     unlit: bool = setting(Flag(), "show Kd + Ke and ignore the lights", default=False)
+    transmission: float = setting(Number(0, 1), "the share of light that passes through, as in glass", default=0.0)
+    ior: float = setting(Number(0), "the index of refraction", default=1.5)
+    alpha_mode: str = setting(
+        Choice(("blend", "mask", "opaque")), "what the alpha of maps and vertex colours does", default="blend"
+    )
+    alpha_cutoff: float = setting(Number(0), "under mask, less alpha than this is a hole", default=0.5)
+    cull: str = setting(Choice(("none", "back")), "the faces that are not drawn", default="none")
+    filter: str = setting(_FILTERS, "how its maps are magnified", default="linear")
 
     diffuse_map: Texture | None = setting(_MAP, "sRGB; its alpha multiplies opacity", default=None)
     specular_map: Texture | None = setting(_MAP, "sRGB", default=None)
@@ -93,15 +126,30 @@ class Material(Settings):
     metallic_map: Texture | None = setting(_MAP, "linear, first channel", default=None)
     normal_map: Texture | None = setting(_MAP, "tangent-space normals, green up", default=None)
     height_map: Texture | None = setting(_MAP, "linear, first channel; white is high", default=None)
+    occlusion_map: Texture | None = setting(_MAP, "linear, first channel; multiplies the ambient term", default=None)
+    transmission_map: Texture | None = setting(_MAP, "linear, first channel", default=None)
     extras: dict[str, Any] = setting(Table(), "the MTL's other keys, such as Ni, Pc and map_Ka", default={})
 
     @property
     def has_diffuse_alpha(self) -> bool:
-        return self.diffuse_map is not None and has_alpha(self.diffuse_map.pixels)
+        return self.reads_alpha and self.diffuse_map is not None and has_alpha(self.diffuse_map.pixels)
+
+    @property
+    def reads_alpha(self) -> bool:
+        return self.alpha_mode != "opaque"
 
     @property
     def is_translucent(self) -> bool:
-        return bool(self.opacity < 1 or self.opacity_map or self.has_diffuse_alpha)
+        return bool(self.opacity < 1 or (self.opacity_map and self.reads_alpha) or self.has_diffuse_alpha)
+
+    @property
+    def is_cut_out(self) -> bool:
+        """Whether each point is either solid or a hole."""
+        return self.alpha_mode == "mask" and self.opacity == 1
+
+    def sampled(self, texture: Texture) -> Texture:
+        """Return a map with this material's filter, unless it has its own."""
+        return texture if texture.filter or self.filter == "linear" else texture.replace(filter=self.filter)
 
     def over(self, base: "Material") -> "Material":
         """Return `base` with the values that this material was given."""

@@ -25,6 +25,8 @@ ATTRIBUTES = {
     "normals": Attribute((3,), 0),
     "uvs": Attribute((2,), 0),
     "colors": Attribute((3, 4), 1),
+    "uvs1": Attribute((2,), 0),
+    "tangents": Attribute((4,), 0),
 }
 ELEMENTS = {"triangles": 3, "lines": 2, "points": 1}  # with the corners of each
 _PER_TRIANGLE = ("faces", "smoothing")
@@ -63,6 +65,9 @@ class Mesh:
     path: Path | None = None
     sources: list[Path] = field(default_factory=list)  # the files that were read, and those looked for in vain
     problems: list[str] = field(default_factory=list)  # what was missing or ignored in those files
+    uvs1: NDArray[np.float32] | None = None  # a second set of texture coordinates; see Texture.uv_set
+    tangents: NDArray[np.float32] | None = None  # vertices x 4: the way that u grows, and the bitangent's sign
+    keep_winding: bool = False  # the order of a triangle's corners says which side is its front, whatever its normals
 
     def __post_init__(self) -> None:
         if not (len(self.triangles) or len(self.lines) or len(self.points)):
@@ -135,13 +140,16 @@ class Mesh:
 
         Given normals are kept. The rest follow the smoothing groups, or else are smooth across edges
         that bend by less than `crease` degrees; `recompute` makes them all by that angle. Vertices are
-        split where needed, and a triangle whose given normals point out of its back is wound the other way.
+        split where needed. Unless `keep_winding` is set, a triangle whose given normals point out of its back
+        is wound the other way.
         """
         from renderer.geometry.indexing import with_copies
         from renderer.geometry.normals import complete_normals
 
         given, smoothing = (None, None) if recompute else (self.normals, self.smoothing)
-        shaded = complete_normals(self.positions, self.triangles, self.faces, smoothing, crease, given)
+        shaded = complete_normals(
+            self.positions, self.triangles, self.faces, smoothing, crease, given, self.keep_winding
+        )
         handed_on = {name: array for name, array in self.attributes().items() if name != "normals"}
         arrays = {name: with_copies(array, shaded.copied) for name, array in handed_on.items()}
         values: dict[str, Any] = vars(self) | arrays | {"triangles": shaded.triangles, "normals": shaded.normals}

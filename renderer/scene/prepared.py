@@ -60,6 +60,13 @@ class PreparedMesh:
         colors = self.mesh.colors
         return colors is not None and colors.shape[1] == 4 and bool(colors[:, 3].min() < 1)
 
+    def has_given_tangents(self, submesh: Submesh) -> bool:
+        """Whether a submesh's triangles came with tangents, going by the first of them."""
+        if self.mesh.tangents is None or submesh.kind != "triangles":
+            return False
+        corner = self.mesh.triangles[self._spans["triangles"][submesh.material][0].start, 0]
+        return bool(self.mesh.tangents[corner, 3])
+
     def indices(self, kind: str, layout: str) -> NDArray[np.uint32]:
         """Return the vertex numbers of the "triangles", "lines", "points" or "edges", a row for each."""
         if kind == "edges":
@@ -95,12 +102,17 @@ class PreparedMesh:
         if name == "tangents" and mesh.uvs is not None and mesh.normals is not None and len(mesh.triangles):
             from renderer.geometry.tangents import vertex_tangents
 
-            return vertex_tangents(mesh.positions, mesh.normals, mesh.uvs, mesh.triangles)
+            if mesh.tangents is not None and mesh.tangents[:, 3].all():
+                return mesh.tangents
+            made = vertex_tangents(mesh.positions, mesh.normals, mesh.uvs, mesh.triangles)
+            return made if mesh.tangents is None else np.where(mesh.tangents[:, 3:], mesh.tangents, made)
         if name == "bitangents" and (tangents := self._per_vertex("tangents", linear)) is not None:
             bitangents: NDArray[Any] = np.cross(np.asarray(mesh.normals), tangents[:, :3]) * tangents[:, 3:]
             return bitangents
         if name == "colors" and linear and mesh.colors is not None:
             return np.hstack([linear_from_srgb(mesh.colors[:, :3]), mesh.colors[:, 3:]])
+        if name == "uvs1" and mesh.uvs1 is None:
+            return mesh.uvs
         return mesh.attributes().get(name)
 
     def _positions(self) -> NDArray[Any]:

@@ -1,9 +1,9 @@
 // Normal maps and height maps, for fragment shaders.
 #include "features.glsl"
-#include "filtering.glsl"
+#include "maps.glsl"
 
 uniform sampler2D u_NormalMap, u_HeightMap;
-uniform vec4 u_NormalPlace, u_HeightPlace;  // scale in xy, offset in zw
+uniform MapPlace u_NormalPlace, u_HeightPlace;
 uniform float u_NormalStrength, u_HeightStrength;
 
 // Black to white in a height map, as a share of the texture's width.
@@ -22,6 +22,17 @@ mat3 tangent_frame(vec3 P, vec3 N, vec2 uv) {
     return mat3(T, cross(N, T) * sign(dot(cross(N, T), B)), N);
 }
 
+// A normal map was baked against the file's own tangents, if it has any.
+mat3 normal_map_frame(vec3 P, vec3 N, vec2 uv) {
+#ifdef RENDERER_GIVEN_TANGENTS
+    vec3 T = renderer_v_GivenTangent.xyz - N * dot(N, renderer_v_GivenTangent.xyz);
+    T *= inversesqrt(max(dot(T, T), 1e-30));
+    return mat3(T, cross(N, T) * sign(renderer_v_GivenTangent.w), N);
+#else
+    return tangent_frame(P, N, uv);
+#endif
+}
+
 vec2 height_slope(vec2 uv) {
     // A step of at least a pixel, so that a distant map is filtered and not aliased.
     vec2 d = max(1.0 / vec2(textureSize(u_HeightMap, 0)), 0.5 * fwidth(uv));
@@ -33,12 +44,12 @@ vec2 height_slope(vec2 uv) {
 // The unit normal N of the front side, bent by the material's maps.
 vec3 bump(vec3 P, vec3 N, vec2 uv) {
     if (HAS_NORMAL_MAP) {
-        vec2 at = uv * u_NormalPlace.xy + u_NormalPlace.zw;
+        vec2 at = map_coordinates(u_NormalPlace, uv);
         vec3 n = (filtered(u_NormalMap, at).xyz * 255.0 - 128.0) / 127.0;  // so that 128 is exactly flat
-        N = normalize(tangent_frame(P, N, at) * vec3(n.xy * u_NormalStrength, max(n.z, 1e-3)));
+        N = normalize(normal_map_frame(P, N, at) * vec3(n.xy * u_NormalStrength, max(n.z, 1e-3)));
     }
     if (HAS_HEIGHT_MAP) {
-        vec2 at = uv * u_HeightPlace.xy + u_HeightPlace.zw;
+        vec2 at = map_coordinates(u_HeightPlace, uv);
         N = normalize(tangent_frame(P, N, at) * vec3(-height_slope(at) * u_HeightStrength, 1.0));
     }
     return N;

@@ -30,4 +30,8 @@
 #define HAS_METALLIC_MAP false
 #define HAS_NORMAL_MAP false
 #define HAS_HEIGHT_MAP false
+#define HAS_OCCLUSION_MAP false
+#define HAS_TRANSMISSION_MAP false
+#define HAS_ALPHA_CUTOFF false
+#define IGNORES_ALPHA false
 #define IS_UNLIT false

@@ -1,20 +1,18 @@
 // The material being drawn. Each map multiplies the constant of the same name.
 #include "features.glsl"
-#include "filtering.glsl"
+#include "maps.glsl"
 #include "reflection.glsl"
 
 uniform Material u_Material;
+uniform float renderer_AlphaCutoff, renderer_OcclusionStrength, renderer_Transmission, renderer_Ior;
 
 uniform sampler2D u_DiffuseMap, u_SpecularMap, u_EmissiveMap, u_OpacityMap;
 uniform sampler2D u_ShininessMap, u_RoughnessMap, u_MetallicMap;
+uniform sampler2D renderer_OcclusionMap, renderer_TransmissionMap;
 
-// Each holds a map's scale in xy and its offset in zw.
-uniform vec4 u_DiffusePlace, u_SpecularPlace, u_EmissivePlace, u_OpacityPlace;
-uniform vec4 u_ShininessPlace, u_RoughnessPlace, u_MetallicPlace;
-
-vec4 read_map(sampler2D map, vec4 place, vec2 uv) {
-    return filtered(map, uv * place.xy + place.zw);
-}
+uniform MapPlace u_DiffusePlace, u_SpecularPlace, u_EmissivePlace, u_OpacityPlace;
+uniform MapPlace u_ShininessPlace, u_RoughnessPlace, u_MetallicPlace;
+uniform MapPlace renderer_OcclusionPlace, renderer_TransmissionPlace;
 
 // The material with a vertex colour and the maps that shape the highlight. These sit inside the lighting
 // equation, so they are read wherever that is evaluated.
@@ -22,10 +20,7 @@ Material material_at(vec2 uv, vec4 vertex_color) {
     Material m = u_Material;
     if (!HAS_SPECULAR_COLOR) m.specular = vec3(0.0);
     if (!HAS_EMISSIVE_COLOR) m.emissive = vec3(0.0);
-    if (HAS_VERTEX_COLORS) {
-        m.diffuse *= vertex_color.rgb;
-        m.opacity *= vertex_color.a;
-    }
+    if (HAS_VERTEX_COLORS) m.diffuse *= vertex_color.rgb;
     if (HAS_SHININESS_MAP) m.shininess *= read_map(u_ShininessMap, u_ShininessPlace, uv).r;
     if (HAS_ROUGHNESS_MAP) m.roughness *= read_map(u_RoughnessMap, u_RoughnessPlace, uv).r;
     if (HAS_METALLIC_MAP) m.metallic *= read_map(u_MetallicMap, u_MetallicPlace, uv).r;
@@ -44,15 +39,35 @@ vec3 specular_texel(vec2 uv) {
     return HAS_SPECULAR_MAP ? read_map(u_SpecularMap, u_SpecularPlace, uv).rgb : vec3(1.0);
 }
 
+// The share of the ambient light that reaches into a crease, as the material's map has it.
+float occlusion_at(vec2 uv) {
+    if (!HAS_OCCLUSION_MAP) return 1.0;
+    return mix(1.0, read_map(renderer_OcclusionMap, renderer_OcclusionPlace, uv).r, renderer_OcclusionStrength);
+}
+
+// Of the light that enters the surface, the share that passes through it.
+float transmission_at(vec2 uv) {
+    if (!HAS_TRANSMISSION_MAP) return renderer_Transmission;
+    return renderer_Transmission * read_map(renderer_TransmissionMap, renderer_TransmissionPlace, uv).r;
+}
+
+// The share of the surface that is there, given the alpha of its maps and vertex colours.
+float alpha_coverage(float alpha) {
+    return IGNORES_ALPHA ? 1.0 : HAS_ALPHA_CUTOFF ? step(renderer_AlphaCutoff, alpha) : alpha;
+}
+
 // The material with all its maps.
 Material textured_material_at(vec2 uv, vec4 vertex_color) {
     Material m = material_at(uv, vertex_color);
     vec4 texel = diffuse_texel(uv);
     m.diffuse *= texel.rgb;
-    m.opacity *= texel.a;
     m.specular *= specular_texel(uv);
     if (HAS_EMISSIVE_MAP) m.emissive *= read_map(u_EmissiveMap, u_EmissivePlace, uv).rgb;
-    if (HAS_OPACITY_MAP) m.opacity *= read_map(u_OpacityMap, u_OpacityPlace, uv).r;
     if (!HAS_AMBIENT_COLOR) m.ambient = m.diffuse;
+    m.ambient *= occlusion_at(uv);
+
+    float alpha = HAS_VERTEX_COLORS ? texel.a * vertex_color.a : texel.a;
+    if (HAS_OPACITY_MAP) alpha *= read_map(u_OpacityMap, u_OpacityPlace, uv).r;
+    m.opacity *= alpha_coverage(alpha);
     return m;
 }

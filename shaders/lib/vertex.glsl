@@ -1,4 +1,5 @@
 // What every stock vertex shader does: place the vertex, and pass its attributes on in world space.
+#include "extra_attributes.glsl"
 
 layout(location = 0) in vec3 a_Position;
 layout(location = 1) in vec3 a_Normal;
@@ -20,4 +21,5 @@ void transform_vertex() {
     v_Normal = normalize(u_NormalMatrix * a_Normal);
     v_TexCoord = a_TexCoord;
     v_Color = a_Color;
+    renderer_pass_on_extras(u_NormalMatrix);
 }

@@ -3,6 +3,7 @@
 //
 // RENDERER_X_FROM names the shader's own output, if it writes one.
 
+#include "lib/extra_attributes.glsl"
 #include "widen.glsl"
 
 in vec3 renderer_a_Normal;
@@ -49,5 +50,6 @@ void main() {
 #endif
     renderer_normals = vec4(renderer_v_Normal, 0.0);
     renderer_uvs = vec4(renderer_v_TexCoord, 0.0, 1.0);
+    renderer_pass_on_extras(renderer_NormalMatrix);
     renderer_pass_on();
 }

@@ -110,3 +110,53 @@ def test_a_float_map_is_linear_and_unclamped(offscreen, channels):
     pixels = np.float32(NOISE[:, :, :channels] / 10)
     color = paper.linear(offscreen, paper.head_on(sheet(diffuse=0, emissive=1, emissive_map=pixels)))[:, :, :3]
     assert np.abs(color - pixels).max() < 0.05
+
+
+def shown(offscreen, obj, **settings):
+    return offscreen.render(paper.head_on(obj, samples=0, **settings)).image[:, :, :3]
+
+
+def test_nearest_keeps_texels_sharp(offscreen):
+    image = shown(offscreen, sheet(diffuse_map=NOISE[:4, :4], unlit=True, filter="nearest"))
+    assert (image == NOISE[:4, :4].repeat(8, axis=0).repeat(8, axis=1)).all()
+
+
+def test_each_axis_has_its_own_wrap(offscreen):
+    texture = r.Texture(pixels=NOISE[:16, :16], scale=2, wrap=("mirror", "clamp"))
+    expected = np.pad(np.hstack([NOISE[:16, :16], NOISE[:16, 15::-1]]), ((16, 0), (0, 0), (0, 0)), mode="edge")
+    assert (shown(offscreen, sheet(diffuse_map=texture, unlit=True)) == expected).all()
+
+
+def test_turning_the_coordinates_one_way_turns_the_picture_the_other(offscreen):
+    image = shown(offscreen, sheet(diffuse_map=r.Texture(pixels=NOISE, rotate=90), unlit=True))
+    assert (image == np.rot90(NOISE, -1)).all()
+
+
+@pytest.mark.parametrize("stage", [*SHADINGS, "vert"])
+def test_an_occlusion_map_on_the_second_coordinates_dims_the_ambient_term(offscreen, tmp_path, stage):
+    mesh, vert = paper.square(), tmp_path / "own.vert"
+    mesh.uvs1 = 1 - mesh.uvs
+    vert.write_text("in vec3 aPos; uniform mat4 mvp; void main() { gl_Position = mvp * vec4(aPos, 1); }")
+    obj = sheet(mesh, diffuse_map=NOISE, occlusion_map=r.Texture(pixels=NOISE, uv_set=1, strength=0.5))
+    settings = {"vert": vert} if stage == "vert" else {"shading": stage}
+    color = paper.linear(offscreen, paper.head_on(obj, lights=[], ambient=1, **settings))[:, :, :3]
+    assert np.abs(color - paper.decode(NOISE / 255) * (0.5 + 0.5 * NOISE[::-1, ::-1, :1] / 255)).max() < 0.004
+
+
+@pytest.mark.parametrize(("mode", "alphas"), [("blend", [0, 0.32, 0.8]), ("mask", [0, 0, 1]), ("opaque", [1, 1, 1])])
+def test_alpha_modes(offscreen, mode, alphas):
+    pixels = np.array([[[255, 0, 0, alpha] for alpha in (0, 102, 255)]], np.uint8)
+    look = {"diffuse_map": pixels, "filter": "nearest", "unlit": True, "alpha_mode": mode, "alpha_cutoff": 0.35}
+    obj = sheet(paper.square(colors=[(1, 1, 1, 0.8)] * 4), **look)
+    color = paper.linear(offscreen, paper.head_on(obj, background="transparent"))[16, [4, 16, 28]]
+    assert color[:, 3] == pytest.approx(alphas, abs=0.003)
+    assert color[np.nonzero(alphas), 0] == pytest.approx(1, abs=0.003)
+
+
+@pytest.mark.parametrize("scale", [(1, 1, 1), (-1, 1, 1)])
+def test_a_normal_map_follows_the_meshs_own_tangents(offscreen, scale):
+    mesh = paper.square()
+    mesh.tangents = [(0, 1, 0, 1)] * 4  # so the bitangent is -X
+    obj = sheet(mesh, normal_map=plain(189, 209, 204)).replace(scale=scale)  # (0.48, 0.64, 0.6)
+    normal = offscreen.render(paper.head_on(obj), "normal").normal[16, 16]
+    assert normal == pytest.approx(np.multiply((-0.64, 0.48, 0.6), scale), abs=0.01)

@@ -59,3 +59,11 @@ def test_a_shaders_own_point_size(offscreen, tmp_path, statement, side):
     frame = offscreen.render(scene, "id")
     assert (frame.image[:, :, 3] > 0).sum() == frame.id.sum() == 4 * side**2
     assert (offscreen.render(scene.replace(vert=None)).image[:, :, 3] > 0).sum() == 4 * 2**2
+
+
+@pytest.mark.parametrize(("turn", "scale", "seen"), [(0, 1, True), (180, 1, False), (0, (-1, 1, 1), True)])
+@pytest.mark.filterwarnings("ignore::renderer.RendererWarning")
+def test_cull_hides_back_faces(offscreen, turn, scale, seen):
+    obj = r.Object(paper.square(), material=r.Material(cull="back"), rotate=(0, turn, 0), scale=scale)
+    frame = offscreen.render(paper.head_on(obj, background="transparent"), "id")
+    assert (frame.image[16, 16, 3], frame.id[16, 16]) == ((255, 1) if seen else (0, 0))

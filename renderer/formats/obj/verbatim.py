@@ -4,6 +4,9 @@ Such a file has a `v`, `vt` and `vn` line for each vertex, in one order, and an 
 Its material names are escaped as in a URL. Comments at its top say what OBJ has no statement for:
 
     #VERBATIM float32      the type of the positions
+    #KEEP_WINDING          the mesh's setting of that name
+    #UV1 0 1               a vertex's second texture coordinates
+    #TANGENT 1 0 0 1       a vertex's tangent
     #POLYGONS 0 0 1 1 2    the polygon of each triangle, on as many lines as it takes
 """
 
@@ -18,12 +21,14 @@ from renderer.formats.obj.contents import Contents
 from renderer.formats.obj.parts import make_parts, read_names
 from renderer.formats.obj.statements import ELEMENTS
 from renderer.formats.obj.words import Kind
-from renderer.geometry.vectors import Indices
+from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.material import Material
-from renderer.scene.mesh import Mesh
+from renderer.scene.mesh import ATTRIBUTES, Mesh
 
 MARK = "#VERBATIM"
 POLYGONS = "#POLYGONS"
+KEEP_WINDING = "#KEEP_WINDING"
+NOTED_ATTRIBUTES = {"#UV1": "uvs1", "#TANGENT": "tangents"}
 NO_MATERIAL = "(null)"  # as Blender writes it; the brackets of a real name are escaped
 
 _CORNERS = {Kind.F: 3, Kind.L: 2, Kind.P: 1}
@@ -32,6 +37,8 @@ _CORNERS = {Kind.F: 3, Kind.L: 2, Kind.P: 1}
 class Notes(NamedTuple):
     position_type: str
     faces: Indices | None
+    attributes: dict[str, Floats]
+    keep_winding: bool
 
 
 def read_notes(path: Path) -> Notes | None:
@@ -40,18 +47,28 @@ def read_notes(path: Path) -> Notes | None:
         mark, _, position_type = file.readline(80).strip().partition(" ")
         if mark != MARK or position_type not in ("float32", "float64"):
             return None
-        lines = takewhile(lambda line: line.startswith(POLYGONS), file)
-        try:
-            faces = [np.array(line.split()[1:], np.uint32) for line in lines]
-        except (ValueError, OverflowError):
-            return None
-    return Notes(position_type, np.concatenate(faces) if faces else None)
+        noted: dict[str, list[str]] = {}
+        for line in takewhile(lambda line: line.startswith("#"), file):
+            keyword, _, numbers = line.strip().partition(" ")
+            noted.setdefault(keyword, []).append(numbers)
+    try:
+        faces = [np.array(line.split(), np.uint32) for line in noted.get(POLYGONS, [])]
+        attributes = {
+            name: np.loadtxt(noted[keyword], np.float32, ndmin=2)
+            for keyword, name in NOTED_ATTRIBUTES.items()
+            if any(noted.get(keyword, []))
+        }
+    except (ValueError, OverflowError):
+        return None
+    return Notes(position_type, np.concatenate(faces) if faces else None, attributes, KEEP_WINDING in noted)
 
 
 def is_intact(contents: Contents, notes: Notes) -> bool:
     """Say whether the file still has the form that it was written in. If not, it is read as any other is."""
     vertices, triangles = len(contents.vectors[Kind.V]), len(contents.elements[Kind.F].sizes)
     if any(len(rows) not in (0, vertices) for rows in contents.vectors.values()):
+        return False
+    if any(rows.shape != (vertices, *ATTRIBUTES[name].widths) for name, rows in notes.attributes.items()):
         return False
     for kind, (sizes, (corners, *others)) in contents.elements.items():
         if (sizes != _CORNERS[kind]).any() or any(other is not None and (other != corners).any() for other in others):
@@ -75,13 +92,14 @@ def verbatim_mesh(contents: Contents, notes: Notes) -> Mesh:
         "points": corners[Kind.P] - 1,
         "faces": notes.faces,
         "smoothing": contents.smoothing,
+        **notes.attributes,
     }
     runs = [run._replace(material=_unescaped(run.material)) for run in read_names(contents.names)[0]]
     totals = [len(contents.elements[kind].sizes) for kind in ELEMENTS]
     starts = np.array([*(run.before for run in runs), totals])
     parts = make_parts(runs, list(starts.T))
     materials = {part.material: Material() for part in parts if part.material is not None}
-    return Mesh(**arrays, parts=parts, materials=materials)
+    return Mesh(**arrays, parts=parts, materials=materials, keep_winding=notes.keep_winding)
 
 
 def _unescaped(name: str | None) -> str | None:

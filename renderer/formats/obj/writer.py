@@ -7,7 +7,7 @@ from urllib.parse import quote
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.formats.obj.verbatim import MARK, NO_MATERIAL, POLYGONS
+from renderer.formats.obj.verbatim import KEEP_WINDING, MARK, NO_MATERIAL, NOTED_ATTRIBUTES, POLYGONS
 from renderer.geometry.indexing import run_starts
 from renderer.scene.mesh import Mesh
 
@@ -23,6 +23,11 @@ def obj_text(mesh: Mesh, unnamed_material: str | None = None) -> str:
 
 def _notes(mesh: Mesh) -> Iterator[str]:
     yield f"{MARK} {mesh.positions.dtype.name}\n"
+    if mesh.keep_winding:
+        yield f"{KEEP_WINDING}\n"
+    for keyword, name in NOTED_ATTRIBUTES.items():
+        if (rows := getattr(mesh, name)) is not None:
+            yield from _statements(keyword, _ENOUGH_DIGITS["float32"], rows)
     if mesh.faces is not None:
         for start in range(0, len(mesh.faces), _ROWS):
             numbers = " ".join(map(str, mesh.faces[start : start + _ROWS].tolist()))

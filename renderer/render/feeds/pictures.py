@@ -12,7 +12,7 @@ from renderer.render.draw_list import DrawCall
 from renderer.scene.material import Texture, frozen
 
 _FLAT_NORMAL = 128 / 255, 128 / 255, 1.0
-_WITHOUT_A_MAP = {"normal_map": _FLAT_NORMAL, "height_map": (0, 0, 0)}
+_WITHOUT_A_MAP = {"normal_map": _FLAT_NORMAL, "height_map": (0, 0, 0), "occlusion_map": (1, 1, 1)}
 
 
 def texture_for(gpu: Gpu, call: DrawCall, input_: str, type_: str, linear: bool) -> Any:
@@ -27,14 +27,14 @@ def texture_for(gpu: Gpu, call: DrawCall, input_: str, type_: str, linear: bool)
         return gpu.textures.parameter(_picture(call) if input_ == "picture" else _noise(), role)
     kind = input_.removesuffix("_map")
     if texture := getattr(call.material, input_):
-        return gpu.textures.parameter(texture, map_role(kind, linear))
+        return gpu.textures.parameter(call.material.sampled(texture), map_role(kind, linear))
     constant = _WITHOUT_A_MAP.get(input_) or material_constants(call.material)[f"u_Material.{kind}"]
     return gpu.textures.plain(tuple(np.broadcast_to(constant, 3).tolist()))
 
 
 def _picture(call: DrawCall) -> Texture:
     """Return the colour texture of this part of the mesh, or of any part, or else a test picture."""
-    return call.material.diffuse_map or call.any_diffuse_map or Texture(path=TEST_PICTURE)
+    return call.material.sampled(call.material.diffuse_map or call.any_diffuse_map or Texture(path=TEST_PICTURE))
 
 
 @functools.cache

@@ -25,6 +25,7 @@ def draw_translucent(
 ) -> None:
     """Lay every translucent surface that is in front of `opaque` over it."""
     calls = [call for call in shaded_calls(frame) if frame.is_translucent(call)]
+    calls = [call for call in calls if call.shaders.frag or not call.material.is_cut_out]  # which are drawn already
     if calls:
         peeling = DepthPeeling(frame, Pass("layer", view, inputs, surface_offset(frame)), calls, targets, opaque, rect)
         frame.renderer.shortcuts.instead_of(peel_all)(peeling)

@@ -55,8 +55,8 @@ class Culler:
                     call = call._replace(sides=("front",), features=(*call.features, ("HAS_BACK_FACES", False)))
                 sieve = self._sieve(frame, call, pass_)
             if sieve:
-                if (question := (sieve, id(call.world_from_object))) != sifted:  # or it is the mesh's next material
-                    sieve.sift(call, pass_)
+                if (question := (sieve, id(call.world_from_object), call.sides)) != sifted:
+                    sieve.sift(call, pass_)  # or it is the mesh's next material
                 sifted = question
                 for part in sieve.calls(call, view):
                     yield from self._batches.whole(part)
@@ -80,7 +80,8 @@ class Culler:
         if count + len(call.mesh.mesh.positions) > CAPACITY:  # flat shading may add a vertex for each triangle
             return None
         known, layout = self._about(call.mesh), "flat" if call.shaders.shading == "flat" else "smooth"
-        hides_itself = "back" in call.sides and not call.translucent and output in ("opaque", "data")
+        is_open = "back" in call.sides or (call.material.cull == "back" and not known.is_solid)
+        hides_itself = is_open and not call.translucent and output in ("opaque", "data")
         if hides_itself and call.submesh.size >= CLUSTERS_FROM:
             known.times_drawn[call.submesh] += 1
             if known.times_drawn[call.submesh] > 2:  # often enough to repay making clusters

@@ -73,7 +73,9 @@ def _likeness(instance: Instance) -> Hashable:
     if material.is_translucent or instance.mesh.has_vertex_alpha or max(material.diffuse) > 1:
         return None
     material = material.replace(extras={}, diffuse=1 if _is_tinted(instance) else material.diffuse)
-    return instance.shaders, material_key(material), instance.mesh.mesh.uvs is None, _neighborhood(instance)
+    mesh = instance.mesh.mesh
+    kind_of_mesh = mesh.uvs is None, mesh.uvs1 is None, mesh.tangents is None, mesh.keep_winding
+    return instance.shaders, material_key(material), kind_of_mesh, _neighborhood(instance)
 
 
 def _is_tinted(instance: Instance) -> bool:

@@ -1,0 +1,21 @@
+// Attributes that few meshes have: a second set of texture coordinates, and tangents from the file.
+// A vertex shader passes them on only in the draws that use them.
+#include "extra_varyings.glsl"
+
+#ifdef RENDERER_SECOND_UVS
+in vec2 renderer_a_TexCoord1;
+#endif
+#ifdef RENDERER_GIVEN_TANGENTS
+in vec4 renderer_a_GivenTangent;
+#endif
+
+void renderer_pass_on_extras(mat3 normal_matrix) {
+#ifdef RENDERER_SECOND_UVS
+    renderer_v_TexCoord1 = renderer_a_TexCoord1;
+#endif
+#ifdef RENDERER_GIVEN_TANGENTS
+    mat3 world_from_object = transpose(inverse(normal_matrix));  // up to a scale
+    vec3 T = normalize(world_from_object * renderer_a_GivenTangent.xyz);
+    renderer_v_GivenTangent = vec4(T, renderer_a_GivenTangent.w * sign(determinant(normal_matrix)));
+#endif
+}

@@ -1,0 +1,14 @@
+// What extra_attributes.glsl passes on, declared for both stages.
+
+#ifdef RENDERER_FRAGMENT
+#define RENDERER_VARYING in
+#else
+#define RENDERER_VARYING out
+#endif
+
+#ifdef RENDERER_SECOND_UVS
+RENDERER_VARYING vec2 renderer_v_TexCoord1;
+#endif
+#ifdef RENDERER_GIVEN_TANGENTS
+RENDERER_VARYING vec4 renderer_v_GivenTangent;  // w is the sign of the bitangent
+#endif
