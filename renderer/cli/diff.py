@@ -4,17 +4,22 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from renderer.errors import RendererError, printable
 from renderer.formats.images.writer import PICTURE_SUFFIXES, save_picture
 from renderer.formats.overwriting import InputFiles
-from renderer.testing.comparison import TOLERANCE, compare, read_picture
+from renderer.testing.comparison import RTOL, TOLERANCE
+from renderer.testing.stored import Limits, about_drivers, compare_frames, read_frame
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("expected", type=Path, metavar="A", help="the expected picture")
-    parser.add_argument("actual", type=Path, metavar="B", help="the actual picture")
+    parser.add_argument("expected", type=Path, metavar="A", help="the expected picture, or passes as .npz or .npy")
+    parser.add_argument("actual", type=Path, metavar="B", help="the actual one")
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="a picture of the difference, or a .html page")
     parser.add_argument(
         "--tolerance", type=int, default=TOLERANCE, metavar="N", help="levels of 255 to ignore (default %(default)s)"
+    )
+    parser.add_argument(
+        "--rtol", type=float, default=RTOL, metavar="N", help="the same for a pass, relatively (default %(default)s)"
     )
     parser.add_argument("--max-pixels", type=int, default=0, metavar="N", help="changed pixels to allow (default 0)")
     parser.add_argument("--exact", action="store_true", help="count every difference, noise included")
@@ -26,9 +31,15 @@ def run(args: argparse.Namespace) -> int:
         args.parser.error(f"-o {output}: the name must end in one of {', '.join(PICTURE_SUFFIXES)}, .html")
     if output and InputFiles([args.expected, args.actual]).replaced_by(output):
         args.parser.error(f"-o {output}: that is one of the pictures being compared")
-    pictures = read_picture(args.expected), read_picture(args.actual)
-    comparison = compare(*pictures, tolerance=args.tolerance, max_pixels=args.max_pixels, exact=args.exact)
-    print(comparison)
+    expected, actual = read_frame(args.expected), read_frame(args.actual)
+    if vars(expected).keys() != vars(actual).keys():
+        held = (
+            f"{path} holds {', '.join(vars(it))}" for path, it in ((args.expected, expected), (args.actual, actual))
+        )
+        raise RendererError(", and ".join(held))
+    comparisons = compare_frames(expected, actual, Limits(args.tolerance, args.rtol, args.max_pixels, args.exact))
+    print(*comparisons.values(), *map(printable, about_drivers(expected, actual)), sep="\n")
+    comparison = min(comparisons.values(), key=bool)  # the first that failed, if any did
     if output and output.suffix.lower() == ".html":
         from renderer.testing.report import Failure, save_pictures, write_report
 

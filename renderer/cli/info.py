@@ -23,6 +23,7 @@ _MOST_LISTED = 12
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("mesh", metavar="MESH", help="an OBJ, STL, PLY or glTF file")
     parser.add_argument("--json", action="store_true", help="print JSON, for programs")
+    parser.add_argument("--strict", action="store_true", help="exit with 1 if there is any problem")
     parser.add_argument(
         "--assets", action="append", default=[], metavar="FOLDER", help="another folder that the model may read"
     )
@@ -36,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
             warnings.simplefilter("ignore", RendererWarning)
         facts = describe(load(args.mesh, assets=args.assets))
     print(json.dumps(facts, indent=2, default=str) if args.json else _as_text(facts))
-    return 0
+    return int(args.strict and bool(facts["problems"]))
 
 
 def describe(mesh: "Mesh") -> dict[str, Any]:

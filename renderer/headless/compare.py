@@ -27,7 +27,9 @@ def compare(scene: Source, variants: Names = "shadings", *, offscreen: Offscreen
     with given_or_new(offscreen) as renderer:
         frames = [renderer.render(with_declared_parameters(each)) for each in scenes]
     sources = [source for frame in frames for source in frame.sources]
-    return Frame(sources, image=sheet_of([frame.image for frame in frames], chosen))
+    sheet = Frame(sources, image=sheet_of([frame.image for frame in frames], chosen))
+    sheet.driver, sheet.problems = frames[0].driver, frames[0].problems
+    return sheet
 
 
 def sheet_of(images: Sequence[NDArray[np.uint8]], variants: Sequence[Variant]) -> NDArray[np.uint8]:

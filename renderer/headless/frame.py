@@ -33,9 +33,11 @@ def pass_for(suffix: str, name: str = "color") -> Any:
 class Frame:
     """Arrays of height x width, top row first. The background is 0 in every pass but `linear`."""
 
-    __slots__ = ("__dict__", "__weakref__", "camera", "driver", "sources")  # `vars(frame)` holds the arrays alone
+    # So that `vars(frame)` holds the arrays alone.
+    __slots__ = ("__dict__", "__weakref__", "camera", "driver", "problems", "sources")
 
     sources: set[Path]  # the files that it was drawn from
+    problems: list[str]  # what was missing or ignored in its models' files
     camera: Camera  # as it was resolved for this frame, so it has an eye and a target
     driver: str  # the device and the version of OpenGL that drew it; empty if that is not known
     image: NDArray[np.uint8]  # sRGB with straight alpha
@@ -49,7 +51,7 @@ class Frame:
     albedo: NDArray[np.float32]  # the material's linear Kd, times its map and the vertex colour
 
     def __init__(self, sources: Iterable[Path] = (), /, **arrays: NDArray[Any]) -> None:
-        self.sources, self.driver = set(sources), ""
+        self.sources, self.problems, self.driver = set(sources), [], ""
         vars(self).update(arrays)
 
     if not TYPE_CHECKING:  # which would then take any name for an attribute

@@ -85,6 +85,7 @@ class Offscreen:
         drawn, view = Frame(sources, **arrays), frame.view
         drawn.camera = frame.scene.camera.replace(eye=view.eye + frame.origin, target=view.target + frame.origin)
         drawn.driver = self.driver
+        drawn.problems = [*{problem: None for obj in frame.scene.objects for problem in obj.mesh.problems}]
         return drawn
 
     def render_only(self, scene: Source, name: OutputName, moments: Moments | None = None) -> Frame:

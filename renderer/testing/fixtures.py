@@ -1,8 +1,7 @@
 """What the `assert_render` and `call_glsl` fixtures give a test."""
 
+import contextlib
 import os
-import re
-import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,22 +9,26 @@ from typing import Any
 import numpy as np
 import pytest
 
-from renderer.errors import RendererError
-from renderer.formats.images.writer import save_picture
-from renderer.formats.inputs import Source, as_scene
-from renderer.headless.frame import Frame
+from renderer.errors import OpenGLError
+from renderer.formats.inputs import Source, as_scene, open_inputs
+from renderer.headless.frame import Frame, OutputName, PassName, pass_for
 from renderer.headless.offscreen import Offscreen
-from renderer.scene.shaders import STAGES
-from renderer.testing.comparison import TOLERANCE, Picture, as_picture, compare, read_picture
-from renderer.testing.report import SIDES, Failure, picture_path, save_pictures
+from renderer.headless.overrides import with_overrides
+from renderer.headless.variants import Names
+from renderer.scene.scene import Scene
+from renderer.testing.checks import Check
+from renderer.testing.comparison import RTOL, TOLERANCE, Picture, as_picture
+from renderer.testing.references import stem_for
+from renderer.testing.storable import is_blank
+from renderer.testing.stored import Limits
 
 SIZE = 640, 360  # for a scene that sets none
-_MAX_NAME = 100
+_NEVER_FILES = ("define", "defines", "bind")
 
 
 class AssertRender:
-    def __init__(self, request: pytest.FixtureRequest, folder: Path, failures: list[list[str]]) -> None:
-        self._request, self._folder, self._failures = request, folder, failures
+    def __init__(self, request: pytest.FixtureRequest, folder: Path, record: dict[str, list[Any]]) -> None:
+        self._request, self._folder, self._record = request, folder, record
         self._unnamed = 0
         self._checked: set[Path] = set()
 
@@ -35,72 +38,88 @@ class AssertRender:
         name: str | None = None,
         *,
         tolerance: int = TOLERANCE,
+        rtol: float = RTOL,
         max_pixels: int = 0,
         exact: bool = False,
+        empty: bool = False,
+        per_driver: bool = False,
         **settings: Any,
     ) -> None:
-        """Fail the test unless `source` looks like renders/MODULE/TEST.png beside it.
+        """Fail the test unless `source` is like renders/MODULE/TEST.png beside it, and its passes like TEST.npz.
 
-        `name` tells a test's pictures apart; without it they are numbered. `settings` replace the scene's.
+        `name` tells a test's pictures apart; without it they are numbered. `settings` are the command's options.
+        `empty` says that nothing should show, and `per_driver` keeps a reference for each driver.
         """
         __tracebackhide__ = True
-        frame, config = self._frame(source, settings), self._request.config
-        actual = frame.picture()
+        node, config = self._request.node, self._request.config
+        frame, scene = self._draw(source, **settings)
+        if empty and not self._is_empty(frame, scene):
+            raise AssertionError("the test says `empty=True`, and something was drawn")
         self._unnamed += name is None
         label = f".{name}" if name is not None else f"-{self._unnamed}" if self._unnamed > 1 else ""
-        reference = self._reference(label)
-        # A name that comes twice is written once, and then compared.
-        update = config.getoption("update_renders") and reference not in self._checked
-        self._checked.add(reference)
-        stem = self._folder / _from_root(reference.parents[2], config.rootpath) / reference.parent.name / reference.stem
-        for side in SIDES:
-            if picture_path(stem, side).is_file():
-                picture_path(stem, side).unlink()
-
-        try:
-            expected = read_picture(reference)
-        except RendererError as error:
-            comparison, problem = None, str(error) if reference.exists() else f"there is no reference at {reference}"
-        else:
-            comparison = compare(expected, actual, tolerance=tolerance, max_pixels=max_pixels, exact=exact)
-            problem = f"{comparison}\nreference: {reference}"
-        if comparison:
-            return
-        if update:
-            frame.save(reference)
-            return
-        if comparison is None:
-            save_picture(actual, picture_path(stem, "actual"))
-        else:
-            save_pictures(comparison, stem)
-        self._failures.append(list(Failure(self._request.node.nodeid + label, problem, str(stem))))
-        raise AssertionError(
-            f"{problem}\nthis run drew: {picture_path(stem, 'actual')}\n"
-            "If that is right, make it the reference with `pytest --update-renders`."
+        stem = stem_for(node, label)
+        check = Check(
+            title=node.nodeid + label,
+            stem=stem,
+            shown_at=self._folder / _from_root(stem.parents[2], config.rootpath) / stem.parent.name / stem.name,
+            limits=Limits(tolerance, rtol, max_pixels, exact),
+            per_driver=per_driver,
+            # A name that comes twice is written once, and then compared.
+            update=config.getoption("update_renders") and stem not in self._checked,
+            is_empty_by_mistake=lambda: not empty and self._is_empty(frame, scene),
+            record=self._record,
         )
+        self._checked.add(stem)
+        if problems := check.run(frame):
+            raise AssertionError("\n\n".join(problems))
 
-    def _frame(self, source: Source | Frame | Picture, settings: dict[str, Any]) -> Frame:
-        if isinstance(source, Frame | np.ndarray):
-            if settings:
-                raise TypeError(f"{', '.join(settings)} cannot change a picture that is already drawn")
-            return source if isinstance(source, Frame) else Frame(image=as_picture(source))
-        folder = self._request.path.parent
-        for key in settings.keys() & {*STAGES, "lighting"}:
-            settings[key] = _beside(folder, settings[key])
-        scene = as_scene(_beside(folder, source))
+    @property
+    def _offscreen(self) -> Offscreen:
         offscreen: Offscreen = self._request.getfixturevalue("render_offscreen")
-        return offscreen.render(scene.replace(**{"size": vars(scene).get("size", SIZE)} | settings))
+        return offscreen
 
-    def _reference(self, label: str) -> Path:
-        node, module = self._request.node, self._request.path
-        classes = "".join(f"{parent.name}." for parent in node.listchain() if isinstance(parent, pytest.Class))
-        name = classes + node.name + label
-        safe = re.sub(r"[^\w.\[\]=+,-]", "_", name, flags=re.ASCII)[:_MAX_NAME]
-        # Names that differ only in what was replaced, or in case, must still be two files on any system.
-        chosen = node.name.partition("[")[2] + label
-        if safe != name or chosen != chosen.lower():
-            safe += f"~{zlib.crc32(name.encode(errors='replace')):08x}"
-        return module.parent / "renders" / module.stem / f"{safe}.png"
+    def _draw(self, source: Source | Frame | Picture, /, **settings: Any) -> tuple[Frame, Scene | None]:
+        if not isinstance(source, Frame | np.ndarray):
+            folder = self._request.path.parent
+            found = {
+                name: it if name in _NEVER_FILES else _files_beside(folder, name, it) for name, it in settings.items()
+            }
+            return self._draw_scene(_beside(folder, source), **found)
+        if settings:
+            raise TypeError(f"{', '.join(settings)} cannot change a picture that is already drawn")
+        if isinstance(source, Frame):
+            return source, None
+        frame = Frame(image=as_picture(source))
+        with contextlib.suppress(OpenGLError):  # then no driver drew it
+            frame.driver = self._offscreen.driver
+        return frame, None
+
+    def _draw_scene(
+        self,
+        source: Source,
+        /,
+        passes: PassName | Iterable[PassName] = (),
+        pass_name: OutputName = "color",
+        compare: Names | None = None,
+        **settings: Any,
+    ) -> tuple[Frame, Scene]:
+        if isinstance(source, str | os.PathLike):
+            source = open_inputs([Path(source)], Scene.parse("assets", settings.get("assets", ())))
+        scene = as_scene(source)
+        scene = with_overrides(scene, **{"size": vars(scene).get("size", SIZE)} | settings)
+        if compare is not None:
+            from renderer.headless.compare import compare as compare_variants
+
+            return compare_variants(scene, compare, offscreen=self._offscreen), scene
+        if (alone := pass_for(".png", pass_name)) != "image":
+            return self._offscreen.render_only(scene, alone), scene
+        return self._offscreen.render(scene, passes), scene
+
+    def _is_empty(self, frame: Frame, scene: Scene | None) -> bool:
+        """A floor, a grid or a sky still shows when the model does not, so its objects are looked for too."""
+        if is_blank(frame):
+            return True
+        return bool(scene and scene.objects and not self._offscreen.render_only(scene, "id").id.any())
 
 
 class CallGlsl:
@@ -121,7 +140,6 @@ class CallGlsl:
         A struct is a dict. With `out` parameters, the result is a tuple that ends in their values.
         """
         from renderer.bundled import SHADERS
-        from renderer.scene.scene import Scene
         from renderer.testing.calls import call
 
         __tracebackhide__ = True
@@ -135,7 +153,17 @@ class CallGlsl:
 
 def _beside(folder: Path, value: Any) -> Any:
     """Return a path as seen from the test's folder if it is there, or else leave it to the working folder."""
-    return folder / value if isinstance(value, str | os.PathLike) and (folder / value).exists() else value
+    return folder / value if isinstance(value, str | os.PathLike) and os.path.exists(folder / value) else value  # noqa: PTH110
+
+
+def _files_beside(folder: Path, name: str, value: Any) -> Any:
+    """Do the same for the files anywhere in a setting. A bare word is a file only where a folder is meant."""
+    if isinstance(value, list | tuple) and all(isinstance(item, str | os.PathLike) for item in value):
+        return [_files_beside(folder, name, item) for item in value]
+    if isinstance(value, dict):
+        return {key: _files_beside(folder, name, item) for key, item in value.items()}
+    is_word = isinstance(value, str) and not (Path(value).suffix or "/" in value or name in ("include", "assets"))
+    return value if is_word else _beside(folder, value)
 
 
 def _from_root(folder: Path, root: Path) -> Path:

@@ -1,6 +1,6 @@
 """The pytest plugin. Every pytest run imports this, so the renderer itself is imported only inside the fixtures."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,20 +10,31 @@ if TYPE_CHECKING:
     from renderer.headless.offscreen import Offscreen
     from renderer.testing.fixtures import AssertRender, CallGlsl
 
-FAILURES = "render_failures"  # a test's user property, which pytest-xdist carries to the main process
+RECORD, MODULE = "render_record", "render_module"  # on a test's reports, which pytest-xdist carries to the main process
+_RECORD = pytest.StashKey[dict[str, list[Any]]]()
 REPORT = "render-report.html"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("renderer", "render tests").addoption
     add("--update-renders", action="store_true", help="write the references that are missing or do not match")
+    add(
+        "--prune-renders", action="store_true", help="after a full run that passes, remove references that no test used"
+    )
     add("--render-failures", metavar="FOLDER", help="where failures are shown (default render-failures)")
     add("--render-device", type=int, metavar="N", help="a GPU's number, from `renderer doctor`")
 
 
 def pytest_configure(config: pytest.Config) -> None:
     if not hasattr(config, "workerinput"):
-        config.pluginmanager.register(_Summary(failures_folder(config) / REPORT))
+        config.pluginmanager.register(_Summary(config))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    vars(report).update({RECORD: item.stash.get(_RECORD, None), MODULE: str(item.path)})
+    return report
 
 
 def failures_folder(config: pytest.Config) -> Path:
@@ -44,9 +55,9 @@ def assert_render(request: pytest.FixtureRequest) -> "AssertRender":
     """assert_render(scene): compare a Scene, a scene or mesh file, or a Frame with its reference picture."""
     from renderer.testing.fixtures import AssertRender
 
-    failures: list[list[str]] = []
-    request.node.user_properties.append((FAILURES, failures))
-    return AssertRender(request, failures_folder(request.config), failures)
+    record: dict[str, list[Any]] = {"failures": [], "written": [], "used": []}
+    request.node.stash[_RECORD] = record
+    return AssertRender(request, failures_folder(request.config), record)
 
 
 @pytest.fixture
@@ -58,26 +69,78 @@ def call_glsl(request: pytest.FixtureRequest, render_offscreen: "Offscreen") -> 
 
 
 class _Summary:
-    """Gathers a run's failures into one page."""
+    """Gathers a run's failures into one page, and says which references were written and which were not used."""
 
-    def __init__(self, page: Path) -> None:
-        self.page, self.used = page, False
-        self.failures: list[list[str]] = []
+    def __init__(self, config: pytest.Config) -> None:
+        self.config, self.page = config, failures_folder(config) / REPORT
+        self.records: dict[str, dict[str, list[Any]]] = {}  # by test
+        self.failed: set[str] = set()
+        self.modules: set[str] = set()
+        self.with_skips: set[str] = set()  # modules; what a skipped test would have used is not known
+        self.finished: set[str] = set()
+        self.has_deselected = False
+        self.lines: list[str] = []
+
+    def pytest_deselected(self) -> None:
+        self.has_deselected = True
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        own: Any = dict(report.user_properties).get(FAILURES)
-        if own is not None:
-            self.used = True
-            self.failures += [failure for failure in own if report.failed and failure not in self.failures]
+        if record := getattr(report, RECORD, None):
+            self.records[report.nodeid] = record
+        if report.failed:
+            self.failed.add(report.nodeid)
+        if report.when == "call" or report.skipped:
+            self.finished.add(report.nodeid)
+        (self.with_skips if report.skipped else self.modules).add(getattr(report, MODULE, ""))
 
-    def pytest_sessionfinish(self) -> None:
-        if self.failures:
+    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
+        failures = [failure for test in self.failed & self.records.keys() for failure in self.records[test]["failures"]]
+        self.lines += sorted(f"wrote {self._shown(path)}: {change}" for path, change in self._all("written"))
+        if self.records or self.config.getoption("prune_renders"):
+            self._tidy(self._why_partial(session, exitstatus))
+        if failures:
             from renderer.testing.report import Failure, write_report
 
-            write_report([Failure(*failure) for failure in sorted(self.failures)], self.page)
-        elif self.used and self.page.is_file():
+            write_report([Failure(*failure) for failure in sorted(failures)], self.page)
+            self.lines.append(f"Render report: {self.page.as_uri()}")
+        elif self.records and self.page.is_file():
             self.page.unlink()
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        if self.failures:
-            terminalreporter.write_line(f"Render report: {self.page.as_uri()}")
+        for line in self.lines:
+            terminalreporter.write_line(line)
+
+    def _why_partial(self, session: pytest.Session, exitstatus: int) -> str | None:
+        """Say why a reference that was not used may still be needed."""
+        narrowing = ("keyword", "markexpr", "deselect", "lf", "stepwise", "collectonly", "setuponly", "setupplan")
+        if exitstatus:
+            return "the run did not pass"
+        if self.has_deselected or any(self.config.getoption(option, None) for option in narrowing):
+            return "some tests were left out"
+        if any("::" in argument for argument in self.config.args) or len(self.finished) < session.testscollected:
+            return "some tests were left out"
+        return None
+
+    def _tidy(self, why_partial: str | None) -> None:
+        from renderer.testing.references import unused
+
+        prune = self.config.getoption("prune_renders")
+        if why_partial:
+            self.lines += [f"no reference was removed, since {why_partial}"] if prune else []
+            return
+        whole = map(Path, self.modules - self.with_skips - {""})
+        with_orphans = all(Path(self.config.invocation_params.dir, argument).is_dir() for argument in self.config.args)
+        paths = unused(whole, map(Path, self._all("used")), with_orphans)
+        for path in paths:
+            if prune:
+                path.unlink()
+            self.lines.append(f"{'removed' if prune else 'no test used'} {self._shown(path)}")
+        if paths and not prune:
+            self.lines.append("`pytest --prune-renders` removes them.")
+
+    def _all(self, key: str) -> list[Any]:
+        return [item for record in self.records.values() for item in record[key]]
+
+    def _shown(self, path: str | Path) -> Path:
+        here = self.config.invocation_params.dir
+        return Path(path).relative_to(here) if Path(path).is_relative_to(here) else Path(path)

@@ -30,6 +30,12 @@ def save_pictures(comparison: Comparison, stem: Path) -> None:
         save_picture(picture, picture_path(stem, side))
 
 
+def remove_pictures(stem: Path) -> None:
+    for path in (picture_path(stem, side) for side in SIDES):
+        if path.is_file():
+            path.unlink()
+
+
 def write_report(failures: Sequence[Failure], path: Path) -> None:
     """Write a page that holds its own pictures, so that it can be sent or kept alone."""
     start, section, end = files(__package__).joinpath("report.html").read_text("utf-8").split("<!-- failure -->")

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from renderer.bundled import ASSETS
 from renderer.cli import info
 from renderer.errors import RendererWarning
 
@@ -45,3 +46,8 @@ def test_text_lists_each_problem_once(run):
     for phrase in ("triangles 5", "size 2 x 1 x 0", "materials paper", "gone.png", "1 degenerate face", "6 open edges"):
         assert text.count(phrase) == 1
     assert "1 edge with inconsistent winding" in text
+
+
+def test_strict_fails_on_a_problem_and_only_then(cli, run):
+    assert cli("info", "model.obj", "--strict")[0] == 1 and cli("info", "model.obj")[0] == 0
+    assert cli("info", ASSETS / "models" / "sphere.obj", "--strict")[0] == 0

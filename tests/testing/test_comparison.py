@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
-from paper import ball
+from paper import ball, interior
 
 import renderer as r
 from renderer.bundled import ASSETS
+from renderer.headless.frame import PASSES
 from renderer.testing.comparison import as_picture, compare
 from renderer.testing.fixtures import SIZE
+from renderer.testing.numbers import compare_numbers
 
 
 def still_life(model):
@@ -91,3 +93,73 @@ def test_sizes_that_differ_fail_whatever_is_allowed(disc):
     comparison = compare(disc, disc[:50], max_pixels=10**6)
     assert not comparison and str(comparison) == "the sizes differ: expected 80x60, got 80x50"
     assert comparison.difference().shape == (60, 80, 4)
+
+
+def test_on_one_driver_a_single_pixel_beyond_rounding_fails(disc):
+    rounded, changed = disc.copy(), disc.copy()
+    rounded[:, :, :3] += 1
+    changed[10, 40, 1] += 2  # on the edge, where another driver would be forgiven far more
+    assert compare(disc, rounded, same_driver=True) and compare(disc, changed)
+    assert compare(disc, changed, same_driver=True).count == 1
+
+
+def specks(count, colour):
+    def spoil(rgb, y, x):
+        is_lit = rgb.max(axis=2) > 100
+        places = np.random.default_rng(2).permutation(np.argwhere(is_lit & interior(is_lit, 2)))
+        rgb[tuple(places[:count].T)] = colour
+        return rgb
+
+    return spoil
+
+
+SPOILERS = {
+    "stripes": lambda rgb, y, x: rgb + 12 * (x // 2 % 2),
+    "faint stripes": lambda rgb, y, x: rgb + 6 * (y % 2),
+    "grain": lambda rgb, y, x: rgb + np.random.default_rng(3).normal(0, 3, x.shape).round(),
+    "banding": lambda rgb, y, x: (rgb / 8).round() * 8,
+    "specks": specks(175, (255, 0, 255)),
+    "a NaN": specks(1, 0),
+}
+
+
+@pytest.mark.parametrize("fault", SPOILERS)
+def test_patterns_fail_even_across_drivers(render_offscreen, fault):
+    frame = render_offscreen.render(still_life("vase.obj"), "id")
+    spoiled, on_model = frame.image.copy(), frame.id == 1
+    y, x = np.indices(on_model.shape)[..., None]
+    spoiled[on_model, :3] = SPOILERS[fault](frame.image[:, :, :3].astype(int), y, x).clip(0, 255)[on_model]
+    assert not compare(frame.image, spoiled) and not compare(spoiled, frame.image)
+
+
+def test_a_patch_two_levels_off_is_forgiven_only_where_there_is_texture(disc):
+    textured = disc.copy()
+    textured[:, :, :3] += np.random.default_rng(4).integers(0, 20, (60, 80, 1), np.uint8)
+    patch = np.zeros_like(disc)
+    patch[29:32, 39:42, :3] = 2
+    assert compare(textured, textured + patch) and not compare(disc, disc + patch)
+
+
+@pytest.mark.parametrize("same_driver", [True, False])
+@pytest.mark.parametrize("name", PASSES)
+def test_passes_are_compared_as_numbers(render_offscreen, name, same_driver):
+    scene = still_life("vase.obj").replace(size=(160, 90))
+    values = getattr(render_offscreen.render(scene, name, image=False), name)
+
+    def passes(actual, expected=values, **limits):
+        return compare_numbers(name, expected, actual, same_driver=same_driver, **limits).passed
+
+    assert passes(values.copy()) and not passes(values * 2) and not passes(values[1:])
+    if values.dtype.kind == "f":
+        rounded, broken = values * np.float32(1.00001), values.copy()
+        broken[45, 80] = np.nan
+        assert passes(rounded) and not passes(rounded, exact=True)
+        assert not passes(values * 1.05) and passes(values * 1.05, rtol=0.3)
+        assert not passes(broken) and passes(broken, max_pixels=9) and passes(broken, broken.copy())
+
+
+def test_light_above_white_counts():
+    bright = np.full((8, 8, 4), (5, 5, 5, 1), np.float32)
+    assert "expected [5. 5. 5. 1.], got [6. 5. 5. 1.]" in str(
+        compare_numbers("linear", bright, np.add(bright, (1, 0, 0, 0)))
+    )

@@ -12,6 +12,7 @@ MODULE = """
     import pytest
     from renderer.bundled import ASSETS, SHADERS
     from renderer.glsl.roles import with_partners
+    from renderer.headless.frame import PASSES
 
     SIZE = os.environ["SIZE"]
 
@@ -22,6 +23,9 @@ MODULE = """
     def test_scene(assert_render, name):
         assert_render(ASSETS / "scenes" / name, size=SIZE)
 
+    def test_passes(assert_render):
+        assert_render(ASSETS / "models" / "vase.obj", size=SIZE, passes=PASSES)
+
     @pytest.mark.parametrize("name", sorted(path.name for path in (SHADERS / "examples").iterdir()))
     def test_example(assert_render, name):
         assert_render(ASSETS / "models" / "knot.obj", size=SIZE, time=0.7, **with_partners(SHADERS / "examples" / name))
@@ -30,7 +34,7 @@ MODULE = """
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs both of Mesa's software drivers")
 def test_references_from_llvmpipe_pass_on_softpipe(suite, in_software):
-    count = 1 + len([*(ASSETS / "scenes").glob("*.toml"), *(SHADERS / "examples").iterdir()])
+    count = 2 + len([*(ASSETS / "scenes").glob("*.toml"), *(SHADERS / "examples").iterdir()])
     shared = {"SIZE": os.environ.get("RENDER_TEST_SIZE", "128x72"), "LIBGL_ALWAYS_SOFTWARE": "1"}
     for driver, options in (("llvmpipe", ["--update-renders"]), ("softpipe", [])):
         status, output = suite(*options, module=MODULE, GALLIUM_DRIVER=driver, **shared)

@@ -75,7 +75,7 @@ def test_from_no_reference_to_a_change_and_back(suite, references, tmp_path):
     assert suite("--update-renders")[0] == 0
     made = {path.name: path.read_bytes() for path in references.iterdir()}
     assert len({name.lower() for name in made}) == 10
-    assert {"test_scene_and_frame.depth.png", "TestMany.test_word[a].png"} < made.keys()
+    assert {"test_scene_and_frame.depth.npz", "TestMany.test_word[a].png"} < made.keys()
     assert [Image.open(references / f"test_paths{n}.png").size for n in ("", "-2")] == [(640, 360), (40, 30)]
 
     status, output = suite("-n", "2", AMBIENT="0.2")

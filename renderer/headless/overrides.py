@@ -1,0 +1,107 @@
+"""Changing a scene by the names of the command's options: those of the scene, its camera, objects and materials."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from renderer.errors import SettingError, suggest
+from renderer.headless.variants import choose_shaders
+from renderer.scene import kinds
+from renderer.scene.camera import Camera
+from renderer.scene.lights import LIGHT_TYPES, Light
+from renderer.scene.material import Material
+from renderer.scene.scene import Lights, Object, Scene
+from renderer.scene.settings import Settings
+from renderer.scene.shaders import STAGES
+
+# A name that two declare goes to the first that takes its value: up="z" to objects, and up=(0, 0, 1) to the camera.
+_OWNERS: tuple[type[Settings], ...] = (Scene, Object, Camera, Material)
+_TABLES = {"set": "parameters", "define": "defines", "bind": "bind"}  # options that add to a setting
+
+
+def with_overrides(scene: Scene, /, **named: Any) -> Scene:
+    """Return a changed copy of a scene."""
+    twin = scene.replace(camera=scene.camera.replace())
+    twin.objects = [obj.replace() for obj in Scene.parse("objects", named.pop("objects", scene.objects))]
+    if "camera" in named:
+        twin.camera = Scene.parse("camera", named.pop("camera")).replace()
+    override(twin, **named)
+    return twin
+
+
+def override(scene: Scene, /, **named: Any) -> None:
+    """Change a scene, and whatever its objects have of their own under the same names.
+
+    `set`, `define`, `bind` and `include` add to what the scene has, and `light` replaces its lights.
+    """
+    tables = {key: Scene.parse(key, named.pop(name)) for name, key in _TABLES.items() if name in named}
+    if folders := Scene.parse("include", named.pop("include", ())):
+        scene.include = (*folders, *scene.include)
+    if (lights := named.pop("light", None)) is not None:
+        scene.lights = _lights(lights)
+    given = _by_owner(named)
+
+    scene.update(**given[Scene])
+    choose_shaders(scene, {name: given[Scene][name] for name in ("shading", "lighting", *STAGES) if name in named})
+    if "orbit" in named:
+        scene.camera.eye = None
+    scene.camera.update(**given[Camera])
+    for key, table in tables.items():
+        setattr(scene, key, getattr(scene, key) | table)
+    for obj in scene.objects:
+        obj.update(**given[Object])
+        for key, table in tables.items():
+            setattr(obj, key, {name: value for name, value in getattr(obj, key).items() if name not in table})
+        if given[Material]:
+            layer = Material(**given[Material])
+            obj.material = layer.over(obj.material or Material())
+            obj.materials = {name: layer.over(material) for name, material in obj.materials.items()}
+
+
+def _by_owner(named: Mapping[str, Any]) -> dict[type[Settings], dict[str, Any]]:
+    given: dict[type[Settings], dict[str, Any]] = {owner: {} for owner in _OWNERS}
+    for name, value in named.items():
+        errors = []
+        for owner in (owner for owner in _OWNERS if name in owner.declared):
+            try:
+                given[owner][name] = owner.parse(name, value)
+                break
+            except SettingError as error:
+                errors.append(error)
+        else:
+            known = [*_TABLES, "light", *(known for owner in _OWNERS for known in owner.declared)]
+            raise errors[0] if errors else SettingError(f"unknown setting '{name}'{suggest(name, known)}")
+    return given
+
+
+def _lights(value: Any) -> list[Light]:
+    """Read one light or several, each a Light, a table, a position, or text as `--light` takes it."""
+    items = value if isinstance(value, list | tuple) and not kinds.numbers(value) else [value]
+    lights: list[Light] = []
+    for item in items:
+        if isinstance(item, str):
+            item = light_from_text(item)
+        elif kinds.numbers(item):
+            item = {"position": item}
+        lights += Scene.parse("lights", item) or []
+    return lights
+
+
+def light_from_text(text: str) -> Light | None:
+    """Read X,Y,Z, or TYPE:X,Y,Z[:KEY=VALUE...], or none."""
+    if text.lower() == "none":
+        return None
+    values: dict[str, str] = {}
+    for field in text.split(":"):
+        name, equals, value = field.partition("=")
+        if equals:
+            values[name.strip().replace("-", "_")] = value
+        elif kinds.numbers(field):
+            values["direction" if values.setdefault("type", "point") == "directional" else "position"] = field
+        elif field.lower() in LIGHT_TYPES:
+            values["type"] = field.lower()
+        else:
+            raise SettingError(f"expected X,Y,Z, KEY=VALUE or one of {', '.join(LIGHT_TYPES)}, not '{field}'")
+    light = Lights.one(values)
+    if light.type == "spot" and "direction" not in values and any(place := vars(light).get("position", ())):
+        light.update(direction=[-axis for axis in place])  # at the origin
+    return light
