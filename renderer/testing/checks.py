@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from renderer.errors import RendererError, RendererWarning, printable
+from renderer.formats.files.atomic import replacing
+from renderer.formats.overwriting import InputFiles
 from renderer.headless.frame import Frame
 from renderer.testing.comparison import Comparison
 from renderer.testing.references import path_for
 from renderer.testing.report import Failure, picture_path, remove_pictures, save_pictures
+from renderer.testing.seal import holds, sealed
 from renderer.testing.storable import lost_files
 from renderer.testing.stored import Limits, about_drivers, compare_frames, read_frame
 
@@ -56,6 +59,9 @@ class Check:
         for name in vars(actual):
             remove_pictures(self._shown_at(name))
 
+        if suffix == ".png" and holds(reference, actual.image):
+            return None
+
         failed: dict[str, Comparison] = {}
         try:
             expected = read_frame(reference)
@@ -76,7 +82,7 @@ class Check:
 
         refusal = self._why_not_store(actual)
         if self.update and not refusal:
-            actual.save(own)
+            _store(actual, own)
             self.record["written"].append([str(own), change])
             return None
         advice = refusal or ["If that is right, make it the reference with `pytest --update-renders`."]
@@ -104,6 +110,13 @@ class Check:
 
     def _shown_at(self, name: str) -> Path:
         return self.shown_at if name == "image" else self.shown_at.with_name(f"{self.shown_at.name}@{name}")
+
+
+def _store(frame: Frame, path: Path) -> None:
+    InputFiles(frame.sources).check(path)
+    data = frame.encode(path.suffix)
+    with replacing(path) as scratch:
+        scratch.write_bytes(sealed(data, frame.image) if path.suffix == ".png" and frame.driver else data)
 
 
 def _with(frame: Frame, **arrays: Any) -> Frame:

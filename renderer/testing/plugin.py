@@ -53,6 +53,9 @@ def render_offscreen(pytestconfig: pytest.Config) -> Iterator["Offscreen"]:
 @pytest.fixture
 def assert_render(request: pytest.FixtureRequest) -> "AssertRender":
     """assert_render(scene): compare a Scene, a scene or mesh file, or a Frame with its reference picture."""
+    from renderer.gpu.preload import preload_driver
+
+    preload_driver()  # while the rest is imported
     from renderer.testing.fixtures import AssertRender
 
     record: dict[str, list[Any]] = {"failures": [], "written": [], "used": []}

@@ -1,6 +1,5 @@
 """Pictures and passes as they are stored, each with the driver that drew it, and the comparison of two such."""
 
-import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,10 +8,8 @@ from numpy.typing import NDArray
 from renderer.errors import RendererError
 from renderer.formats.images.writer import DRIVER
 from renderer.headless.frame import PASSES, Frame
-from renderer.testing.comparison import RTOL, TOLERANCE, Comparison, as_picture, compare, read_picture
+from renderer.testing.comparison import RTOL, TOLERANCE, Comparison, compare, read_picture
 
-# The signature, the header of 8-bit RGBA, and then our note.
-_OWN_PNG = re.compile(rb"(?s)\x89PNG.{20}\x08\x06.{7}(?P<length>.{4})(?P<chunk>tEXt)" + DRIVER.encode() + b"\0")
 # What follows height x width in each array's shape, and the kinds of number that it may hold.
 _LAYOUTS = {
     "image": ((4,), "u"),
@@ -75,28 +72,11 @@ def about_drivers(expected: Frame, actual: Frame) -> list[str]:
 
 
 def _read_picture(path: Path) -> Frame:
-    if found := _read_own_png(path):
-        return found
     from PIL import Image
 
     frame = Frame(image=read_picture(path))
     with Image.open(path) as image:
         frame.driver = str(image.info.get(DRIVER, ""))
-    return frame
-
-
-def _read_own_png(path: Path) -> Frame | None:
-    """Read a PNG as `Frame.save` writes it, without the time that it takes to import Pillow."""
-    from imagecodecs import spng_decode
-
-    try:
-        data = path.read_bytes() if path.is_file() else b""
-        if not (note := _OWN_PNG.match(data)):
-            return None
-        frame = Frame(image=as_picture(spng_decode(data)))
-    except (OSError, RuntimeError, ValueError):  # the general reader will say what is wrong
-        return None
-    frame.driver = data[note.end() : note.start("chunk") + 4 + int.from_bytes(note["length"])].decode("latin-1")
     return frame
 
 

@@ -4,7 +4,7 @@ import shutil
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 import renderer as r
 from renderer.bundled import ASSETS
@@ -77,6 +77,17 @@ def test_plain_pictures_from_before_still_serve_until_they_are_updated(suite, fo
     status, said = suite("--update-renders")
     assert "now records its driver" in said and "no test used" in said and "test_depth.npz" in names(folder)
     assert "2 failed" in suite(SPECK="2")[1]
+
+
+def test_a_reference_that_was_edited_is_not_trusted_for_its_checksum(suite, folder):
+    suite("--update-renders", module=MADE_UP)
+    with Image.open(folder / "test_shared.png") as image:
+        notes = PngImagePlugin.PngInfo()
+        for key, text in image.text.items():
+            notes.add_text(key, text)
+        image.putpixel((0, 0), (55, 50, 50, 255))
+        image.save(folder / "test_shared.png", pnginfo=notes)
+    assert len(notes.chunks) == 2 and "1 of 600 pixels differ" in suite()[1]
 
 
 def test_only_a_full_run_that_passes_removes_what_no_test_used(suite, folder):

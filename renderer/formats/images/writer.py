@@ -40,7 +40,7 @@ def encode_picture(image: NDArray[Any], suffix: str = ".png", notes: Mapping[str
         from imagecodecs import PNG, png_encode
 
         png = bytes(png_encode(np.ascontiguousarray(image), level=1, filter=PNG.FILTER.SUB))
-        chunks = (_text_chunk(key, text) for key, text in (notes or {}).items())
+        chunks = (text_chunk(key, text) for key, text in (notes or {}).items())
         return b"".join([png[:_PNG_HEADER], *chunks, png[_PNG_HEADER:]])
     from PIL import Image
 
@@ -51,7 +51,7 @@ def encode_picture(image: NDArray[Any], suffix: str = ".png", notes: Mapping[str
     return file.getvalue()
 
 
-def _text_chunk(key: str, text: str) -> bytes:
+def text_chunk(key: str, text: str) -> bytes:
     body = b"tEXt" + f"{key}\0{text}".encode("latin-1", "replace")
     return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
