@@ -2,16 +2,18 @@
 
 import argparse
 import re
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from renderer.errors import SettingError
+from renderer.errors import RendererWarning, SettingError
 from renderer.headless.variants import choose_shaders
 from renderer.scene import kinds
 from renderer.scene.camera import Camera
 from renderer.scene.lights import LIGHT_TYPES, Light
 from renderer.scene.material import Material
+from renderer.scene.playback import clips_of
 from renderer.scene.scene import Lights, Object, Scene
 from renderer.scene.settings import Settings
 from renderer.scene.shaders import STAGES
@@ -21,12 +23,14 @@ _GROUPS: dict[str, tuple[type[Settings], str]] = {
     "picture": (Scene, "size samples background exposure tone_map shutter"),
     "camera": (Camera, "eye target orbit fov projection near far aperture focus"),
     "light": (Scene, "ambient sky_light ground_light shadows ground occlusion"),
-    "every object": (Object, "up crease recompute_normals"),
+    "the model's own": (Scene, "model_camera model_lights"),
+    "every object": (Object, "animation up crease recompute_normals"),
     "every material": (Material, "diffuse specular shininess opacity roughness metallic cull filter"),
     "inspection": (Scene, "view wireframe normals grid axes markers"),
 }
 _METAVARS = {
     kinds.Number: "N",
+    kinds.NameOrNumber: "NAME|N",
     kinds.Color: "COLOR",
     kinds.Size: "WxH",
     kinds.File: "FILE",
@@ -94,6 +98,9 @@ def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
     if "orbit" in given[Camera]:
         scene.camera.eye = None
     scene.camera.update(**given[Camera])
+    if "model_camera" not in args and given[Camera].keys() & {"eye", "orbit"}:
+        scene.model_camera = None
+    _choose_clip(scene, given[Object].pop("animation", None), "time" in args or bool(vars(args).get("time_range")))
     choose_shaders(scene, {name: given[Scene][name] for name in ("shading", "lighting", *STAGES) if name in args})
     for obj in scene.objects:
         obj.update(**given[Object])
@@ -105,6 +112,16 @@ def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
             obj.material = layer.over(obj.material or Material())
             obj.materials = {name: layer.over(material) for name, material in obj.materials.items()}
     return scene
+
+
+def _choose_clip(scene: Scene, clip: str | None, time_is_given: bool) -> None:
+    """A floor beside an animated model has no clips, and is left as it is."""
+    movable = [obj for obj in scene.objects if clips_of(obj)]
+    if clip is not None:
+        for obj in movable or scene.objects:
+            obj.animation = clip
+    elif time_is_given and movable and all(obj.animation is None for obj in movable):
+        warnings.warn("the model stays at rest; --animation 0 plays its first clip", RendererWarning, stacklevel=2)
 
 
 def scene_from(args: argparse.Namespace, inputs: list[Path]) -> Scene:

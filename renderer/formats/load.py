@@ -69,6 +69,10 @@ def _read(files: ModelFiles, progress: Progress) -> Mesh:
         from renderer.formats.obj.reader import read_obj
 
         return read_obj(files, progress)
+    if path.suffix.lower() in (".gltf", ".glb"):
+        from renderer.formats.gltf.reader import read_gltf
+
+        return read_gltf(files)
     from renderer.formats.interchange.reader import read_with_trimesh
 
     return read_with_trimesh(files)

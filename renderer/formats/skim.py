@@ -83,8 +83,8 @@ def _lines_with_an_m(block: bytes) -> Iterator[bytes]:
 
 def _skim_gltf(files: ModelFiles) -> None:
     with files.model.open("rb") as file:
-        binary = files.model.suffix.lower() == ".glb"
-        header = file.read(int.from_bytes(file.read(20)[12:16], "little") if binary else -1)
+        start = file.read(20)
+        header = start + file.read(int.from_bytes(start[12:16], "little") if start.startswith(b"glTF") else -1)
     for uri in dict.fromkeys(_GLTF_URI.findall(header)):  # which also works on JSON that is cut off
         with contextlib.suppress(RendererError, ValueError):
             files.find_uri(json.loads(uri))

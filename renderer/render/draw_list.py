@@ -15,6 +15,7 @@ from renderer.scene.changes import object_keys
 from renderer.scene.clearance import Clearance
 from renderer.scene.material import Material, Texture
 from renderer.scene.placement import Array, Bounds, normal_matrix, placed_bounds, translation, world_from_object
+from renderer.scene.playback import posed, steady_bounds
 from renderer.scene.prepared import PreparedMesh, Submesh
 from renderer.scene.scene import Object, Scene
 from renderer.scene.shaders import Macros, Shaders
@@ -52,6 +53,8 @@ class Instance:
         self.mesh, self.shaders, self.parameters = mesh, shaders, obj.parameters or {}
         self.world_from_object = world_from_object(obj)
         self.bounds = placed_bounds(mesh.points, mesh.bounds, self.world_from_object)
+        if obj.animation is not None:
+            self.bounds = steady_bounds(obj, self.bounds)
         self.materials = [with_pictures(obj.material_named(submesh.material)) for submesh in mesh.submeshes]
 
     @cached_property
@@ -125,7 +128,7 @@ class DrawLists:
         self._instances: WeakValueDictionary[Hashable, Instance] = WeakValueDictionary()
 
     def of(self, scene: Scene) -> DrawList:
-        visible = {number: obj for number, obj in enumerate(scene.objects, 1) if obj.visible}
+        visible = {number: posed(obj, scene.time) for number, obj in enumerate(scene.objects, 1) if obj.visible}
         shaders, keys = Shaders.of(scene), object_keys(list(visible.values()))
         key = shaders, list(visible), keys
         found = next((draw_list for draw_list in self._live if draw_list.key == key), None)
@@ -145,5 +148,6 @@ class DrawLists:
         if (instance := self._instances.get(key)) is None:
             if (mesh := self._meshes.get(key[1])) is None:
                 mesh = self._meshes[key[1]] = PreparedMesh(obj.mesh, obj.crease, obj.recompute_normals)
+                mesh.is_a_pose = obj.animation is not None
             instance = self._instances[key] = Instance(mesh, obj, Shaders.of(scene, obj))
         return instance

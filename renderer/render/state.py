@@ -11,6 +11,7 @@ from renderer.gpu.device import Gpu
 from renderer.gpu.targets import Rect
 from renderer.render.draw_list import DrawCall, DrawLists
 from renderer.scene.lights import MAX_LIGHTS, default_rig
+from renderer.scene.model_choices import with_model_choices
 from renderer.scene.origin import measured_from
 from renderer.scene.overlays import Overlays
 from renderer.scene.placed_light import place_light
@@ -79,6 +80,7 @@ class FrameState:
     def __init__(self, renderer: Renderer, scene: Scene, size: tuple[int, int]) -> None:
         self.renderer, self.gpu, self.size = renderer, renderer.gpu, size
         self.identity = object()  # marks what was drawn for this frame alone
+        scene = with_model_choices(scene)
         draw_list = renderer.draw_lists.of(scene)
         self.origin = draw_list.origin  # zero, unless the scene is very far out
         if any(self.origin.tolist()):

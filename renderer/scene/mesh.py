@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from renderer.errors import SettingError
 from renderer.scene.material import Material, frozen
+from renderer.scene.rig import Rig
 
 DEFAULT_CREASE = 40.0
 
@@ -68,6 +69,7 @@ class Mesh:
     uvs1: NDArray[np.float32] | None = None  # a second set of texture coordinates; see Texture.uv_set
     tangents: NDArray[np.float32] | None = None  # vertices x 4: the way that u grows, and the bitangent's sign
     keep_winding: bool = False  # the order of a triangle's corners says which side is its front, whatever its normals
+    rig: Rig | None = None  # the clips, cameras and lights of its file
 
     def __post_init__(self) -> None:
         if not (len(self.triangles) or len(self.lines) or len(self.points)):

@@ -33,6 +33,7 @@ class PreparedMesh:
     def __init__(self, mesh: Mesh, crease: float = DEFAULT_CREASE, recompute_normals: bool = False) -> None:
         mesh.check()
         self.given = mesh.arrays()  # which must stay alive; see changes.py
+        self.is_a_pose = False  # one moment of a clip
         self.points = mesh.used_positions()
         self.bounds = Bounds.of_points(self.points)
         if not np.isfinite(self.bounds.corners).all():

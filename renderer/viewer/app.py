@@ -109,6 +109,8 @@ class Viewer:
         seconds, self._ticked = min(now - self._ticked, _IDLE_SECONDS), now
         if state.playing and self.painter.is_animated:
             state.scene.time += seconds
+            if length := self.painter.clip_seconds:  # a clip loops
+                state.scene.time %= length
             state.animated()
         if state.spinning and self.events.pointer.button is None:
             with contextlib.suppress(RendererError):  # drawing has reported it

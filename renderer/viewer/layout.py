@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from renderer.scene.camera import Camera
+from renderer.scene.model_choices import chosen_camera, with_model_choices
 from renderer.scene.placement import Array, Bounds
 from renderer.scene.scene import Scene
 from renderer.scene.view import View, eye_and_target, view_of
@@ -40,12 +41,12 @@ class Layout:
             ]
 
     def scenes(self) -> list[Scene]:
-        base = self.state.scene.replace(camera=self.camera(), size=self.size)
+        base = with_model_choices(self.state.scene).replace(camera=self.camera(), size=self.size)
         return [variant.of(base) for variant in self.variants] or [base]
 
     def camera(self, size: tuple[int, int] | None = None) -> Camera:
         """Return the scene's camera, with a wider view if a pane is too narrow for what it should show."""
-        camera, (width, height) = self.state.scene.camera, size or self.size
+        camera, (width, height) = chosen_camera(self.state.scene), size or self.size
         wider = self._shape() * height / width
         if (width, height) == self.area and wider <= 1.001:
             return camera

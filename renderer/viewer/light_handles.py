@@ -16,7 +16,9 @@ RADIUS = 10  # pixels, at a scale of 1
 
 def lights_of(scene: Scene) -> list[Light]:
     """Return the scene's lights, or a copy of the rig that stands in for them."""
-    return default_rig() if scene.lights is None else scene.lights
+    if scene.lights is None:
+        return [] if scene.model_lights else default_rig()
+    return scene.lights
 
 
 def handles(layout: Layout, pane: int) -> dict[int, Array]:

@@ -13,6 +13,7 @@ from renderer.render.output.present import Screen, StoredPicture
 from renderer.render.output.samples import draw_picture
 from renderer.render.speedups.shortcuts import Speedups
 from renderer.render.state import FrameState, Renderer
+from renderer.scene.playback import chosen_clip
 from renderer.scene.scene import Scene
 from renderer.viewer.layout import Layout
 from renderer.viewer.pace import Pace, elements_in
@@ -50,7 +51,15 @@ class Painter:
         return self._work is None
 
     @property
+    def clip_seconds(self) -> float:
+        """The length of the longest clip on show."""
+        objects = (obj for frame in self.frames[:1] for obj in frame.scene.objects if obj.visible)
+        return max((clip.duration for obj in objects if (clip := chosen_clip(obj))), default=0)
+
+    @property
     def is_animated(self) -> bool:
+        if self.clip_seconds:
+            return True
         return any(feed.input in ("time", "frame", "date") for program in self.programs for _, feed in program.fed)
 
     @property

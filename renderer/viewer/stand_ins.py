@@ -28,6 +28,7 @@ class StandIns:
         if share > 0.5:
             return objects
         heavy = {number: prepared for number, prepared in meshes.items() if _elements(prepared) > _WORTH_IT}
+        heavy = {number: prepared for number, prepared in heavy.items() if not prepared.is_a_pose}
         if new := set(heavy.values()) - set(self._meshes):
             self._meshes.update(dict.fromkeys(new))
             threading.Thread(target=self._make, args=(new, share), daemon=True).start()

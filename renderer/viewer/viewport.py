@@ -7,6 +7,8 @@ from functools import partial
 
 from renderer.errors import RendererError
 from renderer.render.inspect.inputs import blankness, findings
+from renderer.scene.camera import Camera
+from renderer.scene.model_choices import chosen_camera
 from renderer.scene.placement import Bounds
 from renderer.viewer import navigation
 from renderer.viewer.inspector import Inspector
@@ -16,6 +18,8 @@ from renderer.viewer.state import State
 from renderer.viewer.watcher import Watcher
 from renderer.viewer.window import Window
 
+_POSE = "eye", "target", "up", "orbit", "fov", "projection"
+
 
 class Viewport:
     def __init__(self, state: State, window: Window, painter: Painter, watcher: Watcher) -> None:
@@ -23,6 +27,7 @@ class Viewport:
         self.inspector = Inspector(painter)
         self.read_at = 0.0  # when the shaders' files were last looked at
         self.moved_at = time.monotonic()  # when a moving scene was last drawn
+        self._own_camera = state.scene.camera.replace()  # likewise
         self._bounds = Bounds.around([])
         self._painted: tuple[object, ...] = ()  # the scene and the layout's sizes, as last drawn
 
@@ -49,6 +54,7 @@ class Viewport:
         state, layout = self.state, self.layout()
         if not self.is_stale(layout):
             return layout
+        self._release_model_camera()
         if not self._painted or self._painted[0] is not state.scene:
             self.inspector.probe = None
             width, height = state.scene.size
@@ -77,10 +83,25 @@ class Viewport:
     def hold_camera(self) -> None:
         """Keep the camera where it is, though what it was framing may now change."""
         camera = self.state.scene.camera
-        if camera.eye is None or camera.target is None:
+        if self.state.scene.model_camera is None and (camera.eye is None or camera.target is None):
             with contextlib.suppress(RendererError):
                 view = self.layout().view()
                 navigation.place(camera, view.eye, view.target)
+
+    def _release_model_camera(self) -> None:
+        """Once the user moves the view, it goes on as the scene's own camera from where the model's was."""
+        scene, before = self.state.scene, self._own_camera
+        self._own_camera = scene.camera.replace()
+        if scene.model_camera is None or not self._painted or self._painted[0] is not scene:
+            return
+        moved = {name: value for name in _POSE if (value := getattr(scene.camera, name)) != getattr(before, name)}
+        if moved:
+            with contextlib.suppress(RendererError):
+                held = chosen_camera(scene)
+                scene.camera.update(**{name: getattr(held, name) for name in _POSE} | moved)
+                if "orbit" in moved or ("eye" in moved and not moved["eye"]):
+                    scene.camera.update(eye=None, target=None, up=Camera.up)
+            scene.model_camera = None
 
     @contextlib.contextmanager
     def _reporting_errors(self) -> Iterator[None]:

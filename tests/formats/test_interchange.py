@@ -73,7 +73,7 @@ def test_a_binary_ply_has_its_texture_and_coordinates_for_each_corner(read, writ
         ("a.ply", ply(3, 2, "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"), "cut off"),
         ("a.ply", ply(3, 2, bytes(36) + b"\3" + bytes(12) + b"\4" + bytes(16), form="binary_big_endian"), "mixed"),
         ("a.ply", "some notes\n", "cannot read it as PLY"),
-        ("a.glb", b"glTF\x02", "cannot read it as GLB"),
+        ("a.glb", b"glTF\x02", "cut off"),
     ],
     ids=range(7),
 )

@@ -78,7 +78,7 @@ def _from_pillow(image: "Image", keep_alpha: bool) -> Pixels:
     _check_size(*image.size)
     pixels = np.atleast_3d(_decode(image))
     if image.format in ("BMP", "TGA") and has_alpha(pixels) and not pixels[:, :, -1].any():
-        return np.ascontiguousarray(pixels[:, :, :-1])  # their writers often leave a fourth byte at zero
+        return without_alpha(pixels)  # their writers often leave a fourth byte at zero
     return pixels if keep_alpha else _without_idle_alpha(pixels)
 
 
@@ -91,8 +91,12 @@ def _check_size(width: int, height: int) -> None:
 
 def _without_idle_alpha(pixels: Pixels) -> Pixels:
     if has_alpha(pixels) and pixels[:, :, -1].min() >= full_scale(pixels):
-        return np.dstack(list(np.moveaxis(pixels, 2, 0)[:-1]))
+        return without_alpha(pixels)
     return pixels
+
+
+def without_alpha(pixels: Pixels) -> Pixels:
+    return frozen(np.dstack(list(np.moveaxis(pixels, 2, 0)[:-1]))) if has_alpha(pixels) else pixels
 
 
 def read_each(sources: "Iterable[Path | bytes | Image]") -> list[Pixels | RendererError]:

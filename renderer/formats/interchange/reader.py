@@ -22,9 +22,7 @@ def read_with_trimesh(files: ModelFiles) -> Mesh:
     path, suffix = files.model, files.model.suffix.lower()
     if not find_spec("trimesh"):
         raise RendererError(f"{path}: reading {suffix} needs the 'formats' extra; run `pip install trimesh`")
-    from renderer.formats.interchange.gltf import read_gltf
-
-    read = {".stl": _read_stl, ".ply": _read_ply}.get(suffix, read_gltf)
+    read = {".stl": _read_stl, ".ply": _read_ply}[suffix]
     with path.open("rb") as file, np.errstate(all="ignore"):
         try:
             return read(file, files)

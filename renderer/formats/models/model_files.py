@@ -24,6 +24,7 @@ class ModelFiles:
         # Dictionaries serve as sets that keep their order.
         self.sources: dict[Path, None] = {_absolute(model): None}
         self.problems: dict[str, None] = {}
+        self.skipped = ""  # the one problem that counts the elements which were left out
         self._listings: dict[Path, dict[bytes, str]] = {}
         self._found: dict[tuple[str, Path], Path | None] = {}
         self._missed: dict[tuple[str, Path], str] = {}
@@ -72,6 +73,12 @@ class ModelFiles:
 
     def report(self, problem: str) -> None:
         self.problems[printable(problem)] = None
+
+    def report_skipped(self, where: str, what: str) -> None:
+        """Add some elements to the one problem that counts all those which were left out."""
+        self.problems.pop(self.skipped, None)
+        self.skipped = printable(f"{self.skipped}, and {what}" if self.skipped else f"{where}: skipped {what}")
+        self.report(self.skipped)
 
     def report_unknown(self, path: Path, statements: Counter[str]) -> None:
         """Note, in one line, the statements of a file that were ignored."""

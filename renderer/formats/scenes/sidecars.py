@@ -4,13 +4,14 @@ import functools
 import io
 import os
 import re
+import warnings
 from pathlib import Path
 
 import numpy as np
 from PIL.PngImagePlugin import putchunk
 from xxhash import xxh3_64_hexdigest
 
-from renderer.errors import SettingError
+from renderer.errors import RendererWarning, SettingError
 from renderer.formats.files.atomic import replacing
 from renderer.formats.images.hdr import encode_exr
 from renderer.formats.images.reader import VERBATIM, Pixels, read_pixels
@@ -20,6 +21,8 @@ from renderer.formats.scenes.edits import takes_away, with_textures, with_true_p
 from renderer.formats.scenes.reader import unread_mesh
 from renderer.scene.material import Texture
 from renderer.scene.mesh import Mesh
+from renderer.scene.model_choices import with_model_choices
+from renderer.scene.playback import posed
 from renderer.scene.scene import Object, Scene
 
 # A scene file takes a backslash for a slash, and is UTF-8, which a file's name need not be.
@@ -36,6 +39,9 @@ def with_sidecars(scene: Scene, folder: Path) -> Scene:
         return unread_mesh(_write(obj_text(mesh, unnamed_material).encode(), folder, "mesh", ".obj"))
 
     def object_in_file(obj: Object) -> Object:
+        if obj.animation is not None:
+            warnings.warn("an animated mesh that no file holds is saved in one pose", RendererWarning, stacklevel=2)
+            obj = posed(obj, scene.time).replace(animation=None)
         if not (len(obj.mesh.triangles) or len(obj.mesh.lines) or len(obj.mesh.points)):
             obj = obj.replace(mesh=Mesh(np.zeros((1, 3))), visible=False)  # no OBJ file may be empty
         obj, unnamed_material = _with_own_materials(obj)
@@ -52,6 +58,8 @@ def with_sidecars(scene: Scene, folder: Path) -> Scene:
             picture_files[id(texture.pixels)] = _write_pixels(texture.pixels, folder)
         return texture.replace(path=picture_files[id(texture.pixels)])
 
+    if any(obj.mesh.rig and not _can_name(obj.mesh.path, folder) for obj in scene.objects):
+        scene = with_model_choices(scene)  # an OBJ file has no cameras, lights or clips
     homeless = [obj for obj in scene.objects if not _can_name(obj.mesh.path, folder)]
     # The textures that come out of a mesh may be less than their files, such as one channel of them.
     housed = with_true_paths(Scene([object_in_file(obj) for obj in homeless])).objects

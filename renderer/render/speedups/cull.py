@@ -51,7 +51,9 @@ class Culler:
             if traits.only_reflects and call.submesh.kind == "triangles":
                 outside = all_in_front or view.depth_span(call.bounds)[0] > view.near
                 # From outside, a closed opaque mesh hides its own back faces.
-                if outside and not call.has_windows and self._about(call.mesh).is_solid:
+                # Finding that out takes longer than drawing them once, so a pose, which is soon gone, is not asked.
+                may_be_solid = outside and not (call.has_windows or call.mesh.is_a_pose)
+                if "back" not in call.sides or (may_be_solid and self._about(call.mesh).is_solid):
                     call = call._replace(sides=("front",), features=(*call.features, ("HAS_BACK_FACES", False)))
                 sieve = self._sieve(frame, call, pass_)
             if sieve:
@@ -80,8 +82,7 @@ class Culler:
         if count + len(call.mesh.mesh.positions) > CAPACITY:  # flat shading may add a vertex for each triangle
             return None
         known, layout = self._about(call.mesh), "flat" if call.shaders.shading == "flat" else "smooth"
-        is_open = "back" in call.sides or (call.material.cull == "back" and not known.is_solid)
-        hides_itself = is_open and not call.translucent and output in ("opaque", "data")
+        hides_itself = not call.translucent and output in ("opaque", "data") and "back" in call.sides
         if hides_itself and call.submesh.size >= CLUSTERS_FROM:
             known.times_drawn[call.submesh] += 1
             if known.times_drawn[call.submesh] > 2:  # often enough to repay making clusters

@@ -93,6 +93,19 @@ class Form:
             imgui.end_combo()
         return picked
 
+    def one_of_model(self, owner: Settings, name: str, names: Sequence[str]) -> bool:
+        """Add a list of a model's clips or cameras, if it has any, and return whether another was picked."""
+        if not names:
+            return False
+        options, value = ["none", *(f"{number} {own}" for number, own in enumerate(names))], getattr(owner, name)
+        shown = "none" if value is None else options[value + 1] if value in range(len(names)) else str(value)
+        picked = self.choice(self.label(name.removeprefix("model_")), shown, options)
+        self.explain(owner.declared[name].help)
+        if picked is not None:
+            setattr(owner, name, picked - 1 if picked else None)
+            self.state.changed()
+        return picked is not None
+
     def _setting(self, owner: Settings, name: str, value: Any) -> bool:
         kind, purpose, _ = owner.declared[name]
         id_ = self.label(name.replace("_", " "))

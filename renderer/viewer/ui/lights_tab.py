@@ -22,6 +22,8 @@ class LightsTab:
         form, scene = self._form, self._state.scene
         form.settings(scene, "ambient", "sky_light", "ground_light")
         form.flags(scene, "shadows", "ground", "occlusion")
+        if any(obj.mesh.rig and obj.mesh.rig.lights for obj in scene.objects):
+            form.flags(scene, "model_lights")
         imgui.separator_text("Lights: drag their markers")
         lights = lights_of(scene)
         form.label("add")

@@ -5,6 +5,7 @@ from functools import partial
 from slimgui import imgui
 
 from renderer.scene.material import Material
+from renderer.scene.playback import clips_of
 from renderer.scene.scene import Object
 from renderer.viewer.ui import theme
 from renderer.viewer.ui.form import Form
@@ -43,11 +44,14 @@ class ObjectsTab:
             ("Isolate", "hide every other object", partial(self._show_only, [obj])),
             ("Show all", "show every object", partial(self._show_only, objects)),
         )
+        if form.one_of_model(obj, "animation", [clip.name for clip in clips_of(obj)]):
+            self._state.scene.time, self._state.playing = 0, True
         imgui.separator_text("Material")
         if len(names := list(obj.mesh.materials)) > 1:
             picked = form.choice(form.label("name"), self._name() or "", names)
             self.material_name = self.material_name if picked is None else names[picked]
         self.material_settings("diffuse", "specular", "shininess", "emissive", "opacity", "roughness", "metallic")
+        self.material_settings("cull", "filter")
         if maps := self.material.maps():
             form.label("maps")
             imgui.text_wrapped(", ".join(name.removesuffix("_map") for name in maps))

@@ -6,6 +6,7 @@ from functools import partial
 from slimgui import imgui
 
 from renderer.errors import RendererError
+from renderer.scene.model_choices import cameras_of
 from renderer.scene.sampling import sample_count
 from renderer.viewer import actions
 from renderer.viewer.ui.form import Form
@@ -32,6 +33,7 @@ class ViewTab:
             ("Side", "look along X (X)", partial(actions.look_from, state, 1, 90, 0)),
             ("Top", "look down Y (Y)", partial(actions.look_from, state, 1, 0, 90)),
         )
+        form.one_of_model(scene, "model_camera", [next(iter(own.names), "") for *_, own in cameras_of(scene)])
         form.settings(scene.camera, "projection", "fov")
         if scene.camera.eye is None or scene.camera.target is None:
             self._framed()

@@ -1,0 +1,82 @@
+"""Accessors: typed arrays in a buffer, which may be interleaved, sparse, normalised or packed by Draco."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.formats.gltf.document import Document, Json
+from renderer.geometry.vectors import Floats, Indices
+
+MAX_ROWS = 1 << 28  # an accessor with no buffer is all zeros, and a small file can make it any length
+
+_TYPES = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5124: "<i4", 5125: "<u4", 5126: "<f4"}
+_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+
+
+class Accessors:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._rows: dict[int, NDArray[Any]] = {}
+
+    def stored(self, index: int) -> NDArray[Any]:
+        """Return count x width numbers, of the type that they are stored in."""
+        accessor = self._document.item("accessors", index)
+        if index not in self._rows:
+            self._rows[index] = self._read(accessor, index)
+        return self._rows[index]
+
+    def floats(self, index: int, stored: NDArray[Any] | None = None) -> Floats:
+        """Return the numbers that an accessor means, or that some of its `stored` rows do."""
+        rows = self.stored(index) if stored is None else stored
+        if rows.dtype.kind == "f" or not self._document.item("accessors", index).get("normalized"):
+            return np.require(rows, np.float32, ["C", "A"])
+        return normalized(rows)
+
+    def draco(self, packed: Json) -> tuple[dict[str, NDArray[Any]], Indices | None]:
+        """Return a primitive's attributes by name, as stored, and its triangles' corners."""
+        import DracoPy
+
+        data = self._document.view(packed["bufferView"]).tobytes()
+        try:
+            found = DracoPy.decode(data)
+        except Exception as error:  # it has no class of its own for a damaged stream
+            raise ValueError("its Draco data is damaged") from error
+        by_id = {attribute["unique_id"]: attribute["data"] for attribute in found.attributes}
+        attributes = {name: by_id[id_].reshape(len(by_id[id_]), -1) for name, id_ in packed["attributes"].items()}
+        return attributes, np.ravel(found.faces).astype(np.uint32) if isinstance(found, DracoPy.DracoMesh) else None
+
+    def _read(self, accessor: Json, index: int) -> NDArray[Any]:
+        count, dtype, width = accessor["count"], _type(accessor), _WIDTHS.get(accessor["type"])
+        if width is None:
+            raise ValueError(f"accessors[{index}] is of type {accessor['type']!r}")
+        if count > MAX_ROWS:
+            raise self._document.error(f"an accessor of {count:,} rows is over the limit of {MAX_ROWS:,}")
+        if "bufferView" in accessor:
+            rows = self._in_view(accessor, count, width, dtype, index)
+        else:
+            rows = np.zeros((count, width), dtype)
+        if sparse := accessor.get("sparse"):
+            changed = self._in_view(sparse["indices"], sparse["count"], 1, _type(sparse["indices"]), index)
+            rows = rows.copy() if "bufferView" in accessor else rows
+            rows[changed[:, 0]] = self._in_view(sparse["values"], sparse["count"], width, dtype, index)
+        return rows
+
+    def _in_view(self, where: Json, count: int, width: int, dtype: np.dtype[Any], index: int) -> NDArray[Any]:
+        data, start = self._document.view(where["bufferView"]), where.get("byteOffset", 0)
+        row = width * dtype.itemsize
+        stride = self._document.item("bufferViews", where["bufferView"]).get("byteStride") or row
+        if start < 0 or stride < row or (count and start + stride * (count - 1) + row > len(data)):
+            raise self._document.error(f"accessors[{index}] does not fit in its buffer view")
+        return np.ndarray((count, width), dtype, data, start, (stride, dtype.itemsize))
+
+
+def normalized(rows: NDArray[Any]) -> Floats:
+    """Return whole numbers as fractions of their type's largest."""
+    return np.asarray(np.maximum(rows / np.float32(np.iinfo(rows.dtype).max), -1), np.float32)
+
+
+def _type(accessor: Json) -> np.dtype[Any]:
+    if accessor["componentType"] not in _TYPES:
+        raise ValueError(f"there is no componentType {accessor['componentType']!r}")
+    return np.dtype(_TYPES[accessor["componentType"]])

@@ -1,0 +1,140 @@
+"""A glTF file's JSON, and the bytes that it refers to."""
+
+import binascii
+import contextlib
+import io
+import json
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+from urllib.parse import unquote_to_bytes
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.errors import RendererError
+from renderer.formats.files.signatures import impostor
+from renderer.formats.files.text import decoded
+from renderer.formats.models.model_files import ModelFiles
+
+Json = dict[str, Any]
+
+# JSON can hold a value of any type in any place. These are what Python and NumPy raise on meeting the wrong one.
+_MISFITS = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
+
+
+class Document:
+    def __init__(self, files: ModelFiles, open_files: contextlib.ExitStack) -> None:
+        self.files, self._open_files = files, open_files
+        self._buffers: dict[int, tuple[BinaryIO, range]] = {}  # each a file, and where in it the buffer lies
+        self._views: dict[int, NDArray[np.uint8]] = {}
+        self._file = open_files.enter_context(files.model.open("rb"))
+        text, self._binary_chunk = self._chunks()
+        try:
+            self.json: Json = _parse(text)
+        except (ValueError, RecursionError) as error:
+            raise self.error(f"its JSON is damaged or cut off: {error}") from None
+
+    def error(self, cause: str) -> RendererError:
+        return RendererError(f"{self.files.model}: {cause}")
+
+    def item(self, kind: str, index: Any) -> Json:
+        """Return one of the "nodes", "accessors" and so on."""
+        items = self.json.get(kind, ())
+        if type(index) is not int or not 0 <= index < len(items):
+            raise self.error(f"it refers to {kind}[{index!r:.40}], and has {len(items)} {kind}")
+        found: Json = items[index]
+        return found
+
+    @contextlib.contextmanager
+    def reading(self, what: str) -> Iterator[None]:
+        """Turn a value that is missing, or is not what glTF allows there, into an error that says where it is."""
+        try:
+            yield
+        except _MISFITS as error:
+            cause = f"{error} is missing" if isinstance(error, KeyError) else f"{error}"[:200]
+            raise self.error(f"{what} is not valid glTF: {cause}") from error
+
+    @contextlib.contextmanager
+    def optional(self, what: str) -> Iterator[None]:
+        """Do as `reading` does, for something that the model can be shown without."""
+        try:
+            with self.reading(what):
+                yield
+        except RendererError as error:
+            self.files.report(str(error) if str(error) in self.files.problems else f"{error}; left out {what}")
+
+    def view(self, index: int) -> NDArray[np.uint8]:
+        """Return the bytes of a buffer view."""
+        view = self.item("bufferViews", index)
+        if index not in self._views:
+            file, span = self._buffer(view["buffer"])
+            start, length = view.get("byteOffset", 0), view["byteLength"]
+            if start < 0 or start + length > len(span):
+                raise self.error(f"it is cut off: bufferViews[{index}] lies past the end of its buffer")
+            data = self._views[index] = np.empty(length, np.uint8)
+            file.seek(span.start + start)
+            if file.readinto(data) < length:  # type: ignore[attr-defined]
+                raise self.error("it was cut off while it was being read")
+        return self._views[index]
+
+    def resource(self, uri: str) -> Path | bytes:
+        """Return the file that a URI names, or the bytes that it holds."""
+        if uri[:5].lower() != "data:":
+            return self.files.find_uri(uri)
+        kind, _, data = uri.partition(",")
+        if not kind.endswith(";base64"):
+            return unquote_to_bytes(data)
+        return binascii.a2b_base64((unquote_to_bytes(data) if "%" in data else data.encode()) + b"==")
+
+    def _buffer(self, index: int) -> tuple[BinaryIO, range]:
+        buffer = self.item("buffers", index)
+        if index not in self._buffers:
+            if not buffer.get("uri"):
+                if not self._binary_chunk:
+                    raise self.error(f"buffers[{index}] names no file, and there is no binary chunk")
+                self._buffers[index] = self._file, self._binary_chunk
+            elif isinstance(source := self.resource(buffer["uri"]), bytes):
+                self._buffers[index] = io.BytesIO(source), range(len(source))
+            else:
+                self._buffers[index] = self._open(source, buffer.get("byteLength", 0))
+        return self._buffers[index]
+
+    def _open(self, path: Path, length: int) -> tuple[BinaryIO, range]:
+        size = path.stat().st_size
+        if size < length and (cause := impostor(path)) and "object file" not in cause:  # a buffer may start anyhow
+            raise RendererError(f"{path}: {cause}")
+        if len(self._buffers) >= 32:  # a process may hold only so many files open
+            return io.BytesIO(path.read_bytes()), range(size)
+        return self._open_files.enter_context(path.open("rb")), range(size)
+
+    def _chunks(self) -> tuple[bytes, range]:
+        """Return the JSON, and where a GLB's binary chunk lies. The content tells which it is, and not the suffix."""
+        file, size = self._file, self.files.model.stat().st_size
+        header = file.read(20)
+        if not header.startswith(b"glTF"):
+            return header + file.read(), range(0)
+        if len(header) == 20 and (version := int.from_bytes(header[4:8], "little")) != 2:
+            raise self.error(f"this is glTF {version}; only glTF 2 can be read")
+        if len(header) < 20 or 20 + (length := int.from_bytes(header[12:16], "little")) > size:
+            raise self.error("the file is cut off inside its JSON")
+        text = file.read(length)
+        while len(header := file.read(8)) == 8:
+            length, kind = struct.unpack("<I4s", header)
+            if kind.startswith(b"BIN"):
+                return text, range(file.tell(), min(file.tell() + length, size))
+            file.seek(length or size, io.SEEK_CUR)
+        return text, range(0)
+
+
+def _parse(text: bytes) -> Any:
+    try:
+        return json.JSONDecoder(strict=False).decode(text.decode("utf-8-sig").rstrip("\0"))
+    except UnicodeDecodeError:  # some exporters write names in the machine's own code page
+        return json.loads(decoded(text).rstrip("\0"), strict=False)
+
+
+def extension(owner: Json, name: str) -> Any:
+    """Return what an extension adds to something, or None."""
+    return (owner.get("extensions") or {}).get(name)

@@ -1,0 +1,103 @@
+"""The tree of nodes, and the skins and instances that they hold."""
+
+from typing import Any
+
+import numpy as np
+
+from renderer.formats.gltf.accessors import MAX_ROWS, Accessors
+from renderer.formats.gltf.document import Document, Json, extension
+from renderer.formats.models.faults import finite
+from renderer.geometry.transforms import compose
+from renderer.geometry.vectors import Floats
+from renderer.scene.rig import NodeTree, Skin
+
+MAX_PLACES = 1 << 21  # nodes that share children can make a tree of any size
+
+AT_REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
+
+
+def read_tree(document: Document) -> tuple[NodeTree, int]:
+    """Return the tree, and how many of its first places are in the scene. The others may still be a skin's joints."""
+    if not document.json.get("nodes"):  # a library of meshes
+        document.json |= {"nodes": [{"mesh": n} for n in range(len(document.json.get("meshes", ())))], "scenes": []}
+    given = document.json["nodes"]
+    children = {child for node in given for child in node.get("children", ())}
+    orphans = [number for number in range(len(given)) if number not in children]
+    roots = _scene_roots(document) or orphans
+
+    nodes: list[int] = []
+    parents: list[int] = []
+    _walk(document, roots, nodes, parents)
+    below_roots = {node for node, parent in zip(nodes, parents, strict=True) if parent >= 0}
+    if below_roots.intersection(roots):  # some exporters list every node as a root
+        nodes, parents = [], []
+        _walk(document, [root for root in roots if root not in below_roots], nodes, parents)
+    shown, placed = len(nodes), set(nodes)
+    _walk(document, [node for node in orphans if node not in placed], nodes, parents)
+
+    properties = {
+        path: np.array([node.get(path, rest) for node in given], float).reshape(len(given), len(rest))
+        for path, rest in AT_REST.items()
+    }
+    numbered = [number for number, node in enumerate(given) if "matrix" in node]
+    stacked = np.array([given[number]["matrix"] for number in numbered], float).reshape(len(numbered), 4, 4).mT
+    # Some exporters write an identity matrix beside the properties that they mean.
+    differs = (stacked != np.eye(4)).any(axis=(1, 2))
+    matrices = {number: matrix for number, matrix, kept in zip(numbered, stacked, differs, strict=True) if kept}
+    weights = {number: own for number, node in enumerate(given) if (own := _weights(document, node)) is not None}
+    return NodeTree(np.array(nodes, np.intp), np.array(parents, np.intp), properties, matrices, weights), shown
+
+
+def _scene_roots(document: Document) -> list[int]:
+    scenes = document.json.get("scenes")
+    return (
+        list(dict.fromkeys(document.item("scenes", document.json.get("scene", 0)).get("nodes", ()))) if scenes else []
+    )
+
+
+def _walk(document: Document, roots: list[int], nodes: list[int], parents: list[int]) -> None:
+    """Add a place for each node at or below some roots, depth first."""
+    waiting, deepest = [(root, -1, 0) for root in reversed(roots)], len(document.json["nodes"])
+    while waiting:
+        node, parent, depth = waiting.pop()
+        if depth > deepest:
+            raise document.error("its nodes form a loop")
+        if len(nodes) + len(waiting) >= MAX_PLACES:
+            raise document.error(f"its tree is over the limit of {MAX_PLACES:,} nodes")
+        if children := document.item("nodes", node).get("children"):
+            waiting += [(child, len(nodes), depth + 1) for child in reversed(children)]
+        nodes.append(node)
+        parents.append(parent)
+
+
+def _weights(document: Document, node: Json) -> Floats | None:
+    weights = node.get("weights") or ("mesh" in node and document.item("meshes", node["mesh"]).get("weights"))
+    return finite(np.array(weights, float).ravel()) if weights else None
+
+
+def read_skin(given: Json, accessors: Accessors, places: dict[int, int]) -> Skin:
+    """`places` gives the place of each node."""
+    if not given["joints"] or any(node not in places for node in given["joints"]):
+        raise ValueError("its joints are not nodes")
+    joints = np.array([places[node] for node in given["joints"]])
+    if "inverseBindMatrices" not in given:
+        return Skin(joints, np.tile(np.eye(4), (len(joints), 1, 1)))
+    matrices = finite(accessors.floats(given["inverseBindMatrices"])[: len(joints)])
+    return Skin(joints, matrices.reshape(len(joints), 4, 4).mT.astype(float))
+
+
+def read_instances(node: Json, accessors: Accessors) -> Floats | None:
+    """Return node-from-instance for each of the copies that a node holds, if it holds several."""
+    sources = (extension(node, "EXT_mesh_gpu_instancing") or {}).get("attributes")
+    if not sources:
+        return None
+    count = len(accessors.stored(next(iter(sources.values()))))
+    if count > MAX_ROWS >> 4:
+        raise ValueError(f"{count:,} instances is over the limit of {MAX_ROWS >> 4:,}")
+    rows: list[Any] = [
+        np.broadcast_to(
+            accessors.floats(sources[path.upper()]) if path.upper() in sources else rest, (count, len(rest))
+        )
+        for path, rest in AT_REST.items()
+    ]
+    return compose(*(own.astype(float) for own in rows))

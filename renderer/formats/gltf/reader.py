@@ -1,0 +1,192 @@
+"""A glTF scene as one Mesh: each primitive where its nodes put it, at rest. Its `rig` can pose it again."""
+
+import contextlib
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from renderer.formats.gltf.accessors import Accessors
+from renderer.formats.gltf.animations import read_clips
+from renderer.formats.gltf.cameras_and_lights import PUNCTUAL, read_cameras, read_lights
+from renderer.formats.gltf.document import Document, Json
+from renderer.formats.gltf.materials import Materials
+from renderer.formats.gltf.nodes import read_instances, read_skin, read_tree
+from renderer.formats.gltf.primitives import Primitives
+from renderer.formats.gltf.specular_glossiness import SPECULAR_GLOSSINESS
+from renderer.formats.models.coordinates import MAX_COORDINATE
+from renderer.formats.models.faults import NOT_FINITE, TOO_SHORT, is_within_limit, nothing_left, report_skipped
+from renderer.formats.models.model_files import ModelFiles, listing
+from renderer.geometry.vectors import Floats
+from renderer.scene.mesh import ARRAYS, ELEMENTS, Mesh, Part
+from renderer.scene.posing import posed_arrays
+from renderer.scene.rig import Copies, NodeTree, Pose, Primitive, Rig, Skin
+
+MAX_VERTICES = 1 << 28  # and as many elements: a small file can place one mesh any number of times
+MAX_PARTS = 1 << 22
+
+EXTENSIONS = {
+    *("KHR_texture_transform", "EXT_texture_webp", "KHR_mesh_quantization", "KHR_draco_mesh_compression"),
+    *("KHR_materials_unlit", "KHR_materials_emissive_strength", "KHR_materials_transmission", "KHR_materials_ior"),
+    *("EXT_mesh_gpu_instancing", PUNCTUAL, SPECULAR_GLOSSINESS),
+}
+
+
+@dataclass
+class _Group:
+    """The nodes that show one primitive in the same shape."""
+
+    primitive: Primitive
+    material: str
+    mesh_name: str
+    instances: Floats | None
+    skin: Skin | None
+    places: list[int] = field(default_factory=list)
+
+    @property
+    def copies_at_a_place(self) -> int:
+        return 1 if self.instances is None else len(self.instances)
+
+    def copies(self) -> Copies:
+        return Copies(self.primitive, np.array(self.places).repeat(self.copies_at_a_place), self.instances, self.skin)
+
+
+def read_gltf(files: ModelFiles) -> Mesh:
+    with contextlib.ExitStack() as open_files, np.errstate(all="ignore"):
+        document = Document(files, open_files)
+        with document.reading("the file"):
+            return _read(document)
+
+
+def _read(document: Document) -> Mesh:
+    _check_header(document)
+    accessors, materials = Accessors(document), Materials(document)
+    with document.reading("a node"):
+        tree, shown = read_tree(document)
+    nodes = [document.json["nodes"][node] for node in tree.nodes[:shown].tolist()]
+    pose = tree.pose()
+    groups = _Placer(document, accessors, materials, tree, pose).groups(nodes)
+
+    copies = [group.copies() for group in groups]
+    arrays = posed_arrays(tree, copies, pose, ARRAYS)
+    if not is_within_limit(arrays["positions"]):
+        raise document.error(f"its nodes put a position over the limit of {MAX_COORDINATE:g}")
+    mesh = Mesh(**arrays, parts=_parts(groups, nodes), materials=materials.read(), keep_winding=True)
+    if any(group.primitive.kind == "triangles" and "normals" not in group.primitive.attributes for group in groups):
+        mesh.smoothing = np.zeros(len(mesh.triangles), np.uint32)  # normals that the file lacks are flat
+
+    clips, cameras, lights = [], read_cameras(document, nodes), []
+    with document.optional("its animations"):
+        clips = read_clips(document, accessors)
+    with document.optional("its lights"):
+        lights = read_lights(document, nodes)
+    if clips or cameras or lights:
+        sample = mesh.positions[:: len(mesh.positions) // 4096 + 1].astype(float)
+        mesh.rig = Rig(tree, copies if clips else [], clips, cameras, lights, (sample.min(0) + sample.max(0)) / 2)
+    return mesh
+
+
+def _check_header(document: Document) -> None:
+    given = document.json
+    version = str(given.get("asset", {}).get("version", "1" if isinstance(given.get("meshes"), dict) else "2"))
+    if not version.startswith("2"):
+        raise document.error(f"this is glTF {version[:20]}; only glTF 2 can be read")
+    required = [name for name in given.get("extensionsRequired", ()) if name not in EXTENSIONS]
+    if packed := [name for name in required if "compression" in name]:
+        raise document.error(f"its geometry is packed by {listing(packed)}; export it plain, or with Draco")
+    undeclared = (name for owner in (given, *given.get("materials", ())) for name in owner.get("extensions") or ())
+    used = dict.fromkeys([*given.get("extensionsUsed", ()), *required, *undeclared])
+    if ignored := [name for name in used if name not in EXTENSIONS]:
+        document.files.report(f"{document.files.model}: ignored the glTF extensions {listing(ignored, 40)}")
+
+
+class _Placer:
+    """Finds which primitives the nodes show. Each is read once."""
+
+    def __init__(
+        self, document: Document, accessors: Accessors, materials: Materials, tree: NodeTree, pose: Pose
+    ) -> None:
+        self._document, self._accessors, self._materials = document, accessors, materials
+        self._primitives = Primitives(document, accessors)
+        self._places = {node: place for place, node in reversed(list(enumerate(tree.nodes.tolist())))}
+        self._is_finite = np.asarray(np.isfinite(pose.model_from_place).all(axis=(1, 2)))
+        self._meshes: dict[int, list[tuple[Primitive, str]]] = {}
+        self._skins: dict[int, Skin] = {}
+        self._totals: Counter[str] = Counter()
+
+    def groups(self, nodes: list[Json]) -> list[_Group]:
+        groups: dict[tuple[int, int | None], _Group] = {}
+        for place, node in enumerate(nodes):
+            if "mesh" not in node:
+                continue
+            name = str(self._document.item("meshes", node["mesh"]).get("name", ""))
+            instances, lost = self._instances(node, place)
+            for primitive, material in self._mesh(node["mesh"]):
+                self._primitives.not_finite[primitive.kind] += lost * len(primitive.elements)
+                if instances is not None and not len(instances):
+                    continue
+                skin = self._skin(node["skin"], primitive) if "skin" in node and instances is None else None
+                is_its_own = skin or primitive.targets or instances is not None
+                if (key := (id(primitive), place if is_its_own else None)) not in groups:
+                    groups[key] = _Group(primitive, material, name, instances, skin)
+                groups[key].places.append(place)
+                self._count(primitive, groups[key].copies_at_a_place)
+        report_skipped(self._document.files, self._primitives.not_finite, NOT_FINITE)
+        report_skipped(self._document.files, self._primitives.too_short, TOO_SHORT)
+        if not groups:
+            raise nothing_left(self._document.files)
+        return list(groups.values())
+
+    def _instances(self, node: Json, place: int) -> tuple[Floats | None, int]:
+        """Return a node's instances, and how many copies are left out because their transforms are not finite."""
+        instances = read_instances(node, self._accessors)
+        if not self._is_finite[place]:
+            return np.empty((0, 4, 4)), 1 if instances is None else len(instances)
+        if instances is None:
+            return None, 0
+        usable = np.isfinite(instances).all(axis=(1, 2))
+        return instances[usable], int((~usable).sum())
+
+    def _mesh(self, index: int) -> list[tuple[Primitive, str]]:
+        if index not in self._meshes:
+            self._meshes[index] = []
+            with self._document.reading(f"meshes[{index}]"):
+                for given in self._document.item("meshes", index).get("primitives", ()):
+                    material, uv_sets, reads_alpha = self._materials.use(given.get("material"))
+                    if primitive := self._primitives.read(given, uv_sets, reads_alpha):
+                        self._meshes[index].append((primitive, material))
+        return self._meshes[index]
+
+    def _skin(self, index: int, primitive: Primitive) -> Skin | None:
+        if primitive.influences:
+            with self._document.optional(f"skins[{index}]"):
+                if index not in self._skins:
+                    self._skins[index] = read_skin(self._document.item("skins", index), self._accessors, self._places)
+                joints, skin = primitive.influences[0], self._skins[index]
+                if joints.min() < 0 or joints.max() >= len(skin.joints):
+                    raise ValueError("a vertex names a joint that it lacks")
+                return skin
+        return None
+
+    def _count(self, primitive: Primitive, copies: int) -> None:
+        sizes = copies * len(primitive.attributes["positions"]), copies * len(primitive.elements), 1
+        for what, size, limit in zip(
+            ("vertices", "elements", "parts"), sizes, (MAX_VERTICES, MAX_VERTICES, MAX_PARTS), strict=True
+        ):
+            self._totals[what] += size
+            if self._totals[what] > limit:
+                raise self._document.error(f"what its nodes place is over the limit of {limit:,} {what}")
+
+
+def _parts(groups: list[_Group], nodes: list[Json]) -> list[Part]:
+    """Each primitive of each node is a part, with the node's name, and the mesh's as its group."""
+    parts, ends = [], dict.fromkeys(ELEMENTS, 0)
+    for group in groups:
+        kind, size = group.primitive.kind, group.copies_at_a_place * len(group.primitive.elements)
+        spans: dict[str, Any] = {other: range(end, end) for other, end in ends.items()}
+        for place in group.places:
+            spans[kind] = range(ends[kind], ends[kind] + size)
+            parts.append(Part(str(nodes[place].get("name", "")), group.mesh_name, group.material, **spans))
+            ends[kind] += size
+    return parts

@@ -1,0 +1,93 @@
+"""A glTF material's textures: their pictures, samplers and transforms."""
+
+import functools
+import math
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from renderer.errors import RendererError
+from renderer.formats.gltf.document import Document, Json, extension
+from renderer.formats.images.reader import Pixels, channel_of, read_each, without_alpha
+from renderer.scene.material import Texture
+
+_WRAPS = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
+_NEAREST, _LINEAR = 9728, 9729
+
+
+class Textures:
+    """Decodes, once each and in parallel, the pictures that some references to textures lead to."""
+
+    def __init__(self, document: Document, references: Iterable[Json]) -> None:
+        self._document = document
+        sources: dict[int, Path | bytes] = {}
+        for reference in references:
+            with document.optional("a texture"):
+                if (image := self._image(reference)) is not None and image not in sources:
+                    sources[image] = self._source(document.item("images", image))
+        distinct = list(dict.fromkeys(sources.values()))
+        results = dict(zip(distinct, read_each(distinct), strict=True))
+        self._pictures: dict[int, tuple[Pixels, Path | None]] = {}
+        for image, source in sources.items():
+            result, path = results[source], source if isinstance(source, Path) else None
+            if isinstance(result, RendererError):
+                document.files.report(str(result) if path else f"{document.files.model}: images[{image}]: {result}")
+            else:
+                self._pictures[image] = result, path
+        self._part = functools.cache(self._cut)
+
+    def get(self, reference: Json | None, channels: str, uv_sets: tuple[int, int]) -> Texture | None:
+        """Return a map that holds "rgba", "rgb" or one channel of a texture, or None if there is none to be had."""
+        with self._document.optional("a texture"):
+            if reference and (image := self._image(reference)) is not None and image in self._pictures:
+                if uv_set(reference) not in uv_sets:
+                    raise self._document.error("a material uses more than two sets of texture coordinates")
+                settings = self._sampler(reference) | _transform(reference)
+                settings |= {"uv_set": 1} if uv_set(reference) == uv_sets[1] else {}
+                if (strength := reference.get("scale", reference.get("strength", 1))) != 1:
+                    settings["strength"] = strength
+                return Texture(pixels=self._part(image, channels), path=self._pictures[image][1], **settings)
+        return None
+
+    def _cut(self, image: int, channels: str) -> Pixels:
+        pixels = self._pictures[image][0]
+        if len(channels) == 1:
+            return channel_of(pixels, "rgba".index(channels))
+        return pixels if channels == "rgba" else without_alpha(pixels)
+
+    def _image(self, reference: Json) -> int | None:
+        """Return None for a texture that only an extension gives. That one has been named already."""
+        texture = self._document.item("textures", reference["index"])
+        image: int | None = (extension(texture, "EXT_texture_webp") or texture).get("source")
+        return image
+
+    def _source(self, image: Json) -> Path | bytes:
+        if "bufferView" in image:
+            return self._document.view(image["bufferView"]).tobytes()
+        return self._document.resource(image["uri"])
+
+    def _sampler(self, reference: Json) -> dict[str, Any]:
+        texture = self._document.item("textures", reference["index"])
+        sampler = self._document.item("samplers", texture["sampler"]) if "sampler" in texture else {}
+        settings: dict[str, Any] = {"filter": "nearest" if sampler.get("magFilter") == _NEAREST else "linear"}
+        if (wrap := [_WRAPS.get(sampler.get(key, 0), "repeat") for key in ("wrapS", "wrapT")]) != ["repeat"] * 2:
+            settings["wrap"] = wrap
+        if sampler.get("minFilter") in (_NEAREST, _LINEAR):
+            settings["mipmaps"] = False
+        return settings
+
+
+def uv_set(reference: Json) -> int:
+    given: Json = {"texCoord": 0} | reference | (extension(reference, "KHR_texture_transform") or {})
+    return int(given["texCoord"])
+
+
+def _transform(reference: Json) -> dict[str, Any]:
+    """glTF counts v down from the top, so it scales and turns about what is (0, 1) to us."""
+    if not (given := extension(reference, "KHR_texture_transform")):
+        return {}
+    settings = {"scale": given.get("scale", (1, 1)), "rotate": math.degrees(given.get("rotation", 0))}
+    right, down = given.get("offset", (0, 0))
+    return settings | {"offset": np.subtract((right, 1 - down), Texture(**settings).map_from_uv @ (0, 1, 1))}

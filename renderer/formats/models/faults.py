@@ -1,0 +1,52 @@
+"""The one rule for small faults: a few bad elements are left out and counted, and do not refuse the model."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.errors import RendererError, plural
+from renderer.formats.models.coordinates import MAX_COORDINATE
+from renderer.formats.models.model_files import ModelFiles
+from renderer.geometry.vectors import Floats, Indices
+
+NOT_FINITE, TOO_SHORT = "with a position that is not finite", "with too few corners"
+_NOUNS = {"triangles": "face", "lines": "line", "points": "point"}
+
+
+def unusable_positions(positions: Floats, files: ModelFiles) -> NDArray[np.bool_] | None:
+    """Mark the positions that are not finite, or return None if all are. One that is too large is an error."""
+    if is_within_limit(positions):
+        return None
+    bad = np.asarray(~np.isfinite(positions).all(axis=1))
+    if not is_within_limit(positions[~bad]):
+        raise RendererError(f"{files.model}: a position is over the limit of {MAX_COORDINATE:g}")
+    return bad
+
+
+def is_within_limit(positions: Floats) -> bool:
+    return not positions.size or -MAX_COORDINATE < float(positions.min()) <= float(positions.max()) < MAX_COORDINATE
+
+
+def touching(bad: NDArray[np.bool_], corners: Indices, sizes: Indices) -> NDArray[np.bool_]:
+    """Mark the elements that have a bad vertex, given their corners one after another and how many each has."""
+    bad_so_far = np.append(0, np.cumsum(bad[corners]))[np.cumsum(sizes)]
+    return np.asarray(np.diff(bad_so_far, prepend=0) > 0)
+
+
+def finite(values: Floats) -> Floats:
+    """Return an attribute with zeros in place of what is not finite."""
+    return values if np.isfinite(values).all() else np.nan_to_num(values, posinf=0, neginf=0)
+
+
+def report_skipped(files: ModelFiles, counts: Mapping[str, int], fault: str) -> None:
+    """Count, by kind, the "triangles", "lines" and "points" that were left out for a fault."""
+    for kind, count in counts.items():
+        if count:
+            files.report_skipped(str(files.model), f"{count:,} {plural(count, _NOUNS[kind])} {fault}")
+
+
+def nothing_left(files: ModelFiles) -> RendererError:
+    if files.skipped:
+        return RendererError(f"{files.skipped}, which leaves nothing to show")
+    return RendererError(f"{files.model}: it has no geometry, so there is nothing to show")

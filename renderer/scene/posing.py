@@ -1,0 +1,151 @@
+"""A rig's primitives as one mesh's arrays: each is morphed, and then moved by its node or by its skin's joints."""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from renderer.geometry.transforms import direction_matrices
+from renderer.geometry.vectors import Floats, Indices
+from renderer.scene.mesh import ATTRIBUTES, ELEMENTS
+from renderer.scene.rig import Copies, NodeTree, Pose, Primitive
+
+_MOVED = ("positions", "normals", "tangents")
+_FAR = 16  # of its own widths from the origin, past which float32 would blur a model
+
+
+class _Transforms(NamedTuple):
+    """A row for each copy of a primitive, or for each vertex of a skin."""
+
+    positions: Floats  # each 3 x 3 acts on row vectors
+    tangents: Floats
+    normals: Floats
+    offsets: Floats
+    mirrored: Floats
+
+    @classmethod
+    def of(cls, matrices: Floats) -> "_Transforms":
+        linear = matrices[:, :3, :3]
+        *directions, mirrored = direction_matrices(linear)
+        points, tangents, normals = (np.ascontiguousarray(each.mT, np.float32) for each in (linear, *directions))
+        return cls(points, tangents, normals, matrices[:, None, :3, 3], mirrored)
+
+
+def posed_arrays(tree: NodeTree, all_copies: list[Copies], pose: Pose, names: Collection[str]) -> dict[str, Any]:
+    """Return those of the mesh's attributes and elements that are named."""
+    model_from_copy = _model_from_copies(all_copies, pose)
+    if len(model_from_copy) == 1 and _is_as_stored(all_copies[0], model_from_copy[0]):
+        primitive = all_copies[0].primitive
+        elements = primitive.elements.ravel() if primitive.kind == "points" else primitive.elements
+        return {
+            name: rows for name, rows in (primitive.attributes | {primitive.kind: elements}).items() if name in names
+        }
+
+    rigid = _Transforms.of(model_from_copy)
+    arrays = _allocate(all_copies, names, _position_type(all_copies, model_from_copy))
+    first_copy, first_vertex, first_element = 0, 0, dict.fromkeys(ELEMENTS, 0)
+    for primitive, places, _, skin in all_copies:
+        count, size, kind = len(places), len(primitive.attributes["positions"]), primitive.kind
+        if skin and primitive.influences:
+            transforms = _Transforms.of(_blend(pose.model_from_place[skin.joints] @ skin.joint_from_mesh, primitive))
+            mirrored = np.full(1, transforms.mirrored.mean() > 0.5)
+        else:
+            transforms = _Transforms(*[rows[first_copy : first_copy + count] for rows in rigid])
+            mirrored = transforms.mirrored
+
+        for name, rows in primitive.attributes.items():
+            if name in arrays:
+                if primitive.targets:
+                    rows = _morphed(primitive, name, pose.weights.get(tree.nodes[places[0]], ()))
+                out = arrays[name][first_vertex : first_vertex + count * size, : rows.shape[1]]
+                _move(name, rows, transforms, out)
+        if kind in arrays:
+            stop = first_element[kind] + count * len(primitive.elements)
+            _number(primitive, first_vertex, mirrored, arrays[kind][first_element[kind] : stop])
+            first_element[kind] = stop
+        first_copy, first_vertex = first_copy + count, first_vertex + count * size
+    return {name: rows.ravel() if name == "points" else rows for name, rows in arrays.items()}
+
+
+def moving_arrays(all_copies: list[Copies]) -> set[str]:
+    """Return the names of the arrays that a clip can change."""
+    morphed = (name for copies in all_copies for target in copies.primitive.targets for name in target)
+    return {*_MOVED, "triangles", *morphed}
+
+
+def _morphed(primitive: Primitive, name: str, weights: Any) -> Floats:
+    rows = primitive.attributes[name].copy()
+    for weight, target in zip(weights, primitive.targets, strict=False):
+        if weight and name in target:
+            rows[:, : target[name].shape[1]] += np.float32(weight) * target[name]
+    return rows
+
+
+def _blend(model_from_mesh: Floats, primitive: Primitive) -> Floats:
+    """Linear blend skinning: a vertex's matrix is the weighted sum of its joints' matrices."""
+    assert primitive.influences
+    joints, weights = primitive.influences
+    return np.asarray(np.einsum("vj,vjab->vab", weights, model_from_mesh[:, :3].take(joints, axis=0)))
+
+
+def _move(name: str, rows: Floats, transforms: _Transforms, out: Floats) -> None:
+    """Write an attribute of every copy."""
+    if name not in _MOVED:
+        out.reshape(-1, *rows.shape)[:] = rows
+        return
+    matrices = getattr(transforms, name)
+    out = out.reshape(len(matrices), -1, rows.shape[1])
+    np.matmul(rows[:, :3].reshape(-1, out.shape[1], 3), matrices, out=out[:, :, :3])
+    if name == "positions":
+        for axis in range(3):  # several times as quick as adding rows of three
+            out[:, :, axis] += transforms.offsets[:, :, axis].astype(out.dtype)
+    elif name == "tangents":
+        out[:, :, 3] = rows[:, 3].reshape(-1, out.shape[1]) * np.where(transforms.mirrored, -1, 1)[:, None]
+
+
+def _number(primitive: Primitive, first_vertex: int, mirrored: Floats, out: Indices) -> None:
+    """Write the elements of every copy. A mirror image is wound the other way, so that its front stays in front."""
+    size, out = len(primitive.attributes["positions"]), out.reshape(len(mirrored), *primitive.elements.shape)
+    firsts = np.arange(first_vertex, first_vertex + size * len(out), size, dtype=np.uint32)
+    np.add(primitive.elements, firsts[:, None, None], out=out)
+    if primitive.kind == "triangles" and mirrored.any():
+        out[mirrored] = out[mirrored, :, ::-1]
+
+
+def _model_from_copies(all_copies: list[Copies], pose: Pose) -> Floats:
+    matrices, first = pose.model_from_place[np.concatenate([copies.places for copies in all_copies])], 0
+    for _, places, place_from_copy, skin in all_copies:
+        if place_from_copy is not None:
+            matrices[first : first + len(places)] @= place_from_copy
+        if skin:  # which ignores its node. This is roughly where it is.
+            matrices[first] = pose.model_from_place[skin.joints[0]] @ skin.joint_from_mesh[0]
+        first += len(places)
+    return np.asarray(matrices)
+
+
+def _is_as_stored(copies: Copies, matrix: Floats) -> bool:
+    return not (copies.skin or copies.primitive.targets) and np.array_equal(matrix, np.eye(4))
+
+
+def _position_type(all_copies: list[Copies], model_from_copy: Floats) -> type:
+    """Choose float64 for a model that its nodes put far out, as on a globe. A sample errs towards that."""
+    positions, offsets = all_copies[0].primitive.attributes["positions"], model_from_copy[:, :3, 3]
+    sample = positions[:: len(positions) // 64 + 1] @ model_from_copy[0, :3, :3].T
+    width = max(np.ptp(sample, axis=0).max(), np.ptp(offsets, axis=0).max())
+    return np.float64 if np.abs(offsets).max() > _FAR * width else np.float32
+
+
+def _allocate(all_copies: list[Copies], names: Collection[str], position_type: type) -> dict[str, Any]:
+    vertices, elements, widths = 0, dict.fromkeys(ELEMENTS, 0), dict[str, int]()
+    for primitive, places, *_ in all_copies:
+        vertices += len(places) * len(primitive.attributes["positions"])
+        elements[primitive.kind] += len(places) * len(primitive.elements)
+        for name, rows in primitive.attributes.items():
+            widths[name] = max(widths.get(name, 0), rows.shape[1])
+    arrays: dict[str, Any] = {
+        kind: np.empty((elements[kind], ELEMENTS[kind]), np.uint32) for kind in ELEMENTS if kind in names
+    }
+    for name in widths.keys() & set(names):
+        fill = np.ones if ATTRIBUTES[name].default else np.zeros
+        arrays[name] = fill((vertices, widths[name]), position_type if name == "positions" else np.float32)
+    return arrays
