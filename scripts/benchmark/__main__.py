@@ -97,6 +97,15 @@ def jobs() -> None:
     table("job (ms)", rows)
 
 
+def poses() -> None:
+    def measure(tool: str, name: str) -> Result:
+        result, reported = RUN.run(RUN.python(tool), HERE / "data_set.py", tool, mesh(name))
+        return result._replace(seconds=reported["seconds"])
+
+    rows = [(name, functools.partial(measure, name=name)) for name in ("small", "medium")]
+    table("colour, depth and id for 100 poses (ms)", rows, [OURS, "pyrender"])
+
+
 def alone() -> None:
     print("\n| ours alone | result |\n|---|---|")
     for label, script, measure, name in [
@@ -129,7 +138,7 @@ def install_peers() -> Path:
     return python
 
 
-SECTIONS = {section.__name__: section for section in (load, start, frames, features, jobs, alone)}
+SECTIONS = {section.__name__: section for section in (load, start, frames, features, jobs, poses, alone)}
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; by default all")
 parser.add_argument("--only", nargs="+", default=MESHES, metavar="MESH", help=", ".join(MESHES))
