@@ -22,7 +22,7 @@ VISIBLE = 12  # levels past the tolerance, for a pixel by itself
 _CROWD, _CROWD_SIDE = 20, 17  # so many pixels, within a square of this side
 _SHAPE = 3  # pixels within 3 x 3
 _SPECKS = 2  # which any picture is allowed, since one driver may hit a sliver or a crack that the other misses
-_FLIPS, _EDGE_SHARE = 4, 0.03  # likewise, of pixels on edges
+_FLIPS, _EDGE_SHARE, _OUTLINE_SHARE = 4, 0.03, 0.04  # likewise, of pixels on edges
 
 
 def real_changes(before: Planes, after: Planes, tolerance: float) -> Mask:
@@ -50,7 +50,7 @@ def _patches(moved: Planes, contrast: Levels, tolerance: float) -> Mask:
     either_way = np.concatenate([moved, -moved])
     found = np.zeros(contrast.shape, bool)
     # The larger a block is, the fainter it may be.
-    for side, forgiven in ((3, np.minimum(contrast, 3) + contrast // 6), (9, 0)):
+    for side, forgiven in ((3, np.minimum(contrast, 3) + contrast // 6), (5, contrast // 6), (9, contrast // 8)):
         all_over = _around(either_way > tolerance + forgiven, np.logical_and, side)
         found |= _around(np.asarray(all_over.any(axis=0)), np.logical_or, side)
     return found
@@ -74,8 +74,10 @@ def _specks(novelty: Levels, contrast: Levels, is_black: Mask) -> Mask:
 
 def _moved_edges(excess: Levels, contrast: Levels) -> Mask:
     """Find differences along too many of the edges: a slight move, a blur, or lost anti-aliasing."""
-    allowed = _FLIPS + _EDGE_SHARE * np.count_nonzero(contrast > VISIBLE)
-    return _if_more_than(allowed, excess > 2 + contrast // 8)
+    edges, outlines = (np.count_nonzero(contrast > least) for least in (VISIBLE, 4 * VISIBLE))
+    faint = _if_more_than(_FLIPS + _EDGE_SHARE * edges, excess > 2 + contrast // 8)
+    # A texture is full of faint edges, among which a model's outline would be too few to count.
+    return faint | _if_more_than(_FLIPS + _OUTLINE_SHARE * outlines, excess > VISIBLE)
 
 
 def _if_more_than(allowed: float, mask: Mask) -> Mask:
