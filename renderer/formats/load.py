@@ -5,8 +5,11 @@ import os
 import stat
 import warnings
 from collections.abc import Iterable
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from renderer.errors import RendererError, RendererWarning, suggest
 from renderer.formats.files.progress import Progress, terminal_bar
@@ -16,18 +19,30 @@ from renderer.scene.mesh import Mesh
 
 if TYPE_CHECKING:
     from pywavefront import Wavefront
+    from trimesh.parent import Geometry
 
-MESH_SUFFIXES = (".obj", ".stl", ".ply", ".gltf", ".glb")
+# The module and the function that read each kind of file. Only the one that is needed is imported.
+_READERS = {
+    ".obj": ("obj.reader", "read_obj"),
+    ".stl": ("stl.reader", "read_stl"),
+    ".ply": ("ply.reader", "read_ply"),
+    ".gltf": ("gltf.reader", "read_gltf"),
+    ".glb": ("gltf.reader", "read_gltf"),
+    ".off": ("ply.off", "read_off"),
+    ".dae": ("interchange.reader", "read_with_trimesh"),
+    ".3mf": ("interchange.reader", "read_with_trimesh"),
+}
+MESH_SUFFIXES = tuple(_READERS)
 MAX_FILE_BYTES = 8 << 30
 
 
 def load(
-    source: "str | os.PathLike[str] | Wavefront",
+    source: "str | os.PathLike[str] | Wavefront | Geometry",
     *,
     assets: Iterable[str | os.PathLike[str]] = (),
     progress: Progress | None = None,
 ) -> Mesh:
-    """Read an OBJ, STL, PLY or glTF file, or take over a `pywavefront.Wavefront`.
+    """Read an OBJ, glTF, PLY, STL, OFF, Collada or 3MF file, or take over a pywavefront or trimesh object.
 
     The model may read materials and textures from its own folder, the one above, and the `assets`
     folders. Whatever is missing gives a RendererWarning and is listed in `Mesh.problems`; a file that
@@ -35,9 +50,10 @@ def load(
     slow load draws a bar on the terminal. The arrays can be edited in place; see `Mesh.freeze`.
     """
     is_path = isinstance(source, str | os.PathLike)
-    name = source if is_path else getattr(source, "file_name", None)
+    is_trimesh = any(kind.__module__.startswith("trimesh.") for kind in type(source).__mro__)
+    name: Any = source if is_path else type(source).__name__ if is_trimesh else getattr(source, "file_name", None)
     if name is None:
-        raise TypeError(f"load takes a path or a pywavefront.Wavefront, not {type(source).__name__}")
+        raise TypeError(f"load takes a path, a pywavefront.Wavefront or a trimesh object, not {type(source).__name__}")
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises on a name such as "~draft.obj")
     files = ModelFiles(path, [assets] if isinstance(assets, str | os.PathLike) else assets)
 
@@ -45,6 +61,10 @@ def load(
         try:
             if is_path:
                 mesh = _read(files, advance)
+            elif is_trimesh:
+                from renderer.formats.interchange.objects import from_trimesh
+
+                mesh = from_trimesh(source, files)
             else:
                 from renderer.formats.obj.wavefront import from_wavefront
 
@@ -55,8 +75,9 @@ def load(
             raise RendererError(f"{path}: there is not enough memory to load it") from None
         advance(1.0)
 
-    mesh.sources, mesh.problems = list(files.sources), list(files.problems)
-    mesh.path = mesh.sources[0]
+    mesh.problems = list(files.problems)
+    if not is_trimesh:
+        mesh.path, *_ = mesh.sources = list(files.sources)
     for problem in mesh.problems:
         warnings.warn(problem, RendererWarning, stacklevel=2)
     return mesh
@@ -65,17 +86,11 @@ def load(
 def _read(files: ModelFiles, progress: Progress) -> Mesh:
     path = files.model
     _check_file(path)
-    if path.suffix.lower() == ".obj":
-        from renderer.formats.obj.reader import read_obj
-
-        return read_obj(files, progress)
-    if path.suffix.lower() in (".gltf", ".glb"):
-        from renderer.formats.gltf.reader import read_gltf
-
-        return read_gltf(files)
-    from renderer.formats.interchange.reader import read_with_trimesh
-
-    return read_with_trimesh(files)
+    module, function = _READERS[path.suffix.lower()]
+    read = getattr(import_module(f"renderer.formats.{module}"), function)
+    with np.errstate(all="ignore"):  # a file may hold any number, and each reader checks those that it keeps
+        mesh: Mesh = read(files, progress) if module == "obj.reader" else read(files)
+    return mesh
 
 
 def _check_file(path: Path) -> None:

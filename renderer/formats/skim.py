@@ -4,6 +4,7 @@ Nothing here raises for a bad file: one that cannot be loaded still names files 
 """
 
 import contextlib
+import html
 import json
 import os
 import re
@@ -24,8 +25,7 @@ from renderer.scene.scene import Object, Scene
 _REST_OF_STATEMENT = re.compile(rb"(?:[^\n]*\\[ \t\r]*\n)*+[^\n]*")  # a backslash continues a line
 _MATERIAL_STATEMENT = re.compile(rb"(?im)^(mtllib|usemtl|usemat)\b(.*)")
 _GLTF_URI = re.compile(rb'"uri"\s*:\s*("(?!data:)(?:[^"\\]|\\.)*+")')
-_PLY_TEXTURE = re.compile(rb"(?i)texturefile(.*)")
-_PLY_HEADER_BYTES = 1 << 16
+_COLLADA_PICTURE = re.compile(rb"<(?:init_from|ref)>([^<]*\.[^<]*)<")
 
 
 def skim_inputs(paths: Sequence[Path], assets: Sequence[Path] = ()) -> Scene:
@@ -39,7 +39,7 @@ def skim_inputs(paths: Sequence[Path], assets: Sequence[Path] = ()) -> Scene:
 
 def skim_model(path: Path, assets: Iterable[Path] = ()) -> Mesh:
     files = ModelFiles(path, assets)
-    skim = {".obj": _skim_obj, ".ply": _skim_ply, ".gltf": _skim_gltf, ".glb": _skim_gltf}.get(path.suffix.lower())
+    skim = _SKIMS.get(path.suffix.lower())
     with contextlib.suppress(RendererError, OSError, ValueError):
         if skim and path.is_file():
             skim(files)
@@ -91,8 +91,20 @@ def _skim_gltf(files: ModelFiles) -> None:
 
 
 def _skim_ply(files: ModelFiles) -> None:
-    with files.model.open("rb") as file:
-        header = file.read(_PLY_HEADER_BYTES).partition(b"end_header")[0]
-    for name in _PLY_TEXTURE.findall(header):
+    from renderer.formats.ply.header import read_header
+
+    _find_all(read_header(files.model).textures, files)
+
+
+def _skim_collada(files: ModelFiles) -> None:
+    names = _COLLADA_PICTURE.findall(files.model.read_bytes())
+    _find_all([html.unescape(name.decode(errors="replace")).strip().removeprefix("file://") for name in names], files)
+
+
+def _find_all(names: list[str], files: ModelFiles) -> None:
+    for name in names:
         with contextlib.suppress(RendererError):
-            files.find_uri(name.decode(errors="replace").strip())
+            files.find_uri(name)
+
+
+_SKIMS = {".obj": _skim_obj, ".ply": _skim_ply, ".gltf": _skim_gltf, ".glb": _skim_gltf, ".dae": _skim_collada}

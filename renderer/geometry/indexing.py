@@ -90,6 +90,16 @@ def weld(rows: Floats) -> Indices:
     return first
 
 
+def distinct_rows(rows: Floats) -> tuple[Floats, Indices]:
+    """Return the distinct rows, in the order of their first appearance, and each row's number among them."""
+    rows = np.ascontiguousarray(rows)
+    first = weld(rows)
+    kept = np.flatnonzero(first == np.arange(len(first), dtype=np.uint32))
+    numbers = np.empty(len(rows), np.uint32)
+    numbers[kept] = np.arange(len(kept), dtype=np.uint32)
+    return rows.take(kept, axis=0), numbers.take(first)
+
+
 def weld_positions(positions: Floats) -> Indices:
     """Do as `weld` does, but take for 0 the 1e-16 that CAD programs leave in its place."""
     typical = np.abs(positions[:: len(positions) // 256 + 1]).max(axis=1, initial=0)
@@ -121,8 +131,8 @@ def run_starts(values: NDArray[Any]) -> NDArray[np.bool_]:
     return starts
 
 
-def ranges(starts: Indices, lengths: Indices) -> Indices:
-    """Return `range(start, start + length)` for each pair, joined."""
-    indices: Indices = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-    indices += np.arange(len(indices))
+def ranges(starts: Indices, lengths: Indices, step: int = 1) -> Indices:
+    """Return, joined, `length` numbers from each start."""
+    indices: Indices = np.repeat(starts - step * (np.cumsum(lengths) - lengths), lengths)
+    indices += np.arange(0, step * len(indices), step)
     return indices

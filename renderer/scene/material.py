@@ -44,6 +44,12 @@ def full_scale(pixels: NDArray[Any]) -> int:
     return 1 if pixels.dtype.kind == "f" else int(np.iinfo(pixels.dtype).max)
 
 
+def highlight_of(roughness: float) -> dict[str, Any]:
+    """Return the settings under which the Phong models look about as rough. The exponent is Blender's."""
+    gloss = 1 - roughness
+    return {"shininess": max(1000 * gloss**2, 1), "specular": (gloss / 2,) * 3}
+
+
 class Wrap(NamedTuple):
     """What lies past a picture's edges, along u and along v. One word stands for both."""
 

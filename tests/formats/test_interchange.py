@@ -1,88 +1,66 @@
-import struct
 import sys
 
 import numpy as np
 import pytest
+import trimesh
 from numpy.testing import assert_allclose
+from PIL import Image
 
-from renderer.errors import RendererError
-from renderer.geometry.faces import area_vectors
+from renderer.errors import RendererError, RendererWarning
+from renderer.formats.load import load
 
-SQUARE = [[[0, 0, 0], [1, 0, 0], [1, 1, 0]], [[0, 0, 0], [1, 1, 0], [0, 1, 0]]]
-BINARY_STL = b"solid, it says".ljust(80) + struct.pack("<I", 2)
-BINARY_STL += b"".join(struct.pack("<12fH", 0, 0, 0, *np.ravel(triangle), 0) for triangle in SQUARE)
-FACETS = "".join(
-    "facet normal 0 0 1\nouter loop\n"
-    + "".join(f"vertex {x} {y} {z}\n" for x, y, z in triangle)
-    + "endloop\nendfacet\n"
-    for triangle in SQUARE
-)
-COLOURS = "property uchar red\nproperty uchar green\nproperty uchar blue\n"
-
-
-def ply(vertices, faces, body, vertex_extra="", face_extra="", comment="", form="ascii"):
-    header = (
-        f"ply\nformat {form} 1.0\n{comment}element vertex {vertices}\n"
-        f"property float x\nproperty float y\nproperty float z\n{vertex_extra}"
-        f"element face {faces}\nproperty list uchar int vertex_indices\n{face_extra}end_header\n"
-    )
-    return header.encode() + (body.encode() if isinstance(body, str) else body)
+SKINNED = """<?xml version="1.0"?>
+<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
+<asset><up_axis>Z_UP</up_axis></asset>
+<library_animations><animation id="a"/></library_animations>
+<library_geometries><geometry id="g"><mesh>
+  <source id="s"><float_array id="f" count="9">0 0 0 1 0 0 0 0 1</float_array><technique_common>
+    <accessor source="#f" count="3" stride="3"><param name="X"/><param name="Y"/><param name="Z"/></accessor>
+  </technique_common></source>
+  <vertices id="v"><input semantic="POSITION" source="#s"/></vertices>
+  <triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles>
+</mesh></geometry></library_geometries>
+<library_controllers><controller id="c"><skin source="#g">
+  <bind_shape_matrix>2 0 0 0 0 2 0 0 0 0 2 0 0 0 0 1</bind_shape_matrix>
+</skin></controller></library_controllers>
+<library_visual_scenes><visual_scene id="w"><node><instance_controller url="#c"/></node></visual_scene>
+</library_visual_scenes><scene><instance_visual_scene url="#w"/></scene></COLLADA>"""
 
 
-@pytest.mark.parametrize("content", [BINARY_STL, f"solid square\n{FACETS}endsolid square\n"], ids=["binary", "text"])
-def test_stl_is_indexed(read, content):
-    mesh = read(content, "square.STL")
-    assert mesh.positions[mesh.triangles].tolist() == SQUARE
-    assert len(mesh.positions) == 4
+@pytest.mark.parametrize("kind", ["dae", "3mf", "off"])
+def test_a_box_that_trimesh_wrote(read, kind):
+    mesh = read(trimesh.creation.box((2, 4, 6)).export(file_type=kind), f"box.{kind}")
+    assert (len(mesh.triangles), mesh.bounds().tolist(), mesh.problems) == (12, [[-1, -2, -3], [1, 2, 3]], [])
 
 
-def test_each_solid_of_an_stl_is_a_part(read):
-    mesh = read(f"solid a\n{FACETS}endsolid\nsolid b\n{FACETS}endsolid\n", "two.stl")
-    assert [(part.name, part.triangles) for part in mesh.parts] == [("a", range(2)), ("b", range(2, 4))]
-    assert mesh.positions[mesh.triangles].tolist() == SQUARE * 2
+def test_a_collada_skin_stands_upright_as_it_was_bound(read):
+    mesh = read(SKINNED, "a.dae")
+    assert mesh.positions[mesh.triangles].tolist() == [[[0, 0, 0], [2, 0, 0], [0, 2, 0]]]
+    assert mesh.problems[0].endswith("ignored its animations")
 
 
-def test_a_ply_point_cloud_keeps_its_colours(read):
-    mesh = read(ply(2, 0, "0 0 0 255 0 51\n1 2 3 0 255 0\n", COLOURS), "cloud.ply")
-    assert mesh.positions[mesh.points].tolist() == [[0, 0, 0], [1, 2, 3]]
-    assert_allclose(mesh.colors, [[1, 0, 0.2], [0, 1, 0]])
-
-
-def test_a_concave_ply_face_is_filled_and_coloured(read):
-    mesh = read(ply(4, 1, "4 0 0\n1 1 0\n0 4 0\n0 0 0\n4 0 1 2 3 0 0 255\n", face_extra=COLOURS), "dart.ply")
-    assert area_vectors(mesh.positions, mesh.triangles)[2].tolist() == [2, 2]
-    assert mesh.colors.tolist() == [[0, 0, 1]] * 4
-
-
-def test_a_binary_ply_has_its_texture_and_coordinates_for_each_corner(read, write):
-    write("skin.png", np.full((1, 1, 3), 7, np.uint8))
-    body = struct.pack("<9f", *np.ravel(SQUARE[0])) + struct.pack("<B3iB6f", 3, 2, 0, 1, 6, 0.5, 0.25, 0, 0, 1, 0)
-    extras = {"face_extra": "property list uchar float texcoord\n", "comment": "comment TextureFile skin.png\n"}
-    mesh = read(ply(3, 1, body, form="binary_little_endian", **extras), "scan.ply")
-    assert mesh.uvs[mesh.triangles[0]].tolist() == [[0.5, 0.25], [0, 0], [1, 0]]
-    assert mesh.positions[mesh.triangles[0, 0]].tolist() == [1, 1, 0]
-    assert mesh.materials[mesh.parts[0].material].diffuse_map.pixels.tolist() == [[[7] * 3]]
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "cause"),
-    [
-        ("a.stl", BINARY_STL[:-9], "cut off"),
-        ("a.stl", f"solid a\n{FACETS}endsolid\n".replace("vertex 1 0 0", "vertex nan 0 0"), "not finite"),
-        ("a.ply", ply(3, 1, "0 0 0\n1 0 0\n0 1 0\n3 0 1 7\n"), "out of range"),
-        ("a.ply", ply(3, 2, "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"), "cut off"),
-        ("a.ply", ply(3, 2, bytes(36) + b"\3" + bytes(12) + b"\4" + bytes(16), form="binary_big_endian"), "mixed"),
-        ("a.ply", "some notes\n", "cannot read it as PLY"),
-        ("a.glb", b"glTF\x02", "cut off"),
-    ],
-    ids=range(7),
-)
-def test_bad_files_raise_our_own_error(read, name, content, cause):
-    with pytest.raises(RendererError, match=f"{name}: .*{cause}"):
-        read(content, name)
+def test_a_scene_that_a_program_holds():
+    corners = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [np.nan, 0, 0]]
+    painted = trimesh.Trimesh(corners, [[0, 1, 2], [2, 1, 0], [0, 1, 3]], process=False)
+    painted.visual.face_colors = [[255, 0, 0], [0, 0, 255], [0, 0, 0]]
+    skin = trimesh.visual.TextureVisuals(uv=np.array(corners)[:3, :2], image=Image.new("RGB", (1, 1), (1, 2, 3)))
+    scene = trimesh.Scene()
+    scene.add_geometry(painted, node_name="painted", transform=trimesh.transformations.translation_matrix((0, 0, 5)))
+    scene.add_geometry(trimesh.Trimesh(corners[:3], [[0, 1, 2]], visual=skin), node_name="textured")
+    scene.add_geometry(trimesh.PointCloud([[9, 9, 9]]))
+    scene.add_geometry(trimesh.path.Path3D([trimesh.path.entities.Line([0, 1])], np.eye(3), process=False))
+    with pytest.warns(RendererWarning, match="skipped 1 face"):
+        mesh = load(scene)
+    parts = {part.name: part for part in mesh.parts}
+    assert (mesh.path, len(mesh.triangles), len(mesh.points), len(mesh.lines)) == (None, 3, 1, 1)
+    first_corners = mesh.triangles[parts["painted"].triangles, 0]
+    assert_allclose(mesh.colors[first_corners], [[1, 0, 0], [0, 0, 1]])
+    assert mesh.positions[first_corners].tolist() == [[0, 0, 5], [0, 1, 5]]
+    assert mesh.materials[parts["textured"].material].diffuse_map.pixels.tolist() == [[[1, 2, 3]]]
+    assert np.isnan(painted.vertices[3, 0])  # the program's own is left as it was
 
 
 def test_without_trimesh_the_error_says_how_to_get_it(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "trimesh", None)
     with pytest.raises(RendererError, match="pip install trimesh"):
-        read(BINARY_STL, "a.stl")
+        read(SKINNED, "a.dae")

@@ -9,17 +9,15 @@ _OBJECT_CODE = (
     *(b"\x4c\x01", b"\x64\x86", b"\xc4\x01", b"\x64\xaa", b"\0\0\xff\xff"),
     *(b"\x7fELF", b"\xce\xfa\xed\xfe", b"\xcf\xfa\xed\xfe", b"BC\xc0\xde", b"\x80"),
 )
+_PAGE = "a saved web page; download the raw file"
 # What a file may start with, what it then is, and the suffixes under which that start is no surprise.
 # A binary STL file starts with 80 bytes of anything.
 _SIGNATURES: list[tuple[tuple[bytes, ...], str, tuple[str, ...]]] = [
     ((b"version https://git-lfs",), "a Git LFS pointer; fetch the real file with `git lfs pull`", ()),
-    (
-        (b"<!", b"<html", b"<HTML", b"<head", b"<body", b"<meta", b"<?xml"),
-        "a saved web page; download the raw file",
-        (),
-    ),
+    ((b"<!doc", b"<!DOCTYPE h", b"<!DOCTYPE H", b"<html", b"<HTML", b"<head", b"<body", b"<meta"), _PAGE, ()),
+    ((b"<!", b"<?xml"), _PAGE, (".dae",)),
     (_OBJECT_CODE, "a compiler's object file, not a 3D model", (".stl", ".tga")),
-    ((b"PK\x03\x04", b"\x1f\x8b", b"Rar!", b"7z\xbc\xaf"), "a compressed archive; unpack it first", (".stl",)),
+    ((b"PK\x03\x04", b"\x1f\x8b", b"Rar!", b"7z\xbc\xaf"), "a compressed archive; unpack it first", (".stl", ".3mf")),
     ((b"\x89PNG", b"\xff\xd8\xff"), "a picture, not a 3D model", (".png", ".jpg", ".jpeg", ".stl")),
     ((b"\0\x05\x16\x07",), "a macOS resource fork; open the file whose name lacks the '._'", ()),
     ((b"ply\n", b"ply\r"), "a PLY file; rename it to .ply", (".ply", ".stl")),

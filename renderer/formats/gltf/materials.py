@@ -9,7 +9,7 @@ import numpy as np
 from renderer.formats.gltf.document import Document, Json, extension
 from renderer.formats.gltf.specular_glossiness import SPECULAR_GLOSSINESS, as_metallic_roughness
 from renderer.formats.gltf.textures import Textures, uv_set
-from renderer.scene.material import Material, Texture
+from renderer.scene.material import Material, Texture, highlight_of
 
 MapReader = Callable[[Json | None, str], Texture | None]
 
@@ -88,10 +88,7 @@ def _material(given: Json, read_map: MapReader) -> Material:
         values |= _emission(given, read_map) | _glass(given, read_map)
         values["normal_map"] = read_map(given.get("normalTexture"), "rgb")
         values["occlusion_map"] = read_map(given.get("occlusionTexture"), "r")
-
-    # For the Phong models: the exponent as Blender converts it, and a highlight that fades as it widens.
-    gloss = 1 - values["roughness"]
-    values |= {"shininess": max(1000 * gloss**2, 1), "specular": (gloss / 2,) * 3}
+    values |= highlight_of(values["roughness"])
     return _with_one_filter(Material(**{name: value for name, value in values.items() if value is not None}))
 
 

@@ -53,7 +53,7 @@ class _Group:
 
 
 def read_gltf(files: ModelFiles) -> Mesh:
-    with contextlib.ExitStack() as open_files, np.errstate(all="ignore"):
+    with contextlib.ExitStack() as open_files:
         document = Document(files, open_files)
         with document.reading("the file"):
             return _read(document)

@@ -1,1 +1,1 @@
-"""STL, PLY and glTF, read through trimesh."""
+"""Collada, 3MF and the objects that a program holds, through trimesh, which is an optional extra."""

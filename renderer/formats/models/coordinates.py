@@ -12,8 +12,10 @@ _MAX_WIDTHS_AWAY = 16
 
 def narrowed(positions: Floats, used: Indices) -> Floats:
     """Return finite positions as float32, unless that would blur the vertices in `used`."""
+    if positions.dtype == np.float32:
+        return positions
     # A sample can only make the model seem smaller, which errs towards float64.
-    sample = positions[used[:: len(used) // 4096 + 1]] if len(used) else positions
+    sample = positions[used[:: len(used) // 4096 + 1]] if len(used) else positions[:: len(positions) // 4096 + 1]
     with np.errstate(over="ignore"):
         width = (sample.max(axis=0) - sample.min(axis=0)).max()
     if (

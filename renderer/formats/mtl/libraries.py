@@ -24,7 +24,7 @@ def attach_materials(mesh: Mesh, statements: list[str], files: ModelFiles) -> No
     explained = not definitions and len(files.problems) > problems_before
 
     wanted = list(dict.fromkeys(part.material for part in mesh.parts if part.material is not None))
-    meant: dict[Any, str] = match_names(wanted, definitions)
+    meant: dict[Any, str] = _meant(wanted, definitions)
     missing = [repr(name) for name in wanted if name not in meant and name.lower() not in _NO_MATERIAL]
     if missing and not explained:
         cause = "no library defines" if statements else "there is no 'mtllib' for"
@@ -37,10 +37,17 @@ def attach_materials(mesh: Mesh, statements: list[str], files: ModelFiles) -> No
 def find_textures(statements: list[str], wanted: list[str], files: ModelFiles) -> None:
     """Add to `files.sources` what `attach_materials` would for the wanted materials, and decode nothing."""
     definitions = _read_libraries(statements, files)
-    for name in match_names(wanted, definitions).values():
+    for name in _meant(wanted, definitions).values():
         for found in (*definitions[name].maps.values(), *definitions[name].extras.values()):
             if isinstance(found, Map):
                 find_map(found, files)
+
+
+def _meant(wanted: list[str], definitions: dict[str, Definition]) -> dict[Any, str]:
+    """Return the material for each name. A library's only one is for a model that names none."""
+    if len(definitions) == 1 and not any(wanted):
+        return dict.fromkeys([None, ""], *definitions)
+    return match_names(wanted, definitions)
 
 
 def _read_libraries(statements: list[str], files: ModelFiles) -> dict[str, Definition]:

@@ -13,6 +13,7 @@ from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.names import clean_name, unquoted
 from renderer.formats.mtl.maps import Map, number, parse_map
 from renderer.formats.mtl.materials import Definition
+from renderer.scene.color import linear_from_srgb
 
 _imported_already = "pywavefront" in sys.modules
 import pywavefront.material  # noqa: E402
@@ -51,6 +52,7 @@ _MAPS = {
 # From version 3.2 Blender names itself so, and writes its roughness and metallic maps under these keywords.
 _BLENDER = r"# Blender \d\S* .*MTL File"
 _BLENDER_MAPS = {"map_ns": "roughness_map", "map_refl": "metallic_map"}
+_TINKERCAD = r"(?i)\s*#.*\bTinkercad"
 # What no built-in lighting uses. Ka is among them: exporters write 0 or 1 there without meaning it.
 _EXTRA_COLORS = ("Ka", "Tf", "Kt")
 _EXTRA_NUMBERS = ("Ni", "Km", "sharpness", "Ps", "Pc", "Pcr", "aniso", "anisor")
@@ -108,6 +110,11 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
         self.consume_line()
 
     def post_parse(self) -> None:
+        if re.match(_TINKERCAD, self.text):  # its colours are as on the screen, and it calls lit surfaces `illum 0`
+            for values, _, _ in self.materials.values():
+                values.pop("illum", None)
+                if "diffuse" in values:
+                    values["diffuse"] = tuple(linear_from_srgb(values["diffuse"]).tolist())
         self.files.report_unknown(self.path, self.unknown)
         if self.faults:
             others = f" and {len(self.faults) - 1} more" if len(self.faults) > 1 else ""

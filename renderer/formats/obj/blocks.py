@@ -33,12 +33,12 @@ def block_bytes(size: int) -> int:
     return BLOCK_BYTES if size <= BLOCK_BYTES else min(max(size // 20, BLOCK_BYTES // 2), BLOCK_BYTES)
 
 
-def read_blocks(path: Path, progress: Progress | None = None) -> Iterator[bytes]:
-    """Yield a file in blocks that start and end with a line feed. UTF-16 comes as UTF-8."""
+def read_blocks(path: Path, progress: Progress | None = None, start: int = 0) -> Iterator[bytes]:
+    """Yield a file from `start`, in blocks that start and end with a line feed. UTF-16 comes as UTF-8."""
     size = path.stat().st_size
     with path.open("rb") as file:
-        encoding = encoding_of(file.read(256))
-        file.seek(0)
+        encoding = None if start else encoding_of(file.read(256))
+        file.seek(start)
         # Keywords and numbers are the same bytes in every other encoding, so only names need decoding.
         stream: Any = codecs.EncodedFile(file, "utf-8", encoding, "replace") if encoding in _WIDE else file
         rest = b""

@@ -4,11 +4,10 @@ from itertools import groupby
 
 import numpy as np
 
+from renderer.formats.models.colors import WHOLE_BYTES_ABOVE
 from renderer.formats.obj.statements import Block
 from renderer.formats.obj.words import Kind
 from renderer.geometry.vectors import Floats
-
-_WHOLE_BYTES_ABOVE = 16  # a file whose colours go higher means 0..255; one that stays lower is only too bright
 
 
 def join_colors(blocks: list[Block], vertices: int, verbatim: bool) -> Floats | None:
@@ -30,7 +29,7 @@ def join_colors(blocks: list[Block], vertices: int, verbatim: bool) -> Floats | 
         return colors[:, :3]
     colors[np.isinf(colors)] = np.nan
     for channels in (colors[:, :3], colors[:, 3]):
-        if np.fmax.reduce(channels, axis=None) > _WHOLE_BYTES_ABOVE:
+        if np.fmax.reduce(channels, axis=None) > WHOLE_BYTES_ABOVE:
             channels /= 255
     _paint(colors, [line for block in blocks for line in block.paint])
 

@@ -7,19 +7,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from renderer.errors import RendererError, plural
 from renderer.formats.files.progress import Progress
 from renderer.formats.models.coordinates import MAX_COORDINATE
+from renderer.formats.models.faults import is_within_limit
 from renderer.formats.models.model_files import ModelFiles
+from renderer.formats.models.polygons import MAX_CORNERS
 from renderer.formats.obj.blocks import block_bytes, count_lines, read_blocks, regular
 from renderer.formats.obj.colors import join_colors
 from renderer.formats.obj.statements import ABSENT, ELEMENTS, VECTORS, Block, Elements, Name, read_block
 from renderer.formats.obj.words import Kind, LineError, Words
 from renderer.geometry.chunks import in_threads
 from renderer.geometry.vectors import Floats, Indices
-
-MAX_CORNERS = 1 << 16  # the time to fill a concave face can grow with the square of its corners
 
 _NOUNS = {Kind.V: "vertex", Kind.VT: "texture coordinate", Kind.VN: "normal"}
 
@@ -33,6 +34,7 @@ class Contents:
     elements: dict[Kind, Elements]
     smoothing: Indices | None  # the group of each face
     names: list[Name]
+    not_finite: NDArray[np.bool_] | None  # marks such positions, which have been moved to the origin
 
 
 def read_contents(files: ModelFiles, progress: Progress, verbatim: bool = False) -> Contents:
@@ -49,10 +51,11 @@ def read_contents(files: ModelFiles, progress: Progress, verbatim: bool = False)
     for kind in ELEMENTS:
         _check_indices(files, kind, elements[kind], vectors)
     _check_sizes(path, elements[Kind.F].sizes)
-    _check_positions(path, vectors[Kind.V], elements)
+    not_finite = _check_positions(path, vectors[Kind.V], elements)
     _report_unknown(files, blocks)
     smoothing = _smoothing(blocks, len(elements[Kind.F].sizes))
-    return Contents(vectors, colors, elements, smoothing, [name for block in blocks for name in block.names])
+    names = [name for block in blocks for name in block.names]
+    return Contents(vectors, colors, elements, smoothing, names, not_finite)
 
 
 def locate(path: Path, kind: Kind, number: int) -> str:
@@ -134,7 +137,7 @@ def _check_last_face(path: Path, faces: Elements) -> None:
     """Refuse a file that ends on half a face, or on half a corner."""
     size = faces.sizes[-1]
     last_corners = [column[-size:] == ABSENT for column in faces.columns if column is not None]
-    if size < 3 or (any(absent[-1] and not absent[:-1].any() for absent in last_corners) and not _ends_line(path)):
+    if (size < 3 or any(absent[-1] and not absent[:-1].any() for absent in last_corners)) and not _ends_line(path):
         raise RendererError(f"{locate(path, Kind.F, len(faces.sizes) - 1)}: the file is cut off inside a face")
 
 
@@ -153,7 +156,9 @@ def _check_indices(files: ModelFiles, kind: Kind, elements: Elements, vectors: d
             files.report(f"{files.model}: elements refer to '{keyword}' lines, but there are none; ignored them")
             elements.columns[slot] = None
             continue
-        absent = (column == ABSENT) & (slot > 0)
+        if slot and (zeros := np.count_nonzero(column == 0)):  # as Cinema 4D writes for a corner that has none
+            files.report_skipped(str(files.model), f"{zeros:,} '{keyword}' {'index' if zeros == 1 else 'indices'} of 0")
+        absent = ((column == ABSENT) | (column == 0)) & (slot > 0)
         if (bad := ((column < 1) | (column > count)) & ~absent).any():
             index = column[corner := bad.argmax()]
             where = locate(files.model, kind, int(np.searchsorted(np.cumsum(elements.sizes), corner, side="right")))
@@ -171,20 +176,20 @@ def _check_sizes(path: Path, sizes: Indices) -> None:
         raise RendererError(f"{where}: a face of {sizes.max():,} corners is over the limit of {MAX_CORNERS:,}")
 
 
-def _check_positions(path: Path, positions: Floats, elements: dict[Kind, Elements]) -> None:
-    """Refuse a position in use that is not finite, and move those not in use to the origin."""
-    if positions.min() > -MAX_COORDINATE and positions.max() < MAX_COORDINATE:
-        return
-    bad = ~(np.abs(positions) < MAX_COORDINATE).all(axis=1)
+def _check_positions(path: Path, positions: Floats, elements: dict[Kind, Elements]) -> NDArray[np.bool_] | None:
+    """Refuse a position in use that is too large. Move other unusable ones to the origin, and return which they are."""
+    if is_within_limit(positions):
+        return None
+    bad = np.asarray(~(np.abs(positions) < MAX_COORDINATE).all(axis=1))
     used = np.zeros(len(positions) + 1, bool)
     for _, columns in elements.values():
         used[columns[0]] = True
-    if (faults := bad & used[1:] if used.any() else bad).any():
-        vertex = int(faults.argmax())
-        cause = f"is over the limit of {MAX_COORDINATE:g}" if np.isfinite(positions[vertex]).all() else "is not finite"
-        shown = " ".join(f"{number:g}" for number in positions[vertex])
-        raise RendererError(f"{locate(path, Kind.V, vertex)}: the position ({shown}) {cause}")
+    if (large := (bad & used[1:] if used.any() else bad) & np.isfinite(positions).all(axis=1)).any():
+        shown = " ".join(f"{number:g}" for number in positions[large.argmax()])
+        where = locate(path, Kind.V, int(large.argmax()))
+        raise RendererError(f"{where}: the position ({shown}) is over the limit of {MAX_COORDINATE:g}")
     positions[bad] = 0
+    return bad
 
 
 def _smoothing(blocks: list[Block], faces: int) -> Indices | None:

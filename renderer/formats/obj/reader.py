@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from renderer.errors import RendererError, plural
+from renderer.errors import plural
 from renderer.formats.files.progress import Progress, stage
 from renderer.formats.models.coordinates import narrowed
+from renderer.formats.models.faults import NOT_FINITE, nothing_left, report_skipped, touching
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.obj.contents import Contents, locate, read_contents
 from renderer.formats.obj.parts import gather_parts, make_parts, read_names
@@ -26,17 +27,19 @@ _FEWEST_CORNERS = {Kind.F: 3, Kind.L: 2, Kind.P: 1}
 def read_obj(files: ModelFiles, progress: Progress) -> Mesh:
     notes = read_notes(files.model)
     contents = read_contents(files, stage(progress, 0, 0.7), verbatim=notes is not None)
-    if notes and is_intact(contents, notes):
+    if notes and contents.not_finite is None and is_intact(contents, notes):
         return verbatim_mesh(contents, notes)
     runs, libraries = read_names(contents.names)
     # Where each run starts among the statements of each kind, and then where the last one ends.
     totals = [len(contents.elements[kind].sizes) for kind in ELEMENTS]
     starts = dict(zip(ELEMENTS, np.array([*(run.before for run in runs), totals]).T, strict=True))
     for kind in ELEMENTS:
-        starts[kind] = _drop_short_elements(files, contents, kind, starts[kind])
+        starts[kind] = _drop_faulty_elements(files, contents, kind, starts[kind])
+    if not any(totals) and contents.not_finite is not None:
+        _drop_faulty_vertices(files, contents, contents.not_finite)
     face_sizes, line_sizes, point_sizes = (contents.elements[kind].sizes for kind in ELEMENTS)
     if any(totals) and not (len(face_sizes) or len(line_sizes) or len(point_sizes)):
-        raise RendererError(f"{[*files.problems][-1]}, which leaves nothing to show")
+        raise nothing_left(files)
 
     vertices, (face_corners, line_corners, points) = _index_vertices(contents)
     progress(0.8)
@@ -69,22 +72,36 @@ def read_obj(files: ModelFiles, progress: Progress) -> Mesh:
     return mesh
 
 
-def _drop_short_elements(files: ModelFiles, contents: Contents, kind: Kind, starts: Indices) -> Indices:
-    """Remove the elements that have too few corners to draw. Return `starts`, counted without them."""
+def _drop_faulty_vertices(files: ModelFiles, contents: Contents, bad: Indices) -> None:
+    """Remove a point cloud's points that are not finite, with whatever goes with them by order."""
+    report_skipped(files, {"points": int(bad.sum())}, NOT_FINITE)
+    if bad.all():
+        raise nothing_left(files)
+    contents.vectors = {
+        kind: rows[~bad] if len(rows) == len(bad) else rows[:0] for kind, rows in contents.vectors.items()
+    }
+    contents.colors = None if contents.colors is None else contents.colors[~bad]
+
+
+def _drop_faulty_elements(files: ModelFiles, contents: Contents, kind: Kind, starts: Indices) -> Indices:
+    """Remove the elements that are too short to draw, or not finite. Return `starts`, counted without them."""
     sizes, columns = contents.elements[kind]
-    kept = sizes >= _FEWEST_CORNERS[kind]
+    short = sizes < _FEWEST_CORNERS[kind]
+    faults = {f"with fewer than {_FEWEST_CORNERS[kind]} corners": short}
+    if contents.not_finite is not None and columns[0] is not None:
+        faults[NOT_FINITE] = touching(contents.not_finite, columns[0] - 1, sizes) & ~short
+    for fault, faulty in faults.items():
+        if count := int(np.count_nonzero(faulty)):
+            what = f"{count:,} '{kind.name.lower()}' {plural(count, 'statement')} {fault}"
+            files.report_skipped(locate(files.model, kind, int(faulty.argmax())), what)
+    kept = ~np.logical_or.reduce(list(faults.values()))
     if kept.all():
         return starts
-    short = np.flatnonzero(~kept)
-    files.report(
-        f"{locate(files.model, kind, short[0])}: skipped {len(short)} '{kind.name.lower()}' "
-        f"{plural(len(short), 'statement')} with fewer than {_FEWEST_CORNERS[kind]} corners"
-    )
     corners = np.repeat(kept, sizes)
     contents.elements[kind] = Elements(sizes[kept], [None if column is None else column[corners] for column in columns])
     if kind is Kind.F and contents.smoothing is not None:
         contents.smoothing = contents.smoothing[kept]
-    return starts - np.searchsorted(short, starts)
+    return starts - np.searchsorted(np.flatnonzero(~kept), starts)
 
 
 def _index_vertices(contents: Contents) -> tuple[dict[str, Floats], list[Indices]]:

@@ -92,3 +92,15 @@ def test_a_missing_texture_is_one_warning_and_leaves_no_black_model(read_library
 def test_a_library_that_is_an_lfs_pointer_is_named_as_one(read_library):
     (problem,) = read_library("version https://git-lfs.github.com/spec/v1\n").problems
     assert "Git LFS pointer" in problem
+
+
+@pytest.mark.parametrize(("library", "used"), [("newmtl a\n", "a"), ("newmtl a\nnewmtl b\n", None)])
+def test_a_librarys_only_material_is_for_a_model_that_names_none(read, write, library, used):
+    write("model.mtl", library)
+    assert read("mtllib model.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").parts[0].material == used
+
+
+def test_tinkercads_colours_are_srgb_and_lit(read_library):
+    library = "# Color definition for Tinkercad Obj File 2015\n\nnewmtl a\nKd 1 0.5 0\nillum 0.0\n"
+    material = read_library(library).materials["a"]
+    assert (material.diffuse, material.unlit) == (pytest.approx((1, 0.214041, 0), abs=1e-6), False)

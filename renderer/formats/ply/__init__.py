@@ -1,0 +1,1 @@
+"""PLY, and its plainer relative OFF: header -> tables of properties -> Mesh."""

@@ -1,0 +1,76 @@
+"""ASCII STL. Only the words `solid` and `vertex` matter, so the others may be misspelt or missing."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from renderer.errors import RendererError
+from renderer.formats.files.text import decoded
+from renderer.formats.models.model_files import ModelFiles
+from renderer.formats.models.polygons import Polygons
+from renderer.formats.obj.blocks import read_blocks, regular
+from renderer.formats.obj.words import Words
+from renderer.geometry.chunks import in_threads
+from renderer.geometry.vectors import Floats, Indices
+from renderer.scene.mesh import Part
+
+_SOLID = re.compile(rb"(?i)\n(end[ _]?)?solid\b((?:(?!facet\s+normal).)*)")
+
+
+class _Block(NamedTuple):
+    positions: Floats
+    places: Indices  # of each `vertex` among the words
+    solids: list[tuple[int, str]]  # the place and the name of each
+    words: int
+    ending: bytes  # its last words, less any name
+    fault: str | None = None
+
+
+def read_text(files: ModelFiles) -> tuple[Floats, Polygons]:
+    """Return the position of each corner, and polygons whose corners count through those."""
+    positions, places, solids, total, ending = [], [], [(0, "")], 0, b""
+    for block in in_threads(_read_block, read_blocks(files.model)):
+        if block.fault:
+            raise RendererError(f"{files.model}: {block.fault}")
+        positions.append(block.positions)
+        places.append(block.places + total)
+        solids += [(place + total, name) for place, name in block.solids]
+        total, ending = total + block.words, block.ending or ending
+    if re.search(rb"end[ _]?facet$", ending):
+        files.report(f"{files.model}: it has no 'endsolid', so it may be cut off")
+    elif not re.search(rb"end[ _]?(solid|facet)", ending.rpartition(b"vertex")[2].rpartition(b"normal")[2]):
+        raise RendererError(f"{files.model}: the file is cut off inside a facet")
+
+    # A facet is a run of vertices with no other word between them.
+    vertex_places = np.concatenate(places)
+    firsts = np.flatnonzero(np.diff(vertex_places, prepend=-9) != 4)
+    labels = np.searchsorted([place for place, _ in solids], vertex_places[firsts], side="right") - 1
+    sizes, parts = np.diff(firsts, append=len(vertex_places)), [Part(name) for _, name in solids]
+    return np.concatenate(positions), Polygons(np.arange(len(vertex_places)), sizes, labels=labels, parts=parts)
+
+
+def _read_block(text: bytes) -> _Block:
+    text, starts, names = regular(text), [], []
+    if b"," in text:
+        text = text.replace(b", ", b"  ")  # any other comma is a decimal point
+    if b"s" in text or b"S" in text:  # no other keyword has one
+        opening = [found for found in _SOLID.finditer(text) if not found[1]]
+        starts, names = [found.start() for found in opening], [decoded(found[2]).strip() for found in opening]
+        text = _SOLID.sub(lambda found: found[0].removesuffix(found[2]).ljust(len(found[0])), text)
+    words = Words(text)
+    first_letters = np.frombuffer(text, np.uint8)[1:].take(words.spans[:, 0]) | 32  # in lower case
+    places = np.flatnonzero(first_letters == ord("v"))
+    places = places[np.ptp(words.spans[places], axis=1) == len("vertex")]
+    solids = list(zip(np.searchsorted(words.spans[:, 0], starts).tolist(), names, strict=True))
+    block = _Block(np.empty((0, 3)), places, solids, len(words.spans), text.rstrip()[-4096:].lower())
+    if len(places) and places[-1] + 3 >= block.words:
+        return block._replace(fault="the file is cut off inside a facet")
+    arguments = (places[:, None] + (1, 2, 3)).ravel()
+    if (np.diff(places) < 4).any():
+        return block._replace(fault="a vertex has fewer than 3 numbers")
+    values, valid = words.numbers(words.spans.take(arguments, axis=0), np.float64)
+    if not valid.all():
+        word = words.word(arguments[valid.argmin()])[:40].decode(errors="replace")
+        return block._replace(fault=f"expected a number after 'vertex', found {word!r}")
+    return block._replace(positions=values.reshape(-1, 3).copy())
