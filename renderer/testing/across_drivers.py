@@ -50,7 +50,7 @@ def _patches(moved: Planes, contrast: Levels, tolerance: float) -> Mask:
     either_way = np.concatenate([moved, -moved])
     found = np.zeros(contrast.shape, bool)
     # The larger a block is, the fainter it may be.
-    for side, forgiven in ((3, np.minimum(contrast, 3) + contrast // 6), (5, contrast // 6), (9, contrast // 8)):
+    for side, forgiven in ((3, np.minimum(contrast, 3) + contrast // 6), (9, contrast // 8)):
         all_over = _around(either_way > tolerance + forgiven, np.logical_and, side)
         found |= _around(np.asarray(all_over.any(axis=0)), np.logical_or, side)
     return found
