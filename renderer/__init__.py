@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from renderer.scene.mesh import Mesh as Mesh
     from renderer.scene.scene import Object as Object
     from renderer.scene.scene import Scene as Scene
+    from renderer.testing.distances import distances as distances
     from renderer.viewer.launch import view as view
 
 _EXPORTS = {
@@ -47,6 +48,7 @@ _EXPORTS = {
     "scene.material": ["Material", "Texture"],
     "scene.mesh": ["Mesh"],
     "scene.scene": ["Object", "Scene"],
+    "testing.distances": ["distances"],
     "viewer.launch": ["view"],
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}

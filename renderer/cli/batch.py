@@ -4,21 +4,36 @@ import argparse
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from renderer.cli.options import apply_options
+from renderer.errors import plural, printable
+from renderer.formats.images.writer import PICTURE_SUFFIXES
 from renderer.headless.frame import SUFFIXES
+from renderer.headless.variants import is_shader
+
+if TYPE_CHECKING:
+    from renderer.headless.batch import Batch
 
 # What has no part in how a picture looks, and so may differ when a batch is resumed.
-_NOT_DRAWN = ("parser", "inputs", "output", "scene", "format", "sheet", "jobs", "resume", "verbose")
+_NOT_DRAWN = "parser inputs output scene format sheet reference report timeout jobs resume verbose"
+_MOST_NAMED = 10
 
 
 def add_batch_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(
-        "batch", "OUT is a folder, such as out/, and gets a picture of each INPUT; an INPUT may be a folder of meshes"
+        "batch",
+        "OUT is a folder, such as out/, and gets a picture of each mesh, or of each shader on the meshes; "
+        "an INPUT may be a folder of either",
     ).add_argument
     add("--format", choices=[suffix[1:] for suffix in SUFFIXES], help="of the files in the folder (default png)")
     add("--scene", type=Path, metavar="FILE", help="a scene file to put each mesh in")
     add("--sheet", type=Path, metavar="FILE", help="also write a labelled contact sheet")
+    add("--reference", type=Path, metavar="FILE", help="a picture or a shader; list each picture's distance from it")
+    add("--report", action="append", type=Path, metavar="FILE", help="write that list as .json, or as a .html page")
+    add(
+        "--timeout", type=float, metavar="S", help="stop an input after S seconds (default 30 for a shader, else never)"
+    )
     add("-j", "--jobs", type=int, metavar="N", help="worker processes (default one for each core, up to 8)")
     add(
         "--resume",
@@ -35,10 +50,17 @@ def is_folder(args: argparse.Namespace) -> bool:
 
 
 def run_batch(args: argparse.Namespace) -> int:
+    from renderer.formats.images.reader import read_pixels
+    from renderer.formats.models.model_files import listing
     from renderer.headless.batch import render_batch
     from renderer.headless.batch_job import OptionsEdit
 
-    options = {name: value for name, value in vars(args).items() if name not in _NOT_DRAWN}
+    for report in args.report or ():
+        if report.suffix.lower() not in (".json", ".html") or f".{args.format or 'png'}" not in PICTURE_SUFFIXES:
+            args.parser.error(f"--report {report}: a report is a .json or .html file, about pictures")
+    if args.reference and not is_shader(args.reference):
+        read_pixels(args.reference)  # so that a bad one is named before the work, and not after it
+    options = {name: value for name, value in vars(args).items() if name not in _NOT_DRAWN.split()}
     batch = render_batch(
         args.inputs,
         args.output,
@@ -47,15 +69,33 @@ def run_batch(args: argparse.Namespace) -> int:
         scene=args.scene,
         edit=OptionsEdit(apply_options, options),
         sheet=args.sheet,
+        reference=args.reference,
+        timeout=args.timeout,
         resume=args.resume,
         jobs=args.jobs,
         device=args.device,
         on_failure=_report,
         **{"assets": args.assets} if args.assets else {},
     )
+    if args.reference or args.report:
+        _list_distances(batch, args)
+    if count := len(batch.passed_over):
+        named = listing([str(path) for path in batch.passed_over], _MOST_NAMED)
+        print(printable(f"passed over {count} {plural(count, 'file')}: {named}"), file=sys.stderr)
     if batch.failures:
         print(f"{len(batch.failures)} of {len(batch.failures) + len(batch.pictures)} failed", file=sys.stderr)
     return int(bool(batch.failures))
+
+
+def _list_distances(batch: "Batch", args: argparse.Namespace) -> None:
+    from renderer.testing.distances import as_text, distances, save_report
+
+    rows = distances(batch)
+    if args.reference:
+        print(as_text(rows))
+    for report in args.report or ():
+        batch.sources.check(report)
+        save_report(batch, rows, report)
 
 
 def _report(message: str) -> None:

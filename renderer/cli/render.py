@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
 def _refuse_idle_options(args: argparse.Namespace) -> None:
     sequence, folder = is_sequence(args), is_folder(args)
     for names, useful, purpose in (
-        ("scene sheet jobs", folder and not sequence, "a batch: -o FOLDER/"),
+        ("scene sheet reference report timeout jobs", folder and not sequence, "a batch: -o FOLDER/"),
         ("format", folder, "-o FOLDER/"),
         ("fps", sequence, "--turntable or --time-range"),
         ("resume", folder or sequence, "a batch or a sequence"),

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from renderer.bundled import SHADERS
 from renderer.errors import ShaderError, excerpt, printable
 from renderer.formats.files.text import decoded
+from renderer.glsl.confinement import is_out_of_bounds
 
 MAX_BYTES = 4 << 20  # of one file
 
@@ -106,6 +107,8 @@ class Reader:
         """Return a file's lines as they stand, less comments and blank ones."""
         if is_stock(path) and path.is_file():
             return _stock_lines(path)
+        if is_out_of_bounds(path, path, self.folders):
+            raise ShaderError(f"{shown(path)}: in a batch, a shader may not be a link out of its folder")
         if not self.has(path):
             raise ShaderError(f"{shown(path)}: no such shader file")
         return _users_lines(path, self.files[path] or b"")
@@ -123,10 +126,16 @@ class Reader:
             raise line.error('expected #include "file"')
         name = (match[1] or match[2] or match[3]).replace("\\", "/")
         # The library's own includes must never pick up a user's file of the same name.
-        for folder in (line.path.parent, *(self.folders if line.is_users else [SHADERS])):
-            path = _joined_path(folder, name)
+        folders = line.path.parent, *(self.folders if line.is_users else [SHADERS])
+        places = [_joined_path(folder, name) for folder in folders]
+        allowed = [path for path in places if not is_out_of_bounds(path, line.path, self.folders)]
+        for path in allowed:
             if self.has(path) if line.is_users and not is_stock(path) else path.is_file():
                 return path
+        if places[0] not in allowed:
+            raise line.error(
+                "in a batch, a shader may include only from its own folder, the -I folders and the library"
+            )
         if match[2] and re.fullmatch(r"\w+", name):
             raise line.error(f"three.js's chunks, such as {argument}, are not supported; put its text in an -I folder")
         raise line.error(f"cannot find {argument} beside this file, in the -I folders or in the library")

@@ -16,15 +16,20 @@ from renderer.errors import RendererError, SettingError, printable
 from renderer.formats.files.progress import counted
 from renderer.formats.images.writer import PICTURE_SUFFIXES
 from renderer.formats.overwriting import InputFiles
-from renderer.headless.batch_files import Inputs, plan_files, save_contact_sheet
+from renderer.glsl.source import shown
+from renderer.headless.batch_files import plan_files, save_contact_sheet
+from renderer.headless.batch_inputs import Inputs, sort_inputs
 from renderer.headless.batch_job import Drawn, NoContextError, Recipe, draw, foresee
 from renderer.headless.fingerprints import Fingerprints
 from renderer.headless.frame import SUFFIXES, OutputName, pass_for
+from renderer.headless.labels import labels_for
 from renderer.headless.outputs import Output, OutputFolder
+from renderer.headless.variants import is_shader
 from renderer.headless.workers import Workers
 from renderer.scene.scene import Scene
 
 _MAX_DEFAULT_JOBS = 8  # each holds a mesh and a context
+SHADER_TIMEOUT = 30  # seconds
 _AHEAD = 1024  # jobs handed over and not yet written
 
 
@@ -34,6 +39,10 @@ class Batch:
 
     pictures: dict[Path, Path] = field(default_factory=dict)  # in the order given, those that were kept included
     failures: dict[Path, str] = field(default_factory=dict)
+    labels: dict[Path, str] = field(default_factory=dict)  # of every input: what tells it from the others
+    passed_over: list[Path] = field(default_factory=list)  # files in the folders given that nothing read
+    reference: Path | None = None  # the picture that `distances` measures from
+    sources: InputFiles = field(default_factory=InputFiles, repr=False)  # what was read, and must not be replaced
 
 
 def render_batch(
@@ -45,6 +54,8 @@ def render_batch(
     scene: str | os.PathLike[str] | None = None,
     edit: Callable[[Scene], object] | None = None,
     sheet: str | os.PathLike[str] | None = None,
+    reference: str | os.PathLike[str] | None = None,
+    timeout: float | None = None,
     resume: bool = False,
     executor: Executor | None = None,
     jobs: int | None = None,
@@ -52,7 +63,10 @@ def render_batch(
     on_failure: Callable[[str], object] | None = None,
     **settings: Any,
 ) -> Batch:
-    """Draw each mesh or scene file, and each mesh under any folder among `inputs`, into `folder`.
+    """Draw each mesh, scene file or shader among `inputs`, or under any folder among them, into `folder`.
+
+    Shaders are drawn on the models that are given with them. `reference` is a picture, or one more shader, for
+    `distances`. An input is stopped after `timeout` seconds, by default 30 for a shader and never for a mesh.
 
     Each mesh is added to the `scene` file if one is given. Then `settings` are assigned, and `edit` is
     called. The work is done by `executor`, or else by `jobs` spawned processes. An input that fails is
@@ -66,27 +80,39 @@ def render_batch(
         raise SettingError("a contact sheet is a PNG, JPEG or WebP picture, made of others")
     if jobs is not None and not 1 <= jobs <= 1024:
         raise SettingError("jobs: expected a number from 1 to 1024")
+    if timeout is not None and (executor or not 0 < timeout <= 10**6):
+        raise SettingError(
+            "timeout: expected from 0 to a million seconds, and no executor, whose jobs cannot be stopped"
+        )
+    if reference and suffix not in (".png", ".webp"):
+        raise SettingError("a reference is compared with PNG or WebP pictures, which lose nothing")
+    if reference and not Path(reference).is_file():
+        raise SettingError(f"{reference}: no such file, for the reference")
     settings = {name: Scene.parse(name, value) for name, value in settings.items()}
-    stage = Path(scene).absolute() if scene else None
-    recipe = Recipe(suffix, pass_for(suffix, pass_name), stage, settings, edit, device)
-    folder, sheet = Path(folder), Path(sheet) if sheet else None
-    targets = plan_files(inputs, folder, suffix, sheet)
+    folder, sheet, reference = Path(folder), Path(sheet) if sheet else None, Path(reference) if reference else None
+    each, shared, others = sort_inputs(inputs, reference)
+    in_every_picture = tuple(Path(path).absolute() for path in ([scene] if scene else []) + [*shared])
+    recipe = Recipe(suffix, pass_for(suffix, pass_name), in_every_picture, settings, edit, device)
+    targets = plan_files(each, folder, suffix, sheet)
+    if any(map(is_shader, each)):
+        timeout = timeout or SHADER_TIMEOUT
 
     # A new folder has nothing to replace and nothing to keep, so then the inputs need no skimming.
     has_files = any(folder.glob("*")) or (sheet and sheet.exists())
     foreseen = {path: foresee(recipe, path.absolute()) for path in targets} if has_files else {}
     read = InputFiles(source for sources in foreseen.values() for source in sources)
+    read.add([reference] if reference else [])
     if sheet:
         read.check(sheet)
     folder.mkdir(parents=True, exist_ok=True)
 
-    batch = Batch()
+    batch = Batch(labels=_labels(targets, reference), sources=read)
     with contextlib.closing(OutputFolder(folder, read, resume=resume, hold_back=not recipe.is_foreseeable)) as outputs:
         blame = functools.partial(_blaming, batch, on_failure)
         waiting = _still_to_draw(recipe, targets, foreseen, outputs, blame)
         count = max(1, min(jobs or min(CORES, _MAX_DEFAULT_JOBS), len(waiting)))
         with (
-            contextlib.nullcontext(executor) if executor else Workers(count) as pool,
+            contextlib.nullcontext(executor) if executor else Workers(count, timeout) as pool,
             contextlib.closing(_finished(pool, recipe, waiting)) as finished,
         ):
             for path, future in counted(finished, "file", len(waiting)):
@@ -98,10 +124,23 @@ def render_batch(
             with blame(input_of[output.path]):
                 outputs.write(output)
     batch.pictures = {path: target for path, target in targets.items() if path not in batch.failures}
-    if sheet and batch.pictures:
+    made = InputFiles([*targets.values(), *([sheet] if sheet else [])])
+    batch.passed_over = [path for path in others if not (read.replaced_by(path) or made.replaced_by(path))]
+    if reference:
+        batch.reference = batch.pictures.get(each[0]) if is_shader(reference) else reference
+    if sheet and targets:
         read.check(sheet)
-        save_contact_sheet(list(batch.pictures.values()), sheet)
+        tiles = [(label, batch.pictures.get(path) or batch.failures[path]) for path, label in batch.labels.items()]
+        save_contact_sheet(tiles, sheet)
     return batch
+
+
+def _labels(targets: dict[Path, Path], reference: Path | None) -> dict[Path, str]:
+    """A reference that is a shader is the first input, and its name should not lengthen the others' labels."""
+    paths = list(targets)
+    if reference and is_shader(reference):
+        return {paths[0]: "reference"} | labels_for(paths[1:])
+    return labels_for(paths)
 
 
 def _still_to_draw(
@@ -179,5 +218,7 @@ def _blaming(batch: Batch, on_failure: Callable[[str], object] | None, path: Pat
 
 def _explain(path: Path, error: BaseException) -> str:
     message = str(error) if isinstance(error, RendererError) else printable(repr(error))
-    rest = message.removeprefix(f"{printable(path.absolute())}:")  # the worker was given the whole path
-    return f"{printable(path)}: {message}" if rest == message else f"{printable(path)}:{rest}"
+    for spelling in (printable(path.absolute()), shown(path.absolute())):  # the worker was given the whole path
+        if message.startswith(f"{spelling}:"):
+            return printable(path) + message.removeprefix(spelling)
+    return f"{printable(path)}: {message}"

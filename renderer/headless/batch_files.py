@@ -1,30 +1,29 @@
-"""Which files a batch reads, and what its pictures are called."""
+"""What the pictures of a batch are called, and its contact sheet."""
 
 import itertools
 import math
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.errors import RendererError
 from renderer.formats.images.writer import save_picture
 from renderer.formats.overwriting import folded
 from renderer.geometry.chunks import in_threads
-
-Inputs = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 _CELL, _MAX_SHEET = 256, 8192  # pixels a side
 _MAX_STEM = 200  # bytes; file systems allow 255
 
 
-def plan_files(inputs: Inputs, folder: Path, suffix: str, sheet: Path | None = None) -> dict[Path, Path]:
+def plan_files(
+    inputs: Iterable[str | os.PathLike[str]], folder: Path, suffix: str, sheet: Path | None = None
+) -> dict[Path, Path]:
     """Map each input to a picture of its own, whatever the order that they are given in."""
     distinct: dict[Path, Path] = {}
-    for path in _files(inputs):
+    for path in map(Path, inputs):
         distinct.setdefault(Path(os.path.normpath(path.absolute())), path)
     namesakes = defaultdict(list)
     for whole in sorted(distinct):
@@ -43,38 +42,26 @@ def plan_files(inputs: Inputs, folder: Path, suffix: str, sheet: Path | None = N
     return {path: folder / names[whole] for whole, path in distinct.items()}
 
 
-def save_contact_sheet(pictures: Sequence[Path], path: Path) -> None:
+def save_contact_sheet(tiles: Sequence[tuple[str, Path | str]], path: Path) -> None:
+    """Each tile is a label, and a picture's file or the error that took its place."""
     from PIL import Image
 
     from renderer.formats.images.reader import allow_large_pictures
     from renderer.formats.images.sheet import labelled_sheet
 
-    columns = math.ceil(math.sqrt(len(pictures)))
+    columns = math.ceil(math.sqrt(len(tiles)))
     side = max(1, min(_CELL, _MAX_SHEET // columns))
 
-    def thumbnail(picture: Path) -> NDArray[np.uint8]:
+    def thumbnail(picture: Path | str) -> NDArray[np.uint8] | str:
+        if isinstance(picture, str):
+            return picture
         with Image.open(picture) as image:
             image.thumbnail((side, side))
             return np.asarray(image.convert("RGBA"))
 
     allow_large_pictures()
-    thumbnails = list(in_threads(thumbnail, pictures))
-    save_picture(labelled_sheet(thumbnails, [picture.stem for picture in pictures], columns), path)
-
-
-def _files(inputs: Inputs) -> Iterator[Path]:
-    for path in map(Path, [inputs] if isinstance(inputs, str | os.PathLike) else inputs):
-        if not path.is_dir():
-            yield path
-            continue
-        from renderer.formats.load import MESH_SUFFIXES
-
-        meshes = [found for found in path.rglob("*") if found.suffix.lower() in MESH_SUFFIXES and not found.is_dir()]
-        # Hidden ones include the "._" twin that macOS gives each file in an archive.
-        visible = [found for found in meshes if not any(part[0] == "." for part in found.relative_to(path).parts)]
-        if not visible:
-            raise RendererError(f"{path}: there are no meshes in this folder")
-        yield from sorted(visible)
+    labels, pictures = zip(*tiles, strict=True)
+    save_picture(labelled_sheet(list(in_threads(thumbnail, pictures)), labels, columns), path)
 
 
 def _told_apart(group: list[Path]) -> list[str]:

@@ -4,18 +4,24 @@ import contextlib
 import copy
 import threading
 import time
+import warnings
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from renderer.errors import OpenGLError, RendererError
+from renderer.bundled import DEFAULT_SCENE
+from renderer.errors import OpenGLError, RendererError, RendererWarning
 from renderer.formats.inputs import open_inputs
 from renderer.formats.sources import files_of
+from renderer.glsl.confinement import confined_to
+from renderer.glsl.source import shown
+from renderer.headless.declared import with_declared_parameters
 from renderer.headless.dependencies import dependencies
 from renderer.headless.fingerprints import Fingerprints
 from renderer.headless.frame import OutputName
+from renderer.headless.variants import choose_shaders, is_shader, settings_for_all
 from renderer.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -38,7 +44,7 @@ class OptionsEdit:
 class Recipe(NamedTuple):
     suffix: str
     pass_name: OutputName
-    scene: Path | None
+    shared: tuple[Path, ...]  # the scene, models or shader that every picture has
     settings: dict[str, Any]
     edit: Callable[[Scene], object] | None
     device: int | None
@@ -49,7 +55,7 @@ class Recipe(NamedTuple):
         return self.edit is None or isinstance(self.edit, OptionsEdit)
 
     def inputs(self, path: Path) -> list[Path]:
-        return [self.scene, path] if self.scene else [path]
+        return [*self.shared, path]
 
     def describe(self) -> object:
         """Return what goes into each picture's fingerprint."""
@@ -72,24 +78,57 @@ def foresee(recipe: Recipe, path: Path) -> set[Path]:
     """Return the files that `draw` will read, but for any that a user's own edit brings in."""
     from renderer.formats.skim import skim_inputs
 
-    scene = skim_inputs(recipe.inputs(path), recipe.settings.get("assets", ()))
-    loaded = files_of(scene)
-    scene.update(**copy.deepcopy(recipe.settings))
-    if isinstance(recipe.edit, OptionsEdit):
-        with contextlib.suppress(RendererError):  # `draw` will report it
-            recipe.edit(scene)
-    return loaded | dependencies(scene)
+    with _confined(path):
+        try:
+            models, shaders = _sorted(recipe, path)
+        except RendererError:  # `draw` will report it
+            return set(recipe.inputs(path))
+        scene = skim_inputs(models, recipe.settings.get("assets", ()))
+        loaded = files_of(scene)
+        choose_shaders(scene, shaders)
+        scene.update(**copy.deepcopy(recipe.settings))
+        if isinstance(recipe.edit, OptionsEdit):
+            with contextlib.suppress(RendererError):  # likewise
+                recipe.edit(scene)
+        return loaded | dependencies(scene)
 
 
 def draw(recipe: Recipe, path: Path, resumable: str | None) -> Drawn:
     """Draw one input, unless its fingerprint turns out to be `resumable`."""
+    if not is_shader(path):
+        return _draw(recipe, path, resumable)
+    with _confined(path), warnings.catch_warnings(record=True) as warned:
+        warnings.simplefilter("always", RendererWarning)
+        drawn = _draw(recipe, path, resumable)
+    for text in (str(warning.message) for warning in warned):
+        is_anonymous = text.startswith("the picture is")  # among many, it must say whose
+        warnings.warn(f"{shown(path)}: {text}" if is_anonymous else text, RendererWarning, stacklevel=1)
+    return drawn
+
+
+def _sorted(recipe: Recipe, path: Path) -> tuple[list[Path], dict[str, Any]]:
+    """Return the models and scenes of one picture, and the settings for its shaders."""
+    inputs = recipe.inputs(path)
+    models = [each for each in inputs if not is_shader(each)]
+    return models or [DEFAULT_SCENE], settings_for_all([each for each in inputs if is_shader(each)])
+
+
+def _confined(path: Path) -> contextlib.AbstractContextManager[None]:
+    return confined_to(path.parent if is_shader(path) else None)
+
+
+def _draw(recipe: Recipe, path: Path, resumable: str | None) -> Drawn:
     offscreen, started = _offscreen(recipe.device), time.time()
-    scene = open_inputs(recipe.inputs(path), recipe.settings.get("assets", ()), progress=lambda fraction: None)
+    models, shaders = _sorted(recipe, path)
+    scene = open_inputs(models, recipe.settings.get("assets", ()), progress=lambda fraction: None)
     loaded = files_of(scene)  # before an edit can drop any
+    choose_shaders(scene, shaders)
     scene.update(**copy.deepcopy(recipe.settings))
     try:
         if recipe.edit:
             recipe.edit(scene)
+        if is_shader(path):  # the values may be for uniforms that only some of the shaders have
+            scene = with_declared_parameters(scene)
         sources = loaded | dependencies(scene)
         described = recipe.describe() if recipe.is_foreseeable else (recipe.describe(), scene)
         fingerprint = Fingerprints().of(described, sources)

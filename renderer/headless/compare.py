@@ -1,38 +1,65 @@
 """Variants of one scene, with one camera, on a labelled sheet."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from renderer.errors import ShaderError
 from renderer.formats.inputs import Source, as_scene
 from renderer.headless.declared import check_declared, with_declared_parameters
+from renderer.headless.dependencies import dependencies
 from renderer.headless.frame import Frame
 from renderer.headless.offscreen import Offscreen, given_or_new
 from renderer.headless.variants import Names, Variant, variants_named
-from renderer.scene.scene import SHADINGS
+from renderer.scene.scene import SHADINGS, Scene
 
 
-def compare(scene: Source, variants: Names = "shadings", *, offscreen: Offscreen | None = None) -> Frame:
+def compare(
+    scene: Source,
+    variants: Names = "shadings",
+    *,
+    offscreen: Offscreen | None = None,
+    on_failure: Callable[[str], object] | None = None,
+) -> Frame:
     """Draw a scene once for each variant: a shading, a lighting model or a shader file, or several joined by `+`.
 
     "shadings", "lightings" and "all" stand for the built-in ones. The scene's size is that of each picture.
+    With `on_failure`, a shader's error is passed to that and shown in its tile, and is not raised.
     """
     base, chosen = as_scene(scene), variants_named(variants)
     if "size" not in vars(base):
         base = base.replace(size=(640, 360) if base.camera.eye else (480, 480))
     scenes = [variant.of(base) for variant in chosen]
-    check_declared(base, scenes)
+    check_declared(base, [each for each in scenes if not on_failure or _can_be_read(each)])
+    frames: list[Frame] = []
+    tiles: list[NDArray[np.uint8] | str] = []
     with given_or_new(offscreen) as renderer:
-        frames = [renderer.render(with_declared_parameters(each)) for each in scenes]
-    sources = [source for frame in frames for source in frame.sources]
-    sheet = Frame(sources, image=sheet_of([frame.image for frame in frames], chosen))
-    sheet.driver, sheet.problems = frames[0].driver, frames[0].problems
+        for each in scenes:
+            try:
+                frames.append(renderer.render(with_declared_parameters(each)))
+                tiles.append(frames[-1].image)
+            except ShaderError as error:
+                if not on_failure:
+                    raise
+                tiles.append(str(error))
+                on_failure(str(error))
+        driver = renderer.driver
+    sheet = Frame([source for each in scenes for source in dependencies(each)], image=sheet_of(tiles, chosen))
+    sheet.driver, sheet.problems = driver, frames[0].problems if frames else []
     return sheet
 
 
-def sheet_of(images: Sequence[NDArray[np.uint8]], variants: Sequence[Variant]) -> NDArray[np.uint8]:
+def _can_be_read(scene: Scene) -> bool:
+    try:
+        with_declared_parameters(scene)
+    except ShaderError:
+        return False
+    return True
+
+
+def sheet_of(images: Sequence[NDArray[np.uint8] | str], variants: Sequence[Variant]) -> NDArray[np.uint8]:
     from renderer.formats.images.sheet import labelled_sheet
 
     count, shadings = len(variants), [variant.settings.get("shading") for variant in variants]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from renderer.bundled import lighting_models
 from renderer.errors import SettingError, suggest
 from renderer.glsl.roles import SHADER_SUFFIXES, with_partners
+from renderer.headless.labels import labels_for
 from renderer.scene.kinds import File
 from renderer.scene.scene import SHADINGS, Scene
 from renderer.scene.shaders import STAGES
@@ -74,7 +75,7 @@ def variants_named(names: Names) -> list[Variant]:
     variants = [variant for word in words for variant in _expand(word)]
     if not 2 <= len(variants) <= MAX_VARIANTS:
         raise SettingError(f"compare: expected 2 to {MAX_VARIANTS} variants, not {len(variants)}")
-    return variants
+    return _told_apart(variants)
 
 
 def shading_variant(name: str) -> Variant:
@@ -87,6 +88,20 @@ def lighting_variant(name: str) -> Variant:
 
 def file_variant(path: Path) -> Variant:
     return Variant(path.name, settings_for(path))
+
+
+def _told_apart(variants: list[Variant]) -> list[Variant]:
+    """Label shader files that have one name by their folders."""
+
+    def files_named(variant: Variant) -> list[Path]:
+        files = (value for value in variant.settings.values() if isinstance(value, Path))
+        return [path for path in files if path.name in variant.label.split(", ")]
+
+    labels, renamed = labels_for(path for variant in variants for path in files_named(variant)), []
+    for variant in variants:
+        own = {path.name: labels[path] for path in files_named(variant)}
+        renamed.append(variant._replace(label=", ".join(own.get(part, part) for part in variant.label.split(", "))))
+    return renamed
 
 
 def _expand(word: str) -> list[Variant]:

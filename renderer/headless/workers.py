@@ -21,10 +21,11 @@ _SPAWN = multiprocessing.get_context("spawn")  # OpenGL does not survive a fork
 
 
 class Workers(ThreadPoolExecutor):
-    """Each thread hands its jobs to a process of its own, and starts another if that dies."""
+    """Each thread hands its jobs to a process of its own, and starts another if that dies or overruns `timeout`."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, timeout: float | None = None) -> None:
         super().__init__(count)
+        self._timeout = timeout  # seconds for each job
         self._cores_each = max(1, CORES // count)
         self._own: dict[int, tuple[BaseProcess, Connection]] = {}  # by thread
         self._starting, self._stopped = threading.Lock(), False
@@ -48,12 +49,13 @@ class Workers(ThreadPoolExecutor):
         process, pipe = self._own.get(threading.get_ident()) or self._start()
         try:
             pipe.send(job)
+            if self._timeout and not pipe.poll(self._timeout):
+                process.kill()
+                self._bury(process, pipe)
+                raise RendererError(f"it was stopped after {self._timeout:g} seconds; --timeout allows more")
             result, error, warned = pipe.recv()
         except (EOFError, OSError):
-            with self._starting:
-                del self._own[threading.get_ident()]
-            process.join()
-            pipe.close()
+            self._bury(process, pipe)
             status = process.exitcode or 0
             raise RendererError(
                 f"its worker died ({signal.strsignal(-status) if status < 0 else f'exit status {status}'})"
@@ -63,6 +65,12 @@ class Workers(ThreadPoolExecutor):
         if error:
             raise error
         return result
+
+    def _bury(self, process: BaseProcess, pipe: Connection) -> None:
+        with self._starting:
+            del self._own[threading.get_ident()]
+        process.join()
+        pipe.close()
 
     def _start(self) -> tuple[BaseProcess, Connection]:
         with self._starting:

@@ -36,15 +36,33 @@ def remove_pictures(stem: Path) -> None:
             path.unlink()
 
 
-def write_report(failures: Sequence[Failure], path: Path) -> None:
-    """Write a page that holds its own pictures, so that it can be sent or kept alone."""
+def write_report(
+    failures: Sequence[Failure], path: Path, title: str = "Pictures that differ", table: Sequence[Sequence[str]] = ()
+) -> None:
+    """Write a page that holds its own pictures, so that it can be sent or kept alone.
+
+    A `table` has its headings, and then a row for each section.
+    """
     start, section, end = files(__package__).joinpath("report.html").read_text("utf-8").split("<!-- failure -->")
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace") as page:
-        page.write(Template(start).substitute(count=len(failures)))
-        for name, problem, stem in failures:
+        page.write(Template(start).substitute(title=title, count=len(failures), table=_table(table)))
+        for number, (name, problem, stem) in enumerate(failures, 1):
             sources = {side: _data_url(picture_path(Path(stem), side)) for side in SIDES}
-            page.write(Template(section).substitute(sources, name=html.escape(name), problem=html.escape(problem)))
+            page.write(
+                Template(section).substitute(
+                    sources, number=number, name=html.escape(name), problem=html.escape(problem)
+                )
+            )
         page.write(end)
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    lines = []
+    for number, row in enumerate(rows):
+        label, *cells = map(html.escape, row)
+        tag, label = ("td", f'<a href="#s{number}">{label}</a>') if number else ("th", label)
+        lines.append(f"<tr>{''.join(f'<{tag}>{cell}</{tag}>' for cell in (label, *cells))}</tr>")
+    return "\n".join(["<table>", *lines, "</table>"]) if rows else ""
 
 
 def _data_url(path: Path) -> str:

@@ -45,8 +45,9 @@ def test_the_command_draws_what_it_can_and_reports_the_rest(cli):
     cli("render", "stage.toml", KNOT, "-o", "one.png", *look)
     assert np.array_equal(pixels("out/bob-model.png"), pixels("one.png"))
     sheet = pixels("sheet.png")
-    assert sheet.shape[1] == 2 * 48 and np.array_equal(sheet[len(sheet) // 2 :][:32, :48], pixels("one.png"))
+    assert sheet.shape[1] == 2 * 48 and np.array_equal(sheet[len(sheet) // 2 :][:32, 48:], pixels("one.png"))
     assert sheet[32 : len(sheet) // 2, :48, :3].max() > 150  # a label's letters
+    assert sheet[0, -1].tolist() == [110, 24, 24, 255]  # the bad file's tile
 
 
 def test_inputs_never_share_a_name_in_any_order():

@@ -1,5 +1,6 @@
 """Several pictures in a grid, each above its label."""
 
+import textwrap
 import unicodedata
 from collections.abc import Sequence
 
@@ -8,14 +9,18 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 _STRIP, _INK = (32, 34, 38, 255), (235, 235, 235, 255)
+_ERROR = 110, 24, 24, 255
 
 
-def labelled_sheet(images: Sequence[NDArray[np.uint8]], labels: Sequence[str], columns: int) -> NDArray[np.uint8]:
+def labelled_sheet(tiles: Sequence[NDArray[np.uint8] | str], labels: Sequence[str], columns: int) -> NDArray[np.uint8]:
     """Lay out RGBA pictures, row by row, with no gaps. Their pixels are copied as they are.
 
-    Cells are as large as the largest picture; a smaller one is centred in its cell.
+    Cells are as large as the largest picture; a smaller one is centred in its cell. A text in place of a
+    picture is an error, and is shown as one.
     """
-    height, width = (max(image.shape[axis] for image in images) for axis in (0, 1))
+    shapes = [tile.shape for tile in tiles if not isinstance(tile, str)] or [(144, 256)]
+    height, width = (max(shape[axis] for shape in shapes) for axis in (0, 1))
+    images = [_error_tile(tile, width, height) if isinstance(tile, str) else tile for tile in tiles]
     columns = min(columns, len(images))
     font = ImageFont.load_default(size=max(11, min(width, height) // 22))
     strip = round(1.8 * font.size)  # type: ignore[union-attr]
@@ -27,6 +32,14 @@ def labelled_sheet(images: Sequence[NDArray[np.uint8]], labels: Sequence[str], c
         pen.rectangle((left, top + height, left + width - 1, top + height + strip - 1), _STRIP)
         pen.text((left + width / 2, top + height + strip / 2), _shortened(label, font, width - 8), _INK, font, "mm")
     return np.asarray(sheet)
+
+
+def _error_tile(message: str, width: int, height: int) -> NDArray[np.uint8]:
+    tile, size = Image.new("RGBA", (width, height), _ERROR), max(11, min(width, height) // 24)
+    letters = max(1, round((width - size) / (0.55 * size)))  # to a line, at the font's usual width
+    lines = [part for line in message[:1000].splitlines() for part in textwrap.wrap(line.strip(), letters)]
+    ImageDraw.Draw(tile).multiline_text((size / 2, size / 2), "\n".join(lines), _INK, ImageFont.load_default(size))
+    return np.asarray(tile)
 
 
 def _shortened(label: str, font: ImageFont.FreeTypeFont | ImageFont.ImageFont, room: int) -> str:

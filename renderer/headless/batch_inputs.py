@@ -1,0 +1,60 @@
+"""Sorting what a batch is given: what gets a picture of its own, what is in every picture, and what is neither."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from renderer.errors import RendererError
+from renderer.formats.load import MESH_SUFFIXES
+from renderer.glsl.roles import role_of, with_partners
+from renderer.headless.variants import is_shader
+
+Inputs = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+
+class Sorted(NamedTuple):
+    each: list[Path]  # gets a picture
+    shared: list[Path]  # is in every picture
+    others: list[Path]  # lies in a folder that was given, and is not drawn
+
+
+def sort_inputs(inputs: Inputs, reference: Path | None = None) -> Sorted:
+    """Shaders get a picture each, on the models. But one shader with many models is the shader of them all.
+
+    A `reference` that is a shader is one more of them.
+    """
+    files: list[Path] = []
+    others: list[Path] = []
+    for path in map(Path, [inputs] if isinstance(inputs, str | os.PathLike) else inputs):
+        drawn, rest = _within(path) if path.is_dir() else ([path], [])
+        files, others = files + drawn, others + rest
+    if reference and is_shader(reference):
+        files.insert(0, reference)
+    shaders = _one_of_each_program([path for path in files if is_shader(path)])
+    models = [path for path in files if not is_shader(path)]
+    if not shaders or (len(shaders) == 1 and len(models) > 1 and not (reference and is_shader(reference))):
+        return Sorted(models, shaders, others)
+    return Sorted(shaders, models, others)
+
+
+def _within(folder: Path) -> tuple[list[Path], list[Path]]:
+    """Return the meshes under a folder, or if it has none its shaders; and then its other files."""
+    # Hidden ones include the "._" twin that macOS gives each file in an archive.
+    visible = (path for path in folder.rglob("*") if not any(part[0] == "." for part in path.relative_to(folder).parts))
+    files = sorted(path for path in visible if not path.is_dir())
+    drawn = [path for path in files if path.suffix.lower() in MESH_SUFFIXES]
+    drawn = drawn or [path for path in files if is_shader(path) and role_of(path)]
+    if not drawn:
+        raise RendererError(f"{folder}: there are no meshes or shaders in this folder")
+    return drawn, sorted(set(files) - set(drawn))
+
+
+def _one_of_each_program(shaders: list[Path]) -> list[Path]:
+    """Stages that share a name are one program, which goes by its fragment shader if it has one."""
+    programs: dict[str, Path] = {}
+    for path in shaders:
+        stages = with_partners(path) if path.is_file() else {}
+        chosen = stages.get("frag") or stages.get("vert") or path
+        programs.setdefault(os.path.normpath(chosen.absolute()), chosen)
+    return list(programs.values())
