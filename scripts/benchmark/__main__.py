@@ -59,6 +59,13 @@ def load() -> None:
     table("load (ms)", each_mesh(RUN.load), [OURS, "VTK", "trimesh"], memory=True)
 
 
+def formats() -> None:
+    command = [sys.executable, HERE / "formats.py", ARGS.meshes.absolute()]
+    paths = map(Path, subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines())
+    rows = [(path.name, functools.partial(RUN.load, mesh=path)) for path in paths]
+    table("load (ms)", rows, [OURS, "VTK", "trimesh"], memory=True)
+
+
 def start() -> None:
     for samples in (0, 4):
         rows = each_mesh(lambda tool, path, samples=samples: RUN.pictures(tool, [path], samples))
@@ -138,7 +145,7 @@ def install_peers() -> Path:
     return python
 
 
-SECTIONS = {section.__name__: section for section in (load, start, frames, features, jobs, poses, alone)}
+SECTIONS = {section.__name__: section for section in (load, formats, start, frames, features, jobs, poses, alone)}
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; by default all")
 parser.add_argument("--only", nargs="+", default=MESHES, metavar="MESH", help=", ".join(MESHES))

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
+UNSUPPORTED = 3  # as in job.py, which imports more than a reader needs
 Reader = Callable[[str], int]  # loads a file, and returns how many faces it found
 
 
@@ -20,21 +21,25 @@ def renderer_reader() -> Reader:
     from renderer.formats.load import load
 
     # What `load` imports on first use. The peers' imports are not timed either.
-    for module in ("renderer.formats.obj.reader", "renderer.formats.mtl.parser", "renderer.formats.mtl.libraries"):
+    for module in ("obj.reader", "mtl.parser", "mtl.libraries", "gltf.reader", "ply.reader", "stl.reader", "stl.text"):
+        import_module(f"renderer.formats.{module}")
+    for module in ("concurrent.futures.thread", "mapbox_earcut", "PIL.PngImagePlugin", "PIL.JpegImagePlugin"):
         import_module(module)
-    for module in ("concurrent.futures.thread", "mapbox_earcut"):
-        import_module(module)
+    for codec in ("spng_decode", "jpeg8_decode"):
+        getattr(import_module("imagecodecs"), codec)
     return lambda path: len(load(path).triangles)
 
 
 def vtk_reader() -> Reader:
-    from vtkmodules.vtkIOGeometry import vtkOBJReader
+    from vtkmodules.vtkIOGeometry import vtkGLTFReader, vtkOBJReader, vtkSTLReader
+    from vtkmodules.vtkIOPLY import vtkPLYReader
 
     def read(path: str) -> int:
-        reader = vtkOBJReader()
+        readers = {".obj": vtkOBJReader, ".ply": vtkPLYReader, ".stl": vtkSTLReader, ".glb": vtkGLTFReader}
+        reader = readers[Path(path).suffix]()
         reader.SetFileName(path)
         reader.Update()
-        return reader.GetOutput().GetNumberOfPolys()
+        return reader.GetOutput().GetNumberOfCells()
 
     return read
 
@@ -42,7 +47,16 @@ def vtk_reader() -> Reader:
 def trimesh_reader() -> Reader:
     import trimesh
 
-    return lambda path: sum(len(mesh.faces) for mesh in trimesh.load_scene(path, process=False).geometry.values())
+    def read(path: str) -> int:
+        # An STL file's corners are joined into vertices, as the other readers join them.
+        meshes = trimesh.load_scene(path, process=path.endswith(".stl")).geometry.values()
+        for material in (getattr(mesh.visual, "material", None) for mesh in meshes):
+            for name in ("baseColorTexture", "normalTexture", "metallicRoughnessTexture"):
+                if picture := getattr(material, name, None):
+                    picture.load()  # it only opens them
+        return sum(len(mesh.faces) for mesh in meshes)
+
+    return read
 
 
 READERS = {"renderer": renderer_reader, "vtk": vtk_reader, "trimesh": trimesh_reader}
@@ -63,7 +77,12 @@ def main() -> None:
     read = READERS[args.reader]()
 
     before, start = peak_mb(), time.perf_counter()
-    faces = read(args.mesh)
+    try:
+        faces = read(args.mesh)
+    except ValueError:
+        if args.reader == "renderer":
+            raise
+        sys.exit(UNSUPPORTED)
     seconds = time.perf_counter() - start
     if not faces:
         sys.exit(f"{args.reader} found no faces in {args.mesh}")

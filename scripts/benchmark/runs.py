@@ -51,9 +51,9 @@ class Runner:
             raise RuntimeError(f"{' '.join(words[:12])} failed:\n{text[-2000:]}")
         return result, next((json.loads(line) for line in text.splitlines()[::-1] if line.startswith("{")), None)
 
-    def load(self, tool: str, mesh: Path) -> Result:
-        reported = self.run(self.python(tool), HERE / "load.py", tool.lower(), mesh)[1]
-        return Result(reported["seconds"], reported["peak_mb"])
+    def load(self, tool: str, mesh: Path) -> Result | None:
+        ran = self.run(self.python(tool), HERE / "load.py", tool.lower(), mesh)
+        return ran and Result(ran[1]["seconds"], ran[1]["peak_mb"])
 
     def frame(self, tool: str, mesh: Path, samples: int, feature: str = "smooth") -> Result | None:
         ran = self.run(self.python(tool), HERE / "job.py", tool, "frames", "1280x720", samples, feature, "", mesh)

@@ -39,6 +39,13 @@ def test_a_collada_skin_stands_upright_as_it_was_bound(read):
     assert mesh.problems[0].endswith("ignored its animations")
 
 
+def test_a_collada_geometry_outlives_its_material(read):
+    bound = '<bind_material><technique_common><instance_material symbol="m" target="#gone"/></technique_common>'
+    mesh = read(SKINNED.replace('url="#c"/>', f'url="#c">{bound}</bind_material></instance_controller>'), "a.dae")
+    assert len(mesh.triangles) == 1
+    assert mesh.problems[1].endswith("cannot read the materials 'gone'")
+
+
 def test_a_scene_that_a_program_holds():
     corners = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [np.nan, 0, 0]]
     painted = trimesh.Trimesh(corners, [[0, 1, 2], [2, 1, 0], [0, 1, 3]], process=False)

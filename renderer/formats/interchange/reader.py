@@ -45,8 +45,10 @@ def _load_3mf(files: ModelFiles) -> Any:
     with zipfile.ZipFile(files.model) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise RendererError(f"{files.model}: unpacked, it is over the limit of {MAX_UNPACKED_BYTES >> 30} GiB")
-        models = (archive.read(name) for name in archive.namelist() if name.lower().endswith(".model"))
-        if any(re.search(rb"(basematerials|colorgroup|texture2d)[ >]", model) for model in models):
-            files.report(f"{files.model}: ignored its colours and textures")
+        for model in (archive.read(name) for name in archive.namelist() if name.lower().endswith(".model")):
+            if re.search(rb"(basematerials|colorgroup|texture2d)[ >]", model):
+                files.report(f"{files.model}: ignored its colours and textures")
+            if re.search(rb"<item\s[^<>]*:path=", model):  # trimesh would drop them, or show another in their place
+                raise RendererError(f"{files.model}: build items that lie in other parts of the archive cannot be read")
     with files.model.open("rb") as file:
         return trimesh.load_scene(file, file_type="3mf", process=False)

@@ -72,6 +72,9 @@ def _a_row_a_line(numbers: Numbers, elements: list[Element]) -> dict[str, Table]
         found = _alike(body, element, int(lines[0])) if (lengths == lengths[0]).all() else None
         if not found or found[1] != lines[-1]:
             found = _rows_at(body, element, lines[:-1], lines[1:])
+        if not found and element.name == "vertex" and element.properties[-1].size_type:
+            # Blender 2.7 left the faces' list in the header of a model that had no faces.
+            found = _rows_at(body, element._replace(properties=element.properties[:-1]), lines[:-1], lines[1:])
         if not found:
             return None
         tables[element.name], first = found[0], first + element.rows
