@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.geometry.chunks import in_chunks
+from renderer.geometry.chunks import CHUNK_ROWS, in_chunks
 from renderer.geometry.vectors import Floats, Indices
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio: multiplying by it spreads bits upwards
@@ -93,8 +93,37 @@ def weld(rows: Floats) -> Indices:
 def distinct_rows(rows: Floats) -> tuple[Floats, Indices]:
     """Return the distinct rows, in the order of their first appearance, and each row's number among them."""
     rows = np.ascontiguousarray(rows)
-    first = weld(rows)
-    kept = np.flatnonzero(first == np.arange(len(first), dtype=np.uint32))
+    numbers = np.empty(len(rows), np.uint32)
+    if len(rows) <= CHUNK_ROWS:
+        return _only_firsts(rows, weld(rows))
+
+    # Most repeats lie close together, as the corners of neighbouring triangles do. Those go first, cheaply.
+    def thin(piece: slice) -> tuple[slice, Floats]:
+        thinned, numbers[piece] = _only_firsts(rows[piece], _weld_most(rows[piece]))
+        return piece, thinned
+
+    pieces = in_chunks(thin, len(rows))
+    left = np.concatenate([thinned for _, thinned in pieces])
+    distinct, renumbered = _only_firsts(left, weld(left))
+    for piece, thinned in pieces:
+        numbers[piece], renumbered = renumbered.take(numbers[piece]), renumbered[len(thinned) :]
+    return distinct, numbers
+
+
+def _weld_most(rows: Floats) -> Indices:
+    """Do as `weld` does, in one pass over a small hash table. A row that collides with another stays itself."""
+    columns, own = np.ascontiguousarray(rows.T).view(f"u{rows.itemsize}"), np.arange(len(rows))
+    hashes = np.zeros(len(rows), np.uint64)
+    for column in columns:
+        hashes = (hashes ^ column) * _GOLDEN
+    slots, table = (hashes >> np.uint64(48)).view(np.int64), np.empty(1 << 16, np.intp)
+    table[slots[::-1].copy()] = own[::-1].copy()  # so that the first is written last
+    first = table.take(slots)
+    return np.where((columns.take(first, axis=1) == columns).all(axis=0), first, own)
+
+
+def _only_firsts(rows: Floats, first: Indices) -> tuple[Floats, Indices]:
+    kept = np.flatnonzero(first == np.arange(len(first), dtype=first.dtype))
     numbers = np.empty(len(rows), np.uint32)
     numbers[kept] = np.arange(len(kept), dtype=np.uint32)
     return rows.take(kept, axis=0), numbers.take(first)

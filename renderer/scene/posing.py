@@ -24,11 +24,11 @@ class _Transforms(NamedTuple):
     mirrored: Floats
 
     @classmethod
-    def of(cls, matrices: Floats) -> "_Transforms":
+    def of(cls, matrices: Floats, position_type: type) -> "_Transforms":
         linear = matrices[:, :3, :3]
         *directions, mirrored = direction_matrices(linear)
         points, tangents, normals = (np.ascontiguousarray(each.mT, np.float32) for each in (linear, *directions))
-        return cls(points, tangents, normals, matrices[:, None, :3, 3], mirrored)
+        return cls(points, tangents, normals, matrices[:, None, :3, 3].astype(position_type), mirrored)
 
 
 def posed_arrays(tree: NodeTree, all_copies: list[Copies], pose: Pose, names: Collection[str]) -> dict[str, Any]:
@@ -41,13 +41,14 @@ def posed_arrays(tree: NodeTree, all_copies: list[Copies], pose: Pose, names: Co
             name: rows for name, rows in (primitive.attributes | {primitive.kind: elements}).items() if name in names
         }
 
-    rigid = _Transforms.of(model_from_copy)
-    arrays = _allocate(all_copies, names, _position_type(all_copies, model_from_copy))
+    position_type = _position_type(all_copies, model_from_copy)
+    rigid, arrays = _Transforms.of(model_from_copy, position_type), _allocate(all_copies, names, position_type)
     first_copy, first_vertex, first_element = 0, 0, dict.fromkeys(ELEMENTS, 0)
     for primitive, places, _, skin in all_copies:
         count, size, kind = len(places), len(primitive.attributes["positions"]), primitive.kind
         if skin and primitive.influences:
-            transforms = _Transforms.of(_blend(pose.model_from_place[skin.joints] @ skin.joint_from_mesh, primitive))
+            model_from_mesh = _blend(pose.model_from_place[skin.joints] @ skin.joint_from_mesh, primitive)
+            transforms = _Transforms.of(model_from_mesh, position_type)
             mirrored = np.full(1, transforms.mirrored.mean() > 0.5)
         else:
             transforms = _Transforms(*[rows[first_copy : first_copy + count] for rows in rigid])
@@ -96,9 +97,11 @@ def _move(name: str, rows: Floats, transforms: _Transforms, out: Floats) -> None
     matrices = getattr(transforms, name)
     out = out.reshape(len(matrices), -1, rows.shape[1])
     np.matmul(rows[:, :3].reshape(-1, out.shape[1], 3), matrices, out=out[:, :, :3])
-    if name == "positions":
-        for axis in range(3):  # several times as quick as adding rows of three
-            out[:, :, axis] += transforms.offsets[:, :, axis].astype(out.dtype)
+    if name == "positions" and out.size < 1000:
+        out += transforms.offsets
+    elif name == "positions":
+        for axis in range(3):  # with many vertices, several times as quick
+            out[:, :, axis] += transforms.offsets[:, :, axis]
     elif name == "tangents":
         out[:, :, 3] = rows[:, 3].reshape(-1, out.shape[1]) * np.where(transforms.mirrored, -1, 1)[:, None]
 

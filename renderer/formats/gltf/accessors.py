@@ -10,7 +10,7 @@ from renderer.geometry.vectors import Floats, Indices
 
 MAX_ROWS = 1 << 28  # an accessor with no buffer is all zeros, and a small file can make it any length
 
-_TYPES = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5124: "<i4", 5125: "<u4", 5126: "<f4"}
+_TYPES = dict(enumerate(map(np.dtype, ("<i1", "<u1", "<i2", "<u2", "<i4", "<u4", "<f4")), 5120))
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 
 
@@ -21,16 +21,15 @@ class Accessors:
 
     def stored(self, index: int) -> NDArray[Any]:
         """Return count x width numbers, of the type that they are stored in."""
-        accessor = self._document.item("accessors", index)
-        if index not in self._rows:
-            self._rows[index] = self._read(accessor, index)
+        if type(index) is not int or index not in self._rows:
+            self._rows[index] = self._read(self._document.item("accessors", index), index)
         return self._rows[index]
 
     def floats(self, index: int, stored: NDArray[Any] | None = None) -> Floats:
         """Return the numbers that an accessor means, or that some of its `stored` rows do."""
         rows = self.stored(index) if stored is None else stored
         if rows.dtype.kind == "f" or not self._document.item("accessors", index).get("normalized"):
-            return np.require(rows, np.float32, ["C", "A"])
+            return np.ascontiguousarray(rows, np.float32)
         return normalized(rows)
 
     def draco(self, packed: Json) -> tuple[dict[str, NDArray[Any]], Indices | None]:
@@ -65,7 +64,7 @@ class Accessors:
     def _in_view(self, where: Json, count: int, width: int, dtype: np.dtype[Any], index: int) -> NDArray[Any]:
         data, start = self._document.view(where["bufferView"]), where.get("byteOffset", 0)
         row = width * dtype.itemsize
-        stride = self._document.item("bufferViews", where["bufferView"]).get("byteStride") or row
+        stride = self._document.json["bufferViews"][where["bufferView"]].get("byteStride") or row
         if start < 0 or stride < row or (count and start + stride * (count - 1) + row > len(data)):
             raise self._document.error(f"accessors[{index}] does not fit in its buffer view")
         return np.ndarray((count, width), dtype, data, start, (stride, dtype.itemsize))
@@ -79,4 +78,4 @@ def normalized(rows: NDArray[Any]) -> Floats:
 def _type(accessor: Json) -> np.dtype[Any]:
     if accessor["componentType"] not in _TYPES:
         raise ValueError(f"there is no componentType {accessor['componentType']!r}")
-    return np.dtype(_TYPES[accessor["componentType"]])
+    return _TYPES[accessor["componentType"]]

@@ -67,8 +67,8 @@ class Document:
 
     def view(self, index: int) -> NDArray[np.uint8]:
         """Return the bytes of a buffer view."""
-        view = self.item("bufferViews", index)
-        if index not in self._views:
+        if type(index) is not int or index not in self._views:
+            view = self.item("bufferViews", index)
             file, span = self._buffer(view["buffer"])
             start, length = view.get("byteOffset", 0), view["byteLength"]
             if start < 0 or start + length > len(span):

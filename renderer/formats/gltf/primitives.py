@@ -71,7 +71,7 @@ class Primitives:
             return vertices, np.arange(vertices.count, dtype=np.uint32)
         if corners.dtype.kind == "f":
             raise ValueError("its indices are not whole numbers")
-        corners = np.require(corners, np.uint32, ["C", "A"])
+        corners = np.ascontiguousarray(corners, np.uint32)
         if len(corners) and (highest := corners.max()) >= vertices.count:
             raise self._document.error(f"vertex index {highest} is out of range: the primitive has {vertices.count}")
         return vertices, corners

@@ -1,7 +1,7 @@
 """A glTF scene as one Mesh: each primitive where its nodes put it, at rest. Its `rig` can pose it again."""
 
 import contextlib
-from collections import Counter
+import gc
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -54,6 +54,9 @@ class _Group:
 
 def read_gltf(files: ModelFiles) -> Mesh:
     with contextlib.ExitStack() as open_files:
+        if gc.isenabled():  # it would search the JSON's objects again and again, and none of them is garbage
+            gc.disable()
+            open_files.callback(gc.enable)
         document = Document(files, open_files)
         with document.reading("the file"):
             return _read(document)
@@ -113,7 +116,7 @@ class _Placer:
         self._is_finite = np.asarray(np.isfinite(pose.model_from_place).all(axis=(1, 2)))
         self._meshes: dict[int, list[tuple[Primitive, str]]] = {}
         self._skins: dict[int, Skin] = {}
-        self._totals: Counter[str] = Counter()
+        self._vertices = self._elements = self._parts = 0
 
     def groups(self, nodes: list[Json]) -> list[_Group]:
         groups: dict[tuple[int, int | None], _Group] = {}
@@ -123,7 +126,8 @@ class _Placer:
             name = str(self._document.item("meshes", node["mesh"]).get("name", ""))
             instances, lost = self._instances(node, place)
             for primitive, material in self._mesh(node["mesh"]):
-                self._primitives.not_finite[primitive.kind] += lost * len(primitive.elements)
+                if lost:
+                    self._primitives.not_finite[primitive.kind] += lost * len(primitive.elements)
                 if instances is not None and not len(instances):
                     continue
                 skin = self._skin(node["skin"], primitive) if "skin" in node and instances is None else None
@@ -170,13 +174,12 @@ class _Placer:
         return None
 
     def _count(self, primitive: Primitive, copies: int) -> None:
-        sizes = copies * len(primitive.attributes["positions"]), copies * len(primitive.elements), 1
-        for what, size, limit in zip(
-            ("vertices", "elements", "parts"), sizes, (MAX_VERTICES, MAX_VERTICES, MAX_PARTS), strict=True
-        ):
-            self._totals[what] += size
-            if self._totals[what] > limit:
-                raise self._document.error(f"what its nodes place is over the limit of {limit:,} {what}")
+        self._vertices += copies * len(primitive.attributes["positions"])
+        self._elements += copies * len(primitive.elements)
+        self._parts += 1
+        if self._vertices > MAX_VERTICES or self._elements > MAX_VERTICES or self._parts > MAX_PARTS:
+            limits = f"{MAX_VERTICES:,} vertices, as many elements, or {MAX_PARTS:,} primitives"
+            raise self._document.error(f"what its nodes place is over the limit of {limits}")
 
 
 def _parts(groups: list[_Group], nodes: list[Json]) -> list[Part]:

@@ -23,6 +23,7 @@ Pixels = NDArray[Any]  # height x width x 1 to 4 channels, uint8, uint16 or floa
 
 MAX_PIXELS = 16384 * 16384
 VERBATIM = "renderer: verbatim"  # the comment of a PNG that `save_scene` wrote, of which no bit or channel may go
+_END_OF_JPEG = b"\xff\xd9"
 # Pillow tries these in order, and loads its rarer plugins only on reaching one. TGA has no signature.
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "DDS", "TGA")
 
@@ -134,6 +135,12 @@ def _decode(image: "Image") -> Pixels:
 
         unread.fp.seek(0)
         return spng_decode(unread.fp.read())
+    if image.format == "JPEG" and image.mode == mode and unread.tile:
+        from imagecodecs import jpeg8_decode  # the same pixels, without Pillow's two copies of them
+
+        unread.fp.seek(0)
+        if (data := unread.fp.read()).endswith(_END_OF_JPEG):  # it would fill out one that is cut off, with no word
+            return np.asarray(jpeg8_decode(data))
     return np.asarray(image if image.mode == mode else image.convert(mode))
 
 

@@ -64,7 +64,7 @@ def _after_last_statement(data: bytes) -> int:
     return end + 1
 
 
-def regular(text: bytes) -> bytes:
+def regular(text: bytes, keep_indents: bool = False) -> bytes:
     """Rewrite a block as regular text. Each rewrite is first ruled out by a test that costs next to nothing."""
     if b"\0" in text:
         text = text.replace(b"\0", b"")
@@ -80,6 +80,8 @@ def regular(text: bytes) -> bytes:
         text = re.sub(_FALSE_CONTINUATION, b"", re.sub(_CONTINUATION, _JOINED, text))
     if (b"#" in text and (b".#" in text or b",#" in text)) or (b"(" in text and b"nan(" in text):
         text = re.sub(_MICROSOFT_NAN, b"nan", text)
+    if keep_indents:
+        return text
     chars = np.frombuffer(text, np.uint8)
     starts_blank = (chars[:-1] == ord("\n")) & (chars[1:] <= ord(" "))
     if starts_blank.any() and not np.isin(chars[1:][starts_blank], list(b"\r\n")).all():

@@ -5,6 +5,7 @@ A row's length depends on the sizes of its lists. Once it is known where each ro
 
 import struct
 from collections.abc import Callable
+from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -130,12 +131,16 @@ def _walk(body: _Body, element: Element, place: int) -> Indices | None:
         return None
     starts = [place]
     try:
-        for _ in range(element.rows):
-            for before, size_at, size_width, item_width in lists:
-                place += before + size_width + item_width * size_at(place + before)
-            place += gap
-            starts.append(place)
-        found = np.array(starts, np.int64)
+        if len(lists) == 1 and lists[0][2] == 1 and not body.is_text:  # the usual faces, in a tighter loop
+            before, _, _, item_width = lists[0]
+            sizes, lengths = body.data[before:].data, [before + 1 + item_width * size + gap for size in range(256)]
+            starts += [place := place + lengths[sizes[place]] for _ in repeat(None, element.rows)]
+        else:
+            for _ in range(element.rows):
+                for before, size_at, size_width, item_width in lists:
+                    place += before + size_width + item_width * size_at(place + before)
+                starts.append(place := place + gap)
+        found = np.fromiter(starts, np.int64, len(starts))
     except (IndexError, ValueError, OverflowError, struct.error):
         return None
     return found if place <= len(body.data) and (found[1:] > found[:-1]).all() else None

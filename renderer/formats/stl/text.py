@@ -10,12 +10,12 @@ from renderer.formats.files.text import decoded
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.polygons import Polygons
 from renderer.formats.obj.blocks import read_blocks, regular
-from renderer.formats.obj.words import Words
+from renderer.formats.obj.numbers import parse_numbers
 from renderer.geometry.chunks import in_threads
 from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.mesh import Part
 
-_SOLID = re.compile(rb"(?i)\n(end[ _]?)?solid\b((?:(?!facet\s+normal).)*)")
+_SOLID = re.compile(rb"(?i)\n[ \t]*+(end[ _]?)?solid\b((?:(?!facet\s+normal).)*)")
 
 
 class _Block(NamedTuple):
@@ -51,26 +51,27 @@ def read_text(files: ModelFiles) -> tuple[Floats, Polygons]:
 
 
 def _read_block(text: bytes) -> _Block:
-    text, starts, names = regular(text), [], []
+    text, starts, names = regular(text, keep_indents=True), [], []
     if b"," in text:
-        text = text.replace(b", ", b"  ")  # any other comma is a decimal point
+        text = text.replace(b", ", b"  ").replace(b",", b".")
     if b"s" in text or b"S" in text:  # no other keyword has one
         opening = [found for found in _SOLID.finditer(text) if not found[1]]
         starts, names = [found.start() for found in opening], [decoded(found[2]).strip() for found in opening]
         text = _SOLID.sub(lambda found: found[0].removesuffix(found[2]).ljust(len(found[0])), text)
-    words = Words(text)
-    first_letters = np.frombuffer(text, np.uint8)[1:].take(words.spans[:, 0]) | 32  # in lower case
-    places = np.flatnonzero(first_letters == ord("v"))
-    places = places[np.ptp(words.spans[places], axis=1) == len("vertex")]
-    solids = list(zip(np.searchsorted(words.spans[:, 0], starts).tolist(), names, strict=True))
-    block = _Block(np.empty((0, 3)), places, solids, len(words.spans), text.rstrip()[-4096:].lower())
+    chars = np.frombuffer(text, np.uint8)
+    gap = chars <= ord(" ")
+    spans = np.flatnonzero(gap[1:] != gap[:-1]).reshape(-1, 2)  # of each word, in text[1:]
+    places = np.flatnonzero(chars[1:].take(spans[:, 0]) | 32 == ord("v"))  # in either case
+    places = places[spans[places, 1] - spans[places, 0] == len("vertex")]
+    solids = list(zip(np.searchsorted(spans[:, 0], starts).tolist(), names, strict=True)) if starts else []
+    block = _Block(np.empty((0, 3)), places, solids, len(spans), text.rstrip()[-4096:].lower())
     if len(places) and places[-1] + 3 >= block.words:
         return block._replace(fault="the file is cut off inside a facet")
-    arguments = (places[:, None] + (1, 2, 3)).ravel()
     if (np.diff(places) < 4).any():
         return block._replace(fault="a vertex has fewer than 3 numbers")
-    values, valid = words.numbers(words.spans.take(arguments, axis=0), np.float64)
+    arguments = spans.take(places + np.array([[1], [2], [3]]), axis=0).swapaxes(0, 1).reshape(-1, 2)
+    values, valid = parse_numbers(memoryview(text)[1:], arguments.ravel(), np.float64)
     if not valid.all():
-        word = words.word(arguments[valid.argmin()])[:40].decode(errors="replace")
+        word = text[1:][slice(*arguments[valid.argmin()])][:40].decode(errors="replace")
         return block._replace(fault=f"expected a number after 'vertex', found {word!r}")
     return block._replace(positions=values.reshape(-1, 3).copy())
