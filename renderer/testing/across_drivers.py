@@ -25,7 +25,7 @@ _SPECKS = 2  # which any picture is allowed, since one driver may hit a sliver o
 _FLIPS, _EDGE_SHARE, _OUTLINE_SHARE = 4, 0.03, 0.04  # likewise, of pixels on edges
 
 
-def real_changes(before: Planes, after: Planes, tolerance: float) -> Mask:
+def real_changes(before: Planes, after: Planes, tolerance: float, specks: int = _SPECKS) -> Mask:
     """Return the pixels whose difference is more than drivers make."""
     moved = after - before
     levels = np.abs(moved).max(axis=0)
@@ -35,14 +35,20 @@ def real_changes(before: Planes, after: Planes, tolerance: float) -> Mask:
     # How far a pixel is from every colour that the other picture has around it.
     beyond = (after - high_before, low_before - after, before - high_after, low_after - before)
     novelty = np.maximum.reduce(beyond).max(axis=0) - tolerance
-    is_black = np.asarray(~before[:3].any(axis=0) | ~after[:3].any(axis=0))
     return (
         _patches(moved, contrast, tolerance)
         | _crowds(levels - tolerance, contrast)
         | _shapes(novelty, contrast)
-        | _specks(novelty, contrast, is_black)
+        | _specks(novelty, contrast, specks)
         | _moved_edges(levels - tolerance, contrast)
     )
+
+
+def black_pixels(picture: Planes, other: Planes, tolerance: float) -> Mask:
+    """Return the opaque, pure black pixels of an RGBA picture near which the other has nothing dark. So a NaN shows."""
+    is_black = ~picture[:3].any(axis=0) & (picture[3] == 255)
+    darkest = _around(other[:3].max(axis=0), np.minimum)
+    return np.asarray(is_black & (darkest > tolerance + VISIBLE))
 
 
 def _patches(moved: Planes, contrast: Levels, tolerance: float) -> Mask:
@@ -66,10 +72,9 @@ def _shapes(novelty: Levels, contrast: Levels) -> Mask:
     return _in_groups(novelty > VISIBLE + contrast // 4, _SHAPE, 3)
 
 
-def _specks(novelty: Levels, contrast: Levels, is_black: Mask) -> Mask:
-    """Find lone pixels far from any colour around them. Pure black, which is how a NaN shows, is never forgiven."""
-    specks = novelty > 2 * VISIBLE + 3 * contrast
-    return _if_more_than(_SPECKS, specks) | (is_black & (novelty > VISIBLE))
+def _specks(novelty: Levels, contrast: Levels, allowed: int) -> Mask:
+    """Find lone pixels that are far from any colour around them."""
+    return _if_more_than(allowed, novelty > 2 * VISIBLE + 3 * contrast)
 
 
 def _moved_edges(excess: Levels, contrast: Levels) -> Mask:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from renderer.errors import SettingError
 from renderer.formats.images.reader import channel_of, read_pixels
-from renderer.testing.across_drivers import VISIBLE, Mask, real_changes
+from renderer.testing.across_drivers import VISIBLE, Mask, black_pixels, real_changes
 
 Picture = NDArray[np.uint8]  # height x width x RGBA, top row first
 
@@ -95,7 +95,9 @@ def compare(
     changed = levels > (0 if exact else tolerance)
     if not (exact or same_driver) and changed.any():
         near = tuple(slice(max(span.start - _MARGIN, 0), span.stop + _MARGIN) for span in _box(levels > 0))
-        changed[near] &= real_changes(before[:, *near].astype(np.int16), after[:, *near].astype(np.int16), tolerance)
+        before, after = before[:, *near].astype(np.int16), after[:, *near].astype(np.int16)
+        black = black_pixels(before, after, tolerance) | black_pixels(after, before, tolerance)
+        changed[near] &= real_changes(before, after, tolerance) | black
     passed = expected.shape == actual.shape and np.count_nonzero(changed) <= max_pixels
     return Comparison(expected, actual, levels, changed, bool(passed))
 

@@ -13,6 +13,7 @@ from renderer.testing.comparison import RTOL, Comparison
 
 # Across drivers, the relative difference that counts as one level of a picture does. A texture has only 8 bits.
 _LEVEL = {"depth": 2e-4, "position": 2e-4, "uv": 1e-3, "normal": 0.01, "linear": 0.015, "albedo": 0.015}
+_SPECKS = 8  # more than in a picture, since here a sliver that one driver hits fills its pixel
 _DARK = 0.1  # below this, light is compared absolutely
 _NOT_FINITE = 1e9  # what such a number is compared as, once it is known that both have one there
 
@@ -67,12 +68,12 @@ def compare_numbers(
 
 def _beyond_noise(name: str, before: NDArray[Any], after: NDArray[Any], same_driver: bool, rtol: float) -> Any:
     if name not in _LEVEL:  # numbers of objects or parts, any two of which are as far apart as can be
-        return (before != after).any(axis=0) if same_driver else real_changes(255 * before, 255 * after, 0)
+        return (before != after).any(axis=0) if same_driver else real_changes(255 * before, 255 * after, 0, _SPECKS)
     before, after = _relative(name, before, before), _relative(name, after, before)
     if same_driver:
         return np.abs(after - before).max(axis=0) > rtol
     level = max(rtol, _LEVEL[name])
-    return real_changes(before / level, after / level, 1)
+    return real_changes(before / level, after / level, 1, _SPECKS)
 
 
 def _relative(name: str, values: NDArray[Any], expected: NDArray[Any]) -> Any:

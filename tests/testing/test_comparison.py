@@ -163,3 +163,10 @@ def test_light_above_white_counts():
     assert "expected [5. 5. 5. 1.], got [6. 5. 5. 1.]" in str(
         compare_numbers("linear", bright, np.add(bright, (1, 0, 0, 0)))
     )
+
+
+def test_a_sample_that_changes_sides_is_forgiven_on_a_black_background_too(disc):
+    disc[disc == 50] = 0
+    wider = disc.copy()
+    wider[10, 40, :3] = 230  # just outside, and brighter than its neighbours, as a rim can be
+    assert disc[10, 40, 0] == 0 and compare(disc, wider) and compare(wider, disc)
