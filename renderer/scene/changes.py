@@ -72,6 +72,7 @@ def object_keys(objects: list[Object]) -> list[tuple[Hashable, Hashable]]:
         geometry, materials = meshes[id(mesh)]
         rest = (
             _PLACEMENT(obj),
+            vars(obj).get("matrix"),
             materials,
             obj.material and material_key(obj.material),
             _materials_key(obj.materials) if obj.materials else None,

@@ -121,6 +121,7 @@ def frame(state: State, layout: Layout) -> None:
         navigation.frame(camera, layout.view())
     except RendererError:  # the way out of a camera that gives no view
         camera.update(eye=None, target=None, near=None, far=None)
+        state.scene.model_camera = None
     state.changed()
 
 

@@ -44,17 +44,12 @@ class Painter:
         self.files: set[Path] = set()  # that those were read from
         self.errors: dict[str, None] = {}
         self.seconds = 0.0  # that the picture on show has taken
+        self.clip_seconds = 0.0  # the length of the longest clip on show
         self._work: Iterator[bool] | None = None
 
     @property
     def is_exact(self) -> bool:
         return self._work is None
-
-    @property
-    def clip_seconds(self) -> float:
-        """The length of the longest clip on show."""
-        objects = (obj for frame in self.frames[:1] for obj in frame.scene.objects if obj.visible)
-        return max((clip.duration for obj in objects if (clip := chosen_clip(obj))), default=0)
 
     @property
     def is_animated(self) -> bool:
@@ -77,6 +72,8 @@ class Painter:
         # A window has nothing behind it, so its background is always opaque.
         self._scenes = [scene.replace(background=(*scene.background[:3], 1)) for scene in scenes]
         self.frames = [FrameState(self.renderer, scene, scene.size) for scene in self._scenes]
+        clips = (chosen_clip(obj) for obj in scenes[0].objects if obj.visible)
+        self.clip_seconds = max((clip.duration for clip in clips if clip), default=0)
         try:
             self.pace.prepare(self.frames)
             # In software a multisampled program takes twice as long to compile, so a new shader is drafted first.
