@@ -1,11 +1,13 @@
 """Where a scene is seen from."""
 
 import math
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from renderer.errors import SettingError
+from renderer.scene.fields import Field, Numbers, OptionalField
 from renderer.scene.kinds import Choice, Number, Size, Vec2, Vec3, Vector
 from renderer.scene.look_at import look_at
 from renderer.scene.settings import Settings, setting
@@ -14,17 +16,27 @@ from renderer.scene.settings import Settings, setting
 class Camera(Settings):
     """A camera as the user gave it. `renderer.scene.view` fills in what is left out."""
 
-    eye: Vec3 | None = setting(Vector(), "where the camera is; frames the model if not given", default=None)
-    target: Vec3 | None = setting(Vector(), "what it looks at; the model's centre if not given", default=None)
-    up: Vec3 = setting(Vector(nonzero=True), "the direction that is up in the picture", default=(0.0, 1.0, 0.0))
-    orbit: Vec2 = setting(Vector(2), "with no eye: degrees round from +Z, and degrees above", default=(30.0, 20.0))
+    eye: OptionalField[Vec3, Numbers] = setting(
+        Vector(), "where the camera is; frames the model if not given", default=None
+    )
+    target: OptionalField[Vec3, Numbers] = setting(
+        Vector(), "what it looks at; the model's centre if not given", default=None
+    )
+    up: Field[Vec3, Numbers] = setting(
+        Vector(nonzero=True), "the direction that is up in the picture", default=(0.0, 1.0, 0.0)
+    )
+    orbit: Field[Vec2, Numbers] = setting(
+        Vector(2), "with no eye: degrees round from +Z, and degrees above", default=(30.0, 20.0)
+    )
     fov: float = setting(Number(0.01, 179), "vertical field of view, in degrees", default=30.0)
-    projection: str = setting(
+    projection: Literal["perspective", "orthographic"] = setting(
         Choice(("perspective", "orthographic")), "both show the same height at the target", default="perspective"
     )
     near: float | None = setting(Number(1e-30), "clipping distance; follows the scene if not given", default=None)
     far: float | None = setting(Number(1e-30), "clipping distance; follows the scene if not given", default=None)
-    shift: Vec2 = setting(Vector(2), "moves the picture right and up, in widths and heights", default=(0.0, 0.0))
+    shift: Field[Vec2, Numbers] = setting(
+        Vector(2), "moves the picture right and up, in widths and heights", default=(0.0, 0.0)
+    )
     pixel_aspect: float = setting(Number(1e-3, 1e3), "a pixel's width over its height", default=1.0)
     aperture: float = setting(Number(0), "the lens's diameter in world units, for depth of field", default=0.0)
     focus: float | None = setting(Number(1e-30), "the distance that is sharp; the target's if not given", default=None)

@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from renderer.scene.fields import ColorLike, Field, Numbers
 from renderer.scene.kinds import Color, Flag, Number, Vec3, Vector
 from renderer.scene.settings import Settings, setting
 
@@ -11,7 +12,7 @@ MAX_LIGHTS = 16
 class Light(Settings):
     type: ClassVar[str]
 
-    color: Vec3 = setting(Color(), "its colour", default=(1.0, 1.0, 1.0))
+    color: Field[Vec3, ColorLike] = setting(Color(), "its colour", default=(1.0, 1.0, 1.0))
     intensity: float = setting(Number(0), "multiplies the colour", default=1.0)
     follow_camera: bool = setting(
         Flag(), "position and direction are the camera's: X right, Y up, Z backwards", default=False
@@ -24,7 +25,9 @@ class DirectionalLight(Light):
 
     type = "directional"
 
-    direction: Vec3 = setting(Vector(nonzero=True), "the way that its light travels", default=(0.0, 0.0, -1.0))
+    direction: Field[Vec3, Numbers] = setting(
+        Vector(nonzero=True), "the way that its light travels", default=(0.0, 0.0, -1.0)
+    )
 
 
 class PointLight(Light):
@@ -32,8 +35,8 @@ class PointLight(Light):
 
     type = "point"
 
-    position: Vec3 = setting(Vector(), "where it is", default=(0.0, 0.0, 0.0))
-    attenuation: Vec3 = setting(
+    position: Field[Vec3, Numbers] = setting(Vector(), "where it is", default=(0.0, 0.0, 0.0))
+    attenuation: Field[Vec3, Numbers] = setting(
         Vector(nonzero=True, low=0), "c, l, q: light falls as 1 / (c + l d + q d^2)", default=(1.0, 0.0, 0.0)
     )
 
@@ -43,7 +46,7 @@ class SpotLight(PointLight):
 
     type = "spot"
 
-    direction: Vec3 = setting(Vector(nonzero=True), "the axis of the cone", default=(0.0, 0.0, -1.0))
+    direction: Field[Vec3, Numbers] = setting(Vector(nonzero=True), "the axis of the cone", default=(0.0, 0.0, -1.0))
     angle: float = setting(Number(0.1, 89), "degrees from the axis to the cone's edge", default=30.0)
     softness: float = setting(Number(0, 1), "the outer share of that angle, over which it fades", default=0.2)
 

@@ -1,7 +1,8 @@
 """Settings, declared once: the attribute, the scene-file key, the flag and the panel control."""
 
 import reprlib
-from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
+from inspect import Parameter, Signature, signature
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, dataclass_transform
 
 from renderer.errors import SettingError, suggest
 from renderer.scene.kinds import Kind
@@ -27,12 +28,14 @@ class Settings:
     """
 
     declared: ClassVar[dict[str, Setting]] = {}
+    __signature__: ClassVar[Signature]
 
     def __init_subclass__(cls) -> None:
         own = {name: value for name, value in vars(cls).items() if isinstance(value, Setting)}
         cls.declared = cls.declared | own
         for name, declaration in own.items():
             setattr(cls, name, declaration.default)
+        cls.__signature__ = _signature(cls)  # for help() and notebooks, which would show only **values
 
     def __init__(self, **values: Any) -> None:
         self.update(**values)
@@ -50,8 +53,10 @@ class Settings:
         except ValueError as error:
             raise SettingError(f"{name} = {reprlib.repr(value)}: {error}") from None
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        vars(self)[name] = self.parse(name, value)
+    if not TYPE_CHECKING:  # which would then let any name be assigned
+
+        def __setattr__(self, name, value):
+            vars(self)[name] = self.parse(name, value)
 
     def update(self, /, **values: Any) -> None:
         """Assign several settings."""
@@ -67,3 +72,10 @@ class Settings:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
+
+
+def _signature(group: type[Settings]) -> Signature:
+    _, *positional, _ = signature(group.__init__).parameters.values()
+    taken = {parameter.name for parameter in positional}
+    named = (Parameter(name, Parameter.KEYWORD_ONLY, default=it.default) for name, it in group.declared.items())
+    return Signature([*positional, *(parameter for parameter in named if parameter.name not in taken)])
