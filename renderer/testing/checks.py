@@ -11,7 +11,7 @@ from renderer.formats.files.atomic import replacing
 from renderer.formats.overwriting import InputFiles
 from renderer.headless.frame import Frame
 from renderer.testing.comparison import Comparison
-from renderer.testing.references import path_for
+from renderer.testing.references import FOLDER, path_for
 from renderer.testing.report import Failure, picture_path, remove_pictures, save_pictures
 from renderer.testing.seal import holds, sealed
 from renderer.testing.storable import lost_files
@@ -55,7 +55,8 @@ class Check:
         shared = path_for(self.stem, suffix)
         own = path_for(self.stem, suffix, actual.driver) if self.per_driver else shared
         reference = own if self.update or own.exists() or not shared.exists() else shared
-        self.record["used"] += [str(own), str(shared)]
+        textures = (path for path in actual.sources if FOLDER in path.parts)  # which may lie among the references
+        self.record["used"] += map(str, [own, shared, *textures])
         for name in vars(actual):
             remove_pictures(self._shown_at(name))
 

@@ -103,6 +103,7 @@ class AssertRender:
         compare: Names | None = None,
         **settings: Any,
     ) -> tuple[Frame, Scene]:
+        pass_name = settings.pop("pass", pass_name)  # the option's own name, which is a keyword in Python
         if isinstance(source, str | os.PathLike):
             source = open_inputs([Path(source)], Scene.parse("assets", settings.get("assets", ())))
         scene = as_scene(source)

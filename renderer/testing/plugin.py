@@ -10,8 +10,10 @@ if TYPE_CHECKING:
     from renderer.headless.offscreen import Offscreen
     from renderer.testing.fixtures import AssertRender, CallGlsl
 
-RECORD, MODULE = "render_record", "render_module"  # on a test's reports, which pytest-xdist carries to the main process
+# On a test's reports, which pytest-xdist carries to the main process.
+RECORD, MODULE, NARROWED = "render_record", "render_module", "render_narrowed"
 _RECORD = pytest.StashKey[dict[str, list[Any]]]()
+_COLLECTED = pytest.StashKey[int]()  # tests, before any option or plugin has left some out
 REPORT = "render-report.html"
 
 
@@ -30,10 +32,15 @@ def pytest_configure(config: pytest.Config) -> None:
         config.pluginmanager.register(_Summary(config))
 
 
+def pytest_itemcollected(item: pytest.Item) -> None:
+    item.config.stash[_COLLECTED] = item.config.stash.get(_COLLECTED, 0) + 1
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
-    vars(report).update({RECORD: item.stash.get(_RECORD, None), MODULE: str(item.path)})
+    narrowed = len(item.session.items) < item.config.stash.get(_COLLECTED, 0)
+    vars(report).update({RECORD: item.stash.get(_RECORD, None), MODULE: str(item.path), NARROWED: narrowed})
     return report
 
 
@@ -81,15 +88,13 @@ class _Summary:
         self.modules: set[str] = set()
         self.with_skips: set[str] = set()  # modules; what a skipped test would have used is not known
         self.finished: set[str] = set()
-        self.has_deselected = False
+        self.is_narrowed = False
         self.lines: list[str] = []
-
-    def pytest_deselected(self) -> None:
-        self.has_deselected = True
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if record := getattr(report, RECORD, None):
             self.records[report.nodeid] = record
+        self.is_narrowed |= getattr(report, NARROWED, False)
         if report.failed:
             self.failed.add(report.nodeid)
         if report.when == "call" or report.skipped:
@@ -115,10 +120,10 @@ class _Summary:
 
     def _why_partial(self, session: pytest.Session, exitstatus: int) -> str | None:
         """Say why a reference that was not used may still be needed."""
-        narrowing = ("keyword", "markexpr", "deselect", "lf", "stepwise", "collectonly", "setuponly", "setupplan")
+        narrowing = ("lf", "collectonly")
         if exitstatus:
             return "the run did not pass"
-        if self.has_deselected or any(self.config.getoption(option, None) for option in narrowing):
+        if self.is_narrowed or any(self.config.getoption(option, None) for option in narrowing):
             return "some tests were left out"
         if any("::" in argument for argument in self.config.args) or len(self.finished) < session.testscollected:
             return "some tests were left out"

@@ -9,6 +9,7 @@ from renderer.headless.frame import Frame
 # Of a model's problems, those of a file that could not be found or read.
 _LOST = re.compile(
     r"was not found|not in the folders|network path|not a regular file|\b(picture|texture)\b"
+    r"|; left out |cannot be read|cannot read the materials"
     r"|\.(png|jpe?g|tga|bmp|tiff?|webp|dds|exr|hdr|mtl|bin): ",
     re.IGNORECASE,
 )

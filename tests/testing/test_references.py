@@ -99,7 +99,11 @@ def test_only_a_full_run_that_passes_removes_what_no_test_used(suite, folder):
     before = set(folder.parent.rglob("*"))
 
     assert suite()[1].count("no test used") == 2
-    for options, environment in ((["-k", "shared"], {}), (["checks/test_look.py::test_own"], {}), ([], {"SCALE": "2"})):
+    for options, environment in (
+        (["-k", "shared", "-n", "1"], {}),
+        (["checks/test_look.py::test_own"], {}),
+        ([], {"SCALE": "2"}),
+    ):
         said = suite("--prune-renders", *options, **environment)[1]
         assert "no reference was removed" in said and "no test used" not in said
     suite("--prune-renders", module=MADE_UP.replace("def test_shared", "@pytest.mark.skip\n    def test_shared"))
