@@ -11,6 +11,7 @@ from renderer.scene.mesh import ATTRIBUTES, ELEMENTS
 from renderer.scene.rig import Copies, NodeTree, Pose, Primitive
 
 _MOVED = ("positions", "normals", "tangents")
+_ROWS = 1 << 14  # moved at a time: they fit the cache, and are too few for BLAS to wake its threads
 _FAR = 16  # of its own widths from the origin, past which float32 would blur a model
 
 
@@ -96,14 +97,17 @@ def _move(name: str, rows: Floats, transforms: _Transforms, out: Floats) -> None
         return
     matrices = getattr(transforms, name)
     out = out.reshape(len(matrices), -1, rows.shape[1])
-    np.matmul(rows[:, :3].reshape(-1, out.shape[1], 3), matrices, out=out[:, :, :3])
-    if name == "positions" and out.size < 1000:
-        out += transforms.offsets
-    elif name == "positions":
-        for axis in range(3):  # with many vertices, several times as quick
-            out[:, :, axis] += transforms.offsets[:, :, axis]
-    elif name == "tangents":
-        out[:, :, 3] = rows[:, 3].reshape(-1, out.shape[1]) * np.where(transforms.mirrored, -1, 1)[:, None]
+    rows = rows.reshape(-1, *out.shape[1:])
+    for first in range(0, out.shape[1], _ROWS):
+        given, moved = rows[:, first : first + _ROWS], out[:, first : first + _ROWS]
+        np.matmul(given[:, :, :3], matrices, out=moved[:, :, :3])
+        if name == "positions" and moved.size < 1000:
+            moved += transforms.offsets
+        elif name == "positions":
+            for axis in range(3):  # with many vertices, several times as quick
+                moved[:, :, axis] += transforms.offsets[:, :, axis]
+        elif name == "tangents":
+            moved[:, :, 3] = given[:, :, 3] * np.where(transforms.mirrored, -1, 1)[:, None]
 
 
 def _number(primitive: Primitive, first_vertex: int, mirrored: Floats, out: Indices) -> None:

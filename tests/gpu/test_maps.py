@@ -122,7 +122,8 @@ def test_nearest_keeps_texels_sharp(offscreen):
 
 
 def test_each_axis_has_its_own_wrap(offscreen):
-    texture = r.Texture(pixels=NOISE[:16, :16], scale=2, wrap=("mirror", "clamp"))
+    # softpipe's linear filter takes the wrong texel at the very centre of a mirrored one.
+    texture = r.Texture(pixels=NOISE[:16, :16], scale=2, wrap=("mirror", "clamp"), filter="nearest")
     expected = np.pad(np.hstack([NOISE[:16, :16], NOISE[:16, 15::-1]]), ((16, 0), (0, 0), (0, 0)), mode="edge")
     assert (shown(offscreen, sheet(diffuse_map=texture, unlit=True)) == expected).all()
 

@@ -99,8 +99,10 @@ def _given(group: Settings) -> dict[str, Any]:
 
 def _parameter(value: Any) -> Any:
     """Return a uniform's value, with a picture's name made to lead to its file from any working folder."""
-    if isinstance(value, Texture):  # of its other settings, a sampler has just this one
-        return {"path": _parameter(value.path), "clamp": True} if value.clamp else _parameter(value.path)
+    if isinstance(value, Texture):  # a sampler has no use for its other settings
+        names = "clamp", "wrap", "filter", "mipmaps"
+        sampling = {name: own for name in names if (own := getattr(value, name)) != getattr(Texture, name)}
+        return {"path": _parameter(value.path), **sampling} if sampling else _parameter(value.path)
     is_file = isinstance(value, str) and "." in value and os.path.isfile(value)  # noqa: PTH113
     if is_file or is_picture_name(value) or isinstance(value, os.PathLike):
         path = File().parse(value)

@@ -118,3 +118,18 @@ def test_a_saved_scene_keeps_its_choices(offscreen, staged):
     scene = r.Scene(r.Object(r.load(staged), animation=0), model_camera="wide", time=0.5, size=(32, 32))
     r.save_scene(scene, staged.with_suffix(".toml"))
     assert np.array_equal(offscreen.render(staged.with_suffix(".toml")).image, offscreen.render(scene).image)
+
+
+def test_a_mesh_that_no_file_holds_is_saved_with_all_its_arrays(read, folder):
+    gltf = Gltf()
+    gltf.node(mesh=gltf.mesh(NORMAL=np.eye(3), TANGENT=[[0, 1, 0, -1]] * 3, TEXCOORD_1=[[0.1, 0.2]] * 3))
+    mesh = read(gltf.glb(), "a.glb")
+    mesh.path = None
+    mesh.materials["default"].emissive_map = r.Texture(pixels=np.float32([[[9, 0, 1, 0.3]]]), wrap="mirror", uv_set=1)
+    r.save_scene(r.Scene(mesh), folder / "a.toml")
+    (saved,) = r.load_scene(folder / "a.toml").objects
+    assert saved.mesh.keep_winding
+    assert all(np.array_equal(getattr(saved.mesh, name), rows) for name, rows in mesh.arrays().items())
+    texture = saved.material_named("default").emissive_map
+    assert (texture.wrap, texture.uv_set) == (("mirror", "mirror"), 1)
+    assert np.array_equal(texture.pixels, np.float32([[[9, 0, 1, 0.3]]]))
