@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from renderer.headless.probe import falloff as falloff
     from renderer.headless.probe import probe as probe
     from renderer.headless.sequence import Animation as Animation
+    from renderer.scene.buffers import Buffer as Buffer
     from renderer.scene.camera import Camera as Camera
     from renderer.scene.lights import DirectionalLight as DirectionalLight
     from renderer.scene.lights import PointLight as PointLight
@@ -43,6 +44,7 @@ _EXPORTS = {
     "headless.offscreen": ["Offscreen"],
     "headless.probe": ["falloff", "probe"],
     "headless.sequence": ["Animation"],
+    "scene.buffers": ["Buffer"],
     "scene.camera": ["Camera"],
     "scene.lights": ["DirectionalLight", "PointLight", "SpotLight"],
     "scene.material": ["Material", "Texture"],

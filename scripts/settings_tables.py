@@ -13,6 +13,7 @@ TABLES = {
     "The scene": r.Scene.declared,
     "`camera`": r.Camera.declared,
     "`objects`": r.Object.declared,
+    "`buffers`: up to 16": r.Buffer.declared,
     "`material`": r.Material.declared,
     "A map: a file's name, or a table of these": {k: v for k, v in r.Texture.declared.items() if k != "pixels"},
     "`lights`: up to 16, of any `type`": Light.declared,
@@ -29,6 +30,7 @@ these keys, and `--light none` means none. Repeat it for more lights.
 
 def row(name: str, setting: Setting) -> str:
     default = list(setting.default) if isinstance(setting.default, tuple) else setting.default
+    default = round(default, 4) if isinstance(default, float) else default
     shown = "" if default in (None, [], {}) else f"`{str(default).lower()}`"
     options = f": {', '.join(f'`{o}`' for o in setting.kind.options)}" if isinstance(setting.kind, Choice) else ""
     return f"| `{name}` | {shown} | {setting.help}{options} |\n"

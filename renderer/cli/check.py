@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
             scene = Scene(include=args.include, defines=dict(args.define), bind=dict(args.bind), **files)
             try:
                 shadings = SHADINGS if "lighting" in files else ["phong"] if files else []
-                programs = [check_shaders(gpu, scene.replace(shading=shading)) for shading in shadings]
+                programs = [own for shading in shadings for own in check_shaders(gpu, scene.replace(shading=shading))]
                 if not files:
                     check_include(gpu, scene, first.absolute())
                 print(f"{' + '.join(map(shown, dict.fromkeys(files.values()) or [first]))}: ok")

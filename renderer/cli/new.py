@@ -1,27 +1,39 @@
 """`renderer new`: write a starter shader."""
 
 import argparse
+import json
 import shlex
 from pathlib import Path
+from string import ascii_lowercase
 
 from renderer.bundled import SHADERS
 from renderer.cli.operands import as_operand
 from renderer.errors import RendererError, printable
 from renderer.formats.files.atomic import replacing
-from renderer.scene.shaders import STAGES
 
-_FILES = {  # kind: the option that takes each file, and its starter
-    "lighting": {"lighting": "lighting.glsl"},
-    "frag": {"frag": "alone.frag"},
-    "vert": {"vert": "alone.vert"},
-    "pair": {"vert": "pair.vert", "frag": "pair.frag"},
-    "geom": {"vert": "trio.vert", "geom": "trio.geom", "frag": "trio.frag"},
+# kind: each starter in shaders/, and the option that takes it. "" is an input, and None is named by another file.
+_FILES: dict[str, dict[str, str | None]] = {
+    "lighting": {"starters/lighting.glsl": "--lighting"},
+    "frag": {"starters/alone.frag": "--frag"},
+    "vert": {"starters/alone.vert": "--vert"},
+    "pair": {"starters/pair.vert": "--vert", "starters/pair.frag": "--frag"},
+    "geom": {"starters/trio.vert": "--vert", "starters/trio.geom": "--geom", "starters/trio.frag": "--frag"},
+    "tessellation": {"workbench/ripples.tesc": "--tesc", "workbench/ripples.tese": "--tese"},
+    "instances": {"workbench/ring.vert": "--instances=8 --vert"},
+    "canvas": {"workbench/clouds.frag": ""},
+    "post": {"workbench/outline.frag": "--post"},
+    "buffer": {
+        "workbench/reaction.toml": "",
+        "workbench/reaction_step.frag": None,
+        "workbench/reaction_show.frag": None,
+    },
 }
-_KIND_OF_SUFFIX = {".glsl": "lighting"} | {f".{kind}": kind for kind in _FILES if kind in STAGES}
+_KIND_OF_SUFFIX = {".glsl": "lighting", ".frag": "frag", ".vert": "vert", ".geom": "geom", ".toml": "buffer"}
+_KIND_OF_SUFFIX |= {".tesc": "tessellation", ".tese": "tessellation"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", type=Path, metavar="NAME", help="such as toon.glsl, mine.frag, mine.vert or mine.geom")
+    parser.add_argument("name", type=Path, metavar="NAME", help="such as toon.glsl, mine.frag, mine.vert or mine.tese")
     parser.add_argument(
         "--kind",
         choices=list(_FILES),
@@ -32,14 +44,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     suffix = args.name.suffix.lower()
     stem = args.name.with_suffix("") if suffix in _KIND_OF_SUFFIX else args.name
-    starters = _FILES[args.kind or _KIND_OF_SUFFIX.get(suffix, "lighting")]
-    paths = {option: Path(f"{stem}{Path(starter).suffix}") for option, starter in starters.items()}
+    options = {
+        SHADERS / name: option for name, option in _FILES[args.kind or _KIND_OF_SUFFIX.get(suffix, "lighting")].items()
+    }
+    paths = {starter: Path(f"{stem}{starter.name.lstrip(ascii_lowercase)}") for starter in options}
     for path in paths.values():
         if path.exists() or path.is_symlink():
             raise RendererError(f"{path}: already exists, and was left as it is")
-    for option, path in paths.items():
+    for starter, path in paths.items():
+        text = starter.read_text("utf-8")
+        for named, new in paths.items():  # a scene file names its shaders
+            text = text.replace(f'"{named.name}"', json.dumps(new.name, ensure_ascii=False))
         with replacing(path) as scratch:
-            scratch.write_bytes((SHADERS / "starters" / starters[option]).read_bytes())
-    options = shlex.join(word for option, path in paths.items() for word in (f"--{option}", as_operand(path)))
-    print(f"wrote {', '.join(map(printable, paths.values()))}; see it with:\n  renderer {printable(options)}")
+            scratch.write_bytes(text.encode())
+    given = [(option, paths[starter]) for starter, option in options.items() if option is not None]
+    words = shlex.join(word for option, path in given for word in (*option.split(), as_operand(path)))
+    print(f"wrote {', '.join(map(printable, paths.values()))}; see it with:\n  renderer {printable(words)}")
     return 0

@@ -17,14 +17,15 @@ from renderer.scene.playback import clips_of
 from renderer.scene.scene import Lights, Object, Scene
 from renderer.scene.settings import Settings
 from renderer.scene.shaders import STAGES
+from renderer.scene.watch import Watched
 
 _GROUPS: dict[str, tuple[type[Settings], str]] = {
-    "shaders": (Scene, f"shading lighting {' '.join(STAGES)} time"),
+    "shaders": (Scene, f"shading lighting {' '.join(STAGES)} time frame time_step mouse watch"),
     "picture": (Scene, "size samples background exposure tone_map shutter"),
     "camera": (Camera, "eye target orbit fov projection near far aperture focus"),
     "light": (Scene, "ambient sky_light ground_light shadows ground occlusion"),
     "the model's own": (Scene, "model_camera model_lights"),
-    "every object": (Object, "animation up crease recompute_normals"),
+    "every object": (Object, "animation instances up crease recompute_normals"),
     "every material": (Material, "diffuse specular shininess opacity roughness metallic cull filter"),
     "inspection": (Scene, "view wireframe normals grid axes markers"),
 }
@@ -35,6 +36,8 @@ _METAVARS = {
     kinds.Size: "WxH",
     kinds.File: "FILE",
     kinds.Lighting: "NAME|FILE",
+    kinds.Mouse: "X,Y",
+    Watched: "FILE:LINE:EXPRESSION",
 }
 _LIGHT_HELP = (
     "a point light at X,Y,Z, or TYPE:X,Y,Z[:KEY=VALUE...] such as directional:-1,-1,-1:color=gold, or none; "
@@ -50,6 +53,9 @@ def add_scene_options(parser: argparse.ArgumentParser) -> None:
     add_shader_options(groups["shaders"])
     groups["shaders"].add_argument(
         "--set", action="append", default=[], type=_assignment, metavar="NAME=VALUE", help="a uniform of your own"
+    )
+    groups["shaders"].add_argument(
+        "--post", action="append", type=_usage(kinds.File().parse), metavar="FILE", help=Scene.declared["post"].help
     )
     groups["light"].add_argument("--light", action="append", type=_usage(_light), metavar="LIGHT", help=_LIGHT_HELP)
     parser.add_argument(
@@ -93,6 +99,8 @@ def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
     scene.bind = scene.bind | bind
     if args.include:
         scene.include = (*args.include, *scene.include)
+    if args.post:
+        scene.post = tuple(args.post)
     if args.light:
         scene.lights = [light for light in args.light if light]
     if "orbit" in given[Camera]:
@@ -125,9 +133,9 @@ def _choose_clip(scene: Scene, clip: str | None, time_is_given: bool) -> None:
 
 
 def scene_from(args: argparse.Namespace, inputs: list[Path]) -> Scene:
-    from renderer.formats.inputs import open_inputs
+    from renderer.headless.opening import open_files
 
-    return apply_options(open_inputs(inputs, args.assets), args)
+    return apply_options(open_files(inputs, args.assets, include=args.include, defines=dict(args.define)), args)
 
 
 def _flag(owner: type[Settings], name: str) -> dict[str, Any]:
@@ -138,7 +146,9 @@ def _flag(owner: type[Settings], name: str) -> dict[str, Any]:
     if isinstance(kind, kinds.Choice):
         metavar = "|".join(kind.options)
     if default is not None:
-        purpose += f" (default {re.sub(r'[() ]', '', str(default))})"
+        purpose += (
+            f" (default {re.sub(r'[() ]', '', str(round(default, 4) if isinstance(default, float) else default))})"
+        )
     return {"type": _usage(kind.parse), "metavar": metavar, "help": purpose}
 
 

@@ -12,7 +12,9 @@ from renderer.headless.frame import PASSES, SUFFIXES, pass_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("inputs", nargs="+", type=Path, metavar="INPUT", help="meshes, and at most one scene file")
+    parser.add_argument(
+        "inputs", nargs="+", type=Path, metavar="INPUT", help="meshes, shaders, and at most one scene file"
+    )
     parser.add_argument(
         "-o", "--output", required=True, metavar="OUT", help="a .png, .jpg, .webp, .npy, .npz or .exr file, or a folder"
     )

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from renderer.bundled import DEFAULT_SCENE
 from renderer.cli.options import add_scene_options, apply_options
-from renderer.headless.variants import choose_shaders, is_shader, settings_for_all, variants_named
+from renderer.headless.opening import sorted_inputs
+from renderer.headless.variants import choose_shaders, variants_named
 from renderer.scene.scene import Scene
 from renderer.viewer import launch
 from renderer.viewer.document import Document
@@ -25,16 +25,19 @@ def run(args: argparse.Namespace) -> int:
 
 def document_from(args: argparse.Namespace) -> Document:
     """Start reading the inputs."""
-    state = State(playing="time" not in args)
+    state = State(playing=not {"time", "frame"} & vars(args).keys())
     if args.compare:
         state.comparison.on, state.comparison.variants = True, variants_named(args.compare)
-    shaders = settings_for_all([path for path in args.inputs if is_shader(path)])
+    models, shaders = sorted_inputs(args.inputs, include=args.include, defines=dict(args.define))
 
     def options(scene: Scene) -> Scene:
         choose_shaders(scene, shaders)
         return apply_options(scene, args)
 
     options(state.scene)  # the window takes its size from this, if the files are slow to load
+    if models:  # until they are there, it is no canvas
+        state.scene.update(frag=None, post=(), watch=None)
     document = Document(state, options, args.assets)
-    document.open([path for path in args.inputs if not is_shader(path)] or [DEFAULT_SCENE])
+    if models:
+        document.open(models)
     return document

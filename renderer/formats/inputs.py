@@ -18,12 +18,6 @@ def is_scene_file(path: Path) -> bool:
     return path.suffix.lower() == ".toml"
 
 
-def as_scene(source: Source) -> Scene:
-    if isinstance(source, Scene):
-        return source
-    return Scene(source) if isinstance(source, Mesh | Object) else open_inputs([Path(source)])
-
-
 def open_inputs(paths: Sequence[Path], assets: Sequence[Path] = (), progress: Progress | None = None) -> Scene:
     """Return the scene file among `paths`, or a new scene, with each mesh added. The meshes are frozen."""
     from renderer.formats.load import load
@@ -42,7 +36,7 @@ def open_inputs(paths: Sequence[Path], assets: Sequence[Path] = (), progress: Pr
             scene.objects.append(Object(load(path, assets=scene.assets, progress=progress)))
     if files:
         note_scene_file(scene, files[0])
-    if files and not scene.objects:
+    if files and not (scene.objects or scene.frag):
         warnings.warn(f"{files[0]}: the scene has no objects", RendererWarning, stacklevel=2)
     for obj in scene.objects:
         obj.mesh.freeze()

@@ -29,7 +29,7 @@ def files_of(scene: Scene) -> set[Path]:
     files: set[Path] = set()
     meshes = {obj.mesh for obj in scene.objects}
     materials: list[Material] = []
-    values = list(scene.parameters.values())
+    values = [value for owner in (scene, *scene.buffers) for value in owner.parameters.values()]
     for mesh in meshes:
         files.update(mesh.sources)
         materials += mesh.materials.values()
@@ -62,6 +62,10 @@ def _pictures_among(values: Iterable[Any]) -> Iterator[Path]:
                 yield value.path
         elif isinstance(value, dict):  # a Texture's settings
             yield from _pictures_among([value.get("path")])
+        elif isinstance(value, list | tuple) and len(value) == 6:  # a cube's faces
+            yield from _pictures_among(value)
+        elif isinstance(value, str | Path) and os.path.isdir(value):  # noqa: PTH112
+            yield from (path for path in File().parse(value).iterdir() if is_picture_name(path.name))
         elif isinstance(value, Path) and value.is_absolute():
             yield value
         # A text may as well be a number or a colour's name.

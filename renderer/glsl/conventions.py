@@ -42,6 +42,10 @@ UNIFORMS = {
     "view_rotation": ("mat3", "u_normalMatrix"),
     "camera_position": ("vec3 vec4", "u_CameraPosition viewPos cameraPosition u_camera"),
     "time": ("float", "u_Time u_time"),
+    "time_step": ("float", "u_TimeStep u_delta"),
+    "frame": ("int uint float", "u_Frame u_frame"),
+    "mouse": ("vec2", "u_Mouse u_mouse"),
+    "mouse_and_click": ("vec4", "u_Mouse"),
     "resolution": ("vec2", "u_Resolution u_resolution"),
     "light_position": ("vec3 vec4", "u_LightPosition lightPos light.position u_light"),
     "light_direction": ("vec3", "u_LightDirection"),
@@ -57,6 +61,16 @@ UNIFORMS = {
     "opacity": ("float", "u_Material.opacity"),
     "diffuse_map": ("sampler2D", "texture0 texture_diffuse1 material.diffuse"),
     "specular_map": ("sampler2D", "texture_specular1 material.specular"),
+}
+
+# What post-processing can read. The last three are glslViewer's.
+POST_NAMES = {
+    "u_Picture": "the picture so far",
+    "u_Depth": "distances along the view axis",
+    "u_Normals": "normals, in world space",
+    "u_sceneDepth": "depths as a depth buffer has them",
+    "u_sceneNormal": "normals, in view space",
+    "u_scenePosition": "positions, in view space",
 }
 
 # ---- Guesses ----
@@ -185,9 +199,9 @@ RULES = [
     Rule("near", "float", "near camera? clip? z?", "the near plane's distance"),
     Rule("far", "float", "far camera? clip? z?", "the far plane's distance"),
     Rule("time", "float", "time texture? | t", "seconds"),
-    Rule("time_step", "float", "time delta | dt", "1 / 60 s"),
-    Rule("frame_rate", "float", "frame rate | fps", "60"),
-    Rule("frame", _NUMBER, "frame count?", "sixty for each second"),
+    Rule("time_step", "float", "time delta | dt", "seconds since the last frame"),
+    Rule("frame_rate", "float", "frame rate | fps", "frames a second"),
+    Rule("frame", _NUMBER, "frame count?", "the frame's number"),
     Rule("date", "vec4", "date", "a fixed day, with the time in w"),
     Rule("resolution", "vec2 vec3 ivec2", "resolution screen? | screen size?", "the picture's size in pixels"),
     Rule(
@@ -196,8 +210,8 @@ RULES = [
     Rule("width", _NUMBER, "screen width", "the picture's width"),
     Rule("screen_height", _NUMBER, "screen height", "the picture's height"),
     Rule("aspect", "float", "aspect ratio?", "the picture's width over its height"),
-    Rule("mouse", "vec2", "mouse position?", "the picture's centre"),
-    Rule("untouched_mouse", _VECTOR, "mouse position?", "zeros, as before the first click"),
+    Rule("mouse", "vec2", "mouse position?", "the mouse"),
+    Rule("mouse_and_click", _VECTOR, "mouse position?", "the mouse, and where it was pressed"),
     Rule("ambient_light", _ANY_COLOR, "ambient color? intensity? scene? | la", "the ambient light"),
     Rule("light_color", _VECTOR, "ld | ls", "a light's colour times its intensity"),
     Rule("material_ambient", _ANY_COLOR, "material ambient color? | ka material?", "the material's ambient colour"),
@@ -237,6 +251,17 @@ RULES = [
     Rule("white", "sampler2D", "white", "white"),
     Rule("noise", "sampler2D", "noise", "a picture of noise"),
     Rule("picture", "sampler2D", " | main", "the mesh's colour texture, or else a test picture"),
+]
+
+# For the samplers of a post-processing shader. The words scene, screen and buffer say nothing there.
+POST_RULES = [
+    Rule(name, "sampler2D", patterns, POST_NAMES[name])
+    for name, patterns in {
+        "u_Picture": " | color | diffuse specular? | hdr color? | input | render | frame | main",
+        "u_sceneDepth": "depth",
+        "u_sceneNormal": "normal",
+        "u_scenePosition": "position",
+    }.items()
 ]
 
 # Each matrix takes points one or more steps along these.

@@ -14,7 +14,7 @@ _STORAGES = ("in", "out", "uniform", "buffer")
 _INTERPOLATIONS = ("flat", "smooth", "noperspective", "centroid")
 _QUALIFIERS = re.compile(
     r"\b(?:const|in|out|inout|uniform|buffer(?=\s+\w+\s*\{)|flat|smooth|noperspective|centroid|invariant|precise"
-    r"|highp|mediump|lowp|coherent|volatile|restrict|readonly|writeonly)\b"
+    r"|(?:patch|sample)(?=\s+(?:in|out)\b)|highp|mediump|lowp|coherent|volatile|restrict|readonly|writeonly)\b"
 )
 _LAYOUT = re.compile(r"\blayout\s*\((?:[^()]|\([^()]*\))*\)")
 _DIRECTIVES = re.compile(r"#.*")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from renderer.errors import suggest
 from renderer.glsl import meanings
-from renderer.glsl.conventions import LIGHT_TYPES
+from renderer.glsl.conventions import LIGHT_TYPES, POST_NAMES
 from renderer.glsl.declarations import RENAMED, Declaration
 from renderer.glsl.hosts import is_supplied
 from renderer.glsl.meanings import PER_VERTEX, PURPOSES, Meaning
@@ -28,7 +28,7 @@ class Feed(NamedTuple):
     light_type: str | None = None  # it wants lights of this type
     number: int = 0  # which of those lights, or of an array of samplers
     notes: frozenset[str] = frozenset()  # on how the shader uses it; see `_notes`
-    of: str = ""  # the sampler whose size it is
+    of: str = ""  # the sampler whose size it is, or the earlier pass that it reads
     constant: float = 0
 
     def __str__(self) -> str:
@@ -37,6 +37,8 @@ class Feed(NamedTuple):
             purpose = f"{self.constant:g}"
         elif self.input == "picture_size":
             purpose = f"the size of {self.of}"
+        elif self.input == "earlier_pass":
+            purpose = POST_NAMES.get(self.of, f"the buffer {self.of}")
         if self.input.startswith("light_") and self.input != "light_count":
             purpose = purpose.replace("a light", f"{self.light_type or ''} light {self.number + 1}".strip())
         return purpose if self.space == "world" else f"{purpose}, in {self.space} space"
@@ -125,6 +127,10 @@ def _notes(usage: Usage, name: str, input_: str, inputs: set[str]) -> frozenset[
         "counted": name.startswith(("gl_LightSource", "gl_FrontLightProduct"))
         and bool({"gl_LightModel", "gl_FrontLightModelProduct"} & usage.uniforms.keys()),
         "alpha": input_ == "diffuse",
+        # the shader turns it over itself
+        "from the top": input_ == "mouse" and usage.has(rf"\.y\s*-\s*{member}\.y\b"),
+        # from 0 to 1, since the shader never measures it against pixels
+        "shares": input_ == "mouse" and not usage.is_in_pixels(member),
     }
     return frozenset(note for note, holds in notes.items() if holds)
 

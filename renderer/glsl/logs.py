@@ -16,7 +16,7 @@ _FORMATS = [
 _OUR_NAMES = {RENAMED: "", "renderer_main": "main", "renderer_Frag": "gl_Frag"}
 _OLD_NAMES = r"Point\b|ClipPlane|EyePlane|ObjectPlane|TextureEnv|MultiTexCoord[2-7]|FogCoord|\w+Transpose"
 _UNSUPPORTED = {
-    r"sampler2D, vec3.*iChannel": "cube-map and volume channels",
+    r"sampler2D, vec3.*iChannel": "set a cube-map channel to a folder of six faces; volume channels",
     r"gl_(Base(Instance|Vertex)|DrawID)": "on this driver, GLSL 4.60's draw parameters",
     r"instanceMatrix|instanceColor|skinIndex|morphTarget": "three.js's instancing, skinning and morphing",
     rf"^(\W*|global variable |undefined variable .)gl_({_OLD_NAMES})": "some parts of OpenGL 2, such as this one,",

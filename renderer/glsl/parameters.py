@@ -36,7 +36,9 @@ class Parameter(NamedTuple):
     ) -> "Parameter":
         comment = "".join(re.split(r"//|/\*", line.written, maxsplit=1)[1:])
         limits = _RANGE.search(comment)
-        is_color = type_ in ("vec3", "vec4", "sampler2D") and bool(re.search(r"\bcolou?r\b", comment, re.IGNORECASE))
+        is_color = type_ in ("vec3", "vec4", "sampler2D", "samplerCube") and bool(
+            re.search(r"\bcolou?r\b", comment, re.IGNORECASE)
+        )
         return cls(
             name,
             type_,
@@ -67,7 +69,9 @@ class Parameter(NamedTuple):
     def texture(self, value: Any) -> Texture:
         """Return a sampler's value, which is an image file, an array of pixels, or a Texture or its settings."""
         if self.type != "sampler2D" or not isinstance(value, Texture | Mapping | np.ndarray | str | os.PathLike):
-            raise ShaderError(f"parameter {self.name} cannot be {value!r}: only a sampler2D can be set, to an image")
+            raise ShaderError(
+                f"parameter {self.name} cannot be {value!r}: only a sampler2D or a samplerCube can be set, to an image"
+            )
         return as_texture(value)
 
     def _color(self, value: Any, width: int) -> tuple[float, ...]:

@@ -21,10 +21,11 @@ FEATURES = SHADERS / "lib" / "features.glsl"
 _READ_BY_LIBRARY = ("WRAP_AROUND",)
 # Other programs define these, and shaders test for them.
 _HOST_MACROS = (
-    "GLSLVIEWER MODEL_VERTEX_NORMAL MODEL_VERTEX_TEXCOORD MODEL_VERTEX_COLOR MODEL_VERTEX_TANGENT "
+    "GLSLVIEWER MODEL_VERTEX_TEXCOORD "
     "GL_OES_standard_derivatives GL_EXT_shader_texture_lod GL_EXT_frag_depth GL_EXT_draw_buffers "
     "GL_FRAGMENT_PRECISION_HIGH GL_core_profile HW_PERFORMANCE"
 )
+_OF_A_MESH = ("MODEL_VERTEX_NORMAL", "MODEL_VERTEX_COLOR", "MODEL_VERTEX_TANGENT")
 
 
 @dataclass
@@ -38,19 +39,28 @@ class _Branch:
 class Preprocessor:
     """Reads the files of one stage. `features` are the pass's values for lib/features.glsl, and its switches."""
 
-    def __init__(self, reader: Reader, stage: str, defines: Macros, features: Mapping[str, object]) -> None:
+    def __init__(
+        self, reader: Reader, stage: str, defines: Macros, features: Mapping[str, object], has_mesh: bool = True
+    ) -> None:
         self._reader, self._features = reader, features
         self._given = dict(defines)
         self._own = {name: f"{name} {value}" for name, value in defines} | {"__VERSION__": "__VERSION__ 110"}
         # These are only tested, never expanded: the driver does that, or they may be some variable's name.
         name = STAGES[stage].name.upper()
-        tested = (f"{name}_SHADER", name, *_HOST_MACROS.split(), *reader.driver.extensions)
+        tested = (
+            f"{name}_SHADER",
+            name,
+            *_HOST_MACROS.split(),
+            *(_OF_A_MESH if has_mesh else ()),
+            *reader.driver.extensions,
+        )
         self._tested = {macro: f"{macro} 1" for macro in tested}
         self._of_pass = {name for name in features if name.startswith("RENDERER_")} | {"RENDERER_FRAGMENT"}
         self._tested |= {name: _definition(name, features[name]) for name in self._of_pass if features.get(name)}
         self.included: set[Path] = set()
         self.depends_on_pass = False
         self.names_tested: set[str] = set()
+        self.names_defined: set[str] = set()
         self._out: list[Line] = []
         self._waiting: list[Line] = []  # a macro's arguments may run over several lines
         self._chain: list[Path] = []
@@ -142,6 +152,7 @@ class Preprocessor:
             raise line.error(f"#{directive} needs a name")
         elif directive == "define" and name not in self._given:  # -D replaces the file's own value
             self._own[name] = argument
+            self.names_defined.add(name)
             self._out += [Line(f"#define {name}")] if name in _READ_BY_LIBRARY else []
         elif directive == "undef" and name not in self._given:
             self._own.pop(name, None)

@@ -10,12 +10,14 @@ from renderer.errors import ShaderError
 from renderer.glsl.declarations import RENAMED, Declaration, declarations, restated, statement
 from renderer.glsl.dialects import rename
 from renderer.glsl.inputs import Feed
+from renderer.glsl.pass_inputs import pass_inputs
 from renderer.glsl.preprocess import FEATURES, Preprocessor
 from renderer.glsl.source import Line, Reader, shown, text_of
 from renderer.glsl.stages import StageText, read_stage
+from renderer.glsl.tessellation import GLSL_VERSION
 from renderer.glsl.traits import pragmas
 from renderer.glsl.varyings import refuse_unwritten, supply_varyings
-from renderer.scene.shaders import Macros, Shaders, macro_text
+from renderer.scene.shaders import SCREENS, Macros, Shaders, macro_text
 
 PASSES = bundled.SHADERS / "passes"
 _SHADING = bundled.SHADERS / "shading"
@@ -29,6 +31,7 @@ class ProgramText(NamedTuple):
     unfed_attributes: frozenset[str] = frozenset()  # which have been made uniforms
     varyings: Mapping[str, Feed] = {}  # those of the user's that the renderer writes
     bind: Mapping[str, str] = {}
+    earlier_passes: Mapping[str, Feed] = {}  # the samplers that read one
 
 
 def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macros) -> ProgramText:
@@ -36,10 +39,9 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
 
     `macros` holds values for lib/features.glsl, and RENDERER_ switches for the passes.
     """
-    # A user's stage pairs with Phong's other half. Only Gouraud's vertex lighting can be added to theirs.
-    stock = shaders.shading if not shaders.stages or (shaders.shading == "gouraud" and not shaders.frag) else "phong"
-    vert = Stage("vert", shaders.vert or _SHADING / f"{stock}.vert", shaders, reader, macros)
-    frag = Stage("frag", shaders.frag or _SHADING / f"{stock}.frag", shaders, reader, macros)
+    stock = _stock_stages(shaders)
+    vert = Stage("vert", shaders.vert or stock.with_suffix(".vert"), shaders, reader, macros)
+    frag = Stage("frag", shaders.frag or stock.with_suffix(".frag"), shaders, reader, macros)
     between = [Stage(kind, path, shaders, reader, macros) for kind, path in shaders.between]
     stages = [vert, *between, frag]
     for stage in stages:
@@ -51,22 +53,34 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
     sets_point_size = vert.macros["RENDERER_POINT_SIZE"] = "gl_PointSize" in text_of(stages[-2].lines)
     varyings: dict[str, Feed] = {}
     if between:
+        if not shaders.frag:
+            _supply_after_tessellation(between[-1])
         refuse_unwritten(between[-1].lines, frag.lines)
     elif shaders.stages:
-        varyings = _join(vert, frag, shaders, lights_vertices=stock == "gouraud")
+        varyings = _join(vert, frag, shaders, lights_vertices=stock.name == "gouraud")
     if ("RENDERER_UNSNAP", True) in macros and not between:
         vert.follow_with(PASSES / "pass_on_clip.glsl", main="renderer_vertex_main")
         frag.macros["RENDERER_HAS_CLIP"] = True
 
     linear = "linear" in pragmas(frag.lines)
     frag.macros |= {"RENDERER_LINEAR": linear, "RENDERER_STOCK": not shaders.frag}
+    frag.macros["RENDERER_POST"] = shaders.shading == "post"
     frag.macros["RENDERER_VARYINGS"] = bool(shaders.frag and not between)
     _capture_color(frag)
     frag.follow_with(PASSES / f"write_{output}.glsl", main="renderer_main")
-    version = max(stage.text.version for stage in stages)
+    version = max(GLSL_VERSION if shaders.has_patches else 0, *(stage.text.version for stage in stages))
     texts = {stage.kind: stage.finish(version) for stage in stages}
     fed = vert.text.attributes, vert.text.unfed_attributes, varyings
-    return ProgramText(texts, linear, sets_point_size, *fed, dict(shaders.bind))
+    earlier = pass_inputs(shaders, [stage.text for stage in stages])
+    return ProgramText(texts, linear, sets_point_size, *fed, dict(shaders.bind), earlier)
+
+
+def _stock_stages(shaders: Shaders) -> Path:
+    """A user's stage pairs with Phong's other half. Only Gouraud's vertex lighting can be added to theirs."""
+    if shaders.shading in SCREENS:
+        return PASSES / "screen"
+    keeps_shading = not shaders.stages or (shaders.shading == "gouraud" and not (shaders.frag or shaders.between))
+    return _SHADING / (shaders.shading if keeps_shading else "phong")
 
 
 def screen_program(frag: "Path | Stage", macros: Macros = ()) -> ProgramText:
@@ -131,6 +145,14 @@ def _join(vert: Stage, frag: Stage, shaders: Shaders, lights_vertices: bool) -> 
     lighting = "renderer_light_vertex();" if lights_vertices else ""
     vert.lines.append(Line(f"{supply.outputs} void renderer_pass_on() {{ {supply.writes} {lighting} }}"))
     return supply.feeds
+
+
+def _supply_after_tessellation(tese: Stage) -> None:
+    written = {found.name for found in declarations(tese.lines) if found.storage == "out"}
+    if "v_Normal" not in written:
+        raise ShaderError(f"{shown(tese.path)}:1: the stock fragment shader needs it to write `out vec3 v_Normal`")
+    tese.macros |= {f"RENDERER_LACKS_{name}": name not in written for name in ("v_Position", "v_TexCoord", "v_Color")}
+    tese.follow_with(PASSES / "after_tessellation.glsl", main="renderer_main")
 
 
 def as_plain_globals(lines: list[Line], storages: tuple[str, ...]) -> list[Line]:

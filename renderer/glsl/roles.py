@@ -11,14 +11,17 @@ from renderer.scene.shaders import STAGES
 _BY_SUFFIX = {suffix: role for role, stage in STAGES.items() for suffix in stage.suffixes}
 SHADER_SUFFIXES = (*_BY_SUFFIX, ".glsl")
 _BY_CONTENTS = {role: stage.sign for role, stage in STAGES.items()} | {"lighting": r"\bReflection\s+reflection\s*\("}
+_READS_THE_PICTURE = (
+    r"(?s)\bu_(Picture|Depth|Normals)\s*[;,]|\A(?!.*\bmain(Image)?\s*\().*\bvec4\s+pixel\s*\(.*\bsource\b"
+)
 
 
 def role_of(path: Path) -> str | None:
-    """Return the setting that takes a file: a stage or "lighting". None means an include."""
-    if path.suffix.lower() in _BY_SUFFIX:
-        return _BY_SUFFIX[path.suffix.lower()]
+    """Return the setting that takes a file: a stage, "lighting" or "post". None means an include."""
     code = _code(path)
-    return next((role for role, sign in _BY_CONTENTS.items() if re.search(sign, code)), None)
+    by_contents = (role for role, sign in _BY_CONTENTS.items() if re.search(sign, code))
+    role = _BY_SUFFIX.get(path.suffix.lower()) or next(by_contents, None)
+    return "post" if role in ("frag", None) and re.search(_READS_THE_PICTURE, code) else role
 
 
 def _stages_within(path: Path) -> list[str]:
@@ -37,7 +40,7 @@ def _code(path: Path) -> str:
 def with_partners(path: Path, among: Sequence[Path] | None = None) -> dict[str, Path]:
     """Return, by setting, a file and the other stages that have its name, from its folder or from `among`."""
     role = role_of(path)
-    if role in (None, "lighting"):
+    if role in (None, "lighting", "post"):
         return {role: path} if role else {}
     if stages := _stages_within(path):
         return dict.fromkeys(stages, path)

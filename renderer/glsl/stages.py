@@ -15,7 +15,7 @@ from renderer.glsl.inputs import Feed, bound_input
 from renderer.glsl.preprocess import Preprocessor
 from renderer.glsl.source import Driver, Line, Reader, text_of
 from renderer.glsl.words import words_of
-from renderer.scene.shaders import Shaders
+from renderer.scene.shaders import SCREENS, Shaders
 
 _UNSUPPORTED = {
     r"[iu]?image\w+": "images",
@@ -28,7 +28,7 @@ class StageText(NamedTuple):
     version: int
     lines: list[Line]
     included: frozenset[Path]
-    tested: frozenset[str]  # the macros that its #if lines ask about
+    tested: frozenset[str]  # the macros that its #if lines ask about, and that it leaves to its host
     depends_on_pass: bool  # some are ours, so other passes may read other lines
     attributes: dict[str, Feed]  # what feeds each of the user's, by its name in the text
     unfed_attributes: frozenset[str]  # these have been made uniforms, so that they can be set
@@ -54,20 +54,30 @@ def read_stage(kind: str, path: Path, shaders: Shaders, reader: Reader, features
 
 
 def _read(kind: str, path: Path, shaders: Shaders, reader: Reader, features: Mapping[str, object]) -> StageText:
-    preprocessor = Preprocessor(reader, kind, shaders.defines, features)
+    preprocessor = Preprocessor(reader, kind, shaders.defines, features, has_mesh=shaders.shading not in SCREENS)
     common = path.with_stem("Common")  # Shadertoy puts its Common tab before each of the others
     lines = preprocessor.read(common) if re.fullmatch(r"Image|Buffer ?[A-D]", path.stem) and reader.has(common) else []
     version, lines = to_core(lines + preprocessor.read(path), kind, reader.driver.newest)
     attributes: dict[str, Feed] = {}
     unfed: set[str] = set()
     if any(line.is_users for line in lines):
-        lines = with_host_supplies(lines, kind)
+        lines = with_host_supplies(lines, kind, shaders)
         _refuse_unsupported(lines)
         lines = restated(lines, _loosened)
         if kind == "vert":
             lines = restated(lines, lambda found: _attribute(found, lines, dict(shaders.bind), attributes, unfed))
     included, tested = frozenset(preprocessor.included), frozenset(preprocessor.names_tested)
-    return StageText(version, lines, included, tested, preprocessor.depends_on_pass, attributes, frozenset(unfed))
+    if "mainImage" in text_of(lines):  # so it is not glslViewer's, whatever its macros are called
+        tested = frozenset()
+    return StageText(
+        version,
+        lines,
+        included,
+        tested - preprocessor.names_defined,
+        preprocessor.depends_on_pass,
+        attributes,
+        frozenset(unfed),
+    )
 
 
 def _refuse_unsupported(lines: Sequence[Line]) -> None:

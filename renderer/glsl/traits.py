@@ -1,7 +1,7 @@
 """What has to be known about a choice of shaders before any pass is planned."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,16 +9,19 @@ from renderer.errors import ShaderError
 from renderer.glsl import meanings
 from renderer.glsl.declarations import Declaration, declarations, members_of
 from renderer.glsl.macros import WORD
-from renderer.glsl.source import Line, Reader, shown, text_of
+from renderer.glsl.pass_inputs import pass_inputs
+from renderer.glsl.sections import sections_among, sections_not_run, size_of
+from renderer.glsl.source import Line, Reader, is_stock, shown, text_of
 from renderer.glsl.stages import StageText, read_stage
-from renderer.scene.shaders import STAGES, Shaders
+from renderer.glsl.tessellation import check_tessellation
+from renderer.scene.shaders import Shaders
 
 # Words by which a lighting file can learn or change more than the light that a point reflects.
 _BEYOND_ARGUMENTS = re.compile(r"discard|(gl|a|v|u|mtl|renderer)_\w+|\w*material_at|transform_vertex")
 _PLAIN_TYPES = re.compile(r"float|u?int|bool|[biu]?vec\d")
 _SAME_FOR_EVERY_OBJECT = ("time", "frame", "resolution", "mouse")
 _NO_REFLECTION = "a lighting file must define `Reflection reflection(vec3 N, vec3 L, vec3 V, Material m)`"
-_OTHER_PASSES = re.compile(r"(DOUBLE_|SCENE_)?BUFFER_\d+|(CONVOLUTION_)?PYRAMID_\d+|POSTPROCESSING|BACKGROUND|FLOOR")
+_DOUBLES_POSITIONS = re.compile(r"(?i)position\w*(\.xy)?\s*\*\s*2\.?0?\s*-\s*1\b")
 
 
 class Traits(NamedTuple):
@@ -28,7 +31,14 @@ class Traits(NamedTuple):
     moves_vertices: bool = False  # they may be somewhere else than the mesh and the matrices say
     counts_primitives: bool = False  # it reads gl_PrimitiveID, which starts again with each draw call
     only_reflects: bool = True  # the user wrote no stage, and at most a lighting file that works from its arguments
-    other_passes: tuple[str, ...] = ()  # glslViewer's sections, which are not run
+    linear: bool = False  # `#pragma renderer linear`
+    discards: bool = False
+    uses_library: bool = False  # it includes one of the built-in files
+    uses_lighting: bool = True  # the lighting model has a part in its picture
+    wants_unit_square: bool = False  # as a canvas; p5.js gives its vertex shaders corners from 0 to 1
+    earlier_passes: frozenset[str] = frozenset()  # the buffers and post-processing inputs that it reads
+    sections: Mapping[str, tuple[int, int] | float] = {}  # glslViewer's, by macro, each with its buffer's size
+    other_passes: tuple[str, ...] = ()  # those that are not run
 
 
 def survey(shaders: Shaders, reader: Reader) -> Traits:
@@ -37,11 +47,9 @@ def survey(shaders: Shaders, reader: Reader) -> Traits:
         return Traits()
     features = {"LIGHT_COUNT": 1, "RENDERER_FRAGMENT": True}
     stages = {kind: read_stage(kind, path, shaders, reader, features) for kind, path in shaders.stages}
-    if shaders.between and not (shaders.vert and shaders.frag):
-        kind, path = shaders.between[0]
-        raise ShaderError(
-            f"{shown(path)}: a {STAGES[kind].name} shader needs a vertex and a fragment shader of its own"
-        )
+    check_tessellation(shaders, stages, reader.driver)
+    if (geom := dict(shaders.stages).get("geom")) and not (shaders.vert and shaders.frag):
+        raise ShaderError(f"{shown(geom)}: a geometry shader needs a vertex and a fragment shader of its own")
     if isinstance(shaders.lighting, Path):
         stages["lighting"] = read_stage("frag", shaders.lighting, shaders, reader, features)
         if not defines(stages["lighting"].lines, "reflection"):
@@ -50,14 +58,24 @@ def survey(shaders: Shaders, reader: Reader) -> Traits:
     declared = [found for stage in stages.values() for found in declarations(stage.lines) if found.line.is_users]
     uniforms = [found for found in declared if found.storage == "uniform"]
     words = {word for stage in stages.values() for word in WORD.findall(text_of(stage.users))}
+    frag, included = stages.get("frag"), {path for stage in stages.values() for path in stage.included}
+    tested, asked = (frag.tested, pragmas(frag.lines)) if frag else (frozenset(), set())
+    written = reader.lines(shaders.frag) if shaders.frag else []
     return Traits(
-        translucent="frag" in stages and "translucent" in pragmas(stages["frag"].lines),
+        translucent="translucent" in asked,
+        linear="linear" in asked,
+        discards="discard" in words,
+        uses_library=any(map(is_stock, included)),
+        uses_lighting=not frag or any(reader.named["LIGHTING"] in stages[kind].included for kind, _ in shaders.stages),
+        wants_unit_square="vert" in stages and bool(_DOUBLES_POSITIONS.search(text_of(stages["vert"].users))),
+        earlier_passes=frozenset(feed.of for feed in pass_inputs(shaders, stages.values()).values()),
+        sections={section: size_of(section, written) for section in sections_among(tested, shaders)},
         uniforms=frozenset(found.name for found in uniforms) | _block_members(declared),
         inputs=frozenset(name for found in declared if found.storage in ("in", "uniform") for name in _names(found)),
-        moves_vertices=bool(shaders.vert or words & {"gl_Position", "gl_PointSize"}),
+        moves_vertices=bool(shaders.vert or shaders.between or words & {"gl_Position", "gl_PointSize"}),
         counts_primitives=bool(words & {"gl_PrimitiveID", "gl_PrimitiveIDIn"}),
         only_reflects=not (shaders.stages or shaders.bind) and _only_reflects(stages["lighting"], uniforms, words),
-        other_passes=tuple(sorted(filter(_OTHER_PASSES.fullmatch, _tested(stages) - dict(shaders.defines).keys()))),
+        other_passes=tuple(sections_not_run(tested, shaders)),
     )
 
 
@@ -68,10 +86,6 @@ def defines(lines: Sequence[Line], function: str) -> bool:
 def pragmas(lines: Sequence[Line]) -> set[str]:
     found = (argument.split() for name, argument in (line.directive for line in lines) if name == "pragma")
     return {word for words in found if words[:1] == ["renderer"] for word in words}
-
-
-def _tested(stages: dict[str, StageText]) -> set[str]:
-    return {name for stage in stages.values() for name in stage.tested}
 
 
 def _names(found: Declaration) -> list[str]:

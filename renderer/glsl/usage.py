@@ -98,6 +98,11 @@ class Usage:
         pairs = zip(unknown, unbroken, strict=False)
         return {name: Meaning(_BY_SPAN[share[0], share[-1] + 1]) for name, share in pairs}
 
+    def is_in_pixels(self, point: str) -> bool:
+        """Say whether a point is divided by something, or taken from the picture's size or a fragment's place."""
+        pixels, used = r"(?:gl_FragCoord|fragCoord|\w*[Rr]esolution)(?:\.\w+)?", rf"\b{point}\b(?:\.\w+)?"
+        return self.has(rf"{used}[^;,]*?/\s*[A-Za-z_(]|{pixels}\s*[-,]\s*{used}|{used}\s*[-,]\s*{pixels}")
+
     # ---- Lights ----
 
     @cached_property

@@ -2,12 +2,12 @@
 
 import moderngl
 
+from renderer.gpu import raw
 from renderer.gpu.context import is_software
 from renderer.gpu.materials import GpuMaterials
 from renderer.gpu.meshes import GpuMeshes
 from renderer.gpu.program_cache import ProgramCache
 from renderer.gpu.programs import BLOCKS
-from renderer.gpu.raw import FRAMEBUFFER_SRGB
 from renderer.gpu.targets import Rect, aim, color_of
 from renderer.gpu.textures import Textures
 
@@ -33,13 +33,14 @@ class Gpu:
         self.programs = ProgramCache(ctx, self.textures.white)
         self.blocks = {name: ctx.buffer(reserve=16384, dynamic=True) for name in BLOCKS}  # the least that GL allows
         self.query = ctx.query(any_samples=False, samples=True)
+        self._blit = raw.blitter(ctx)
 
     def start_frame(self) -> None:
         """Free what the last frame dropped, and set the state that every pass relies on."""
         self.ctx.gc()
         self.programs.start_frame()
         self.textures.start_frame()
-        self.ctx.enable_direct(FRAMEBUFFER_SRGB)
+        self.ctx.enable_direct(raw.FRAMEBUFFER_SRGB)
         for name, binding in BLOCKS.items():
             self.blocks[name].bind_to_uniform_block(binding)
 
@@ -51,6 +52,13 @@ class Gpu:
         self.ctx.enable_only(moderngl.BLEND)
         self.ctx.blend_func = function
         self.programs.run_screen("copy", u_Source=color_of(source))
+
+    def copy(self, source: moderngl.Framebuffer, part: Rect, target: moderngl.Framebuffer, place: Rect) -> None:
+        """Copy pixels as they are stored, and stretch them if the rectangles differ in size."""
+        target.use()
+        with raw.srgb_encoding(self.ctx, False):
+            self._blit(source, *part.corners, *place.corners)
+        target.use()
 
     def release(self) -> None:
         """Free everything but the context."""

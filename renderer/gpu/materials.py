@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 import moderngl
 
 from renderer.glsl.parameters import as_texture
+from renderer.gpu.cube_maps import cube_parameter
 from renderer.gpu.programs import Program
 from renderer.gpu.textures import Textures
 from renderer.scene.material import Material, Texture
@@ -47,7 +48,10 @@ class GpuMaterials:
                 value = extras.get(name.removeprefix("mtl_"))
             if value is not None and parameter.type.startswith("sampler"):
                 role = "color" if parameter.is_color and parameter.linear and not as_stored else "data"
-                values[name] = self._textures.parameter(parameter.texture(value), role)
+                if parameter.type == "samplerCube":
+                    values[name] = cube_parameter(self._textures, value, decode=role == "color")
+                else:
+                    values[name] = self._textures.parameter(parameter.texture(value), role)
             elif value is not None:
                 values[name] = parameter.numbers(value)
         return values

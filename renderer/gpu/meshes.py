@@ -47,7 +47,8 @@ class GpuMeshes:
                 for name_in_shader, attribute in program.attributes.items()
             ]
             indices = indices or self._index_buffer(uploaded, mesh, kind, layout)
-            arrays[key] = self._ctx.vertex_array(program.gl, content, indices, mode=_MODES[kind])
+            mode = moderngl.PATCHES if program.takes_patches else _MODES[kind]  # of 3 vertices, unless told otherwise
+            arrays[key] = self._ctx.vertex_array(program.gl, content, indices, mode=mode)
         return arrays[key]
 
     def _vertex_buffer(
@@ -69,9 +70,9 @@ class GpuMeshes:
         return uploaded.index_buffers[kind, layout]
 
 
-def draw_elements(vertex_array: moderngl.VertexArray, kind: str, first: int, count: int) -> None:
+def draw_elements(vertex_array: moderngl.VertexArray, kind: str, first: int, count: int, instances: int = 1) -> None:
     """Draw some of a vertex array's triangles, lines or points. Edges have no materials, so all of them are drawn."""
     if kind == "edges":
-        vertex_array.render()
+        vertex_array.render(instances=instances)
     else:
-        vertex_array.render(vertices=count * ELEMENTS[kind], first=first * ELEMENTS[kind])
+        vertex_array.render(vertices=count * ELEMENTS[kind], first=first * ELEMENTS[kind], instances=instances)

@@ -86,6 +86,7 @@ class Program:
         self._white = white  # for a sampler that nothing feeds
         self.gl = _link(ctx, text)
         self.linear, self.sets_point_size = text.linear, text.sets_point_size
+        self.takes_patches = "tese" in text.stages
         self.attributes: dict[str, str] = {}  # what feeds each, such as "normals"
         self.slots: dict[str, Slot] = {}
         self.inputs: list[Input] = []
@@ -113,19 +114,20 @@ class Program:
                 self.inputs.append(Input(name, "varying", found.type, found.line, feed))
         self.parameters = {name: slot.parameter for name, slot in self.slots.items() if slot.parameter}
         if self.parameters:
-            self._feed(Usage(text_of(users), uniforms.values(), text.bind), text.unfed_attributes)
+            self._feed(Usage(text_of(users), uniforms.values(), text.bind), text)
         self.block_members = {each.name for each in self.inputs if each.member_name}
 
-    def _feed(self, usage: Usage, attributes: frozenset[str]) -> None:
+    def _feed(self, usage: Usage, text: ProgramText) -> None:
         """Settle what each of the user's uniforms means, once."""
-        feeds = choose_feeds(usage, {name: parameter.type for name, parameter in self.parameters.items()})
+        types = {name: each.type for name, each in self.parameters.items() if name not in text.earlier_passes}
+        feeds = {**choose_feeds(usage, types), **text.earlier_passes}
         for name, parameter in self.parameters.items():
             slot, feed, found = self.slots[name], feeds.get(name), usage.uniforms[uniform_of(name)]
             if feed and feed.input.startswith("u_"):
                 slot.input = feed.input
             elif feed:
                 self.fed.append((slot, feed))
-            kind = "attribute" if name in attributes else "uniform" if slot.unit is None else "sampler"
+            kind = "attribute" if name in text.unfed_attributes else "uniform" if slot.unit is None else "sampler"
             member = name.partition(".")[2] if found.type.startswith(RENAMED) and name[:3] != "gl_" else None
             self.inputs.append(Input(name, kind, slot.type, parameter.line, feed, found.has_initialiser, member))
 

@@ -11,6 +11,7 @@ FRAMEBUFFER_SRGB = 0x8DB9
 SRGB8_ALPHA8 = 0x8C43
 _LINK_STATUS, _SAMPLE_POSITION, _DEPTH_CLAMP = 0x8B82, 0x8E50, 0x864F
 _VERTEX_SHADER, _COMPILE_STATUS = 0x8B31, 0x8B81
+_READ_FRAMEBUFFER, _COLOR_BUFFER_BIT = 0x8CA8, 0x4000
 
 _PROTOTYPE = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
 
@@ -38,6 +39,38 @@ def depth_clamp(ctx: moderngl.Context, on: bool) -> Iterator[None]:
         yield
     finally:
         ctx.disable_direct(_DEPTH_CLAMP)
+
+
+@contextlib.contextmanager
+def srgb_encoding(ctx: moderngl.Context, on: bool) -> Iterator[None]:
+    """Say whether an sRGB framebuffer encodes what is written to it, as it otherwise does."""
+    if not on:
+        ctx.disable_direct(FRAMEBUFFER_SRGB)
+    try:
+        yield
+    finally:
+        ctx.enable_direct(FRAMEBUFFER_SRGB)
+
+
+@contextlib.contextmanager
+def depth_kept(target: moderngl.Framebuffer) -> Iterator[None]:
+    target.depth_mask = False
+    try:
+        yield
+    finally:
+        target.depth_mask = True
+
+
+def blitter(ctx: moderngl.Context) -> Callable[..., None]:
+    """Return what copies between two rectangles, each given by its corners, from a framebuffer to the current one."""
+    bind = function(ctx, "glBindFramebuffer", None, ctypes.c_uint, ctypes.c_uint)
+    blit = function(ctx, "glBlitFramebuffer", None, *[ctypes.c_int] * 10)
+
+    def copy(source: moderngl.Framebuffer, *corners: int) -> None:
+        bind(_READ_FRAMEBUFFER, source.glo)
+        blit(*corners, _COLOR_BUFFER_BIT, moderngl.NEAREST)
+
+    return copy
 
 
 def compiles(ctx: moderngl.Context, source: str) -> bool:

@@ -33,6 +33,10 @@ class Rect(NamedTuple):
     width: int
     height: int
 
+    @property
+    def corners(self) -> tuple[int, int, int, int]:
+        return self.x, self.y, self.x + self.width, self.y + self.height
+
 
 class RenderTargets:
     def __init__(self, ctx: moderngl.Context) -> None:
@@ -79,6 +83,13 @@ class RenderTargets:
 
 def color_of(target: moderngl.Framebuffer, index: int = 0) -> Any:
     return target.color_attachments[index]
+
+
+def clamped(texture: moderngl.Texture, smooth: bool = True) -> moderngl.Texture:
+    """Make a framebuffer's texture fit for a user's shader to read."""
+    texture.repeat_x = texture.repeat_y = False
+    texture.filter = (moderngl.LINEAR if smooth else moderngl.NEAREST,) * 2
+    return texture
 
 
 def read(

@@ -21,7 +21,6 @@ _ROWS = 256  # converted and uploaded at a time, so that a large picture is neve
 _OLDER_KEPT = 16
 _SWIZZLES = {1: "RRR1", 2: "RRRG", 3: "RGB1", 4: "RGBA"}
 _TEXTURE_2D, _WRAP_AXES, _MIRRORED_REPEAT = 0x0DE1, (0x2802, 0x2803), 0x8370
-_CUBE_SIDE = 256
 _BRIGHTEST = 65504  # the largest half float
 
 
@@ -51,9 +50,7 @@ class Textures:
 
     def plain(self, color: tuple[float, ...]) -> moderngl.Texture:
         """Return a texture of one colour."""
-        return self._for_this_frame(
-            color, lambda: self._ctx.texture((1, 1), 3, np.array(color, np.float32), dtype="f4")
-        )
+        return self.for_this_frame(color, lambda: self._ctx.texture((1, 1), 3, np.array(color, np.float32), dtype="f4"))
 
     def stand_in(self, sampler_type: str) -> Any:
         """Return a texture for a sampler that cannot be set: a shadow map with nothing in it, or plain white."""
@@ -63,20 +60,7 @@ class Textures:
             "sampler2DArray": lambda: self._ctx.texture_array((1, 1, 1), 4, b"\xff" * 4),
             "sampler2DShadow": lambda: self._ctx.depth_texture((1, 1), np.ones(1, np.float32)),
         }
-        return self._for_this_frame(sampler_type, makers.get(sampler_type, lambda: self.white))
-
-    def cube_of(self, picture: moderngl.Texture) -> Any:
-        """Return a cube map that has a picture on each face."""
-
-        def make() -> Any:
-            rows, columns = (np.arange(_CUBE_SIDE) * side // _CUBE_SIDE for side in picture.size[::-1])
-            stored = np.frombuffer(picture.read(), picture.dtype.replace("f1", "u1").replace("n", ""))
-            face = stored.reshape(*picture.size[::-1], -1)[rows[::-1]][:, columns]
-            cube = self._ctx.texture_cube((_CUBE_SIDE,) * 2, face.shape[2], face.tobytes() * 6, dtype=picture.dtype)
-            cube.swizzle = picture.swizzle
-            return cube
-
-        return self._for_this_frame(("cube", picture), make)
+        return self.for_this_frame(sampler_type, makers.get(sampler_type, lambda: self.white))
 
     def parameter(self, texture: Texture, role: str) -> moderngl.Texture:
         """Return a texture that no draw holds. One that is only a path is read again when its file changes."""
@@ -85,9 +69,9 @@ class Textures:
             picture = texture.path and (texture.path, file_key(texture.path))
         else:  # by its contents, since it may be a new copy each time
             picture = pixels.shape, pixels.dtype, contents_key(pixels)
-        return self._for_this_frame((picture, role, _sampler(texture)), lambda: self.get(with_pixels(texture), role))
+        return self.for_this_frame((picture, role, _sampler(texture)), lambda: self.get(with_pixels(texture), role))
 
-    def _for_this_frame(self, key: Hashable, make: Callable[[], moderngl.Texture]) -> moderngl.Texture:
+    def for_this_frame(self, key: Hashable, make: Callable[[], moderngl.Texture]) -> moderngl.Texture:
         if key not in self._parameters:
             self._parameters[key] = self._earlier.pop(key) if key in self._earlier else make()
         return self._parameters[key]

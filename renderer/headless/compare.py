@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import ShaderError
-from renderer.formats.inputs import Source, as_scene
+from renderer.formats.inputs import Source
 from renderer.headless.declared import check_declared, with_declared_parameters
 from renderer.headless.dependencies import dependencies
 from renderer.headless.frame import Frame
 from renderer.headless.offscreen import Offscreen, given_or_new
+from renderer.headless.opening import as_scene
 from renderer.headless.variants import Names, Variant, variants_named
 from renderer.scene.scene import SHADINGS, Scene
 

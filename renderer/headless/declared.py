@@ -5,6 +5,7 @@ from typing import Any
 
 from renderer.errors import SettingError, ShaderError
 from renderer.glsl.parameters import check_names, uniform_of
+from renderer.glsl.screens import screen_passes
 from renderer.glsl.stages import reader_for
 from renderer.glsl.traits import Traits, survey
 from renderer.scene.scene import Scene, Shaded
@@ -40,5 +41,12 @@ def _declared(owner: Shaded, scene: Scene) -> dict[str, Any]:
 
 
 def _traits(scenes: Sequence[Scene]) -> list[Traits]:
-    choices = {Shaders.of(scene, obj) for scene in scenes for obj in scene.objects if obj.visible}
-    return [survey(shaders, reader_for(shaders)) for shaders in choices]
+    choices = set()
+    for scene in scenes:
+        on_meshes = {Shaders.of(scene, obj) for obj in scene.objects if obj.visible}
+        choices |= on_meshes | {screen.shaders for screen in screen_passes(scene, on_meshes, _surveyed).in_order}
+    return list(map(_surveyed, choices))
+
+
+def _surveyed(shaders: Shaders) -> Traits:
+    return survey(shaders, reader_for(shaders))

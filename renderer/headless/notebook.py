@@ -2,8 +2,9 @@
 
 import functools
 
-from renderer.formats.inputs import Source, as_scene
+from renderer.formats.inputs import Source
 from renderer.headless.offscreen import Offscreen
+from renderer.headless.opening import as_scene
 from renderer.scene.scene import Scene
 
 _SIZE = 640, 360  # for a scene that sets none

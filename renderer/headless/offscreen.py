@@ -11,17 +11,21 @@ from typing import Any, Self
 from numpy.typing import NDArray
 
 from renderer.errors import RendererError, RendererWarning, ShaderError
-from renderer.formats.inputs import Source, as_scene
+from renderer.formats.inputs import Source
 from renderer.formats.sources import files_of
 from renderer.gpu.context import made_current, refuse_after_fork, standalone_context
 from renderer.gpu.device import Gpu
 from renderer.gpu.targets import RenderTargets
 from renderer.headless.frame import PASSES, Frame, OutputName, PassName
+from renderer.headless.opening import as_scene
 from renderer.render.inspect.check import check_parameters
 from renderer.render.inspect.inputs import blankness, findings
 from renderer.render.output.read_data import read_data
 from renderer.render.output.readback import read_picture
 from renderer.render.output.samples import Moments
+from renderer.render.output.start import start_frame
+from renderer.render.passes.buffers import Buffers
+from renderer.render.passes.screen import shaders_in_use
 from renderer.render.state import FrameState, Renderer, Shortcuts
 from renderer.scene.kinds import Choice
 from renderer.scene.scene import Scene
@@ -53,8 +57,9 @@ class Offscreen:
             self._gpu, self._targets = Gpu(ctx, multisampling=multisampling), RenderTargets(ctx)
             self.driver = f"{self._gpu.name}, OpenGL {ctx.info['GL_VERSION']}"
             self.renderer = Renderer(self._gpu, _speedups(self._gpu) if shortcuts else Shortcuts())
+        self._buffers = Buffers(ctx)
         self.device_name = self._gpu.name
-        self._close = weakref.finalize(self, _release, self.renderer, self._targets, self._owner)
+        self._close = weakref.finalize(self, _release, self.renderer, self._targets, self._buffers, self._owner)
         self._close.atexit = False  # the process's end frees it faster
 
     def render(
@@ -101,7 +106,7 @@ class Offscreen:
         if self.samples is not None and self.samples != scene.samples:
             scene = scene.replace(samples=self.samples)
         with self.current():
-            frame = FrameState(self.renderer, scene, self.size or scene.size)
+            frame = start_frame(self.renderer, scene, self.size or scene.size, self._buffers)
             check_parameters(frame)
             yield frame, self._targets
 
@@ -136,7 +141,7 @@ def given_or_new(offscreen: Offscreen | None) -> contextlib.AbstractContextManag
 
 def _speak_up(frame: FrameState, arrays: dict[str, NDArray[Any]]) -> None:
     """Name what a user's shader lacks, and never leave a blank picture unexplained."""
-    if not any(shaders.files for shaders in frame.draw_list.shaders):
+    if not any(shaders.files for shaders in shaders_in_use(frame)):
         return
     found = findings(frame)
     blank = blankness(arrays, frame.scene.background)
@@ -155,11 +160,12 @@ def _speedups(gpu: Gpu) -> Shortcuts:
     return Speedups(gpu)
 
 
-def _release(renderer: Renderer, targets: RenderTargets, owner: int) -> None:
+def _release(renderer: Renderer, targets: RenderTargets, buffers: Buffers, owner: int) -> None:
     if os.getpid() == owner:
         gpu, ctx = renderer.gpu, renderer.gpu.ctx
         with made_current(ctx):
             vars(targets).clear()
+            vars(buffers).clear()
             vars(renderer).clear()
             gpu.release()
         ctx.release()

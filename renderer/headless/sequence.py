@@ -13,7 +13,7 @@ from pyrr import matrix33
 from renderer.errors import SettingError
 from renderer.formats.files.progress import counted
 from renderer.formats.images.animation import ANIMATION_SUFFIXES, Picture, save_animation
-from renderer.formats.inputs import Source, as_scene
+from renderer.formats.inputs import Source
 from renderer.formats.overwriting import InputFiles
 from renderer.geometry.chunks import in_threads
 from renderer.headless.dependencies import dependencies
@@ -21,6 +21,7 @@ from renderer.headless.fingerprints import Fingerprints
 from renderer.headless.frame import SUFFIXES, Frame, OutputName, pass_for
 from renderer.headless.frame_names import has_number_mark, numbered_paths
 from renderer.headless.offscreen import Offscreen, given_or_new
+from renderer.headless.opening import as_scene
 from renderer.headless.outputs import Output, OutputFolder
 from renderer.scene.placement import scene_bounds
 from renderer.scene.sampling import pattern, sample_count
@@ -53,14 +54,18 @@ class Animation:
         if not end > start:
             raise SettingError("a time range must end after it starts")
         frames = math.ceil(steps) if math.isfinite(steps) else 0
-        return cls(lambda frame: scene.replace(time=start + frame / fps), frames, fps, same_files=True)
+
+        def scene_at(frame: float) -> Scene:
+            return scene.replace(time=start + frame / fps, frame=scene.frame + round(frame), time_step=1 / fps)
+
+        return cls(scene_at, frames, fps, same_files=True)
 
     @classmethod
     def turntable(
         cls, source: Source, frames: int, fps: float = FPS, time: tuple[float, float] | None = None
     ) -> "Animation":
         """Take the camera once round its target, from where it is. Meanwhile `u_Time` may run over a range."""
-        scene = as_scene(source)
+        scene = as_scene(source).with_time()
         camera, (start, end) = scene.camera, time or (scene.time, scene.time)
         pivot = np.array(camera.target or scene_bounds(scene).center) if camera.eye else np.zeros(3)
 
@@ -71,13 +76,16 @@ class Animation:
             else:  # pyrr uses row vectors
                 turn = matrix33.create_from_axis_rotation(np.array(camera.up), math.tau * share)
                 moved = camera.replace(eye=pivot + np.subtract(camera.eye, pivot) @ turn)
-            return scene.replace(camera=moved, time=start + (end - start) * share)
+            clock = {"frame": scene.frame + round(frame), "time_step": (end - start) / frames}
+            return scene.replace(camera=moved, time=start + (end - start) * share, **clock)
 
         return cls(scene_at, frames, fps, same_files=True)
 
     def render(self, offscreen: Offscreen, number: int, name: OutputName = "image") -> Frame:
         """Draw one frame's "image", or one of its passes. The shutter is open equally before and after it."""
         scene = self.scene_at(number)
+        if "frame" not in vars(scene):
+            scene = scene.replace(frame=number, time=scene.time, time_step=1 / self.fps)
         return offscreen.render_only(scene, name, self._moments(scene, number, name))
 
     def save(

@@ -49,7 +49,7 @@ def settings_for(path: Path, among: list[Path] | None = None) -> dict[str, Any]:
         raise SettingError(f"{path}: no such shader file")
     if not (roles := with_partners(path, among)):
         raise SettingError(f"{path}: it has neither main() nor reflection(), so it can only be included")
-    return dict.fromkeys(STAGES) | roles
+    return {"post": (path,)} if "post" in roles else dict.fromkeys(STAGES) | roles
 
 
 def is_shader(path: Path) -> bool:
@@ -61,6 +61,8 @@ def settings_for_all(paths: Sequence[Path]) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for path in paths:
         found = settings_for(path, None if len(paths) == 1 else [])
+        if "post" in found:  # these make a chain
+            found["post"] = (*settings.get("post", ()), *found["post"])
         settings = found | settings | {name: file for name, file in found.items() if file}
     return settings
 

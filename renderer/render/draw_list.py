@@ -37,6 +37,7 @@ class DrawCall(NamedTuple):
     translucent: bool  # by its material
     has_windows: bool  # some material of its object is translucent, so the inside can be seen
     any_diffuse_map: Texture | None  # of its object
+    instances: int = 1
     number: int = 0  # what the id pass writes
     sides: tuple[str, ...] = ("front", "back")  # the faces to draw
     indices: moderngl.Buffer | None = None  # to draw from, if not the mesh's own
@@ -51,6 +52,7 @@ class Instance:
 
     def __init__(self, mesh: PreparedMesh, obj: Object, shaders: Shaders) -> None:
         self.mesh, self.shaders, self.parameters = mesh, shaders, obj.parameters or {}
+        self.count = obj.instances if shaders.vert or shaders.between else 1  # the stock shaders would stack them
         self.world_from_object = world_from_object(obj)
         self.bounds = placed_bounds(mesh.points, mesh.bounds, self.world_from_object)
         if obj.animation is not None:
@@ -83,7 +85,7 @@ class Instance:
                 has_windows,
                 any_map,
             )
-            calls.append(DrawCall(mesh, submesh, material, shaders, self.parameters, *pose, *look))
+            calls.append(DrawCall(mesh, submesh, material, shaders, self.parameters, *pose, *look, self.count))
         return calls
 
 
@@ -105,7 +107,7 @@ class DrawList:
     @cached_property
     def moves_vertices(self) -> bool:
         """Whether a user's shader may put the geometry somewhere else than `bounds`."""
-        return any(shaders.vert for shaders in self.shaders)
+        return any(shaders.vert or shaders.between for shaders in self.shaders)
 
     def clearance(self, eye: Array, limit: float) -> float:
         """Return the distance from the eye to the nearest surface, or `limit` if that is less."""

@@ -41,7 +41,7 @@ def draw_meshes(frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> No
         for side in call.sides if kind == "triangles" else ["front"]:
             ctx.cull_face = "back" if side == "front" else "front"
             ctx.polygon_offset = offsets[side]
-            draw_elements(vertex_array, kind, first, count)
+            draw_elements(vertex_array, kind, first, count, call.instances)
 
 
 def _depth_offsets(frame: FrameState, pass_: Pass) -> dict[str, tuple[float, float]]:

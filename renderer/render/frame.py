@@ -10,6 +10,7 @@ from renderer.render.passes.ground import draw_ground
 from renderer.render.passes.lights import upload_lights
 from renderer.render.passes.occlusion import draw_occlusion
 from renderer.render.passes.opaque import draw_opaque, draw_overlays, term_view
+from renderer.render.passes.screen import draw_canvas
 from renderer.render.passes.shadows import draw_shadow_maps
 from renderer.render.passes.translucency import draw_translucent
 from renderer.render.passes.wireframe import draw_wireframe
@@ -39,6 +40,7 @@ def draw_frame(
     shading = place | lighting | term_view(frame)
 
     frame.aim(target, tile)
+    draw_canvas(frame, target, place)
     draw_ground(frame, view, lighting)
     draw_opaque(frame, view, shading)
     draw_overlays(frame, view, place)

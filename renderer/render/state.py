@@ -1,6 +1,6 @@
 """What is kept from frame to frame, and what is worked out once for each frame."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -79,6 +79,7 @@ class FrameState:
 
     def __init__(self, renderer: Renderer, scene: Scene, size: tuple[int, int]) -> None:
         self.renderer, self.gpu, self.size = renderer, renderer.gpu, size
+        self.textures: Mapping[str, moderngl.Texture] = {}  # the user's buffers, by name
         self.identity = object()  # marks what was drawn for this frame alone
         scene = with_model_choices(scene)
         draw_list = renderer.draw_lists.of(scene)
@@ -105,6 +106,12 @@ class FrameState:
             overlay = renderer.overlay_lists.of(Scene(guides))
             self.overlay_calls, self.reach = overlay.calls, Bounds.around([self.reach, overlay.bounds])
             self.view = view_of(scene.camera, bounds, size[0] / size[1], self.reach, draw_list.clearance)
+
+    def with_scene(self, scene: Scene, size: tuple[int, int]) -> "FrameState":
+        """Return another moment of this frame, or a draft of it."""
+        twin = FrameState(self.renderer, scene, size)
+        twin.textures = self.textures
+        return twin
 
     @property
     def calls(self) -> list[DrawCall]:

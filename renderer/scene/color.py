@@ -29,3 +29,9 @@ def srgb_bytes(rgba: tuple[float, ...]) -> tuple[int, ...]:
 def linear_from_bytes(pixel: tuple[int, ...]) -> tuple[float, float, float, float]:
     red, green, blue = linear_from_srgb(np.divide(pixel[:3], 255)).tolist()
     return red, green, blue, pixel[3] / 255
+
+
+def encoded(rgba: tuple[float, ...]) -> tuple[float, float, float, float]:
+    """Return a colour's bytes from 0 to 1, as a framebuffer that does no encoding takes them."""
+    red, green, blue, alpha = (byte / 255 for byte in srgb_bytes(rgba))
+    return red, green, blue, alpha

@@ -152,9 +152,16 @@ class File(NamedTuple):
         return Path(os.path.normpath(Path(value).expanduser().absolute()))
 
 
-class Folders(NamedTuple):
+class Paths(NamedTuple):
     def parse(self, value: Any) -> tuple[Path, ...]:
         return tuple(File().parse(item) for item in (value if isinstance(value, list | tuple) else [value]))
+
+
+class Mouse(NamedTuple):
+    def parse(self, value: Any) -> tuple[float, ...]:
+        if len(found := numbers(value)) not in (2, 4):
+            raise ValueError("expected X,Y, or X,Y,CLICK_X,CLICK_Y")
+        return found
 
 
 class Lighting(NamedTuple):

@@ -6,27 +6,29 @@ from typing import Any, NamedTuple
 
 from renderer.errors import SettingError, suggest
 from renderer.scene import kinds
+from renderer.scene.buffers import Buffer, Buffers
 from renderer.scene.camera import Camera
-from renderer.scene.kinds import Choice, Color, File, Flag, Instance, Number, Table, Vec3, Vec4, Vector
+from renderer.scene.kinds import Choice, Color, File, Flag, Instance, Number, Vec3, Vec4, Vector
 from renderer.scene.lights import LIGHT_TYPES, Light
 from renderer.scene.material import Material
 from renderer.scene.mesh import DEFAULT_CREASE, Mesh
-from renderer.scene.settings import Settings, setting
+from renderer.scene.settings import setting
+from renderer.scene.shader_values import ShaderValues
 from renderer.scene.shown import Shown
+from renderer.scene.watch import Watch, Watched
 
 SHADINGS = ("flat", "gouraud", "phong")
 VIEWS = ("shaded", "ambient", "diffuse", "specular", "normals", "depth", "uv", "backfaces", "invalid")
 
 
-class Shaded(Settings, Shown):
+class Shaded(ShaderValues, Shown):
     """The choice of shaders. A scene has one, and each of its objects may have its own."""
 
     vert: Path | None = setting(File(), "a vertex shader of your own", default=None)
     frag: Path | None = setting(File(), "a fragment shader of your own", default=None)
     geom: Path | None = setting(File(), "a geometry shader of your own", default=None)
-    parameters: dict[str, Any] = setting(Table(), "values for the shaders' own uniforms", default={})
-    defines: dict[str, Any] = setting(Table(), "preprocessor macros for the shaders", default={})
-    bind: dict[str, str] = setting(kinds.Names(), "the inputs that feed the shaders' own names", default={})
+    tesc: Path | None = setting(File(), "a tessellation control shader", default=None)
+    tese: Path | None = setting(File(), "a tessellation evaluation shader, for patches of 3 vertices", default=None)
 
 
 class MaterialsByName(NamedTuple):
@@ -42,6 +44,7 @@ class Object(Shaded):
     mesh: Mesh = setting(Instance(Mesh), "its geometry", default=None)
     name: str | None = setting(kinds.Text(), "what the viewer calls it", default=None)
     visible: bool = setting(Flag(), "whether it is drawn", default=True)
+    instances: int = setting(Number(1, 10**7, whole=True), "times that it is drawn, for gl_InstanceID", default=1)
     scale: Vec3 = setting(Vector(spreads=True), "along X, Y and Z", default=(1.0, 1.0, 1.0))
     rotate: Vec3 = setting(Vector(), "degrees about X, then Y, then Z", default=(0.0, 0.0, 0.0))
     translate: Vec3 = setting(Vector(), "in world units", default=(0.0, 0.0, 0.0))
@@ -107,9 +110,15 @@ class Scene(Shaded):
 
     shading: str = setting(Choice(SHADINGS), "where the lighting equation is evaluated", default="phong")
     lighting: str | Path = setting(kinds.Lighting(), "a built-in model, or a GLSL file", default="blinn-phong")
-    include: tuple[Path, ...] = setting(kinds.Folders(), "folders that #include searches", default=())
-    assets: tuple[Path, ...] = setting(kinds.Folders(), "more folders that models may read files from", default=())
+    include: tuple[Path, ...] = setting(kinds.Paths(), "folders that #include searches", default=())
+    assets: tuple[Path, ...] = setting(kinds.Paths(), "more folders that models may read files from", default=())
     time: float = setting(Number(), "u_Time, in seconds", default=0.0)
+    frame: int = setting(Number(0, 2**31 - 1, whole=True), "u_Frame; buffers run from frame 0 up to it", default=0)
+    time_step: float = setting(Number(), "seconds from one frame to the next", default=1 / 60)
+    mouse: tuple[float, ...] | None = setting(kinds.Mouse(), "u_Mouse, in pixels from the bottom left", default=None)
+    buffers: list[Buffer] = setting(Buffers(), "pictures that shaders draw for others to read", default=())
+    post: tuple[Path, ...] = setting(kinds.Paths(), "shaders that run in turn over the finished picture", default=())
+    watch: Watch | None = setting(Watched(), "show a shader's expression in place of the picture", default=None)
 
     ambient: Vec3 = setting(Color(), "light from all directions", default=(0.1, 0.1, 0.1))
     sky_light: Vec3 = setting(Color(), "more ambient light, on surfaces that face up", default=(0.0, 0.0, 0.0))
@@ -138,3 +147,7 @@ class Scene(Shaded):
         given = [item for group in objects for item in self.parse("objects", group)]
         empty: dict[str, Any] = {"objects": given, "camera": Camera(), "parameters": {}, "defines": {}, "bind": {}}
         super().__init__(**empty | values)
+
+    def with_time(self) -> "Scene":
+        """Return a scene whose time, if none was given, is that of its frame."""
+        return self.replace(time=self.frame * self.time_step) if self.frame and "time" not in vars(self) else self

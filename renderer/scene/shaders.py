@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from renderer.errors import ShaderError
 from renderer.scene.scene import Object, Scene
+from renderer.scene.watch import Watch
 
 Macros = tuple[tuple[str, Any], ...]
 
@@ -18,12 +19,16 @@ class Stage(NamedTuple):
     sign: str  # a pattern that no shader of a later stage has
 
 
+_WRITES_POSITION_FIRST = r"(?s)\A(?!.*\b(EmitVertex|gl_in|gl_out|gl_TessCoord)\b).*\bgl_Position\b"
 # By the setting that takes its file, in the order in which they run.
 STAGES = {
-    "vert": Stage("vertex", (".vert", ".vs", ".vsh", ".vertexshader"), r"(?s)\A(?!.*\bEmitVertex\b).*\bgl_Position\b"),
+    "vert": Stage("vertex", (".vert", ".vs", ".vsh", ".vertexshader"), _WRITES_POSITION_FIRST),
+    "tesc": Stage("tess_control", (".tesc", ".tcs"), r"\blayout\s*\(\s*vertices\b"),
+    "tese": Stage("tess_evaluation", (".tese", ".tes"), r"\bgl_TessCoord\b"),
     "geom": Stage("geometry", (".geom", ".gs", ".gsh"), r"\bEmitVertex\s*\("),
     "frag": Stage("fragment", (".frag", ".fs", ".fsh", ".fragmentshader"), r"\bvoid\s+main(Image)?\s*\("),
 }
+SCREENS = ("canvas", "buffer", "post")  # what stands for the shading of a shader that runs with no mesh
 
 
 class Shaders(NamedTuple):
@@ -35,6 +40,9 @@ class Shaders(NamedTuple):
     include: tuple[Path, ...] = ()
     defines: Macros = ()
     bind: tuple[tuple[str, str], ...] = ()
+    buffers: tuple[str, ...] = ()  # the names of those that they may read
+    cube_channels: tuple[str, ...] = ()  # Shadertoy's channels that have been given a cube map
+    watch: Watch | None = None
 
     @classmethod
     def of(cls, scene: Scene, obj: Object | None = None) -> "Shaders":
@@ -48,6 +56,8 @@ class Shaders(NamedTuple):
             scene.include,
             tuple((name, macro_text(value)) for name, value in defines.items()) if defines else (),
             tuple((scene.bind | obj.bind if obj else scene.bind).items()),
+            tuple(buffer.name for buffer in scene.buffers),
+            _cube_channels(scene.parameters | obj.parameters if obj else scene.parameters),
         )
 
     @property
@@ -64,6 +74,10 @@ class Shaders(NamedTuple):
         return [(stage, path) for stage, path in self.stages if stage not in ("vert", "frag")]
 
     @property
+    def has_patches(self) -> bool:
+        return "tese" in dict(self.stages)
+
+    @property
     def files(self) -> list[Path]:
         """The user's own, without what they include."""
         own = [path for _, path in self.stages]
@@ -75,6 +89,13 @@ def macro_text(value: Any) -> str:
     if not (text.isascii() and text.isprintable()) or re.search(r"//|/\*|\\", text):
         raise ShaderError(f"a macro's value must be one line of GLSL with no comment, not {text!r}")
     return text
+
+
+def _cube_channels(parameters: dict[str, Any]) -> tuple[str, ...]:
+    """Shadertoy declares each channel as what it holds."""
+    channels = {name: value for name, value in parameters.items() if name.startswith("iChannel")}
+    folders = [name for name, value in channels.items() if isinstance(value, str | Path) and Path(value).is_dir()]
+    return (*folders, *(name for name, value in channels.items() if isinstance(value, list | tuple)))
 
 
 def _stages(owner: Scene | Object) -> tuple[tuple[str, Path], ...]:

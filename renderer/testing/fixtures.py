@@ -10,9 +10,10 @@ import numpy as np
 import pytest
 
 from renderer.errors import OpenGLError
-from renderer.formats.inputs import Source, as_scene, open_inputs
+from renderer.formats.inputs import Source, open_inputs
 from renderer.headless.frame import Frame, OutputName, PassName, pass_for
 from renderer.headless.offscreen import Offscreen
+from renderer.headless.opening import as_scene
 from renderer.headless.overrides import with_overrides
 from renderer.headless.variants import Names
 from renderer.scene.scene import Scene

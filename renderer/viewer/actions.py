@@ -1,6 +1,7 @@
 """What the keys and the panel's buttons do."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -8,7 +9,8 @@ from renderer.bundled import SHADERS, lighting_models
 from renderer.errors import RendererError
 from renderer.glsl.roles import with_partners
 from renderer.glsl.source import shown
-from renderer.headless.variants import choose_shaders, file_variant, is_shader, settings_for, settings_for_all
+from renderer.headless.opening import sorted_inputs
+from renderer.headless.variants import choose_shaders, file_variant, is_shader, settings_for
 from renderer.scene.scene import Scene
 from renderer.scene.settings import Settings
 from renderer.scene.shaders import STAGES
@@ -54,13 +56,21 @@ def step_setting(state: State, step: int, name: str) -> None:
 
 
 def shader_file(scene: Scene) -> Path | None:
-    return scene.frag or scene.vert or (scene.lighting if isinstance(scene.lighting, Path) else None)
+    return _leader(vars(scene))
+
+
+def _leader(settings: Mapping[str, Any]) -> Path | None:
+    """Return the file that stands for a program."""
+    files = (settings.get(name) for name in ("frag", "vert", "tese", "lighting"))
+    return next((path for path in files if isinstance(path, Path)), None)
 
 
 def use_shader(state: State, path: Path | None) -> None:
     """Draw with a file in place of the user's others, or with None go back to the stock shaders."""
     scene = state.scene
-    settings = settings_for(path) if path else dict.fromkeys(STAGES)
+    if not (path or scene.objects):
+        raise RendererError("with no model there is nothing for the stock shaders to draw; drop one on the window")
+    settings = settings_for(path) if path else {**dict.fromkeys(STAGES), "post": ()}
     if isinstance(scene.lighting, Path):
         settings.setdefault("lighting", Scene.lighting)
     choose(state, **settings)
@@ -73,7 +83,7 @@ def step_shader(state: State, step: int) -> None:
     state.shader_folder = folder = current.parent if current else state.shader_folder or SHADERS / "examples"
     files = sorted(path for path in folder.glob("*") if is_shader(path) and path.is_file())
     programs = [roles for path in files if (roles := with_partners(path))]
-    leaders = list(dict.fromkeys(roles.get("frag") or roles.get("vert") or roles.get("lighting") for roles in programs))
+    leaders = list(dict.fromkeys(_leader(roles) for roles in programs))
     if not any(leaders):
         raise RendererError(f"{shown(folder)}: this folder holds no shader")
     use_shader(state, after(current, list(filter(None, leaders)), step))
@@ -90,12 +100,26 @@ def drop(state: State, document: Document, paths: Sequence[Path]) -> None:
                 state.comparison.variants.append(variant)
         state.changed()
     elif shaders:
-        choose(state, **settings_for_all(shaders))
+        needed, settings = sorted_inputs(shaders, include=state.scene.include, defines=state.scene.defines)
+        choose(state, **settings)
+        if needed and not (models or state.scene.objects or "post" in settings):  # it cannot take a canvas's place
+            document.open(needed, partial(choose_shaders, settings=settings))
         state.say(", ".join(path.name for path in shaders))
 
 
 def toggle(state: State, name: str) -> None:
     setattr(state, name, not getattr(state, name))
+
+
+def step_clock(state: State) -> None:
+    state.playing = False
+    state.clock.advance(state.scene)
+    state.changed()
+
+
+def reset_clock(state: State) -> None:
+    state.clock.reset(state.scene)
+    state.changed()
 
 
 def toggle_panel(state: State) -> None:

@@ -108,7 +108,7 @@ class Viewer:
         self.painter.pace.hurried = self.events.is_dragging or not self._is_animating()
         seconds, self._ticked = min(now - self._ticked, _IDLE_SECONDS), now
         if state.playing and self.painter.is_animated:
-            state.scene.time += seconds
+            state.clock.advance(state.scene, seconds)
             if length := self.painter.clip_seconds:  # a clip loops
                 state.scene.time %= length
             state.animated()

@@ -27,7 +27,7 @@ from renderer.viewer.reloading import own_textures, reloaded
 from renderer.viewer.state import State
 from renderer.viewer.unsaved import UnsavedEdits
 
-_SHADER_SETTINGS = ("shading", "lighting", *STAGES, "parameters", "defines", "bind", "include")
+_SHADER_SETTINGS = ("shading", "lighting", *STAGES, "post", "buffers", "parameters", "defines", "bind", "include")
 _BACKUP_SECONDS = 0.5  # at least, between two looks for edits
 
 
@@ -51,32 +51,42 @@ class Document:
         self._waiting: set[Path] = set()  # changed, and not yet read
         self._reading: set[Path] = set()
         self._required = False
+        self._edit: Callable[[Scene], None] | None = None
         self._given = state.scene  # by a program, which alone can have made or edited its meshes
-        if state.scene.objects:
+        if state.scene.objects or state.scene.frag:
             self._check(state.scene)
 
     @property
     def name(self) -> str:
-        return _label(self.paths)
+        return _label(self._named)
 
     @property
     def stem(self) -> str:
         """What new files are named after."""
-        return self.paths[0].stem if self.paths else "scene"
+        return self._named[0].stem if self._named else "scene"
+
+    @property
+    def _named(self) -> list[Path]:
+        canvas = not self.state.scene.objects and self.state.scene.frag
+        return self.paths or ([canvas] if canvas else [])
 
     @property
     def scene_file(self) -> Path | None:
         return next(filter(is_scene_file, self.paths), None)
 
-    def open(self, inputs: Sequence[Path]) -> None:
-        """Several files are shown together first, as `render` would draw them, and then one by one."""
+    def open(self, inputs: Sequence[Path], edit: Callable[[Scene], None] | None = None) -> None:
+        """Several files are shown together first, as `render` would draw them, and then one by one.
+
+        `edit` is made to the first scene that is read.
+        """
+        self._edit = edit
         files = [file for path in inputs for file in (_models_in(path) if path.is_dir() else [path])]
         together = files == list(inputs) and len(files) > 1 and sum(map(is_scene_file, files)) < 2
         one_by_one = [[file] for file in files]
         self.entries = [files, *one_by_one] if together else one_by_one
         self.index = 0
         # With nothing else to show, a file that cannot be read ends the run.
-        self._required = not (self.paths or self.state.scene.objects or self.load) and (together or len(files) == 1)
+        self._required = not (self._named or self.state.scene.objects or self.load) and (together or len(files) == 1)
         self.step(0)
 
     def step(self, count: int) -> None:
@@ -198,6 +208,9 @@ class Document:
             self._unsaved.count_from(scene, but_for=carried)
             self._as_read, self._loaded = snapshot(scene), text
             scene.update(**carried)
+            if self._edit:
+                self._edit(scene)
+                self._edit = None
             self.state.scene, self.state.window_when_sized = scene, None
             self.paths, self._waiting = absolute, set()
 

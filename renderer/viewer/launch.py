@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from renderer.bundled import DEFAULT_SCENE
-from renderer.formats.inputs import Source, as_scene
-from renderer.headless.variants import Names, variants_named
+from renderer.formats.inputs import Source
+from renderer.headless.opening import as_scene
+from renderer.headless.variants import Names, is_shader, variants_named
 from renderer.scene.scene import Scene
 from renderer.viewer.document import Document
 from renderer.viewer.state import State
@@ -26,7 +27,7 @@ def view(scene: Source | None = None, *, compare: Names | None = None, ui: bool 
 
     A Scene is edited in place. Call this from the main thread.
     """
-    is_file = scene is None or isinstance(scene, str | os.PathLike)
+    is_file = scene is None or (isinstance(scene, str | os.PathLike) and not is_shader(Path(scene)))
     state = State() if scene is None or is_file else State(as_scene(scene))
     if compare:
         state.comparison.on, state.comparison.variants = True, variants_named(compare)

@@ -41,7 +41,7 @@ class Layout:
             ]
 
     def scenes(self) -> list[Scene]:
-        base = with_model_choices(self.state.scene).replace(camera=self.camera(), size=self.size)
+        base = with_model_choices(self.state.clock.over(self.state.scene)).replace(camera=self.camera(), size=self.size)
         return [variant.of(base) for variant in self.variants] or [base]
 
     def camera(self, size: tuple[int, int] | None = None) -> Camera:

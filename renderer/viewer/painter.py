@@ -9,8 +9,12 @@ from typing import TypeVar
 from renderer.gpu.program_cache import ShaderVersion
 from renderer.gpu.programs import Program
 from renderer.gpu.targets import Rect, RenderTargets
+from renderer.render.output.finish import draw_whole, needs_whole_picture
 from renderer.render.output.present import Screen, StoredPicture
-from renderer.render.output.samples import draw_picture
+from renderer.render.output.start import start_frame
+from renderer.render.output.thumbnails import Thumbnail, thumbnails_of
+from renderer.render.passes.buffers import Buffers
+from renderer.render.passes.screen import every_call
 from renderer.render.speedups.shortcuts import Speedups
 from renderer.render.state import FrameState, Renderer
 from renderer.scene.playback import chosen_clip
@@ -29,6 +33,7 @@ class Pane:
     def __init__(self, screen: Screen) -> None:
         self.picture = StoredPicture(screen)
         self.targets, self.draft_targets = RenderTargets(screen.gpu.ctx), RenderTargets(screen.gpu.ctx)
+        self.buffers = Buffers(screen.gpu.ctx, live=True)
         self.draft: FrameState | None = None  # holds the stand-ins' buffers
 
 
@@ -45,6 +50,7 @@ class Painter:
         self.errors: dict[str, None] = {}
         self.seconds = 0.0  # that the picture on show has taken
         self.clip_seconds = 0.0  # the length of the longest clip on show
+        self._small = RenderTargets(self.gpu.ctx)
         self._work: Iterator[bool] | None = None
 
     @property
@@ -53,9 +59,13 @@ class Painter:
 
     @property
     def is_animated(self) -> bool:
-        if self.clip_seconds:
-            return True
-        return any(feed.input in ("time", "frame", "date") for program in self.programs for _, feed in program.fed)
+        has_feedback = any(pane.buffers.has_feedback for pane in self.panes)
+        return bool(self.clip_seconds or has_feedback or self.inputs & {"time", "frame", "date"})
+
+    @property
+    def inputs(self) -> set[str]:
+        """What the user's shaders are fed."""
+        return {feed.input for program in self.programs for _, feed in program.fed}
 
     @property
     def programs(self) -> list[Program]:
@@ -71,16 +81,19 @@ class Painter:
         self.panes = [*self.panes, *(Pane(self.screen) for _ in scenes[len(self.panes) :])][: len(scenes)]
         # A window has nothing behind it, so its background is always opaque.
         self._scenes = [scene.replace(background=(*scene.background[:3], 1)) for scene in scenes]
-        self.frames = [FrameState(self.renderer, scene, scene.size) for scene in self._scenes]
         clips = (chosen_clip(obj) for obj in scenes[0].objects if obj.visible)
         self.clip_seconds = max((clip.duration for clip in clips if clip), default=0)
         try:
+            self.frames = [
+                self.forgiving(partial(start_frame, self.renderer, scene, scene.size, pane.buffers))
+                for scene, pane in zip(self._scenes, self.panes, strict=True)
+            ]
             self.pace.prepare(self.frames)
             # In software a multisampled program takes twice as long to compile, so a new shader is drafted first.
             compiling = self.gpu.is_software and not all(version.programs for version in self._versions())
             work, level = self._refinement(), self.pace.draft_level(moving, compiling)
             if level is not None:
-                self._draft(level)
+                self._draft(0 if self.frames[0].textures else level)  # a buffer is often read pixel for pixel
             self._work = work
             if level is None:
                 self.refine(whole_step=True)
@@ -118,9 +131,15 @@ class Painter:
             left, right = layout.span(index)
             self.screen.show(picture, Rect(left, 0, right - left, height), x, layout.area[1] - y - height)
 
+    def thumbnails(self) -> dict[str, Thumbnail]:
+        return thumbnails_of(self.gpu, self.frames[0].textures, self._small) if self.frames else {}
+
     def _versions(self) -> list[ShaderVersion]:
-        choices = dict.fromkeys(call.shaders for frame in self.frames for call in frame.draw_list.calls)
-        return self.forgiving(lambda: [self.gpu.programs.version_of(shaders) for shaders in choices])
+        def versions() -> list[ShaderVersion]:
+            choices = dict.fromkeys(call.shaders for frame in self.frames for call in every_call(frame))
+            return [self.gpu.programs.version_of(shaders) for shaders in choices]
+
+        return self.forgiving(versions)
 
     def _draft(self, level: int) -> None:
         started = time.perf_counter()
@@ -134,9 +153,10 @@ class Painter:
             if self.pace.plain:
                 scene.update(shadows=False, ground=False, occlusion=False)
             width, height = (max(round(side / 2 ** (level / 2)), 1) for side in frame.size)
-            pane.draft = draft = FrameState(self.renderer, scene, (width, height))
+            scene.mouse = scene.mouse and tuple(pixels * width / frame.size[0] for pixels in scene.mouse)
+            pane.draft = draft = frame.with_scene(scene, (width, height))
             draft.is_draft = True
-            pane.picture.take(draft, self.forgiving(partial(draw_picture, draft, pane.draft_targets)), frame.size)
+            pane.picture.take(draft, self.forgiving(partial(draw_whole, draft, pane.draft_targets)), frame.size)
         self.seconds = self._since(started)
         self.pace.drafted(level, self.seconds, elements_in([pane.draft for pane in self.panes if pane.draft]))
 
@@ -144,8 +164,9 @@ class Painter:
         """Draw the samples step by step, and each step band by band. Yield whether a step has just ended."""
         unfinished, step, total = list(zip(self.frames, self.panes, strict=True)), 0, 0.0
         while True:
-            count, seconds, left = self.pace.bands(), 0.0, {}
+            seconds, left = 0.0, {}
             for frame, pane in unfinished:
+                count = 1 if self.forgiving(partial(needs_whole_picture, frame)) else self.pace.bands()
                 rect = self.forgiving(partial(self.renderer.shortcuts.crop, frame, Rect(0, 0, *frame.size)))
                 rows = -(-rect.height // count)
                 for low in reversed(range(0, rect.height, rows)):
@@ -169,7 +190,7 @@ class Painter:
         # not, since they add to a sum; but a picture that has those is not multisampled.
         pane.targets.band = band and (band if step else band._replace(y=max(band.y - 2, 0), height=band.height + 4))
         try:
-            drawn = self.forgiving(partial(draw_picture, frame, pane.targets, steps=slice(step, step + 1)))
+            drawn = self.forgiving(partial(draw_whole, frame, pane.targets, steps=slice(step, step + 1)))
         finally:
             pane.targets.band = None
         pane.picture.take(frame, drawn, frame.size, band)

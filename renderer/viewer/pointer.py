@@ -46,16 +46,23 @@ class Pointer:
             self.button, self._pressed_at, self._wandered = button, self.position, False
             self._pane = self._viewport.layout().pane_at(self.position)
             self._drag = self._pan if pans else self.grip() or self._orbit
+            if self._drag == self._orbit and "mouse_and_click" in self._viewport.painter.inputs:
+                self._state.clock.press(*self._in_picture())
+                self._state.changed(moving=True)
 
     def move(self, position: Array) -> None:
         last, self.position = self.position if self._wandered else self._pressed_at, position
         if self.button is not None and (self._wandered or not self._near(self._pressed_at, _SLOP)):
             self._wandered, self._pane = True, min(self._pane, len(self._viewport.layout().corners) - 1)
             self._drag(last, position)
+        self._feed_shaders()
 
     def release(self, button: int) -> None:
         if button == self.button:
             self.button = None
+            if "mouse_and_click" in self._viewport.painter.inputs:
+                self._state.clock.release()
+                self._state.changed()
             if self._drag == self._orbit and not self._wandered:
                 self._click()
 
@@ -75,6 +82,21 @@ class Pointer:
             if abs(share * layout.size[0] - self.position[0]) < 10 * layout.scale:
                 return partial(self._move_wipe, index)
         return None
+
+    def _feed_shaders(self) -> None:
+        """Shadertoy's mouse moves only while a button is held. The others follow the cursor."""
+        inputs = self._viewport.painter.inputs
+        if "mouse" in inputs or ("mouse_and_click" in inputs and self.button is not None and self._drag == self._orbit):
+            (x, y), (width, height) = self._in_picture(), self._viewport.layout().size
+            if self.button is not None or (0 <= x < width and 0 <= y < height):
+                self._state.clock.move(x, y)
+                self._state.animated()
+
+    def _in_picture(self) -> tuple[float, float]:
+        """Return the cursor's pixel in its pane, from the bottom left."""
+        layout = self._viewport.layout()
+        x, y = (self.position - layout.corners[layout.pane_at(self.position)]).tolist()
+        return x, layout.size[1] - 1 - y
 
     def _near(self, position: Array, pixels: float) -> bool:
         return math.dist(position, self.position) <= pixels * self._viewport.window.scale

@@ -33,11 +33,12 @@ def _write_picture(viewport: Viewport, document: Document) -> Path:
     from renderer.formats.images import writer
     from renderer.headless.compare import sheet_of
     from renderer.render.output.readback import read_picture
-    from renderer.render.state import FrameState
 
     layout, painter = viewport.up_to_date(), viewport.painter
     painter.gpu.start_frame()
-    frames = [FrameState(painter.renderer, scene, layout.size) for scene in layout.scenes()]
+    frames = [
+        frame.with_scene(scene, layout.size) for frame, scene in zip(painter.frames, layout.scenes(), strict=True)
+    ]
     targets = [pane.draft_targets for pane in painter.panes]  # the others may hold half-summed samples
     images = [painter.forgiving(partial(read_picture, *pair)) for pair in zip(frames, targets, strict=True)]
     image = sheet_of(images, layout.variants) if layout.variants else images[0]

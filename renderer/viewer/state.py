@@ -11,6 +11,7 @@ from typing import NamedTuple
 from renderer.errors import RendererError
 from renderer.headless.variants import Variant, variants_named
 from renderer.scene.scene import Scene
+from renderer.viewer.clock import Clock
 
 ARRANGEMENTS = ("side by side", "wipe", "difference")
 
@@ -49,6 +50,7 @@ class Notice(NamedTuple):
 class State:
     scene: Scene = field(default_factory=Scene)
     comparison: Comparison = field(default_factory=Comparison)
+    clock: Clock = field(default_factory=Clock)
     has_ui: bool = True  # or else the window holds the picture alone
     panel: bool = True
     help: bool = False

@@ -7,10 +7,12 @@ from functools import partial
 
 from renderer.errors import RendererError
 from renderer.render.inspect.inputs import blankness, findings
+from renderer.render.passes.screen import shaders_in_use
 from renderer.scene.camera import Camera
 from renderer.scene.model_choices import chosen_camera
 from renderer.scene.placement import Bounds
 from renderer.viewer import navigation
+from renderer.viewer.clock import Clock
 from renderer.viewer.inspector import Inspector
 from renderer.viewer.layout import PANEL_WIDTH, Layout
 from renderer.viewer.painter import Painter
@@ -57,6 +59,7 @@ class Viewport:
         self._release_model_camera()
         if not self._painted or self._painted[0] is not state.scene:
             self.inspector.probe = None
+            state.clock = Clock() if self._painted else state.clock
             width, height = state.scene.size
             state.composed_for = width / height if state.has_ui else 0
         state.window_when_sized = state.window_when_sized or self.window.size
@@ -69,6 +72,9 @@ class Viewport:
             self._bounds = self.painter.renderer.draw_lists.of(state.scene).bounds
             layout = self.layout()
             self.painter.begin(layout.scenes(), moving)
+            # Buffers start again from frame 0 when their shaders or their sizes change.
+            state.clock.frames = min(frame.scene.frame for frame in self.painter.frames) - state.scene.frame
+        state.clock.drawn()
         self._painted = state.scene, layout.size, len(layout.corners)
         self.inspector.is_stale = True
         self.moved_at = time.monotonic() if moving else 0
@@ -119,7 +125,7 @@ class Viewport:
         """Reading the picture back takes a moment, so a draft is looked at only where there is reason to."""
         painter, lines = self.painter, []
         for frame, pane in zip(painter.frames, painter.panes, strict=False) if "draw" not in self.state.errors else ():
-            if not any(shaders.files for shaders in frame.draw_list.shaders):
+            if not any(shaders.files for shaders in painter.forgiving(partial(shaders_in_use, frame))):
                 continue
             found = painter.forgiving(partial(findings, frame))
             if painter.is_exact or found.unfed or "blank" in self.state.errors:

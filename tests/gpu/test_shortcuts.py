@@ -11,7 +11,7 @@ from PIL import Image
 import renderer as r
 from renderer.bundled import ASSETS, SHADERS
 from renderer.render import draw_meshes
-from renderer.render.output import readback
+from renderer.render.output import tiles
 from renderer.render.speedups import batches, cull
 from renderer.scene.mesh import Part
 
@@ -196,7 +196,7 @@ def test_many_objects(offscreen, plain, shading):
 def test_tiles(offscreen, monkeypatch, name):
     scene = r.load_scene(ASSETS / "scenes" / f"{name}.toml").replace(size=(150, 90))
     whole = offscreen.render(scene, "depth")
-    monkeypatch.setattr(readback, "TILE", 64)
+    monkeypatch.setattr(tiles, "TILE", 64)
     tiled = offscreen.render(scene, "depth")
     assert_same(whole.image, tiled.image)
     assert (np.abs(whole.depth - tiled.depth) > 1e-3).mean() < 0.001

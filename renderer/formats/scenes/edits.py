@@ -56,7 +56,8 @@ def with_textures(scene: Scene, change: Callable[[Texture], Texture]) -> Scene:
         )
         for obj in scene.objects
     ]
-    return scene.replace(objects=objects, parameters=parameters(scene.parameters))
+    buffers = [buffer.replace(parameters=parameters(buffer.parameters)) for buffer in scene.buffers]
+    return scene.replace(objects=objects, buffers=buffers, parameters=parameters(scene.parameters))
 
 
 def takes_away(material: Material, base: Material) -> bool:

@@ -20,7 +20,7 @@ from renderer.scene.shaders import STAGES
 VERSION = 1
 MAX_BYTES = 64 << 20
 
-_PATH_KEYS = ("mesh", *STAGES, "include", "assets", "path")
+_PATH_KEYS = ("mesh", *STAGES, "post", "include", "assets", "path")
 _ADVICE = {
     r"\\": "write paths with / or in single quotes",
     "[\u201c\u201d\u2018\u2019]": "use straight quotes",
@@ -111,7 +111,9 @@ def _with_paths(value: Any, folder: Path, key: str = "", in_parameters: bool = F
     if not isinstance(value, str) or not value or "\0" in value:
         return value
     if in_parameters:
-        is_path = is_picture_name(value)
+        is_path = is_picture_name(value) or os.path.isdir(folder / value)  # noqa: PTH112
+    elif key == "watch":
+        return value if Path(value).is_absolute() else f"{folder}/{value}"
     else:
         is_path = key in _PATH_KEYS or key.endswith("_map") or (key == "lighting" and bool(Path(value).suffix))
     return Path(os.path.normpath(folder / os.path.expanduser(value.replace("\\", "/")))) if is_path else value  # noqa: PTH111

@@ -21,6 +21,7 @@ from renderer.scene.material import Material, Texture
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Scene
 from renderer.scene.settings import Settings
+from renderer.scene.watch import Watch
 
 _READ_AS_WRITTEN = ("extras", "defines", "bind")  # under these keys, no path is taken to be relative to the file
 
@@ -72,6 +73,8 @@ def _plain(value: Any, folder: Path | None) -> Any:
     elif isinstance(value, Texture):
         rest = {name: own for name, own in vars(value).items() if name not in ("pixels", "path")}
         value = {"path": value.path, **rest} if rest else value.path
+    elif isinstance(value, Watch):
+        value = f"{_plain(value.path, folder)}:{value.line}:{value.expression}"
     elif isinstance(value, Settings):
         value = _given(value)
     if isinstance(value, Path):
@@ -103,6 +106,10 @@ def _parameter(value: Any) -> Any:
         names = "clamp", "wrap", "filter", "mipmaps"
         sampling = {name: own for name in names if (own := getattr(value, name)) != getattr(Texture, name)}
         return {"path": _parameter(value.path), **sampling} if sampling else _parameter(value.path)
+    if isinstance(value, list | tuple):
+        return list(map(_parameter, value))
+    if isinstance(value, str | os.PathLike) and os.path.isdir(value):  # noqa: PTH112
+        return File().parse(value)
     is_file = isinstance(value, str) and "." in value and os.path.isfile(value)  # noqa: PTH113
     if is_file or is_picture_name(value) or isinstance(value, os.PathLike):
         path = File().parse(value)

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 
 from renderer.bundled import TEST_PICTURE
+from renderer.gpu.cube_maps import cube_parameter
 from renderer.gpu.device import Gpu
 from renderer.gpu.materials import map_role, material_constants
 from renderer.render.draw_list import DrawCall
 from renderer.scene.material import Texture, frozen
+from renderer.scene.shaders import SCREENS
 
 _FLAT_NORMAL = 128 / 255, 128 / 255, 1.0
 _WITHOUT_A_MAP = {"normal_map": _FLAT_NORMAL, "height_map": (0, 0, 0), "occlusion_map": (1, 1, 1)}
@@ -17,11 +19,13 @@ _WITHOUT_A_MAP = {"normal_map": _FLAT_NORMAL, "height_map": (0, 0, 0), "occlusio
 
 def texture_for(gpu: Gpu, call: DrawCall, input_: str, type_: str, linear: bool) -> Any:
     if type_ == "samplerCube" and input_ == "picture":
-        return gpu.textures.cube_of(texture_for(gpu, call, input_, "sampler2D", linear=False))
+        return cube_parameter(gpu.textures, TEST_PICTURE, decode=False)
     if type_ != "sampler2D":
         return gpu.textures.stand_in(type_)
     if input_ == "white":
         return gpu.textures.white
+    if input_ == "diffuse_map" and call.shaders.shading in SCREENS:  # which have no material
+        input_ = "picture"
     if input_ in ("picture", "noise"):
         role = map_role("diffuse", linear) if input_ == "picture" else "data"
         return gpu.textures.parameter(_picture(call) if input_ == "picture" else _noise(), role)

@@ -15,7 +15,6 @@ from renderer.render.feeds.pictures import texture_for
 from renderer.render.state import FrameState
 from renderer.scene.placement import Array
 
-_FRAME_RATE = 60
 _SPACES = {"object": 0, "world": 1, "view": 2, "clip": 3}
 _OF_THE_OBJECT = {name for name, span in MATRICES.items() if _SPACES["object"] in span}
 _OF_THE_OBJECT |= {"normal_matrix", "view_normal_matrix", "picture", "picture_size"}
@@ -59,6 +58,8 @@ class _Source:
         self.frame, self.call, self.program, self.uniforms, self.parameters = frame, call, program, uniforms, parameters
 
     def value_of(self, slot: Slot, feed: Feed) -> Any:
+        if feed.input == "earlier_pass":
+            return self.frame.textures.get(feed.of) or self.frame.gpu.textures.plain((0, 0, 0))
         if slot.unit is not None:
             return texture_for(self.frame.gpu, self.call, feed.input, slot.type, self.program.linear)
         if slot.uniform.array_length == 1:
@@ -133,6 +134,7 @@ class _Source:
         name = feed.of.format(feed.number)
         fed = next(((slot, own) for slot, own in self.program.fed if slot.name == name), None)
         texture = self.parameters.get(name) or (fed and self.value_of(*fed))
+        texture = texture or self.frame.textures.get(dict(self.call.shaders.bind).get(name, name))
         if texture is None:  # the compiler has dropped the sampler
             given = self.call.parameters.get(name, self.frame.scene.parameters.get(name))
             texture = self.frame.gpu.materials.picture(given) if given is not None else None
@@ -156,6 +158,19 @@ class _Source:
 
 def _half_vector(source: _Source, feed: Feed) -> Array:
     return source.direction(lights.towards(source.frame, source.light(feed)) + source.camera_axes[2], feed)
+
+
+def _mouse(source: _Source, feed: Feed) -> Array:
+    width, height = source.frame.size
+    x, y, *_ = source.frame.scene.mouse or (width / 2, height / 2)
+    pixels = np.array([x, height - y if "from the top" in feed.notes else y])
+    return pixels / (width, height) if "shares" in feed.notes else pixels
+
+
+def _mouse_and_click(source: _Source, feed: Feed) -> tuple[float, ...]:
+    """As Shadertoy has it: zeros until a click, whose x is positive while it is held, and whose y only at first."""
+    x, y, *click = source.frame.scene.mouse or (0, 0, 0, 0)
+    return x, y, *(click or (x, -y))
 
 
 def _light_color(source: _Source, feed: Feed) -> Array:
@@ -191,17 +206,17 @@ _VALUES: dict[str, Callable[[_Source, Feed], Any]] = {
     "near": lambda s, feed: s.frame.view.near,
     "far": lambda s, feed: s.frame.view.far,
     "time": lambda s, feed: s.frame.scene.time,
-    "time_step": lambda s, feed: 1 / _FRAME_RATE,
-    "frame_rate": lambda s, feed: _FRAME_RATE,
-    "frame": lambda s, feed: round(s.frame.scene.time * _FRAME_RATE),
+    "time_step": lambda s, feed: s.frame.scene.time_step,
+    "frame_rate": lambda s, feed: 1 / (s.frame.scene.time_step or 1 / 60),
+    "frame": lambda s, feed: s.frame.scene.frame,
     "date": lambda s, feed: (2000, 0, 1, s.frame.scene.time),
     "resolution": lambda s, feed: s.size,
     "pixel_size": lambda s, feed: np.divide(1, s.size),
     "width": lambda s, feed: s.size[0],
     "screen_height": lambda s, feed: s.size[1],
     "aspect": lambda s, feed: s.size[0] / s.size[1],
-    "mouse": lambda s, feed: (*np.divide(s.size, 2), 0, 0),
-    "untouched_mouse": lambda s, feed: (0, 0, 0, 0),
+    "mouse": _mouse,
+    "mouse_and_click": _mouse_and_click,
     "picture_size": _Source.picture_size,
     "ambient_light": _Source.ambient_light,
     "material_ambient": _material_ambient,

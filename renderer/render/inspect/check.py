@@ -2,22 +2,34 @@
 
 from pathlib import Path
 
+import numpy as np
+
+from renderer.glsl.canvas import fills_the_picture
 from renderer.glsl.parameters import check_names
 from renderer.glsl.program import PASSES, Stage, screen_program
+from renderer.glsl.screens import screen_passes
 from renderer.glsl.source import Reader
 from renderer.gpu.device import Gpu
 from renderer.gpu.programs import Program
+from renderer.render.passes.screen import screens_of, shaders_in_use
 from renderer.render.state import FrameState
-from renderer.scene.scene import Scene
+from renderer.scene.mesh import Mesh
+from renderer.scene.scene import Object, Scene
 from renderer.scene.shaders import Shaders
 
 
-def check_shaders(gpu: Gpu, scene: Scene) -> Program:
+def check_shaders(gpu: Gpu, scene: Scene) -> list[Program]:
     """Raise ShaderError unless a scene's own choice of shaders compiles and links."""
     shaders = Shaders.of(scene)
-    program = gpu.programs.program(shaders, "opaque", (("LIGHT_COUNT", 1),))
-    check_names(scene.bind, gpu.programs.version_of(shaders).traits.inputs, "an input")
-    return program
+    if scene.post or not fills_the_picture(shaders):
+        scene = scene.replace(objects=[Object(Mesh(np.zeros((1, 3))))])
+    on_meshes = [shaders] if scene.objects else []
+    screens = screen_passes(scene, on_meshes, lambda own: gpu.programs.version_of(own).traits).in_order
+    outputs = dict.fromkeys(on_meshes, "opaque") | {screen.shaders: "screen" for screen in screens}
+    programs = [gpu.programs.program(own, output, (("LIGHT_COUNT", 1),)) for own, output in outputs.items()]
+    inputs = {name for own in outputs for name in gpu.programs.version_of(own).traits.inputs}
+    check_names(scene.bind, inputs, "an input")
+    return programs
 
 
 def check_include(gpu: Gpu, scene: Scene, path: Path) -> None:
@@ -35,7 +47,11 @@ def check_parameters(frame: FrameState) -> None:
             traits = programs.version_of(instance.shaders).traits
             check_names(instance.parameters, traits.uniforms)
             check_names(scene.objects[number - 1].bind, traits.inputs, "an input")
-    if (scene.parameters or scene.bind) and frame.draw_list.instances:
-        every = [programs.version_of(shaders).traits for shaders in frame.draw_list.shaders]
+    for buffer, screen in zip(scene.buffers, screens_of(frame).buffers, strict=False):
+        traits = programs.version_of(screen.shaders).traits
+        check_names(buffer.parameters, traits.uniforms)
+        check_names(buffer.bind, traits.inputs, "an input")
+    if (scene.parameters or scene.bind) and (in_use := shaders_in_use(frame)):
+        every = [programs.version_of(shaders).traits for shaders in in_use]
         check_names(scene.parameters, {name for traits in every for name in traits.uniforms})
         check_names(scene.bind, {name for traits in every for name in traits.inputs}, "an input")

@@ -12,6 +12,7 @@ from renderer.glsl.conventions import ATTRIBUTES
 from renderer.glsl.inputs import Feed
 from renderer.glsl.source import shown
 from renderer.gpu.programs import Input, Program
+from renderer.render.passes.screen import every_call, shaders_in_use
 from renderer.render.state import FrameState
 from renderer.scene.color import srgb_bytes
 from renderer.scene.kinds import Vec4
@@ -19,7 +20,7 @@ from renderer.scene.kinds import Vec4
 _MOST_NAMED = 12
 _DARK, _FLAT = 12, 4  # levels of 255
 _QUESTIONS = {"empty": "; is the model in view, and gl_Position set?", "black": "; does the shader write a colour?"}
-_NOT_SETTABLE = {"samplerCube": "cube maps", "sampler2DShadow": "shadow samplers", "sampler2DArray": "texture arrays"}
+_NOT_SETTABLE = {"sampler2DShadow": "shadow samplers", "sampler2DArray": "texture arrays"}
 _ATTRIBUTE_NAMES = [name for names in ATTRIBUTES.values() for name in names.split() if not name.startswith("renderer_")]
 
 
@@ -59,16 +60,20 @@ def findings(frame: FrameState) -> Findings:
     found = Findings([], [], [])
     unfed: dict[str, Input] = {}
     seen = set()
-    for call in frame.draw_list.calls if any(shaders.files for shaders in frame.draw_list.shaders) else ():
+    for call in every_call(frame) if any(shaders.files for shaders in shaders_in_use(frame)) else ():
         key = call.shaders, *call.parameters, None, *call.material.extras, None, *call.mesh.given
         if key in seen or not call.shaders.files:
             continue
         seen.add(key)
-        given = {*frame.scene.parameters, *call.parameters, *(f"mtl_{name}" for name in call.material.extras)}
+        values = {**frame.scene.parameters, **call.parameters}
+        given = {
+            *(name for name in values if values[name] is not None),
+            *(f"mtl_{key}" for key in call.material.extras),
+        }
         version = frame.gpu.programs.version_of(call.shaders)
         if sections := version.traits.other_passes:
             where = shown(call.shaders.files[-1])
-            found.unsupported.append(f"{where}: glslViewer's other passes are not supported: {', '.join(sections)}")
+            found.unsupported.append(f"{where}: these passes of glslViewer's are not supported: {', '.join(sections)}")
         for each in inputs_of(version.programs.values()):
             if each.is_among(given):
                 continue
@@ -123,9 +128,9 @@ def _complaint(each: Input) -> str:
     if each.kind == "attribute":
         start += suggest(each.name, difflib.get_close_matches(each.name, _ATTRIBUTE_NAMES, cutoff=0.8))
     start += f" It is {each.feed or 0}" if start.endswith("?") else f", so it is {each.feed or 0}"
-    if each.type.startswith("sampler") and each.type != "sampler2D":
+    if each.type.startswith("sampler") and each.type not in ("sampler2D", "samplerCube"):
         return f"{start}; {_NOT_SETTABLE.get(each.type, 'samplers of this type')} are not supported"
     if each.kind == "varying":
         return f"{start}; use --bind {each.name}=INPUT"
-    value = "FILE" if each.type == "sampler2D" else "VALUE"
+    value = {"sampler2D": "FILE", "samplerCube": "FOLDER"}.get(each.type, "VALUE")
     return f"{start}; use --set {each.name}={value} or --bind {each.name}=INPUT"

@@ -1,7 +1,5 @@
 """Getting pictures onto a window. They are copied as bytes, so the window shows exactly what was drawn."""
 
-import ctypes
-
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +9,8 @@ from renderer.gpu.device import Gpu
 from renderer.gpu.targets import Rect, RenderTargets, aim, color_of
 from renderer.render.output.samples import Picture
 from renderer.render.state import FrameState
-from renderer.scene.color import srgb_bytes
+from renderer.scene.color import encoded
 from renderer.scene.kinds import Vec4
-
-_READ_FRAMEBUFFER, _COLOR_BUFFER_BIT = 0x8CA8, 0x4000
 
 
 class Screen:
@@ -22,8 +18,6 @@ class Screen:
 
     def __init__(self, gpu: Gpu) -> None:
         self.gpu, self._target = gpu, gpu.ctx.screen
-        self._bind = raw.function(gpu.ctx, "glBindFramebuffer", None, ctypes.c_uint, ctypes.c_uint)
-        self._blit = raw.function(gpu.ctx, "glBlitFramebuffer", None, *[ctypes.c_int] * 10)
 
     def clear(self, size: tuple[int, int], srgb: tuple[float, float, float]) -> None:
         """Start a frame of the window. Whatever is drawn next, such as the panel, goes there unconverted."""
@@ -33,16 +27,16 @@ class Screen:
         self._target.clear(color=(*srgb, 1))
 
     def fill(self, part: Rect, color: Vec4) -> None:
-        self._target.clear(color=_encoded((*color[:3], 1)), viewport=part)
+        self._target.clear(color=encoded((*color[:3], 1)), viewport=part)
 
     def show(self, stored: "StoredPicture", part: Rect, x: int, y: int) -> None:
         """Copy part of a stored picture whose bottom left is at (x, y)."""
-        self.copy(stored.target, part, self._target, part._replace(x=part.x + x, y=part.y + y))
+        self.gpu.copy(stored.target, part, self._target, part._replace(x=part.x + x, y=part.y + y))
 
     def keep(self, part: Rect, stored: "StoredPicture") -> None:
         """Copy part of the window to a stored picture."""
         stored.size = part.width, part.height
-        self.copy(self._target, part, stored.target, part._replace(x=0, y=0))
+        self.gpu.copy(self._target, part, stored.target, part._replace(x=0, y=0))
         self._target.use()
 
     def show_difference(self, first: "StoredPicture", second: "StoredPicture", gain: float, place: Rect) -> None:
@@ -53,19 +47,12 @@ class Screen:
         )
         aim(self._target, window)
 
-    def copy(self, source: moderngl.Framebuffer, part: Rect, target: moderngl.Framebuffer, place: Rect) -> None:
-        """Copy pixels, and stretch them if the rectangles differ in size."""
-        target.use()
-        self._bind(_READ_FRAMEBUFFER, source.glo)
-        self._blit(*_corners(part), *_corners(place), _COLOR_BUFFER_BIT, moderngl.NEAREST)
-        target.use()
-
 
 class StoredPicture:
     """One picture as sRGB bytes, kept so that the window can be redrawn without drawing the scene."""
 
     def __init__(self, screen: Screen) -> None:
-        self._screen, self._targets = screen, RenderTargets(screen.gpu.ctx)
+        self._targets = RenderTargets(screen.gpu.ctx)
         self.size = 1, 1
 
     @property
@@ -85,17 +72,8 @@ class StoredPicture:
         # The first and last bands bring the background above and below what was drawn.
         bottom = rect.y + part.y if part.y else 0
         top = rect.y + part.y + part.height if part.y + part.height < rect.height else size[1]
-        self.target.clear(color=_encoded(frame.scene.background), viewport=(0, bottom, size[0], top - bottom))
-        corners = _corners(part._replace(x=part.x + rect.x, y=part.y + rect.y))
+        self.target.clear(color=encoded(frame.scene.background), viewport=(0, bottom, size[0], top - bottom))
+        corners = part._replace(x=part.x + rect.x, y=part.y + rect.y).corners
         left, low, right, high = (round(at * size[k % 2] / frame.size[k % 2]) for k, at in enumerate(corners))
-        self._screen.copy(drawn.target, part, self.target, Rect(left, low, right - left, high - low))
+        frame.gpu.copy(drawn.target, part, self.target, Rect(left, low, right - left, high - low))
         ctx.enable_direct(raw.FRAMEBUFFER_SRGB)
-
-
-def _encoded(color: Vec4) -> Vec4:
-    red, green, blue, alpha = (byte / 255 for byte in srgb_bytes(color))
-    return red, green, blue, alpha
-
-
-def _corners(rect: Rect) -> tuple[int, int, int, int]:
-    return rect.x, rect.y, rect.x + rect.width, rect.y + rect.height

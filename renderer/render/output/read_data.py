@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from renderer.gpu.targets import RenderTargets, read
 from renderer.render.draw_list import DrawCall
-from renderer.render.output.readback import tiles, within
+from renderer.render.output.tiles import tiles, within
 from renderer.render.passes.data import CHANNELS, draw_data, numbered_by_object, numbered_by_part
 from renderer.render.state import FrameState
 

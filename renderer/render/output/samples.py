@@ -8,6 +8,7 @@ import moderngl
 from renderer.gpu.targets import ADD, Rect, RenderTargets, aim
 from renderer.render.frame import draw_frame, draw_lighting
 from renderer.render.passes.resolve import background_of, resolve
+from renderer.render.passes.screen import screens_of, traits_in
 from renderer.render.state import FrameState
 from renderer.scene.sampling import Sample, pattern, sample_count
 from renderer.scene.scene import Scene
@@ -54,7 +55,7 @@ def draw_picture(
     for number in numbers:
         sample, target = plan.samples[number], held[0 if summed else number]
         if moments:
-            frame = FrameState(frame.renderer, moments(sample.moment), frame.size)
+            frame = frame.with_scene(moments(sample.moment), frame.size)
         if moments or number == numbers.start:
             lighting = draw_lighting(frame, targets)
         target.clear(color=background_of(frame.scene, linear) if plan.direct else None)
@@ -78,12 +79,18 @@ class _Plan(NamedTuple):
 
 def _plan(frame: FrameState, linear: bool, moving: bool) -> _Plan:
     scene = frame.scene
-    count = sample_count(scene, moving)
-    layered_or_blurred = any(map(frame.is_translucent, frame.calls)) or moving or scene.camera.aperture
+    canvas = screens_of(frame).canvas
+    canvas_alone = canvas and not scene.objects  # it has no edges to smooth, unless the user says so
+    count = 1 if canvas_alone and scene.samples is None and not moving else sample_count(scene, moving)
+    see_through = any(map(frame.is_translucent, frame.calls)) or (
+        canvas and traits_in(frame)(canvas.shaders).translucent
+    )
+    layered_or_blurred = see_through or moving or scene.camera.aperture
     bright = scene.exposure or scene.tone_map or layered_or_blurred  # light above 1 counts
     format_ = "float" if linear else "half" if bright else "srgb"
     # Drivers round a count up to one that they have, and shade once for all the samples of a pixel.
     # So a shader that writes its own depth would leave jagged edges where surfaces cross.
-    if count in (4, 8) and count <= frame.gpu.max_samples and not (layered_or_blurred or frame.view.logarithmic):
+    one_by_one = layered_or_blurred or frame.view.logarithmic or canvas_alone
+    if count in (4, 8) and count <= frame.gpu.max_samples and not one_by_one:
         return _Plan(pattern(1), count, format_, direct=False)
     return _Plan(pattern(count), 0, format_, direct=count == 1 and not (bright or scene.ground))

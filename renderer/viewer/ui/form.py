@@ -3,6 +3,7 @@
 import contextlib
 import math
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from slimgui import imgui
@@ -27,6 +28,8 @@ class Form:
         self.state = state
         self.hint = ""  # about the control under the cursor
         self.radius = 1.0  # of the scene, which sets how fast a length is dragged
+        self.scrubbed_seconds = 0  # the length of the time's slider
+        self.pictures: list[Path] = []  # that the open list offers
         self.asked: list[Callable[[], object]] = []  # done after the frame, where a failure cannot unbalance ImGui
 
     def label(self, text: str) -> str:

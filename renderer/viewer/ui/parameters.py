@@ -1,24 +1,31 @@
 """Controls for the uniforms that the user's shaders declare."""
 
+from collections import Counter
+from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from slimgui import imgui
 
+from renderer.bundled import TEST_PICTURE
 from renderer.errors import ShaderError
+from renderer.formats.sources import is_picture_name
 from renderer.glsl.parameters import Parameter
 from renderer.gpu.programs import Input
 from renderer.render.inspect.inputs import inputs_of
 from renderer.viewer.painter import Painter
 from renderer.viewer.state import State
 from renderer.viewer.ui.form import Form, edit_color, edit_numbers
+from renderer.viewer.ui.passes import build_clock
 from renderer.viewer.words import printable
 
 _MOST_ROWS = 16  # of an array
+_MOST_PICTURES = 300
 
 
 def build_parameters(state: State, painter: Painter, form: Form) -> None:
-    owners = [owner for owner in (state.scene, *state.scene.objects) if owner.parameters]
+    owners = [owner for owner in (state.scene, *state.scene.objects, *state.scene.buffers) if owner.parameters]
     given = {name for owner in owners for name in owner.parameters}
     declared = {name: parameter for program in painter.programs for name, parameter in program.parameters.items()}
     inputs = (each for each in inputs_of(painter.programs) if each.name in declared)
@@ -28,8 +35,7 @@ def build_parameters(state: State, painter: Painter, form: Form) -> None:
     imgui.separator_text("Parameters")
     imgui.push_id("parameters")
     if painter.is_animated:
-        form.label("u_Time")
-        state.playing = form.check(f"running, {state.scene.time:.1f} s###time", state.playing, "pause or run (Space)")
+        build_clock(state, form)
     for parameter in sorted(parameters.values(), key=lambda each: (str(each.line.path), each.line.number, each.name)):
         # An object's own value hides the scene's, so that is the one to edit.
         holders = [owner for owner in reversed(owners) if parameter.name in owner.parameters] or [state.scene]
@@ -60,11 +66,13 @@ def _is_by_hand(each: Input, parameter: Parameter, given: set[str]) -> bool:
     """A comment that gives a range, or marks a colour, asks for a control even where there is a guess."""
     if each.feed is None or each.feed.how == "stand-in" or each.is_among(given):
         return True
-    return each.feed.how == "guess" and bool(parameter.range or parameter.is_color)
+    return each.feed.how == "guess" and bool(parameter.range or parameter.is_color or each.feed.input == "picture")
 
 
 def _edit(form: Form, parameter: Parameter, given: Any, held: list[float]) -> Any:
     """Return a parameter's new value, as a scene file would hold it, or None if it was not edited."""
+    if parameter.type in ("sampler2D", "samplerCube"):
+        return _pick_picture(form, parameter, given)
     if not parameter.default or "mat" in parameter.type:
         form.label(parameter.name)
         imgui.text_wrapped(printable(getattr(given, "name", f"a {parameter.type}; use --set")))
@@ -80,6 +88,29 @@ def _edit(form: Form, parameter: Parameter, given: Any, held: list[float]) -> An
             numbers[row * width : (row + 1) * width], edited = new, True
         form.explain(parameter.line.written.strip())
     return None if not edited else numbers if len(numbers) > 1 else numbers[0]
+
+
+def _pick_picture(form: Form, parameter: Parameter, given: Any) -> Path | None:
+    """Offer the pictures that lie beside the shader, in the working folder, or one folder below either."""
+    current = Path(given).name if isinstance(given, str | Path) else "(none)" if given is None else "(its own)"
+    picked = None
+    if imgui.begin_combo(form.label(parameter.name), printable(current), imgui.ComboFlags.HEIGHT_LARGE):
+        if imgui.is_window_appearing():
+            form.pictures = _pictures_near(parameter)
+        for number, path in enumerate(form.pictures):
+            if imgui.selectable(f"{printable(path.parent.name)}/{printable(path.name)}##{number}", path == given)[0]:
+                picked = path
+        imgui.end_combo()
+    form.explain("a picture from the shader's folder or the working folder")
+    return picked
+
+
+def _pictures_near(parameter: Parameter) -> list[Path]:
+    folders = dict.fromkeys([(parameter.line.path or Path()).parent, Path().absolute(), TEST_PICTURE.parent])
+    found = (path for folder in folders for pattern in ("*", "*/*") for path in islice(folder.glob(pattern), 5000))
+    pictures = sorted(dict.fromkeys(path for path in found if is_picture_name(path.name)))[:_MOST_PICTURES]
+    sixes = [folder for folder, count in Counter(path.parent for path in pictures).items() if count == 6]
+    return sixes + pictures if parameter.type == "samplerCube" else pictures
 
 
 def _edit_row(id_: str, parameter: Parameter, numbers: list[float]) -> list[Any] | None:

@@ -18,6 +18,7 @@ from renderer.viewer.ui.form import Form
 from renderer.viewer.ui.inputs import build_inputs
 from renderer.viewer.ui.objects_tab import ObjectsTab
 from renderer.viewer.ui.parameters import build_parameters
+from renderer.viewer.ui.passes import build_thumbnails
 from renderer.viewer.words import printable
 
 _EVALUATED = {
@@ -35,13 +36,22 @@ class ShadingTab:
         self._eye_angle = 0.0
 
     def build(self) -> None:
+        on_meshes = [version for version in self._painter.versions if version.shaders.shading in SHADINGS]
+        uses_lighting = any(version.traits.uses_lighting for version in on_meshes)
+        if self._state.scene.objects:
+            self._shading()
+        if uses_lighting:
+            self._lighting()
         self._shaders()
         build_parameters(self._state, self._painter, self._form)
+        build_thumbnails(self._painter, self._form)
         build_inputs(self._state, self._painter, self._form)
-        build_comparison(self._state, self._form)
-        self._falloff()
+        if self._state.scene.objects:
+            build_comparison(self._state, self._form)
+        if uses_lighting:
+            self._falloff()
 
-    def _shaders(self) -> None:
+    def _shading(self) -> None:
         state, form, scene = self._state, self._form, self._state.scene
         form.label("shading")
         in_use = {obj.shading or scene.shading for obj in scene.objects} or {scene.shading}
@@ -49,15 +59,20 @@ class ShadingTab:
             *((name.title(), _EVALUATED[name], partial(actions.choose_shading, state, name)) for name in SHADINGS),
             lit=SHADINGS.index(in_use.pop()) if len(in_use) == 1 and not state.comparison.shown else None,
         )
+
+    def _lighting(self) -> None:
+        state, form, scene = self._state, self._form, self._state.scene
         models, lighting = list(lighting_models()), scene.lighting
         picked = form.choice(form.label("lighting"), lighting.name if isinstance(lighting, Path) else lighting, models)
         form.explain("the equation for the light that a surface reflects (L)")
         if picked is not None:
             actions.choose(state, lighting=models[picked])
+
+    def _shaders(self) -> None:
+        state, form, scene = self._state, self._form, self._state.scene
         form.label("shader")
-        files = [
-            path.name for path in (*(getattr(scene, stage) for stage in STAGES), lighting) if isinstance(path, Path)
-        ]
+        chosen = *(getattr(scene, stage) for stage in STAGES), scene.lighting, *scene.post
+        files = [path.name for path in chosen if isinstance(path, Path)]
         imgui.text_wrapped(printable(", ".join(files)) or "stock; or drop a GLSL file here")
         form.label("")
         form.buttons(

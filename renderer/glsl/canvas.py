@@ -1,0 +1,37 @@
+"""Telling a shader that was written to fill the picture from one that was written for a mesh."""
+
+import re
+
+from renderer.errors import ShaderError
+from renderer.glsl import meanings
+from renderer.glsl.conventions import VARYINGS
+from renderer.glsl.declarations import Declaration, declarations
+from renderer.glsl.source import text_of
+from renderer.glsl.stages import StageText, read_stage, reader_for
+from renderer.scene.shaders import Shaders
+
+_FEATURES = {"LIGHT_COUNT": 1, "RENDERER_FRAGMENT": True}
+
+
+def fills_the_picture(shaders: Shaders) -> bool:
+    """Say whether some shaders read nothing that only a mesh has. A square, too, has texture coordinates."""
+    if not shaders.frag or shaders.between:
+        return False
+    shaders = shaders._replace(shading="canvas")
+    reader = reader_for(shaders)
+    try:
+        stages = {kind: read_stage(kind, path, shaders, reader, _FEATURES) for kind, path in shaders.stages}
+    except ShaderError:  # drawing will report it
+        return not shaders.vert
+    if vert := stages.get("vert"):
+        has_camera = any(found.type == "mat4" or "mat4" in (found.members or "") for found in _used(vert, "uniform"))
+        return not has_camera and all(feed.input != "normals" for feed in vert.attributes.values())
+    meant = [meanings.of_vertex(found.name, found.type, VARYINGS) for found in _used(stages["frag"], "in")]
+    inputs = {meaning and meaning.input for meaning in meant}
+    return inputs in (set(), {"uvs"}, {"uvs", "colors"})  # raylib tints whatever it draws
+
+
+def _used(stage: StageText, storage: str) -> list[Declaration]:
+    text = text_of(stage.lines)
+    declared = (found for found in declarations(stage.lines) if found.storage == storage)
+    return [found for found in declared if len(re.findall(rf"\b{found.spelled}\b", text)) > 1]

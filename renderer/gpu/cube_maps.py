@@ -1,0 +1,55 @@
+"""A `samplerCube` parameter as a texture."""
+
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from renderer.errors import OpenGLError
+from renderer.formats.images.cube_maps import Faces, face_files, faces_of, stacked
+from renderer.formats.images.texture_files import with_pixels
+from renderer.glsl.parameters import as_texture
+from renderer.gpu.textures import Textures
+from renderer.scene.changes import contents_key, file_key
+from renderer.scene.color import linear_from_srgb
+from renderer.scene.material import Texture
+
+_SEAMLESS = 0x884F
+
+
+def cube_parameter(textures: Textures, value: Any, decode: bool) -> Any:
+    """`value` is a folder of six pictures, a list of them, or one picture. `decode` turns sRGB into linear light."""
+    is_six = isinstance(value, list | tuple) or np.ndim(value) == 4
+    pictures = [as_texture(each) for each in (value if is_six else [value])]
+    if not is_six and (folder := pictures[0].path) and folder.is_dir():
+        pictures, is_six = [Texture(path=path) for path in face_files(folder)], True
+
+    def make() -> Any:
+        pixels = [with_pixels(picture).pixels for picture in pictures]
+        return upload_cube(textures.white.ctx, stacked(pixels) if is_six else faces_of(pixels[0]), decode)
+
+    return textures.for_this_frame(("cube", decode, *map(_key, pictures)), make)
+
+
+def upload_cube(ctx: moderngl.Context, faces: Faces, decode: bool = False) -> moderngl.TextureCube:
+    side, channels = faces.shape[2:]
+    if side > (limit := ctx.info["GL_MAX_CUBE_MAP_TEXTURE_SIZE"]):
+        raise OpenGLError(f"a cube map of {side} pixels a side is over this driver's limit of {limit}")
+    if decode and faces.dtype.kind == "u":
+        top, colors = np.iinfo(faces.dtype).max, 3 if channels > 2 else 1
+        linear = linear_from_srgb(np.arange(top + 1) / top).astype(np.float32)[faces[..., :colors]]
+        faces = np.concatenate([linear, faces[..., colors:] / np.float32(top)], axis=3)
+    dtype = {"uint8": "f1", "uint16": "nu2", "float32": "f4"}[faces.dtype.name]
+    cube = ctx.texture_cube((side, side), channels, np.ascontiguousarray(faces), dtype=dtype)
+    cube.swizzle = {1: "RRR1", 2: "RRRG", 3: "RGB1", 4: "RGBA"}[channels]
+    cube.build_mipmaps()
+    ctx.enable_direct(_SEAMLESS)
+    return cube
+
+
+def _key(picture: Texture) -> Hashable:
+    if picture.pixels is None:
+        return picture.path, file_key(picture.path or Path())
+    return picture.pixels.shape, picture.pixels.dtype, contents_key(picture.pixels)

@@ -1,0 +1,38 @@
+"""Turning whatever a user names into one scene: meshes, a scene file and shaders, in any mix."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from renderer.bundled import DEFAULT_SCENE
+from renderer.formats.inputs import Source, open_inputs
+from renderer.glsl.canvas import fills_the_picture
+from renderer.headless.variants import choose_shaders, is_shader, settings_for_all
+from renderer.scene.mesh import Mesh
+from renderer.scene.scene import Object, Scene
+from renderer.scene.shaders import Shaders
+
+
+def as_scene(source: Source) -> Scene:
+    if isinstance(source, Scene):
+        return source
+    return Scene(source) if isinstance(source, Mesh | Object) else open_files([Path(source)])
+
+
+def open_files(paths: Sequence[Path], assets: Sequence[Path] = (), **reading: Any) -> Scene:
+    """`reading` has the `include` and `defines` with which to read the shaders."""
+    models, shaders = sorted_inputs(paths, **reading)
+    scene = open_inputs(models, assets)
+    choose_shaders(scene, shaders)
+    return scene
+
+
+def sorted_inputs(paths: Sequence[Path], **reading: Any) -> tuple[list[Path], dict[str, Any]]:
+    """Return the models and scenes, and the settings for the shaders.
+
+    With no model, a shader that can fills the picture, and any other is shown on the bundled scene.
+    """
+    shaders = settings_for_all([path for path in paths if is_shader(path)])
+    if models := [path for path in paths if not is_shader(path)]:
+        return models, shaders
+    return [] if fills_the_picture(Shaders.of(Scene(**shaders, **reading))) else [DEFAULT_SCENE], shaders

@@ -1,0 +1,38 @@
+"""An expression to watch, and the line of a shader after which it is evaluated."""
+
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from renderer.scene.kinds import File
+
+
+class Watch(NamedTuple):
+    path: Path
+    line: int
+    expression: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}:{self.expression}"
+
+
+class Watched(NamedTuple):
+    """FILE:LINE:EXPRESSION, or those three in a tuple."""
+
+    def parse(self, value: Any) -> Watch:
+        text = ":".join(map(str, value)) if isinstance(value, tuple) else str(value)
+        if not (match := re.fullmatch(r"(.+?):\s*([1-9]\d{0,8})\s*:\s*(\S.*?)[\s;]*", text)):
+            raise ValueError("expected FILE:LINE:EXPRESSION")
+        if not _is_one_expression(match[3]):
+            raise ValueError("expected one GLSL expression after the line's number")
+        return Watch(File().parse(match[1]), int(match[2]), match[3])
+
+
+def _is_one_expression(text: str) -> bool:
+    """It is written into the shader, where it must stay between the brackets that it is given."""
+    depth = 0
+    for letter in text:
+        depth += {"(": 1, ")": -1}.get(letter, 0)
+        if depth < 0:
+            return False
+    return depth == 0 and text.isascii() and text.isprintable() and not re.search(r'[;{}#"\\]|//|/\*', text)
