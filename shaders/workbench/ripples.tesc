@@ -11,6 +11,6 @@ out vec3 c_Position[], c_Normal[];
 void main() {
     c_Position[gl_InvocationID] = v_Position[gl_InvocationID];
     c_Normal[gl_InvocationID] = v_Normal[gl_InvocationID];
-    gl_TessLevelOuter[gl_InvocationID] = u_Level;
+    gl_TessLevelOuter[0] = gl_TessLevelOuter[1] = gl_TessLevelOuter[2] = u_Level;
     gl_TessLevelInner[0] = u_Level;
 }
