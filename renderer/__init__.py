@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from renderer.headless.offscreen import Offscreen as Offscreen
     from renderer.headless.probe import falloff as falloff
     from renderer.headless.probe import probe as probe
+    from renderer.headless.probe import trace as trace
     from renderer.headless.sequence import Animation as Animation
     from renderer.scene.buffers import Buffer as Buffer
     from renderer.scene.camera import Camera as Camera
@@ -42,7 +43,7 @@ _EXPORTS = {
     "headless.compare": ["compare"],
     "headless.frame": ["Frame"],
     "headless.offscreen": ["Offscreen"],
-    "headless.probe": ["falloff", "probe"],
+    "headless.probe": ["falloff", "probe", "trace"],
     "headless.sequence": ["Animation"],
     "scene.buffers": ["Buffer"],
     "scene.camera": ["Camera"],

@@ -10,9 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from renderer.bundled import SHADERS, lighting_models
-from renderer.glsl.program import PASSES, ProgramText, Stage, screen_program, surface_program
+from renderer.glsl.program import ProgramText, screen_program, surface_program
 from renderer.glsl.roles import with_partners
 from renderer.glsl.source import Reader, text_of
+from renderer.glsl.stage import PASSES, Stage
 from renderer.glsl.stages import reader_for
 from renderer.scene.scene import SHADINGS, VIEWS, Scene
 from renderer.scene.shaders import Macros, Shaders
@@ -45,10 +46,19 @@ def programs() -> Iterator[tuple[str, ProgramText]]:
         yield surface(Shaders(shading, lighting), macros=macros)
     for view in VIEWS:
         yield surface(Shaders(), macros=((f"RENDERER_VIEW_{view.upper()}", True),))
-    samples = [*(SHADERS / "examples").iterdir(), *(SHADERS / "starters").iterdir()]
+    samples = [
+        *(SHADERS / "examples").iterdir(),
+        *(SHADERS / "starters").iterdir(),
+        SHADERS / "workbench" / "ripples.tese",
+    ]
     choices = {Shaders(), *(Shaders.of(Scene(**with_partners(path))) for path in samples)}
     for shaders, path in itertools.product(choices, PASSES.glob("write_*.glsl")):
-        yield surface(shaders, path.stem.removeprefix("write_"))
+        if path.stem != "write_bounds" or (shaders.vert and not shaders.between):
+            yield surface(shaders, path.stem.removeprefix("write_"))
+    for shading in SHADINGS:
+        yield surface(Shaders(shading), "watch")
+    for path in (SHADERS / "workbench").glob("*.frag"):
+        yield surface(Shaders("post", stages=(("frag", path),)), "screen", (("RENDERER_TO_SRGB", True),))
     for path, count in itertools.product(PASSES.glob("*.frag"), (1, 4)):
         reader = Reader(named={"FILE": SHADERS / "lib" / "srgb.glsl", "LIGHTING": lighting_models()["phong"]})
         macros = (*EVERYTHING, ("RENDERER_SAMPLES", count), ("RENDERER_TONE_MAP", True), ("RENDERER_BLOCK", 4))

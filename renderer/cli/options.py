@@ -7,14 +7,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from renderer.errors import RendererWarning, SettingError
-from renderer.headless.variants import choose_shaders
+from renderer.errors import RendererWarning
+from renderer.headless.overrides import light_from_text, override
 from renderer.scene import kinds
 from renderer.scene.camera import Camera
-from renderer.scene.lights import LIGHT_TYPES, Light
 from renderer.scene.material import Material
 from renderer.scene.playback import clips_of
-from renderer.scene.scene import Lights, Object, Scene
+from renderer.scene.scene import Object, Scene
 from renderer.scene.settings import Settings
 from renderer.scene.shaders import STAGES
 from renderer.scene.watch import Watched
@@ -57,7 +56,9 @@ def add_scene_options(parser: argparse.ArgumentParser) -> None:
     groups["shaders"].add_argument(
         "--post", action="append", type=_usage(kinds.File().parse), metavar="FILE", help=Scene.declared["post"].help
     )
-    groups["light"].add_argument("--light", action="append", type=_usage(_light), metavar="LIGHT", help=_LIGHT_HELP)
+    groups["light"].add_argument(
+        "--light", action="append", type=_usage(light_from_text), metavar="LIGHT", help=_LIGHT_HELP
+    )
     parser.add_argument(
         "--assets", action="append", default=[], type=Path, metavar="FOLDER", help=Scene.declared["assets"].help
     )
@@ -90,46 +91,15 @@ def add_shader_options(group: "argparse._ActionsContainer") -> None:
 
 def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
     """Override a scene, and its objects' own choices, with the options that were given."""
-    given: dict[type[Settings], dict[str, Any]] = {Scene: {}, Camera: {}, Object: {}, Material: {}}
-    for owner, names in _GROUPS.values():
-        given[owner] |= {name: getattr(args, name) for name in names.split() if name in args}
-    parameters, defines, bind = dict(args.set), dict(args.define), dict(args.bind)
-
-    scene.update(**given[Scene], parameters=scene.parameters | parameters, defines=scene.defines | defines)
-    scene.bind = scene.bind | bind
-    if args.include:
-        scene.include = (*args.include, *scene.include)
-    if args.post:
-        scene.post = tuple(args.post)
-    if args.light:
-        scene.lights = [light for light in args.light if light]
-    if "orbit" in given[Camera]:
-        scene.camera.eye = None
-    scene.camera.update(**given[Camera])
-    if "model_camera" not in args and given[Camera].keys() & {"eye", "orbit"}:
-        scene.model_camera = None
-    _choose_clip(scene, given[Object].pop("animation", None), "time" in args or bool(vars(args).get("time_range")))
-    choose_shaders(scene, {name: given[Scene][name] for name in ("shading", "lighting", *STAGES) if name in args})
-    for obj in scene.objects:
-        obj.update(**given[Object])
-        obj.parameters = {name: value for name, value in obj.parameters.items() if name not in parameters}
-        obj.defines = {name: value for name, value in obj.defines.items() if name not in defines}
-        obj.bind = {name: value for name, value in obj.bind.items() if name not in bind}
-        if given[Material]:
-            layer = Material(**given[Material])
-            obj.material = layer.over(obj.material or Material())
-            obj.materials = {name: layer.over(material) for name, material in obj.materials.items()}
-    return scene
-
-
-def _choose_clip(scene: Scene, clip: str | None, time_is_given: bool) -> None:
-    """A floor beside an animated model has no clips, and is left as it is."""
+    given = {name: getattr(args, name) for _, names in _GROUPS.values() for name in names.split() if name in args}
+    given |= {"post": args.post} if args.post else {}
+    tables = {"set": dict(args.set), "define": dict(args.define), "bind": dict(args.bind)}
+    lights = args.light and [light for light in args.light if light]
+    override(scene, **given, **tables, include=args.include, light=lights)
     movable = [obj for obj in scene.objects if clips_of(obj)]
-    if clip is not None:
-        for obj in movable or scene.objects:
-            obj.animation = clip
-    elif time_is_given and movable and all(obj.animation is None for obj in movable):
+    if ("time" in args or vars(args).get("time_range")) and movable and all(obj.animation is None for obj in movable):
         warnings.warn("the model stays at rest; --animation 0 plays its first clip", RendererWarning, stacklevel=2)
+    return scene
 
 
 def scene_from(args: argparse.Namespace, inputs: list[Path]) -> Scene:
@@ -162,26 +132,6 @@ def _usage(parse: Callable[[str], Any]) -> Callable[[str], Any]:
             raise argparse.ArgumentTypeError(f"{text!r}: {error}") from None
 
     return convert
-
-
-def _light(text: str) -> Light | None:
-    if text.lower() == "none":
-        return None
-    values: dict[str, str] = {}
-    for field in text.split(":"):
-        name, equals, value = field.partition("=")
-        if equals:
-            values[name.strip().replace("-", "_")] = value
-        elif kinds.numbers(field):
-            values["direction" if values.setdefault("type", "point") == "directional" else "position"] = field
-        elif field.lower() in LIGHT_TYPES:
-            values["type"] = field.lower()
-        else:
-            raise SettingError(f"expected X,Y,Z, KEY=VALUE or one of {', '.join(LIGHT_TYPES)}, not '{field}'")
-    light = Lights.one(values)
-    if light.type == "spot" and "direction" not in values and any(place := vars(light).get("position", ())):
-        light.update(direction=[-axis for axis in place])  # at the origin
-    return light
 
 
 def _assignment(text: str) -> tuple[str, Any]:

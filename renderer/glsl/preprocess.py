@@ -12,11 +12,12 @@ from pathlib import Path
 from renderer.bundled import SHADERS
 from renderer.glsl.macros import WORD, MacroError, expand, holds, reachable
 from renderer.glsl.source import Line, Reader, is_stock, shown
-from renderer.scene.shaders import STAGES, Macros, macro_text
+from renderer.scene.shaders import SCREENS, STAGES, Shaders, macro_text
 
 MAX_LINES = 200_000  # of one stage, with its includes
 MAX_DEPTH = 200  # of includes within includes, as in GCC
 FEATURES = SHADERS / "lib" / "features.glsl"
+WATCHED = "#pragma watched "  # starts a line that holds the watched expression, so that it is translated with the rest
 
 _READ_BY_LIBRARY = ("WRAP_AROUND",)
 # Other programs define these, and shaders test for them.
@@ -39,9 +40,8 @@ class _Branch:
 class Preprocessor:
     """Reads the files of one stage. `features` are the pass's values for lib/features.glsl, and its switches."""
 
-    def __init__(
-        self, reader: Reader, stage: str, defines: Macros, features: Mapping[str, object], has_mesh: bool = True
-    ) -> None:
+    def __init__(self, reader: Reader, stage: str, shaders: Shaders, features: Mapping[str, object]) -> None:
+        defines, has_mesh, self._watch = shaders.defines, shaders.shading not in SCREENS, shaders.watch
         self._reader, self._features = reader, features
         self._given = dict(defines)
         self._own = {name: f"{name} {value}" for name, value in defines} | {"__VERSION__": "__VERSION__ 110"}
@@ -89,6 +89,7 @@ class Preprocessor:
                 self._version(line)
             else:
                 self._out.append(line)
+                self._mark_if_watched(line)
             if directive == "define":
                 name, _, value = argument.partition(" ")
                 self._tested[name] = _definition(name, self._features.get(name, value))
@@ -108,6 +109,7 @@ class Preprocessor:
                     self._obey(line, directive, argument)
                 elif line.code.strip() != "#":
                     self._add(line)
+                    self._mark_if_watched(line)
             except MacroError as error:
                 raise (self._waiting or [line])[0].error(str(error)) from None
             if len(self._out) > MAX_LINES:
@@ -116,6 +118,11 @@ class Preprocessor:
             raise branches[-1].line.error("this has no #endif")
         if self._waiting:
             raise self._waiting[0].error("this bracket is never closed")
+
+    def _mark_if_watched(self, line: Line) -> None:
+        watch = self._watch
+        if watch and line.number == watch.line and line.path and watch.is_in(line.path):
+            self._out.append(line._replace(code=WATCHED + expand(watch.expression, self._own)))
 
     def _branch(self, line: Line, branches: list[_Branch]) -> None:
         directive = line.directive[0]

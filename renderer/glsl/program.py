@@ -3,23 +3,23 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from renderer import bundled
 from renderer.errors import ShaderError
 from renderer.glsl.declarations import RENAMED, Declaration, declarations, restated, statement
 from renderer.glsl.dialects import rename
 from renderer.glsl.inputs import Feed
+from renderer.glsl.instrument import Site
 from renderer.glsl.pass_inputs import pass_inputs
-from renderer.glsl.preprocess import FEATURES, Preprocessor
 from renderer.glsl.source import Line, Reader, shown, text_of
-from renderer.glsl.stages import StageText, read_stage
+from renderer.glsl.stage import PASSES, Stage
 from renderer.glsl.tessellation import GLSL_VERSION
 from renderer.glsl.traits import pragmas
 from renderer.glsl.varyings import refuse_unwritten, supply_varyings
-from renderer.scene.shaders import SCREENS, Macros, Shaders, macro_text
+from renderer.glsl.watching import add_watching
+from renderer.scene.shaders import SCREENS, Macros, Shaders
 
-PASSES = bundled.SHADERS / "passes"
 _SHADING = bundled.SHADERS / "shading"
 
 
@@ -32,6 +32,7 @@ class ProgramText(NamedTuple):
     varyings: Mapping[str, Feed] = {}  # those of the user's that the renderer writes
     bind: Mapping[str, str] = {}
     earlier_passes: Mapping[str, Feed] = {}  # the samplers that read one
+    sites: tuple[Site, ...] = ()  # the values that it can report
 
 
 def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macros) -> ProgramText:
@@ -67,12 +68,15 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
     frag.macros["RENDERER_POST"] = shaders.shading == "post"
     frag.macros["RENDERER_VARYINGS"] = bool(shaders.frag and not between)
     _capture_color(frag)
+    sites = add_watching(stages, shaders) if output == "watch" else ()
+    if output == "bounds":
+        vert.follow_with(PASSES / "pass_on_bounds.glsl", main="renderer_measured_main")
     frag.follow_with(PASSES / f"write_{output}.glsl", main="renderer_main")
     version = max(GLSL_VERSION if shaders.has_patches else 0, *(stage.text.version for stage in stages))
     texts = {stage.kind: stage.finish(version) for stage in stages}
     fed = vert.text.attributes, vert.text.unfed_attributes, varyings
     earlier = pass_inputs(shaders, [stage.text for stage in stages])
-    return ProgramText(texts, linear, sets_point_size, *fed, dict(shaders.bind), earlier)
+    return ProgramText(texts, linear, sets_point_size, *fed, dict(shaders.bind), earlier, sites)
 
 
 def _stock_stages(shaders: Shaders) -> Path:
@@ -96,40 +100,6 @@ def screen_program(frag: "Path | Stage", macros: Macros = ()) -> ProgramText:
         macros,
     )
     return ProgramText({stage.kind: stage.finish(frag.text.version) for stage in (vert, frag)})
-
-
-class Stage:
-    """A stage that is being put together."""
-
-    def __init__(self, kind: str, path: Path, shaders: Shaders, reader: Reader, macros: Macros) -> None:
-        self.kind, self.path, self._shaders, self._reader = kind, path, shaders, reader
-        self.macros: dict[str, Any] = dict(macros) | {"RENDERER_FRAGMENT": kind == "frag"}
-        self.text: StageText = read_stage(kind, path, shaders, reader, self.macros)
-        self.lines, self._included = list(self.text.lines), set(self.text.included)
-
-    def read(self, path: Path) -> list[Line]:
-        """Return a built-in file, less the includes that this stage already has."""
-        preprocessor = Preprocessor(self._reader, self.kind, self._shaders.defines, self.macros)
-        preprocessor.included = self._included
-        return [line for line in preprocessor.read(path) if line.directive[0] != "version"]
-
-    def follow_with(self, path: Path, main: str | None = None) -> None:
-        """Add a built-in file. If that has a main(), the one before it gets another name."""
-        self.lines = (rename(self.lines, {"main": main}) if main else self.lines) + self.read(path)
-
-    def finish(self, version: int) -> list[Line]:
-        extensions: list[Line] = []
-        lines: list[Line] = []
-        for line in self.lines:
-            directive, argument = line.directive
-            if line.path == FEATURES and (name := argument.split(" ")[0]) in self.macros:
-                line = line._replace(code=f"#define {name} {macro_text(self.macros[name])}")
-            (extensions if directive == "extension" else lines).append(line)  # they must come before any code
-        text = text_of(lines)
-        # A switch that is off stays undefined.
-        used = {name: value for name, value in self.macros.items() if name.startswith("RENDERER_") and name in text}
-        header = [Line(f"#define {name} {macro_text(value)}") for name, value in used.items() if value is not False]
-        return [Line(f"#version {version} core"), *extensions, *header, *lines]
 
 
 def _join(vert: Stage, frag: Stage, shaders: Shaders, lights_vertices: bool) -> dict[str, Feed]:

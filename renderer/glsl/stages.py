@@ -15,7 +15,7 @@ from renderer.glsl.inputs import Feed, bound_input
 from renderer.glsl.preprocess import Preprocessor
 from renderer.glsl.source import Driver, Line, Reader, text_of
 from renderer.glsl.words import words_of
-from renderer.scene.shaders import SCREENS, Shaders
+from renderer.scene.shaders import Shaders
 
 _UNSUPPORTED = {
     r"[iu]?image\w+": "images",
@@ -54,7 +54,7 @@ def read_stage(kind: str, path: Path, shaders: Shaders, reader: Reader, features
 
 
 def _read(kind: str, path: Path, shaders: Shaders, reader: Reader, features: Mapping[str, object]) -> StageText:
-    preprocessor = Preprocessor(reader, kind, shaders.defines, features, has_mesh=shaders.shading not in SCREENS)
+    preprocessor = Preprocessor(reader, kind, shaders, features)
     common = path.with_stem("Common")  # Shadertoy puts its Common tab before each of the others
     lines = preprocessor.read(common) if re.fullmatch(r"Image|Buffer ?[A-D]", path.stem) and reader.has(common) else []
     version, lines = to_core(lines + preprocessor.read(path), kind, reader.driver.newest)

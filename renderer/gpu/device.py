@@ -54,10 +54,9 @@ class Gpu:
         self.programs.run_screen("copy", u_Source=color_of(source))
 
     def copy(self, source: moderngl.Framebuffer, part: Rect, target: moderngl.Framebuffer, place: Rect) -> None:
-        """Copy pixels as they are stored, and stretch them if the rectangles differ in size."""
+        """Copy pixels, and stretch them if the rectangles differ in size."""
         target.use()
-        with raw.srgb_encoding(self.ctx, False):
-            self._blit(source, *part.corners, *place.corners)
+        self._blit(source, *part.corners, *place.corners)
         target.use()
 
     def release(self) -> None:

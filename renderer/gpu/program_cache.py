@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 import moderngl
 
 from renderer.errors import ShaderError
-from renderer.glsl.program import PASSES, ProgramText, screen_program, surface_program
+from renderer.glsl.program import ProgramText, screen_program, surface_program
 from renderer.glsl.source import Driver, contents
+from renderer.glsl.stage import PASSES
 from renderer.glsl.stages import reader_for
 from renderer.glsl.traits import survey
 from renderer.gpu import raw

@@ -86,7 +86,7 @@ class Program:
         self._white = white  # for a sampler that nothing feeds
         self.gl = _link(ctx, text)
         self.linear, self.sets_point_size = text.linear, text.sets_point_size
-        self.takes_patches = "tese" in text.stages
+        self.takes_patches, self.sites = "tese" in text.stages, text.sites
         self.attributes: dict[str, str] = {}  # what feeds each, such as "normals"
         self.slots: dict[str, Slot] = {}
         self.inputs: list[Input] = []

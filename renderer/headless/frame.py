@@ -67,6 +67,11 @@ class Frame:
         """`np.asarray(frame)` is the image, or with no image the first pass that was asked for."""
         return np.array(self._pass(self._first()), dtype, copy=copy)
 
+    @property
+    def watch(self) -> NDArray[np.float32]:
+        """The values of the scene's watched expression. They take the place of `linear`."""
+        return self.linear
+
     def picture(self, name: OutputName | None = None) -> NDArray[np.uint8]:
         """Return a pass as RGBA bytes that a person can look at. The default is the first that the frame has."""
         chosen = pass_for(".png", name) if name else self._first()

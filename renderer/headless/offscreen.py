@@ -80,9 +80,7 @@ class Offscreen:
         except ValueError as error:
             raise RendererError(f"passes: {error}") from None
         with self.prepared(scene) as (frame, targets):
-            arrays = {"image": read_picture(frame, targets, moments=moments)} if image else {}
-            if "linear" in names:
-                arrays["linear"] = read_picture(frame, targets, linear=True, moments=moments)
+            arrays = _colors(frame, targets, image, "linear" in names, moments)
             if data := [name for name in names if name != "linear"]:
                 arrays |= read_data(frame, targets, data)
             _speak_up(frame, arrays)
@@ -139,12 +137,23 @@ def given_or_new(offscreen: Offscreen | None) -> contextlib.AbstractContextManag
     return contextlib.nullcontext(offscreen) if offscreen else Offscreen()
 
 
+def _colors(
+    frame: FrameState, targets: RenderTargets, image: bool, linear: bool, moments: Moments | None
+) -> dict[str, NDArray[Any]]:
+    if frame.scene.watch and (image or linear):
+        from renderer.headless.watching import watched_arrays
+
+        return watched_arrays(frame, targets, frame.scene.watch, image)
+    arrays = {"image": read_picture(frame, targets, moments=moments)} if image else {}
+    return arrays | ({"linear": read_picture(frame, targets, linear=True, moments=moments)} if linear else {})
+
+
 def _speak_up(frame: FrameState, arrays: dict[str, NDArray[Any]]) -> None:
     """Name what a user's shader lacks, and never leave a blank picture unexplained."""
     if not any(shaders.files for shaders in shaders_in_use(frame)):
         return
     found = findings(frame)
-    blank = blankness(arrays, frame.scene.background)
+    blank = None if frame.scene.watch else blankness(arrays, frame.scene.background)
     if blank == "empty" and found.unfed:
         raise ShaderError(*found.about_blank(blank))
     lines = [*found.unfed, *found.unsupported]

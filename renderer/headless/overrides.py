@@ -9,6 +9,7 @@ from renderer.scene import kinds
 from renderer.scene.camera import Camera
 from renderer.scene.lights import LIGHT_TYPES, Light
 from renderer.scene.material import Material
+from renderer.scene.playback import clips_of
 from renderer.scene.scene import Lights, Object, Scene
 from renderer.scene.settings import Settings
 from renderer.scene.shaders import STAGES
@@ -45,6 +46,12 @@ def override(scene: Scene, /, **named: Any) -> None:
     if "orbit" in named:
         scene.camera.eye = None
     scene.camera.update(**given[Camera])
+    if "model_camera" not in named and named.keys() & {"eye", "orbit"}:
+        scene.model_camera = None
+    if "animation" in given[Object]:  # a floor beside an animated model has no clips, and is left as it is
+        for obj in [obj for obj in scene.objects if clips_of(obj)] or scene.objects:
+            obj.animation = given[Object]["animation"]
+        del given[Object]["animation"]
     for key, table in tables.items():
         setattr(scene, key, getattr(scene, key) | table)
     for obj in scene.objects:

@@ -1,4 +1,4 @@
-"""The viewer's probe and falloff plot, with no window."""
+"""The viewer's probe, source view and falloff plot, with no window."""
 
 from renderer.errors import SettingError
 from renderer.formats.inputs import Source
@@ -6,6 +6,7 @@ from renderer.gpu.targets import RenderTargets
 from renderer.headless.offscreen import Offscreen, given_or_new
 from renderer.render.inspect.falloff import Falloff, read_falloff
 from renderer.render.inspect.probe import Probe, read_probe
+from renderer.render.inspect.trace import Trace, read_trace
 from renderer.scene.material import Material
 from renderer.scene.scene import Scene
 
@@ -13,10 +14,7 @@ from renderer.scene.scene import Scene
 def probe(scene: Source, x: int, y: int, *, offscreen: Offscreen | None = None) -> Probe | None:
     """Return the terms that make the pixel `frame.image[y, x]`, or None if it is background."""
     with given_or_new(offscreen) as context, context.prepared(scene) as (frame, targets):
-        width, height = frame.size
-        if not (0 <= x < width and 0 <= y < height):
-            raise SettingError(f"probe: ({x}, {y}) is outside the {width}x{height} picture")
-        return read_probe(frame, targets, int(x), int(y))
+        return read_probe(frame, targets, *_pixel(frame.size, x, y))
 
 
 def falloff(
@@ -37,3 +35,20 @@ def falloff(
     material = obj.material_named(next(iter(obj.mesh.materials), None)) if obj else material or Material()
     with given_or_new(offscreen) as context, context.current() as gpu:
         return read_falloff(context.renderer, RenderTargets(gpu.ctx), scene, obj, material, eye_angle)
+
+
+def trace(
+    scene: Source, x: int, y: int, pass_name: str | None = None, *, offscreen: Offscreen | None = None
+) -> Trace | None:
+    """Return what each line of the shaders computed for the pixel `frame.image[y, x]`, or None if none ran there."""
+    with given_or_new(offscreen) as context, context.prepared(scene) as (frame, targets):
+        found = read_trace(frame, targets, *_pixel(frame.size, x, y), pass_name)
+    if found and pass_name not in (None, found.pass_name):
+        raise SettingError(f"trace: there is no pass '{pass_name}' at this pixel, only {', '.join(found.pass_names)}")
+    return found
+
+
+def _pixel(size: tuple[int, int], x: int, y: int) -> tuple[int, int]:
+    if not (0 <= x < size[0] and 0 <= y < size[1]):
+        raise SettingError(f"probe: ({x}, {y}) is outside the {size[0]}x{size[1]} picture")
+    return int(x), int(y)

@@ -28,7 +28,7 @@ def draw_meshes(frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> No
         kind, _, first, count = call.submesh
         features = (*macros, *call.features, ("RENDERER_TRANSLUCENT", frame.is_translucent(call)))
         program = gpu.programs.program(call.shaders, pass_.output, features)
-        vertex_array = gpu.meshes.upload(call.mesh, program, kind, _layout(call, program), call.indices)
+        vertex_array = gpu.meshes.upload(call.mesh, program, kind, layout_of(call, program), call.indices)
 
         uniforms = shared | object_uniforms(call, view) | gpu.materials.uniforms(call.material, program)
         given = {**frame.scene.parameters, **call.parameters}
@@ -36,7 +36,7 @@ def draw_meshes(frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> No
         program.bind(uniforms, feeder.values(call, program, uniforms, parameters))
 
         point_size = moderngl.PROGRAM_POINT_SIZE if program.sets_point_size else 0
-        ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE | point_size)
+        ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE | point_size | pass_.enables)
         ctx.front_face = "cw" if call.mirrored else "ccw"
         for side in call.sides if kind == "triangles" else ["front"]:
             ctx.cull_face = "back" if side == "front" else "front"
@@ -55,7 +55,7 @@ def _depth_offsets(frame: FrameState, pass_: Pass) -> dict[str, tuple[float, flo
     return {"front": (slope, steps), "back": (slope + snapping, steps + (4 if steps_are_long else 32))}
 
 
-def _layout(call: DrawCall, program: Program) -> str:
+def layout_of(call: DrawCall, program: Program) -> str:
     """Flat shading needs each face's own normal: the stock shader at one corner, and a user's at all three."""
     by_face = call.shaders.shading == "flat" or "face_centers" in program.attributes.values()
     if call.submesh.kind != "triangles" or not by_face:

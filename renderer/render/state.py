@@ -43,6 +43,7 @@ class Pass(NamedTuple):
     view: View
     inputs: ShaderInputs = ShaderInputs()
     depth_offset: tuple[float, float] = (0, 0)  # as glPolygonOffset takes it
+    enables: int = 0  # such as moderngl.BLEND
 
 
 class Shortcuts:
@@ -77,9 +78,11 @@ class FrameState:
 
     is_draft = False  # the window's, while the view moves: shadows are not filtered, and deep layers are left out
 
-    def __init__(self, renderer: Renderer, scene: Scene, size: tuple[int, int]) -> None:
-        self.renderer, self.gpu, self.size = renderer, renderer.gpu, size
+    def __init__(self, renderer: Renderer, scene: Scene, size: tuple[int, int], measured: Bounds | None = None) -> None:
+        """`measured` bounds replace those of the meshes."""
+        self.renderer, self.gpu, self.size, self.measured = renderer, renderer.gpu, size, measured
         self.textures: Mapping[str, moderngl.Texture] = {}  # the user's buffers, by name
+        self.last_textures = self.textures  # and as they were a frame ago
         self.identity = object()  # marks what was drawn for this frame alone
         scene = with_model_choices(scene)
         draw_list = renderer.draw_lists.of(scene)
@@ -88,7 +91,7 @@ class FrameState:
             scene = measured_from(self.origin, scene)
             draw_list = renderer.draw_lists.of(scene)
         self.scene, self.draw_list = scene, draw_list
-        self.bounds = bounds = draw_list.bounds
+        self.bounds = bounds = measured or draw_list.bounds
         # Room for what a vertex shader may do to the model.
         self.reach = bounds.grown(2 * bounds.radius) if draw_list.moves_vertices else bounds
         self.view = view_of(scene.camera, bounds, size[0] / size[1], self.reach, draw_list.clearance)
@@ -109,8 +112,8 @@ class FrameState:
 
     def with_scene(self, scene: Scene, size: tuple[int, int]) -> "FrameState":
         """Return another moment of this frame, or a draft of it."""
-        twin = FrameState(self.renderer, scene, size)
-        twin.textures = self.textures
+        twin = FrameState(self.renderer, scene, size, self.measured)
+        twin.textures, twin.last_textures = self.textures, self.last_textures
         return twin
 
     @property

@@ -15,6 +15,10 @@ class Watch(NamedTuple):
     def __str__(self) -> str:
         return f"{self.path}:{self.line}:{self.expression}"
 
+    def is_in(self, path: Path) -> bool:
+        """A file that is not where the watch says, such as an include or a built-in one, goes by its name."""
+        return path.name == self.path.name and (not self.path.exists() or path.resolve() == self.path.resolve())
+
 
 class Watched(NamedTuple):
     """FILE:LINE:EXPRESSION, or those three in a tuple."""

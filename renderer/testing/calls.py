@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from renderer.errors import ShaderError, suggest
 from renderer.glsl.declarations import RENAMED, declarations, restated
 from renderer.glsl.parameters import check_names
-from renderer.glsl.program import PASSES, Stage, as_plain_globals, screen_program
+from renderer.glsl.program import as_plain_globals, screen_program
 from renderer.glsl.signatures import Block, Signature, blocks, signatures
 from renderer.glsl.source import shown, text_of
+from renderer.glsl.stage import PASSES, Stage
 from renderer.glsl.stages import reader_for
 from renderer.gpu.device import Gpu
 from renderer.render.inspect.call import run_calls

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,10 @@ import numpy as np
 import pytest
 
 from renderer.errors import OpenGLError
-from renderer.formats.inputs import Source, open_inputs
+from renderer.formats.inputs import Source
 from renderer.headless.frame import Frame, OutputName, PassName, pass_for
 from renderer.headless.offscreen import Offscreen
-from renderer.headless.opening import as_scene
+from renderer.headless.opening import as_scene, open_files
 from renderer.headless.overrides import with_overrides
 from renderer.headless.variants import Names
 from renderer.scene.scene import Scene
@@ -106,7 +107,8 @@ class AssertRender:
     ) -> tuple[Frame, Scene]:
         pass_name = settings.pop("pass", pass_name)  # the option's own name, which is a keyword in Python
         if isinstance(source, str | os.PathLike):
-            source = open_inputs([Path(source)], Scene.parse("assets", settings.get("assets", ())))
+            assets = Scene.parse("assets", settings.get("assets", ()))
+            source = open_files([Path(source)], assets, include=settings.get("include", ()))
         scene = as_scene(source)
         scene = with_overrides(scene, **{"size": vars(scene).get("size", SIZE)} | settings)
         if compare is not None:
@@ -164,6 +166,12 @@ def _files_beside(folder: Path, name: str, value: Any) -> Any:
         return [_files_beside(folder, name, item) for item in value]
     if isinstance(value, dict):
         return {key: _files_beside(folder, name, item) for key, item in value.items()}
+    if name == "watch" and isinstance(value, str) and (file := re.match(r"(.+?)(:\s*\d+\s*:.*)", value)):
+        return f"{_beside(folder, file[1])}{file[2]}"
+    if name == "buffers" and isinstance(value, list | tuple):
+        return [
+            {**item, "frag": _beside(folder, item.get("frag"))} if isinstance(item, dict) else item for item in value
+        ]
     is_word = isinstance(value, str) and not (Path(value).suffix or "/" in value or name in ("include", "assets"))
     return value if is_word else _beside(folder, value)
 

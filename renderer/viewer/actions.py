@@ -14,6 +14,7 @@ from renderer.headless.variants import choose_shaders, file_variant, is_shader, 
 from renderer.scene.scene import Scene
 from renderer.scene.settings import Settings
 from renderer.scene.shaders import STAGES
+from renderer.scene.watch import Watch
 from renderer.viewer import navigation
 from renderer.viewer.document import Document
 from renderer.viewer.layout import Layout
@@ -30,6 +31,7 @@ def after(current: T | None, options: Sequence[T], step: int) -> T:
 def choose(state: State, **settings: Any) -> None:
     """Set the shading, lighting or stages of every object."""
     choose_shaders(state.scene, settings)
+    state.scene.watch = None  # its line may no longer be in use
     state.changed()
 
 
@@ -119,6 +121,16 @@ def step_clock(state: State) -> None:
 
 def reset_clock(state: State) -> None:
     state.clock.reset(state.scene)
+    state.changed()
+
+
+def watch(state: State, watched: Watch | None) -> None:
+    state.scene.watch = watched
+    state.changed()
+
+
+def toggle_source(state: State) -> None:
+    state.source = state.has_ui and not state.source
     state.changed()
 
 

@@ -114,7 +114,11 @@ class Events:
     def _over_ui(self) -> bool:
         layout = self._viewport.layout()
         over_panel = layout.panel_width and self.pointer.position[0] >= layout.area[0]
-        return bool(over_panel or self._panel_buttons or (self.ui and self.ui.has_popup))
+        return bool(
+            over_panel
+            or self._panel_buttons
+            or (self.ui and (self.ui.has_popup or self.ui.covers(*self.pointer.position)))
+        )
 
     def _to_ui(self, kind: str, *details: Any) -> None:
         if self.ui:

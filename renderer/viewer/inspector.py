@@ -15,13 +15,16 @@ from renderer.scene.placement import Array
 from renderer.scene.scene import Object, Scene
 from renderer.viewer.layout import Layout
 from renderer.viewer.painter import Painter
+from renderer.viewer.source_view import SourceView
+from renderer.viewer.state import State
 
 
 class Inspector:
     """The probe holds on to a point of the surface, so that the camera can go round its arrows."""
 
-    def __init__(self, painter: Painter) -> None:
+    def __init__(self, state: State, painter: Painter) -> None:
         self._painter = painter
+        self.source = SourceView(state, painter)
         self.probe: Probe | None = None
         self.pane = 0
         self.light = 0  # whose arrows are drawn
@@ -47,12 +50,14 @@ class Inspector:
 
     def probe_at(self, layout: Layout, position: Array) -> None:
         self.pane = layout.pane_at(position)
+        self.source.click(self.pane, self._pixel(layout, position, self.pane))
         self.probe, self.is_hidden = self._read(layout, position), False
         if self.probe:
             self._anchor, self.is_new = self.probe.position, True
 
     def update(self, layout: Layout) -> None:
         self.is_stale = False
+        self.source.update()
         if self.probe is None:
             return
         self.pane, view = min(self.pane, len(layout.corners) - 1), layout.view()

@@ -9,8 +9,10 @@ from typing import TypeVar
 from renderer.gpu.program_cache import ShaderVersion
 from renderer.gpu.programs import Program
 from renderer.gpu.targets import Rect, RenderTargets
+from renderer.render.inspect.watch import draw_watch
 from renderer.render.output.finish import draw_whole, needs_whole_picture
 from renderer.render.output.present import Screen, StoredPicture
+from renderer.render.output.samples import Picture
 from renderer.render.output.start import start_frame
 from renderer.render.output.thumbnails import Thumbnail, thumbnails_of
 from renderer.render.passes.buffers import Buffers
@@ -25,6 +27,10 @@ from renderer.viewer.stand_ins import StandIns
 
 T = TypeVar("T")
 _SLICE_SECONDS = 0.04  # of refining, between looks at the window's events
+
+
+def draw_shown(frame: FrameState, targets: RenderTargets, steps: slice = slice(None)) -> Picture:
+    return draw_watch(frame, targets, frame.scene.watch) if frame.scene.watch else draw_whole(frame, targets, steps)
 
 
 class Pane:
@@ -156,7 +162,7 @@ class Painter:
             scene.mouse = scene.mouse and tuple(pixels * width / frame.size[0] for pixels in scene.mouse)
             pane.draft = draft = frame.with_scene(scene, (width, height))
             draft.is_draft = True
-            pane.picture.take(draft, self.forgiving(partial(draw_whole, draft, pane.draft_targets)), frame.size)
+            pane.picture.take(draft, self.forgiving(partial(draw_shown, draft, pane.draft_targets)), frame.size)
         self.seconds = self._since(started)
         self.pace.drafted(level, self.seconds, elements_in([pane.draft for pane in self.panes if pane.draft]))
 
@@ -190,7 +196,7 @@ class Painter:
         # not, since they add to a sum; but a picture that has those is not multisampled.
         pane.targets.band = band and (band if step else band._replace(y=max(band.y - 2, 0), height=band.height + 4))
         try:
-            drawn = self.forgiving(partial(draw_whole, frame, pane.targets, steps=slice(step, step + 1)))
+            drawn = self.forgiving(partial(draw_shown, frame, pane.targets, steps=slice(step, step + 1)))
         finally:
             pane.targets.band = None
         pane.picture.take(frame, drawn, frame.size, band)

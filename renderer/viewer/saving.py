@@ -3,6 +3,9 @@
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from renderer.errors import RendererError
 from renderer.glsl.source import shown
 from renderer.viewer.document import Document
@@ -31,8 +34,15 @@ def save_scene(viewport: Viewport, document: Document) -> None:
 def _write_picture(viewport: Viewport, document: Document) -> Path:
     """Write what `render` would, with its alpha: the picture, or the sheet of a comparison."""
     from renderer.formats.images import writer
+    from renderer.gpu.targets import RenderTargets
     from renderer.headless.compare import sheet_of
+    from renderer.headless.watching import watched_arrays
     from renderer.render.output.readback import read_picture
+    from renderer.render.state import FrameState
+
+    def read(frame: FrameState, targets: RenderTargets) -> NDArray[np.uint8]:
+        watch = frame.scene.watch
+        return watched_arrays(frame, targets, watch, True)["image"] if watch else read_picture(frame, targets)
 
     layout, painter = viewport.up_to_date(), viewport.painter
     painter.gpu.start_frame()
@@ -40,7 +50,7 @@ def _write_picture(viewport: Viewport, document: Document) -> Path:
         frame.with_scene(scene, layout.size) for frame, scene in zip(painter.frames, layout.scenes(), strict=True)
     ]
     targets = [pane.draft_targets for pane in painter.panes]  # the others may hold half-summed samples
-    images = [painter.forgiving(partial(read_picture, *pair)) for pair in zip(frames, targets, strict=True)]
+    images = [painter.forgiving(partial(read, *pair)) for pair in zip(frames, targets, strict=True)]
     image = sheet_of(images, layout.variants) if layout.variants else images[0]
     return write_new(document.stem, ".png", partial(writer.save_picture, image))
 

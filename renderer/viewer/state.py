@@ -53,6 +53,7 @@ class State:
     clock: Clock = field(default_factory=Clock)
     has_ui: bool = True  # or else the window holds the picture alone
     panel: bool = True
+    source: bool = False  # the source view is open
     help: bool = False
     light_handles: bool = False  # the panel's lights are open
     spinning: bool = False

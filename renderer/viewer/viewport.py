@@ -26,7 +26,7 @@ _POSE = "eye", "target", "up", "orbit", "fov", "projection"
 class Viewport:
     def __init__(self, state: State, window: Window, painter: Painter, watcher: Watcher) -> None:
         self.state, self.window, self.painter, self._watcher = state, window, painter, watcher
-        self.inspector = Inspector(painter)
+        self.inspector = Inspector(state, painter)
         self.read_at = 0.0  # when the shaders' files were last looked at
         self.moved_at = time.monotonic()  # when a moving scene was last drawn
         self._own_camera = state.scene.camera.replace()  # likewise
@@ -72,6 +72,10 @@ class Viewport:
             self._bounds = self.painter.renderer.draw_lists.of(state.scene).bounds
             layout = self.layout()
             self.painter.begin(layout.scenes(), moving)
+            if measured := self.painter.frames[0].measured:
+                origin = self.painter.frames[0].origin
+                self._bounds = Bounds.of_box(measured.low + origin, measured.high + origin, measured.radius)
+                layout = self.layout()
             # Buffers start again from frame 0 when their shaders or their sizes change.
             state.clock.frames = min(frame.scene.frame for frame in self.painter.frames) - state.scene.frame
         state.clock.drawn()
@@ -125,7 +129,9 @@ class Viewport:
         """Reading the picture back takes a moment, so a draft is looked at only where there is reason to."""
         painter, lines = self.painter, []
         for frame, pane in zip(painter.frames, painter.panes, strict=False) if "draw" not in self.state.errors else ():
-            if not any(shaders.files for shaders in painter.forgiving(partial(shaders_in_use, frame))):
+            if frame.scene.watch or not any(
+                shaders.files for shaders in painter.forgiving(partial(shaders_in_use, frame))
+            ):
                 continue
             found = painter.forgiving(partial(findings, frame))
             if painter.is_exact or found.unfed or "blank" in self.state.errors:

@@ -113,6 +113,13 @@ def poses() -> None:
     table("colour, depth and id for 100 poses (ms)", rows, [OURS, "pyrender"])
 
 
+def screens() -> None:
+    figures = RUN.run(sys.executable, HERE / "screens.py")[1]
+    print("\n| shaders with no mesh (ms) | ours | bare moderngl | ours over that |\n|---|---|---|---|")
+    for name, (ours, *bare) in figures.items():
+        print(f"| {name} | {ours:.1f} | {f'{bare[0]:.1f} | {ours / bare[0]:.2f}x' if bare else '|'} |", flush=True)
+
+
 def alone() -> None:
     print("\n| ours alone | result |\n|---|---|")
     for label, script, measure, name in [
@@ -145,7 +152,9 @@ def install_peers() -> Path:
     return python
 
 
-SECTIONS = {section.__name__: section for section in (load, formats, start, frames, features, jobs, poses, alone)}
+SECTIONS = {
+    section.__name__: section for section in (load, formats, start, frames, features, jobs, poses, screens, alone)
+}
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; by default all")
 parser.add_argument("--only", nargs="+", default=MESHES, metavar="MESH", help=", ".join(MESHES))

@@ -1,5 +1,7 @@
-// The probe: everything that one fragment saw. renderer/gpu/probe.py reads the outputs in this order.
+// The probe: everything that one fragment saw. renderer/render/inspect/probe.py reads the outputs in this order.
 #include "nearest_surface.glsl"
+
+uniform bool renderer_AsWritten;
 
 layout(location = 0) out vec4 renderer_probe[8];
 
@@ -10,7 +12,7 @@ void main() {
 #else  // a geometry shader makes primitives of its own
     int element = -1;
 #endif
-    renderer_probe[0] = color;
+    renderer_probe[0] = renderer_AsWritten ? renderer_vec4(RENDERER_COLOR) : color;
     renderer_probe[1] = vec4(renderer_seen.position, renderer_Id);
     // In two parts, since a float holds whole numbers only up to 2^24.
     renderer_probe[2] = vec4(renderer_seen.lit_at, element >> 12);

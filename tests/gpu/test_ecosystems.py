@@ -251,7 +251,7 @@ def test_shadertoy(offscreen, tmp_path):
     void main() {{ c = vec4(texture(u_DiffuseMap, gl_FragCoord.xy / u_Resolution).rgb * u_Time / 2, 1); }}"""
     theirs = """void mainImage(out vec4 O, in vec2 U) {
         O = texture(iChannel0, U / iResolution.xy) * iTime / 2.;
-        O *= float(iFrame == 90 && iChannelResolution[0].x == 4. && iMouse.z == 0.); O.a = 0.; }"""
+        O *= float(iFrame == 0 && iChannelResolution[0].x == 4. && iMouse.z == 0.); O.a = 0.; }"""
     assert_same(*(offscreen.render(scene_with(tmp_path, frag=frag)).image for frag in (ours, theirs)))
 
 

@@ -141,7 +141,7 @@ def test_an_unset_sampler_shows_the_meshs_texture_or_the_test_picture(offscreen,
 def test_an_unset_cube_map_shows_it_on_each_face(offscreen, scene):
     made = scene("uniform samplerCube sky;", "texture(sky, vec3(1, 0, 0)) + texture(sky, vec3(0, 0, -1))")
     made.objects[0].material = r.Material(diffuse_map=np.full((3, 5), 51, np.uint8))
-    with pytest.warns(r.RendererWarning, match="'sky'.* cube maps are not supported"):
+    with pytest.warns(r.RendererWarning, match="'sky'.* --set sky=FOLDER"):
         assert paper.linear(offscreen, made)[16, 16, :3] == pytest.approx([0.4] * 3, abs=0.01)
 
 

@@ -34,7 +34,7 @@ def sifting():
 def drawn(monkeypatch):
     """Count the elements that are sent to OpenGL."""
     counts, draw = [], draw_meshes.draw_elements
-    monkeypatch.setattr(draw_meshes, "draw_elements", lambda *args: (counts.append(args[-1]), draw(*args)))
+    monkeypatch.setattr(draw_meshes, "draw_elements", lambda *args: (counts.append(args[3]), draw(*args)))
     return counts
 
 

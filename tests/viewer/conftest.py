@@ -16,7 +16,7 @@ from renderer.cli import view as command
 from renderer.viewer import launch
 
 WIDGETS = (
-    "button arrow_button checkbox begin_combo selectable begin_tab_item collapsing_header "
+    "button small_button arrow_button checkbox begin_combo selectable begin_tab_item collapsing_header "
     "slider_float slider_int drag_float drag_float3 color_edit3 color_edit4"
 )
 

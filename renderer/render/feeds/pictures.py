@@ -19,7 +19,7 @@ _WITHOUT_A_MAP = {"normal_map": _FLAT_NORMAL, "height_map": (0, 0, 0), "occlusio
 
 def texture_for(gpu: Gpu, call: DrawCall, input_: str, type_: str, linear: bool) -> Any:
     if type_ == "samplerCube" and input_ == "picture":
-        return cube_parameter(gpu.textures, TEST_PICTURE, decode=False)
+        return cube_parameter(gpu.textures, _picture(call), decode=False)
     if type_ != "sampler2D":
         return gpu.textures.stand_in(type_)
     if input_ == "white":

@@ -6,9 +6,10 @@ import numpy as np
 
 from renderer.glsl.canvas import fills_the_picture
 from renderer.glsl.parameters import check_names
-from renderer.glsl.program import PASSES, Stage, screen_program
+from renderer.glsl.program import screen_program
 from renderer.glsl.screens import screen_passes
 from renderer.glsl.source import Reader
+from renderer.glsl.stage import PASSES, Stage
 from renderer.gpu.device import Gpu
 from renderer.gpu.programs import Program
 from renderer.render.passes.screen import screens_of, shaders_in_use

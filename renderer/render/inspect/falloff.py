@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.glsl.program import PASSES
+from renderer.glsl.stage import PASSES
 from renderer.gpu.targets import RenderTargets
 from renderer.render.output.readback import read_picture
 from renderer.render.state import FrameState, Renderer

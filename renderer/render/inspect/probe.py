@@ -15,7 +15,7 @@ from renderer.render.passes.lights import upload_lights
 from renderer.render.state import FrameState, Pass, ShaderInputs
 from renderer.scene.placement import Array
 
-_BLOCK = 4  # pixels a side, aligned as in the picture, so that derivatives and texture filtering are the same
+BLOCK = 4  # pixels a side, aligned as in the picture, so that derivatives and texture filtering are the same
 _OUTPUTS = 8  # of passes/write_probe.glsl
 
 
@@ -51,6 +51,7 @@ class Probe:
     other: Array  # what a fragment shader of your own adds; 0 under the stock ones
     color: Array
     opacity: float
+    output: Array  # the four numbers that the fragment shader wrote, as it wrote them
 
 
 class Hit(NamedTuple):
@@ -58,6 +59,12 @@ class Hit(NamedTuple):
     call: DrawCall
     position: Array
     record: Array  # 8 x 4
+
+    @property
+    def element(self) -> int | None:
+        """The triangle's number within its call, if the driver tells."""
+        number = int(self.record[2, 3]) * 4096 + int(self.record[3, 3])
+        return number if self.call.submesh.kind == "triangles" and number >= 0 else None
 
 
 def pick(frame: FrameState, targets: RenderTargets, x: int, y: int) -> Hit | None:
@@ -77,12 +84,12 @@ def read_probe(frame: FrameState, targets: RenderTargets, x: int, y: int) -> Pro
     for index in range(len(frame.lights)):
         alone = _record(_lit_by_one(frame, index), targets, x, y, [hit.call])
         lights.append(LightTerms(*vectors[index, 1:], *alone[6:, :3]))
-    element = int(record[2, 3]) * 4096 + int(record[3, 3])
-    numbered = submesh.kind == "triangles" and element >= 0
+    element = hit.element
+    output = _record(frame, targets, x, y, [hit.call], as_written=True)[0] if hit.call.shaders.frag else record[0]
     return Probe(
         object=hit.object,
         material=submesh.material,
-        triangle=hit.call.mesh.element_number(submesh.kind, submesh.first + element) if numbered else None,
+        triangle=hit.call.mesh.element_number(submesh.kind, submesh.first + element) if element is not None else None,
         position=hit.position,
         lit_at=lit_at + frame.origin,
         uv=record[4:6, 3],
@@ -94,6 +101,7 @@ def read_probe(frame: FrameState, targets: RenderTargets, x: int, y: int) -> Pro
         other=color - emissive - ambient - diffuse - specular if hit.call.shaders.frag else np.zeros(3),
         color=color,
         opacity=float(record[0, 3]),
+        output=output,
     )
 
 
@@ -105,18 +113,22 @@ def _lit_by_one(frame: FrameState, index: int) -> FrameState:
     return twin
 
 
-def _record(frame: FrameState, targets: RenderTargets, x: int, y: int, calls: list[DrawCall]) -> Array:
+def _record(
+    frame: FrameState, targets: RenderTargets, x: int, y: int, calls: list[DrawCall], as_written: bool = False
+) -> Array:
     y = frame.size[1] - 1 - y
-    block = Rect(x - x % _BLOCK, y - y % _BLOCK, _BLOCK, _BLOCK)
+    block = Rect(x - x % BLOCK, y - y % BLOCK, BLOCK, BLOCK)
     lighting = draw_lighting(frame, targets)
-    target = targets.get("probe", *["float"] * _OUTPUTS, depth=True, size=(_BLOCK, _BLOCK))
+    target = targets.get("probe", *["float"] * _OUTPUTS, depth=True, size=(BLOCK, BLOCK))
     target.clear()
     frame.aim(target, block)
     numbered = "softpipe" not in frame.gpu.name  # which draws nothing with a shader that reads gl_PrimitiveID
-    inputs = lighting | ShaderInputs({"renderer_Tile": (block.x, block.y)}, (("RENDERER_NUMBERED", numbered),))
+    inputs = lighting | ShaderInputs(
+        {"renderer_Tile": (block.x, block.y), "renderer_AsWritten": as_written}, (("RENDERER_NUMBERED", numbered),)
+    )
     calls = [call._replace(number=number) for number, call in enumerate(calls, 1)]
     draw_meshes(frame, calls, Pass("probe", frame.view, inputs))
-    return np.array([_floats(target, index)[y % _BLOCK, x % _BLOCK] for index in range(_OUTPUTS)])
+    return np.array([_floats(target, index)[y % BLOCK, x % BLOCK] for index in range(_OUTPUTS)])
 
 
 def _vectors(frame: FrameState, targets: RenderTargets, position: Array, normal: Array) -> Array:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import moderngl
 
+from renderer.gpu import raw
 from renderer.gpu.targets import Rect, RenderTargets
 from renderer.render.output.samples import Moments, Picture, draw_picture
 from renderer.render.passes.post import draw_post, picture_for, with_surfaces
@@ -39,7 +40,7 @@ def draw_whole(frame: FrameState, targets: RenderTargets, steps: slice = slice(N
 
 
 def needs_whole_picture(frame: FrameState) -> bool:
-    return bool(screens_of(frame).post)
+    return bool(screens_of(frame).post or frame.scene.watch)
 
 
 def gather(
@@ -57,5 +58,6 @@ def gather(
         rect, drawn, remaining = draw_picture(frame, targets, tile=tile, linear=linear, moments=moments, steps=steps)
         if rect != tile:
             whole.clear(color=background, viewport=tile)
-        frame.gpu.copy(drawn, rect._replace(x=0, y=0), whole, rect)
+        with raw.srgb_encoding(frame.gpu.ctx, False):  # as they are stored
+            frame.gpu.copy(drawn, rect._replace(x=0, y=0), whole, rect)
     return whole, remaining

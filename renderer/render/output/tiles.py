@@ -12,8 +12,8 @@ from renderer.render.state import FrameState
 TILE = 2560  # pixels a side
 
 
-def tiles(frame: FrameState) -> Iterator[Rect]:
-    (width, height), limit = frame.size, frame.gpu.ctx.info["GL_MAX_VIEWPORT_DIMS"]
+def tiles(frame: FrameState, size: tuple[int, int] | None = None) -> Iterator[Rect]:
+    (width, height), limit = size or frame.size, frame.gpu.ctx.info["GL_MAX_VIEWPORT_DIMS"]
     if width > limit[0] or height > limit[1]:
         raise OpenGLError(f"{width}x{height} is over this driver's limit of {limit[0]}x{limit[1]}")
     for y in range(0, height, TILE):

@@ -31,14 +31,8 @@ class Buffers:
         self.frame = -1  # that they hold
         self.has_feedback = False
 
-    @property
-    def textures(self) -> dict[str, moderngl.Texture]:
-        return {name: color_of(latest) for name, (latest, _) in self._pairs.items()}
-
-    def textures_before(self, name: str) -> dict[str, moderngl.Texture]:
-        """Return what one buffer read when it was last drawn."""
-        place = list(self._pairs).index(name)
-        return {own: color_of(pair[number >= place]) for number, (own, pair) in enumerate(self._pairs.items())}
+    def textures(self, age: int = 0) -> dict[str, moderngl.Texture]:
+        return {name: color_of(pair[age]) for name, pair in self._pairs.items()}
 
     def run(self, frame: FrameState) -> None:
         """Bring the buffers up to the scene's frame. A live one that has to start again stops at frame 0."""
@@ -87,7 +81,7 @@ class Buffers:
             latest, target = pair = self._pairs[each.name]
             if traits_in(frame)(each.shaders).discards and latest is not target:  # such a pixel keeps its value
                 self._ctx.copy_framebuffer(target, latest)
-            frame.textures = self.textures
+            frame.textures = self.textures()
             aim(target, (0, 0, *target.size))
             draw_screen(frame, each, ShaderInputs({"u_Resolution": target.size}))
             pair.reverse()

@@ -23,9 +23,17 @@ def picture_for(frame: FrameState, targets: RenderTargets, turn: int, linear: bo
 
 
 def draw_post(
-    frame: FrameState, targets: RenderTargets, picture: moderngl.Framebuffer, chain: list[ScreenPass], linear: bool
+    frame: FrameState,
+    targets: RenderTargets,
+    picture: moderngl.Framebuffer,
+    chain: list[ScreenPass],
+    linear: bool,
+    ends: bool = True,
 ) -> moderngl.Framebuffer:
-    """Return what a chain makes of `picture_for` its first shader, as sRGB bytes or as `linear` floats."""
+    """Return what a chain makes of `picture_for` its first shader, as sRGB bytes or as `linear` floats.
+
+    Unless it `ends`, some other shader is still to read that.
+    """
     traits = [traits_in(frame)(each.shaders) for each in chain]
     for turn, (each, own) in enumerate(zip(chain, traits, strict=True), 1):
         is_last = turn == len(chain)
@@ -36,9 +44,9 @@ def draw_post(
             picture.clear()
         aim(picture, (0, 0, *frame.size))
         # Shaders written for a window leave anything in alpha, so it counts only where the picture can be seen through.
-        opaque = is_last and frame.scene.background[3] == 1 and not own.translucent
+        opaque = is_last and ends and frame.scene.background[3] == 1 and not own.translucent
         macros = ("RENDERER_TO_LINEAR" if wants_linear else "RENDERER_TO_SRGB", True), ("RENDERER_OPAQUE", opaque)
-        draw_screen(reader, each, ShaderInputs(macros=macros))
+        draw_screen(reader, each, ShaderInputs({PICTURE: reader.textures[PICTURE]}, macros))
     return picture
 
 

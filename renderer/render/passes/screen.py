@@ -19,6 +19,7 @@ from renderer.scene.mesh import Mesh
 from renderer.scene.prepared import PreparedMesh
 from renderer.scene.scene import Object
 from renderer.scene.shaders import Shaders
+from renderer.scene.view import View
 
 _NONE = ScreenPasses([], None, [])
 
@@ -49,12 +50,16 @@ def call_of(frame: FrameState, screen: ScreenPass) -> DrawCall:
     return square._replace(shaders=screen.shaders, parameters=screen.parameters, sides=sides)
 
 
-def draw_screen(frame: FrameState, screen: ScreenPass, inputs: ShaderInputs, output: str = "screen") -> None:
-    """Draw into the current framebuffer."""
+def view_for(frame: FrameState, screen: ScreenPass) -> View:
     view = frame.view._replace(logarithmic=False)
     if screen.shaders.vert:  # whose matrices must leave the square where it is
         view = view._replace(eye=np.zeros(3), view_from_world=np.eye(4), clip_from_view=np.eye(4))
-    draw_meshes(frame, [call_of(frame, screen)], Pass(output, view, upload_lights(frame) | inputs))
+    return view
+
+
+def draw_screen(frame: FrameState, screen: ScreenPass, inputs: ShaderInputs) -> None:
+    """Draw into the current framebuffer."""
+    draw_meshes(frame, [call_of(frame, screen)], Pass("screen", view_for(frame, screen), upload_lights(frame) | inputs))
 
 
 def draw_canvas(frame: FrameState, target: moderngl.Framebuffer, place: ShaderInputs) -> None:

@@ -12,7 +12,7 @@ from renderer.render.output.present import StoredPicture
 from renderer.viewer.document import Document
 from renderer.viewer.layout import Layout
 from renderer.viewer.pointer import Pointer
-from renderer.viewer.ui import messages, overlay, theme
+from renderer.viewer.ui import messages, overlay, source, theme
 from renderer.viewer.ui.panel import Panel
 from renderer.viewer.viewport import Viewport
 
@@ -32,6 +32,7 @@ class Interface:
         self.panel = Panel(viewport, document)
         self._stored, self._reuse = StoredPicture(viewport.painter.screen), False
         self._kept: Rect | None = None  # the panel's place, if `_stored` holds its pixels
+        self._source_rect = Rect(0, 0, 0, 0)  # from the top left
         self.frames_owed = _SETTLING_FRAMES
         self.is_typing = self.has_popup = False
 
@@ -43,6 +44,11 @@ class Interface:
         getattr(self._backend, f"{kind}_callback")(self._viewport.window.handle, *details)
         self.settle()
         self.frames_owed += kind not in ("mouse_pos", "scroll")  # which it merges
+
+    def covers(self, x: float, y: float) -> bool:
+        """Say whether the source view lies over a position in the window."""
+        left, top, right, bottom = self._source_rect.corners
+        return self._viewport.state.source and left <= x < right and top <= y < bottom
 
     def settle(self) -> None:
         self.frames_owed = max(self.frames_owed, _SETTLING_FRAMES)
@@ -67,9 +73,15 @@ class Interface:
         self._kept = place if moving and place.width else None
         if place.width and not self._reuse:
             self.panel.build(place.x / ratio, (place.width / ratio, place.height / ratio))
+        if layout.state.source:
+            self._source_rect = source.window(
+                self._viewport.inspector.source, self.panel.form, self._mono, layout, ratio
+            )
         overlay.draw(layout, self._viewport.inspector, self._pointer, ratio)
         messages.draw(layout.state, self._document.load, (layout.area[0] / ratio, layout.area[1] / ratio), self._mono)
-        self.has_popup = bool(layout.panel_width) and imgui.is_popup_open("", imgui.PopupFlags.ANY_POPUP)
+        self.has_popup = bool(layout.panel_width or layout.state.source) and imgui.is_popup_open(
+            "", imgui.PopupFlags.ANY_POPUP
+        )
         self.is_typing = bool(layout.panel_width) and imgui.get_io().want_text_input
         imgui.render()
 

@@ -35,7 +35,7 @@ class Panel:
             "Lights": LightsTab(viewport, self.form).build,
             "Objects": objects.build,
             "View": ViewTab(viewport, self.form).build,
-            "Probe": ProbeTab(viewport.state, viewport.inspector, self.form).build,
+            "Probe": ProbeTab(viewport.state, viewport.painter, viewport.inspector, self.form).build,
         }
         self._objects = objects
 

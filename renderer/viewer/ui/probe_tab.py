@@ -1,6 +1,7 @@
 """The Probe tab: the terms that add up to one pixel, and the vectors behind them."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 from slimgui import imgui
@@ -8,7 +9,10 @@ from slimgui import imgui
 from renderer.render.inspect.probe import Probe
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.placement import Array
+from renderer.scene.shaders import Shaders
+from renderer.viewer import actions
 from renderer.viewer.inspector import Inspector
+from renderer.viewer.painter import Painter
 from renderer.viewer.state import State
 from renderer.viewer.ui import theme
 from renderer.viewer.ui.form import Form
@@ -25,11 +29,15 @@ _MEANINGS = {
 
 
 class ProbeTab:
-    def __init__(self, state: State, inspector: Inspector, form: Form) -> None:
+    def __init__(self, state: State, painter: Painter, inspector: Inspector, form: Form) -> None:
+        self._painter = painter
         self._state, self._inspector, self._form = state, inspector, form
 
     def build(self) -> None:
-        probe, objects = self._inspector.probe, self._state.scene.objects
+        self._form.buttons(
+            ("Source", "see what each line computed for the pixel (E)", partial(actions.toggle_source, self._state))
+        )
+        probe, scene, objects = self._inspector.probe, self._state.scene, self._state.scene.objects
         if probe is None or probe.object >= len(objects):
             imgui.text_wrapped("Click the model to see why a pixel has its colour. Click the background to clear it.")
             return
@@ -43,10 +51,20 @@ class ProbeTab:
         imgui.text_wrapped(printable(", ".join(filter(None, facts))))
         if self._inspector.is_hidden:
             imgui.text_colored(theme.WARM, "Out of sight; these are the last values.")
+        versions = self._painter.versions
+        uses_lighting = any(
+            own.traits.uses_lighting for own in versions if own.shaders == Shaders.of(scene, objects[probe.object])
+        )
+        is_stock = np.array_equal(probe.output[:3], probe.color, equal_nan=True) and not probe.other.any()
         if _table("where"):
             self._row("position", probe.position, "{:.4g}")
             self._row("uv", probe.uv)
+            if not is_stock:
+                self._row("as written", probe.output[:3], "{:.4g}", hint="the output of your fragment shader")
+                self._row("its alpha", probe.output[3:], "{:.4g}")
             imgui.end_table()
+        if not (uses_lighting or is_stock or variants):
+            return
         imgui.separator_text("Terms, in linear light")
         if _table("terms"):
             self._terms(probe)

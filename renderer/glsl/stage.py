@@ -1,0 +1,45 @@
+"""One stage of a program while it is being put together."""
+
+from pathlib import Path
+from typing import Any
+
+from renderer import bundled
+from renderer.glsl.dialects import rename
+from renderer.glsl.preprocess import FEATURES, Preprocessor
+from renderer.glsl.source import Line, Reader, text_of
+from renderer.glsl.stages import StageText, read_stage
+from renderer.scene.shaders import Macros, Shaders, macro_text
+
+PASSES = bundled.SHADERS / "passes"
+
+
+class Stage:
+    def __init__(self, kind: str, path: Path, shaders: Shaders, reader: Reader, macros: Macros) -> None:
+        self.kind, self.path, self._shaders, self._reader = kind, path, shaders, reader
+        self.macros: dict[str, Any] = dict(macros) | {"RENDERER_FRAGMENT": kind == "frag"}
+        self.text: StageText = read_stage(kind, path, shaders, reader, self.macros)
+        self.lines, self._included = list(self.text.lines), set(self.text.included)
+
+    def read(self, path: Path) -> list[Line]:
+        """Return a built-in file, less the includes that this stage already has."""
+        preprocessor = Preprocessor(self._reader, self.kind, self._shaders, self.macros)
+        preprocessor.included = self._included
+        return [line for line in preprocessor.read(path) if line.directive[0] != "version"]
+
+    def follow_with(self, path: Path, main: str | None = None) -> None:
+        """Add a built-in file. If that has a main(), the one before it gets another name."""
+        self.lines = (rename(self.lines, {"main": main}) if main else self.lines) + self.read(path)
+
+    def finish(self, version: int) -> list[Line]:
+        extensions: list[Line] = []
+        lines: list[Line] = []
+        for line in self.lines:
+            directive, argument = line.directive
+            if line.path == FEATURES and (name := argument.split(" ")[0]) in self.macros:
+                line = line._replace(code=f"#define {name} {macro_text(self.macros[name])}")
+            (extensions if directive == "extension" else lines).append(line)  # they must come before any code
+        text = text_of(lines)
+        # A switch that is off stays undefined.
+        used = {name: value for name, value in self.macros.items() if name.startswith("RENDERER_") and name in text}
+        header = [Line(f"#define {name} {macro_text(value)}") for name, value in used.items() if value is not False]
+        return [Line(f"#version {version} core"), *extensions, *header, *lines]

@@ -1,0 +1,67 @@
+"""What the source view shows: one file of one pass, traced at the pixel that was clicked."""
+
+from functools import partial
+from pathlib import Path
+
+from renderer.bundled import lighting_models
+from renderer.formats.files.text import decoded
+from renderer.glsl.instrument import Site
+from renderer.glsl.source import contents
+from renderer.render.inspect.trace import Trace, TracedValue, read_trace
+from renderer.viewer.painter import Painter
+from renderer.viewer.state import State
+
+FEW_TURNS = 4  # so many are listed without being asked for
+
+
+class SourceView:
+    def __init__(self, state: State, painter: Painter) -> None:
+        self._state, self._painter = state, painter
+        self.pixel: tuple[int, int] | None = None  # from its pane's top left
+        self.pane = 0
+        self.pass_name: str | None = None
+        self.path: Path | None = None
+        self.opened: set[tuple[Path, int]] = set()  # the lines whose turns are all listed
+        self.marked: int | None = None  # a line to scroll to
+        self.trace: Trace | None = None
+        self.text: list[str] = []
+        self.values: dict[int, list[TracedValue]] = {}  # by the last line of their statement
+
+    def update(self) -> None:
+        painter, self.trace = self._painter, None
+        if not (self._state.source and self.pixel and self.pane < len(painter.frames)):
+            return
+        frame, targets = painter.frames[self.pane], painter.panes[self.pane].draft_targets
+        if self.pixel[0] >= frame.size[0] or self.pixel[1] >= frame.size[1]:
+            return
+        trace = partial(read_trace, frame, targets, *self.pixel, self.pass_name, self._choose_file, self._turns_of)
+        self.trace, self.values = painter.forgiving(trace), {}
+        for value in self.trace.values if self.trace else ():
+            self.values.setdefault(value.lines[-1], []).append(value)
+        self.text = decoded(contents(self.path) or b"").splitlines() if self.path else []
+
+    def click(self, pane: int, pixel: tuple[int, int] | None) -> None:
+        self.pane, self.pixel = pane, pixel
+        if self._state.source:  # or the picture would run on from its values
+            self._state.playing = False
+        self.update()
+
+    def show(self, path: Path | None = None, pass_name: str | None = None, line: int | None = None) -> None:
+        self.path, self.pass_name, self.marked = path or self.path, pass_name or self.pass_name, line
+        self.update()
+
+    def toggle_turns(self, line: int) -> None:
+        self.opened ^= {(self.path or Path(), line)}
+        self.update()
+
+    def _choose_file(self, files: list[Path]) -> list[Path]:
+        if self.path not in files:  # the user's own comes first, or else the one that has the lighting equation
+            frame = self._painter.frames[self.pane]
+            own = [path for shaders in frame.draw_list.shaders for path in reversed(shaders.files)]
+            named = [*own, *(buffer.frag for buffer in frame.scene.buffers), frame.scene.frag, *frame.scene.post]
+            named += lighting_models().values()
+            self.path = next((path for path in named if path in files), files[0] if files else None)
+        return [self.path] if self.path else []
+
+    def _turns_of(self, site: Site, runs: int) -> int:
+        return runs if runs <= FEW_TURNS or (site.path, site.lines[-1]) in self.opened else 0
