@@ -8,7 +8,7 @@ import moderngl
 from renderer.gpu.targets import ADD, Rect, RenderTargets, aim
 from renderer.render.frame import draw_frame, draw_lighting
 from renderer.render.passes.resolve import background_of, resolve
-from renderer.render.passes.screen import screens_of, traits_in
+from renderer.render.passes.screen import canvas_covers, screens_of, traits_in
 from renderer.render.state import FrameState
 from renderer.scene.sampling import Sample, pattern, sample_count
 from renderer.scene.scene import Scene
@@ -44,8 +44,9 @@ def draw_picture(
     plan = _plan(frame, linear, moments is not None)
     numbers = range(len(plan.samples))[steps]
     summed = len(plan.samples) > _HELD
+    has_depth = bool(frame.draw_list.instances or frame.overlay_calls)
     held = [
-        targets.get(f"color {number}", plan.format, depth=True, samples=plan.multisamples)
+        targets.get(f"color {number}", plan.format, depth=has_depth, samples=plan.multisamples)
         for number in range(1 if summed else numbers.stop)
     ]
     sources = [targets.get("sum", "float")] if summed else held
@@ -58,7 +59,8 @@ def draw_picture(
             frame = frame.with_scene(moments(sample.moment), frame.size)
         if moments or number == numbers.start:
             lighting = draw_lighting(frame, targets)
-        target.clear(color=background_of(frame.scene, linear) if plan.direct else None)
+        if not canvas_covers(frame):
+            target.clear(color=background_of(frame.scene, linear) if plan.direct else None)
         draw_frame(frame, targets, lighting, target, rect, sample)
         if summed:
             frame.gpu.blend(target, sources[0], ADD, rect)

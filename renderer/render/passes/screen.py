@@ -62,6 +62,15 @@ def draw_screen(frame: FrameState, screen: ScreenPass, inputs: ShaderInputs) -> 
     draw_meshes(frame, [call_of(frame, screen)], Pass("screen", view_for(frame, screen), upload_lights(frame) | inputs))
 
 
+def canvas_covers(frame: FrameState) -> bool:
+    """Say whether a canvas will write every pixel, with nothing in front of it, so that there is no need to clear."""
+    scene = frame.scene
+    if scene.objects or scene.vert or frame.overlay_calls or not (canvas := screens_of(frame).canvas):
+        return False
+    traits = traits_in(frame)(canvas.shaders)
+    return not (traits.discards or traits.translucent)
+
+
 def draw_canvas(frame: FrameState, target: moderngl.Framebuffer, place: ShaderInputs) -> None:
     if not (canvas := screens_of(frame).canvas):
         return
