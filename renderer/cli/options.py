@@ -11,6 +11,7 @@ from renderer.errors import RendererWarning
 from renderer.headless.overrides import light_from_text, override
 from renderer.scene import kinds
 from renderer.scene.camera import Camera
+from renderer.scene.environments import Surroundings
 from renderer.scene.material import Material
 from renderer.scene.playback import clips_of
 from renderer.scene.scene import Object, Scene
@@ -23,9 +24,11 @@ _GROUPS: dict[str, tuple[type[Settings], str]] = {
     "picture": (Scene, "size samples background exposure tone_map shutter"),
     "camera": (Camera, "eye target orbit fov projection near far aperture focus"),
     "light": (Scene, "ambient sky_light ground_light shadows ground occlusion"),
+    "environment": (Scene, "environment environment_intensity environment_rotate skybox skybox_blur"),
+    "indirect light": (Scene, "indirect bounces denoise"),
     "the model's own": (Scene, "model_camera model_lights"),
     "every object": (Object, "animation instances up crease recompute_normals"),
-    "every material": (Material, "diffuse specular shininess opacity roughness metallic cull filter"),
+    "every material": (Material, "diffuse specular shininess opacity roughness metallic transmission ior cull filter"),
     "inspection": (Scene, "view wireframe normals grid axes markers"),
 }
 _METAVARS = {
@@ -35,6 +38,7 @@ _METAVARS = {
     kinds.Size: "WxH",
     kinds.File: "FILE",
     kinds.Lighting: "NAME|FILE",
+    Surroundings: "NAME|COLOR|FILE",
     kinds.Mouse: "X,Y",
     Watched: "FILE:LINE:EXPRESSION",
 }

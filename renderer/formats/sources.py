@@ -30,6 +30,8 @@ def files_of(scene: Scene) -> set[Path]:
     meshes = {obj.mesh for obj in scene.objects}
     materials: list[Material] = []
     values = [value for owner in (scene, *scene.buffers) for value in owner.parameters.values()]
+    if isinstance(scene.environment, Path):
+        values.append(scene.environment)
     for mesh in meshes:
         files.update(mesh.sources)
         materials += mesh.materials.values()

@@ -8,6 +8,7 @@ from renderer.errors import SettingError, suggest
 from renderer.scene import kinds
 from renderer.scene.buffers import Buffer, Buffers
 from renderer.scene.camera import Camera
+from renderer.scene.environments import Environment, Surroundings
 from renderer.scene.kinds import Choice, Color, File, Flag, Instance, Number, Vec3, Vec4, Vector
 from renderer.scene.lights import LIGHT_TYPES, Light
 from renderer.scene.material import Material
@@ -18,7 +19,7 @@ from renderer.scene.shown import Shown
 from renderer.scene.watch import Watch, Watched
 
 SHADINGS = ("flat", "gouraud", "phong")
-VIEWS = ("shaded", "ambient", "diffuse", "specular", "normals", "depth", "uv", "backfaces", "invalid")
+VIEWS = ("shaded", "ambient", "indirect", "diffuse", "specular", "normals", "depth", "uv", "backfaces", "invalid")
 
 
 class Shaded(ShaderValues, Shown):
@@ -127,6 +128,18 @@ class Scene(Shaded):
     shadows: bool = setting(Flag(), "lights cast shadows", default=False)
     ground: bool = setting(Flag(), "shadows, and an invisible floor that catches them", default=False)
     occlusion: bool = setting(Flag(), "darken the ambient term in creases", default=False)
+    environment: Environment | None = setting(
+        Surroundings(), "light from all around: studio, sky, a colour, a panorama or a folder of faces", default=None
+    )
+    environment_intensity: float = setting(Number(0), "multiplies the environment", default=1.0)
+    environment_rotate: float = setting(Number(), "degrees by which it is turned about Y", default=0.0)
+    skybox: bool = setting(Flag(), "show the environment behind the scene", default=False)
+    skybox_blur: float = setting(Number(0, 1), "as a surface of this roughness would reflect it", default=0.0)
+    indirect: str = setting(
+        Choice(("ambient", "radiosity", "path")), "how light that has bounced is worked out", default="ambient"
+    )
+    bounces: int = setting(Number(0, 256, whole=True), "reflections after the first, for indirect light", default=8)
+    denoise: bool = setting(Flag(), "smooth a path-traced picture", default=True)
     exposure: float = setting(Number(-32, 32), "stops; each doubles the light", default=0.0)
     tone_map: bool = setting(Flag(), "roll off highlights by the Khronos PBR Neutral curve", default=False)
 

@@ -5,7 +5,7 @@ uniform vec2 renderer_DepthSpan;  // of the model, along the view axis
 
 // Diagnostic colours are meant as written, so they are decoded here to survive the encoding.
 vec3 renderer_term(vec3 shaded) {
-#if defined(RENDERER_VIEW_AMBIENT)
+#if defined(RENDERER_VIEW_AMBIENT) || defined(RENDERER_VIEW_INDIRECT)
     return renderer_seen.ambient;
 #elif defined(RENDERER_VIEW_DIFFUSE)
     return renderer_seen.diffuse;

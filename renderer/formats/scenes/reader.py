@@ -13,6 +13,7 @@ from renderer.formats.files.progress import Progress
 from renderer.formats.files.text import decoded
 from renderer.formats.sources import is_picture_name, note_scene_file
 from renderer.scene import kinds
+from renderer.scene.environments import BUNDLED
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
 from renderer.scene.shaders import STAGES
@@ -112,6 +113,8 @@ def _with_paths(value: Any, folder: Path, key: str = "", in_parameters: bool = F
         return value
     if in_parameters:
         is_path = is_picture_name(value) or os.path.isdir(folder / value)  # noqa: PTH112
+    elif key == "environment":
+        is_path = is_picture_name(value) or "/" in value or (value not in BUNDLED and os.path.isdir(folder / value))  # noqa: PTH112
     elif key == "watch":
         return value if Path(value).is_absolute() else f"{folder}/{value}"
     else:

@@ -1,0 +1,30 @@
+"""What a scene's `environment` can name."""
+
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from renderer.errors import suggest
+from renderer.scene.kinds import Color, File, Vec3
+
+BUNDLED = ("studio", "sky")
+NONE = "none"  # which, unlike leaving it out, also keeps a glTF model from getting the studio
+
+Environment = str | Path | Vec3
+
+
+class Surroundings(NamedTuple):
+    """A bundled name, a colour, a picture, or a folder of six."""
+
+    def parse(self, value: Any) -> Environment:
+        if isinstance(value, str) and value.lower() in (*BUNDLED, NONE):
+            return value.lower()
+        try:
+            red, green, blue = Color().parse(None if isinstance(value, os.PathLike) else value)
+        except ValueError:
+            is_bare = isinstance(value, str) and value.isidentifier() and not Path(value).exists()
+            if is_bare or not isinstance(value, str | os.PathLike):
+                choices = f"{', '.join(BUNDLED)}, a colour, a picture or a folder{suggest(str(value), BUNDLED)}"
+                raise ValueError(f"expected {choices}") from None
+            return File().parse(value)
+        return red, green, blue
