@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from renderer.bundled import DEFAULT_SCENE
 from renderer.errors import OpenGLError, RendererError, RendererWarning
 from renderer.formats.inputs import open_inputs
 from renderer.formats.sources import files_of
@@ -21,7 +20,8 @@ from renderer.headless.declared import with_declared_parameters
 from renderer.headless.dependencies import dependencies
 from renderer.headless.fingerprints import Fingerprints
 from renderer.headless.frame import OutputName
-from renderer.headless.variants import choose_shaders, is_shader, settings_for_all
+from renderer.headless.opening import sorted_inputs
+from renderer.headless.variants import choose_shaders, is_shader
 from renderer.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -57,6 +57,12 @@ class Recipe(NamedTuple):
     def inputs(self, path: Path) -> list[Path]:
         return [*self.shared, path]
 
+    def reading(self) -> dict[str, Any]:
+        """Return what a shader must be read with, to tell whether it needs a model."""
+        options = self.edit.options if isinstance(self.edit, OptionsEdit) else {}
+        own = {name: self.settings[name] for name in ("include", "defines") if name in self.settings}
+        return {"include": options.get("include", ()), "defines": dict(options.get("define", ()))} | own
+
     def describe(self) -> object:
         """Return what goes into each picture's fingerprint."""
         options = sorted(self.edit.options.items()) if isinstance(self.edit, OptionsEdit) else None
@@ -80,7 +86,7 @@ def foresee(recipe: Recipe, path: Path) -> set[Path]:
 
     with _confined(path):
         try:
-            models, shaders = _sorted(recipe, path)
+            models, shaders = sorted_inputs(recipe.inputs(path), **recipe.reading())
         except RendererError:  # `draw` will report it
             return set(recipe.inputs(path))
         scene = skim_inputs(models, recipe.settings.get("assets", ()))
@@ -106,20 +112,13 @@ def draw(recipe: Recipe, path: Path, resumable: str | None) -> Drawn:
     return drawn
 
 
-def _sorted(recipe: Recipe, path: Path) -> tuple[list[Path], dict[str, Any]]:
-    """Return the models and scenes of one picture, and the settings for its shaders."""
-    inputs = recipe.inputs(path)
-    models = [each for each in inputs if not is_shader(each)]
-    return models or [DEFAULT_SCENE], settings_for_all([each for each in inputs if is_shader(each)])
-
-
 def _confined(path: Path) -> contextlib.AbstractContextManager[None]:
     return confined_to(path.parent if is_shader(path) else None)
 
 
 def _draw(recipe: Recipe, path: Path, resumable: str | None) -> Drawn:
     offscreen, started = _offscreen(recipe.device), time.time()
-    models, shaders = _sorted(recipe, path)
+    models, shaders = sorted_inputs(recipe.inputs(path), **recipe.reading())
     scene = open_inputs(models, recipe.settings.get("assets", ()), progress=lambda fraction: None)
     loaded = files_of(scene)  # before an edit can drop any
     choose_shaders(scene, shaders)

@@ -112,3 +112,10 @@ def test_a_comparison_goes_on_past_a_broken_shader_and_tells_namesakes_apart(cli
 )
 def test_labels_hold_what_differs(paths, labels):
     assert list(labels_for(map(Path, paths.split())).values()) == labels.split()
+
+
+def test_with_no_model_a_shader_fills_the_picture(tmp_path):
+    (toy := tmp_path / "toy.frag").write_text("void mainImage(out vec4 c, vec2 p) { c = vec4(0.2, p / 24., 1); }")
+    with ThreadPoolExecutor(1) as pool:
+        batch = r.render_batch(tmp_path, tmp_path / "out", size=(24, 16), executor=pool)
+    assert (np.asarray(Image.open(batch.pictures[toy]))[:, :, 0] == 51).all()
