@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from make_environments import environments
 from PIL import Image
 
 TAU = 2 * np.pi
@@ -187,10 +188,12 @@ def main(folder: Path) -> None:
         "floor.obj": square("plain"),
         "squares.mtl": SQUARE_MATERIALS,
     }
-    for name in ("models", "textures"):
+    for name in ("models", "textures", "environments"):
         (folder / name).mkdir(parents=True, exist_ok=True)
     for name, text in models.items():
         (folder / "models" / name).write_text(text, newline="\n")
+    for name, data in environments().items():
+        (folder / "environments" / name).write_bytes(data)
     for name, values in textures().items():
         Image.fromarray(np.round(values * 255).astype(np.uint8)).save(
             folder / "textures" / f"{name}.png", optimize=True

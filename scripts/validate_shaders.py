@@ -30,6 +30,7 @@ EVERYTHING: Macros = (
         "SHADOW_TILES": 13,
         "RENDERER_TRANSLUCENT": True,
     }.items(),
+    *((f"RENDERER_{name}", True) for name in ("ENVIRONMENT", "SUN", "GLASS", "BEHIND", "SKYBOX")),
     ("RENDERER_NUMBERED", True),
     ("RENDERER_SECOND_UVS", True),
     ("RENDERER_GIVEN_TANGENTS", True),

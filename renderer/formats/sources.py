@@ -11,7 +11,7 @@ from renderer.scene.kinds import File
 from renderer.scene.material import Material, Texture
 from renderer.scene.scene import Scene
 
-_PICTURE = re.compile(r".\.(png|jpe?g|tga|bmp|tiff?|webp|gif)$", re.IGNORECASE)
+_PICTURE = re.compile(r".\.(png|jpe?g|tga|bmp|tiff?|webp|gif|hdr|exr)$", re.IGNORECASE)
 _scene_files: WeakKeyDictionary[object, Path] = WeakKeyDictionary()  # by scene, and by mesh
 
 

@@ -59,6 +59,12 @@ UNIFORMS = {
     "roughness": ("float", "u_Material.roughness"),
     "metallic": ("float", "u_Material.metallic"),
     "opacity": ("float", "u_Material.opacity"),
+    "environment": ("samplerCube", "u_Environment skybox environmentMap"),
+    "irradiance": ("samplerCube", "u_Irradiance irradianceMap"),
+    "prefiltered": ("samplerCube", "u_Prefiltered prefilterMap u_cubeMap"),
+    "brdf_table": ("sampler2D", "u_BrdfTable brdfLUT"),
+    "panorama": ("sampler2D", "u_Panorama equirectangularMap"),
+    "harmonics": ("vec3", "u_SH"),
     "diffuse_map": ("sampler2D", "texture0 texture_diffuse1 material.diffuse"),
     "specular_map": ("sampler2D", "texture_specular1 material.specular"),
 }
@@ -116,6 +122,8 @@ SYNONYMS = {
     "occlusion": "ao ssao",
     "height": "bump displacement",
     "enabled": "active on",
+    "environment": "env",
+    "prefilter": "prefiltered",
     "vertex": "vert vertice vtx",
     "material": "mtl",
 }
@@ -248,6 +256,14 @@ RULES = [
     Rule("height_map", "sampler2D", "height material?", "the height map, or black"),
     Rule("opacity_map", "sampler2D", "opacity material?", "the opacity map, or the opacity"),
     Rule("occlusion_map", "sampler2D", "occlusion ambient? material?", "the occlusion map, or white"),
+    Rule("environment", "samplerCube", "environment cube? | sky box cube? | cube", "the environment"),
+    Rule("irradiance", "samplerCube", "irradiance cube? | diffuse environment", "the environment's irradiance over pi"),
+    Rule(
+        "prefiltered", "samplerCube", "prefilter environment? cube? | specular environment", "the blurred environment"
+    ),
+    Rule("brdf_table", "sampler2D", "brdf lut? table?", "the scale and bias of F0 under an even sky"),
+    Rule("panorama", "sampler2D", "panorama | equirectangular | environment", "the environment as a panorama"),
+    Rule("harmonics", "vec3", "harmonics spherical?", "nine spherical harmonics of the irradiance"),
     Rule("white", "sampler2D", "white", "white"),
     Rule("noise", "sampler2D", "noise", "a picture of noise"),
     Rule("picture", "sampler2D", " | main", "the mesh's colour texture, or else a test picture"),

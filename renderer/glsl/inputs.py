@@ -49,7 +49,12 @@ def bound_input(found: Declaration, type_: str, input_: str) -> Meaning:
     meaning = meanings.named(input_, type_, prefer_vertex=found.storage == "in")
     if meaning is None:
         raise found.line.error(f"bind {found.name}: there is no input '{input_}'{suggest(input_, PURPOSES)}")
-    if meaning.input == "picture_size" or _family(type_) != _family_of(meaning.input):
+    is_cube = meaning.input in meanings.inputs_for("samplerCube")
+    if (
+        meaning.input == "picture_size"
+        or (is_cube and type_ != "samplerCube")
+        or _family(type_) != _family_of(meaning.input)
+    ):
         raise found.line.error(f"bind {found.name}: a {type_} cannot hold {PURPOSES[meaning.input]}")
     if meaning.input in PER_VERTEX and found.storage == "uniform":
         raise found.line.error(f"bind {found.name}: a uniform cannot hold {PURPOSES[meaning.input]}; declare it `in`")
@@ -104,6 +109,8 @@ def _feed(usage: Usage, name: str, meaning: Meaning, how: str, inputs: Mapping[s
     index = re.search(r"\[(\d+)\]", name)
     space = space if _IN_A_SPACE.fullmatch(input_) else "world"
     notes = _notes(usage, name, input_, set(inputs.values())) if how != "name" else frozenset()
+    if input_ == "environment" and not usage.has(r"(?i)pragma renderer linear|gamma|\b2\.2|\.4545|srgb"):
+        notes |= {"as shown"}  # it does not encode its output, so it takes the environment for a picture
     # In light.spotDirection, the word says nothing of which light it is.
     typed = "." not in name or set(words_of(uniform_of(name))) & {*LIGHT_TYPES, "direction"}
     feed = Feed(input_, how, space, meaning.light_type if typed else None, int(index[1]) if index else 0, notes)
@@ -168,7 +175,7 @@ def _family(type_: str) -> str:
 
 
 def _family_of(input_: str) -> str:
-    if input_ in meanings.inputs_for("sampler2D"):
+    if input_ in (*meanings.inputs_for("sampler2D"), *meanings.inputs_for("samplerCube")):
         return "sampler"
     return (
         "matrix"

@@ -46,7 +46,7 @@ def of_uniform(name: str, type_: str) -> Meaning | None:
     words = words_of(name)
     if type_ in ("mat3", "mat4"):
         return _matrix(words, type_)
-    if type_ == "sampler2D":
+    if type_ in ("sampler2D", "samplerCube"):
         noise = NOISE if "texture" in words else NOISE - {"g"}  # gNormal is a G-buffer's, and gNormalMap is not
         return _first(RULES, set(words) - noise - {"texture", "t"}, type_)
     rest, space = _without_space(words)
@@ -76,7 +76,7 @@ def named(name: str, type_: str, prefer_vertex: bool) -> Meaning | None:
     """Return the input that `--bind` names, for a variable of some type."""
     if name in PURPOSES:
         return Meaning(name, exact=True)
-    types = dict.fromkeys([type_, "vec3", "float", "vec2", "mat4", "vec4", "int", "sampler2D"])
+    types = dict.fromkeys([type_, "vec3", "float", "vec2", "mat4", "vec4", "int", "sampler2D", "samplerCube"])
     exact_names = {key: f"{names} {conventions.VARYINGS.get(key, '')}" for key, names in conventions.ATTRIBUTES.items()}
     uniforms = [of_uniform(name, each) for each in types]
     of_mesh = [of_vertex(name, each, exact_names) for each in types]

@@ -19,7 +19,7 @@ MAX_DEPTH = 200  # of includes within includes, as in GCC
 FEATURES = SHADERS / "lib" / "features.glsl"
 WATCHED = "#pragma watched "  # starts a line that holds the watched expression, so that it is translated with the rest
 
-_READ_BY_LIBRARY = ("WRAP_AROUND",)
+_READ_BY_LIBRARY = ("WRAP_AROUND", "KEEPS_ENERGY")
 # Other programs define these, and shaders test for them.
 _HOST_MACROS = (
     "GLSLVIEWER MODEL_VERTEX_TEXCOORD "

@@ -33,6 +33,7 @@ class ProgramText(NamedTuple):
     bind: Mapping[str, str] = {}
     earlier_passes: Mapping[str, Feed] = {}  # the samplers that read one
     sites: tuple[Site, ...] = ()  # the values that it can report
+    is_skybox: bool = False
 
 
 def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macros) -> ProgramText:
@@ -59,6 +60,8 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
         refuse_unwritten(between[-1].lines, frag.lines)
     elif shaders.stages:
         varyings = _join(vert, frag, shaders, lights_vertices=stock.name == "gouraud")
+    if is_skybox := bool(shaders.vert and re.search(r"\bgl_Position\s*=[^;]*\.xyww\b", text_of(vert.lines))):
+        vert.follow_with(PASSES / "inside_far_plane.glsl", main="renderer_skybox_main")
     if ("RENDERER_UNSNAP", True) in macros and not between:
         vert.follow_with(PASSES / "pass_on_clip.glsl", main="renderer_vertex_main")
         frag.macros["RENDERER_HAS_CLIP"] = True
@@ -76,7 +79,7 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
     texts = {stage.kind: stage.finish(version) for stage in stages}
     fed = vert.text.attributes, vert.text.unfed_attributes, varyings
     earlier = pass_inputs(shaders, [stage.text for stage in stages])
-    return ProgramText(texts, linear, sets_point_size, *fed, dict(shaders.bind), earlier, sites)
+    return ProgramText(texts, linear, sets_point_size, *fed, dict(shaders.bind), earlier, sites, is_skybox)
 
 
 def _stock_stages(shaders: Shaders) -> Path:

@@ -4,6 +4,7 @@ import moderngl
 
 from renderer.gpu import raw
 from renderer.gpu.context import is_software
+from renderer.gpu.environments import GpuEnvironments
 from renderer.gpu.materials import GpuMaterials
 from renderer.gpu.meshes import GpuMeshes
 from renderer.gpu.program_cache import ProgramCache
@@ -30,6 +31,7 @@ class Gpu:
         self.meshes = GpuMeshes(ctx)
         self.textures = Textures(ctx)
         self.materials = GpuMaterials(self.textures)
+        self.environments = GpuEnvironments(ctx)
         self.programs = ProgramCache(ctx, self.textures.white)
         self.blocks = {name: ctx.buffer(reserve=16384, dynamic=True) for name in BLOCKS}  # the least that GL allows
         self.query = ctx.query(any_samples=False, samples=True)

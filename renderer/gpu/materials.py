@@ -96,6 +96,7 @@ def material_constants(material: Material) -> dict[str, Any]:
         "renderer_AlphaCutoff": material.alpha_cutoff,
         "renderer_Transmission": material.transmission,
         "renderer_Ior": material.ior,
+        "renderer_IsThin": material.thin,
     }
 
 
@@ -109,6 +110,7 @@ def material_features(material: Material) -> Macros:
         ("HAS_EMISSIVE_COLOR", any(material.emissive)),
         ("HAS_ALPHA_CUTOFF", material.alpha_mode == "mask"),
         ("IGNORES_ALPHA", not material.reads_alpha),
+        ("RENDERER_GLASS", material.transmission > 0 and not material.unlit),
         ("IS_UNLIT", material.unlit),
     )
 

@@ -87,6 +87,7 @@ class Program:
         self.gl = _link(ctx, text)
         self.linear, self.sets_point_size = text.linear, text.sets_point_size
         self.takes_patches, self.sites = "tese" in text.stages, text.sites
+        self.is_skybox = text.is_skybox
         self.attributes: dict[str, str] = {}  # what feeds each, such as "normals"
         self.slots: dict[str, Slot] = {}
         self.inputs: list[Input] = []

@@ -31,6 +31,7 @@ def draw_meshes(frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> No
         vertex_array = gpu.meshes.upload(call.mesh, program, kind, layout_of(call, program), call.indices)
 
         uniforms = shared | object_uniforms(call, view) | gpu.materials.uniforms(call.material, program)
+        uniforms |= pass_.inputs.by_lighting.get(call.shaders.lighting, {})
         given = {**frame.scene.parameters, **call.parameters}
         parameters = gpu.materials.parameters(program, given, call.material.extras)
         program.bind(uniforms, feeder.values(call, program, uniforms, parameters))

@@ -1,15 +1,17 @@
 """What is kept from frame to frame, and what is worked out once for each frame."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 import moderngl
 
 from renderer.errors import SettingError
+from renderer.formats.images.prefiltered import prefiltered
 from renderer.gpu.device import Gpu
 from renderer.gpu.targets import Rect
 from renderer.render.draw_list import DrawCall, DrawLists
+from renderer.scene.default_lighting import sun_light, with_default_lighting
 from renderer.scene.lights import MAX_LIGHTS, default_rig
 from renderer.scene.model_choices import with_model_choices
 from renderer.scene.origin import measured_from
@@ -31,9 +33,12 @@ class ShaderInputs:
 
     uniforms: dict[str, Any] = field(default_factory=dict)
     macros: Macros = ()  # values for lib/features.glsl, and RENDERER_ switches
+    by_lighting: dict[Any, dict[str, Any]] = field(default_factory=dict)  # more uniforms, for one lighting model each
 
     def __or__(self, other: "ShaderInputs") -> "ShaderInputs":
-        return ShaderInputs(self.uniforms | other.uniforms, self.macros + other.macros)
+        return ShaderInputs(
+            self.uniforms | other.uniforms, self.macros + other.macros, self.by_lighting | other.by_lighting
+        )
 
 
 class Pass(NamedTuple):
@@ -77,6 +82,7 @@ class FrameState:
     """A scene made ready to draw at one size: its draw list, its view and its lights."""
 
     is_draft = False  # the window's, while the view moves: shadows are not filtered, and deep layers are left out
+    keeps: Callable[[DrawCall], bool] | None = None  # for a pass that draws only some of the calls
 
     def __init__(self, renderer: Renderer, scene: Scene, size: tuple[int, int], measured: Bounds | None = None) -> None:
         """`measured` bounds replace those of the meshes."""
@@ -84,7 +90,7 @@ class FrameState:
         self.textures: Mapping[str, moderngl.Texture] = {}  # the user's buffers, by name
         self.last_textures = self.textures  # and as they were a frame ago
         self.identity = object()  # marks what was drawn for this frame alone
-        scene = with_model_choices(scene)
+        scene = with_default_lighting(with_model_choices(scene))
         draw_list = renderer.draw_lists.of(scene)
         self.origin = draw_list.origin  # zero, unless the scene is very far out
         if any(self.origin.tolist()):
@@ -100,6 +106,9 @@ class FrameState:
         lights = _RIG if scene.lights is None else scene.lights
         if len(lights) > MAX_LIGHTS:
             raise SettingError(f"lights: a scene may have {MAX_LIGHTS}, not {len(lights)}")
+        self.environment = prefiltered(scene.environment) if scene.environment else None
+        if self.environment and self.environment.sun:
+            lights = [*lights, sun_light(self.environment.sun, scene)]
         world_from_view = self.view.world_from_view
         self.lights = [place_light(light, world_from_view, bounds) for light in lights]
 
@@ -118,7 +127,8 @@ class FrameState:
 
     @property
     def calls(self) -> list[DrawCall]:
-        return self.renderer.shortcuts.merge(self)
+        calls = self.renderer.shortcuts.merge(self)
+        return list(filter(self.keeps, calls)) if self.keeps else calls
 
     def is_translucent(self, call: DrawCall) -> bool:
         if call.translucent or not call.shaders.stages:

@@ -116,6 +116,7 @@ class Material(Settings):
     unlit: bool = setting(Flag(), "show Kd + Ke and ignore the lights", default=False)
     transmission: float = setting(Number(0, 1), "the share of light that passes through, as in glass", default=0.0)
     ior: float = setting(Number(0), "the index of refraction", default=1.5)
+    thin: bool = setting(Flag(), "glass is a sheet or a bubble, which bends no rays, and not a solid", default=False)
     alpha_mode: str = setting(
         Choice(("blend", "mask", "opaque")), "what the alpha of maps and vertex colours does", default="blend"
     )

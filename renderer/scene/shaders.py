@@ -49,6 +49,8 @@ class Shaders(NamedTuple):
         """Return an object's shaders. One that names any stage or lighting of its own takes no stage from the scene."""
         owner = obj if obj and (obj.lighting or _stages(obj)) else scene
         defines = scene.defines | obj.defines if obj else scene.defines
+        if scene.environment and owner.frag:  # as glslViewer defines them
+            defines = {"SCENE_CUBEMAP": "u_cubeMap", "SCENE_SH_ARRAY": "u_SH"} | defines
         return cls(
             (obj and obj.shading) or scene.shading,
             (obj and obj.lighting) or scene.lighting,

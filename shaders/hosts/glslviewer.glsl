@@ -6,3 +6,6 @@ out vec2 v_texcoord;
 out vec4 v_color;
 out vec4 v_tangent;
 out mat3 v_tangentToWorld;
+// SCENE_CUBEMAP and SCENE_SH_ARRAY name these.
+uniform samplerCube u_cubeMap;
+uniform vec3 u_SH[9];

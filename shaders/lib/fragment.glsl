@@ -3,6 +3,12 @@
 #include "material.glsl"
 #include "seen.glsl"
 #include "shadows.glsl"
+#ifdef RENDERER_ENVIRONMENT
+#include "environment.glsl"
+#endif
+#if defined(RENDERER_GLASS) && defined(RENDERER_BEHIND)
+#include "glass.glsl"
+#endif
 
 uniform sampler2D u_OcclusionMap;
 uniform mat4 u_OcclusionMatrix;
@@ -51,6 +57,15 @@ vec4 combine(Lit lit, Material m, vec3 P, vec3 N, vec3 n) {
     Reflection direct = shadowed(lit, P, n);
     vec3 emissive = IS_UNLIT ? m.emissive + m.diffuse : m.emissive;
     vec3 ambient = IS_UNLIT ? vec3(0.0) : ambient_light(N) * ambient_visibility(P) * m.ambient;
-    renderer_seen = renderer_Record(P, P, N, renderer_seen.uv, emissive, ambient, direct.diffuse, direct.specular);
-    return vec4(emissive + ambient + direct.diffuse + direct.specular, m.opacity);
+    Reflection around = Reflection(vec3(0.0), vec3(0.0));
+    vec3 through = vec3(0.0);
+#ifdef RENDERER_ENVIRONMENT
+    if (!IS_UNLIT) around = environment_reflection(N, to_eye(P), m, ambient_visibility(P) * renderer_occlusion);
+#endif
+#if defined(RENDERER_GLASS) && defined(RENDERER_BEHIND)
+    through = as_glass(P, N, m, transmission_at(renderer_seen.uv), ambient, direct, around);
+#endif
+    vec3 diffuse = direct.diffuse + around.diffuse, specular = direct.specular + around.specular;
+    renderer_seen = renderer_Record(P, P, N, renderer_seen.uv, emissive, ambient, diffuse, specular);
+    return vec4(emissive + ambient + diffuse + specular + through, m.opacity);
 }

@@ -14,6 +14,8 @@ uniform MapPlace u_DiffusePlace, u_SpecularPlace, u_EmissivePlace, u_OpacityPlac
 uniform MapPlace u_ShininessPlace, u_RoughnessPlace, u_MetallicPlace;
 uniform MapPlace renderer_OcclusionPlace, renderer_TransmissionPlace;
 
+float renderer_occlusion = 1.0;  // as textured_material_at last read it, since it dims the environment too
+
 // The material with a vertex colour and the maps that shape the highlight. These sit inside the lighting
 // equation, so they are read wherever that is evaluated.
 Material material_at(vec2 uv, vec4 vertex_color) {
@@ -64,7 +66,8 @@ Material textured_material_at(vec2 uv, vec4 vertex_color) {
     m.specular *= specular_texel(uv);
     if (HAS_EMISSIVE_MAP) m.emissive *= read_map(u_EmissiveMap, u_EmissivePlace, uv).rgb;
     if (!HAS_AMBIENT_COLOR) m.ambient = m.diffuse;
-    m.ambient *= occlusion_at(uv);
+    renderer_occlusion = occlusion_at(uv);
+    m.ambient *= renderer_occlusion;
 
     float alpha = HAS_VERTEX_COLORS ? texel.a * vertex_color.a : texel.a;
     if (HAS_OPACITY_MAP) alpha *= read_map(u_OpacityMap, u_OpacityPlace, uv).r;

@@ -1,6 +1,8 @@
 // Metallic-roughness microfacet reflection. Kd is the base colour; Ks is not used.
 #include "lib/reflection.glsl"
 
+#define KEEPS_ENERGY  // under an environment, what one bounce between microfacets loses is given back
+
 // The share of microfacets that face H (Walter et al. 2007). a2 is roughness to the fourth power.
 float ggx_distribution(float NoH, float a2) {
     float d = NoH * NoH * (a2 - 1.0) + 1.0;

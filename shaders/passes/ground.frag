@@ -2,6 +2,12 @@
 // An endless floor under the scene that shows nothing but the shadows on it.
 #include "lib/shadows.glsl"
 
+#ifdef RENDERER_ENVIRONMENT
+#include "lib/environment_map.glsl"
+uniform sampler2D u_ContactShadow;  // the share of the sky that is hidden
+uniform vec3 u_ContactSquare;  // its centre's x and z, and its side
+#endif
+
 uniform mat4 u_WorldFromClip;
 uniform float u_Height;
 
@@ -17,6 +23,10 @@ void main() {
     vec3 P = start + ray * (u_Height - start.y) / ray.y;
 
     vec3 open = ambient_light(UP), lost = vec3(0.0);
+#ifdef RENDERER_ENVIRONMENT
+    open += environment_irradiance(UP);
+    lost = open * textureLod(u_ContactShadow, (P.xz - u_ContactSquare.xy) / u_ContactSquare.z + 0.5, 0.0).r;
+#endif
     for (int i = 0; i < LIGHT_COUNT; i++) {
         vec3 direct = arriving(u_Lights[i], P) * max(to_light(u_Lights[i], P).y, 0.0);
         open += direct;

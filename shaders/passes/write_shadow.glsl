@@ -3,7 +3,10 @@
 
 void main() {
     float alpha = renderer_shade().a;
-#ifdef RENDERER_TRANSLUCENT
+#if defined(RENDERER_GLASS) && defined(RENDERER_STOCK)
+    alpha *= 1.0 - 0.6 * transmission_at(v_TexCoord) * (1.0 - material_at(v_TexCoord, v_Color).metallic);  // some is bent away
+#endif
+#if defined(RENDERER_TRANSLUCENT) || defined(RENDERER_GLASS)
     // A surface blocks as many of each 3 x 3 texels as its opacity says, and the 3 x 3 filter averages them.
     ivec2 cell = ivec2(gl_FragCoord.xy) % 3;
     if (alpha * 9.0 < float(cell.x * 3 + (cell.x + cell.y) % 3) + 0.5) discard;

@@ -3,7 +3,7 @@
 
 layout(vertices = 3) out;
 
-uniform float u_Level = 6.0;  // 1..32
+uniform float u_Level = 16.0;  // 1..32
 
 in vec3 v_Position[], v_Normal[];
 out vec3 c_Position[], c_Normal[];

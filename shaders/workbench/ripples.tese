@@ -6,7 +6,7 @@ layout(triangles, equal_spacing, ccw) in;
 uniform mat4 u_ViewMatrix, u_ProjectionMatrix;
 uniform float u_Time;
 uniform float u_Height = 0.02;  // 0..0.1
-uniform float u_Ripples = 30.0;  // 1..80
+uniform float u_Ripples = 20.0;  // 1..80
 
 in vec3 c_Position[], c_Normal[];
 out vec3 v_Position, v_Normal;

@@ -117,6 +117,7 @@ def _glass(given: Json, read_map: MapReader) -> dict[str, Any]:
     if transmission := extension(given, "KHR_materials_transmission"):
         values["transmission"] = _share(transmission.get("transmissionFactor", 0))
         values["transmission_map"] = read_map(transmission.get("transmissionTexture"), "r")
+        values["thin"] = not (extension(given, "KHR_materials_volume") or {}).get("thicknessFactor")
     return values
 
 

@@ -97,6 +97,23 @@ def sample_panorama(picture: NDArray[Any], directions: NDArray[Any]) -> NDArray[
     return mixed if picture.dtype.kind == "f" else mixed.round().astype(picture.dtype)
 
 
+def sample_faces(faces: Faces, directions: NDArray[Any]) -> NDArray[np.float32]:
+    """Look up a cube map, with linear filtering within each face."""
+    side, axis = faces.shape[1], np.abs(directions).argmax(axis=-1)
+    major = np.take_along_axis(directions, axis[..., None], -1)
+    face = 2 * axis + (major[..., 0] < 0)
+    corners, on_cube = face_directions(2), directions / np.abs(major)
+    right, down = corners[:, 0, 1] - corners[:, 0, 0], corners[:, 1, 0] - corners[:, 0, 0]
+    column, row = (np.clip(((on_cube * own[face]).sum(-1) + 1) * side / 2 - 0.5, 0, side - 1) for own in (right, down))
+    left, top = column.astype(int), row.astype(int)
+    across, below = (column - left)[..., None].astype(np.float32), (row - top)[..., None].astype(np.float32)
+    upper, lower = (
+        faces[face, at, left] * (1 - across) + faces[face, at, np.minimum(left + 1, side - 1)] * across
+        for at in (top, np.minimum(top + 1, side - 1))
+    )
+    return np.asarray(upper * (1 - below) + lower * below, np.float32)
+
+
 def _endings(stem: str) -> set[str]:
     """Return a name's last word, and its last two joined, as in `sky_pos_x` and `skyRight`."""
     words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", stem)]

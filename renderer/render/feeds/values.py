@@ -10,7 +10,7 @@ from renderer.glsl.inputs import Feed
 from renderer.glsl.meanings import MATRICES, PURPOSES
 from renderer.gpu.programs import Program, Slot
 from renderer.render.draw_list import DrawCall
-from renderer.render.feeds import lights
+from renderer.render.feeds import environment, lights
 from renderer.render.feeds.pictures import texture_for
 from renderer.render.state import FrameState
 from renderer.scene.placement import Array
@@ -38,7 +38,10 @@ class Feeder:
         """
         if not program.fed:
             return parameters
-        source, values = _Source(self._frame, call, program, uniforms, parameters), dict(parameters)
+        source, values = (
+            _Source(environment.seen_by(program, self._frame), call, program, uniforms, parameters),
+            dict(parameters),
+        )
         for slot, feed in program.fed:
             if slot.name in values:
                 continue
@@ -60,6 +63,14 @@ class _Source:
     def value_of(self, slot: Slot, feed: Feed) -> Any:
         if feed.input == "earlier_pass":
             return self.frame.textures.get(feed.of) or self.frame.gpu.textures.plain((0, 0, 0))
+        if feed.input == "picture" and slot.type == "samplerCube" and self.frame.environment:
+            feed = feed._replace(
+                input="environment", notes=frozenset() if self.program.linear else frozenset({"as shown"})
+            )
+        if feed.input in environment.TEXTURES:
+            return environment.environment_texture(self.frame, feed)
+        if feed.input == "harmonics":
+            return np.resize(environment.environment_harmonics(self.frame), 3 * slot.uniform.array_length)
         if slot.unit is not None:
             return texture_for(self.frame.gpu, self.call, feed.input, slot.type, self.program.linear)
         if slot.uniform.array_length == 1:
@@ -93,6 +104,12 @@ class _Source:
         if start > end:
             return np.asarray(np.linalg.pinv(self.matrix(end, start)), float)
         steps = self.uniforms["u_ModelMatrix"], self.uniforms["u_ViewMatrix"], self.uniforms["u_ProjectionMatrix"]
+        if self.program.is_skybox:  # which goes wherever the eye does
+            steps = (
+                steps[0],
+                np.diag([1.0, 1, 1, 0]) @ steps[1] @ np.diag([1.0, 1, 1, 0]) + np.diag([0.0, 0, 0, 1]),
+                steps[2],
+            )
         product: Array = reduce(np.matmul, reversed(steps[start:end])) if end > start else np.eye(4)
         return product
 

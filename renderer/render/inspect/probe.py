@@ -30,11 +30,19 @@ class LightTerms:
     specular: Array
 
 
+class EnvironmentTerms(NamedTuple):
+    """The share of the surroundings, less their sun, which is the last of the lights."""
+
+    diffuse: Array
+    specular: Array
+
+
 @dataclass(frozen=True)
 class Probe:
     """The nearest surface at a pixel's centre. Vectors are in world space, and colours are linear RGB.
 
-    `color` is `emissive + ambient + other` plus every light's two terms, before exposure and tone mapping.
+    `color` is `emissive + ambient + other` plus the two terms of every light and of the environment,
+    before exposure and tone mapping.
     """
 
     object: int  # its index in `scene.objects`
@@ -48,7 +56,8 @@ class Probe:
     emissive: Array
     ambient: Array
     lights: list[LightTerms]
-    other: Array  # what a fragment shader of your own adds; 0 under the stock ones
+    environment: EnvironmentTerms | None
+    other: Array  # what comes through glass, or what a fragment shader of your own adds
     color: Array
     opacity: float
     output: Array  # the four numbers that the fragment shader wrote, as it wrote them
@@ -84,6 +93,9 @@ def read_probe(frame: FrameState, targets: RenderTargets, x: int, y: int) -> Pro
     for index in range(len(frame.lights)):
         alone = _record(_lit_by_one(frame, index), targets, x, y, [hit.call])
         lights.append(LightTerms(*vectors[index, 1:], *alone[6:, :3]))
+    around = EnvironmentTerms(
+        diffuse - sum(own.diffuse for own in lights), specular - sum(own.specular for own in lights)
+    )
     element = hit.element
     output = _record(frame, targets, x, y, [hit.call], as_written=True)[0] if hit.call.shaders.frag else record[0]
     return Probe(
@@ -98,7 +110,10 @@ def read_probe(frame: FrameState, targets: RenderTargets, x: int, y: int) -> Pro
         emissive=emissive,
         ambient=ambient,
         lights=lights,
-        other=color - emissive - ambient - diffuse - specular if hit.call.shaders.frag else np.zeros(3),
+        environment=around if frame.environment else None,
+        other=color - emissive - ambient - diffuse - specular
+        if hit.call.shaders.frag or hit.call.material.transmission
+        else np.zeros(3),
         color=color,
         opacity=float(record[0, 3]),
         output=output,
@@ -109,7 +124,7 @@ def _lit_by_one(frame: FrameState, index: int) -> FrameState:
     """Return a frame whose other lights are dark. They stay in it, so that the same programs draw it."""
     twin = copy.copy(frame)
     twin.lights = [placed._replace(light=placed.light.replace(intensity=0)) for placed in frame.lights]
-    twin.lights[index] = frame.lights[index]
+    twin.lights[index], twin.scene = frame.lights[index], frame.scene.replace(environment_intensity=0)
     return twin
 
 

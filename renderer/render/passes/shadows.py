@@ -40,7 +40,7 @@ def draw_shadow_maps(frame: FrameState, targets: RenderTargets) -> ShaderInputs:
     frame.gpu.blocks["ShadowBlock"].write(b"".join(matrices))
 
     held: Any = targets.contents.setdefault("shadows", {})
-    geometry = _geometry(frame)
+    geometry = geometry_key(frame)
     for tile, (view, matrix) in enumerate(zip(tiles, matrices, strict=True)):
         place = tile % columns * side, tile // columns * side, side, side
         if view and held.get(tile) != (place, matrix, geometry):
@@ -77,7 +77,7 @@ def _casters(frame: FrameState) -> list[int]:
     return casters
 
 
-def _geometry(frame: FrameState) -> object:
+def geometry_key(frame: FrameState) -> object:
     """Return what stays equal for as long as the surfaces stay where they are.
 
     A user's shader can move or cut them by anything that it reads, so then that is this frame alone.

@@ -9,7 +9,13 @@ from renderer.render.state import FrameState
 
 def covered(frame: FrameState, tile: Rect) -> Rect:
     """Return the part of a tile that can differ from the background. It is never empty."""
-    if frame.scene.ground or frame.scene.camera.aperture or _may_move_vertices(frame) or screens_of(frame).canvas:
+    if (
+        frame.scene.ground
+        or frame.scene.skybox
+        or frame.scene.camera.aperture
+        or _may_move_vertices(frame)
+        or screens_of(frame).canvas
+    ):
         return tile
     (left, bottom), (right, top) = frame.view.extent(frame.reach)
     x, width = _span(left, right, frame.size[0], frame.point_size, tile.x, tile.width)

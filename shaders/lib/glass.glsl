@@ -1,0 +1,98 @@
+// Glass: a ray is bent where it enters and where it leaves, and then sees a picture of the scene without the glass.
+#include "material.glsl"
+#include "lights.glsl"
+
+uniform sampler2D renderer_Behind, renderer_BehindDepth;
+uniform sampler2D renderer_Exits;  // the inward normal and the depth of the glass's nearest back face
+uniform mat4 renderer_BehindFromWorld;
+uniform vec4 renderer_BehindPlanes;  // near, far, whether under perspective, and whether depth is logarithmic
+uniform vec4 renderer_ViewAxis;  // gives a point's depth
+uniform vec3 renderer_Background;
+uniform bool renderer_IsThin;
+
+// The share of unpolarised light that a smooth surface reflects, by Fresnel's equations.
+float fresnel(float cosine, float ior) {
+    float inside = sqrt(max(1.0 - (1.0 - cosine * cosine) / (ior * ior), 0.0));
+    vec2 amplitudes = vec2(cosine - ior * inside, ior * cosine - inside) / vec2(cosine + ior * inside, ior * cosine + inside);
+    return 0.5 * dot(amplitudes, amplitudes);
+}
+
+float depth_of(vec3 P) {
+    return dot(renderer_ViewAxis, vec4(P, 1.0));
+}
+
+vec2 place_in_picture(vec3 P) {
+    vec4 clip = renderer_BehindFromWorld * vec4(P, 1.0);
+    return clip.xy / max(clip.w, 1e-30) * 0.5 + 0.5;
+}
+
+float depth_behind(vec2 place) {
+    float z = textureLod(renderer_BehindDepth, clamp(place, 0.001, 0.999), 0.0).r;
+    float near = renderer_BehindPlanes.x, far = renderer_BehindPlanes.y;
+    if (renderer_BehindPlanes.w > 0.0) return near * pow(far / near, z);
+    return renderer_BehindPlanes.z > 0.0 ? near * far / mix(far, near, z) : mix(near, far, z);
+}
+
+// Go along a ray to some depth, but not backwards.
+vec3 at_depth(vec3 P, vec3 ray, float depth) {
+    return P + ray * max(depth - depth_of(P), 0.0) / max(dot(renderer_ViewAxis.xyz, ray), 0.1);
+}
+
+// Bend a ray through a solid. Where it leaves is guessed from the back faces, and each guess gives a better one.
+bool pass_through(inout vec3 P, inout vec3 ray, vec3 N, float ior) {
+    vec4 exit = textureLod(renderer_Exits, place_in_picture(P), 0.0);
+    if (renderer_IsThin || exit.w <= depth_of(P) || !gl_FrontFacing) return false;
+    ray = refract(ray, N, 1.0 / ior);
+    for (int guess = 0; guess < 3; guess++) {
+        vec4 better = textureLod(renderer_Exits, place_in_picture(at_depth(P, ray, exit.w)), 0.0);
+        if (better.w > depth_of(P)) exit = better;
+    }
+    P = at_depth(P, ray, exit.w);
+    vec3 outwards = refract(ray, exit.xyz, ior);
+    ray = outwards == vec3(0.0) ? reflect(ray, exit.xyz) : outwards;  // total internal reflection
+    return true;
+}
+
+vec4 picture_behind(vec2 place, float blur) {
+    vec2 size = vec2(textureSize(renderer_Behind, 0));
+    float pixels = blur * size.y, level = log2(max(pixels, 1.0));
+    vec2 across = vec2(0.6, 0.3) * pixels / size, up = vec2(-0.3, 0.6) * pixels / size;  // hides the mipmap's squares
+    return 0.25 * (textureLod(renderer_Behind, place + across, level) + textureLod(renderer_Behind, place - across, level)
+        + textureLod(renderer_Behind, place + up, level) + textureLod(renderer_Behind, place - up, level));
+}
+
+// The light that arrives through the surface, and in w the share that is reflected instead.
+vec4 seen_through(vec3 P, vec3 N, vec3 V, Material m) {
+    float ior = renderer_Ior > 0.0 ? renderer_Ior : 1e4;  // in glTF, 0 stands for infinity
+    float roughness = m.roughness * clamp(2.0 * ior - 2.0, 0.0, 1.0);  // a surface that bends nothing blurs nothing
+    float reflected = fresnel(max(dot(N, V), max(0.7 * roughness, 1e-3)), ior);
+    vec3 ray = -V, start = P;
+    bool is_solid = pass_through(start, ray, N, ior);
+    if (is_solid) reflected = 2.0 * reflected / (1.0 + reflected);  // by both faces, to and fro
+    vec2 place = place_in_picture(start);
+    for (int guess = 0; guess < 3; guess++) place = place_in_picture(at_depth(start, ray, depth_behind(place)));
+
+    vec4 behind = picture_behind(place, 0.2 * roughness * roughness);
+    vec3 light = behind.rgb + (1.0 - behind.a) * renderer_Background;
+#if defined(RENDERER_ENVIRONMENT) && defined(RENDERER_SKYBOX)
+    if (is_solid && depth_behind(place) > 0.9999 * renderer_BehindPlanes.y) {
+        light = environment_radiance(ray, environment_level(0.7 * roughness));
+    }
+#endif
+    return vec4(light, reflected);
+}
+
+// Where light passes through, none is scattered, and Fresnel's equations say how much of the surroundings is seen.
+// Returns what passes.
+vec3 as_glass(vec3 P, vec3 N, Material m, float share, inout vec3 ambient, inout Reflection direct, inout Reflection around) {
+    vec3 V = to_eye(P), mirrored = ambient_light(reflect(-V, N));
+#ifdef RENDERER_ENVIRONMENT
+    mirrored += glossy_radiance(N, V, environment_level(m.roughness));
+#endif
+    vec4 seen = seen_through(P, N, V, m);
+    float clear = share * (1.0 - m.metallic);
+    ambient *= 1.0 - clear;
+    direct.diffuse *= 1.0 - share;
+    around = Reflection(around.diffuse * (1.0 - share), mix(around.specular, seen.w * mirrored, clear));
+    return clear * (1.0 - seen.w) * m.diffuse * seen.rgb;
+}

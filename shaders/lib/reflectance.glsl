@@ -1,0 +1,30 @@
+// How much of its surroundings the lighting file reflects, whatever its equation is.
+//
+// The colour of a surface's reflection is learnt from glances at the file: calls with fixed directions and a
+// fixed gloss, which the compiler folds away. A table, measured once by passes/reflectance.frag, turns those into
+// the sum over the whole hemisphere. For Schlick's Fresnel term this is exactly the split sum of Karis (2013).
+#include "reflection.glsl"
+#include LIGHTING
+
+const vec2 REFLECTANCE_SIZE = vec2(16.0, 32.0);  // by the square root of N.V, and by roughness
+const float LEAST_ROUGHNESS = 0.04;
+
+// A material with a roughness, and the shininess that gives about as wide a highlight.
+Material with_roughness(Material m, float roughness) {
+    m.roughness = roughness;
+    m.shininess = 2.0 / pow(roughness, 4.0) - 2.0;
+    return m;
+}
+
+// The middle of the highlight, for an eye at some angle from the normal.
+Reflection glance(Material m, float NoV) {
+    float sine = sqrt(1.0 - NoV * NoV);
+    return reflection(vec3(0.0, 0.0, 1.0), vec3(-sine, 0.0, NoV), vec3(sine, 0.0, NoV), with_roughness(m, 0.5));
+}
+
+Reflection head_on(Material m) { return glance(m, 1.0); }
+Reflection grazing(Material m) { return glance(m, 0.2); }
+
+// The two materials that the table is measured with.
+const Material WHITE_METAL = Material(vec3(1.0), vec3(1.0), vec3(1.0), vec3(0.0), 0.0, 0.0, 1.0, 1.0);
+const Material GREY_PLASTIC = Material(vec3(0.5), vec3(0.04), vec3(0.5), vec3(0.0), 0.0, 0.0, 0.0, 1.0);

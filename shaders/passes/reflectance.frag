@@ -1,0 +1,53 @@
+#version 330 core
+// Sums a lighting file over the hemisphere, for lib/reflectance.glsl. Each texel is one eye angle and one roughness.
+#include "lib/reflectance.glsl"
+
+out vec4 fragColor;
+
+const vec3 N = vec3(0.0, 0.0, 1.0);
+const int RINGS = 64, SPOKES = 8;  // over half the hemisphere; the other half is its mirror image
+
+float grey(vec3 color) {
+    return (color.r + color.g + color.b) / 3.0;
+}
+
+vec3 direction(float from_normal, int spoke) {
+    float around = PI * (float(spoke) + 0.5) / float(SPOKES);
+    return vec3(sin(from_normal) * vec2(cos(around), sin(around)), cos(from_normal));
+}
+
+// The sum of the specular term, and its mean distance from the mirror direction. Rings of halfway vectors crowd
+// around the normal, so that the narrowest highlight is not missed.
+vec2 specular_sum(vec3 V, Material m) {
+    vec2 sum = vec2(0.0);
+    for (int k = 0; k < RINGS * SPOKES; k++) {
+        float t = (float(k / SPOKES) + 0.5) / float(RINGS), angle = 0.5 * PI * t * t * t;
+        vec3 H = direction(angle, k % SPOKES), L = reflect(-V, H);
+        float solid_angle = 4.0 * dot(V, H) * sin(angle) * 1.5 * PI * t * t * 2.0 * PI / float(RINGS * SPOKES);
+        if (L.z > 0.0) sum += vec2(1.0, distance(L, reflect(-V, N))) * grey(reflection(N, L, V, m).specular) * solid_angle / PI;
+    }
+    return vec2(sum.x, sum.y / max(sum.x, 1e-30));
+}
+
+float diffuse_sum(vec3 V, Material m) {
+    float sum = 0.0;
+    for (int k = 0; k < 16 * SPOKES; k++) {
+        float NoL = (float(k / SPOKES) + 0.5) / 16.0;
+        sum += grey(reflection(N, direction(acos(NoL), k % SPOKES), V, m).diffuse) * 2.0 / float(16 * SPOKES);
+    }
+    return sum;
+}
+
+void main() {
+    vec2 place = floor(gl_FragCoord.xy) / (REFLECTANCE_SIZE - 1.0);
+    float NoV = max(place.x * place.x, 0.002), roughness = mix(LEAST_ROUGHNESS, 1.0, min(place.y, 1.0));
+    vec3 V = vec3(sqrt(1.0 - NoV * NoV), 0.0, NoV);
+    vec2 metal = specular_sum(V, with_roughness(WHITE_METAL, roughness));
+    Material plastic = with_roughness(GREY_PLASTIC, roughness);
+    fragColor = vec4(metal.x, specular_sum(V, plastic).x, diffuse_sum(V, plastic), metal.y);
+    if (place.y > 1.001) {  // one more row holds the glances
+        fragColor.xy = vec2(grey(head_on(WHITE_METAL).specular), grey(grazing(WHITE_METAL).specular));
+        fragColor.zw = vec2(grey(head_on(GREY_PLASTIC).specular), grey(grazing(GREY_PLASTIC).specular));
+        if (place.x > 0.0) fragColor.x = grey(head_on(GREY_PLASTIC).diffuse);
+    }
+}
