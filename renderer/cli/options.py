@@ -12,7 +12,7 @@ from renderer.headless.overrides import light_from_text, override
 from renderer.scene import kinds
 from renderer.scene.camera import Camera
 from renderer.scene.environments import Surroundings
-from renderer.scene.material import Material
+from renderer.scene.material import Map, Material
 from renderer.scene.playback import clips_of
 from renderer.scene.scene import Object, Scene
 from renderer.scene.settings import Settings
@@ -21,13 +21,13 @@ from renderer.scene.watch import Watched
 
 _GROUPS: dict[str, tuple[type[Settings], str]] = {
     "shaders": (Scene, f"shading lighting {' '.join(STAGES)} time frame time_step mouse watch"),
-    "picture": (Scene, "size samples background exposure tone_map shutter"),
+    "picture": (Scene, "size samples background background_map exposure tone_map shutter"),
     "camera": (Camera, "eye target orbit fov projection near far aperture focus"),
     "light": (Scene, "ambient sky_light ground_light shadows ground occlusion"),
     "environment": (Scene, "environment environment_intensity environment_rotate skybox skybox_blur"),
     "indirect light": (Scene, "indirect bounces denoise"),
     "the model's own": (Scene, "model_camera model_lights"),
-    "every object": (Object, "animation instances up crease recompute_normals"),
+    "every object": (Object, "animation instances matrix up crease recompute_normals"),
     "every material": (Material, "diffuse specular shininess opacity roughness metallic transmission ior cull filter"),
     "inspection": (Scene, "view wireframe normals grid axes markers"),
 }
@@ -36,6 +36,8 @@ _METAVARS = {
     kinds.NameOrNumber: "NAME|N",
     kinds.Color: "COLOR",
     kinds.Size: "WxH",
+    kinds.Matrix: "ROWS",
+    Map: "FILE",
     kinds.File: "FILE",
     kinds.Lighting: "NAME|FILE",
     Surroundings: "NAME|COLOR|FILE",

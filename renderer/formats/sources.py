@@ -32,6 +32,7 @@ def files_of(scene: Scene) -> set[Path]:
     values = [value for owner in (scene, *scene.buffers) for value in owner.parameters.values()]
     if isinstance(scene.environment, Path):
         values.append(scene.environment)
+    values.append(scene.background_map)
     for mesh in meshes:
         files.update(mesh.sources)
         materials += mesh.materials.values()

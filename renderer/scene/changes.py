@@ -23,7 +23,9 @@ from renderer.scene.shaders import STAGES
 _SETTLED_SECONDS = 2.5
 _ARRAYS = attrgetter(*ARRAYS)
 _TEXTURE_SETTINGS = attrgetter(*(name for name in Texture.declared if name != "pixels"))
-_PLACEMENT = attrgetter("scale", "rotate", "translate", "up", "animation", "instances", "shading", "lighting", *STAGES)
+_PLACEMENT = attrgetter(
+    "scale", "rotate", "translate", "matrix", "up", "animation", "instances", "shading", "lighting", *STAGES
+)
 
 
 def array_key(array: NDArray[Any] | None) -> Hashable:

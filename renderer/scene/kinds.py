@@ -75,6 +75,19 @@ class Vector(NamedTuple):
         return found
 
 
+class Matrix(NamedTuple):
+    """An affine transform of column vectors, by rows. The last row may be left out."""
+
+    def parse(self, value: Any) -> tuple[Vec4, ...]:
+        is_nested = isinstance(value, list | tuple) and all(len(numbers(row)) == 4 for row in value)
+        found = sum(map(numbers, value), ()) if is_nested else numbers(value)
+        if len(found) not in (12, 16) or getattr(value, "shape", ()) == (4, 3):
+            raise ValueError("expected 4 x 4 numbers")
+        if found[12:] and not np.allclose(found[12:], (0, 0, 0, 1), atol=1e-6):
+            raise ValueError("expected a last row of 0, 0, 0, 1; if the translation is there, transpose it")
+        return (*zip(found[0:12:4], found[1:12:4], found[2:12:4], found[3:12:4], strict=True), (0.0, 0.0, 0.0, 1.0))
+
+
 class Color(NamedTuple):
     """Linear numbers, or an sRGB hex code or CSS name. Parses to linear RGB, or RGBA if `alpha`."""
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from renderer.errors import SettingError
 from renderer.scene.material import Material, frozen
 from renderer.scene.rig import Rig
+from renderer.scene.shown import Shown
 
 DEFAULT_CREASE = 40.0
 
@@ -46,7 +47,7 @@ class Part(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Mesh:
+class Mesh(Shown):
     """Triangles, lines and points over one list of vertices. With positions alone it is a point cloud.
 
     Arrays may be replaced or edited in place between frames.

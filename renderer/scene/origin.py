@@ -3,18 +3,24 @@
 import numpy as np
 
 from renderer.scene.lights import Light, PointLight
-from renderer.scene.placement import Array
-from renderer.scene.scene import Scene
+from renderer.scene.placement import Array, translation
+from renderer.scene.scene import Object, Scene
 
 
 def measured_from(origin: Array, scene: Scene) -> Scene:
     """Return the same scene in a world where `origin` has moved to zero."""
     camera = scene.camera
     return scene.replace(
-        objects=[obj.replace(translate=obj.translate - origin) for obj in scene.objects],
+        objects=[_placed(obj, origin) for obj in scene.objects],
         camera=camera.replace(eye=camera.eye and camera.eye - origin, target=camera.target and camera.target - origin),
         lights=scene.lights and [_moved(light, origin) for light in scene.lights],
     )
+
+
+def _placed(obj: Object, origin: Array) -> Object:
+    if obj.matrix is None:
+        return obj.replace(translate=obj.translate - origin)
+    return obj.replace(matrix=translation(-origin) @ obj.matrix)
 
 
 def _moved(light: Light, origin: Array) -> Light:

@@ -65,14 +65,14 @@ def translation(offset: Array | Sequence[float]) -> Array:
 
 
 def world_from_object(obj: Object) -> Array:
-    """Stand the mesh upright, scale it, rotate it about X, Y and Z, and translate it."""
+    """Stand the mesh upright, scale it, rotate it about X, Y and Z, translate it, and apply its matrix."""
     linear = np.diag(obj.scale) @ _Y_UP_FROM_Z_UP if obj.up == "z" else np.diag(obj.scale)
     for axis, degrees in zip(np.eye(3), obj.rotate, strict=True):
         if degrees:
             linear = matrix33.create_from_axis_rotation(axis, np.radians(degrees)).T @ linear  # pyrr uses row vectors
     matrix = translation(obj.translate)
     matrix[:3, :3] = linear
-    return matrix
+    return matrix if obj.matrix is None else np.array(obj.matrix) @ matrix
 
 
 def transform_points(matrix: Array, points: NDArray[Any]) -> Array:

@@ -11,7 +11,7 @@ from renderer.scene.camera import Camera
 from renderer.scene.environments import Environment, Surroundings
 from renderer.scene.kinds import Choice, Color, File, Flag, Instance, Number, Vec3, Vec4, Vector
 from renderer.scene.lights import LIGHT_TYPES, Light
-from renderer.scene.material import Material
+from renderer.scene.material import Map, Material, Texture
 from renderer.scene.mesh import DEFAULT_CREASE, Mesh
 from renderer.scene.settings import setting
 from renderer.scene.shader_values import ShaderValues
@@ -49,6 +49,7 @@ class Object(Shaded):
     scale: Vec3 = setting(Vector(spreads=True), "along X, Y and Z", default=(1.0, 1.0, 1.0))
     rotate: Vec3 = setting(Vector(), "degrees about X, then Y, then Z", default=(0.0, 0.0, 0.0))
     translate: Vec3 = setting(Vector(), "in world units", default=(0.0, 0.0, 0.0))
+    matrix: tuple[Vec4, ...] | None = setting(kinds.Matrix(), "4 x 4, by rows; applied after those three", default=None)
     up: str = setting(Choice(("y", "z")), "the axis that points up in the mesh file", default="y")
     crease: float = setting(Number(0, 180), "made normals are smooth up to this many degrees", default=DEFAULT_CREASE)
     recompute_normals: bool = setting(Flag(), "ignore the file's normals and smoothing groups", default=False)
@@ -125,6 +126,7 @@ class Scene(Shaded):
     sky_light: Vec3 = setting(Color(), "more ambient light, on surfaces that face up", default=(0.0, 0.0, 0.0))
     ground_light: Vec3 = setting(Color(), "more ambient light, on surfaces that face down", default=(0.0, 0.0, 0.0))
     background: Vec4 = setting(Color(alpha=True), "a colour, or 'transparent'", default=(0.045, 0.052, 0.068, 1.0))
+    background_map: Texture | None = setting(Map(), "a picture over that colour, scaled to fill", default=None)
     shadows: bool = setting(Flag(), "lights cast shadows", default=False)
     ground: bool = setting(Flag(), "shadows, and an invisible floor that catches them", default=False)
     occlusion: bool = setting(Flag(), "darken the ambient term in creases", default=False)

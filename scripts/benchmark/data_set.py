@@ -29,7 +29,7 @@ def with_renderer(path: str):
     scene = r.Scene(mesh, r.Object(mesh, translate=BESIDE), camera=camera)
 
     def draw(number: int):
-        scene.objects[0].rotate = 0, 360 * number / POSES, 0
+        scene.objects[0].matrix = pose(number)
         frame = offscreen.render(scene, ["depth", "id"])
         return frame.image, frame.depth, frame.id
 

@@ -11,6 +11,8 @@ uniform sampler2D u_Source1, u_Source2, u_Source3;  // more samples, drawn one b
 uniform float u_Weight;  // one over the number of samples
 uniform float u_Gain;
 uniform vec4 u_Background;  // straight alpha
+uniform sampler2D u_BackgroundMap;  // premultiplied
+uniform vec4 u_BackgroundPlace;  // from a pixel to that map: a scale in xy and an offset in zw
 
 out vec4 fragColor;  // straight alpha
 
@@ -35,6 +37,9 @@ void main() {
     vec4 color = sum * u_Weight * vec4(vec3(u_Gain), 1.0);
 #ifdef RENDERER_TONE_MAP
     if (color.a > 0.0) color.rgb = tone_map(color.rgb / color.a) * color.a;
+#endif
+#ifdef RENDERER_BACKGROUND_MAP
+    color += (1.0 - color.a) * texture(u_BackgroundMap, gl_FragCoord.xy * u_BackgroundPlace.xy + u_BackgroundPlace.zw);
 #endif
     color += (1.0 - color.a) * vec4(u_Background.rgb * u_Background.a, u_Background.a);
     fragColor = color.a > 0.0 ? vec4(color.rgb / color.a, color.a) : u_Background;

@@ -114,5 +114,41 @@ def test_scenes_and_animations_show_themselves_in_a_notebook(offscreen):
     scene = r.Scene(ball()[0], size=(24, 16))
     assert np.array_equal(Image.open(io.BytesIO(scene._repr_png_())), offscreen.render(scene).image)
     assert Image.open(io.BytesIO(scene.objects[0]._repr_png_())).size == (640, 360)
+    assert scene.objects[0].mesh._repr_png_() == scene.objects[0]._repr_png_()
     page = r.Animation.turntable(scene, 5)._repr_html_()
     assert Image.open(io.BytesIO(base64.b64decode(page.partition("base64,")[2].removesuffix('">')))).n_frames == 5
+
+
+@pytest.mark.parametrize("offset", [0, 3e7])
+def test_a_matrix_is_applied_last_and_each_new_pose_is_drawn(offscreen, offset):
+    obj = r.Object(square(), scale=0.5, translate=(1, 0, 0))
+    scene = r.Scene(obj, camera=r.Camera(orbit=(0, 0)), size=(64, 64))
+    for x in (offset, offset + 5):
+        obj.matrix = np.array([[0, -1, 0, x], [2, 0, 0, 0], [0, 0, 1, 3], [0, 0, 0, 1]])
+        frame = offscreen.render(scene, ["position", "id"])
+        seen = frame.position[frame.id == 1]
+        np.testing.assert_allclose(
+            [seen.min(0) - (x, 0, 0), seen.max(0) - (x, 0, 0)], [(-0.5, 1, 3), (0.5, 3, 3)], atol=0.05
+        )
+    with pytest.raises(r.RendererError, match="transpose"):
+        obj.matrix = np.transpose(obj.matrix)
+
+
+@pytest.mark.parametrize("settings", [{}, {"samples": 4, "exposure": 2, "tone_map": True}])
+def test_a_background_picture_fills_the_frame_behind_the_scene(offscreen, monkeypatch, settings):
+    monkeypatch.setattr("renderer.render.output.tiles.TILE", 20)
+    photo = np.random.default_rng(1).integers(0, 256, (32, 48, 3), np.uint8)
+    plain = head_on(r.Object(square(), scale=0.25), **settings)
+    frame = offscreen.render(plain.replace(background_map=photo), "id")
+    assert np.count_nonzero(frame.id) == 64
+    expected = np.where(frame.id[:, :, None], offscreen.render(plain).image[:, :, :3], photo[:, 8:40])
+    np.testing.assert_allclose(frame.image[:, :, :3], expected, atol=1)
+
+
+def test_a_pose_and_a_background_are_saved_and_the_picture_is_an_input(cli, offscreen, tmp_path):
+    photo = np.random.default_rng(1).integers(0, 256, (32, 32, 3), np.uint8)
+    scene = head_on(r.Object(square(), matrix=np.diag([0.5, 0.25, 1, 1])), background_map=photo)
+    r.save_scene(scene, tmp_path / "scene.toml")
+    assert np.array_equal(offscreen.render(tmp_path / "scene.toml").image, offscreen.render(scene).image)
+    Image.fromarray(photo).save("photo.png")
+    assert "would replace" in cli("render", "scene.toml", "--background-map", "photo.png", "-o", "photo.png")[2]

@@ -44,6 +44,8 @@ def with_true_paths(scene: Scene) -> Scene:
 
 def with_textures(scene: Scene, change: Callable[[Texture], Texture]) -> Scene:
     """Return a copy with every texture that a scene file would name put through `change`."""
+    if scene.background_map:
+        scene = scene.replace(background_map=change(scene.background_map))
 
     def parameters(values: dict[str, Any]) -> dict[str, Any]:
         return {name: _with_picture(value, change) for name, value in values.items()}

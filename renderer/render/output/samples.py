@@ -68,7 +68,7 @@ def draw_picture(
     if not plan.direct:
         target = targets.get("picture", "float" if linear else "srgb")
         aim(target, (0, 0, rect.width, rect.height))
-        resolve(frame, sources, max(plan.multisamples, numbers.stop), linear)
+        resolve(frame, sources, max(plan.multisamples, numbers.stop), linear, rect)
     return Picture(rect, target, len(plan.samples) - numbers.stop)
 
 
@@ -95,4 +95,4 @@ def _plan(frame: FrameState, linear: bool, moving: bool) -> _Plan:
     one_by_one = layered_or_blurred or frame.view.logarithmic or canvas_alone
     if count in (4, 8) and count <= frame.gpu.max_samples and not one_by_one:
         return _Plan(pattern(1), count, format_, direct=False)
-    return _Plan(pattern(count), 0, format_, direct=count == 1 and not (bright or scene.ground))
+    return _Plan(pattern(count), 0, format_, direct=count == 1 and not (bright or scene.ground or scene.background_map))

@@ -9,6 +9,8 @@ from renderer.render.state import FrameState
 
 def covered(frame: FrameState, tile: Rect) -> Rect:
     """Return the part of a tile that can differ from the background. It is never empty."""
+    if frame.scene.background_map:
+        return tile
     if (
         frame.scene.ground
         or frame.scene.skybox
