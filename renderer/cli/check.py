@@ -3,6 +3,7 @@
 import argparse
 import sys
 from pathlib import Path
+from typing import Any
 
 from renderer.cli.options import add_shader_options
 from renderer.errors import ShaderError
@@ -27,9 +28,10 @@ def run(args: argparse.Namespace) -> int:
     failed = False
     with Offscreen() as offscreen, offscreen.current() as gpu:
         for first, files in _programs(args.shaders):
-            scene = Scene(include=args.include, defines=dict(args.define), bind=dict(args.bind), **files)
+            scene = Scene(include=args.include, defines=dict(args.define), bind=dict(args.bind))
+            scene.update(**files)
             try:
-                shadings = SHADINGS if "lighting" in files else ["phong"] if files else []
+                shadings: Any = SHADINGS if "lighting" in files else ["phong"] if files else []
                 programs = [own for shading in shadings for own in check_shaders(gpu, scene.replace(shading=shading))]
                 if not files:
                     check_include(gpu, scene, first.absolute())

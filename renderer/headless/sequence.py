@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from pyrr import matrix33
@@ -76,7 +77,7 @@ class Animation:
             else:  # pyrr uses row vectors
                 turn = matrix33.create_from_axis_rotation(np.array(camera.up), math.tau * share)
                 moved = camera.replace(eye=pivot + np.subtract(camera.eye, pivot) @ turn)
-            clock = {"frame": scene.frame + round(frame), "time_step": (end - start) / frames}
+            clock: dict[str, Any] = {"frame": scene.frame + round(frame), "time_step": (end - start) / frames}
             return scene.replace(camera=moved, time=start + (end - start) * share, **clock)
 
         return cls(scene_at, frames, fps, same_files=True)

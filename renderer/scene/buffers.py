@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from renderer.errors import SettingError
 from renderer.scene import kinds
+from renderer.scene.fields import Field, FileLike, SizeLike
 from renderer.scene.settings import setting
 from renderer.scene.shader_values import ShaderValues
 
@@ -24,8 +25,10 @@ class Buffer(ShaderValues):
     """Four floats a pixel, which start at zero and are drawn once in each frame, before the scene."""
 
     name: str = setting(kinds.Text(), "a sampler of this name, or bound to it, reads the buffer", default=None)
-    frag: Path = setting(kinds.File(), "the fragment shader that draws it", default=None)
-    size: tuple[int, int] | float = setting(SizeOrShare(), "in pixels, or a share of the picture's", default=1.0)
+    frag: Field[Path, FileLike] = setting(kinds.File(), "the fragment shader that draws it", default=None)
+    size: Field[tuple[int, int] | float, SizeLike | float] = setting(
+        SizeOrShare(), "in pixels, or a share of the picture's", default=1.0
+    )
 
     def __init__(self, **values: Any) -> None:
         empty: dict[str, Any] = {"parameters": {}, "defines": {}, "bind": {}}

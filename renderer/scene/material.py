@@ -2,12 +2,14 @@
 
 import math
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from renderer.scene.fields import ColorLike, Field, FileLike, Keys, Numbers, OptionalField
 from renderer.scene.kinds import Choice, Color, File, Flag, Instance, Number, Table, Vec2, Vec3, Vector
 from renderer.scene.settings import Settings, setting
 
@@ -67,14 +69,18 @@ class Texture(Settings):
     """A picture and how it lies on a surface: it is read at rotate(uv * scale) + offset."""
 
     pixels: NDArray[Any] = setting(Pixels(), "the picture, top row first", default=None)
-    path: Path | None = setting(File(), "the file that it came from", default=None)
-    scale: Vec2 = setting(Vector(2, spreads=True), "repeats across the texture coordinates", default=(1.0, 1.0))
+    path: OptionalField[Path, FileLike] = setting(File(), "the file that it came from", default=None)
+    scale: Field[Vec2, Numbers | float] = setting(
+        Vector(2, spreads=True), "repeats across the texture coordinates", default=(1.0, 1.0)
+    )
     rotate: float = setting(Number(), "turns the scaled coordinates anticlockwise, in degrees", default=0.0)
-    offset: Vec2 = setting(Vector(2), "shift, in texture widths", default=(0.0, 0.0))
+    offset: Field[Vec2, Numbers] = setting(Vector(2), "shift, in texture widths", default=(0.0, 0.0))
     uv_set: int = setting(Number(0, 1, whole=True), "0 reads the mesh's uvs, and 1 its uvs1", default=0)
-    wrap: tuple[str, str] = setting(Wrap(), "repeat, clamp or mirror, along u and v", default=("repeat", "repeat"))
+    wrap: Field[tuple[str, str], str | Sequence[str]] = setting(
+        Wrap(), "repeat, clamp or mirror, along u and v", default=("repeat", "repeat")
+    )
     clamp: bool = setting(Flag(), "stretch the border, whatever wrap says", default=False)
-    filter: str | None = setting(_FILTERS, "replaces the material's", default=None)
+    filter: Literal["linear", "nearest"] | None = setting(_FILTERS, "replaces the material's", default=None)
     mipmaps: bool = setting(Flag(), "average the texels that a distant pixel covers", default=True)
     strength: float = setting(Number(), "multiplies a normal, height or occlusion map's effect", default=1.0)
 
@@ -100,16 +106,17 @@ class Map(NamedTuple):
 
 
 _MAP = Map()
+TextureLike = Texture | Keys | FileLike | NDArray[Any]
 
 
 class Material(Settings):
     """The constants of the lighting equation. A map multiplies the constant of the same name."""
 
-    diffuse: Vec3 = setting(Color(), "Kd, the matte colour", default=(0.7, 0.7, 0.7))
-    specular: Vec3 = setting(Color(), "Ks, the colour of highlights", default=(0.25, 0.25, 0.25))
+    diffuse: Field[Vec3, ColorLike] = setting(Color(), "Kd, the matte colour", default=(0.7, 0.7, 0.7))
+    specular: Field[Vec3, ColorLike] = setting(Color(), "Ks, the colour of highlights", default=(0.25, 0.25, 0.25))
     shininess: float = setting(Number(0, 1e6), "n, the specular exponent", default=32.0)
-    emissive: Vec3 = setting(Color(), "Ke, light that the surface gives off", default=(0.0, 0.0, 0.0))
-    ambient: Vec3 | None = setting(Color(), "replaces Kd in the ambient term", default=None)
+    emissive: Field[Vec3, ColorLike] = setting(Color(), "Ke, light that the surface gives off", default=(0.0, 0.0, 0.0))
+    ambient: OptionalField[Vec3, ColorLike] = setting(Color(), "replaces Kd in the ambient term", default=None)
     opacity: float = setting(Number(0, 1), "1 is opaque", default=1.0)
     roughness: float | None = setting(Number(0, 1), "for ggx; follows shininess if not given", default=None)
     metallic: float = setting(Number(0, 1), "for ggx", default=0.0)
@@ -117,25 +124,33 @@ class Material(Settings):
     transmission: float = setting(Number(0, 1), "the share of light that passes through, as in glass", default=0.0)
     ior: float = setting(Number(0), "the index of refraction", default=1.5)
     thin: bool = setting(Flag(), "glass is a sheet or a bubble, which bends no rays, and not a solid", default=False)
-    alpha_mode: str = setting(
+    alpha_mode: Literal["blend", "mask", "opaque"] = setting(
         Choice(("blend", "mask", "opaque")), "what the alpha of maps and vertex colours does", default="blend"
     )
     alpha_cutoff: float = setting(Number(0), "under mask, less alpha than this is a hole", default=0.5)
-    cull: str = setting(Choice(("none", "back")), "the faces that are not drawn", default="none")
-    filter: str = setting(_FILTERS, "how its maps are magnified", default="linear")
+    cull: Literal["none", "back"] = setting(Choice(("none", "back")), "the faces that are not drawn", default="none")
+    filter: Literal["linear", "nearest"] = setting(_FILTERS, "how its maps are magnified", default="linear")
 
-    diffuse_map: Texture | None = setting(_MAP, "sRGB; its alpha multiplies opacity", default=None)
-    specular_map: Texture | None = setting(_MAP, "sRGB", default=None)
-    emissive_map: Texture | None = setting(_MAP, "sRGB", default=None)
-    shininess_map: Texture | None = setting(_MAP, "linear, first channel", default=None)
-    opacity_map: Texture | None = setting(_MAP, "linear; its alpha if it has any, else its first channel", default=None)
-    roughness_map: Texture | None = setting(_MAP, "linear, first channel", default=None)
-    metallic_map: Texture | None = setting(_MAP, "linear, first channel", default=None)
-    normal_map: Texture | None = setting(_MAP, "tangent-space normals, green up", default=None)
-    height_map: Texture | None = setting(_MAP, "linear, first channel; white is high", default=None)
-    occlusion_map: Texture | None = setting(_MAP, "linear, first channel; multiplies the ambient term", default=None)
-    transmission_map: Texture | None = setting(_MAP, "linear, first channel", default=None)
-    extras: dict[str, Any] = setting(Table(), "the MTL's other keys, such as Ni, Pc and map_Ka", default={})
+    diffuse_map: OptionalField[Texture, TextureLike] = setting(_MAP, "sRGB; its alpha multiplies opacity", default=None)
+    specular_map: OptionalField[Texture, TextureLike] = setting(_MAP, "sRGB", default=None)
+    emissive_map: OptionalField[Texture, TextureLike] = setting(_MAP, "sRGB", default=None)
+    shininess_map: OptionalField[Texture, TextureLike] = setting(_MAP, "linear, first channel", default=None)
+    opacity_map: OptionalField[Texture, TextureLike] = setting(
+        _MAP, "linear; its alpha if it has any, else its first channel", default=None
+    )
+    roughness_map: OptionalField[Texture, TextureLike] = setting(_MAP, "linear, first channel", default=None)
+    metallic_map: OptionalField[Texture, TextureLike] = setting(_MAP, "linear, first channel", default=None)
+    normal_map: OptionalField[Texture, TextureLike] = setting(_MAP, "tangent-space normals, green up", default=None)
+    height_map: OptionalField[Texture, TextureLike] = setting(
+        _MAP, "linear, first channel; white is high", default=None
+    )
+    occlusion_map: OptionalField[Texture, TextureLike] = setting(
+        _MAP, "linear, first channel; multiplies the ambient term", default=None
+    )
+    transmission_map: OptionalField[Texture, TextureLike] = setting(_MAP, "linear, first channel", default=None)
+    extras: Field[dict[str, Any], Mapping[str, Any]] = setting(
+        Table(), "the MTL's other keys, such as Ni, Pc and map_Ka", default={}
+    )
 
     @property
     def has_diffuse_alpha(self) -> bool:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from renderer.errors import SettingError
 from renderer.scene.material import Material, frozen
@@ -71,6 +71,30 @@ class Mesh(Shown):
     tangents: NDArray[np.float32] | None = None  # vertices x 4: the way that u grows, and the bitangent's sign
     keep_winding: bool = False  # the order of a triangle's corners says which side is its front, whatever its normals
     rig: Rig | None = None  # the clips, cameras and lights of its file
+
+    if TYPE_CHECKING:  # it takes any array-like, and holds arrays
+
+        def __init__(
+            self,
+            positions: ArrayLike,
+            triangles: ArrayLike = ...,
+            normals: ArrayLike | None = ...,
+            uvs: ArrayLike | None = ...,
+            colors: ArrayLike | None = ...,
+            lines: ArrayLike = ...,
+            points: ArrayLike = ...,
+            faces: ArrayLike | None = ...,
+            smoothing: ArrayLike | None = ...,
+            parts: list[Part] = ...,
+            materials: dict[str, Material] = ...,
+            path: Path | None = ...,
+            sources: list[Path] = ...,
+            problems: list[str] = ...,
+            uvs1: ArrayLike | None = ...,
+            tangents: ArrayLike | None = ...,
+            keep_winding: bool = ...,
+            rig: Rig | None = ...,
+        ) -> None: ...
 
     def __post_init__(self) -> None:
         if not (len(self.triangles) or len(self.lines) or len(self.points)):

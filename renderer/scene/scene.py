@@ -1,17 +1,21 @@
 """Everything that decides a picture."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, Unpack
+
+from numpy.typing import ArrayLike
 
 from renderer.errors import SettingError, suggest
 from renderer.scene import kinds
 from renderer.scene.buffers import Buffer, Buffers
 from renderer.scene.camera import Camera
 from renderer.scene.environments import Environment, Surroundings
+from renderer.scene.fields import ColorLike, Field, FileLike, FilesLike, Keys, Numbers, OptionalField, SizeLike
+from renderer.scene.keywords import ObjectKeywords, SceneKeywords
 from renderer.scene.kinds import Choice, Color, File, Flag, Instance, Number, Vec3, Vec4, Vector
 from renderer.scene.lights import LIGHT_TYPES, Light
-from renderer.scene.material import Map, Material, Texture
+from renderer.scene.material import Map, Material, Texture, TextureLike
 from renderer.scene.mesh import DEFAULT_CREASE, Mesh
 from renderer.scene.settings import setting
 from renderer.scene.shader_values import ShaderValues
@@ -25,11 +29,13 @@ VIEWS = ("shaded", "ambient", "indirect", "diffuse", "specular", "normals", "dep
 class Shaded(ShaderValues, Shown):
     """The choice of shaders. A scene has one, and each of its objects may have its own."""
 
-    vert: Path | None = setting(File(), "a vertex shader of your own", default=None)
-    frag: Path | None = setting(File(), "a fragment shader of your own", default=None)
-    geom: Path | None = setting(File(), "a geometry shader of your own", default=None)
-    tesc: Path | None = setting(File(), "a tessellation control shader", default=None)
-    tese: Path | None = setting(File(), "a tessellation evaluation shader, for patches of 3 vertices", default=None)
+    vert: OptionalField[Path, FileLike] = setting(File(), "a vertex shader of your own", default=None)
+    frag: OptionalField[Path, FileLike] = setting(File(), "a fragment shader of your own", default=None)
+    geom: OptionalField[Path, FileLike] = setting(File(), "a geometry shader of your own", default=None)
+    tesc: OptionalField[Path, FileLike] = setting(File(), "a tessellation control shader", default=None)
+    tese: OptionalField[Path, FileLike] = setting(
+        File(), "a tessellation evaluation shader, for patches of 3 vertices", default=None
+    )
 
 
 class MaterialsByName(NamedTuple):
@@ -46,24 +52,32 @@ class Object(Shaded):
     name: str | None = setting(kinds.Text(), "what the viewer calls it", default=None)
     visible: bool = setting(Flag(), "whether it is drawn", default=True)
     instances: int = setting(Number(1, 10**7, whole=True), "times that it is drawn, for gl_InstanceID", default=1)
-    scale: Vec3 = setting(Vector(spreads=True), "along X, Y and Z", default=(1.0, 1.0, 1.0))
-    rotate: Vec3 = setting(Vector(), "degrees about X, then Y, then Z", default=(0.0, 0.0, 0.0))
-    translate: Vec3 = setting(Vector(), "in world units", default=(0.0, 0.0, 0.0))
-    matrix: tuple[Vec4, ...] | None = setting(kinds.Matrix(), "4 x 4, by rows; applied after those three", default=None)
-    up: str = setting(Choice(("y", "z")), "the axis that points up in the mesh file", default="y")
+    scale: Field[Vec3, Numbers | float] = setting(Vector(spreads=True), "along X, Y and Z", default=(1.0, 1.0, 1.0))
+    rotate: Field[Vec3, Numbers] = setting(Vector(), "degrees about X, then Y, then Z", default=(0.0, 0.0, 0.0))
+    translate: Field[Vec3, Numbers] = setting(Vector(), "in world units", default=(0.0, 0.0, 0.0))
+    matrix: OptionalField[tuple[Vec4, ...], ArrayLike] = setting(
+        kinds.Matrix(), "4 x 4, by rows; applied after those three", default=None
+    )
+    up: Literal["y", "z"] = setting(Choice(("y", "z")), "the axis that points up in the mesh file", default="y")
     crease: float = setting(Number(0, 180), "made normals are smooth up to this many degrees", default=DEFAULT_CREASE)
     recompute_normals: bool = setting(Flag(), "ignore the file's normals and smoothing groups", default=False)
     animation: str | int | None = setting(
         kinds.NameOrNumber(), "a clip of the mesh's file, to pose it by", default=None
     )
-    material: Material | None = setting(Instance(Material), "laid over every material of the mesh", default=None)
-    materials: dict[str, Material] = setting(MaterialsByName(), "laid over single materials, last", default={})
-    shading: str | None = setting(Choice(SHADINGS), "replaces the scene's", default=None)
+    material: OptionalField[Material, Material | Keys] = setting(
+        Instance(Material), "laid over every material of the mesh", default=None
+    )
+    materials: Field[dict[str, Material], Mapping[str, Material | Keys]] = setting(
+        MaterialsByName(), "laid over single materials, last", default={}
+    )
+    shading: Literal["flat", "gouraud", "phong"] | None = setting(
+        Choice(SHADINGS), "replaces the scene's", default=None
+    )
     lighting: str | Path | None = setting(kinds.Lighting(), "replaces the scene's", default=None)
 
-    def __init__(self, mesh: Mesh, **values: Any) -> None:
+    def __init__(self, mesh: Mesh, **values: Unpack[ObjectKeywords]) -> None:
         empty: dict[str, Any] = {"mesh": mesh, "parameters": {}, "defines": {}, "bind": {}, "materials": {}}
-        super().__init__(**empty | values)
+        self.update(**empty | dict(values))
 
     def material_named(self, name: str | None) -> Material:
         """Return one of the mesh's materials with this object's changes laid over it."""
@@ -104,40 +118,64 @@ class Lights(NamedTuple):
 class Scene(Shaded):
     """Objects, lights, a camera and how to draw them. Change anything between frames."""
 
-    objects: list[Object] = setting(Objects(), "what is drawn", default=())
-    camera: Camera = setting(Instance(Camera), "where it is seen from", default=())
-    lights: list[Light] | None = setting(Lights(), "None is a rig that follows the camera", default=None)
+    objects: Field[list[Object], Mesh | Object | Iterable[Mesh | Object]] = setting(
+        Objects(), "what is drawn", default=()
+    )
+    camera: Field[Camera, Camera | Keys] = setting(Instance(Camera), "where it is seen from", default=())
+    lights: OptionalField[list[Light], Light | Keys | Sequence[Light | Keys]] = setting(
+        Lights(), "None is a rig that follows the camera", default=None
+    )
     model_camera: str | int | None = setting(kinds.NameOrNumber(), "use this camera of the model's file", default=None)
     model_lights: bool = setting(Flag(), "use the lights of the model's file", default=False)
 
-    shading: str = setting(Choice(SHADINGS), "where the lighting equation is evaluated", default="phong")
+    shading: Literal["flat", "gouraud", "phong"] = setting(
+        Choice(SHADINGS), "where the lighting equation is evaluated", default="phong"
+    )
     lighting: str | Path = setting(kinds.Lighting(), "a built-in model, or a GLSL file", default="blinn-phong")
-    include: tuple[Path, ...] = setting(kinds.Paths(), "folders that #include searches", default=())
-    assets: tuple[Path, ...] = setting(kinds.Paths(), "more folders that models may read files from", default=())
+    include: Field[tuple[Path, ...], FilesLike] = setting(kinds.Paths(), "folders that #include searches", default=())
+    assets: Field[tuple[Path, ...], FilesLike] = setting(
+        kinds.Paths(), "more folders that models may read files from", default=()
+    )
     time: float = setting(Number(), "u_Time, in seconds", default=0.0)
     frame: int = setting(Number(0, 2**31 - 1, whole=True), "u_Frame; buffers run from frame 0 up to it", default=0)
     time_step: float = setting(Number(), "seconds from one frame to the next", default=1 / 60)
-    mouse: tuple[float, ...] | None = setting(kinds.Mouse(), "u_Mouse, in pixels from the bottom left", default=None)
-    buffers: list[Buffer] = setting(Buffers(), "pictures that shaders draw for others to read", default=())
-    post: tuple[Path, ...] = setting(kinds.Paths(), "shaders that run in turn over the finished picture", default=())
-    watch: Watch | None = setting(Watched(), "show a shader's expression in place of the picture", default=None)
+    mouse: OptionalField[tuple[float, ...], Numbers] = setting(
+        kinds.Mouse(), "u_Mouse, in pixels from the bottom left", default=None
+    )
+    buffers: Field[list[Buffer], Buffer | Keys | Sequence[Buffer | Keys]] = setting(
+        Buffers(), "pictures that shaders draw for others to read", default=()
+    )
+    post: Field[tuple[Path, ...], FilesLike] = setting(
+        kinds.Paths(), "shaders that run in turn over the finished picture", default=()
+    )
+    watch: OptionalField[Watch, str | tuple[FileLike, int, str]] = setting(
+        Watched(), "show a shader's expression in place of the picture", default=None
+    )
 
-    ambient: Vec3 = setting(Color(), "light from all directions", default=(0.1, 0.1, 0.1))
-    sky_light: Vec3 = setting(Color(), "more ambient light, on surfaces that face up", default=(0.0, 0.0, 0.0))
-    ground_light: Vec3 = setting(Color(), "more ambient light, on surfaces that face down", default=(0.0, 0.0, 0.0))
-    background: Vec4 = setting(Color(alpha=True), "a colour, or 'transparent'", default=(0.045, 0.052, 0.068, 1.0))
-    background_map: Texture | None = setting(Map(), "a picture over that colour, scaled to fill", default=None)
+    ambient: Field[Vec3, ColorLike] = setting(Color(), "light from all directions", default=(0.1, 0.1, 0.1))
+    sky_light: Field[Vec3, ColorLike] = setting(
+        Color(), "more ambient light, on surfaces that face up", default=(0.0, 0.0, 0.0)
+    )
+    ground_light: Field[Vec3, ColorLike] = setting(
+        Color(), "more ambient light, on surfaces that face down", default=(0.0, 0.0, 0.0)
+    )
+    background: Field[Vec4, ColorLike] = setting(
+        Color(alpha=True), "a colour, or 'transparent'", default=(0.045, 0.052, 0.068, 1.0)
+    )
+    background_map: OptionalField[Texture, TextureLike] = setting(
+        Map(), "a picture over that colour, scaled to fill", default=None
+    )
     shadows: bool = setting(Flag(), "lights cast shadows", default=False)
     ground: bool = setting(Flag(), "shadows, and an invisible floor that catches them", default=False)
     occlusion: bool = setting(Flag(), "darken the ambient term in creases", default=False)
-    environment: Environment | None = setting(
+    environment: OptionalField[Environment, ColorLike | FileLike] = setting(
         Surroundings(), "light from all around: studio, sky, a colour, a panorama or a folder of faces", default=None
     )
     environment_intensity: float = setting(Number(0), "multiplies the environment", default=1.0)
     environment_rotate: float = setting(Number(), "degrees by which it is turned about Y", default=0.0)
     skybox: bool = setting(Flag(), "show the environment behind the scene", default=False)
     skybox_blur: float = setting(Number(0, 1), "as a surface of this roughness would reflect it", default=0.0)
-    indirect: str = setting(
+    indirect: Literal["ambient", "radiosity", "path"] = setting(
         Choice(("ambient", "radiosity", "path")), "how light that has bounced is worked out", default="ambient"
     )
     bounces: int = setting(Number(0, 256, whole=True), "reflections after the first, for indirect light", default=8)
@@ -145,24 +183,32 @@ class Scene(Shaded):
     exposure: float = setting(Number(-32, 32), "stops; each doubles the light", default=0.0)
     tone_map: bool = setting(Flag(), "roll off highlights by the Khronos PBR Neutral curve", default=False)
 
-    size: tuple[int, int] = setting(kinds.Size(), "of the picture, in pixels", default=(1280, 720))
+    size: Field[tuple[int, int], SizeLike] = setting(kinds.Size(), "of the picture, in pixels", default=(1280, 720))
     samples: int | None = setting(
         Number(0, 4096, whole=True), "per pixel, 0 for none; 4, or 64 with an aperture or a shutter", default=None
     )
     shutter: float = setting(Number(0, 1), "motion blur: the share of a sequence's frame time", default=0.0)
 
-    view: str = setting(Choice(VIEWS), "show one term or input in place of the shaded colour", default="shaded")
-    wireframe: str = setting(Choice(("off", "over", "only")), "draw the edges of the faces", default="off")
+    view: Literal[
+        "shaded", "ambient", "indirect", "diffuse", "specular", "normals", "depth", "uv", "backfaces", "invalid"
+    ] = setting(Choice(VIEWS), "show one term or input in place of the shaded colour", default="shaded")
+    wireframe: Literal["off", "over", "only"] = setting(
+        Choice(("off", "over", "only")), "draw the edges of the faces", default="off"
+    )
     normals: bool = setting(Flag(), "draw the normal vectors", default=False)
     grid: bool = setting(Flag(), "draw a grid under the model", default=False)
     axes: bool = setting(Flag(), "draw the axes: X red, Y green, Z blue", default=False)
     markers: bool = setting(Flag(), "draw a marker for each light", default=False)
 
-    def __init__(self, *objects: Mesh | Object | Iterable[Mesh | Object], **values: Any) -> None:
-        given = [item for group in objects for item in self.parse("objects", group)]
+    def __init__(self, *models: Mesh | Object | Iterable[Mesh | Object], **values: Unpack[SceneKeywords]) -> None:
+        given = [item for group in models for item in self.parse("objects", group)]
         empty: dict[str, Any] = {"objects": given, "camera": Camera(), "parameters": {}, "defines": {}, "bind": {}}
-        super().__init__(**empty | values)
+        self.update(**empty | dict(values))
 
     def with_time(self) -> "Scene":
         """Return a scene whose time, if none was given, is that of its frame."""
         return self.replace(time=self.frame * self.time_step) if self.frame and "time" not in vars(self) else self
+
+    if TYPE_CHECKING:
+
+        def replace(self, /, **values: Unpack[SceneKeywords]) -> Self: ...  # type: ignore[override]

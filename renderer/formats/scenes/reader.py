@@ -93,7 +93,7 @@ def parse_scene(text: str, path: Path, mesh_at: Callable[[Path, Iterable[Path]],
 
 def unread_mesh(file: Path, _: Iterable[Path] = ()) -> Mesh:
     """Stand in for a mesh, where only its path matters."""
-    return Mesh([[0, 0, 0]], path=file)  # type: ignore[arg-type]
+    return Mesh([[0, 0, 0]], path=file)
 
 
 def quoted_paths(text: str, path: Path) -> list[Path]:
