@@ -107,3 +107,53 @@ def test_falloff_runs_the_user_s_file_with_its_parameters():
     obj = r.Object(paper.square(), material=r.Material(diffuse=1, opacity=0.5))
     plot = r.falloff(r.Scene(obj, lighting=SHADERS / "examples" / "toon.glsl", parameters={"u_Bands": 4}))
     assert np.unique(plot.diffuse).tolist() == [0.25, 0.5, 0.75, 1]
+
+
+@pytest.mark.parametrize("shading", ["flat", "gouraud", "phong"])
+@pytest.mark.parametrize("side", ["front", "back", "mirrored"])
+def test_the_corners_and_their_weights(offscreen, shading, side):
+    scene = scene_of(shading=shading)
+    ball = scene.objects[2]
+    if side == "back":
+        scene.update(camera=r.Camera(eye=(0, 0, 0.5), target=(0, 0, 0)), lights=[r.PointLight(position=(0.1, 0, 0.3))])
+    if side == "mirrored":
+        ball.scale = -1.2, 0.9, 1
+    probe, (positions, normals) = r.probe(scene, X, Y, offscreen=offscreen), paper.placed(ball)
+    hits = paper.cast(*paper.rays(scene.camera, scene.size), positions[ball.mesh.triangles])
+    vertices = ball.mesh.triangles[hits.triangle[Y, X]]
+    P, N = positions[vertices], normals[vertices] * (-1 if side == "back" else 1)
+    assert np.array([corner.position for corner in probe.corners]) == pytest.approx(P, abs=1e-5)
+    assert [corner.weight for corner in probe.corners] == pytest.approx(hits.weights[Y, X], abs=0.01)
+    expected = np.array([probe.N] * 3) if shading == "flat" else N
+    assert np.array([corner.N for corner in probe.corners]) == pytest.approx(expected, abs=1e-4)
+    if shading == "gouraud":
+        lit = paper.lit(scene.replace(ambient=0), MATERIAL.replace(emissive=0), P, N)
+        assert np.array([corner.color for corner in probe.corners]) == pytest.approx(lit, abs=1e-3)
+        mixed = sum(corner.weight * corner.color for corner in probe.corners)
+        assert mixed + probe.ambient + probe.emissive == pytest.approx(probe.color, abs=2e-3)
+
+
+def test_a_corner_has_its_light_before_textures_and_shadows(offscreen):
+    scene = scene_of(shading="gouraud")
+    plain = r.probe(scene, X, Y, offscreen=offscreen)
+    scene.objects[2].material = MATERIAL.replace(diffuse_map=r.Texture(pixels=np.full((2, 2, 3), 90, np.uint8)))
+    scene.objects.append(r.Object(paper.square(), scale=9, translate=(0, 0, 6)))
+    probe = r.probe(scene.replace(shadows=True), X, Y, offscreen=offscreen)
+    assert not probe.lights[0].diffuse.any()
+    assert np.array([c.color for c in probe.corners]) == pytest.approx(np.array([c.color for c in plain.corners]))
+
+
+@pytest.mark.parametrize("offset", [0, 1e7])
+def test_the_point_in_every_space(offscreen, offset):
+    square = r.Object(paper.square(), scale=(2, 4, 1), translate=(offset + 0.5, 0, -1))
+    camera = r.Camera(eye=(offset, 0, 4), target=(offset, 0, 0), fov=90, near=1, far=9)
+    spaces = r.probe(r.Scene(square, camera=camera, size=(50, 50)), 27, 22, offscreen=offscreen).spaces
+    assert spaces.screen == pytest.approx((27.5, 22.5, 0.9), abs=1e-3)
+    assert spaces.ndc == pytest.approx((0.1, 0.1, 0.8), abs=1e-4)
+    assert spaces.clip == pytest.approx((0.5, 0.5, 4, 5), abs=1e-3)
+    assert spaces.view == pytest.approx((0.5, 0.5, -5), abs=1e-3)
+    assert spaces.world == pytest.approx((offset + 0.5, 0.5, -1), abs=1e-3)
+    assert spaces.object == pytest.approx((0, 0.125, 0), abs=1e-3)
+    assert spaces.normal_matrix == pytest.approx(np.diag([0.5, 0.25, 1]))
+    whole = spaces.projection_matrix @ spaces.view_matrix @ spaces.model_matrix
+    assert whole @ (*spaces.object, 1) == pytest.approx(spaces.clip, abs=1e-3)

@@ -7,21 +7,25 @@ from typing import NamedTuple
 import moderngl
 import numpy as np
 
+from renderer.geometry.vectors import unit
 from renderer.gpu.targets import Rect, RenderTargets, aim, read
 from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import draw_meshes
 from renderer.render.frame import draw_lighting
+from renderer.render.inspect.spaces import Spaces, spaces_of
 from renderer.render.passes.lights import upload_lights
 from renderer.render.state import FrameState, Pass, ShaderInputs
-from renderer.scene.placement import Array
+from renderer.scene.placement import Array, transform_points, translation
+from renderer.scene.view import View, projection
 
 BLOCK = 4  # pixels a side, aligned as in the picture, so that derivatives and texture filtering are the same
 _OUTPUTS = 8  # of passes/write_probe.glsl
+_PER_FRAGMENT = ("HAS_DIFFUSE_MAP", False), ("HAS_SPECULAR_MAP", False)  # under Gouraud shading too
 
 
 @dataclass(frozen=True)
 class LightTerms:
-    """One light's share of a pixel, after textures and shadows."""
+    """One light's share of a pixel, after textures and shadows, or of a vertex."""
 
     L: Array  # to the light
     R: Array  # L mirrored about N
@@ -35,6 +39,20 @@ class EnvironmentTerms(NamedTuple):
 
     diffuse: Array
     specular: Array
+
+
+@dataclass(frozen=True)
+class Corner:
+    """A vertex of the probed triangle."""
+
+    position: Array
+    weight: float  # its share of whatever is interpolated for the pixel; the three add up to 1
+    N: Array  # the face's under flat shading
+    lights: list[LightTerms]  # what Gouraud shading works out there, before textures and shadows; else empty
+
+    @property
+    def color(self) -> Array:
+        return sum((light.diffuse + light.specular for light in self.lights), np.zeros(3))
 
 
 @dataclass(frozen=True)
@@ -61,6 +79,9 @@ class Probe:
     color: Array
     opacity: float
     output: Array  # the four numbers that the fragment shader wrote, as it wrote them
+    shading: str
+    corners: list[Corner]  # none where `triangle` is None, or a stage of your own draws it
+    spaces: Spaces
 
 
 class Hit(NamedTuple):
@@ -97,11 +118,12 @@ def read_probe(frame: FrameState, targets: RenderTargets, x: int, y: int) -> Pro
         diffuse - sum(own.diffuse for own in lights), specular - sum(own.specular for own in lights)
     )
     element = hit.element
+    triangle = None if element is None else hit.call.mesh.element_number(submesh.kind, submesh.first + element)
     output = _record(frame, targets, x, y, [hit.call], as_written=True)[0] if hit.call.shaders.frag else record[0]
     return Probe(
         object=hit.object,
         material=submesh.material,
-        triangle=hit.call.mesh.element_number(submesh.kind, submesh.first + element) if element is not None else None,
+        triangle=triangle,
         position=hit.position,
         lit_at=lit_at + frame.origin,
         uv=record[4:6, 3],
@@ -117,7 +139,65 @@ def read_probe(frame: FrameState, targets: RenderTargets, x: int, y: int) -> Pro
         color=color,
         opacity=float(record[0, 3]),
         output=output,
+        shading=hit.call.shaders.shading,
+        corners=[] if triangle is None or hit.call.shaders.stages else _corners(frame, targets, hit, triangle, normal),
+        spaces=spaces_of(frame, frame.draw_list.instances[hit.object + 1], hit.position),
     )
+
+
+def _corners(frame: FrameState, targets: RenderTargets, hit: Hit, triangle: int, normal: Array) -> list[Corner]:
+    call, mesh, shading = hit.call, hit.call.mesh.mesh, hit.call.shaders.shading
+    vertices, P = mesh.triangles[triangle], hit.position - frame.origin
+    A, B, C = points = transform_points(call.world_from_object, mesh.positions[vertices] - call.mesh.origin)
+    (b, c), *_ = np.linalg.lstsq(np.transpose([B - A, C - A]), P - A)  # P = A + b (B - A) + c (C - A)
+
+    to_eye = frame.view.eye - P if frame.view.perspective else frame.view.view_from_world[2, :3]
+    if (np.cross(B - A, C - A) @ to_eye < 0) != call.mirrored:  # a back face is lit with its normals turned over
+        call = call._replace(normal_matrix=-call.normal_matrix)
+    normals = [normal] * 3 if shading == "flat" else unit(call.normal_matrix @ np.asarray(mesh.normals)[vertices].T).T
+    return [
+        Corner(
+            point + frame.origin,
+            float(weight),
+            N,
+            _vertex_lights(frame, targets, call, vertex, point, N) if shading == "gouraud" else [],
+        )
+        for vertex, point, N, weight in zip(vertices, points, normals, (1 - b - c, b, c), strict=True)
+    ]
+
+
+def _vertex_lights(
+    frame: FrameState, targets: RenderTargets, call: DrawCall, vertex: int, position: Array, normal: Array
+) -> list[LightTerms]:
+    """Draw one vertex as a point, whose fragments get what the vertex shader wrote with nothing mixed in."""
+    indices = frame.gpu.ctx.buffer(np.array([vertex], np.uint32))
+    point = call._replace(
+        submesh=call.submesh._replace(kind="points", first=0, size=1),
+        indices=indices,
+        features=(*call.features, *_PER_FRAGMENT),
+        translucent=False,
+    )
+    # So wide a view that rounding cannot move the vertex from its middle.
+    side = call.bounds.radius
+    clip_from_view = projection(side, side, -side, side, perspective=False)
+    view = View(position, position, translation(-position), clip_from_view, -side, side, perspective=False)
+    vectors, terms = _vectors(frame, targets, position, normal), []
+    for index in range(len(frame.lights)):
+        lit = _lit_by_one(frame, index)
+        lit.scene = frame.scene.replace(shadows=False, ground=False, occlusion=False)
+        inputs, target = draw_lighting(lit, targets), _cleared_target(targets)
+        aim(target, (0, 0, BLOCK, BLOCK))
+        draw_meshes(lit, [point], Pass("probe", view, inputs))
+        diffuse, specular = (_floats(target, output)[BLOCK // 2, BLOCK // 2, :3] for output in (6, 7))
+        _, L, R, H = vectors[index]
+        terms.append(LightTerms(L, R, H, diffuse, specular))
+    return terms
+
+
+def _cleared_target(targets: RenderTargets) -> moderngl.Framebuffer:
+    target = targets.get("probe", *["float"] * _OUTPUTS, depth=True, size=(BLOCK, BLOCK))
+    target.clear()
+    return target
 
 
 def _lit_by_one(frame: FrameState, index: int) -> FrameState:
@@ -134,8 +214,7 @@ def _record(
     y = frame.size[1] - 1 - y
     block = Rect(x - x % BLOCK, y - y % BLOCK, BLOCK, BLOCK)
     lighting = draw_lighting(frame, targets)
-    target = targets.get("probe", *["float"] * _OUTPUTS, depth=True, size=(BLOCK, BLOCK))
-    target.clear()
+    target = _cleared_target(targets)
     frame.aim(target, block)
     numbered = "softpipe" not in frame.gpu.name  # which draws nothing with a shader that reads gl_PrimitiveID
     inputs = lighting | ShaderInputs(

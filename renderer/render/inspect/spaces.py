@@ -1,0 +1,40 @@
+"""One point of a surface on its way to the screen, and the matrices that carry it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from renderer.render.draw_list import Instance
+from renderer.render.state import FrameState
+from renderer.scene.placement import Array, normal_matrix, translation
+
+
+@dataclass(frozen=True)
+class Spaces:
+    """The matrices act on column vectors: `clip = projection_matrix @ view_matrix @ model_matrix @ (*object, 1)`."""
+
+    object: Array
+    model_matrix: Array
+    world: Array
+    view_matrix: Array
+    view: Array
+    projection_matrix: Array
+    clip: Array  # x, y, z and w
+    ndc: Array  # normalised device coordinates: clip, divided by its w
+    screen: Array  # pixels from the top left, and the depth from 0 to 1
+    normal_matrix: Array  # the inverse transpose of the model matrix, scaled to keep lengths near 1
+
+
+def spaces_of(frame: FrameState, instance: Instance, world: Array) -> Spaces:
+    # A scene that is far out is drawn as measured from `frame.origin`; these are the user's own coordinates.
+    model_matrix = translation(frame.origin) @ instance.world_from_object
+    view_matrix = frame.view.view_from_world @ translation(-frame.origin)
+    projection_matrix = frame.view.clip_from_view
+
+    in_object = np.linalg.pinv(model_matrix[:3, :3]) @ (world - model_matrix[:3, 3])  # a scale of 0 has no inverse
+    view = view_matrix @ (*world, 1)
+    clip = projection_matrix @ view
+    ndc = clip[:3] / clip[3]
+    screen = (ndc * (1, -1, 1) + 1) / 2 * (*frame.size, 1)
+    steps = in_object, model_matrix, world, view_matrix, view[:3], projection_matrix, clip, ndc, screen
+    return Spaces(*steps, normal_matrix(model_matrix))
