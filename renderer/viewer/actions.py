@@ -15,7 +15,7 @@ from renderer.scene.scene import Scene
 from renderer.scene.settings import Settings
 from renderer.scene.shaders import STAGES
 from renderer.scene.watch import Watch
-from renderer.viewer import navigation
+from renderer.viewer import flying, navigation
 from renderer.viewer.document import Document
 from renderer.viewer.layout import Layout
 from renderer.viewer.state import ARRANGEMENTS, State
@@ -136,6 +136,43 @@ def toggle_source(state: State) -> None:
 
 def toggle_panel(state: State) -> None:
     state.panel = state.has_ui and not state.panel
+
+
+def toggle_shadows(state: State) -> None:
+    """The ground is nothing but shadows, so it goes and comes back with them."""
+    scene = state.scene
+    if scene.shadows or scene.ground:
+        state.had_ground = scene.ground
+        scene.update(shadows=False, **({"ground": False} if scene.ground else {}))
+    else:
+        scene.update(shadows=True, **({"ground": True} if state.had_ground else {}))
+    state.say(f"shadows: {'on' if scene.shadows else 'off'}")
+    state.changed()
+
+
+def toggle_flight(state: State) -> None:
+    flight, camera = state.flight, state.scene.camera
+    flight.on, flight.held, state.spinning = not flight.on, set(), False
+    if flight.on and camera.projection != "perspective":
+        camera.projection = "perspective"
+    if flight.on and "fov" not in vars(camera):
+        camera.fov = flying.FOV
+    state.say(
+        "flying: W, A, S, D move, Q and E sink and rise, a drag looks round; T lands" if flight.on else "landed", 5
+    )
+    state.changed()
+
+
+def step_history(state: State, document: Document, step: int) -> None:
+    if document.history.step(step):
+        state.say("undone" if step < 0 else "redone")
+    else:
+        state.say(f"nothing to {'undo' if step < 0 else 'redo'}")
+    state.changed()
+
+
+def ask_to_open(state: State) -> None:
+    state.wants_to_open = state.has_ui
 
 
 def toggle_comparison(state: State) -> None:

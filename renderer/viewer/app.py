@@ -41,6 +41,7 @@ class Viewer:
         self.events = Events(self.viewport, document)
         self.ui: Interface | None = None  # made after the first picture, since ImGui takes a while to import
         self._title = ""
+        self._recorded = self.state.changes  # how many there had been at the last look for edits
         self._ticked = time.monotonic()
         document.wake, document.hold_camera = window.wake, self.viewport.hold_camera
         self._sized = not document.load  # a slow scene file may yet ask for a size
@@ -74,8 +75,9 @@ class Viewer:
             self.state.redraw()
         if self.state.needs_showing or (self.ui and (self.ui.frames_owed or self.document.load)):
             self._show(layout)
-        if not self.events.is_dragging:
+        if not (self.events.is_dragging or self.state.flight.held):
             self.document.back_up()
+            self._record_edits()
         shaders = dict.fromkeys(self.painter.files, self.viewport.read_at)
         self._watcher.watch(dict.fromkeys(self.document.files, self.document.read_at) | shaders)
 
@@ -83,6 +85,13 @@ class Viewer:
         self._watcher.close()
         if self.ui:
             self.ui.close()
+
+    def _record_edits(self) -> None:
+        """A drag, a turn of the wheel or a typed value is one step to undo, once it is over."""
+        unfinished = self.state.stale or self._until_still() > 0 or (self.ui and self.ui.is_typing)
+        if self._recorded != self.state.changes and not unfinished:
+            self._recorded = self.state.changes
+            self.document.history.record()
 
     def _is_animating(self) -> bool:
         return self.state.spinning or (self.state.playing and self.painter.is_animated)
@@ -98,20 +107,25 @@ class Viewer:
             return _IDLE_SECONDS
         if self.state.stale or self.state.needs_showing or (self.ui and self.ui.frames_owed):
             return 0
-        if self._is_animating():
+        if self._is_animating() or self.state.flight.held:
             return self._ticked + _ANIMATION_SECONDS - time.monotonic()
         patience = _PROGRESS_SECONDS if self.document.load else _IDLE_SECONDS
         return patience if self.painter.is_exact else min(patience, self._until_still())
 
     def _animate(self) -> None:
         state, now = self.state, time.monotonic()
-        self.painter.pace.hurried = self.events.is_dragging or not self._is_animating()
+        self.painter.pace.hurried = self.events.is_dragging or bool(state.flight.held) or not self._is_animating()
         seconds, self._ticked = min(now - self._ticked, _IDLE_SECONDS), now
         if state.playing and self.painter.is_animated:
             state.clock.advance(state.scene, seconds)
             if length := self.painter.clip_seconds:  # a clip loops
                 state.scene.time %= length
             state.animated()
+        if state.flight.held:
+            with contextlib.suppress(RendererError):  # drawing has reported it
+                layout = self.viewport.layout()
+                state.flight.advance(state.scene.camera, layout.view(), layout.bounds)
+            state.changed(moving=True)
         if state.spinning and self.events.pointer.button is None:
             with contextlib.suppress(RendererError):  # drawing has reported it
                 navigation.orbit(state.scene.camera, self.viewport.layout().view(), -_SPIN * seconds, 0)

@@ -20,6 +20,7 @@ from renderer.scene.kinds import File
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
 from renderer.scene.shaders import STAGES
+from renderer.viewer.history import History
 from renderer.viewer.loader import Finish, Load
 from renderer.viewer.merging import apply_edits, snapshot
 from renderer.viewer.new_files import write_new
@@ -47,6 +48,7 @@ class Document:
         self._as_read: dict[str, Any] = {}  # a snapshot
         self._loaded = ""  # the scene file's text as the window last read or wrote it; no other may be replaced
         self._unsaved = UnsavedEdits(state.scene)
+        self.history = History(state.scene)
         self._backed_up = state.changes, 0.0  # how many changes there had been, and when
         self._waiting: set[Path] = set()  # changed, and not yet read
         self._reading: set[Path] = set()
@@ -101,6 +103,7 @@ class Document:
             self.load = None
             if not isinstance(outcome, RendererError):
                 outcome()
+                self.history = History(self.state.scene)  # a step back must not undo what the files now say
                 self.files = files_of(self.state.scene) | set(filter(is_scene_file, self.paths))
                 self._reading, self._required = set(), False
                 self.state.set_error("reload", "")
@@ -212,6 +215,7 @@ class Document:
                 self._edit(scene)
                 self._edit = None
             self.state.scene, self.state.window_when_sized = scene, None
+            self.state.had_ground = False
             self.paths, self._waiting = absolute, set()
 
         return finish

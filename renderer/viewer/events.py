@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import glfw
 import numpy as np
 
-from renderer.viewer import actions, keys
+from renderer.viewer import actions, flying, keys
 from renderer.viewer.document import Document
 from renderer.viewer.pointer import Pointer
 from renderer.viewer.viewport import Viewport
@@ -33,6 +33,7 @@ class Events:
             "cursor_enter": self.enter,
             "scroll": self.scroll,
             "drop": self.drop,
+            "window_focus": lambda _: self._state.flight.held.clear(),  # their release will go elsewhere
             "window_refresh": self._state.redraw,
             "window_iconify": lambda _: self._state.redraw(),
             "window_content_scale": lambda *_: self._state.redraw(),
@@ -49,7 +50,9 @@ class Events:
         typing = bool(ui and ui.is_typing)
         if typing or action == glfw.RELEASE or key >= glfw.KEY_LEFT_SHIFT:
             self._to_ui("keyboard", key, scancode, action, mods)
-        if typing or action != glfw.PRESS:
+        if typing and key == glfw.KEY_ESCAPE and action == glfw.PRESS and ui and ui.has_popup:
+            ui.close_popups()
+        if self._flies(key, action, mods, typing) or typing or action != glfw.PRESS:
             return
         self._state.redraw()
         if ui:
@@ -57,9 +60,14 @@ class Events:
         if key == glfw.KEY_ESCAPE and ui and (self._state.help or ui.has_popup):
             self._state.help = False
             ui.close_popups()
+        elif key == glfw.KEY_ESCAPE and self._state.flight.on:
+            actions.toggle_flight(self._state)
+        elif key == glfw.KEY_ESCAPE and self._window.is_full_screen:
+            self._window.toggle_full_screen()
         elif binding := keys.binding_for(key, scancode, mods):
             step = -1 if mods & glfw.MOD_SHIFT else 1
             binding.act(keys.Press(self._state, self._viewport, self._document, step))
+            self._document.history.record()
 
     def char(self, code: int) -> None:
         if self.ui and self.ui.is_typing:
@@ -106,6 +114,20 @@ class Events:
     def drop(self, names: list[str]) -> None:
         self._state.redraw()
         actions.drop(self._state, self._document, [Path(name) for name in names])
+
+    def _flies(self, key: int, action: int, mods: int, typing: bool) -> bool:
+        """Note a key that flies, and return whether it is one. Then it does nothing else."""
+        flight, name = self._state.flight, chr(key) if glfw.KEY_A <= key <= glfw.KEY_Z else ""
+        if key in (glfw.KEY_LEFT_SHIFT, glfw.KEY_RIGHT_SHIFT):
+            flight.hurried = action != glfw.RELEASE
+        if action == glfw.RELEASE:
+            flight.held.discard(name)
+        is_command = mods & (glfw.MOD_CONTROL | glfw.MOD_SUPER | glfw.MOD_ALT)
+        if not flight.on or name not in flying.WAYS or typing or is_command:
+            return False
+        if action == glfw.PRESS:
+            flight.hold(name)
+        return True
 
     def _handle(self, handler: Callable[..., None], _: Any, *details: Any) -> None:
         with self._state.complaining():

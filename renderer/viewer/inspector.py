@@ -9,7 +9,7 @@ import numpy as np
 from renderer.errors import RendererError
 from renderer.gpu.targets import RenderTargets
 from renderer.render.inspect.falloff import Falloff, read_falloff
-from renderer.render.inspect.probe import Probe, pick, read_probe
+from renderer.render.inspect.probe import Hit, Probe, pick, read_probe
 from renderer.scene.material import Material
 from renderer.scene.placement import Array
 from renderer.scene.scene import Object, Scene
@@ -28,6 +28,7 @@ class Inspector:
         self.probe: Probe | None = None
         self.pane = 0
         self.light = 0  # whose arrows are drawn
+        self.page = "Terms"  # of the panel's tab
         self.is_new = False  # until the panel has turned to it
         self.is_hidden = False  # the point is out of sight, so the numbers are old
         self.is_stale = False
@@ -40,13 +41,12 @@ class Inspector:
     def light_index(self) -> int:
         return min(self.light, len(self.probe.lights) - 1) if self.probe else 0
 
-    def point_at(self, layout: Layout, position: Array) -> Array | None:
-        """Return the point of the world that is seen at a position in the window."""
+    def hit_at(self, layout: Layout, position: Array) -> Hit | None:
+        """Return what is seen at a position in the window."""
         painter, pane = self._painter, layout.pane_at(position)
         if not (pixel := self._pixel(layout, position, pane)):
             return None
-        hit = painter.forgiving(partial(pick, painter.frames[pane], painter.panes[pane].targets, *pixel))
-        return hit and hit.position
+        return painter.forgiving(partial(pick, painter.frames[pane], painter.panes[pane].targets, *pixel))
 
     def probe_at(self, layout: Layout, position: Array) -> None:
         self.pane = layout.pane_at(position)
@@ -62,6 +62,8 @@ class Inspector:
             return
         self.pane, view = min(self.pane, len(layout.corners) - 1), layout.view()
         position = layout.position(view, self._anchor, self.pane)
+        if position is not None and layout.arrangement != "side by side":  # the panes lie on top of each other
+            self.pane = layout.pane_at(position)
         found = None if position is None else self._read(layout, position)
         near = 0.1 * layout.bounds.radius
         self.is_hidden = not (found and np.linalg.norm(found.position - self._anchor) < near)

@@ -55,6 +55,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _key("X", "side view", lambda press: actions.look_from(press.state, press.step, 90, 0)),
         _key("Y", "top view", lambda press: actions.look_from(press.state, press.step, 0, 90)),
         _setting("O", "orthographic or perspective", "projection"),
+        _key("T", "fly, with W, A, S, D, Q and E", lambda press: actions.toggle_flight(press.state)),
         _key("R", "auto-rotate", lambda press: actions.toggle(press.state, "spinning")),
     ],
     "Show": [
@@ -64,13 +65,19 @@ BINDINGS: dict[str, list[Binding]] = {
         _setting("G", "grid", "grid"),
         _setting("A", "axes", "axes"),
         _setting("M", "light markers", "markers"),
-        _setting("S", "shadows", "shadows"),
+        _key("S", "shadows", lambda press: actions.toggle_shadows(press.state)),
     ],
     "Window": [
         _key("Right, Page Down", "next file", lambda press: press.document.step(1)),
         _key("Left, Page Up", "previous file", lambda press: press.document.step(-1)),
         _key("F12", "save a picture", lambda press: saving.save_picture(press.viewport, press.document)),
         _key("Ctrl+S", "save the scene", lambda press: saving.save_scene(press.viewport, press.document)),
+        _key("Ctrl+O", "open a file or a lesson", lambda press: actions.ask_to_open(press.state)),
+        _key("Ctrl+Z", "undo", lambda press: actions.step_history(press.state, press.document, -press.step)),
+        _key("Ctrl+Y", "redo", lambda press: actions.step_history(press.state, press.document, 1)),
+        _key("F11", "fill the screen", lambda press: press.viewport.window.toggle_full_screen()),
+        _key("Ctrl+Plus", "larger text and lines", lambda press: press.viewport.zoom_text(1)),
+        _key("Ctrl+Minus", "smaller text and lines", lambda press: press.viewport.zoom_text(-1)),
         _key("Tab", "hide the panel", lambda press: actions.toggle_panel(press.state)),
         _key("H", "these keys", lambda press: actions.toggle(press.state, "help")),
         _key("Q, Escape", "quit", lambda press: setattr(press.state, "closing", True)),
@@ -80,12 +87,14 @@ BY_KEY = {key.upper(): binding for group in BINDINGS.values() for binding in gro
 _NAMES = {
     code: name[4:].removeprefix("KP_").replace("_", " ") for name, code in vars(glfw).items() if name[:4] == "KEY_"
 }
+_SIGNS = {"+": "PLUS", "=": "PLUS", "-": "MINUS"}  # on many layouts + is Shift and =
 
 
 def binding_for(key: int, scancode: int, mods: int) -> Binding | None:
-    """Letters go by what the user's layout prints, if that is Latin. Other keys go by their place."""
+    """Letters and signs go by what the user's layout prints, if that is Latin. Other keys go by their place."""
     printed = glfw.get_key_name(key, scancode) or ""
     name = printed.upper() if printed.isascii() and printed.isalpha() else _NAMES.get(key, "")
+    name = _SIGNS.get(printed, name) if mods & (glfw.MOD_CONTROL | glfw.MOD_SUPER) else name
     if mods & glfw.MOD_ALT:  # Alt+Tab and its kin are the desktop's
         return None
     return BY_KEY.get(f"CTRL+{name}" if mods & (glfw.MOD_CONTROL | glfw.MOD_SUPER) else name)

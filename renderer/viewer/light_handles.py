@@ -1,10 +1,14 @@
-"""Where each light can be taken hold of, and what dragging it does."""
+"""Where each light can be taken hold of, and what dragging it does.
+
+A handle stands on the line from the model's centre to its light, and no farther out than the model reaches. So a drag
+across the model carries the light from one side of it to the other, however far away the light is.
+"""
 
 import math
 
 import numpy as np
 
-from renderer.scene.lights import DirectionalLight, Light, SpotLight, default_rig
+from renderer.scene.lights import DirectionalLight, Light, PointLight, SpotLight, default_rig
 from renderer.scene.placed_light import place_light
 from renderer.scene.placement import Array
 from renderer.scene.scene import Scene
@@ -29,35 +33,96 @@ def handles(layout: Layout, pane: int) -> dict[int, Array]:
     view, found = layout.view(), {}
     low, margin = np.array(layout.corners[pane]), 1.5 * RADIUS * layout.scale
     for index, light in enumerate(lights_of(state.scene)):
-        place = _in_front(place_light(light, view.world_from_view, layout.bounds).position, layout)
+        place = _in_front(_handle(light, layout), layout)
         if (position := layout.position(view, place, pane)) is not None:
             found[index] = np.clip(position, low + margin, low + layout.size - margin)
     return found
 
 
-def drag(layout: Layout, index: int, ndc: Array) -> None:
-    """Move a light across the view. A directional one goes over the sphere that its marker stands on."""
-    scene, view, bounds = layout.state.scene, layout.view(), layout.bounds
-    scene.lights = lights_of(scene)
-    if index >= len(scene.lights):
+def is_behind(layout: Layout, index: int) -> bool:
+    """Say whether a light is on the far side of the model."""
+    offset = _handle(lights_of(layout.state.scene)[index], layout) - layout.bounds.center
+    return bool(offset @ layout.view().view_from_world[2, :3] < -0.3 * np.linalg.norm(offset))
+
+
+def drag(layout: Layout, index: int, ndc: Array, behind: bool) -> None:
+    """Move a light round the model, at the distance that it has. From inside a scene, move it across the view."""
+    if not (light := _own_light(layout.state.scene, index)):
         return
-    light = scene.lights[index]
-    place = place_light(light, view.world_from_view, bounds).position
-    own_from_world = view.view_from_world if light.follow_camera else np.eye(4)
+    view, center, handle = layout.view(), layout.bounds.center, _handle(light, layout)
+    radius = math.dist(handle, center)
     if isinstance(light, DirectionalLight):
-        under = unproject(view, ndc, bounds.center)
-        way = view.eye - under if view.perspective else view.view_from_world[2, :3]
-        way = way / (np.linalg.norm(way) or 1)
-        closest = under - bounds.center - ((under - bounds.center) @ way) * way
-        side = math.copysign(1, (place - bounds.center) @ view.view_from_world[2, :3] + 0.3 * bounds.radius)
-        offset = closest + side * math.sqrt(max(bounds.radius**2 - float(closest @ closest), 0)) * way
-        light.update(direction=np.round(own_from_world[:3, :3] @ -offset / np.linalg.norm(offset), 4))
-        return
-    moved = unproject(view, ndc, _in_front(place, layout))
-    light.update(position=own_from_world[:3] @ (*moved, 1))
-    if isinstance(light, SpotLight):  # it stays aimed at the same spot
-        direction = place_light(light, view.world_from_view, bounds).direction
-        aim = place + max(float((bounds.center - place) @ direction), 0.1 * bounds.radius) * direction - moved
+        direction = -_way_round(layout, ndc, radius, behind)
+        light.update(direction=np.round(_own_from_world(light, layout)[:3, :3] @ direction, 4))
+    elif _is_inside(layout) or radius < 1e-6 * layout.bounds.radius:
+        _move(light, unproject(view, ndc, _in_front(handle, layout)), layout)
+    else:
+        _move(
+            light, center + math.dist(_place(light, layout), center) * _way_round(layout, ndc, radius, behind), layout
+        )
+
+
+def set_distance(layout: Layout, index: int, factor: float) -> str:
+    """Multiply a light's distance from the model's centre, or inside a scene from the eye. Return what to tell."""
+    lights = lights_of(layout.state.scene)
+    if index >= len(lights) or not isinstance(lights[index], PointLight):
+        return "a directional light is infinitely far away"
+    light, bounds = lights[index], layout.bounds
+    layout.state.scene.lights = lights
+    origin = layout.view().eye if _is_inside(layout) else bounds.center
+    offset = _place(light, layout) - origin
+    distance = float(np.linalg.norm(offset))
+    wanted = float(np.clip(factor * distance, 1e-3 * bounds.radius, 1e4 * bounds.radius))
+    _move(light, origin + wanted * (offset / distance if distance else np.array([0, 1, 0])), layout)
+    return f"light {index + 1} is {wanted:.3g} away"
+
+
+def _own_light(scene: Scene, index: int) -> Light | None:
+    """Return a light to edit. The rig becomes the scene's own."""
+    scene.lights = lights_of(scene)
+    return scene.lights[index] if index < len(scene.lights) else None
+
+
+def _place(light: Light, layout: Layout) -> Array:
+    return place_light(light, layout.view().world_from_view, layout.bounds).position
+
+
+def _handle(light: Light, layout: Layout) -> Array:
+    place, bounds = _place(light, layout), layout.bounds
+    distance = math.dist(place, bounds.center)
+    if distance <= bounds.radius or _is_inside(layout):
+        return place
+    return bounds.center + (place - bounds.center) * bounds.radius / distance
+
+
+def _is_inside(layout: Layout) -> bool:
+    view = layout.view()
+    return view.perspective and math.dist(view.eye, layout.bounds.center) < layout.bounds.radius
+
+
+def _own_from_world(light: Light, layout: Layout) -> Array:
+    return layout.view().view_from_world if light.follow_camera else np.eye(4)
+
+
+def _way_round(layout: Layout, ndc: Array, radius: float, behind: bool) -> Array:
+    """Return the unit vector to the point of a sphere that is under the cursor. Past its rim lies its other side."""
+    view, center = layout.view(), layout.bounds.center
+    under = unproject(view, ndc, _in_front(center, layout))
+    to_eye = view.eye - under if view.perspective else view.view_from_world[2, :3]
+    to_eye = to_eye / (np.linalg.norm(to_eye) or 1)
+    across = under - center - ((under - center) @ to_eye) * to_eye
+    length = float(np.linalg.norm(across))
+    angle = math.asin(length / radius) if length < radius else min(math.pi / 2 + 3 * (length / radius - 1), 3)
+    return np.asarray(math.sin(angle) * across / (length or 1) + math.cos(angle) * (-to_eye if behind else to_eye))
+
+
+def _move(light: Light, position: Array, layout: Layout) -> None:
+    """A spot light stays aimed at the same spot."""
+    bounds, own_from_world = layout.bounds, _own_from_world(light, layout)
+    _, place, direction = place_light(light, layout.view().world_from_view, bounds)
+    light.update(position=own_from_world[:3] @ (*position, 1))
+    if isinstance(light, SpotLight):
+        aim = place + max(float((bounds.center - place) @ direction), 0.1 * bounds.radius) * direction - position
         light.update(direction=own_from_world[:3, :3] @ aim / np.linalg.norm(aim))
 
 

@@ -18,13 +18,17 @@ def place(camera: Camera, eye: Array, target: Array) -> None:
 
 
 def orbit(camera: Camera, view: View, around: float, above: float) -> None:
-    """Turn about the target by these degrees, and stop short of the poles."""
+    """Turn about the target by these degrees."""
+    place(camera, view.target + math.dist(view.eye, view.target) * turned(camera, view, around, above), view.target)
+
+
+def turned(camera: Camera, view: View, around: float, above: float) -> Array:
+    """Return the way from the target to the eye after a turn by these degrees, which stops short of the poles."""
     up = np.divide(camera.up, math.hypot(*camera.up))
     right, _, back = view.view_from_world[:3, :3]
     level = np.cross(right, up) @ matrix33.create_from_axis_rotation(up, math.radians(around))
     elevation = np.clip(math.asin(np.clip(back @ up, -1, 1)) + math.radians(above), -_STEEPEST, _STEEPEST)
-    back = math.cos(elevation) * level / np.linalg.norm(level) + math.sin(elevation) * up
-    place(camera, view.target + math.dist(view.eye, view.target) * back, view.target)
+    return np.asarray(math.cos(elevation) * level / np.linalg.norm(level) + math.sin(elevation) * up)
 
 
 def pan(camera: Camera, view: View, start: Array, end: Array) -> None:
@@ -39,6 +43,17 @@ def zoom(camera: Camera, view: View, bounds: Bounds, factor: float, cursor: Arra
     factor = float(np.clip(factor, min(_NEAREST / radii, 1), max(_FARTHEST / radii, 1)))
     fixed = unproject(view, cursor, view.target)
     place(camera, fixed + (view.eye - fixed) * factor, fixed + (view.target - fixed) * factor)
+
+
+def approach(camera: Camera, view: View, bounds: Bounds, factor: float, goal: Array, close: float) -> None:
+    """Multiply the distance to a point. Within `close` of it the steps keep their length, and so pass it."""
+    distance, back = math.dist(view.eye, goal), view.view_from_world[2, :3]
+    factor = min(factor, max(_FARTHEST * bounds.radius / distance, 1))
+    step = (goal - view.eye) / distance * (1 - factor) * max(distance, close)
+    ahead = math.dist(view.eye, view.target) * (factor if distance > close else 1)
+    # Beyond a wall, the pivot moves on towards what is now in sight.
+    ahead = max(ahead, 0.25 * float((view.eye + step - goal) @ back))
+    place(camera, view.eye + step, view.eye + step - ahead * back)
 
 
 def set_pivot(camera: Camera, view: View, point: Array) -> None:

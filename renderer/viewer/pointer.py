@@ -8,20 +8,24 @@ from functools import partial
 import numpy as np
 
 from renderer.scene.placement import Array
-from renderer.viewer import light_handles, navigation
+from renderer.viewer import flying, light_handles, navigation
+from renderer.viewer.layout import Layout
 from renderer.viewer.viewport import Viewport
+from renderer.viewer.wheel import Wheel
 
 GESTURES = {
     "Left drag": "orbit",
     "Right or middle drag": "pan (Shift and left too)",
-    "Wheel": "zoom to the cursor",
+    "Wheel": "move to what is under the cursor",
     "Click": "probe a pixel",
     "Double click": "set the pivot",
+    "Wheel over a light": "set its distance",
     "Drop a file": "open a mesh, scene or shader",
 }
 
 _DEGREES_A_PIXEL = 0.4
-_ZOOM_A_NOTCH = 0.87
+_LOOK_DEGREES_A_PIXEL = 0.2
+_A_NOTCH = 1.2  # times a light's distance, or the speed of flight
 _SLOP = 4  # pixels that a click may wander
 _DOUBLE_CLICK_SECONDS = 0.35
 
@@ -36,6 +40,8 @@ class Pointer:
         self._drag: Drag = self._orbit
         self._pane, self._pressed_at, self._wandered = 0, self.position, False
         self._clicked_at, self._clicked_when = self.position, -math.inf
+        self._wheel = Wheel(viewport)
+        self._light: int | None = None  # that the wheel is moving; it may have left the cursor
 
     @property
     def moves_camera(self) -> bool:
@@ -55,6 +61,7 @@ class Pointer:
         if self.button is not None and (self._wandered or not self._near(self._pressed_at, _SLOP)):
             self._wandered, self._pane = True, min(self._pane, len(self._viewport.layout().corners) - 1)
             self._drag(last, position)
+        self._light = None
         self._feed_shaders()
 
     def release(self, button: int) -> None:
@@ -67,21 +74,31 @@ class Pointer:
                 self._click()
 
     def scroll(self, notches: float) -> None:
-        layout = self._viewport.layout()
-        cursor = layout.ndc(self.position, layout.pane_at(self.position))
-        navigation.zoom(self._state.scene.camera, layout.view(), layout.bounds, _ZOOM_A_NOTCH**notches, cursor)
-        self._state.changed(moving=True)
+        state, layout = self._state, self._viewport.layout()
+        self._light = self._light_under_cursor(layout) if self._light is None else self._light
+        if self._light is not None:
+            state.say(light_handles.set_distance(layout, self._light, _A_NOTCH**-notches))
+            state.changed(moving=True)
+        elif state.flight.on:
+            state.flight.speed = float(np.clip(state.flight.speed * _A_NOTCH**notches, 1e-4, 100))
+            state.say(f"speed x {state.flight.speed:.2g}")
+            state.redraw()
+        else:
+            self._wheel.turn(self.position, notches)
 
     def grip(self) -> Drag | None:
         """Return how to drag the light or the wipe that is under the cursor, if one is."""
         layout = self._viewport.layout()
-        for index, at in light_handles.handles(layout, layout.pane_at(self.position)).items():
-            if self._near(at, 1.4 * light_handles.RADIUS):
-                return partial(self._move_light, index)
+        if (index := self._light_under_cursor(layout)) is not None:
+            return partial(self._move_light, index, light_handles.is_behind(layout, index))
         for index, share in enumerate(self._state.comparison.wipes if layout.arrangement == "wipe" else ()):
             if abs(share * layout.size[0] - self.position[0]) < 10 * layout.scale:
                 return partial(self._move_wipe, index)
         return None
+
+    def _light_under_cursor(self, layout: Layout) -> int | None:
+        handles = light_handles.handles(layout, layout.pane_at(self.position))
+        return next((index for index, at in handles.items() if self._near(at, 1.4 * light_handles.RADIUS)), None)
 
     def _feed_shaders(self) -> None:
         """Shadertoy's mouse moves only while a button is held. The others follow the cursor."""
@@ -106,8 +123,8 @@ class Pointer:
         layout = viewport.up_to_date()
         if now - self._clicked_when < _DOUBLE_CLICK_SECONDS and self._near(self._clicked_at, _SLOP):
             viewport.inspector.probe, self._clicked_when = None, -math.inf
-            if (point := viewport.inspector.point_at(layout, self.position)) is not None:
-                navigation.set_pivot(self._state.scene.camera, layout.view(), point)
+            if hit := viewport.inspector.hit_at(layout, self.position):
+                navigation.set_pivot(self._state.scene.camera, layout.view(), hit.position)
                 self._state.changed()
             return
         if self._state.has_ui:
@@ -116,8 +133,12 @@ class Pointer:
 
     def _orbit(self, last: Array, position: Array) -> None:
         layout = self._viewport.layout()
-        right, down = (position - last) * _DEGREES_A_PIXEL / layout.scale
-        navigation.orbit(self._state.scene.camera, layout.view(), -right, down)
+        camera, (right, down) = self._state.scene.camera, (position - last) / layout.scale
+        if self._state.flight.on:
+            turn = -right * _LOOK_DEGREES_A_PIXEL, down * _LOOK_DEGREES_A_PIXEL
+            flying.look(camera, layout.view(), layout.bounds, *turn)
+        else:
+            navigation.orbit(camera, layout.view(), -right * _DEGREES_A_PIXEL, down * _DEGREES_A_PIXEL)
         self._state.changed(moving=True)
 
     def _pan(self, last: Array, position: Array) -> None:
@@ -125,9 +146,9 @@ class Pointer:
         navigation.pan(self._state.scene.camera, layout.view(), layout.ndc(last, 0), layout.ndc(position, 0))
         self._state.changed(moving=True)
 
-    def _move_light(self, index: int, _: Array, position: Array) -> None:
+    def _move_light(self, index: int, behind: bool, _: Array, position: Array) -> None:
         layout = self._viewport.layout()
-        light_handles.drag(layout, index, layout.ndc(position, self._pane))
+        light_handles.drag(layout, index, layout.ndc(position, self._pane), behind)
         self._state.changed(moving=True)
 
     def _move_wipe(self, index: int, _: Array, position: Array) -> None:
@@ -135,3 +156,4 @@ class Pointer:
         if index < len(wipes):
             low, high = [0.01, *wipes, 0.99][index : index + 3 : 2]
             wipes[index] = float(np.clip(position[0] / self._viewport.layout().size[0], low, high))
+            self._viewport.inspector.is_stale = True  # the probed point may now be in another pane

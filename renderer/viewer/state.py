@@ -12,6 +12,7 @@ from renderer.errors import RendererError
 from renderer.headless.variants import Variant, variants_named
 from renderer.scene.scene import Scene
 from renderer.viewer.clock import Clock
+from renderer.viewer.flying import Flight
 
 ARRANGEMENTS = ("side by side", "wipe", "difference")
 
@@ -51,11 +52,14 @@ class State:
     scene: Scene = field(default_factory=Scene)
     comparison: Comparison = field(default_factory=Comparison)
     clock: Clock = field(default_factory=Clock)
+    flight: Flight = field(default_factory=Flight)
     has_ui: bool = True  # or else the window holds the picture alone
     panel: bool = True
     source: bool = False  # the source view is open
     help: bool = False
     light_handles: bool = False  # the panel's lights are open
+    wants_to_open: bool = False  # until the Open list has appeared
+    had_ground: bool = False  # before its shadows were turned off
     spinning: bool = False
     playing: bool = True  # u_Time advances
     closing: bool = False

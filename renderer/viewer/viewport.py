@@ -43,6 +43,11 @@ class Viewport:
             return width * scale, height * scale
         return width + round(PANEL_WIDTH * scale) if self.state.has_ui else width, height
 
+    def zoom_text(self, step: int) -> None:
+        self.window.zoom = min(max(self.window.zoom + step / 4, 0.75), 3)
+        self.state.say(f"text at {self.window.zoom:.0%}")
+        self.state.changed()
+
     def is_size_imposed(self) -> bool:
         """Say whether the scene has a size of its own that the window lacks, though the user has not resized it."""
         untouched = self.window.size in (self.state.window_when_sized, self.window.size_asked_for)

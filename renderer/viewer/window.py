@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+from typing import Any
 
 import glfw
 
@@ -28,6 +29,7 @@ class Window:
             glfw.DEPTH_BITS: 0,  # scenes are drawn into framebuffers of their own
             glfw.STENCIL_BITS: 0,
             glfw.VISIBLE: False,
+            glfw.AUTO_ICONIFY: False,  # it stays on a projector while another screen is worked on
         }.items():
             glfw.window_hint(hint, value)
         self.handle = glfw.create_window(640, 360, "renderer", None, None)
@@ -42,7 +44,24 @@ class Window:
         self.size_asked_for = 0, 0  # a window manager may grant it later, or never
         self.pixel_ratio = 1.0  # pixels for each unit of the cursor's position: 2 on a Retina screen, 1 on X11
         self.scale = 1.0  # how much larger than usual the user wants text to be, in pixels
+        self.zoom = 1.0  # the part of that scale which was set in the window, and not on the desktop
+        self._windowed: tuple[int, int, int, int] | None = None  # its place and size, while it fills the screen
         self._measure()
+
+    @property
+    def is_full_screen(self) -> bool:
+        return self._windowed is not None
+
+    def toggle_full_screen(self) -> None:
+        """Fill the screen that the window is on, such as a projector, or go back."""
+        if self._windowed:
+            glfw.set_window_monitor(self.handle, None, *self._windowed, glfw.DONT_CARE)  # type: ignore[arg-type]
+            self._windowed = None
+        elif monitors := glfw.get_monitors():
+            self._windowed = x, y, width, height = *glfw.get_window_pos(self.handle), *glfw.get_window_size(self.handle)
+            monitor = min(monitors, key=lambda each: _distance_to(each, x + width / 2, y + height / 2))
+            mode = glfw.get_video_mode(monitor)
+            glfw.set_window_monitor(self.handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
 
     def show(self, width: float, height: float) -> None:
         """Appear with this size, or with as much of it as the screen has room for."""
@@ -81,7 +100,12 @@ class Window:
         hidden = glfw.get_window_attrib(self.handle, glfw.ICONIFIED) or not (width and height)
         self.size = (0, 0) if hidden else (width, height)
         self.pixel_ratio = width / units if width and units else 1.0
-        self.scale = glfw.get_window_content_scale(self.handle)[0] or 1.0
+        self.scale = (glfw.get_window_content_scale(self.handle)[0] or 1.0) * self.zoom
+
+
+def _distance_to(monitor: Any, x: float, y: float) -> float:
+    (left, top), (width, height) = glfw.get_monitor_pos(monitor), glfw.get_video_mode(monitor).size
+    return float(max(left - x, x - left - width, top - y, y - top - height))
 
 
 def _last_error() -> str:

@@ -1,11 +1,30 @@
 """Names, as the window shows them."""
 
-from renderer.scene.scene import Object
+from collections.abc import Sequence
+from pathlib import Path
+
+from renderer.scene.scene import Object, Scene
+from renderer.scene.shaders import Shaders
 
 
 def printable(text: str) -> str:
     """Return text that is valid UTF-8, which a file's name need not be, and has nothing that ImGui would act on."""
     return text.encode(errors="replace").decode().replace("\0", " ").replace("##", "# #")
+
+
+def methods_in(scenes: Sequence[Scene]) -> str:
+    """Name the shading, the lighting and the term view, where all the objects of all the scenes have the same."""
+    choices = {(Shaders.of(scene, obj), scene.view) for scene in scenes for obj in scene.objects if obj.visible}
+    columns = zip(*(_methods(*choice) for choice in choices), strict=True)
+    return ", ".join(column[0] for column in columns if column[0] and len(set(column)) == 1)
+
+
+def _methods(shaders: Shaders, view: str) -> tuple[str, str, str]:
+    lighting = shaders.lighting.name if isinstance(shaders.lighting, Path) else shaders.lighting
+    term = "" if view == "shaded" else f"{view} view"
+    if shaders.frag:
+        return shaders.frag.name, "", term
+    return f"{shaders.shading.title()} shading", f"{lighting} lighting", term
 
 
 def object_name(obj: Object) -> str:

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 class Desktop:
-    """It has no window manager, so windows open at the top left and keys go to the one under the cursor."""
+    """With no window manager, windows open at the top left and keys go to the one under the cursor."""
 
     def __init__(self, size: tuple[int, int] = (1280, 720), scale: float = 1) -> None:
         self._folder = Path(tempfile.mkdtemp(prefix="desktop-"))
@@ -43,6 +43,14 @@ class Desktop:
         command = [sys.executable, "-m", "renderer", "view", *map(str, arguments)]
         self._children.append(subprocess.Popen(command, env=self.environment, text=True, **options))
         return self._children[-1]
+
+    def manage_windows(self) -> None:
+        """Start a window manager, which places windows, gives them the focus and lets them fill the screen."""
+        ready = self._folder / "managed"
+        command = ["openbox", "--sm-disable", "--startup", f"touch {ready}"]
+        environment = self.environment | {"HOME": str(self._folder)}
+        self._children.append(subprocess.Popen(command, env=environment, text=True, stderr=subprocess.DEVNULL))
+        wait_for(ready.exists, pause=0.05)
 
     def send(self, commands: str) -> str:
         """Run xdotool."""

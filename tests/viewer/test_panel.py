@@ -7,6 +7,7 @@ from PIL import Image
 
 import renderer as r
 from renderer.bundled import SHADERS
+from renderer.viewer.light_handles import handles
 
 SIZE = "--size", "360x700"
 SCENE = """\
@@ -107,16 +108,21 @@ def test_escape_closes_a_list_or_the_keys_before_it_quits(user):
 
 def test_tab_gives_the_picture_the_whole_window(user):
     user.do("key Tab")
-    assert np.array_equal(user.desktop.pixels[:700, :680], user.rendered(user.scene.replace(size=(680, 700))))
+    above_the_caption = user.rendered(user.scene.replace(size=(680, 700)))[:660]
+    assert np.array_equal(user.desktop.pixels[:660, :680], above_the_caption)
     user.do("key Tab")
     assert np.array_equal(user.picture(), user.rendered(user.scene))
 
 
 def test_lights_are_added_dragged_and_removed(user):
     user.press("Lights")
-    half_height = np.tan(np.radians(15)) * 10  # at the light's depth
-    user.drag((180 + 350 * 1 / half_height, 350 - 350 * 2 / half_height), (110, 420))
-    assert user.scene.lights[0].position == pytest.approx((-half_height / 5, -half_height / 5, 2))
+    layout = user.viewer.viewport.layout()
+    center, radius = layout.bounds.center, layout.bounds.radius
+    distance, way = np.linalg.norm((1, 2, 2) - center), paper.unit(np.array([-0.4, -0.3, 0.8]))
+    user.drag(handles(layout, 0)[0], layout.position(layout.view(), center + radius * way, 0))
+    assert user.scene.lights[0].position == pytest.approx(center + distance * way, abs=0.03)
+    user.do("click --repeat 2 --delay 1 5")
+    assert user.scene.lights[0].position == pytest.approx(center + 1.2**2 * distance * way, abs=0.05)
     assert user.scene.camera.eye == (0, 0, 12)
     user.press("Spot")
     assert [light.type for light in user.scene.lights] == ["point", "spot"]
@@ -125,8 +131,6 @@ def test_lights_are_added_dragged_and_removed(user):
 
 
 def test_dragging_a_light_of_the_rig_makes_it_shine_from_the_cursor(window):
-    from renderer.viewer.light_handles import handles
-
     user = window("sphere.obj", *SIZE, "--projection", "orthographic")
     user.press("Lights")
     user.drag(handles(user.viewer.viewport.layout(), 0)[0], (180, 350))

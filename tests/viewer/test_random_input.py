@@ -8,8 +8,12 @@ import numpy as np
 from renderer.bundled import ASSETS, SHADERS
 from renderer.viewer.keys import BY_KEY
 
-_X_NAMES = {"BACKSPACE": "BackSpace", "SPACE": "space", "PAGE DOWN": "Next", "PAGE UP": "Prior", "CTRL+S": "ctrl+s"}
-KEYS = [_X_NAMES.get(key, key.title() if len(key) > 1 else key.lower()) for key in BY_KEY if key not in ("Q", "ESCAPE")]
+_X_NAMES = {"BACKSPACE": "BackSpace", "SPACE": "space", "PAGE DOWN": "Next", "PAGE UP": "Prior", "PERIOD": "period"}
+KEYS = [
+    _X_NAMES.get(key, key.lower() if len(key) == 1 or "+" in key else key.title())
+    for key in BY_KEY
+    if key not in ("Q", "ESCAPE", "F11")  # with no window manager, a window that has filled the screen loses the keys
+]
 KEYS += ["Return", "minus", "period", "9", "0", "e", "F5", "Delete"]
 
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -72,11 +72,11 @@ class Form:
         self.explain(hint)
         return value
 
-    def flags(self, owner: Settings, *names: str) -> None:
-        """Add a row of check boxes."""
-        for index, name in enumerate(names):
+    def flags(self, owner: Settings, *names: str, after: int = 0) -> None:
+        """Add a row of check boxes, or fill one that has some already."""
+        for index, name in enumerate(names, after):
             if index:
-                imgui.same_line(index * imgui.get_window_width() / len(names))
+                imgui.same_line(index * imgui.get_window_width() / (after + len(names)))
             old = getattr(owner, name)
             if self.check(name.replace("_", " "), old, owner.declared[name].help) != old:
                 setattr(owner, name, not old)
@@ -135,6 +135,15 @@ class Form:
                 setattr(owner, name, new)
         self.changed()
         return True
+
+
+def rows_in_sight(count: int, height: float) -> Iterator[int]:
+    """Yield the rows of a scrolling window that need building, since a list may have thousands."""
+    first = min(int(imgui.get_scroll_y() / height), max(count - 1, 0))
+    imgui.set_cursor_pos_y(first * height)
+    yield from range(first, min(first + int(imgui.get_window_height() / height) + 2, count))
+    imgui.set_cursor_pos_y(max(count * height - imgui.get_style().item_spacing[1], 0))
+    imgui.dummy((0, 0))
 
 
 def edit_color(id_: str, color: Sequence[float], linear: bool) -> list[float] | None:

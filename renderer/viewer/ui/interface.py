@@ -13,6 +13,7 @@ from renderer.viewer.document import Document
 from renderer.viewer.layout import Layout
 from renderer.viewer.pointer import Pointer
 from renderer.viewer.ui import messages, overlay, source, theme
+from renderer.viewer.ui.opening import OpenList
 from renderer.viewer.ui.panel import Panel
 from renderer.viewer.viewport import Viewport
 
@@ -30,6 +31,7 @@ class Interface:
         self._mono, self._zoom = theme.load_fonts(), 0.0
         self._backend = _backend(viewport.window.handle)
         self.panel = Panel(viewport, document)
+        self._open_list = OpenList(document, self.panel.form)
         self._stored, self._reuse = StoredPicture(viewport.painter.screen), False
         self._kept: Rect | None = None  # the panel's place, if `_stored` holds its pixels
         self._source_rect = Rect(0, 0, 0, 0)  # from the top left
@@ -67,8 +69,9 @@ class Interface:
         self.frames_owed = max(self.frames_owed - 1, 0)
         self._backend.new_frame()
         imgui.new_frame()  # type: ignore[no-untyped-call]
-        # While the mouse moves the camera, the panel is copied from the last frame. In software that saves a fifth.
-        place, moving = Rect(layout.area[0], 0, layout.panel_width, layout.area[1]), self._pointer.moves_camera
+        # While the camera is moved, the panel is copied from the last frame. In software that saves a fifth.
+        place = Rect(layout.area[0], 0, layout.panel_width, layout.area[1])
+        moving = self._pointer.moves_camera or bool(layout.state.flight.held)
         self._reuse = moving and self._kept == place and not self.frames_owed
         self._kept = place if moving and place.width else None
         if place.width and not self._reuse:
@@ -77,12 +80,11 @@ class Interface:
             self._source_rect = source.window(
                 self._viewport.inspector.source, self.panel.form, self._mono, layout, ratio
             )
+        self._open_list.build()
         overlay.draw(layout, self._viewport.inspector, self._pointer, ratio)
         messages.draw(layout.state, self._document.load, (layout.area[0] / ratio, layout.area[1] / ratio), self._mono)
-        self.has_popup = bool(layout.panel_width or layout.state.source) and imgui.is_popup_open(
-            "", imgui.PopupFlags.ANY_POPUP
-        )
-        self.is_typing = bool(layout.panel_width) and imgui.get_io().want_text_input
+        self.has_popup = imgui.is_popup_open("", imgui.PopupFlags.ANY_POPUP)
+        self.is_typing = bool(layout.panel_width or self.has_popup) and imgui.get_io().want_text_input
         imgui.render()
 
     def draw(self) -> None:

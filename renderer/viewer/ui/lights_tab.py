@@ -7,6 +7,7 @@ from slimgui import imgui
 
 from renderer.scene.kinds import Flag
 from renderer.scene.lights import LIGHT_TYPES, MAX_LIGHTS, Light
+from renderer.viewer import actions
 from renderer.viewer.light_handles import lights_of
 from renderer.viewer.ui.form import Form
 from renderer.viewer.viewport import Viewport
@@ -21,7 +22,10 @@ class LightsTab:
     def build(self) -> None:
         form, scene = self._form, self._state.scene
         form.settings(scene, "ambient", "sky_light", "ground_light")
-        form.flags(scene, "shadows", "ground", "occlusion")
+        in_use = scene.shadows or scene.ground
+        if form.check("shadows", in_use, "lights cast shadows (S)") != in_use:
+            actions.toggle_shadows(self._state)
+        form.flags(scene, "ground", "occlusion", after=1)
         if any(obj.mesh.rig and obj.mesh.rig.lights for obj in scene.objects):
             form.flags(scene, "model_lights")
         imgui.separator_text("Lights: drag their markers")

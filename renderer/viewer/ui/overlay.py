@@ -3,74 +3,29 @@
 import contextlib
 
 import numpy as np
-from numpy.typing import ArrayLike
 from slimgui import imgui
 
 from renderer.errors import RendererError
+from renderer.render.inspect.probe import Probe
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.placement import Array
 from renderer.viewer import light_handles, navigation
 from renderer.viewer.inspector import Inspector
 from renderer.viewer.layout import Layout
 from renderer.viewer.pointer import Pointer
-from renderer.viewer.ui import theme
-from renderer.viewer.ui.theme import Rgba
-from renderer.viewer.words import printable
+from renderer.viewer.ui import numbers, probe_triangle, theme
+from renderer.viewer.ui.pen import ARROW_COLORS, OUTLINE, Pen
+from renderer.viewer.words import methods_in, printable
 
-ARROW_COLORS: dict[str, Rgba] = {
-    "N": (0.45, 0.7, 1, 1),
-    "V": (1, 1, 1, 1),
-    "L": (1, 0.85, 0.25, 1),
-    "R": (1, 0.5, 0.75, 1),
-    "H": (0.45, 0.95, 0.55, 1),
-}
-_OUTLINE: Rgba = 0, 0, 0, 0.7
 _ARROW_LENGTH = 130  # pixels at a scale of 1, when seen from the side
-
-
-class Pen:
-    """Draws in the framebuffer's pixels. Widths are in pixels at a scale of 1."""
-
-    def __init__(self, ratio: float, scale: float) -> None:
-        self.list, self._ratio, self._zoom = imgui.get_background_draw_list(), ratio, scale / ratio
-
-    def at(self, position: ArrayLike) -> tuple[float, float]:
-        x, y = (np.clip(position, -1e5, 1e5) / self._ratio).tolist()
-        return x, y
-
-    def line(self, start: ArrayLike, end: ArrayLike, color: Rgba, width: float) -> None:
-        self.list.add_line(self.at(start), self.at(end), imgui.get_color_u32(color), width * self._zoom)
-
-    def disc(self, center: ArrayLike, radius: float, color: Rgba) -> None:
-        for grown, ink in ((1.5, _OUTLINE), (0, color)):
-            self.list.add_circle_filled(self.at(center), (radius + grown) * self._zoom, imgui.get_color_u32(ink))
-
-    def arrow(self, start: Array, end: Array, color: Rgba) -> None:
-        length = float(np.linalg.norm(end - start))
-        way = (end - start) / (length or 1) * min(10 * self._zoom * self._ratio, length)
-        barb = 0.42 * np.array([-way[1], way[0]])
-        self.line(start, end - way / 2, _OUTLINE, 4.5)
-        self.line(start, end - way / 2, color, 2.2)
-        head = self.at(end), self.at(end - way + barb), self.at(end - way - barb)
-        self.list.add_triangle(*head, imgui.get_color_u32(_OUTLINE), 2 * self._zoom)
-        self.list.add_triangle_filled(*head, imgui.get_color_u32(color))
-
-    def label(
-        self, center: ArrayLike, text: str, ink: Rgba = theme.TEXT, backing: Rgba = theme.BACKING, room: float = 0
-    ) -> None:
-        """Centre some text on a point. If it is wider than `room`, it wraps upwards."""
-        pad = np.array([theme.em(0.35), theme.em(0.12)])
-        wrap = max(room / self._ratio - 4 * pad[0], theme.em(3)) if room else 0
-        size = np.array(imgui.calc_text_size(text, wrap_width=wrap or -1))
-        corner = np.round(self.at(center) - np.array([size[0] / 2, size[1] - theme.em(0.5)]))
-        self.list.add_rect_filled(tuple(corner - pad), tuple(corner + size + pad), imgui.get_color_u32(backing), pad[0])
-        self.list.add_text(imgui.get_font(), theme.em(1), tuple(corner), imgui.get_color_u32(ink), text, wrap)
+_SMALLEST_TRIANGLE = 24  # pixels at a scale of 1; a smaller one has no room for arrows at its corners
 
 
 def draw(layout: Layout, inspector: Inspector, pointer: Pointer, ratio: float) -> None:
     pen = Pen(ratio, layout.scale)
     pen.list.push_clip_rect((0, 0), pen.at(layout.area))
     _comparison(pen, layout)
+    _caption(pen, layout)
     with contextlib.suppress(RendererError):  # a camera that gives no view; drawing has reported it
         _lights(pen, layout)
         _probe(pen, layout, inspector)
@@ -93,13 +48,21 @@ def _comparison(pen: Pen, layout: Layout) -> None:
             pen.disc((left, height / 2), 9, theme.TEXT)
             for side in (-2.5, 2.5):
                 middle, half = np.array([(left + side * layout.scale, height / 2), (0, 4 * layout.scale)])
-                pen.line(middle - half, middle + half, _OUTLINE, 1.2)
+                pen.line(middle - half, middle + half, OUTLINE, 1.2)
         elif pane and y == layout.corners[pane - 1][1] and x:
-            pen.line((x, y), (x, y + height), _OUTLINE, 1)
+            pen.line((x, y), (x, y + height), OUTLINE, 1)
         elif y:
-            pen.line((0, y), (layout.area[0], y), _OUTLINE, 1)
+            pen.line((0, y), (layout.area[0], y), OUTLINE, 1)
         if right - left > 70 * layout.scale:
             pen.label((x + (left + right) / 2, y + baseline), label, room=right - left)
+
+
+def _caption(pen: Pen, layout: Layout) -> None:
+    """With the panel hidden, nothing else says how the picture is made."""
+    width, height = layout.area
+    lines = [] if layout.state.panel else [methods_in(layout.scenes())]
+    if text := "\n".join(filter(None, lines)):
+        pen.label((width / 2, height - (54 if layout.variants else 22) * layout.scale), printable(text), room=width)
 
 
 def _lights(pen: Pen, layout: Layout) -> None:
@@ -108,7 +71,11 @@ def _lights(pen: Pen, layout: Layout) -> None:
         for index, position in light_handles.handles(layout, pane).items():
             color = np.array(lights[index].color)
             red, green, blue = (0.35 + 0.65 * srgb_from_linear(color / (color.max() or 1))).tolist()
-            pen.disc(position, light_handles.RADIUS, (red, green, blue, 1))
+            pen.disc(
+                position,
+                light_handles.RADIUS,
+                (red, green, blue, 0.45 if light_handles.is_behind(layout, index) else 1),
+            )
             pen.label(position, str(index + 1), (0, 0, 0, 1), (0, 0, 0, 0))
 
 
@@ -123,12 +90,16 @@ def _probe(pen: Pen, layout: Layout, inspector: Inspector) -> None:
     pixels = min(_ARROW_LENGTH * layout.scale, 0.4 * min(layout.size))
     across = navigation.unproject(view, layout.ndc(np.add(start, (0, pixels)), pane), probe.lit_at)
     vectors = {"V": probe.V, "N": probe.N}
+    reach = float(np.linalg.norm(across - probe.lit_at))
+    _triangle(pen, layout, probe, pane, reach / 2)
     if probe.lights:
         light = probe.lights[inspector.light_index]
         vectors |= {"L": light.L, "R": light.R, "H": light.H}
+    if inspector.page == "Triangle" and layout.state.panel:  # the others would hide its corners
+        vectors = {"N": probe.N}
     letters: dict[str, Array] = {}
     for name, vector in vectors.items():
-        end = layout.position(view, probe.lit_at + np.linalg.norm(across - probe.lit_at) * vector, pane)
+        end = layout.position(view, probe.lit_at + reach * vector, pane)
         if end is None or not np.isfinite(end).all():
             continue
         pen.arrow(start, end, ARROW_COLORS[name])
@@ -142,3 +113,22 @@ def _probe(pen: Pen, layout: Layout, inspector: Inspector) -> None:
     for name, spot in letters.items():
         pen.label(spot, name, ARROW_COLORS[name])
     pen.disc(clicked, 2.5, theme.TEXT)
+
+
+def _triangle(pen: Pen, layout: Layout, probe: Probe, pane: int, reach: float) -> None:
+    """Outline the probed triangle, with each vertex's normal and weight, and under Gouraud shading its colour."""
+    view = layout.view()
+    points = [at for corner in probe.corners if (at := layout.position(view, corner.position, pane)) is not None]
+    if len(points) < 3:
+        return
+    pen.outline(np.array(points), theme.TEXT)
+    if probe.shading == "flat" or np.ptp(points, axis=0).max() < _SMALLEST_TRIANGLE * layout.scale:
+        return
+    colors, middle = probe_triangle.vertex_colors(probe), np.mean(points, axis=0)
+    for name, corner, at, color in zip(probe_triangle.NAMES, probe.corners, points, colors, strict=True):
+        if (tip := layout.position(view, corner.position + reach * corner.N, pane)) is not None:
+            pen.arrow(at, tip, ARROW_COLORS["N"])
+        if probe.shading == "gouraud":
+            pen.disc(at, 6, numbers.on_screen(color))
+        outwards = (at - middle) / (np.linalg.norm(at - middle) or 1) * layout.scale
+        pen.label(at + (38, 22) * outwards, f"{name} {corner.weight:z.2f}")

@@ -82,6 +82,7 @@ class Panel:
         save_scene = partial(saving.save_scene, self._viewport, self._document)
         imgui.separator()
         self.form.buttons(
+            ("Open", "open a file, a recent one or a lesson (Ctrl+O)", partial(actions.ask_to_open, self._state)),
             ("Keys", "show every key (H)", lambda: actions.toggle(self._state, "help")),
             ("Save picture", "write a PNG under a new name (F12)", save_picture),
             (

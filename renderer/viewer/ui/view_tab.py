@@ -41,6 +41,9 @@ class ViewTab:
             form.settings(scene.camera, "eye", "target")
         form.settings(scene.camera, "aperture")
         state.spinning = form.check("auto-rotate", state.spinning, "turn round the target (R)")
+        imgui.same_line(imgui.get_window_width() / 2)
+        if form.check("fly", state.flight.on, "move with W, A, S and D, and drag to look round (T)") != state.flight.on:
+            actions.toggle_flight(state)
 
         imgui.separator_text("Picture")
         form.settings(scene, "background", "exposure")
