@@ -184,7 +184,7 @@ def _vertex_lights(
     vectors, terms = _vectors(frame, targets, position, normal), []
     for index in range(len(frame.lights)):
         lit = _lit_by_one(frame, index)
-        lit.scene = frame.scene.replace(shadows=False, ground=False, occlusion=False)
+        lit.scene = lit.scene.replace(shadows=False, ground=False, occlusion=False)
         inputs, target = draw_lighting(lit, targets), _cleared_target(targets)
         aim(target, (0, 0, BLOCK, BLOCK))
         draw_meshes(lit, [point], Pass("probe", view, inputs))

@@ -25,8 +25,8 @@ def draw(layout: Layout, inspector: Inspector, pointer: Pointer, ratio: float) -
     pen = Pen(ratio, layout.scale)
     pen.list.push_clip_rect((0, 0), pen.at(layout.area))
     _comparison(pen, layout)
-    _caption(pen, layout)
     with contextlib.suppress(RendererError):  # a camera that gives no view; drawing has reported it
+        _caption(pen, layout)
         _lights(pen, layout)
         _probe(pen, layout, inspector)
         if pointer.button is None and pointer.grip():
