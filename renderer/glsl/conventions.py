@@ -204,6 +204,7 @@ RULES = [
     Rule("camera_up", "vec3", "camera up", "the camera's up"),
     Rule("camera_direction", "vec3", "camera direction | camera forward", "the way that the camera looks"),
     Rule("camera_distance", "float", "camera distance", "from the eye to its target"),
+    Rule("scene_radius", "float", "area", "the radius of the scene"),
     Rule("near", "float", "near camera? clip? z?", "the near plane's distance"),
     Rule("far", "float", "far camera? clip? z?", "the far plane's distance"),
     Rule("time", "float", "time texture? | t", "seconds"),
@@ -287,7 +288,7 @@ MATRIX_SPACES = {"model": 0, "world": 1, "view": 2, "camera": 2, "clip": 3, "pro
 # An input that nothing feeds is still named. Until it is set, it is 0, or this if its name ends in such a word.
 STAND_INS = {
     "scale tiling repeat frequency speed multiplier multiply factor gain exposure intensity size radius contrast "
-    "saturation occlusion zoom lifetime spacing attenuation": 1.0,
+    "saturation occlusion zoom lifetime spacing attenuation luminance": 1.0,
     "mix blend ratio": 0.5,
     "weight weights": 0.25,  # of four bones
     "gamma": 2.2,

@@ -19,7 +19,7 @@ from renderer.gpu.targets import RenderTargets
 from renderer.headless.frame import PASSES, Frame, OutputName, PassName
 from renderer.headless.opening import as_scene
 from renderer.render.inspect.check import check_parameters
-from renderer.render.inspect.inputs import blankness, findings
+from renderer.render.inspect.inputs import about_culling, blankness, findings
 from renderer.render.output.read_data import read_data
 from renderer.render.output.readback import read_picture
 from renderer.render.output.samples import Moments
@@ -150,6 +150,8 @@ def _colors(
 
 def _speak_up(frame: FrameState, arrays: dict[str, NDArray[Any]]) -> None:
     """Name what a user's shader lacks, and never leave a blank picture unexplained."""
+    for line in about_culling(frame, arrays):
+        warnings.warn(line, RendererWarning, stacklevel=3)
     if not any(shaders.files for shaders in shaders_in_use(frame)):
         return
     found = findings(frame)

@@ -24,6 +24,7 @@ from renderer.headless.frame_names import has_number_mark, numbered_paths
 from renderer.headless.offscreen import Offscreen, given_or_new
 from renderer.headless.opening import as_scene
 from renderer.headless.outputs import Output, OutputFolder
+from renderer.scene.model_choices import chosen_camera
 from renderer.scene.placement import scene_bounds
 from renderer.scene.sampling import pattern, sample_count
 from renderer.scene.scene import Scene
@@ -67,6 +68,7 @@ class Animation:
     ) -> "Animation":
         """Take the camera once round its target, from where it is. Meanwhile `u_Time` may run over a range."""
         scene = as_scene(source).with_time()
+        scene = scene.replace(camera=chosen_camera(scene), model_camera=None)
         camera, (start, end) = scene.camera, time or (scene.time, scene.time)
         pivot = np.array(camera.target or scene_bounds(scene).center) if camera.eye else np.zeros(3)
 

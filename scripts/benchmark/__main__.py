@@ -2,6 +2,7 @@
 
 import argparse
 import functools
+import itertools
 import shutil
 import statistics
 import subprocess
@@ -89,6 +90,17 @@ def features() -> None:
     table("frame of medium (ms)", rows)
 
 
+def environment() -> None:
+    def start(tool: str, samples: int) -> Result | None:
+        return RUN.pictures(tool, [mesh("small")], samples, "640x360", feature="environment")
+
+    rows: list[Row] = [(f"start to PNG, {n} samples", functools.partial(start, samples=n)) for n in (0, 4)]
+    for name, samples in itertools.product(("small", "medium"), (0, 4)):
+        frame = functools.partial(RUN.frame, mesh=mesh(name), samples=samples, feature="environment")
+        rows.append((f"frame of {name}, {samples} samples", frame))
+    table("metal under a sky (ms)", rows, [OURS, "PyVista", "F3D"])
+
+
 def jobs() -> None:
     copies = [BUILD / "batch" / f"model_{number}.obj" for number in range(200)]
     copies[0].parent.mkdir(parents=True, exist_ok=True)
@@ -153,7 +165,8 @@ def install_peers() -> Path:
 
 
 SECTIONS = {
-    section.__name__: section for section in (load, formats, start, frames, features, jobs, poses, screens, alone)
+    section.__name__: section
+    for section in (load, formats, start, frames, features, environment, jobs, poses, screens, alone)
 }
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; by default all")

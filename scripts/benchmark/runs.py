@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from job import TURNTABLE_FRAMES, UNSUPPORTED
-from tools import FOV, eye_at
+from tools import FOV, METAL, SKY, eye_at
 
 HERE = Path(__file__).parent
 OURS = "renderer"
@@ -60,16 +60,24 @@ class Runner:
         return ran and ran[0]._replace(seconds=ran[1]["seconds"])
 
     def pictures(
-        self, tool: str, meshes: list[Path], samples: int, size: str = "1280x720", job: str = "pictures"
+        self,
+        tool: str,
+        meshes: list[Path],
+        samples: int,
+        size: str = "1280x720",
+        job: str = "pictures",
+        feature: str = "smooth",
     ) -> Result | None:
         """Time a whole process that writes PNG files. Ours is the command as a user types it."""
         with tempfile.TemporaryDirectory() as out:
             if tool != OURS:
-                ran = self.run(self.python(tool), HERE / "job.py", tool, job, size, samples, "smooth", out, *meshes)
+                ran = self.run(self.python(tool), HERE / "job.py", tool, job, size, samples, feature, out, *meshes)
                 return ran and ran[0]
             options = (
                 f"--size {size} --samples {samples} --fov {FOV} --target 0,0,0 --eye {','.join(map(str, eye_at(30)))}"
             )
+            if feature == "environment":
+                options += f" --lighting ggx --environment {SKY} " + " ".join(f"--{key} {METAL[key]}" for key in METAL)
             if job == "turntable":
                 options += f" --turntable {TURNTABLE_FRAMES}"
             target = f"{out}/" if len(meshes) > 1 or job == "turntable" else f"{out}/0.png"

@@ -8,6 +8,8 @@ import os
 from typing import Any
 
 FOV, DISTANCE = 30, 6
+SKY = os.path.normpath(f"{__file__}/../../../assets/environments/sky.hdr")  # 1024 x 512, with a sun
+METAL = {"metallic": 1, "roughness": 0.3}
 
 
 class UnsupportedError(Exception):
@@ -36,6 +38,9 @@ class Renderer:
             self.scene.update(shadows=True, lights=[self.r.DirectionalLight(direction=(-1, -2, -1))])
         elif self.feature == "transparency":
             obj.material = self.r.Material(opacity=0.5)
+        elif self.feature == "environment":
+            obj.material = self.r.Material(**METAL)
+            self.scene.update(lighting="ggx", environment=SKY)
 
     def frame(self, degrees: float) -> Any:
         self.scene.camera.eye = eye_at(degrees)
@@ -54,7 +59,7 @@ class PyVista:
 
         self.pv, self.feature, self.size = pyvista, feature, size
         pyvista.global_theme.multi_samples = samples
-        lighting = "none" if feature == "shadows" else "light kit"
+        lighting = "none" if feature in ("shadows", "environment") else "light kit"
         self.plotter = pyvista.Plotter(off_screen=True, window_size=list(size), lighting=lighting)
         self.plotter.render_window.SetMultiSamples(samples)
         if feature == "shadows":
@@ -62,14 +67,16 @@ class PyVista:
             self.plotter.enable_shadows()
         elif feature == "transparency":  # its exact method, as ours is
             self.plotter.enable_depth_peeling(number_of_peels=16, occlusion_ratio=0)
+        elif feature == "environment":  # its quickest: the map made small, and spherical harmonics for the irradiance
+            self.plotter.set_environment_texture(pyvista.read_texture(SKY), resample=True)
+            self.plotter.renderer.UseSphericalHarmonicsOn()
 
     def open(self, path: str) -> None:
         mesh = self.pv.read(path)
         opacity = 0.5 if self.feature == "transparency" else 1
         self.plotter.clear_actors()
-        self.plotter.add_mesh(
-            mesh, color="white", smooth_shading=self.feature != "flat", opacity=opacity, specular=0.3, render=False
-        )
+        look = {"pbr": True, **METAL} if self.feature == "environment" else {"opacity": opacity, "specular": 0.3}
+        self.plotter.add_mesh(mesh, color="white", smooth_shading=self.feature != "flat", render=False, **look)
         self.plotter.camera.view_angle = FOV
 
     def frame(self, degrees: float) -> Any:
@@ -105,6 +112,9 @@ class F3D:
         self.engine.window.size = size
         if feature == "transparency":
             self.engine.options.update({"render.effect.blending.mode": "ddp", "model.color.opacity": 0.5})
+        if feature == "environment":  # it keeps what it works out from a map on disk, so later runs are quicker
+            self.engine.options.update({"render.hdri.file": SKY, "render.hdri.ambient": True})
+            self.engine.options.update({f"model.material.{name}": float(value) for name, value in METAL.items()})
 
     def open(self, path: str) -> None:
         self.engine.scene.clear()
@@ -128,7 +138,11 @@ class F3D:
 
 class Pyrender:
     def __init__(self, size: tuple[int, int], samples: int, feature: str) -> None:
-        if samples != 4 or feature in ("transparency", "depth"):  # it always takes 4, and does not sort triangles
+        if samples != 4 or feature in (
+            "transparency",
+            "depth",
+            "environment",
+        ):  # it always takes 4, and does not sort triangles
             raise UnsupportedError
         os.environ["PYOPENGL_PLATFORM"] = "egl"
         import numpy

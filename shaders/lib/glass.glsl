@@ -70,7 +70,11 @@ vec4 seen_through(vec3 P, vec3 N, vec3 V, Material m) {
     bool is_solid = pass_through(start, ray, N, ior);
     if (is_solid) reflected = 2.0 * reflected / (1.0 + reflected);  // by both faces, to and fro
     vec2 place = place_in_picture(start);
-    for (int guess = 0; guess < 3; guess++) place = place_in_picture(at_depth(start, ray, depth_behind(place)));
+    // Rough glass would show the jump in depth at an outline as a sharp edge, so it takes everything to be midway.
+    float midway = 0.5 * (depth_of(start) + renderer_BehindPlanes.y), vague = smoothstep(0.0, 0.2, roughness);
+    for (int guess = 0; guess < 3; guess++) {
+        place = place_in_picture(at_depth(start, ray, mix(depth_behind(place), midway, vague)));
+    }
 
     vec4 behind = picture_behind(place, 0.2 * roughness * roughness);
     vec3 light = behind.rgb + (1.0 - behind.a) * renderer_Background;

@@ -220,6 +220,7 @@ _VALUES: dict[str, Callable[[_Source, Feed], Any]] = {
     "camera_up": lambda s, feed: s.direction(s.camera_axes[1], feed),
     "camera_direction": lambda s, feed: s.direction(-s.camera_axes[2], feed),
     "camera_distance": lambda s, feed: np.linalg.norm(s.frame.view.eye - s.frame.view.target),
+    "scene_radius": lambda s, feed: s.frame.bounds.radius,
     "near": lambda s, feed: s.frame.view.near,
     "far": lambda s, feed: s.frame.view.far,
     "time": lambda s, feed: s.frame.scene.time,

@@ -87,6 +87,14 @@ def findings(frame: FrameState) -> Findings:
     return Findings(*(list(dict.fromkeys(lines)) for lines in found))
 
 
+def about_culling(frame: FrameState, arrays: Mapping[str, NDArray[Any]]) -> list[str]:
+    """A single-sided model that is seen from behind draws nothing, with any shader."""
+    culls = any(call.material.cull == "back" for call in frame.calls)
+    if culls and not frame.scene.watch and blankness(arrays, frame.scene.background) == "empty":
+        return ["the picture is empty; only back faces may be in view, and --cull none shows them"]
+    return []
+
+
 def blankness(arrays: Mapping[str, NDArray[Any]], background: Vec4) -> str | None:
     """Return "empty", "black" or "one flat colour", if a frame is that. Blended edges do not count."""
     if "image" not in arrays:
