@@ -5,7 +5,6 @@ import itertools
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from renderer.glsl.declarations import RENAMED, Declaration, declarations
 from renderer.glsl.macros import WORD
@@ -13,18 +12,10 @@ from renderer.glsl.preprocess import WATCHED
 from renderer.glsl.source import Line, text_of
 from renderer.glsl.statements import RETURNED, Edit, Point, points_of
 from renderer.glsl.types import Types
+from renderer.scene.watch import Site
 
 _MOST_VALUES = 16  # for one statement
 _USERS_WORDS = {RETURNED: "return", RENAMED: "", "renderer_Frag": "gl_Frag", "renderer_main": "main"}
-
-
-class Site(NamedTuple):
-    """One call that was added. passes/watch.glsl knows it by its place in the program's list."""
-
-    path: Path
-    lines: range  # of its statement
-    expression: str  # in the user's words; empty if it only shows that the statement ran
-    in_vertex_shader: bool
 
 
 def with_watch(lines: Sequence[Line]) -> list[Line] | None:

@@ -10,15 +10,14 @@ from renderer.errors import ShaderError
 from renderer.glsl.declarations import RENAMED, Declaration, declarations, restated, statement
 from renderer.glsl.dialects import rename
 from renderer.glsl.inputs import Feed
-from renderer.glsl.instrument import Site
 from renderer.glsl.pass_inputs import pass_inputs
 from renderer.glsl.source import Line, Reader, shown, text_of
 from renderer.glsl.stage import PASSES, Stage
 from renderer.glsl.tessellation import GLSL_VERSION
 from renderer.glsl.traits import pragmas
 from renderer.glsl.varyings import refuse_unwritten, supply_varyings
-from renderer.glsl.watching import add_watching
 from renderer.scene.shaders import SCREENS, Macros, Shaders
+from renderer.scene.watch import Site
 
 _SHADING = bundled.SHADERS / "shading"
 
@@ -71,7 +70,11 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
     frag.macros["RENDERER_POST"] = shaders.shading == "post"
     frag.macros["RENDERER_VARYINGS"] = bool(shaders.frag and not between)
     _capture_color(frag)
-    sites = add_watching(stages, shaders) if output == "watch" else ()
+    sites: tuple[Site, ...] = ()
+    if output == "watch":
+        from renderer.glsl.watching import add_watching
+
+        sites = add_watching(stages, shaders)
     if output == "bounds":
         vert.follow_with(PASSES / "pass_on_bounds.glsl", main="renderer_measured_main")
     frag.follow_with(PASSES / f"write_{output}.glsl", main="renderer_main")

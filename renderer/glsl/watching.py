@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 from renderer.bundled import SHADERS
-from renderer.glsl.instrument import Site, with_trace, with_watch
+from renderer.glsl.instrument import with_trace, with_watch
 from renderer.glsl.preprocess import WATCHED
 from renderer.glsl.source import Line
 from renderer.glsl.stage import PASSES, Stage
 from renderer.scene.shaders import Shaders
+from renderer.scene.watch import Site
 
 _WORTH_READING = (SHADERS / "shading", SHADERS / "lighting")  # of the built-in files
 _LIGHTS_THE_BACK = re.compile(r"v_Back = light_back\([^;]*;")

@@ -20,6 +20,15 @@ class Watch(NamedTuple):
         return path.name == self.path.name and (not self.path.exists() or path.resolve() == self.path.resolve())
 
 
+class Site(NamedTuple):
+    """A place where a traced shader notes a value. passes/watch.glsl knows it by its place in the program's list."""
+
+    path: Path
+    lines: range  # of its statement
+    expression: str  # in the user's words; empty if it only shows that the statement ran
+    in_vertex_shader: bool
+
+
 class Watched(NamedTuple):
     """FILE:LINE:EXPRESSION, or those three in a tuple."""
 

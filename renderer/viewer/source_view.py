@@ -5,9 +5,9 @@ from pathlib import Path
 
 from renderer.bundled import lighting_models
 from renderer.formats.files.text import decoded
-from renderer.glsl.instrument import Site
 from renderer.glsl.source import contents
 from renderer.render.inspect.trace import Trace, TracedValue, read_trace
+from renderer.scene.watch import Site
 from renderer.viewer.painter import Painter
 from renderer.viewer.state import State
 

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.glsl.instrument import Site
 from renderer.gpu.targets import Rect, RenderTargets, read
 from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import layout_of
 from renderer.render.inspect.probe import BLOCK, pick
 from renderer.render.inspect.subjects import SURFACES, Setup, subjects_of
 from renderer.render.state import FrameState
+from renderer.scene.watch import Site
 
 MAX_TURNS = 256  # that are listed for one line
 _AT_ONCE = 256  # draws between two reads
