@@ -44,7 +44,10 @@ def main() -> None:
                 r.load(ASSETS / "models" / "ball.obj"), **with_partners(WORKBENCH / "ripples.tese")
             ),
             "ring.vert": r.Scene(
-                r.Object(welcome.objects[1].mesh, instances=8), vert=WORKBENCH / "ring.vert", ground=True
+                r.Object(welcome.objects[1].mesh, instances=8),
+                vert=WORKBENCH / "ring.vert",
+                ground=True,
+                camera=r.Camera(eye=(0, 6, 13)),
             ),
         }
         pictures = [offscreen.render(scene).image for scene in workbench.values()]

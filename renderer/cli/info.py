@@ -21,7 +21,7 @@ _MOST_LISTED = 12
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("mesh", metavar="MESH", help="an OBJ, STL, PLY or glTF file")
+    parser.add_argument("mesh", metavar="MESH", help="a model, such as an OBJ, glTF, PLY or STL file")
     parser.add_argument("--json", action="store_true", help="print JSON, for programs")
     parser.add_argument("--strict", action="store_true", help="exit with 1 if there is any problem")
     parser.add_argument(
@@ -71,6 +71,14 @@ def describe(mesh: "Mesh") -> dict[str, Any]:
         "objects": list(dict.fromkeys(part.name for part in mesh.parts if part.name)),
         "groups": list(dict.fromkeys(part.group for part in mesh.parts if part.group)),
         "materials": {name: _material_facts(vars(material)) for name, material in mesh.materials.items()},
+        "clips": {
+            clip.name or str(number): clip.duration for number, clip in enumerate(mesh.rig.clips if mesh.rig else ())
+        },
+        "cameras": [
+            next(filter(None, own.names), str(number))
+            for number, own in enumerate(mesh.rig.cameras if mesh.rig else ())
+        ],
+        "lights": len(mesh.rig.lights) if mesh.rig else 0,
         "files": [str(path) for path in mesh.sources if os.path.exists(path)],  # noqa: PTH110
         "missing_files": [str(path) for path in mesh.sources if not os.path.exists(path)],  # noqa: PTH110
         **faults,
@@ -90,13 +98,15 @@ def _as_text(facts: dict[str, Any]) -> str:
     from renderer.formats.models.model_files import listing
 
     low, high = facts["bounds"]
-    rows = {key: f"{facts[key]:,}" for key in ("vertices", "faces", "triangles", "lines", "points") if facts[key]}
+    rows = {
+        key: f"{facts[key]:,}" for key in ("vertices", "faces", "triangles", "lines", "points", "lights") if facts[key]
+    }
     rows["bounds"] = " to ".join(f"({', '.join(f'{x:.12g}' for x in corner)})" for corner in (low, high))
     rows["size"] = " x ".join(f"{b - a:.6g}" for a, b in zip(low, high, strict=True))
     rows["area"] = f"{facts['area']:.6g}"
     textures = [value for material in facts["materials"].values() for key, value in material.items() if "_map" in key]
     for key, names in {**facts, "textures": dict.fromkeys(textures)}.items():
-        if key in ("attributes", "objects", "groups", "materials", "textures") and names:
+        if key in ("attributes", "objects", "groups", "materials", "textures", "clips", "cameras") and names:
             rows[key] = listing([name or '""' for name in names], _MOST_LISTED)
     rows["problems"], *more_problems = facts["problems"] or ["none"]
     lines = [facts["path"], *(f"  {label:12}{text}" for label, text in rows.items())]

@@ -6,11 +6,14 @@ from weakref import WeakKeyDictionary
 import moderngl
 import numpy as np
 
+from renderer.gpu.context import is_software
 from renderer.gpu.programs import Program
 from renderer.scene.mesh import ATTRIBUTES, ELEMENTS
 from renderer.scene.prepared import PreparedMesh
 
 _MODES = {"triangles": moderngl.TRIANGLES, "lines": moderngl.LINES, "points": moderngl.POINTS, "edges": moderngl.LINES}
+# Mesa's software drivers number the vertices that one draw tessellates in 16 bits, and a patch can have 65 x 65.
+_PATCHES_IN_SOFTWARE = 15
 # What a shader reads where the mesh has no values.
 _DEFAULTS = {name: [default] * widths[-1] for name, (widths, default) in ATTRIBUTES.items()} | {
     "tangents": [1, 0, 0, 1],
@@ -49,6 +52,8 @@ class GpuMeshes:
             indices = indices or self._index_buffer(uploaded, mesh, kind, layout)
             mode = moderngl.PATCHES if program.takes_patches else _MODES[kind]  # of 3 vertices, unless told otherwise
             arrays[key] = self._ctx.vertex_array(program.gl, content, indices, mode=mode)
+            if program.takes_patches and is_software(self._ctx) and not program.counts_primitives:
+                arrays[key].extra = _PATCHES_IN_SOFTWARE
         return arrays[key]
 
     def _vertex_buffer(
@@ -74,5 +79,8 @@ def draw_elements(vertex_array: moderngl.VertexArray, kind: str, first: int, cou
     """Draw some of a vertex array's triangles, lines or points. Edges have no materials, so all of them are drawn."""
     if kind == "edges":
         vertex_array.render(instances=instances)
-    else:
-        vertex_array.render(vertices=count * ELEMENTS[kind], first=first * ELEMENTS[kind], instances=instances)
+        return
+    at_once = vertex_array.extra or max(count, 1)
+    for start in range(first, first + count, at_once):
+        vertices = min(at_once, first + count - start) * ELEMENTS[kind]
+        vertex_array.render(vertices=vertices, first=start * ELEMENTS[kind], instances=instances)

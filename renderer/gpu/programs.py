@@ -93,6 +93,7 @@ class Program:
         self.inputs: list[Input] = []
         self.fed: list[tuple[Slot, Feed]] = []  # the user's uniforms whose values render/feeds works out
         users = [line for lines in text.stages.values() for line in lines if line.is_users]
+        self.counts_primitives = any("gl_PrimitiveID" in line.code for line in users)
         declared = [found for lines in text.stages.values() if users for found in declarations(lines)]
         declared = [found for found in reversed(declared) if found.line.is_users]
         by_name = {found.name: found for found in declared if found.storage == "in"}

@@ -77,3 +77,12 @@ def test_every_instance_is_framed_probed_and_shadowed(offscreen, write):
     assert paper.linear(offscreen, scene)[16, 16, 0] == 0
     row.instances = 3
     assert paper.linear(offscreen, scene)[16, 16, 0] > 0.5
+
+
+def test_a_draw_that_tessellates_into_many_vertices(offscreen, arch, pixels):
+    """400 patches of 1,800 vertices each."""
+    x = np.linspace(-1, 1, 201)
+    positions = np.array([(own, y, 0) for own in x for y in (-1, 1)])
+    strip = r.Mesh(positions, (2 * np.arange(200)[:, None, None] + [[0, 2, 3], [0, 3, 1]]).reshape(-1, 3))
+    depth = offscreen.render(paper.head_on(strip, **arch), "depth", image=False).depth
+    assert depth == pytest.approx(1 - 0.5 * (1 - (pixels(32, 32)[0] / 16 - 1) ** 2), abs=2e-3)
