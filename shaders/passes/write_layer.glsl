@@ -1,4 +1,5 @@
 // Depth peeling (Everitt 2001): the nearest translucent surface behind the layers so far, laid under them.
+#include "half_float.glsl"
 #include "term_views.glsl"
 
 uniform sampler2D renderer_Peeled;  // premultiplied
@@ -18,5 +19,5 @@ void main() {
     bool is_behind = renderer_depths.y > texelFetch(renderer_PeeledDepth, pixel, 0).r;
     if (!is_behind || color.a >= RENDERER_SOLID || color.a <= 0.0) discard;
     vec4 front = texelFetch(renderer_Peeled, pixel, 0);
-    renderer_out = front + (1.0 - front.a) * color.a * vec4(renderer_term(color.rgb), 1.0);
+    renderer_out = front + (1.0 - front.a) * color.a * vec4(renderer_fit_half(renderer_term(color.rgb)), 1.0);
 }

@@ -1,4 +1,5 @@
 // The opaque pass. Of a cut-out it draws the solid part, and leaves the soft edge to write_layer.glsl.
+#include "half_float.glsl"
 #include "term_views.glsl"
 
 layout(location = 0) out vec4 renderer_out;
@@ -8,5 +9,5 @@ void main() {
 #ifdef RENDERER_TRANSLUCENT
     if (color.a < RENDERER_SOLID) discard;
 #endif
-    renderer_out = vec4(renderer_term(color.rgb), 1.0);
+    renderer_out = vec4(renderer_fit_target(renderer_term(color.rgb)), 1.0);
 }
