@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-from renderer.cli.operands import join_negative_values, split_at_dashes
+from renderer.cli.operands import expand_wildcards, join_negative_values, split_at_dashes
 from renderer.cli.supervisor import supervise
 from renderer.errors import RendererError, RendererWarning, printable, suggest
 
@@ -72,6 +72,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         warnings.simplefilter("default", RendererWarning)
         warnings.showwarning = _show_warning
         try:
+            for key in {"inputs", "shaders"} & vars(args).keys():
+                setattr(args, key, expand_wildcards(getattr(args, key)))
             status: int = module.run(args)
             return status
         except KeyboardInterrupt:

@@ -1,9 +1,12 @@
-"""Keeping argparse from taking a value or a file's name for an option."""
+"""The words of a command line: wildcards, and keeping argparse from taking a value or a file for an option."""
 
+import glob
 import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
+
+from renderer.errors import RendererError
 
 
 def split_at_dashes(words: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -15,6 +18,19 @@ def split_at_dashes(words: Sequence[str]) -> tuple[list[str], list[str]]:
 def as_operand(path: str | Path) -> str:
     """Return a path spelt so that it cannot be read as an option."""
     return f"{os.curdir}{os.sep}{path}" if str(path).startswith("-") else str(path)
+
+
+def expand_wildcards(paths: Sequence[Path]) -> list[Path]:
+    """Do for `*` and `?` what the shells of Windows leave to each program. A file's real name is left alone."""
+    expanded: list[Path] = []
+    for path in paths:
+        if not re.search(r"[*?]", str(path)) or os.path.lexists(path):
+            expanded.append(path)
+        elif matches := glob.glob(str(path).replace("[", "[[]")):  # noqa: PTH207
+            expanded += map(Path, sorted(matches))
+        else:
+            raise RendererError(f"{path}: no such file, and none matches it")
+    return expanded
 
 
 def join_negative_values(words: Sequence[str]) -> list[str]:
