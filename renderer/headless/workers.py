@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from multiprocessing import resource_tracker
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
 
@@ -88,6 +88,9 @@ class Workers(ThreadPoolExecutor):
                     raise BrokenExecutor(f"a worker could not start: {' '.join(str(error).split())}") from None
             self._own[threading.get_ident()] = process, ours
         try:
+            # On Windows the pipe stays open if the worker dies before it has taken its end.
+            if ours not in wait([ours, process.sentinel]):
+                raise EOFError
             ours.recv()
         except EOFError:
             process.join()

@@ -50,6 +50,7 @@ def test_the_command_draws_what_it_can_and_reports_the_rest(cli):
     assert sheet[0, -1].tolist() == [110, 24, 24, 255]  # the bad file's tile
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there, m.obj and M.obj are one file")
 def test_inputs_never_share_a_name_in_any_order():
     names = ["a/m.obj", "b/m.obj", "b/M.obj", "a-m.obj", "x.obj", "x.stl", "sheet.obj", "a/../x.obj", "v1.2.obj"]
     plans = [plan_files(order, Path("o"), ".png", Path("o/sheet.png")) for order in (names, names[::-1])]
@@ -122,10 +123,9 @@ def test_ctrl_c_leaves_whole_files_and_resume_draws_the_rest(cli):
 @pytest.fixture(params=["threads", "processes", "dask"])
 def executor(request):
     if request.param == "dask":
-        from distributed import Client, LocalCluster
-
+        distributed = pytest.importorskip("distributed")
         local = {"host": "127.0.0.1", "dashboard_address": None, "n_workers": 1, "threads_per_worker": 2}
-        with LocalCluster(**local) as cluster, Client(cluster) as client:
+        with distributed.LocalCluster(**local) as cluster, distributed.Client(cluster) as client:
             yield client.get_executor(pure=False)
     else:
         spawning = functools.partial(ProcessPoolExecutor, mp_context=multiprocessing.get_context("spawn"))
