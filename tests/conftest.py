@@ -3,6 +3,7 @@ import pytest
 
 import renderer as r
 from renderer.cli.main import main
+from renderer.gpu import health
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 hypothesis.settings.load_profile("seeded")
@@ -14,6 +15,15 @@ def resume_journals(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RENDERER_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def gl_errors(monkeypatch):
+    """Fail any test in which OpenGL reports an error, even one that expects warnings."""
+    reported = []
+    monkeypatch.setattr(health, "report", reported.append)
+    yield reported
+    assert not reported
 
 
 @pytest.fixture(scope="session")

@@ -10,6 +10,7 @@ from importlib.metadata import version
 import numpy as np
 
 from renderer.errors import OpenGLError
+from renderer.gpu.choice import DEVICE_OPTION
 from renderer.gpu.context import BACKEND, describe_devices
 from renderer.headless.frame import Frame
 from renderer.headless.offscreen import Offscreen
@@ -22,7 +23,7 @@ _SIZE = 32, 16
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--device", type=int, metavar="N", help="the GPU to draw the test triangle on")
+    parser.add_argument("--device", **DEVICE_OPTION)
 
 
 def run(args: argparse.Namespace) -> int:

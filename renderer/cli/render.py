@@ -7,6 +7,7 @@ from renderer.cli.batch import add_batch_options, is_folder, run_batch
 from renderer.cli.options import add_scene_options, scene_from
 from renderer.cli.render_compare import run_compare
 from renderer.cli.sequence import add_sequence_options, is_sequence, run_sequence
+from renderer.gpu.choice import DEVICE_OPTION
 from renderer.gpu.preload import preload_driver
 from renderer.headless.frame import PASSES, SUFFIXES, pass_for
 
@@ -21,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--pass", dest="pass_name", choices=("color", *PASSES), default="color", help="what to write (default color)"
     )
-    parser.add_argument("--device", type=int, metavar="N", help="a GPU's number, from `renderer doctor`")
+    parser.add_argument("--device", **DEVICE_OPTION)
     add_scene_options(parser)
     add_sequence_options(parser)
     add_batch_options(parser)

@@ -4,14 +4,15 @@ import contextlib
 import os
 import re
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from types import SimpleNamespace
 from typing import Any
 
 import moderngl
 
-from renderer.errors import OpenGLError
+from renderer.errors import OpenGLError, SettingError
+from renderer.gpu.choice import Device
+from renderer.gpu.current import any_is_current, set_aside
 from renderer.gpu.preload import await_driver
 
 HOW_TO_GET_OPENGL = {
@@ -19,6 +20,10 @@ HOW_TO_GET_OPENGL = {
     "`dnf install mesa-libEGL mesa-dri-drivers` on Fedora, `pacman -S mesa` on Arch",
     "win32": "install your graphics driver or, with no GPU, put Mesa's opengl32.dll beside python.exe",
 }.get(sys.platform, "update the system's graphics driver")
+HOW_TO_GET_SOFTWARE = {
+    "linux": HOW_TO_GET_OPENGL,
+    "win32": "put Mesa's opengl32.dll beside python.exe, and set GALLIUM_DRIVER=llvmpipe",
+}.get(sys.platform, "this system gives no choice of device")
 BACKEND = {"linux": "EGL", "darwin": "CGL", "win32": "WGL"}.get(sys.platform, "the system's own")
 
 _SOFTWARE = re.compile(r"llvmpipe|softpipe|swrast|SwiftShader|Software|Basic Render", re.IGNORECASE)
@@ -26,27 +31,39 @@ _SOFTWARE = re.compile(r"llvmpipe|softpipe|swrast|SwiftShader|Software|Basic Ren
 _EGL: dict[str, Any] = {"backend": "egl", "libgl": "libEGL.so.1", "libegl": "libEGL.so.1"}
 _MAX_DEVICES = 64
 _first_process: int | None = None
-_thread = threading.local()
 
 
-def standalone_context(device: int | None = None) -> moderngl.Context:
-    """Return a context on a numbered device, or else on the first hardware one, or else in software."""
-    opened, causes = [], []
-    for found in each_device() if device is None else [_open(device)]:
+def standalone_context(device: Device = None) -> moderngl.Context:
+    """Return a context on the device asked for, or else on the first hardware one, or else in software."""
+    if isinstance(device, int):
+        found = _open(device)
         if isinstance(found, str):
-            causes.append(found)
-        else:
-            opened.append(found)
-            if not is_software(found):
-                break
-    if not opened and device:
-        raise OpenGLError(f"cannot use device {device} ({causes[0]}); `renderer doctor` lists the devices")
-    if not opened:
-        raise OpenGLError(f"no OpenGL 3.3 here ({causes[0]}); {HOW_TO_GET_OPENGL}")
-    chosen = opened.pop(0 if is_software(opened[-1]) else -1)
-    for spare in opened:
-        spare.release()
-    return chosen
+            raise OpenGLError(
+                f"cannot use device {device} ({found}); `renderer doctor` lists the devices"
+                if device
+                else _no_opengl(found)
+            )
+        return found
+    if device not in (None, "software"):
+        raise SettingError(f"device = {device!r}: expected a number from `renderer doctor`, or 'software'")
+
+    others, causes = [], []
+    try:
+        for found in each_device():
+            if isinstance(found, str):
+                causes.append(found)
+            elif is_software(found) == (device == "software"):
+                return found
+            else:
+                others.append(found)
+        if not others:
+            raise OpenGLError(_no_opengl(causes[0]))
+        if device == "software":
+            raise OpenGLError(f"no device here draws in software; {HOW_TO_GET_SOFTWARE}")
+        return others.pop(0)
+    finally:
+        for spare in others:
+            release(spare)
 
 
 def each_device() -> Iterator[moderngl.Context | str]:
@@ -81,7 +98,7 @@ def describe_devices() -> list[dict[str, object]]:
                     "anisotropy": f"{found.max_anisotropy:g}",
                 }
             )
-        found.release()
+        release(found)
     return described
 
 
@@ -97,17 +114,20 @@ def window_context(get_proc_address: Callable[[str], int | None]) -> moderngl.Co
 def made_current(ctx: moderngl.Context) -> Iterator[None]:
     """Use a standalone context in this thread, and then go back to the one that was in use.
 
-    The garbage collector can close one Offscreen in the middle of another's frame.
+    The garbage collector can close one Offscreen in the middle of another's frame, or of the window's.
     """
-    stack: list[moderngl.Context] = vars(_thread).setdefault("contexts", [])
-    stack.append(ctx)
-    try:
-        with ctx:
-            yield
-    finally:
-        stack.pop()
-        if stack and BACKEND == "EGL":  # where leaving a context leaves none current
-            stack[-1].__enter__()  # type: ignore[no-untyped-call]
+    with set_aside():
+        ctx.__enter__()  # type: ignore[no-untyped-call]
+        if not any_is_current():
+            cause = "; on Windows it ends with the thread that made it" if BACKEND == "WGL" else ""
+            raise OpenGLError(f"the OpenGL context can no longer be used{cause}")
+        yield
+
+
+def release(ctx: moderngl.Context) -> None:
+    """Free a standalone context, and leave the current one as it is."""
+    with set_aside():
+        ctx.release()
 
 
 def is_software(ctx: moderngl.Context) -> bool:
@@ -128,11 +148,15 @@ def _open(number: int) -> moderngl.Context | str:
     await_driver()
     if number < 0 or (number and sys.platform != "linux"):
         return "there is no such device"
-    try:
-        options: dict[str, Any] = _EGL | {"device_index": number} if sys.platform == "linux" else {}
-        ctx = moderngl.create_context(330, standalone=True, **options)
-    except Exception as error:  # glcontext raises plain Exception
-        return str(error)
-    with made_current(ctx):
+    options: dict[str, Any] = _EGL | {"device_index": number} if sys.platform == "linux" else {}
+    with set_aside():
+        try:
+            ctx = moderngl.create_context(330, standalone=True, **options)
+        except Exception as error:  # glcontext raises plain Exception
+            return str(error)
         is_software(ctx)  # moderngl keeps `info`, which it can only read while the context is current
     return ctx
+
+
+def _no_opengl(cause: str) -> str:
+    return f"no OpenGL 3.3 here ({cause}); {HOW_TO_GET_OPENGL}"

@@ -5,6 +5,7 @@ import moderngl
 from renderer.gpu import raw
 from renderer.gpu.context import is_software
 from renderer.gpu.environments import GpuEnvironments
+from renderer.gpu.health import pending_errors
 from renderer.gpu.materials import GpuMaterials
 from renderer.gpu.meshes import GpuMeshes
 from renderer.gpu.program_cache import ProgramCache
@@ -36,6 +37,7 @@ class Gpu:
         self.blocks = {name: ctx.buffer(reserve=16384, dynamic=True) for name in BLOCKS}  # the least that GL allows
         self.query = ctx.query(any_samples=False, samples=True)
         self._blit = raw.blitter(ctx)
+        pending_errors(ctx)  # moderngl asks every driver for limits that only some have
 
     def start_frame(self) -> None:
         """Free what the last frame dropped, and set the state that every pass relies on."""

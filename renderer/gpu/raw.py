@@ -21,6 +21,10 @@ def function(ctx: moderngl.Context, name: str, result: Any, *arguments: Any) -> 
     return _PROTOTYPE(result, *arguments)(ctx.mglo._context.load_opengl_function(name))
 
 
+def error_getter(ctx: moderngl.Context) -> Callable[[], int]:
+    return function(ctx, "glGetError", ctypes.c_uint)
+
+
 def sample_positions(ctx: moderngl.Context, count: int) -> tuple[float, ...]:
     """Return x, y, x, y, ...: where in a pixel the current framebuffer's `count` samples lie."""
     ask = function(ctx, "glGetMultisamplefv", None, ctypes.c_uint, ctypes.c_uint, ctypes.c_void_p)

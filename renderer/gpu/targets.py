@@ -7,6 +7,7 @@ import moderngl
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from renderer.gpu import health
 from renderer.gpu.raw import SRGB8_ALPHA8
 
 # name: (channels, moderngl's type, OpenGL's format)
@@ -71,6 +72,8 @@ class RenderTargets:
     def _framebuffer(
         self, formats: tuple[str, ...], depth: bool, samples: int, size: tuple[int, int]
     ) -> moderngl.Framebuffer:
+        if not formats and self._ctx.version_code < 410 and "GL_ARB_ES2_compatibility" not in self._ctx.extensions:
+            formats = ("one byte",)  # there, depth alone is incomplete, since moderngl leaves the read buffer set
         colors = [
             self._ctx.texture(size, channels, samples=samples, dtype=dtype, internal_format=internal)
             for channels, dtype, internal in map(_FORMATS.__getitem__, formats)
@@ -78,11 +81,17 @@ class RenderTargets:
         depths = self._ctx.depth_texture(size, samples=samples) if depth else None
         if depths and not samples:
             depths.compare_func = ""  # read as depths, not as a shadow map
+        health.check(self._ctx)  # or a lack of memory would be reported as an incomplete framebuffer
         return self._ctx.framebuffer(colors, depths)
 
 
 def color_of(target: moderngl.Framebuffer, index: int = 0) -> Any:
     return target.color_attachments[index]
+
+
+def holds_floats(target: Any) -> bool:
+    """Say whether a framebuffer's first texture has 32 bits a channel."""
+    return bool(target and target.color_attachments and color_of(target).dtype == "f4")
 
 
 def clamped(texture: moderngl.Texture, smooth: bool = True) -> moderngl.Texture:
@@ -97,8 +106,15 @@ def read(
 ) -> NDArray[Any]:
     """Return part of one of a framebuffer's textures as height x width x channels, bottom row first."""
     values = np.empty((box.height, box.width, channels), dtype)
-    target.read_into(values, box, channels, index, dtype=f"f{values.itemsize}")
-    return values
+    # A driver that has lost the context may write nothing and say nothing, so see that a mark is overwritten.
+    end = values.reshape(-1).view(np.uint8)[-4:]
+    for mark in (0x5A, 0xA5):  # a pixel can equal one of them, and never both
+        end[:] = mark
+        target.read_into(values, box, channels, index, dtype=f"f{values.itemsize}")
+        health.check(target.ctx)
+        if not values.size or (end != mark).any():
+            return values
+    health.fail(target.ctx, health.LOST)
 
 
 def aim(target: moderngl.Framebuffer, viewport: tuple[int, int, int, int]) -> None:

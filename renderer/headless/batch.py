@@ -17,6 +17,7 @@ from renderer.formats.files.progress import counted
 from renderer.formats.images.writer import PICTURE_SUFFIXES
 from renderer.formats.overwriting import InputFiles
 from renderer.glsl.source import shown
+from renderer.gpu.choice import Device
 from renderer.headless.batch_files import plan_files, save_contact_sheet
 from renderer.headless.batch_inputs import Inputs, sort_inputs
 from renderer.headless.batch_job import Drawn, NoContextError, Recipe, draw, foresee
@@ -59,7 +60,7 @@ def render_batch(
     resume: bool = False,
     executor: Executor | None = None,
     jobs: int | None = None,
-    device: int | None = None,
+    device: Device = None,
     on_failure: Callable[[str], object] | None = None,
     **settings: Any,
 ) -> Batch:

@@ -16,6 +16,7 @@ from renderer.formats.inputs import open_inputs
 from renderer.formats.sources import files_of
 from renderer.glsl.confinement import confined_to
 from renderer.glsl.source import shown
+from renderer.gpu.choice import Device
 from renderer.headless.declared import with_declared_parameters
 from renderer.headless.dependencies import dependencies
 from renderer.headless.fingerprints import Fingerprints
@@ -47,7 +48,7 @@ class Recipe(NamedTuple):
     shared: tuple[Path, ...]  # the scene, models or shader that every picture has
     settings: dict[str, Any]
     edit: Callable[[Scene], object] | None
-    device: int | None
+    device: Device
 
     @property
     def is_foreseeable(self) -> bool:
@@ -148,11 +149,13 @@ def _was_saved_since(moment: float, path: Path) -> bool:
         return False
 
 
-def _offscreen(device: int | None) -> "Offscreen":
+def _offscreen(device: Device) -> "Offscreen":
     """Return this thread's context, which lasts as long as the thread."""
     from renderer.headless.offscreen import Offscreen
 
-    kept: dict[int | None, Offscreen] = vars(_thread).setdefault("offscreens", {})
+    kept: dict[Device, Offscreen] = vars(_thread).setdefault("offscreens", {})
+    if device in kept and kept[device].has_failed:  # one input that was too large must not fail the rest
+        kept.pop(device).close()
     if device not in kept:
         try:
             kept[device] = Offscreen(device=device)

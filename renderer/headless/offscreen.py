@@ -10,10 +10,12 @@ from typing import Any, Self
 
 from numpy.typing import NDArray
 
-from renderer.errors import RendererError, RendererWarning, ShaderError
+from renderer.errors import OpenGLError, RendererError, RendererWarning, ShaderError
 from renderer.formats.inputs import Source
 from renderer.formats.sources import files_of
-from renderer.gpu.context import made_current, refuse_after_fork, standalone_context
+from renderer.gpu import health
+from renderer.gpu.choice import Device
+from renderer.gpu.context import made_current, refuse_after_fork, release, standalone_context
 from renderer.gpu.device import Gpu
 from renderer.gpu.targets import RenderTargets
 from renderer.headless.frame import PASSES, Frame, OutputName, PassName
@@ -34,8 +36,8 @@ from renderer.scene.scene import Scene
 class Offscreen:
     """An OpenGL context of its own, which keeps meshes, textures and shaders from one frame to the next.
 
-    `size` and `samples` replace the scene's. `device` is a number from `renderer doctor`. Without
-    `multisampling`, the samples are drawn one by one, alike on every driver. `shortcuts=False` turns off
+    `size` and `samples` replace the scene's. `device` is a number from `renderer doctor`, or "software".
+    Without `multisampling`, the samples are drawn one by one, alike on every driver. `shortcuts=False` turns off
     culling, merging and cropping, none of which may change a picture.
     """
 
@@ -44,7 +46,7 @@ class Offscreen:
         size: tuple[int, int] | None = None,
         samples: int | None = None,
         *,
-        device: int | None = None,
+        device: Device = None,
         multisampling: bool = True,
         shortcuts: bool = True,
     ) -> None:
@@ -116,8 +118,17 @@ class Offscreen:
             if not self._close.alive:
                 raise RendererError("this Offscreen is closed")
             with made_current(self._gpu.ctx):
+                health.check(self._gpu.ctx)
                 self._gpu.start_frame()
-                yield self._gpu
+                try:
+                    yield self._gpu
+                finally:  # a lack of memory is the cause of whatever else went wrong
+                    health.check(self._gpu.ctx)
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether the driver has run out of memory or lost the context. Only a new Offscreen can then draw."""
+        return self._close.alive and health.has_failed(self._gpu.ctx)
 
     def close(self) -> None:
         """Free the context now, rather than when this object is dropped."""
@@ -174,9 +185,9 @@ def _speedups(gpu: Gpu) -> Shortcuts:
 def _release(renderer: Renderer, targets: RenderTargets, buffers: Buffers, owner: int) -> None:
     if os.getpid() == owner:
         gpu, ctx = renderer.gpu, renderer.gpu.ctx
-        with made_current(ctx):
+        with contextlib.suppress(OpenGLError), made_current(ctx):  # what is on a dead context goes with it
             vars(targets).clear()
             vars(buffers).clear()
             vars(renderer).clear()
             gpu.release()
-        ctx.release()
+        release(ctx)

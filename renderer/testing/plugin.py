@@ -24,7 +24,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--prune-renders", action="store_true", help="after a full run that passes, remove references that no test used"
     )
     add("--render-failures", metavar="FOLDER", help="where failures are shown (default render-failures)")
-    add("--render-device", type=int, metavar="N", help="a GPU's number, from `renderer doctor`")
+    add("--render-device", type=_device, metavar="N|software", help="a number from `renderer doctor`, or no GPU")
+
+
+def _device(text: str) -> object:
+    from renderer.gpu.choice import device
+
+    return device(text)
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -36,3 +36,9 @@ def test_with_no_driver_the_packages_are_named_once(tmp_path, words):
     result = subprocess.run(command, cwd=tmp_path, env=hidden, capture_output=True, text=True, timeout=60)
     assert result.returncode == 1 and len(result.stderr.splitlines()) == 1
     assert "apt install libegl1 libegl-mesa0 libgl1-mesa-dri" in result.stderr
+
+
+def test_software_can_be_asked_for(cli, in_software):
+    assert cli("doctor", "--device", "software")[0] == 0
+    assert cli("render", DEFAULT_SCENE, "-o", "a.png", "--size", "8x8", "--device", "software")[0] == 0
+    assert cli("doctor", "--device", "fast")[0] == 2

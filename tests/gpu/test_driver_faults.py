@@ -1,0 +1,77 @@
+"""Where drivers differ, and what happens when one fails."""
+
+import pytest
+from paper import head_on, square
+
+import renderer as r
+from renderer.errors import OpenGLError
+from renderer.gpu import context, health, raw
+
+
+def glowing(color, opacity=1, **settings):
+    material = {"emissive": color, "diffuse": 0, "specular": 0, "opacity": opacity}
+    return head_on(r.Object(square(), material=material), **settings)
+
+
+@pytest.mark.parametrize("opacity", [1, 0.5])
+def test_light_beyond_a_half_float_is_white(offscreen, opacity):
+    image = offscreen.render(glowing((1e6, 1e6, 3e4), opacity, tone_map=True)).image
+    assert (image[:, :, :3] >= 254).all()
+
+
+def test_an_error_is_reported(offscreen, gl_errors):
+    with offscreen.current() as gpu:
+        gpu.ctx.enable_direct(0xBAD)
+    assert "GL_INVALID_ENUM" in gl_errors
+    gl_errors.clear()
+
+
+@pytest.mark.parametrize(("code", "cause"), [(health.OUT_OF_MEMORY, "out of memory"), (health.LOST, "lost")])
+def test_a_context_that_has_failed_gives_no_more_pictures(monkeypatch, code, cause):
+    with r.Offscreen() as offscreen:
+        codes = iter([code])
+        monkeypatch.setattr(raw, "error_getter", lambda ctx: lambda: next(codes, 0))
+        for _ in range(2):  # the driver says it only once
+            with pytest.raises(OpenGLError, match=cause):
+                offscreen.render(glowing("red"))
+
+
+def test_nor_does_one_that_is_lost_in_silence(monkeypatch):
+    monkeypatch.setattr("moderngl.Framebuffer.read_into", lambda *_, **__: None)
+    with r.Offscreen() as offscreen, pytest.raises(OpenGLError, match="lost"):
+        offscreen.render(glowing("red"))
+
+
+@pytest.mark.parametrize("level", [0x5A, 0xA5])
+def test_a_pixel_that_looks_unwritten_is_no_failure(offscreen, level):
+    scene = r.Scene(background="#" + f"{level:x}" * 4, size=(4, 4), samples=0)
+    assert (offscreen.render(scene).image == level).all()
+
+
+@pytest.mark.parametrize(
+    ("names", "asked", "chosen"),
+    [
+        (["GeForce", "llvmpipe"], None, "GeForce"),
+        (["llvmpipe", "Radeon"], None, "Radeon"),
+        (["llvmpipe", "softpipe"], None, "llvmpipe"),
+        (["GeForce", "Radeon", "llvmpipe"], "software", "llvmpipe"),
+        (["GeForce"], "software", None),
+    ],
+)
+def test_the_choice_of_device(monkeypatch, names, asked, chosen):
+    class Device:
+        def __init__(self, name):
+            self.name, self.info = name, {"GL_RENDERER": name}
+            alive.add(name)
+
+        def release(self):
+            alive.remove(self.name)
+
+    alive = set()
+    monkeypatch.setattr(context, "each_device", lambda: map(Device, names))
+    if chosen:
+        assert context.standalone_context(asked).name == chosen
+    else:
+        with pytest.raises(OpenGLError, match="no device here draws in software"):
+            context.standalone_context(asked)
+    assert alive == {chosen} - {None}
