@@ -45,6 +45,7 @@ class ProgramCache:
         self._versions: dict[Shaders, ShaderVersion] = {}
         self._screen: dict[Hashable, tuple[Program, moderngl.VertexArray]] = {}
         self._in_use: dict[Shaders, ShaderVersion] = {}
+        self.derived: dict[Hashable, Any] = {}  # from the versions in use, and forgotten with them
         self._errors: list[ShaderError] | None = None  # a list while errors are forgiven
         self._suspect: ShaderVersion | None = None
 
@@ -61,7 +62,7 @@ class ProgramCache:
 
     def start_frame(self) -> None:
         """Look at the files again when they are next needed."""
-        self._in_use = {}
+        self._in_use, self.derived = {}, {}
 
     def files(self) -> set[Path]:
         """Return the user's files that the last frame needed, or looked for in vain."""

@@ -28,7 +28,11 @@ def screens_of(frame: FrameState) -> ScreenPasses:
     scene, on_meshes = frame.scene, frame.draw_list.shaders
     if not (scene.frag or scene.post or scene.buffers or any(shaders.stages for shaders in on_meshes)):
         return _NONE
-    return screen_passes(scene, on_meshes, traits_in(frame))
+    known = frame.gpu.programs.derived
+    if frame.identity not in known:
+        known[frame.identity] = screen_passes(scene, on_meshes, traits_in(frame))
+    screens: ScreenPasses = known[frame.identity]
+    return screens
 
 
 def traits_in(frame: FrameState) -> Callable[[Shaders], Traits]:

@@ -2,8 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 from weakref import WeakKeyDictionary, proxy
+
+from numpy.typing import NDArray
+from xxhash import xxh3_128_intdigest
 
 from renderer.geometry.topology import is_solid
 from renderer.gpu.device import Gpu
@@ -30,8 +34,20 @@ class _Known:
     def is_solid(self) -> bool:
         given, prepared = self._mesh.given, self._mesh.mesh
         if "normals" not in given:  # then no triangle was turned over, and these need less welding
-            return is_solid(given["positions"], given["triangles"])
-        return is_solid(prepared.positions, prepared.triangles)
+            return _is_solid(given["positions"], given["triangles"])
+        return _is_solid(prepared.positions, prepared.triangles)
+
+
+def _is_solid(positions: NDArray[Any], triangles: NDArray[Any]) -> bool:
+    """A suite of tests loads the same model again and again, so the answer is kept by the arrays' contents."""
+    answer = _answer_for(xxh3_128_intdigest(positions.data), xxh3_128_intdigest(triangles.data), positions.dtype)
+    answer[:] = answer or [is_solid(positions, triangles)]
+    return answer[0]
+
+
+@lru_cache(256)
+def _answer_for(*digests: object) -> list[bool]:
+    return []
 
 
 class Culler:
