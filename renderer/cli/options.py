@@ -29,7 +29,7 @@ _GROUPS: dict[str, tuple[type[Settings], str]] = {
     "the model's own": (Scene, "model_camera model_lights"),
     "every object": (Object, "animation instances matrix up crease recompute_normals"),
     "every material": (Material, "diffuse specular shininess opacity roughness metallic transmission ior cull filter"),
-    "inspection": (Scene, "view wireframe normals grid axes markers"),
+    "inspection": (Scene, "view section wireframe normals grid axes markers line_width"),
 }
 _METAVARS = {
     kinds.Number: "N",
@@ -41,6 +41,7 @@ _METAVARS = {
     kinds.File: "FILE",
     kinds.Lighting: "NAME|FILE",
     Surroundings: "NAME|COLOR|FILE",
+    kinds.Plane: "A,B,C,D",
     kinds.Mouse: "X,Y",
     Watched: "FILE:LINE:EXPRESSION",
 }
@@ -61,6 +62,9 @@ def add_scene_options(parser: argparse.ArgumentParser) -> None:
     )
     groups["shaders"].add_argument(
         "--post", action="append", type=_usage(kinds.File().parse), metavar="FILE", help=Scene.declared["post"].help
+    )
+    groups["every object"].add_argument(
+        "--hide", action="append", metavar="PART", help="a part that is not drawn; repeat it for more"
     )
     groups["light"].add_argument(
         "--light", action="append", type=_usage(light_from_text), metavar="LIGHT", help=_LIGHT_HELP
@@ -99,6 +103,7 @@ def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
     """Override a scene, and its objects' own choices, with the options that were given."""
     given = {name: getattr(args, name) for _, names in _GROUPS.values() for name in names.split() if name in args}
     given |= {"post": args.post} if args.post else {}
+    given |= {"hide": args.hide} if args.hide else {}
     tables = {"set": dict(args.set), "define": dict(args.define), "bind": dict(args.bind)}
     lights = args.light and [light for light in args.light if light]
     override(scene, **given, **tables, include=args.include, light=lights)

@@ -15,6 +15,7 @@ from renderer.errors import RendererError, RendererWarning, suggest
 from renderer.formats.files.progress import Progress, terminal_bar
 from renderer.formats.files.signatures import refuse_impostor
 from renderer.formats.models.model_files import ModelFiles
+from renderer.formats.shapes import is_shape, make_shape
 from renderer.scene.mesh import Mesh
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ def load(
 ) -> Mesh:
     """Read an OBJ, glTF, PLY, STL, OFF, Collada or 3MF file, or take over a pywavefront or trimesh object.
 
+    A name such as "shape:sphere:12" gives a built-in shape at that resolution.
     The model may read materials and textures from its own folder, the one above, and the `assets`
     folders. Whatever is missing gives a RendererWarning and is listed in `Mesh.problems`; a file that
     cannot be shown raises RendererError. `progress` is called with the fraction done. Without it, a
@@ -55,6 +57,8 @@ def load(
     if name is None:
         raise TypeError(f"load takes a path, a pywavefront.Wavefront or a trimesh object, not {type(source).__name__}")
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises on a name such as "~draft.obj")
+    if is_path and is_shape(path):
+        return make_shape(path)
     files = ModelFiles(path, [assets] if isinstance(assets, str | os.PathLike) else assets)
 
     with contextlib.nullcontext(progress) if progress else terminal_bar(path.name) as advance:

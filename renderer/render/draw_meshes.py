@@ -7,6 +7,7 @@ import moderngl
 from renderer.gpu.meshes import draw_elements
 from renderer.gpu.programs import Program
 from renderer.render.draw_list import DrawCall
+from renderer.render.feeds.section import section_inputs
 from renderer.render.feeds.values import Feeder
 from renderer.render.state import FrameState, Pass
 from renderer.render.uniforms import object_uniforms, scene_uniforms, view_uniforms
@@ -16,10 +17,11 @@ def draw_meshes(frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> No
     """Draw into the current framebuffer, with depth testing."""
     gpu, ctx, view = frame.gpu, frame.gpu.ctx, pass_.view
     offsets = _depth_offsets(frame, pass_)
-    shared = scene_uniforms(frame) | view_uniforms(view) | pass_.inputs.uniforms
+    inputs = pass_.inputs | section_inputs(frame, view)
+    shared = scene_uniforms(frame) | view_uniforms(view) | inputs.uniforms
     shared["renderer_DepthOffsets"] = offsets["front"] + offsets["back"]
-    macros = (*pass_.inputs.macros, ("RENDERER_LOG_DEPTH", view.logarithmic))
-    ctx.point_size = frame.point_size
+    macros = (*inputs.macros, ("RENDERER_LOG_DEPTH", view.logarithmic))
+    ctx.point_size, ctx.line_width = frame.point_size, frame.scene.line_width
     feeder = Feeder(frame)
     if pass_.output != "shadow":  # a face blocks light from either side
         calls = map(DrawCall.culled, calls)

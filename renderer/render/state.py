@@ -12,6 +12,7 @@ from renderer.gpu.device import Gpu
 from renderer.gpu.targets import Rect
 from renderer.render.draw_list import DrawCall, DrawLists
 from renderer.scene.default_lighting import sun_light, with_default_lighting
+from renderer.scene.indoors import rig_indoors
 from renderer.scene.lights import MAX_LIGHTS, default_rig
 from renderer.scene.model_choices import with_model_choices
 from renderer.scene.origin import measured_from
@@ -104,6 +105,8 @@ class FrameState:
         self.point_size = max(2, round(size[1] / 300))
 
         lights = _RIG if scene.lights is None else scene.lights
+        if scene.lights is None and (scene.shadows or scene.ground):
+            lights = rig_indoors(lights, self.view, bounds, draw_list.clearance)
         if len(lights) > MAX_LIGHTS:
             raise SettingError(f"lights: a scene may have {MAX_LIGHTS}, not {len(lights)}")
         self.environment = prefiltered(scene.environment) if scene.environment else None

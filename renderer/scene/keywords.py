@@ -62,11 +62,15 @@ class SceneKeywords(TypedDict, total=False):
     view: Literal[
         "shaded", "ambient", "indirect", "diffuse", "specular", "normals", "depth", "uv", "backfaces", "invalid"
     ]
+    section: Numbers | None
     wireframe: Literal["off", "over", "only"]
     normals: bool
     grid: bool
     axes: bool
     markers: bool
+    line_width: float
+    caption: str | None
+    variants: Sequence[Keys]
 
 
 class ObjectKeywords(TypedDict, total=False):
@@ -80,6 +84,7 @@ class ObjectKeywords(TypedDict, total=False):
     tese: FileLike | None
     name: str | None
     visible: bool
+    hide: str | Sequence[str]
     instances: int
     scale: Numbers | float
     rotate: Numbers

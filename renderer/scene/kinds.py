@@ -129,6 +129,20 @@ class Text(NamedTuple):
         return value
 
 
+class Texts(NamedTuple):
+    def parse(self, value: Any) -> tuple[str, ...]:
+        return tuple(map(Text().parse, value if isinstance(value, list | tuple) else [value]))
+
+
+class Plane(NamedTuple):
+    """A, B, C and D of Ax + By + Cz = D."""
+
+    def parse(self, value: Any) -> tuple[float, ...]:
+        if len(found := numbers(value)) != 4 or not 0 < math.hypot(*found[:3]) < math.inf:
+            raise ValueError("expected A,B,C,D, with A, B and C not all zero")
+        return found
+
+
 class NameOrNumber(NamedTuple):
     """One of the things in a model's file: its name, or its place among them, from 0."""
 

@@ -14,6 +14,7 @@ def measured_from(origin: Array, scene: Scene) -> Scene:
         objects=[_placed(obj, origin) for obj in scene.objects],
         camera=camera.replace(eye=camera.eye and camera.eye - origin, target=camera.target and camera.target - origin),
         lights=scene.lights and [_moved(light, origin) for light in scene.lights],
+        section=scene.section and (*scene.section[:3], scene.section[3] - float(origin @ scene.section[:3])),
     )
 
 

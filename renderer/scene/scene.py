@@ -20,10 +20,12 @@ from renderer.scene.mesh import DEFAULT_CREASE, Mesh
 from renderer.scene.settings import setting
 from renderer.scene.shader_values import ShaderValues
 from renderer.scene.shown import Shown
+from renderer.scene.variant_tables import VariantTables
 from renderer.scene.watch import Watch, Watched
 
 SHADINGS = ("flat", "gouraud", "phong")
 VIEWS = ("shaded", "ambient", "indirect", "diffuse", "specular", "normals", "depth", "uv", "backfaces", "invalid")
+MAX_LINE_WIDTH = 4
 
 
 class Shaded(ShaderValues, Shown):
@@ -51,6 +53,9 @@ class Object(Shaded):
     mesh: Mesh = setting(Instance(Mesh), "its geometry", default=None)
     name: str | None = setting(kinds.Text(), "what the viewer calls it", default=None)
     visible: bool = setting(Flag(), "whether it is drawn", default=True)
+    hide: Field[tuple[str, ...], str | Sequence[str]] = setting(
+        kinds.Texts(), "parts of the mesh that are not drawn, by name", default=()
+    )
     instances: int = setting(Number(1, 10**7, whole=True), "times that it is drawn, for gl_InstanceID", default=1)
     scale: Field[Vec3, Numbers | float] = setting(Vector(spreads=True), "along X, Y and Z", default=(1.0, 1.0, 1.0))
     rotate: Field[Vec3, Numbers] = setting(Vector(), "degrees about X, then Y, then Z", default=(0.0, 0.0, 0.0))
@@ -192,6 +197,9 @@ class Scene(Shaded):
     view: Literal[
         "shaded", "ambient", "indirect", "diffuse", "specular", "normals", "depth", "uv", "backfaces", "invalid"
     ] = setting(Choice(VIEWS), "show one term or input in place of the shaded colour", default="shaded")
+    section: OptionalField[Vec4, Numbers] = setting(
+        kinds.Plane(), "A, B, C, D: hide everything where Ax + By + Cz > D", default=None
+    )
     wireframe: Literal["off", "over", "only"] = setting(
         Choice(("off", "over", "only")), "draw the edges of the faces", default="off"
     )
@@ -199,6 +207,16 @@ class Scene(Shaded):
     grid: bool = setting(Flag(), "draw a grid under the model", default=False)
     axes: bool = setting(Flag(), "draw the axes: X red, Y green, Z blue", default=False)
     markers: bool = setting(Flag(), "draw a marker for each light", default=False)
+    line_width: float = setting(
+        Number(1, MAX_LINE_WIDTH), "of lines, edges and guides, in pixels; macOS draws 1", default=1.0
+    )
+
+    caption: str | None = setting(kinds.Text(), "what the viewer writes over the picture", default=None)
+    variants: Field[tuple[dict[str, Any], ...], Sequence[Keys]] = setting(
+        VariantTables(lambda name, value: Scene.parse(name, value)),
+        "the comparison that the viewer opens with: tables of a label and the settings to change",
+        default=(),
+    )
 
     def __init__(self, *models: Mesh | Object | Iterable[Mesh | Object], **values: Unpack[SceneKeywords]) -> None:
         given = [item for group in models for item in self.parse("objects", group)]

@@ -29,6 +29,7 @@ from renderer.viewer.state import State
 from renderer.viewer.unsaved import UnsavedEdits
 
 _SHADER_SETTINGS = ("shading", "lighting", *STAGES, "post", "buffers", "parameters", "defines", "bind", "include")
+_ABOUT_ONE_MODEL = {"objects", "camera", "section", "caption", "variants"}
 _BACKUP_SECONDS = 0.5  # at least, between two looks for edits
 
 
@@ -201,7 +202,7 @@ class Document:
         def finish() -> None:
             old, carried = self.state.scene, {}
             if old.objects and not any(map(is_scene_file, paths)):  # a bare model is shown as the last one was
-                names = _SHADER_SETTINGS if self.scene_file else vars(old).keys() - {"objects", "camera"}
+                names = _SHADER_SETTINGS if self.scene_file else vars(old).keys() - _ABOUT_ONE_MODEL
                 carried = {name: value for name, value in vars(old).items() if name in names}
             self.state.notice = None
             if self._unsaved.names(old) - carried.keys():
@@ -216,6 +217,8 @@ class Document:
                 self._edit = None
             self.state.scene, self.state.window_when_sized = scene, None
             self.state.had_ground = False
+            if old.objects or not self.state.comparison.on:  # or else the command line has named one
+                self.state.take_variants(old)
             self.paths, self._waiting = absolute, set()
 
         return finish
@@ -252,7 +255,10 @@ class Document:
                 if before.get("size") != self._as_read.get("size"):
                     self.state.window_when_sized = None
                 self._unsaved.count_from(edited)
+                was = current.replace()
                 apply_edits(current, before, edited)
+                if snapshot(was.variants) != snapshot(current.variants):
+                    self.state.take_variants(was)
 
         return finish
 

@@ -66,7 +66,7 @@ class Events:
             self._window.toggle_full_screen()
         elif binding := keys.binding_for(key, scancode, mods):
             step = -1 if mods & glfw.MOD_SHIFT else 1
-            binding.act(keys.Press(self._state, self._viewport, self._document, step))
+            binding.act(keys.Press(self._state, self._viewport, self._document, step, self.pointer.position))
             self._document.history.record()
 
     def char(self, code: int) -> None:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import glfw
 
-from renderer.viewer import actions, saving
+from renderer.scene.placement import Array
+from renderer.viewer import actions, parts, saving, section
 from renderer.viewer.document import Document
 from renderer.viewer.state import State
 from renderer.viewer.viewport import Viewport
@@ -18,6 +19,7 @@ class Press(NamedTuple):
     viewport: Viewport
     document: Document
     step: int  # 1, or -1 with Shift
+    cursor: Array
 
 
 class Binding(NamedTuple):
@@ -32,6 +34,13 @@ def _key(keys: str, purpose: str, act: Callable[[Press], None]) -> Binding:
 
 def _setting(keys: str, purpose: str, name: str) -> Binding:
     return _key(keys, purpose, lambda press: actions.step_setting(press.state, press.step, name))
+
+
+def _hide(press: Press) -> None:
+    if press.step > 0:
+        parts.hide_at(press.viewport, press.cursor)
+    else:
+        parts.show_everything(press.viewport)
 
 
 BINDINGS: dict[str, list[Binding]] = {
@@ -66,6 +75,8 @@ BINDINGS: dict[str, list[Binding]] = {
         _setting("A", "axes", "axes"),
         _setting("M", "light markers", "markers"),
         _key("S", "shadows", lambda press: actions.toggle_shadows(press.state)),
+        _key("P", "section plane", lambda press: section.step(press.viewport.layout(), press.step)),
+        _key("K", "hide the part under the cursor", _hide),
     ],
     "Window": [
         _key("Right, Page Down", "next file", lambda press: press.document.step(1)),

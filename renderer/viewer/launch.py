@@ -29,6 +29,7 @@ def view(scene: Source | None = None, *, compare: Names | None = None, ui: bool 
     """
     is_file = scene is None or (isinstance(scene, str | os.PathLike) and not is_shader(Path(scene)))
     state = State() if scene is None or is_file else State(as_scene(scene))
+    state.take_variants()
     if compare:
         state.comparison.on, state.comparison.variants = True, variants_named(compare)
     document = Document(state, lambda opened: opened)

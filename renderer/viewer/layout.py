@@ -7,7 +7,7 @@ import numpy as np
 from renderer.scene.camera import Camera
 from renderer.scene.model_choices import chosen_camera, with_model_choices
 from renderer.scene.placement import Array, Bounds
-from renderer.scene.scene import Scene
+from renderer.scene.scene import MAX_LINE_WIDTH, Scene
 from renderer.scene.view import View, eye_and_target, view_of
 from renderer.viewer import navigation
 from renderer.viewer.state import State
@@ -22,8 +22,9 @@ class Layout:
     Under a wipe or a difference, the panes lie on top of each other.
     """
 
-    def __init__(self, state: State, window: tuple[int, int], scale: float, bounds: Bounds) -> None:
-        self.state, self.scale, self.bounds = state, scale, bounds
+    def __init__(self, state: State, window: tuple[int, int], scale: float, bounds: Bounds, zoom: float = 1) -> None:
+        """`zoom` is the part of the scale that the user has set for a projector, which thickens lines too."""
+        self.state, self.scale, self.bounds, self._zoom = state, scale, bounds, zoom
         self.panel_width = min(round(PANEL_WIDTH * scale), window[0] * 2 // 3) if state.panel else 0
         self.area = width, height = max(window[0] - self.panel_width, 1), max(window[1], 1)
         self.variants = state.comparison.shown
@@ -42,6 +43,7 @@ class Layout:
 
     def scenes(self) -> list[Scene]:
         base = with_model_choices(self.state.clock.over(self.state.scene)).replace(camera=self.camera(), size=self.size)
+        base.line_width = min(base.line_width * max(2 * self._zoom - 1, 1), MAX_LINE_WIDTH)
         return [variant.of(base) for variant in self.variants] or [base]
 
     def camera(self, size: tuple[int, int] | None = None) -> Camera:

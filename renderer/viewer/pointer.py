@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from renderer.scene.placement import Array
-from renderer.viewer import flying, light_handles, navigation
+from renderer.viewer import flying, light_handles, navigation, section
 from renderer.viewer.layout import Layout
 from renderer.viewer.viewport import Viewport
 from renderer.viewer.wheel import Wheel
@@ -87,10 +87,13 @@ class Pointer:
             self._wheel.turn(self.position, notches)
 
     def grip(self) -> Drag | None:
-        """Return how to drag the light or the wipe that is under the cursor, if one is."""
+        """Return how to drag the light, the section or the wipe that is under the cursor, if one is."""
         layout = self._viewport.layout()
         if (index := self._light_under_cursor(layout)) is not None:
             return partial(self._move_light, index, light_handles.is_behind(layout, index))
+        at = section.handle(layout, layout.pane_at(self.position))
+        if at is not None and self._near(at, 1.4 * light_handles.RADIUS):
+            return self._move_section
         for index, share in enumerate(self._state.comparison.wipes if layout.arrangement == "wipe" else ()):
             if abs(share * layout.size[0] - self.position[0]) < 10 * layout.scale:
                 return partial(self._move_wipe, index)
@@ -149,6 +152,10 @@ class Pointer:
     def _move_light(self, index: int, behind: bool, _: Array, position: Array) -> None:
         layout = self._viewport.layout()
         light_handles.drag(layout, index, layout.ndc(position, self._pane), behind)
+        self._state.changed(moving=True)
+
+    def _move_section(self, last: Array, position: Array) -> None:
+        section.drag(self._viewport.layout(), position - last)
         self._state.changed(moving=True)
 
     def _move_wipe(self, index: int, _: Array, position: Array) -> None:

@@ -34,8 +34,8 @@ class StandIns:
             threading.Thread(target=self._make, args=(new, share), daemon=True).start()
         for number, prepared in heavy.items():
             if mesh := self._meshes[prepared]:
-                mesh.materials = objects[number - 1].mesh.materials
-                objects[number - 1] = objects[number - 1].replace(mesh=mesh)
+                mesh.materials, mesh.path = objects[number - 1].mesh.materials, objects[number - 1].mesh.path
+                objects[number - 1] = objects[number - 1].replace(mesh=mesh, hide=())
         return objects
 
     def _make(self, meshes: set[PreparedMesh], share: float) -> None:

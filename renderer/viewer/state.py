@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from renderer.errors import RendererError
 from renderer.headless.variants import Variant, variants_named
+from renderer.scene.placement import Array
 from renderer.scene.scene import Scene
 from renderer.viewer.clock import Clock
 from renderer.viewer.flying import Flight
@@ -60,6 +61,7 @@ class State:
     light_handles: bool = False  # the panel's lights are open
     wants_to_open: bool = False  # until the Open list has appeared
     had_ground: bool = False  # before its shadows were turned off
+    outlined: Array | None = None  # the corners of a box round the part that is chosen in the panel
     spinning: bool = False
     playing: bool = True  # u_Time advances
     closing: bool = False
@@ -73,6 +75,14 @@ class State:
     needs_showing: bool = True  # something in the window has changed since its buffers were swapped
     notice: Notice | None = None
     errors: dict[str, str] = field(default_factory=dict)  # by what failed; each stays until that works again
+
+    def take_variants(self, before: Scene | None = None) -> None:
+        """Show the comparison that the scene asks for. That of the scene before it goes with that scene."""
+        if self.scene.variants:
+            tables = map(dict, self.scene.variants)
+            self.comparison = Comparison(on=True, variants=[Variant(table.pop("label"), table) for table in tables])
+        elif before and before.variants:
+            self.comparison = Comparison()
 
     def changed(self, moving: bool = False) -> None:
         self.stale, self.moving = True, moving

@@ -16,7 +16,17 @@ from renderer.viewer.merging import snapshot
 
 # Turning the camera or trying a shading is looking, not editing.
 _EDITED_IN_A_SCENE = ("lights", "ambient", "sky_light", "ground_light", "parameters", "bind")
-_EDITED_IN_AN_OBJECT = ("visible", "scale", "rotate", "translate", "up", "crease", "recompute_normals", "parameters")
+_EDITED_IN_AN_OBJECT = (
+    "visible",
+    "hide",
+    "scale",
+    "rotate",
+    "translate",
+    "up",
+    "crease",
+    "recompute_normals",
+    "parameters",
+)
 
 
 class UnsavedEdits:

@@ -34,7 +34,7 @@ class Viewport:
         self._painted: tuple[object, ...] = ()  # the scene and the layout's sizes, as last drawn
 
     def layout(self) -> Layout:
-        return Layout(self.state, self.window.size, self.window.scale, self._bounds)
+        return Layout(self.state, self.window.size, self.window.scale, self._bounds, self.window.zoom)
 
     def wanted_window_size(self) -> tuple[float, float]:
         """A scene's own size is the picture's, in pixels. The default is the whole window's, at the screen's scale."""

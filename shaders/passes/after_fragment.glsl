@@ -19,11 +19,24 @@ float renderer_depth;  // the distance along the view axis
 float renderer_z;  // what the depth buffer gets
 
 // The point behind this pixel's centre at some distance along the view axis, in view space.
-vec3 renderer_in_view(float depth) {
-    vec2 ndc = (gl_FragCoord.xy + renderer_Tile) / renderer_Resolution * 2.0 - 1.0;
+vec3 renderer_in_view(float depth, vec4 viewport) {
+    vec2 ndc = (gl_FragCoord.xy - viewport.xy) / viewport.zw * 2.0 - 1.0;
     float w = renderer_DepthRange.z > 0.0 ? depth : 1.0;
     return vec3((renderer_ViewFromClip * vec4(ndc * w, 0.0, w)).xy, -depth);
 }
+
+vec3 renderer_in_view(float depth) {
+    return renderer_in_view(depth, vec4(-renderer_Tile, renderer_Resolution));
+}
+
+#ifdef RENDERER_SECTION
+uniform vec4 renderer_Section;  // a plane in view space
+uniform vec4 renderer_SectionViewport;  // which for a shadow map is not the picture's
+
+void renderer_cut() {
+    if (dot(renderer_Section, vec4(renderer_in_view(renderer_distance(), renderer_SectionViewport), 1.0)) > 0.0) discard;
+}
+#endif
 
 // What can be told about a fragment without knowing how its shader works.
 void renderer_observe() {
@@ -70,6 +83,9 @@ vec4 renderer_shade() {
 #endif
 #ifndef RENDERER_TRANSLUCENT
     color.a = 1.0;
+#endif
+#ifdef RENDERER_SECTION
+    renderer_cut();
 #endif
     return color;
 }

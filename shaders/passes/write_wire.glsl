@@ -9,5 +9,8 @@ void main() {
 #ifdef RENDERER_LOG_DEPTH
     gl_FragDepth = renderer_window_depth();
 #endif
+#ifdef RENDERER_SECTION
+    renderer_cut();
+#endif
     renderer_out = vec4(renderer_WireColor, 1.0);
 }

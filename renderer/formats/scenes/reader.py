@@ -11,6 +11,7 @@ from typing import Any
 from renderer.errors import RendererError, SettingError, excerpt
 from renderer.formats.files.progress import Progress
 from renderer.formats.files.text import decoded
+from renderer.formats.shapes import is_shape
 from renderer.formats.sources import is_picture_name, note_scene_file
 from renderer.scene import kinds
 from renderer.scene.environments import BUNDLED
@@ -111,6 +112,8 @@ def _with_paths(value: Any, folder: Path, key: str = "", in_parameters: bool = F
         return [_with_paths(item, folder, key, in_parameters) for item in value]
     if not isinstance(value, str) or not value or "\0" in value:
         return value
+    if key == "mesh" and is_shape(Path(value)):
+        return Path(Path(value).name)
     if in_parameters:
         is_path = is_picture_name(value) or os.path.isdir(folder / value)  # noqa: PTH112
     elif key == "environment":

@@ -19,6 +19,7 @@ from renderer.formats.images.writer import encode_picture
 from renderer.formats.obj.writer import obj_text
 from renderer.formats.scenes.edits import takes_away, with_textures, with_true_paths
 from renderer.formats.scenes.reader import unread_mesh
+from renderer.formats.shapes import is_shape
 from renderer.scene.material import Texture
 from renderer.scene.mesh import Mesh
 from renderer.scene.model_choices import with_model_choices
@@ -70,6 +71,8 @@ def with_sidecars(scene: Scene, folder: Path) -> Scene:
 
 def name_from(folder: Path, path: Path) -> str:
     """Return a path as a scene file in `folder` gives it."""
+    if is_shape(path):
+        return path.name
     name = Path(os.path.relpath(path, folder) if path.absolute().drive == folder.drive else path).as_posix()
     return f"./{name}" if name.startswith("~") else name
 

@@ -15,6 +15,7 @@ from renderer.render.frame import draw_lighting
 from renderer.render.inspect.spaces import Spaces, spaces_of
 from renderer.render.passes.lights import upload_lights
 from renderer.render.state import FrameState, Pass, ShaderInputs
+from renderer.scene.parts import find_triangle
 from renderer.scene.placement import Array, transform_points, translation
 from renderer.scene.view import View, projection
 
@@ -65,6 +66,7 @@ class Probe:
 
     object: int  # its index in `scene.objects`
     material: str | None  # the name that the mesh gives it
+    part: str | None  # the name by which `hide` knows it
     triangle: int | None  # in `mesh.triangles`; None for a line or a point, after a geometry shader, or on softpipe
     position: Array
     lit_at: Array  # where the vectors hold: the face's centre under flat shading, else `position`
@@ -96,6 +98,12 @@ class Hit(NamedTuple):
         number = int(self.record[2, 3]) * 4096 + int(self.record[3, 3])
         return number if self.call.submesh.kind == "triangles" and number >= 0 else None
 
+    @property
+    def triangle(self) -> int | None:
+        """Its number among all that the object draws."""
+        kind, _, first, _ = self.call.submesh
+        return None if self.element is None else self.call.mesh.element_number(kind, first + self.element)
+
 
 def pick(frame: FrameState, targets: RenderTargets, x: int, y: int) -> Hit | None:
     """Return what is at a pixel, counted from the top left, or None for the background."""
@@ -117,12 +125,13 @@ def read_probe(frame: FrameState, targets: RenderTargets, x: int, y: int) -> Pro
     around = EnvironmentTerms(
         diffuse - sum(own.diffuse for own in lights), specular - sum(own.specular for own in lights)
     )
-    element = hit.element
-    triangle = None if element is None else hit.call.mesh.element_number(submesh.kind, submesh.first + element)
+    drawn = hit.triangle
+    triangle, part = (None, None) if drawn is None else find_triangle(frame.scene.objects[hit.object], drawn)
     output = _record(frame, targets, x, y, [hit.call], as_written=True)[0] if hit.call.shaders.frag else record[0]
     return Probe(
         object=hit.object,
         material=submesh.material,
+        part=part,
         triangle=triangle,
         position=hit.position,
         lit_at=lit_at + frame.origin,
@@ -140,7 +149,7 @@ def read_probe(frame: FrameState, targets: RenderTargets, x: int, y: int) -> Pro
         opacity=float(record[0, 3]),
         output=output,
         shading=hit.call.shaders.shading,
-        corners=[] if triangle is None or hit.call.shaders.stages else _corners(frame, targets, hit, triangle, normal),
+        corners=[] if drawn is None or hit.call.shaders.stages else _corners(frame, targets, hit, drawn, normal),
         spaces=spaces_of(frame, frame.draw_list.instances[hit.object + 1], hit.position),
     )
 
@@ -184,7 +193,7 @@ def _vertex_lights(
     vectors, terms = _vectors(frame, targets, position, normal), []
     for index in range(len(frame.lights)):
         lit = _lit_by_one(frame, index)
-        lit.scene = lit.scene.replace(shadows=False, ground=False, occlusion=False)
+        lit.scene = lit.scene.replace(shadows=False, ground=False, occlusion=False, section=None)
         inputs, target = draw_lighting(lit, targets), _cleared_target(targets)
         aim(target, (0, 0, BLOCK, BLOCK))
         draw_meshes(lit, [point], Pass("probe", view, inputs))

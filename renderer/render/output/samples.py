@@ -91,8 +91,8 @@ def _plan(frame: FrameState, linear: bool, moving: bool) -> _Plan:
     bright = scene.exposure or scene.tone_map or layered_or_blurred  # light above 1 counts
     format_ = "float" if linear else "half" if bright else "srgb"
     # Drivers round a count up to one that they have, and shade once for all the samples of a pixel.
-    # So a shader that writes its own depth would leave jagged edges where surfaces cross.
-    one_by_one = layered_or_blurred or frame.view.logarithmic or canvas_alone
+    # So a shader that writes its own depth, or a section, would leave jagged edges.
+    one_by_one = layered_or_blurred or frame.view.logarithmic or scene.section or canvas_alone
     if count in (4, 8) and count <= frame.gpu.max_samples and not one_by_one:
         return _Plan(pattern(1), count, format_, direct=False)
     return _Plan(pattern(count), 0, format_, direct=count == 1 and not (bright or scene.ground or scene.background_map))

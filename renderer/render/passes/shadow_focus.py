@@ -8,7 +8,7 @@ from renderer.render.state import FrameState
 from renderer.scene.light_views import DETAILS, detail_view, texel_widths
 from renderer.scene.placed_light import PlacedLight
 from renderer.scene.placement import Array, Bounds
-from renderer.scene.view import View
+from renderer.scene.view import View, projection
 
 _COARSE = 1 / 256  # of the picture's height; a wider texel shows as blur
 _SIDE = 96  # pixels, of the depth map that tells what is seen
@@ -32,8 +32,14 @@ def detail_views(frame: FrameState, targets: RenderTargets, light: PlacedLight, 
         part = Bounds.of_points(points[ranges == number])
         view = detail_view(light, part.center, max(part.radius, heights[ranges == number].max() / 2))
         if view and texel_widths(view, side, part.center) < texel_widths(whole, side, part.center) / 1.5:
-            views.append(view)
+            views.append(_holding(view, frame.reach) if frame.scene.section and not view.perspective else view)
     return views
+
+
+def _holding(view: View, bounds: Bounds) -> View:
+    """Pull the near plane back. What lies before it is clamped to it, and a section could not tell where that is."""
+    near, half = min(view.near, view.depth_span(bounds)[0]), 1 / view.clip_from_view[0, 0]
+    return view._replace(near=near, clip_from_view=projection(half, half, near, view.far, perspective=False))
 
 
 def _seen(frame: FrameState, targets: RenderTargets) -> tuple[Array, Array]:

@@ -7,6 +7,7 @@ from typing import Any
 from renderer.errors import SettingError
 from renderer.gpu import raw
 from renderer.gpu.targets import RenderTargets, aim
+from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import draw_meshes
 from renderer.render.passes.shadow_focus import detail_views
 from renderer.render.state import FrameState, Pass, ShaderInputs
@@ -40,7 +41,9 @@ def draw_shadow_maps(frame: FrameState, targets: RenderTargets) -> ShaderInputs:
     frame.gpu.blocks["ShadowBlock"].write(b"".join(matrices))
 
     held: Any = targets.contents.setdefault("shadows", {})
-    geometry = geometry_key(frame)
+    # The rig must light what the camera sees, so it shines in through the walls that the camera looks in through.
+    is_rig = frame.scene.lights is None
+    geometry = geometry_key(frame), is_rig
     for tile, (view, matrix) in enumerate(zip(tiles, matrices, strict=True)):
         place = tile % columns * side, tile // columns * side, side, side
         if view and held.get(tile) != (place, matrix, geometry):
@@ -48,7 +51,7 @@ def draw_shadow_maps(frame: FrameState, targets: RenderTargets) -> ShaderInputs:
             atlas.clear(viewport=place)
             aim(atlas, place)
             with raw.depth_clamp(frame.gpu.ctx, tile >= first_detail):
-                draw_meshes(frame, frame.calls, Pass("shadow", view))
+                draw_meshes(frame, map(DrawCall.culled, frame.calls) if is_rig else frame.calls, Pass("shadow", view))
             held[tile] = place, matrix, geometry
 
     macros = (
@@ -84,5 +87,5 @@ def geometry_key(frame: FrameState) -> object:
     """
     versions = [frame.gpu.programs.version_of(shaders) for shaders in frame.draw_list.shaders]
     if all(version.traits.only_reflects for version in versions):
-        return weakref.ref(frame.draw_list)
+        return weakref.ref(frame.draw_list), frame.scene.section
     return frame.identity, versions

@@ -68,7 +68,7 @@ class Culler:
                 outside = all_in_front or view.depth_span(call.bounds)[0] > view.near
                 # From outside, a closed opaque mesh hides its own back faces.
                 # Finding that out takes longer than drawing them once, so a pose, which is soon gone, is not asked.
-                may_be_solid = outside and not (call.has_windows or call.mesh.is_a_pose)
+                may_be_solid = outside and not (call.has_windows or call.mesh.is_a_pose or frame.scene.section)
                 if "back" not in call.sides or (may_be_solid and self._about(call.mesh).is_solid):
                     call = call._replace(sides=("front",), features=(*call.features, ("HAS_BACK_FACES", False)))
                 sieve = self._sieve(frame, call, pass_)
@@ -99,7 +99,7 @@ class Culler:
             return None
         known, layout = self._about(call.mesh), "flat" if call.shaders.shading == "flat" else "smooth"
         hides_itself = not call.translucent and output in ("opaque", "data") and "back" in call.sides
-        if hides_itself and call.submesh.size >= CLUSTERS_FROM:
+        if hides_itself and not frame.scene.section and call.submesh.size >= CLUSTERS_FROM:
             known.times_drawn[call.submesh] += 1
             if known.times_drawn[call.submesh] > 2:  # often enough to repay making clusters
                 if (call.submesh, layout) not in known.sieves:

@@ -1,4 +1,4 @@
-"""Text over the picture: errors, notices, a load's progress, and the keys."""
+"""Text over the picture: the scene's caption, errors, notices, a load's progress, and the keys."""
 
 from slimgui import imgui
 
@@ -23,7 +23,8 @@ def draw(state: State, load: Load | None, area: tuple[float, float], mono: imgui
     failures = list(state.errors.values())
     if state.notice and state.notice.bad:
         failures.append(state.notice.text)
-    boxes = [("\n".join(text.split("\n")[:_MOST_LINES]), mono, theme.ALARM) for text in failures]
+    boxes = [(state.scene.caption, imgui.get_font(), theme.CAPTION)] if state.scene.caption else []
+    boxes += [("\n".join(text.split("\n")[:_MOST_LINES]), mono, theme.ALARM) for text in failures]
     if load and load.is_slow:
         boxes.append((f"Loading {load.label}: {load.fraction:.0%}", imgui.get_font(), theme.BACKING))
     elif state.notice and not state.notice.bad:

@@ -7,8 +7,11 @@ from slimgui import imgui
 from renderer.scene.material import Material
 from renderer.scene.playback import clips_of
 from renderer.scene.scene import Object
+from renderer.viewer.parts import show_everything
 from renderer.viewer.ui import theme
-from renderer.viewer.ui.form import Form
+from renderer.viewer.ui.form import Form, rows_in_sight
+from renderer.viewer.ui.parts_list import PartsList
+from renderer.viewer.ui.shapes import build_shape
 from renderer.viewer.viewport import Viewport
 from renderer.viewer.words import object_name, printable
 
@@ -19,6 +22,7 @@ class ObjectsTab:
     def __init__(self, viewport: Viewport, form: Form) -> None:
         self._viewport, self._form, self._state = viewport, form, viewport.state
         self.index = 0
+        self.parts = PartsList(viewport, form)
         self.material_name: str | None = None
 
     @property
@@ -42,8 +46,10 @@ class ObjectsTab:
         self._list(objects)
         form.buttons(
             ("Isolate", "hide every other object", partial(self._show_only, [obj])),
-            ("Show all", "show every object", partial(self._show_only, objects)),
+            ("Show all", "show every object and part (Shift+K)", partial(show_everything, self._viewport)),
         )
+        self.parts.build(obj)
+        self.shape()
         if form.one_of_model(obj, "animation", [clip.name for clip in clips_of(obj)]):
             self._state.scene.time, self._state.playing = 0, True
         imgui.separator_text("Material")
@@ -65,6 +71,10 @@ class ObjectsTab:
             imgui.text_wrapped(printable(problem))
         imgui.pop_style_color()
 
+    def shape(self) -> None:
+        if self.selected:
+            build_shape(self._viewport, self._form, self.selected)
+
     def material_settings(self, *names: str) -> None:
         """Edits are laid over the mesh's material, where a scene file can hold them."""
         if not (obj := self.selected):
@@ -79,12 +89,10 @@ class ObjectsTab:
         return self.material_name if self.material_name in materials else next(iter(materials), None)
 
     def _list(self, objects: list[Object]) -> None:
-        """Only the rows in sight are built, since a scene may have thousands."""
         row = imgui.get_frame_height_with_spacing()
         if imgui.begin_child("objects", (0, row * min(len(objects), _ROWS + 0.5))):
-            first = min(int(imgui.get_scroll_y() / row), len(objects) - 1)
-            imgui.set_cursor_pos_y(first * row)
-            for index, obj in list(enumerate(objects))[first : first + _ROWS + 2]:
+            for index in rows_in_sight(len(objects), row):
+                obj = objects[index]
                 imgui.push_id(index)
                 if self._form.check("##visible", obj.visible, "show or hide it") != obj.visible:
                     self._viewport.hold_camera()
@@ -95,8 +103,6 @@ class ObjectsTab:
                     self.index = index
                 self._form.explain(f"{len(obj.mesh.triangles):,} triangles, {len(obj.mesh.positions):,} vertices")
                 imgui.pop_id()
-            imgui.set_cursor_pos_y(len(objects) * row - imgui.get_style().item_spacing[1])
-            imgui.dummy((0, 0))
         imgui.end_child()
 
     def _show_only(self, shown: list[Object]) -> None:

@@ -9,6 +9,8 @@ from slimgui import imgui
 from renderer.bundled import ASSETS
 from renderer.formats.inputs import is_scene_file
 from renderer.formats.load import MESH_SUFFIXES
+from renderer.formats.shapes import shape_path
+from renderer.geometry.shapes import SHAPES
 from renderer.headless.variants import is_shader
 from renderer.viewer import actions, recent
 from renderer.viewer.document import Document
@@ -54,10 +56,11 @@ class OpenList:
             imgui.end_popup()
 
     def _begin(self) -> None:
-        lessons = sorted((ASSETS / "scenes" / "lessons").glob("*.toml"))
+        lessons = sorted((ASSETS / "lessons").glob("*.toml"))
         self._offered = {
             "Recent": {path: path.name for path in recent.recent_files()},
             "Lessons": {path: path.stem.replace("_", " ") for path in lessons},
+            "Shapes": {shape_path(name): name for name in SHAPES},
         }
         own = [path for path in self._document.paths if not path.is_relative_to(ASSETS)]
         self._form.asked.append(partial(self._go_to, own[0].parent if own else Path()))

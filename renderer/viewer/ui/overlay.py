@@ -1,6 +1,7 @@
 """What is drawn on the picture: the panes' labels, wipes, light handles and the probe's arrows."""
 
 import contextlib
+import itertools
 
 import numpy as np
 from slimgui import imgui
@@ -9,7 +10,7 @@ from renderer.errors import RendererError
 from renderer.render.inspect.probe import Probe
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.placement import Array
-from renderer.viewer import light_handles, navigation
+from renderer.viewer import light_handles, navigation, section
 from renderer.viewer.inspector import Inspector
 from renderer.viewer.layout import Layout
 from renderer.viewer.pointer import Pointer
@@ -27,6 +28,8 @@ def draw(layout: Layout, inspector: Inspector, pointer: Pointer, ratio: float) -
     _comparison(pen, layout)
     with contextlib.suppress(RendererError):  # a camera that gives no view; drawing has reported it
         _caption(pen, layout)
+        _section(pen, layout)
+        _chosen_part(pen, layout)
         _lights(pen, layout)
         _probe(pen, layout, inspector)
         if pointer.button is None and pointer.grip():
@@ -58,16 +61,49 @@ def _comparison(pen: Pen, layout: Layout) -> None:
 
 
 def _caption(pen: Pen, layout: Layout) -> None:
-    """With the panel hidden, nothing else says how the picture is made."""
+    """With the panel hidden, nothing else would say how the picture is made."""
     width, height = layout.area
-    lines = [] if layout.state.panel else [methods_in(layout.scenes())]
-    if text := "\n".join(filter(None, lines)):
+    if not layout.state.panel and (text := methods_in(layout.scenes())):
         pen.label((width / 2, height - (54 if layout.variants else 22) * layout.scale), printable(text), room=width)
+
+
+def _section(pen: Pen, layout: Layout) -> None:
+    view = layout.view()
+    for pane in _panes_apart(layout):
+        if (handle := section.handle(layout, pane)) is None:
+            continue
+        corners = [layout.position(view, corner, pane) for corner in section.outline(layout)]
+        if all(corner is not None for corner in corners):
+            pen.outline(np.array(corners), theme.WARM)
+        normal = 0.15 * layout.bounds.radius * section.plane_of(layout.state.scene)[0]
+        for way in (normal, -normal):
+            if (tip := layout.position(view, section.center(layout) + way, pane)) is not None:
+                pen.arrow(handle, tip, theme.WARM)
+        pen.disc(handle, 8, theme.WARM)
+
+
+def _chosen_part(pen: Pen, layout: Layout) -> None:
+    if layout.state.outlined is None or not layout.state.panel:
+        return
+    view = layout.view()
+    for pane in _panes_apart(layout):
+        corners = [layout.position(view, corner, pane) for corner in layout.state.outlined]
+        for index, axis in itertools.product(range(8), (1, 2, 4)):  # a corner's number has a bit for each axis
+            if (
+                not index & axis
+                and (start := corners[index]) is not None
+                and (end := corners[index | axis]) is not None
+            ):
+                pen.line(start, end, theme.ACCENT, 1.5)
+
+
+def _panes_apart(layout: Layout) -> range:
+    return range(len(layout.corners) if layout.arrangement == "side by side" else 1)
 
 
 def _lights(pen: Pen, layout: Layout) -> None:
     lights = light_handles.lights_of(layout.state.scene)
-    for pane in range(len(layout.corners) if layout.arrangement == "side by side" else 1):
+    for pane in _panes_apart(layout):
         for index, position in light_handles.handles(layout, pane).items():
             color = np.array(lights[index].color)
             red, green, blue = (0.35 + 0.65 * srgb_from_linear(color / (color.max() or 1))).tolist()

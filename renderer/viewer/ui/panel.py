@@ -44,6 +44,10 @@ class Panel:
         self.form.hint, self.form.radius = "", self._viewport.layout().bounds.radius
         if probe := inspector.is_new and inspector.probe:
             self._objects.index, self._objects.material_name = probe.object, probe.material
+            self._objects.parts.choose(probe.part)
+            if self._objects.parts.is_open:  # the click was to choose a part
+                probe = inspector.probe = None
+        self._objects.parts.is_open, self._state.outlined = False, None
         imgui.set_next_window_pos((left, 0))
         imgui.set_next_window_size(size)
         imgui.begin("panel", flags=_FLAGS)

@@ -54,6 +54,7 @@ class ProbeTab:
         facts = [
             variants[0].label if variants else None,
             object_name(objects[probe.object]),
+            None if probe.part in (None, "unnamed", probe.material) else f"part {probe.part}",
             probe.material and f"material {probe.material}",
             None if probe.triangle is None else f"triangle {probe.triangle}",
         ]

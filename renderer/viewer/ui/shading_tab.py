@@ -42,6 +42,7 @@ class ShadingTab:
             self._shading()
         if uses_lighting:
             self._lighting()
+        self._objects.shape()
         self._shaders()
         build_parameters(self._state, self._painter, self._form)
         build_thumbnails(self._painter, self._form)

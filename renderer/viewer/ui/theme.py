@@ -14,6 +14,7 @@ ACCENT: Rgba = 0.36, 0.62, 0.98, 1
 WARM: Rgba = 1.0, 0.72, 0.3, 1
 RED: Rgba = 1.0, 0.45, 0.42, 1
 BACKING: Rgba = 0.06, 0.065, 0.08, 0.86  # of text over the picture
+CAPTION: Rgba = 0.06, 0.065, 0.08, 0.95
 ALARM: Rgba = 0.36, 0.06, 0.07, 0.93
 
 _COLORS: dict[str, Rgba] = {

@@ -8,8 +8,8 @@ from slimgui import imgui
 from renderer.errors import RendererError
 from renderer.scene.model_choices import cameras_of
 from renderer.scene.sampling import sample_count
-from renderer.viewer import actions
-from renderer.viewer.ui.form import Form
+from renderer.viewer import actions, section
+from renderer.viewer.ui.form import Form, edit_numbers
 from renderer.viewer.viewport import Viewport
 
 _SAMPLES = 1, 4, 8, 16, 64, 256
@@ -25,6 +25,7 @@ class ViewTab:
         form.settings(scene, "view", "wireframe")
         form.flags(scene, "normals", "grid")
         form.flags(scene, "axes", "markers")
+        self._section()
 
         imgui.separator_text("Camera")
         form.buttons(
@@ -53,6 +54,22 @@ class ViewTab:
             scene.samples = _SAMPLES[picked]
             state.changed()
         form.flags(scene, "tone_map")
+
+    def _section(self) -> None:
+        form, layout, axis = self._form, self._viewport.layout(), section.axis_of(self._state.scene)
+        if form.check("section", axis is not None, "cut the scene open with a plane (P)") != (axis is not None):
+            form.asked.append(partial(section.cut_across, layout, 1 if axis is None else None))
+        if axis is None:
+            return
+        form.label("across")
+        hint = "the axis that the plane lies across; again, to keep the other side"
+        cuts = ((name, hint, partial(section.cut_across, layout, index)) for index, name in enumerate(section.AXES))
+        form.buttons(*cuts, lit=axis)
+        offset = section.plane_of(self._state.scene)[1]
+        if moved := edit_numbers(form.label("offset"), [offset], section.span(layout), 0):
+            section.set_offset(layout, moved[0])
+            form.changed()
+        form.explain("where the plane is; or drag its handle in the picture")
 
     def _framed(self) -> None:
         """Show where a camera that frames the model is."""

@@ -1,0 +1,22 @@
+"""The default rig, seen from inside a scene, where a roof would keep its key light out."""
+
+import numpy as np
+
+from renderer.scene.lights import DirectionalLight, Light, PointLight
+from renderer.scene.placement import Bounds
+from renderer.scene.view import Clearance, View
+
+_REACH = 0.04  # radii of the scene: the farthest that the lamp is held from the eye
+
+
+def rig_indoors(rig: list[Light], view: View, bounds: Bounds, clearance: Clearance) -> list[Light]:
+    """Swap each light that casts shadows for a lamp on the same side of the eye, and nearer to it than any wall."""
+    if not (view.perspective and (bounds.low < view.eye).all() and (view.eye < bounds.high).all()):
+        return rig
+    distance = 0.8 * clearance(view.eye, _REACH * bounds.radius)
+    return [_lamp(light, distance) if light.shadow and isinstance(light, DirectionalLight) else light for light in rig]
+
+
+def _lamp(light: DirectionalLight, distance: float) -> PointLight:
+    position = -distance * np.divide(light.direction, np.linalg.norm(light.direction))
+    return PointLight(position=position, color=light.color, intensity=light.intensity, follow_camera=True)

@@ -1,0 +1,56 @@
+"""Hiding, isolating and framing the parts of a model."""
+
+from collections.abc import Collection, Iterable
+
+from renderer.scene.parts import find_triangle, name_of, part_bounds, parts_of
+from renderer.scene.placement import Array, Bounds, transform_points, world_from_object
+from renderer.scene.playback import posed
+from renderer.scene.scene import Object
+from renderer.scene.view import eye_and_target
+from renderer.viewer import navigation
+from renderer.viewer.viewport import Viewport
+from renderer.viewer.words import object_name
+
+
+def names_in(obj: Object) -> list[str]:
+    return list(dict.fromkeys(map(name_of, parts_of(obj.mesh))))
+
+
+def set_hidden(viewport: Viewport, obj: Object, names: Iterable[str]) -> None:
+    viewport.hold_camera()
+    obj.hide = tuple(names)
+    viewport.state.changed()
+
+
+def hide_at(viewport: Viewport, position: Array) -> None:
+    """Hide the part that is seen at a position in the window, or the object if it is all one part."""
+    if not (hit := viewport.inspector.hit_at(viewport.up_to_date(), position)):
+        viewport.state.say("point at what to hide")
+        return
+    obj = viewport.state.scene.objects[hit.object]
+    name = find_triangle(obj, hit.triangle)[1] if hit.triangle is not None and len(names_in(obj)) > 1 else None
+    set_hidden(viewport, obj, [*obj.hide, name] if name else obj.hide)
+    if not name:
+        obj.visible = False
+    viewport.state.say(f"{name or object_name(obj)} is hidden; Shift+K shows everything")
+
+
+def show_everything(viewport: Viewport) -> None:
+    for obj in viewport.state.scene.objects:
+        if obj.hide or not obj.visible:
+            set_hidden(viewport, obj, ())
+            obj.visible = True
+
+
+def corners_of(obj: Object, names: Collection[str], time: float) -> Array:
+    """Return the eight corners of the box round some parts, in the world."""
+    return transform_points(world_from_object(obj), part_bounds(posed(obj, time).mesh, names).corners[:, :3])
+
+
+def frame_parts(viewport: Viewport, obj: Object, names: Collection[str]) -> None:
+    """Fill the picture with some parts, from the same side."""
+    layout, scene = viewport.layout(), viewport.state.scene
+    bounds = Bounds.of_points(corners_of(obj, names, scene.time))
+    navigation.frame(camera := layout.camera().replace(), layout.view())
+    navigation.place(scene.camera, *eye_and_target(camera, bounds, layout.size[0] / layout.size[1]))
+    viewport.state.changed()
