@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from renderer.bundled import SHADERS, lighting_models
 from renderer.errors import RendererError
+from renderer.formats.sources import files_of
 from renderer.glsl.roles import with_partners
 from renderer.glsl.source import shown
 from renderer.headless.opening import sorted_inputs
@@ -18,6 +19,7 @@ from renderer.scene.watch import Watch
 from renderer.viewer import flying, navigation
 from renderer.viewer.document import Document
 from renderer.viewer.layout import Layout
+from renderer.viewer.lighting import as_lit, is_environment, keep_lighting, set_environment
 from renderer.viewer.state import ARRANGEMENTS, State
 
 T = TypeVar("T")
@@ -30,6 +32,8 @@ def after(current: T | None, options: Sequence[T], step: int) -> T:
 
 def choose(state: State, **settings: Any) -> None:
     """Set the shading, lighting or stages of every object."""
+    if "lighting" in settings:
+        keep_lighting(state.scene)
     choose_shaders(state.scene, settings)
     state.scene.watch = None  # its line may no longer be in use
     state.changed()
@@ -43,7 +47,7 @@ def choose_shading(state: State, name: str) -> None:
 
 
 def step_lighting(state: State, step: int) -> None:
-    choose(state, lighting=(name := after(state.scene.lighting, list(lighting_models()), step)))
+    choose(state, lighting=(name := after(as_lit(state.scene).lighting, list(lighting_models()), step)))
     state.say(f"{name} lighting")
 
 
@@ -92,7 +96,12 @@ def step_shader(state: State, step: int) -> None:
 
 
 def drop(state: State, document: Document, paths: Sequence[Path]) -> None:
-    """A shader joins the comparison if there is one, and otherwise takes over the scene."""
+    """A shader joins the comparison if there is one, and otherwise takes over the scene. A picture surrounds it."""
+    if surroundings := [path for path in paths if is_environment(path)]:
+        paths = [path for path in paths if path not in surroundings]
+        if all(map(is_shader, paths)):  # beside a model, pictures are its textures
+            set_environment(state, surroundings[0])
+            document.files = document.files | files_of(state.scene)
     shaders = [path for path in paths if is_shader(path)]
     if models := [path for path in paths if path not in shaders]:
         document.open(models)

@@ -103,7 +103,8 @@ class Events:
         elif self._state.help:
             self._state.help = False
         else:
-            self.pointer.press(button, pans=button != glfw.MOUSE_BUTTON_LEFT or bool(mods & glfw.MOD_SHIFT))
+            pans = button != glfw.MOUSE_BUTTON_LEFT or bool(mods & glfw.MOD_SHIFT)
+            self.pointer.press(button, pans, turns_environment=bool(mods & (glfw.MOD_CONTROL | glfw.MOD_SUPER)))
 
     def scroll(self, across: float, notches: float) -> None:
         if self._over_ui():

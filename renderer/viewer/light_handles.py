@@ -8,21 +8,15 @@ import math
 
 import numpy as np
 
-from renderer.scene.lights import DirectionalLight, Light, PointLight, SpotLight, default_rig
+from renderer.scene.lights import DirectionalLight, Light, PointLight, SpotLight
 from renderer.scene.placed_light import place_light
 from renderer.scene.placement import Array
-from renderer.scene.scene import Scene
 from renderer.viewer.layout import Layout
+from renderer.viewer.lighting import lights_of, set_lights
 from renderer.viewer.navigation import unproject
+from renderer.viewer.state import State
 
 RADIUS = 10  # pixels, at a scale of 1
-
-
-def lights_of(scene: Scene) -> list[Light]:
-    """Return the scene's lights, or a copy of the rig that stands in for them."""
-    if scene.lights is None:
-        return [] if scene.model_lights else default_rig()
-    return scene.lights
 
 
 def handles(layout: Layout, pane: int) -> dict[int, Array]:
@@ -32,7 +26,7 @@ def handles(layout: Layout, pane: int) -> dict[int, Array]:
         return {}
     view, found = layout.view(), {}
     low, margin = np.array(layout.corners[pane]), 1.5 * RADIUS * layout.scale
-    for index, light in enumerate(lights_of(state.scene)):
+    for index, light in enumerate(lights_of(state)):
         place = _in_front(_handle(light, layout), layout)
         if (position := layout.position(view, place, pane)) is not None:
             found[index] = np.clip(position, low + margin, low + layout.size - margin)
@@ -41,13 +35,13 @@ def handles(layout: Layout, pane: int) -> dict[int, Array]:
 
 def is_behind(layout: Layout, index: int) -> bool:
     """Say whether a light is on the far side of the model."""
-    offset = _handle(lights_of(layout.state.scene)[index], layout) - layout.bounds.center
+    offset = _handle(lights_of(layout.state)[index], layout) - layout.bounds.center
     return bool(offset @ layout.view().view_from_world[2, :3] < -0.3 * np.linalg.norm(offset))
 
 
 def drag(layout: Layout, index: int, ndc: Array, behind: bool) -> None:
     """Move a light round the model, at the distance that it has. From inside a scene, move it across the view."""
-    if not (light := _own_light(layout.state.scene, index)):
+    if not (light := _own_light(layout.state, index)):
         return
     view, center, handle = layout.view(), layout.bounds.center, _handle(light, layout)
     radius = math.dist(handle, center)
@@ -64,11 +58,11 @@ def drag(layout: Layout, index: int, ndc: Array, behind: bool) -> None:
 
 def set_distance(layout: Layout, index: int, factor: float) -> str:
     """Multiply a light's distance from the model's centre, or inside a scene from the eye. Return what to tell."""
-    lights = lights_of(layout.state.scene)
+    lights = lights_of(layout.state)
     if index >= len(lights) or not isinstance(lights[index], PointLight):
         return "a directional light is infinitely far away"
     light, bounds = lights[index], layout.bounds
-    layout.state.scene.lights = lights
+    set_lights(layout.state, lights)
     origin = layout.view().eye if _is_inside(layout) else bounds.center
     offset = _place(light, layout) - origin
     distance = float(np.linalg.norm(offset))
@@ -77,10 +71,10 @@ def set_distance(layout: Layout, index: int, factor: float) -> str:
     return f"light {index + 1} is {wanted:.3g} away"
 
 
-def _own_light(scene: Scene, index: int) -> Light | None:
+def _own_light(state: State, index: int) -> Light | None:
     """Return a light to edit. The rig becomes the scene's own."""
-    scene.lights = lights_of(scene)
-    return scene.lights[index] if index < len(scene.lights) else None
+    set_lights(state, lights := lights_of(state))
+    return lights[index] if index < len(lights) else None
 
 
 def _place(light: Light, layout: Layout) -> Array:

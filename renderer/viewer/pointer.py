@@ -10,6 +10,7 @@ import numpy as np
 from renderer.scene.placement import Array
 from renderer.viewer import flying, light_handles, navigation, section
 from renderer.viewer.layout import Layout
+from renderer.viewer.lighting import as_lit, turn_environment
 from renderer.viewer.viewport import Viewport
 from renderer.viewer.wheel import Wheel
 
@@ -20,7 +21,8 @@ GESTURES = {
     "Click": "probe a pixel",
     "Double click": "set the pivot",
     "Wheel over a light": "set its distance",
-    "Drop a file": "open a mesh, scene or shader",
+    "Ctrl and drag": "turn the environment",
+    "Drop a file": "a mesh, scene, shader or panorama",
 }
 
 _DEGREES_A_PIXEL = 0.4
@@ -47,11 +49,13 @@ class Pointer:
     def moves_camera(self) -> bool:
         return self.button is not None and self._wandered and self._drag in (self._orbit, self._pan)
 
-    def press(self, button: int, pans: bool) -> None:
+    def press(self, button: int, pans: bool, turns_environment: bool = False) -> None:
         if self.button is None:
             self.button, self._pressed_at, self._wandered = button, self.position, False
             self._pane = self._viewport.layout().pane_at(self.position)
             self._drag = self._pan if pans else self.grip() or self._orbit
+            if turns_environment and as_lit(self._state.scene).environment:
+                self._drag = self._turn_environment
             if self._drag == self._orbit and "mouse_and_click" in self._viewport.painter.inputs:
                 self._state.clock.press(*self._in_picture())
                 self._state.changed(moving=True)
@@ -153,6 +157,9 @@ class Pointer:
         layout = self._viewport.layout()
         light_handles.drag(layout, index, layout.ndc(position, self._pane), behind)
         self._state.changed(moving=True)
+
+    def _turn_environment(self, last: Array, position: Array) -> None:
+        turn_environment(self._state, (position[0] - last[0]) * _DEGREES_A_PIXEL / self._viewport.window.scale)
 
     def _move_section(self, last: Array, position: Array) -> None:
         section.drag(self._viewport.layout(), position - last)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from renderer.errors import RendererError
 from renderer.headless.variants import Variant, variants_named
+from renderer.scene.lights import Light
 from renderer.scene.placement import Array
 from renderer.scene.scene import Scene
 from renderer.viewer.clock import Clock
@@ -61,6 +62,7 @@ class State:
     light_handles: bool = False  # the panel's lights are open
     wants_to_open: bool = False  # until the Open list has appeared
     had_ground: bool = False  # before its shadows were turned off
+    rig: list[Light] = field(default_factory=list)  # what was last drawn in place of lights of the scene's own
     outlined: Array | None = None  # the corners of a box round the part that is chosen in the panel
     spinning: bool = False
     playing: bool = True  # u_Time advances

@@ -16,6 +16,7 @@ from renderer.viewer.merging import snapshot
 
 # Turning the camera or trying a shading is looking, not editing.
 _EDITED_IN_A_SCENE = ("lights", "ambient", "sky_light", "ground_light", "parameters", "bind")
+_EDITED_IN_AN_ENVIRONMENT = ("environment", "environment_intensity", "environment_rotate")
 _EDITED_IN_AN_OBJECT = (
     "visible",
     "hide",
@@ -110,7 +111,7 @@ def without_stray_parameters(scene: Scene) -> Scene:
 
 
 def _editable(scene: Scene) -> dict[str, Any]:
-    values = {name: snapshot(getattr(scene, name)) for name in _EDITED_IN_A_SCENE}
+    values = {name: snapshot(getattr(scene, name)) for name in (*_EDITED_IN_A_SCENE, *_EDITED_IN_AN_ENVIRONMENT)}
     return values | {"objects": [_editable_in(obj) for obj in scene.objects]}
 
 

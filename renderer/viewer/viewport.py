@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from renderer.errors import RendererError
-from renderer.render.inspect.inputs import blankness, findings
+from renderer.render.inspect.inputs import about_culling, blankness, findings
 from renderer.render.passes.screen import shaders_in_use
 from renderer.scene.camera import Camera
 from renderer.scene.model_choices import chosen_camera
@@ -77,6 +77,8 @@ class Viewport:
             self._bounds = self.painter.renderer.draw_lists.of(state.scene).bounds
             layout = self.layout()
             self.painter.begin(layout.scenes(), moving)
+            drawn = self.painter.frames[0]
+            state.rig = [placed.light for placed in drawn.lights] if drawn.scene.lights is None else []
             if measured := self.painter.frames[0].measured:
                 origin = self.painter.frames[0].origin
                 self._bounds = Bounds.of_box(measured.low + origin, measured.high + origin, measured.radius)
@@ -134,6 +136,8 @@ class Viewport:
         """Reading the picture back takes a moment, so a draft is looked at only where there is reason to."""
         painter, lines = self.painter, []
         for frame, pane in zip(painter.frames, painter.panes, strict=False) if "draw" not in self.state.errors else ():
+            if painter.is_exact and any(call.material.cull == "back" for call in frame.calls):
+                lines += about_culling(frame, {"image": pane.picture.read()})
             if frame.scene.watch or not any(
                 shaders.files for shaders in painter.forgiving(partial(shaders_in_use, frame))
             ):

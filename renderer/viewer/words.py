@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from renderer.scene.default_lighting import with_default_lighting
 from renderer.scene.scene import Object, Scene
 from renderer.scene.shaders import Shaders
+from renderer.viewer.lighting import as_lit
 
 
 def printable(text: str) -> str:
@@ -15,7 +15,7 @@ def printable(text: str) -> str:
 
 def methods_in(scenes: Sequence[Scene]) -> str:
     """Name the shading, the lighting and the term view, where all the objects of all the scenes have the same."""
-    scenes = list(map(with_default_lighting, scenes))
+    scenes = list(map(as_lit, scenes))
     choices = {(Shaders.of(scene, obj), scene.view) for scene in scenes for obj in scene.objects if obj.visible}
     columns = zip(*(_methods(*choice) for choice in choices), strict=True)
     return ", ".join(column[0] for column in columns if column[0] and len(set(column)) == 1)

@@ -3,6 +3,7 @@
 start   seconds from starting the process to the model's pixels
 reload  milliseconds from saving a lighting file to its pixels
 drag    frames a second while the model is dragged, and seconds from letting go to the exact picture
+fly     frames a second while flying to and fro along the length of an interior
 idle    percent of a core while nothing happens
 """
 
@@ -19,6 +20,8 @@ from typing import Any
 import numpy as np
 import psutil
 from desktop import Desktop, wait_for
+
+import renderer as r
 
 ROWS = slice(330, 391, 30), slice(0, 960)  # across the middle of the picture, beside the panel
 LIGHTING = """
@@ -68,13 +71,29 @@ def drag(desktop: Desktop, mesh: Path) -> dict[str, Any]:
     frames = _changes(desktop, lambda _: hand.poll() is not None, slice(360, 361))
     released = time.perf_counter()
     later = _changes(desktop, lambda times: time.perf_counter() - max([released, *times]) > 2, slice(0, 720, 24))
+    return _frame_rate(frames) | {"exact_after_s": max([released, *later]) - released}
+
+
+def _frame_rate(frames: list[float]) -> dict[str, Any]:
     gaps = sorted(1000 * (after - before) for before, after in itertools.pairwise(frames))
     return {
         "value": len(gaps) / (frames[-1] - frames[0]),
         "unit": "frames/s",
         "slowest_tenth_ms": gaps[len(gaps) * 9 // 10],
-        "exact_after_s": max([released, *later]) - released,
     }
+
+
+def fly(desktop: Desktop, mesh: Path) -> dict[str, Any]:
+    low, high = r.load(mesh).bounds()
+    eye, ahead = (low + high) / 2, np.eye(3)[2 if high[2] - low[2] > high[0] - low[0] else 0]
+    eye[1] = low[1] + (high[1] - low[1]) / 5
+    ends = (",".join(map(str, eye + side * 0.35 * ahead * (high - low))) for side in (-1, 1))
+    _open(desktop, mesh, f"--eye={next(ends)}", f"--target={next(ends)}")
+    desktop.send("mousemove 9 9 key t")
+    desktop.settled(3)
+    script = "keydown w sleep 3 keyup w keydown s sleep 3 keyup s " * 2
+    hand = subprocess.Popen(["xdotool", *script.split()], env=desktop.environment)
+    return _frame_rate(_changes(desktop, lambda _: hand.poll() is not None, slice(500, 501)))
 
 
 def idle(desktop: Desktop, mesh: Path) -> dict[str, Any]:
@@ -120,7 +139,7 @@ def _changes(desktop: Desktop, done: Any, rows: slice) -> list[float]:
 
 
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (start, reload, drag, idle)}
+    measures = {measure.__name__: measure for measure in (start, reload, drag, fly, idle)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("mesh", type=Path)

@@ -16,9 +16,16 @@ from renderer.viewer.state import State
 from renderer.viewer.ui.theme import em
 from renderer.viewer.words import printable
 
-_LABEL_WIDTH = 5.6  # ems
+_LABEL_WIDTH = 5.9  # ems
 # The useful part of a wide range. Ctrl+click types any value.
-_SLIDERS = {"shininess": (1, 1000), "intensity": (0, 4), "fov": (5, 120), "exposure": (-4, 4)}
+_SLIDERS = {
+    "environment_intensity": (0, 4),
+    "environment_rotate": (-180, 180),
+    "shininess": (1, 1000),
+    "intensity": (0, 4),
+    "fov": (5, 120),
+    "exposure": (-4, 4),
+}
 _IN_WORLD_UNITS = ("eye", "target", "position", "translate", "aperture", "focus")
 _COLOR_FLAGS = imgui.ColorEditFlags.NO_OPTIONS | imgui.ColorEditFlags.DISPLAY_HEX | imgui.ColorEditFlags.NO_TOOLTIP
 
@@ -111,7 +118,7 @@ class Form:
 
     def _setting(self, owner: Settings, name: str, value: Any) -> bool:
         kind, purpose, _ = owner.declared[name]
-        id_ = self.label(name.replace("_", " "))
+        id_ = self.label(name.removeprefix("environment_").replace("_", " "))
         speed = 0.5 if name == "rotate" else 0.005 * (self.radius if name in _IN_WORLD_UNITS else 1)
         new: Any
         if isinstance(kind, kinds.Choice):

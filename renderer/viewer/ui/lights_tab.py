@@ -1,14 +1,16 @@
 """The Lights tab."""
 
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from slimgui import imgui
 
+from renderer.scene.environments import BUNDLED, NONE, Environment
 from renderer.scene.kinds import Flag
 from renderer.scene.lights import LIGHT_TYPES, MAX_LIGHTS, Light
 from renderer.viewer import actions
-from renderer.viewer.light_handles import lights_of
+from renderer.viewer.lighting import as_lit, lights_of, set_environment, set_lights
 from renderer.viewer.ui.form import Form
 from renderer.viewer.viewport import Viewport
 
@@ -21,7 +23,9 @@ class LightsTab:
 
     def build(self) -> None:
         form, scene = self._form, self._state.scene
-        form.settings(scene, "ambient", "sky_light", "ground_light")
+        lit = as_lit(scene)
+        self._environment(lit.environment)
+        form.settings(scene, "ambient", "sky_light", "ground_light", shown=lit)
         in_use = scene.shadows or scene.ground
         if form.check("shadows", in_use, "lights cast shadows (S)") != in_use:
             actions.toggle_shadows(self._state)
@@ -29,7 +33,7 @@ class LightsTab:
         if any(obj.mesh.rig and obj.mesh.rig.lights for obj in scene.objects):
             form.flags(scene, "model_lights")
         imgui.separator_text("Lights: drag their markers")
-        lights = lights_of(scene)
+        lights = lights_of(self._state)
         form.label("add")
         imgui.begin_disabled(len(lights) >= MAX_LIGHTS)
         form.buttons(
@@ -45,15 +49,28 @@ class LightsTab:
                 form.settings(light, *(name for name, own in light.declared.items() if not isinstance(own.kind, Flag)))
                 form.flags(light, "follow_camera", "shadow")
             if vars(light) != before:  # the rig becomes the scene's own
-                scene.lights = lights
+                set_lights(self._state, lights)
                 if light.follow_camera != before.get("follow_camera", False):
                     form.asked.append(partial(self._keep_in_place, light))
             if not kept:
                 form.asked.append(partial(self._set, [other for other in lights if other is not light]))
             imgui.pop_id()
 
+    def _environment(self, current: Environment | None) -> None:
+        form, scene = self._form, self._state.scene
+        name = current.name if isinstance(current, Path) else "a colour" if isinstance(current, tuple) else current
+        options = [NONE, *BUNDLED]
+        if (picked := form.choice(form.label("environment"), name or NONE, options)) is not None:
+            form.asked.append(partial(set_environment, self._state, options[picked] if picked else None))
+        form.explain("light from all around; or drop a panorama on the window")
+        if current:
+            form.settings(scene, "environment_intensity", "environment_rotate")
+            form.flags(scene, "skybox")
+            if scene.skybox:
+                form.settings(scene, "skybox_blur")
+
     def _add(self, kind: str) -> None:
-        layout, lights = self._viewport.layout(), lights_of(self._state.scene)
+        layout, lights = self._viewport.layout(), lights_of(self._state)
         offset = layout.view().world_from_view[:3, :3] @ _NEW_PLACES[len(lights) % len(_NEW_PLACES)]
         values = {"position": layout.bounds.center + layout.bounds.radius * offset, "direction": np.round(-offset, 3)}
         light = LIGHT_TYPES[kind](intensity=0.6)
@@ -70,5 +87,5 @@ class LightsTab:
         self._state.changed()
 
     def _set(self, lights: list[Light]) -> None:
-        self._state.scene.lights = lights
+        set_lights(self._state, lights)
         self._state.changed()

@@ -51,7 +51,7 @@ def _keys() -> None:
         title: {", ".join(binding.keys): binding.purpose for binding in group} for title, group in BINDINGS.items()
     }
     width, height = imgui.get_io().display_size
-    zoom = min(1, width / theme.em(48), height / theme.em(41))  # so that all of it fits a small window
+    zoom = min(1, width / theme.em(48), height / theme.em(42))  # so that all of it fits a small window
     imgui.set_next_window_pos((width / 2, height / 2), pivot=(0.5, 0.5))
     imgui.set_next_window_focus()
     imgui.push_style_color(imgui.Col.WINDOW_BG, (*theme.BACKING[:3], 0.98))

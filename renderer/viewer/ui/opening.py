@@ -104,7 +104,7 @@ def _names_in(folder: str) -> list[str]:
     known = [
         path.name
         for path in map(Path, files)
-        if path.suffix.lower() in MESH_SUFFIXES or is_scene_file(path) or is_shader(path)
+        if path.suffix.lower() in (*MESH_SUFFIXES, ".hdr", ".exr") or is_scene_file(path) or is_shader(path)
     ]
     names = [*(f"{name}/" for name in sorted(folders, key=str.lower)), *sorted(known, key=str.lower)]
     return ["../", *(name for name in names if not name.startswith("."))]

@@ -13,6 +13,7 @@ from renderer.scene.placement import Array
 from renderer.viewer import light_handles, navigation, section
 from renderer.viewer.inspector import Inspector
 from renderer.viewer.layout import Layout
+from renderer.viewer.lighting import lights_of
 from renderer.viewer.pointer import Pointer
 from renderer.viewer.ui import numbers, probe_triangle, theme
 from renderer.viewer.ui.pen import ARROW_COLORS, OUTLINE, Pen
@@ -102,7 +103,7 @@ def _panes_apart(layout: Layout) -> range:
 
 
 def _lights(pen: Pen, layout: Layout) -> None:
-    lights = light_handles.lights_of(layout.state.scene)
+    lights = lights_of(layout.state)
     for pane in _panes_apart(layout):
         for index, position in light_handles.handles(layout, pane).items():
             color = np.array(lights[index].color)

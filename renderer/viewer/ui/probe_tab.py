@@ -10,6 +10,7 @@ from renderer.scene.color import srgb_from_linear
 from renderer.scene.shaders import Shaders
 from renderer.viewer import actions
 from renderer.viewer.inspector import Inspector
+from renderer.viewer.lighting import as_lit
 from renderer.viewer.painter import Painter
 from renderer.viewer.state import State
 from renderer.viewer.ui import theme
@@ -69,11 +70,11 @@ class ProbeTab:
             self._pixel(probe, is_a_variant=bool(variants))
 
     def _pixel(self, probe: Probe, is_a_variant: bool) -> None:
-        scene, objects, versions = self._state.scene, self._state.scene.objects, self._painter.versions
-        uses_lighting = any(
-            own.traits.uses_lighting for own in versions if own.shaders == Shaders.of(scene, objects[probe.object])
+        shaders, versions = self._shaders(probe), self._painter.versions
+        uses_lighting = any(own.traits.uses_lighting for own in versions if own.shaders == shaders)
+        is_stock = not shaders.frag or (
+            np.array_equal(probe.output[:3], probe.color, equal_nan=True) and not probe.other.any()
         )
-        is_stock = np.array_equal(probe.output[:3], probe.color, equal_nan=True) and not probe.other.any()
         if begin_table("where"):
             row(self._form, "position", probe.position, "{:.4g}")
             row(self._form, "uv", probe.uv)
@@ -90,13 +91,25 @@ class ProbeTab:
         imgui.separator_text("Vectors")
         self._vectors(probe)
 
+    def _shaders(self, probe: Probe) -> Shaders:
+        scene = as_lit(self._state.scene)
+        return Shaders.of(scene, scene.objects[probe.object])
+
+    def _light_names(self, probe: Probe) -> list[str]:
+        """An environment's sun is the last of the lights."""
+        names = [str(number) for number in range(1, len(probe.lights) + 1)]
+        environment = probe.environment and self._painter.frames[0].environment
+        return [*names[:-1], "sun"] if names and environment and environment.sun else names
+
     def _terms(self, probe: Probe) -> None:
         terms = {"emissive": probe.emissive} if probe.emissive.any() else {}
         terms["ambient"] = probe.ambient
-        for number, light in enumerate(probe.lights, 1):
-            terms |= {f"diffuse {number}": light.diffuse, f"specular {number}": light.specular}
+        for name, light in zip(self._light_names(probe), probe.lights, strict=True):
+            terms |= {f"diffuse {name}": light.diffuse, f"specular {name}": light.specular}
+        if probe.environment:
+            terms |= {"diffuse env.": probe.environment.diffuse, "specular env.": probe.environment.specular}
         if np.abs(probe.other).max() > 1e-6:
-            terms["your shader"] = probe.other
+            terms["your shader" if self._shaders(probe).frag else "through glass"] = probe.other
         for name, color in terms.items():
             row(self._form, name, color, swatch=color)
         row(self._form, "sum", probe.color, swatch=probe.color, ink=theme.TEXT)
@@ -108,7 +121,7 @@ class ProbeTab:
 
     def _vectors(self, probe: Probe) -> None:
         inspector, vectors = self._inspector, {"N": probe.N, "V": probe.V}
-        if len(names := [f"light {number}" for number in range(1, len(probe.lights) + 1)]) > 1:
+        if len(names := [f"light {name}" if name.isdigit() else name for name in self._light_names(probe)]) > 1:
             picked = self._form.choice(self._form.label("arrows for"), names[inspector.light_index], names)
             inspector.light = inspector.light if picked is None else picked
         cosines = {}

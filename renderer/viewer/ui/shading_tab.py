@@ -10,6 +10,7 @@ from renderer.scene.scene import SHADINGS
 from renderer.scene.shaders import STAGES
 from renderer.viewer import actions
 from renderer.viewer.inspector import Inspector
+from renderer.viewer.lighting import as_lit
 from renderer.viewer.painter import Painter
 from renderer.viewer.state import State
 from renderer.viewer.ui import theme
@@ -63,7 +64,7 @@ class ShadingTab:
 
     def _lighting(self) -> None:
         state, form, scene = self._state, self._form, self._state.scene
-        models, lighting = list(lighting_models()), scene.lighting
+        models, lighting = list(lighting_models()), as_lit(scene).lighting
         picked = form.choice(form.label("lighting"), lighting.name if isinstance(lighting, Path) else lighting, models)
         form.explain("the equation for the light that a surface reflects (L)")
         if picked is not None:
@@ -83,7 +84,7 @@ class ShadingTab:
         )
 
     def _falloff(self) -> None:
-        form, scene = self._form, self._state.scene
+        form, scene = self._form, as_lit(self._state.scene)
         if not (obj := self._objects.selected):
             return
         imgui.separator_text(printable(f"Falloff of {self._objects.title}"))
