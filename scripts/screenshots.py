@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmark.desktop import Desktop, wait_for
 from PIL import Image
 
-from renderer.bundled import ASSETS, SHADERS
+from renderer.bundled import ASSETS, DEFAULT_SCENE, SHADERS
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 PANEL = 320
@@ -31,12 +31,31 @@ def screenshot(name: str, size: tuple[int, int], *arguments: object) -> Iterator
 
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
-    with screenshot("viewer.png", (1240, 560)) as (desktop, _):
-        desktop.send("mousemove 748 318 click 1")
+    studio = "--lighting", "ggx", "--environment", "studio", "--light", "none", "--roughness", "0.2"
+    with screenshot("viewer.png", (1240, 600), DEFAULT_SCENE, *studio) as (desktop, _):
+        desktop.send("mousemove 765 340 click 1")
 
     shiny = "--diffuse", "#1fa39a", "--specular", "0.7", "--shininess", "60"
     with screenshot("viewer_compare.png", (1160, 650), ASSETS / "models" / "sphere.obj", *shiny) as (desktop, _):
         desktop.send("key c")
+
+    with screenshot("viewer_triangle.png", (960, 600), "shape:sphere:12", "--shading", "gouraud", *shiny) as (
+        desktop,
+        _,
+    ):
+        desktop.send("mousemove 258 204 click 1")
+        desktop.settled(2)
+        desktop.send("mousemove 765 73 click 1")
+
+    with screenshot("viewer_source.png", (1000, 620), SHADERS / "workbench" / "clouds.frag", "--time", "1") as (
+        desktop,
+        _,
+    ):
+        desktop.send("key e")
+        desktop.settled(2)
+        desktop.send("mousemove 400 120 click 1")
+        desktop.settled(2)
+        desktop.send("mousemove 300 520 click --repeat 6 5")
 
     knot = ASSETS / "models" / "knot.obj"
     with screenshot("viewer_error.png", (900, 370), knot, "toon.glsl", *shiny) as (_, folder):

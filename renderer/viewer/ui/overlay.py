@@ -128,7 +128,8 @@ def _probe(pen: Pen, layout: Layout, inspector: Inspector) -> None:
     across = navigation.unproject(view, layout.ndc(np.add(start, (0, pixels)), pane), probe.lit_at)
     vectors = {"V": probe.V, "N": probe.N}
     reach = float(np.linalg.norm(across - probe.lit_at))
-    _triangle(pen, layout, probe, pane, reach / 2)
+    if inspector.page == "Triangle" or probe.shading != "phong":  # under Phong shading the vectors say it all
+        _triangle(pen, layout, probe, pane, reach / 2)
     if probe.lights:
         light = probe.lights[inspector.light_index]
         vectors |= {"L": light.L, "R": light.R, "H": light.H}
