@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pyrr import matrix33
+from renderer.geometry.matrices import matrix33
 
 from renderer.errors import SettingError
 from renderer.formats.files.progress import counted

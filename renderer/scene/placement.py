@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from pyrr import matrix33
+from renderer.geometry.matrices import matrix33
 
 from renderer.scene.scene import Object, Scene
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from pyrr import matrix44
+from renderer.geometry.matrices import matrix44
 
 from renderer.errors import SettingError
 from renderer.scene.camera import Camera

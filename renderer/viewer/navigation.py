@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from pyrr import matrix33
+from renderer.geometry.matrices import matrix33
 
 from renderer.scene.camera import Camera
 from renderer.scene.placement import Array, Bounds

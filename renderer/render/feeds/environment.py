@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pyrr import matrix33
+from renderer.geometry.matrices import matrix33
 
 from renderer.formats.images.cube_maps import sample_panorama
 from renderer.formats.images.prefiltered import Prefiltered, prefiltered
