@@ -21,12 +21,14 @@ _UNSUPPORTED = {
     r"instanceMatrix|instanceColor|skinIndex|morphTarget": "three.js's instancing, skinning and morphing",
     rf"^(\W*|global variable |undefined variable .)gl_({_OLD_NAMES})": "some parts of OpenGL 2, such as this one,",
 }
+_NOT_WATCHABLE = "only a scalar or a vector can be watched; pick a member, an element or a column"
 _MAX_ERRORS = 8  # later ones mostly follow from the first
 
 
 def compile_error(log: str, lines: Sequence[Line]) -> ShaderError:
     """Explain why one stage, made of `lines`, did not compile. A log in no known format is passed on whole."""
     errors: dict[Line, str] = {}
+    log = re.sub(r"(?i)(error\b[^\n]*?:) [^\n:]*renderer_note\b(?!\(int, error)[^\n]*", rf"\1 {_NOT_WATCHABLE}", log)
     for entry in _in_users_words(log).splitlines():
         match = next((match for pattern in _FORMATS if (match := pattern.match(entry.strip()))), None)
         if match and match["level"].lower() == "error":

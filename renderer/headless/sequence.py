@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from renderer.geometry.matrices import matrix33
 
 from renderer.errors import SettingError
 from renderer.formats.files.progress import counted
@@ -17,6 +16,7 @@ from renderer.formats.images.animation import ANIMATION_SUFFIXES, Picture, save_
 from renderer.formats.inputs import Source
 from renderer.formats.overwriting import InputFiles
 from renderer.geometry.chunks import in_threads
+from renderer.geometry.matrices import matrix33
 from renderer.headless.dependencies import dependencies
 from renderer.headless.fingerprints import Fingerprints
 from renderer.headless.frame import SUFFIXES, Frame, OutputName, pass_for

@@ -6,6 +6,7 @@ import moderngl
 
 from renderer.gpu.meshes import draw_elements
 from renderer.gpu.programs import Program
+from renderer.gpu.targets import holds_floats
 from renderer.render.draw_list import DrawCall
 from renderer.render.feeds.section import section_inputs
 from renderer.render.feeds.values import Feeder
@@ -21,6 +22,7 @@ def draw_meshes(frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> No
     shared = scene_uniforms(frame) | view_uniforms(view) | inputs.uniforms
     shared["renderer_DepthOffsets"] = offsets["front"] + offsets["back"]
     macros = (*inputs.macros, ("RENDERER_LOG_DEPTH", view.logarithmic))
+    shared["renderer_ToFloat"] = holds_floats(ctx.fbo)
     ctx.point_size, ctx.line_width = frame.point_size, frame.scene.line_width
     feeder = Feeder(frame)
     if pass_.output != "shadow":  # a face blocks light from either side

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from renderer.geometry.matrices import matrix33
 
+from renderer.geometry.matrices import matrix33
 from renderer.scene.scene import Object, Scene
 
 Array = NDArray[np.float64]

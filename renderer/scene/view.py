@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from renderer.geometry.matrices import matrix44
 
 from renderer.errors import SettingError
+from renderer.geometry.matrices import matrix44
 from renderer.scene.camera import Camera
 from renderer.scene.look_at import look_at as look_at
 from renderer.scene.placement import Array, Bounds

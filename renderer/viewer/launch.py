@@ -13,6 +13,7 @@ from renderer.formats.inputs import Source
 from renderer.headless.opening import as_scene
 from renderer.headless.variants import Names, is_shader, variants_named
 from renderer.scene.scene import Scene
+from renderer.viewer.desktop import can_show_panel, load_glfw
 from renderer.viewer.document import Document
 from renderer.viewer.state import State
 
@@ -51,13 +52,14 @@ def opened(document: Document, ui: bool) -> Iterator["Viewer"]:
         cleanup.callback(document.close)
         threading.Thread(target=import_module, args=["renderer.render.output.present"], daemon=True).start()
         try:
+            load_glfw()
             from renderer.viewer.window import Window
 
             window = cleanup.enter_context(contextlib.closing(Window()))
             from renderer.viewer.app import Viewer
         finally:  # a bad file is the first thing to mend, so its error comes before any about the display
             document.wait(_QUICK_SECONDS)
-        viewer = cleanup.enter_context(contextlib.closing(Viewer(window, document, ui)))
+        viewer = cleanup.enter_context(contextlib.closing(Viewer(window, document, ui and can_show_panel())))
         # However the window ends, its edits are kept first: a driver may hang as it is shut down.
         cleanup.callback(document.leave)
         yield viewer

@@ -25,7 +25,8 @@ class Layout:
     def __init__(self, state: State, window: tuple[int, int], scale: float, bounds: Bounds, zoom: float = 1) -> None:
         """`zoom` is the part of the scale that the user has set for a projector, which thickens lines too."""
         self.state, self.scale, self.bounds, self._zoom = state, scale, bounds, zoom
-        self.panel_width = min(round(PANEL_WIDTH * scale), window[0] * 2 // 3) if state.panel else 0
+        room = max(window[0] * 2 // 3, window[0] - state.scene.size[0])  # a narrow scene leaves the panel more
+        self.panel_width = min(round(PANEL_WIDTH * scale), room) if state.panel else 0
         self.area = width, height = max(window[0] - self.panel_width, 1), max(window[1], 1)
         self.variants = state.comparison.shown
         self.arrangement = state.comparison.arrangement if self.variants else None

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from renderer.geometry.matrices import matrix33
 
+from renderer.geometry.matrices import matrix33
 from renderer.scene.camera import Camera
 from renderer.scene.placement import Array, Bounds
 from renderer.scene.view import View

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from renderer.errors import RendererError
+from renderer.gpu import health
 from renderer.render.inspect.inputs import about_culling, blankness, findings
 from renderer.render.passes.screen import shaders_in_use
 from renderer.scene.camera import Camera
@@ -125,6 +126,7 @@ class Viewport:
         failure = []
         try:
             yield
+            health.check(self.painter.gpu.ctx)
         except (RendererError, OSError) as error:
             failure = [str(error)]
         if not (self.painter.errors and self._watcher.is_saving(self.painter.files)):  # or it read half a file

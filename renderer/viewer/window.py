@@ -8,6 +8,7 @@ from typing import Any
 import glfw
 
 from renderer.errors import OpenGLError
+from renderer.viewer.desktop import wayland_scale
 
 _INSTEAD = "`renderer render INPUT -o picture.png` needs no window"
 
@@ -47,6 +48,8 @@ class Window:
         self.zoom = 1.0  # the part of that scale which was set in the window, and not on the desktop
         self._windowed: tuple[int, int, int, int] | None = None  # its place and size, while it fills the screen
         self._measure()
+        if scale := wayland_scale():
+            self.pixel_ratio = self.scale = scale
 
     @property
     def is_full_screen(self) -> bool:
@@ -68,6 +71,7 @@ class Window:
         size = [side / self.pixel_ratio for side in (width, height)]
         monitor = glfw.get_primary_monitor()
         room = glfw.get_monitor_workarea(monitor)[2:] if monitor else size
+        room = [side / (wayland_scale() or 1) for side in room]  # there, glfw gives it in pixels
         shrink = min(1, *(free / side for free, side in zip(room, size, strict=True) if free))
         units = [max(1, round(side * shrink)) for side in size]
         self.size_asked_for = round(units[0] * self.pixel_ratio), round(units[1] * self.pixel_ratio)

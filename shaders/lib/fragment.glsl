@@ -20,11 +20,12 @@ vec3 facing(vec3 N) {
 
 // Light that a vertex shader reflected, on the side that is seen, coloured by the textures.
 Lit textured(Lit front, Lit back, vec2 uv, Material m) {
-    Lit lit = front;
-    if (HAS_BACK_FACES && !gl_FrontFacing) lit = back;
+    Lit lit;
+    bool is_back = HAS_BACK_FACES && !gl_FrontFacing;  // chosen entry by entry: virgl loses a whole struct
     vec3 texel = diffuse_texel(uv).rgb;
     for (int k = 0; k <= SHADOW_COUNT; k++) {
-        lit.diffuse[k] *= texel;
+        lit.diffuse[k] = (is_back ? back.diffuse[k] : front.diffuse[k]) * texel;
+        lit.specular[k] = is_back ? back.specular[k] : front.specular[k];
         lit.specular[k] *= mix(specular_texel(uv), texel, m.metallic);  // a metal's highlight has its base colour
     }
     return lit;

@@ -1,5 +1,6 @@
 // A canvas, a buffer or post-processing: the shader's own output, in the encoding that its reader wants.
 #include "after_fragment.glsl"
+#include "half_float.glsl"
 
 layout(location = 0) out vec4 renderer_out;
 
@@ -11,6 +12,7 @@ void main() {
 #elif defined(RENDERER_TO_SRGB) && defined(RENDERER_LINEAR)
     renderer_out.rgb = renderer_srgb_from_linear(renderer_out.rgb);
 #endif
+    renderer_out.rgb = renderer_fit_target(renderer_out.rgb);
 #if defined(RENDERER_OPAQUE)
     renderer_out.a = 1.0;
 #elif defined(RENDERER_PREMULTIPLY)

@@ -1,7 +1,8 @@
 """Where drivers differ, and what happens when one fails."""
 
+import numpy as np
 import pytest
-from paper import head_on, square
+from paper import head_on, linear, square
 
 import renderer as r
 from renderer.errors import OpenGLError
@@ -17,6 +18,18 @@ def glowing(color, opacity=1, **settings):
 def test_light_beyond_a_half_float_is_white(offscreen, opacity):
     image = offscreen.render(glowing((1e6, 1e6, 3e4), opacity, tone_map=True)).image
     assert (image[:, :, :3] >= 254).all()
+
+
+def test_the_linear_pass_keeps_it(offscreen):
+    assert np.allclose(linear(offscreen, glowing((1e6, 1e6, 3e4)))[:, :, :3], (1e6, 1e6, 3e4), rtol=1e-5)
+
+
+@pytest.mark.parametrize("shading", ["flat", "gouraud"])
+@pytest.mark.parametrize("turn", [0, 180])
+def test_either_side_is_lit_at_vertices_with_shadows_on(offscreen, shading, turn):
+    sheet = r.Object(square(), material={"diffuse": 0.5, "specular": 0}, rotate=(0, turn, 0))
+    scene = head_on(sheet, shading=shading, shadows=True, lights=[{"direction": (0, 0, -1)}])
+    assert np.allclose(linear(offscreen, scene)[8:24, 8:24, :3], 0.5, atol=1e-3)
 
 
 def test_an_error_is_reported(offscreen, gl_errors):

@@ -112,6 +112,7 @@ def test_post_processing_and_built_in_files(offscreen, write):
     ("watch", "message"),
     [
         ("a.frag:8:nope", r"a\.frag:8: .*nope"),
+        ("a.frag:12:m", "only a scalar or a vector"),
         ("a.frag:3:c", "within a function"),
         ("a.frag:99:x", "no code"),
         ("other.frag:8:x", "no shader in use reads this file"),

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from renderer.geometry.matrices import matrix33
 
 from renderer.formats.images.cube_maps import sample_panorama
 from renderer.formats.images.prefiltered import Prefiltered, prefiltered
+from renderer.geometry.matrices import matrix33
 from renderer.geometry.panorama import directions, harmonics
 from renderer.glsl.inputs import Feed
 from renderer.gpu.environments import environment_cube, upload_panorama
