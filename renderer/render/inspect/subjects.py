@@ -38,7 +38,10 @@ class Setup(NamedTuple):
         target.scissor = at, 0, part.width, part.height
         target.use()
         own = {"renderer_Tile": (part.x - at, part.y), "renderer_Wanted": wanted, "u_Resolution": self.size}
-        draw_meshes(self.frame, calls, Pass("watch", self.view, self.inputs | ShaderInputs(own)))
+        try:
+            draw_meshes(self.frame, calls, Pass("watch", self.view, self.inputs | ShaderInputs(own)))
+        finally:  # or moderngl would confine the next clear to it, whichever framebuffer that is of
+            target.scissor = None  # type: ignore[assignment]
 
 
 class Subject(NamedTuple):
