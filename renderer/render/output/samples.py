@@ -41,6 +41,11 @@ def draw_picture(
     tile = tile or Rect(0, 0, *frame.size)
     rect = tile if moments else frame.renderer.shortcuts.crop(frame, tile)
     targets.fit(rect.width, rect.height)
+    if frame.scene.indirect != "ambient":
+        from renderer.render.trace import path
+
+        if path.is_path_traced(frame.scene):
+            return _draw_traced(frame, targets, rect, linear, moments, steps)
     plan = _plan(frame, linear, moments is not None)
     numbers = range(len(plan.samples))[steps]
     summed = len(plan.samples) > _HELD
@@ -70,6 +75,20 @@ def draw_picture(
         aim(target, (0, 0, rect.width, rect.height))
         resolve(frame, sources, max(plan.multisamples, numbers.stop), linear, rect)
     return Picture(rect, target, len(plan.samples) - numbers.stop)
+
+
+def _draw_traced(
+    frame: FrameState, targets: RenderTargets, rect: Rect, linear: bool, moments: Moments | None, steps: slice
+) -> Picture:
+    from renderer.render.trace import path
+
+    total = path.path_samples(frame.scene)
+    count = range(total)[steps].stop
+    list(path.trace_paths(frame, targets, rect, count, moments))
+    target = targets.get("picture", "float" if linear else "srgb")
+    aim(target, (0, 0, rect.width, rect.height))
+    resolve(frame, [path.traced_mean(targets, rect)], 1, linear)
+    return Picture(rect, target, total - count)
 
 
 class _Plan(NamedTuple):

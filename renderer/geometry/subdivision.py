@@ -1,0 +1,64 @@
+"""Cutting triangles into smaller ones, without moving the surface."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from renderer.geometry.vectors import Floats, Indices, dot
+
+# Given the rows at both ends of some edges: how far along each to cut it, or 0 to leave it whole.
+Cuts = Callable[[Floats, Floats], Floats]
+
+
+class Subdivided(NamedTuple):
+    vertices: Floats  # the old rows, and then new ones
+    triangles: Indices
+    parents: Indices  # for each triangle, the one that it was cut from
+
+
+def edge_lengths(start: Floats, end: Floats) -> Floats:
+    way = (end[:, :3] - start[:, :3]).T
+    lengths: Floats = np.sqrt(dot(way, way))
+    return lengths
+
+
+def subdivided(mesh: Subdivided, cuts: Cuts, shortest: float, rounds: int) -> Subdivided:
+    """Cut each triangle in two, across the longest edge that is to be cut, and again until none is.
+
+    A row of `vertices` starts with its position, and all of it is interpolated. Edges up to `shortest` are left alone.
+    An edge is cut alike for both its triangles, so no crack opens between them.
+    """
+    vertices, triangles, parents = mesh
+    finished = []
+    for _ in range(rounds):
+        starts, ends = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
+        positions = np.ascontiguousarray(vertices[:, :3])
+        lengths = edge_lengths(positions.take(starts, axis=0), positions.take(ends, axis=0))
+        long, shares = np.flatnonzero(lengths > shortest), np.zeros(len(starts), vertices.dtype)
+        if len(long):
+            shares[long] = cuts(*_in_order(vertices, starts[long], ends[long]))
+        if not shares.any():
+            break
+        urgency = (lengths * (shares > 0)).reshape(-1, 3)
+        is_cut = urgency[:, 0] + urgency[:, 1] + urgency[:, 2] > 0
+        finished.append((triangles[~is_cut], parents[~is_cut]))
+        cut = np.flatnonzero(is_cut)
+        side = urgency[cut].argmax(axis=1)
+        a, b, c = (triangles[cut, (side + turn) % 3] for turn in range(3))
+        start, end = _in_order(vertices, a, b)
+        new = np.arange(len(vertices), len(vertices) + len(cut), dtype=triangles.dtype)
+        vertices = np.concatenate([vertices, start + shares[3 * cut + side, None] * (end - start)])
+        triangles, parents = np.hstack([[a, new, c], [new, b, c]]).T, np.tile(parents[cut], 2)
+    if not finished:
+        return mesh
+    triangles, parents = map(np.concatenate, zip(*finished, (triangles, parents), strict=True))
+    order = np.argsort(parents, kind="stable")
+    return Subdivided(vertices, triangles[order], parents[order])
+
+
+def _in_order(vertices: Floats, a: Indices, b: Indices) -> tuple[Floats, Floats]:
+    """Return the ends of edges in an order that depends only on where they are, so that rounding does too."""
+    x, y, z = (vertices[b, :3] - vertices[a, :3]).T
+    forwards = np.where(x != 0, x, np.where(y != 0, y, z)) > 0
+    return vertices.take(np.where(forwards, a, b), axis=0), vertices.take(np.where(forwards, b, a), axis=0)

@@ -1,0 +1,111 @@
+"""`indirect = path`: the picture as the mean of paths through each pixel, denoised."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import moderngl
+
+from renderer.gpu.targets import Rect, RenderTargets, aim, color_of
+from renderer.render.state import FrameState, ShaderInputs
+from renderer.render.trace.guides import draw_guides
+from renderer.render.trace.programs import TRACE, refuse_untraceable
+from renderer.render.trace.tracer import Tracer, Work, pieces
+from renderer.scene.sampling import pattern
+from renderer.scene.scene import Scene
+
+DEFAULT_SAMPLES = 32
+_STRIDES = 1, 2, 4, 8  # of the denoiser's passes
+_MARGIN = 16  # pixels; more than those reach between them
+
+
+def is_path_traced(scene: Scene) -> bool:
+    """The other term views show what the rasteriser works with, and a bare wireframe has no surface to light."""
+    return scene.indirect == "path" and scene.view in ("shaded", "indirect") and scene.wireframe != "only"
+
+
+def path_samples(scene: Scene) -> int:
+    return DEFAULT_SAMPLES if scene.samples is None else max(scene.samples, 1)
+
+
+@dataclass
+class _Progress:
+    subject: object
+    traced: int = 0  # samples in the sums
+    shown: int = 0  # and in the mean
+
+
+def traced_mean(targets: RenderTargets, rect: Rect) -> moderngl.Framebuffer:
+    """Return what `trace_paths` leaves its result in: linear light, with premultiplied alpha."""
+    return targets.get("path mean", "float", size=(rect.width, rect.height))
+
+
+def trace_paths(
+    frame: FrameState, targets: RenderTargets, rect: Rect, count: int, moments: Callable[[float], Scene] | None = None
+) -> Work:
+    """Bring part of a picture up to so many samples. It goes on from those that `targets` already holds."""
+    refuse_untraceable(frame)
+    region = _with_margin(rect, frame.size) if frame.scene.denoise else rect
+    sums = targets.get("path sums", *["float"] * 4, size=(region.width, region.height))
+    progress: Any = targets.contents.get("path sums")
+    if progress is None or progress.subject != (frame.identity, rect) or progress.traced > count:
+        progress = targets.contents["path sums"] = _Progress((frame.identity, rect))
+        sums.clear()
+    tracer = None
+    for number in range(progress.traced, count):
+        if moments:
+            moment = pattern(path_samples(frame.scene))[number].moment
+            tracer = _tracer(frame.with_scene(moments(moment), frame.size))
+        tracer = tracer or _tracer(frame)
+        yield from tracer.add_sample(number, sums, u_Corner=(region.x, region.y))
+        progress.traced += 1
+    if progress.shown != count:
+        yield from _average(frame, targets, sums, count, rect, region)
+        draw_guides(frame, targets, rect, traced_mean(targets, rect))
+        progress.shown = count
+
+
+def _tracer(frame: FrameState) -> Tracer:
+    scene, view = frame.scene, frame.view
+    uniforms = {
+        "u_Lens": (scene.camera.aperture / 2, scene.camera.focus or math.dist(view.eye, view.target)),
+        "u_GroundHeight": frame.bounds.low[1] - 1e-5 * frame.bounds.radius,  # under whatever stands on it
+        "u_Skybox": scene.skybox,
+        "u_BouncedAlone": scene.view == "indirect",
+    }
+    return Tracer(frame, "pixels", ShaderInputs(uniforms, (("RENDERER_GROUND", int(scene.ground)),)))
+
+
+def _average(
+    frame: FrameState, targets: RenderTargets, sums: moderngl.Framebuffer, count: int, rect: Rect, region: Rect
+) -> Work:
+    noisy, clean, albedo, shape = sums.color_attachments
+    uniforms = {"u_Noisy": noisy, "u_Clean": clean, "u_Albedo": albedo, "u_Shape": shape, "u_Count": count}
+    if frame.scene.denoise:
+        source, target = (targets.get(f"denoised {k}", "float", "float", size=sums.size) for k in range(2))
+        yield from _run(frame, "denoise_start", source, **uniforms)
+        pixel = 2 / (frame.view.clip_from_view[1, 1] * frame.size[1])
+        shared = {"u_Size": sums.size, "u_PixelWidth": (0, pixel) if frame.view.perspective else (pixel, 0)}
+        for stride in _STRIDES:
+            light, guide = source.color_attachments
+            yield from _run(frame, "denoise", target, u_Light=light, u_Guide=guide, u_Stride=stride, **shared)
+            source, target = target, source
+        uniforms["u_Light"] = color_of(source)
+    margin, mean = (rect.x - region.x, rect.y - region.y), traced_mean(targets, rect)
+    yield from _run(frame, "assemble", mean, u_Margin=margin, u_Denoised=frame.scene.denoise, **uniforms)
+
+
+def _run(frame: FrameState, name: str, target: moderngl.Framebuffer, **uniforms: Any) -> Work:
+    for piece in pieces(frame, target.size, cheap=True):
+        aim(target, piece)
+        frame.gpu.ctx.enable_only(0)
+        frame.gpu.programs.run_screen(str(TRACE / name), **uniforms)
+        yield
+
+
+def _with_margin(rect: Rect, size: tuple[int, int]) -> Rect:
+    """The denoiser reads past a tile's edges, or they would show."""
+    left, bottom, right, top = rect.corners
+    left, bottom = max(left - _MARGIN, 0), max(bottom - _MARGIN, 0)
+    return Rect(left, bottom, min(right + _MARGIN, size[0]) - left, min(top + _MARGIN, size[1]) - bottom)

@@ -1,0 +1,71 @@
+"""Putting a shader of shaders/trace together with the lighting files that it calls."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from renderer.bundled import SHADERS, lighting_models
+from renderer.errors import SettingError, ShaderError
+from renderer.glsl.declarations import declarations
+from renderer.glsl.dialects import rename
+from renderer.glsl.program import ProgramText, screen_program
+from renderer.glsl.source import Line, Reader, shown
+from renderer.glsl.stage import Stage
+from renderer.glsl.stages import read_stage
+from renderer.gpu.programs import Program
+from renderer.render.passes.screen import screens_of
+from renderer.render.state import FrameState
+from renderer.scene.shaders import STAGES, Macros, Shaders
+
+TRACE = SHADERS / "trace"
+
+
+def refuse_untraceable(frame: FrameState) -> None:
+    """A ray needs to know where every surface is and how it reflects, which a shader with a main() does not say."""
+    method, canvas = f"indirect = {frame.scene.indirect}", screens_of(frame).canvas
+    for shaders in (*frame.draw_list.shaders, *([canvas.shaders] if canvas else [])):
+        for stage, path in shaders.stages:
+            raise SettingError(
+                f"{method} cannot draw with a {STAGES[stage].name} shader of your own ({shown(path)}); "
+                "write its reflection as a lighting file, or use indirect = ambient"
+            )
+    own = [call for call in frame.draw_list.calls if call.shaders.files]
+    if len({(call.shaders._replace(shading="phong"), repr(call.parameters)) for call in own}) > 1:
+        files = ", ".join(sorted({shown(call.shaders.files[0]) for call in own}))
+        raise SettingError(
+            f"{method} takes one lighting file of your own, with the same parameters for all its objects, not {files}; "
+            "the built-in models can be mixed freely"
+        )
+
+
+def traced_program(frame: FrameState, name: str, lightings: list[Shaders], macros: Macros) -> Program:
+    """Return trace/<name>.frag, linked. It is kept for as long as the user's file, if any, stays the same."""
+    own = next((lighting for lighting in lightings if lighting.files), Shaders())
+    version = frame.gpu.programs.version_of(own)
+    key = name, (*macros, ("lightings", tuple(lightings)))
+    if key not in version.programs:
+        files = [version.shaders.lighting if each is own else each.lighting for each in lightings]
+        text = traced_text(TRACE / f"{name}.frag", files, version.shaders, version.reader, macros)
+        try:
+            version.programs[key] = frame.gpu.programs.link(text)
+        except ShaderError as error:
+            hint = f"under indirect = {frame.scene.indirect}, reflection() has only its arguments and its own uniforms"
+            raise ShaderError(*error.args, *([hint] if own.files else [])) from None
+    return version.programs[key]
+
+
+def traced_text(path: Path, lightings: Sequence[str | Path], shaders: Shaders, reader: Reader, macros: Macros) -> ProgramText:
+    """Each lighting file's names get a suffix, so that they clash neither with each other nor with the tracer's."""
+    stage, cases = Stage("frag", path, shaders, reader, macros), ""
+    for model, lighting in enumerate(lightings):
+        file = lighting if isinstance(lighting, Path) else lighting_models()[lighting]
+        text = read_stage("frag", file, shaders, reader, stage.macros)
+        stage.text = stage.text._replace(version=max(stage.text.version, text.version))
+        present = {line.path for line in stage.lines if line.path and line.path.parent == SHADERS / "lib"}
+        lines = [line for line in text.lines if line.path not in present]
+        found = [each for each in declarations(lines) if each.storage in ("", "function", "struct")]
+        names = [each.spelled for each in found if not (each.line.path and each.line.path.parent == SHADERS / "lib")]
+        stage.lines += rename(lines, {name: f"{name.rstrip('_')}_of{model}" for name in names})
+        cases += f"if (which == {model}) return reflection_of{model}(N, L, V, m); "
+    signature = "Reflection reflection_of(int which, vec3 N, vec3 L, vec3 V, Material m)"
+    stage.lines.append(Line(f"{signature} {{ {cases} return Reflection(vec3(0.0), vec3(0.0)); }}"))
+    return screen_program(stage, macros)

@@ -1,0 +1,28 @@
+"""The tables from which shaders/trace/sources.glsl chooses a glowing triangle, or a part of the environment."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from renderer.geometry.vectors import Floats, Indices
+from renderer.render.draw_list import DrawCall
+
+
+def choice_table(weights: Floats) -> Floats:
+    """Return a texel for each choice: the sum of the chances before it, and its own."""
+    sums = np.concatenate([[0], np.cumsum(weights, dtype=float)])
+    sums = (sums / (sums[-1] or 1)).astype(np.float32)  # the chances are what is left after this rounding
+    table = np.zeros((len(weights), 4), np.float32)
+    table[:, 0], table[:, 1] = sums[:-1], np.diff(sums)
+    return table
+
+
+def emitter_table(calls: Sequence[DrawCall], owners: Indices, areas: Floats) -> tuple[Floats, Floats]:
+    """Return the table of glowing triangles, and for each call the density of chosen points on it."""
+    glow = np.array([sum(map(abs, call.material.emissive)) for call in calls] or [0.0])
+    powers = glow[owners] * areas
+    if not len(triangles := np.flatnonzero(powers)):
+        return choice_table(np.ones(1)), np.zeros_like(glow)
+    table = choice_table(powers[triangles])
+    table[:, 2], table[:, 3] = divmod(triangles, 4096)  # a float holds whole numbers only up to 2^24
+    return table, glow / powers.sum()

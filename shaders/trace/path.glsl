@@ -1,0 +1,78 @@
+// One path of light, followed backwards from a surface (Kajiya 1986). pixels.frag starts one for each pixel, and
+// vertices.frag for each vertex: that is the whole difference between `path` and `radiosity`.
+#include "scatter.glsl"
+#include "sources.glsl"
+
+uniform int u_Bounces;
+
+const int SURE_BOUNCES = 3;  // after these, a dim path may be ended
+
+// The light that leaves a surface, by how it came there.
+struct Gathered {
+    vec3 from_lights;  // straight from the scene's lights; it has no noise
+    vec3 direct;  // straight from glowing surfaces and from beyond the scene
+    vec3 bounced;
+};
+
+// Some of the scene's lights, each times `weight`.
+vec3 from_lights(Surface s, vec3 V, int first, int count, float weight) {
+    vec3 sum = vec3(0.0);
+    for (int i = first; i < first + count; i++) {
+        Source light = scene_light(i, s.P);
+        Reflection r = term(s, light.L, V);
+        vec3 lit = light.radiance * ((1.0 - s.transmission) * r.diffuse + r.specular);
+        if (lit != vec3(0.0)) sum += lit * visibility(leaving(s, s.Ng) + s.to_smooth, light.L, light.distance, true);
+    }
+    return sum * weight;
+}
+
+vec3 from_source(Surface s, float glossy, vec3 V, Source source) {
+    vec3 lit = source.radiance * reflected(s, source.L, V);
+    if (lit == vec3(0.0) || !(source.density > 0.0)) return vec3(0.0);
+    float share = share_of(source.density, scatter_density(s, glossy, source.L, V));
+    return lit * share / source.density * visibility(leaving(s, source.L), source.L, source.distance, false);
+}
+
+Gathered follow_path(Surface s, vec3 V) {
+    Gathered sum = Gathered(vec3(0.0), vec3(0.0), vec3(0.0));
+    vec3 throughput = vec3(1.0);  // the share of the light leaving s that reaches the start of the path
+    for (int bounce = 0; bounce <= u_Bounces; bounce++) {
+        vec2 choices = random_pair();
+        float glossy = glossy_share(s, V);
+
+        // Look towards the light. The first surface asks all the scene's lights, and later ones ask one.
+        vec3 lights = vec3(0.0), found = vec3(0.0);
+        int asked = bounce > 0 ? 1 : s.model == WHITE ? 0 : LIGHT_COUNT;
+        int first = bounce > 0 ? int(choices.y * float(LIGHT_COUNT)) : 0;
+        if (LIGHT_COUNT > 0) lights = from_lights(s, V, first, asked, bounce > 0 ? float(LIGHT_COUNT) : 1.0);
+        if (RENDERER_EMITTERS > 0) found += from_source(s, glossy, V, emitter(s.P, random_pair()));
+        if (RENDERER_SKY > 0) found += from_source(s, glossy, V, sky(random_pair()));
+
+        // Look the way that the surface prefers, and take any light that happens to be there.
+        Bounce next = scatter(s, glossy, V, random_pair(), choices.x);
+        vec3 P = s.P, seen = beyond(next.L);
+        float other_density = sky_density(next.L);
+        bool goes_on = next.weight != vec3(0.0) && find_surface(leaving(s, next.L), next.L, FAR, false, s);
+        if (goes_on) {
+            seen = s.m.emissive;
+            other_density = emitter_density(s, P);
+        }
+        found += next.weight * seen * (next.density > 0.0 ? share_of(next.density, other_density) : 1.0);
+
+        if (bounce == 0) sum = Gathered(lights, found, vec3(0.0));
+        else sum.bounced += throughput * (lights + found);
+
+        // Russian roulette: the paths that go on count for those that are ended.
+        throughput *= next.weight;
+        float chance = bounce < SURE_BOUNCES ? 1.0 : min(3.0 * max(throughput.r, max(throughput.g, throughput.b)), 1.0);
+        if (!goes_on || random_aside(-1) >= chance) break;
+        throughput /= chance;
+        V = -next.L;
+    }
+    return sum;
+}
+
+// One sample that is not a number would spoil the whole sum. By its bits, since isnan() may be compiled away.
+vec3 finite(vec3 light) {
+    return any(greaterThanEqual(floatBitsToUint(light) & 0x7fffffffu, uvec3(0x7f800000u))) ? vec3(0.0) : light;
+}

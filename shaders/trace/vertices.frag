@@ -1,0 +1,27 @@
+#version 330 core
+// Radiosity: one path from each vertex. Each texel stands for one side of one, and the blend mode sums the samples.
+#include "path.glsl"
+
+uniform samplerBuffer u_Points;  // two texels each: the position, and the normal
+uniform int u_Width;
+
+layout(location = 0) out vec4 direct;
+layout(location = 1) out vec4 bounced;
+
+void main() {
+    int point = int(gl_FragCoord.y) * u_Width + int(gl_FragCoord.x);
+    direct = bounced = vec4(0.0);
+    if (2 * point >= textureSize(u_Points)) return;
+    start_random(uint(point));
+
+    // What a white matte surface would send back is the irradiance over pi, which is what the ambient light stands for.
+    Surface s = surface_at(Hit(0, 0.0, vec2(0.0)), vec3(0.0));
+    s.P = texelFetch(u_Points, 2 * point).xyz;
+    s.N = s.Ng = texelFetch(u_Points, 2 * point + 1).xyz;
+    s.model = WHITE;
+    s.margin = s.transmission = 0.0;
+    s.is_unlit = false;
+    Gathered light = follow_path(s, s.N);
+    direct.rgb = finite(light.direct);
+    bounced.rgb = finite(light.bounced);
+}
