@@ -28,15 +28,20 @@ def block(x: float, z: float, width: float, height: float, degrees: float) -> li
     return [*sides, quad(center + up, a, -b)]
 
 
+def frame(outer: list[np.ndarray], inner: list[np.ndarray]) -> list[list[np.ndarray]]:
+    return [[outer[k - 1], outer[k], inner[k], inner[k - 1]] for k in range(4)]
+
+
+LAMP = quad(2 * Y, X / 4, Z / 5)  # it glows from both sides, so it is set into the ceiling
 PARTS = [
     ("floor", "plaster", [quad(0 * Y, X, -Z)]),
-    ("ceiling", "plaster", [quad(2 * Y, X, Z)]),
+    ("ceiling", "plaster", frame(quad(2 * Y, X, Z), LAMP)),
     ("back", "plaster", [quad(Y - Z, X, Y)]),
     ("tall_block", "plaster", block(-0.36, -0.32, 0.58, 1.2, 20)),
     ("short_block", "plaster", block(0.38, 0.34, 0.58, 0.58, -17)),
     ("left", "red", [quad(Y - X, -Z, Y)]),
     ("right", "green", [quad(Y + X, Z, Y)]),
-    ("lamp", "lamp", [quad(1.9995 * Y, X / 4, Z / 5)]),  # it glows from both sides, so it is close under the ceiling
+    ("lamp", "lamp", [LAMP]),
 ]
 
 

@@ -15,6 +15,7 @@ from renderer.glsl.roles import with_partners
 from renderer.glsl.source import Reader, text_of
 from renderer.glsl.stage import PASSES, Stage
 from renderer.glsl.stages import reader_for
+from renderer.render.trace.programs import TRACE, traced_text
 from renderer.scene.scene import SHADINGS, VIEWS, Scene
 from renderer.scene.shaders import Macros, Shaders
 
@@ -60,6 +61,13 @@ def programs() -> Iterator[tuple[str, ProgramText]]:
         yield surface(Shaders(shading), "watch")
     for path in (SHADERS / "workbench").glob("*.frag"):
         yield surface(Shaders("post", stages=(("frag", path),)), "screen", (("RENDERER_TO_SRGB", True),))
+    for path, on in itertools.product(TRACE.glob("*.frag"), (0, 1)):
+        switches = ("HOLES", "GLASS", "GLOSS", "EMITTERS", "SKY", "GROUND", "CASTERS")
+        macros = (*(EVERYTHING if on else ()), *((f"RENDERER_{name}", on) for name in switches))
+        macros += (("RENDERER_TREE_DEPTH", 32),)
+        models = list(lighting_models()) if "path.glsl" in path.read_text() else []
+        yield path.name, traced_text(path, models, Shaders(), Reader(), macros)
+    yield surface(Shaders(), macros=(*EVERYTHING, ("RENDERER_RADIOSITY", True), ("RENDERER_ENVIRONMENT", True)))
     for path, count in itertools.product(PASSES.glob("*.frag"), (1, 4)):
         reader = Reader(named={"FILE": SHADERS / "lib" / "srgb.glsl", "LIGHTING": lighting_models()["phong"]})
         macros = (*EVERYTHING, ("RENDERER_SAMPLES", count), ("RENDERER_TONE_MAP", True), ("RENDERER_BLOCK", 4))

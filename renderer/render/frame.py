@@ -28,7 +28,7 @@ def draw_lighting(frame: FrameState, targets: RenderTargets) -> ShaderInputs:
     lights = upload_lights(frame)
     shadows = draw_shadow_maps(frame, targets) | draw_contact_shadow(frame, targets)
     occlusion = draw_occlusion(frame, targets)
-    lighting = environment | lights | shadows | occlusion
+    lighting = environment | lights | shadows | occlusion | frame.gathered
     return lighting | draw_behind_glass(frame, targets, lighting, draw_frame)
 
 

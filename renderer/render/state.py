@@ -84,6 +84,8 @@ class FrameState:
 
     is_draft = False  # the window's, while the view moves: shadows are not filtered, and deep layers are left out
     keeps: Callable[[DrawCall], bool] | None = None  # for a pass that draws only some of the calls
+    own_calls: list[DrawCall] | None = None  # radiosity's, in place of the draw list's
+    gathered = ShaderInputs()  # and the light at their vertices
 
     def __init__(self, renderer: Renderer, scene: Scene, size: tuple[int, int], measured: Bounds | None = None) -> None:
         """`measured` bounds replace those of the meshes."""
@@ -130,7 +132,7 @@ class FrameState:
 
     @property
     def calls(self) -> list[DrawCall]:
-        calls = self.renderer.shortcuts.merge(self)
+        calls = self.own_calls or self.renderer.shortcuts.merge(self)
         return list(filter(self.keeps, calls)) if self.keeps else calls
 
     def is_translucent(self, call: DrawCall) -> bool:

@@ -1,4 +1,4 @@
-// Attributes that few meshes have: a second set of texture coordinates, and tangents from the file.
+// Attributes that few meshes have: a second set of texture coordinates, tangents from the file, and radiosity.
 // A vertex shader passes them on only in the draws that use them.
 #include "extra_varyings.glsl"
 
@@ -8,8 +8,16 @@ in vec2 renderer_a_TexCoord1;
 #ifdef RENDERER_GIVEN_TANGENTS
 in vec4 renderer_a_GivenTangent;
 #endif
+#ifdef RENDERER_RADIOSITY
+uniform sampler2D renderer_Gathered;  // two texels for each vertex, in rows of 4096
+#endif
 
 void renderer_pass_on_extras(mat3 normal_matrix) {
+#ifdef RENDERER_RADIOSITY
+    ivec2 front = ivec2(2 * gl_VertexID & 4095, gl_VertexID >> 11);
+    renderer_v_GatheredFront = texelFetch(renderer_Gathered, front, 0).rgb;
+    renderer_v_GatheredBack = texelFetch(renderer_Gathered, front + ivec2(1, 0), 0).rgb;
+#endif
 #ifdef RENDERER_SECOND_UVS
     renderer_v_TexCoord1 = renderer_a_TexCoord1;
 #endif

@@ -6,6 +6,9 @@
 #ifdef RENDERER_ENVIRONMENT
 #include "environment.glsl"
 #endif
+#ifdef RENDERER_RADIOSITY
+#include "radiosity.glsl"
+#endif
 #if defined(RENDERER_GLASS) && defined(RENDERER_BEHIND)
 #include "glass.glsl"
 #endif
@@ -62,6 +65,9 @@ vec4 combine(Lit lit, Material m, vec3 P, vec3 N, vec3 n) {
     vec3 through = vec3(0.0);
 #ifdef RENDERER_ENVIRONMENT
     if (!IS_UNLIT) around = environment_reflection(N, to_eye(P), m, ambient_visibility(P) * renderer_occlusion);
+#endif
+#ifdef RENDERER_RADIOSITY
+    if (!IS_UNLIT) use_radiosity(N, m, ambient, around);
 #endif
 #if defined(RENDERER_GLASS) && defined(RENDERER_BEHIND)
     through = as_glass(P, N, m, transmission_at(renderer_seen.uv), ambient, direct, around);

@@ -8,7 +8,9 @@ uniform vec3 renderer_DepthRange;  // near, far, and 1 under perspective
 uniform vec2 u_Resolution, u_Corner;  // of the picture, and of this framebuffer in it
 uniform vec2 u_Lens;  // its radius, and the distance that is in focus
 uniform float u_GroundHeight;
-uniform bool u_Skybox, u_BouncedAlone;
+uniform sampler2D u_Skybox;
+uniform vec2 u_HalfView;  // the tangents of half the field of view
+uniform bool u_ShowsSky, u_BouncedAlone;
 
 layout(location = 0) out vec4 noisy;  // light, and the ground's shadow
 layout(location = 1) out vec4 clean;  // light that needs no denoising, and coverage
@@ -22,6 +24,13 @@ void eye_ray(vec2 pixel, out vec3 origin, out vec3 step) {
     bool perspective = renderer_DepthRange.z > 0.0;
     origin = vec3(lens + (perspective ? vec2(0.0) : across), 0.0);
     step = vec3((perspective ? across : vec2(0.0)) - lens / u_Lens.y, -1.0);
+}
+
+// Parallel rays would all see one point of the sky, so an orthographic camera gets the sky of its field of view.
+vec3 skybox(vec2 pixel, vec3 direction) {
+    vec2 ndc = (pixel + 0.5) / u_Resolution * 2.0 - 1.0;
+    if (renderer_DepthRange.z == 0.0) direction = mat3(renderer_WorldFromView) * vec3(ndc * u_HalfView, -1.0);
+    return u_SkyIntensity * textureLod(u_Skybox, panorama_place(direction), 0.0).rgb;
 }
 
 void main() {
@@ -41,7 +50,7 @@ void main() {
         albedo.rgb = s.m.diffuse + 0.04;  // even black has a sheen
         shape = vec4((s.N * mat3(renderer_WorldFromView)).xy, dot(eye - s.P, V) / length(step), 1.0);
     } else {
-        if (RENDERER_SKY > 0 && u_Skybox && !u_BouncedAlone) clean = vec4(environment(-V), 1.0);
+        if (RENDERER_SKY > 0 && u_ShowsSky && !u_BouncedAlone) clean = vec4(skybox(pixel, -V), 1.0);
         float far = (eye.y - u_GroundHeight) / V.y;
         if (RENDERER_GROUND > 0 && V.y > 0.0 && (far > 0.0 || renderer_DepthRange.z == 0.0)) {
             vec3 P = eye - V * far;

@@ -86,15 +86,15 @@ float fresnel(float cosine, float eta) {
     return dot(r, r) / 2.0;
 }
 
-// Glass mirrors a ray or refracts it (Walter et al. 2007). A sheet has no inside, so it bends none.
+// Glass mirrors a ray or refracts it (Walter et al. 2007). Thin glass has no inside, so it bends none.
 Bounce scatter_in_glass(Surface s, vec3 V, vec2 u, float choice) {
     vec3 N = dot(s.N, V) > 0.0 ? s.N : s.Ng, H = s.frost > 0.0 ? visible_facet(N, V, s.frost, u) : N;
-    float eta = s.is_front || s.is_sheet ? 1.0 / s.ior : s.ior;
+    float eta = s.is_front || s.is_thin ? 1.0 / s.ior : s.ior;
     Bounce bounce = Bounce(reflect(-V, H), vec3(1.0), 0.0);
     bool mirrored = choice < fresnel(max(dot(H, V), 1e-6), eta);
     if (!mirrored) {
-        bounce.L = s.is_sheet ? reflect(bounce.L, N) : refract(-V, H, eta);
-        bounce.weight = tint(s) * (s.is_sheet ? 1.0 : eta * eta);  // radiance is denser inside
+        bounce.L = s.is_thin ? reflect(bounce.L, N) : refract(-V, H, eta);
+        bounce.weight = tint(s) * (s.is_thin ? 1.0 : eta * eta);  // radiance is denser inside
     }
     float NoL = max(mirrored ? dot(N, bounce.L) : -dot(N, bounce.L), 1e-9);
     bounce.weight *= 2.0 * NoL * unmasked(NoL, s.frost);

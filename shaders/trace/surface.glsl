@@ -16,7 +16,7 @@ struct Surface {
     int model;  // which lighting file
     float lobe;  // about how wide its highlight is, as a microfacet slope
     float transmission, ior, frost;  // frost is the slope of glass
-    bool is_sheet, is_culled, is_unlit, has_tangents;
+    bool is_thin, is_culled, is_unlit, has_tangents;
     float density;  // per unit area, with which sources.glsl chooses this point
 };
 
@@ -49,7 +49,7 @@ void read_material(int material, vec4 uvs, vec4 color, inout Surface s) {
     s.transmission = RENDERER_GLASS > 0 ? d.y * (1.0 - m.metallic) : 0.0;
     s.ior = d.z;
     s.frost = m.roughness * m.roughness * clamp(2.0 * s.ior - 2.0, 0.0, 1.0);  // what bends nothing blurs nothing
-    s.is_sheet = f.z > 0.0;
+    s.is_thin = f.z > 0.0;
     s.is_culled = e.y > 0.0;
     s.is_unlit = IS_UNLIT && e.z > 0.0;
     s.has_tangents = f.y > 0.0;
@@ -126,7 +126,7 @@ bool find_surface(vec3 origin, vec3 direction, float limit, bool from_eye, out S
 
 // The colour that glass gives to light as it goes in or out, so that a whole pane or solid gives it Kd.
 vec3 tint(Surface s) {
-    return s.is_sheet ? s.m.diffuse : sqrt(s.m.diffuse);
+    return s.is_thin ? s.m.diffuse : sqrt(s.m.diffuse);
 }
 
 // The share of light that comes along a straight line. No refracted path can find a light that has no size, so the

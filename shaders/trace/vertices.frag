@@ -8,6 +8,11 @@ uniform int u_Width;
 layout(location = 0) out vec4 direct;
 layout(location = 1) out vec4 bounced;
 
+// The mean square says how noisy the mean is.
+vec4 with_square(vec3 light) {
+    return vec4(light, brightness(light) * brightness(light));
+}
+
 void main() {
     int point = int(gl_FragCoord.y) * u_Width + int(gl_FragCoord.x);
     direct = bounced = vec4(0.0);
@@ -22,6 +27,6 @@ void main() {
     s.margin = s.transmission = 0.0;
     s.is_unlit = false;
     Gathered light = follow_path(s, s.N);
-    direct.rgb = finite(light.direct);
-    bounced.rgb = finite(light.bounced);
+    direct = with_square(finite(light.direct));
+    bounced = with_square(finite(light.bounced));
 }

@@ -41,11 +41,8 @@ def draw_picture(
     tile = tile or Rect(0, 0, *frame.size)
     rect = tile if moments else frame.renderer.shortcuts.crop(frame, tile)
     targets.fit(rect.width, rect.height)
-    if frame.scene.indirect != "ambient":
-        from renderer.render.trace import path
-
-        if path.is_path_traced(frame.scene):
-            return _draw_traced(frame, targets, rect, linear, moments, steps)
+    if is_path_traced(frame.scene):
+        return _draw_traced(frame, targets, rect, linear, moments, steps)
     plan = _plan(frame, linear, moments is not None)
     numbers = range(len(plan.samples))[steps]
     summed = len(plan.samples) > _HELD
@@ -63,6 +60,7 @@ def draw_picture(
         if moments:
             frame = frame.with_scene(moments(sample.moment), frame.size)
         if moments or number == numbers.start:
+            frame = _with_radiosity(frame)
             lighting = draw_lighting(frame, targets)
         if not canvas_covers(frame):
             target.clear(color=background_of(frame.scene, linear) if plan.direct else None)
@@ -77,6 +75,20 @@ def draw_picture(
     return Picture(rect, target, len(plan.samples) - numbers.stop)
 
 
+def is_path_traced(scene: Scene) -> bool:
+    """The other term views show what the rasteriser works with, and a bare wireframe has no surface to light."""
+    is_lit = scene.view in ("shaded", "indirect") and scene.wireframe != "only" and not scene.watch
+    return scene.indirect == "path" and is_lit
+
+
+def _with_radiosity(frame: FrameState) -> FrameState:
+    if frame.scene.indirect != "radiosity":
+        return frame
+    from renderer.render.trace.radiosity import with_radiosity
+
+    return with_radiosity(frame)
+
+
 def _draw_traced(
     frame: FrameState, targets: RenderTargets, rect: Rect, linear: bool, moments: Moments | None, steps: slice
 ) -> Picture:
@@ -87,7 +99,7 @@ def _draw_traced(
     list(path.trace_paths(frame, targets, rect, count, moments))
     target = targets.get("picture", "float" if linear else "srgb")
     aim(target, (0, 0, rect.width, rect.height))
-    resolve(frame, [path.traced_mean(targets, rect)], 1, linear)
+    resolve(frame, [path.traced_mean(targets, rect)], 1, linear, rect)
     return Picture(rect, target, total - count)
 
 

@@ -44,13 +44,13 @@ def material_features(calls: Sequence[DrawCall]) -> Macros:
 
 
 def material_table(
-    gpu: Gpu, calls: Sequence[DrawCall], lightings: list[Shaders], densities: Floats, sheets: Floats
+    gpu: Gpu, calls: Sequence[DrawCall], lightings: list[Shaders], densities: Floats
 ) -> tuple[Floats, moderngl.Texture]:
     """Return a row of texels for each call, and the atlas that they point into."""
     table = np.zeros((len(calls) or 1, _CONSTANTS + _MAP_TEXELS * len(MAPS), 4), np.float32)
     by_roughness = [_goes_by_roughness(gpu, lighting) for lighting in lightings]
     maps: list[tuple[Floats, moderngl.Texture]] = []
-    for row, call, density, is_sheet in zip(table, calls, densities, sheets, strict=False):
+    for row, call, density in zip(table, calls, densities, strict=False):
         material, model = call.material, lightings.index(lighting_of(call))
         cutoff = {"blend": -1, "opaque": 0, "mask": material.alpha_cutoff}[material.alpha_mode]
         row[:_CONSTANTS] = (
@@ -59,7 +59,7 @@ def material_table(
             (*material.emissive, material_constants(material)["u_Material.roughness"]),
             (material.metallic, material.transmission, material.ior or 1e4, model),  # in glTF, 0 stands for infinity
             (cutoff, material.cull == "back", material.unlit, density),
-            (by_roughness[model], ("RENDERER_GIVEN_TANGENTS", True) in call.features, is_sheet, 0),
+            (by_roughness[model], ("RENDERER_GIVEN_TANGENTS", True) in call.features, material.thin, 0),
         )
         for kind, texels in zip(MAPS, row[_CONSTANTS:].reshape(-1, _MAP_TEXELS, 4), strict=True):
             if texture := getattr(material, f"{kind}_map"):

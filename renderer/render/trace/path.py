@@ -20,11 +20,6 @@ _STRIDES = 1, 2, 4, 8  # of the denoiser's passes
 _MARGIN = 16  # pixels; more than those reach between them
 
 
-def is_path_traced(scene: Scene) -> bool:
-    """The other term views show what the rasteriser works with, and a bare wireframe has no surface to light."""
-    return scene.indirect == "path" and scene.view in ("shaded", "indirect") and scene.wireframe != "only"
-
-
 def path_samples(scene: Scene) -> int:
     return DEFAULT_SAMPLES if scene.samples is None else max(scene.samples, 1)
 
@@ -68,13 +63,15 @@ def trace_paths(
 
 def _tracer(frame: FrameState) -> Tracer:
     scene, view = frame.scene, frame.view
+    half_height = math.tan(math.radians(scene.camera.fov) / 2)
     uniforms = {
         "u_Lens": (scene.camera.aperture / 2, scene.camera.focus or math.dist(view.eye, view.target)),
         "u_GroundHeight": frame.bounds.low[1] - 1e-5 * frame.bounds.radius,  # under whatever stands on it
-        "u_Skybox": scene.skybox,
+        "u_ShowsSky": scene.skybox,
+        "u_HalfView": (half_height * frame.size[0] / frame.size[1], half_height),
         "u_BouncedAlone": scene.view == "indirect",
     }
-    return Tracer(frame, "pixels", ShaderInputs(uniforms, (("RENDERER_GROUND", int(scene.ground)),)))
+    return Tracer(frame, "pixels", ShaderInputs(uniforms, (("RENDERER_GROUND", int(scene.ground)),)), with_sun=True)
 
 
 def _average(

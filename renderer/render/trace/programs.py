@@ -8,12 +8,13 @@ from renderer.errors import SettingError, ShaderError
 from renderer.glsl.declarations import declarations
 from renderer.glsl.dialects import rename
 from renderer.glsl.program import ProgramText, screen_program
-from renderer.glsl.source import Line, Reader, shown
+from renderer.glsl.source import Line, Reader, shown, text_of
 from renderer.glsl.stage import Stage
 from renderer.glsl.stages import read_stage
 from renderer.gpu.programs import Program
 from renderer.render.passes.screen import screens_of
 from renderer.render.state import FrameState
+from renderer.render.trace.tables import give_units
 from renderer.scene.shaders import STAGES, Macros, Shaders
 
 TRACE = SHADERS / "trace"
@@ -46,14 +47,16 @@ def traced_program(frame: FrameState, name: str, lightings: list[Shaders], macro
         files = [version.shaders.lighting if each is own else each.lighting for each in lightings]
         text = traced_text(TRACE / f"{name}.frag", files, version.shaders, version.reader, macros)
         try:
-            version.programs[key] = frame.gpu.programs.link(text)
+            version.programs[key] = give_units(frame.gpu.ctx, frame.gpu.programs.link(text))
         except ShaderError as error:
             hint = f"under indirect = {frame.scene.indirect}, reflection() has only its arguments and its own uniforms"
             raise ShaderError(*error.args, *([hint] if own.files else [])) from None
     return version.programs[key]
 
 
-def traced_text(path: Path, lightings: Sequence[str | Path], shaders: Shaders, reader: Reader, macros: Macros) -> ProgramText:
+def traced_text(
+    path: Path, lightings: Sequence[str | Path], shaders: Shaders, reader: Reader, macros: Macros
+) -> ProgramText:
     """Each lighting file's names get a suffix, so that they clash neither with each other nor with the tracer's."""
     stage, cases = Stage("frag", path, shaders, reader, macros), ""
     for model, lighting in enumerate(lightings):
@@ -67,5 +70,6 @@ def traced_text(path: Path, lightings: Sequence[str | Path], shaders: Shaders, r
         stage.lines += rename(lines, {name: f"{name.rstrip('_')}_of{model}" for name in names})
         cases += f"if (which == {model}) return reflection_of{model}(N, L, V, m); "
     signature = "Reflection reflection_of(int which, vec3 N, vec3 L, vec3 V, Material m)"
-    stage.lines.append(Line(f"{signature} {{ {cases} return Reflection(vec3(0.0), vec3(0.0)); }}"))
+    if "reflection_of" in text_of(stage.lines):
+        stage.lines.append(Line(f"{signature} {{ {cases} return Reflection(vec3(0.0), vec3(0.0)); }}"))
     return screen_program(stage, macros)

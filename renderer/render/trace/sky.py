@@ -1,7 +1,72 @@
 """The environment as rays see it, and as shaders/trace/sources.glsl samples it."""
 
+import math
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import moderngl
+import numpy as np
+
+from renderer.formats.images.prefiltered import Prefiltered, level_for_roughness
+from renderer.geometry.panorama import Panorama, solid_angles
+from renderer.gpu.device import Gpu
 from renderer.render.state import FrameState, ShaderInputs
+from renderer.render.trace.sources import choice_table
+from renderer.render.trace.tables import Table
+
+_ROWS = 128  # of cells, at most
+
+_made: WeakKeyDictionary[Gpu, tuple[Prefiltered, object, dict[str, Any]]] = WeakKeyDictionary()
 
 
-def sky_inputs(frame: FrameState) -> ShaderInputs:
-    return ShaderInputs({"u_SkyOnGround": 0.0}, (("RENDERER_SKY", 0),))
+def sky_inputs(frame: FrameState, with_sun: bool) -> ShaderInputs:
+    """Without the sun, that has to be one of the frame's lights."""
+    scene, environment = frame.scene, frame.environment
+    if not environment:
+        return ShaderInputs({"u_SkyOnGround": 0}, (("RENDERER_SKY", 0),))
+    key = with_sun, scene.skybox and scene.skybox_blur
+    if _made.get(frame.gpu, (None, None))[:2] != (environment, key):
+        _made[frame.gpu] = environment, key, _uploaded(frame.gpu.ctx, environment, *key)
+    uniforms, turn = _made[frame.gpu][2], math.radians(scene.environment_rotate)
+    placed = {
+        "u_SkyFromWorld": np.array(
+            [[math.cos(turn), 0, -math.sin(turn)], [0, 1, 0], [math.sin(turn), 0, math.cos(turn)]]
+        ),
+        "u_SkyIntensity": scene.environment_intensity,
+        "u_SkyOnGround": scene.environment_intensity * uniforms["u_SkyOnGround"],
+    }
+    return ShaderInputs(uniforms | placed, (("RENDERER_SKY", 1),))
+
+
+def _uploaded(ctx: moderngl.Context, environment: Prefiltered, with_sun: bool, blur: float) -> dict[str, Any]:
+    panorama = _texture(ctx, environment.panorama if with_sun else environment.sunless)
+    brightness = (environment.sharpest if with_sun else environment.sunless) @ np.full(3, 1 / 3, np.float32)
+    height = len(brightness)
+    upwards = np.maximum(np.cos((np.arange(height) + 0.5) * np.pi / height), 0)
+    weights = _cell_weights(brightness)
+    return {
+        "u_Panorama": panorama,
+        "u_Skybox": _texture(ctx, environment.levels_with_sun[round(level_for_roughness(blur))]) if blur else panorama,
+        "u_SkyCells": Table(ctx, choice_table(weights.T.ravel())),
+        "u_SkyGrid": weights.shape[::-1],
+        "u_SkyOnGround": float(brightness.sum(axis=1) @ (upwards * solid_angles(height))) / np.pi,
+    }
+
+
+def _cell_weights(brightness: Panorama) -> Panorama:
+    # Filtering spreads a texel's light over its neighbours, so the chance of choosing them has to spread too.
+    padded = np.pad(brightness + (np.roll(brightness, 1, 1) + np.roll(brightness, -1, 1)) / 6, ((1, 1), (0, 0)), "edge")
+    cells = padded[1:-1] + (padded[:-2] + padded[2:]) / 6
+    while len(cells) > _ROWS:
+        cells = cells[::2] + cells[1::2]
+        cells = cells[:, ::2] + cells[:, 1::2]
+    areas = solid_angles(len(cells))[:, None]
+    mean = float((cells * areas).sum()) / (4 * np.pi) or 1
+    # Scattered rays find the dim parts well enough, so these go to what is above the mean (Karlik et al. 2019).
+    return np.asarray(np.maximum(cells - 0.75 * mean, 0.05 * mean) * areas, np.float32)
+
+
+def _texture(ctx: moderngl.Context, panorama: Panorama) -> moderngl.Texture:
+    texture = ctx.texture(panorama.shape[1::-1], 3, np.ascontiguousarray(panorama), dtype="f4")
+    texture.repeat_y = False
+    return texture

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import OpenGLError
+from renderer.gpu.programs import Program
 from renderer.gpu.raw import function
 
 _TEXTURE_BUFFER, _MAX_TEXELS, _FIRST_UNIT = 0x8C2A, 0x8C2B, 0x84C0
@@ -37,6 +38,15 @@ class Table:
 
     def __del__(self) -> None:
         self._ctx.objects.append(_Dropped(self._ctx, self._name))  # for ctx.gc(), when the context is current
+
+
+def give_units(ctx: moderngl.Context, program: Program) -> Program:
+    """Tell a program's samplers their texture units. For a samplerBuffer, moderngl silently does not."""
+    function(ctx, "glUseProgram", None, c_uint)(program.gl.glo)
+    for slot in program.slots.values():
+        if slot.type == "sampler":
+            function(ctx, "glUniform1i", None, c_int, c_int)(slot.uniform.location, slot.unit)
+    return program
 
 
 class _Dropped:

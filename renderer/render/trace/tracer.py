@@ -31,11 +31,16 @@ def pieces(frame: FrameState, size: tuple[int, int], cheap: bool = False) -> Ite
 class Tracer:
     """A shader of shaders/trace, with everything that it reads of a frame."""
 
-    def __init__(self, frame: FrameState, name: str, inputs: ShaderInputs) -> None:
+    def __init__(self, frame: FrameState, name: str, inputs: ShaderInputs, with_sun: bool) -> None:
+        """The rasteriser makes a light of an environment's sun. `with_sun` leaves it in the environment."""
         self._frame = frame = copy.copy(frame)
+        if with_sun and frame.environment and frame.environment.sun:
+            frame.lights = frame.lights[:-1]
         gpu, world = frame.gpu, world_of(frame)
         casters = sum(placed.light.shadow << index for index, placed in enumerate(frame.lights))
-        inputs = inputs | upload_lights(frame) | sky_inputs(frame) | ShaderInputs(world.uniforms, world.macros)
+        inputs = (
+            inputs | upload_lights(frame) | sky_inputs(frame, with_sun) | ShaderInputs(world.uniforms, world.macros)
+        )
         self._program = traced_program(frame, name, world.lightings, (*inputs.macros, ("RENDERER_CASTERS", casters)))
         self._triangle = gpu.ctx.vertex_array(self._program.gl, [])
         self._uniforms = scene_uniforms(frame) | view_uniforms(frame.view) | inputs.uniforms

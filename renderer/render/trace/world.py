@@ -29,6 +29,10 @@ _WIDTH = 20
 _worlds: WeakKeyDictionary[DrawList, "World"] = WeakKeyDictionary()
 
 
+def has_world(frame: FrameState) -> bool:
+    return frame.draw_list in _worlds
+
+
 def world_of(frame: FrameState) -> "World":
     if frame.draw_list not in _worlds:
         _worlds[frame.draw_list] = World(frame.gpu, frame.draw_list)
@@ -54,7 +58,10 @@ class World:
 
         a, b, c = gather(np.ascontiguousarray(self.vertices[:, :3]), self.triangles.T).swapaxes(0, 1)
         low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
-        self.lows, self.highs = np.minimum.reduceat(low.T, self.starts[:-1]), np.maximum.reduceat(high.T, self.starts[:-1])
+        self.lows, self.highs = (
+            np.minimum.reduceat(low.T, self.starts[:-1]),
+            np.maximum.reduceat(high.T, self.starts[:-1]),
+        )
         normals = cross(b - a, c - a).astype(float) / 2
         areas = np.sqrt(dot(normals, normals))
         self.areas = np.add.reduceat(areas, self.starts[:-1])  # of each call
@@ -62,7 +69,7 @@ class World:
         tree, depth = self._tree(low, high)
         emitters, densities = emitter_table(self.calls, self.owners, areas)
         self.lightings = list(dict.fromkeys(map(lighting_of, self.calls)))
-        materials, atlas = material_table(gpu, self.calls, self.lightings, densities, self._sheets(normals))
+        materials, atlas = material_table(gpu, self.calls, self.lightings, densities)
         self.uniforms: dict[str, Any] = {
             "u_Tree": Table(gpu.ctx, tree),
             "u_Triangles": len(self.triangles),
@@ -84,11 +91,6 @@ class World:
         texels[:count, :3], texels[:count, 3, 0] = numbered.take(self.triangles, axis=0), self.owners
         texels[count:, :, :3], texels[count:, ::2, 3] = bvh.boxes.view(np.int32).reshape(-1, 4, 3), bvh.children
         return texels, bvh.depth
-
-    def _sheets(self, normals: Floats) -> Floats:
-        """Say of each call whether it has no inside. The normals of a closed surface, each times its area, sum to 0."""
-        sums = np.add.reduceat(normals, self.starts[:-1], axis=1)
-        return np.asarray(np.sqrt(dot(sums, sums)) > 0.25 * self.areas)
 
 
 def _placed(call: DrawCall) -> tuple[Floats, Indices]:

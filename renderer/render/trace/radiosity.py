@@ -1,0 +1,126 @@
+"""`indirect = radiosity`: light is gathered at vertices once, and the rasteriser interpolates it for every view."""
+
+import copy
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import moderngl
+import numpy as np
+
+from renderer.geometry.vectors import Floats
+from renderer.render.draw_list import DrawCall
+from renderer.render.state import FrameState, ShaderInputs
+from renderer.render.trace.gather import cast_rays, gathered_light
+from renderer.render.trace.patches import Patches, make_patches
+from renderer.render.trace.programs import refuse_untraceable
+from renderer.render.trace.world import COLUMNS, World, has_world, world_of
+from renderer.scene.camera import Camera
+from renderer.scene.color import srgb_from_linear
+from renderer.scene.mesh import Mesh
+from renderer.scene.placed_light import place_light
+from renderer.scene.placement import translation
+from renderer.scene.prepared import PreparedMesh, Submesh
+from renderer.scene.view import view_of
+
+_ROW = 4096  # texels, as lib/extra_attributes.glsl reads them
+_KEPT = 4  # solutions, for comparing
+_SETTINGS = "bounces", "ambient", "sky_light", "ground_light", "environment_intensity", "environment_rotate"
+
+
+@dataclass
+class _Solved:
+    patches: Patches
+    calls: list[DrawCall]
+    solutions: list[tuple[object, dict[str, moderngl.Texture]]]  # by what they depend on, newest first
+
+
+_solved: WeakKeyDictionary[World, _Solved] = WeakKeyDictionary()
+
+
+def with_radiosity(frame: FrameState) -> FrameState:
+    """Return a frame that draws the patches in place of the scene's triangles.
+
+    A draft does not wait. It takes the latest light that was gathered for its objects, or stays as it is.
+    """
+    if not frame.is_draft:
+        list(solve(frame))
+    elif not (has_world(frame) and world_of(frame) in _solved and _solved[world_of(frame)].solutions):
+        return frame
+    solved, lit = _solved[world_of(frame)], copy.copy(frame)
+    lit.scene = frame.scene.replace(shadows=True, occlusion=False)  # or bounced light would not match direct light
+    lit.own_calls = [*solved.calls, *(call for call in frame.draw_list.calls if call.submesh.kind != "triangles")]
+    textures = solved.solutions[0][1]
+    lit.gathered = ShaderInputs({"renderer_Gathered": textures["bounced" if frame.scene.view == "indirect" else "all"]})
+    return lit
+
+
+def solve(frame: FrameState) -> Iterator[float]:
+    """Gather the light, unless that has been done. Yield the share that is done, after each short draw."""
+    refuse_untraceable(frame)
+    world = world_of(frame)
+    if world not in _solved:
+        patches = make_patches(world, partial(cast_rays, frame))
+        _solved[world] = _Solved(patches, _calls(world, patches), [])
+    solved, key = _solved[world], _key(frame)
+    textures = next((textures for known, textures in solved.solutions if known == key), None)
+    if textures is None:
+        direct, bounced = yield from gathered_light(_with_fixed_lights(frame), solved.patches)
+        parts = {"all": direct + bounced, "bounced": bounced}
+        textures = {name: _texture(frame.gpu.ctx, light, solved.patches) for name, light in parts.items()}
+    solved.solutions = [(key, textures), *(each for each in solved.solutions if each[1] is not textures)][:_KEPT]
+
+
+def _with_fixed_lights(frame: FrameState) -> FrameState:
+    """The light is the same from every view, so lights that follow the camera bounce as from the default one."""
+    fixed, world_from_view = copy.copy(frame), view_of(Camera(), frame.bounds, 1).world_from_view
+    fixed.lights = [place_light(placed.light, world_from_view, frame.bounds) for placed in frame.lights]
+    return fixed
+
+
+def _key(frame: FrameState) -> object:
+    """Return all that the light depends on, apart from the objects."""
+    scene = frame.scene
+    key: list[Any] = [frame.environment, *(getattr(scene, name) for name in _SETTINGS)]
+    key += [(placed.light.type, dict(vars(placed.light))) for placed in frame.lights]
+    if call := next((call for call in world_of(frame).calls if call.shaders.files), None):
+        version = frame.gpu.programs.version_of(call.shaders)
+        reads_time = any("time" in name.lower() for name in version.traits.uniforms)
+        key += [dict(version.reader.files), repr((scene.parameters, call.parameters)), reads_time and scene.time]
+    return key
+
+
+def _calls(world: World, patches: Patches) -> list[DrawCall]:
+    """Return the world's calls, each for its part of one mesh in world space. Every one is shaded per fragment."""
+    vertices, triangles, parents = patches.mesh
+    features = {name for call in world.calls for name, is_on in call.features if is_on}
+    arrays: dict[str, Any] = {name: vertices[:, columns] for name, columns in COLUMNS.items()}
+    colors = arrays.pop("colors")
+    if "HAS_VERTEX_COLORS" in features:
+        arrays["colors"] = np.hstack([srgb_from_linear(colors[:, :3]), colors[:, 3:]])
+    mesh = PreparedMesh(Mesh(triangles=triangles, keep_winding=True, **arrays))
+    starts = np.searchsorted(parents, world.starts).tolist()
+    mesh.submeshes = [Submesh("triangles", None, first, end - first) for first, end in pairwise(starts)]
+    return [
+        call._replace(
+            mesh=mesh,
+            submesh=submesh,
+            shaders=call.shaders._replace(shading="phong"),
+            world_from_object=translation(mesh.origin),
+            normal_matrix=np.eye(3),
+            mirrored=False,
+            features=(*call.features, ("RENDERER_RADIOSITY", True)),
+        )
+        for call, submesh in zip(world.calls, mesh.submeshes, strict=False)
+    ]
+
+
+def _texture(ctx: moderngl.Context, light: Floats, patches: Patches) -> moderngl.Texture:
+    """Return two texels for each vertex: the light on its front, and on its back."""
+    points = patches.point_of.ravel()
+    texels = np.zeros((-(-len(points) // _ROW) * _ROW, 4), np.float32)
+    texels[: len(points), :3] = light.take(points, axis=1).T
+    return ctx.texture((_ROW, len(texels) // _ROW), 4, texels, dtype="f4")

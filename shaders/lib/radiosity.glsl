@@ -1,0 +1,14 @@
+// Light that was gathered at the vertices takes the place of the ambient light, and of the environment's.
+#include "lighting.glsl"
+#include "material.glsl"
+
+void use_radiosity(vec3 N, Material m, inout vec3 ambient, inout Reflection around) {
+    // Multisampling shades the centre of a pixel even if that is outside the triangle, where this can be below 0.
+    vec3 gathered = max(gl_FrontFacing || !HAS_BACK_FACES ? renderer_v_GatheredFront : renderer_v_GatheredBack, 0.0);
+    ambient = gathered * m.diffuse;
+#ifdef RENDERER_ENVIRONMENT
+    // The environment's highlights stay, as far as its light reaches this point.
+    ambient = gathered * head_on(m).diffuse;
+    around = Reflection(vec3(0.0), around.specular * min(gathered / max(environment_irradiance(N), 1e-9), 1.0));
+#endif
+}
