@@ -56,6 +56,6 @@ def files() -> dict[str, str]:
 
 
 if __name__ == "__main__":
-    folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent.parent / "assets" / "models"
+    folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent.parent / "assets"
     for name, text in files().items():
         (folder / name).write_text(text, newline="\n")

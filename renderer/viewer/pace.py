@@ -37,12 +37,13 @@ class Pace:
     def prepare(self, frames: Sequence[FrameState]) -> None:
         """Forget the measured times if these frames may be much slower than the last."""
         scene, calls = frames[0].scene, frames[0].draw_list.calls
-        slow = scene.shadows, scene.ground, scene.occlusion, any(call.translucent for call in calls)
+        traced = {frame.scene.indirect for frame in frames} - {"ambient"}
+        slow = scene.shadows, scene.ground, scene.occlusion, any(call.translucent for call in calls), *sorted(traced)
         self._samples = sample_count(scene)
         self._triangles = elements_in(frames)
         pixels = math.prod(frames[0].size) * len(frames)
         if (weight := (slow, self._triangles, self._samples)) != self._weight:
-            risky = frames[0].gpu.is_software and any(slow)
+            risky = (frames[0].gpu.is_software and any(slow)) or "path" in traced
             self.step, self.level = (None, 4) if risky else (0.0, 0)
             self._weight, self._exact, self._drafts = weight, math.inf, []
             self._drafted_triangles, self.plain = 0, False

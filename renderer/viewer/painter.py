@@ -1,7 +1,8 @@
 """Drawing the panes: a quick draft while things move, then the exact picture, a little at a time."""
 
+import itertools
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -12,7 +13,7 @@ from renderer.gpu.targets import Rect, RenderTargets
 from renderer.render.inspect.watch import draw_watch
 from renderer.render.output.finish import draw_whole, needs_whole_picture
 from renderer.render.output.present import Screen, StoredPicture
-from renderer.render.output.samples import Picture
+from renderer.render.output.samples import Picture, is_path_traced
 from renderer.render.output.start import start_frame
 from renderer.render.output.thumbnails import Thumbnail, thumbnails_of
 from renderer.render.passes.buffers import Buffers
@@ -20,10 +21,11 @@ from renderer.render.passes.screen import every_call
 from renderer.render.speedups.shortcuts import Speedups
 from renderer.render.state import FrameState, Renderer
 from renderer.scene.playback import chosen_clip
-from renderer.scene.scene import Scene
+from renderer.scene.scene import Object, Scene
 from renderer.viewer.layout import Layout
 from renderer.viewer.pace import Pace, elements_in
 from renderer.viewer.stand_ins import StandIns
+from renderer.viewer.tracing import cast_rays, has_rays_to_cast, samples_of_step
 
 T = TypeVar("T")
 _SLICE_SECONDS = 0.04  # of refining, between looks at the window's events
@@ -55,6 +57,7 @@ class Painter:
         self.files: set[Path] = set()  # that those were read from
         self.errors: dict[str, None] = {}
         self.seconds = 0.0  # that the picture on show has taken
+        self.progress = ""  # of indirect light, in words, while it is being worked out
         self.clip_seconds = 0.0  # the length of the longest clip on show
         self._small = RenderTargets(self.gpu.ctx)
         self._work: Iterator[bool] | None = None
@@ -79,7 +82,7 @@ class Painter:
 
     def begin(self, scenes: Sequence[Scene], moving: bool) -> None:
         """Put a first picture of each scene on its picture. If this raises, the pictures stay as they were."""
-        self._work = None
+        self._work, self.progress = None, ""
         if self.errors and not moving:
             self.gpu.programs.retry()
         self.errors = {}
@@ -98,6 +101,8 @@ class Painter:
             # In software a multisampled program takes twice as long to compile, so a new shader is drafted first.
             compiling = self.gpu.is_software and not all(version.programs for version in self._versions())
             work, level = self._refinement(), self.pace.draft_level(moving, compiling)
+            if level is None and self.forgiving(lambda: any(map(has_rays_to_cast, self.frames))):
+                level = self.pace.level
             if level is not None:
                 self._draft(0 if self.frames[0].textures else level)  # a buffer is often read pixel for pixel
             self._work = work
@@ -115,8 +120,9 @@ class Painter:
             if time.perf_counter() > until and (step_done or not whole_step):
                 self._work = work
                 return
+        self.progress = ""
         for scene, frame in zip(self._scenes, self.frames, strict=False):
-            self._stand_ins.objects(scene, frame, len(self.frames))  # ready for when it first moves
+            self._draft_objects(scene, frame)  # ready for when it first moves
 
     def forgiving(self, draw: Callable[[], T]) -> T:
         result, errors = self.gpu.programs.forgiving(draw)
@@ -147,12 +153,16 @@ class Painter:
 
         return self.forgiving(versions)
 
+    def _draft_objects(self, scene: Scene, frame: FrameState) -> list[Object]:
+        """Stand-ins would need a tree of their own for rays, and would have no gathered light."""
+        return self._stand_ins.objects(scene, frame, len(self.frames)) if scene.indirect == "ambient" else scene.objects
+
     def _draft(self, level: int) -> None:
         started = time.perf_counter()
         for exact, frame, pane in zip(self._scenes, self.frames, self.panes, strict=True):
             eye, target = frame.view.eye + frame.origin, frame.view.target + frame.origin
             scene = exact.replace(
-                objects=self._stand_ins.objects(exact, frame, len(self.frames)),
+                objects=self._draft_objects(exact, frame),
                 camera=exact.camera.replace(eye=eye, target=target, aperture=0),
                 samples=0,
             )
@@ -172,7 +182,9 @@ class Painter:
         while True:
             seconds, left = 0.0, {}
             for frame, pane in unfinished:
-                count = 1 if self.forgiving(partial(needs_whole_picture, frame)) else self.pace.bands()
+                is_whole = is_path_traced(frame.scene) or self.forgiving(partial(needs_whole_picture, frame))
+                count = 1 if is_whole else self.pace.bands()
+                total += yield from self._cast_rays(frame, pane, step)
                 rect = self.forgiving(partial(self.renderer.shortcuts.crop, frame, Rect(0, 0, *frame.size)))
                 rows = -(-rect.height // count)
                 for low in reversed(range(0, rect.height, rows)):
@@ -190,13 +202,28 @@ class Painter:
             unfinished = [(frame, pane) for frame, pane in unfinished if left[pane]]
             yield True
 
+    def _cast_rays(self, frame: FrameState, pane: Pane, step: int) -> Generator[bool, None, float]:
+        """Return the seconds that it took."""
+
+        def start() -> Iterator[str]:  # a broken lighting file shows in the first draw
+            work = cast_rays(frame, pane.targets, step) if has_rays_to_cast(frame) else iter(())
+            return itertools.chain(list(itertools.islice(work, 1)), work)
+
+        seconds, started = 0.0, time.perf_counter()
+        for progress in self.forgiving(start):
+            self.progress = progress
+            seconds += self._since(started)
+            yield False
+            started = time.perf_counter()
+        return seconds
+
     def _draw(self, frame: FrameState, pane: Pane, step: int, band: Rect | None) -> int:
         """Return the number of steps that remain."""
         # With multisampling, llvmpipe's scissor cuts lines half a pixel short, so bands overlap. Later steps must
         # not, since they add to a sum; but a picture that has those is not multisampled.
         pane.targets.band = band and (band if step else band._replace(y=max(band.y - 2, 0), height=band.height + 4))
         try:
-            drawn = self.forgiving(partial(draw_shown, frame, pane.targets, steps=slice(step, step + 1)))
+            drawn = self.forgiving(partial(draw_shown, frame, pane.targets, steps=samples_of_step(frame, step)))
         finally:
             pane.targets.band = None
         pane.picture.take(frame, drawn, frame.size, band)

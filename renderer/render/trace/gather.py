@@ -72,7 +72,7 @@ def _follow(
         for _ in tracer.add_sample(number, target, u_Points=table, u_Width=target.width):
             yield share * number / count
     sums = [read(target, Rect(0, 0, *target.size), index).reshape(-1, 4)[: len(points)].T for index in range(2)]
-    return np.array(sums) / count
+    return np.asarray(np.array(sums) / count)
 
 
 def _target(ctx: moderngl.Context, count: int, *formats: str) -> moderngl.Framebuffer:

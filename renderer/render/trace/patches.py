@@ -54,7 +54,7 @@ def _made_small(world: World) -> tuple[float, Subdivided]:
             if length < longest:
                 outside = middle - np.clip(middle, world.lows[k, :, None], world.highs[k, :, None])
                 allowed = np.minimum(allowed, length + _GROWTH * np.linalg.norm(outside, axis=0))
-        return 0.5 * (edge_lengths(start, end) > slack * allowed)
+        return np.where(edge_lengths(start, end) > slack * allowed, 0.5, 0)
 
     # Long thin triangles break into very many, so a scene of those stops at a coarser mesh.
     for slack in (16, 4, 2, 1):

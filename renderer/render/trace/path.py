@@ -1,7 +1,7 @@
 """`indirect = path`: the picture as the mean of paths through each pixel, denoised."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,8 +38,11 @@ def traced_mean(targets: RenderTargets, rect: Rect) -> moderngl.Framebuffer:
 
 def trace_paths(
     frame: FrameState, targets: RenderTargets, rect: Rect, count: int, moments: Callable[[float], Scene] | None = None
-) -> Work:
-    """Bring part of a picture up to so many samples. It goes on from those that `targets` already holds."""
+) -> Iterator[int]:
+    """Bring part of a picture up to so many samples, from those that `targets` already holds.
+
+    After each short draw, yield the number that are done.
+    """
     refuse_untraceable(frame)
     region = _with_margin(rect, frame.size) if frame.scene.denoise else rect
     sums = targets.get("path sums", *["float"] * 4, size=(region.width, region.height))
@@ -53,10 +56,10 @@ def trace_paths(
             moment = pattern(path_samples(frame.scene))[number].moment
             tracer = _tracer(frame.with_scene(moments(moment), frame.size))
         tracer = tracer or _tracer(frame)
-        yield from tracer.add_sample(number, sums, u_Corner=(region.x, region.y))
+        yield from (number for _ in tracer.add_sample(number, sums, u_Corner=(region.x, region.y)))
         progress.traced += 1
     if progress.shown != count:
-        yield from _average(frame, targets, sums, count, rect, region)
+        yield from (count for _ in _average(frame, targets, sums, count, rect, region))
         draw_guides(frame, targets, rect, traced_mean(targets, rect))
         progress.shown = count
 

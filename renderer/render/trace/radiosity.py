@@ -30,12 +30,14 @@ _ROW = 4096  # texels, as lib/extra_attributes.glsl reads them
 _KEPT = 4  # solutions, for comparing
 _SETTINGS = "bounces", "ambient", "sky_light", "ground_light", "environment_intensity", "environment_rotate"
 
+Solution = tuple[object, dict[str, moderngl.Texture]]  # what it depends on, and its light
+
 
 @dataclass
 class _Solved:
     patches: Patches
     calls: list[DrawCall]
-    solutions: list[tuple[object, dict[str, moderngl.Texture]]]  # by what they depend on, newest first
+    solutions: list[Solution]  # newest first
 
 
 _solved: WeakKeyDictionary[World, _Solved] = WeakKeyDictionary()
@@ -48,7 +50,7 @@ def with_radiosity(frame: FrameState) -> FrameState:
     """
     if not frame.is_draft:
         list(solve(frame))
-    elif not (has_world(frame) and world_of(frame) in _solved and _solved[world_of(frame)].solutions):
+    elif not _solutions(frame):
         return frame
     solved, lit = _solved[world_of(frame)], copy.copy(frame)
     lit.scene = frame.scene.replace(shadows=True, occlusion=False)  # or bounced light would not match direct light
@@ -56,6 +58,14 @@ def with_radiosity(frame: FrameState) -> FrameState:
     textures = solved.solutions[0][1]
     lit.gathered = ShaderInputs({"renderer_Gathered": textures["bounced" if frame.scene.view == "indirect" else "all"]})
     return lit
+
+
+def is_solved(frame: FrameState) -> bool:
+    return any(key == _key(frame) for key, _ in _solutions(frame))
+
+
+def _solutions(frame: FrameState) -> list[Solution]:
+    return _solved[world_of(frame)].solutions if has_world(frame) and world_of(frame) in _solved else []
 
 
 def solve(frame: FrameState) -> Iterator[float]:
