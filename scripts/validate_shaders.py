@@ -64,7 +64,7 @@ def programs() -> Iterator[tuple[str, ProgramText]]:
     for path, on in itertools.product(TRACE.glob("*.frag"), (0, 1)):
         switches = ("HOLES", "GLASS", "GLOSS", "EMITTERS", "SKY", "GROUND", "CASTERS")
         macros = (*(EVERYTHING if on else ()), *((f"RENDERER_{name}", on) for name in switches))
-        macros += (("RENDERER_TREE_DEPTH", 32),)
+        macros += ("RENDERER_TREE_DEPTH", 32), ("RENDERER_FEW", 8 * on)
         models = list(lighting_models()) if "path.glsl" in path.read_text() else []
         yield path.name, traced_text(path, models, Shaders(), Reader(), macros)
     yield surface(Shaders(), macros=(*EVERYTHING, ("RENDERER_RADIOSITY", True), ("RENDERER_ENVIRONMENT", True)))

@@ -23,19 +23,20 @@ def edge_lengths(start: Floats, end: Floats) -> Floats:
     return lengths
 
 
-def subdivided(mesh: Subdivided, cuts: Cuts, shortest: float, rounds: int) -> Subdivided:
+def subdivided(mesh: Subdivided, cuts: Cuts, shortest: float, rounds: int, finer: float = 1) -> Subdivided:
     """Cut each triangle in two, across the longest edge that is to be cut, and again until none is.
 
-    A row of `vertices` starts with its position, and all of it is interpolated. Edges up to `shortest` are left alone.
+    A row of `vertices` starts with its position, and all of it is interpolated. Edges up to `shortest` are left alone,
+    but pieces are cut down to edges `finer` times shorter.
     An edge is cut alike for both its triangles, so no crack opens between them.
     """
     vertices, triangles, parents = mesh
     finished = []
-    for _ in range(rounds):
+    for round_ in range(rounds):
         starts, ends = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
         positions = np.ascontiguousarray(vertices[:, :3])
         lengths = edge_lengths(positions.take(starts, axis=0), positions.take(ends, axis=0))
-        long, shares = np.flatnonzero(lengths > shortest), np.zeros(len(starts), vertices.dtype)
+        long, shares = np.flatnonzero(lengths > shortest / (finer if round_ else 1)), np.zeros(len(starts), vertices.dtype)
         if len(long):
             shares[long] = cuts(*_in_order(vertices, starts[long], ends[long]))
         if not shares.any():

@@ -14,6 +14,7 @@ from renderer.scene.scene import SHADINGS, Scene
 from renderer.scene.shaders import STAGES
 
 MAX_VARIANTS = 64
+INDIRECT = {"ambient": "Ambient term", "radiosity": "Radiosity", "path": "Path tracing"}  # with their labels
 
 Names = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -88,6 +89,10 @@ def lighting_variant(name: str) -> Variant:
     return Variant(f"{name} lighting", {"lighting": name})
 
 
+def indirect_variant(name: str) -> Variant:
+    return Variant(INDIRECT[name], {"indirect": name})
+
+
 def file_variant(path: Path) -> Variant:
     return Variant(path.name, settings_for(path))
 
@@ -128,6 +133,7 @@ def _choices(word: str) -> list[Variant]:
         "lightings": [lighting_variant(model) for model in lighting_models()],
         **{model: [lighting_variant(model)] for model in lighting_models()},
         **{shading: [shading_variant(shading)] for shading in SHADINGS},  # a bare "phong" is the shading
+        **{method: [indirect_variant(method)] for method in INDIRECT},
         "phong-lighting": [lighting_variant("phong")],
     }
     if name in named:

@@ -73,9 +73,7 @@ Surface surface_at(Hit hit, vec3 direction) {
     ivec3 vertices = ivec3(a.w, b.w, c.w);
     mat3 corners = mat3(point_in(a), point_in(b), point_in(c));
     mat2x3 edges = mat2x3(corners[1] - corners[0], corners[2] - corners[0]);
-    // Just inside the triangle, since a point on its edge may be behind the wall that it meets there.
-    vec3 weights = max(vec3(1.0 - hit.weights.x - hit.weights.y, hit.weights), 1e-5);
-    weights /= weights.x + weights.y + weights.z;
+    vec3 weights = vec3(1.0 - hit.weights.x - hit.weights.y, hit.weights);
 
     Surface s;
     s.P = corners[0] + edges * weights.yz;
@@ -83,6 +81,8 @@ Surface surface_at(Hit hit, vec3 direction) {
     float largest = max(max(size.x, size.y), size.z);
     s.Ng = normalize(cross(edges[0] / largest, edges[1] / largest));
     s.margin = 4e-6 * dot(size, abs(s.Ng)) + 5e-7 * largest;
+    // Back a little towards where the ray came from, or in a corner it could be just behind the next wall.
+    s.P -= (direction - s.Ng * dot(s.Ng, direction)) * 4e-6 * (min(hit.t, 16.0 * largest) + largest);
     s.is_front = dot(s.Ng, direction) < 0.0;
     float side = s.is_front ? 1.0 : -1.0;
 

@@ -94,7 +94,7 @@ def _draw_traced(
 ) -> Picture:
     from renderer.render.trace import path
 
-    total = path.path_samples(frame.scene)
+    total = path.path_samples(frame.scene, moments is not None)
     count = range(total)[steps].stop
     list(path.trace_paths(frame, targets, rect, count, moments))
     target = targets.get("picture", "float" if linear else "srgb")

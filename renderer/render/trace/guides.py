@@ -2,6 +2,7 @@
 
 import moderngl
 
+from renderer.gpu import raw
 from renderer.gpu.targets import ADD, OVER, Rect, RenderTargets, aim, color_of
 from renderer.render.draw_meshes import draw_meshes
 from renderer.render.passes.lights import upload_lights
@@ -25,10 +26,11 @@ def draw_guides(frame: FrameState, targets: RenderTargets, rect: Rect, picture: 
         view = sampled_view(frame.view, frame.scene.camera, sample, frame.size)
         inputs = upload_lights(frame) | ShaderInputs({"renderer_Tile": (rect.x, rect.y)})
         target.clear()
-        target.color_mask = False, False, False, False  # the surfaces only hide what is behind them
         frame.aim(target, rect)
         draw_meshes(frame, surfaces, Pass("opaque", view, inputs, surface_offset(frame)))
-        target.color_mask = True, True, True, True
+        with raw.depth_kept(target):  # the surfaces only hide what is behind them
+            target.clear()
+        frame.aim(target, rect)
         draw_meshes(frame, thin, Pass("opaque", view, inputs))
         draw_overlays(frame, view, inputs)
         draw_wireframe(frame, view, inputs)

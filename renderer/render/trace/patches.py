@@ -36,9 +36,8 @@ class Patches(NamedTuple):
 
 def make_patches(world: World, cast: Cast) -> Patches:
     longest, mesh = _made_small(world)
-    large = longest / 16  # triangles under this size leak too little to see
-    mesh = subdivided(mesh, partial(_contacts, cast), large, rounds=8)
-    return _with_points(mesh, cast, large)
+    large = longest / 8  # triangles under this size leak too little to see
+    return _with_points(subdivided(mesh, partial(_contacts, cast), large, 12, finer=8), len(mesh.vertices), cast, large)
 
 
 def _made_small(world: World) -> tuple[float, Subdivided]:
@@ -73,12 +72,18 @@ def _contacts(cast: Cast, start: Floats, end: Floats) -> Floats:
     """Return how far along each edge another surface crosses it, on either side; 0 if none does."""
     way = end[:, _POSITION] - start[:, _POSITION]
     lift = unit((start[:, _NORMAL] + end[:, _NORMAL]).T).T * _lifts(start[:, _POSITION], edge_lengths(start, end))
-    origins, span = start[:, _POSITION] + _AT_THE_END * way, 1 - 2 * _AT_THE_END
-    free = cast(np.vstack([origins + lift, origins - lift]), np.vstack([way, way]) * span).reshape(2, -1).min(axis=0)
-    return np.where(free < 1, _AT_THE_END + span * free, 0)
+    # From about the middle to just past each end, on both sides.
+    firsts, span = np.float32([0.47, 0.53])[:, None], np.float32([1, -1])[:, None] * (0.53 + _AT_THE_END)
+    origins, ways = start[:, _POSITION] + firsts[:, None] * way, span[:, None] * way
+    free = cast(np.reshape([origins + lift, origins - lift], (-1, 3)), np.reshape([ways, ways], (-1, 3)))
+    free = free.reshape(2, 2, -1).min(axis=0)
+    places = firsts + span * free
+    ahead, behind = np.where(abs(places - 0.5) < 0.5 - _AT_THE_END, places, 0)
+    # An edge from wall to wall cuts a corner off. Its halves lead to cuts that are nearer that corner.
+    return np.where(ahead, ahead, np.where(behind, behind, 0.5 * (free < 1).all(axis=0)))
 
 
-def _with_points(mesh: Subdivided, cast: Cast, large: float) -> Patches:
+def _with_points(mesh: Subdivided, first_cut: int, cast: Cast, large: float) -> Patches:
     """Vertices with one position and one normal gather as one, unless something stands between their triangles."""
     vertices, triangles, parents = mesh
     positions, normals = np.ascontiguousarray(vertices[:, _POSITION]), unit(vertices[:, _NORMAL].T).T
@@ -89,8 +94,10 @@ def _with_points(mesh: Subdivided, cast: Cast, large: float) -> Patches:
     np.maximum.at(reach, corners.ravel(), edge_lengths(starts, ends))
     lifts = _lifts(positions, reach.take(alike))
 
-    # Around large triangles, every corner becomes a vertex of its own, and the corners are then grouped anew.
-    near = np.flatnonzero((reach > large).take(corners) @ np.ones(3, bool))
+    # Around large triangles and cuts, every corner becomes a vertex of its own, and the corners are grouped anew.
+    may_touch = reach > large
+    may_touch[alike[first_cut:]] = True
+    near = np.flatnonzero(may_touch.take(corners) @ np.ones(3, bool))
     own, count = triangles[near].ravel(), len(vertices)
     triangles = triangles.copy()
     triangles[near] = count + np.arange(len(own)).reshape(-1, 3)
@@ -98,7 +105,7 @@ def _with_points(mesh: Subdivided, cast: Cast, large: float) -> Patches:
     for side in (1, -1):
         lifted = positions + side * lifts * normals
         groups, spots = _fans(lifted[own].reshape(-1, 3, 3), corners[near], cast)
-        is_regrouped = reach.take(alike[own]) > large
+        is_regrouped = may_touch.take(alike[own])
         places += [lifted, spots]
         numbers.append(np.concatenate([alike, np.where(is_regrouped, count + groups, alike[own])]))
     rows = np.concatenate([np.arange(count), own])

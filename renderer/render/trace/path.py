@@ -12,7 +12,7 @@ from renderer.render.state import FrameState, ShaderInputs
 from renderer.render.trace.guides import draw_guides
 from renderer.render.trace.programs import TRACE, refuse_untraceable
 from renderer.render.trace.tracer import Tracer, Work, pieces
-from renderer.scene.sampling import pattern
+from renderer.scene.sampling import pattern, sample_count
 from renderer.scene.scene import Scene
 
 DEFAULT_SAMPLES = 32
@@ -20,8 +20,8 @@ _STRIDES = 1, 2, 4, 8  # of the denoiser's passes
 _MARGIN = 16  # pixels; more than those reach between them
 
 
-def path_samples(scene: Scene) -> int:
-    return DEFAULT_SAMPLES if scene.samples is None else max(scene.samples, 1)
+def path_samples(scene: Scene, moving: bool = False) -> int:
+    return max(sample_count(scene, moving), DEFAULT_SAMPLES if scene.samples is None else 1)
 
 
 @dataclass
@@ -53,7 +53,7 @@ def trace_paths(
     tracer = None
     for number in range(progress.traced, count):
         if moments:
-            moment = pattern(path_samples(frame.scene))[number].moment
+            moment = pattern(path_samples(frame.scene, moving=True))[number].moment
             tracer = _tracer(frame.with_scene(moments(moment), frame.size))
         tracer = tracer or _tracer(frame)
         yield from (number for _ in tracer.add_sample(number, sums, u_Corner=(region.x, region.y)))
