@@ -62,9 +62,9 @@ def programs() -> Iterator[tuple[str, ProgramText]]:
     for path in (SHADERS / "workbench").glob("*.frag"):
         yield surface(Shaders("post", stages=(("frag", path),)), "screen", (("RENDERER_TO_SRGB", True),))
     for path, on in itertools.product(TRACE.glob("*.frag"), (0, 1)):
-        switches = ("HOLES", "GLASS", "GLOSS", "EMITTERS", "SKY", "GROUND", "CASTERS")
+        switches = ("HOLES", "GLASS", "GLOSS", "EMITTERS", "SKY", "GROUND", "CASTERS", "CUT")
         macros = (*(EVERYTHING if on else ()), *((f"RENDERER_{name}", on) for name in switches))
-        macros += ("RENDERER_TREE_DEPTH", 32), ("RENDERER_FEW", 8 * on)
+        macros += (("RENDERER_TREE_DEPTH", 32),)
         models = list(lighting_models()) if "path.glsl" in path.read_text() else []
         yield path.name, traced_text(path, models, Shaders(), Reader(), macros)
     yield surface(Shaders(), macros=(*EVERYTHING, ("RENDERER_RADIOSITY", True), ("RENDERER_ENVIRONMENT", True)))

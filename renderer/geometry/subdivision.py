@@ -36,7 +36,10 @@ def subdivided(mesh: Subdivided, cuts: Cuts, shortest: float, rounds: int, finer
         starts, ends = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
         positions = np.ascontiguousarray(vertices[:, :3])
         lengths = edge_lengths(positions.take(starts, axis=0), positions.take(ends, axis=0))
-        long, shares = np.flatnonzero(lengths > shortest / (finer if round_ else 1)), np.zeros(len(starts), vertices.dtype)
+        long, shares = (
+            np.flatnonzero(lengths > shortest / (finer if round_ else 1)),
+            np.zeros(len(starts), vertices.dtype),
+        )
         if len(long):
             shares[long] = cuts(*_in_order(vertices, starts[long], ends[long]))
         if not shares.any():

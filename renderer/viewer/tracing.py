@@ -18,7 +18,7 @@ def has_rays_to_cast(frame: FrameState) -> bool:
 
 
 def samples_of_step(frame: FrameState, step: int) -> slice:
-    """Return the samples that a step of refining draws. Denoising is slow, so a traced picture is shown ever less often."""
+    """Return the samples that a step of refining draws. Denoising is slow, so traced steps grow."""
     if not is_path_traced(frame.scene):
         return slice(step, step + 1)
     return slice(0, 2**step if step < _EVERY.bit_length() else _EVERY * (step - _EVERY.bit_length() + 2))

@@ -4,6 +4,7 @@
 // After those, four for each node: the low and high corners of two boxes, with the numbers of what they hold.
 uniform isamplerBuffer u_Tree;
 uniform int u_Triangles, u_Root;
+uniform vec4 u_Section;  // a plane; what is in front of it is not there
 
 const int NOTHING = -1;
 const float FAR = 1e30;
@@ -16,6 +17,10 @@ struct Hit {
 
 vec3 point_in(ivec4 texel) {
     return intBitsToFloat(texel.xyz);
+}
+
+bool is_cut_away(vec3 P) {
+    return RENDERER_CUT > 0 && dot(u_Section, vec4(P, 1.0)) > 0.0;
 }
 
 // How far along the ray it enters a box, or FAR if it does not before `limit` (Kay and Kajiya 1986).
@@ -36,24 +41,9 @@ void meet_triangle(int triangle, vec3 corner, vec3 edge1, vec3 edge2, vec3 origi
     float t = dot(normal, to_corner) * scale;
     if (scale > 0.0) t *= 1.000002;  // of two faces that coincide, the one that is turned to the ray wins
     bool inside = weights.x >= -OVERLAP && weights.y >= -OVERLAP && weights.x + weights.y <= 1.0 + OVERLAP;
-    if (inside && t > 0.0 && t < hit.t) hit = Hit(triangle, t, weights);
+    if (inside && t > 0.0 && t < hit.t && !is_cut_away(origin + t * direction)) hit = Hit(triangle, t, weights);
 }
 
-#if RENDERER_FEW > 0
-// So few triangles are quicker to try one and all, from uniforms, than to look up. Each is a corner and two edges.
-uniform vec3 u_Few[3 * RENDERER_FEW];
-
-#define FEW(k, n) u_Few[3 * ((k) % RENDERER_FEW) + n]
-#define TRY(k) if (k < RENDERER_FEW) meet_triangle(k, FEW(k, 0), FEW(k, 1), FEW(k, 2), origin, direction, hit);
-#define TRY_4(k) TRY(k) TRY(k + 1) TRY(k + 2) TRY(k + 3)
-#define TRY_16(k) TRY_4(k) TRY_4(k + 4) TRY_4(k + 8) TRY_4(k + 12)
-
-Hit cast_ray(vec3 origin, vec3 direction, float limit, bool any_will_do) {
-    Hit hit = Hit(NOTHING, limit, vec2(0.0));
-    TRY_16(0) TRY_16(16) TRY_16(32)  // as a loop, llvmpipe would fetch each uniform once for every ray
-    return hit;
-}
-#else
 // The nearest hit before `limit`. A shadow ray asks only whether there is any.
 Hit cast_ray(vec3 origin, vec3 direction, float limit, bool any_will_do) {
     Hit hit = Hit(NOTHING, limit, vec2(0.0));
@@ -79,4 +69,3 @@ Hit cast_ray(vec3 origin, vec3 direction, float limit, bool any_will_do) {
     }
     return hit;
 }
-#endif

@@ -3,6 +3,7 @@
 #include "surface.glsl"
 
 // For each choice: the sum of the chances before it, its own chance, and for an emitter the number of its triangle.
+// The sky's has its rows, and then for each row its cells, each with its chance over the whole sky as well.
 uniform samplerBuffer u_Emitters, u_SkyCells;
 uniform sampler2D u_Panorama;  // top row first
 uniform ivec2 u_SkyGrid;
@@ -16,9 +17,8 @@ struct Source {
     float density;  // per solid angle
 };
 
-// The choice that u falls in. Then u is where in that choice it fell.
-int choose(samplerBuffer table, inout float u) {
-    int low = 0, high = textureSize(table);
+// Of the choices from `low` up to `high`, the one that u falls in. Then u is where in that choice it fell.
+int choose(samplerBuffer table, int low, int high, inout float u) {
     while (high - low > 1) {
         int middle = (low + high) / 2;
         if (texelFetch(table, middle).x <= u) low = middle;
@@ -44,12 +44,12 @@ float emitter_density(Surface s, vec3 P) {
 
 // A point on a glowing triangle, chosen by power.
 Source emitter(vec3 P, vec2 u) {
-    vec4 chosen = texelFetch(u_Emitters, choose(u_Emitters, u.x));
+    vec4 chosen = texelFetch(u_Emitters, choose(u_Emitters, 0, textureSize(u_Emitters), u.x));
     Hit hit = Hit(int(chosen.z) * 4096 + int(chosen.w), 0.0, sqrt(u.x) * vec2(u.y, 1.0 - u.y));
     Surface s = surface_at(hit, vec3(0.0));
     vec3 L = normalize(s.P - P);
     float short_of_it = distance(s.P, P) * 0.9999 - s.margin / max(abs(dot(s.Ng, L)), 1e-3);
-    return Source(L, short_of_it, s.m.emissive * s.m.opacity, emitter_density(s, P));
+    return Source(L, short_of_it, is_cut_away(s.P) ? vec3(0.0) : s.m.emissive * s.m.opacity, emitter_density(s, P));
 }
 
 vec2 panorama_place(vec3 direction) {
@@ -70,14 +70,15 @@ vec3 beyond(vec3 direction) {
 float sky_density(vec3 direction) {
     if (RENDERER_SKY == 0) return 0.0;
     ivec2 cell = clamp(ivec2(panorama_place(direction) * vec2(u_SkyGrid)), ivec2(0), u_SkyGrid - 1);
-    float chance = texelFetch(u_SkyCells, cell.x * u_SkyGrid.y + cell.y).y;
+    float chance = texelFetch(u_SkyCells, u_SkyGrid.y + cell.y * u_SkyGrid.x + cell.x).z;
     return chance * float(u_SkyGrid.x * u_SkyGrid.y) / (2.0 * PI * PI * max(length(direction.xz), 1e-6));
 }
 
 // A direction in the environment, chosen by brightness.
 Source sky(vec2 u) {
-    int cell = choose(u_SkyCells, u.x);
-    vec2 place = (vec2(cell / u_SkyGrid.y, cell % u_SkyGrid.y) + u.yx) / vec2(u_SkyGrid);
+    int row = choose(u_SkyCells, 0, u_SkyGrid.y, u.y), first = u_SkyGrid.y + row * u_SkyGrid.x;
+    int column = choose(u_SkyCells, first, first + u_SkyGrid.x, u.x) - first;
+    vec2 place = (vec2(column, row) + u) / vec2(u_SkyGrid);
     float around = 2.0 * PI * (place.x - 0.5), down = PI * place.y;
     vec3 L = vec3(sin(down) * sin(around), cos(down), -sin(down) * cos(around)) * u_SkyFromWorld;
     return Source(L, FAR, beyond(L), sky_density(L));

@@ -5,7 +5,7 @@
 uniform samplerBuffer u_Points;  // two texels each: the position, and the normal
 uniform int u_Width;
 
-layout(location = 0) out vec4 direct;
+layout(location = 0) out vec4 all_light;
 layout(location = 1) out vec4 bounced;
 
 // The mean square says how noisy the mean is.
@@ -15,7 +15,7 @@ vec4 with_square(vec3 light) {
 
 void main() {
     int point = int(gl_FragCoord.y) * u_Width + int(gl_FragCoord.x);
-    direct = bounced = vec4(0.0);
+    all_light = bounced = vec4(0.0);
     if (2 * point >= textureSize(u_Points)) return;
     start_random(uint(point));
 
@@ -27,6 +27,6 @@ void main() {
     s.margin = s.transmission = 0.0;
     s.is_unlit = false;
     Gathered light = follow_path(s, s.N);
-    direct = with_square(finite(light.direct));
+    all_light = with_square(finite(light.direct + light.bounced));
     bounced = with_square(finite(light.bounced));
 }

@@ -38,5 +38,7 @@ def test_subdividing_keeps_the_surface_closed_and_its_attributes_in_place():
     assert np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2).max() <= 0.3
     assert np.linalg.det(corners).sum() / 6 == pytest.approx(3.1 * 1.3 * 0.7 / 6, rel=1e-5)
     assert np.array_equal(vertices[:, 3:], 2 * vertices[:, :3]) and list(parents) == sorted(parents)
-    edges = {(*a, *b) for triangle in corners.tolist() for a, b in zip(triangle, triangle[1:] + triangle[:1], strict=True)}
+    edges = {
+        (*a, *b) for triangle in corners.tolist() for a, b in zip(triangle, triangle[1:] + triangle[:1], strict=True)
+    }
     assert edges == {edge[3:] + edge[:3] for edge in edges}

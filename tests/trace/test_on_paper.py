@@ -66,7 +66,13 @@ def test_a_lone_convex_object_looks_as_under_the_ambient_term(light, indirect):
         r.PointLight(position=(0, 1, 4), attenuation=(1, 0.1, 0.05)),
         r.SpotLight(position=(4, 0, 1), direction=(-4, 0, -1), angle=20, softness=1, color=(0, 0, 1)),
     ]
-    same = {"lights": lights, "ambient": 0.2, "sky_light": (0.1, 0.2, 0.4), "ground_light": (0.2, 0.1, 0), "samples": 128}
+    same = {
+        "lights": lights,
+        "ambient": 0.2,
+        "sky_light": (0.1, 0.2, 0.4),
+        "ground_light": (0.2, 0.1, 0),
+        "samples": 128,
+    }
     expected, picture = light(cube, **same), light(cube, indirect=indirect, **same)
     assert picture.mean(axis=(0, 1)) == pytest.approx(expected.mean(axis=(0, 1)), rel=0.01)
     assert np.abs(picture - expected).max() < 0.04
@@ -75,15 +81,27 @@ def test_a_lone_convex_object_looks_as_under_the_ambient_term(light, indirect):
 @BOTH
 def test_no_light_passes_under_a_wall(light, indirect):
     # The floor runs on under a closed box, whose walls cross its triangles. Outside it is bright.
-    box = r.Object(CUBE, scale=0.37, rotate=(0, 25, 0), translate=(0.03, 0.3, 0))
+    box = r.Object(
+        r.Mesh(CUBE.positions, CUBE.triangles[:, ::-1]), scale=0.37, rotate=(0, 25, 0), translate=(0.03, 0.3, 0)
+    )
     inside = r.Camera(eye=(0.03, 0.6, 0), target=(0.03, 0, 0), up=(0, 0, -1), fov=110)
     assert light(plate(), box, ambient=1, camera=inside, indirect=indirect, size=(64, 64), samples=4).max() < 0.002
+
+
+@BOTH
+def test_a_section_lets_the_sky_in(light, indirect):
+    box = r.Object(CUBE, translate=(0, 1, 0), material={"diffuse": 0.5})
+    picture = light(box, ambient=1, section=(0, 1, 0, 1), camera=from_above(3, 0.02), indirect=indirect, bounces=0)
+    slant = 1 / np.sqrt(2)
+    assert picture.mean() == pytest.approx(0.5 * 4 * slant * np.arctan(slant) / np.pi, rel=0.03)
 
 
 def test_no_shadow_creeps_out_from_under_a_box(light):
     # Beside a white box on a white floor, under a white sky, all is white.
     box = r.Object(CUBE, scale=0.37, rotate=(0, 25, 0), translate=(0.03, 0.3, 0), material={"diffuse": 1})
-    picture = light(plate(diffuse=1), box, ambient=1, camera=from_above(2, 1.8), indirect="radiosity", bounces=32, size=(64, 64))
+    picture = light(
+        plate(diffuse=1), box, ambient=1, camera=from_above(2, 1.8), indirect="radiosity", bounces=32, size=(64, 64)
+    )
     assert picture == pytest.approx(1, abs=0.03)
 
 
@@ -112,7 +130,9 @@ def test_a_pixel_splits_into_direct_and_indirect_light(offscreen):
 
 
 def test_a_glass_slab_passes_what_fresnel_says(light):
-    slab = r.Object(CUBE, scale=(5, 0.1, 5), translate=(0, 1, 0), material={"diffuse": 1, "transmission": 1, "roughness": 0})
+    slab = r.Object(
+        CUBE, scale=(5, 0.1, 5), translate=(0, 1, 0), material={"diffuse": 1, "transmission": 1, "roughness": 0}
+    )
     picture = light(plate(scale=5, diffuse=0, emissive=1), slab, camera=from_above(2, 0.1), indirect="path", samples=64)
     mirrored = ((1.5 - 1) / (1.5 + 1)) ** 2
     assert picture.mean() == pytest.approx((1 - mirrored) / (1 + mirrored), rel=0.004)  # with all the echoes inside
@@ -145,7 +165,9 @@ def test_a_bright_patch_of_sky_lights_by_its_cosine(light, tmp_path, indirect, t
     sky = {"environment": tmp_path / "sky.png", "environment_intensity": 2, "environment_rotate": turn}
     camera = r.Camera(eye=(3 if turn == 0 else -3, 0, 0), target=(0, 0, 0), fov=20)  # a quarter turn takes +X to -Z
     irradiance = np.pi / 8 + 1 / 4  # the integral of cos^2 over those heights; that of sin around them is 1
-    assert light(wall, camera=camera, indirect=indirect, **sky).mean() == pytest.approx(2 * irradiance / np.pi, rel=0.01)
+    assert light(wall, camera=camera, indirect=indirect, **sky).mean() == pytest.approx(
+        2 * irradiance / np.pi, rel=0.01
+    )
 
 
 @pytest.mark.parametrize("lighting", ["phong", "ggx", SHADERS / "examples" / "oren_nayar.glsl"])

@@ -25,7 +25,7 @@ def test_the_room_is_what_its_script_writes():
     [
         ("maps", {}),
         ("focus", {"samples": 64}),
-        ("shadings", {"grid": True, "wireframe": "over", "shading": "flat"}),
+        ("shadings", {"grid": True, "wireframe": "over", "shading": "flat", "samples": 4}),
     ],
 )
 def test_direct_light_alone_is_the_rasterised_picture(offscreen, name, settings):
@@ -35,7 +35,7 @@ def test_direct_light_alone_is_the_rasterised_picture(offscreen, name, settings)
     scene.lights = [r.DirectionalLight(direction=(0.3, -0.6, -1), shadow=False)]
     scene.objects = [obj.replace(shading=None) for obj in scene.objects]
     expected = offscreen.render(scene).image.astype(int)
-    traced = offscreen.render(scene.replace(indirect="path", bounces=0, denoise=False)).image
+    traced = offscreen.render(scene.replace(indirect="path", bounces=0, denoise=False, samples=64)).image
     assert np.abs(traced - expected).mean() < 1.5
 
 
@@ -61,7 +61,9 @@ def test_a_moving_object_is_blurred_over_its_path(offscreen):
 
     def moment(share):
         glowing = r.Object(square, translate=(2 * share - 1, 0, 0), material={"emissive": 1, "diffuse": 0})
-        return r.Scene(glowing, camera=camera, lights=[], lighting="lambert", background=0, size=(8, 8), indirect="path")
+        return r.Scene(
+            glowing, camera=camera, lights=[], lighting="lambert", background=0, size=(8, 8), indirect="path"
+        )
 
     picture = offscreen.render(moment(0.5), "linear", moments=moment).linear
     assert picture[:, :, 0].mean(axis=0) == pytest.approx((np.arange(8) + 0.5) / 8, abs=0.02)
@@ -101,7 +103,9 @@ def test_a_lighting_file_keeps_its_own_names_and_parameters_beside_built_in_ones
 @pytest.mark.parametrize("indirect", ["radiosity", "path"])
 def test_a_shader_of_ones_own_is_refused_by_name(cli, indirect):
     for option, name in (("--frag", "rim.frag"), ("--vert", "wave.vert")):
-        status, _, errors = cli("render", ROOM, "--indirect", indirect, option, SHADERS / "examples" / name, "-o", "a.png")
+        status, _, errors = cli(
+            "render", ROOM, "--indirect", indirect, option, SHADERS / "examples" / name, "-o", "a.png"
+        )
         assert status and name in errors and f"indirect = {indirect} cannot" in errors
 
 
@@ -115,4 +119,8 @@ def test_points_alone_are_drawn_as_ever(offscreen, indirect):
 def test_the_three_are_variants_to_compare():
     from renderer.headless.variants import variants_named
 
-    assert [each.of(room()).indirect for each in variants_named("ambient,radiosity,path")] == ["ambient", "radiosity", "path"]
+    assert [each.of(room()).indirect for each in variants_named("ambient,radiosity,path")] == [
+        "ambient",
+        "radiosity",
+        "path",
+    ]

@@ -19,7 +19,7 @@ _PATHS = 1 << 19  # in all, unless that leaves a point with fewer than the least
 _LEAST, _MOST = 16, 1024  # for each point
 _TRIAL = 2  # paths for each point, to find the sides of objects that no light reaches
 _WIDTH = 128  # of the framebuffer, at least
-_SMOOTHINGS = 2, 6  # passes over the direct and the bounced light
+_SMOOTHINGS = 6
 _NOISE_WEIGHT = 0.15
 
 
@@ -30,7 +30,8 @@ def cast_rays(frame: FrameState, origins: Floats, ways: Floats) -> Floats:
         return np.ones(0, np.float32)
     rays = np.zeros((len(origins), 2, 4), np.float32)
     rays[:, 0, :3], rays[:, 1, :3] = origins, ways
-    program, target = traced_program(frame, "contacts", [], world.tree_macros), _target(ctx, len(rays), "one float")
+    macros = (*world.tree_macros, ("RENDERER_CUT", 0))
+    program, target = traced_program(frame, "contacts", [], macros), _target(ctx, len(rays), "one float")
     table, triangle = Table(ctx, rays), ctx.vertex_array(program.gl, [])
     program.bind(world.uniforms | {"u_Points": table, "u_Width": target.width})
     ctx.enable_only(0)
@@ -42,7 +43,7 @@ def cast_rays(frame: FrameState, origins: Floats, ways: Floats) -> Floats:
 
 
 def gathered_light(frame: FrameState, patches: Patches) -> Generator[float, None, Floats]:
-    """Yield the share that is done. Return (direct, bounced) x RGB x points: the irradiance over pi."""
+    """Yield the share that is done. Return (all of it, what has bounced) x RGB x points: the irradiance over pi."""
     tracer, points = Tracer(frame, "vertices", ShaderInputs(), with_sun=False), patches.points
     corners = patches.point_of.take(patches.mesh.triangles, axis=0)  # triangles x 3 x 2 sides
     sides = np.zeros(len(points), np.intp)
@@ -58,8 +59,8 @@ def gathered_light(frame: FrameState, patches: Patches) -> Generator[float, None
         variances = np.maximum(light[:, 3] - light[:, :3].mean(axis=1) ** 2, 0) / (count - 1)
         triangles = corners.transpose(2, 0, 1).reshape(-1, 3)
         triangles = triangles[~is_dark[sides[triangles[:, 0]]]]
-        for part, variance, passes in zip(light, variances, _SMOOTHINGS, strict=True):
-            part[:3] = _smoothed(part[:3], variance, triangles, passes)
+        for part, variance in zip(light, variances, strict=True):
+            part[:3] = _smoothed(part[:3], variance, triangles)
     return light[:, :3]
 
 
@@ -82,15 +83,20 @@ def _target(ctx: moderngl.Context, count: int, *formats: str) -> moderngl.Frameb
     return target
 
 
-def _smoothed(light: Floats, variance: Floats, triangles: Indices, passes: int) -> Floats:
+def _smoothed(light: Floats, variance: Floats, triangles: Indices) -> Floats:
     """Let light flow along the edges whose ends differ by no more than noise explains, as in denoise.frag."""
     a, b, count = triangles.ravel(), triangles[:, [1, 2, 0]].ravel(), light.shape[1]
     level = light.mean(axis=0)
     unlike = _NOISE_WEIGHT * (level[a] - level[b]) ** 2 / np.maximum(variance[a] + variance[b], 1e-30)
     edges = np.bincount(a, minlength=count).astype(np.float32) + 1
     rates = np.exp(-np.minimum(unlike, 50)) * 0.5 / np.maximum(edges[a], edges[b])
-    for _ in range(passes):
-        for channel in light:
-            flow = rates * (channel.take(b) - channel.take(a))
-            channel += np.bincount(a, flow, count) - np.bincount(b, flow, count)
-    return light
+
+    def spread(values: Floats) -> Floats:
+        for _ in range(_SMOOTHINGS):
+            flow = rates * (values.take(b) - values.take(a))
+            values = values + np.bincount(a, flow, count) - np.bincount(b, flow, count)
+        return values
+
+    # That flattens peaks as well as noise, so what it took away is smoothed too, and put back (Tukey's twicing).
+    smooth = np.array([spread(channel) for channel in light])
+    return np.maximum(smooth + [spread(channel) for channel in light - smooth], smooth / 2)

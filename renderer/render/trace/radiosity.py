@@ -28,7 +28,7 @@ from renderer.scene.view import view_of
 
 _ROW = 4096  # texels, as lib/extra_attributes.glsl reads them
 _KEPT = 4  # solutions, for comparing
-_SETTINGS = "bounces", "ambient", "sky_light", "ground_light", "environment_intensity", "environment_rotate"
+_SETTINGS = "bounces", "ambient", "sky_light", "ground_light", "environment_intensity", "environment_rotate", "section"
 
 Solution = tuple[object, dict[str, moderngl.Texture]]  # what it depends on, and its light
 
@@ -78,8 +78,8 @@ def solve(frame: FrameState) -> Iterator[float]:
     solved, key = _solved[world], _key(frame)
     textures = next((textures for known, textures in solved.solutions if known == key), None)
     if textures is None:
-        direct, bounced = yield from gathered_light(_with_fixed_lights(frame), solved.patches)
-        parts = {"all": direct + bounced, "bounced": bounced}
+        gathered = yield from gathered_light(_with_fixed_lights(frame), solved.patches)
+        parts = dict(zip(("all", "bounced"), gathered, strict=True))
         textures = {name: _texture(frame.gpu.ctx, light, solved.patches) for name, light in parts.items()}
     solved.solutions = [(key, textures), *(each for each in solved.solutions if each[1] is not textures)][:_KEPT]
 

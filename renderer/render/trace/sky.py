@@ -44,10 +44,12 @@ def _uploaded(ctx: moderngl.Context, environment: Prefiltered, with_sun: bool, b
     height = len(brightness)
     upwards = np.maximum(np.cos((np.arange(height) + 0.5) * np.pi / height), 0)
     weights = _cell_weights(brightness)
+    rows, cells = choice_table(weights.sum(axis=1)), choice_table(weights)
+    cells[:, :, 2] = rows[:, 1:2] * cells[:, :, 1]
     return {
         "u_Panorama": panorama,
         "u_Skybox": _texture(ctx, environment.levels_with_sun[round(level_for_roughness(blur))]) if blur else panorama,
-        "u_SkyCells": Table(ctx, choice_table(weights.T.ravel())),
+        "u_SkyCells": Table(ctx, np.vstack([rows, cells.reshape(-1, 4)])),
         "u_SkyGrid": weights.shape[::-1],
         "u_SkyOnGround": float(brightness.sum(axis=1) @ (upwards * solid_angles(height))) / np.pi,
     }

@@ -9,11 +9,12 @@ from renderer.render.draw_list import DrawCall
 
 
 def choice_table(weights: Floats) -> Floats:
-    """Return a texel for each choice: the sum of the chances before it, and its own."""
-    sums = np.concatenate([[0], np.cumsum(weights, dtype=float)])
-    sums = (sums / (sums[-1] or 1)).astype(np.float32)  # the chances are what is left after this rounding
-    table = np.zeros((len(weights), 4), np.float32)
-    table[:, 0], table[:, 1] = sums[:-1], np.diff(sums)
+    """Return a texel for each choice along the last axis: the sum of the chances before it, and its own."""
+    sums = np.cumsum(weights, axis=-1, dtype=float)
+    sums = (sums / sums[..., -1:]).astype(np.float32)  # the chances are what is left after this rounding
+    table = np.zeros((*weights.shape, 4), np.float32)
+    table[..., 1:, 0] = sums[..., :-1]
+    table[..., 1] = sums - table[..., 0]
     return table
 
 

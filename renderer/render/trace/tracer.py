@@ -1,10 +1,12 @@
 """Running a shader that follows paths, a little at a time."""
 
 import copy
+import math
 from collections.abc import Iterator
 from typing import Any
 
 import moderngl
+import numpy as np
 
 from renderer.gpu.targets import ADD, Rect, aim
 from renderer.render.feeds.values import Feeder
@@ -38,9 +40,8 @@ class Tracer:
             frame.lights = frame.lights[:-1]
         gpu, world = frame.gpu, world_of(frame)
         casters = sum(placed.light.shadow << index for index, placed in enumerate(frame.lights))
-        inputs = (
-            inputs | upload_lights(frame) | sky_inputs(frame, with_sun) | ShaderInputs(world.uniforms, world.macros)
-        )
+        inputs |= upload_lights(frame) | sky_inputs(frame, with_sun) | _section(frame)
+        inputs |= ShaderInputs(world.uniforms, world.macros)
         self._program = traced_program(frame, name, world.lightings, (*inputs.macros, ("RENDERER_CASTERS", casters)))
         self._triangle = gpu.ctx.vertex_array(self._program.gl, [])
         self._uniforms = scene_uniforms(frame) | view_uniforms(frame.view) | inputs.uniforms
@@ -65,3 +66,11 @@ class Tracer:
             self._triangle.render(moderngl.TRIANGLES, 3)
             ctx.finish()
             yield
+
+
+def _section(frame: FrameState) -> ShaderInputs:
+    if frame.scene.section is None:
+        return ShaderInputs(macros=(("RENDERER_CUT", 0),))
+    *normal, offset = np.divide(frame.scene.section, math.hypot(*frame.scene.section[:3]))
+    slack = 1e-5 * (frame.bounds.radius + abs(offset))  # a face that lies in the plane is kept
+    return ShaderInputs({"u_Section": (*normal, -offset - slack)}, (("RENDERER_CUT", 1),))

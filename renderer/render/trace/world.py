@@ -25,7 +25,6 @@ COLUMNS = {
     "tangents": slice(16, 20),
 }
 _WIDTH = 20
-_FEW = 48  # triangles; see cast.glsl
 
 _worlds: WeakKeyDictionary[DrawList, "World"] = WeakKeyDictionary()
 
@@ -80,11 +79,7 @@ class World:
             "u_Atlas": atlas,
             "u_Emitters": Table(gpu.ctx, emitters),
         }
-        few = -(-len(self.triangles) // 8) * 8 if len(self.triangles) <= _FEW else 0  # rounded, to share programs
-        if few:
-            edges = np.array([a, b - a, c - a]).transpose(2, 0, 1)
-            self.uniforms["u_Few"] = np.pad(edges.ravel(), (0, 9 * few - edges.size))
-        self.tree_macros: Macros = (("RENDERER_TREE_DEPTH", 32 * (depth // 32 + 1)), ("RENDERER_FEW", few))
+        self.tree_macros: Macros = (("RENDERER_TREE_DEPTH", 32 * (depth // 32 + 1)),)
         self.macros = (*self.tree_macros, ("RENDERER_EMITTERS", int(densities.any())), *material_features(self.calls))
 
     def _tree(self, low: Floats, high: Floats) -> tuple[Indices, int]:
