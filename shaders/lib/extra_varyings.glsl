@@ -10,7 +10,7 @@
 RENDERER_VARYING vec2 renderer_v_TexCoord1;
 #endif
 #ifdef RENDERER_RADIOSITY
-RENDERER_VARYING vec3 renderer_v_GatheredFront, renderer_v_GatheredBack;  // the irradiance over pi
+centroid RENDERER_VARYING vec3 renderer_v_GatheredFront, renderer_v_GatheredBack;  // the irradiance over pi
 #endif
 #ifdef RENDERER_GIVEN_TANGENTS
 RENDERER_VARYING vec4 renderer_v_GivenTangent;  // w is the sign of the bitangent

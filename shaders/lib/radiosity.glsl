@@ -3,8 +3,7 @@
 #include "material.glsl"
 
 void use_radiosity(vec3 N, Material m, inout vec3 ambient, inout Reflection around) {
-    // Multisampling shades the centre of a pixel even if that is outside the triangle, where this can be below 0.
-    vec3 gathered = max(gl_FrontFacing || !HAS_BACK_FACES ? renderer_v_GatheredFront : renderer_v_GatheredBack, 0.0);
+    vec3 gathered = gl_FrontFacing || !HAS_BACK_FACES ? renderer_v_GatheredFront : renderer_v_GatheredBack;
     ambient = gathered * m.diffuse;
 #ifdef RENDERER_ENVIRONMENT
     // The environment's highlights stay, as far as its light reaches this point.

@@ -24,6 +24,7 @@ SQUARE = r.Mesh(  # faces up
 @pytest.fixture(autouse=True)
 def few_paths(monkeypatch):
     monkeypatch.setattr("renderer.render.trace.gather._PATHS", 1 << 15)
+    monkeypatch.setattr("renderer.render.trace.gather._TRIAL", 1 << 10)
     monkeypatch.setattr("renderer.render.trace.patches._ACROSS_SCENE", 16)
 
 
@@ -89,7 +90,8 @@ def test_no_light_passes_under_a_wall(light, indirect):
 
 
 @BOTH
-def test_a_section_lets_the_sky_in(light, indirect):
+def test_a_section_lets_the_sky_in(light, monkeypatch, indirect):
+    monkeypatch.setattr("renderer.render.trace.gather._PATHS", 1 << 17)
     box = r.Object(CUBE, translate=(0, 1, 0), material={"diffuse": 0.5})
     picture = light(box, ambient=1, section=(0, 1, 0, 1), camera=from_above(3, 0.02), indirect=indirect, bounces=0)
     slant = 1 / np.sqrt(2)
@@ -100,7 +102,13 @@ def test_no_shadow_creeps_out_from_under_a_box(light):
     # Beside a white box on a white floor, under a white sky, all is white.
     box = r.Object(CUBE, scale=0.37, rotate=(0, 25, 0), translate=(0.03, 0.3, 0), material={"diffuse": 1})
     picture = light(
-        plate(diffuse=1), box, ambient=1, camera=from_above(2, 1.8), indirect="radiosity", bounces=32, size=(64, 64)
+        plate(diffuse=1),
+        box,
+        ambient=1,
+        camera=r.Camera(eye=(0.2, 2, 0.6), target=(0, 0, 0), fov=35),
+        indirect="radiosity",
+        bounces=32,
+        size=(64, 64),
     )
     assert picture == pytest.approx(1, abs=0.03)
 

@@ -22,5 +22,6 @@ def test_the_picture_refines_in_short_steps_to_the_headless_one(offscreen, monke
             painter.refine()
             said.append(painter.progress)
         shown = painter.panes[0].picture.read()[::-1]
-    assert ("10 of 20 samples" if indirect == "path" else "gathering light, 50%") in said and said[-1] == ""
+    assert "gathering light, 0%" in said if indirect == "radiosity" else "10 of 20 samples" in said
+    assert len(set(said)) > 8 and said[-1] == ""
     assert np.array_equal(shown, offscreen.render(scene).image)

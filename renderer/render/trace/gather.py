@@ -6,7 +6,7 @@ from collections.abc import Generator
 import moderngl
 import numpy as np
 
-from renderer.geometry.vectors import Floats, Indices
+from renderer.geometry.vectors import Floats, Indices, cross, gather
 from renderer.gpu.targets import Rect, RenderTargets, aim, read
 from renderer.render.state import FrameState, ShaderInputs
 from renderer.render.trace.patches import Patches
@@ -16,9 +16,8 @@ from renderer.render.trace.tracer import Tracer, pieces
 from renderer.render.trace.world import world_of
 
 _PATHS = 1 << 19  # in all, unless that leaves a point with fewer than the least
-_LEAST, _MOST = 16, 1024  # for each point
-_TRIAL = 2  # paths for each point, to find the sides of objects that no light reaches
-_WIDTH = 128  # of the framebuffer, at least
+_LEAST, _MOST = 8, 512  # for each point
+_TRIAL, _TRIAL_PATHS = 1 << 15, 64  # paths in all, and those that a region needs to count as dark
 _SMOOTHINGS = 6
 _NOISE_WEIGHT = 0.15
 
@@ -46,38 +45,58 @@ def gathered_light(frame: FrameState, patches: Patches) -> Generator[float, None
     """Yield the share that is done. Return (all of it, what has bounced) x RGB x points: the irradiance over pi."""
     tracer, points = Tracer(frame, "vertices", ShaderInputs(), with_sun=False), patches.points
     corners = patches.point_of.take(patches.mesh.triangles, axis=0)  # triangles x 3 x 2 sides
-    sides = np.zeros(len(points), np.intp)
-    sides[corners] = 2 * world_of(frame).owners[patches.mesh.parents, None, None] + np.arange(2)
+    triangles = corners.transpose(2, 0, 1).reshape(-1, 3)
 
-    trial = yield from _follow(frame, tracer, points, _TRIAL, share=0)
-    is_dark = (np.bincount(sides, trial[:, 3].sum(axis=0)) == 0) & (np.bincount(sides) > 256)
-    lit = np.flatnonzero(~is_dark[sides])
-    light = np.zeros((2, 4, len(points)), np.float32)
-    if len(lit):
-        count = min(max(2 ** round(math.log2(_PATHS / len(lit))), _LEAST), _MOST)
-        light[:, :, lit] = yield from _follow(frame, tracer, points[lit], count, share=1)
-        variances = np.maximum(light[:, 3] - light[:, :3].mean(axis=1) ** 2, 0) / (count - 1)
-        triangles = corners.transpose(2, 0, 1).reshape(-1, 3)
-        triangles = triangles[~is_dark[sides[triangles[:, 0]]]]
-        for part, variance in zip(light, variances, strict=True):
-            part[:3] = _smoothed(part[:3], variance, triangles)
-    return light[:, :3]
+    # Half of most scenes is the inside of solid objects. A trial finds the regions that no light reaches.
+    regions = _regions(frame, patches, corners)
+    tried = np.linspace(0, len(points), _TRIAL, endpoint=False).astype(np.intp)
+    trial = yield from _follow(frame, tracer, points[tried], 1, (0, 0))
+    found, asked = (np.bincount(regions[tried], weights, regions.max() + 1) for weights in (trial[0, 3], None))
+    is_lit = ((found > 0) | (asked < _TRIAL_PATHS))[regions]
+
+    counts = _path_counts(points, triangles, is_lit)
+    light, done = np.zeros((2, 4, len(points)), np.float32), 0
+    for count in np.unique(counts[is_lit]).tolist():
+        chosen = np.flatnonzero(counts == count)
+        shares = done / counts.sum(), (done := done + count * len(chosen)) / counts.sum()
+        light[:, :, chosen] = yield from _follow(frame, tracer, points[chosen], count, shares)
+    variances = np.maximum(light[:, 3] - light[:, :3].mean(axis=1) ** 2, 0) / np.maximum(counts - 1, 1)
+    triangles = triangles[is_lit.take(triangles) @ np.ones(3, bool)]
+    return np.array([_smoothed(*each, triangles) for each in zip(light[:, :3], variances, strict=True)])
+
+
+def _regions(frame: FrameState, patches: Patches, corners: Indices) -> Indices:
+    """Number the points by their draw call, their side of it, and their cell of a coarse grid over it."""
+    world, sides = world_of(frame), np.zeros(len(patches.points), np.intp)
+    sides[corners] = 2 * world.owners[patches.mesh.parents, None, None] + np.arange(2)
+    low, size = world.lows[sides // 2], np.maximum(world.highs - world.lows, 1e-30).max(axis=1)[sides // 2, None]
+    cells = (np.clip((patches.points[:, 0, :3] - low) / size, 0, 0.99) * 4).astype(np.intp)
+    return np.asarray(64 * sides + cells @ (16, 4, 1))
+
+
+def _path_counts(points: Floats, triangles: Indices, is_lit: Indices) -> Indices:
+    """Noise shows most where vertices are far apart, so those get the most paths. Each count is a power of 2."""
+    a, b, c = gather(np.ascontiguousarray(points[:, 0, :3]), triangles.T).swapaxes(0, 1).astype(float)
+    areas = np.linalg.norm(cross(b - a, c - a), axis=0)
+    weights = np.bincount(triangles.ravel(), areas.repeat(3), len(points)) ** 0.75 * is_lit
+    shares = np.maximum(weights / (weights.sum() or 1), 0.5 / max(is_lit.sum(), 1))
+    wanted = np.clip(_PATHS * shares, _LEAST, _MOST)
+    return np.asarray(2 ** np.round(np.log2(wanted)) * is_lit, np.intp)
 
 
 def _follow(
-    frame: FrameState, tracer: Tracer, points: Floats, count: int, share: float
+    frame: FrameState, tracer: Tracer, points: Floats, count: int, shares: tuple[float, float]
 ) -> Generator[float, None, Floats]:
-    """Return the means of what vertices.frag writes, as 2 x 4 x points."""
+    """Return the means of what vertices.frag writes, as 2 x 4 x points. What is yielded runs between the shares."""
     target, table = _target(frame.gpu.ctx, len(points), "float", "float"), Table(frame.gpu.ctx, points)
-    for number in range(count):
-        for _ in tracer.add_sample(number, target, u_Points=table, u_Width=target.width):
-            yield share * number / count
+    for number, share in enumerate(np.linspace(*shares, count, endpoint=False).tolist()):
+        yield from (share for _ in tracer.add_sample(number, target, u_Points=table, u_Width=target.width))
     sums = [read(target, Rect(0, 0, *target.size), index).reshape(-1, 4)[: len(points)].T for index in range(2)]
     return np.asarray(np.array(sums) / count)
 
 
 def _target(ctx: moderngl.Context, count: int, *formats: str) -> moderngl.Framebuffer:
-    width = max(_WIDTH, math.isqrt(count) // 4)
+    width = 4 * (math.isqrt(count) // 32 + 1)  # narrow, so that the texels that run together are near in the list
     target = RenderTargets(ctx).get("points", *formats, size=(width, -(-count // width)))
     target.clear()
     return target
@@ -87,8 +106,9 @@ def _smoothed(light: Floats, variance: Floats, triangles: Indices) -> Floats:
     """Let light flow along the edges whose ends differ by no more than noise explains, as in denoise.frag."""
     a, b, count = triangles.ravel(), triangles[:, [1, 2, 0]].ravel(), light.shape[1]
     level = light.mean(axis=0)
-    unlike = _NOISE_WEIGHT * (level[a] - level[b]) ** 2 / np.maximum(variance[a] + variance[b], 1e-30)
     edges = np.bincount(a, minlength=count).astype(np.float32) + 1
+    variance = (variance + np.bincount(a, variance[b], count)) / edges  # a few paths that all miss would have none
+    unlike = _NOISE_WEIGHT * (level[a] - level[b]) ** 2 / np.maximum(variance[a] + variance[b], 1e-30)
     rates = np.exp(-np.minimum(unlike, 50)) * 0.5 / np.maximum(edges[a], edges[b])
 
     def spread(values: Floats) -> Floats:
@@ -99,4 +119,5 @@ def _smoothed(light: Floats, variance: Floats, triangles: Indices) -> Floats:
 
     # That flattens peaks as well as noise, so what it took away is smoothed too, and put back (Tukey's twicing).
     smooth = np.array([spread(channel) for channel in light])
-    return np.maximum(smooth + [spread(channel) for channel in light - smooth], smooth / 2)
+    restored: Floats = np.maximum(smooth + [spread(channel) for channel in light - smooth], smooth / 2)
+    return restored

@@ -36,6 +36,8 @@ class Patches(NamedTuple):
 
 def make_patches(world: World, cast: Cast) -> Patches:
     longest, mesh = _made_small(world)
+    if len(mesh.triangles) - len(world.triangles) < _MOST_ADDED / 8:
+        mesh = subdivided(mesh, partial(_overhung, cast), longest / 4, 8)
     large = longest / 8  # triangles under this size leak too little to see
     return _with_points(subdivided(mesh, partial(_contacts, cast), large, 12, finer=8), len(mesh.vertices), cast, large)
 
@@ -68,19 +70,27 @@ def _lifts(positions: Floats, lengths: Floats) -> Floats:
     return np.asarray((_LIFT * lengths + 2e-6 * (x + y + z))[:, None], np.float32)
 
 
+def _overhung(cast: Cast, start: Floats, end: Floats) -> Floats:
+    """Halve the edges that have something close above them, since its shadow is small and dark."""
+    middle, lengths = (start + end) / 2, edge_lengths(start, end)
+    up = unit(middle[:, _NORMAL].T).T
+    origins = middle[:, _POSITION] + up * _lifts(middle[:, _POSITION], lengths)
+    return np.where(cast(origins, 2 * lengths[:, None] * up) < 1, 0.5, 0)
+
+
 def _contacts(cast: Cast, start: Floats, end: Floats) -> Floats:
     """Return how far along each edge another surface crosses it, on either side; 0 if none does."""
     way = end[:, _POSITION] - start[:, _POSITION]
     lift = unit((start[:, _NORMAL] + end[:, _NORMAL]).T).T * _lifts(start[:, _POSITION], edge_lengths(start, end))
     # From about the middle to just past each end, on both sides.
-    firsts, span = np.float32([0.47, 0.53])[:, None], np.float32([1, -1])[:, None] * (0.53 + _AT_THE_END)
+    firsts, span = np.array([[0.47], [0.53]]), np.array([[1], [-1]]) * (0.53 + _AT_THE_END)
     origins, ways = start[:, _POSITION] + firsts[:, None] * way, span[:, None] * way
     free = cast(np.reshape([origins + lift, origins - lift], (-1, 3)), np.reshape([ways, ways], (-1, 3)))
     free = free.reshape(2, 2, -1).min(axis=0)
     places = firsts + span * free
     ahead, behind = np.where(abs(places - 0.5) < 0.5 - _AT_THE_END, places, 0)
     # An edge from wall to wall cuts a corner off. Its halves lead to cuts that are nearer that corner.
-    return np.where(ahead, ahead, np.where(behind, behind, 0.5 * (free < 1).all(axis=0)))
+    return np.select([ahead > 0, behind > 0, free.max(axis=0) < 1], [ahead, behind, 0.5])
 
 
 def _with_points(mesh: Subdivided, first_cut: int, cast: Cast, large: float) -> Patches:
