@@ -1,0 +1,2 @@
+@rem Set up whatever is missing, then run pytest with these arguments.
+@"%~dp0bootstrap.cmd" test %*
