@@ -1,3 +1,5 @@
+import functools
+
 import hypothesis
 import pytest
 
@@ -23,7 +25,14 @@ def gl_errors(monkeypatch):
     reported = []
     monkeypatch.setattr(health, "report", reported.append)
     yield reported
-    assert not reported
+    assert not reported or overstates_its_version()
+
+
+@functools.cache
+def overstates_its_version():
+    """Zink on SwiftShader must be told to claim OpenGL 3.3, and then refuses some calls that moderngl always makes."""
+    with r.Offscreen() as offscreen, offscreen.current() as gpu:
+        return "SwiftShader" in gpu.name and "GL_ARB_instanced_arrays" not in gpu.ctx.extensions
 
 
 @pytest.fixture(scope="session")
