@@ -50,6 +50,13 @@ def in_software(offscreen):
 
 
 @pytest.fixture
+def fine_grid(offscreen):
+    """For a test of which pixels an edge covers. OpenGL asks for corners to 1/16 of a pixel, and most give 1/256."""
+    if offscreen.renderer.gpu.snapping > 1 / 128:
+        pytest.skip("the driver rounds corners to a coarser grid than 1/256 of a pixel")
+
+
+@pytest.fixture
 def cli(capsys, tmp_path, monkeypatch):
     """Run the command in this process, in an empty folder, and return its status, stdout and stderr."""
     monkeypatch.chdir(tmp_path)

@@ -31,9 +31,11 @@ float renderer_depth_at_centre() {
     float z = perspective ? 1.0 / clip.w : clip.z;  // either is linear across the screen
     vec2 landed = clip.xy / clip.w * 0.5 * renderer_Resolution;
     vec2 miss = gl_FragCoord.xy + renderer_Tile - 0.5 * renderer_Resolution - landed;
-    vec2 pixels = inverse(mat2(dFdx(landed), dFdy(landed))) * miss;
+    mat2 stretch = mat2(dFdx(landed), dFdy(landed));
+    vec2 pixels = inverse(stretch) * miss;
     float slide = dot(vec2(dFdx(z), dFdy(z)), pixels);
-    if (all(lessThan(abs(pixels), vec2(0.25)))) z += slide;  // a line, a point or a sliver has no plane to go by
+    // A line, a point or a sliver has no plane to go by. A large triangle that was clipped can miss by whole pixels.
+    if (all(lessThan(abs(pixels), vec2(0.25))) || abs(determinant(stretch) - 1.0) < 0.25) z += slide;
     return perspective ? 1.0 / z : mix(renderer_DepthRange.x, renderer_DepthRange.y, z * 0.5 + 0.5);
 }
 #else  // the driver needs no such help, or a geometry shader passes on only its own varyings

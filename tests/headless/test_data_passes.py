@@ -37,7 +37,7 @@ def traced(scene):
 
 @pytest.mark.parametrize("projection", ["perspective", "orthographic"])
 @pytest.mark.parametrize("scale", [1e-4, 1, 1e5])
-def test_every_pass_matches_ray_casting_right_up_to_the_edges(offscreen, projection, scale):
+def test_every_pass_matches_ray_casting_right_up_to_the_edges(offscreen, fine_grid, projection, scale):
     scene = two_balls(scale, projection, samples=16)
     depth, normal, ids, clear = traced(scene)
     frame = offscreen.render(scene, ["depth", "normal", "id"])
@@ -51,11 +51,21 @@ def test_every_pass_matches_ray_casting_right_up_to_the_edges(offscreen, project
 
 
 @pytest.mark.parametrize("projection", ["perspective", "orthographic"])
-def test_the_correction_for_a_gpus_rounding_holds_on_any_driver(offscreen, monkeypatch, projection):
+def test_the_correction_for_a_gpus_rounding_holds_on_any_driver(offscreen, fine_grid, monkeypatch, projection):
     monkeypatch.setattr(offscreen.renderer.gpu, "snaps_varyings", True)
     scene = two_balls(1, projection)
     depth, _, _, clear = traced(scene)
     np.testing.assert_allclose(offscreen.render(scene, "depth").depth[clear], depth[clear], rtol=1e-4)
+
+
+@pytest.mark.parametrize("projection", ["perspective", "orthographic"])
+def test_depth_within_a_triangle_is_exact_however_coarse_the_grid(offscreen, projection):
+    scene = two_balls(1, projection)
+    depth, _, ids, clear = traced(scene)
+    corners = np.vstack([placed(obj)[0][obj.mesh.triangles] for obj in scene.objects if obj.visible])
+    within = clear & (ids > 0) & interior(cast(*rays(scene.camera, scene.size), corners).triangle)
+    assert within.sum() > 100
+    np.testing.assert_allclose(offscreen.render(scene, "depth").depth[within], depth[within], rtol=1e-4)
 
 
 def test_depth_is_exact_from_near_by_to_the_horizon(offscreen):
@@ -68,7 +78,7 @@ def test_depth_is_exact_from_near_by_to_the_horizon(offscreen):
 
 
 @pytest.mark.parametrize("projection", ["perspective", "orthographic"])
-def test_distant_clipping_planes_cost_no_precision(offscreen, projection):
+def test_distant_clipping_planes_cost_no_precision(offscreen, fine_grid, projection):
     scene = two_balls(1, projection)
     scene.camera.update(near=0.01, far=1e6)
     depth, _, _, clear = traced(scene)
@@ -76,7 +86,7 @@ def test_distant_clipping_planes_cost_no_precision(offscreen, projection):
 
 
 @pytest.mark.parametrize("projection", ["perspective", "orthographic"])
-def test_they_follow_a_users_vertex_shader(offscreen, tmp_path, projection):
+def test_they_follow_a_users_vertex_shader(offscreen, fine_grid, tmp_path, projection):
     (tmp_path / "push.vert").write_text("""#version 330 core
         in vec3 a_Position;
         uniform mat4 u_ModelMatrix, u_ViewMatrix, u_ProjectionMatrix;
