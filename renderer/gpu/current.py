@@ -46,7 +46,12 @@ def any_is_current() -> bool:
 
 
 def _bindings() -> list[_Binding]:
-    on_linux = [_egl, _glx] if os.environ.get("DISPLAY") else [_egl]  # GLX needs an X server
+    return _load_bindings("DISPLAY" in os.environ)
+
+
+@functools.cache
+def _load_bindings(has_x_server: bool) -> list[_Binding]:
+    on_linux = [_egl, _glx] if has_x_server else [_egl]
     found = []
     for load in {"win32": [_wgl], "darwin": [_cgl]}.get(sys.platform, on_linux):
         with contextlib.suppress(OSError):  # with no such library there is no such context
@@ -54,7 +59,6 @@ def _bindings() -> list[_Binding]:
     return found
 
 
-@functools.cache
 def _egl() -> _Binding:
     egl = ctypes.CDLL("libEGL.so.1")
     context, display = _function(egl.eglGetCurrentContext), _function(egl.eglGetCurrentDisplay)
@@ -67,7 +71,6 @@ def _egl() -> _Binding:
     )
 
 
-@functools.cache
 def _glx() -> _Binding:
     glx = ctypes.CDLL("libGLX.so.0")
     context, display = _function(glx.glXGetCurrentContext), _function(glx.glXGetCurrentDisplay)
@@ -76,7 +79,6 @@ def _glx() -> _Binding:
     return _Binding(context, lambda: (display(), draw(), read(), context()), bind, lambda: bind(display(), 0, 0, 0))
 
 
-@functools.cache
 def _wgl() -> _Binding:
     wgl = getattr(ctypes, "WinDLL", ctypes.CDLL)("opengl32.dll")
     context, device = _function(wgl.wglGetCurrentContext), _function(wgl.wglGetCurrentDC)
@@ -84,7 +86,6 @@ def _wgl() -> _Binding:
     return _Binding(context, lambda: (device(), context()), bind, lambda: bind(None, None))
 
 
-@functools.cache
 def _cgl() -> _Binding:
     cgl = ctypes.CDLL("/System/Library/Frameworks/OpenGL.framework/OpenGL")
     context, bind = _function(cgl.CGLGetCurrentContext), _function(cgl.CGLSetCurrentContext, 1)

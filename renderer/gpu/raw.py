@@ -22,7 +22,11 @@ def function(ctx: moderngl.Context, name: str, result: Any, *arguments: Any) -> 
 
 
 def error_getter(ctx: moderngl.Context) -> Callable[[], int]:
-    return function(ctx, "glGetError", ctypes.c_uint)
+    """Return glGetError, which is kept on the context since every frame calls it."""
+    kept: dict[str, Callable[[], int]] = vars(ctx)
+    if "glGetError" not in kept:
+        kept["glGetError"] = function(ctx, "glGetError", ctypes.c_uint)
+    return kept["glGetError"]
 
 
 def sample_positions(ctx: moderngl.Context, count: int) -> tuple[float, ...]:

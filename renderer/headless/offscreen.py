@@ -88,7 +88,9 @@ class Offscreen:
             _speak_up(frame, arrays)
             sources = files_of(frame.scene) | self._gpu.programs.files()
         drawn, view = Frame(sources, **arrays), frame.view
-        drawn.camera = frame.scene.camera.replace(eye=view.eye + frame.origin, target=view.target + frame.origin)
+        drawn.camera = frame.scene.camera.replace()
+        eye, target = (tuple((point + frame.origin).tolist()) for point in (view.eye, view.target))
+        vars(drawn.camera).update(eye=eye, target=target)  # they need no parsing, which would slow a small frame
         drawn.driver = self.driver
         drawn.problems = [*{problem: None for obj in frame.scene.objects for problem in obj.mesh.problems}]
         return drawn
