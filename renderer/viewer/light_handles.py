@@ -1,7 +1,7 @@
 """Where each light can be taken hold of, and what dragging it does.
 
-A handle stands on the line from the model's centre to its light, and no farther out than the model reaches. So a drag
-across the model carries the light from one side of it to the other, however far away the light is.
+A handle stands on the line from the model's centre to its light, and near enough to be in the picture. So a drag
+across the picture carries the light from one side of it to the other, however far away the light is.
 """
 
 import math
@@ -17,6 +17,7 @@ from renderer.viewer.navigation import unproject
 from renderer.viewer.state import State
 
 RADIUS = 10  # pixels, at a scale of 1
+_ROOM = 0.85  # of the way from the middle of a pane to its nearer edge
 
 
 def handles(layout: Layout, pane: int) -> dict[int, Array]:
@@ -35,7 +36,7 @@ def handles(layout: Layout, pane: int) -> dict[int, Array]:
 
 def is_behind(layout: Layout, index: int) -> bool:
     """Say whether a light is on the far side of the model."""
-    offset = _handle(lights_of(layout.state)[index], layout) - layout.bounds.center
+    offset = _handle(lights_of(layout.state)[index], layout) - _sphere(layout)[0]
     return bool(offset @ layout.view().view_from_world[2, :3] < -0.3 * np.linalg.norm(offset))
 
 
@@ -43,7 +44,7 @@ def drag(layout: Layout, index: int, ndc: Array, behind: bool) -> None:
     """Move a light round the model, at the distance that it has. From inside a scene, move it across the view."""
     if not (light := _own_light(layout.state, index)):
         return
-    view, center, handle = layout.view(), layout.bounds.center, _handle(light, layout)
+    view, center, handle = layout.view(), _sphere(layout)[0], _handle(light, layout)
     radius = math.dist(handle, center)
     if isinstance(light, DirectionalLight):
         direction = -_way_round(layout, ndc, radius, behind)
@@ -81,12 +82,21 @@ def _place(light: Light, layout: Layout) -> Array:
     return place_light(light, layout.view().world_from_view, layout.bounds).position
 
 
+def _sphere(layout: Layout) -> tuple[Array, float]:
+    """Return the centre and radius of the sphere that handles stand on: the model's, or as much as a pane holds."""
+    view = layout.view()
+    center = view.target if _is_inside(layout) else layout.bounds.center
+    middle, *edges = (unproject(view, np.array(ndc), _in_front(center, layout)) for ndc in ((0, 0), (1, 0), (0, 1)))
+    return center, min(layout.bounds.radius, *(_ROOM * math.dist(middle, edge) for edge in edges))
+
+
 def _handle(light: Light, layout: Layout) -> Array:
-    place, bounds = _place(light, layout), layout.bounds
-    distance = math.dist(place, bounds.center)
-    if distance <= bounds.radius or _is_inside(layout):
-        return place
-    return bounds.center + (place - bounds.center) * bounds.radius / distance
+    _, place, direction = place_light(light, layout.view().world_from_view, layout.bounds)
+    center, radius = _sphere(layout)
+    if isinstance(light, DirectionalLight):
+        return center - radius * direction
+    distance = math.dist(place, center)
+    return place if distance <= radius or _is_inside(layout) else center + (place - center) * radius / distance
 
 
 def _is_inside(layout: Layout) -> bool:
@@ -100,7 +110,7 @@ def _own_from_world(light: Light, layout: Layout) -> Array:
 
 def _way_round(layout: Layout, ndc: Array, radius: float, behind: bool) -> Array:
     """Return the unit vector to the point of a sphere that is under the cursor. Past its rim lies its other side."""
-    view, center = layout.view(), layout.bounds.center
+    view, center = layout.view(), _sphere(layout)[0]
     under = unproject(view, ndc, _in_front(center, layout))
     to_eye = view.eye - under if view.perspective else view.view_from_world[2, :3]
     to_eye = to_eye / (np.linalg.norm(to_eye) or 1)

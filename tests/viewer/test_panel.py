@@ -117,7 +117,7 @@ def test_tab_gives_the_picture_the_whole_window(user):
 def test_lights_are_added_dragged_and_removed(user):
     user.press("Lights")
     layout = user.viewer.viewport.layout()
-    center, radius = layout.bounds.center, layout.bounds.radius
+    center, radius = layout.bounds.center, 0.85 * 12 * np.tan(np.radians(15)) * 360 / 700  # as much as the pane holds
     distance, way = np.linalg.norm((1, 2, 2) - center), paper.unit(np.array([-0.4, -0.3, 0.8]))
     user.drag(handles(layout, 0)[0], layout.position(layout.view(), center + radius * way, 0))
     assert user.scene.lights[0].position == pytest.approx(center + distance * way, abs=0.03)
@@ -128,6 +128,16 @@ def test_lights_are_added_dragged_and_removed(user):
     assert [light.type for light in user.scene.lights] == ["point", "spot"]
     user.press("Light 1: point", across=0.96)
     assert [light.type for light in user.scene.lights] == ["spot"]
+
+
+@pytest.mark.parametrize("light", ["900,0,900", "directional:-1,0,-1"])
+def test_a_short_drag_carries_a_far_light_to_the_other_side_of_a_close_view(window, light):
+    user = window("sphere.obj", *SIZE, "--eye", "0,0,2", "--target", "0,0,0", "--light", light, "--markers")
+    x, y = handles(user.viewer.viewport.layout(), 0)[0]
+    user.drag((x, y), (360 - x, y))
+    light = user.scene.lights[0]
+    found = light.position if light.type == "point" else np.multiply(light.direction, -900 * 2**0.5)
+    assert found == pytest.approx((-900, 0, 900), abs=10)
 
 
 def test_dragging_a_light_of_the_rig_makes_it_shine_from_the_cursor(window):
