@@ -13,6 +13,7 @@ from renderer.scene import kinds
 from renderer.scene.camera import Camera
 from renderer.scene.environments import Surroundings
 from renderer.scene.material import Map, Material
+from renderer.scene.parts import hide_parts
 from renderer.scene.playback import clips_of
 from renderer.scene.scene import Object, Scene
 from renderer.scene.settings import Settings
@@ -103,10 +104,10 @@ def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
     """Override a scene, and its objects' own choices, with the options that were given."""
     given = {name: getattr(args, name) for _, names in _GROUPS.values() for name in names.split() if name in args}
     given |= {"post": args.post} if args.post else {}
-    given |= {"hide": args.hide} if args.hide else {}
     tables = {"set": dict(args.set), "define": dict(args.define), "bind": dict(args.bind)}
     lights = args.light and [light for light in args.light if light]
     override(scene, **given, **tables, include=args.include, light=lights)
+    hide_parts(scene.objects, args.hide or [])
     movable = [obj for obj in scene.objects if clips_of(obj)]
     if ("time" in args or vars(args).get("time_range")) and movable and all(obj.animation is None for obj in movable):
         warnings.warn("the model stays at rest; --animation 0 plays its first clip", RendererWarning, stacklevel=2)

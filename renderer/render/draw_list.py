@@ -14,9 +14,9 @@ from renderer.gpu.materials import extra_attributes, material_features
 from renderer.scene.changes import object_keys
 from renderer.scene.clearance import Clearance
 from renderer.scene.material import Material, Texture
-from renderer.scene.parts import without_hidden_parts
+from renderer.scene.parts import as_drawn
 from renderer.scene.placement import Array, Bounds, normal_matrix, placed_bounds, translation, world_from_object
-from renderer.scene.playback import posed, steady_bounds
+from renderer.scene.playback import steady_bounds
 from renderer.scene.prepared import PreparedMesh, Submesh
 from renderer.scene.scene import Object, Scene
 from renderer.scene.shaders import Macros, Shaders
@@ -131,8 +131,7 @@ class DrawLists:
         self._instances: WeakValueDictionary[Hashable, Instance] = WeakValueDictionary()
 
     def of(self, scene: Scene) -> DrawList:
-        shown = ((number, obj) for number, obj in enumerate(scene.objects, 1) if obj.visible)
-        visible = {number: without_hidden_parts(posed(obj, scene.time)) for number, obj in shown}
+        visible = {number: as_drawn(obj, scene.time) for number, obj in enumerate(scene.objects, 1) if obj.visible}
         shaders, keys = Shaders.of(scene), object_keys(list(visible.values()))
         key = shaders, list(visible), keys
         found = next((draw_list for draw_list in self._live if draw_list.key == key), None)

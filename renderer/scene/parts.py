@@ -3,7 +3,8 @@
 import copy
 import warnings
 from collections.abc import Collection, Hashable
-from typing import Any
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,10 +13,20 @@ from renderer.scene.changes import geometry_key
 from renderer.scene.material import frozen
 from renderer.scene.mesh import ELEMENTS, Mesh, Part
 from renderer.scene.placement import Bounds
+from renderer.scene.playback import posed
 from renderer.scene.scene import Object
 
-_KEPT = 16  # meshes that have had parts taken out, so that a still scene keeps the arrays that the GPU already has
-_remains: dict[Hashable, tuple[dict[str, Any], object]] = {}
+_TRIANGLES_KEPT = 20_000_000  # of each mesh, over its choices of parts, so that a still scene keeps its GPU buffers
+_CHOICES_KEPT = 64
+
+
+class _Remains(NamedTuple):
+    key: Hashable  # of the whole mesh
+    arrays: object  # those that the key names, which must stay alive; see changes.py
+    fields: dict[str, Any]  # of the mesh, that hiding changes
+
+
+_remains: WeakKeyDictionary[Mesh, dict[tuple[str, ...], _Remains]] = WeakKeyDictionary()
 
 
 def name_of(part: Part) -> str:
@@ -46,17 +57,25 @@ def find_triangle(obj: Object, drawn: int) -> tuple[int, str | None]:
     return drawn, None
 
 
-def without_hidden_parts(obj: Object) -> Object:
+def hide_parts(objects: list[Object], names: list[str]) -> None:
+    """Hide each part in the objects that have it. One that none has goes to them all, so that drawing reports it."""
+    for name in names:
+        for obj in [obj for obj in objects if name in map(name_of, obj.mesh.parts)] or objects:
+            obj.hide = *obj.hide, name
+
+
+def as_drawn(obj: Object, time: float) -> Object:
+    """Return an object as its clip has it at a time, and without its hidden parts."""
     if not obj.hide:
-        return obj
-    key = geometry_key(obj.mesh), obj.hide
-    # The arrays that the key names are kept alive beside it; see changes.py.
-    kept = _remains.pop(key) if key in _remains else (_without(obj.mesh, set(obj.hide)), obj.mesh.arrays())
-    values, _ = _remains[key] = kept
-    if len(_remains) > _KEPT:
-        del _remains[next(iter(_remains))]
-    mesh = copy.copy(obj.mesh)
-    vars(mesh).update(values)
+        return posed(obj, time)
+    known, mesh = _remains.setdefault(obj.mesh, {}), copy.copy(posed(obj, time).mesh)
+    key, remains = geometry_key(mesh), known.pop(obj.hide, None)
+    if remains is None or remains.key != key:
+        remains = _Remains(key, mesh.arrays(), _without(mesh, set(obj.hide)))
+    known[obj.hide] = remains
+    if len(known) > min(2 + _TRIANGLES_KEPT // (len(mesh.triangles) + 1), _CHOICES_KEPT):
+        del known[next(iter(known))]
+    vars(mesh).update(remains.fields)
     return obj.replace(mesh=mesh)
 
 

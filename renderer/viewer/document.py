@@ -66,7 +66,7 @@ class Document:
     @property
     def stem(self) -> str:
         """What new files are named after."""
-        return self._named[0].stem if self._named else "scene"
+        return self._named[0].stem.removeprefix("shape:").replace(":", "-") if self._named else "scene"
 
     @property
     def _named(self) -> list[Path]:
