@@ -29,7 +29,9 @@ SKINNED = """<?xml version="1.0"?>
 
 @pytest.mark.parametrize("kind", ["dae", "3mf", "off"])
 def test_a_box_that_trimesh_wrote(read, kind):
-    mesh = read(trimesh.creation.box((2, 4, 6)).export(file_type=kind), f"box.{kind}")
+    box = trimesh.creation.box((2, 4, 6))
+    box.vertex_normals = trimesh.unitize(box.vertices)  # older versions need SciPy to work them out
+    mesh = read(box.export(file_type=kind), f"box.{kind}")
     assert (len(mesh.triangles), mesh.bounds().tolist(), mesh.problems) == (12, [[-1, -2, -3], [1, 2, 3]], [])
 
 

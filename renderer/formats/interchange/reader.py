@@ -2,6 +2,7 @@
 
 import logging
 import re
+import warnings
 import zipfile
 from importlib.util import find_spec
 from typing import Any
@@ -30,7 +31,9 @@ def read_with_trimesh(files: ModelFiles) -> Mesh:
     from renderer.formats.interchange.collada import read_collada
 
     try:
-        return read_collada(files) if suffix == ".dae" else from_trimesh(_load_3mf(files), files)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Setting the shape", DeprecationWarning)  # as pycollada does to arrays
+            return read_collada(files) if suffix == ".dae" else from_trimesh(_load_3mf(files), files)
     except SettingError as error:
         raise RendererError(f"{path}: {error}") from error
     except (RendererError, MemoryError):

@@ -49,7 +49,8 @@ class _Body:
             return lambda place: int(data[place])
         if type_.itemsize == 1:
             return data.__getitem__
-        unpack = struct.Struct(type_.str[0] + ("q" if type_.char in "lL" else type_.char)).unpack_from
+        code = "q" if type_.kind in "iu" and type_.itemsize == 8 else type_.char  # what "l" means differs by system
+        unpack = struct.Struct(type_.str[0] + code).unpack_from
         return lambda place: int(unpack(data, place)[0])
 
 
