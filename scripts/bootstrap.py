@@ -3,7 +3,6 @@
 import ctypes
 import importlib.util
 import os
-import re
 import shutil
 import signal
 import subprocess
@@ -16,7 +15,7 @@ VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if sys.platform == "win32" else "python")
 LINUX = sys.platform == "linux"
-BUILD_FAILED = re.compile("Failed building wheel|Failed to build|Could not build wheels")
+BUILD_FAILED = "Failed building wheel for"  # as pip says it
 
 Needs = dict[str, list[str]]  # what is missing, and the Debian packages that bring it
 
@@ -104,10 +103,10 @@ def make_environment(extra: str) -> None:
     if not PYTHON.exists():
         call(sys.executable, "-m", "venv", VENV)
     failure = pip_install(extra)
-    if LINUX and BUILD_FAILED.search(failure) and (needs := for_building()):
+    if LINUX and BUILD_FAILED in failure and (needs := for_building()):
         install_system_packages(needs)
         failure = pip_install(extra)
-    if BUILD_FAILED.search(failure):
+    if BUILD_FAILED in failure:
         failure += "\nA package has no wheel for this system and this Python. Building it needs a C++ compiler."
     if failure:
         sys.exit(failure)
