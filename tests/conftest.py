@@ -28,6 +28,16 @@ def gl_errors(monkeypatch):
     assert not reported or overstates_its_version()
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    try:
+        return (yield)
+    except r.ShaderError as error:
+        if "GL_MAX_GEOMETRY_OUTPUT_VERTICES" in str(error) and overstates_its_version():
+            pytest.skip("the driver has no geometry shaders")
+        raise
+
+
 @functools.cache
 def overstates_its_version():
     """Zink on SwiftShader must be told to claim OpenGL 3.3, and then refuses some calls that moderngl always makes."""

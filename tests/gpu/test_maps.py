@@ -19,7 +19,9 @@ def sheet(mesh=None, **material):
 
 @pytest.mark.parametrize("samples", [0, 4, 16])
 @pytest.mark.parametrize("pixels", [NOISE, NOISE[:, :, :1], NOISE.astype(np.uint16) * 257], ids=["rgb", "grey", "deep"])
-def test_an_unlit_texture_keeps_its_bytes(offscreen, pixels, samples):
+def test_an_unlit_texture_keeps_its_bytes(offscreen, request, pixels, samples):
+    if samples == 16:  # some lie 1/32 of a pixel from a texel's edge
+        request.getfixturevalue("fine_grid")
     image = offscreen.render(paper.head_on(sheet(diffuse_map=pixels, unlit=True), samples=samples)).image
     assert (image[:, :, :3] == NOISE[:, :, : pixels.shape[2]]).all()
 

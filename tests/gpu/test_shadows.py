@@ -142,7 +142,9 @@ def test_occlusion_darkens_only_the_ambient_term_and_only_in_creases(offscreen):
 @pytest.mark.parametrize("projection", ["perspective", "orthographic"])
 @pytest.mark.parametrize("kind", ["directional", "high point", "high spot"])
 @pytest.mark.parametrize("floor", [50, 2000])
-def test_a_small_shadow_on_a_large_floor_is_as_sharp(offscreen, floor, kind, projection):
+def test_a_small_shadow_on_a_large_floor_is_as_sharp(offscreen, request, floor, kind, projection):
+    if floor > 50:  # its corners are clipped, and their rounding grows to whole pixels
+        request.getfixturevalue("fine_grid")
     place = np.multiply((-0.6, 1, 0.1), floor)
     light = {
         "directional": light_of("directional"),

@@ -21,7 +21,9 @@ def doubled(order, opacity=1.0):
 @pytest.mark.parametrize("projection", ["perspective", "orthographic"])
 @pytest.mark.parametrize("opacity", [1, 0.5])
 @pytest.mark.parametrize("order", [("red", "blue"), ("blue", "red")])
-def test_a_face_that_is_there_twice(offscreen, order, opacity, projection):
+def test_a_face_that_is_there_twice(offscreen, request, order, opacity, projection):
+    if opacity < 1:
+        request.getfixturevalue("fine_grid")
     rng = np.random.default_rng(3)
     for _ in range(8):
         obj = r.Object(doubled(order, opacity), rotate=rng.uniform(0, 360, 3), scale=(rng.choice([-1, 1]), 1, 1))
