@@ -33,7 +33,7 @@ if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     studio = "--lighting", "ggx", "--environment", "studio", "--light", "none", "--roughness", "0.2"
     with screenshot("viewer.png", (1240, 600), DEFAULT_SCENE, *studio) as (desktop, _):
-        desktop.send("mousemove 812 372 click 1")
+        desktop.send("mousemove 728 366 click 1")
 
     shiny = "--diffuse", "#1fa39a", "--specular", "0.7", "--shininess", "60"
     with screenshot("viewer_compare.png", (1160, 650), ASSETS / "models" / "sphere.obj", *shiny) as (desktop, _):

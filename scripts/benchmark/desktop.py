@@ -49,7 +49,8 @@ class Desktop:
         ready = self._folder / "managed"
         command = ["openbox", "--sm-disable", "--startup", f"touch {ready}"]
         environment = self.environment | {"HOME": str(self._folder)}
-        self._children.append(subprocess.Popen(command, env=environment, text=True, stderr=subprocess.DEVNULL))
+        quiet = subprocess.DEVNULL
+        self._children.append(subprocess.Popen(command, env=environment, text=True, stdout=quiet, stderr=quiet))
         wait_for(ready.exists, pause=0.05)
 
     def send(self, commands: str) -> str:

@@ -3,7 +3,7 @@
 start   seconds from starting the process to the model's pixels
 reload  milliseconds from saving a lighting file to its pixels
 drag    frames a second while the model is dragged, and seconds from letting go to the exact picture
-fly     frames a second while flying to and fro along the length of an interior
+fly     frames a second while flying to and fro along the length of an interior, such as the one that hall.py writes
 idle    percent of a core while nothing happens
 """
 
