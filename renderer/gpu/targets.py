@@ -81,8 +81,13 @@ class RenderTargets:
         depths = self._ctx.depth_texture(size, samples=samples) if depth else None
         if depths and not samples:
             depths.compare_func = ""  # read as depths, not as a shadow map
-        health.check(self._ctx)  # or a lack of memory would be reported as an incomplete framebuffer
-        return self._ctx.framebuffer(colors, depths)
+        health.check(self._ctx)
+        try:
+            return self._ctx.framebuffer(colors, depths)
+        except moderngl.Error as error:
+            if "INCOMPLETE_ATTACHMENT" in str(error):  # a texture has no storage, of which Mesa says nothing
+                health.fail(self._ctx, health.OUT_OF_MEMORY)
+            raise
 
 
 def color_of(target: moderngl.Framebuffer, index: int = 0) -> Any:

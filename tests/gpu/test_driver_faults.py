@@ -1,5 +1,8 @@
 """Where drivers differ, and what happens when one fails."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from paper import head_on, linear, square
@@ -49,7 +52,22 @@ def test_a_context_that_has_failed_gives_no_more_pictures(monkeypatch, code, cau
                 offscreen.render(glowing("red"))
 
 
-def test_nor_does_one_that_is_lost_in_silence(monkeypatch):
+@pytest.mark.skipif(sys.platform != "linux", reason="limits the address space")
+def test_a_real_lack_of_memory_is_named(offscreen):
+    if not offscreen.device_name.startswith("llvmpipe"):
+        pytest.skip("needs a driver whose textures are in the process's own memory")
+    script = """if True:
+        import psutil, resource, renderer as r
+        from renderer.gpu.targets import RenderTargets
+        with r.Offscreen().current() as gpu:
+            resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + (100 << 20),) * 2)
+            RenderTargets(gpu.ctx).get("large", "float", size=(4096, 4096))
+    """
+    errors = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60).stderr
+    assert "ran out of memory" in errors.splitlines()[-1]
+
+
+def test_a_context_that_is_lost_in_silence_gives_none(monkeypatch):
     monkeypatch.setattr("moderngl.Framebuffer.read_into", lambda *_, **__: None)
     with r.Offscreen() as offscreen, pytest.raises(OpenGLError, match="lost"):
         offscreen.render(glowing("red"))
