@@ -23,11 +23,14 @@ def edge_lengths(start: Floats, end: Floats) -> Floats:
     return lengths
 
 
-def subdivided(mesh: Subdivided, cuts: Cuts, shortest: float, rounds: int, finer: float = 1) -> Subdivided:
+def subdivided(
+    mesh: Subdivided, cuts: Cuts, shortest: float, rounds: int, finer: float = 1, most: int = 0
+) -> Subdivided:
     """Cut each triangle in two, across the longest edge that is to be cut, and again until none is.
 
     A row of `vertices` starts with its position, and all of it is interpolated. Edges up to `shortest` are left alone,
-    but pieces are cut down to edges `finer` times shorter.
+    but pieces are cut down to edges `finer` times shorter. If at first more than `most` edges are to be cut,
+    `shortest` is raised until they are not.
     An edge is cut alike for both its triangles, so no crack opens between them.
     """
     vertices, triangles, parents = mesh
@@ -42,6 +45,9 @@ def subdivided(mesh: Subdivided, cuts: Cuts, shortest: float, rounds: int, finer
         )
         if len(long):
             shares[long] = cuts(*_in_order(vertices, starts[long], ends[long]))
+        if most and not round_ and np.count_nonzero(shares) > most:
+            shortest, finer = float(np.sort(lengths[shares > 0])[-most]), 1
+            shares[lengths <= shortest] = 0
         if not shares.any():
             break
         urgency = (lengths * (shares > 0)).reshape(-1, 3)

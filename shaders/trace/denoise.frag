@@ -11,7 +11,7 @@ uniform vec2 u_PixelWidth;  // in the world: at a depth of 0, and how it grows w
 layout(location = 0) out vec4 light;
 layout(location = 1) out vec4 guide;
 
-const float NORMAL_WEIGHT = 12.0, NOISE_WEIGHT = 0.12;
+const float NORMAL_WEIGHT = 12.0, NOISE_WEIGHT = 0.07;
 
 float level(vec4 color) {
     return (color.r + color.g + color.b) / 3.0 + color.a;
@@ -32,7 +32,7 @@ void main() {
         vec3 apart = vec3(other.xy - own.xy, (other.z - own.z) / max(step, 1e-30));
         float change = level(other_light) - level(own_light);
         float unlike = NORMAL_WEIGHT * dot(apart.xy, apart.xy) + apart.z * apart.z;
-        unlike += NOISE_WEIGHT * change * change / max(own.w + other.w, 1e-30);
+        unlike += NOISE_WEIGHT * change * change / max(min(own.w + other.w, 8.0 * min(own.w, other.w)), 1e-30);  // or highlights bleed
         float weight = k == 4 ? 1.0 : other.w < 0.0 ? 0.0 : exp(-min(unlike, 80.0)) * exp2(-float(abs(offset.x) + abs(offset.y)));
         sum += weight * other_light;
         variance += weight * weight * other.w;

@@ -5,13 +5,14 @@
 
 uniform int u_Bounces;
 
-const int SURE_BOUNCES = 3;  // after these, a dim path may be ended
+const int SURE_BOUNCES = 1;  // after these, a dim path may be ended
 
 // The light that leaves a surface, by how it came there.
 struct Gathered {
     vec3 from_lights;  // straight from the scene's lights; it has no noise
     vec3 direct;  // straight from glowing surfaces and from beyond the scene
     vec3 bounced;
+    vec3 albedo;  // for the denoiser: of the surface, or of what is seen in it if it is glass or a mirror
 };
 
 // Some of the scene's lights, each times `weight`.
@@ -34,7 +35,8 @@ vec3 from_source(Surface s, float glossy, vec3 V, Source source) {
 }
 
 Gathered follow_path(Surface s, vec3 V) {
-    Gathered sum = Gathered(vec3(0.0), vec3(0.0), vec3(0.0));
+    Gathered sum = Gathered(vec3(0.0), vec3(0.0), vec3(0.0), s.m.diffuse);
+    bool is_sharp = true;  // so far, the path has met only clear glass and mirrors
     vec3 throughput = vec3(1.0);  // the share of the light leaving s that reaches the start of the path
     for (int bounce = 0; bounce <= u_Bounces; bounce++) {
         vec2 choices = random_pair();
@@ -50,6 +52,7 @@ Gathered follow_path(Surface s, vec3 V) {
 
         // Look the way that the surface prefers, and take any light that happens to be there.
         Bounce next = scatter(s, glossy, V, random_pair(), choices.x);
+        is_sharp = is_sharp && (next.density == 0.0 ? s.frost : RENDERER_GLOSS > 0 && s.m.metallic > 0.9 ? s.lobe : 1.0) < 0.03;
         vec3 P = s.P, seen = beyond(next.L);
         float other_density = sky_density(next.L);
         bool goes_on = next.weight != vec3(0.0) && find_surface(leaving(s, next.L), next.L, FAR, false, s);
@@ -59,12 +62,15 @@ Gathered follow_path(Surface s, vec3 V) {
         }
         found += next.weight * seen * (next.density > 0.0 ? share_of(next.density, other_density) : 1.0);
 
-        if (bounce == 0) sum = Gathered(lights, found, vec3(0.0));
+        if (was_cut_short) break;  // those rays missed what they should have hit
+        if (bounce == 0) sum = Gathered(lights, found, vec3(0.0), sum.albedo);
         else sum.bounced += throughput * (lights + found);
 
-        // Russian roulette: the paths that go on count for those that are ended.
         throughput *= next.weight;
-        float chance = bounce < SURE_BOUNCES ? 1.0 : min(3.0 * max(throughput.r, max(throughput.g, throughput.b)), 1.0);
+        if (is_sharp) sum.albedo = throughput * min(goes_on ? s.m.diffuse + seen : seen, 4.0);
+
+        // Russian roulette: the paths that go on count for those that are ended.
+        float chance = bounce < SURE_BOUNCES ? 1.0 : min(2.5 * max(throughput.r, max(throughput.g, throughput.b)), 1.0);
         if (!goes_on || random_aside(-1) >= chance) break;
         throughput /= chance;
         V = -next.L;

@@ -47,7 +47,7 @@ void main() {
         Gathered light = follow_path(s, V);
         noisy.rgb = finite(u_BouncedAlone ? light.bounced : light.direct + light.bounced);
         clean = vec4(u_BouncedAlone ? vec3(0.0) : finite(s.m.emissive + light.from_lights), 1.0);
-        albedo.rgb = s.m.diffuse + 0.04;  // even black has a sheen
+        albedo.rgb = finite(light.albedo) + 0.04;  // even black has a sheen
         shape = vec4((s.N * mat3(renderer_WorldFromView)).xy, dot(eye - s.P, V) / length(step), 1.0);
     } else {
         if (RENDERER_SKY > 0 && u_ShowsSky && !u_BouncedAlone) clean = vec4(skybox(pixel, -V), 1.0);

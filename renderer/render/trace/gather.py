@@ -16,7 +16,7 @@ from renderer.render.trace.tracer import Tracer, pieces
 from renderer.render.trace.world import world_of
 
 _PATHS = 1 << 19  # in all, unless that leaves a point with fewer than the least
-_LEAST, _MOST = 8, 512  # for each point
+_LEAST, _MOST = 4, 512  # for each point
 _TRIAL, _TRIAL_PATHS = 1 << 15, 64  # paths in all, and those that a region needs to count as dark
 _SMOOTHINGS = 6
 _NOISE_WEIGHT = 0.15
@@ -79,7 +79,7 @@ def _path_counts(points: Floats, triangles: Indices, is_lit: Indices) -> Indices
     a, b, c = gather(np.ascontiguousarray(points[:, 0, :3]), triangles.T).swapaxes(0, 1).astype(float)
     areas = np.linalg.norm(cross(b - a, c - a), axis=0)
     weights = np.bincount(triangles.ravel(), areas.repeat(3), len(points)) ** 0.75 * is_lit
-    shares = np.maximum(weights / (weights.sum() or 1), 0.5 / max(is_lit.sum(), 1))
+    shares = np.maximum(weights / (weights.sum() or 1), 0.5 / max(is_lit.sum(), 1))  # and none goes short
     wanted = np.clip(_PATHS * shares, _LEAST, _MOST)
     return np.asarray(2 ** np.round(np.log2(wanted)) * is_lit, np.intp)
 

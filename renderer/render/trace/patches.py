@@ -23,6 +23,7 @@ _ACROSS_SCENE, _ACROSS_OBJECT = 40, 10  # edges, at least, along the side of a s
 _GROWTH = 0.25  # of an edge's length, with its distance from an object
 _OBJECTS = 24  # the largest, around which edges are made shorter
 _MOST_ADDED = 200_000  # triangles
+_MOST_CUT = 4000  # edges; where many small parts cross each other, only the longest are
 _LIFT = 0.003  # of an edge's length: how far off the surface rays start
 _AT_THE_END = 0.01  # of an edge; it is not cut so near a vertex
 _PULL = 0.15  # of the way to a triangle's centre: where a vertex that touches something gathers
@@ -35,15 +36,15 @@ class Patches(NamedTuple):
 
 
 def make_patches(world: World, cast: Cast) -> Patches:
-    longest, mesh = _made_small(world)
-    if len(mesh.triangles) - len(world.triangles) < _MOST_ADDED / 8:
-        mesh = subdivided(mesh, partial(_overhung, cast), longest / 4, 8)
-    large = longest / 8  # triangles under this size leak too little to see
-    return _with_points(subdivided(mesh, partial(_contacts, cast), large, 12, finer=8), len(mesh.vertices), cast, large)
+    longest, finest, mesh = _made_small(world)
+    mesh = subdivided(mesh, partial(_overhung, cast), longest / 4, rounds=16, most=_MOST_CUT // 4)
+    large = finest / 4  # triangles under this size leak too little to see
+    cut = subdivided(mesh, partial(_contacts, cast), large, rounds=12, finer=16, most=_MOST_CUT)
+    return _with_points(cut, len(mesh.vertices), cast, large)
 
 
-def _made_small(world: World) -> tuple[float, Subdivided]:
-    """Return the length of the longest edge, and the mesh. It is finest near small objects, whose shadows are too."""
+def _made_small(world: World) -> tuple[float, float, Subdivided]:
+    """Return how long edges may be, far from small objects and near the smallest, and the mesh."""
     mesh = Subdivided(world.vertices, world.triangles, np.arange(len(world.triangles)))
     longest = float(np.sqrt(world.areas.sum())) / _ACROSS_SCENE
     objects = [k for k in np.argsort(-world.areas)[:_OBJECTS] if world.areas[k]]
@@ -62,7 +63,7 @@ def _made_small(world: World) -> tuple[float, Subdivided]:
         mesh = subdivided(mesh, partial(halves, slack), slack * min([longest, *finest]), rounds=64)
         if 3 * (len(mesh.triangles) - len(world.triangles)) > _MOST_ADDED:
             break
-    return longest, mesh
+    return longest, min([longest, *finest]), mesh
 
 
 def _lifts(positions: Floats, lengths: Floats) -> Floats:

@@ -16,8 +16,8 @@ from renderer.scene.sampling import pattern, sample_count
 from renderer.scene.scene import Scene
 
 DEFAULT_SAMPLES = 32
-_STRIDES = 1, 2, 4, 8  # of the denoiser's passes
-_MARGIN = 16  # pixels; more than those reach between them
+_STRIDES = 1, 2, 4, 8, 16  # of the denoiser's passes
+_MARGIN = 32  # pixels; as far as those reach between them
 
 
 def path_samples(scene: Scene, moving: bool = False) -> int:
@@ -84,7 +84,7 @@ def _average(
     uniforms = {"u_Noisy": noisy, "u_Clean": clean, "u_Albedo": albedo, "u_Shape": shape, "u_Count": count}
     if frame.scene.denoise:
         source, target = (targets.get(f"denoised {k}", "float", "float", size=sums.size) for k in range(2))
-        yield from _run(frame, "denoise_start", source, **uniforms)
+        yield from _run(frame, "denoise_start", source, u_Size=sums.size, **uniforms)
         pixel = 2 / (frame.view.clip_from_view[1, 1] * frame.size[1])
         shared = {"u_Size": sums.size, "u_PixelWidth": (0, pixel) if frame.view.perspective else (pixel, 0)}
         for stride in _STRIDES:

@@ -59,14 +59,15 @@ def traced_text(
 ) -> ProgramText:
     """Each lighting file's names get a suffix, so that they clash neither with each other nor with the tracer's."""
     stage, cases = Stage("frag", path, shaders, reader, macros), ""
+    library = set((SHADERS / "lib").iterdir())
     for model, lighting in enumerate(lightings):
         file = lighting if isinstance(lighting, Path) else lighting_models()[lighting]
         text = read_stage("frag", file, shaders, reader, stage.macros)
         stage.text = stage.text._replace(version=max(stage.text.version, text.version))
-        present = {line.path for line in stage.lines if line.path and line.path.parent == SHADERS / "lib"}
+        present = library & {line.path for line in stage.lines}
         lines = [line for line in text.lines if line.path not in present]
         found = [each for each in declarations(lines) if each.storage in ("", "function", "struct")]
-        names = [each.spelled for each in found if not (each.line.path and each.line.path.parent == SHADERS / "lib")]
+        names = [each.spelled for each in found if each.line.path not in library]
         stage.lines += rename(lines, {name: f"{name.rstrip('_')}_of{model}" for name in names})
         cases += f"if (which == {model}) return reflection_of{model}(N, L, V, m); "
     signature = "Reflection reflection_of(int which, vec3 N, vec3 L, vec3 V, Material m)"
