@@ -16,7 +16,8 @@ from renderer.render.trace.tracer import Tracer, pieces
 from renderer.render.trace.world import world_of
 
 _PATHS = 1 << 19  # in all, unless that leaves a point with fewer than the least
-_LEAST, _MOST = 4, 512  # for each point
+_LEAST, _MOST = 8, 512  # for each point
+_CROWD = 1 << 17  # points; more are each so small on the screen that half the least will do
 _TRIAL, _TRIAL_PATHS = 1 << 15, 64  # paths in all, and those that a region needs to count as dark
 _SMOOTHINGS = 6
 _NOISE_WEIGHT = 0.15
@@ -80,7 +81,7 @@ def _path_counts(points: Floats, triangles: Indices, is_lit: Indices) -> Indices
     areas = np.linalg.norm(cross(b - a, c - a), axis=0)
     weights = np.bincount(triangles.ravel(), areas.repeat(3), len(points)) ** 0.75 * is_lit
     shares = np.maximum(weights / (weights.sum() or 1), 0.5 / max(is_lit.sum(), 1))  # and none goes short
-    wanted = np.clip(_PATHS * shares, _LEAST, _MOST)
+    wanted = np.clip(_PATHS * shares, _LEAST // 2 if is_lit.sum() > _CROWD else _LEAST, _MOST)
     return np.asarray(2 ** np.round(np.log2(wanted)) * is_lit, np.intp)
 
 
