@@ -35,13 +35,13 @@ def run(tool: str, scene: str, samples: int, frames: int = 1) -> Run:
     before = os.times()
     output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=environment).stdout
     seconds = sum(os.times()[2:4]) - sum(before[2:4])
-    return Run(np.load(out), seconds, json.loads(output.splitlines()[-1]))
+    return Run(np.load(out), seconds, json.loads(next(line for line in output.splitlines() if line[:1] == "[")))
 
 
 @functools.cache
 def reference(scene: str) -> np.ndarray:
     if not (path := ARGS.folder / f"ref-{scene}.npy").exists():
-        np.save(path, run("Mitsuba", scene, 512 if scene in ("room", "sky") else 128).picture)
+        np.save(path, run("Mitsuba", scene, 512 if scene in ("room", "sky") else 144).picture)
     return np.load(path)
 
 
@@ -53,7 +53,7 @@ def error(picture: np.ndarray, scene: str) -> float:
 def right() -> None:
     print("\n| mean over Mitsuba's | path, not denoised | radiosity |\n|---|---|---|")
     for scene in ("room", "sky", "glossy", "glass"):
-        tools = [("path, not denoised", 32), *([("radiosity", 4)] if scene in ("room", "sky") else [])]
+        tools = [("path, not denoised", 16), *([("radiosity", 4)] if scene in ("room", "sky") else [])]
         ratios = [run(tool, scene, samples).picture.mean() / reference(scene).mean() for tool, samples in tools]
         print(f"| {scene} | {' | '.join(f'{ratio - 1:+.2%}' for ratio in ratios)} |", flush=True)
 
