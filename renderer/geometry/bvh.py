@@ -52,7 +52,7 @@ def _pairs(boxes: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Return the places of the boxes that are each other's best neighbour."""
     count = boxes.shape[1]
     least, offsets = np.full(count, np.inf, np.float32), np.zeros(count, np.int8)
-    for offset in range(1, min(12 if count < _FEW else 2, count - 1) + 1):
+    for offset in range(1, min(12 if count < _FEW else 4, count - 1) + 1):
         joined = np.minimum(boxes[:, :-offset], boxes[:, offset:])
         x, y, z = joined[:3] + joined[3:]
         area = x * y + z * (x + y)  # a ray meets a box in proportion to its surface

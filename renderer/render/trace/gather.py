@@ -19,8 +19,8 @@ _PATHS = 1 << 19  # in all, unless that leaves a point with fewer than the least
 _LEAST, _MOST = 8, 512  # for each point
 _CROWD = 1 << 17  # points; more are each so small on the screen that half the least will do
 _TRIAL, _TRIAL_PATHS = 1 << 15, 64  # paths in all, and those that a region needs to count as dark
-_SMOOTHINGS = 6
-_NOISE_WEIGHT = 0.15
+_SMOOTHINGS = 7
+_NOISE_WEIGHT = 0.04
 
 
 def cast_rays(frame: FrameState, origins: Floats, ways: Floats) -> Floats:
