@@ -12,3 +12,10 @@ def light(offscreen):
         return offscreen.render(r.Scene(*objects, **plain | settings), "linear", image=False).linear[:, :, :3]
 
     return render
+
+
+@pytest.fixture(autouse=True)
+def few_paths(monkeypatch):
+    monkeypatch.setattr("renderer.render.trace.gather._PATHS", 1 << 15)
+    monkeypatch.setattr("renderer.render.trace.gather._TRIAL", 1 << 10)
+    monkeypatch.setattr("renderer.render.trace.patches._ACROSS_SCENE", 16)

@@ -21,13 +21,6 @@ SQUARE = r.Mesh(  # faces up
 )
 
 
-@pytest.fixture(autouse=True)
-def few_paths(monkeypatch):
-    monkeypatch.setattr("renderer.render.trace.gather._PATHS", 1 << 15)
-    monkeypatch.setattr("renderer.render.trace.gather._TRIAL", 1 << 10)
-    monkeypatch.setattr("renderer.render.trace.patches._ACROSS_SCENE", 16)
-
-
 def plate(height=0.0, scale=1.0, **material):
     return r.Object(SQUARE, translate=(0, height, 0), scale=scale, material=material)
 

@@ -73,7 +73,6 @@ def test_radiosity_is_gathered_once_for_every_view(offscreen, monkeypatch):
     from renderer.render.trace import radiosity
 
     gathers, gather = [], radiosity.gathered_light
-    monkeypatch.setattr("renderer.render.trace.gather._PATHS", 1)
     monkeypatch.setattr(radiosity, "gathered_light", lambda *given: gathers.append(1) or gather(*given))
     scene = room(indirect="radiosity", lights=None, bounces=0)
     for x in (0, 1):

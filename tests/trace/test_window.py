@@ -13,7 +13,6 @@ def test_the_picture_refines_in_short_steps_to_the_headless_one(offscreen, monke
     from renderer.render.output.present import Screen
 
     monkeypatch.setattr("renderer.viewer.painter._SLICE_SECONDS", 0)
-    monkeypatch.setattr("renderer.render.trace.gather._PATHS", 1)
     scene = r.load_scene(ASSETS / "room.toml").replace(indirect=indirect, size=(48, 48), samples=20, bounces=1)
     with offscreen.current() as gpu:
         painter, said = Painter(Screen(gpu)), []
