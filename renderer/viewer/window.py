@@ -71,7 +71,8 @@ class Window:
         size = [side / self.pixel_ratio for side in (width, height)]
         monitor = glfw.get_primary_monitor()
         room = glfw.get_monitor_workarea(monitor)[2:] if monitor else size
-        room = [side / (wayland_scale() or 1) for side in room]  # there, glfw gives it in pixels
+        if scale := wayland_scale():  # there it is the whole screen, in pixels, with the desktop's bars
+            room = [0.8 * side / scale for side in room]
         shrink = min(1, *(free / side for free, side in zip(room, size, strict=True) if free))
         units = [max(1, round(side * shrink)) for side in size]
         self.size_asked_for = round(units[0] * self.pixel_ratio), round(units[1] * self.pixel_ratio)

@@ -41,7 +41,8 @@ vec3 at_depth(vec3 P, vec3 ray, float depth) {
 // Bend a ray through a solid. Where it leaves is guessed from the back faces, and each guess gives a better one.
 bool pass_through(inout vec3 P, inout vec3 ray, vec3 N, float ior) {
     vec4 exit = textureLod(renderer_Exits, place_in_picture(P), 0.0);
-    if (renderer_IsThin || exit.w <= depth_of(P) || !gl_FrontFacing) return false;
+    float thickness = float(gl_FrontFacing) * (exit.w - depth_of(P));  // virgl gets `|| !gl_FrontFacing` wrong
+    if (renderer_IsThin || thickness <= 0.0) return false;
     ray = refract(ray, N, 1.0 / ior);
     for (int guess = 0; guess < 3; guess++) {
         vec4 better = textureLod(renderer_Exits, place_in_picture(at_depth(P, ray, exit.w)), 0.0);
