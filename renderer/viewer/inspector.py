@@ -10,6 +10,7 @@ from renderer.errors import RendererError
 from renderer.gpu.targets import RenderTargets
 from renderer.render.inspect.falloff import Falloff, read_falloff
 from renderer.render.inspect.probe import Hit, Probe, pick, read_probe
+from renderer.render.inspect.split import Split, read_split
 from renderer.scene.material import Material
 from renderer.scene.placement import Array
 from renderer.scene.scene import Object, Scene
@@ -26,6 +27,7 @@ class Inspector:
         self._painter = painter
         self.source = SourceView(state, painter)
         self.probe: Probe | None = None
+        self.split: Split | None = None  # under radiosity and path tracing
         self.pane = 0
         self.light = 0  # whose arrows are drawn
         self.page = "Terms"  # of the panel's tab
@@ -90,6 +92,10 @@ class Inspector:
         painter = self._painter
         if not (pixel := self._pixel(layout, position, self.pane)):
             return None
+        frame = painter.frames[self.pane]
+        is_traced = frame.scene.indirect != "ambient" and painter.is_exact
+        self.split = painter.forgiving(partial(read_split, frame, *pixel)) if is_traced else None
+        self.is_stale = not painter.is_exact
         return painter.forgiving(
             partial(read_probe, painter.frames[self.pane], painter.panes[self.pane].targets, *pixel)
         )

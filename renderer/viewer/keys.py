@@ -49,6 +49,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _key("2", "Gouraud shading", lambda press: actions.choose_shading(press.state, "gouraud")),
         _key("3", "Phong shading", lambda press: actions.choose_shading(press.state, "phong")),
         _key("L", "next lighting model", lambda press: actions.step_lighting(press.state, press.step)),
+        _setting("I", "ambient, radiosity or path tracing", "indirect"),
         _key("N", "next shader in the folder", lambda press: actions.step_shader(press.state, press.step)),
         _key("Backspace", "back to the stock shaders", lambda press: actions.use_shader(press.state, None)),
         _key("Space", "pause or run u_Time", lambda press: actions.toggle(press.state, "playing")),

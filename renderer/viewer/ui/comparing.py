@@ -5,7 +5,7 @@ from functools import partial
 from slimgui import imgui
 
 from renderer.bundled import lighting_models
-from renderer.headless.variants import Variant, lighting_variant, shading_variant
+from renderer.headless.variants import INDIRECT, Variant, indirect_variant, lighting_variant, shading_variant
 from renderer.scene.scene import SHADINGS, Scene
 from renderer.scene.shaders import STAGES
 from renderer.viewer import actions
@@ -31,6 +31,7 @@ def build_comparison(state: State, form: Form) -> None:
     if not comparison.on:
         return
     options = [*map(shading_variant, SHADINGS), *map(lighting_variant, lighting_models()), *_own(state.scene)]
+    options += map(indirect_variant, INDIRECT)
     variants = comparison.variants
     for index, variant in enumerate(list(variants)):
         imgui.push_id(index)

@@ -81,7 +81,7 @@ class Interface:
                 self._viewport.inspector.source, self.panel.form, self._mono, layout, ratio
             )
         self._open_list.build()
-        overlay.draw(layout, self._viewport.inspector, self._pointer, ratio)
+        overlay.draw(layout, self._viewport.inspector, self._pointer, ratio, self._viewport.painter.progress)
         messages.draw(layout.state, self._document.load, (layout.area[0] / ratio, layout.area[1] / ratio), self._mono)
         self.has_popup = imgui.is_popup_open("", imgui.PopupFlags.ANY_POPUP)
         self.is_typing = bool(layout.panel_width or self.has_popup) and imgui.get_io().want_text_input

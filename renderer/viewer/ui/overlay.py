@@ -23,10 +23,12 @@ _ARROW_LENGTH = 130  # pixels at a scale of 1, when seen from the side
 _SMALLEST_TRIANGLE = 24  # pixels at a scale of 1; a smaller one has no room for arrows at its corners
 
 
-def draw(layout: Layout, inspector: Inspector, pointer: Pointer, ratio: float) -> None:
+def draw(layout: Layout, inspector: Inspector, pointer: Pointer, ratio: float, progress: str) -> None:
     pen = Pen(ratio, layout.scale)
     pen.list.push_clip_rect((0, 0), pen.at(layout.area))
     _comparison(pen, layout)
+    if progress:
+        pen.label((layout.area[0] / 2, 56 * layout.scale), progress, room=layout.area[0])
     with contextlib.suppress(RendererError):  # a camera that gives no view; drawing has reported it
         _caption(pen, layout)
         _section(pen, layout)

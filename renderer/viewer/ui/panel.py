@@ -101,6 +101,6 @@ class Panel:
         else:
             placed = painter.frames[0].draw_list.instances.values() if painter.frames else ()
             triangles = sum(len(each.mesh.mesh.triangles) for each in placed)
-            quality = "" if painter.is_exact else ", refining"
+            quality = "" if painter.is_exact else f", {painter.progress or 'refining'}"
             imgui.text_wrapped(f"{triangles:,} triangles, {1000 * painter.seconds:.1f} ms{quality}\n{painter.gpu.name}")
         imgui.pop_style_color()

@@ -84,7 +84,13 @@ class ProbeTab:
             imgui.end_table()
         if not (uses_lighting or is_stock or is_a_variant):
             return
-        imgui.separator_text("Terms, in linear light")
+        if split := self._inspector.split:
+            imgui.separator_text("This pixel, in linear light")
+            if begin_table("split"):
+                for name, color in {"direct": split.direct, "indirect": split.indirect, "sum": np.add(*split)}.items():
+                    row(self._form, name, color, swatch=color)
+                imgui.end_table()
+        imgui.separator_text("With the ambient term instead" if split else "Terms, in linear light")
         if begin_table("terms"):
             self._terms(probe)
             imgui.end_table()

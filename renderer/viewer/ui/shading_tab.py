@@ -43,6 +43,7 @@ class ShadingTab:
             self._shading()
         if uses_lighting:
             self._lighting()
+            self._indirect()
         self._objects.shape()
         self._shaders()
         build_parameters(self._state, self._painter, self._form)
@@ -69,6 +70,12 @@ class ShadingTab:
         form.explain("the equation for the light that a surface reflects (L)")
         if picked is not None:
             actions.choose(state, lighting=models[picked])
+
+    def _indirect(self) -> None:
+        scene = self._state.scene
+        self._form.settings(scene, "indirect", *([] if scene.indirect == "ambient" else ["bounces"]))
+        if scene.indirect == "path":
+            self._form.flags(scene, "denoise")
 
     def _shaders(self) -> None:
         state, form, scene = self._state, self._form, self._state.scene

@@ -1,0 +1,17 @@
+import numpy as np
+import pytest
+
+from renderer.bundled import ASSETS
+
+
+def test_one_key_steps_through_the_three_and_the_probe_splits_a_pixel(window, monkeypatch):
+    monkeypatch.setattr("renderer.render.trace.gather._PATHS", 1)
+    user = window(ASSETS / "room.toml", "--indirect", "ambient", "--samples", 1, "--bounces", 1)
+    assert np.median(user.picture()) == 0  # the lamp lights nothing
+    for method in ("radiosity", "path"):
+        user.do("key i")
+        assert user.scene.indirect == method and np.median(user.picture()) > 20 and not user.state.errors
+    width, height = user.viewer.viewport.layout().area
+    user.click(width / 2, 0.06 * height)  # the ceiling, which cannot see the lamp
+    direct, indirect = user.viewer.inspector.split
+    assert direct == pytest.approx(0, abs=1e-4) and indirect.min() > 0.01
