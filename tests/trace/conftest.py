@@ -3,6 +3,12 @@ import pytest
 import renderer as r
 
 
+@pytest.fixture(autouse=True)
+def a_driver_that_casts_rays(offscreen):
+    if "softpipe" in offscreen.device_name:
+        pytest.skip("softpipe is refused")
+
+
 @pytest.fixture
 def light(offscreen):
     """Return the linear RGB of a scene of some objects, with no light but what is given, and nothing smoothed."""

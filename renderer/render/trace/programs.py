@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from renderer.bundled import SHADERS, lighting_models
-from renderer.errors import SettingError, ShaderError
+from renderer.errors import OpenGLError, SettingError, ShaderError
 from renderer.glsl.declarations import declarations
 from renderer.glsl.dialects import rename
 from renderer.glsl.program import ProgramText, screen_program
@@ -23,6 +23,8 @@ TRACE = SHADERS / "trace"
 def refuse_untraceable(frame: FrameState) -> None:
     """A ray needs to know where every surface is and how it reflects, which a shader with a main() does not say."""
     method, canvas = f"indirect = {frame.scene.indirect}", screens_of(frame).canvas
+    if "softpipe" in frame.gpu.name:  # it never returns from the walk through the tree
+        raise OpenGLError(f"{method} does not run on softpipe; use llvmpipe or a GPU")
     for shaders in (*frame.draw_list.shaders, *([canvas.shaders] if canvas else [])):
         for stage, path in shaders.stages:
             raise SettingError(
