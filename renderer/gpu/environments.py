@@ -13,6 +13,7 @@ from renderer.formats.images.prefiltered import HEIGHTS, Prefiltered, level_for_
 from renderer.geometry.panorama import Panorama
 from renderer.gpu import raw
 from renderer.gpu.cube_maps import upload_cube
+from renderer.gpu.targets import clamped
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.placement import Array
 
@@ -29,7 +30,7 @@ class GpuEnvironments:
         """Return the levels one below another, as lib/environment_map.glsl reads them."""
         made, name = self._made.setdefault(environment, {}), "whole atlas" if with_sun and environment.sun else "atlas"
         if name not in made:
-            made[name] = atlas = self._ctx.texture((2 * HEIGHTS[0] + 2, sum(HEIGHTS)), 4, dtype="f4")
+            made[name] = atlas = clamped(self._ctx.texture((2 * HEIGHTS[0] + 2, sum(HEIGHTS)), 4, dtype="f4"))
             for number, level in enumerate(environment.levels_with_sun if with_sun else environment.levels):
                 padded = np.ones((len(level), level.shape[1] + 2, 4), np.float32)  # so that filtering wraps around
                 padded[:, 1:-1, :3], padded[:, 0, :3], padded[:, -1, :3] = level, level[:, -1], level[:, 0]
