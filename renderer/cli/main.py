@@ -36,7 +36,7 @@ class Parser(argparse.ArgumentParser):
 def command() -> NoReturn:
     """Run as a process of our own, which may be set up for a quick start and end."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its threads spin while idle
-    gc.set_threshold(50_000)  # imports make many objects and no garbage
+    gc.set_threshold(120_000)  # imports make many objects and no garbage
     sys.excepthook = _show_traceback  # a library's error may quote a file too
     try:
         supervise(patient=sys.argv[1:2] != ["render"])  # a render has nothing to save, and may be slow to unwind
