@@ -78,7 +78,8 @@ def add_scene_options(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         const="shadings",
         metavar="A,B,...",
-        help="show variants together. Each is a shading, a lighting model or a shader file, or several joined by +; "
+        help="show variants together. Each is a shading, a lighting model, a kind of indirect light or a shader file, "
+        "or several joined by +; "
         "'shadings' (the default), 'lightings' and 'all' stand for the built-in ones",
     )
 

@@ -146,6 +146,10 @@ def alone() -> None:
         if script == "own.py" or shutil.which("Xvfb"):
             result = RUN.run(sys.executable, HERE / script, measure, mesh(name))[1]
             print(f"| {label} | {result['value']:.3g} {result['unit']} |", flush=True)
+    if shutil.which("Xvfb"):
+        subprocess.run([sys.executable, HERE / "hall.py", BUILD / "hall"], check=True, stdout=subprocess.DEVNULL)
+        result = RUN.run(sys.executable, HERE / "window.py", "fly", BUILD / "hall" / "hall.obj")[1]
+        print(f"| window: flying through a hall | {result['value']:.3g} {result['unit']} |", flush=True)
     small, large = (min(RUN.pictures(OURS, [mesh(name)], 4) for _ in range(ARGS.repeat)) for name in ("scan", "huge"))
     print(
         f"| start to PNG, huge over scan | {large[0] / small[0]:.1f}x the time, {large[1] / small[1]:.1f}x the memory |"
