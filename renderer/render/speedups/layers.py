@@ -18,6 +18,7 @@ from renderer.gpu.targets import Rect, color_of, read
 from renderer.render.draw_list import DrawCall
 from renderer.render.passes.translucency import DepthPeeling
 
+# In software the box shrinks, so sorting must begin before peeling moves to float targets, which are empty outside it.
 DEEP = {"software": 12, "hardware": 256}  # layers, past which sorting is the quicker
 FRAGMENTS_AT_ONCE = 1 << 24  # about 450 MB; more are collected a band of the picture at a time
 _SORTED_AT_ONCE = 1 << 17  # which fit the processor's cache
