@@ -73,7 +73,8 @@ class ShadingTab:
 
     def _indirect(self) -> None:
         scene = self._state.scene
-        self._form.settings(scene, "indirect", *([] if scene.indirect == "ambient" else ["bounces"]))
+        if scene.indirect != "ambient":  # its key turns it on; until then the panel stays quiet
+            self._form.settings(scene, "indirect", "bounces")
         if scene.indirect == "path":
             self._form.flags(scene, "denoise")
 
