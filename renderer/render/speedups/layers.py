@@ -117,8 +117,7 @@ def _layers(peeling: DepthPeeling, calls: list[DrawCall], whole: Rect) -> Iterat
     """Peel some surfaces alone, each layer in its own colours."""
     nothing = peeling.targets.get("no layers", "bytes")
     if "no layers" not in peeling.targets.contents:
-        nothing.scissor = None  # type: ignore[assignment]
-        nothing.clear()
+        color_of(nothing).write(bytes(4 * nothing.width * nothing.height))  # on softpipe, a clear may not last
         peeling.targets.contents["no layers"] = None
     before, box = peeling.front, whole
     for number in itertools.count():
