@@ -18,7 +18,7 @@ def draw_meshes(frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> No
     """Draw into the current framebuffer, with depth testing."""
     gpu, ctx, view = frame.gpu, frame.gpu.ctx, pass_.view
     offsets = _depth_offsets(frame, pass_)
-    inputs = pass_.inputs | section_inputs(frame, view)
+    inputs = pass_.inputs | section_inputs(frame, pass_)
     shared = scene_uniforms(frame) | view_uniforms(view) | inputs.uniforms
     shared["renderer_DepthOffsets"] = offsets["front"] + offsets["back"]
     macros = (*inputs.macros, ("RENDERER_LOG_DEPTH", view.logarithmic))

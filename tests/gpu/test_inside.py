@@ -109,3 +109,15 @@ def test_lines_have_their_width(offscreen):
     for width in (1, 3):
         image = offscreen.render(paper.head_on(line, background="transparent", line_width=width)).image
         assert image[:, 16, 3].sum() == 255 * (1 if sys.platform == "darwin" else width)
+
+
+@pytest.mark.parametrize("plane", [(1, 0, 0, 0), (-1, 0, 0, 0)])
+def test_a_section_cuts_the_model_and_not_the_passes_that_fill_the_screen(plane, tmp_path):
+    post = tmp_path / "red.frag"
+    post.write_text("#version 330 core\nout vec4 c;\nvoid main() { c = vec4(1, 0, 0, gl_FragCoord.w); }")
+    ball = r.Object(r.load("shape:sphere:24"), material=r.Material(diffuse=0.5))
+    scene = r.Scene(ball, section=plane, lighting="lambert", environment=(1, 1, 1), size=(32, 32), samples=0)
+    with r.Offscreen() as fresh:  # whose table of reflectance is measured under the section
+        frame = fresh.render(scene, ["linear", "id"])
+        assert frame.id.any() and np.abs(frame.linear[frame.id > 0, :3] - 0.5).max() < 0.01
+        assert (fresh.render(scene.replace(post=[post])).image[..., :3] == (255, 0, 0)).all()
