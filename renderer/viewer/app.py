@@ -40,7 +40,7 @@ class Viewer:
         self.inspector = self.viewport.inspector
         self.events = Events(self.viewport, document)
         self.ui: Interface | None = None  # made after the first picture, since ImGui takes a while to import
-        self._title = ""
+        self._title, self._shown_size = "", (0, 0)
         self._recorded = self.state.changes  # how many there had been at the last look for edits
         self._ticked = time.monotonic()
         document.wake, document.hold_camera = window.wake, self.viewport.hold_camera
@@ -156,6 +156,9 @@ class Viewer:
         self.painter.gpu.ctx.finish()
         self.painter.pace.shown(time.perf_counter() - started)
         glfw.swap_buffers(self.window.handle)
+        if self._shown_size != self.window.size:  # a driver may resize its buffer only when it swaps
+            self._shown_size = self.window.size
+            self.state.redraw()
         if self.ui:
             self.ui.act()
         elif self.state.has_ui:
