@@ -1,5 +1,7 @@
 """A context, with everything that is kept on it between frames."""
 
+import math
+
 import moderngl
 
 from renderer.gpu import raw
@@ -29,6 +31,8 @@ class Gpu:
         self.max_samples: int = min(ctx.max_samples, ctx.info["GL_MAX_COLOR_TEXTURE_SAMPLES"]) if multisampling else 0
         self.snapping: float = 2 ** (1 - ctx.info["GL_SUBPIXEL_BITS"])  # pixels; more than rounding moves a corner by
         self.snaps_varyings = "llvmpipe" not in self.name  # which interpolates between the corners as they were
+        is_forward_compatible = raw.integer(ctx, raw.CONTEXT_FLAGS) & 1  # as on macOS; a wider line is then an error
+        self.widest_line = 1.0 if is_forward_compatible else math.inf
         self.meshes = GpuMeshes(ctx)
         self.textures = Textures(ctx)
         self.materials = GpuMaterials(self.textures)

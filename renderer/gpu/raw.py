@@ -9,6 +9,7 @@ import moderngl
 
 FRAMEBUFFER_SRGB = 0x8DB9
 SRGB8_ALPHA8 = 0x8C43
+CONTEXT_FLAGS = 0x821E
 _LINK_STATUS, _SAMPLE_POSITION, _DEPTH_CLAMP = 0x8B82, 0x8E50, 0x864F
 _VERTEX_SHADER, _COMPILE_STATUS = 0x8B31, 0x8B81
 _READ_FRAMEBUFFER, _COLOR_BUFFER_BIT = 0x8CA8, 0x4000
@@ -19,6 +20,13 @@ _PROTOTYPE = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
 def function(ctx: moderngl.Context, name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
     """Return an OpenGL function, with ctypes types for its result and arguments."""
     return _PROTOTYPE(result, *arguments)(ctx.mglo._context.load_opengl_function(name))
+
+
+def integer(ctx: moderngl.Context, name: int) -> int:
+    """Return a limit or a state that moderngl's `info` lacks."""
+    value = ctypes.c_int()
+    function(ctx, "glGetIntegerv", None, ctypes.c_uint, ctypes.c_void_p)(name, ctypes.byref(value))
+    return value.value
 
 
 def error_getter(ctx: moderngl.Context) -> Callable[[], int]:

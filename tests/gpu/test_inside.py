@@ -1,7 +1,5 @@
 """Seeing into a closed model: the section plane, hidden parts, and the rig indoors."""
 
-import sys
-
 import numpy as np
 import paper
 import pytest
@@ -108,7 +106,7 @@ def test_lines_have_their_width(offscreen):
     line = r.Mesh(np.array([(-9, 0.01, 0), (9, 0.01, 0)]), lines=np.array([(0, 1)]))
     for width in (1, 3):
         image = offscreen.render(paper.head_on(line, background="transparent", line_width=width)).image
-        assert image[:, 16, 3].sum() == 255 * (1 if sys.platform == "darwin" else width)
+        assert image[:, 16, 3].sum() == 255 * min(width, offscreen.renderer.gpu.widest_line)
 
 
 @pytest.mark.parametrize("plane", [(1, 0, 0, 0), (-1, 0, 0, 0)])

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from renderer.errors import OpenGLError
 from renderer.gpu.programs import Program
-from renderer.gpu.raw import function
+from renderer.gpu.raw import function, integer
 
 _TEXTURE_BUFFER, _MAX_TEXELS, _FIRST_UNIT = 0x8C2A, 0x8C2B, 0x84C0
 _RGBA32F, _RGBA32I = 0x8814, 0x8D82
@@ -19,10 +19,9 @@ class Table:
     """Float32 or int32 numbers, four to a texel."""
 
     def __init__(self, ctx: moderngl.Context, values: NDArray[Any]) -> None:
-        self._ctx, self._name, limit = ctx, c_uint(), c_int()
-        function(ctx, "glGetIntegerv", None, c_uint, c_void_p)(_MAX_TEXELS, byref(limit))
-        if values.size // 4 > limit.value:
-            raise OpenGLError(f"indirect: the scene needs {values.size // 4} texels, and this driver has {limit.value}")
+        self._ctx, self._name, limit = ctx, c_uint(), integer(ctx, _MAX_TEXELS)
+        if values.size // 4 > limit:
+            raise OpenGLError(f"indirect: the scene needs {values.size // 4} texels, and this driver has {limit}")
         is_whole = values.dtype == np.int32
         self._buffer = ctx.buffer(np.ascontiguousarray(values, np.int32 if is_whole else np.float32))
         self._activate = function(ctx, "glActiveTexture", None, c_uint)
