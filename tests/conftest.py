@@ -84,6 +84,7 @@ def cli(capsys, tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session", autouse=True)
 def _interruptible():
-    """A shell's background job ignores Ctrl+C, and would hand that on to the processes that the tests interrupt."""
-    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+    """A background job ignores Ctrl+C, and nohup a hang-up. The processes that the tests interrupt would inherit it."""
+    for name, handler in {"SIGINT": signal.default_int_handler, "SIGHUP": lambda *_: None}.items():
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_IGN:
+            signal.signal(number, handler)

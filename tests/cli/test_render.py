@@ -104,7 +104,8 @@ def test_a_write_that_runs_out_of_room_leaves_the_old_output(tmp_path):
     result = subprocess.run(
         [sys.executable, "-c", program, "render", GEM, "-o", "a.npy"], cwd=tmp_path, capture_output=True, text=True
     )
-    assert result.returncode == 1 and result.stderr.startswith("a.npy: cannot write it")
+    assert result.returncode == 1 and result.stderr.splitlines()[-1].startswith("a.npy: cannot write it")
+    assert "Traceback" not in result.stderr  # a driver may have had its own say
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.npy", "old")]
 
 

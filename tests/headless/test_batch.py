@@ -109,7 +109,9 @@ def test_ctrl_c_leaves_whole_files_and_resume_draws_the_rest(cli):
         while process.poll() is None and len(list(Path("out").glob("[0-9]*.png"))) < 2:
             time.sleep(0.005)
         os.killpg(process.pid, signal.SIGINT)
-        assert process.communicate(timeout=30)[1] == b"" and process.returncode == 130
+        said = process.communicate(timeout=30)[1].splitlines()
+        assert all(line.startswith(b"ATTENTION: ") for line in said)  # Mesa's own, when it is given another name
+        assert process.returncode == 130
     stale, *kept = sorted(Path("out").iterdir())
     assert 1 <= len(kept) < 99 and all(pixels(path).shape == (200, 200, 4) for path in kept)
     times = [path.stat().st_mtime_ns for path in kept]
