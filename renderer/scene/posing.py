@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from renderer.geometry.chunks import in_threads
 from renderer.geometry.transforms import direction_matrices
 from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.mesh import ATTRIBUTES, ELEMENTS
@@ -44,28 +45,41 @@ def posed_arrays(tree: NodeTree, all_copies: list[Copies], pose: Pose, names: Co
 
     position_type = _position_type(all_copies, model_from_copy)
     rigid, arrays = _Transforms.of(model_from_copy, position_type), _allocate(all_copies, names, position_type)
-    first_copy, first_vertex, first_element = 0, 0, dict.fromkeys(ELEMENTS, 0)
-    for primitive, places, _, skin in all_copies:
-        count, size, kind = len(places), len(primitive.attributes["positions"]), primitive.kind
+
+    def write(copies: Copies, first_copy: int, first_vertex: int, first_element: int) -> None:
+        primitive, places, _, skin = copies
         if skin and primitive.influences:
             model_from_mesh = _blend(pose.model_from_place[skin.joints] @ skin.joint_from_mesh, primitive)
-            transforms = _Transforms.of(model_from_mesh, position_type)
-            mirrored = np.full(1, transforms.mirrored.mean() > 0.5)
+            transforms, own = _Transforms.of(model_from_mesh, position_type), slice(None)
+            mirrored = [transforms.mirrored.mean() > 0.5]
         else:
-            transforms = _Transforms(*[rows[first_copy : first_copy + count] for rows in rigid])
-            mirrored = transforms.mirrored
-
+            transforms, own = rigid, slice(first_copy, first_copy + len(places))
+            mirrored = rigid.mirrored[own].tolist()
         for name, rows in primitive.attributes.items():
             if name in arrays:
                 if primitive.targets:
                     rows = _morphed(primitive, name, pose.weights.get(tree.nodes[places[0]], ()))
-                out = arrays[name][first_vertex : first_vertex + count * size, : rows.shape[1]]
-                _move(name, rows, transforms, out)
-        if kind in arrays:
-            stop = first_element[kind] + count * len(primitive.elements)
-            _number(primitive, first_vertex, mirrored, arrays[kind][first_element[kind] : stop])
-            first_element[kind] = stop
-        first_copy, first_vertex = first_copy + count, first_vertex + count * size
+                out = arrays[name][first_vertex : first_vertex + len(places) * len(rows), : rows.shape[1]]
+                if name in _MOVED:
+                    _move(name, rows, transforms, own, out)
+                else:
+                    out.reshape(-1, *rows.shape)[:] = rows
+        if primitive.kind in arrays:
+            out = arrays[primitive.kind][first_element : first_element + len(places) * len(primitive.elements)]
+            _number(primitive, first_vertex, mirrored, out)
+
+    large = []  # only these leave the interpreter free for long enough to share it with another thread
+    first_copy, first_vertex, first_element = 0, 0, dict.fromkeys(ELEMENTS, 0)
+    for copies in all_copies:
+        primitive, count = copies.primitive, len(copies.places)
+        vertices = count * len(primitive.attributes["positions"])
+        if vertices > _ROWS:
+            large.append((copies, first_copy, first_vertex, first_element[primitive.kind]))
+        else:
+            write(copies, first_copy, first_vertex, first_element[primitive.kind])
+        first_copy, first_vertex = first_copy + count, first_vertex + vertices
+        first_element[primitive.kind] += count * len(primitive.elements)
+    list(in_threads(np.errstate(all="ignore")(lambda job: write(*job)), large))
     return {name: rows.ravel() if name == "points" else rows for name, rows in arrays.items()}
 
 
@@ -90,32 +104,37 @@ def _blend(model_from_mesh: Floats, primitive: Primitive) -> Floats:
     return np.asarray(np.einsum("vj,vjab->vab", weights, model_from_mesh[:, :3].take(joints, axis=0)))
 
 
-def _move(name: str, rows: Floats, transforms: _Transforms, out: Floats) -> None:
-    """Write an attribute of every copy."""
-    if name not in _MOVED:
-        out.reshape(-1, *rows.shape)[:] = rows
-        return
-    matrices = getattr(transforms, name)
+def _move(name: str, rows: Floats, transforms: _Transforms, own: slice, out: Floats) -> None:
+    """Write the positions, normals or tangents of every copy, whose transforms are some of those given."""
+    matrices = getattr(transforms, name)[own]
     out = out.reshape(len(matrices), -1, rows.shape[1])
-    rows = rows.reshape(-1, *out.shape[1:])
-    for first in range(0, out.shape[1], _ROWS):
-        given, moved = rows[:, first : first + _ROWS], out[:, first : first + _ROWS]
-        np.matmul(given[:, :, :3], matrices, out=moved[:, :, :3])
-        if name == "positions" and moved.size < 1000:
-            moved += transforms.offsets
-        elif name == "positions":
-            for axis in range(3):  # with many vertices, several times as quick
-                moved[:, :, axis] += transforms.offsets[:, :, axis]
-        elif name == "tangents":
-            moved[:, :, 3] = given[:, :, 3] * np.where(transforms.mirrored, -1, 1)[:, None]
+    rows = rows.reshape(-1, out.shape[1], out.shape[2])
+    if out.shape[1] > _ROWS:
+        for first in range(0, out.shape[1], _ROWS):
+            _move(name, rows[0, first : first + _ROWS], transforms, own, out[:, first : first + _ROWS])
+    elif name == "tangents":
+        np.matmul(rows[:, :, :3], matrices, out=out[:, :, :3])
+        out[:, :, 3] = rows[:, :, 3] * np.where(transforms.mirrored[own], -1, 1)[:, None]
+    else:
+        np.matmul(rows, matrices, out=out)
+        if name == "positions":
+            _shift(out, transforms.offsets[own])
 
 
-def _number(primitive: Primitive, first_vertex: int, mirrored: Floats, out: Indices) -> None:
+def _shift(positions: Floats, offsets: Floats) -> None:
+    if positions.size < 1000:
+        positions += offsets
+    else:
+        for axis in range(3):  # with many vertices, several times as quick
+            positions[:, :, axis] += offsets[:, :, axis]
+
+
+def _number(primitive: Primitive, first_vertex: int, mirrored: list[bool], out: Indices) -> None:
     """Write the elements of every copy. A mirror image is wound the other way, so that its front stays in front."""
     size, out = len(primitive.attributes["positions"]), out.reshape(len(mirrored), *primitive.elements.shape)
     firsts = np.arange(first_vertex, first_vertex + size * len(out), size, dtype=np.uint32)
     np.add(primitive.elements, firsts[:, None, None], out=out)
-    if primitive.kind == "triangles" and mirrored.any():
+    if primitive.kind == "triangles" and any(mirrored):
         out[mirrored] = out[mirrored, :, ::-1]
 
 

@@ -110,3 +110,22 @@ def test_a_float_picture_that_is_cut_off_or_too_large_is_refused(write):
     ]:
         with pytest.raises(RendererError, match=cause):
             read_pixels(write("t.exr", data))
+
+
+@pytest.mark.parametrize(
+    ("name", "mode", "options"),
+    [
+        ("t.png", "RGB", {}),
+        ("t.png", "RGBA", {}),
+        ("t.jpg", "RGB", {}),
+        ("t.jpg", "L", {}),
+        ("t.jpg", "RGB", {"progressive": True, "comment": b"\xff\xc0" * 9}),
+    ],
+)
+def test_plain_pictures_have_pillows_pixels_without_it(folder, monkeypatch, name, mode, options):
+    noise = np.random.default_rng(0).integers(0, 256, (21, 35, 4), np.uint8)
+    Image.fromarray(noise).convert(mode).save(folder / name, **options)
+    with Image.open(folder / name) as image:
+        expected = np.atleast_3d(image)
+    monkeypatch.delattr(Image, "open")
+    assert_array_equal(read_pixels(folder / name), expected, strict=True)

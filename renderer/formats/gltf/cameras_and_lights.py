@@ -35,7 +35,7 @@ def read_lights(document: Document, nodes: list[Json]) -> list[tuple[int, Light]
     document.json["lights"] = (extension(document.json, PUNCTUAL) or {}).get("lights", ())
     found = []
     for place, node in enumerate(nodes):
-        if held := extension(node, PUNCTUAL):
+        if "extensions" in node and (held := extension(node, PUNCTUAL)):
             with document.optional("a light"):
                 found.append((place, _light(document.item("lights", held["light"]))))
     return found

@@ -39,11 +39,14 @@ class Document:
     def error(self, cause: str) -> RendererError:
         return RendererError(f"{self.files.model}: {cause}")
 
+    def no_such(self, kind: str, index: Any) -> RendererError:
+        return self.error(f"it refers to {kind}[{index!r:.40}], and has {len(self.json.get(kind, ()))} {kind}")
+
     def item(self, kind: str, index: Any) -> Json:
         """Return one of the "nodes", "accessors" and so on."""
         items = self.json.get(kind, ())
         if type(index) is not int or not 0 <= index < len(items):
-            raise self.error(f"it refers to {kind}[{index!r:.40}], and has {len(items)} {kind}")
+            raise self.no_such(kind, index)
         found: Json = items[index]
         return found
 
@@ -89,8 +92,8 @@ class Document:
         return binascii.a2b_base64((unquote_to_bytes(data) if "%" in data else data.encode()) + b"==")
 
     def _buffer(self, index: int) -> tuple[BinaryIO, range]:
-        buffer = self.item("buffers", index)
-        if index not in self._buffers:
+        if type(index) is not int or index not in self._buffers:
+            buffer = self.item("buffers", index)
             if not buffer.get("uri"):
                 if not self._binary_chunk:
                     raise self.error(f"buffers[{index}] names no file, and there is no binary chunk")

@@ -19,8 +19,8 @@ _ALPHA_MODES = {"MASK": "mask", "BLEND": "blend"}
 class Materials:
     """Names each material as it is first used, and then reads all of those. None is glTF's default material."""
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    def __init__(self, document: Document, textures: Textures) -> None:
+        self._document, self._textures = document, textures
         self._used: dict[int | None, tuple[str, tuple[int, int], bool]] = {}
         self._given: dict[str, Json] = {}
 
@@ -36,14 +36,15 @@ class Materials:
             while name in self._given:
                 name = f"{name}.{len(self._given)}"
             self._given[name] = given
+            for reference in _references(given):
+                self._textures.start(reference)
             self._used[index] = name, uv_sets, str(given.get("alphaMode")) in _ALPHA_MODES
         return self._used[index]
 
     def read(self) -> dict[str, Material]:
-        textures = Textures(self._document, [each for given in self._given.values() for each in _references(given)])
         materials = {}
         for name, uv_sets, _ in self._used.values():
-            read_map = partial(textures.get, uv_sets=uv_sets)
+            read_map = partial(self._textures.get, uv_sets=uv_sets)
             with self._document.optional(f"the material {name!r}"):
                 materials[name] = _material(self._given[name], read_map)
             if name not in materials:

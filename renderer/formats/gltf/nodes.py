@@ -21,31 +21,37 @@ def read_tree(document: Document) -> tuple[NodeTree, int]:
     if not document.json.get("nodes"):  # a library of meshes
         document.json |= {"nodes": [{"mesh": n} for n in range(len(document.json.get("meshes", ())))], "scenes": []}
     given = document.json["nodes"]
-    children = {child for node in given for child in node.get("children", ())}
+    below = {number: node["children"] for number, node in enumerate(given) if node.get("children")}
+    children = {child for own in below.values() for child in own}
     orphans = [number for number in range(len(given)) if number not in children]
     roots = _scene_roots(document) or orphans
 
     nodes: list[int] = []
     parents: list[int] = []
-    _walk(document, roots, nodes, parents)
+    _walk(document, below, roots, nodes, parents)
     below_roots = {node for node, parent in zip(nodes, parents, strict=True) if parent >= 0}
     if below_roots.intersection(roots):  # some exporters list every node as a root
         nodes, parents = [], []
-        _walk(document, [root for root in roots if root not in below_roots], nodes, parents)
+        _walk(document, below, [root for root in roots if root not in below_roots], nodes, parents)
     shown, placed = len(nodes), set(nodes)
-    _walk(document, [node for node in orphans if node not in placed], nodes, parents)
+    _walk(document, below, [node for node in orphans if node not in placed], nodes, parents)
 
-    properties = {
-        path: np.array([node.get(path, rest) for node in given], float).reshape(len(given), len(rest))
-        for path, rest in AT_REST.items()
-    }
+    properties = {path: _property(given, path) for path in AT_REST}
     numbered = [number for number, node in enumerate(given) if "matrix" in node]
     stacked = np.array([given[number]["matrix"] for number in numbered], float).reshape(len(numbered), 4, 4).mT
     # Some exporters write an identity matrix beside the properties that they mean.
     differs = (stacked != np.eye(4)).any(axis=(1, 2))
     matrices = {number: matrix for number, matrix, kept in zip(numbered, stacked, differs, strict=True) if kept}
-    weights = {number: own for number, node in enumerate(given) if (own := _weights(document, node)) is not None}
+    weights = _weights(given, document.json.get("meshes", ()))
     return NodeTree(np.array(nodes, np.intp), np.array(parents, np.intp), properties, matrices, weights), shown
+
+
+def _property(given: list[Json], path: str) -> Floats:
+    """Return every node's translation, rotation or scale."""
+    rows = np.tile(np.array(AT_REST[path], float), (len(given), 1))
+    own = {number: node[path] for number, node in enumerate(given) if path in node}
+    rows[list(own)] = np.array(list(own.values()), float).reshape(len(own), rows.shape[1])
+    return rows
 
 
 def _scene_roots(document: Document) -> list[int]:
@@ -55,24 +61,30 @@ def _scene_roots(document: Document) -> list[int]:
     )
 
 
-def _walk(document: Document, roots: list[int], nodes: list[int], parents: list[int]) -> None:
+def _walk(
+    document: Document, below: dict[int, list[int]], roots: list[int], nodes: list[int], parents: list[int]
+) -> None:
     """Add a place for each node at or below some roots, depth first."""
-    waiting, deepest = [(root, -1, 0) for root in reversed(roots)], len(document.json["nodes"])
+    waiting, count = [(root, -1, 0) for root in reversed(roots)], len(document.json["nodes"])
     while waiting:
         node, parent, depth = waiting.pop()
-        if depth > deepest:
+        if type(node) is not int or not 0 <= node < count:
+            raise document.no_such("nodes", node)
+        if depth > count:
             raise document.error("its nodes form a loop")
         if len(nodes) + len(waiting) >= MAX_PLACES:
             raise document.error(f"its tree is over the limit of {MAX_PLACES:,} nodes")
-        if children := document.item("nodes", node).get("children"):
-            waiting += [(child, len(nodes), depth + 1) for child in reversed(children)]
+        if node in below:
+            waiting += [(child, len(nodes), depth + 1) for child in reversed(below[node])]
         nodes.append(node)
         parents.append(parent)
 
 
-def _weights(document: Document, node: Json) -> Floats | None:
-    weights = node.get("weights") or ("mesh" in node and document.item("meshes", node["mesh"]).get("weights"))
-    return finite(np.array(weights, float).ravel()) if weights else None
+def _weights(given: list[Json], meshes: list[Json]) -> dict[int, Floats]:
+    """Return the weights of morph targets by node: its own, or else its mesh's."""
+    of_meshes = {number: mesh.get("weights") for number, mesh in enumerate(meshes)}
+    found = enumerate(node.get("weights") or of_meshes.get(node.get("mesh", -1)) for node in given)
+    return {number: finite(np.array(weights, float).ravel()) for number, weights in found if weights}
 
 
 def read_skin(given: Json, accessors: Accessors, places: dict[int, int]) -> Skin:

@@ -1,5 +1,6 @@
 """A glTF primitive as vertices and elements in our conventions."""
 
+import functools
 from collections import Counter
 from typing import Any
 
@@ -34,11 +35,7 @@ class Primitives:
             self._document.files.report(f"{self._document.files.model}: left out primitives that have no positions")
             return None
         vertices, corners = self._stored(given)
-        names = _NAMES | {"uvs": f"TEXCOORD_{uv_sets[0]}", "uvs1": f"TEXCOORD_{uv_sets[1]}"}
-        if uv_sets[1] != 1 and names["uvs1"] not in sources:
-            names["uvs1"] = "TEXCOORD_0"
-        if "NORMAL" not in sources:  # then tangents are to be ignored
-            del names["tangents"]
+        names = _names(uv_sets, "NORMAL" in sources, f"TEXCOORD_{uv_sets[1]}" in sources)
         self._readers[sources["POSITION"]] += 1
         if len(corners) and (len(corners) < vertices.count or self._readers[sources["POSITION"]] > 1):
             corners = vertices.keep_only(corners)  # many primitives may each use a little of one long list
@@ -72,7 +69,7 @@ class Primitives:
         if corners.dtype.kind == "f":
             raise ValueError("its indices are not whole numbers")
         corners = np.ascontiguousarray(corners, np.uint32)
-        if len(corners) and (highest := corners.max()) >= vertices.count:
+        if len(corners) and (highest := corners[corners.argmax()]) >= vertices.count:
             raise self._document.error(f"vertex index {highest} is out of range: the primitive has {vertices.count}")
         return vertices, corners
 
@@ -101,6 +98,16 @@ class Primitives:
                 rows = finite(vertices.floats(key, (2,) if name.startswith("uvs") else (3,), given[key]))
                 target[name] = rows * np.array([1, -1], np.float32) if name.startswith("uvs") else rows
         return target
+
+
+@functools.lru_cache(64)
+def _names(uv_sets: tuple[int, int], has_normals: bool, has_second_set: bool) -> dict[str, str]:
+    """Return glTF's name for each of our attributes."""
+    second_set = uv_sets[1] if has_second_set or uv_sets[1] == 1 else 0
+    names = _NAMES | {"uvs": f"TEXCOORD_{uv_sets[0]}", "uvs1": f"TEXCOORD_{second_set}"}
+    if not has_normals:  # then tangents are to be ignored
+        del names["tangents"]
+    return names
 
 
 class _Vertices:

@@ -2,8 +2,8 @@
 
 import contextlib
 import gc
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from renderer.formats.gltf.materials import Materials
 from renderer.formats.gltf.nodes import read_instances, read_skin, read_tree
 from renderer.formats.gltf.primitives import Primitives
 from renderer.formats.gltf.specular_glossiness import SPECULAR_GLOSSINESS
+from renderer.formats.gltf.textures import Textures
 from renderer.formats.models.coordinates import MAX_COORDINATE
 from renderer.formats.models.faults import NOT_FINITE, TOO_SHORT, is_within_limit, nothing_left, report_skipped
 from renderer.formats.models.model_files import ModelFiles, listing
@@ -42,14 +43,15 @@ class _Group:
     mesh_name: str
     instances: Floats | None
     skin: Skin | None
-    places: list[int] = field(default_factory=list)
+    places: list[int]
 
     @property
     def copies_at_a_place(self) -> int:
         return 1 if self.instances is None else len(self.instances)
 
     def copies(self) -> Copies:
-        return Copies(self.primitive, np.array(self.places).repeat(self.copies_at_a_place), self.instances, self.skin)
+        places = np.array(self.places) if self.instances is None else np.repeat(self.places, len(self.instances))
+        return Copies(self.primitive, places, self.instances, self.skin)
 
 
 def read_gltf(files: ModelFiles) -> Mesh:
@@ -59,12 +61,12 @@ def read_gltf(files: ModelFiles) -> Mesh:
             open_files.callback(gc.enable)
         document = Document(files, open_files)
         with document.reading("the file"):
-            return _read(document)
+            return _read(document, Textures(document, open_files))
 
 
-def _read(document: Document) -> Mesh:
+def _read(document: Document, textures: Textures) -> Mesh:
     _check_header(document)
-    accessors, materials = Accessors(document), Materials(document)
+    accessors, materials = Accessors(document), Materials(document, textures)
     with document.reading("a node"):
         tree, shown = read_tree(document)
     nodes = [document.json["nodes"][node] for node in tree.nodes[:shown].tolist()]
@@ -112,35 +114,46 @@ class _Placer:
     ) -> None:
         self._document, self._accessors, self._materials = document, accessors, materials
         self._primitives = Primitives(document, accessors)
-        self._places = {node: place for place, node in reversed(list(enumerate(tree.nodes.tolist())))}
-        self._is_finite = np.asarray(np.isfinite(pose.model_from_place).all(axis=(1, 2)))
+        self._tree = tree
+        self._is_finite = np.asarray(np.isfinite(pose.model_from_place).all(axis=(1, 2))).tolist()
+        self._groups: dict[tuple[int, int | None], _Group] = {}
         self._meshes: dict[int, list[tuple[Primitive, str]]] = {}
         self._skins: dict[int, Skin] = {}
         self._vertices = self._elements = self._parts = 0
 
     def groups(self, nodes: list[Json]) -> list[_Group]:
-        groups: dict[tuple[int, int | None], _Group] = {}
+        alike: dict[tuple[int, int | None], list[int]] = {}  # the nodes that do nothing but show a mesh go together
         for place, node in enumerate(nodes):
-            if "mesh" not in node:
-                continue
-            name = str(self._document.item("meshes", node["mesh"]).get("name", ""))
-            instances, lost = self._instances(node, place)
-            for primitive, material in self._mesh(node["mesh"]):
-                if lost:
-                    self._primitives.not_finite[primitive.kind] += lost * len(primitive.elements)
-                if instances is not None and not len(instances):
-                    continue
-                skin = self._skin(node["skin"], primitive) if "skin" in node and instances is None else None
-                is_its_own = skin or primitive.targets or instances is not None
-                if (key := (id(primitive), place if is_its_own else None)) not in groups:
-                    groups[key] = _Group(primitive, material, name, instances, skin)
-                groups[key].places.append(place)
-                self._count(primitive, groups[key].copies_at_a_place)
+            if "mesh" in node:
+                is_plain = self._is_finite[place] and "skin" not in node and "extensions" not in node
+                alike.setdefault((node["mesh"], None if is_plain else place), []).append(place)
+        for places in alike.values():
+            self._place(nodes[places[0]], places)
         report_skipped(self._document.files, self._primitives.not_finite, NOT_FINITE)
         report_skipped(self._document.files, self._primitives.too_short, TOO_SHORT)
-        if not groups:
+        if not self._groups:
             raise nothing_left(self._document.files)
-        return list(groups.values())
+        for group in self._groups.values():
+            group.places.sort()
+        return sorted(self._groups.values(), key=lambda group: group.places[0])
+
+    def _place(self, node: Json, places: list[int]) -> None:
+        """Show at some places what a node does."""
+        name = str(self._document.item("meshes", node["mesh"]).get("name", ""))
+        instances, lost = self._instances(node, places[0])
+        for primitive, material in self._mesh(node["mesh"]):
+            if lost:
+                self._primitives.not_finite[primitive.kind] += lost * len(primitive.elements)
+            if instances is not None and not len(instances):
+                continue
+            self._count(primitive, len(places), 1 if instances is None else len(instances))
+            skin = self._skin(node["skin"], primitive) if "skin" in node and instances is None else None
+            if skin or primitive.targets or instances is not None:  # its shape is the node's own
+                for place in places:
+                    self._groups[id(primitive), place] = _Group(primitive, material, name, instances, skin, [place])
+            else:
+                shared = _Group(primitive, material, name, None, None, [])
+                self._groups.setdefault((id(primitive), None), shared).places += places
 
     def _instances(self, node: Json, place: int) -> tuple[Floats | None, int]:
         """Return a node's instances, and how many copies are left out because their transforms are not finite."""
@@ -173,10 +186,15 @@ class _Placer:
                 return skin
         return None
 
-    def _count(self, primitive: Primitive, copies: int) -> None:
-        self._vertices += copies * len(primitive.attributes["positions"])
-        self._elements += copies * len(primitive.elements)
-        self._parts += 1
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        """The first place of each node."""
+        return {node: place for place, node in reversed(list(enumerate(self._tree.nodes.tolist())))}
+
+    def _count(self, primitive: Primitive, places: int, copies_at_a_place: int) -> None:
+        self._vertices += places * copies_at_a_place * len(primitive.attributes["positions"])
+        self._elements += places * copies_at_a_place * len(primitive.elements)
+        self._parts += places
         if self._vertices > MAX_VERTICES or self._elements > MAX_VERTICES or self._parts > MAX_PARTS:
             limits = f"{MAX_VERTICES:,} vertices, as many elements, or {MAX_PARTS:,} primitives"
             raise self._document.error(f"what its nodes place is over the limit of {limits}")
@@ -184,12 +202,14 @@ class _Placer:
 
 def _parts(groups: list[_Group], nodes: list[Json]) -> list[Part]:
     """Each primitive of each node is a part, with the node's name, and the mesh's as its group."""
-    parts, ends = [], dict.fromkeys(ELEMENTS, 0)
+    names = [str(node.get("name", "")) for node in nodes]
+    parts: list[Part] = []
+    ends = dict.fromkeys(ELEMENTS, 0)
     for group in groups:
         kind, size = group.primitive.kind, group.copies_at_a_place * len(group.primitive.elements)
-        spans: dict[str, Any] = {other: range(end, end) for other, end in ends.items()}
+        spans = {other: range(end, end) for other, end in ends.items()}
         for place in group.places:
             spans[kind] = range(ends[kind], ends[kind] + size)
-            parts.append(Part(str(nodes[place].get("name", "")), group.mesh_name, group.material, **spans))
+            parts.append(Part(names[place], group.mesh_name, group.material, *spans.values()))
             ends[kind] += size
     return parts

@@ -1,8 +1,9 @@
 """A glTF material's textures: their pictures, samplers and transforms."""
 
+import contextlib
 import functools
 import math
-from collections.abc import Iterable
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from renderer.errors import RendererError
 from renderer.formats.gltf.document import Document, Json, extension
-from renderer.formats.images.reader import Pixels, channel_of, read_each, without_alpha
+from renderer.formats.images.reader import Pixels, channel_of, decoding, without_alpha
 from renderer.scene.material import Texture
 
 _WRAPS = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
@@ -18,44 +19,38 @@ _NEAREST, _LINEAR = 9728, 9729
 
 
 class Textures:
-    """Decodes, once each and in parallel, the pictures that some references to textures lead to."""
+    """Decodes pictures in the background, once each, while the geometry is read."""
 
-    def __init__(self, document: Document, references: Iterable[Json]) -> None:
+    def __init__(self, document: Document, resources: contextlib.ExitStack) -> None:
         self._document = document
-        sources: dict[int, Path | bytes] = {}
-        for reference in references:
-            with document.optional("a texture"):
-                if (image := self._image(reference)) is not None and image not in sources:
-                    sources[image] = self._source(document.item("images", image))
-        distinct = list(dict.fromkeys(sources.values()))
-        results = dict(zip(distinct, read_each(distinct), strict=True))
-        self._pictures: dict[int, tuple[Pixels, Path | None]] = {}
-        for image, source in sources.items():
-            result, path = results[source], source if isinstance(source, Path) else None
-            if isinstance(result, RendererError):
-                document.files.report(str(result) if path else f"{document.files.model}: images[{image}]: {result}")
-            else:
-                self._pictures[image] = result, path
-        self._part = functools.cache(self._cut)
+        self._start = functools.cache(resources.enter_context(decoding()))
+        self._jobs: dict[int, tuple[Future[Pixels | RendererError], Path | None]] = {}  # by image
+        self._part = functools.cache(_cut)
+
+    def start(self, reference: Json) -> None:
+        """Start to decode the picture that a reference to a texture leads to."""
+        with self._document.optional("a texture"):
+            if (image := self._image(reference)) is not None and image not in self._jobs:
+                source = self._source(self._document.item("images", image))
+                self._jobs[image] = self._start(source), source if isinstance(source, Path) else None
 
     def get(self, reference: Json | None, channels: str, uv_sets: tuple[int, int]) -> Texture | None:
         """Return a map that holds "rgba", "rgb" or one channel of a texture, or None if there is none to be had."""
         with self._document.optional("a texture"):
-            if reference and (image := self._image(reference)) is not None and image in self._pictures:
+            if reference and (image := self._image(reference)) is not None and image in self._jobs:
+                job, path = self._jobs[image]
+                if isinstance(error := job.result(), RendererError):
+                    files = self._document.files
+                    files.report(str(error) if path else f"{files.model}: images[{image}]: {error}")
+                    return None
                 if uv_set(reference) not in uv_sets:
                     raise self._document.error("a material uses more than two sets of texture coordinates")
                 settings = self._sampler(reference) | _transform(reference)
                 settings |= {"uv_set": 1} if uv_set(reference) == uv_sets[1] else {}
                 if (strength := reference.get("scale", reference.get("strength", 1))) != 1:
                     settings["strength"] = strength
-                return Texture(pixels=self._part(image, channels), path=self._pictures[image][1], **settings)
+                return Texture(pixels=self._part(job, channels), path=path, **settings)
         return None
-
-    def _cut(self, image: int, channels: str) -> Pixels:
-        pixels = self._pictures[image][0]
-        if len(channels) == 1:
-            return channel_of(pixels, "rgba".index(channels))
-        return pixels if channels == "rgba" else without_alpha(pixels)
 
     def _image(self, reference: Json) -> int | None:
         """Return None for a texture that only an extension gives. That one has been named already."""
@@ -77,6 +72,13 @@ class Textures:
         if sampler.get("minFilter") in (_NEAREST, _LINEAR):
             settings["mipmaps"] = False
         return settings
+
+
+def _cut(job: Future[Any], channels: str) -> Pixels:
+    pixels: Pixels = job.result()
+    if len(channels) == 1:
+        return channel_of(pixels, "rgba".index(channels))
+    return pixels if channels == "rgba" else without_alpha(pixels)
 
 
 def uv_set(reference: Json) -> int:

@@ -1,31 +1,42 @@
 """Pictures into texture pixels."""
 
+import contextlib
 import io
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
+from renderer.cores import CORES
 from renderer.errors import RendererError
 from renderer.formats.files.signatures import impostor
 from renderer.formats.images import hdr
-from renderer.geometry.chunks import in_threads
+from renderer.formats.images.plain import decode_plain
 from renderer.scene.material import frozen, full_scale, has_alpha
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from PIL.Image import Image
 
 Pixels = NDArray[Any]  # height x width x 1 to 4 channels, uint8, uint16 or float32, top row first
 
 MAX_PIXELS = 16384 * 16384
 VERBATIM = "renderer: verbatim"  # the comment of a PNG that `save_scene` wrote, of which no bit or channel may go
-_END_OF_JPEG = b"\xff\xd9"
 # Pillow tries these in order, and loads its rarer plugins only on reaching one. TGA has no signature.
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "DDS", "TGA")
+
+
+class _NotAPictureError(Exception):
+    pass
+
+
+class _TooLargeError(Exception):
+    pass
 
 
 def read_pixels(source: "str | os.PathLike[str] | bytes | Image", keep_alpha: bool = False) -> Pixels:
@@ -33,18 +44,17 @@ def read_pixels(source: "str | os.PathLike[str] | bytes | Image", keep_alpha: bo
 
     Alpha that is all opaque is dropped, unless `keep_alpha` is set.
     """
-    from PIL import Image, UnidentifiedImageError
-
-    allow_large_pictures()
-    path = None if isinstance(source, Image.Image | bytes) else Path(source)
+    path = Path(source) if isinstance(source, str | os.PathLike) else None
     try:
-        if isinstance(source, Image.Image):
-            return frozen(_from_pillow(source, keep_alpha))
-        with io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb") as file:
-            return frozen(_from_file(file, keep_alpha))
-    except UnidentifiedImageError:
+        if isinstance(source, str | os.PathLike):
+            with Path(source).open("rb") as file:
+                return frozen(_from_file(file, keep_alpha))
+        if isinstance(source, bytes):
+            return frozen(_from_file(io.BytesIO(source), keep_alpha))
+        return frozen(_from_pillow(source, keep_alpha))
+    except _NotAPictureError:
         cause = (path and impostor(path)) or "not a PNG, JPEG, TGA, BMP, TIFF, WebP, Radiance or OpenEXR picture"
-    except Image.DecompressionBombError:
+    except _TooLargeError:
         cause = "the picture is over the limit of 16384 x 16384 pixels"
     except Exception as error:  # a decoder may raise anything on a damaged file
         cause = f"cannot read the picture: {getattr(error, 'strerror', None) or error}"
@@ -52,16 +62,28 @@ def read_pixels(source: "str | os.PathLike[str] | bytes | Image", keep_alpha: bo
 
 
 def _from_file(file: BinaryIO, keep_alpha: bool) -> Pixels:
-    from PIL import Image
-
     signature = file.read(4)
     file.seek(0)
     if signature.startswith(hdr.RADIANCE_SIGNATURE):
         return hdr.decode_radiance(file.read(), _check_size)
+    pixels: Pixels | None
     if signature == hdr.EXR_SIGNATURE:
         pixels = hdr.decode_exr(file.read(), _check_size)
-        return pixels if keep_alpha else _without_idle_alpha(pixels)
-    image = Image.open(file, formats=_FORMATS)
+    elif (pixels := decode_plain(file, _check_size)) is None:
+        return _through_pillow(file, keep_alpha)
+    return pixels if keep_alpha else _without_idle_alpha(pixels)
+
+
+def _through_pillow(file: BinaryIO, keep_alpha: bool) -> Pixels:
+    from PIL import Image, UnidentifiedImageError
+
+    allow_large_pictures()
+    try:
+        image = Image.open(file, formats=_FORMATS)
+    except UnidentifiedImageError:
+        raise _NotAPictureError from None
+    except Image.DecompressionBombError:
+        raise _TooLargeError from None
     if image.info.get("Comment") != VERBATIM:
         return _from_pillow(image, keep_alpha)
     from imagecodecs import png_decode
@@ -72,10 +94,8 @@ def _from_file(file: BinaryIO, keep_alpha: bool) -> Pixels:
 
 
 def _from_pillow(image: "Image", keep_alpha: bool) -> Pixels:
-    from PIL import UnidentifiedImageError
-
     if image.format not in (None, "MPO", *_FORMATS):  # MPO is a camera's JPEG
-        raise UnidentifiedImageError
+        raise _NotAPictureError
     _check_size(*image.size)
     pixels = np.atleast_3d(_decode(image))
     if image.format in ("BMP", "TGA") and has_alpha(pixels) and not pixels[:, :, -1].any():
@@ -84,10 +104,8 @@ def _from_pillow(image: "Image", keep_alpha: bool) -> Pixels:
 
 
 def _check_size(width: int, height: int) -> None:
-    from PIL import Image
-
     if width * height > MAX_PIXELS:
-        raise Image.DecompressionBombError
+        raise _TooLargeError
 
 
 def _without_idle_alpha(pixels: Pixels) -> Pixels:
@@ -102,6 +120,14 @@ def without_alpha(pixels: Pixels) -> Pixels:
 
 def read_each(sources: "Iterable[Path | bytes | Image]") -> list[Pixels | RendererError]:
     """Decode pictures in parallel. One that cannot be read gives its error in place of pixels."""
+    with decoding() as start:
+        return [job.result() for job in list(map(start, sources))]
+
+
+@contextlib.contextmanager
+def decoding() -> "Iterator[Callable[[Path | bytes | Image], Future[Pixels | RendererError]]]":
+    """Give a function that starts to decode a picture in the background."""
+    from concurrent.futures import ThreadPoolExecutor
 
     def attempt(source: "Path | bytes | Image") -> Pixels | RendererError:
         try:
@@ -109,9 +135,14 @@ def read_each(sources: "Iterable[Path | bytes | Image]") -> list[Pixels | Render
         except RendererError as error:
             return error
 
+    # One picture may take ten times as long as the next. With more threads than cores, it is not left to the end.
+    pool = ThreadPoolExecutor(CORES + 4)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="PIL")  # about metadata, which a texture does not use
-        return list(in_threads(attempt, sources))
+        try:
+            yield lambda source: pool.submit(attempt, source)
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def allow_large_pictures() -> None:
@@ -130,17 +161,8 @@ def _decode(image: "Image") -> Pixels:
     colors = "L" if image.mode in ("1", "L", "LA") else "RGB"
     mode = f"{colors}A" if image.has_transparency_data else colors
     unread: Any = image
-    if image.format == "PNG" and mode.startswith("RGB") and [tile.args for tile in unread.tile] == [mode]:
-        from imagecodecs import spng_decode  # 8-bit colour, in well under half of Pillow's time
-
-        unread.fp.seek(0)
-        return spng_decode(unread.fp.read())
-    if image.format == "JPEG" and image.mode == mode and unread.tile:
-        from imagecodecs import jpeg8_decode  # the same pixels, without Pillow's two copies of them
-
-        unread.fp.seek(0)
-        if (data := unread.fp.read()).endswith(_END_OF_JPEG):  # it would fill out one that is cut off, with no word
-            return np.asarray(jpeg8_decode(data))
+    if getattr(unread, "tile", None) and (pixels := decode_plain(unread.fp, _check_size)) is not None:
+        return pixels
     return np.asarray(image if image.mode == mode else image.convert(mode))
 
 

@@ -1,5 +1,6 @@
 """The one rule for small faults: a few bad elements are left out and counted, and do not refuse the model."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -25,7 +26,14 @@ def unusable_positions(positions: Floats, files: ModelFiles) -> NDArray[np.bool_
 
 
 def is_within_limit(positions: Floats) -> bool:
-    return not positions.size or -MAX_COORDINATE < float(positions.min()) <= float(positions.max()) < MAX_COORDINATE
+    if not positions.size or _is_ordinary(positions):
+        return True
+    return -MAX_COORDINATE < float(positions.min()) <= float(positions.max()) < MAX_COORDINATE
+
+
+def _is_ordinary(values: Floats) -> bool:
+    """Vouch for float32 values in one pass: if the sum of their squares is finite, each is finite and below 1e20."""
+    return values.dtype == np.float32 and math.isfinite(np.vdot(values, values))
 
 
 def touching(bad: NDArray[np.bool_], corners: Indices, sizes: Indices) -> NDArray[np.bool_]:
@@ -36,7 +44,8 @@ def touching(bad: NDArray[np.bool_], corners: Indices, sizes: Indices) -> NDArra
 
 def finite(values: Floats) -> Floats:
     """Return an attribute with zeros in place of what is not finite."""
-    return values if np.isfinite(values).all() else np.nan_to_num(values, posinf=0, neginf=0)
+    is_finite = _is_ordinary(values) or np.isfinite(values).all()
+    return values if is_finite else np.nan_to_num(values, posinf=0, neginf=0)
 
 
 def report_skipped(files: ModelFiles, counts: Mapping[str, int], fault: str) -> None:

@@ -1,0 +1,60 @@
+"""Plain PNG and JPEG, which nearly all textures are. imagecodecs gives Pillow's pixels, sooner and with no copy."""
+
+import struct
+from collections.abc import Callable
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+_PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR"
+_RGB, _RGBA = 2, 6  # a PNG's colour types
+_JPEG_START, _JPEG_END = b"\xff\xd8", b"\xff\xd9"
+_FRAME_MARKERS = (0xC0, 0xC1, 0xC2)  # baseline, extended and progressive
+
+
+def decode_plain(file: BinaryIO, check_size: Callable[[int, int], None]) -> NDArray[Any] | None:
+    """Return height x width x channels, or None for any other kind of picture."""
+    import imagecodecs
+
+    file.seek(0)
+    if not file.read(len(_PNG_START)).startswith((_PNG_START, _JPEG_START)):
+        return None
+    file.seek(0)
+    data = file.read()
+    if size := _png_size(data):
+        check_size(*size)
+        return imagecodecs.spng_decode(data)
+    if size := _jpeg_size(data):
+        check_size(*size)
+        return np.atleast_3d(imagecodecs.jpeg8_decode(data))
+    return None
+
+
+def _png_size(data: bytes) -> tuple[int, int] | None:
+    """A plain PNG is of 8-bit colour, with no colour marked as transparent, and no comment on how to read it."""
+    if not data.startswith(_PNG_START):
+        return None
+    place = 8
+    while place + 8 <= len(data):
+        length, kind = struct.unpack_from(">I4s", data, place)
+        if kind == b"tRNS" or (kind == b"tEXt" and data.startswith(b"Comment\0", place + 8)):
+            return None
+        if kind == b"IDAT":
+            width, height, bits, color_type = struct.unpack_from(">IIBB", data, len(_PNG_START))
+            return (width, height) if bits == 8 and color_type in (_RGB, _RGBA) else None
+        place += 12 + length
+    return None
+
+
+def _jpeg_size(data: bytes) -> tuple[int, int] | None:
+    """A plain JPEG is of 8-bit grey or colour, and whole: the decoder would fill out one that is cut off."""
+    if not (data.startswith(_JPEG_START) and data.endswith(_JPEG_END)):
+        return None
+    place = 2
+    while place + 10 <= len(data) and data[place] == 0xFF:
+        marker, length, bits, height, width, channels = struct.unpack_from(">xBHBHHB", data, place)
+        if marker in _FRAME_MARKERS:
+            return (width, height) if bits == 8 and channels in (1, 3) else None
+        place += 2 + length
+    return None
