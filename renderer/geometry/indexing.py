@@ -1,5 +1,6 @@
 """Making vertices distinct where they must differ, and one where they coincide."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -158,6 +159,12 @@ def run_starts(values: NDArray[Any]) -> NDArray[np.bool_]:
     starts = np.ones(len(values), bool)
     starts[1:] = values[1:] != values[:-1]
     return starts
+
+
+def runs(values: NDArray[Any], length: int) -> NDArray[np.void]:
+    """Return a view whose item n is `length` rows from row n on. NumPy copies such items faster than it does rows."""
+    row = values.itemsize * math.prod(values.shape[1:])
+    return np.ndarray(max(len(values) - length + 1, 0), f"V{length * row}", values, strides=row)
 
 
 def ranges(starts: Indices, lengths: Indices, step: int = 1) -> Indices:

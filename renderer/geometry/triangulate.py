@@ -1,14 +1,15 @@
 """Filling polygons with triangles."""
 
-from functools import partial
+from itertools import pairwise
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from renderer.geometry.chunks import CHUNK_ROWS, in_chunks
-from renderer.geometry.indexing import ranges
+from renderer.geometry.chunks import CHUNK_ROWS, in_threads
+from renderer.geometry.indexing import ranges, runs
 from renderer.geometry.vectors import Floats, Indices, cross, dot, spokes
+
+_CHUNK_CORNERS = 3 * CHUNK_ROWS
 
 
 def triangulate(positions: Floats, corners: Indices, sizes: Indices) -> tuple[Indices, NDArray[np.uint32] | None]:
@@ -19,20 +20,21 @@ def triangulate(positions: Floats, corners: Indices, sizes: Indices) -> tuple[In
     """
     if len(corners) == 3 * len(sizes):
         return corners.reshape(-1, 3), None
-    distinct = np.flatnonzero(np.bincount(sizes)).tolist()
-    if len(distinct) == 1:
-        triangles = _fill_alike(positions, corners.reshape(len(sizes), -1)).reshape(-1, 3)
-    else:
-        first_corner = np.cumsum(sizes) - sizes
-        first_triangle = first_corner - 2 * np.arange(len(sizes))
-        triangles = np.empty((len(corners) - 2 * len(sizes), 3), corners.dtype)
-        for size in distinct:
-            alike = np.flatnonzero(sizes == size)
-            polygons = sliding_window_view(corners, size)[first_corner[alike]]
-            places = sliding_window_view(triangles.reshape(-1), 3 * (size - 2), writeable=True)
-            places[3 * first_triangle[alike]] = _fill_alike(positions, polygons).reshape(len(alike), -1)
-    faces = np.repeat(np.arange(len(sizes), dtype=np.uint32), sizes - 2 if len(distinct) > 1 else distinct[0] - 2)
-    if distinct[-1] > 4 and not (filled := triangles[:, 0] != _spare(triangles)).all():
+    corners, ends = np.ascontiguousarray(corners), np.cumsum(sizes, dtype=np.intp)
+    triangles = np.empty((len(corners) - 2 * len(sizes), 3), corners.dtype)
+    faces = np.empty(len(triangles), np.uint32)
+
+    def fill(polygons: slice) -> bool:
+        start, stop = ends[polygons.start] - sizes[polygons.start], ends[polygons.stop - 1]
+        own = slice(start - 2 * polygons.start, stop - 2 * polygons.stop)
+        faces[own] = np.arange(polygons.start, polygons.stop, dtype=np.uint32).repeat(sizes[polygons] - 2)
+        _fill_mixed(positions, corners[start:stop], sizes[polygons], triangles[own])
+        return bool(sizes[polygons].max() > 4 and triangles[own].max() == _spare(triangles))
+
+    cuts = np.searchsorted(ends, np.arange(0, len(corners), _CHUNK_CORNERS), side="right").tolist()
+    pieces = [slice(*pair) for pair in pairwise([*cuts, len(sizes)]) if pair[0] < pair[1]]
+    if any(list(in_threads(fill, pieces))):
+        filled = triangles[:, 0] != _spare(triangles)
         return triangles[filled], faces[filled]
     return triangles, faces
 
@@ -42,16 +44,26 @@ def _spare(triangles: Indices) -> int:
     return int(np.iinfo(triangles.dtype).max)
 
 
-def _fill_alike(positions: Floats, polygons: Indices) -> Indices:
-    """Fill polygons of one size. Returns polygons x (size - 2) x 3."""
-    count, size = polygons.shape
-    triangles = np.empty((count, size - 2, 3), polygons.dtype)
-    in_chunks(partial(_fill_chunk, positions, polygons, triangles), count, max(1, 2 * CHUNK_ROWS // size))
-    return triangles
+def _fill_mixed(positions: Floats, corners: Indices, sizes: Indices, triangles: Indices) -> None:
+    """Fill the polygons of each size in turn."""
+    distinct = np.flatnonzero(np.bincount(sizes)).tolist()
+    if len(distinct) == 1:
+        _fill_alike(positions, corners.reshape(len(sizes), -1), triangles.reshape(len(sizes), -1, 3))
+        return
+    first_corner = np.cumsum(sizes) - sizes
+    for size in distinct:
+        alike = np.flatnonzero(sizes == size)
+        starts = first_corner.take(alike)
+        filled = polygons = runs(corners, size)[starts].view(corners.dtype).reshape(-1, size)
+        if size > 3:
+            filled = np.empty((len(alike), size - 2, 3), corners.dtype)
+            _fill_alike(positions, polygons, filled)
+        places = runs(triangles, size - 2)
+        places[starts - 2 * alike] = filled.reshape(-1).view(places.dtype)
 
 
-def _fill_chunk(positions: Floats, polygons: Indices, triangles: Indices, rows: slice) -> None:
-    polygons, triangles = polygons[rows], triangles[rows]
+def _fill_alike(positions: Floats, polygons: Indices, triangles: Indices) -> None:
+    """Fill polygons of one size. `triangles` is polygons x (size - 2) x 3."""
     size = polygons.shape[1]
     fan = np.stack([np.zeros(size - 2, int), np.arange(1, size - 1), np.arange(2, size)], axis=1)
     triangles[:] = polygons.take(fan, axis=1)

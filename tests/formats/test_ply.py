@@ -1,3 +1,4 @@
+import itertools
 import struct
 
 import numpy as np
@@ -51,6 +52,28 @@ def test_mixed_concave_and_coloured_faces(read, form, size_type, end):
     assert (areas(mesh), mesh.lines.tolist()) == ([2, 2, 8], [[0, 2]])
     assert_allclose(mesh.colors[mesh.triangles].reshape(-1, 3), [[0, 0, 1]] * 6 + [[1, 0, 0.2]] * 3)
     assert [problem.split(": ")[1] for problem in mesh.problems] == ["skipped 1 face with too few corners"]
+
+
+@pytest.mark.parametrize("sizes", [(3, 4), (3, 3, 3, 3, 3, 3, 9), (0, 3, 4)], ids=["quads", "a few n-gons", "empty"])
+@pytest.mark.parametrize("form", FORMS)
+def test_rows_of_mixed_sizes_are_told_from_bytes_that_look_like_them(read, form, sizes):
+    random, angles = np.random.default_rng(0), np.linspace(0, 2 * np.pi, 300, endpoint=False)
+    polygons = [np.sort(random.choice(300, size, replace=False)).tolist() for size in random.choice(sizes, 400)]
+    faces = [(int(random.integers(5)), corners, [0.0] * int(random.integers(3)), 3) for corners in polygons]
+    content = ply(
+        form,
+        vertex=(XYZ, [(np.cos(angle), np.sin(angle), 0) for angle in angles]),
+        face=(f"uchar flags, {CORNERS}, list uchar float weights, int kind", faces),
+        edge=("int vertex1, int vertex2", [(3, 4)] * 9),
+    )
+    mesh = read(content, "a.ply")
+    fans = [[first, *pair] for first, *rest in filter(None, polygons) for pair in itertools.pairwise(rest)]
+    assert (mesh.triangles.tolist(), mesh.lines.tolist()) == (fans, [[3, 4]] * 9)
+
+
+def test_text_of_the_shortest_numbers(read, any_block_size):
+    mesh = read(ply(vertex=(XYZ, SQUARE * 200), face=(CORNERS, [([0, 1, 2],)] * 200)), "a.ply")
+    assert (mesh.positions.tolist(), areas(mesh)) == ([list(corner) for corner in SQUARE] * 200, [0.5] * 200)
 
 
 @pytest.mark.parametrize("form", FORMS)

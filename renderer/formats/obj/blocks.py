@@ -36,6 +36,9 @@ def block_bytes(size: int) -> int:
 def read_blocks(path: Path, progress: Progress | None = None, start: int = 0) -> Iterator[bytes]:
     """Yield a file from `start`, in blocks that start and end with a line feed. UTF-16 comes as UTF-8."""
     size = path.stat().st_size
+    # glibc hands freed memory straight back to the system, and pays for it again with the next block, until it
+    # has seen one large allocation freed. This one is never touched, and saves a sixth of the time.
+    np.empty(8 * block_bytes(size), np.uint8)
     with path.open("rb") as file:
         encoding = None if start else encoding_of(file.read(256))
         file.seek(start)

@@ -15,7 +15,7 @@ from renderer.formats.models.coordinates import MAX_COORDINATE
 from renderer.formats.models.faults import is_within_limit
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.polygons import MAX_CORNERS
-from renderer.formats.obj.blocks import block_bytes, count_lines, read_blocks, regular
+from renderer.formats.obj.blocks import count_lines, read_blocks, regular
 from renderer.formats.obj.colors import join_colors
 from renderer.formats.obj.statements import ABSENT, ELEMENTS, VECTORS, Block, Elements, Name, read_block
 from renderer.formats.obj.words import Kind, LineError, Words
@@ -80,9 +80,6 @@ def _numbered_blocks(path: Path) -> Iterator[tuple[int, bytes]]:
 
 
 def _read_in_order(path: Path, progress: Progress) -> list[Block]:
-    # glibc hands freed memory straight back to the system, and pays for it again with the next block, until it
-    # has seen one large allocation freed. This one is never touched, and saves a sixth of the time.
-    np.empty(4 * block_bytes(path.stat().st_size), np.uint8)
     blocks: list[Block] = []
     before = [0] * len(Kind)
     try:

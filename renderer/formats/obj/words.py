@@ -76,7 +76,7 @@ class Words:
         # For each word, the offsets of the byte before it and of its last: its start and end in text[1:].
         self.edges = np.flatnonzero(gap[1:] != gap[:-1])
         self.spans = self.edges.reshape(-1, 2)
-        before = chars.take(self.edges, mode="clip").view("<u2").astype(np.uint8)  # the first of each pair
+        before = chars[self.edges[::2]]
         self.after_slash: NDArray[np.bool_] = before == ord("/")
         self.after_two_slashes: NDArray[np.bool_] | None = None  # None if no word is
         if doubled is not None and doubled.any():

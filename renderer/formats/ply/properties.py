@@ -1,10 +1,13 @@
 """What the properties of a PLY file mean, under each of the names that programs give them."""
 
+from functools import partial
+
 import numpy as np
 
 from renderer.formats.models.colors import unit_colors
 from renderer.formats.models.faults import finite
 from renderer.formats.ply.tables import Column, Table
+from renderer.geometry.chunks import in_chunks
 from renderer.geometry.vectors import Floats
 
 _NORMALS = ("nx ny nz", "normal_x normal_y normal_z")
@@ -21,10 +24,15 @@ def columns(table: Table, *spellings: str, dtype: type | None = None) -> Floats 
         found = [table[name] for name in spelling.split() if name in table and table[name].sizes is None]
         if len(found) == len(spelling.split()):
             rows = np.empty((len(found[0].values), len(found)), dtype or found[0].values.dtype.newbyteorder("="))
-            for number, column in enumerate(found):
-                rows[:, number] = column.values
+            in_chunks(partial(_copy, found, rows), len(rows))
             return rows
     return None
+
+
+def _copy(found: list[Column], rows: Floats, piece: slice) -> None:
+    with np.errstate(all="ignore"):
+        for number, column in enumerate(found):
+            rows[piece, number] = column.values[piece]
 
 
 def list_of(table: Table, *names: str) -> Column | None:

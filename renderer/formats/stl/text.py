@@ -12,6 +12,7 @@ from renderer.formats.models.polygons import Polygons
 from renderer.formats.obj.blocks import read_blocks, regular
 from renderer.formats.obj.numbers import parse_numbers
 from renderer.geometry.chunks import in_threads
+from renderer.geometry.indexing import runs
 from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.mesh import Part
 
@@ -61,7 +62,7 @@ def _read_block(text: bytes) -> _Block:
     chars = np.frombuffer(text, np.uint8)
     gap = chars <= ord(" ")
     spans = np.flatnonzero(gap[1:] != gap[:-1]).reshape(-1, 2)  # of each word, in text[1:]
-    places = np.flatnonzero(chars[1:].take(spans[:, 0]) | 32 == ord("v"))  # in either case
+    places = np.flatnonzero(chars[1:][spans[:, 0]] | 32 == ord("v"))  # in either case
     places = places[spans[places, 1] - spans[places, 0] == len("vertex")]
     solids = list(zip(np.searchsorted(spans[:, 0], starts).tolist(), names, strict=True)) if starts else []
     block = _Block(np.empty((0, 3)), places, solids, len(spans), text.rstrip()[-4096:].lower())
@@ -69,7 +70,7 @@ def _read_block(text: bytes) -> _Block:
         return block._replace(fault="the file is cut off inside a facet")
     if (np.diff(places) < 4).any():
         return block._replace(fault="a vertex has fewer than 3 numbers")
-    arguments = spans.take(places + np.array([[1], [2], [3]]), axis=0).swapaxes(0, 1).reshape(-1, 2)
+    arguments = runs(spans, 3)[places + 1].view(spans.dtype).reshape(-1, 2)
     values, valid = parse_numbers(memoryview(text)[1:], arguments.ravel(), np.float64)
     if not valid.all():
         word = text[1:][slice(*arguments[valid.argmin()])][:40].decode(errors="replace")
