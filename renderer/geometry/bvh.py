@@ -27,7 +27,7 @@ class Bvh(NamedTuple):
 def build_bvh(low: Floats, high: Floats) -> Bvh:
     """Return a tree over boxes, given their corners as 3 x n."""
     count = low.shape[1]
-    numbers = np.argsort(_morton_codes(low + high)).astype(np.int32)
+    numbers = curve_order(low + high).astype(np.int32)
     boxes = np.concatenate([low, -high]).take(numbers, axis=1)  # so that one minimum joins two boxes
     children, child_boxes = np.empty((count - 1, 2), np.int32), np.empty((count - 1, 2, 6), np.float32)
     made = depth = 0
@@ -70,12 +70,11 @@ def _pairs(boxes: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     return left[mutual], right[mutual]
 
 
-def _morton_codes(points: Floats) -> NDArray[np.uint64]:
-    """Interleave the bits of x, y and z, so that points with near codes are near each other."""
+def curve_order(points: Floats) -> NDArray[np.intp]:
+    """Sort 3 x n points by their Morton codes, which interleave the bits of x, y and z. Neighbours are then near."""
     points = points - points.min(axis=1, keepdims=True)
     cells = (points / (points.max() or 1) * (2**_BITS - 1)).astype(np.int32)
     half = np.arange(1 << 11, dtype=np.uint64)
     spread = np.bitwise_or.reduce([(half >> np.uint64(bit) & np.uint64(1)) << np.uint64(3 * bit) for bit in range(11)])
     x, y, z = spread.take(cells & 2047) | spread.take(cells >> 11) << np.uint64(33)
-    codes: NDArray[np.uint64] = x << np.uint64(2) | y << np.uint64(1) | z
-    return codes
+    return np.argsort(x << np.uint64(2) | y << np.uint64(1) | z)

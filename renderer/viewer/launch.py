@@ -62,4 +62,5 @@ def opened(document: Document, ui: bool) -> Iterator["Viewer"]:
         viewer = cleanup.enter_context(contextlib.closing(Viewer(window, document, ui and can_show_panel())))
         # However the window ends, its edits are kept first: a driver may hang as it is shut down.
         cleanup.callback(document.leave)
+        cleanup.enter_context(document.state.showing_warnings())
         yield viewer

@@ -25,7 +25,7 @@ from renderer.scene.scene import Object, Scene
 from renderer.viewer.layout import Layout
 from renderer.viewer.pace import Pace, elements_in
 from renderer.viewer.stand_ins import StandIns
-from renderer.viewer.tracing import cast_rays, has_rays_to_cast, samples_of_step
+from renderer.viewer.tracing import cast_rays, has_rays_to_cast, method_of_draft, samples_of_step
 
 T = TypeVar("T")
 _SLICE_SECONDS = 0.04  # of refining, between looks at the window's events
@@ -165,6 +165,7 @@ class Painter:
                 objects=self._draft_objects(exact, frame),
                 camera=exact.camera.replace(eye=eye, target=target, aperture=0),
                 samples=0,
+                indirect=method_of_draft(frame),
             )
             if self.pace.plain:
                 scene.update(shadows=False, ground=False, occlusion=False)

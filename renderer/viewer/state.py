@@ -3,12 +3,13 @@
 import contextlib
 import sys
 import time
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from renderer.errors import RendererError
+from renderer.errors import RendererError, RendererWarning
 from renderer.headless.variants import Variant, variants_named
 from renderer.scene.lights import Light
 from renderer.scene.placement import Array
@@ -114,6 +115,22 @@ class State:
         except (RendererError, OSError) as error:
             self.complain(error)
             self.redraw()
+
+    @contextlib.contextmanager
+    def showing_warnings(self) -> Iterator[None]:
+        """Show our warnings in the window as well, since its user may never look at the terminal."""
+        usual = warnings.showwarning
+
+        def show(message: Warning | str, *where: Any, **more: Any) -> None:
+            usual(message, *where, **more)
+            if isinstance(message, RendererWarning):
+                self.say(str(message), seconds=10)
+
+        warnings.showwarning = show
+        try:
+            yield
+        finally:
+            warnings.showwarning = usual
 
     def set_error(self, what: str, message: str) -> None:
         """Report a failure that lasts, or with no message its end."""

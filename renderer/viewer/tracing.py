@@ -1,12 +1,15 @@
 """Indirect light in the window. It takes seconds, so it is worked out a little at a time, between events."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from renderer.gpu.targets import Rect, RenderTargets
 from renderer.render.output.samples import is_path_traced
 from renderer.render.state import FrameState
+from renderer.viewer.pace import elements_in
 
 _EVERY = 8  # samples, at most, from one picture to the next
+_FEW = 20_000  # triangles; their tree takes about a frame to build
 
 
 def has_rays_to_cast(frame: FrameState) -> bool:
@@ -15,6 +18,15 @@ def has_rays_to_cast(frame: FrameState) -> bool:
     from renderer.render.trace.radiosity import is_solved
 
     return not is_solved(frame)
+
+
+def method_of_draft(frame: FrameState) -> Literal["ambient", "radiosity", "path"]:
+    """A draft does not wait for a large scene's tree. It has the ambient term until that is built."""
+    if frame.scene.indirect != "path" or elements_in([frame]) <= _FEW:
+        return frame.scene.indirect
+    from renderer.render.trace.world import has_world
+
+    return "path" if has_world(frame) else "ambient"
 
 
 def samples_of_step(frame: FrameState, step: int) -> slice:

@@ -9,9 +9,6 @@ uniform vec4 u_Section;  // a plane; what is in front of it is not there
 const int NOTHING = -1;
 const float FAR = 1e30;
 
-// Older llvmpipe ends every loop of a shader once they have made 65,535 turns between them.
-bool was_cut_short = false;
-
 struct Hit {
     int triangle;
     float t;  // how far along the ray
@@ -52,7 +49,6 @@ Hit cast_ray(vec3 origin, vec3 direction, float limit, bool any_will_do) {
     Hit hit = Hit(NOTHING, limit, vec2(0.0));
     vec3 slowness = 1.0 / mix(direction, vec3(1e-20), equal(direction, vec3(0.0)));
     int put_off[RENDERER_TREE_DEPTH], count = 0, at = u_Root;
-    bool finished = false;
     while (true) {
         ivec4 a = texelFetch(u_Tree, 4 * at), b = texelFetch(u_Tree, 4 * at + 1);
         ivec4 c = texelFetch(u_Tree, 4 * at + 2), d = texelFetch(u_Tree, 4 * at + 3);
@@ -67,11 +63,9 @@ Hit cast_ray(vec3 origin, vec3 direction, float limit, bool any_will_do) {
         if (max(first, second) < FAR) put_off[count++] = first < second ? c.w : a.w;
         at = first < second ? a.w : c.w;
         if (min(first, second) == FAR) {
-            finished = count == 0 || (any_will_do && hit.triangle != NOTHING);
-            if (finished) break;
+            if (count == 0 || (any_will_do && hit.triangle != NOTHING)) break;
             at = put_off[--count];
         }
     }
-    if (!finished) was_cut_short = true;
     return hit;
 }

@@ -7,6 +7,14 @@ uniform int u_Bounces;
 
 const int SURE_BOUNCES = 1;  // after these, a dim path may be ended
 
+// Once the loops of a shader have made 65,535 turns between them, older llvmpipe ends each after its first.
+// The compiler does not know that, so it must not know how far this loop counts either.
+bool was_cut_short() {
+    int turns = 0;
+    while (turns < min(u_Bounces, 0) + 2) turns++;
+    return turns < 2;
+}
+
 // The light that leaves a surface, by how it came there.
 struct Gathered {
     vec3 from_lights;  // straight from the scene's lights; it has no noise
@@ -62,7 +70,7 @@ Gathered follow_path(Surface s, vec3 V) {
         }
         found += next.weight * seen * (next.density > 0.0 ? share_of(next.density, other_density) : 1.0);
 
-        if (was_cut_short) break;  // those rays missed what they should have hit
+        if (was_cut_short()) break;  // those rays missed what they should have hit
         if (bounce == 0) sum = Gathered(lights, found, vec3(0.0), sum.albedo);
         else sum.bounced += throughput * (lights + found);
 

@@ -16,6 +16,7 @@ layout(location = 0) out vec4 noisy;  // light, and the ground's shadow
 layout(location = 1) out vec4 clean;  // light that needs no denoising, and coverage
 layout(location = 2) out vec4 albedo;  // and the square of the noisy light's brightness
 layout(location = 3) out vec4 shape;  // the normal's x and y in view space, the depth, and 1 for a surface
+layout(location = 4) out float unfinished;  // 1 if the driver cut the path short
 
 // From a point of the lens through a point of the pixel, in view space. A step of 1 is a depth of 1.
 void eye_ray(vec2 pixel, out vec3 origin, out vec3 step) {
@@ -35,7 +36,7 @@ vec3 skybox(vec2 pixel, vec3 direction) {
 
 void main() {
     vec2 pixel = floor(gl_FragCoord.xy) + u_Corner;
-    start_random(uint(pixel.x) + 65536u * uint(pixel.y));
+    start_random(place_on_curve(uvec2(pixel)));
     vec3 origin, step;
     eye_ray(pixel, origin, step);
     vec3 eye = (renderer_WorldFromView * vec4(origin, 1.0)).xyz, V = -normalize(mat3(renderer_WorldFromView) * step);
@@ -61,4 +62,5 @@ void main() {
         }
     }
     albedo.a = pow(abs(brightness(noisy.rgb)) + noisy.a, 2.0);
+    unfinished = float(was_cut_short());
 }

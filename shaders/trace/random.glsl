@@ -1,8 +1,11 @@
-// Low-discrepancy points. The samples of a pixel cover each pair of choices evenly, and no two pixels or pairs agree.
+// Low-discrepancy points. The samples of a pixel cover each pair of choices evenly. Neighbouring pixels take the next
+// points of the same sequence, so together they cover it more finely, and their errors cancel (Ahmed and Wonka 2020).
 
 uniform uint u_Sample;  // its number, with the bits reversed
+uniform uint u_SampleBits;  // how many bits the last sample's number has
 
 uint random_seed;
+uint random_index;  // in the sequence, with the bits reversed
 
 uint hash(uint x) {
     x = (x ^ x >> 16) * 0x7feb352du;
@@ -10,8 +13,21 @@ uint hash(uint x) {
     return x ^ x >> 16;
 }
 
-void start_random(uint pixel) {
-    random_seed = hash(pixel + 1u);
+// Takes a pixel's or a vertex's place along a Z-shaped curve. Each run of 256 shares out one sequence.
+void start_random(uint place) {
+    uint reversed = 0u;
+    for (int bit = 0; bit < 8; bit++) reversed |= (place >> bit & 1u) << 31 - bit;
+    random_index = u_Sample | reversed >> u_SampleBits;
+    random_seed = hash(place / 256u + 1u);
+}
+
+// Interleaves the bits of x and y.
+uint place_on_curve(uvec2 pixel) {
+    pixel = (pixel | pixel << 8) & 0x00ff00ffu;
+    pixel = (pixel | pixel << 4) & 0x0f0f0f0fu;
+    pixel = (pixel | pixel << 2) & 0x33333333u;
+    pixel = (pixel | pixel << 1) & 0x55555555u;
+    return pixel.x | pixel.y << 1;
 }
 
 // Each bit is flipped according to those below it, which shuffles the samples and keeps every run of 2^n of them
@@ -27,7 +43,7 @@ uint shuffled(uint x, uint seed) {
 // The next point in the unit square: the first two dimensions of Sobol's sequence, scrambled.
 vec2 random_pair() {
     random_seed = hash(random_seed + 0x9e3779b9u);
-    uint x = shuffled(u_Sample, random_seed), y = x;
+    uint x = shuffled(random_index, random_seed), y = x;
     y ^= y << 1 & 0xaaaaaaaau;  // these five lines multiply the bits by Pascal's triangle, modulo 2
     y ^= y << 2 & 0xccccccccu;
     y ^= y << 4 & 0xf0f0f0f0u;
@@ -38,7 +54,7 @@ vec2 random_pair() {
 
 // A number for a choice that not every sample makes. It leaves the pairs in step from one sample to the next.
 float random_aside(int salt) {
-    return float(int(hash(hash(random_seed + uint(salt)) ^ u_Sample) >> 8)) * exp2(-24.0);
+    return float(int(hash(hash(random_seed + uint(salt)) ^ random_index) >> 8)) * exp2(-24.0);
 }
 
 vec2 in_disc(vec2 u) {

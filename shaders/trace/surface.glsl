@@ -116,7 +116,7 @@ bool find_surface(vec3 origin, vec3 direction, float limit, bool from_eye, out S
         s = surface_at(hit, direction);
         found = hit.triangle != NOTHING;
         if (RENDERER_HOLES == 0 || !found) break;
-        float u = layer == 0 ? float(shuffled(u_Sample, hash(~random_seed)) >> 8) * exp2(-24.0) : random_aside(layer);
+        float u = layer == 0 ? float(shuffled(random_index, hash(~random_seed)) >> 8) * exp2(-24.0) : random_aside(layer);
         if (u < s.m.opacity && !(from_eye && s.is_culled && !s.is_front)) break;
         origin = leaving(s, direction);
         limit -= hit.t;

@@ -7,6 +7,7 @@ uniform int u_Width;
 
 layout(location = 0) out vec4 all_light;
 layout(location = 1) out vec4 bounced;
+layout(location = 2) out float unfinished;  // 1 if the driver cut the path short
 
 // The mean square says how noisy the mean is.
 vec4 with_square(vec3 light) {
@@ -16,6 +17,7 @@ vec4 with_square(vec3 light) {
 void main() {
     int point = int(gl_FragCoord.y) * u_Width + int(gl_FragCoord.x);
     all_light = bounced = vec4(0.0);
+    unfinished = 0.0;
     if (2 * point >= textureSize(u_Points)) return;
     start_random(uint(point));
 
@@ -29,4 +31,5 @@ void main() {
     Gathered light = follow_path(s, s.N);
     all_light = with_square(finite(light.direct + light.bounced));
     bounced = with_square(finite(light.bounced));
+    unfinished = float(was_cut_short());
 }

@@ -1,5 +1,7 @@
 """Scenes whose light can be worked out by hand."""
 
+import warnings
+
 import numpy as np
 import pytest
 
@@ -39,6 +41,25 @@ def test_a_closed_glowing_furnace_sums_a_geometric_series(light, indirect, bounc
     camera = r.Camera(eye=(0.2, 0.1, 0.3), target=(1, 0.7, -1), fov=90)
     picture = light(furnace, camera=camera, indirect=indirect, bounces=bounces, samples=32 * (indirect == "path"))
     assert picture.mean(axis=(0, 1)) == pytest.approx(sum(albedo**k for k in range(bounces + 2)), rel=0.005)
+
+
+@BOTH
+def test_a_path_too_long_for_the_driver_is_named_and_any_other_is_whole(light, monkeypatch, indirect):
+    """A white furnace never ends a path, and each of these rays passes 60 clear sheets."""
+    monkeypatch.setattr("renderer.render.trace.gather._MOST", 1)
+    monkeypatch.setattr("renderer.render.trace.gather._TRIAL", 16)
+    monkeypatch.setattr("renderer.render.trace.patches._ACROSS_SCENE", 1)
+    monkeypatch.setattr("renderer.render.trace.patches._ACROSS_OBJECT", 1)
+    heights = np.linspace(-0.9, 0.9, 60)[:, None, None] * (0, 1, 0)
+    triangles = SQUARE.triangles + 4 * np.arange(60)[:, None, None]
+    sheets = r.Mesh((0.9 * SQUARE.positions + heights).reshape(-1, 3), triangles.reshape(-1, 3))
+    objects = r.Object(CUBE, material={"diffuse": 1, "emissive": 1}), r.Object(sheets, material={"opacity": 0})
+    camera = r.Camera(eye=(0.95, 0, 0), target=(2, 0, 0), fov=90)
+    with warnings.catch_warnings(record=True) as said:
+        warnings.simplefilter("always")
+        picture = light(objects, camera=camera, indirect=indirect, bounces=256, samples=1, size=(4, 4))
+    is_named = any("65,535 turns" in str(each.message) for each in said)
+    assert is_named != (picture.mean() == pytest.approx(258, rel=0.05))
 
 
 @BOTH

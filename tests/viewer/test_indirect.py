@@ -1,6 +1,9 @@
+import warnings
+
 import numpy as np
 import pytest
 
+import renderer as r
 from renderer.bundled import ASSETS
 
 
@@ -15,3 +18,11 @@ def test_one_key_steps_through_the_three_and_the_probe_splits_a_pixel(window, mo
     user.click(width / 2, 0.06 * height)  # the ceiling, which cannot see the lamp
     direct, indirect = user.viewer.inspector.split
     assert direct == pytest.approx(0, abs=1e-4) and indirect.min() > 0.01
+
+
+def test_a_warning_is_shown_in_the_window(window):
+    with pytest.warns(r.RendererWarning):
+        user = window("gem.obj", "--size", "64x64")
+        warnings.warn("the picture is too dark", r.RendererWarning, stacklevel=1)
+        assert user.state.notice.text == "the picture is too dark"
+        window.close()

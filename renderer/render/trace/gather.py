@@ -6,13 +6,16 @@ from collections.abc import Generator
 import moderngl
 import numpy as np
 
+from renderer.geometry.bvh import curve_order
 from renderer.geometry.vectors import Floats, Indices, cross, gather
 from renderer.gpu.targets import Rect, RenderTargets, aim, read
 from renderer.render.state import FrameState, ShaderInputs
+from renderer.render.trace.background import Steps, aside, saying
 from renderer.render.trace.patches import Patches
 from renderer.render.trace.programs import traced_program
+from renderer.render.trace.soup import Soup
 from renderer.render.trace.tables import Table
-from renderer.render.trace.tracer import Tracer, pieces
+from renderer.render.trace.tracer import Tracer, pieces, warn_if_cut_short
 from renderer.render.trace.world import world_of
 
 _PATHS = 1 << 19  # in all, unless that leaves a point with fewer than the least
@@ -23,7 +26,7 @@ _SMOOTHINGS = 7
 _NOISE_WEIGHT = 0.04
 
 
-def cast_rays(frame: FrameState, origins: Floats, ways: Floats) -> Floats:
+def cast_rays(frame: FrameState, origins: Floats, ways: Floats) -> Steps[Floats]:
     """Return the share of its way that each ray gets."""
     ctx, world = frame.gpu.ctx, world_of(frame)
     if not len(origins):
@@ -33,12 +36,13 @@ def cast_rays(frame: FrameState, origins: Floats, ways: Floats) -> Floats:
     macros = (*world.tree_macros, ("RENDERER_CUT", 0))
     program, target = traced_program(frame, "contacts", [], macros), _target(ctx, len(rays), "one float")
     table, triangle = Table(ctx, rays), ctx.vertex_array(program.gl, [])
-    program.bind(world.uniforms | {"u_Points": table, "u_Width": target.width})
-    ctx.enable_only(0)
     for piece in pieces(frame, target.size, cheap=True):
         aim(target, piece)
+        ctx.enable_only(0)
+        program.bind(world.uniforms | {"u_Points": table, "u_Width": target.width})
         triangle.render(moderngl.TRIANGLES, 3)
         ctx.finish()
+        yield
     return read(target, Rect(0, 0, *target.size), channels=1).ravel()[: len(rays)]
 
 
@@ -49,28 +53,30 @@ def gathered_light(frame: FrameState, patches: Patches) -> Generator[float, None
     triangles = corners.transpose(2, 0, 1).reshape(-1, 3)
 
     # Half of most scenes is the inside of solid objects. A trial finds the regions that no light reaches.
-    regions = _regions(frame, patches, corners)
+    regions = yield from saying(0, aside(_regions, world_of(frame).soup, patches, corners))
     tried = np.linspace(0, len(points), _TRIAL, endpoint=False).astype(np.intp)
     trial = yield from _follow(frame, tracer, points[tried], 1, (0, 0))
     found, asked = (np.bincount(regions[tried], weights, regions.max() + 1) for weights in (trial[0, 3], None))
     is_lit = ((found > 0) | (asked < _TRIAL_PATHS))[regions]
 
-    counts = _path_counts(points, triangles, is_lit)
+    counts = yield from saying(0, aside(_path_counts, points, triangles, is_lit))
+    order = yield from saying(0, aside(curve_order, points[:, 0, :3].T))  # neighbours' rays meet the same boxes
     light, done = np.zeros((2, 4, len(points)), np.float32), 0
-    for count in np.unique(counts[is_lit]).tolist():
-        chosen = np.flatnonzero(counts == count)
+    for count in np.flatnonzero(np.bincount(counts[is_lit])).tolist():
+        chosen = order[counts[order] == count]
         shares = done / counts.sum(), (done := done + count * len(chosen)) / counts.sum()
         light[:, :, chosen] = yield from _follow(frame, tracer, points[chosen], count, shares)
     variances = np.maximum(light[:, 3] - light[:, :3].mean(axis=1) ** 2, 0) / np.maximum(counts - 1, 1)
     triangles = triangles[is_lit.take(triangles) @ np.ones(3, bool)]
-    return np.array([_smoothed(*each, triangles) for each in zip(light[:, :3], variances, strict=True)])
+    both = zip(light[:, :3], variances, strict=True)
+    return (yield from saying(1, aside(lambda: np.array([_smoothed(*each, triangles) for each in both]))))
 
 
-def _regions(frame: FrameState, patches: Patches, corners: Indices) -> Indices:
+def _regions(soup: Soup, patches: Patches, corners: Indices) -> Indices:
     """Number the points by their draw call, their side of it, and their cell of a coarse grid over it."""
-    world, sides = world_of(frame), np.zeros(len(patches.points), np.intp)
-    sides[corners] = 2 * world.owners[patches.mesh.parents, None, None] + np.arange(2)
-    low, size = world.lows[sides // 2], np.maximum(world.highs - world.lows, 1e-30).max(axis=1)[sides // 2, None]
+    sides = np.zeros(len(patches.points), np.intp)
+    sides[corners] = 2 * soup.owners[patches.mesh.parents, None, None] + np.arange(2)
+    low, size = soup.lows[sides // 2], np.maximum(soup.highs - soup.lows, 1e-30).max(axis=1)[sides // 2, None]
     cells = (np.clip((patches.points[:, 0, :3] - low) / size, 0, 0.99) * 4).astype(np.intp)
     return np.asarray(64 * sides + cells @ (16, 4, 1))
 
@@ -89,9 +95,11 @@ def _follow(
     frame: FrameState, tracer: Tracer, points: Floats, count: int, shares: tuple[float, float]
 ) -> Generator[float, None, Floats]:
     """Return the means of what vertices.frag writes, as 2 x 4 x points. What is yielded runs between the shares."""
-    target, table = _target(frame.gpu.ctx, len(points), "float", "float"), Table(frame.gpu.ctx, points)
+    ctx = frame.gpu.ctx
+    target, table = _target(ctx, len(points), "float", "float", "one float"), Table(ctx, points)
     for number, share in enumerate(np.linspace(*shares, count, endpoint=False).tolist()):
-        yield from (share for _ in tracer.add_sample(number, target, u_Points=table, u_Width=target.width))
+        yield from (share for _ in tracer.add_sample(number, count, target, u_Points=table, u_Width=target.width))
+    warn_if_cut_short(target)
     sums = [read(target, Rect(0, 0, *target.size), index).reshape(-1, 4)[: len(points)].T for index in range(2)]
     return np.asarray(np.array(sums) / count)
 

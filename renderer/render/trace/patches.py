@@ -14,7 +14,7 @@ from renderer.geometry.indexing import weld
 from renderer.geometry.subdivision import Subdivided, edge_lengths, subdivided
 from renderer.geometry.topology import components
 from renderer.geometry.vectors import Floats, Indices, unit
-from renderer.render.trace.world import COLUMNS, World
+from renderer.render.trace.soup import COLUMNS, Soup
 
 Cast = Callable[[Floats, Floats], Floats]  # given where rays start and their way: the share of it that is free
 
@@ -35,33 +35,33 @@ class Patches(NamedTuple):
     point_of: Indices  # vertices x (front, back)
 
 
-def make_patches(world: World, cast: Cast) -> Patches:
-    longest, finest, mesh = _made_small(world)
+def make_patches(soup: Soup, cast: Cast) -> Patches:
+    longest, finest, mesh = _made_small(soup)
     mesh = subdivided(mesh, partial(_overhung, cast), longest / 4, rounds=16, most=_MOST_CUT // 4)
     large = finest / 4  # triangles under this size leak too little to see
     cut = subdivided(mesh, partial(_contacts, cast), large, rounds=12, finer=16, most=_MOST_CUT)
     return _with_points(cut, len(mesh.vertices), cast, large)
 
 
-def _made_small(world: World) -> tuple[float, float, Subdivided]:
+def _made_small(soup: Soup) -> tuple[float, float, Subdivided]:
     """Return how long edges may be, far from small objects and near the smallest, and the mesh."""
-    mesh = Subdivided(world.vertices, world.triangles, np.arange(len(world.triangles)))
-    longest = float(np.sqrt(world.areas.sum())) / _ACROSS_SCENE
-    objects = [k for k in np.argsort(-world.areas)[:_OBJECTS] if world.areas[k]]
-    finest = [max(float(np.sqrt(world.areas[k])) / _ACROSS_OBJECT, longest / 64) for k in objects]
+    mesh = Subdivided(soup.vertices, soup.triangles, np.arange(len(soup.triangles)))
+    longest = float(np.sqrt(soup.areas.sum())) / _ACROSS_SCENE
+    objects = [k for k in np.argsort(-soup.areas)[:_OBJECTS] if soup.areas[k]]
+    finest = [max(float(np.sqrt(soup.areas[k])) / _ACROSS_OBJECT, longest / 64) for k in objects]
 
     def halves(slack: float, start: Floats, end: Floats) -> Floats:
         middle, allowed = np.ascontiguousarray((start[:, :3] + end[:, :3]).T) / 2, np.full(len(start), longest)
         for k, length in zip(objects, finest, strict=True):
             if length < longest:
-                outside = middle - np.clip(middle, world.lows[k, :, None], world.highs[k, :, None])
+                outside = middle - np.clip(middle, soup.lows[k, :, None], soup.highs[k, :, None])
                 allowed = np.minimum(allowed, length + _GROWTH * np.linalg.norm(outside, axis=0))
         return np.where(edge_lengths(start, end) > slack * allowed, 0.5, 0)
 
     # Long thin triangles break into very many, so a scene of those stops at a coarser mesh.
     for slack in (16, 4, 2, 1):
         mesh = subdivided(mesh, partial(halves, slack), slack * min([longest, *finest]), rounds=64)
-        if 3 * (len(mesh.triangles) - len(world.triangles)) > _MOST_ADDED:
+        if 3 * (len(mesh.triangles) - len(soup.triangles)) > _MOST_ADDED:
             break
     return longest, min([longest, *finest]), mesh
 

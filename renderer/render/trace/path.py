@@ -9,15 +9,17 @@ import moderngl
 
 from renderer.gpu.targets import Rect, RenderTargets, aim, color_of
 from renderer.render.state import FrameState, ShaderInputs
+from renderer.render.trace.background import Steps, saying
 from renderer.render.trace.guides import draw_guides
 from renderer.render.trace.programs import TRACE, refuse_untraceable
-from renderer.render.trace.tracer import Tracer, Work, pieces
+from renderer.render.trace.tracer import Tracer, pieces, warn_if_cut_short
+from renderer.render.trace.world import build_world
 from renderer.scene.sampling import pattern, sample_count
 from renderer.scene.scene import Scene
 
 DEFAULT_SAMPLES = 32
-_STRIDES = 1, 2, 4, 8, 16  # of the denoiser's passes
-_MARGIN = 32  # pixels; as far as those reach between them
+_STRIDES = 1, 2, 4, 1  # of the denoiser's passes; the last smooths the grid that the wide ones leave
+_MARGIN = sum(_STRIDES) + 1  # pixels; as far as the denoiser reaches
 
 
 def path_samples(scene: Scene, moving: bool = False) -> int:
@@ -44,24 +46,26 @@ def trace_paths(
     After each short draw, yield the number that are done.
     """
     refuse_untraceable(frame)
+    if not moments:
+        yield from saying(0, build_world(frame))
     region = _with_margin(rect, frame.size) if frame.scene.denoise else rect
-    sums = targets.get("path sums", *["float"] * 4, size=(region.width, region.height))
+    sums = targets.get("path sums", *["float"] * 4, "one float", size=(region.width, region.height))
     progress: Any = targets.contents.get("path sums")
     if progress is None or progress.subject != (frame.identity, rect) or progress.traced > count:
         progress = targets.contents["path sums"] = _Progress((frame.identity, rect))
         sums.clear()
-    tracer = None
+    tracer, total = None, path_samples(frame.scene, moments is not None)
     for number in range(progress.traced, count):
         if moments:
-            moment = pattern(path_samples(frame.scene, moving=True))[number].moment
-            tracer = _tracer(frame.with_scene(moments(moment), frame.size))
+            tracer = _tracer(frame.with_scene(moments(pattern(total)[number].moment), frame.size))
         tracer = tracer or _tracer(frame)
-        yield from (number for _ in tracer.add_sample(number, sums, u_Corner=(region.x, region.y)))
+        yield from (number for _ in tracer.add_sample(number, total, sums, u_Corner=(region.x, region.y)))
         progress.traced += 1
     if progress.shown != count:
         yield from (count for _ in _average(frame, targets, sums, count, rect, region))
         draw_guides(frame, targets, rect, traced_mean(targets, rect))
         progress.shown = count
+        warn_if_cut_short(sums)
 
 
 def _tracer(frame: FrameState) -> Tracer:
@@ -79,8 +83,8 @@ def _tracer(frame: FrameState) -> Tracer:
 
 def _average(
     frame: FrameState, targets: RenderTargets, sums: moderngl.Framebuffer, count: int, rect: Rect, region: Rect
-) -> Work:
-    noisy, clean, albedo, shape = sums.color_attachments
+) -> Steps[None]:
+    noisy, clean, albedo, shape, _ = sums.color_attachments
     uniforms = {"u_Noisy": noisy, "u_Clean": clean, "u_Albedo": albedo, "u_Shape": shape, "u_Count": count}
     if frame.scene.denoise:
         source, target = (targets.get(f"denoised {k}", "float", "float", size=sums.size) for k in range(2))
@@ -96,7 +100,7 @@ def _average(
     yield from _run(frame, "assemble", mean, u_Margin=margin, u_Denoised=frame.scene.denoise, **uniforms)
 
 
-def _run(frame: FrameState, name: str, target: moderngl.Framebuffer, **uniforms: Any) -> Work:
+def _run(frame: FrameState, name: str, target: moderngl.Framebuffer, **uniforms: Any) -> Steps[None]:
     for piece in pieces(frame, target.size, cheap=True):
         aim(target, piece)
         frame.gpu.ctx.enable_only(0)

@@ -14,10 +14,12 @@ import numpy as np
 from renderer.geometry.vectors import Floats
 from renderer.render.draw_list import DrawCall
 from renderer.render.state import FrameState, ShaderInputs
+from renderer.render.trace.background import Job, saying
 from renderer.render.trace.gather import cast_rays, gathered_light
-from renderer.render.trace.patches import Patches, make_patches
+from renderer.render.trace.patches import Cast, Patches, make_patches
 from renderer.render.trace.programs import refuse_untraceable
-from renderer.render.trace.world import COLUMNS, World, has_world, world_of
+from renderer.render.trace.soup import COLUMNS, Soup
+from renderer.render.trace.world import World, build_world, has_world, world_of
 from renderer.scene.camera import Camera
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.mesh import Mesh
@@ -40,6 +42,7 @@ class _Solved:
     solutions: list[Solution]  # newest first
 
 
+_patching: WeakKeyDictionary[World, Job[_Solved]] = WeakKeyDictionary()
 _solved: WeakKeyDictionary[World, _Solved] = WeakKeyDictionary()
 
 
@@ -71,10 +74,11 @@ def _solutions(frame: FrameState) -> list[Solution]:
 def solve(frame: FrameState) -> Iterator[float]:
     """Gather the light, unless that has been done. Yield the share that is done, after each short draw."""
     refuse_untraceable(frame)
+    yield from saying(0, build_world(frame))
     world = world_of(frame)
-    if world not in _solved:
-        patches = make_patches(world, partial(cast_rays, frame))
-        _solved[world] = _Solved(patches, _calls(world, patches), [])
+    if world not in _patching:
+        _patching[world] = Job(partial(_unsolved, world.soup))
+    _solved[world] = yield from saying(0, _patching[world].wait(partial(cast_rays, frame)))
     solved, key = _solved[world], _key(frame)
     textures = next((textures for known, textures in solved.solutions if known == key), None)
     if textures is None:
@@ -82,6 +86,11 @@ def solve(frame: FrameState) -> Iterator[float]:
         parts = dict(zip(("all", "bounced"), gathered, strict=True))
         textures = {name: _texture(frame.gpu.ctx, light, solved.patches) for name, light in parts.items()}
     solved.solutions = [(key, textures), *(each for each in solved.solutions if each[1] is not textures)][:_KEPT]
+
+
+def _unsolved(soup: Soup, cast: Cast) -> _Solved:
+    patches = make_patches(soup, cast)
+    return _Solved(patches, _calls(soup, patches), [])
 
 
 def _with_fixed_lights(frame: FrameState) -> FrameState:
@@ -103,16 +112,16 @@ def _key(frame: FrameState) -> object:
     return key
 
 
-def _calls(world: World, patches: Patches) -> list[DrawCall]:
-    """Return the world's calls, each for its part of one mesh in world space. Every one is shaded per fragment."""
+def _calls(soup: Soup, patches: Patches) -> list[DrawCall]:
+    """Return the scene's calls, each for its part of one mesh in world space. Every one is shaded per fragment."""
     vertices, triangles, parents = patches.mesh
-    features = {name for call in world.calls for name, is_on in call.features if is_on}
+    features = {name for call in soup.calls for name, is_on in call.features if is_on}
     arrays: dict[str, Any] = {name: vertices[:, columns] for name, columns in COLUMNS.items()}
     colors = arrays.pop("colors")
     if "HAS_VERTEX_COLORS" in features:
         arrays["colors"] = np.hstack([srgb_from_linear(colors[:, :3]), colors[:, 3:]])
     mesh = PreparedMesh(Mesh(triangles=triangles, keep_winding=True, **arrays))
-    starts = np.searchsorted(parents, world.starts).tolist()
+    starts = np.searchsorted(parents, soup.starts).tolist()
     mesh.submeshes = [Submesh("triangles", None, first, end - first) for first, end in pairwise(starts)]
     return [
         call._replace(
@@ -124,7 +133,7 @@ def _calls(world: World, patches: Patches) -> list[DrawCall]:
             mirrored=False,
             features=(*call.features, ("RENDERER_RADIOSITY", True)),
         )
-        for call, submesh in zip(world.calls, mesh.submeshes, strict=False)
+        for call, submesh in zip(soup.calls, mesh.submeshes, strict=False)
     ]
 
 

@@ -2,22 +2,23 @@
 
 import copy
 import math
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
 import moderngl
 import numpy as np
 
-from renderer.gpu.targets import ADD, Rect, aim
+from renderer.errors import RendererWarning
+from renderer.gpu.targets import ADD, Rect, aim, read
 from renderer.render.feeds.values import Feeder
 from renderer.render.passes.lights import upload_lights
 from renderer.render.state import FrameState, ShaderInputs
+from renderer.render.trace.background import Steps
 from renderer.render.trace.programs import traced_program
 from renderer.render.trace.sky import sky_inputs
 from renderer.render.trace.world import world_of
 from renderer.render.uniforms import object_uniforms, scene_uniforms, view_uniforms
-
-Work = Iterator[None]  # a generator that yields after each short draw, so that its caller can attend to other things
 
 
 def pieces(frame: FrameState, size: tuple[int, int], cheap: bool = False) -> Iterator[Rect]:
@@ -53,10 +54,13 @@ class Tracer:
             parameters = gpu.materials.parameters(program, given, call.material.extras)
             self._parameters = Feeder(frame).values(call, program, self._uniforms, parameters)
 
-    def add_sample(self, number: int, target: moderngl.Framebuffer, **uniforms: Any) -> Work:
-        """Add one path to each texel of a framebuffer."""
+    def add_sample(self, number: int, total: int, target: moderngl.Framebuffer, **uniforms: Any) -> Steps[None]:
+        """Add one path, of a `total` that there will be, to each texel of a framebuffer."""
         ctx = self._frame.gpu.ctx
-        uniforms |= self._uniforms | {"u_Sample": int(f"{number:032b}"[::-1], 2)}
+        uniforms |= self._uniforms | {
+            "u_Sample": int(f"{number:032b}"[::-1], 2),
+            "u_SampleBits": (total - 1).bit_length(),
+        }
         for piece in pieces(self._frame, target.size):
             upload_lights(self._frame)
             aim(target, piece)
@@ -66,6 +70,17 @@ class Tracer:
             self._triangle.render(moderngl.TRIANGLES, 3)
             ctx.finish()
             yield
+
+
+def warn_if_cut_short(sums: moderngl.Framebuffer) -> None:
+    """A tracing shader's last output counts the paths that the driver did not let it finish."""
+    if read(sums, Rect(0, 0, *sums.size), len(sums.color_attachments) - 1, channels=1).any():
+        warnings.warn(
+            "indirect: this driver ends a shader after 65,535 turns of its loops, so some paths lost their light and "
+            "the picture is too dark; use fewer bounces or lights, a newer Mesa or a GPU",
+            RendererWarning,
+            stacklevel=1,
+        )
 
 
 def _section(frame: FrameState) -> ShaderInputs:
