@@ -68,6 +68,31 @@ def fine_grid(offscreen):
 
 
 @pytest.fixture
+def primitive_ids(offscreen):
+    if not offscreen.renderer.gpu.numbers_primitives:
+        pytest.skip("the driver has no working gl_PrimitiveID to tell a triangle by")
+
+
+@pytest.fixture
+def whole_opengl():
+    """For a test that needs geometry shaders or instanced arrays, without saying so in a ShaderError."""
+    if overstates_its_version():
+        pytest.skip("the driver lacks geometry shaders and instanced arrays, though it claims OpenGL 3.3")
+
+
+@pytest.fixture
+def our_part():
+    """Return a process's stderr without what the driver said, or what we said of a call that it must have but lacks."""
+
+    def of(stderr):
+        theirs = ["ATTENTION: default value of option", "WARNING: Some incorrect rendering", "../../third_party/swift"]
+        theirs += ["warning: OpenGL reported"] if overstates_its_version() else []
+        return "".join(line for line in stderr.splitlines(keepends=True) if not line.startswith(tuple(theirs)))
+
+    return of
+
+
+@pytest.fixture
 def cli(capsys, tmp_path, monkeypatch):
     """Run the command in this process, in an empty folder, and return its status, stdout and stderr."""
     monkeypatch.chdir(tmp_path)

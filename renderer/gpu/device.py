@@ -1,7 +1,5 @@
 """A context, with everything that is kept on it between frames."""
 
-import math
-
 import moderngl
 
 from renderer.gpu import raw
@@ -28,11 +26,15 @@ class Gpu:
         self.ctx = ctx
         self.name: str = ctx.info["GL_RENDERER"]
         self.is_software = is_software(ctx)
+        # SwiftShader takes a sample's depth at the wrong place, so hidden faces show along every outline.
+        multisampling = multisampling and "SwiftShader" not in self.name
         self.max_samples: int = min(ctx.max_samples, ctx.info["GL_MAX_COLOR_TEXTURE_SAMPLES"]) if multisampling else 0
         self.snapping: float = 2 ** (1 - ctx.info["GL_SUBPIXEL_BITS"])  # pixels; more than rounding moves a corner by
         self.snaps_varyings = "llvmpipe" not in self.name  # which interpolates between the corners as they were
         is_forward_compatible = raw.integer(ctx, raw.CONTEXT_FLAGS) & 1  # as on macOS; a wider line is then an error
-        self.widest_line = 1.0 if is_forward_compatible else math.inf
+        self.widest_line: float = 1.0 if is_forward_compatible else ctx.info["GL_ALIASED_LINE_WIDTH_RANGE"][1]
+        # With gl_PrimitiveID, softpipe draws nothing, and SwiftShader gives every triangle the same number.
+        self.numbers_primitives = not ("softpipe" in self.name or "SwiftShader" in self.name)
         self.meshes = GpuMeshes(ctx)
         self.textures = Textures(ctx)
         self.materials = GpuMaterials(self.textures)

@@ -70,11 +70,12 @@ def have_ended(processes):
     ],
     ids=["picture", "frames", "video", "batch"],
 )
-def test_a_shader_that_does_not_end_is_not_waited_for(start, in_software, number, words, left):
+def test_a_shader_that_does_not_end_is_not_waited_for(start, in_software, our_part, number, words, left):
     process = start("-m", "renderer", "render", *SCENE, *words.split())
     processes = wait_until_busy(process)
     process.send_signal(number)
-    assert process.communicate(timeout=ENDS_WITHIN) == ("", "") and process.returncode == 128 + number
+    printed, complaints = process.communicate(timeout=ENDS_WITHIN)
+    assert (printed, our_part(complaints), process.returncode) == ("", "", 128 + number)
     assert {path.name for path in Path("out").iterdir()} <= set(left)
     wait_for(lambda: have_ended(processes), ENDS_WITHIN)
 

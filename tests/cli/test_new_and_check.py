@@ -16,7 +16,9 @@ from renderer.bundled import ASSETS
         (["mine.geom"], ["mine.frag", "mine.geom", "mine.vert"]),
     ],
 )
-def test_a_starter_checks_and_runs_by_the_command_that_is_printed(cli, words, files):
+def test_a_starter_checks_and_runs_by_the_command_that_is_printed(cli, request, words, files):
+    if "mine.geom" in files:
+        request.getfixturevalue("whole_opengl")
     status, printed, _ = cli("new", *words)
     assert status == 0 and sorted(path.name for path in Path().iterdir()) == files
     assert cli("check", *files)[0] == 0

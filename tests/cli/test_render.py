@@ -95,7 +95,7 @@ def test_an_interrupted_write_leaves_the_old_output(cli, monkeypatch, fault, sta
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs setrlimit")
-def test_a_write_that_runs_out_of_room_leaves_the_old_output(tmp_path):
+def test_a_write_that_runs_out_of_room_leaves_the_old_output(tmp_path, our_part):
     (tmp_path / "a.npy").write_text("old")
     program = (
         "import resource, sys; from renderer.cli.main import main;"
@@ -104,8 +104,7 @@ def test_a_write_that_runs_out_of_room_leaves_the_old_output(tmp_path):
     result = subprocess.run(
         [sys.executable, "-c", program, "render", GEM, "-o", "a.npy"], cwd=tmp_path, capture_output=True, text=True
     )
-    assert result.returncode == 1 and result.stderr.splitlines()[-1].startswith("a.npy: cannot write it")
-    assert "Traceback" not in result.stderr  # a driver may have had its own say
+    assert result.returncode == 1 and our_part(result.stderr).startswith("a.npy: cannot write it")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.npy", "old")]
 
 

@@ -154,7 +154,9 @@ def test_a_minimal_version_420_pair_draws_a_white_silhouette(offscreen, tmp_path
         ),  # the mesh has neither
     ],
 )
-def test_each_input_has_its_value(offscreen, tmp_path, declaration, value, expected):
+def test_each_input_has_its_value(offscreen, request, tmp_path, declaration, value, expected):
+    if "v_Color" in declaration:  # one value stands for every vertex
+        request.getfixturevalue("whole_opengl")
     frag = f"#version 330\n#pragma renderer linear\n{declaration}\nout vec3 c;\nvoid main() {{ c = {value}; }}"
     scene = scene_with(tmp_path, frag=frag).replace(time=2.5)
     assert paper.linear(offscreen, scene)[48, 48, :3] == pytest.approx(expected, abs=0.02)

@@ -100,7 +100,8 @@ def test_there_too_a_wireframe_shows_where_it_is_not_hidden(offscreen):
     hidden = plain(GREEN, scale=500, translate=(0, 1500, -5000))
     shield = plain(GREEN, scale=1000, translate=(0, 1500, 0))
     shield.mesh.faces = [0, 0]  # one quad, with no diagonal
-    image = offscreen.render(from_the_back_wall(room(), hidden, shield, wireframe="over")).image
+    wall, poster, _, behind = room()  # SwiftShader misplaces a floor whose corners lie in the eye's own plane
+    image = offscreen.render(from_the_back_wall(wall, poster, behind, hidden, shield, wireframe="over")).image
     # The shield's half height is 1000 / 10000 / tan 15 degrees of 24 pixels, which is 9.
     assert (image[17:31, 25:39] == (0, 255, 0, 255)).all()
     assert image[14:17, 32, 1].min() < 200 and image[31:34, 32, 1].min() < 200

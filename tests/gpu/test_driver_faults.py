@@ -23,6 +23,14 @@ def test_light_beyond_a_half_float_is_white(offscreen, opacity):
     assert (image[:, :, :3] >= 254).all()
 
 
+def test_a_hidden_face_does_not_show_along_a_fold(offscreen):
+    front, back = (
+        r.Object(r.Mesh([[-0.7, -0.8, 0], [0.75, 0.83, 0], [-0.9, 0.9, z]], [[0, 1, 2]]), material=material)
+        for z, material in ((0.5, {"diffuse": "red", "unlit": True}), (-0.5, {"diffuse": "lime", "unlit": True}))
+    )
+    assert linear(offscreen, head_on(front, back, samples=4))[:, :, 1].sum() < 1  # of 27 pixels along the fold
+
+
 def test_the_linear_pass_keeps_it(offscreen):
     assert np.allclose(linear(offscreen, glowing((1e6, 1e6, 3e4)))[:, :, :3], (1e6, 1e6, 3e4), rtol=1e-5)
 

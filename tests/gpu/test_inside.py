@@ -76,7 +76,7 @@ def test_the_rig_lights_a_closed_room_from_inside_and_through_culled_walls(offsc
     assert paper.linear(offscreen, scene)[off_the_creases, 0].min() > 0.1 + 0.85 * 0.35
 
 
-def test_hidden_parts_are_gone_and_the_rest_keep_their_numbers(offscreen, room):
+def test_hidden_parts_are_gone_and_the_rest_keep_their_numbers(offscreen, primitive_ids, room):
     obj = r.Object(r.load(room), hide=["front/left"])
     scene = r.Scene(obj, camera=r.Camera(eye=(0, 0, 5), target=(0, 0, 0)), size=(32, 32))
     frame = offscreen.render(scene, passes=["depth", "part"])

@@ -11,7 +11,7 @@ def glowing(mesh, color=1, **placement):
 
 
 @pytest.mark.parametrize(("samples", "tolerance"), [(4, 0.26), (16, 0.13), (256, 0.02)])
-def test_edge_coverage_against_the_exact_area(offscreen, samples, tolerance):
+def test_edge_coverage_against_the_exact_area(offscreen, fine_grid, samples, tolerance):
     slope, height = 0.37, 0.1
     below = r.Mesh([[-2, -2 * slope + height, 0], [0, -9, 0], [2, 2 * slope + height, 0]], [[0, 1, 2]])
     alpha = paper.linear(offscreen, paper.head_on(glowing(below), size=(16, 16), samples=samples))[::-1, :, 3]
@@ -48,7 +48,7 @@ def test_a_shaders_fine_checkerboard_converges_on_mid_grey(offscreen, tmp_path):
 
 
 @pytest.mark.parametrize("depth", [1, 2, 4])
-def test_depth_of_field_blurs_by_the_thin_lens_formula(offscreen, depth):
+def test_depth_of_field_blurs_by_the_thin_lens_formula(offscreen, fine_grid, depth):
     camera = r.Camera(eye=(0, 0, 0), target=(0, 0, -1), fov=90, aperture=0.5, focus=2)
     half = glowing(paper.square(), scale=20, translate=(20, 0, -depth))
     row = paper.linear(offscreen, paper.head_on(half, camera=camera, size=(64, 64), samples=256))[32, :, 3]

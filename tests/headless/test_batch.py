@@ -102,16 +102,14 @@ def test_each_worker_is_one_lasting_process():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="signals a process group")
-def test_ctrl_c_leaves_whole_files_and_resume_draws_the_rest(cli):
+def test_ctrl_c_leaves_whole_files_and_resume_draws_the_rest(our_part, cli):
     inputs = [write(f"in/{number}.obj", GEM) for number in range(100)]
     words = "render", "in", "-o", "out/", "--size", "200x200", "--resume"
     with subprocess.Popen([sys.executable, "-m", "renderer", *words], stderr=-1, start_new_session=True) as process:
         while process.poll() is None and len(list(Path("out").glob("[0-9]*.png"))) < 2:
             time.sleep(0.005)
         os.killpg(process.pid, signal.SIGINT)
-        said = process.communicate(timeout=30)[1].splitlines()
-        assert all(line.startswith(b"ATTENTION: ") for line in said)  # Mesa's own, when it is given another name
-        assert process.returncode == 130
+        assert our_part(process.communicate(timeout=30)[1].decode()) == "" and process.returncode == 130
     stale, *kept = sorted(Path("out").iterdir())
     assert 1 <= len(kept) < 99 and all(pixels(path).shape == (200, 200, 4) for path in kept)
     times = [path.stat().st_mtime_ns for path in kept]

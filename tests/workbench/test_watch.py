@@ -135,9 +135,7 @@ def test_a_trace_has_each_line_its_turns_and_the_first_nan(offscreen, canvas):
     assert (first_nan.lines[-1], first_nan.expression) == (16, "sum")
 
 
-def test_a_trace_has_the_triangles_three_vertices(offscreen, write):
-    if "softpipe" in offscreen.device_name:
-        pytest.skip("softpipe has no gl_PrimitiveID to tell the triangle by")
+def test_a_trace_has_the_triangles_three_vertices(offscreen, write, primitive_ids):
     trace = r.trace(paper.head_on(paper.square(), vert=write("a.vert", VERT)), 4, 8, offscreen=offscreen)
     assert [value.value.tolist() for value in trace.values if value.expression == "far"] == [[-3, -3], [3, 3], [-3, 3]]
 
