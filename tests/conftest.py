@@ -2,10 +2,13 @@ import functools
 import signal
 
 import hypothesis
+import numpy as np
+import paper
 import pytest
 
 import renderer as r
 from renderer.cli.main import main
+from renderer.errors import OpenGLError
 from renderer.gpu import health
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
@@ -37,6 +40,10 @@ def pytest_runtest_call():
         if "GL_MAX_GEOMETRY_OUTPUT_VERTICES" in str(error) and overstates_its_version():
             pytest.skip("the driver has no geometry shaders")
         raise
+    except OpenGLError as error:
+        if str(error).endswith("texels, and this driver has 65536"):
+            pytest.skip("the driver's buffer textures are the smallest that OpenGL allows")
+        raise
 
 
 @functools.cache
@@ -67,6 +74,16 @@ def fine_grid(offscreen):
         pytest.skip("the driver rounds corners to a coarser grid than 1/256 of a pixel")
 
 
+@pytest.fixture(scope="session")
+def fine_cosines(offscreen, tmp_path_factory):
+    """GLSL promises no precision for sin and cos. Most drivers give six digits."""
+    frag = tmp_path_factory.mktemp("cosines") / "cos.frag"
+    frag.write_text("#pragma renderer linear\nvoid main() { gl_FragColor = vec4(vec3(cos(gl_FragCoord.x / 64.)), 1); }")
+    cosines = paper.linear(offscreen, paper.head_on(paper.square(), frag=frag, size=(64, 64)))[32, :, 0]
+    if np.abs(cosines - np.cos((np.arange(64) + 0.5) / 64)).max() > 5e-5:
+        pytest.skip("the driver's cosines have fewer than five digits")
+
+
 @pytest.fixture
 def primitive_ids(offscreen):
     if not offscreen.renderer.gpu.numbers_primitives:
@@ -78,6 +95,13 @@ def whole_opengl():
     """For a test that needs geometry shaders or instanced arrays, without saying so in a ShaderError."""
     if overstates_its_version():
         pytest.skip("the driver lacks geometry shaders and instanced arrays, though it claims OpenGL 3.3")
+
+
+@pytest.fixture
+def on_screen():
+    """For a test that looks at a window's pixels."""
+    if overstates_its_version():
+        pytest.skip("Zink on SwiftShader leaves every window black")
 
 
 @pytest.fixture

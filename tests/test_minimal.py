@@ -89,7 +89,7 @@ def test_it_imports_nothing_from_the_package():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="window tests need Xvfb")
-def test_in_its_window_keys_pick_the_shading_and_the_mouse_turns_the_model(offscreen, tmp_path):
+def test_in_its_window_keys_pick_the_shading_and_the_mouse_turns_the_model(offscreen, on_screen, tmp_path):
     def wait_until_it_shows(shading, degrees):
         expected = by_the_product(offscreen, MODELS / "sphere.obj", shading, degrees)
         wait_for(lambda: script.poll() is not None or agree(desktop.pixels, expected), pause=0.05)

@@ -30,7 +30,8 @@ def test_every_number_against_the_equations(offscreen, shading, lighting):
     hits = paper.cast(*paper.rays(scene.camera, scene.size), positions[triangles])
     corners, weights = triangles[hits.triangle[Y, X]], hits.weights[Y, X]
     P, N = weights @ positions[corners], paper.unit(weights @ normals[corners])
-    assert (probe.object, probe.triangle) == (2, hits.triangle[Y, X])
+    is_numbered = offscreen.renderer.gpu.numbers_primitives
+    assert (probe.object, probe.triangle) == (2, hits.triangle[Y, X] if is_numbered else None)
     assert probe.position == pytest.approx(P, abs=1e-3)
     if shading == "flat":
         quad = positions[paper.ball()[1][hits.triangle[Y, X]]]
@@ -69,7 +70,7 @@ def test_the_terms_add_up_to_the_pixel_under_any_shader(offscreen, settings):
     assert probe.other.any() == ("frag" in settings) and (probe.triangle is None) == ("geom" in settings)
 
 
-def test_triangle_material_and_uv_in_a_large_mesh_far_from_the_origin(offscreen):
+def test_triangle_material_and_uv_in_a_large_mesh_far_from_the_origin(offscreen, primitive_ids):
     count = 200
     grid = np.dstack(np.meshgrid(*[np.linspace(0, 1, count + 1)] * 2)).reshape(-1, 2)
     first = (np.arange(count)[:, None] * (count + 1) + np.arange(count)).reshape(-1, 1)
@@ -94,7 +95,7 @@ def test_the_background_is_none_and_outside_is_an_error(offscreen):
 
 
 @pytest.mark.parametrize("eye_angle", [0, 40, -89])
-def test_falloff_against_the_equations(offscreen, eye_angle):
+def test_falloff_against_the_equations(offscreen, fine_cosines, eye_angle):
     for lighting, angle_to_lobe in (("phong", 1), ("blinn-phong", 0.5)):
         plot = r.falloff(scene_of(lighting=lighting), MATERIAL, eye_angle=eye_angle, offscreen=offscreen)
         assert plot.angles[[0, 360, -1]].tolist() == [-90, 0, 90]
@@ -111,7 +112,7 @@ def test_falloff_runs_the_user_s_file_with_its_parameters():
 
 @pytest.mark.parametrize("shading", ["flat", "gouraud", "phong"])
 @pytest.mark.parametrize("side", ["front", "back", "mirrored"])
-def test_the_corners_and_their_weights(offscreen, shading, side):
+def test_the_corners_and_their_weights(offscreen, primitive_ids, shading, side):
     scene = scene_of(shading=shading)
     ball = scene.objects[2]
     if side == "back":
@@ -133,7 +134,7 @@ def test_the_corners_and_their_weights(offscreen, shading, side):
         assert mixed + probe.ambient + probe.emissive == pytest.approx(probe.color, abs=2e-3)
 
 
-def test_a_corner_has_its_light_before_textures_and_shadows(offscreen):
+def test_a_corner_has_its_light_before_textures_and_shadows(offscreen, primitive_ids):
     scene = scene_of(shading="gouraud")
     plain = r.probe(scene, X, Y, offscreen=offscreen)
     scene.objects[2].material = MATERIAL.replace(diffuse_map=r.Texture(pixels=np.full((2, 2, 3), 90, np.uint8)))

@@ -94,7 +94,7 @@ def test_a_lone_convex_object_looks_as_under_the_ambient_term(light, indirect):
 
 
 @BOTH
-def test_no_light_passes_under_a_wall(light, indirect):
+def test_no_light_passes_under_a_wall(light, fine_grid, indirect):
     # The floor runs on under a closed box, whose walls cross its triangles. Outside it is bright.
     box = r.Object(
         r.Mesh(CUBE.positions, CUBE.triangles[:, ::-1]), scale=0.37, rotate=(0, 25, 0), translate=(0.03, 0.3, 0)

@@ -58,7 +58,7 @@ def display(desktop, monkeypatch):
 
 
 @pytest.fixture
-def window(display, folder, offscreen, monkeypatch, state_folder):
+def window(display, folder, offscreen, monkeypatch, state_folder, request):
     """Open the window with the arguments of `renderer view`, and return the User who sits at it."""
     with contextlib.ExitStack() as cleanup:
 
@@ -69,6 +69,7 @@ def window(display, folder, offscreen, monkeypatch, state_folder):
             args = parser.parse_intermixed_args([str(word) for word in words])
             viewer = cleanup.enter_context(launch.opened(command.document_from(args), ui=not args.no_ui))
             user = User(viewer, display, offscreen, cleanup.enter_context(monkeypatch.context()))
+            user.needs = request.getfixturevalue
             user.settle()
             return user
 
@@ -140,6 +141,7 @@ class User:
 
     def picture(self):
         """Return the screen's pixels beside the panel."""
+        self.needs("on_screen")
         width, height = self.viewer.viewport.layout().area
         return self.desktop.pixels[:height, :width].copy()
 

@@ -108,7 +108,7 @@ def test_text_grows_and_a_caption_stands_in_for_the_panel(window):
 
 
 @pytest.mark.skipif(not shutil.which("openbox"), reason="it needs the window manager openbox")
-def test_f11_fills_the_screen_under_a_window_manager(folder, state_folder):
+def test_f11_fills_the_screen_under_a_window_manager(on_screen, folder, state_folder):
     with Desktop((640, 480)) as screen:
         screen.environment["XDG_STATE_HOME"] = str(state_folder)
         screen.manage_windows()

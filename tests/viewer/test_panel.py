@@ -106,7 +106,7 @@ def test_escape_closes_a_list_or_the_keys_before_it_quits(user):
     assert not user.viewer.is_open
 
 
-def test_tab_gives_the_picture_the_whole_window(user):
+def test_tab_gives_the_picture_the_whole_window(on_screen, user):
     user.do("key Tab")
     above_the_caption = user.rendered(user.scene.replace(size=(680, 700)))[:660]
     assert np.array_equal(user.desktop.pixels[:660, :680], above_the_caption)

@@ -184,7 +184,9 @@ def test_any_way_of_closing_keeps_the_edits(display, path, state_folder, monkeyp
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGKILL", None)])
-def test_the_edits_of_a_process_that_is_stopped_or_killed_are_kept(desktop, path, state_folder, monkeypatch, number):
+def test_the_edits_of_a_process_that_is_stopped_or_killed_are_kept(
+    on_screen, desktop, path, state_folder, monkeypatch, number
+):
     monkeypatch.setitem(desktop.environment, "XDG_STATE_HOME", str(state_folder))
     path.write_text("markers = true\ncamera.eye = [0, 0, 9]\n" + SCENE.replace("[1, 2, 2]", "[0, 0, 2]"))
     process = desktop.start(path, "--no-ui", stderr=subprocess.PIPE)

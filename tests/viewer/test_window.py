@@ -27,7 +27,7 @@ def on_screen(camera, point, size=(320, 240)):
     return np.array([x, -y]) / depth / math.tan(math.radians(camera.fov) / 2) * size[1] / 2 + np.divide(size, 2)
 
 
-def test_the_command_shows_exactly_what_render_writes(desktop, folder, cli):
+def test_the_command_shows_exactly_what_render_writes(on_screen, desktop, folder, cli):
     options = ASSETS / "scenes" / "welcome.toml", "--size", "480x270"
     desktop.send("mousemove 9 9")
     process = desktop.start(*options, "--no-ui", stderr=subprocess.PIPE)
@@ -50,7 +50,7 @@ def test_a_slow_scene_file_still_sets_the_size(window, folder, monkeypatch):
     assert np.array_equal(user.picture(), user.rendered(folder / "scene.toml"))
 
 
-def test_ctrl_c_closes_an_idle_window(desktop, folder):
+def test_ctrl_c_closes_an_idle_window(on_screen, desktop, folder):
     process = desktop.start("gem.obj", *SMALL, "--no-ui", stderr=subprocess.PIPE)
     wait_for(lambda: desktop.pixels[120, 160].any())
     process.send_signal(signal.SIGINT)
@@ -160,7 +160,7 @@ def test_it_resizes_and_survives_being_hidden(window, desktop):
         assert np.array_equal(user.picture(), user.rendered(user.scene.replace(size=(width, height))))
 
 
-def test_it_draws_nothing_while_minimised_and_catches_up(window, monkeypatch):
+def test_it_draws_nothing_while_minimised_and_catches_up(on_screen, window, monkeypatch):
     import glfw
 
     user = window("gem.obj", *SMALL, "--no-ui")
@@ -244,7 +244,7 @@ def test_auto_rotate_turns_about_the_target(window):
     assert (user.scene.camera.eye[1], np.linalg.norm(user.scene.camera.eye)) == pytest.approx((0, 5))
 
 
-def test_text_and_picture_are_drawn_at_a_double_scale_not_stretched(desktop, folder, offscreen):
+def test_text_and_picture_are_drawn_at_a_double_scale_not_stretched(on_screen, desktop, folder, offscreen):
     expected = offscreen.render(r.Scene(r.load("gem.obj"), size=(500, 600))).image[:, :, :3]
     with Desktop((1200, 600), scale=2) as dense:
         dense.environment["PYOPENGL_PLATFORM"] = "osmesa"  # as users of other renderers have it

@@ -15,34 +15,37 @@ from renderer.render.trace.patches import Patches
 from renderer.render.trace.programs import traced_program
 from renderer.render.trace.soup import Soup
 from renderer.render.trace.tables import Table
-from renderer.render.trace.tracer import Tracer, pieces, warn_if_cut_short
+from renderer.render.trace.tracer import Tracer, warn_if_cut_short
 from renderer.render.trace.world import world_of
 
 _PATHS = 1 << 19  # in all, unless that leaves a point with fewer than the least
 _LEAST, _MOST = 8, 512  # for each point
 _CROWD = 1 << 17  # points; more are each so small on the screen that half the least will do
 _TRIAL, _TRIAL_PATHS = 1 << 15, 64  # paths in all, and those that a region needs to count as dark
+_AT_ONCE = 1 << 15  # rays or points; two texels each fill the smallest table that OpenGL allows
 _SMOOTHINGS = 7
 _NOISE_WEIGHT = 0.04
 
 
 def cast_rays(frame: FrameState, origins: Floats, ways: Floats) -> Steps[Floats]:
     """Return the share of its way that each ray gets."""
-    ctx, world = frame.gpu.ctx, world_of(frame)
-    if not len(origins):
-        return np.ones(0, np.float32)
-    rays = np.zeros((len(origins), 2, 4), np.float32)
+    rays, shares = np.zeros((len(origins), 2, 4), np.float32), np.ones(len(origins), np.float32)
     rays[:, 0, :3], rays[:, 1, :3] = origins, ways
+    for first in range(0, len(rays), _AT_ONCE):
+        shares[first : first + _AT_ONCE] = _cast(frame, rays[first : first + _AT_ONCE])
+        yield
+    return shares
+
+
+def _cast(frame: FrameState, rays: Floats) -> Floats:
+    ctx, world = frame.gpu.ctx, world_of(frame)
     macros = (*world.tree_macros, ("RENDERER_CUT", 0))
     program, target = traced_program(frame, "contacts", [], macros), _target(ctx, len(rays), "one float")
     table, triangle = Table(ctx, rays), ctx.vertex_array(program.gl, [])
-    for piece in pieces(frame, target.size, cheap=True):
-        aim(target, piece)
-        ctx.enable_only(0)
-        program.bind(world.uniforms | {"u_Points": table, "u_Width": target.width})
-        triangle.render(moderngl.TRIANGLES, 3)
-        ctx.finish()
-        yield
+    program.bind(world.uniforms | {"u_Points": table, "u_Width": target.width})
+    aim(target, (0, 0, *target.size))
+    ctx.enable_only(0)
+    triangle.render(moderngl.TRIANGLES, 3)
     return read(target, Rect(0, 0, *target.size), channels=1).ravel()[: len(rays)]
 
 
@@ -63,9 +66,10 @@ def gathered_light(frame: FrameState, patches: Patches) -> Generator[float, None
     order = yield from saying(0, aside(curve_order, points[:, 0, :3].T))  # neighbours' rays meet the same boxes
     light, done = np.zeros((2, 4, len(points)), np.float32), 0
     for count in np.flatnonzero(np.bincount(counts[is_lit])).tolist():
-        chosen = order[counts[order] == count]
-        shares = done / counts.sum(), (done := done + count * len(chosen)) / counts.sum()
-        light[:, :, chosen] = yield from _follow(frame, tracer, points[chosen], count, shares)
+        alike = order[counts[order] == count]
+        for chosen in np.split(alike, range(_AT_ONCE, len(alike), _AT_ONCE)):
+            shares = done / counts.sum(), (done := done + count * len(chosen)) / counts.sum()
+            light[:, :, chosen] = yield from _follow(frame, tracer, points[chosen], count, shares)
     variances = np.maximum(light[:, 3] - light[:, :3].mean(axis=1) ** 2, 0) / np.maximum(counts - 1, 1)
     triangles = triangles[is_lit.take(triangles) @ np.ones(3, bool)]
     both = zip(light[:, :3], variances, strict=True)
