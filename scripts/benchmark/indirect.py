@@ -1,6 +1,7 @@
-"""Indirect light against Mitsuba 3: `python scripts/benchmark/indirect.py PYTHON [SECTION...]`.
+"""Indirect light against Mitsuba 3 and Cycles: `python scripts/benchmark/indirect.py PYTHON [SECTION...]`.
 
-PYTHON has `mitsuba` and `pyoidn`. Mitsuba needs LLVM 16 or newer, which DRJIT_LIBLLVM_PATH can point to.
+PYTHON has `mitsuba` and `pyoidn`, and the one after --cycles has `bpy`.
+Mitsuba needs LLVM 16 or newer, which DRJIT_LIBLLVM_PATH can point to.
 Times are the CPU seconds of whole processes, with both sides' shader caches warm.
 """
 
@@ -17,9 +18,10 @@ from typing import NamedTuple
 import numpy as np
 
 HERE = Path(__file__).parent
-OURS, PEERS = ("path", "radiosity"), ("Mitsuba", "Mitsuba with OIDN", "Mitsuba scalar with OIDN")
+OURS = "path", "radiosity"
 GOAL, FRAMES = 0.001, 36
-SAMPLES = 4, 6, 9, 12, 16, 25, 36, 64  # Mitsuba's sampler takes such products
+SAMPLES = 4, 5, 6, 8, 9, 12, 16, 25, 36, 64
+PRODUCTS = 4, 6, 9, 12, 16, 25, 36, 64  # which are all that Mitsuba's sampler takes
 
 
 class Run(NamedTuple):
@@ -29,7 +31,8 @@ class Run(NamedTuple):
 
 
 def run(tool: str, scene: str, samples: int, frames: int = 1) -> Run:
-    python, out = ARGS.python if tool in PEERS else sys.executable, ARGS.folder / "picture.npy"
+    python = {"Mitsuba": ARGS.python, "Cycles": ARGS.cycles}.get(tool.split()[0], sys.executable)
+    out = ARGS.folder / "picture.npy"
     command = [python, HERE / "indirect_job.py", tool, ARGS.folder / f"{scene}.json", str(samples), str(frames), out]
     environment = os.environ | {"PYTHONPYCACHEPREFIX": str(ARGS.folder / "bytecode"), "PYTHONDONTWRITEBYTECODE": ""}
     before = os.times()
@@ -62,17 +65,19 @@ def fast() -> None:
     print(
         f"\n| to an error of {GOAL} | samples | error | start to picture (s) | turntable (s) |\n|---|---|---|---|---|"
     )
+    others = "Mitsuba with OIDN", "Mitsuba scalar with OIDN", *(["Cycles with OIDN"] if ARGS.cycles else [])
     for scene in ("room", "sky"):
         times = {}
-        for tool in (*OURS, *PEERS[1:]):
-            samples = next(n for n in SAMPLES if error(run(tool, scene, n).picture, scene) <= GOAL or n == SAMPLES[-1])
+        for tool in (*OURS, *others):
+            counts = PRODUCTS if tool.startswith("Mitsuba") else SAMPLES
+            samples = next(n for n in counts if error(run(tool, scene, n).picture, scene) <= GOAL or n == counts[-1])
             # Later frames all cost the same, so a few stand for the rest.
             runs = [run(tool, scene, samples, frames=3) for _ in range(ARGS.repeat)]
             first = min(each.seconds - sum(each.frames[1:]) for each in runs)
             times[tool] = first, first + (FRAMES - 1) * min(np.mean(each.frames[1:]) for each in runs)
             cells = samples, f"{error(runs[0].picture, scene):.5f}", *(f"{seconds:.2f}" for seconds in times[tool])
             print(f"| {scene}: {tool} | {' | '.join(map(str, cells))} |", flush=True)
-        ours, peers = (np.min([times[tool] for tool in tools], axis=0) for tools in (OURS, PEERS[1:]))
+        ours, peers = (np.min([times[tool] for tool in tools], axis=0) for tools in (OURS, others))
         print(f"| {scene}: speed-up | | | {' | '.join(f'**{ratio:.1f}x**' for ratio in peers / ours)} |")
 
 
@@ -99,6 +104,7 @@ SECTIONS = {section.__name__: section for section in (right, fast, raw)}
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("python", help="one that has Mitsuba")
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; by default all")
+parser.add_argument("--cycles", metavar="PYTHON", help="one that has bpy")
 parser.add_argument("--repeat", type=int, default=2, help="runs of each, of which the quickest counts (default 2)")
 parser.add_argument("--folder", type=Path, default=HERE.parent.parent / "build" / "benchmark" / "indirect")
 ARGS = parser.parse_args()

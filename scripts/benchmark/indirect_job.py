@@ -103,6 +103,54 @@ def open_image_denoise(size: int) -> Callable[[np.ndarray], np.ndarray]:
     return denoised
 
 
+def cycles(scene: dict, samples: int) -> Draw:
+    """Of the matte scenes, with its own Open Image Denoise."""
+    import bpy
+    from mathutils import Matrix, Vector
+
+    z_up = Matrix([(0, 0, -1), (-1, 0, 0), (0, 1, 0)]).to_4x4()  # and turned so that its panorama lies as ours does
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    own = bpy.context.scene
+    for part in scene["objects"]:
+        bpy.ops.wm.ply_import(filepath=part["mesh"])
+        placed, material = bpy.context.object, bpy.data.materials.new("matte")
+        placed.matrix_world = z_up
+        placed.data.shade_flat() if "flat" in part else placed.data.shade_smooth()
+        placed.data.materials.append(material)
+        nodes = material.node_tree.nodes
+        shader = nodes.new("ShaderNodeEmission" if "emissive" in part else "ShaderNodeBsdfDiffuse")
+        shader.inputs["Color"].default_value = *part.get("emissive", part["diffuse"]), 1
+        material.node_tree.links.new(shader.outputs[0], nodes["Material Output"].inputs["Surface"])
+    if "sky" in scene:
+        own.world = bpy.data.worlds.new("sky")
+        tree = own.world.node_tree
+        panorama = tree.nodes.new("ShaderNodeTexEnvironment")
+        panorama.image = bpy.data.images.load(scene["sky"])
+        tree.links.new(panorama.outputs[0], tree.nodes["Background"].inputs["Color"])
+        own.world.cycles.sampling_method, own.world.cycles.sample_map_resolution = "MANUAL", 256
+    own.camera = bpy.data.objects.new("camera", bpy.data.cameras.new("camera"))
+    own.camera.data.angle = np.radians(scene["fov"])
+    own.render.engine, own.render.use_persistent_data = "CYCLES", True
+    own.render.resolution_x = own.render.resolution_y = scene["size"]
+    own.render.image_settings.file_format, own.render.image_settings.exr_codec = "OPEN_EXR", "NONE"
+    own.render.filepath = str(Path(scene["objects"][0]["mesh"]).with_name("cycles.exr"))
+    settings = {"samples": samples, "use_adaptive_sampling": False, "sample_clamp_indirect": 0}
+    settings |= {"max_bounces": scene["bounces"], "diffuse_bounces": scene["bounces"], "pixel_filter_type": "BOX"}
+    settings |= {"use_denoising": True, "denoising_prefilter": "NONE", "denoising_quality": "FAST"}
+    for name, value in settings.items():
+        setattr(own.cycles, name, value)
+
+    def draw(eye: list[float]) -> np.ndarray:
+        eye, target = z_up @ Vector(eye), z_up @ Vector(scene["target"])
+        own.camera.location, own.camera.rotation_euler = eye, (target - eye).to_track_quat("-Z", "Y").to_euler()
+        bpy.ops.render.render(write_still=True)
+        picture = np.empty((scene["size"], scene["size"], 4), np.float32)
+        bpy.data.images.load(own.render.filepath).pixels.foreach_get(picture.ravel())
+        return picture[::-1, :, :3]
+
+    return draw
+
+
 TOOLS: dict[str, Callable[[dict, int], Draw]] = {
     "path": lambda scene, samples: ours(scene, samples, "path", denoise=True),
     "path, not denoised": lambda scene, samples: ours(scene, samples, "path", denoise=False),
@@ -110,6 +158,7 @@ TOOLS: dict[str, Callable[[dict, int], Draw]] = {
     "Mitsuba": lambda scene, samples: mitsuba(scene, samples, False, "llvm_ad_rgb"),
     "Mitsuba with OIDN": lambda scene, samples: mitsuba(scene, samples, True, "llvm_ad_rgb"),
     "Mitsuba scalar with OIDN": lambda scene, samples: mitsuba(scene, samples, True, "scalar_rgb"),
+    "Cycles with OIDN": cycles,
 }
 
 if __name__ == "__main__":
@@ -122,4 +171,4 @@ if __name__ == "__main__":
         seconds.append(time.process_time() - started)
         if not number:
             np.save(out, picture)
-    print(json.dumps(seconds))
+    print(json.dumps(seconds), flush=True)
