@@ -27,7 +27,7 @@ def on_screen(camera, point, size=(320, 240)):
     return np.array([x, -y]) / depth / math.tan(math.radians(camera.fov) / 2) * size[1] / 2 + np.divide(size, 2)
 
 
-def test_the_command_shows_exactly_what_render_writes(on_screen, desktop, folder, cli):
+def test_the_command_shows_exactly_what_render_writes(on_screen, our_part, desktop, folder, cli):
     options = ASSETS / "scenes" / "welcome.toml", "--size", "480x270"
     desktop.send("mousemove 9 9")
     process = desktop.start(*options, "--no-ui", stderr=subprocess.PIPE)
@@ -38,7 +38,7 @@ def test_the_command_shows_exactly_what_render_writes(on_screen, desktop, folder
             desktop.send(f"key {key}")
         wait_for(lambda expected=expected: np.array_equal(desktop.pixels[:270, :480], expected), pause=0.05)
     desktop.send("key q")
-    assert (process.communicate(timeout=30)[1], process.returncode) == ("", 0)
+    assert (our_part(process.communicate(timeout=30)[1]), process.returncode) == ("", 0)
 
 
 def test_a_slow_scene_file_still_sets_the_size(window, folder, monkeypatch):
@@ -50,11 +50,11 @@ def test_a_slow_scene_file_still_sets_the_size(window, folder, monkeypatch):
     assert np.array_equal(user.picture(), user.rendered(folder / "scene.toml"))
 
 
-def test_ctrl_c_closes_an_idle_window(on_screen, desktop, folder):
+def test_ctrl_c_closes_an_idle_window(on_screen, our_part, desktop, folder):
     process = desktop.start("gem.obj", *SMALL, "--no-ui", stderr=subprocess.PIPE)
     wait_for(lambda: desktop.pixels[120, 160].any())
     process.send_signal(signal.SIGINT)
-    assert (process.communicate(timeout=30)[1], process.returncode) == ("", 130)
+    assert (our_part(process.communicate(timeout=30)[1]), process.returncode) == ("", 130)
 
 
 def test_with_no_display_it_points_to_render(cli, monkeypatch, folder):

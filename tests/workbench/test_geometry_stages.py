@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import paper
 import pytest
@@ -79,6 +81,7 @@ def test_every_instance_is_framed_probed_and_shadowed(offscreen, write):
     assert paper.linear(offscreen, scene)[16, 16, 0] > 0.5
 
 
+@pytest.mark.skipif("force_gl_renderer" in os.environ, reason="llvmpipe under another name hides its limit from us")
 def test_a_draw_that_tessellates_into_many_vertices(offscreen, arch, pixels):
     """400 patches of 1,800 vertices each."""
     x = np.linspace(-1, 1, 201)
