@@ -30,8 +30,8 @@ _READERS = {
     ".gltf": ("gltf.reader", "read_gltf"),
     ".glb": ("gltf.reader", "read_gltf"),
     ".off": ("ply.off", "read_off"),
-    ".dae": ("interchange.reader", "read_with_trimesh"),
-    ".3mf": ("interchange.reader", "read_with_trimesh"),
+    ".dae": ("collada.reader", "read_collada"),
+    ".3mf": ("three_mf.reader", "read_3mf"),
 }
 MESH_SUFFIXES = tuple(_READERS)
 MAX_FILE_BYTES = 8 << 30

@@ -1,9 +1,10 @@
-"""The benchmark's glTF, PLY and STL files: `python scripts/benchmark/formats.py FOLDER`. Each is the knot."""
+"""The benchmark's files other than OBJ: `python scripts/benchmark/formats.py FOLDER`. Each is the knot."""
 
 import io
 import json
 import struct
 import sys
+import zipfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -42,6 +43,55 @@ def stl(triangles: int, text: bool = False) -> bytes:
         facet = " facet normal %e %e %e\n  outer loop\n" + "   vertex %e %e %e\n" * 3 + "  endloop\n endfacet\n"
         return b"solid knot\n" + _text(facet, rows) + b"endsolid knot\n"
     return bytes(80) + struct.pack("<I", len(rows)) + np.pad(rows.view("u1"), ((0, 0), (0, 2))).tobytes()
+
+
+def off(triangles: int) -> bytes:
+    shape = knot(triangles)
+    faces = shape.triangles() - 1
+    counts = f"OFF\n{len(shape.positions)} {len(faces)} 0\n".encode()
+    return counts + _text("%f %f %f\n", shape.positions) + _text("3 %d %d %d\n", faces)
+
+
+def three_mf(triangles: int) -> bytes:
+    shape, file = knot(triangles), io.BytesIO()
+    model = [
+        b'<?xml version="1.0" encoding="UTF-8"?>\n<model unit="millimeter" ',
+        b'xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02">\n',
+        b'<resources><object id="1" type="model"><mesh><vertices>\n',
+        _text('     <vertex x="%f" y="%f" z="%f"/>\n', shape.positions),
+        b"</vertices><triangles>\n",
+        _text('     <triangle v1="%d" v2="%d" v3="%d"/>\n', shape.triangles() - 1),
+        b'</triangles></mesh></object></resources><build><item objectid="1"/></build></model>',
+    ]
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("3D/3dmodel.model", b"".join(model))
+    return file.getvalue()
+
+
+def collada(triangles: int) -> bytes:
+    """Positions, normals and texture coordinates, each with an index of its own, as Blender writes them."""
+    shape = knot(triangles)
+    corners = shape.triangles().reshape(-1, 1) - 1
+
+    def source(name: str, rows: Array, letters: str) -> str:
+        names = "".join(f'<param name="{letter}" type="float"/>' for letter in letters)
+        numbers = _text("%.7g ", rows.ravel()).decode()
+        return f"""<source id="{name}"><float_array id="{name}-array" count="{rows.size}">{numbers}</float_array>
+        <technique_common><accessor source="#{name}-array" count="{len(rows)}" stride="{len(letters)}">{names}
+        </accessor></technique_common></source>"""
+
+    return f"""<?xml version="1.0" encoding="utf-8"?>
+    <COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
+    <asset><up_axis>Y_UP</up_axis></asset><library_geometries><geometry id="knot"><mesh>
+    {source("positions", shape.positions, "XYZ")}{source("normals", shape.normals[::-1], "XYZ")}
+    {source("uvs", shape.uvs, "ST")}
+    <vertices id="vertices"><input semantic="POSITION" source="#positions"/></vertices>
+    <triangles count="{len(corners) // 3}"><input semantic="VERTEX" source="#vertices" offset="0"/>
+    <input semantic="NORMAL" source="#normals" offset="1"/><input semantic="TEXCOORD" source="#uvs" offset="2"/>
+    <p>{_text("%d %d %d ", np.hstack([corners, len(shape.normals) - 1 - corners, corners])).decode()}</p>
+    </triangles></mesh></geometry></library_geometries><library_visual_scenes><visual_scene id="scene">
+    <node id="node"><instance_geometry url="#knot"/></node></visual_scene></library_visual_scenes>
+    <scene><instance_visual_scene url="#scene"/></scene></COLLADA>""".encode()
 
 
 def glb(triangles: int, meshes: int = 1, nodes: int = 1, pictures: tuple[str, ...] = ()) -> bytes:
@@ -102,6 +152,9 @@ FILES: dict[str, Callable[[], bytes]] = {
     "text.ply": partial(ply, 500_000, text=True),
     "scan.stl": partial(stl, 1_000_000),
     "text.stl": partial(stl, 250_000, text=True),
+    "scan.off": partial(off, 500_000),
+    "scan.3mf": partial(three_mf, 250_000),
+    "full.dae": partial(collada, 100_000),
     "full.glb": partial(glb, 1_000_000),
     "png.glb": partial(glb, 100_000, pictures=("png",) * 3),
     "jpeg.glb": partial(glb, 100_000, pictures=("jpeg",) * 3),

@@ -23,6 +23,8 @@ def renderer_reader() -> Reader:
     # What `load` imports on first use. The peers' imports are not timed either.
     for module in ("obj.reader", "mtl.parser", "mtl.libraries", "gltf.reader", "ply.reader", "stl.reader", "stl.text"):
         import_module(f"renderer.formats.{module}")
+    for module in ("ply.off", "collada.reader", "three_mf.reader"):
+        import_module(f"renderer.formats.{module}")
     for module in ("concurrent.futures.thread", "mapbox_earcut", "PIL.PngImagePlugin", "PIL.JpegImagePlugin"):
         import_module(module)
     for codec in ("spng_decode", "jpeg8_decode"):
@@ -31,11 +33,14 @@ def renderer_reader() -> Reader:
 
 
 def vtk_reader() -> Reader:
-    from vtkmodules.vtkIOGeometry import vtkGLTFReader, vtkOBJReader, vtkSTLReader
+    from vtkmodules.vtkIOGeometry import vtkGLTFReader, vtkOBJReader, vtkOFFReader, vtkSTLReader
     from vtkmodules.vtkIOPLY import vtkPLYReader
 
     def read(path: str) -> int:
         readers = {".obj": vtkOBJReader, ".ply": vtkPLYReader, ".stl": vtkSTLReader, ".glb": vtkGLTFReader}
+        readers[".off"] = vtkOFFReader
+        if Path(path).suffix not in readers:
+            sys.exit(UNSUPPORTED)
         reader = readers[Path(path).suffix]()
         reader.SetFileName(path)
         reader.Update()
@@ -45,6 +50,7 @@ def vtk_reader() -> Reader:
 
 
 def trimesh_reader() -> Reader:
+    import collada  # noqa: F401 (trimesh imports it on first use)
     import trimesh
 
     def read(path: str) -> int:

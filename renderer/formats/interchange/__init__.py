@@ -1,1 +1,1 @@
-"""Collada, 3MF and the objects that a program holds, through trimesh, which is an optional extra."""
+"""The objects of trimesh that a program holds."""

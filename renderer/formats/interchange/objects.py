@@ -8,29 +8,20 @@ from renderer.errors import RendererError
 from renderer.formats.images.reader import Pixels, channel_of, holds_normals, read_each
 from renderer.formats.models.colors import unit_colors
 from renderer.formats.models.model_files import ModelFiles
-from renderer.formats.models.pieces import join_pieces
+from renderer.formats.models.placing import join_placed
 from renderer.formats.models.polygons import Polygons, checked_indices, with_face_colors
 from renderer.geometry.vectors import Floats
-from renderer.scene.combine import transformed
 from renderer.scene.material import Material, highlight_of
 from renderer.scene.mesh import Mesh, Part
-
-MAX_VERTICES = 1 << 28  # a small file can place one mesh any number of times
 
 _PICTURES = ("baseColorTexture", "emissiveTexture", "normalTexture", "occlusionTexture", "metallicRoughnessTexture")
 
 
 def from_trimesh(source: Any, files: ModelFiles) -> Mesh:
+    placed = [("", np.eye(4), source)]
     if hasattr(source, "graph"):
         nodes: list[Any] = [(str(node), *source.graph[node]) for node in source.graph.nodes_geometry]
-        return from_placed([(node, matrix, source.geometry[key]) for node, matrix, key in nodes], files)
-    return from_placed([("", np.eye(4), source)], files)
-
-
-def from_placed(placed: list[tuple[str, Floats, Any]], files: ModelFiles) -> Mesh:
-    """Each is a name, a transform and trimesh's geometry."""
-    if (total := sum(len(geometry.vertices) for *_, geometry in placed)) > MAX_VERTICES:
-        raise RendererError(f"{files.model}: {total:,} vertices is over the limit of {MAX_VERTICES:,}")
+        placed = [(node, matrix, source.geometry[key]) for node, matrix, key in nodes]
     meshes: dict[int, Mesh] = {}
     used: dict[str, Any] = {}
     names: dict[int, str] = {}
@@ -43,8 +34,8 @@ def from_placed(placed: list[tuple[str, Floats, Any]], files: ModelFiles) -> Mes
             name = material.name or "material"
             names[id(material)] = f"{name}.{len(used)}" if name in used else name
             used[names[id(material)]] = material
-        pieces.append((Part(node, "", names.get(id(material))), transformed(meshes[id(geometry)], matrix)))
-    mesh = join_pieces(pieces, files)
+        pieces.append((Part(node, "", names.get(id(material))), meshes[id(geometry)], matrix))
+    mesh = join_placed(pieces, files)
     pictures = _decode([getattr(own, key, None) for own in used.values() for key in (*_PICTURES, "image")], files)
     mesh.materials = {name: _material(material, pictures) for name, material in used.items()}
     return mesh

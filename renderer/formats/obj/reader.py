@@ -15,6 +15,7 @@ from renderer.formats.obj.statements import ELEMENTS, Elements
 from renderer.formats.obj.verbatim import is_intact, read_notes, verbatim_mesh
 from renderer.formats.obj.words import Kind
 from renderer.geometry.indexing import split_vertices, with_copies
+from renderer.geometry.strips import polyline_segments
 from renderer.geometry.triangulate import triangulate
 from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.color import srgb_from_linear
@@ -47,7 +48,7 @@ def read_obj(files: ModelFiles, progress: Progress) -> Mesh:
     smoothing = contents.smoothing
     if smoothing is not None and faces is not None:
         smoothing = smoothing[faces]
-    lines = _segments(line_corners, line_sizes)
+    lines = polyline_segments(line_corners, line_sizes)
     arrays: dict[str, Any] = {"triangles": triangles, "lines": lines, "points": points} | vertices
     mesh = Mesh(**arrays, faces=faces, smoothing=smoothing)
 
@@ -147,9 +148,3 @@ def _look_up(values: Floats, indices: Indices) -> Floats:
     if not np.isfinite(rows).all():
         rows[~np.isfinite(rows).all(axis=1)] = 0
     return rows.take(indices, axis=0)
-
-
-def _segments(corners: Indices, sizes: Indices) -> Indices:
-    """Return the pairs of neighbouring corners in each polyline."""
-    firsts = np.delete(np.arange(len(corners)), np.cumsum(sizes) - 1)
-    return np.stack([corners[firsts], corners[firsts + 1]], axis=1)

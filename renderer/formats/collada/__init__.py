@@ -1,0 +1,1 @@
+"""Collada: XML -> geometries and materials -> each where its nodes put it."""

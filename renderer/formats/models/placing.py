@@ -1,0 +1,48 @@
+"""One Mesh from a tree of transforms that shows some meshes, any number of times each."""
+
+from collections.abc import Callable, Hashable
+from functools import cache
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from renderer.errors import RendererError
+from renderer.formats.models.model_files import ModelFiles
+from renderer.formats.models.pieces import join_pieces
+from renderer.geometry.vectors import Floats
+from renderer.scene.combine import transformed
+from renderer.scene.mesh import Mesh, Part
+
+Key = TypeVar("Key", bound=Hashable)
+
+# A small file can place one mesh any number of times.
+MAX_VERTICES = 1 << 28  # and as many triangles
+MAX_PLACES = 1 << 19
+
+
+class Node(NamedTuple):
+    shown: list[tuple[Part, Mesh]]
+    children: list[tuple[Hashable, Floats]]  # each with its node-from-child transform
+
+
+def placed_mesh(root: Key, model_from_root: Floats, read_node: Callable[[Key], Node], files: ModelFiles) -> Mesh:
+    """Each node is read once, however many others hold it."""
+    read, waiting = cache(read_node), [(root, model_from_root)]
+    placed: list[tuple[Part, Mesh, Floats]] = []
+    places = 0
+    while waiting:
+        key, model_from_node = waiting.pop()
+        shown, children = read(key)
+        if (places := places + len(shown) + len(children)) > MAX_PLACES:
+            raise RendererError(f"{files.model}: its nodes form a loop, or are over the limit of {MAX_PLACES:,}")
+        placed += [(part, mesh, model_from_node) for part, mesh in shown]
+        waiting += [(child, model_from_node @ matrix) for child, matrix in reversed(children)]  # type: ignore[misc]
+    return join_placed(placed, files)
+
+
+def join_placed(placed: list[tuple[Part, Mesh, Floats]], files: ModelFiles) -> Mesh:
+    """Each is a part's names, its mesh and its transform."""
+    if sum(max(len(mesh.positions), len(mesh.triangles), len(mesh.lines)) for _, mesh, _ in placed) > MAX_VERTICES:
+        raise RendererError(f"{files.model}: what it places is over the limit of {MAX_VERTICES:,} vertices or elements")
+    with np.errstate(all="ignore"):
+        return join_pieces([(part, transformed(mesh, matrix)) for part, mesh, matrix in placed], files)

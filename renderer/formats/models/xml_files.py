@@ -1,0 +1,29 @@
+"""What the formats that are written in XML share."""
+
+import contextlib
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from renderer.errors import RendererError
+from renderer.formats.models.model_files import ModelFiles
+
+
+def parse_xml(data: bytes) -> Element:
+    """Return the root. Tags lose their namespaces, which differ from version to version."""
+    root = ElementTree.fromstring(data)
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+@contextlib.contextmanager
+def reading_as(format_name: str, files: ModelFiles) -> Iterator[None]:
+    """Turn XML that is damaged, or lacks what the format requires, into an error that names the file."""
+    try:
+        yield
+    except ElementTree.ParseError as error:
+        raise RendererError(f"{files.model}: its XML is damaged or cut off: {error}") from None
+    except (LookupError, ValueError, ArithmeticError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else f"{error}"
+        raise RendererError(f"{files.model}: cannot read it as {format_name}: {cause[:200]}") from error
