@@ -56,7 +56,7 @@ class Materials:
         pictures = dict(zip(distinct, read_each(distinct), strict=True))
         opacities, materials = _opacities(self._effects), {}
         for name, effect in self._effects.items():
-            values = _constants(effect) | {"opacity": opacities[name]}
+            values: dict[str, Any] = _constants(effect) | {"opacity": opacities[name]}
             for key, path in paths[name].items():
                 if isinstance(pixels := pictures[path], RendererError):
                     self._document.files.report(str(pixels))

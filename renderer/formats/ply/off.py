@@ -10,7 +10,8 @@ from renderer.formats.models.faults import finite
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.polygons import Polygons, checked_indices, point_cloud, polygon_mesh
 from renderer.formats.ply.text import ended_early, read_numbers
-from renderer.geometry.indexing import ranges
+from renderer.geometry.chunks import in_chunks
+from renderer.geometry.indexing import ranges, runs
 from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.mesh import Mesh
 
@@ -46,17 +47,29 @@ def read_off(files: ModelFiles) -> Mesh:
     if not face_count:
         return point_cloud(vertices, files)
 
-    starts, ends = face_lines[:-1] + 1, face_lines[1:]
-    sizes = values[starts - 1]
-    if not ((sizes >= 0) & (sizes <= ends - starts)).all():
-        raise RendererError(f"{path}: a face has fewer corners than it says, or the file is cut off")
-    sizes = sizes.astype(np.int64)
-    corners = checked_indices(values[ranges(starts, sizes)], vertex_count, files)
-    return polygon_mesh(vertices, Polygons(corners, sizes, _colors(values, starts + sizes, ends)), files)
+    def faces(piece: slice) -> tuple[Indices, Indices, bool]:
+        return _faces(values, face_lines[piece.start : piece.stop + 1], vertex_count, files)
+
+    corners, sizes, has_colors = zip(*in_chunks(faces, face_count), strict=True)
+    polygons = Polygons(np.concatenate(corners), np.concatenate(sizes))
+    if any(has_colors):
+        polygons.colors = _colors(values, face_lines[:-1] + 1 + polygons.sizes, face_lines[1:])
+    return polygon_mesh(vertices, polygons, files)
+
+
+def _faces(values: Floats, lines: Indices, vertex_count: int, files: ModelFiles) -> tuple[Indices, Indices, bool]:
+    """Return the corners and the sizes of some faces, and whether anything follows the corners."""
+    starts, room = lines[:-1] + 1, np.diff(lines) - 1
+    sizes = values[lines[:-1]]
+    if not ((sizes >= 0) & (sizes <= room)).all():
+        raise RendererError(f"{files.model}: a face has fewer corners than it says, or the file is cut off")
+    sizes = sizes.astype(np.int32)
+    corners = checked_indices(values.take(ranges(starts, sizes)), vertex_count, files)
+    return corners, sizes, bool((sizes < room).any())
 
 
 def _rows(values: Floats, starts: Indices, width: int) -> Floats:
-    return values.take(starts[:, None] + np.arange(width), mode="clip")
+    return runs(values, width)[starts].view(values.dtype).reshape(-1, width)
 
 
 def _colors(values: Floats, starts: Indices, ends: Indices) -> Floats | None:
@@ -64,7 +77,7 @@ def _colors(values: Floats, starts: Indices, ends: Indices) -> Floats | None:
     if not (has_one := ends - starts >= 3).any():
         return None
     given = np.arange(4) < np.where(has_one, ends - starts, 0)[:, None]
-    rows = np.where(given, _rows(values, starts, 4), 0)
+    rows = np.where(given, values.take(starts[:, None] + np.arange(4), mode="clip"), 0)
     rgb, alpha = (unit_colors(own, whole=bool(own.max() >= 2)) for own in (rows[:, :3], rows[:, 3:]))
     rgba = np.where(given, np.hstack([rgb, alpha]), np.float32(1))
     return rgba if rgba[:, 3].any() and rgba[:, 3].min() < 1 else np.ascontiguousarray(rgba[:, :3])
