@@ -81,6 +81,11 @@ def test_radiosity_is_gathered_once_for_every_view(offscreen, monkeypatch):
     assert len(gathers) == 1
     offscreen.render(scene.replace(ambient=0.5))
     assert len(gathers) == 2
+    for z in (0, -0.97):  # indoors the key light becomes a lamp, which a wall pushes closer to the eye
+        scene.camera.update(eye=(0, 1.5, z), target=(0, 1, 2))
+        with pytest.warns(r.RendererWarning, match="bounce as if it were outside"):
+            offscreen.render(scene.replace(shadows=True))
+    assert len(gathers) == 2
 
 
 def test_a_lighting_file_keeps_its_own_names_and_parameters_beside_built_in_ones(light, tmp_path):

@@ -18,7 +18,7 @@ from renderer.scene.sampling import pattern, sample_count
 from renderer.scene.scene import Scene
 
 DEFAULT_SAMPLES = 32
-_STRIDES = 1, 2, 4, 1  # of the denoiser's passes; the last smooths the grid that the wide ones leave
+_STRIDES = 1, 2, 4, 8, 1  # of the denoiser's passes; the last smooths the grid that the wide ones leave
 _MARGIN = sum(_STRIDES) + 1  # pixels; as far as the denoiser reaches
 
 

@@ -1,6 +1,7 @@
 """`indirect = radiosity`: light is gathered at vertices once, and the rasteriser interpolates it for every view."""
 
 import copy
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +12,7 @@ from weakref import WeakKeyDictionary
 import moderngl
 import numpy as np
 
+from renderer.errors import RendererWarning
 from renderer.geometry.vectors import Floats
 from renderer.render.draw_list import DrawCall
 from renderer.render.state import FrameState, ShaderInputs
@@ -22,6 +24,7 @@ from renderer.render.trace.soup import COLUMNS, Soup
 from renderer.render.trace.world import World, build_world, has_world, world_of
 from renderer.scene.camera import Camera
 from renderer.scene.color import srgb_from_linear
+from renderer.scene.lights import Light, default_rig
 from renderer.scene.mesh import Mesh
 from renderer.scene.placed_light import place_light
 from renderer.scene.placement import translation
@@ -53,6 +56,7 @@ def with_radiosity(frame: FrameState) -> FrameState:
     """
     if not frame.is_draft:
         list(solve(frame))
+        _warn_indoors(frame)
     elif not _solutions(frame):
         return frame
     solved, lit = _solved[world_of(frame)], copy.copy(frame)
@@ -96,15 +100,32 @@ def _unsolved(soup: Soup, cast: Cast) -> _Solved:
 def _with_fixed_lights(frame: FrameState) -> FrameState:
     """The light is the same from every view, so lights that follow the camera bounce as from the default one."""
     fixed, world_from_view = copy.copy(frame), view_of(Camera(), frame.bounds, 1).world_from_view
-    fixed.lights = [place_light(placed.light, world_from_view, frame.bounds) for placed in frame.lights]
+    fixed.lights = [place_light(light, world_from_view, frame.bounds) for light in _lights(frame)]
     return fixed
+
+
+def _lights(frame: FrameState) -> list[Light]:
+    """Indoors, the default rig has a lamp that changes as the eye nears a wall. That must not start the work again."""
+    lights, rig = [placed.light for placed in frame.lights], default_rig() if frame.scene.lights is None else []
+    return [*rig, *lights[len(rig) :]]
+
+
+def _warn_indoors(frame: FrameState) -> None:
+    is_inside = (frame.bounds.low < frame.view.eye).all() and (frame.view.eye < frame.bounds.high).all()
+    if is_inside and any(placed.light.follow_camera for placed in frame.lights):
+        warnings.warn(
+            "indirect = radiosity: lights that follow the camera, as the default ones do, bounce as if it were outside "
+            "the scene; give the scene fixed lights, or use indirect = path",
+            RendererWarning,
+            stacklevel=1,
+        )
 
 
 def _key(frame: FrameState) -> object:
     """Return all that the light depends on, apart from the objects."""
     scene = frame.scene
     key: list[Any] = [frame.environment, *(getattr(scene, name) for name in _SETTINGS)]
-    key += [(placed.light.type, dict(vars(placed.light))) for placed in frame.lights]
+    key += [(light.type, dict(vars(light))) for light in _lights(frame)]
     if call := next((call for call in world_of(frame).calls if call.shaders.files), None):
         version = frame.gpu.programs.version_of(call.shaders)
         reads_time = any("time" in name.lower() for name in version.traits.uniforms)
