@@ -1,10 +1,11 @@
 """Opening a mesh file of any kind."""
 
 import contextlib
+import gc
 import os
 import stat
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -92,9 +93,21 @@ def _read(files: ModelFiles, progress: Progress) -> Mesh:
     _check_file(path)
     module, function = _READERS[path.suffix.lower()]
     read = getattr(import_module(f"renderer.formats.{module}"), function)
-    with np.errstate(all="ignore"):  # a file may hold any number, and each reader checks those that it keeps
+    with _uncollected(), np.errstate(all="ignore"):  # a file may hold any number; readers check those that they keep
         mesh: Mesh = read(files, progress) if module == "obj.reader" else read(files)
     return mesh
+
+
+@contextlib.contextmanager
+def _uncollected() -> Iterator[None]:
+    """The collector would search a file's nodes and parts again and again, and none of them is garbage."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _check_file(path: Path) -> None:

@@ -1,7 +1,6 @@
 """A glTF scene as one Mesh: each primitive where its nodes put it, at rest. Its `rig` can pose it again."""
 
 import contextlib
-import gc
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -56,9 +55,6 @@ class _Group:
 
 def read_gltf(files: ModelFiles) -> Mesh:
     with contextlib.ExitStack() as open_files:
-        if gc.isenabled():  # it would search the JSON's objects again and again, and none of them is garbage
-            gc.disable()
-            open_files.callback(gc.enable)
         document = Document(files, open_files)
         with document.reading("the file"):
             return _read(document, Textures(document, open_files))

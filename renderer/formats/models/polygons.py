@@ -16,6 +16,7 @@ from renderer.formats.models.faults import (
     unusable_positions,
 )
 from renderer.formats.models.model_files import ModelFiles
+from renderer.geometry.chunks import in_chunks
 from renderer.geometry.indexing import ranges, run_starts, split_vertices, weld, with_copies
 from renderer.geometry.triangulate import triangulate
 from renderer.geometry.vectors import Floats, Indices
@@ -42,11 +43,19 @@ class Polygons:
 
 def checked_indices(indices: Any, vertices: int, files: ModelFiles) -> Indices:
     """Return numbers of any type as indices, or refuse one that is out of range."""
-    whole = np.ascontiguousarray(indices, np.uint32 if indices.dtype.kind != "f" and indices.itemsize <= 4 else None)
-    if whole.size and not (whole.max() < vertices and (whole.dtype == np.uint32 or whole.min() >= 0)):
-        bad = indices[~((indices >= 0) & (indices < vertices))][0]
-        raise RendererError(f"{files.model}: vertex index {bad:.0f} is out of range: it has {vertices:,} vertices")
-    return whole.astype(np.uint32, copy=False)
+    in_place = indices.flags.c_contiguous and indices.flags.owndata and indices.dtype in (np.int32, np.uint32)
+    checked = indices.view(np.uint32) if in_place else np.empty(indices.shape, np.uint32)
+
+    def check(rows: slice) -> None:
+        given = np.ascontiguousarray(indices[rows])
+        if given.size and not (given.min() >= 0 and given.max() < vertices):
+            bad = given[~((given >= 0) & (given < vertices))][0]
+            raise RendererError(f"{files.model}: vertex index {bad:.0f} is out of range: it has {vertices:,} vertices")
+        if not in_place:
+            checked[rows] = given
+
+    in_chunks(check, len(indices), 1 << 17)
+    return checked
 
 
 def point_cloud(vertices: dict[str, Any], files: ModelFiles) -> Mesh:

@@ -91,13 +91,14 @@ def _sifted(data: NDArray[np.uint8], lists: list[_List], after: int, first: int,
     """
     sizes = data[first + lists[0].before :]
     highest_bytes = sizes[1 if lists[0].item_type.str.startswith(">") else lists[0].item_width :]
+    place_type = np.int32 if len(data) < 1 << 30 else np.int64
 
     def likely_rows(piece: slice) -> tuple[Indices, Indices]:
         starts = ends = np.flatnonzero((sizes[piece] != 0) & (highest_bytes[piece] == 0)) + (first + piece.start)
         for each in lists:
             size = data.take(ends + each.before, mode="clip").astype(np.intp)
             ends = ends + (each.before + 1 + each.item_width * size)
-        return starts, ends + after
+        return starts.astype(place_type), (ends + after).astype(place_type)
 
     if not (found := in_chunks(likely_rows, len(highest_bytes), 1 << 19)):
         return None

@@ -93,7 +93,7 @@ def _alike(body: Body, element: Element, start: int) -> tuple[Table, int] | None
 
 def _rows_at(body: Body, element: Element, starts: Indices, ends: Indices) -> tuple[Table, int] | None:
     """Gather rows of any lengths. Return None if one runs past its end."""
-    found = in_chunks(lambda rows: _gathered(body, element, starts[rows], ends[rows]), len(starts))
+    found = in_chunks(lambda rows: _gathered(body, element, starts[rows].astype(np.intp), ends[rows]), len(starts))
     if len(pieces := [piece for piece in found if piece]) < len(found):
         return None
     table = {}

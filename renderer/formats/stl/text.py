@@ -65,7 +65,8 @@ def _read_block(text: bytes) -> _Block:
     places = np.flatnonzero(chars[1:][spans[:, 0]] | 32 == ord("v"))  # in either case
     places = places[spans[places, 1] - spans[places, 0] == len("vertex")]
     solids = list(zip(np.searchsorted(spans[:, 0], starts).tolist(), names, strict=True)) if starts else []
-    block = _Block(np.empty((0, 3)), places, solids, len(spans), text.rstrip()[-4096:].lower())
+    end = spans[-1, 1] + 1 if len(spans) else 0
+    block = _Block(np.empty((0, 3)), places, solids, len(spans), text[max(end - 4096, 0) : end].lower())
     if len(places) and places[-1] + 3 >= block.words:
         return block._replace(fault="the file is cut off inside a facet")
     if (np.diff(places) < 4).any():
