@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from runs import HERE, OURS, Result, Runner
-from tools import TOOLS
+from tools import TOOLS, Orbit
 
 BUILD = HERE.parent.parent / "build" / "benchmark"
 MESHES = ["small", "medium", "scan", "full", "quads", "parts", "rough-scan", "colored", "cad"]
@@ -76,6 +76,21 @@ def start() -> None:
 def frames() -> None:
     for samples in (0, 4):
         table(f"frame, {samples} samples (ms)", each_mesh(functools.partial(RUN.frame, samples=samples)))
+
+
+def content() -> None:
+    found = RUN.run(sys.executable, HERE / "content.py", ARGS.meshes.absolute() / "content", *ARGS.models)[1]
+    frames: list[Row] = []
+    starts: list[Row] = []
+    for path, orbit in found.items():
+        model, run = Path(path), RUN.around(Orbit(*orbit))
+        for feature in ["materials", "materials, shadows"] if model.stem == "hall" else ["materials"]:
+            label = model.stem + feature.removeprefix("materials")
+            frames.append((label, functools.partial(run.frame, mesh=model, samples=4, feature=feature)))
+            starts.append((label, functools.partial(run.pictures, meshes=[model], samples=4, feature=feature)))
+    tools = [OURS, *(tool for tool in ARGS.against if tool != "F3D")]
+    table("frame with its materials (ms)", frames, tools)
+    table("start to PNG with its materials (ms)", starts, tools, memory=True)
 
 
 def features() -> None:
@@ -170,11 +185,12 @@ def install_peers() -> Path:
 
 SECTIONS = {
     section.__name__: section
-    for section in (load, formats, start, frames, features, environment, jobs, poses, screens, alone)
+    for section in (load, formats, start, frames, content, features, environment, jobs, poses, screens, alone)
 }
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; by default all")
 parser.add_argument("--only", nargs="+", default=MESHES, metavar="MESH", help=", ".join(MESHES))
+parser.add_argument("--models", nargs="+", default=[], metavar="FILE", help="for `content`, in place of its own")
 parser.add_argument("--against", nargs="+", default=PEERS, choices=PEERS, help="the peers to draw with; by default all")
 parser.add_argument("--repeat", type=int, default=3, help="runs of each, of which the median counts (default 3)")
 parser.add_argument("--meshes", type=Path, default=BUILD, metavar="FOLDER", help="where the inputs are, or are written")

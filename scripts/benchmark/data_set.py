@@ -9,7 +9,7 @@ import sys
 import time
 
 import numpy as np
-from tools import DISTANCE, FOV
+from tools import FOV, ORBIT
 
 POSES, SIZE = 100, (640, 480)
 BESIDE = (1.4, 0.0, -1.5)
@@ -25,7 +25,7 @@ def with_renderer(path: str):
     import renderer as r
 
     mesh, offscreen = r.load(path), r.Offscreen(SIZE, 4)
-    camera = r.Camera(eye=(0, 0, DISTANCE), target=(0, 0, 0), fov=FOV)
+    camera = r.Camera(eye=(0, 0, ORBIT.distance), target=(0, 0, 0), fov=FOV)
     scene = r.Scene(mesh, r.Object(mesh, translate=BESIDE), camera=camera)
 
     def draw(number: int):
@@ -46,7 +46,7 @@ def with_pyrender(path: str):
     nodes = [pyrender.Node(mesh=mesh), pyrender.Node(mesh=mesh, translation=BESIDE)]
     for node in (
         *nodes,
-        pyrender.Node(camera=pyrender.PerspectiveCamera(math.radians(FOV)), translation=(0, 0, DISTANCE)),
+        pyrender.Node(camera=pyrender.PerspectiveCamera(math.radians(FOV)), translation=(0, 0, ORBIT.distance)),
     ):
         scene.add_node(node)
     scene.add(pyrender.DirectionalLight(intensity=3))

@@ -1,5 +1,6 @@
 """Running one measurement in one tool, always as a new process."""
 
+import copy
 import json
 import os
 import shutil
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from job import TURNTABLE_FRAMES, UNSUPPORTED
-from tools import FOV, METAL, SKY, eye_at
+from tools import METAL, SKY, Orbit
 
 HERE = Path(__file__).parent
 OURS = "renderer"
@@ -28,6 +29,13 @@ class Runner:
         self.peers_python = peers_python
         # Both sides keep their bytecode, as an installed package does.
         self.environment = os.environ | {"PYTHONPYCACHEPREFIX": str(cache), "PYTHONDONTWRITEBYTECODE": ""}
+        self.orbit = Orbit()
+
+    def around(self, orbit: Orbit) -> "Runner":
+        """Return a runner whose camera goes round somewhere else."""
+        other = copy.copy(self)
+        other.orbit, other.environment = orbit, self.environment | {"BENCHMARK_ORBIT": json.dumps(orbit)}
+        return other
 
     def python(self, tool: str) -> str:
         return sys.executable if tool == OURS else str(self.peers_python)
@@ -73,9 +81,12 @@ class Runner:
             if tool != OURS:
                 ran = self.run(self.python(tool), HERE / "job.py", tool, job, size, samples, feature, out, *meshes)
                 return ran and ran[0]
-            options = (
-                f"--size {size} --samples {samples} --fov {FOV} --target 0,0,0 --eye {','.join(map(str, eye_at(30)))}"
-            )
+            target, eye = (",".join(map(str, point)) for point in (self.orbit.target, self.orbit.eye_at(30)))
+            options = f"--size {size} --samples {samples} --fov {self.orbit.fov} --target={target} --eye={eye}"
+            if meshes[0].suffix in (".gltf", ".glb"):
+                options += " --lighting ggx"
+            if feature.endswith("shadows"):
+                options += " --shadows"
             if feature == "environment":
                 options += f" --lighting ggx --environment {SKY} " + " ".join(f"--{key} {METAL[key]}" for key in METAL)
             if job == "turntable":

@@ -1,13 +1,16 @@
 """The same four actions in each tool, each written the fastest way that its public interface allows.
 
+Under the features "materials" and "materials, shadows", each draws a file's own materials and maps, with no environment.
 A tool is imported only when it is made, since the peers live in an environment of their own.
 """
 
+import json
 import math
 import os
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-FOV, DISTANCE = 30, 6
+FOV = 30
 SKY = os.path.normpath(f"{__file__}/../../../assets/environments/sky.hdr")  # 1024 x 512, with a sun
 METAL = {"metallic": 1, "roughness": 0.3}
 
@@ -16,10 +19,21 @@ class UnsupportedError(Exception):
     """The tool has no such feature."""
 
 
-def eye_at(degrees: float) -> tuple[float, float, float]:
-    around, above = math.radians(degrees), math.radians(20)
-    flat = DISTANCE * math.cos(above)
-    return flat * math.sin(around), DISTANCE * math.sin(above), flat * math.cos(around)
+class Orbit(NamedTuple):
+    """Where the camera goes round."""
+
+    target: Sequence[float] = (0, 0, 0)
+    distance: float = 6
+    fov: float = FOV
+
+    def eye_at(self, degrees: float) -> tuple[float, ...]:
+        around, above = math.radians(degrees), math.radians(20)
+        direction = math.cos(above) * math.sin(around), math.sin(above), math.cos(above) * math.cos(around)
+        return tuple(start + self.distance * step for start, step in zip(self.target, direction, strict=True))
+
+
+ORBIT = Orbit(*json.loads(os.environ.get("BENCHMARK_ORBIT", "[]")))
+eye_at = ORBIT.eye_at
 
 
 class Renderer:
@@ -31,10 +45,12 @@ class Renderer:
 
     def open(self, path: str) -> None:
         obj = self.r.Object(self.r.load(path))
-        self.scene = self.r.Scene(obj, camera=self.r.Camera(target=(0, 0, 0), fov=FOV))
+        self.scene = self.r.Scene(obj, camera=self.r.Camera(target=ORBIT.target, fov=ORBIT.fov))
+        if path.endswith((".gltf", ".glb")):  # which turns off the default environment
+            self.scene.lighting = "ggx"
         if self.feature in ("flat", "gouraud"):
             self.scene.shading = self.feature
-        elif self.feature == "shadows":
+        elif self.feature.endswith("shadows"):
             self.scene.update(shadows=True, lights=[self.r.DirectionalLight(direction=(-1, -2, -1))])
         elif self.feature == "transparency":
             obj.material = self.r.Material(opacity=0.5)
@@ -59,10 +75,10 @@ class PyVista:
 
         self.pv, self.feature, self.size = pyvista, feature, size
         pyvista.global_theme.multi_samples = samples
-        lighting = "none" if feature in ("shadows", "environment") else "light kit"
+        lighting = "none" if feature.endswith(("shadows", "environment")) else "light kit"
         self.plotter = pyvista.Plotter(off_screen=True, window_size=list(size), lighting=lighting)
         self.plotter.render_window.SetMultiSamples(samples)
-        if feature == "shadows":
+        if feature.endswith("shadows"):
             self.plotter.add_light(pyvista.Light(position=(3, 6, 3)))
             self.plotter.enable_shadows()
         elif feature == "transparency":  # its exact method, as ours is
@@ -72,12 +88,17 @@ class PyVista:
             self.plotter.renderer.UseSphericalHarmonicsOn()
 
     def open(self, path: str) -> None:
-        mesh = self.pv.read(path)
+        if self.feature.startswith("materials"):
+            (self.plotter.import_obj if path.endswith(".obj") else self.plotter.import_gltf)(path)
+        else:
+            self._add_white(self.pv.read(path))
+        self.plotter.camera.view_angle = ORBIT.fov
+
+    def _add_white(self, mesh: Any) -> None:
         opacity = 0.5 if self.feature == "transparency" else 1
         self.plotter.clear_actors()
         look = {"pbr": True, **METAL} if self.feature == "environment" else {"opacity": opacity, "specular": 0.3}
         self.plotter.add_mesh(mesh, color="white", smooth_shading=self.feature != "flat", render=False, **look)
-        self.plotter.camera.view_angle = FOV
 
     def frame(self, degrees: float) -> Any:
         from vtkmodules.vtkCommonCore import vtkFloatArray, vtkUnsignedCharArray
@@ -97,14 +118,14 @@ class PyVista:
         self.plotter.screenshot(path)
 
     def _aim(self, degrees: float) -> None:
-        self.plotter.camera.position, self.plotter.camera.focal_point = eye_at(degrees), (0, 0, 0)
+        self.plotter.camera.position, self.plotter.camera.focal_point = eye_at(degrees), ORBIT.target
         self.plotter.camera.up, self.plotter.camera_set = (0, 1, 0), True
         self.plotter.renderer.ResetCameraClippingRange()
 
 
 class F3D:
     def __init__(self, size: tuple[int, int], samples: int, feature: str) -> None:
-        if samples or feature in ("flat", "shadows", "depth"):
+        if samples or feature.endswith(("flat", "shadows", "depth")):
             raise UnsupportedError
         import f3d
 
@@ -124,9 +145,9 @@ class F3D:
         camera = self.engine.window.camera
         camera.position, camera.focal_point, camera.view_up, camera.view_angle = (
             eye_at(degrees),
-            (0, 0, 0),
+            ORBIT.target,
             (0, 1, 0),
-            FOV,
+            ORBIT.fov,
         )
         self.image = self.engine.window.render_to_image()
         return self.image.content
@@ -156,9 +177,10 @@ class Pyrender:
         import trimesh
 
         self.scene = self.pr.Scene(ambient_light=(0.1, 0.1, 0.1))
-        for mesh in trimesh.load_scene(path, process=False).geometry.values():
-            self.scene.add(self.pr.Mesh.from_trimesh(mesh, smooth=self.feature != "flat"))
-        self.camera = self.scene.add(self.pr.PerspectiveCamera(math.radians(FOV)))
+        loaded = trimesh.load_scene(path, process=False)
+        for pose, name in map(loaded.graph.get, loaded.graph.nodes_geometry):
+            self.scene.add(self.pr.Mesh.from_trimesh(loaded.geometry[name], smooth=self.feature != "flat"), pose=pose)
+        self.camera = self.scene.add(self.pr.PerspectiveCamera(math.radians(ORBIT.fov), znear=ORBIT.distance / 120))
         self.scene.add(self.pr.DirectionalLight(intensity=3))
 
     def frame(self, degrees: float) -> Any:
@@ -167,7 +189,7 @@ class Pyrender:
         pose = euler_matrix(math.radians(-20), math.radians(degrees), 0)
         pose[:3, 3] = eye_at(degrees)
         self.scene.set_pose(self.camera, pose)
-        flags = self.pr.RenderFlags.SHADOWS_DIRECTIONAL if self.feature == "shadows" else 0
+        flags = self.pr.RenderFlags.SHADOWS_DIRECTIONAL if self.feature.endswith("shadows") else 0
         return self.offscreen.render(self.scene, flags)[0]
 
     def save(self, degrees: float, path: str) -> None:
