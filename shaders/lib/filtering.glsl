@@ -18,7 +18,10 @@ vec4 filtered(sampler2D map, vec2 uv) {
     float taps = ceil(long_side / short_side - 0.05);
     vec2 stride = (x > y ? dx : dy) * (1.0 - short_side / long_side) / max(taps - 1.0, 1.0);
     vec4 sum = vec4(0.0);
-    for (float k = 0.0; k < taps; k++) sum += textureLod(map, uv + stride * (k - 0.5 * (taps - 1.0)), log2(short_side));
+    for (float k = 1.0;; k++) {
+        sum += textureLod(map, uv + stride * (k - 0.5 * (taps + 1.0)), log2(short_side));
+        if (!(k < taps)) break;  // tested last, or llvmpipe would pay for one more read
+    }
     return sum / taps;
 }
 #else
