@@ -23,7 +23,7 @@ def draw_meshes(frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> No
     shared["renderer_DepthOffsets"] = offsets["front"] + offsets["back"]
     macros = (*inputs.macros, ("RENDERER_LOG_DEPTH", view.logarithmic))
     shared["renderer_ToFloat"] = holds_floats(ctx.fbo)
-    ctx.point_size, ctx.line_width = frame.point_size, frame.scene.line_width
+    ctx.point_size, ctx.line_width = frame.point_size, min(frame.scene.line_width, gpu.widest_line)
     feeder = Feeder(frame)
     if pass_.output != "shadow":  # a face blocks light from either side
         calls = map(DrawCall.culled, calls)

@@ -231,8 +231,8 @@ REFLECTION = """#include "lib/reflection.glsl"
     ],
 )
 def test_a_lighting_file_that_does_more_than_reflect(offscreen, plain, tmp_path, declaration, statement, defines):
-    if "gl_PrimitiveID" in statement and "softpipe" in offscreen.device_name:
-        pytest.skip("softpipe draws nothing with a shader that reads gl_PrimitiveID")
+    if "gl_PrimitiveID" in statement and not offscreen.renderer.gpu.numbers_primitives:
+        pytest.skip("the driver has no working gl_PrimitiveID")
     (tmp_path / "own.glsl").write_text(REFLECTION % (declaration, statement))
     sphere = model("sphere")
     objects = [

@@ -67,7 +67,7 @@ class Probe:
     object: int  # its index in `scene.objects`
     material: str | None  # the name that the mesh gives it
     part: str | None  # the name by which `hide` knows it
-    triangle: int | None  # in `mesh.triangles`; None for a line or a point, after a geometry shader, or on softpipe
+    triangle: int | None  # in `mesh.triangles`; None for a line or a point, after a geometry shader, or on some drivers
     position: Array
     lit_at: Array  # where the vectors hold: the face's centre under flat shading, else `position`
     uv: Array
@@ -225,7 +225,7 @@ def _record(
     lighting = draw_lighting(frame, targets)
     target = _cleared_target(targets)
     frame.aim(target, block)
-    numbered = "softpipe" not in frame.gpu.name  # which draws nothing with a shader that reads gl_PrimitiveID
+    numbered = frame.gpu.numbers_primitives
     inputs = lighting | ShaderInputs(
         {"renderer_Tile": (block.x, block.y), "renderer_AsWritten": as_written}, (("RENDERER_NUMBERED", numbered),)
     )

@@ -146,6 +146,19 @@ def _by_pixel(layers: list[Fragments], pixel_count: int, parts: int) -> Iterator
             yield Fragments(*(np.concatenate(list(map(getitem, own, spans))) for own in zip(*layers, strict=True)))
 
 
+def _coinciding(depths: NDArray[np.float32], is_first: NDArray[np.bool]) -> NDArray[np.intp]:
+    """Return the fragments that peeling would skip: those that coincide with the last one before them that it keeps."""
+    skipped = np.flatnonzero(~is_first[1:] & (depths[1:, 1] <= depths[:-1, 0])) + 1
+    while True:
+        starts_run = np.diff(skipped, prepend=-2) > 1
+        last_kept = np.maximum.accumulate(skipped * starts_run) - 1
+        is_clear = depths[skipped, 1] > depths[last_kept, 0]
+        if not is_clear.any():
+            return skipped
+        _, firsts = np.unique(last_kept[is_clear], return_index=True)  # of each run; the rest then look back to it
+        skipped = np.delete(skipped, np.flatnonzero(is_clear)[firsts])
+
+
 def _blend(fragments: Fragments, picture: NDArray[np.float32]) -> None:
     """Lay each pixel's fragments over one another in the order of their depths."""
     pixels, depths, colors = fragments
@@ -153,7 +166,7 @@ def _blend(fragments: Fragments, picture: NDArray[np.float32]) -> None:
     order = np.argsort(pixels.astype(np.int64) << 32 | depths[:, 0].view(np.uint32), kind="stable")
     pixels, depths, colors = pixels.take(order), depths.take(order, axis=0), colors.take(order, axis=0)
     is_first = np.diff(pixels, prepend=-1) != 0
-    colors[1:][~is_first[1:] & (depths[1:, 1] <= depths[:-1, 0])] = 0  # it coincides with the one before it
+    colors[_coinciding(depths, is_first)] = 0
 
     # What gets through is a product of (1 - alpha), so its logarithm is a running sum.
     losses = np.log1p(-colors[:, 3])
