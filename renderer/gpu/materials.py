@@ -1,6 +1,7 @@
 """A material and a shader's parameters, as the numbers and textures that uniforms take."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -9,7 +10,7 @@ import moderngl
 from renderer.glsl.parameters import as_texture
 from renderer.gpu.cube_maps import cube_parameter
 from renderer.gpu.programs import Program
-from renderer.gpu.textures import Textures
+from renderer.gpu.textures import Textures, lie_alike
 from renderer.scene.material import Material, Texture
 from renderer.scene.prepared import PreparedMesh, Submesh
 from renderer.scene.shaders import Macros
@@ -73,7 +74,17 @@ class GpuMaterials:
                 role = map_role(kind, program.linear)
                 role = "opaque color" if role == "color" and not material.reads_alpha else role
                 values[f"{prefix}Map"] = self._textures.get(material.sampled(texture), role)
+        if "renderer_PackedMap" in wanted:
+            values["renderer_PackedMap"] = self._textures.packed(packed_maps(material))
         return values
+
+
+def packed_maps(material: Material) -> list[Texture]:
+    """Return the roughness and metal maps if they lie alike, as glTF's do, and the occlusion map if that does too."""
+    maps = [material.roughness_map, material.metallic_map, material.occlusion_map]
+    given = [material.sampled(texture) for texture in takewhile(bool, maps) if texture]
+    alike = list(takewhile(lambda texture: lie_alike(texture, given[0]), given))
+    return alike if len(alike) > 1 else []
 
 
 def map_role(kind: str, linear: bool) -> str:
@@ -104,6 +115,7 @@ def material_features(material: Material) -> Macros:
     """Return the switches of lib/features.glsl that a material decides."""
     return (
         *((f"HAS_{name.upper()}", True) for name in sorted(material.maps())),
+        ("PACKED_MAPS", len(packed_maps(material))),
         ("HAS_DIFFUSE_ALPHA", material.has_diffuse_alpha),
         ("HAS_AMBIENT_COLOR", material.ambient is not None),
         ("HAS_SPECULAR_COLOR", any(material.specular)),

@@ -41,11 +41,19 @@ class Textures:
         """
         if role == "opaque color" and not has_alpha(texture.pixels):
             role = "color"
-        key = array_key(texture.pixels), role, _sampler(texture)
+        return self._shared([texture], role, lambda: texture.pixels)
+
+    def packed(self, maps: list[Texture]) -> moderngl.Texture:
+        """Return the first channels of two or three maps that lie alike, as red, green and blue."""
+        channels = [texture.pixels[:, :, 0] for texture in (*maps, maps[-1])[:3]]
+        return self._shared(maps, "data", lambda: np.dstack(channels))
+
+    def _shared(self, maps: list[Texture], role: str, pixels: Callable[[], NDArray[Any]]) -> moderngl.Texture:
+        key = *(array_key(texture.pixels) for texture in maps), role, _sampler(maps[0])
         if (uploaded := self._live.get(key)) is None:
-            uploaded = self._live[key] = self._upload(texture.pixels, role)
-            self._set_sampler(uploaded, *_sampler(texture))
-            uploaded.extra = texture.pixels  # see changes.py
+            uploaded = self._live[key] = self._upload(pixels(), role)
+            self._set_sampler(uploaded, *_sampler(maps[0]))
+            uploaded.extra = [texture.pixels for texture in maps]  # see changes.py
         return uploaded
 
     def plain(self, color: tuple[float, ...]) -> moderngl.Texture:
@@ -118,6 +126,15 @@ class Textures:
             texture.write(np.broadcast_to(rows, (*rows.shape[:2], channels)).tobytes(), (0, y, width, len(rows)))
         texture.swizzle = _SWIZZLES[channels]
         return texture
+
+
+def lie_alike(one: Texture, other: Texture) -> bool:
+    """Say whether two maps are read at the same texels, with the same weights."""
+    places = [
+        (each.pixels.shape[:2], each.pixels.dtype, each.scale, each.rotate, each.offset, each.uv_set, _sampler(each))
+        for each in (one, other)
+    ]
+    return places[0] == places[1]
 
 
 def _sampler(texture: Texture) -> tuple[tuple[str, str], bool, bool]:

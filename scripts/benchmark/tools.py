@@ -1,6 +1,6 @@
 """The same four actions in each tool, each written the fastest way that its public interface allows.
 
-Under the features "materials" and "materials, shadows", each draws a file's own materials and maps, with no environment.
+Under the feature "materials", each draws a file's own materials and maps, with no environment.
 A tool is imported only when it is made, since the peers live in an environment of their own.
 """
 

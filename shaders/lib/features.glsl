@@ -32,6 +32,7 @@
 #define HAS_HEIGHT_MAP false
 #define HAS_OCCLUSION_MAP false
 #define HAS_TRANSMISSION_MAP false
+#define PACKED_MAPS 0  // how many are in renderer_PackedMap
 #define HAS_ALPHA_CUTOFF false
 #define IGNORES_ALPHA false
 #define IS_UNLIT false

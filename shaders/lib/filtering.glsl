@@ -6,12 +6,26 @@ uniform vec2 renderer_Jitter;  // pixels from the pixel's centre to this sample
 
 const float MAX_TAPS = 8.0;
 
+#ifdef RENDERER_SHADES_HIDDEN
+#extension GL_ARB_ES3_1_compatibility : require
+// With multisampling, llvmpipe shades a whole block of 4 x 4 pixels even where it is hidden or off the triangle.
+// A pixel matters only if one of its 2 x 2 is drawn, since that may take a derivative.
+bool matters() {
+    float drawn = float(!gl_HelperInvocation);
+    drawn += abs(dFdx(drawn));
+    return drawn + abs(dFdy(drawn)) > 0.0;
+}
+#else
+bool matters() { return true; }
+#endif
+
 // A pixel covers a long thin patch of a surface seen edge on. Take the mipmap that suits the patch's
 // width, and average several trilinear reads along its length.
 vec4 filtered(sampler2D map, vec2 uv) {
     vec2 texels = vec2(textureSize(map, 0));
     vec2 dx = dFdx(uv), dy = dFdy(uv);
     uv -= mat2(dx, dy) * renderer_Jitter;  // the filter already spans the pixel, and twice would blur
+    if (!matters()) uv = dx = dy = vec2(0.0);  // the cheapest read
     float x = length(dx * texels), y = length(dy * texels);
     float long_side = max(max(x, y), 1.0);
     float short_side = max(max(min(x, y), long_side / MAX_TAPS), 1.0);

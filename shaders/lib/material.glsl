@@ -9,11 +9,13 @@ uniform float renderer_AlphaCutoff, renderer_OcclusionStrength, renderer_Transmi
 uniform sampler2D u_DiffuseMap, u_SpecularMap, u_EmissiveMap, u_OpacityMap;
 uniform sampler2D u_ShininessMap, u_RoughnessMap, u_MetallicMap;
 uniform sampler2D renderer_OcclusionMap, renderer_TransmissionMap;
+uniform sampler2D renderer_PackedMap;  // roughness, metal and perhaps occlusion, where they lie alike: one read gets all
 
 uniform MapPlace u_DiffusePlace, u_SpecularPlace, u_EmissivePlace, u_OpacityPlace;
 uniform MapPlace u_ShininessPlace, u_RoughnessPlace, u_MetallicPlace;
 uniform MapPlace renderer_OcclusionPlace, renderer_TransmissionPlace;
 
+vec3 renderer_packed;  // as material_at last read it
 float renderer_occlusion = 1.0;  // as textured_material_at last read it, since it dims the environment too
 
 // The material with a vertex colour and the maps that shape the highlight. These sit inside the lighting
@@ -24,8 +26,14 @@ Material material_at(vec2 uv, vec4 vertex_color) {
     if (!HAS_EMISSIVE_COLOR) m.emissive = vec3(0.0);
     if (HAS_VERTEX_COLORS) m.diffuse *= vertex_color.rgb;
     if (HAS_SHININESS_MAP) m.shininess *= read_map(u_ShininessMap, u_ShininessPlace, uv).r;
-    if (HAS_ROUGHNESS_MAP) m.roughness *= read_map(u_RoughnessMap, u_RoughnessPlace, uv).r;
-    if (HAS_METALLIC_MAP) m.metallic *= read_map(u_MetallicMap, u_MetallicPlace, uv).r;
+    if (PACKED_MAPS > 0) {
+        renderer_packed = read_map(renderer_PackedMap, u_RoughnessPlace, uv).rgb;
+        m.roughness *= renderer_packed.r;
+        m.metallic *= renderer_packed.g;
+    } else {
+        if (HAS_ROUGHNESS_MAP) m.roughness *= read_map(u_RoughnessMap, u_RoughnessPlace, uv).r;
+        if (HAS_METALLIC_MAP) m.metallic *= read_map(u_MetallicMap, u_MetallicPlace, uv).r;
+    }
     return m;
 }
 
@@ -41,10 +49,11 @@ vec3 specular_texel(vec2 uv) {
     return HAS_SPECULAR_MAP ? read_map(u_SpecularMap, u_SpecularPlace, uv).rgb : vec3(1.0);
 }
 
-// The share of the ambient light that reaches into a crease, as the material's map has it.
+// The share of the ambient light that reaches into a crease, as the material's map has it. Call material_at first.
 float occlusion_at(vec2 uv) {
     if (!HAS_OCCLUSION_MAP) return 1.0;
-    return mix(1.0, read_map(renderer_OcclusionMap, renderer_OcclusionPlace, uv).r, renderer_OcclusionStrength);
+    float open = PACKED_MAPS > 2 ? renderer_packed.b : read_map(renderer_OcclusionMap, renderer_OcclusionPlace, uv).r;
+    return mix(1.0, open, renderer_OcclusionStrength);
 }
 
 // Of the light that enters the surface, the share that passes through it.

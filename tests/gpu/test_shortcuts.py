@@ -270,3 +270,14 @@ r.Offscreen((64, 36), shortcuts=False).render(ASSETS / "scenes" / "glass.toml", 
 """
     subprocess.run([sys.executable, "-c", script, tmp_path / "a.png"], check=True)
     assert np.asarray(Image.open(tmp_path / "a.png"))[:, :, :3].std(axis=(0, 1)).min() > 5
+
+
+@pytest.mark.parametrize("settings", [{}, {"environment": "studio"}])
+def test_maps_of_hidden_pixels_go_unread(offscreen, plain, settings):
+    """Under an environment, the derivative of the bent normal is taken, so a drawn pixel's neighbours matter."""
+    grain = np.random.default_rng(0).integers(60, 200, (256, 256, 3), np.uint8)
+    material = r.Material(diffuse_map=grain, normal_map=grain | np.uint8([0, 0, 192]), metallic=1, roughness=0.1)
+    material.cull = "back"
+    obj = r.Object(r.load("shape:torus"), material=material)
+    scene = r.Scene(obj, size=(120, 90), samples=4, lighting="ggx", **settings)
+    assert_same(offscreen.render(scene).image, plain.render(scene).image)

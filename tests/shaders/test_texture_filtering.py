@@ -27,3 +27,19 @@ def test_stripes_that_repeat_in_every_pixel_are_grey_wherever_they_start(offscre
     stripes = np.tile(np.array([0, 0, 255, 255], np.uint8), (64, 16))
     texture = r.Texture(pixels=stripes, offset=(texels / 64, 0))
     assert shown(offscreen, texture, (16, 16)) == pytest.approx(0.5, abs=0.02)
+
+
+@pytest.mark.parametrize("shading", ["phong", "gouraud"])
+@pytest.mark.parametrize("shifted", [None, "metallic_map", "occlusion_map"])
+def test_maps_that_lie_alike_are_read_as_those_that_do_not(offscreen, shading, shifted):
+    """A map that is shifted by its whole width shows the same, and is read on its own."""
+    pictures = np.random.default_rng(0).integers(40, 255, (3, 8, 8), np.uint8)
+    maps = dict(zip(["roughness_map", "metallic_map", "occlusion_map"], pictures, strict=True))
+
+    def picture(**offsets):
+        textures = {name: r.Texture(pixels=maps[name], offset=(offsets.get(name, 0), 0)) for name in maps}
+        obj = r.Object(r.load("shape:sphere"), material=r.Material(roughness=1, metallic=1, **textures))
+        return paper.linear(offscreen, r.Scene(obj, size=(48, 48), lighting="ggx", shading=shading, ambient=0.5))
+
+    offsets = {shifted: 0.25} if shifted else {}
+    assert picture(**offsets) == pytest.approx(picture(roughness_map=1, **offsets), abs=0.01)

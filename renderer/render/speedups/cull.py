@@ -53,17 +53,21 @@ def _answer_for(*digests: object) -> list[bool]:
 class Culler:
     def __init__(self, gpu: Gpu) -> None:
         self.sifts = "llvmpipe" in gpu.name  # other drivers set triangles up faster than a shader can sift them
+        self._tells_hidden = self.sifts and "GL_ARB_ES3_1_compatibility" in gpu.ctx.extensions
         self._batches = Batches(gpu)
         self._known: WeakKeyDictionary[PreparedMesh, _Known] = WeakKeyDictionary()
 
     def visible(self, frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> Iterator[DrawCall]:
         view, sifted = pass_.view, None
         all_in_front = view.depth_span(frame.bounds)[0] > view.near
+        shades_hidden = self._tells_hidden and frame.gpu.ctx.fbo.samples > 1  # see lib/filtering.glsl
         self._batches.waiting = 0
         for call in calls:
             # Hidden triangles can be left out only if we know where they go, and that what is in front is opaque.
             traits = frame.gpu.programs.version_of(call.shaders).traits
             sieve = None
+            if shades_hidden and traits.only_reflects:
+                call = call._replace(features=(*call.features, ("RENDERER_SHADES_HIDDEN", True)))
             if traits.only_reflects and call.submesh.kind == "triangles":
                 outside = all_in_front or view.depth_span(call.bounds)[0] > view.near
                 # From outside, a closed opaque mesh hides its own back faces.
