@@ -3,6 +3,7 @@
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing import connection
 from pathlib import Path
 
 import numpy as np
@@ -74,11 +75,24 @@ def test_a_shader_includes_only_what_is_its_own_or_given(cli):
 
 class HangsOnTheFirst:
     def __reduce__(self):  # a worker cannot import this module
-        return eval, ("lambda scene: 'first' in str(scene.frag) and __import__('time').sleep(600)",)
+        hang = "(scene.frag.with_name('hangs').touch(), __import__('time').sleep(600))"
+        return eval, (f"lambda scene: 'first' in str(scene.frag) and {hang}",)
 
 
-def test_one_that_hangs_is_stopped_and_the_rest_go_on(tmp_path):
+def test_one_that_hangs_is_stopped_and_the_rest_go_on(tmp_path, monkeypatch):
     shader(first := tmp_path / "first" / "a.frag"), shader(second := tmp_path / "second" / "a.frag")
+    hangs, poll = first.with_name("hangs"), connection._ConnectionBase.poll
+
+    def until_it_hangs(pipe, seconds):
+        """The time runs out when a job hangs, and never because the machine is busy."""
+        assert seconds == 5
+        while not poll(pipe, 0.02):
+            if hangs.exists():
+                hangs.unlink()
+                return False
+        return True
+
+    monkeypatch.setattr(connection._ConnectionBase, "poll", until_it_hangs)
     batch = r.render_batch(
         [GEM, first, second], tmp_path / "out", edit=HangsOnTheFirst(), size=(24, 16), jobs=1, timeout=5
     )

@@ -1,5 +1,6 @@
 """No output replaces a file that an input of the run reads."""
 
+import contextlib
 import os
 import pickle
 import shutil
@@ -30,6 +31,13 @@ def model(name, texture, geometry=TRIANGLE):
     shutil.copy(LEAF, texture)
 
 
+def symlink(source, name):
+    with contextlib.suppress(OSError):
+        os.symlink(source, name)
+    if not Path(name).is_symlink():  # Windows wants a privilege, and Wine does nothing
+        pytest.skip("this system makes no symbolic links")
+
+
 def everything():
     return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
@@ -58,7 +66,7 @@ def test_a_picture_does_not_replace_its_texture(refused, words):
     assert refused("chair.obj", "-o", "chair.png", *words)
 
 
-@pytest.mark.parametrize("link", [os.symlink, os.link])
+@pytest.mark.parametrize("link", [symlink, os.link])
 @pytest.mark.parametrize("source", READ)
 def test_nor_any_other_input_by_any_other_name(refused, source, link):
     link(source, "out.png")
@@ -77,8 +85,9 @@ def test_a_picture_does_not_become_its_models_missing_texture(cli):
     assert status == 1 and "would be taken for the missing texture" in err and not Path("Chair.png").exists()
 
 
-def test_a_frame_knows_its_files_after_its_scene_has_changed(offscreen):
-    Path("link.png").symlink_to("scene.toml")
+@pytest.mark.parametrize("link", [symlink, os.link])
+def test_a_frame_knows_its_files_after_its_scene_has_changed(offscreen, link):
+    link("scene.toml", "link.png")
     scene = r.load_scene("scene.toml").replace(size=(8, 8), parameters={"u_Picture": "sampled.png"})
     frames = [offscreen.render(scene), r.compare(scene, "flat,own.frag", offscreen=offscreen)]
     scene.objects.clear()
@@ -90,7 +99,7 @@ def test_a_frame_knows_its_files_after_its_scene_has_changed(offscreen):
     assert everything() == before
 
 
-@pytest.mark.parametrize("link", [os.symlink, os.link])
+@pytest.mark.parametrize("link", [symlink, os.link])
 @pytest.mark.parametrize("source", READ)
 def test_no_frame_is_written_if_the_last_would_replace_an_input(refused, source, link):
     link(source, "out2.png")
