@@ -41,8 +41,10 @@ def write_report(
 ) -> None:
     """Write a page that holds its own pictures, so that it can be sent or kept alone.
 
-    A `table` has its headings, and then a row for each section.
+    A `table` has its headings, and then a row for each section. By default, one lists the failures if there are several.
     """
+    if not table and len(failures) > 1:
+        table = [("picture", "problem"), *((name, problem.partition("\n")[0]) for name, problem, _ in failures)]
     start, section, end = files(__package__).joinpath("report.html").read_text("utf-8").split("<!-- failure -->")
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace") as page:
         page.write(Template(start).substitute(title=title, count=len(failures), table=_table(table)))

@@ -1,7 +1,7 @@
 """The mipmaps of an 8-bit picture.
 
 Drivers make their own, but each rounds in its own way, and some always up. After five levels that is two steps in a
-normal map, which moves a highlight. Mesa's software drivers also take several times as long as this.
+normal map, which moves a highlight. Mesa's software drivers also take longer than this.
 """
 
 import functools
