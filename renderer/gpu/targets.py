@@ -111,14 +111,20 @@ def read(
 ) -> NDArray[Any]:
     """Return part of one of a framebuffer's textures as height x width x channels, bottom row first."""
     values = np.empty((box.height, box.width, channels), dtype)
+    read_into(values.reshape(-1), target, box, index, channels)
+    return values
+
+
+def read_into(values: NDArray[Any], target: moderngl.Framebuffer, box: Rect, index: int = 0, channels: int = 4) -> None:
+    """Fill a flat array, to its very end."""
     # A driver that has lost the context may write nothing and say nothing, so see that a mark is overwritten.
-    end = values.reshape(-1).view(np.uint8)[-4:]
+    end = values.view(np.uint8)[-4:]
     for mark in (0x5A, 0xA5):  # a pixel can equal one of them, and never both
         end[:] = mark
         target.read_into(values, box, channels, index, dtype=f"f{values.itemsize}")
         health.check(target.ctx)
         if not values.size or (end != mark).any():
-            return values
+            return
     health.fail(target.ctx, health.LOST)
 
 

@@ -167,8 +167,8 @@ def _speak_up(frame: FrameState, arrays: dict[str, NDArray[Any]]) -> None:
         warnings.warn(line, RendererWarning, stacklevel=3)
     if not any(shaders.files for shaders in shaders_in_use(frame)):
         return
-    found = findings(frame)
     blank = None if frame.scene.watch else blankness(arrays, frame.scene.background)
+    found = findings(frame, with_doubts=bool(blank))
     if blank == "empty" and found.unfed:
         raise ShaderError(*found.about_blank(blank))
     lines = [*found.unfed, *found.unsupported]

@@ -56,7 +56,8 @@ def is_unfed(each: Input) -> bool:
     return each.feed.how == "stand-in" if each.feed else not each.has_initialiser
 
 
-def findings(frame: FrameState) -> Findings:
+def findings(frame: FrameState, with_doubts: bool = True) -> Findings:
+    """Doubts are worth working out only for a picture that came out blank."""
     found = Findings([], [], [])
     unfed: dict[str, Input] = {}
     seen = set()
@@ -79,7 +80,7 @@ def findings(frame: FrameState) -> Findings:
                 continue
             if is_unfed(each):
                 unfed.setdefault(each.name, each)
-            elif each.feed and (doubt := _doubt(each, each.feed, call.mesh.given)):
+            elif with_doubts and each.feed and (doubt := _doubt(each, each.feed, call.mesh.given)):
                 found.doubtful.append(doubt)
     found.unfed.extend(_complaint(each) for each in list(unfed.values())[:_MOST_NAMED])
     if len(unfed) > _MOST_NAMED:
@@ -100,11 +101,12 @@ def blankness(arrays: Mapping[str, NDArray[Any]], background: Vec4) -> str | Non
     if "image" not in arrays:
         drawn = [(array != background if name == "linear" else array).any() for name, array in arrays.items()]
         return "empty" if arrays and not any(drawn) else None
-    for step in (max(len(arrays["image"]) // 40, 2), 1):  # most pictures are told from a few of their pixels
-        pixels = arrays["image"][::step, ::step]
-        drawn_at = (pixels != srgb_bytes(background)).any(axis=2)
-        colors = pixels[_without_edges(drawn_at), :3]
-        if len(colors) and colors.max() >= _DARK and np.ptp(colors, axis=0).max() >= _FLAT:
+    image, empty = arrays["image"], np.array(srgb_bytes(background), np.uint8).view(np.uint32)
+    for step in (max(len(image) // 24, 2), 1):  # most pictures are told from a few of their pixels
+        pixels = image.view(np.uint32)[::step, ::step, 0]
+        drawn_at = pixels != empty
+        colors = pixels[_without_edges(drawn_at)].view(np.uint8).reshape(-1, 4)[:, :3]
+        if len(colors) and colors.max() >= _DARK and any(np.ptp(channel) >= _FLAT for channel in colors.T):
             return None
     if not drawn_at.any():
         return "empty"
