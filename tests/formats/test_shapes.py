@@ -3,7 +3,7 @@ import paper
 import pytest
 
 import renderer as r
-from renderer.geometry.topology import is_solid
+from renderer.geometry.solids import is_solid
 
 VOLUMES = {"sphere": 4 / 3 * np.pi, "torus": 2 * np.pi**2 * 0.7 * 0.3**2, "cylinder": 2 * np.pi, "cube": 8, "plane": 0}
 

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from renderer.geometry.topology import components, edge_faults, is_solid
+from renderer.geometry.solids import is_solid
+from renderer.geometry.topology import components, edge_faults
 
 
 def test_closed_surfaces_are_solid_across_their_seams(cube, torus):

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary, proxy
 from numpy.typing import NDArray
 from xxhash import xxh3_128_intdigest
 
-from renderer.geometry.topology import is_solid
+from renderer.geometry.solids import is_solid
 from renderer.gpu.device import Gpu
 from renderer.render.draw_list import DrawCall
 from renderer.render.speedups.batches import Batches
