@@ -33,7 +33,7 @@ def model(name, texture, geometry=TRIANGLE):
 
 def symlink(source, name):
     with contextlib.suppress(OSError):
-        os.symlink(source, name)
+        Path(name).symlink_to(source)
     if not Path(name).is_symlink():  # Windows wants a privilege, and Wine does nothing
         pytest.skip("this system makes no symbolic links")
 
