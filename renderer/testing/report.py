@@ -41,7 +41,7 @@ def write_report(
 ) -> None:
     """Write a page that holds its own pictures, so that it can be sent or kept alone.
 
-    A `table` has its headings, and then a row for each section. By default, one lists the failures if there are several.
+    A `table` has its headings, and then a row for each section. The default lists the failures, if several.
     """
     if not table and len(failures) > 1:
         table = [("picture", "problem"), *((name, problem.partition("\n")[0]) for name, problem, _ in failures)]
