@@ -55,6 +55,8 @@ def programs() -> Iterator[tuple[str, ProgramText]]:
     ]
     choices = {Shaders(), *(Shaders.of(Scene(**with_partners(path))) for path in samples)}
     for shaders, path in itertools.product(choices, PASSES.glob("write_*.glsl")):
+        if path.stem == "write_list":  # which is only for drivers with more than OpenGL 3.3
+            continue
         if path.stem != "write_bounds" or (shaders.vert and not shaders.between):
             yield surface(shaders, path.stem.removeprefix("write_"))
     for shading in SHADINGS:

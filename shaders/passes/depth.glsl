@@ -36,6 +36,12 @@ float renderer_window_depth() {
 #endif
 }
 
+// A back face that lay on a front face has been pushed behind it by less than this, and is no layer of its own.
+float renderer_back_slack() {
+    float pushed = renderer_offset(renderer_window_depth(), renderer_DepthOffsets.zw - renderer_DepthOffsets.xy);
+    return gl_FrontFacing ? 0.0 : 2.0 * pushed;
+}
+
 // The value for the depth buffer, given a shader's own gl_FragDepth.
 float renderer_window_depth(float written) {
 #ifdef RENDERER_LOG_DEPTH

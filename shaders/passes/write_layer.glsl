@@ -11,10 +11,9 @@ layout(location = 0) out vec4 renderer_out;
 layout(location = 1) out vec2 renderer_depths;
 
 void main() {
-    // A back face that lay on a front face is now just behind it, and must not count as a layer of its own.
-    float slack = renderer_offset(renderer_window_depth(), renderer_DepthOffsets.zw - renderer_DepthOffsets.xy);
+    float slack = renderer_back_slack();
     vec4 color = renderer_shade();
-    renderer_depths = vec2(renderer_z, gl_FrontFacing ? renderer_z : renderer_z - 2.0 * slack);
+    renderer_depths = renderer_z - vec2(0.0, slack);
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     bool is_behind = renderer_depths.y > texelFetch(renderer_PeeledDepth, pixel, 0).r;
     if (!is_behind || color.a >= RENDERER_SOLID || color.a <= 0.0) discard;

@@ -47,7 +47,7 @@ def test_an_obj_however_it_is_written(text, ending, encoding):
     with warnings.catch_warnings(action="ignore"):
         loaded = r.load("m.obj").sources
     assert set(skim_model(Path("m.obj")).sources) == set(loaded)
-    assert {path.name for path in loaded} >= {"m.mtl", "a b.png", "c.png", "gone.png"}
+    assert {path.name.lower() for path in loaded} >= {"m.mtl", "a b.png", "c.png", "gone.png"}
 
 
 def test_a_binary_gltfs_buffers_and_pictures():

@@ -6,9 +6,14 @@ import pytest
 
 import renderer as r
 from renderer.render import draw_meshes
-from renderer.render.speedups import layers
+from renderer.render.speedups import fragment_list, layers
 
 LAYERS = [((1, 0, 0), 0.3), ((0, 1, 0), 0.5), ((0.2, 0.2, 1), 0.7)]
+
+
+@pytest.fixture(autouse=True, params=["peeled", "listed"])
+def method(request, monkeypatch):
+    monkeypatch.setattr(fragment_list, "LIST_FROM", 0 if request.param == "listed" else 10**9)
 
 
 def pane(color, opacity, **placement):
@@ -130,3 +135,24 @@ def test_the_work_grows_as_the_layers_do(offscreen, monkeypatch):
         offscreen.render(paper.head_on(stack(count, 0.004, "mesh")[0], size=(8, 8)))
         totals.append(sum(drawn))
     assert totals[1] < 15 * totals[0]
+
+
+def test_more_fragments_than_the_list_holds(monkeypatch):
+    monkeypatch.setattr(fragment_list, "CAPACITY", 100)
+    objects, expected = stack(10, 0.1, "mesh")
+    with r.Offscreen() as offscreen:
+        assert np.abs(paper.linear(offscreen, paper.head_on(objects, size=(8, 8))) - over(*expected)).max() < 0.003
+
+
+@pytest.mark.parametrize("settings", [{}, {"section": (1, 0, 0, 0.1)}, {"wireframe": "over"}, {"view": "normals"}])
+def test_foliage_with_a_decal_and_faces_back_to_back(offscreen, settings):
+    rng = np.random.default_rng(1)
+    leaf = rng.integers(0, 256, (8, 8, 4), np.uint8)
+    leaf[:, :, 3] = rng.choice([0, 255], (8, 8))
+    material = r.Material(diffuse_map=leaf)
+    cards = [r.Object(paper.square(), material=material, rotate=rng.uniform(0, 360, 3)) for _ in range(8)]
+    wall, decal, its_back = pane((1, 1, 1), 1), pane((1, 0, 0), 0.5), pane((1, 0, 0), 0.5, scale=(-1, 1, -1))
+    scene = r.Scene(cards, wall, decal, its_back, size=(64, 48), **settings)
+    with r.Offscreen(shortcuts=False) as plain:
+        difference = np.abs(paper.linear(offscreen, scene) - paper.linear(plain, scene)).max(axis=2)
+    assert (difference > 0.004).mean() < 0.002

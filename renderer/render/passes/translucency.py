@@ -54,7 +54,7 @@ class DepthPeeling:
         rect: Rect,
     ) -> None:
         self.frame, self.calls, self.targets = frame, calls, targets
-        self._pass, self._opaque, self._rect = pass_, opaque, rect
+        self.pass_, self.opaque, self.rect = pass_, opaque, rect
         _, bottom, _, height = targets.band or (0, 0, 0, rect.height)
         self.box = Rect(0, bottom, rect.width, min(height, rect.height - bottom))  # a band may overhang the picture
         self.layers = -1
@@ -88,7 +88,7 @@ class DepthPeeling:
         """
         frame, gpu = self.frame, self.frame.gpu
         layer.scissor = box
-        frame.aim(layer, self._rect)
+        frame.aim(layer, self.rect)
         gpu.ctx.enable_only(moderngl.DEPTH_TEST)
         gpu.ctx.polygon_offset, gpu.ctx.depth_func = (0, 0), "1"  # always
         depths = color_of(before, 1)
@@ -96,10 +96,10 @@ class DepthPeeling:
             "start_layer",
             u_Peeled=color_of(self.front),
             u_PeeledDepth=depths,
-            u_OpaqueDepth=self._opaque.depth_attachment,
+            u_OpaqueDepth=self.opaque.depth_attachment,
         )
         gpu.ctx.depth_func = "<"
         peeled = ShaderInputs({"renderer_Peeled": color_of(under or self.front), "renderer_PeeledDepth": depths})
         with gpu.query if count else contextlib.nullcontext():
-            draw_meshes(frame, calls, self._pass._replace(inputs=self._pass.inputs | peeled))
+            draw_meshes(frame, calls, self.pass_._replace(inputs=self.pass_.inputs | peeled))
         return gpu.query.samples if count else 0

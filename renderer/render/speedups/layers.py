@@ -8,7 +8,7 @@ import itertools
 import math
 from collections.abc import Iterator
 from operator import getitem
-from typing import Any, NamedTuple
+from typing import Any
 
 import moderngl
 import numpy as np
@@ -17,18 +17,13 @@ from numpy.typing import NDArray
 from renderer.gpu.targets import Rect, color_of, read
 from renderer.render.draw_list import DrawCall
 from renderer.render.passes.translucency import DepthPeeling
+from renderer.render.speedups.sorting import Fragments, blend_in_order
 
 # In software the box shrinks, so sorting must begin before peeling moves to float targets, which are empty outside it.
 DEEP = {"software": 12, "hardware": 256}  # layers, past which sorting is the quicker
 FRAGMENTS_AT_ONCE = 1 << 24  # about 450 MB; more are collected a band of the picture at a time
 _SORTED_AT_ONCE = 1 << 17  # which fit the processor's cache
 _FEW, _MANY, _TOO_MANY = 2, 4, 16  # layers in one group of surfaces
-
-
-class Fragments(NamedTuple):
-    pixels: NDArray[np.int32]  # numbered row by row, in order
-    depths: NDArray[np.float32]  # n x 2, as write_layer.glsl gives them
-    colors: NDArray[np.float32]  # n x 4, premultiplied
 
 
 def peel_or_sort(peeling: DepthPeeling, in_software: bool) -> None:
@@ -72,7 +67,7 @@ def _sort(peeling: DepthPeeling, box: Rect) -> None:
     if collected:
         behind = np.zeros((box.width * box.height, 4), np.float32)
         for fragments in _by_pixel(collected, len(behind), count // _SORTED_AT_ONCE + 1):
-            _blend(fragments, behind)
+            blend_in_order(fragments, behind)
         front, texture = read(peeling.front, box), color_of(peeling.front)
         front += (1 - front[:, :, 3:]) * behind.reshape(front.shape)
         texture.write(front.astype(texture.dtype), box)
@@ -144,34 +139,3 @@ def _by_pixel(layers: list[Fragments], pixel_count: int, parts: int) -> Iterator
         spans = list(map(slice, firsts, lasts))
         if firsts != lasts:
             yield Fragments(*(np.concatenate(list(map(getitem, own, spans))) for own in zip(*layers, strict=True)))
-
-
-def _coinciding(depths: NDArray[np.float32], is_first: NDArray[np.bool]) -> NDArray[np.intp]:
-    """Return the fragments that peeling would skip: those that coincide with the last one before them that it keeps."""
-    skipped = np.flatnonzero(~is_first[1:] & (depths[1:, 1] <= depths[:-1, 0])) + 1
-    while True:
-        starts_run = np.diff(skipped, prepend=-2) > 1
-        last_kept = np.maximum.accumulate(skipped * starts_run) - 1
-        is_clear = depths[skipped, 1] > depths[last_kept, 0]
-        if not is_clear.any():
-            return skipped
-        _, firsts = np.unique(last_kept[is_clear], return_index=True)  # of each run; the rest then look back to it
-        skipped = np.delete(skipped, np.flatnonzero(is_clear)[firsts])
-
-
-def _blend(fragments: Fragments, picture: NDArray[np.float32]) -> None:
-    """Lay each pixel's fragments over one another in the order of their depths."""
-    pixels, depths, colors = fragments
-    # The bits of positive floats sort as the floats do.
-    order = np.argsort(pixels.astype(np.int64) << 32 | depths[:, 0].view(np.uint32), kind="stable")
-    pixels, depths, colors = pixels.take(order), depths.take(order, axis=0), colors.take(order, axis=0)
-    is_first = np.diff(pixels, prepend=-1) != 0
-    colors[_coinciding(depths, is_first)] = 0
-
-    # What gets through is a product of (1 - alpha), so its logarithm is a running sum.
-    losses = np.log1p(-colors[:, 3])
-    before = np.cumsum(losses, dtype=np.float64) - losses
-    starts = np.flatnonzero(is_first)
-    before -= before[starts].repeat(np.diff(starts, append=len(pixels)))
-    colors *= np.exp(before, dtype=np.float32)[:, None]
-    picture[pixels[starts]] = np.add.reduceat(colors, starts)
