@@ -65,6 +65,8 @@ def in_software(offscreen):
     """For a test of Mesa's software drivers, which the command does not choose where there is a GPU."""
     if not offscreen.renderer.gpu.is_software:
         pytest.skip("needs a machine that draws in software")
+    if "virgl" in offscreen.device_name:
+        pytest.skip("needs a driver that draws in this process, and virgl's host does")
 
 
 @pytest.fixture

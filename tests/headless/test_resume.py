@@ -78,7 +78,8 @@ def drawn_by(run):
 
 
 def a_namesake():
-    shutil.copytree("in", "other"), rewrite("other/m.obj", "v 0 1 0", "v 1 2 0")
+    shutil.copytree("in", "other", copy_function=shutil.copy)  # Wine 8 lacks the call behind the default
+    rewrite("other/m.obj", "v 0 1 0", "v 1 2 0")
     return {"model": "other/m.obj"}
 
 
