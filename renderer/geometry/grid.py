@@ -3,7 +3,7 @@
 import numpy as np
 
 from renderer.geometry.chunks import in_chunks
-from renderer.geometry.indexing import ranges
+from renderer.geometry.indexing import ranges, run_starts
 from renderer.geometry.vectors import Floats, Indices, gather
 
 _PRIMES = 73856093, 19349663, 83492791, 49979687  # to hash x, y, z and the piece (Teschner et al. 2003)
@@ -47,7 +47,7 @@ class Grid:
         for low, high in zip(self._low, self._high, strict=True):
             pairs = pairs.compress((low.take(pairs) <= high.take(pairs[::-1])).all(axis=0), axis=1)
         pairs = pairs.compress(np.equal(*self._pieces.take(pairs)), axis=1)
-        return np.divmod(np.unique(pairs[0].astype(np.int64) << 32 | pairs[1]), 1 << 32)
+        return np.divmod(distinct(pairs[0].astype(np.int64) << 32 | pairs[1]), 1 << 32)
 
     def in_columns(self, vertices: Indices, owners: Indices, most: int) -> tuple[Indices, Indices] | None:
         """Pair the numbers of some vertices, each of an owning triangle, with the triangles straight over and under."""
@@ -63,9 +63,15 @@ class Grid:
         numbers, cells = np.hstack(in_chunks(select, len(self.triangles)))
         if (pairs := matches(columns, cells, most)) is None:
             return None
-        asked, found = np.divmod(np.unique(pairs[0] << 32 | numbers[pairs[1]]), 1 << 32)
+        asked, found = np.divmod(distinct(pairs[0] << 32 | numbers[pairs[1]]), 1 << 32)
         is_own = pieces[asked] == self._pieces[found]
         return asked[is_own], found[is_own]
+
+
+def distinct(numbers: Indices) -> Indices:
+    """As np.unique, which takes longer to import its masked arrays than a small mesh takes to test."""
+    numbers = np.sort(numbers)
+    return numbers.compress(run_starts(numbers))
 
 
 def matches(ones: Indices, others: Indices, most: int) -> Indices | None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from renderer.geometry.chunks import in_chunks
 from renderer.geometry.crossings import any_cross, winding_numbers
-from renderer.geometry.grid import Grid, matches
+from renderer.geometry.grid import Grid, distinct, matches
 from renderer.geometry.topology import components
 from renderer.geometry.vectors import Floats, Indices, cross, gather, spokes
 
@@ -30,7 +30,7 @@ def may_have_pocket(positions: Floats, triangles: Indices, pieces: Indices) -> b
         return True
     if any_cross(points, triangles, *grid.overlapping(*numbers.take(pairs))):
         return True
-    if (pits := _pits(points, triangles, np.unique(numbers))) is None:
+    if (pits := _pits(points, triangles, distinct(numbers))) is None:
         return True
     if not len(pits):
         return False

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from renderer.formats.images.reader import fit_pixels
 from renderer.formats.images.texture_files import with_pixels
+from renderer.gpu.mipmaps import Mipmapper
 from renderer.gpu.raw import SRGB8_ALPHA8, function
 from renderer.scene.changes import array_key, contents_key, file_key
 from renderer.scene.color import linear_from_srgb
@@ -28,7 +29,7 @@ class Textures:
     """The textures that some draw still holds, so that one picture is uploaded once."""
 
     def __init__(self, ctx: moderngl.Context) -> None:
-        self._ctx = ctx
+        self._ctx, self._mipmapper = ctx, Mipmapper(ctx)
         self._live: WeakValueDictionary[Hashable, moderngl.Texture] = WeakValueDictionary()
         self._parameters: dict[Hashable, moderngl.Texture] = {}  # of this frame
         self._earlier: dict[Hashable, moderngl.Texture] = {}
@@ -91,7 +92,8 @@ class Textures:
 
     def _set_sampler(self, texture: moderngl.Texture, wrap: tuple[str, str], nearest: bool, mipmaps: bool) -> None:
         if mipmaps:
-            texture.build_mipmaps()  # the driver's anisotropic filter stays off; see lib/filtering.glsl
+            self._mipmapper.build(texture)  # the driver's anisotropic filter stays off; see lib/filtering.glsl
+        texture.swizzle = _SWIZZLES[texture.components]
         magnify = moderngl.NEAREST if nearest else moderngl.LINEAR
         texture.filter = moderngl.LINEAR_MIPMAP_LINEAR if mipmaps else magnify, magnify
         texture.repeat_x, texture.repeat_y = (word != "clamp" for word in wrap)
@@ -124,7 +126,6 @@ class Textures:
         for y in range(0, height, _ROWS):
             rows = convert(pixels[y : y + _ROWS])
             texture.write(np.broadcast_to(rows, (*rows.shape[:2], channels)).tobytes(), (0, y, width, len(rows)))
-        texture.swizzle = _SWIZZLES[channels]
         return texture
 
 

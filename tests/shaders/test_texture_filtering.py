@@ -43,3 +43,13 @@ def test_maps_that_lie_alike_are_read_as_those_that_do_not(offscreen, shading, s
 
     offsets = {shifted: 0.25} if shifted else {}
     assert picture(**offsets) == pytest.approx(picture(roughness_map=1, **offsets), abs=0.01)
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16, np.float32])
+@pytest.mark.parametrize("channels", [1, 2, 3, 4])
+def test_a_map_seen_from_afar_is_its_mean_in_linear_light(offscreen, dtype, channels):
+    white = 1 if dtype is np.float32 else np.iinfo(dtype).max
+    pixels = np.full((32, 64, channels), white, dtype)
+    pixels[:, :16, : 3 if channels > 2 else 1] = 0
+    pixels[0, 0, -1] = 0  # so that any alpha is in use
+    assert shown(offscreen, pixels, (1, 1))[0, 0] == pytest.approx(0.75, abs=0.02)
