@@ -7,7 +7,7 @@ uniform vec2 renderer_Jitter;  // pixels from the pixel's centre to this sample
 const float MAX_TAPS = 8.0;
 
 #ifdef RENDERER_SHADES_HIDDEN
-#extension GL_ARB_ES3_1_compatibility : require
+#extension GL_ARB_ES3_1_compatibility : enable
 // With multisampling, llvmpipe shades a whole block of 4 x 4 pixels even where it is hidden or off the triangle.
 // A pixel matters only if one of its 2 x 2 is drawn, since that may take a derivative.
 bool matters() {
