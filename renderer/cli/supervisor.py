@@ -59,12 +59,15 @@ def _watch(child: int, answers: int) -> NoReturn:
         times.append(time.monotonic())
         if len(times) > 1:
             return
+        unfinished = _being_written(child)  # the signal may make a driver abort, and then nothing is cleaned up
         while (answer := _ask(child, number, answers)) and times[-1] - times[0] < _INSIST_SECONDS:
             time.sleep(_ASK_EVERY_SECONDS)
         if answer != b"":
-            _kill(child)
+            unfinished += _kill(child)
         with contextlib.suppress(ChildProcessError):
             os.waitpid(child, 0)
+        for path in unfinished:
+            path.unlink(missing_ok=True)
         os._exit(128 + number)  # as a shell reports a signal
 
     for number in stop_signals():
@@ -83,16 +86,24 @@ def _ask(child: int, number: int, answers: int) -> bytes | None:
     return os.read(answers, 4096) if select.select([answers], [], [], _ANSWER_SECONDS)[0] else None
 
 
-def _kill(child: int) -> None:
-    """End the child and its own children, such as ffmpeg, and delete the files that it was writing."""
+def _being_written(child: int) -> list[Path]:
     import psutil
 
+    with contextlib.suppress(psutil.Error):
+        return [path for file in psutil.Process(child).open_files() if is_scratch(path := Path(file.path))]
+    return []
+
+
+def _kill(child: int) -> list[Path]:
+    """End the child and its own children, such as ffmpeg, and return the files that it was writing."""
+    import psutil
+
+    unfinished = []
     with contextlib.suppress(psutil.NoSuchProcess):
         stuck = psutil.Process(child)
         stuck.suspend()
-        opened = [Path(file.path) for file in stuck.open_files()]
+        unfinished = _being_written(child)
         for process in (*stuck.children(recursive=True), stuck):
             with contextlib.suppress(psutil.NoSuchProcess):
                 process.kill()
-        for path in filter(is_scratch, opened):
-            path.unlink(missing_ok=True)
+    return unfinished

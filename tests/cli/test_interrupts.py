@@ -127,6 +127,21 @@ def test_python_may_take_its_time_to_clean_up(start, number):
     assert process.stdout.read() == "cleaning\nclean\n" and process.wait() == 128 + signal.Signals[number]
 
 
+def test_work_that_dies_of_the_signal_leaves_no_partial_file(start):
+    process = supervised(
+        start,
+        """
+    import pathlib, signal
+    from renderer.formats.files.atomic import replacing
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    with replacing(pathlib.Path("out/a.gif")):
+        print("ready"), time.sleep(60)
+""",
+    )
+    process.terminate()
+    assert process.wait(ENDS_WITHIN) == 143 and not list(Path("out").iterdir())
+
+
 def test_unless_the_user_insists(start):
     process = supervised(start, SLOW_TO_CLEAN_UP.format(60))
     wait_for(lambda: process.poll() is not None or process.send_signal(signal.SIGINT), ENDS_WITHIN, pause=0.2)
