@@ -13,6 +13,9 @@ CONTEXT_FLAGS = 0x821E
 _LINK_STATUS, _SAMPLE_POSITION, _DEPTH_CLAMP = 0x8B82, 0x8E50, 0x864F
 _VERTEX_SHADER, _COMPILE_STATUS = 0x8B31, 0x8B81
 _READ_FRAMEBUFFER, _COLOR_BUFFER_BIT = 0x8CA8, 0x4000
+_TEXTURE_2D, _UNPACK_ALIGNMENT, _UNSIGNED_BYTE = 0x0DE1, 0x0CF5, 0x1401
+# By channels: RED and R8, RG and RG8, RGB and RGB8, RGBA and RGBA8.
+_BYTE_FORMATS = {1: (0x1903, 0x8229), 2: (0x8227, 0x822B), 3: (0x1907, 0x8051), 4: (0x1908, 0x8058)}
 
 _PROTOTYPE = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
 
@@ -35,6 +38,16 @@ def error_getter(ctx: moderngl.Context) -> Callable[[], int]:
     if "glGetError" not in kept:
         kept["glGetError"] = function(ctx, "glGetError", ctypes.c_uint)
     return kept["glGetError"]
+
+
+def add_level(ctx: moderngl.Context, level: int, texels: Any, srgb: bool) -> None:
+    """Give the bound 8-bit texture a mipmap, of height x width x channels. moderngl can only have them all made."""
+    height, width, channels = texels.shape
+    layout, storage = _BYTE_FORMATS[channels]
+    function(ctx, "glPixelStorei", None, ctypes.c_uint, ctypes.c_int)(_UNPACK_ALIGNMENT, 1)
+    define = function(ctx, "glTexImage2D", None, *[ctypes.c_int] * 8, ctypes.c_char_p)
+    storage = SRGB8_ALPHA8 if srgb else storage
+    define(_TEXTURE_2D, level, storage, width, height, 0, layout, _UNSIGNED_BYTE, texels.tobytes())
 
 
 def sample_positions(ctx: moderngl.Context, count: int) -> tuple[float, ...]:

@@ -10,10 +10,10 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from renderer.formats.images.mipmaps import mipmaps
 from renderer.formats.images.reader import fit_pixels
 from renderer.formats.images.texture_files import with_pixels
-from renderer.gpu.mipmaps import Mipmapper
-from renderer.gpu.raw import SRGB8_ALPHA8, function
+from renderer.gpu.raw import SRGB8_ALPHA8, add_level, function
 from renderer.scene.changes import array_key, contents_key, file_key
 from renderer.scene.color import linear_from_srgb
 from renderer.scene.material import Texture, full_scale, has_alpha
@@ -29,7 +29,7 @@ class Textures:
     """The textures that some draw still holds, so that one picture is uploaded once."""
 
     def __init__(self, ctx: moderngl.Context) -> None:
-        self._ctx, self._mipmapper = ctx, Mipmapper(ctx)
+        self._ctx = ctx
         self._live: WeakValueDictionary[Hashable, moderngl.Texture] = WeakValueDictionary()
         self._parameters: dict[Hashable, moderngl.Texture] = {}  # of this frame
         self._earlier: dict[Hashable, moderngl.Texture] = {}
@@ -52,7 +52,7 @@ class Textures:
     def _shared(self, maps: list[Texture], role: str, pixels: Callable[[], NDArray[Any]]) -> moderngl.Texture:
         key = *(array_key(texture.pixels) for texture in maps), role, _sampler(maps[0])
         if (uploaded := self._live.get(key)) is None:
-            uploaded = self._live[key] = self._upload(pixels(), role)
+            uploaded = self._live[key] = self._upload(pixels(), role, maps[0].mipmaps)
             self._set_sampler(uploaded, *_sampler(maps[0]))
             uploaded.extra = [texture.pixels for texture in maps]  # see changes.py
         return uploaded
@@ -90,19 +90,17 @@ class Textures:
         self._earlier = dict(list(self._earlier.items())[-_OLDER_KEPT:]) | self._parameters
         self._parameters = {}
 
-    def _set_sampler(self, texture: moderngl.Texture, wrap: tuple[str, str], nearest: bool, mipmaps: bool) -> None:
-        if mipmaps:
-            self._mipmapper.build(texture)  # the driver's anisotropic filter stays off; see lib/filtering.glsl
-        texture.swizzle = _SWIZZLES[texture.components]
+    def _set_sampler(self, texture: moderngl.Texture, wrap: tuple[str, str], nearest: bool, mipmapped: bool) -> None:
+        # The driver's anisotropic filter stays off; see lib/filtering.glsl.
         magnify = moderngl.NEAREST if nearest else moderngl.LINEAR
-        texture.filter = moderngl.LINEAR_MIPMAP_LINEAR if mipmaps else magnify, magnify
+        texture.filter = moderngl.LINEAR_MIPMAP_LINEAR if mipmapped else magnify, magnify
         texture.repeat_x, texture.repeat_y = (word != "clamp" for word in wrap)
         for axis, word in zip(_WRAP_AXES, wrap, strict=True):
             if word == "mirror":  # which moderngl does not offer
                 texture.use(self._ctx.default_texture_unit)
                 function(self._ctx, "glTexParameteri", None, c_uint, c_uint, c_int)(_TEXTURE_2D, axis, _MIRRORED_REPEAT)
 
-    def _upload(self, pixels: NDArray[Any], role: str) -> moderngl.Texture:
+    def _upload(self, pixels: NDArray[Any], role: str, with_mipmaps: bool) -> moderngl.Texture:
         if role == "opaque color":
             pixels, role = pixels[:, :, :-1], "color"
         if role == "opacity":
@@ -126,6 +124,13 @@ class Textures:
         for y in range(0, height, _ROWS):
             rows = convert(pixels[y : y + _ROWS])
             texture.write(np.broadcast_to(rows, (*rows.shape[:2], channels)).tobytes(), (0, y, width, len(rows)))
+        texture.swizzle = _SWIZZLES[channels]
+        if with_mipmaps and dtype == "f1":
+            texture.use(self._ctx.default_texture_unit)
+            for level, smaller in enumerate(mipmaps(pixels, srgb), 1):
+                add_level(self._ctx, level, np.broadcast_to(smaller, (*smaller.shape[:2], channels)), srgb)
+        elif with_mipmaps:
+            texture.build_mipmaps()
         return texture
 
 
