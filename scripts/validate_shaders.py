@@ -73,7 +73,7 @@ def programs() -> Iterator[tuple[str, ProgramText]]:
     for path, count in itertools.product(PASSES.glob("*.frag"), (1, 4)):
         reader = Reader(named={"FILE": SHADERS / "lib" / "srgb.glsl", "LIGHTING": lighting_models()["phong"]})
         macros = (*EVERYTHING, ("RENDERER_SAMPLES", count), ("RENDERER_TONE_MAP", True), ("RENDERER_BLOCK", 4))
-        macros += ("RENDERER_ROW", 4096), ("RENDERER_SLACK", 0.01), ("RENDERER_SOURCES", 4), ("RENDERER_PEELING", True)
+        macros += ("RENDERER_ROW", 4096), ("RENDERER_SLACK", 0.01), ("RENDERER_SOURCES", 4)
         yield path.name, screen_program(Stage("frag", path, Shaders(), reader, macros), macros)
 
 

@@ -147,6 +147,16 @@ def screens() -> None:
         print(f"| {name} | {ours:.1f} | {f'{bare[0]:.1f} | {ours / bare[0]:.2f}x' if bare else '|'} |", flush=True)
 
 
+def shortcuts() -> None:
+    for name in ("small", "medium", "scan", "rough-scan", "parts"):
+        mesh(name)
+    RUN.run(sys.executable, HERE / "content.py", ARGS.meshes.absolute() / "content")
+    figures = RUN.run(sys.executable, HERE / "shortcuts.py", ARGS.meshes.absolute())[1]
+    print("\n| shortcut | with it (ms) | without | gain |\n|---|---|---|---|")
+    for name, (fast, slow) in figures.items():
+        print(f"| {name} | {fast:.1f} | {slow:.1f} | {slow / fast:.2f}x |", flush=True)
+
+
 def alone() -> None:
     print("\n| ours alone | result |\n|---|---|")
     for label, script, measure, name in [
@@ -185,7 +195,20 @@ def install_peers() -> Path:
 
 SECTIONS = {
     section.__name__: section
-    for section in (load, formats, start, frames, content, features, environment, jobs, poses, screens, alone)
+    for section in (
+        load,
+        formats,
+        start,
+        frames,
+        content,
+        features,
+        environment,
+        jobs,
+        poses,
+        screens,
+        shortcuts,
+        alone,
+    )
 }
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; by default all")

@@ -3,7 +3,6 @@
 
 uniform usampler2D u_Triangles;
 uniform sampler2D u_Positions;
-uniform sampler2D u_PeeledDepth;  // see write_layer.glsl
 uniform vec4 u_Drawable;  // the lower left and upper right of the pixels that can be written
 uniform vec2 u_Samples[RENDERER_SAMPLES];  // within a pixel
 uniform float u_Front;  // the sign of a front face's area
@@ -25,19 +24,10 @@ vec4 corner(uint vertex) {
     return vec4(at.xy * v_Viewport.zw + v_Viewport.xy, at.z, clip.w);
 }
 
-bool is_peeled(vec2 at, float depth) {
-#ifdef RENDERER_PEELING
-    return depth < texelFetch(u_PeeledDepth, ivec2(at), 0).r;
-#else
-    return false;
-#endif
-}
-
 void main() {
     uvec3 vertices = texelFetch(u_Triangles, ivec2(gl_FragCoord.xy), 0).xyz;
     vec4 a = corner(vertices.x), b = corner(vertices.y), c = corner(vertices.z);
     vec4 low = min(a, min(b, c)), high = max(a, max(b, c));
-    float deepest = 2.0 * high.z - low.z + 1e-6;  // a sample within the slack is a little beyond the corners
     low.xy = max(low.xy - SLACK, u_Drawable.xy);
     high.xy = min(high.xy + SLACK, u_Drawable.zw);
 
@@ -56,7 +46,7 @@ void main() {
         vec2 first = ceil(low.xy - u_Samples[s]) + u_Samples[s], at = first;
         while (drawn && !covers && all(lessThanEqual(at, high.xy))) {
             vec3 edges = per_x * (at.x - x) + per_y * (at.y - y) + margin;
-            covers = all(greaterThanEqual(edges, vec3(0.0))) && !is_peeled(at, deepest);
+            covers = all(greaterThanEqual(edges, vec3(0.0)));
             at = at.x + 1.0 <= high.x ? at + vec2(1.0, 0.0) : vec2(first.x, at.y + 1.0);
         }
     }

@@ -109,7 +109,7 @@ class Culler:
                 if (call.submesh, layout) not in known.sieves:
                     known.sieves[call.submesh, layout] = ClusterSieve(frame.gpu, call, layout)
                 return known.sieves[call.submesh, layout]
-        if count < (SIEVE_FROM // 8 if output == "layer" else SIEVE_FROM):  # each layer has fewer triangles left
+        if count < SIEVE_FROM:
             return None
         if call.submesh not in call.mesh.submeshes:  # a few of its triangles, for which sifting them all is no gain
             return None

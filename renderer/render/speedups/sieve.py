@@ -36,11 +36,9 @@ class Sieve:
     def sift(self, call: DrawCall, pass_: Pass) -> None:
         """Find the triangles of the whole mesh that may show in the current framebuffer."""
         ctx, target = self._gpu.ctx, self._gpu.ctx.fbo
-        peeled = None if any(pass_.depth_offset) else pass_.inputs.uniforms.get("renderer_PeeledDepth")
         samples = raw.sample_positions(ctx, target.samples)
         left, bottom, width, height = target.scissor
-        macros: dict[str, float] = {"SAMPLES": len(samples) // 2, "ROW": _ROW, "PEELING": peeled is not None}
-        macros["SLACK"] = self._gpu.snapping
+        macros: dict[str, float] = {"SAMPLES": len(samples) // 2, "ROW": _ROW, "SLACK": self._gpu.snapping}
         ctx.enable_only(0)
         self._verdicts.use()
         self._gpu.programs.run_screen(
@@ -48,7 +46,6 @@ class Sieve:
             tuple((f"RENDERER_{name}", value) for name, value in macros.items()),
             u_Triangles=self._tables[0],
             u_Positions=self._tables[1],
-            u_PeeledDepth=peeled,
             u_ClipFromMesh=pass_.view.clip_from_world @ call.world_from_object,
             u_Viewport=target.viewport,
             u_Drawable=(left, bottom, left + width, bottom + height),
