@@ -53,7 +53,10 @@ def test_one_for_each_thread_or_one_for_all(offscreen, shared):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_making_and_closing_many_leaks_no_threads_files_or_memory():
+def test_making_and_closing_many_leaks_no_threads_files_or_memory(offscreen):
+    if "virgl" in offscreen.device_name:
+        pytest.skip("virgl itself keeps hundreds of kilobytes for each context that is released")
+
     def use(times):
         for _ in range(times):
             with r.Offscreen() as offscreen:
