@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from renderer.errors import SettingError
 from renderer.formats.images.reader import channel_of, read_pixels
-from renderer.testing.across_drivers import VISIBLE, Mask, black_pixels, real_changes
+from renderer.testing.across_drivers import VISIBLE, Mask, picture_changes
 
 Picture = NDArray[np.uint8]  # height x width x RGBA, top row first
 
@@ -96,8 +96,7 @@ def compare(
     if not (exact or same_driver) and changed.any():
         near = tuple(slice(max(span.start - _MARGIN, 0), span.stop + _MARGIN) for span in _box(levels > 0))
         before, after = before[:, *near].astype(np.int16), after[:, *near].astype(np.int16)
-        black = black_pixels(before, after, tolerance) | black_pixels(after, before, tolerance)
-        changed[near] &= real_changes(before, after, tolerance) | black
+        changed[near] &= picture_changes(before, after, tolerance)
     passed = expected.shape == actual.shape and np.count_nonzero(changed) <= max_pixels
     return Comparison(expected, actual, levels, changed, bool(passed))
 

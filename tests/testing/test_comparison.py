@@ -140,6 +140,34 @@ def test_a_patch_two_levels_off_is_forgiven_only_where_there_is_texture(disc):
     assert compare(textured, textured + patch) and not compare(disc, disc + patch)
 
 
+@pytest.fixture
+def busy():
+    """Every pixel is unlike its neighbours, as in a fine texture."""
+    return np.random.default_rng(5).integers(40, 160, (60, 80), np.uint8)
+
+
+@pytest.mark.parametrize(("side", "by"), [(5, 2), (3, 8)])
+def test_light_that_is_added_counts_however_busy_the_picture_is(busy, side, by):
+    added, moved = busy.copy(), busy.copy()
+    added[20 : 20 + side, 30 : 30 + side] += by
+    moved[20 : 20 + side, 30 : 30 + side : 2] += by
+    moved[20 : 20 + side, 31 : 30 + side : 2] -= by
+    assert compare(as_picture(busy), as_picture(added)).count == side**2
+    assert compare(as_picture(busy), as_picture(moved))
+
+
+def test_banding_fails_where_noise_of_the_same_size_passes(busy):
+    banded = (busy + 4) // 8 * 8
+    noisy = busy + np.random.default_rng(6).permutation((banded - busy).ravel()).reshape(busy.shape)
+    assert not compare(as_picture(busy), as_picture(banded)) and compare(as_picture(busy), as_picture(noisy))
+
+
+def test_white_specks_fail_on_a_busy_picture(busy):
+    specked = busy.copy()
+    specked[10:50:10, 20] = 255
+    assert compare(as_picture(busy), as_picture(specked)).count == 4
+
+
 @pytest.mark.parametrize("same_driver", [True, False])
 @pytest.mark.parametrize("name", PASSES)
 def test_passes_are_compared_as_numbers(render_offscreen, name, same_driver):
