@@ -53,6 +53,7 @@ WRONG = [
 
 
 def test_mypy_refuses_the_wrong_lines_and_no_others(tmp_path):
+    pytest.importorskip("mypy")
     (program := tmp_path / "program.py").write_text(START + "".join(f"    {line}\n" for line in RIGHT + WRONG))
     said = subprocess.run([sys.executable, "-m", "mypy", program], cwd=ROOT, capture_output=True, text=True).stdout
     lines = program.read_text().splitlines()

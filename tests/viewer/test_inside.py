@@ -32,7 +32,7 @@ def test_the_section_is_dragged_and_turned_over(window):
     assert user.scene.section is None
 
 
-def test_parts_are_searched_hidden_isolated_and_framed(window, folder):
+def test_parts_are_searched_hidden_isolated_and_framed(window, primitive_ids, folder):
     (folder / "shelves.obj").write_text(SHELVES)
     user = window("shelves.obj", *SIZE, "--eye", "0,0,14", "--target", "0,0,0")
     obj = user.scene.objects[0]

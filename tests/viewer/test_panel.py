@@ -39,7 +39,7 @@ def user(window, folder):
     return window("scene.toml")
 
 
-def test_buttons_lists_and_sliders_edit_the_scene(user):
+def test_buttons_lists_and_sliders_edit_the_scene(fine_cosines, user):
     user.press("Flat")
     user.press("lighting")
     user.press("phong")

@@ -35,7 +35,7 @@ def random_event(chance, size, window_id):
     )[0]
 
 
-def test_random_keys_mouse_and_resizing(window, folder, desktop):
+def test_random_keys_mouse_and_resizing(whole_opengl, window, folder, desktop):
     chance, count = random.Random(int(os.environ.get("RANDOM_SEED", 8))), int(os.environ.get("RANDOM_EVENTS", 2000))
     (folder / "broken.frag").write_text("void main() {")
     drops = [

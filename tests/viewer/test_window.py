@@ -188,7 +188,7 @@ def test_it_redraws_only_when_something_changed(window, monkeypatch):
 
 
 @pytest.mark.parametrize("scene", ["focus", "glass", "shadows"])
-def test_a_slow_picture_is_drafted_and_then_refined_in_bands_to_the_exact_one(window, monkeypatch, scene):
+def test_a_slow_picture_is_drafted_and_then_refined_in_bands_to_the_exact_one(on_screen, window, monkeypatch, scene):
     from renderer.viewer import pace, painter
 
     for name in ("_PAUSE", "_BAND_SECONDS", "_TRIANGLE_SECONDS", "FRAME_SECONDS"):

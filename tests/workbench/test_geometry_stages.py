@@ -65,7 +65,7 @@ def test_what_tessellation_cannot_do_is_named(write):
         surveyed(tese="void main() { gl_Position = gl_in[15].gl_Position; }")
 
 
-def test_every_instance_is_framed_probed_and_shadowed(offscreen, write):
+def test_every_instance_is_framed_probed_and_shadowed(offscreen, whole_opengl, write):
     row = r.Object(paper.square(), instances=4, vert=write("a.vert", ROW))
     scene = r.Scene(row, size=(200, 100), camera=r.Camera(orbit=(0, 0)))
     frame = offscreen.render(scene, ["position", "id"])
