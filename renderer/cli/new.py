@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import shlex
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -10,6 +9,7 @@ from renderer.bundled import SHADERS
 from renderer.cli.operands import as_operand
 from renderer.errors import RendererError, printable
 from renderer.formats.files.atomic import replacing
+from renderer.viewer.commands import command_line
 
 # kind: each starter in shaders/, and the option that takes it. "" is an input, and None is named by another file.
 _FILES: dict[str, dict[str, str | None]] = {
@@ -58,6 +58,6 @@ def run(args: argparse.Namespace) -> int:
         with replacing(path) as scratch:
             scratch.write_bytes(text.encode())
     given = [(option, paths[starter]) for starter, option in options.items() if option is not None]
-    words = shlex.join(word for option, path in given for word in (*option.split(), as_operand(path)))
+    words = command_line(word for option, path in given for word in (*option.split(), as_operand(path)))
     print(f"wrote {', '.join(map(printable, paths.values()))}; see it with:\n  renderer {printable(words)}")
     return 0

@@ -1,9 +1,6 @@
 """The edits made in the window that no file of the user's holds yet, and keeping them from being lost."""
 
 import contextlib
-import os
-import shlex
-import subprocess
 import threading
 from collections.abc import Collection
 from typing import Any
@@ -12,6 +9,7 @@ from renderer.errors import ShaderError, printable
 from renderer.headless.declared import with_declared_parameters
 from renderer.scene.scene import Object, Scene
 from renderer.viewer.backup import Backup
+from renderer.viewer.commands import command_line
 from renderer.viewer.merging import snapshot
 
 # Turning the camera or trying a shading is looking, not editing.
@@ -67,7 +65,7 @@ class UnsavedEdits:
         self._wait()
         if snapshot(scene) != self._kept[0]:
             path = str(self._write(scene, stem).path)
-            quoted = subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(path)
+            quoted = command_line([path])
             self._kept = snapshot(scene), f"renderer {printable(quoted)}"
             self._backup, self._backed_up = None, _editable(scene)
         self._delete_backup()

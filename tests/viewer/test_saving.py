@@ -1,5 +1,6 @@
 """Ctrl+S and closing lose neither what was typed in the scene file nor what was edited in the window."""
 
+import os
 import shlex
 import shutil
 import signal
@@ -52,7 +53,7 @@ def is_shiny(scene):
 
 def kept_in(terminal):
     """Return the file that the last line tells the user to open."""
-    command, name = shlex.split(terminal.splitlines()[-1].partition("to open them: ")[2])
+    command, name = shlex.split(terminal.splitlines()[-1].partition("to open them: ")[2].replace(os.sep, "/"))
     assert command == "renderer"
     return Path(name)
 
