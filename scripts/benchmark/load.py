@@ -5,6 +5,7 @@ Only the chosen reader is imported, so each can run in an environment of its own
 """
 
 import argparse
+import contextlib
 import json
 import resource
 import sys
@@ -50,8 +51,10 @@ def vtk_reader() -> Reader:
 
 
 def trimesh_reader() -> Reader:
-    import collada  # noqa: F401 (trimesh imports it on first use)
     import trimesh
+
+    with contextlib.suppress(ImportError):
+        import_module("collada")  # which it would on first use
 
     def read(path: str) -> int:
         # An STL file's corners are joined into vertices, as the other readers join them.
@@ -85,7 +88,7 @@ def main() -> None:
     before, start = peak_mb(), time.perf_counter()
     try:
         faces = read(args.mesh)
-    except ValueError:
+    except (ValueError, ImportError):  # trimesh needs pycollada and lxml for Collada and 3MF
         if args.reader == "renderer":
             raise
         sys.exit(UNSUPPORTED)
