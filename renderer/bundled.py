@@ -1,11 +1,10 @@
 """Where the shaders and assets that ship with the package are."""
 
 import functools
-from importlib.resources import files
 from pathlib import Path
 
 # A wheel holds both folders inside the package; a checkout holds them beside it.
-_PACKAGE = Path(str(files("renderer")))
+_PACKAGE = Path(__file__).parent
 _ROOT = _PACKAGE if (_PACKAGE / "shaders").is_dir() else _PACKAGE.parent
 
 SHADERS = _ROOT / "shaders"
