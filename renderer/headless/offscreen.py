@@ -21,7 +21,7 @@ from renderer.gpu.targets import RenderTargets
 from renderer.headless.frame import PASSES, Frame, OutputName, PassName
 from renderer.headless.opening import as_scene
 from renderer.render.inspect.check import check_parameters
-from renderer.render.inspect.inputs import about_culling, blankness, findings
+from renderer.render.inspect.inputs import about_culling, blankness, findings, lacks_something
 from renderer.render.output.read_data import read_data
 from renderer.render.output.readback import read_picture
 from renderer.render.output.samples import Moments
@@ -168,7 +168,9 @@ def _speak_up(frame: FrameState, arrays: dict[str, NDArray[Any]]) -> None:
     if not any(shaders.files for shaders in shaders_in_use(frame)):
         return
     blank = None if frame.scene.watch else blankness(arrays, frame.scene.background)
-    found = findings(frame, with_doubts=bool(blank))
+    if not (blank or lacks_something(frame)):
+        return
+    found = findings(frame)
     if blank == "empty" and found.unfed:
         raise ShaderError(*found.about_blank(blank))
     lines = [*found.unfed, *found.unsupported]

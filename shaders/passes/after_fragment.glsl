@@ -58,7 +58,9 @@ void renderer_observe() {
 // Runs the shader, and returns its colour in linear light with straight alpha.
 vec4 renderer_shade() {
     renderer_observe();
-#ifdef RENDERER_FRAGCOORD
+#if defined(RENDERER_FRAGCOORD) && defined(RENDERER_UNSHIFTED)  // adding 0 would cost a short shader 6%
+    renderer_FragCoord = gl_FragCoord;
+#elif defined(RENDERER_FRAGCOORD)
     renderer_FragCoord = gl_FragCoord + vec4(renderer_Tile, 0.0, 0.0);
 #endif
 #ifdef RENDERER_UPPER_LEFT

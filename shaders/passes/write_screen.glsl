@@ -12,7 +12,9 @@ void main() {
 #elif defined(RENDERER_TO_SRGB) && defined(RENDERER_LINEAR)
     renderer_out.rgb = renderer_srgb_from_linear(renderer_out.rgb);
 #endif
+#ifdef RENDERER_TO_LINEAR  // nothing else is stored in half floats
     renderer_out.rgb = renderer_fit_target(renderer_out.rgb);
+#endif
 #if defined(RENDERER_OPAQUE)
     renderer_out.a = 1.0;
 #elif defined(RENDERER_PREMULTIPLY)

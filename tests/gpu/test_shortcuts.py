@@ -12,7 +12,7 @@ import renderer as r
 from renderer.bundled import ASSETS, SHADERS
 from renderer.render import draw_meshes
 from renderer.render.output import tiles
-from renderer.render.speedups import batches, cull
+from renderer.render.speedups import cull, sieve
 from renderer.scene.mesh import Part
 
 
@@ -61,8 +61,7 @@ def damaged(kind):
 
 
 @pytest.mark.parametrize("path", sorted((ASSETS / "scenes").iterdir()), ids=lambda path: path.stem)
-def test_bundled_scenes(offscreen, plain, monkeypatch, path):
-    monkeypatch.setattr(batches, "BATCH", 700)
+def test_bundled_scenes(offscreen, plain, path):
     scene = r.load_scene(path).replace(size=(160, 90), samples=4)
     assert_same(offscreen.render(scene).image, plain.render(scene).image)
 
@@ -79,7 +78,7 @@ def test_damaged_meshes_and_cameras_inside(offscreen, plain, kind, camera):
 def test_hidden_triangles(sifting, plain, monkeypatch, drawn, kind, shading, samples):
     monkeypatch.setattr(cull, "CLUSTERS_FROM", 1000)
     monkeypatch.setattr(cull, "SIEVE_FROM", 1000)
-    monkeypatch.setattr(batches, "BATCH", 700)
+    monkeypatch.setattr(sieve, "BATCH", 700)
     wall = r.Object(paper.square(), scale=(3, 3, 1), translate=(3, 0, 0))
     obj = r.Object(damaged(kind), scale=(-1, 1.2, 1), rotate=(20, 30, 0))
     scene = r.Scene(wall, obj, size=(200, 150), shading=shading, samples=samples)

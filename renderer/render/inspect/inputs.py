@@ -56,8 +56,14 @@ def is_unfed(each: Input) -> bool:
     return each.feed.how == "stand-in" if each.feed else not each.has_initialiser
 
 
-def findings(frame: FrameState, with_doubts: bool = True) -> Findings:
-    """Doubts are worth working out only for a picture that came out blank."""
+def lacks_something(frame: FrameState) -> bool:
+    """Say, quickly enough for every frame, whether `findings` may have more than doubts."""
+    versions = [frame.gpu.programs.version_of(shaders) for shaders in shaders_in_use(frame)]
+    inputs = (each for version in versions for program in version.programs.values() for each in program.inputs)
+    return any(version.traits.other_passes for version in versions) or any(map(is_unfed, inputs))
+
+
+def findings(frame: FrameState) -> Findings:
     found = Findings([], [], [])
     unfed: dict[str, Input] = {}
     seen = set()
@@ -80,7 +86,7 @@ def findings(frame: FrameState, with_doubts: bool = True) -> Findings:
                 continue
             if is_unfed(each):
                 unfed.setdefault(each.name, each)
-            elif with_doubts and each.feed and (doubt := _doubt(each, each.feed, call.mesh.given)):
+            elif each.feed and (doubt := _doubt(each, each.feed, call.mesh.given)):
                 found.doubtful.append(doubt)
     found.unfed.extend(_complaint(each) for each in list(unfed.values())[:_MOST_NAMED])
     if len(unfed) > _MOST_NAMED:

@@ -69,9 +69,7 @@ def draw_picture(
             frame.gpu.blend(target, sources[0], ADD, rect)
 
     if not plan.direct:
-        target = targets.get("picture", "float" if linear else "srgb")
-        aim(target, (0, 0, rect.width, rect.height))
-        resolve(frame, sources, max(plan.multisamples, numbers.stop), linear, rect)
+        target = _resolved(frame, targets, sources, max(plan.multisamples, numbers.stop), linear, rect)
     return Picture(rect, target, len(plan.samples) - numbers.stop)
 
 
@@ -97,10 +95,16 @@ def _draw_traced(
     total = path.path_samples(frame.scene, moments is not None)
     count = range(total)[steps].stop
     list(path.trace_paths(frame, targets, rect, count, moments))
+    return Picture(rect, _resolved(frame, targets, [path.traced_mean(targets, rect)], 1, linear, rect), total - count)
+
+
+def _resolved(
+    frame: FrameState, targets: RenderTargets, sources: list[moderngl.Framebuffer], count: int, linear: bool, rect: Rect
+) -> moderngl.Framebuffer:
     target = targets.get("picture", "float" if linear else "srgb")
     aim(target, (0, 0, rect.width, rect.height))
-    resolve(frame, [path.traced_mean(targets, rect)], 1, linear, rect)
-    return Picture(rect, target, total - count)
+    resolve(frame, sources, count, linear, rect)
+    return target
 
 
 class _Plan(NamedTuple):
@@ -126,4 +130,7 @@ def _plan(frame: FrameState, linear: bool, moving: bool) -> _Plan:
     one_by_one = layered_or_blurred or frame.view.logarithmic or scene.section or canvas_alone
     if count in (4, 8) and count <= frame.gpu.max_samples and not one_by_one:
         return _Plan(pattern(1), count, format_, direct=False)
-    return _Plan(pattern(count), 0, format_, direct=count == 1 and not (bright or scene.ground or scene.background_map))
+    direct = count == 1 and not (bright or scene.ground or scene.background_map)
+    if direct and not linear and canvas and canvas_covers(frame) and not traits_in(frame)(canvas.shaders).linear:
+        format_ = "bytes"  # as post-processing and the window hold them, so a copy converts nothing
+    return _Plan(pattern(count), 0, format_, direct)

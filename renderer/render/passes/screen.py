@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from operator import add
 
 import moderngl
 import numpy as np
@@ -63,7 +64,9 @@ def view_for(frame: FrameState, screen: ScreenPass) -> View:
 
 def draw_screen(frame: FrameState, screen: ScreenPass, inputs: ShaderInputs) -> None:
     """Draw into the current framebuffer."""
-    draw_meshes(frame, [call_of(frame, screen)], Pass("screen", view_for(frame, screen), upload_lights(frame) | inputs))
+    is_shifted = any(inputs.uniforms.get("renderer_Tile", ()))
+    inputs = upload_lights(frame) | inputs | ShaderInputs(macros=(("RENDERER_UNSHIFTED", not is_shifted),))
+    draw_meshes(frame, [call_of(frame, screen)], Pass("screen", view_for(frame, screen), inputs))
 
 
 def canvas_covers(frame: FrameState) -> bool:
@@ -82,7 +85,7 @@ def draw_canvas(frame: FrameState, target: moderngl.Framebuffer, place: ShaderIn
     # Bytes are stored as the shader wrote them, which spares decoding each pixel only to encode it again.
     as_written = color_of(target).dtype == "f1" and not (traits.linear or traits.translucent)
     macros = ("RENDERER_TO_LINEAR", not as_written), ("RENDERER_OPAQUE", not traits.translucent)
-    corner = np.add(place.uniforms["renderer_Tile"], place.uniforms["renderer_Jitter"])
+    corner = tuple(map(add, place.uniforms["renderer_Tile"], place.uniforms["renderer_Jitter"]))
     inputs = place | ShaderInputs({"renderer_Tile": corner}, (*macros, ("RENDERER_PREMULTIPLY", True)))
     with raw.srgb_encoding(frame.gpu.ctx, not as_written), raw.depth_kept(target):
         draw_screen(frame, canvas, inputs)

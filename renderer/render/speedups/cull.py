@@ -12,7 +12,6 @@ from xxhash import xxh3_128_intdigest
 from renderer.geometry.solids import is_solid
 from renderer.gpu.device import Gpu
 from renderer.render.draw_list import DrawCall
-from renderer.render.speedups.batches import Batches
 from renderer.render.speedups.clusters import ClusterSieve
 from renderer.render.speedups.sieve import CAPACITY, Sieve
 from renderer.render.state import FrameState, Pass
@@ -54,14 +53,12 @@ class Culler:
     def __init__(self, gpu: Gpu) -> None:
         self.sifts = "llvmpipe" in gpu.name  # other drivers set triangles up faster than a shader can sift them
         self._tells_hidden = self.sifts and "GL_ARB_ES3_1_compatibility" in gpu.ctx.extensions
-        self._batches = Batches(gpu)
         self._known: WeakKeyDictionary[PreparedMesh, _Known] = WeakKeyDictionary()
 
     def visible(self, frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> Iterator[DrawCall]:
         view, sifted = pass_.view, None
         all_in_front = view.depth_span(frame.bounds)[0] > view.near
         shades_hidden = self._tells_hidden and frame.gpu.ctx.fbo.samples > 1  # see lib/filtering.glsl
-        self._batches.waiting = 0
         for call in calls:
             # Hidden triangles can be left out only if we know where they go, and that what is in front is opaque.
             traits = frame.gpu.programs.version_of(call.shaders).traits
@@ -80,12 +77,9 @@ class Culler:
                 if (question := (sieve, id(call.world_from_object), call.sides)) != sifted:
                     sieve.sift(call, pass_)  # or it is the mesh's next material
                 sifted = question
-                for part in sieve.calls(call, view):
-                    yield from self._batches.whole(part)
-            elif not (traits.counts_primitives or pass_.output == "probe" or call.submesh.kind == "edges"):
-                yield from self._batches.split(call)
-            else:  # gl_PrimitiveID would start again with each batch
-                yield from self._batches.whole(call)
+                yield from sieve.calls(call, view)
+            else:
+                yield call
 
     def _about(self, mesh: PreparedMesh) -> _Known:
         if (known := self._known.get(mesh)) is None:

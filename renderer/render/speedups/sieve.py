@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from renderer.gpu import raw
 from renderer.gpu.device import Gpu
 from renderer.render.draw_list import DrawCall
-from renderer.render.speedups import batches
 from renderer.render.state import Pass
 from renderer.scene.view import View
 
 _SIDE_BITS = {"front": 1, "back": 2}
+BATCH = 32_000  # triangles that are sent at once, so that their indices take little memory
 _ROW = 4096  # texels
 CAPACITY = _ROW * 16383  # triangles or vertices: llvmpipe's tallest texture, less a row
 
@@ -30,8 +30,7 @@ class Sieve:
         self._verdicts = ctx.framebuffer([ctx.texture(self._tables[0].size, 1)])
         self.passed = np.arange(0)  # the triangles' numbers, in order
         self._sides = np.zeros(0, np.uint8)  # for each triangle, a bit for each side that may show
-        self._batch = batches.BATCH
-        self._indices = ctx.buffer(reserve=triangles[: self._batch].nbytes, dynamic=True)  # refilled for each batch
+        self._indices = ctx.buffer(reserve=triangles[: BATCH].nbytes, dynamic=True)  # refilled for each batch
 
     def sift(self, call: DrawCall, pass_: Pass) -> None:
         """Find the triangles of the whole mesh that may show in the current framebuffer."""
@@ -66,8 +65,8 @@ class Sieve:
     def _calls_for(self, call: DrawCall, numbers: NDArray[np.intp]) -> Iterator[DrawCall]:
         for side in call.sides:
             own = numbers if len(call.sides) == 1 else numbers.compress(self._sides.take(numbers) & _SIDE_BITS[side])
-            for first in range(0, len(own), self._batch):
-                batch = own[first : first + self._batch]
+            for first in range(0, len(own), BATCH):
+                batch = own[first : first + BATCH]
                 self._indices.write(self._triangles.take(batch, axis=0))
                 submesh = call.submesh._replace(first=0, size=len(batch))
                 yield call._replace(submesh=submesh, sides=(side,), indices=self._indices)
