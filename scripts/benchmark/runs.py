@@ -60,8 +60,12 @@ class Runner:
         return result, next((json.loads(line) for line in text.splitlines()[::-1] if line.startswith("{")), None)
 
     def load(self, tool: str, mesh: Path) -> Result | None:
-        ran = self.run(self.python(tool), HERE / "load.py", tool.lower(), mesh)
-        return ran and Result(ran[1]["seconds"], ran[1]["peak_mb"])
+        """Return the best of three runs in a row.
+
+        A virtual machine gives idle memory back to its host, and getting that again can take longer than a load.
+        """
+        runs = [self.run(self.python(tool), HERE / "load.py", tool.lower(), mesh) for _ in range(3)]
+        return runs[0] and min(Result(ran[1]["seconds"], ran[1]["peak_mb"]) for ran in runs)
 
     def frame(self, tool: str, mesh: Path, samples: int, feature: str = "smooth") -> Result | None:
         ran = self.run(self.python(tool), HERE / "job.py", tool, "frames", "1280x720", samples, feature, "", mesh)

@@ -9,6 +9,8 @@ WHOLE_BYTES_ABOVE = 16  # floats that go higher mean 0..255; those that stay low
 
 def unit_colors(colors: Floats, whole: bool) -> Floats:
     """Return colours in 0..1, given as `whole` numbers of 8 or 16 bits, or else as floats."""
+    if colors.dtype == np.uint8 and whole:
+        return colors / np.float32(255)
     colors = colors.astype(np.float32)
     if not np.isfinite(colors).all():
         np.nan_to_num(colors, copy=False, nan=1, posinf=1, neginf=0)

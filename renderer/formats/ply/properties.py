@@ -23,7 +23,8 @@ def columns(table: Table, *spellings: str, dtype: type | None = None) -> Floats 
     for spelling in spellings:
         found = [table[name] for name in spelling.split() if name in table and table[name].sizes is None]
         if len(found) == len(spelling.split()):
-            rows = np.empty((len(found[0].values), len(found)), dtype or found[0].values.dtype.newbyteorder("="))
+            stored = np.result_type(*(column.values for column in found)).newbyteorder("=")
+            rows = np.empty((len(found[0].values), len(found)), dtype or stored)
             in_chunks(partial(_copy, found, rows), len(rows))
             return rows
     return None
@@ -59,9 +60,9 @@ def colors(table: Table) -> Floats | None:
 
 def _fractions(table: Table, spellings: tuple[str, ...]) -> Floats | None:
     for spelling in spellings:
-        if (rows := columns(table, spelling, dtype=np.float32)) is not None:
+        if (rows := columns(table, spelling)) is not None:
             declared = table[spelling.split()[0]].type
-            return unit_colors(rows % 256 if declared == np.int8 else rows, whole=declared.kind != "f")
+            return unit_colors(rows % np.int16(256) if declared == np.int8 else rows, whole=declared.kind != "f")
     return None
 
 

@@ -109,6 +109,7 @@ def _sifted(data: NDArray[np.uint8], lists: list[_List], after: int, first: int,
         breaks = np.flatnonzero(starts[1:] != ends[:-1]) + 1
         if not len(breaks) or breaks[0] >= rows:
             return np.append(starts[:rows], ends[rows - 1])
-        unreached = breaks[~np.isin(starts[breaks], ends[breaks - 1], kind="sort")]
+        reached = np.sort(ends[breaks - 1])
+        unreached = breaks[reached.take(reached.searchsorted(starts[breaks]), mode="clip") != starts[breaks]]
         starts, ends = np.delete(starts, unreached), np.delete(ends, unreached)
     return None
