@@ -19,6 +19,7 @@ from renderer.scene.placement import Array
 
 PREFILTERED_LEVELS = 5  # of a user's cube map, from roughness 0 to 1
 _CUBE_FACE, _RGB32F, _RGB, _FLOAT = 0x8515, 0x8815, 0x1907, 0x1406
+_RGBA32F = 0x8814  # which llvmpipe reads sooner than three channels
 
 
 class GpuEnvironments:
@@ -30,11 +31,12 @@ class GpuEnvironments:
         """Return the levels one below another, as lib/environment_map.glsl reads them."""
         made, name = self._made.setdefault(environment, {}), "whole atlas" if with_sun and environment.sun else "atlas"
         if name not in made:
-            made[name] = atlas = clamped(self._ctx.texture((2 * HEIGHTS[0] + 2, sum(HEIGHTS)), 4, dtype="f4"))
+            size = 2 * HEIGHTS[0] + 2, sum(HEIGHTS)
+            made[name] = atlas = clamped(self._ctx.texture(size, 3, dtype="f4", internal_format=_RGBA32F))
             for number, level in enumerate(environment.levels_with_sun if with_sun else environment.levels):
-                padded = np.ones((len(level), level.shape[1] + 2, 4), np.float32)  # so that filtering wraps around
-                padded[:, 1:-1, :3], padded[:, 0, :3], padded[:, -1, :3] = level, level[:, -1], level[:, 0]
-                atlas.write(padded, (0, sum(HEIGHTS[:number]), padded.shape[1], len(padded)))
+                # With a column from the other side at each end, so that filtering wraps around.
+                for left, part in (0, level[:, -1:]), (1, level), (1 + level.shape[1], level[:, :1]):
+                    atlas.write(np.ascontiguousarray(part), (left, sum(HEIGHTS[:number]), part.shape[1], len(part)))
         texture: moderngl.Texture = made[name]
         return texture
 

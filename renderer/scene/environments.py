@@ -19,8 +19,9 @@ class Surroundings(NamedTuple):
     def parse(self, value: Any) -> Environment:
         if isinstance(value, str) and value.lower() in (*BUNDLED, NONE):
             return value.lower()
+        is_file = isinstance(value, os.PathLike) or (isinstance(value, str) and Path(value).suffix[1:].isalpha())
         try:
-            red, green, blue = Color().parse(None if isinstance(value, os.PathLike) else value)
+            red, green, blue = Color().parse(None if is_file else value)
         except ValueError:
             is_bare = isinstance(value, str) and value.isidentifier() and not Path(value).exists()
             if is_bare or not isinstance(value, str | os.PathLike):

@@ -94,7 +94,7 @@ class Color(NamedTuple):
     alpha: bool = False
 
     def parse(self, value: Any) -> tuple[float, ...]:
-        found = numbers(value) or self._named(value)
+        found = numbers(value) or (() if value is None else self._named(value))
         if len(found) == 1:
             found *= 3
         if len(found) == 3 and self.alpha:

@@ -63,6 +63,8 @@ def _shrunk(face: NDArray[np.float32]) -> NDArray[np.float32]:
 def _radiance(pixels: NDArray[Any]) -> NDArray[np.float32]:
     colors = pixels[..., :3] if pixels.shape[-1] > 2 else pixels[..., :1].repeat(3, axis=-1)
     if colors.dtype.kind == "f":
+        if 0 <= colors.min() <= colors.max() <= _BRIGHTEST:
+            return np.ascontiguousarray(colors, np.float32)
         return np.asarray(np.minimum(np.fmax(colors, 0), _BRIGHTEST), np.float32)  # fmax also makes NaN 0
     top = np.iinfo(colors.dtype).max
     table: NDArray[np.float32] = linear_from_srgb(np.arange(top + 1) / top).astype(np.float32)
