@@ -36,7 +36,7 @@ class DrawCall(NamedTuple):
     bounds: Bounds
     features: Macros  # for lib/features.glsl
     translucent: bool  # by its material
-    has_windows: bool  # some material of its object is translucent, so the inside can be seen
+    has_windows: bool  # some material of its object is translucent, or glass, so the inside can be seen
     any_diffuse_map: Texture | None  # of its object
     instances: int = 1
     number: int = 0  # what the id pass writes
@@ -69,6 +69,7 @@ class Instance:
         mesh, matrix = self.mesh, self.world_from_object
         pose = matrix @ translation(mesh.origin), normal_matrix(matrix), bool(np.linalg.det(matrix) < 0), self.bounds
         has_windows = mesh.has_vertex_alpha or any(material.is_translucent for material in self.materials)
+        has_windows |= len({material.transmission > 0 for material in self.materials}) > 1  # glass shows no other glass
         any_map = next((material.diffuse_map for material in self.materials if material.diffuse_map), None)
         calls = []
         for submesh, material in zip(mesh.submeshes, self.materials, strict=True):

@@ -280,3 +280,20 @@ def test_maps_of_hidden_pixels_go_unread(offscreen, plain, settings):
     obj = r.Object(r.load("shape:torus"), material=material)
     scene = r.Scene(obj, size=(120, 90), samples=4, lighting="ggx", **settings)
     assert_same(offscreen.render(scene).image, plain.render(scene).image)
+
+
+def test_the_inside_of_a_solid_shows_through_a_part_that_is_glass(offscreen, plain):
+    cube = r.load("shape:cube")
+    order = np.argsort(-cube.positions[cube.triangles][:, :, 2].mean(axis=1), kind="stable")  # the front face first
+    front = len(order) // 6
+    mesh = r.Mesh(cube.positions, cube.triangles[order])
+    mesh.parts = [
+        Part(material="pane", triangles=range(front)),
+        Part(material="wall", triangles=range(front, 6 * front)),
+    ]
+    pane = r.Material(diffuse=1, specular=0, transmission=1, thin=True, roughness=0)
+    mesh.materials = {"pane": pane, "wall": r.Material(diffuse=(1, 0, 0), unlit=True)}
+    scene = r.Scene(mesh, size=(80, 80), background=(0, 0, 1), camera=r.Camera(orbit=(0, 0)))
+    red, _, blue, _ = (image := offscreen.render(scene).image)[40, 40]
+    assert red > 200 and blue < 60
+    assert_same(image, plain.render(scene).image)

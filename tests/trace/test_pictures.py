@@ -128,3 +128,19 @@ def test_the_three_are_variants_to_compare():
         "radiosity",
         "path",
     ]
+
+
+def test_the_inside_of_a_solid_is_gathered_only_once_it_can_be_seen(light, monkeypatch):
+    from renderer.render.trace import radiosity
+
+    shut, gather = [], radiosity.gathered_light
+    monkeypatch.setattr(radiosity, "gathered_light", lambda *given: shut.append(given[2]) or gather(*given))
+    monkeypatch.setattr(radiosity, "_LARGE", 0)
+    ball = r.Object(r.load("shape:sphere:16"), material=r.Material(diffuse=0.5, emissive=0.2))
+    settings = {"indirect": "radiosity", "bounces": 0}
+    outside = light(ball, ambient=0.4, **settings)
+    inside = light(ball, camera=r.Camera(eye=(0, 0, 0.1), target=(0, 0, -1)), ambient=0.4, **settings)
+    cut_open = light(ball, section=(0, 0, 1, 0.95), camera=r.Camera(orbit=(0, 0)), ambient=0.4, **settings)
+    assert shut == [[0], [], []]
+    np.testing.assert_allclose(outside[8, 8], 0.2 + 0.5 * 0.4, rtol=0.03)
+    np.testing.assert_allclose([inside[8, 8], cut_open[8, 8]], 0.2 + 0.5 * 0.2, rtol=0.05)

@@ -30,7 +30,7 @@ class Sieve:
         self._verdicts = ctx.framebuffer([ctx.texture(self._tables[0].size, 1)])
         self.passed = np.arange(0)  # the triangles' numbers, in order
         self._sides = np.zeros(0, np.uint8)  # for each triangle, a bit for each side that may show
-        self._indices = ctx.buffer(reserve=triangles[: BATCH].nbytes, dynamic=True)  # refilled for each batch
+        self._indices = ctx.buffer(reserve=triangles[:BATCH].nbytes, dynamic=True)  # refilled for each batch
 
     def sift(self, call: DrawCall, pass_: Pass) -> None:
         """Find the triangles of the whole mesh that may show in the current framebuffer."""

@@ -49,8 +49,11 @@ def _cast(frame: FrameState, rays: Floats) -> Floats:
     return read(target, Rect(0, 0, *target.size), channels=1).ravel()[: len(rays)]
 
 
-def gathered_light(frame: FrameState, patches: Patches) -> Generator[float, None, Floats]:
-    """Yield the share that is done. Return (all of it, what has bounced) x RGB x points: the irradiance over pi."""
+def gathered_light(frame: FrameState, patches: Patches, shut: list[int]) -> Generator[float, None, Floats]:
+    """Yield the share that is done. Return (all of it, what has bounced) x RGB x points: the irradiance over pi.
+
+    The back faces of the `shut` calls are left dark.
+    """
     tracer, points = Tracer(frame, "vertices", ShaderInputs(), with_sun=False), patches.points
     corners = patches.point_of.take(patches.mesh.triangles, axis=0)  # triangles x 3 x 2 sides
     triangles = corners.transpose(2, 0, 1).reshape(-1, 3)
@@ -61,6 +64,10 @@ def gathered_light(frame: FrameState, patches: Patches) -> Generator[float, None
     trial = yield from _follow(frame, tracer, points[tried], 1, (0, 0))
     found, asked = (np.bincount(regions[tried], weights, regions.max() + 1) for weights in (trial[0, 3], None))
     is_lit = ((found > 0) | (asked < _TRIAL_PATHS))[regions]
+    is_seen = np.zeros(len(points), bool)
+    is_open = np.isin(world_of(frame).soup.owners[patches.mesh.parents], shut, invert=True)
+    is_seen[corners[:, :, 0]] = is_seen[corners[is_open, :, 1]] = True
+    is_lit &= is_seen
 
     counts = yield from saying(0, aside(_path_counts, points, triangles, is_lit))
     order = yield from saying(0, aside(curve_order, points[:, 0, :3].T))  # neighbours' rays meet the same boxes

@@ -13,6 +13,7 @@ import moderngl
 import numpy as np
 
 from renderer.errors import RendererWarning
+from renderer.geometry.solids import is_solid
 from renderer.geometry.vectors import Floats
 from renderer.render.draw_list import DrawCall
 from renderer.render.state import FrameState, ShaderInputs
@@ -32,6 +33,7 @@ from renderer.scene.prepared import PreparedMesh, Submesh
 from renderer.scene.view import view_of
 
 _ROW = 4096  # texels, as lib/extra_attributes.glsl reads them
+_LARGE = 10_000  # triangles; the inside of a smaller solid costs less than gathering again on the way in
 _KEPT = 4  # solutions, for comparing
 _SETTINGS = "bounces", "ambient", "sky_light", "ground_light", "environment_intensity", "environment_rotate", "section"
 
@@ -42,6 +44,7 @@ Solution = tuple[object, dict[str, moderngl.Texture]]  # what it depends on, and
 class _Solved:
     patches: Patches
     calls: list[DrawCall]
+    solids: list[int]  # the numbers of the calls whose back faces show only from inside
     solutions: list[Solution]  # newest first
 
 
@@ -86,7 +89,7 @@ def solve(frame: FrameState) -> Iterator[float]:
     solved, key = _solved[world], _key(frame)
     textures = next((textures for known, textures in solved.solutions if known == key), None)
     if textures is None:
-        gathered = yield from gathered_light(_with_fixed_lights(frame), solved.patches)
+        gathered = yield from gathered_light(_with_fixed_lights(frame), solved.patches, _shut(frame))
         parts = dict(zip(("all", "bounced"), gathered, strict=True))
         textures = {name: _texture(frame.gpu.ctx, light, solved.patches) for name, light in parts.items()}
     solved.solutions = [(key, textures), *(each for each in solved.solutions if each[1] is not textures)][:_KEPT]
@@ -94,7 +97,16 @@ def solve(frame: FrameState) -> Iterator[float]:
 
 def _unsolved(soup: Soup, cast: Cast) -> _Solved:
     patches = make_patches(soup, cast)
-    return _Solved(patches, _calls(soup, patches), [])
+    meshes = {call.mesh for call in soup.calls if len(call.mesh.mesh.triangles) >= _LARGE}
+    closed = {each for each in meshes if is_solid(each.mesh.positions, each.mesh.triangles)}
+    solids = [number for number, call in enumerate(soup.calls) if call.mesh in closed and not call.has_windows]
+    return _Solved(patches, _calls(soup, patches), solids, [])
+
+
+def _shut(frame: FrameState) -> list[int]:
+    """Return the calls whose back faces this view cannot show. Paths inside a solid are the longest of all."""
+    is_outside = frame.view.depth_span(frame.bounds)[0] > frame.view.near and not frame.scene.section
+    return _solved[world_of(frame)].solids if is_outside else []
 
 
 def _with_fixed_lights(frame: FrameState) -> FrameState:
@@ -124,7 +136,7 @@ def _warn_indoors(frame: FrameState) -> None:
 def _key(frame: FrameState) -> object:
     """Return all that the light depends on, apart from the objects."""
     scene = frame.scene
-    key: list[Any] = [frame.environment, *(getattr(scene, name) for name in _SETTINGS)]
+    key: list[Any] = [frame.environment, _shut(frame), *(getattr(scene, name) for name in _SETTINGS)]
     key += [(light.type, dict(vars(light))) for light in _lights(frame)]
     if call := next((call for call in world_of(frame).calls if call.shaders.files), None):
         version = frame.gpu.programs.version_of(call.shaders)
