@@ -1,5 +1,6 @@
 """A scene's objects as a list of draw calls. Whatever has not changed since the last frames is used again."""
 
+import warnings
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +10,7 @@ from weakref import WeakSet, WeakValueDictionary
 import moderngl
 import numpy as np
 
+from renderer.errors import RendererWarning
 from renderer.formats.images.texture_files import with_pictures
 from renderer.gpu.materials import extra_attributes, material_features
 from renderer.scene.changes import object_keys
@@ -53,7 +55,10 @@ class Instance:
 
     def __init__(self, mesh: PreparedMesh, obj: Object, shaders: Shaders) -> None:
         self.mesh, self.shaders, self.parameters = mesh, shaders, obj.parameters or {}
-        self.count = obj.instances if shaders.vert or shaders.between else 1  # the stock shaders would stack them
+        self.count = obj.instances if shaders.vert or shaders.between else 1
+        if self.count < obj.instances:
+            message = "instances: drew only one, since it takes a vertex shader of your own to place them apart"
+            warnings.warn(message, RendererWarning, stacklevel=1)
         self.world_from_object = world_from_object(obj)
         self.bounds = placed_bounds(mesh.points, mesh.bounds, self.world_from_object)
         if obj.animation is not None:

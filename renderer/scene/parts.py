@@ -60,8 +60,16 @@ def find_triangle(obj: Object, drawn: int) -> tuple[int, str | None]:
 def hide_parts(objects: list[Object], names: list[str]) -> None:
     """Hide each part in the objects that have it. One that none has goes to them all, so that drawing reports it."""
     for name in names:
-        for obj in [obj for obj in objects if name in map(name_of, obj.mesh.parts)] or objects:
-            obj.hide = *obj.hide, name
+        found = [_meant_by(name, obj.mesh) for obj in objects]
+        for obj, own in zip(objects, found, strict=True):
+            obj.hide = *obj.hide, *(own if any(found) else [name])
+
+
+def _meant_by(name: str, mesh: Mesh) -> list[str]:
+    """Return a part's whole name, or else the names of all the parts of an object or a group."""
+    if name in map(name_of, mesh.parts):
+        return [name]
+    return list(dict.fromkeys(name_of(part) for part in mesh.parts if name in (part.name, part.group)))
 
 
 def as_drawn(obj: Object, time: float) -> Object:

@@ -94,6 +94,8 @@ def test_both_are_options(cli, room):
     common = "render", room, "--eye", "0,0,5", "--target", "0,0,0", "--size", "32x32", "--samples", "0"
     assert cli(*common, "--hide", "front/left", "--hide", "front/right", "-o", "a.png")[0] == 0
     assert cli(*common, "shape:cube", "--hide", "back", "-o", "two.png")[::2] == (0, "")
+    assert cli(*common, "--hide", "front", "-o", "whole.png")[::2] == (0, "")
+    assert np.array_equal(Image.open("whole.png"), Image.open("a.png"))
     assert cli(*common, "--section", "0,0,1,-0.5", "-o", "b.png")[0] == 0
     assert cli(*common, "-o", "c.png")[0] == 0
     a, b, c = (np.asarray(Image.open(f"{name}.png"), int) for name in "abc")

@@ -81,6 +81,11 @@ def test_every_instance_is_framed_probed_and_shadowed(offscreen, whole_opengl, w
     assert paper.linear(offscreen, scene)[16, 16, 0] > 0.5
 
 
+def test_instances_that_nothing_places_are_named(offscreen):
+    with pytest.warns(r.RendererWarning, match="instances: drew only one"):
+        offscreen.render(paper.head_on(r.Object(paper.square(), instances=4)))
+
+
 @pytest.mark.skipif("force_gl_renderer" in os.environ, reason="llvmpipe under another name hides its limit from us")
 def test_a_draw_that_tessellates_into_many_vertices(offscreen, arch, pixels):
     """400 patches of 1,800 vertices each."""
