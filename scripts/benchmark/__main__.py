@@ -3,6 +3,7 @@
 import argparse
 import functools
 import itertools
+import math
 import shutil
 import statistics
 import subprocess
@@ -10,7 +11,8 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from runs import HERE, OURS, Result, Runner
+from costs import FEATURES, options_of
+from runs import COMMAND, HERE, OURS, Result, Runner
 from tools import TOOLS, Orbit
 
 BUILD = HERE.parent.parent / "build" / "benchmark"
@@ -148,13 +150,29 @@ def screens() -> None:
 
 
 def shortcuts() -> None:
-    for name in ("small", "medium", "scan", "rough-scan", "parts"):
+    for name in ("small", "medium", "scan", "rough-scan"):
         mesh(name)
     RUN.run(sys.executable, HERE / "content.py", ARGS.meshes.absolute() / "content")
     figures = RUN.run(sys.executable, HERE / "shortcuts.py", ARGS.meshes.absolute())[1]
     print("\n| shortcut | with it (ms) | without | gain |\n|---|---|---|---|")
     for name, (fast, slow) in figures.items():
         print(f"| {name} | {fast:.1f} | {slow:.1f} | {slow / fast:.2f}x |", flush=True)
+
+
+def costs() -> None:
+    print("\n| feature, on medium / full | command (ms) | Python (ms) | a test (ms) | window (frames/s) |")
+    print("|---" * 5 + "|")
+    for feature in FEATURES:
+        pairs = zip(*(_costs_of(feature, mesh(name)) for name in ("medium", "full")), strict=True)
+        print(f"| {feature} | {' | '.join(f'{usual:.0f} / {large:.0f}' for usual, large in pairs)} |", flush=True)
+
+
+def _costs_of(feature: str, path: Path) -> list[float]:
+    options, picture = options_of(feature), BUILD / "costs.png"
+    frames = RUN.run(sys.executable, HERE / "costs.py", path, feature)[1]["ms"]
+    command = RUN.run(COMMAND, "render", path, "--size=1280x720", "-o", picture, *options)[0].seconds
+    window = RUN.run(sys.executable, HERE / "window.py", "drag", path, *options)[1] if shutil.which("Xvfb") else {}
+    return [1000 * command, *frames, window.get("value", math.nan)]
 
 
 def alone() -> None:
@@ -207,6 +225,7 @@ SECTIONS = {
         poses,
         screens,
         shortcuts,
+        costs,
         alone,
     )
 }

@@ -16,6 +16,7 @@ from tools import METAL, SKY, Orbit
 
 HERE = Path(__file__).parent
 OURS = "renderer"
+COMMAND = Path(sys.executable).with_name("renderer")
 TESTS = 100
 
 
@@ -96,9 +97,7 @@ class Runner:
             if job == "turntable":
                 options += f" --turntable {TURNTABLE_FRAMES}"
             target = f"{out}/" if len(meshes) > 1 or job == "turntable" else f"{out}/0.png"
-            return self.run(
-                Path(sys.executable).with_name("renderer"), "render", *meshes, "-o", target, *options.split()
-            )[0]
+            return self.run(COMMAND, "render", *meshes, "-o", target, *options.split())[0]
 
     def render_test(self, tool: str, mesh: Path, samples: int) -> Result | None:
         """Time a pytest run against references that an earlier run wrote, and divide it among its tests."""

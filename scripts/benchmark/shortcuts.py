@@ -11,13 +11,13 @@ from tools import Renderer
 import renderer as r
 from renderer.gpu import materials
 from renderer.render.output import readback
-from renderer.render.speedups import batches, cull, fragment_list, layers, merge, shortcuts
+from renderer.render.speedups import cull, fragment_list, layers, merge, shortcuts
 
 NEVER = 10**9
 
 
-def opened(name, samples=4, feature="materials"):
-    tool = Renderer((1280, 720), samples, feature)
+def opened(name, samples=4, feature="materials", size=(1280, 720)):
+    tool = Renderer(size, samples, feature)
     tool.open(str(Path(sys.argv[1], name)))
     return tool
 
@@ -37,6 +37,13 @@ def deep_stack():
     return tool
 
 
+def plain_canvas():
+    tool, frag = opened("small.obj", 0), Path(sys.argv[1], "gradient.frag")
+    frag.write_text("void main() { gl_FragColor = gl_FragCoord / 1280.0; }")
+    tool.scene = r.Scene(frag=frag)
+    return tool
+
+
 def hidden_blocks_shaded(tool):
     return patch.object(tool.offscreen.renderer.shortcuts.culler, "_tells_hidden", False)
 
@@ -48,15 +55,14 @@ def without(module, **values):
 CASES = {
     "cropping": (lambda: opened("small.obj"), without(shortcuts, covered=lambda frame, tile: tile)),
     "culling": (lambda: opened("medium.obj"), without(cull, _is_solid=lambda *_: False)),
-    "the sieve": (lambda: opened("scan.obj", 0), without(cull, SIEVE_FROM=NEVER)),
+    "the sieve": (lambda: opened("scan.obj", size=(640, 360)), without(cull, SIEVE_FROM=NEVER)),
     "clusters": (lambda: opened("rough-scan.obj"), without(cull, CLUSTERS_FROM=NEVER)),
-    "batches": (lambda: opened("parts.obj", 0), without(batches, BATCH=NEVER)),
     "merging": (many_objects, without(merge, _MERGE_FROM=NEVER)),
     "listing": (lambda: opened("content/leaves.obj", 0), without(fragment_list, LIST_FROM=NEVER)),
     "sorting": (deep_stack, without(layers, DEEP={"software": NEVER, "hardware": NEVER})),
     "hidden blocks": (lambda: opened("content/hall.obj"), hidden_blocks_shaded),
     "packed maps": (lambda: opened("content/five-maps.gltf"), without(materials, packed_maps=lambda _: [])),
-    "reading top first": (lambda: opened("small.obj", 0), without(readback, is_software=lambda _: False)),
+    "reading top first": (plain_canvas, without(readback, is_software=lambda _: False)),
 }
 
 

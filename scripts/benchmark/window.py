@@ -62,8 +62,8 @@ def reload(desktop: Desktop, mesh: Path) -> dict[str, Any]:
     return {"value": statistics.median(times), "unit": "ms", "worst": max(times)}
 
 
-def drag(desktop: Desktop, mesh: Path) -> dict[str, Any]:
-    _open(desktop, mesh)
+def drag(desktop: Desktop, mesh: Path, *options: str) -> dict[str, Any]:
+    _open(desktop, mesh, *options)
     sweep = [*range(280, 680, 2), *range(680, 280, -2)]
     moves = " ".join(f"mousemove {x} {300 + x // 10} sleep 0.005" for x in sweep * 2)
     script = f"mousemove 280 328 mousedown 1 {moves} mouseup 1"
@@ -143,8 +143,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("mesh", type=Path)
+    parser.add_argument("options", nargs=argparse.REMAINDER, help="the viewer's, for drag")
     args = parser.parse_args()
     with Desktop() as screen:
-        result = measures[args.measure](screen, args.mesh)
+        result = measures[args.measure](screen, args.mesh, *args.options)
     rounded = {name: round(value, 3) if isinstance(value, float) else value for name, value in result.items()}
     print(json.dumps({"measure": args.measure, "mesh": args.mesh.name, **rounded}))
