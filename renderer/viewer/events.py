@@ -92,6 +92,8 @@ class Events:
             return
         ui = self.ui
         self._state.redraw()
+        if action == glfw.PRESS and not self.is_dragging:
+            self._document.history.record()  # however soon after the last edit this one begins
         if action == glfw.RELEASE:
             self._panel_buttons.discard(button)
             self._to_ui("mouse_button", button, action, mods)

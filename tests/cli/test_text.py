@@ -1,6 +1,7 @@
 """Text stays text: a name is never taken for an option, nor obeyed by the terminal."""
 
 import io
+import os
 import shlex
 import shutil
 import subprocess
@@ -98,7 +99,7 @@ def test_whatever_follows_two_dashes_is_a_file(cli):
     assert cli("render", "-o", "./-a.png", "--size", "8x8", "--shadows", "--", "-1.obj", "-q.obj")[0] == 0
     assert cli("render", "-o", "b.png", "--size", "8x8", "--compare", "--", "-q.obj")[0] == 0
     assert cli("diff", "--", "-a.png", "-a.png")[0] == 0
-    hint = cli("new", "--", "-x.frag")[1].splitlines()[-1]
+    hint = cli("new", "--", "-x.frag")[1].splitlines()[-1].replace(os.sep, "/")
     assert cli("render", GEM, "-o", "c.png", "--size", "8x8", *shlex.split(hint)[1:])[0] == 0
     status, out, _ = cli("check", "--", "-x.frag")
     assert (status, out.splitlines()[0]) == (0, "-x.frag: ok")

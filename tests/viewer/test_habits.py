@@ -12,7 +12,8 @@ from renderer.viewer.merging import snapshot
 SIZE = "--size", "300x700"
 
 
-def test_each_edit_is_one_step_back_and_forth(window):
+def test_each_edit_is_one_step_back_and_forth(window, monkeypatch):
+    monkeypatch.setattr("renderer.viewer.app._STILL_SECONDS", 1.5)  # each edit comes before the last has settled
     user = window("sphere.obj", "gem.obj", *SIZE, "--eye", "0,0,12", "--target", "0,0,0")
     objects, versions = list(user.scene.objects), [snapshot(user.scene)]
     for tab, edit in (
