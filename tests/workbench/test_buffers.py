@@ -102,3 +102,9 @@ def test_a_buffers_line_can_be_watched(offscreen, scene):
 def test_mistakes(offscreen, scene, change, message):
     with pytest.raises(r.RendererError, match=message):
         offscreen.render(scene.replace(**change))
+
+
+def test_a_simulation_that_starts_flat_says_how_to_run_it(offscreen, scene):
+    with pytest.warns(r.RendererWarning) as caught:
+        offscreen.render(scene.replace(size=(32, 32)))
+    assert any("--frame N" in str(each.message) for each in caught)

@@ -12,7 +12,7 @@ from renderer.glsl.conventions import ATTRIBUTES
 from renderer.glsl.inputs import Feed
 from renderer.glsl.source import shown
 from renderer.gpu.programs import Input, Program
-from renderer.render.passes.screen import every_call, shaders_in_use
+from renderer.render.passes.screen import every_call, screens_of, shaders_in_use
 from renderer.render.state import FrameState
 from renderer.scene.color import srgb_bytes
 from renderer.scene.kinds import Vec4
@@ -88,6 +88,8 @@ def findings(frame: FrameState) -> Findings:
                 unfed.setdefault(each.name, each)
             elif each.feed and (doubt := _doubt(each, each.feed, call.mesh.given)):
                 found.doubtful.append(doubt)
+    if frame.scene.frame == 0 and screens_of(frame).buffers:
+        found.doubtful.append("its buffers have run for only one frame; --frame N runs more")
     found.unfed.extend(_complaint(each) for each in list(unfed.values())[:_MOST_NAMED])
     if len(unfed) > _MOST_NAMED:
         found.unfed.append(f"nothing feeds {len(unfed) - _MOST_NAMED} more inputs; `renderer check` lists them")
