@@ -22,7 +22,6 @@ from typing import Any, Literal, TypedDict
 from numpy.typing import ArrayLike
 
 from renderer.scene.buffers import Buffer
-from renderer.scene.buffers import Buffer
 from renderer.scene.camera import Camera
 from renderer.scene.fields import ColorLike, FileLike, FilesLike, Keys, Numbers, SizeLike
 from renderer.scene.lights import Light

@@ -41,6 +41,7 @@ WRONG = [
     'r.Scene(mesh, shading="gourad")',
     'scene.shading = "gourad"',
     'scene.replace(shading="gourad")',
+    'scene.update(shading="gourad")',
     'r.Object(mesh, up="x")',
     "r.Scene(mesh, shadow=True)",
     "r.Camera(eyes=(0, 1, 5))",

@@ -230,3 +230,5 @@ class Scene(Shaded):
     if TYPE_CHECKING:
 
         def replace(self, /, **values: Unpack[SceneKeywords]) -> Self: ...  # type: ignore[override]
+
+        def update(self, /, **values: Unpack[SceneKeywords]) -> None: ...  # type: ignore[override]
