@@ -29,7 +29,8 @@ def run(args: argparse.Namespace) -> int:
     with Offscreen() as offscreen, offscreen.current() as gpu:
         for first, files in _programs(args.shaders):
             scene = Scene(include=args.include, defines=dict(args.define), bind=dict(args.bind))
-            scene.update(**files)
+            for stage, path in files.items():
+                setattr(scene, stage, path)
             try:
                 shadings: Any = SHADINGS if "lighting" in files else ["phong"] if files else []
                 programs = [own for shading in shadings for own in check_shaders(gpu, scene.replace(shading=shading))]

@@ -82,7 +82,7 @@ class Object(Shaded):
 
     def __init__(self, mesh: Mesh, **values: Unpack[ObjectKeywords]) -> None:
         empty: dict[str, Any] = {"mesh": mesh, "parameters": {}, "defines": {}, "bind": {}, "materials": {}}
-        self.update(**empty | dict(values))
+        super().update(**empty | dict(values))
 
     def material_named(self, name: str | None) -> Material:
         """Return one of the mesh's materials with this object's changes laid over it."""
@@ -221,7 +221,7 @@ class Scene(Shaded):
     def __init__(self, *models: Mesh | Object | Iterable[Mesh | Object], **values: Unpack[SceneKeywords]) -> None:
         given = [item for group in models for item in self.parse("objects", group)]
         empty: dict[str, Any] = {"objects": given, "camera": Camera(), "parameters": {}, "defines": {}, "bind": {}}
-        self.update(**empty | dict(values))
+        super().update(**empty | dict(values))
 
     def with_time(self) -> "Scene":
         """Return a scene whose time, if none was given, is that of its frame."""

@@ -150,11 +150,12 @@ def toggle_panel(state: State) -> None:
 def toggle_shadows(state: State) -> None:
     """The ground is nothing but shadows, so it goes and comes back with them."""
     scene = state.scene
-    if scene.shadows or scene.ground:
+    was_on = scene.shadows or scene.ground
+    if was_on:
         state.had_ground = scene.ground
-        scene.update(shadows=False, **({"ground": False} if scene.ground else {}))
-    else:
-        scene.update(shadows=True, **({"ground": True} if state.had_ground else {}))
+    scene.shadows = not was_on
+    if state.had_ground:
+        scene.ground = not was_on
     state.say(f"shadows: {'on' if scene.shadows else 'off'}")
     state.changed()
 
