@@ -67,7 +67,8 @@ def test_the_terms_add_up_to_the_pixel_under_any_shader(offscreen, settings):
     probe = r.probe(scene, X, Y, offscreen=offscreen)
     total = probe.emissive + probe.ambient + probe.other + sum(each.diffuse + each.specular for each in probe.lights)
     assert total == pytest.approx(paper.linear(offscreen, scene)[Y, X, :3], abs=1e-4)
-    assert probe.other.any() == ("frag" in settings) and (probe.triangle is None) == ("geom" in settings)
+    assert probe.other.any() == ("frag" in settings)
+    assert (probe.triangle is None) == ("geom" in settings or not offscreen.renderer.gpu.numbers_primitives)
 
 
 def test_triangle_material_and_uv_in_a_large_mesh_far_from_the_origin(offscreen, primitive_ids):
