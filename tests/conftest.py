@@ -1,4 +1,5 @@
 import functools
+import os
 import signal
 
 import hypothesis
@@ -67,6 +68,13 @@ def in_software(offscreen):
         pytest.skip("needs a machine that draws in software")
     if "virgl" in offscreen.device_name:
         pytest.skip("needs a driver that draws in this process, and virgl's host does")
+
+
+@pytest.fixture
+def no_socket():
+    """For a test that draws on two threads at once, or sends a signal to a process while it draws."""
+    if os.environ.get("GALLIUM_DRIVER") == "virpipe":
+        pytest.skip("virgl's test server is reached by one socket, which survives neither threads nor signals")
 
 
 @pytest.fixture

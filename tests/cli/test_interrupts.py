@@ -89,7 +89,7 @@ def test_nor_in_the_window(start, in_software):
 
 
 @pytest.mark.parametrize("suffix", ["gif", "mp4"])
-def test_sigterm_leaves_no_partial_file(start, suffix):
+def test_sigterm_leaves_no_partial_file(start, no_socket, suffix):
     process = start("-m", "renderer", "render", "wall.obj", "--turntable", "99999", "-o", f"out/a.{suffix}")
     wait_for(lambda: any(path.stat().st_size for path in Path("out").iterdir()), 60, pause=0.05)
     processes = family(process)

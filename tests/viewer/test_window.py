@@ -50,7 +50,7 @@ def test_a_slow_scene_file_still_sets_the_size(window, folder, monkeypatch):
     assert np.array_equal(user.picture(), user.rendered(folder / "scene.toml"))
 
 
-def test_ctrl_c_closes_an_idle_window(on_screen, our_part, desktop, folder):
+def test_ctrl_c_closes_an_idle_window(on_screen, no_socket, our_part, desktop, folder):
     process = desktop.start("gem.obj", *SMALL, "--no-ui", stderr=subprocess.PIPE)
     wait_for(lambda: desktop.pixels[120, 160].any())
     process.send_signal(signal.SIGINT)
