@@ -72,9 +72,15 @@ def in_software(offscreen):
 
 @pytest.fixture
 def no_socket():
-    """For a test that draws on two threads at once, or sends a signal to a process while it draws."""
+    """For a test that sends a signal to a process while it draws."""
     if os.environ.get("GALLIUM_DRIVER") == "virpipe":
-        pytest.skip("virgl's test server is reached by one socket, which survives neither threads nor signals")
+        pytest.skip("virgl's test server is reached by a socket, whose reads fail when a signal comes")
+
+
+@pytest.fixture
+def casts_rays(offscreen):
+    if "softpipe" in offscreen.device_name:
+        pytest.skip("softpipe is refused")
 
 
 @pytest.fixture

@@ -60,7 +60,7 @@ def _load_bindings(has_x_server: bool) -> list[_Binding]:
 
 
 def _egl() -> _Binding:
-    egl = ctypes.CDLL("libEGL.so.1")
+    egl = ctypes.PyDLL("libEGL.so.1")  # which keeps other threads out; see raw.py
     context, display = _function(egl.eglGetCurrentContext), _function(egl.eglGetCurrentDisplay)
     surface, bind = _function(egl.eglGetCurrentSurface, 1), _function(egl.eglMakeCurrent, 4)
     return _Binding(

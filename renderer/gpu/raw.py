@@ -17,7 +17,8 @@ _TEXTURE_2D, _UNPACK_ALIGNMENT, _UNSIGNED_BYTE = 0x0DE1, 0x0CF5, 0x1401
 # By channels: RED and R8, RG and RG8, RGB and RGB8, RGBA and RGBA8.
 _BYTE_FORMATS = {1: (0x1903, 0x8229), 2: (0x8227, 0x822B), 3: (0x1907, 0x8051), 4: (0x1908, 0x8058)}
 
-_PROTOTYPE = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
+# moderngl holds the interpreter lock through each call, so ours do too: virgl aborts if two threads call at once.
+_PROTOTYPE = getattr(ctypes, "WINFUNCTYPE", ctypes.PYFUNCTYPE)
 
 
 def function(ctx: moderngl.Context, name: str, result: Any, *arguments: Any) -> Callable[..., Any]:

@@ -122,8 +122,6 @@ def test_ctrl_c_leaves_whole_files_and_resume_draws_the_rest(our_part, cli):
 
 @pytest.fixture(params=["threads", "processes", "dask"])
 def executor(request):
-    if request.param != "processes":
-        request.getfixturevalue("no_socket")
     if request.param == "dask":
         distributed = pytest.importorskip("distributed")
         local = {"host": "127.0.0.1", "dashboard_address": None, "n_workers": 1, "threads_per_worker": 2}

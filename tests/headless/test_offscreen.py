@@ -43,10 +43,7 @@ def test_one_that_is_collected_in_the_middle_of_anothers_frame(offscreen):
 
 
 @pytest.mark.parametrize("shared", [False, True])
-def test_one_for_each_thread_or_one_for_all(offscreen, shared, request):
-    if not shared:
-        request.getfixturevalue("no_socket")
-
+def test_one_for_each_thread_or_one_for_all(offscreen, shared):
     def work(color):
         own = offscreen if shared else r.Offscreen()
         return all(shows(own, color) for _ in range(20))

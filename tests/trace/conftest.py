@@ -4,9 +4,8 @@ import renderer as r
 
 
 @pytest.fixture(autouse=True)
-def a_driver_that_casts_rays(offscreen):
-    if "softpipe" in offscreen.device_name:
-        pytest.skip("softpipe is refused")
+def a_driver_that_casts_rays(casts_rays):
+    """Every test here needs one."""
 
 
 @pytest.fixture
