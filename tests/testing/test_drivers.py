@@ -1,6 +1,7 @@
 """A reference made on one driver passes on another. RENDER_TEST_SIZE=640x360 runs this at the fixture's own size."""
 
 import os
+import subprocess
 import sys
 
 import pytest
@@ -34,6 +35,9 @@ MODULE = """
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs both of Mesa's software drivers")
 def test_references_from_llvmpipe_pass_on_softpipe(suite, in_software):
+    bare = "import moderngl; moderngl.create_context(standalone=True, backend='egl', libgl='libEGL.so.1')"
+    if subprocess.run([sys.executable, "-c", bare], env=os.environ | {"GALLIUM_DRIVER": "softpipe"}).returncode:
+        pytest.skip("this Mesa was built without softpipe")
     count = 2 + len([*(ASSETS / "scenes").glob("*.toml"), *(SHADERS / "examples").iterdir()])
     shared = {"SIZE": os.environ.get("RENDER_TEST_SIZE", "128x72"), "LIBGL_ALWAYS_SOFTWARE": "1"}
     for driver, options in (("llvmpipe", ["--update-renders"]), ("softpipe", [])):
