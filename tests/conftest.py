@@ -12,6 +12,10 @@ from renderer.cli.main import main
 from renderer.errors import OpenGLError
 from renderer.gpu import health
 
+# The window's tests have an X server of their own, and glfw picks its library once, when it is imported.
+os.environ.pop("WAYLAND_DISPLAY", None)
+os.environ["XDG_SESSION_TYPE"] = "x11"
+
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 hypothesis.settings.load_profile("seeded")
 
