@@ -4,6 +4,7 @@ import contextlib
 import functools
 import os
 import re
+import stat
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -76,11 +77,12 @@ def _joined(text: str) -> str:
 def contents(path: Path) -> bytes | None:
     """Return a file's bytes, up to just past the limit, or None if it is not a readable file."""
     try:
-        if not path.is_file():
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
             return None
         with path.open("rb") as file:
-            return file.read(min(path.stat().st_size, MAX_BYTES) + 1)
-    except OSError:
+            return file.read(min(status.st_size, MAX_BYTES) + 1)
+    except (OSError, ValueError):  # the second is for a name with a NUL in it
         return None
 
 

@@ -1,6 +1,7 @@
 """Asking OpenGL for its errors. It raises none: a call that fails does nothing, and leaves a code to be collected."""
 
 import warnings
+from ctypes import c_uint
 from typing import NoReturn
 
 import moderngl
@@ -34,7 +35,7 @@ def check(ctx: moderngl.Context) -> None:
 
 def pending_errors(ctx: moderngl.Context) -> set[int]:
     """Collect the codes since the last call. moderngl's `error` has no name for a lost context."""
-    ask, codes = raw.error_getter(ctx), set()
+    ask, codes = raw.function(ctx, "glGetError", c_uint), set()
     for _ in range(_KINDS):
         if not (code := ask()):
             break

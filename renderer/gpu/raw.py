@@ -23,7 +23,10 @@ _PROTOTYPE = getattr(ctypes, "WINFUNCTYPE", ctypes.PYFUNCTYPE)
 
 def function(ctx: moderngl.Context, name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
     """Return an OpenGL function, with ctypes types for its result and arguments."""
-    return _PROTOTYPE(result, *arguments)(ctx.mglo._context.load_opengl_function(name))
+    kept: dict[str, Callable[..., Any]] = vars(ctx)  # on the context, since every frame calls some
+    if name not in kept:
+        kept[name] = _PROTOTYPE(result, *arguments)(ctx.mglo._context.load_opengl_function(name))
+    return kept[name]
 
 
 def integer(ctx: moderngl.Context, name: int) -> int:
@@ -33,20 +36,12 @@ def integer(ctx: moderngl.Context, name: int) -> int:
     return value.value
 
 
-def error_getter(ctx: moderngl.Context) -> Callable[[], int]:
-    """Return glGetError, which is kept on the context since every frame calls it."""
-    kept: dict[str, Callable[[], int]] = vars(ctx)
-    if "glGetError" not in kept:
-        kept["glGetError"] = function(ctx, "glGetError", ctypes.c_uint)
-    return kept["glGetError"]
-
-
 def add_level(ctx: moderngl.Context, level: int, texels: Any, srgb: bool) -> None:
     """Give the bound 8-bit texture a mipmap, of height x width x channels. moderngl can only have them all made."""
     height, width, channels = texels.shape
     layout, storage = _BYTE_FORMATS[channels]
     function(ctx, "glPixelStorei", None, ctypes.c_uint, ctypes.c_int)(_UNPACK_ALIGNMENT, 1)
-    define = function(ctx, "glTexImage2D", None, *[ctypes.c_int] * 8, ctypes.c_char_p)
+    define = function(ctx, "glTexImage2D", None, *[ctypes.c_int] * 8, ctypes.c_void_p)
     storage = SRGB8_ALPHA8 if srgb else storage
     define(_TEXTURE_2D, level, storage, width, height, 0, layout, _UNSIGNED_BYTE, texels.tobytes())
 

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from renderer.render.draw_list import DrawCall
 from renderer.render.state import FrameState
 from renderer.scene.view import View
@@ -23,7 +21,7 @@ def object_uniforms(call: DrawCall, view: View) -> Uniforms:
 
 
 def view_uniforms(view: View) -> Uniforms:
-    world_from_view, view_from_clip = view.world_from_view, np.linalg.inv(view.clip_from_view)
+    world_from_view, view_from_clip = view.world_from_view, view.view_from_clip
     return {
         "u_ViewMatrix": view.view_from_world,
         "u_ProjectionMatrix": view.clip_from_view,

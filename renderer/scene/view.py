@@ -1,5 +1,6 @@
 """A camera made concrete: framed on the scene, with its clipping planes and matrices."""
 
+import functools
 import math
 from collections.abc import Callable
 from typing import NamedTuple
@@ -40,9 +41,13 @@ class View(NamedTuple):
         matrix[3, :3], matrix[:3, 3] = 0, self.eye
         return matrix
 
+    @property
+    def view_from_clip(self) -> Array:
+        return _inverse(np.asarray(self.clip_from_view, float).tobytes())
+
     def rays(self, x: Array, y: Array) -> tuple[Array, Array]:
         """Return origins and directions through normalised device coordinates. A step of 1 is a depth of 1."""
-        in_view = (np.linalg.inv(self.clip_from_view) @ [x, y, np.zeros_like(x), np.ones_like(x)])[:2]
+        in_view = (self.view_from_clip @ [x, y, np.zeros_like(x), np.ones_like(x)])[:2]
         right, up, back = self.view_from_world[:3, :3]
         across = np.outer(in_view[0], right) + np.outer(in_view[1], up)
         still = np.zeros_like(across)
@@ -59,6 +64,12 @@ class View(NamedTuple):
             return [-1, -1], [1, 1]
         across = (corners[:2] / corners[3]).tolist()
         return [max(min(values), -1) for values in across], [min(max(values), 1) for values in across]
+
+
+@functools.lru_cache(16)
+def _inverse(numbers: bytes) -> Array:
+    """Every pass asks for the same few."""
+    return np.asarray(np.linalg.inv(np.frombuffer(numbers).reshape(4, 4)), float)
 
 
 def eye_and_target(camera: Camera, bounds: Bounds, aspect: float) -> tuple[Array, Array]:

@@ -29,12 +29,12 @@ def mesh(name: str) -> Path:
     return path
 
 
-def table(title: str, rows: Iterable[Row], tools: Iterable[str] = (), memory: bool = False) -> None:
+def table(title: str, rows: Iterable[Row], tools: Iterable[str] = (), memory: bool = False, repeat: int = 0) -> None:
     tools = list(tools) or [OURS, *ARGS.against]
     headings = [title, *tools, "speed-up", *(["peak MB, ours / leanest"] if memory else [])]
     head = f"\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|\n"  # printed with the first row
     for label, measure in rows:
-        runs = [[measure(tool) for tool in tools] for _ in range(ARGS.repeat)]
+        runs = [[measure(tool) for tool in tools] for _ in range(repeat or ARGS.repeat)]
         results = [
             column[0] and Result(*map(statistics.median, zip(*column, strict=True)))
             for column in zip(*runs, strict=True)
@@ -59,14 +59,14 @@ def each_mesh(measure: Callable[[str, Path], Result | None]) -> Iterator[Row]:
 
 
 def load() -> None:
-    table("load (ms)", each_mesh(RUN.load), [OURS, "VTK", "trimesh"], memory=True)
+    table("load (ms)", each_mesh(RUN.load), [OURS, "VTK", "trimesh"], memory=True, repeat=1)
 
 
 def formats() -> None:
     command = [sys.executable, HERE / "formats.py", ARGS.meshes.absolute()]
     paths = map(Path, subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines())
     rows = [(path.name, functools.partial(RUN.load, mesh=path)) for path in paths]
-    table("load (ms)", rows, [OURS, "VTK", "trimesh"], memory=True)
+    table("load (ms)", rows, [OURS, "VTK", "trimesh"], memory=True, repeat=1)
 
 
 def start() -> None:

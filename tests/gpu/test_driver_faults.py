@@ -9,7 +9,7 @@ from paper import head_on, linear, square
 
 import renderer as r
 from renderer.errors import OpenGLError
-from renderer.gpu import context, health, raw
+from renderer.gpu import context, health
 
 
 def glowing(color, opacity=1, **settings):
@@ -54,7 +54,7 @@ def test_an_error_is_reported(offscreen, gl_errors):
 def test_a_context_that_has_failed_gives_no_more_pictures(monkeypatch, code, cause):
     with r.Offscreen() as offscreen:
         codes = iter([code])
-        monkeypatch.setattr(raw, "error_getter", lambda ctx: lambda: next(codes, 0))
+        monkeypatch.setitem(vars(offscreen.renderer.gpu.ctx), "glGetError", lambda: next(codes, 0))
         for _ in range(2):  # the driver says it only once
             with pytest.raises(OpenGLError, match=cause):
                 offscreen.render(glowing("red"))

@@ -113,8 +113,9 @@ def blankness(arrays: Mapping[str, NDArray[Any]], background: Vec4) -> str | Non
     for step in (max(len(image) // 24, 2), 1):  # most pictures are told from a few of their pixels
         pixels = image.view(np.uint32)[::step, ::step, 0]
         drawn_at = pixels != empty
-        colors = pixels[_without_edges(drawn_at)].view(np.uint8).reshape(-1, 4)[:, :3]
-        if len(colors) and colors.max() >= _DARK and any(np.ptp(channel) >= _FLAT for channel in colors.T):
+        inner = pixels.ravel() if drawn_at.all() else pixels[_without_edges(drawn_at)]
+        colors = inner.view(np.uint8).reshape(-1, 4)[:, :3]
+        if len(colors) and colors.max() >= _DARK and any(each.max() - each.min() >= _FLAT for each in colors.T):
             return None
     if not drawn_at.any():
         return "empty"
