@@ -14,7 +14,7 @@ class Grid:
 
     def __init__(self, points: Floats, triangles: Indices, pieces: Indices) -> None:
         self.points, self.triangles, self._pieces = points, triangles, pieces
-        self.size = 8 << len(triangles).bit_length()  # cell numbers
+        self.size = min(8 << len(triangles).bit_length(), 1 << 22)  # cell numbers; a large mesh has wide cells
         self._low, self._high = np.empty((2, 3, len(triangles)), points.dtype)
         cubes = np.concatenate(in_chunks(self._measure, len(triangles)))
         # By the mean of the cubes, so that even a few huge triangles lie in no more cells than there are triangles.

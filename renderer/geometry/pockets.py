@@ -43,26 +43,31 @@ def may_have_pocket(positions: Floats, triangles: Indices, pieces: Indices) -> b
 
 def _turned(positions: Floats, triangles: Indices) -> Floats:
     """Round to float32, as drawing does. The products of such numbers are then all but exact in float64."""
-    with np.errstate(all="ignore"):  # a vertex that no face uses may hold anything
-        offsets = np.subtract(positions, positions[triangles[0, 0]], dtype=np.float64)
-        return np.asarray(offsets @ _TURN.T, np.float32)
+    points = np.empty(positions.shape, np.float32)
+
+    @np.errstate(all="ignore")  # a vertex that no face uses may hold anything
+    def turn(rows: slice) -> None:
+        points[rows] = np.subtract(positions[rows], positions[triangles[0, 0]], dtype=np.float64) @ _TURN.T
+
+    in_chunks(turn, len(points))
+    return points
 
 
 def _in_cells_that_face_up(grid: Grid) -> tuple[Indices, Indices]:
     """Return triangles and their cells, for the cells with normals that lean each way, and one that points up."""
     leanings = np.zeros((5, grid.size), bool)
 
-    def mark(rows: slice) -> tuple[Indices, Indices]:
+    def mark(rows: slice) -> Indices:
         sides = spokes(grid.points, grid.triangles[rows])
         x, y, z = cross(sides[:, 0], sides[:, 1])
         numbers, cells = grid.cells(rows, axes=3)
         for marks, leans in zip(leanings, (x >= 0, x <= 0, y >= 0, y <= 0, z > 0), strict=True):
             marks[cells.compress(leans.take(numbers))] = True
-        return (numbers + rows.start).astype(np.int32), cells.astype(np.int32)
+        return np.array([numbers + rows.start, cells], np.int32)
 
-    numbers, cells = map(np.concatenate, zip(*in_chunks(mark, len(grid.triangles)), strict=True))
-    faces_up = leanings.all(axis=0).take(cells)
-    return numbers.compress(faces_up), cells.compress(faces_up)
+    chunks, faces_up = in_chunks(mark, len(grid.triangles)), leanings.all(axis=0)
+    numbers, cells = np.hstack([pairs.compress(faces_up.take(pairs[1]), axis=1) for pairs in chunks])
+    return numbers, cells
 
 
 def _pits(points: Floats, triangles: Indices, numbers: Indices) -> Indices | None:

@@ -30,7 +30,10 @@ def is_solid(positions: Floats, triangles: Indices) -> bool:
     in_doubt = (np.bincount(pieces, volumes < 0) > 0).take(pieces) & (a != b) & (b != c) & (c != a)
     if not in_doubt.any():
         return True
-    return not may_have_pocket(positions, triangles.compress(in_doubt, axis=0), pieces.compress(in_doubt))
+    del labels, volumes  # the proof needs their room
+    if not in_doubt.all():
+        triangles, pieces = triangles.compress(in_doubt, axis=0), pieces.compress(in_doubt)
+    return not may_have_pocket(positions, triangles, pieces)
 
 
 def _volumes(positions: Floats, triangles: Indices, pieces: Indices) -> Floats:
