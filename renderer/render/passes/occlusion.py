@@ -1,7 +1,6 @@
 """The ambient occlusion pass. It covers the whole picture, so that tiles and samples share it."""
 
 import moderngl
-import numpy as np
 
 from renderer.gpu.targets import RenderTargets, aim, color_of
 from renderer.render.passes.data import draw_normals_and_depths
@@ -36,7 +35,7 @@ def _draw(frame: FrameState, targets: RenderTargets, occlusion: moderngl.Framebu
     gpu.programs.run_screen(
         "occlusion",
         u_ClipFromView=view.clip_from_view,
-        u_ViewFromClip=np.linalg.inv(view.clip_from_view),
+        u_ViewFromClip=view.view_from_clip,
         u_ViewFromWorld=view.view_from_world[:3, :3],
         **shared,
     )
