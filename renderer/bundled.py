@@ -16,4 +16,6 @@ DEFAULT_SCENE = ASSETS / "scenes" / "welcome.toml"
 @functools.cache
 def lighting_models() -> dict[str, Path]:
     """Map each built-in lighting model's name to its file."""
-    return {path.stem.replace("_", "-"): path for path in sorted((SHADERS / "lighting").glob("*.glsl"))}
+    return {
+        path.stem.replace("_", "-"): path for path in sorted((SHADERS / "lighting").glob("*.glsl"))
+    }

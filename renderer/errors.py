@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable
 
-# Control characters, what breaks or reorders a line, and the bytes of a file's name that are not text.
+# Control characters, what breaks or reorders a line, and the bytes of a file's name that are not
+# text.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class RendererError(Exception):
     """Bad input or a missing capability. The command line prints it without a traceback.
 
-    Each argument is a line of the message, and is made printable: it may quote any name from any file.
+    Each argument is a line of the message, and is made printable: it may quote any name from any
+    file.
     """
 
     def __init__(self, *lines: str) -> None:
@@ -40,7 +42,10 @@ class RendererWarning(UserWarning):
 
 
 def printable(text: object) -> str:
-    """Return text as one line with nothing that a terminal would obey. Such a character is written as in Python."""
+    """Return text as one line with nothing that a terminal would obey.
+
+    Such a character is written as in Python.
+    """
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
@@ -49,12 +54,16 @@ def plural(count: int, noun: str) -> str:
 
 
 def excerpt(line: str) -> str:
-    """Return a line of a user's file as it may be printed: short, and with nothing that a terminal would obey."""
+    """Return a line of a user's file as it may be printed: short, and with nothing that a terminal
+    would obey.
+    """
     return "".join(letter if letter.isprintable() else " " for letter in line.strip()[:200])
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
-    """Return "; did you mean 'x'?" for the known name nearest to `name`, or "" if none are known."""
+    """Return "; did you mean 'x'?" for the known name nearest to `name`, or "" if none are
+    known.
+    """
     from difflib import get_close_matches
 
     spellings = {option.lower(): option for option in known}

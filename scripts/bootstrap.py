@@ -1,4 +1,6 @@
-"""What scripts/run and scripts/test do on every system: install what is missing, then start the program."""
+"""What scripts/run and scripts/test do on every system: install what is missing, then start the
+program.
+"""
 
 import ctypes
 import importlib.util
@@ -27,7 +29,9 @@ def run(arguments: list[str]) -> None:
     if arguments or has_display:
         become(PROGRAMS / "renderer", *arguments)
     picture = ROOT / "build" / "welcome.png"
-    call(PROGRAMS / "renderer", "render", ROOT / "assets" / "scenes" / "welcome.toml", "-o", picture)
+    call(
+        PROGRAMS / "renderer", "render", ROOT / "assets" / "scenes" / "welcome.toml", "-o", picture
+    )
     say("There is no display, so the bundled scene was rendered to:")
     print(picture)
 
@@ -49,7 +53,9 @@ def ci(arguments: list[str]) -> None:
 def for_opengl() -> Needs:
     if not LINUX:
         return {}
-    has_egl = has_library("libEGL.so.1") and (has_library("libEGL_mesa.so.0") or has_library("libEGL_nvidia.so.0"))
+    has_egl = has_library("libEGL.so.1") and (
+        has_library("libEGL_mesa.so.0") or has_library("libEGL_nvidia.so.0")
+    )
     drivers = "usr/lib*/dri/*_dri.so", "usr/lib/*/dri/*_dri.so", "dev/nvidiactl"
     if has_egl and any(any(Path("/").glob(pattern)) for pattern in drivers):
         return {}
@@ -61,7 +67,11 @@ def for_window() -> Needs:
 
 
 def for_python() -> Needs:
-    return {} if PYTHON.exists() or importlib.util.find_spec("ensurepip") else {"Python's venv": ["python3-venv"]}
+    return (
+        {}
+        if PYTHON.exists() or importlib.util.find_spec("ensurepip")
+        else {"Python's venv": ["python3-venv"]}
+    )
 
 
 def for_building() -> Needs:
@@ -89,7 +99,13 @@ def install_system_packages(needs: Needs) -> None:
         sys.exit(f"Please install, with your system's package manager: {'; '.join(needs)}")
     packages = [package for each in needs.values() for package in each]
     say(f"Installing {' '.join(packages)}")
-    apt = [*(["sudo"] if os.geteuid() else []), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    apt = [
+        *(["sudo"] if os.geteuid() else []),
+        "env",
+        "DEBIAN_FRONTEND=noninteractive",
+        "apt-get",
+        "-qq",
+    ]
     call(*apt, "update")
     call(*apt, "install", "-y", "--no-install-recommends", *packages, quiet=True)
 
@@ -107,11 +123,17 @@ def make_environment(extra: str) -> None:
         install_system_packages(needs)
         failure = pip_install(extra)
     if BUILD_FAILED in failure:
-        failure += "\nA package has no wheel for this system and this Python. Building it needs a C++ compiler."
+        failure += (
+            "\nA package has no wheel for this system and this Python. "
+            "Building it needs a C++ compiler."
+        )
     if failure:
         sys.exit(failure)
     if pip_install("panel", "--only-binary", "slimgui"):
-        say("The panel's library, slimgui, could not be installed, so the window will open without the panel.")
+        say(
+            "The panel's library, slimgui, could not be installed, "
+            "so the window will open without the panel."
+        )
         say(f'To build it from source: {PYTHON} -m pip install --editable "{ROOT}[panel]"')
     stamp.write_bytes(project)
 
@@ -119,12 +141,17 @@ def make_environment(extra: str) -> None:
 def pip_install(extra: str, *options: str) -> str:
     """Return what pip said if it failed, and otherwise nothing."""
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *options]
-    done = subprocess.run([*pip, "--editable", f"{ROOT}[{extra}]"], capture_output=True, text=True, errors="replace")
+    done = subprocess.run(
+        [*pip, "--editable", f"{ROOT}[{extra}]"], capture_output=True, text=True, errors="replace"
+    )
     return f"{done.stdout}{done.stderr}pip failed." if done.returncode else ""
 
 
 def call(*command: str | Path, quiet: bool = False) -> None:
-    """Run a step of the set-up, and stop if it fails. Our standard output is left to the program that follows."""
+    """Run a step of the set-up, and stop if it fails.
+
+    Our standard output is left to the program that follows.
+    """
     if status := subprocess.call(command, stdout=subprocess.DEVNULL if quiet else sys.stderr):
         sys.exit(status)
 
@@ -132,7 +159,8 @@ def call(*command: str | Path, quiet: bool = False) -> None:
 def become(program: Path, *arguments: str) -> None:
     if sys.platform != "win32":
         os.execv(program, [str(program), *arguments])
-    # There, exec would give the prompt back at once. Ctrl-C reaches both processes, and is the program's to answer.
+    # There, exec would give the prompt back at once. Ctrl-C reaches both processes, and is the
+    # program's to answer.
     signal.signal(signal.SIGINT, lambda *_: None)
     sys.exit(subprocess.call([program, *arguments]))
 

@@ -12,8 +12,22 @@ from renderer.glsl.roles import with_partners
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 WORKBENCH = SHADERS / "workbench"
-IN_THE_SKY = {"lighting": "ggx", "environment": "sky", "skybox": True, "lights": None, "tone_map": True}
-EXAMPLES = ["toon.glsl", "gooch.glsl", "oren_nayar.glsl", "rim.frag", "marble.frag", "wave.vert", "explode.geom"]
+IN_THE_SKY = {
+    "lighting": "ggx",
+    "environment": "sky",
+    "skybox": True,
+    "lights": None,
+    "tone_map": True,
+}
+EXAMPLES = [
+    "toon.glsl",
+    "gooch.glsl",
+    "oren_nayar.glsl",
+    "rim.frag",
+    "marble.frag",
+    "wave.vert",
+    "explode.geom",
+]
 
 
 def save(image: np.ndarray, name: str) -> None:
@@ -38,7 +52,9 @@ def main() -> None:
         workbench = {
             "clouds.frag": r.Scene(frag=WORKBENCH / "clouds.frag"),
             "outline.frag": welcome.replace(post=WORKBENCH / "outline.frag"),
-            "bloom.frag": welcome.replace(post=WORKBENCH / "bloom.frag", parameters={"u_Glow": 5}, background=0.01),
+            "bloom.frag": welcome.replace(
+                post=WORKBENCH / "bloom.frag", parameters={"u_Glow": 5}, background=0.01
+            ),
             "reaction.toml": r.load_scene(WORKBENCH / "reaction.toml").replace(frame=2000),
             "ripples.tese": r.Scene(
                 r.load(ASSETS / "models" / "ball.obj"), **with_partners(WORKBENCH / "ripples.tese")
@@ -54,10 +70,17 @@ def main() -> None:
         save(labelled_sheet(pictures, list(workbench), 3), "workbench")
 
         offscreen.size, offscreen.samples = (300, 300), 64
-        knot = r.Scene(r.Object(r.load(ASSETS / "models" / "knot.obj"), material=r.Material(diffuse="#e8632c")))
-        scenes = [knot, *(knot.replace(**with_partners(SHADERS / "examples" / name)) for name in EXAMPLES)]
+        knot = r.Scene(
+            r.Object(r.load(ASSETS / "models" / "knot.obj"), material=r.Material(diffuse="#e8632c"))
+        )
+        scenes = [
+            knot,
+            *(knot.replace(**with_partners(SHADERS / "examples" / name)) for name in EXAMPLES),
+        ]
         save(
-            labelled_sheet([offscreen.render(scene).image for scene in scenes], ["blinn-phong", *EXAMPLES], 4),
+            labelled_sheet(
+                [offscreen.render(scene).image for scene in scenes], ["blinn-phong", *EXAMPLES], 4
+            ),
             "examples",
         )
 

@@ -21,8 +21,13 @@ class Obj:
         rounded = np.round(values.reshape(-1, values.shape[-1]), 4) + 0.0
         self.lines += [" ".join([keyword, *(f"{x:g}" for x in row)]) for row in rounded]
 
-    def sheet(self, points: np.ndarray, material: str | None = None, normals: np.ndarray | None = None) -> "Obj":
-        """Add a grid of quads, given rows x columns x 3 points. Rows go up and columns go right, seen from outside."""
+    def sheet(
+        self, points: np.ndarray, material: str | None = None, normals: np.ndarray | None = None
+    ) -> "Obj":
+        """Add a grid of quads, given rows x columns x 3 points.
+
+        Rows go up and columns go right, seen from outside.
+        """
         rows, columns, _ = points.shape
         self.rows("v", points)
         self.rows("vt", np.dstack(np.meshgrid(np.linspace(0, 1, columns), np.linspace(0, 1, rows))))
@@ -32,8 +37,11 @@ class Obj:
         flat = np.round(points.reshape(-1, 3), 4)
         for row, column in np.ndindex(rows - 1, columns - 1):
             quad = row * columns + column + np.array([0, 1, columns + 1, columns])
-            corners = quad[(flat[quad] != flat[np.roll(quad, 1)]).any(axis=1)] + self.count + 1  # a pole has triangles
-            self.lines.append("f " + " ".join("/".join([str(k)] * (2 if normals is None else 3)) for k in corners))
+            # A pole has triangles.
+            corners = quad[(flat[quad] != flat[np.roll(quad, 1)]).any(axis=1)] + self.count + 1
+            self.lines.append(
+                "f " + " ".join("/".join([str(k)] * (2 if normals is None else 3)) for k in corners)
+            )
         self.count += rows * columns
         return self
 
@@ -61,36 +69,53 @@ def sphere(sides: int) -> str:
 def gem() -> str:
     obj = Obj()
     obj.lines.append("s off")
-    return obj.sheet(lathe([(0, 0), (0.7, 0.5), (1, 0.95), (1, 1.03), (0.85, 1.25), (0.55, 1.42), (0, 1.42)], 8)).text()
+    return obj.sheet(
+        lathe([(0, 0), (0.7, 0.5), (1, 0.95), (1, 1.03), (0.85, 1.25), (0.55, 1.42), (0, 1.42)], 8)
+    ).text()
 
 
 def knot() -> str:
     """A tube along a trefoil."""
 
     def curve(t: np.ndarray) -> np.ndarray:
-        return np.transpose([np.sin(t) + 2 * np.sin(2 * t), np.cos(t) - 2 * np.cos(2 * t), -1.2 * np.sin(3 * t)]) / 3.4
+        return (
+            np.transpose(
+                [np.sin(t) + 2 * np.sin(2 * t), np.cos(t) - 2 * np.cos(2 * t), -1.2 * np.sin(3 * t)]
+            )
+            / 3.4
+        )
 
     t = np.linspace(0, TAU, 145)
     along = curve(t + 1e-4) - curve(t - 1e-4)
     across = np.cross(along, (0, 0, 1))
-    across, other = (v / np.linalg.norm(v, axis=1, keepdims=True) for v in (across, np.cross(along, across)))
+    across, other = (
+        v / np.linalg.norm(v, axis=1, keepdims=True) for v in (across, np.cross(along, across))
+    )
     angle = np.linspace(0, TAU, 21)[:, None, None]
     return Obj().sheet(curve(t) + 0.19 * (np.cos(angle) * across - np.sin(angle) * other)).text()
 
 
 def vase() -> str:
     s = np.linspace(0, 1, 29)
-    body = np.transpose([0.26 + 0.36 * np.sin(np.pi * s**1.25 * 1.32) * (1 - 0.55 * s), 0.12 + 1.55 * s])
+    body = np.transpose(
+        [0.26 + 0.36 * np.sin(np.pi * s**1.25 * 1.32) * (1 - 0.55 * s), 0.12 + 1.55 * s]
+    )
     body[:, 0] += 0.17 * s**6
     lip = tuple(body[-1])
     stand = [(0, 0), (0.44, 0), (0.46, 0.06), (0.36, 0.12), (0, 0.12)]
     obj = Obj("vase.mtl").sheet(lathe(body, 36), "glaze")
-    return obj.sheet(lathe(arc(lip, 0.035, 10), 36), "gilding").sheet(lathe(stand, 36), "wood").text()
+    return (
+        obj.sheet(lathe(arc(lip, 0.035, 10), 36), "gilding").sheet(lathe(stand, 36), "wood").text()
+    )
 
 
 def square(material: str) -> str:
     """A square of side 2 that faces up."""
-    return Obj("squares.mtl").sheet(np.array([[[-1, 0, 1], [1, 0, 1]], [[-1, 0, -1], [1, 0, -1]]]), material).text()
+    return (
+        Obj("squares.mtl")
+        .sheet(np.array([[[-1, 0, 1], [1, 0, 1]], [[-1, 0, -1], [1, 0, -1]]]), material)
+        .text()
+    )
 
 
 def ramp(distance: np.ndarray, width: float = 0.004) -> np.ndarray:
@@ -109,15 +134,25 @@ def textures() -> dict[str, np.ndarray]:
     bands = ramp(v - 0.07) + ramp(np.abs(v - 0.83) - 0.05)
     blue = np.clip(flower + waves + bands, 0, 1)[:, :, None]
 
-    half_width = 0.3 * np.sin(np.pi * np.clip((v - 0.12) / 0.86, 0, 1) ** 0.8) * (1 + 0.12 * np.sin(14 * TAU * v))
+    half_width = (
+        0.3
+        * np.sin(np.pi * np.clip((v - 0.12) / 0.86, 0, 1) ** 0.8)
+        * (1 + 0.12 * np.sin(14 * TAU * v))
+    )
     stem = ramp(np.abs(u - 0.5) - 0.008) * (v < 0.9)
-    veins = np.maximum(stem, ramp(np.abs((v - np.abs(u - 0.5)) * 8 % 1 - 0.5) / 8 - 0.003))[:, :, None]
+    veins = np.maximum(stem, ramp(np.abs((v - np.abs(u - 0.5)) * 8 % 1 - 0.5) / 8 - 0.003))[
+        :, :, None
+    ]
     leaf = np.dstack(
-        [(0.25, 0.55, 0.16) + veins * (0.35, 0.25, 0.2), np.maximum(ramp(np.abs(u - 0.5) - half_width + 0.003), stem)]
+        [
+            (0.25, 0.55, 0.16) + veins * (0.35, 0.25, 0.2),
+            np.maximum(ramp(np.abs(u - 0.5) - half_width + 0.003), stem),
+        ]
     )
 
     to_joint = np.minimum(
-        np.abs((2 * u + np.floor(4 * v) / 2 + 0.5) % 1 - 0.5) / 2, np.abs((4 * v + 0.5) % 1 - 0.5) / 4
+        np.abs((2 * u + np.floor(4 * v) / 2 + 0.5) % 1 - 0.5) / 2,
+        np.abs((4 * v + 0.5) % 1 - 0.5) / 4,
     )
     height = np.sin(np.clip((to_joint - 0.006) / 0.03, 0, 1) * np.pi / 2)
     slope_down, slope_right = np.gradient(height * 0.015, 1 / 256)
@@ -127,7 +162,9 @@ def textures() -> dict[str, np.ndarray]:
     # Redder to the right and greener upwards, with squares, and a ring that shows any stretch.
     squares = ((np.floor(8 * u) + np.floor(8 * v)) % 2)[:, :, None]
     ring = ramp(np.abs(np.hypot(u - 0.5, v - 0.5) - 0.3) - 0.02)[:, :, None]
-    test_picture = np.dstack([0.15 + 0.8 * u, 0.15 + 0.8 * v, 0.9 - 0.4 * (u + v)]) * (0.65 + 0.35 * squares)
+    test_picture = np.dstack([0.15 + 0.8 * u, 0.15 + 0.8 * v, 0.9 - 0.4 * (u + v)]) * (
+        0.65 + 0.35 * squares
+    )
 
     return {
         "test_picture": test_picture + ring * (1 - test_picture),

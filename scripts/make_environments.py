@@ -23,11 +23,15 @@ def softbox(d: np.ndarray, centre: np.ndarray, half_width: float, half_height: f
     right /= np.linalg.norm(right)
     depth = np.maximum(d @ centre, 1e-6)
     x, y = np.abs(d @ right) / depth, np.abs(d @ np.cross(centre, right)) / depth
-    inside = smooth(half_width + 0.02, half_width - 0.02, x) * smooth(half_height + 0.02, half_height - 0.02, y)
+    inside = smooth(half_width + 0.02, half_width - 0.02, x) * smooth(
+        half_height + 0.02, half_height - 0.02, y
+    )
     return inside * (1 - 0.3 * smooth(0, 1.4, np.hypot(x / half_width, y / half_height)))
 
 
-def lamp(d: np.ndarray, centre: np.ndarray, degrees: float, strength: tuple[float, float, float]) -> np.ndarray:
+def lamp(
+    d: np.ndarray, centre: np.ndarray, degrees: float, strength: tuple[float, float, float]
+) -> np.ndarray:
     """A disc that is as bright as a directional light of some strength."""
     disc = smooth(1.25 * degrees, 0.75 * degrees, np.degrees(np.arccos(np.clip(d @ centre, -1, 1))))
     return disc * np.pi * np.array(strength) / (disc[:, :, 0].sum(axis=1) @ solid_angles(len(d)))
@@ -37,7 +41,10 @@ def studio() -> np.ndarray:
     d = directions(256).astype(float)
     height = d[:, :, 1]
     room = (
-        0.2 + 0.1 * smooth(-0.6, -1, height) - 0.08 * smooth(-0.25, -0.05, height) + 0.22 * smooth(-0.02, 0.7, height)
+        0.2
+        + 0.1 * smooth(-0.6, -1, height)
+        - 0.08 * smooth(-0.25, -0.05, height)
+        + 0.22 * smooth(-0.02, 0.7, height)
     )
     light = room * np.array([1, 1, 1.03])
     light += softbox(d, towards(30, 80), 0.5, 0.3) * 2.2
@@ -53,7 +60,11 @@ def waves(p: np.ndarray, seed: int) -> np.ndarray:
     """Noise from about -1 to 1, as a sum of ever shorter plane waves."""
     random, total = np.random.default_rng(seed), 0
     for frequency in 1.17 ** np.arange(22):
-        total = total + np.sin(frequency * p @ random.normal(size=p.shape[-1]) + random.uniform(0, 7)) / frequency**0.8
+        total = (
+            total
+            + np.sin(frequency * p @ random.normal(size=p.shape[-1]) + random.uniform(0, 7))
+            / frequency**0.8
+        )
     return total / 2.5
 
 
@@ -71,9 +82,18 @@ def sky() -> np.ndarray:
         np.array([0.15, 0.135, 0.09])
         * (1 + 0.2 * waves(2 * d[:, :, ::2] / (np.abs(height)[..., None] + 0.1), 3))[..., None]
     )
-    land += np.exp(-14 * np.maximum(hills - height, 0))[..., None] * (np.array([0.24, 0.3, 0.37]) - land)
-    return land + smooth(-0.004, 0.004, height - hills) * (air - land) + lamp(d, sun, 0.8, (0.85, 0.78, 0.66))
+    land += np.exp(-14 * np.maximum(hills - height, 0))[..., None] * (
+        np.array([0.24, 0.3, 0.37]) - land
+    )
+    return (
+        land
+        + smooth(-0.004, 0.004, height - hills) * (air - land)
+        + lamp(d, sun, 0.8, (0.85, 0.78, 0.66))
+    )
 
 
 def environments() -> dict[str, bytes]:
-    return {f"{make.__name__}.hdr": bytes(rgbe_encode(make().astype(np.float32))) for make in (studio, sky)}
+    return {
+        f"{make.__name__}.hdr": bytes(rgbe_encode(make().astype(np.float32)))
+        for make in (studio, sky)
+    }

@@ -19,7 +19,9 @@ def quad(center: np.ndarray, right: np.ndarray, up: np.ndarray) -> list[np.ndarr
     return [center - right - up, center + right - up, center + right + up, center - right + up]
 
 
-def block(x: float, z: float, width: float, height: float, degrees: float) -> list[list[np.ndarray]]:
+def block(
+    x: float, z: float, width: float, height: float, degrees: float
+) -> list[list[np.ndarray]]:
     """Four sides and a top, standing on the floor."""
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     a, b, up = width / 2 * (cos * X - sin * Z), width / 2 * (sin * X + cos * Z), height / 2 * Y
@@ -50,7 +52,10 @@ def files() -> dict[str, str]:
     for name, material, quads in PARTS:
         lines += [f"o {name}", f"usemtl {material}"]
         for corners in quads:
-            lines += [*("v {:g} {:g} {:g}".format(*np.round(corner, 4) + 0.0) for corner in corners), "f -4 -3 -2 -1"]
+            lines += [
+                *("v {:g} {:g} {:g}".format(*np.round(corner, 4) + 0.0) for corner in corners),
+                "f -4 -3 -2 -1",
+            ]
     library = [f"newmtl {name}\n{values}\nKs 0 0 0\n" for name, values in MATERIALS.items()]
     return {"room.obj": "\n".join(lines) + "\n", "room.mtl": "\n".join(library)}
 

@@ -23,7 +23,8 @@ def read_obj(path: Path) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     materials = [material for material in obj.materials.values() if material.vertices]
     if not materials:
         sys.exit(f"{path} has no faces")
-    # pywavefront gives each corner a row that ends with its normal, if it has one, and then its position.
+    # pywavefront gives each corner a row that ends with its normal, if it has one, and then its
+    # position.
     tables = [np.reshape(material.vertices, (-1, material.vertex_size)) for material in materials]
     positions = np.vstack([table[:, -3:] for table in tables])
     if all(material.has_normals for material in materials):
@@ -42,24 +43,36 @@ def upload(ctx: moderngl.Context, path: Path) -> dict[str, moderngl.VertexArray]
     positions -= (positions.min(axis=0) + positions.max(axis=0)) / 2  # centred on the origin
     positions /= np.linalg.norm(positions, axis=1).max()  # and inside a sphere of radius 1
     attributes = {"a_Position": positions, "a_Normal": normals}
-    buffers = [(ctx.buffer(array.astype("f4").tobytes()), "3f", name) for name, array in attributes.items()]
+    buffers = [
+        (ctx.buffer(array.astype("f4").tobytes()), "3f", name) for name, array in attributes.items()
+    ]
     vertex_arrays = {}
     for shading in ("gouraud", "phong"):
-        vert, frag = ((ROOT / f"shaders/minimal/{shading}.{stage}").read_text() for stage in ("vert", "frag"))
-        vertex_arrays[shading] = ctx.vertex_array(ctx.program(vertex_shader=vert, fragment_shader=frag), buffers)
+        vert, frag = (
+            (ROOT / f"shaders/minimal/{shading}.{stage}").read_text() for stage in ("vert", "frag")
+        )
+        vertex_arrays[shading] = ctx.vertex_array(
+            ctx.program(vertex_shader=vert, fragment_shader=frag), buffers
+        )
     return vertex_arrays
 
 
-def draw(ctx: moderngl.Context, vertex_array: moderngl.VertexArray, size: tuple[int, int], degrees: float) -> None:
+def draw(
+    ctx: moderngl.Context, vertex_array: moderngl.VertexArray, size: tuple[int, int], degrees: float
+) -> None:
     """Draw one frame, with the model turned about Y."""
     model = matrix44.create_from_axis_rotation((0.0, 1.0, 0.0), np.radians(degrees))
     view = matrix44.create_look_at(EYE, target=(0, 0, 0), up=(0, 1, 0))
-    projection = matrix44.create_perspective_projection(fovy=30, aspect=size[0] / size[1], near=1, far=10)
-    normal = np.linalg.inv(model[:3, :3]).T  # keeps normals at right angles to the surface, whatever the scale
+    projection = matrix44.create_perspective_projection(
+        fovy=30, aspect=size[0] / size[1], near=1, far=10
+    )
+    # Keeps normals at right angles to the surface, whatever the scale.
+    normal = np.linalg.inv(model[:3, :3]).T
     uniforms = {"u_ModelMatrix": model, "u_ViewMatrix": view, "u_ProjectionMatrix": projection}
     uniforms |= {"u_NormalMatrix": normal, "u_CameraPosition": EYE, "u_LightPosition": LIGHT}
     for name, value in uniforms.items():
-        vertex_array.program[name] = np.ravel(value)  # pyrr's rows are GLSL's columns, so nothing is transposed
+        # Pyrr's rows are GLSL's columns, so nothing is transposed.
+        vertex_array.program[name] = np.ravel(value)
     ctx.viewport = (0, 0, *size)
     ctx.enable(moderngl.DEPTH_TEST)
     ctx.clear(0.2, 0.2, 0.2, 1.0)
@@ -71,9 +84,12 @@ def main(path: Path) -> None:
     glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, 3)
     glfw.window_hint(glfw.CONTEXT_VERSION_MINOR, 3)
     glfw.window_hint(glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE)
-    window = glfw.create_window(800, 600, "G: Gouraud, P: Phong", None, None) or sys.exit("cannot open a window")
+    window = glfw.create_window(800, 600, "G: Gouraud, P: Phong", None, None) or sys.exit(
+        "cannot open a window"
+    )
     glfw.make_context_current(window)
-    glfw.set_input_mode(window, glfw.STICKY_KEYS, True)  # a key that is pressed during a frame is not missed
+    # A key that is pressed during a frame is not missed.
+    glfw.set_input_mode(window, glfw.STICKY_KEYS, True)
     ctx = moderngl.get_context()
     vertex_arrays, shading = upload(ctx, path), "gouraud"
     while not glfw.window_should_close(window):

@@ -16,7 +16,9 @@ PANEL = 320
 
 
 @contextmanager
-def screenshot(name: str, size: tuple[int, int], *arguments: object) -> Iterator[tuple[Desktop, Path]]:
+def screenshot(
+    name: str, size: tuple[int, int], *arguments: object
+) -> Iterator[tuple[Desktop, Path]]:
     """Open a window of this size, and save it when the block has ended and the picture is still."""
     with Desktop(size) as desktop, tempfile.TemporaryDirectory() as folder:
         shutil.copy(SHADERS / "examples" / "toon.glsl", folder)
@@ -36,10 +38,14 @@ if __name__ == "__main__":
         desktop.send("mousemove 728 366 click 1")
 
     shiny = "--diffuse", "#1fa39a", "--specular", "0.7", "--shininess", "60"
-    with screenshot("viewer_compare.png", (1160, 650), ASSETS / "models" / "sphere.obj", *shiny) as (desktop, _):
+    with screenshot(
+        "viewer_compare.png", (1160, 650), ASSETS / "models" / "sphere.obj", *shiny
+    ) as (desktop, _):
         desktop.send("key c")
 
-    with screenshot("viewer_triangle.png", (960, 600), "shape:sphere:12", "--shading", "gouraud", *shiny) as (
+    with screenshot(
+        "viewer_triangle.png", (960, 600), "shape:sphere:12", "--shading", "gouraud", *shiny
+    ) as (
         desktop,
         _,
     ):
@@ -47,7 +53,9 @@ if __name__ == "__main__":
         desktop.settled(2)
         desktop.send("mousemove 765 73 click 1")
 
-    with screenshot("viewer_source.png", (1000, 620), SHADERS / "workbench" / "clouds.frag", "--time", "1") as (
+    with screenshot(
+        "viewer_source.png", (1000, 620), SHADERS / "workbench" / "clouds.frag", "--time", "1"
+    ) as (
         desktop,
         _,
     ):

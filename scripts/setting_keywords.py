@@ -1,7 +1,7 @@
 """Rewrite renderer/scene/keywords.py from the settings' own declarations.
 
-Other groups of settings get their constructors' types from `dataclass_transform`. It cannot describe these two, which
-also take positional arguments.
+Other groups of settings get their constructors' types from `dataclass_transform`. It cannot
+describe these two, which also take positional arguments.
 """
 
 import ast
@@ -13,7 +13,10 @@ from pathlib import Path
 import renderer as r
 
 MODULE = Path(__file__).parent.parent / "renderer" / "scene" / "keywords.py"
-START = '''"""What Scene and Object take by name, for type checkers. scripts/setting_keywords.py writes this file."""
+START = '''"""What Scene and Object take by name, for type checkers.
+
+scripts/setting_keywords.py writes this file.
+"""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -27,7 +30,8 @@ from renderer.scene.fields import ColorLike, FileLike, FilesLike, Keys, Numbers,
 from renderer.scene.lights import Light
 from renderer.scene.material import Material, TextureLike
 '''
-# Object's own type cannot be named here, since its module imports this one; and its mesh is also given by position.
+# Object's own type cannot be named here, since its module imports this one; and its mesh is also
+# given by position.
 LOOSE = {"objects": "Any", "mesh": None}
 
 

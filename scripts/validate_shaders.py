@@ -1,4 +1,6 @@
-"""Run every built-in program through glslangValidator, which holds it to GLSL 3.30 as no lenient driver does."""
+"""Run every built-in program through glslangValidator, which holds it to GLSL 3.30 as no lenient
+driver does.
+"""
 
 import itertools
 import re
@@ -19,7 +21,9 @@ from renderer.render.trace.programs import TRACE, traced_text
 from renderer.scene.scene import SHADINGS, VIEWS, Scene
 from renderer.scene.shaders import Macros, Shaders
 
-_SWITCHES = re.findall(r"#define (\w+) (?:true|false)", (SHADERS / "lib" / "features.glsl").read_text())
+_SWITCHES = re.findall(
+    r"#define (\w+) (?:true|false)", (SHADERS / "lib" / "features.glsl").read_text()
+)
 EVERYTHING: Macros = (
     *((name, True) for name in _SWITCHES),
     *{
@@ -41,10 +45,14 @@ EVERYTHING: Macros = (
 
 
 def programs() -> Iterator[tuple[str, ProgramText]]:
-    def surface(shaders: Shaders, output: str = "opaque", macros: Macros = EVERYTHING) -> tuple[str, ProgramText]:
+    def surface(
+        shaders: Shaders, output: str = "opaque", macros: Macros = EVERYTHING
+    ) -> tuple[str, ProgramText]:
         return f"{output}: {shaders}", surface_program(shaders, reader_for(shaders), output, macros)
 
-    for shading, lighting, macros in itertools.product(SHADINGS, lighting_models(), [(), EVERYTHING]):
+    for shading, lighting, macros in itertools.product(
+        SHADINGS, lighting_models(), [(), EVERYTHING]
+    ):
         yield surface(Shaders(shading, lighting), macros=macros)
     for view in VIEWS:
         yield surface(Shaders(), macros=((f"RENDERER_VIEW_{view.upper()}", True),))
@@ -62,17 +70,29 @@ def programs() -> Iterator[tuple[str, ProgramText]]:
     for shading in SHADINGS:
         yield surface(Shaders(shading), "watch")
     for path in (SHADERS / "workbench").glob("*.frag"):
-        yield surface(Shaders("post", stages=(("frag", path),)), "screen", (("RENDERER_TO_SRGB", True),))
+        yield surface(
+            Shaders("post", stages=(("frag", path),)), "screen", (("RENDERER_TO_SRGB", True),)
+        )
     for path, on in itertools.product(TRACE.glob("*.frag"), (0, 1)):
         switches = ("HOLES", "GLASS", "GLOSS", "EMITTERS", "SKY", "GROUND", "CASTERS", "CUT")
         macros = (*(EVERYTHING if on else ()), *((f"RENDERER_{name}", on) for name in switches))
         macros += (("RENDERER_TREE_DEPTH", 32),)
         models = list(lighting_models()) if "path.glsl" in path.read_text() else []
         yield path.name, traced_text(path, models, Shaders(), Reader(), macros)
-    yield surface(Shaders(), macros=(*EVERYTHING, ("RENDERER_RADIOSITY", True), ("RENDERER_ENVIRONMENT", True)))
+    yield surface(
+        Shaders(),
+        macros=(*EVERYTHING, ("RENDERER_RADIOSITY", True), ("RENDERER_ENVIRONMENT", True)),
+    )
     for path, count in itertools.product(PASSES.glob("*.frag"), (1, 4)):
-        reader = Reader(named={"FILE": SHADERS / "lib" / "srgb.glsl", "LIGHTING": lighting_models()["phong"]})
-        macros = (*EVERYTHING, ("RENDERER_SAMPLES", count), ("RENDERER_TONE_MAP", True), ("RENDERER_BLOCK", 4))
+        reader = Reader(
+            named={"FILE": SHADERS / "lib" / "srgb.glsl", "LIGHTING": lighting_models()["phong"]}
+        )
+        macros = (
+            *EVERYTHING,
+            ("RENDERER_SAMPLES", count),
+            ("RENDERER_TONE_MAP", True),
+            ("RENDERER_BLOCK", 4),
+        )
         macros += ("RENDERER_ROW", 4096), ("RENDERER_SLACK", 0.01), ("RENDERER_SOURCES", 4)
         yield path.name, screen_program(Stage("frag", path, Shaders(), reader, macros), macros)
 
@@ -94,7 +114,12 @@ def link(name: str, files: list[Path]) -> str:
 if __name__ == "__main__":
     with ThreadPoolExecutor(4) as pool:
         complaints = list(pool.map(complaint, programs()))
-    for vert in (SHADERS / "minimal").glob("*.vert"):  # scripts/minimal.py compiles these as they are
+    # scripts/minimal.py compiles these as they are.
+    for vert in (SHADERS / "minimal").glob("*.vert"):
         complaints.append(link(f"minimal/{vert.stem}", [vert, vert.with_suffix(".frag")]))
-    print(*filter(None, complaints), f"{complaints.count('')} of {len(complaints)} programs are valid", sep="\n")
+    print(
+        *filter(None, complaints),
+        f"{complaints.count('')} of {len(complaints)} programs are valid",
+        sep="\n",
+    )
     sys.exit(any(complaints))

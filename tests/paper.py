@@ -1,4 +1,6 @@
-"""Answers worked out without the renderer: a small ray caster, and the lighting equations in NumPy."""
+"""Answers worked out without the renderer: a small ray caster, and the lighting equations
+in NumPy.
+"""
 
 from typing import NamedTuple
 
@@ -46,7 +48,9 @@ def rays(camera, size):
     """Return the origin and direction of the ray through each pixel's centre, top row first."""
     (width, height), (right, up, back) = size, camera_axes(camera)
     x, y = np.meshgrid(np.arange(width) + 0.5 - width / 2, height / 2 - np.arange(height) - 0.5)
-    across = (x[..., None] * right + y[..., None] * up) * 2 * np.tan(np.radians(camera.fov) / 2) / height
+    across = (
+        (x[..., None] * right + y[..., None] * up) * 2 * np.tan(np.radians(camera.fov) / 2) / height
+    )
     if camera.projection == "orthographic":
         origins = camera.eye + across * np.linalg.norm(np.subtract(camera.eye, camera.target))
         return origins, np.broadcast_to(-back, across.shape)
@@ -66,7 +70,9 @@ def cast(origins, directions, corners):
     for number, (a, b, c) in enumerate(np.asarray(corners, float)):
         p, q = np.cross(directions, c - a), np.cross(origins - a, b - a)
         with np.errstate(all="ignore"):
-            u, v, t = np.array([dot(origins - a, p)[..., 0], dot(directions, q)[..., 0], q @ (c - a)]) / (p @ (b - a))
+            u, v, t = np.array(
+                [dot(origins - a, p)[..., 0], dot(directions, q)[..., 0], q @ (c - a)]
+            ) / (p @ (b - a))
             nearer = (u >= 0) & (v >= 0) & (u + v <= 1) & (t > 0) & (t < hits.distance)
             hits.weights[nearer] = np.stack([1 - u - v, u, v], -1)[nearer]
         hits.triangle[nearer], hits.distance[nearer] = number, t[nearer]
@@ -110,23 +116,33 @@ def lit(scene, material, P, N):
             "lambert": Kd * NoL,
             "phong": Kd * NoL + Ks * RoV**n,
             "blinn-phong": Kd * NoL + Ks * NoH**n,
-            "normalized-blinn-phong": (Kd / np.pi + Ks * (n + 8) / (8 * np.pi) * NoH**n) * np.pi * NoL,
+            "normalized-blinn-phong": (Kd / np.pi + Ks * (n + 8) / (8 * np.pi) * NoH**n)
+            * np.pi
+            * NoL,
         }[scene.lighting]
         color = color + np.where(NoL > 0, E * term, 0)
     return color
 
 
 def ball(rows=5, columns=8, top=np.pi):
-    """Return a coarse unit sphere of quads, or a cap of it, and the corners of each triangle's quad."""
+    """Return a coarse unit sphere of quads, or a cap of it, and the corners of each triangle's
+    quad.
+    """
     down, around = np.meshgrid(
-        np.linspace(0.2, top - 0.2, rows + 1), np.arange(columns) * 2 * np.pi / columns, indexing="ij"
+        np.linspace(0.2, top - 0.2, rows + 1),
+        np.arange(columns) * 2 * np.pi / columns,
+        indexing="ij",
     )
-    points = np.dstack([np.sin(down) * np.sin(around), np.cos(down), np.sin(down) * np.cos(around)]).reshape(-1, 3)
+    points = np.dstack(
+        [np.sin(down) * np.sin(around), np.cos(down), np.sin(down) * np.cos(around)]
+    ).reshape(-1, 3)
     index = np.arange(len(points)).reshape(rows + 1, columns)
     turned = np.roll(index, -1, axis=1)
     quads = np.stack([index[:-1], index[1:], turned[1:], turned[:-1]], -1).reshape(-1, 4)
     triangles = quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
-    return r.Mesh(points, triangles, normals=points, faces=np.arange(len(triangles)) // 2), quads.repeat(2, axis=0)
+    return r.Mesh(
+        points, triangles, normals=points, faces=np.arange(len(triangles)) // 2
+    ), quads.repeat(2, axis=0)
 
 
 def square(**arrays):
@@ -136,7 +152,9 @@ def square(**arrays):
 
 
 def head_on(*objects, size=(32, 32), **settings):
-    """Return a scene that `square` exactly fills, lit from the front alone, with one sample a pixel."""
+    """Return a scene that `square` exactly fills, lit from the front alone, with one sample a
+    pixel.
+    """
     camera = r.Camera(eye=(0, 0, 1), target=(0, 0, 0), fov=90, projection="orthographic")
     defaults = {
         "camera": camera,

@@ -6,7 +6,9 @@ import pytest
 
 @pytest.fixture
 def set_up(tmp_path, monkeypatch):
-    """Run the set-up with a pip that answers as told, and return the system packages that it asked for."""
+    """Run the set-up with a pip that answers as told, and return the system packages that it asked
+    for.
+    """
 
     def run(*answers):
         replies, installed = iter(answers), []

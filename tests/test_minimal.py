@@ -24,9 +24,18 @@ def by_the_product(offscreen, model, shading, degrees):
     centred = mesh.positions - (mesh.positions.min(axis=0) + mesh.positions.max(axis=0)) / 2
     fitted = r.Mesh(centred / np.linalg.norm(centred, axis=1).max(), mesh.triangles, mesh.normals)
     material = r.Material(diffuse=(0.7, 0.2, 0.1), specular=0.4, shininess=32)
-    scene = r.Scene(r.Object(fitted, rotate=(0, degrees, 0), material=material), shading=shading, lighting="phong")
-    scene.update(camera=r.Camera(eye=minimal.EYE, target=(0, 0, 0)), lights=[r.PointLight(position=minimal.LIGHT)])
-    return offscreen.render(scene.replace(size=SIZE, samples=0, background="#333333")).image[:, :, :3]
+    scene = r.Scene(
+        r.Object(fitted, rotate=(0, degrees, 0), material=material),
+        shading=shading,
+        lighting="phong",
+    )
+    scene.update(
+        camera=r.Camera(eye=minimal.EYE, target=(0, 0, 0)),
+        lights=[r.PointLight(position=minimal.LIGHT)],
+    )
+    return offscreen.render(scene.replace(size=SIZE, samples=0, background="#333333")).image[
+        :, :, :3
+    ]
 
 
 def agree(picture, expected):
@@ -46,7 +55,11 @@ def write_obj(path, positions, triangles, normals=None):
 
 
 def by_the_script(model, shading, degrees):
-    no_display = {"backend": "egl", "libgl": "libEGL.so.1", "libegl": "libEGL.so.1"} if sys.platform == "linux" else {}
+    no_display = (
+        {"backend": "egl", "libgl": "libEGL.so.1", "libegl": "libEGL.so.1"}
+        if sys.platform == "linux"
+        else {}
+    )
     ctx = moderngl.create_context(standalone=True, **no_display)
     try:
         target = ctx.simple_framebuffer(SIZE)
@@ -68,8 +81,18 @@ def test_each_pair_draws_what_the_product_draws(offscreen, tmp_path, shading, ot
 
 
 def test_missing_normals_are_made_smooth(tmp_path):
-    corners = np.vstack([np.eye(3), -np.eye(3)])  # of an octahedron, whose normals point away from its centre
-    triangles = [[0, 1, 2], [1, 3, 2], [3, 4, 2], [4, 0, 2], [1, 0, 5], [3, 1, 5], [4, 3, 5], [0, 4, 5]]
+    # Of an octahedron, whose normals point away from its centre.
+    corners = np.vstack([np.eye(3), -np.eye(3)])
+    triangles = [
+        [0, 1, 2],
+        [1, 3, 2],
+        [3, 4, 2],
+        [4, 0, 2],
+        [1, 0, 5],
+        [3, 1, 5],
+        [4, 3, 5],
+        [0, 4, 5],
+    ]
     positions, normals = minimal.read_obj(write_obj(tmp_path / "bare.obj", corners, triangles))
     assert positions == pytest.approx(corners[np.ravel(triangles)])
     assert paper.unit(normals) == pytest.approx(positions)
@@ -83,13 +106,17 @@ def test_a_file_with_no_faces_says_so(tmp_path):
 def test_it_imports_nothing_from_the_package():
     nodes = list(ast.walk(ast.parse(Path(minimal.__file__).read_text())))
     modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
-    modules += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    modules += [
+        alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names
+    ]
     libraries = {module.split(".")[0] for module in modules} - sys.stdlib_module_names
     assert libraries == {"glfw", "moderngl", "numpy", "pyrr", "pywavefront"}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="window tests need Xvfb")
-def test_in_its_window_keys_pick_the_shading_and_the_mouse_turns_the_model(offscreen, on_screen, tmp_path):
+def test_in_its_window_keys_pick_the_shading_and_the_mouse_turns_the_model(
+    offscreen, on_screen, tmp_path
+):
     def wait_until_it_shows(shading, degrees):
         expected = by_the_product(offscreen, MODELS / "sphere.obj", shading, degrees)
         wait_for(lambda: script.poll() is not None or agree(desktop.pixels, expected), pause=0.05)
@@ -97,7 +124,9 @@ def test_in_its_window_keys_pick_the_shading_and_the_mouse_turns_the_model(offsc
 
     with Desktop(SIZE) as desktop:
         desktop.send("mousemove 20 20")
-        script = subprocess.Popen([sys.executable, minimal.__file__], env=desktop.environment, cwd=tmp_path)
+        script = subprocess.Popen(
+            [sys.executable, minimal.__file__], env=desktop.environment, cwd=tmp_path
+        )
         try:
             wait_until_it_shows("gouraud", degrees=10)
             desktop.send("key p")

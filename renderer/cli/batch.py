@@ -23,18 +23,43 @@ _MOST_NAMED = 10
 def add_batch_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(
         "batch",
-        "OUT is a folder, such as out/, and gets a picture of each mesh, or of each shader on the meshes; "
+        "OUT is a folder, such as out/, and gets a picture of each mesh, "
+        "or of each shader on the meshes; "
         "an INPUT may be a folder of either",
     ).add_argument
-    add("--format", choices=[suffix[1:] for suffix in SUFFIXES], help="of the files in the folder (default png)")
+    add(
+        "--format",
+        choices=[suffix[1:] for suffix in SUFFIXES],
+        help="of the files in the folder (default png)",
+    )
     add("--scene", type=Path, metavar="FILE", help="a scene file to put each mesh in")
     add("--sheet", type=Path, metavar="FILE", help="also write a labelled contact sheet")
-    add("--reference", type=Path, metavar="FILE", help="a picture or a shader; list each picture's distance from it")
-    add("--report", action="append", type=Path, metavar="FILE", help="write that list as .json, or as a .html page")
     add(
-        "--timeout", type=float, metavar="S", help="stop an input after S seconds (default 30 for a shader, else never)"
+        "--reference",
+        type=Path,
+        metavar="FILE",
+        help="a picture or a shader; list each picture's distance from it",
     )
-    add("-j", "--jobs", type=int, metavar="N", help="worker processes (default one for each core, up to 8)")
+    add(
+        "--report",
+        action="append",
+        type=Path,
+        metavar="FILE",
+        help="write that list as .json, or as a .html page",
+    )
+    add(
+        "--timeout",
+        type=float,
+        metavar="S",
+        help="stop an input after S seconds (default 30 for a shader, else never)",
+    )
+    add(
+        "-j",
+        "--jobs",
+        type=int,
+        metavar="N",
+        help="worker processes (default one for each core, up to 8)",
+    )
     add(
         "--resume",
         action="store_true",
@@ -43,10 +68,21 @@ def add_batch_options(parser: argparse.ArgumentParser) -> None:
 
 
 def is_folder(args: argparse.Namespace) -> bool:
-    """Tell whether OUT is a folder. A bare name is one only for many inputs; for one it is likelier a slip."""
+    """Tell whether OUT is a folder.
+
+    A bare name is one only for many inputs; for one it is likelier a slip.
+    """
     output = Path(args.output)
-    many = len(args.inputs) > 1 or args.inputs[0].is_dir() or args.format or args.turntable or args.time_range
-    return bool(args.output.endswith(("/", os.sep)) or output.is_dir() or (many and not output.suffix))
+    many = (
+        len(args.inputs) > 1
+        or args.inputs[0].is_dir()
+        or args.format
+        or args.turntable
+        or args.time_range
+    )
+    return bool(
+        args.output.endswith(("/", os.sep)) or output.is_dir() or (many and not output.suffix)
+    )
 
 
 def run_batch(args: argparse.Namespace) -> int:
@@ -56,8 +92,13 @@ def run_batch(args: argparse.Namespace) -> int:
     from renderer.headless.batch_job import OptionsEdit
 
     for report in args.report or ():
-        if report.suffix.lower() not in (".json", ".html") or f".{args.format or 'png'}" not in PICTURE_SUFFIXES:
-            args.parser.error(f"--report {report}: a report is a .json or .html file, about pictures")
+        if (
+            report.suffix.lower() not in (".json", ".html")
+            or f".{args.format or 'png'}" not in PICTURE_SUFFIXES
+        ):
+            args.parser.error(
+                f"--report {report}: a report is a .json or .html file, about pictures"
+            )
     if args.reference and not is_shader(args.reference):
         read_pixels(args.reference)  # so that a bad one is named before the work, and not after it
     options = {name: value for name, value in vars(args).items() if name not in _NOT_DRAWN.split()}
@@ -83,7 +124,10 @@ def run_batch(args: argparse.Namespace) -> int:
         named = listing([str(path) for path in batch.passed_over], _MOST_NAMED)
         print(printable(f"passed over {count} {plural(count, 'file')}: {named}"), file=sys.stderr)
     if batch.failures:
-        print(f"{len(batch.failures)} of {len(batch.failures) + len(batch.pictures)} failed", file=sys.stderr)
+        print(
+            f"{len(batch.failures)} of {len(batch.failures) + len(batch.pictures)} failed",
+            file=sys.stderr,
+        )
     return int(bool(batch.failures))
 
 

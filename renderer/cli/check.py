@@ -15,7 +15,11 @@ from renderer.scene.shaders import STAGES
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "shaders", nargs="+", type=Path, metavar="SHADER", help="stages with one name are linked together"
+        "shaders",
+        nargs="+",
+        type=Path,
+        metavar="SHADER",
+        help="stages with one name are linked together",
     )
     add_shader_options(parser)
 
@@ -33,11 +37,20 @@ def run(args: argparse.Namespace) -> int:
                 setattr(scene, stage, path)
             try:
                 shadings: Any = SHADINGS if "lighting" in files else ["phong"] if files else []
-                programs = [own for shading in shadings for own in check_shaders(gpu, scene.replace(shading=shading))]
+                programs = [
+                    own
+                    for shading in shadings
+                    for own in check_shaders(gpu, scene.replace(shading=shading))
+                ]
                 if not files:
                     check_include(gpu, scene, first.absolute())
                 print(f"{' + '.join(map(shown, dict.fromkeys(files.values()) or [first]))}: ok")
-                _print_table([(each.kind, each.type, each.name, source_of(each)) for each in inputs_of(programs)])
+                _print_table(
+                    [
+                        (each.kind, each.type, each.name, source_of(each))
+                        for each in inputs_of(programs)
+                    ]
+                )
             except ShaderError as error:
                 print(error, file=sys.stderr)
                 failed = True
@@ -47,12 +60,23 @@ def run(args: argparse.Namespace) -> int:
 def _print_table(rows: list[tuple[str, ...]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        print("  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+        print(
+            "  "
+            + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        )
 
 
 def _programs(paths: list[Path]) -> list[tuple[Path, dict[str, Path]]]:
     roles = [role_of(path) or "include" for path in paths]
-    if len(paths) > 1 and len(set(roles)) == len(roles) and {"vert", "frag"} <= set(roles) <= set(STAGES):
-        return [(paths[0], dict(zip(roles, paths, strict=True)))]  # one of each, whatever their names
-    groups = {frozenset(with_partners(path).values()) or path: (path, with_partners(path)) for path in paths}
+    if (
+        len(paths) > 1
+        and len(set(roles)) == len(roles)
+        and {"vert", "frag"} <= set(roles) <= set(STAGES)
+    ):
+        # One of each, whatever their names.
+        return [(paths[0], dict(zip(roles, paths, strict=True)))]
+    groups = {
+        frozenset(with_partners(path).values()) or path: (path, with_partners(path))
+        for path in paths
+    }
     return list(groups.values())

@@ -12,32 +12,57 @@ from renderer.testing.stored import Limits, about_drivers, compare_frames, read_
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("expected", type=Path, metavar="A", help="the expected picture, or passes as .npz or .npy")
+    parser.add_argument(
+        "expected", type=Path, metavar="A", help="the expected picture, or passes as .npz or .npy"
+    )
     parser.add_argument("actual", type=Path, metavar="B", help="the actual one")
-    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="a picture of the difference, or a .html page")
     parser.add_argument(
-        "--tolerance", type=int, default=TOLERANCE, metavar="N", help="levels of 255 to ignore (default %(default)s)"
+        "-o",
+        "--output",
+        type=Path,
+        metavar="OUT",
+        help="a picture of the difference, or a .html page",
     )
     parser.add_argument(
-        "--rtol", type=float, default=RTOL, metavar="N", help="the same for a pass, relatively (default %(default)s)"
+        "--tolerance",
+        type=int,
+        default=TOLERANCE,
+        metavar="N",
+        help="levels of 255 to ignore (default %(default)s)",
     )
-    parser.add_argument("--max-pixels", type=int, default=0, metavar="N", help="changed pixels to allow (default 0)")
-    parser.add_argument("--exact", action="store_true", help="count every difference, noise included")
+    parser.add_argument(
+        "--rtol",
+        type=float,
+        default=RTOL,
+        metavar="N",
+        help="the same for a pass, relatively (default %(default)s)",
+    )
+    parser.add_argument(
+        "--max-pixels", type=int, default=0, metavar="N", help="changed pixels to allow (default 0)"
+    )
+    parser.add_argument(
+        "--exact", action="store_true", help="count every difference, noise included"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     output = args.output
     if output and output.suffix.lower() not in (*PICTURE_SUFFIXES, ".html"):
-        args.parser.error(f"-o {output}: the name must end in one of {', '.join(PICTURE_SUFFIXES)}, .html")
+        args.parser.error(
+            f"-o {output}: the name must end in one of {', '.join(PICTURE_SUFFIXES)}, .html"
+        )
     if output and InputFiles([args.expected, args.actual]).replaced_by(output):
         args.parser.error(f"-o {output}: that is one of the pictures being compared")
     expected, actual = read_frame(args.expected), read_frame(args.actual)
     if vars(expected).keys() != vars(actual).keys():
         held = (
-            f"{path} holds {', '.join(vars(it))}" for path, it in ((args.expected, expected), (args.actual, actual))
+            f"{path} holds {', '.join(vars(it))}"
+            for path, it in ((args.expected, expected), (args.actual, actual))
         )
         raise RendererError(", and ".join(held))
-    comparisons = compare_frames(expected, actual, Limits(args.tolerance, args.rtol, args.max_pixels, args.exact))
+    comparisons = compare_frames(
+        expected, actual, Limits(args.tolerance, args.rtol, args.max_pixels, args.exact)
+    )
     print(*comparisons.values(), *map(printable, about_drivers(expected, actual)), sep="\n")
     comparison = min(comparisons.values(), key=bool)  # the first that failed, if any did
     if output and output.suffix.lower() == ".html":
@@ -46,7 +71,9 @@ def run(args: argparse.Namespace) -> int:
         with tempfile.TemporaryDirectory() as folder:
             stem = Path(folder, "diff")
             save_pictures(comparison, stem)
-            write_report([Failure(f"{args.expected} and {args.actual}", str(comparison), str(stem))], output)
+            write_report(
+                [Failure(f"{args.expected} and {args.actual}", str(comparison), str(stem))], output
+            )
     elif output:
         save_picture(comparison.difference(), output)
     return int(not comparison.passed)

@@ -27,11 +27,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    print(f"renderer {version('glsl-renderer')}, moderngl {version('moderngl')}, Python {platform.python_version()}")
+    print(
+        f"renderer {version('glsl-renderer')}, moderngl {version('moderngl')}, "
+        f"Python {platform.python_version()}"
+    )
     print(f"system: {platform.platform()}")
     print(f"headless backend: {BACKEND}\nwindow backend: {_window_backend()}")
     for number, facts in enumerate(describe_devices()):
-        print(f"\ndevice {number}", *(f"  {name}: {value}" for name, value in facts.items()), sep="\n")
+        print(
+            f"\ndevice {number}", *(f"  {name}: {value}" for name, value in facts.items()), sep="\n"
+        )
 
     sys.stdout.flush()  # so that all this is seen even if the driver crashes
     with Offscreen(_SIZE, device=args.device) as offscreen:
@@ -40,7 +45,9 @@ def run(args: argparse.Namespace) -> int:
     for row in frame.image[2:-2:2, :, 3]:
         print("".join(" .+*#"[round(alpha / 64)] for alpha in row).rstrip())
     if not _is_right(frame):
-        raise OpenGLError("the driver drew it wrongly; update the driver, or choose another with --device")
+        raise OpenGLError(
+            "the driver drew it wrongly; update the driver, or choose another with --device"
+        )
     print("ok")
     return 0
 
@@ -50,7 +57,13 @@ def _triangle() -> Scene:
     mesh = Mesh(np.array([[-1.5, -0.75, 0], [1.5, -0.75, 0], [0, 0.75, 0]]), np.array([[0, 1, 2]]))
     camera = Camera(eye=(0, 0, 1), target=(0, 0, 0), fov=90)
     green = Object(mesh, material=Material(diffuse=(0, 0.5, 0), specular=(0, 0, 0)))
-    return Scene(green, camera=camera, lights=[{"direction": (0, 0, -1)}], ambient=0, background="transparent")
+    return Scene(
+        green,
+        camera=camera,
+        lights=[{"direction": (0, 0, -1)}],
+        ambient=0,
+        background="transparent",
+    )
 
 
 def _is_right(frame: Frame) -> bool:
@@ -65,11 +78,19 @@ def _is_right(frame: Frame) -> bool:
 def _window_backend() -> str:
     if sys.platform != "linux":
         return f"GLFW with {BACKEND}"
-    displays = [f"{name}={os.environ[name]}" for name in ("WAYLAND_DISPLAY", "DISPLAY") if os.environ.get(name)]
+    displays = [
+        f"{name}={os.environ[name]}"
+        for name in ("WAYLAND_DISPLAY", "DISPLAY")
+        if os.environ.get(name)
+    ]
     if not displays:
-        return "none, since neither DISPLAY nor WAYLAND_DISPLAY is set; only `renderer view` needs one"
+        return (
+            "none, since neither DISPLAY nor WAYLAND_DISPLAY is set; only `renderer view` needs one"
+        )
     try:
         ctypes.CDLL("libGL.so.1")
     except OSError:
-        return "none, since libGL is missing; on Debian and Ubuntu, `apt install libgl1 libglx-mesa0`"
+        return (
+            "none, since libGL is missing; on Debian and Ubuntu, `apt install libgl1 libglx-mesa0`"
+        )
     return f"GLFW on {', '.join(displays)}"

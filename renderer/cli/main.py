@@ -29,17 +29,21 @@ COMMANDS = {
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         if unknown := re.match(r"unrecognized arguments: (--[\w-]+)", message):
-            message = f"unknown option {unknown[1]}{suggest(unknown[1], self._option_string_actions)}"
+            message = (
+                f"unknown option {unknown[1]}{suggest(unknown[1], self._option_string_actions)}"
+            )
         self.exit(2, f"{self.prog}: {printable(message)}\n")
 
 
 def command() -> NoReturn:
     """Run as a process of our own, which may be set up for a quick start and end."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its threads spin while idle
+    # Our matrices are small, and its threads spin while idle.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(120_000)  # imports make many objects and no garbage
     sys.excepthook = _show_traceback  # a library's error may quote a file too
     try:
-        supervise(patient=sys.argv[1:2] != ["render"])  # a render has nothing to save, and may be slow to unwind
+        # A render has nothing to save, and may be slow to unwind.
+        supervise(patient=sys.argv[1:2] != ["render"])
         sys.exit(main())
     except KeyboardInterrupt:
         sys.exit(130)
@@ -49,7 +53,8 @@ def command() -> NoReturn:
 
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a model's names may not fit the terminal's code page
+        # A model's names may not fit the terminal's code page.
+        sys.stdout.reconfigure(errors="backslashreplace")
     words, files = split_at_dashes(sys.argv[1:] if argv is None else argv)
     words = join_negative_values(words)
     if words[:1] in (["-h"], ["--help"], ["help"], ["--version"]):
@@ -58,14 +63,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     verbose = "--verbose" in words
     words = [word for word in words if word != "--verbose"]
     if words and words[0] not in COMMANDS and words[0].isalpha() and not os.path.exists(words[0]):  # noqa: PTH110
-        Parser(prog="renderer").error(f"'{words[0]}' is neither a command nor a file{suggest(words[0], COMMANDS)}")
+        Parser(prog="renderer").error(
+            f"'{words[0]}' is neither a command nor a file{suggest(words[0], COMMANDS)}"
+        )
     name = words.pop(0) if words and words[0] in COMMANDS else "view"
     module = import_module(f"renderer.cli.{name}")
     parser = Parser(prog=f"renderer {name}", description=COMMANDS[name], allow_abbrev=False)
     module.add_arguments(parser)
     parser.add_argument("--verbose", action="store_true", help="show a traceback on an error")
     # A flag between the two keeps the last option from taking a file as its value.
-    args = parser.parse_intermixed_args([*words, "--verbose", *files], argparse.Namespace(parser=parser))
+    args = parser.parse_intermixed_args(
+        [*words, "--verbose", *files], argparse.Namespace(parser=parser)
+    )
     args.verbose = verbose
 
     with warnings.catch_warnings():
@@ -88,7 +97,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _explain(error: Exception) -> str:
     if isinstance(error, RendererError):
         return str(error)
-    return printable(error if isinstance(error, OSError) else f"renderer: {error!r}; --verbose shows where")
+    return printable(
+        error if isinstance(error, OSError) else f"renderer: {error!r}; --verbose shows where"
+    )
 
 
 def _show_traceback(_: object, error: BaseException, __: object) -> None:
@@ -104,7 +115,10 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 
 def _overview() -> str:
     commands = "".join(f"  {name:8}{purpose}\n" for name, purpose in COMMANDS.items())
-    return f"usage: renderer [COMMAND] [INPUT...] [OPTIONS]\n\n{commands}\n`renderer COMMAND --help` says more."
+    return (
+        f"usage: renderer [COMMAND] [INPUT...] [OPTIONS]\n\n{commands}\n"
+        "`renderer COMMAND --help` says more."
+    )
 
 
 def _version() -> str:

@@ -11,13 +11,18 @@ from renderer.errors import RendererError, printable
 from renderer.formats.files.atomic import replacing
 from renderer.viewer.commands import command_line
 
-# kind: each starter in shaders/, and the option that takes it. "" is an input, and None is named by another file.
+# kind: each starter in shaders/, and the option that takes it. "" is an input, and None is named by
+# another file.
 _FILES: dict[str, dict[str, str | None]] = {
     "lighting": {"starters/lighting.glsl": "--lighting"},
     "frag": {"starters/alone.frag": "--frag"},
     "vert": {"starters/alone.vert": "--vert"},
     "pair": {"starters/pair.vert": "--vert", "starters/pair.frag": "--frag"},
-    "geom": {"starters/trio.vert": "--vert", "starters/trio.geom": "--geom", "starters/trio.frag": "--frag"},
+    "geom": {
+        "starters/trio.vert": "--vert",
+        "starters/trio.geom": "--geom",
+        "starters/trio.frag": "--frag",
+    },
     "tessellation": {"workbench/ripples.tesc": "--tesc", "workbench/ripples.tese": "--tese"},
     "instances": {"workbench/ring.vert": "--instances=8 --vert"},
     "canvas": {"workbench/clouds.frag": ""},
@@ -28,12 +33,23 @@ _FILES: dict[str, dict[str, str | None]] = {
         "workbench/reaction_show.frag": None,
     },
 }
-_KIND_OF_SUFFIX = {".glsl": "lighting", ".frag": "frag", ".vert": "vert", ".geom": "geom", ".toml": "buffer"}
+_KIND_OF_SUFFIX = {
+    ".glsl": "lighting",
+    ".frag": "frag",
+    ".vert": "vert",
+    ".geom": "geom",
+    ".toml": "buffer",
+}
 _KIND_OF_SUFFIX |= {".tesc": "tessellation", ".tese": "tessellation"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", type=Path, metavar="NAME", help="such as toon.glsl, mine.frag, mine.vert or mine.tese")
+    parser.add_argument(
+        "name",
+        type=Path,
+        metavar="NAME",
+        help="such as toon.glsl, mine.frag, mine.vert or mine.tese",
+    )
     parser.add_argument(
         "--kind",
         choices=list(_FILES),
@@ -45,7 +61,8 @@ def run(args: argparse.Namespace) -> int:
     suffix = args.name.suffix.lower()
     stem = args.name.with_suffix("") if suffix in _KIND_OF_SUFFIX else args.name
     options = {
-        SHADERS / name: option for name, option in _FILES[args.kind or _KIND_OF_SUFFIX.get(suffix, "lighting")].items()
+        SHADERS / name: option
+        for name, option in _FILES[args.kind or _KIND_OF_SUFFIX.get(suffix, "lighting")].items()
     }
     paths = {starter: Path(f"{stem}{starter.name.lstrip(ascii_lowercase)}") for starter in options}
     for path in paths.values():
@@ -58,6 +75,11 @@ def run(args: argparse.Namespace) -> int:
         with replacing(path) as scratch:
             scratch.write_bytes(text.encode())
     given = [(option, paths[starter]) for starter, option in options.items() if option is not None]
-    words = command_line(word for option, path in given for word in (*option.split(), as_operand(path)))
-    print(f"wrote {', '.join(map(printable, paths.values()))}; see it with:\n  renderer {printable(words)}")
+    words = command_line(
+        word for option, path in given for word in (*option.split(), as_operand(path))
+    )
+    print(
+        f"wrote {', '.join(map(printable, paths.values()))}; see it with:\n"
+        f"  renderer {printable(words)}"
+    )
     return 0

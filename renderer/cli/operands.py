@@ -1,4 +1,6 @@
-"""The words of a command line: wildcards, and keeping argparse from taking a value or a file for an option."""
+"""The words of a command line: wildcards, and keeping argparse from taking a value or a file for an
+option.
+"""
 
 import glob
 import os
@@ -10,7 +12,10 @@ from renderer.errors import RendererError
 
 
 def split_at_dashes(words: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Return the words before `--`, and the files after it. `parse_intermixed_args` does not honour it."""
+    """Return the words before `--`, and the files after it.
+
+    `parse_intermixed_args` does not honour it.
+    """
     end = words.index("--") if "--" in words else len(words)
     return list(words[:end]), [as_operand(word) for word in words[end + 1 :]]
 
@@ -21,7 +26,10 @@ def as_operand(path: str | Path) -> str:
 
 
 def expand_wildcards(paths: Sequence[Path]) -> list[Path]:
-    """Do for `*` and `?` what the shells of Windows leave to each program. A file's real name is left alone."""
+    """Do for `*` and `?` what the shells of Windows leave to each program.
+
+    A file's real name is left alone.
+    """
     expanded: list[Path] = []
     for path in paths:
         if not re.search(r"[*?]", str(path)) or os.path.lexists(path):

@@ -1,4 +1,7 @@
-"""The options that `view` and `render` share. Each is a setting, and takes its name, help and checks from there."""
+"""The options that `view` and `render` share.
+
+Each is a setting, and takes its name, help and checks from there.
+"""
 
 import argparse
 import re
@@ -25,11 +28,17 @@ _GROUPS: dict[str, tuple[type[Settings], str]] = {
     "picture": (Scene, "size samples background background_map exposure tone_map shutter"),
     "camera": (Camera, "eye target orbit fov projection near far aperture focus"),
     "light": (Scene, "ambient sky_light ground_light shadows ground occlusion"),
-    "environment": (Scene, "environment environment_intensity environment_rotate skybox skybox_blur"),
+    "environment": (
+        Scene,
+        "environment environment_intensity environment_rotate skybox skybox_blur",
+    ),
     "indirect light": (Scene, "indirect bounces denoise"),
     "the model's own": (Scene, "model_camera model_lights"),
     "every object": (Object, "animation instances matrix up crease recompute_normals"),
-    "every material": (Material, "diffuse specular shininess opacity roughness metallic transmission ior cull filter"),
+    "every material": (
+        Material,
+        "diffuse specular shininess opacity roughness metallic transmission ior cull filter",
+    ),
     "inspection": (Scene, "view section wireframe normals grid axes markers line_width"),
 }
 _METAVARS = {
@@ -47,7 +56,8 @@ _METAVARS = {
     Watched: "FILE:LINE:EXPRESSION",
 }
 _LIGHT_HELP = (
-    "a point light at X,Y,Z, or TYPE:X,Y,Z[:KEY=VALUE...] such as directional:-1,-1,-1:color=gold, or none; "
+    "a point light at X,Y,Z, or TYPE:X,Y,Z[:KEY=VALUE...] such as directional:-1,-1,-1:color=gold, "
+    "or none; "
     "repeat it for more; replaces the scene's lights"
 )
 
@@ -56,29 +66,49 @@ def add_scene_options(parser: argparse.ArgumentParser) -> None:
     groups = {title: parser.add_argument_group(title) for title in _GROUPS}
     for title, (owner, names) in _GROUPS.items():
         for name in names.split():
-            groups[title].add_argument(f"--{name.replace('_', '-')}", default=argparse.SUPPRESS, **_flag(owner, name))
+            groups[title].add_argument(
+                f"--{name.replace('_', '-')}", default=argparse.SUPPRESS, **_flag(owner, name)
+            )
     add_shader_options(groups["shaders"])
     groups["shaders"].add_argument(
-        "--set", action="append", default=[], type=_assignment, metavar="NAME=VALUE", help="a uniform of your own"
+        "--set",
+        action="append",
+        default=[],
+        type=_assignment,
+        metavar="NAME=VALUE",
+        help="a uniform of your own",
     )
     groups["shaders"].add_argument(
-        "--post", action="append", type=_usage(kinds.File().parse), metavar="FILE", help=Scene.declared["post"].help
+        "--post",
+        action="append",
+        type=_usage(kinds.File().parse),
+        metavar="FILE",
+        help=Scene.declared["post"].help,
     )
     groups["every object"].add_argument(
-        "--hide", action="append", metavar="PART", help="a part that is not drawn; repeat it for more"
+        "--hide",
+        action="append",
+        metavar="PART",
+        help="a part that is not drawn; repeat it for more",
     )
     groups["light"].add_argument(
         "--light", action="append", type=_usage(light_from_text), metavar="LIGHT", help=_LIGHT_HELP
     )
     parser.add_argument(
-        "--assets", action="append", default=[], type=Path, metavar="FOLDER", help=Scene.declared["assets"].help
+        "--assets",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FOLDER",
+        help=Scene.declared["assets"].help,
     )
     parser.add_argument(
         "--compare",
         nargs="?",
         const="shadings",
         metavar="A,B,...",
-        help="show variants together. Each is a shading, a lighting model, a kind of indirect light or a shader file, "
+        help="show variants together. Each is a shading, a lighting model, "
+        "a kind of indirect light or a shader file, "
         "or several joined by +; "
         "'shadings' (the default), 'lightings' and 'all' stand for the built-in ones",
     )
@@ -86,10 +116,21 @@ def add_scene_options(parser: argparse.ArgumentParser) -> None:
 
 def add_shader_options(group: "argparse._ActionsContainer") -> None:
     group.add_argument(
-        "-I", "--include", action="append", default=[], metavar="FOLDER", help=Scene.declared["include"].help
+        "-I",
+        "--include",
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help=Scene.declared["include"].help,
     )
     group.add_argument(
-        "-D", "--define", action="append", default=[], type=_definition, metavar="NAME=VALUE", help="a macro"
+        "-D",
+        "--define",
+        action="append",
+        default=[],
+        type=_definition,
+        metavar="NAME=VALUE",
+        help="a macro",
     )
     group.add_argument(
         "--bind",
@@ -97,28 +138,46 @@ def add_shader_options(group: "argparse._ActionsContainer") -> None:
         default=[],
         type=_binding,
         metavar="NAME=INPUT",
-        help="feed an attribute, varying, uniform or sampler from an input, such as normals or model_view",
+        help=(
+            "feed an attribute, varying, uniform or sampler from an input, "
+            "such as normals or model_view"
+        ),
     )
 
 
 def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
     """Override a scene, and its objects' own choices, with the options that were given."""
-    given = {name: getattr(args, name) for _, names in _GROUPS.values() for name in names.split() if name in args}
+    given = {
+        name: getattr(args, name)
+        for _, names in _GROUPS.values()
+        for name in names.split()
+        if name in args
+    }
     given |= {"post": args.post} if args.post else {}
     tables = {"set": dict(args.set), "define": dict(args.define), "bind": dict(args.bind)}
     lights = args.light and [light for light in args.light if light]
     override(scene, **given, **tables, include=args.include, light=lights)
     hide_parts(scene.objects, args.hide or [])
     movable = [obj for obj in scene.objects if clips_of(obj)]
-    if ("time" in args or vars(args).get("time_range")) and movable and all(obj.animation is None for obj in movable):
-        warnings.warn("the model stays at rest; --animation 0 plays its first clip", RendererWarning, stacklevel=2)
+    if (
+        ("time" in args or vars(args).get("time_range"))
+        and movable
+        and all(obj.animation is None for obj in movable)
+    ):
+        warnings.warn(
+            "the model stays at rest; --animation 0 plays its first clip",
+            RendererWarning,
+            stacklevel=2,
+        )
     return scene
 
 
 def scene_from(args: argparse.Namespace, inputs: list[Path]) -> Scene:
     from renderer.headless.opening import open_files
 
-    return apply_options(open_files(inputs, args.assets, include=args.include, defines=dict(args.define)), args)
+    return apply_options(
+        open_files(inputs, args.assets, include=args.include, defines=dict(args.define)), args
+    )
 
 
 def _flag(owner: type[Settings], name: str) -> dict[str, Any]:
@@ -129,9 +188,8 @@ def _flag(owner: type[Settings], name: str) -> dict[str, Any]:
     if isinstance(kind, kinds.Choice):
         metavar = "|".join(kind.options)
     if default is not None:
-        purpose += (
-            f" (default {re.sub(r'[() ]', '', str(round(default, 4) if isinstance(default, float) else default))})"
-        )
+        shown = str(round(default, 4) if isinstance(default, float) else default)
+        purpose += f" (default {re.sub(r'[() ]', '', shown)})"
     return {"type": _usage(kind.parse), "metavar": metavar, "help": purpose}
 
 
@@ -157,7 +215,11 @@ def _assignment(text: str) -> tuple[str, Any]:
 
 
 def _binding(text: str) -> tuple[str, str]:
-    if not (match := re.fullmatch(r"\s*([A-Za-z_][\w.\[\]]*)\s*=\s*([A-Za-z_][\w.\[\]]*)\s*", text, re.ASCII)):
+    if not (
+        match := re.fullmatch(
+            r"\s*([A-Za-z_][\w.\[\]]*)\s*=\s*([A-Za-z_][\w.\[\]]*)\s*", text, re.ASCII
+        )
+    ):
         raise argparse.ArgumentTypeError(f"{text!r}: expected NAME=INPUT")
     return match[1], match[2]
 

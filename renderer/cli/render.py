@@ -14,13 +14,25 @@ from renderer.headless.frame import PASSES, SUFFIXES, pass_for
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "inputs", nargs="+", type=Path, metavar="INPUT", help="meshes, shaders, and at most one scene file"
+        "inputs",
+        nargs="+",
+        type=Path,
+        metavar="INPUT",
+        help="meshes, shaders, and at most one scene file",
     )
     parser.add_argument(
-        "-o", "--output", required=True, metavar="OUT", help="a .png, .jpg, .webp, .npy, .npz or .exr file, or a folder"
+        "-o",
+        "--output",
+        required=True,
+        metavar="OUT",
+        help="a .png, .jpg, .webp, .npy, .npz or .exr file, or a folder",
     )
     parser.add_argument(
-        "--pass", dest="pass_name", choices=("color", *PASSES), default="color", help="what to write (default color)"
+        "--pass",
+        dest="pass_name",
+        choices=("color", *PASSES),
+        default="color",
+        help="what to write (default color)",
     )
     parser.add_argument("--device", **DEVICE_OPTION)
     add_scene_options(parser)
@@ -41,7 +53,9 @@ def run(args: argparse.Namespace) -> int:
     if output.suffix.lower() not in SUFFIXES:
         animated = output.suffix.lower() in (".gif", ".mp4")
         advice = "; a .gif or .mp4 needs --turntable or --time-range" if animated else ""
-        args.parser.error(f"-o {output}: the name must end in {', '.join(SUFFIXES)}, or / for a folder{advice}")
+        args.parser.error(
+            f"-o {output}: the name must end in {', '.join(SUFFIXES)}, or / for a folder{advice}"
+        )
     name = pass_for(output.suffix, args.pass_name)
 
     from renderer.headless.offscreen import Offscreen
@@ -56,7 +70,11 @@ def run(args: argparse.Namespace) -> int:
 def _refuse_idle_options(args: argparse.Namespace) -> None:
     sequence, folder = is_sequence(args), is_folder(args)
     for names, useful, purpose in (
-        ("scene sheet reference report timeout jobs", folder and not sequence, "a batch: -o FOLDER/"),
+        (
+            "scene sheet reference report timeout jobs",
+            folder and not sequence,
+            "a batch: -o FOLDER/",
+        ),
         ("format", folder, "-o FOLDER/"),
         ("fps", sequence, "--turntable or --time-range"),
         ("resume", folder or sequence, "a batch or a sequence"),

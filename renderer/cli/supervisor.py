@@ -1,10 +1,11 @@
 """Ending the command even while a shader loops for ever.
 
-Python runs a signal's handler only between two of its own instructions. moderngl holds the interpreter lock
-throughout a call to the driver, so no other thread can step in either. Only another process can.
+Python runs a signal's handler only between two of its own instructions. moderngl holds the
+interpreter lock throughout a call to the driver, so no other thread can step in either. Only
+another process can.
 
-So the command forks. The child does the work. The parent passes a stop signal on, again and again, and the
-child's handler answers each time through a pipe. When it stops answering, it is killed.
+So the command forks. The child does the work. The parent passes a stop signal on, again and again,
+and the child's handler answers each time through a pipe. When it stops answering, it is killed.
 """
 
 import contextlib
@@ -33,7 +34,8 @@ def supervise(patient: bool) -> None:
     if sys.platform == "win32":  # it has no fork
         interrupt_once(lambda: None)
         return
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if it were ignored, the child's exit status would be lost
+    # If it were ignored, the child's exit status would be lost.
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_BLOCK, stop_signals())  # until each process has its handlers
     answers, answer = os.pipe()
     if child := os.fork():
@@ -59,7 +61,8 @@ def _watch(child: int, answers: int) -> NoReturn:
         times.append(time.monotonic())
         if len(times) > 1:
             return
-        unfinished = _being_written(child)  # the signal may make a driver abort, and then nothing is cleaned up
+        # The signal may make a driver abort, and then nothing is cleaned up.
+        unfinished = _being_written(child)
         while (answer := _ask(child, number, answers)) and times[-1] - times[0] < _INSIST_SECONDS:
             time.sleep(_ASK_EVERY_SECONDS)
         if answer != b"":
@@ -80,7 +83,9 @@ def _watch(child: int, answers: int) -> NoReturn:
 
 
 def _ask(child: int, number: int, answers: int) -> bytes | None:
-    """Send a signal, and return the answer: empty if the child has ended, and None if it is stuck."""
+    """Send a signal, and return the answer: empty if the child has ended, and None if it is
+    stuck.
+    """
     with contextlib.suppress(ProcessLookupError):
         os.kill(child, number)
     return os.read(answers, 4096) if select.select([answers], [], [], _ANSWER_SECONDS)[0] else None
@@ -90,12 +95,18 @@ def _being_written(child: int) -> list[Path]:
     import psutil
 
     with contextlib.suppress(psutil.Error):
-        return [path for file in psutil.Process(child).open_files() if is_scratch(path := Path(file.path))]
+        return [
+            path
+            for file in psutil.Process(child).open_files()
+            if is_scratch(path := Path(file.path))
+        ]
     return []
 
 
 def _kill(child: int) -> list[Path]:
-    """End the child and its own children, such as ffmpeg, and return the files that it was writing."""
+    """End the child and its own children, such as ffmpeg, and return the files that it was
+    writing.
+    """
     import psutil
 
     unfinished = []

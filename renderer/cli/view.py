@@ -13,8 +13,18 @@ from renderer.viewer.state import State
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("inputs", nargs="*", type=Path, metavar="INPUT", help="meshes, scene files, folders, shaders")
-    parser.add_argument("--no-ui", action="store_true", help="draw the picture alone: the pixels that `render` writes")
+    parser.add_argument(
+        "inputs",
+        nargs="*",
+        type=Path,
+        metavar="INPUT",
+        help="meshes, scene files, folders, shaders",
+    )
+    parser.add_argument(
+        "--no-ui",
+        action="store_true",
+        help="draw the picture alone: the pixels that `render` writes",
+    )
     add_scene_options(parser)
 
 

@@ -18,13 +18,20 @@ def is_scene_file(path: Path) -> bool:
     return path.suffix.lower() == ".toml"
 
 
-def open_inputs(paths: Sequence[Path], assets: Sequence[Path] = (), progress: Progress | None = None) -> Scene:
-    """Return the scene file among `paths`, or a new scene, with each mesh added. The meshes are frozen."""
+def open_inputs(
+    paths: Sequence[Path], assets: Sequence[Path] = (), progress: Progress | None = None
+) -> Scene:
+    """Return the scene file among `paths`, or a new scene, with each mesh added.
+
+    The meshes are frozen.
+    """
     from renderer.formats.load import load
 
     files = [path for path in paths if is_scene_file(path)]
     if len(files) > 1:
-        raise RendererError(f"{files[1]}: one picture takes one scene file, and {files[0]} is one too")
+        raise RendererError(
+            f"{files[1]}: one picture takes one scene file, and {files[0]} is one too"
+        )
     if files:
         from renderer.formats.scenes.reader import load_scene
 

@@ -44,19 +44,29 @@ def load(
     assets: Iterable[str | os.PathLike[str]] = (),
     progress: Progress | None = None,
 ) -> Mesh:
-    """Read an OBJ, glTF, PLY, STL, OFF, Collada or 3MF file, or take over a pywavefront or trimesh object.
+    """Read an OBJ, glTF, PLY, STL, OFF, Collada or 3MF file, or take over a pywavefront or trimesh
+    object.
 
-    A name such as "shape:sphere:12" gives a built-in shape at that resolution.
-    The model may read materials and textures from its own folder, the one above, and the `assets`
-    folders. Whatever is missing gives a RendererWarning and is listed in `Mesh.problems`; a file that
-    cannot be shown raises RendererError. `progress` is called with the fraction done. Without it, a
-    slow load draws a bar on the terminal. The arrays can be edited in place; see `Mesh.freeze`.
+    A name such as "shape:sphere:12" gives a built-in shape at that resolution. The model may read
+    materials and textures from its own folder, the one above, and the `assets` folders. Whatever is
+    missing gives a RendererWarning and is listed in `Mesh.problems`; a file that cannot be shown
+    raises RendererError. `progress` is called with the fraction done. Without it, a slow load draws
+    a bar on the terminal. The arrays can be edited in place; see `Mesh.freeze`.
     """
     is_path = isinstance(source, str | os.PathLike)
     is_trimesh = any(kind.__module__.startswith("trimesh.") for kind in type(source).__mro__)
-    name: Any = source if is_path else type(source).__name__ if is_trimesh else getattr(source, "file_name", None)
+    name: Any = (
+        source
+        if is_path
+        else type(source).__name__
+        if is_trimesh
+        else getattr(source, "file_name", None)
+    )
     if name is None:
-        raise TypeError(f"load takes a path, a pywavefront.Wavefront or a trimesh object, not {type(source).__name__}")
+        raise TypeError(
+            "load takes a path, a pywavefront.Wavefront or a trimesh object, "
+            f"not {type(source).__name__}"
+        )
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises on a name such as "~draft.obj")
     if is_path and is_shape(path):
         return make_shape(path)
@@ -93,14 +103,17 @@ def _read(files: ModelFiles, progress: Progress) -> Mesh:
     _check_file(path)
     module, function = _READERS[path.suffix.lower()]
     read = getattr(import_module(f"renderer.formats.{module}"), function)
-    with _uncollected(), np.errstate(all="ignore"):  # a file may hold any number; readers check those that they keep
+    # A file may hold any number; readers check those that they keep.
+    with _uncollected(), np.errstate(all="ignore"):
         mesh: Mesh = read(files, progress) if module == "obj.reader" else read(files)
     return mesh
 
 
 @contextlib.contextmanager
 def _uncollected() -> Iterator[None]:
-    """The collector would search a file's nodes and parts again and again, and none of them is garbage."""
+    """The collector would search a file's nodes and parts again and again, and none of them is
+    garbage.
+    """
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -114,15 +127,24 @@ def _check_file(path: Path) -> None:
     try:
         status = path.stat()
     except FileNotFoundError:
-        meshes = (other.name for other in path.parent.glob("*") if other.suffix.lower() in MESH_SUFFIXES)
+        meshes = (
+            other.name for other in path.parent.glob("*") if other.suffix.lower() in MESH_SUFFIXES
+        )
         raise RendererError(f"{path}: no such file{suggest(path.name, meshes)}") from None
     if not stat.S_ISREG(status.st_mode):
-        raise RendererError(f"{path}: this is {'a folder' if path.is_dir() else 'not a regular file'}")
+        raise RendererError(
+            f"{path}: this is {'a folder' if path.is_dir() else 'not a regular file'}"
+        )
     if path.suffix.lower() not in MESH_SUFFIXES:
         advice = (
-            "open the .obj that uses it" if path.suffix.lower() == ".mtl" else f"expected {', '.join(MESH_SUFFIXES)}"
+            "open the .obj that uses it"
+            if path.suffix.lower() == ".mtl"
+            else f"expected {', '.join(MESH_SUFFIXES)}"
         )
         raise RendererError(f"{path}: not a kind of mesh that can be read; {advice}")
     if status.st_size > MAX_FILE_BYTES:
-        raise RendererError(f"{path}: {status.st_size / 2**30:.1f} GiB is over the limit of {MAX_FILE_BYTES >> 30} GiB")
+        raise RendererError(
+            f"{path}: "
+            f"{status.st_size / 2**30:.1f} GiB is over the limit of {MAX_FILE_BYTES >> 30} GiB"
+        )
     refuse_impostor(path)

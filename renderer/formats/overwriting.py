@@ -12,7 +12,8 @@ from renderer.formats.images.writer import PICTURE_SUFFIXES
 class InputFiles:
     """The files that a run reads, known by whatever name or link leads to them.
 
-    One that was looked for in vain counts too, since the next run would read an output in its place.
+    One that was looked for in vain counts too, since the next run would read an output in its
+    place.
     """
 
     def __init__(self, paths: Iterable[Path] = ()) -> None:
@@ -34,8 +35,12 @@ class InputFiles:
         for output in outputs:
             if source := self.replaced_by(output):
                 kind = "texture" if source.suffix.lower() in PICTURE_SUFFIXES else "input"
-                harm = f"replace the {kind}" if output.exists() else f"be taken for the missing {kind}"
-                raise RendererError(f"{output}: this output would {harm} {source}; choose another name or folder")
+                harm = (
+                    f"replace the {kind}" if output.exists() else f"be taken for the missing {kind}"
+                )
+                raise RendererError(
+                    f"{output}: this output would {harm} {source}; choose another name or folder"
+                )
 
 
 def folded(name: str) -> str:

@@ -25,7 +25,9 @@ def shape_named(path: Path) -> tuple[str, int]:
     """Return a shape's name and resolution."""
     name, colon, number = path.name.removeprefix(_PREFIX).partition(":")
     if name not in SHAPES:
-        raise SettingError(f"{path.name}: expected one of {', '.join(SHAPES)}{suggest(name, SHAPES)}")
+        raise SettingError(
+            f"{path.name}: expected one of {', '.join(SHAPES)}{suggest(name, SHAPES)}"
+        )
     _, least, usual = SHAPES[name]
     if colon and number not in map(str, range(least, MAX_RESOLUTION + 1)):
         raise SettingError(f"{path.name}: expected a resolution from {least} to {MAX_RESOLUTION}")
@@ -42,6 +44,8 @@ def make_shape(path: Path) -> Mesh:
 def _mesh_of(sheet: Sheet) -> Mesh:
     rows, columns, _ = sheet.positions.shape
     grid = np.dstack(np.meshgrid(np.linspace(0, 1, columns), np.linspace(0, 1, rows)))
-    positions, normals, uvs = (np.reshape(values, (rows * columns, -1)).astype(np.float32) for values in (*sheet, grid))
+    positions, normals, uvs = (
+        np.reshape(values, (rows * columns, -1)).astype(np.float32) for values in (*sheet, grid)
+    )
     triangles, quads = (numbers.astype(np.uint32) for numbers in triangles_of(sheet))
     return Mesh(positions, triangles, normals, uvs, faces=quads)

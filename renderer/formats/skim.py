@@ -1,6 +1,8 @@
-"""Which files a model or a scene file will read, found without parsing geometry or decoding pictures.
+"""Which files a model or a scene file will read, found without parsing geometry or decoding
+pictures.
 
-Nothing here raises for a bad file: one that cannot be loaded still names files that must not be lost.
+Nothing here raises for a bad file: one that cannot be loaded still names files that must not be
+lost.
 """
 
 import contextlib
@@ -29,11 +31,17 @@ _COLLADA_PICTURE = re.compile(rb"<(?:init_from|ref)>([^<]*\.[^<]*)<")
 
 
 def skim_inputs(paths: Sequence[Path], assets: Sequence[Path] = ()) -> Scene:
-    """Return the scene that `open_inputs` would, but with stand-ins for meshes, which hold only their `sources`."""
-    first, *others = [_skim_scene_file(path, assets) for path in paths if is_scene_file(path)] or [Scene()]
+    """Return the scene that `open_inputs` would, but with stand-ins for meshes, which hold only
+    their `sources`.
+    """
+    first, *others = [_skim_scene_file(path, assets) for path in paths if is_scene_file(path)] or [
+        Scene()
+    ]
     first.assets = (*first.assets, *assets)
     first.objects += [obj for other in others for obj in other.objects]
-    first.objects += [Object(skim_model(path, first.assets)) for path in paths if not is_scene_file(path)]
+    first.objects += [
+        Object(skim_model(path, first.assets)) for path in paths if not is_scene_file(path)
+    ]
     return first
 
 
@@ -62,21 +70,30 @@ def _skim_scene_file(path: Path, assets: Sequence[Path]) -> Scene:
 
 
 def _skim_obj(files: ModelFiles) -> None:
-    lines = b"\n".join(line for block in read_blocks(files.model) for line in _lines_with_an_m(block))
+    lines = b"\n".join(
+        line for block in read_blocks(files.model) for line in _lines_with_an_m(block)
+    )
     if statements := _MATERIAL_STATEMENT.findall(regular(b"\n" + lines + b"\n")):
         from renderer.formats.mtl.libraries import find_textures
 
         encoding = encoding_of(b"\n".join(dict.fromkeys(text for _, text in statements)))
-        names = [(keyword.lower(), clean_name(text.decode(encoding))) for keyword, text in dict.fromkeys(statements)]
+        names = [
+            (keyword.lower(), clean_name(text.decode(encoding)))
+            for keyword, text in dict.fromkeys(statements)
+        ]
         libraries = [name for keyword, name in names if keyword == b"mtllib"]
-        find_textures(libraries, [unquoted(name) for keyword, name in names if keyword != b"mtllib"], files)
+        find_textures(
+            libraries, [unquoted(name) for keyword, name in names if keyword != b"mtllib"], files
+        )
 
 
 def _lines_with_an_m(block: bytes) -> Iterator[bytes]:
     """Geometry has none, and a search for one byte runs at the speed of memory."""
     for letter in (b"m", b"M"):
         end = 0
-        while (found := block.find(letter, end)) >= 0 and (rest := _REST_OF_STATEMENT.match(block, found)):
+        while (found := block.find(letter, end)) >= 0 and (
+            rest := _REST_OF_STATEMENT.match(block, found)
+        ):
             end = rest.end()
             yield block[block.rfind(b"\n", 0, found) + 1 : end]
 
@@ -84,7 +101,9 @@ def _lines_with_an_m(block: bytes) -> Iterator[bytes]:
 def _skim_gltf(files: ModelFiles) -> None:
     with files.model.open("rb") as file:
         start = file.read(20)
-        header = start + file.read(int.from_bytes(start[12:16], "little") if start.startswith(b"glTF") else -1)
+        header = start + file.read(
+            int.from_bytes(start[12:16], "little") if start.startswith(b"glTF") else -1
+        )
     for uri in dict.fromkeys(_GLTF_URI.findall(header)):  # which also works on JSON that is cut off
         with contextlib.suppress(RendererError, ValueError):
             files.find_uri(json.loads(uri))
@@ -98,7 +117,13 @@ def _skim_ply(files: ModelFiles) -> None:
 
 def _skim_collada(files: ModelFiles) -> None:
     names = _COLLADA_PICTURE.findall(files.model.read_bytes())
-    _find_all([html.unescape(name.decode(errors="replace")).strip().removeprefix("file://") for name in names], files)
+    _find_all(
+        [
+            html.unescape(name.decode(errors="replace")).strip().removeprefix("file://")
+            for name in names
+        ],
+        files,
+    )
 
 
 def _find_all(names: list[str], files: ModelFiles) -> None:
@@ -107,4 +132,10 @@ def _find_all(names: list[str], files: ModelFiles) -> None:
             files.find_uri(name)
 
 
-_SKIMS = {".obj": _skim_obj, ".ply": _skim_ply, ".gltf": _skim_gltf, ".glb": _skim_gltf, ".dae": _skim_collada}
+_SKIMS = {
+    ".obj": _skim_obj,
+    ".ply": _skim_ply,
+    ".gltf": _skim_gltf,
+    ".glb": _skim_gltf,
+    ".dae": _skim_collada,
+}

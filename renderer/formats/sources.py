@@ -22,7 +22,8 @@ def note_scene_file(scene: Scene, path: Path) -> None:
 
 
 def files_of(scene: Scene) -> set[Path]:
-    """Return a scene's own file and those of its meshes, materials and pictures, but not of its shaders.
+    """Return a scene's own file and those of its meshes, materials and pictures, but not of its
+    shaders.
 
     Files that were looked for in vain are among them. This runs for every frame, so it opens none.
     """
@@ -68,7 +69,9 @@ def _pictures_among(values: Iterable[Any]) -> Iterator[Path]:
         elif isinstance(value, list | tuple) and len(value) == 6:  # a cube's faces
             yield from _pictures_among(value)
         elif isinstance(value, str | Path) and os.path.isdir(value):  # noqa: PTH112
-            yield from (path for path in File().parse(value).iterdir() if is_picture_name(path.name))
+            yield from (
+                path for path in File().parse(value).iterdir() if is_picture_name(path.name)
+            )
         elif isinstance(value, Path) and value.is_absolute():
             yield value
         # A text may as well be a number or a colour's name.

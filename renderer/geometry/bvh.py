@@ -1,8 +1,9 @@
-"""A bounding volume hierarchy: a binary tree of boxes, so that a ray meets few of a scene's triangles.
+"""A bounding volume hierarchy: a binary tree of boxes, so that a ray meets few of a scene's
+triangles.
 
-It is built from the bottom up, by parallel locally-ordered clustering (Meister and Bittner 2018). The boxes are lined
-up along a space-filling curve. Each finds the neighbour with which it makes the smallest box, and two that choose
-each other are joined, until one is left.
+It is built from the bottom up, by parallel locally-ordered clustering (Meister and Bittner 2018).
+The boxes are lined up along a space-filling curve. Each finds the neighbour with which it makes the
+smallest box, and two that choose each other are joined, until one is left.
 """
 
 from typing import NamedTuple
@@ -13,7 +14,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 _BITS = 21  # of each coordinate, in a place on the curve
-_FEW = 4096  # boxes; these are the top of the tree, where a wide search costs little and matters most
+# Boxes; these are the top of the tree, where a wide search costs little and matters most.
+_FEW = 4096
 
 
 class Bvh(NamedTuple):
@@ -28,8 +30,12 @@ def build_bvh(low: Floats, high: Floats) -> Bvh:
     """Return a tree over boxes, given their corners as 3 x n."""
     count = low.shape[1]
     numbers = curve_order(low + high).astype(np.int32)
-    boxes = np.concatenate([low, -high]).take(numbers, axis=1)  # so that one minimum joins two boxes
-    children, child_boxes = np.empty((count - 1, 2), np.int32), np.empty((count - 1, 2, 6), np.float32)
+    # So that one minimum joins two boxes.
+    boxes = np.concatenate([low, -high]).take(numbers, axis=1)
+    children, child_boxes = (
+        np.empty((count - 1, 2), np.int32),
+        np.empty((count - 1, 2, 6), np.float32),
+    )
     made = depth = 0
     while len(numbers) > 1:
         left, right = _pairs(boxes)
@@ -71,10 +77,15 @@ def _pairs(boxes: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
 
 def curve_order(points: Floats) -> NDArray[np.intp]:
-    """Sort 3 x n points by their Morton codes, which interleave the bits of x, y and z. Neighbours are then near."""
+    """Sort 3 x n points by their Morton codes, which interleave the bits of x, y and z.
+
+    Neighbours are then near.
+    """
     points = points - points.min(axis=1, keepdims=True)
     cells = (points / (points.max() or 1) * (2**_BITS - 1)).astype(np.int32)
     half = np.arange(1 << 11, dtype=np.uint64)
-    spread = np.bitwise_or.reduce([(half >> np.uint64(bit) & np.uint64(1)) << np.uint64(3 * bit) for bit in range(11)])
+    spread = np.bitwise_or.reduce(
+        [(half >> np.uint64(bit) & np.uint64(1)) << np.uint64(3 * bit) for bit in range(11)]
+    )
     x, y, z = spread.take(cells & 2047) | spread.take(cells >> 11) << np.uint64(33)
     return np.argsort(x << np.uint64(2) | y << np.uint64(1) | z)

@@ -1,7 +1,7 @@
 """Running array code a piece at a time, on several threads.
 
-A piece's temporaries fit in the processor's cache, and NumPy lets go of the interpreter lock while it
-works, so this is both quicker and leaner than one pass over a whole array.
+A piece's temporaries fit in the processor's cache, and NumPy lets go of the interpreter lock while
+it works, so this is both quicker and leaner than one pass over a whole array.
 """
 
 from collections import deque
@@ -41,11 +41,17 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
     with ThreadPoolExecutor(THREADS - 1) as pool:
         jobs: deque[tuple[Future[Result], Item]] = deque()
         while True:
-            jobs.extend((pool.submit(work, item), item) for item in islice(items, 2 * THREADS - len(jobs)))
+            jobs.extend(
+                (pool.submit(work, item), item) for item in islice(items, 2 * THREADS - len(jobs))
+            )
             if not jobs:
                 return
             # Rather than wait, this thread takes back a job that no other has started.
-            taken = None if jobs[0][0].done() else next((n for n, job in enumerate(jobs) if job[0].cancel()), None)
+            taken = (
+                None
+                if jobs[0][0].done()
+                else next((n for n, job in enumerate(jobs) if job[0].cancel()), None)
+            )
             if taken is None:
                 yield jobs.popleft()[0].result()
             else:
@@ -54,4 +60,8 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
 
 def in_chunks(work: Callable[[slice], Result], count: int, rows: int = CHUNK_ROWS) -> list[Result]:
     """Return `work(piece)` for slices that cover `range(count)`."""
-    return list(in_threads(work, (slice(start, min(start + rows, count)) for start in range(0, count, rows))))
+    return list(
+        in_threads(
+            work, (slice(start, min(start + rows, count)) for start in range(0, count, rows))
+        )
+    )

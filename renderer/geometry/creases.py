@@ -1,4 +1,5 @@
-"""Dividing the faces round a vertex into fans: runs that meet along smooth edges, and so share a normal.
+"""Dividing the faces round a vertex into fans: runs that meet along smooth edges, and so share a
+normal.
 
 Scans often wind neighbouring triangles against each other. Such an edge is judged as if one of the
 two were turned over, and each side then takes the shared normal turned to its own front.
@@ -31,8 +32,13 @@ class _Corners(NamedTuple):
     angle: Floats
 
 
-def split_into_fans(surface: Surface, corners: Indices, crease: float, fan_of: Indices, first: int) -> list[Floats]:
-    """Write the fan of each of `corners` into `fan_of`, counting from `first`. Return the fans' normals, in pieces."""
+def split_into_fans(
+    surface: Surface, corners: Indices, crease: float, fan_of: Indices, first: int
+) -> list[Floats]:
+    """Write the fan of each of `corners` into `fan_of`, counting from `first`.
+
+    Return the fans' normals, in pieces.
+    """
     order, hubs = sort_with_order(surface.hubs.ravel().take(corners))
     cuts = sorted({*np.searchsorted(hubs, hubs[:: 2 * CHUNK_ROWS]).tolist(), len(hubs)})
 
@@ -56,7 +62,9 @@ def split_into_fans(surface: Surface, corners: Indices, crease: float, fan_of: I
 
 
 def _look_up(surface: Surface, corners: Indices) -> tuple[Indices, _Corners]:
-    """Return those of the corners, which are in order of hub, that have an area, and what is known of them."""
+    """Return those of the corners, which are in order of hub, that have an area, and what is known
+    of them.
+    """
     triangle = corners // 3
     place = corners - 3 * triangle
     angle = surface.angles.ravel().take(place * len(surface.hubs) + triangle)
@@ -70,21 +78,30 @@ def _look_up(surface: Surface, corners: Indices) -> tuple[Indices, _Corners]:
 
 
 def _fans(corners: _Corners, crease: float) -> tuple[Indices, Floats]:
-    """Return each corner's fan, and 3 x fans of weighted sums of normals. Some fans may have no corners."""
+    """Return each corner's fan, and 3 x fans of weighted sums of normals.
+
+    Some fans may have no corners.
+    """
     hub, ahead, behind, normal, angle = corners
-    # Most hubs of a scan are here only for their winding. Turn each face to agree with its hub's first:
-    # if the faces then lie close together and close up into a ring, there is no need to trace edges.
+    # Most hubs of a scan are here only for their winding. Turn each face to agree with its hub's
+    # first: if the faces then lie close together and close up into a ring, there is no need to
+    # trace edges.
     turned = dot(normal, normal.compress(run_starts(hub), axis=1).take(hub, axis=1)) < 0
     sign = 1 - 2 * turned.astype(np.float32)
     sums = sum_by(hub, normal * (sign * angle), 0)
     traced = np.bincount(hub, sign * np.subtract(ahead, behind, dtype=np.float64)) != 0
     traced[
-        hub[sign * dot(normal, unit(sums).astype(np.float32).take(hub, axis=1)) < math.cos(min(crease, 1.5) / 2)]
+        hub[
+            sign * dot(normal, unit(sums).astype(np.float32).take(hub, axis=1))
+            < math.cos(min(crease, 1.5) / 2)
+        ]
     ] = True
     fans = hub + turned * len(traced)
 
     rest = np.flatnonzero(traced.take(hub))
-    labels, traced_sums = _trace(_Corners(*(array.take(rest, axis=-1) for array in corners)), crease)
+    labels, traced_sums = _trace(
+        _Corners(*(array.take(rest, axis=-1) for array in corners)), crease
+    )
     fans[rest] = 2 * len(traced) + labels
     return fans, np.concatenate([sums, -sums, traced_sums], axis=1)
 
@@ -95,19 +112,26 @@ def _trace(corners: _Corners, crease: float) -> tuple[Indices, Floats]:
     a, b, against = _neighbours(corners)
     cosine = dot(corners.normal.take(a, axis=1), corners.normal.take(b, axis=1))
     # The slack keeps flat faces together at a crease of 0. Faces back to back never join.
-    smooth = np.flatnonzero(np.where(against, -cosine, cosine) >= max(math.cos(crease) - 1e-6, -0.99))
+    smooth = np.flatnonzero(
+        np.where(against, -cosine, cosine) >= max(math.cos(crease) - 1e-6, -0.99)
+    )
     a, b, against = a.take(smooth), b.take(smooth), against.take(smooth)
     weighted = corners.normal * corners.angle
     if against.any():
         # Give each corner a second node for its back, and link front to back across these edges.
-        a, b = np.concatenate([a, a + count]), np.concatenate([b + count * against, b + count * ~against])
+        a, b = (
+            np.concatenate([a, a + count]),
+            np.concatenate([b + count * against, b + count * ~against]),
+        )
         weighted = np.concatenate([weighted, -weighted], axis=1)
     labels = components(weighted.shape[1], a, b)
     return labels[:count], sum_by(labels, weighted, 0)
 
 
 def _neighbours(corners: _Corners) -> tuple[Indices, Indices, NDArray[np.bool_]]:
-    """Return the pairs of corners at a hub that share an edge, and whether both run along it the same way."""
+    """Return the pairs of corners at a hub that share an edge, and whether both run along it the
+    same way.
+    """
     edges = (corners.hub[:, None] << 32 | np.stack([corners.ahead, corners.behind], axis=1)).ravel()
     order = np.argsort(edges, kind="stable")  # nearly in order already, which this sort is quick at
     edges = edges.take(order)

@@ -1,4 +1,7 @@
-"""How far a point is from triangles. A line or a point counts as a triangle whose corners repeat."""
+"""How far a point is from triangles.
+
+A line or a point counts as a triangle whose corners repeat.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +11,8 @@ from renderer.geometry.vectors import Floats, Indices, cross, dot
 
 def reaching_into(points: Floats, elements: Indices, center: Floats, half_side: float) -> Indices:
     """Return the elements whose boxes touch a cube, by the outcodes of Cohen and Sutherland."""
-    outcodes = np.zeros(len(points), np.uint8)  # a bit for each face of the cube that a point lies beyond
+    # A bit for each face of the cube that a point lies beyond.
+    outcodes = np.zeros(len(points), np.uint8)
     for axis, middle in enumerate(center):
         outcodes |= _bit(points[:, axis] < middle - half_side, 2 * axis)
         outcodes |= _bit(points[:, axis] > middle + half_side, 2 * axis + 1)
@@ -17,7 +21,9 @@ def reaching_into(points: Floats, elements: Indices, center: Floats, half_side: 
 
 
 def distance_to(corners: Floats, point: Floats) -> float:
-    """Return the distance from a point to the nearest of n x 3 x 3 triangles, or infinity if there are none."""
+    """Return the distance from a point to the nearest of n x 3 x 3 triangles, or infinity if there
+    are none.
+    """
     starts = (corners - point).T  # axes x corners x triangles, with the point at the origin
     edges = np.roll(starts, -1, axis=1) - starts
     along = np.clip(-dot(starts, edges) / np.maximum(dot(edges, edges), np.finfo(float).tiny), 0, 1)
@@ -25,7 +31,8 @@ def distance_to(corners: Floats, point: Floats) -> float:
     nearest_squared = dot(on_edges, on_edges).min(initial=np.inf)
 
     normals = cross(edges[:, 0], edges[:, 1])
-    above = (dot(cross(starts, edges), normals[:, None]) > 0).all(axis=0)  # the point lies over the inside
+    # The point lies over the inside.
+    above = (dot(cross(starts, edges), normals[:, None]) > 0).all(axis=0)
     heights_squared = dot(starts[:, 0], normals)[above] ** 2 / dot(normals, normals)[above]
     return float(np.sqrt(heights_squared.min(initial=nearest_squared)))
 

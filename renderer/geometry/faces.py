@@ -1,4 +1,7 @@
-"""The polygons of a file, recovered from their triangles. `faces` gives the polygon of each triangle."""
+"""The polygons of a file, recovered from their triangles.
+
+`faces` gives the polygon of each triangle.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,15 +24,21 @@ def area_vectors(positions: Floats, triangles: Indices) -> Floats:
 
 
 def face_normals(positions: Floats, triangles: Indices, faces: Indices | None) -> Floats:
-    """Return 3 x triangles of float32: the unit normal of each one's polygon, or zero if it has no area."""
+    """Return 3 x triangles of float32: the unit normal of each one's polygon, or zero if it has no
+    area.
+    """
     areas = area_vectors(positions, triangles)
     if faces is None:
         return unit(areas).astype(np.float32)
     return unit(sum_by(faces, areas, 0)).astype(np.float32).take(faces, axis=1)
 
 
-def face_frames(positions: Floats, triangles: Indices, faces: Indices | None) -> tuple[Floats, Floats]:
-    """Return, for each triangle, the mean of its polygon's corners and that polygon's unit normal."""
+def face_frames(
+    positions: Floats, triangles: Indices, faces: Indices | None
+) -> tuple[Floats, Floats]:
+    """Return, for each triangle, the mean of its polygon's corners and that polygon's unit
+    normal.
+    """
     if faces is None:
         centres = np.empty((len(triangles), 3), np.float32)
 
@@ -49,7 +58,9 @@ def face_frames(positions: Floats, triangles: Indices, faces: Indices | None) ->
 
 
 def face_edges(triangles: Indices, faces: Indices | None) -> NDArray[np.uint32]:
-    """Return the polygons' edges as pairs of vertices, each once, without the diagonals that fill them."""
+    """Return the polygons' edges as pairs of vertices, each once, without the diagonals that fill
+    them.
+    """
     keys = edge_keys(triangles).ravel()
     if faces is None:
         keys.sort()
@@ -71,7 +82,9 @@ def edge_keys(triangles: Indices) -> NDArray[np.uint64]:
 
 def _pack(high: Indices, low: Indices) -> NDArray[np.uint64]:
     shifted = high.astype(np.uint64) << np.uint64(32)
-    packed: NDArray[np.uint64] = np.bitwise_or(shifted, low.astype(np.uint32, copy=False), order="C")
+    packed: NDArray[np.uint64] = np.bitwise_or(
+        shifted, low.astype(np.uint32, copy=False), order="C"
+    )
     return packed
 
 

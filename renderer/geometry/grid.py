@@ -6,18 +6,24 @@ from renderer.geometry.chunks import in_chunks
 from renderer.geometry.indexing import ranges, run_starts
 from renderer.geometry.vectors import Floats, Indices, gather
 
-_PRIMES = 73856093, 19349663, 83492791, 49979687  # to hash x, y, z and the piece (Teschner et al. 2003)
+# To hash x, y, z and the piece (Teschner et al. 2003).
+_PRIMES = 73856093, 19349663, 83492791, 49979687
 
 
 class Grid:
-    """Each piece has cells that suit its triangles. Two cells may share a number, which only adds neighbours."""
+    """Each piece has cells that suit its triangles.
+
+    Two cells may share a number, which only adds neighbours.
+    """
 
     def __init__(self, points: Floats, triangles: Indices, pieces: Indices) -> None:
         self.points, self.triangles, self._pieces = points, triangles, pieces
-        self.size = min(8 << len(triangles).bit_length(), 1 << 22)  # cell numbers; a large mesh has wide cells
+        # Cell numbers; a large mesh has wide cells.
+        self.size = min(8 << len(triangles).bit_length(), 1 << 22)
         self._low, self._high = np.empty((2, 3, len(triangles)), points.dtype)
         cubes = np.concatenate(in_chunks(self._measure, len(triangles)))
-        # By the mean of the cubes, so that even a few huge triangles lie in no more cells than there are triangles.
+        # By the mean of the cubes, so that even a few huge triangles lie in no more cells than
+        # there are triangles.
         widths = np.cbrt(np.bincount(pieces, cubes) / np.maximum(np.bincount(pieces), 1))
         self._widths = np.where(widths, widths, 1) * max(1, len(triangles) ** 0.25 / 10)
 
@@ -28,7 +34,9 @@ class Grid:
         return np.asarray(longest * longest * longest)
 
     def cells(self, rows: slice, axes: int) -> tuple[Indices, Indices]:
-        """Return a triangle, counted within `rows`, and a cell, for each cell that its box touches."""
+        """Return a triangle, counted within `rows`, and a cell, for each cell that its box
+        touches.
+        """
         return self._touched(self._low[:axes, rows], self._high[:axes, rows], self._pieces[rows])
 
     def _touched(self, low: Floats, high: Floats, pieces: Indices) -> tuple[Indices, Indices]:
@@ -42,15 +50,21 @@ class Grid:
         return numbers, cells & self.size - 1
 
     def overlapping(self, ones: Indices, others: Indices) -> tuple[Indices, Indices]:
-        """Return, once each, those pairs of triangles that are of one piece and whose boxes overlap."""
+        """Return, once each, those pairs of triangles that are of one piece and whose boxes
+        overlap.
+        """
         pairs = np.stack([ones, others]).compress(ones < others, axis=1)
         for low, high in zip(self._low, self._high, strict=True):
             pairs = pairs.compress((low.take(pairs) <= high.take(pairs[::-1])).all(axis=0), axis=1)
         pairs = pairs.compress(np.equal(*self._pieces.take(pairs)), axis=1)
         return np.divmod(distinct(pairs[0].astype(np.int64) << 32 | pairs[1]), 1 << 32)
 
-    def in_columns(self, vertices: Indices, owners: Indices, most: int) -> tuple[Indices, Indices] | None:
-        """Pair the numbers of some vertices, each of an owning triangle, with the triangles straight over and under."""
+    def in_columns(
+        self, vertices: Indices, owners: Indices, most: int
+    ) -> tuple[Indices, Indices] | None:
+        """Pair the numbers of some vertices, each of an owning triangle, with the triangles
+        straight over and under.
+        """
         places, pieces = gather(self.points, vertices)[:2], self._pieces[owners]
         _, columns = self._touched(places, places, pieces)
         is_wanted = np.zeros(self.size, bool)
@@ -69,15 +83,21 @@ class Grid:
 
 
 def distinct(numbers: Indices) -> Indices:
-    """As np.unique, which takes longer to import its masked arrays than a small mesh takes to test."""
+    """As np.unique, which takes longer to import its masked arrays than a small mesh takes
+    to test.
+    """
     numbers = np.sort(numbers)
     return numbers.compress(run_starts(numbers))
 
 
 def matches(ones: Indices, others: Indices, most: int) -> Indices | None:
-    """Return 2 x n places at which two arrays hold the same number, or None if there are over `most`."""
+    """Return 2 x n places at which two arrays hold the same number, or None if there are over
+    `most`.
+    """
     order = np.argsort(others)
     firsts, ends = (others[order].searchsorted(ones, side) for side in ("left", "right"))
     if (ends - firsts).sum() > most:
         return None
-    return np.stack([np.arange(len(ones)).repeat(ends - firsts), order.take(ranges(firsts, ends - firsts))])
+    return np.stack(
+        [np.arange(len(ones)).repeat(ends - firsts), order.take(ranges(firsts, ends - firsts))]
+    )

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from renderer.geometry.chunks import CHUNK_ROWS, in_chunks
 from renderer.geometry.vectors import Floats, Indices
 
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio: multiplying by it spreads bits upwards
+# 2^64 over the golden ratio: multiplying by it spreads bits upwards.
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Split(NamedTuple):
@@ -30,7 +31,9 @@ def split_vertices(corners: Indices, keys: NDArray[Any], count: int) -> Split:
     def losers(vertices: Indices, wanted: NDArray[Any]) -> NDArray[np.bool_]:
         table[vertices] = wanted
         return np.concatenate(
-            in_chunks(lambda rows: table.take(vertices[rows]) != wanted[rows], len(vertices), 1 << 17)
+            in_chunks(
+                lambda rows: table.take(vertices[rows]) != wanted[rows], len(vertices), 1 << 17
+            )
         )
 
     waiting = np.flatnonzero(losers(corners, keys)) if len(corners) else np.empty(0, np.intp)
@@ -42,7 +45,8 @@ def split_vertices(corners: Indices, keys: NDArray[Any], count: int) -> Split:
         present[vertices] = True
         owners = np.flatnonzero(present)
         if len(waiting) > 8 * len(owners) or len(waiting) < count // 64:
-            # Hubs would take a round for each spoke, and a few stragglers do not repay a round's tables.
+            # Hubs would take a round for each spoke, and a few stragglers do not repay a round's
+            # tables.
             order = np.lexsort((wanted, vertices))
             vertices, wanted = vertices[order], wanted[order]
             fresh = run_starts(vertices) | run_starts(wanted)
@@ -71,14 +75,16 @@ def weld(rows: Floats) -> Indices:
 
     def hash_rows(piece: slice) -> None:
         for column in rows[piece].T:
-            hashes[piece] = scrambled(hashes[piece] ^ (column + 0).view(f"u{rows.itemsize}"))  # -0 + 0 is 0
+            # -0 + 0 is 0.
+            hashes[piece] = scrambled(hashes[piece] ^ (column + 0).view(f"u{rows.itemsize}"))
 
     in_chunks(hash_rows, len(rows))
     hashes >>= np.uint64(32)
     order, hashes = sort_with_order(hashes)
     starts = run_starts(hashes)
     while not starts.all():
-        # Each row is held against the first with its hash. The few that only share the hash go round again.
+        # Each row is held against the first with its hash. The few that only share the hash go
+        # round again.
         later = np.flatnonzero(~starts)
         leader = order[starts].take(np.cumsum(starts).take(later) - 1)
         order, hashes = order.take(later), hashes.take(later)
@@ -92,13 +98,16 @@ def weld(rows: Floats) -> Indices:
 
 
 def distinct_rows(rows: Floats) -> tuple[Floats, Indices]:
-    """Return the distinct rows, in the order of their first appearance, and each row's number among them."""
+    """Return the distinct rows, in the order of their first appearance, and each row's number among
+    them.
+    """
     rows = np.ascontiguousarray(rows)
     numbers = np.empty(len(rows), np.uint32)
     if len(rows) <= CHUNK_ROWS:
         return _only_firsts(rows, weld(rows))
 
-    # Most repeats lie close together, as the corners of neighbouring triangles do. Those go first, cheaply.
+    # Most repeats lie close together, as the corners of neighbouring triangles do. Those go first,
+    # cheaply.
     def thin(piece: slice) -> tuple[slice, Floats]:
         thinned, numbers[piece] = _only_firsts(rows[piece], _weld_most(rows[piece]))
         return piece, thinned
@@ -112,7 +121,10 @@ def distinct_rows(rows: Floats) -> tuple[Floats, Indices]:
 
 
 def _weld_most(rows: Floats) -> Indices:
-    """Do as `weld` does, in one pass over a small hash table. A row that collides with another stays itself."""
+    """Do as `weld` does, in one pass over a small hash table.
+
+    A row that collides with another stays itself.
+    """
     columns, own = np.ascontiguousarray(rows.T).view(f"u{rows.itemsize}"), np.arange(len(rows))
     hashes = np.zeros(len(rows), np.uint64)
     for column in columns:
@@ -147,7 +159,9 @@ def scrambled(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
 
 
 def sort_with_order(keys: Indices) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
-    """Return the stable order of 32-bit keys and the keys in that order, several times quicker than argsort."""
+    """Return the stable order of 32-bit keys and the keys in that order, several times quicker than
+    argsort.
+    """
     packed = np.empty((len(keys), 2), "<u4")
     packed[:, 0], packed[:, 1] = np.arange(len(keys), dtype=np.uint32), keys
     packed.view("<u8").ravel().sort()
@@ -162,7 +176,10 @@ def run_starts(values: NDArray[Any]) -> NDArray[np.bool_]:
 
 
 def runs(values: NDArray[Any], length: int) -> NDArray[np.void]:
-    """Return a view whose item n is `length` rows from row n on. NumPy copies such items faster than it does rows."""
+    """Return a view whose item n is `length` rows from row n on.
+
+    NumPy copies such items faster than it does rows.
+    """
     row = values.itemsize * math.prod(values.shape[1:])
     return np.ndarray(max(len(values) - length + 1, 0), f"V{length * row}", values, strides=row)
 

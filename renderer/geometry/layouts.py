@@ -1,4 +1,7 @@
-"""The vertices that the GPU gets. Flat shading needs more than the mesh has, to carry each face's own normal."""
+"""The vertices that the GPU gets.
+
+Flat shading needs more than the mesh has, to carry each face's own normal.
+"""
 
 from typing import NamedTuple
 
@@ -10,11 +13,15 @@ from renderer.geometry.vectors import Indices
 class Layout(NamedTuple):
     triangles: Indices
     copies: Indices | None = None  # for each vertex, the mesh's vertex
-    owners: Indices | None = None  # for each vertex, the triangle whose centre and normal it carries
+    # For each vertex, the triangle whose centre and normal it carries.
+    owners: Indices | None = None
 
 
 def flat_layout(triangles: Indices, faces: Indices | None, vertex_count: int) -> Layout:
-    """Give each triangle a last corner of its own. One of those that end at a vertex can keep it."""
+    """Give each triangle a last corner of its own.
+
+    One of those that end at a vertex can keep it.
+    """
     numbers = np.arange(len(triangles), dtype=np.uint32)
     last = triangles[:, 2]
     owners = np.zeros(vertex_count, np.uint32)

@@ -1,6 +1,7 @@
 """Vertex normals: the mean of the faces round a vertex, each weighted by its angle there.
 
-Angles, unlike areas, do not depend on how a surface was cut into triangles (Thürmer and Wüthrich, 1998).
+Angles, unlike areas, do not depend on how a surface was cut into triangles (Thürmer and Wüthrich,
+1998).
 """
 
 import math
@@ -33,7 +34,9 @@ def complete_normals(
     given: Floats | None,
     keep_winding: bool = False,
 ) -> Shaded:
-    """Return a unit normal for every vertex: the given one if it is usable, else a made one, else +Z."""
+    """Return a unit normal for every vertex: the given one if it is usable, else a made one, else
+    +Z.
+    """
     if given is None or (not keep_winding and are_scrambled(positions, given, triangles)):
         shaded = make_normals(positions, triangles, faces, smoothing, crease)
     else:
@@ -54,9 +57,14 @@ def complete_normals(
 
 
 def make_normals(
-    positions: Floats, triangles: Indices, faces: Indices | None, smoothing: Indices | None, crease: float
+    positions: Floats,
+    triangles: Indices,
+    faces: Indices | None,
+    smoothing: Indices | None,
+    crease: float,
 ) -> Shaded:
-    """Make normals that are smooth within each smoothing group or, with none, up to `crease` degrees.
+    """Make normals that are smooth within each smoothing group or, with none, up to `crease`
+    degrees.
 
     Vertices at one position are smoothed as one, so a texture seam leaves no mark. Each corner's
     normal is on the front side of its own triangle, even where neighbours are wound the other way.
@@ -68,7 +76,8 @@ def make_normals(
     hub_count = len(positions)
     if smoothing is not None:
         polygon = np.arange(len(triangles)) if faces is None else faces.astype(np.int64)
-        groups = np.where(smoothing > 0, smoothing, -1 - polygon)  # "off" puts each polygon in a group of its own
+        # "off" puts each polygon in a group of its own.
+        groups = np.where(smoothing > 0, smoothing, -1 - polygon)
         split = split_vertices(hubs.ravel(), np.repeat(groups, 3), hub_count)
         hubs, hub_count, crease = split.corners.reshape(-1, 3), len(split.keys), 180
 
@@ -76,10 +85,17 @@ def make_normals(
     means = _mean_normals(surface, hub_count)
     rough = _rough_hubs(surface, means, crease)
     if smoothing is None and not rough.any():
-        return Shaded(triangles, means if hubs is triangles else means.take(hub_of, axis=0), np.empty(0, np.intp))
+        return Shaded(
+            triangles,
+            means if hubs is triangles else means.take(hub_of, axis=0),
+            np.empty(0, np.intp),
+        )
 
-    corner_normal = hubs.ravel().copy()  # for each corner, a row of `means` or of the fans that follow them
-    fans = split_into_fans(surface, np.flatnonzero(rough[corner_normal]), crease, corner_normal, hub_count)
+    # For each corner, a row of `means` or of the fans that follow them.
+    corner_normal = hubs.ravel().copy()
+    fans = split_into_fans(
+        surface, np.flatnonzero(rough[corner_normal]), crease, corner_normal, hub_count
+    )
     del surface
     split = split_vertices(triangles.ravel(), corner_normal + np.uint32(1), len(positions))
     table = np.concatenate([np.zeros((1, 3), np.float32), means, *fans])
@@ -112,8 +128,12 @@ def are_scrambled(positions: Floats, normals: Floats, triangles: Indices) -> boo
     return bool(((cosines.min(axis=0) < -0.1) & (cosines.max(axis=0) > 0.1)).mean() > 1 / 3)
 
 
-def wind_to_normals(positions: Floats, normals: Floats, triangles: Indices, faces: Indices | None) -> Indices:
-    """Return the triangles, with each polygon reversed whose unit normals clearly point out of its back."""
+def wind_to_normals(
+    positions: Floats, normals: Floats, triangles: Indices, faces: Indices | None
+) -> Indices:
+    """Return the triangles, with each polygon reversed whose unit normals clearly point out of its
+    back.
+    """
     if not len(triangles):
         return triangles
     fronts = face_normals(positions, triangles, faces)
@@ -125,12 +145,18 @@ def wind_to_normals(positions: Floats, normals: Floats, triangles: Indices, face
     if faces is not None:
         agreement = (np.bincount(faces, agreement) / np.maximum(np.bincount(faces), 1))[faces]
     backwards = agreement < -0.5  # more than 120 degrees apart
-    return np.where(backwards[:, None], triangles[:, [0, 2, 1]], triangles) if backwards.any() else triangles
+    return (
+        np.where(backwards[:, None], triangles[:, [0, 2, 1]], triangles)
+        if backwards.any()
+        else triangles
+    )
 
 
 def _sample(triangles: Indices, count: int) -> Indices:
     """Steps of the golden ratio cover a mesh evenly, and fall in with no pattern of its own."""
-    return triangles.take((np.arange(count) * 0.6180339887 % 1 * len(triangles)).astype(np.intp), axis=0)
+    return triangles.take(
+        (np.arange(count) * 0.6180339887 % 1 * len(triangles)).astype(np.intp), axis=0
+    )
 
 
 def _is_zero(normals: Floats) -> NDArray[np.bool_]:
@@ -138,8 +164,14 @@ def _is_zero(normals: Floats) -> NDArray[np.bool_]:
     return zero
 
 
-def _measure(positions: Floats, triangles: Indices, faces: Indices | None, hubs: Indices) -> Surface:
-    normals = np.empty((3, len(triangles)), np.float32) if faces is None else face_normals(positions, triangles, faces)
+def _measure(
+    positions: Floats, triangles: Indices, faces: Indices | None, hubs: Indices
+) -> Surface:
+    normals = (
+        np.empty((3, len(triangles)), np.float32)
+        if faces is None
+        else face_normals(positions, triangles, faces)
+    )
     angles = np.empty((3, len(triangles)), np.float32)
 
     def measure(rows: slice) -> None:
@@ -153,7 +185,8 @@ def _measure(positions: Floats, triangles: Indices, faces: Indices | None, hubs:
         inverse = solid / np.maximum(length, 1e-300)
         if faces is None:
             np.multiply(normal, inverse, out=normals[:, rows], casting="same_kind")
-        # The cotangent of a corner's angle is the dot product of its sides over the length of their cross product.
+        # The cotangent of a corner's angle is the dot product of its sides over the length of their
+        # cross product.
         angles[0, rows], angles[1, rows] = ab_ac * inverse, (ab_ab - ab_ac) * inverse
         angles[:2, rows] = np.pi / 2 - np.arctan(angles[:2, rows])
         angles[2, rows] = np.maximum(np.pi - angles[0, rows] - angles[1, rows], 1e-7)
@@ -169,14 +202,19 @@ def _mean_normals(surface: Surface, count: int) -> Floats:
 
     def add_up(axis: int) -> None:
         for corner in range(3):
-            np.add.at(sums[axis], surface.hubs[:, corner], surface.normals[axis] * surface.angles[corner])
+            np.add.at(
+                sums[axis], surface.hubs[:, corner], surface.normals[axis] * surface.angles[corner]
+            )
 
     list(in_threads(add_up, range(3)) if count > _THREADED_FROM else map(add_up, range(3)))
     return np.ascontiguousarray(unit(sums).T)
 
 
 def _rough_hubs(surface: Surface, means: Floats, crease: float) -> NDArray[np.bool_]:
-    """Mark the hubs that may hold a crease. Faces all within half its angle of their mean cannot."""
+    """Mark the hubs that may hold a crease.
+
+    Faces all within half its angle of their mean cannot.
+    """
     rough = np.zeros(len(means), bool)
     limit = max(math.cos(math.radians(crease) / 2), 0.1)
 

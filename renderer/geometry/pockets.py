@@ -1,8 +1,10 @@
-"""Finding where a closed surface has passed through itself and turned inside out, however small the pocket.
+"""Finding where a closed surface has passed through itself and turned inside out, however small the
+pocket.
 
-The winding number of a point is how often the surface wraps round it: 1 inside, 0 outside, and less in a pocket.
-Every pocket has a lowest point, where the normals of its walls have straight up among them. That point is either
-on two triangles that cross, or at the bottom of a pit. So only the few places that face up need a close look.
+The winding number of a point is how often the surface wraps round it: 1 inside, 0 outside, and less
+in a pocket. Every pocket has a lowest point, where the normals of its walls have straight up among
+them. That point is either on two triangles that cross, or at the bottom of a pit. So only the few
+places that face up need a close look.
 """
 
 import numpy as np
@@ -13,16 +15,17 @@ from renderer.geometry.grid import Grid, distinct, matches
 from renderer.geometry.topology import components
 from renderer.geometry.vectors import Floats, Indices, cross, gather, spokes
 
-_PAIRS = (
-    200_000,
-    8,
-)  # of triangles to test, and more for each one in the mesh; past that, proof costs more than it saves
+# Of triangles to test, and more for each one in the mesh. Past that, proof does not pay.
+_PAIRS = 200_000, 8
 # A turn that lines up with no axis, so that no face is level and no ray runs through an edge.
 _TURN = np.array([[0.8018, 0.2673, 0.5345], [-0.5835, 0.5437, 0.6033], [-0.1294, -0.7956, 0.5919]])
 
 
 def may_have_pocket(positions: Floats, triangles: Indices, pieces: Indices) -> bool:
-    """Say whether some closed piece may wind less than 0 times round a point. `pieces` labels each triangle."""
+    """Say whether some closed piece may wind less than 0 times round a point.
+
+    `pieces` labels each triangle.
+    """
     points = _turned(positions, triangles)
     grid, budget = Grid(points, triangles, pieces), _PAIRS[0] + _PAIRS[1] * len(triangles)
     numbers, cells = _in_cells_that_face_up(grid)
@@ -42,19 +45,26 @@ def may_have_pocket(positions: Floats, triangles: Indices, pieces: Indices) -> b
 
 
 def _turned(positions: Floats, triangles: Indices) -> Floats:
-    """Round to float32, as drawing does. The products of such numbers are then all but exact in float64."""
+    """Round to float32, as drawing does.
+
+    The products of such numbers are then all but exact in float64.
+    """
     points = np.empty(positions.shape, np.float32)
 
     @np.errstate(all="ignore")  # a vertex that no face uses may hold anything
     def turn(rows: slice) -> None:
-        points[rows] = np.subtract(positions[rows], positions[triangles[0, 0]], dtype=np.float64) @ _TURN.T
+        points[rows] = (
+            np.subtract(positions[rows], positions[triangles[0, 0]], dtype=np.float64) @ _TURN.T
+        )
 
     in_chunks(turn, len(points))
     return points
 
 
 def _in_cells_that_face_up(grid: Grid) -> tuple[Indices, Indices]:
-    """Return triangles and their cells, for the cells with normals that lean each way, and one that points up."""
+    """Return triangles and their cells, for the cells with normals that lean each way, and one that
+    points up.
+    """
     leanings = np.zeros((5, grid.size), bool)
 
     def mark(rows: slice) -> Indices:
@@ -66,12 +76,15 @@ def _in_cells_that_face_up(grid: Grid) -> tuple[Indices, Indices]:
         return np.array([numbers + rows.start, cells], np.int32)
 
     chunks, faces_up = in_chunks(mark, len(grid.triangles)), leanings.all(axis=0)
-    numbers, cells = np.hstack([pairs.compress(faces_up.take(pairs[1]), axis=1) for pairs in chunks])
+    numbers, cells = np.hstack(
+        [pairs.compress(faces_up.take(pairs[1]), axis=1) for pairs in chunks]
+    )
     return numbers, cells
 
 
 def _pits(points: Floats, triangles: Indices, numbers: Indices) -> Indices | None:
-    """Return a triangle of each pit among some: a ring of them that rises from one vertex, and faces inwards.
+    """Return a triangle of each pit among some: a ring of them that rises from one vertex, and
+    faces inwards.
 
     Return None if a ring shares its vertex with other triangles, since it then has no one "under".
     """
@@ -86,7 +99,9 @@ def _pits(points: Floats, triangles: Indices, numbers: Indices) -> Indices | Non
     if (is_ring & ((sizes != edge_counts) | (sizes != valences))).any():
         return None
     # The area of a level slice through a ring is positive if its triangles face inwards.
-    rising = np.subtract(gather(points, np.array(rim)), gather(points, tips)[:, None], dtype=np.float64)
+    rising = np.subtract(
+        gather(points, np.array(rim)), gather(points, tips)[:, None], dtype=np.float64
+    )
     x, y = rising[:2] / np.maximum(rising[2], 1e-100)
     areas = np.bincount(fan_of, x[0] * y[1] - x[1] * y[0])
     pits: Indices = numbers[firsts[is_ring & (areas >= 0)]]
@@ -94,6 +109,9 @@ def _pits(points: Floats, triangles: Indices, numbers: Indices) -> Indices | Non
 
 
 def _lowest_first(points: Floats, triangles: Indices) -> Indices:
-    """Return the triangles, wound as before. Of two corners at one height, the lower number is the lower."""
+    """Return the triangles, wound as before.
+
+    Of two corners at one height, the lower number is the lower.
+    """
     first = np.lexsort((triangles, points[triangles, 2]))[:, :1]
     return np.take_along_axis(triangles, (first + np.arange(3)) % 3, axis=1)

@@ -1,4 +1,7 @@
-"""Simple shapes as grids of quads. Each is centred on the origin, and reaches 1 from it along X and Z."""
+"""Simple shapes as grids of quads.
+
+Each is centred on the origin, and reaches 1 from it along X and Z.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -31,7 +34,11 @@ def torus(resolution: int) -> list[Sheet]:
 def cylinder(resolution: int) -> list[Sheet]:
     side = np.linspace((1, -1), (1, 1), max(resolution // 3, 1) + 1)
     bottom, top = np.array([(0, -1), (1, -1)]), np.array([(1, 1), (0, 1)])
-    return [_lathe(side, (1, 0), resolution), _lathe(bottom, (0, -1), resolution), _lathe(top, (0, 1), resolution)]
+    return [
+        _lathe(side, (1, 0), resolution),
+        _lathe(bottom, (0, -1), resolution),
+        _lathe(top, (0, 1), resolution),
+    ]
 
 
 def cube(resolution: int) -> list[Sheet]:
@@ -71,7 +78,10 @@ def triangles_of(sheet: Sheet) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
 
 def _arc(turn: float, steps: int) -> Floats:
-    """Return points of the unit circle, anticlockwise from its bottom. Rounding makes the ends that meet equal."""
+    """Return points of the unit circle, anticlockwise from its bottom.
+
+    Rounding makes the ends that meet equal.
+    """
     angles = np.linspace(0, turn, steps + 1)
     return np.round(np.transpose([np.sin(angles), -np.cos(angles)]), 12)
 

@@ -1,4 +1,7 @@
-"""A coarse copy of a mesh, by vertex clustering (Rossignac and Borrel 1993). It is quick to make, not faithful."""
+"""A coarse copy of a mesh, by vertex clustering (Rossignac and Borrel 1993).
+
+It is quick to make, not faithful.
+"""
 
 import math
 from typing import Any, NamedTuple
@@ -19,10 +22,15 @@ class Simplified(NamedTuple):
     kept: Indices  # for each triangle, in order, its number in the original
 
 
-def simplify(positions: Floats, triangles: Indices, attributes: dict[str, Floats], wanted: int) -> Simplified:
-    """Return at most about `wanted` triangles. The vertices in each cell of a grid move to their mean.
+def simplify(
+    positions: Floats, triangles: Indices, attributes: dict[str, Floats], wanted: int
+) -> Simplified:
+    """Return at most about `wanted` triangles.
 
-    Those whose "normals" or "uvs" differ much stay apart, at the same place, so creases and seams survive.
+    The vertices in each cell of a grid move to their mean.
+
+    Those whose "normals" or "uvs" differ much stay apart, at the same place, so creases and seams
+    survive.
     """
     low = np.array([axis.min() for axis in positions.T])
     offsets = (positions - low).astype(np.float32)
@@ -44,7 +52,9 @@ def simplify(positions: Floats, triangles: Indices, attributes: dict[str, Floats
     kinds = cells[used]
     for name, steps in (("normals", 1.4), ("uvs", 24)):
         if name in attributes:
-            kinds = kinds * 64 ** attributes[name].shape[1] + _packed(np.rint(attributes[name][used] * steps) % 64, 64)
+            kinds = kinds * 64 ** attributes[name].shape[1] + _packed(
+                np.rint(attributes[name][used] * steps) % 64, 64
+            )
     _, leaders, vertices = np.unique(kinds, return_index=True, return_inverse=True)
     return Simplified(
         centers[cells[used[leaders]]].astype(positions.dtype),

@@ -10,7 +10,9 @@ from renderer.geometry.vectors import Floats, Indices, cross, dot, gather, sum_b
 
 
 def is_solid(positions: Floats, triangles: Indices) -> bool:
-    """Say whether a mesh is sure to be closed and wound outwards all over, so that no back face shows from outside."""
+    """Say whether a mesh is sure to be closed and wound outwards all over, so that no back face
+    shows from outside.
+    """
     if not len(triangles):
         return False
     if not _is_closed(triangles, len(positions)):  # as it stands; most meshes then need no welding
@@ -26,7 +28,8 @@ def is_solid(positions: Floats, triangles: Indices) -> bool:
     volumes = _volumes(positions, triangles, pieces)
     if not (np.bincount(pieces, volumes) > 0).all():
         return False
-    # A point's winding number is the sum of the signs of the tetrahedra that hold it. Most simple shapes have none < 0.
+    # A point's winding number is the sum of the signs of the tetrahedra that hold it. Most simple
+    # shapes have none < 0.
     in_doubt = (np.bincount(pieces, volumes < 0) > 0).take(pieces) & (a != b) & (b != c) & (c != a)
     if not in_doubt.any():
         return True
@@ -37,8 +40,12 @@ def is_solid(positions: Floats, triangles: Indices) -> bool:
 
 
 def _volumes(positions: Floats, triangles: Indices, pieces: Indices) -> Floats:
-    """Return 6 times the signed volume of the tetrahedron from the middle of its piece to each triangle."""
-    middles = sum_by(pieces, gather(positions, triangles[:, 0]), pieces.max() + 1) / np.bincount(pieces)
+    """Return 6 times the signed volume of the tetrahedron from the middle of its piece to each
+    triangle.
+    """
+    middles = sum_by(pieces, gather(positions, triangles[:, 0]), pieces.max() + 1) / np.bincount(
+        pieces
+    )
 
     def measure(rows: slice) -> Floats:
         rays = gather(positions, triangles[rows].T) - middles.take(pieces[rows], axis=1)[:, None]
@@ -50,8 +57,9 @@ def _volumes(positions: Floats, triangles: Indices, pieces: Indices) -> Floats:
 def _is_closed(triangles: Indices, count: int) -> bool:
     """Say whether every edge is run along as often in one direction as in the other.
 
-    This is Freivalds' test, which needs no sort. With two scrambled numbers f and g for each vertex,
-    f(a) g(b) - f(b) g(a) summed over the edges is zero if they cancel, and otherwise all but never.
+    This is Freivalds' test, which needs no sort. With two scrambled numbers f and g for each
+    vertex, f(a) g(b) - f(b) g(a) summed over the edges is zero if they cancel, and otherwise all
+    but never.
     """
     f = scrambled(np.arange(1, count + 1, dtype=np.uint64))
     g = scrambled(f)

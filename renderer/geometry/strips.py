@@ -10,7 +10,9 @@ def fan_triangles(corners: Indices) -> Indices:
 
 
 def strip_triangles(corners: Indices) -> Indices:
-    """Every other triangle is turned over, so that all face one way. A negative index starts a new strip.
+    """Every other triangle is turned over, so that all face one way.
+
+    A negative index starts a new strip.
 
     A triangle that repeats a corner only joins two strips, and is left out.
     """
@@ -19,10 +21,14 @@ def strip_triangles(corners: Indices) -> Indices:
     odd = in_strip[:-2] % 2 == 1
     a, b, c = corners[:-2], corners[1:-1], corners[2:]
     triangles = np.stack([a, np.where(odd, c, b), np.where(odd, b, c)], axis=1)
-    return triangles.compress((a != b) & (b != c) & (c != a) & (a >= 0) & (b >= 0) & (c >= 0), axis=0)
+    return triangles.compress(
+        (a != b) & (b != c) & (c != a) & (a >= 0) & (b >= 0) & (c >= 0), axis=0
+    )
 
 
 def polyline_segments(corners: Indices, sizes: Indices) -> Indices:
-    """Return the pairs of neighbouring corners in each polyline, given how many corners each has."""
+    """Return the pairs of neighbouring corners in each polyline, given how many corners
+    each has.
+    """
     firsts = np.delete(np.arange(len(corners)), np.cumsum(sizes) - 1)
     return np.stack([corners[firsts], corners[firsts + 1]], axis=1)

@@ -28,10 +28,10 @@ def subdivided(
 ) -> Subdivided:
     """Cut each triangle in two, across the longest edge that is to be cut, and again until none is.
 
-    A row of `vertices` starts with its position, and all of it is interpolated. Edges up to `shortest` are left alone,
-    but pieces are cut down to edges `finer` times shorter. If at first more than `most` edges are to be cut,
-    `shortest` is raised until they are not.
-    An edge is cut alike for both its triangles, so no crack opens between them.
+    A row of `vertices` starts with its position, and all of it is interpolated. Edges up to
+    `shortest` are left alone, but pieces are cut down to edges `finer` times shorter. If at first
+    more than `most` edges are to be cut, `shortest` is raised until they are not. An edge is cut
+    alike for both its triangles, so no crack opens between them.
     """
     vertices, triangles, parents = mesh
     finished = []
@@ -68,7 +68,11 @@ def subdivided(
 
 
 def _in_order(vertices: Floats, a: Indices, b: Indices) -> tuple[Floats, Floats]:
-    """Return the ends of edges in an order that depends only on where they are, so that rounding does too."""
+    """Return the ends of edges in an order that depends only on where they are, so that rounding
+    does too.
+    """
     x, y, z = (vertices[b, :3] - vertices[a, :3]).T
     forwards = np.where(x != 0, x, np.where(y != 0, y, z)) > 0
-    return vertices.take(np.where(forwards, a, b), axis=0), vertices.take(np.where(forwards, b, a), axis=0)
+    return vertices.take(np.where(forwards, a, b), axis=0), vertices.take(
+        np.where(forwards, b, a), axis=0
+    )

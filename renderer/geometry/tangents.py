@@ -7,8 +7,11 @@ from renderer.geometry.chunks import in_chunks
 from renderer.geometry.vectors import Floats, Indices, cross, dot, spokes, sum_by, unit
 
 
-def vertex_tangents(positions: Floats, normals: Floats, uvs: Floats, triangles: Indices) -> NDArray[np.float32]:
-    """Return vertices x 4: the unit tangent, along which u grows, and w, such that v grows along w (N x T).
+def vertex_tangents(
+    positions: Floats, normals: Floats, uvs: Floats, triangles: Indices
+) -> NDArray[np.float32]:
+    """Return vertices x 4: the unit tangent, along which u grows, and w, such that v grows along w
+    (N x T).
 
     w is -1 where the texture is mirrored. A vertex with no usable texture coordinates gets any
     tangent at right angles to its normal.
@@ -28,10 +31,16 @@ def vertex_tangents(positions: Floats, normals: Floats, uvs: Floats, triangles: 
     frames = np.empty((len(positions), 4), np.float32)
 
     def square_up(rows: slice) -> None:
-        normal, along_u, along_v = normals[rows].T.astype(np.float64), sums[:3, rows], sums[3:, rows]
+        normal, along_u, along_v = (
+            normals[rows].T.astype(np.float64),
+            sums[:3, rows],
+            sums[3:, rows],
+        )
         tangent = along_u - normal * dot(normal, along_u)
         lost = np.flatnonzero(dot(tangent, tangent) < 1e-8)
-        tangent[:, lost] = cross(normal[:, lost], np.eye(3)[:, np.abs(normal[:, lost]).argmin(axis=0)])
+        tangent[:, lost] = cross(
+            normal[:, lost], np.eye(3)[:, np.abs(normal[:, lost]).argmin(axis=0)]
+        )
         frames[rows, :3] = unit(tangent).T
         frames[rows, 3] = np.where(dot(cross(normal, tangent), along_v) < 0, -1, 1)
 

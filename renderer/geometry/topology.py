@@ -25,14 +25,19 @@ def edge_faults(positions: Floats, triangles: Indices) -> EdgeFaults:
     starts = np.flatnonzero(run_starts(edges >> np.uint64(1)))
     uses = np.diff(starts, append=len(edges))
     pairs = starts[uses == 2]
-    return EdgeFaults(int((uses == 1).sum()), int((edges[pairs] == edges[pairs + 1]).sum()), int((uses > 2).sum()))
+    return EdgeFaults(
+        int((uses == 1).sum()), int((edges[pairs] == edges[pairs + 1]).sum()), int((uses > 2).sum())
+    )
 
 
 def components(count: int, a: Indices, b: Indices) -> Indices:
-    """Label each of `count` nodes with the lowest node that the links from `a` to `b` connect it to."""
+    """Label each of `count` nodes with the lowest node that the links from `a` to `b` connect it
+    to.
+    """
     labels = np.arange(count)
     while len(a):
-        # Hang each tree under a lower one that it touches, then point every node straight at its root.
+        # Hang each tree under a lower one that it touches, then point every node straight at its
+        # root.
         np.minimum.at(labels, np.maximum(a, b), np.minimum(a, b).astype(np.intp, copy=False))
         while not np.array_equal(roots := labels.take(labels), labels):
             labels = roots

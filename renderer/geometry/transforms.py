@@ -1,4 +1,7 @@
-"""Many transforms at once, as n x 4 x 4 matrices that act on column vectors. Quaternions are x, y, z, w."""
+"""Many transforms at once, as n x 4 x 4 matrices that act on column vectors.
+
+Quaternions are x, y, z, w.
+"""
 
 import math
 
@@ -35,9 +38,11 @@ def root_from_nodes(parent_from_node: Floats, parents: Indices) -> Floats:
 
 
 def direction_matrices(linear: Floats) -> tuple[Floats, Floats, Floats]:
-    """Given n x 3 x 3 transforms, return those of tangents and of normals, and whether each is a mirror.
+    """Given n x 3 x 3 transforms, return those of tangents and of normals, and whether each is a
+    mirror.
 
-    They keep lengths near 1. The normals' is the inverse transpose, made of cofactors so that it always exists.
+    They keep lengths near 1. The normals' is the inverse transpose, made of cofactors so that it
+    always exists.
     """
     along = linear / np.maximum(np.linalg.norm(linear, axis=1).max(axis=1), 1e-30)[:, None, None]
     cofactors = np.cross(along[:, [1, 2, 0]], along[:, [2, 0, 1]])
@@ -47,10 +52,14 @@ def direction_matrices(linear: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def slerp(a: Floats, b: Floats, share: float) -> Floats:
-    """Turn from one unit quaternion to another at a steady rate, the short way round (Shoemake 1985)."""
+    """Turn from one unit quaternion to another at a steady rate, the short way round (Shoemake
+    1985).
+    """
     cosine = float(a @ b)
     angle = math.acos(min(abs(cosine), 1))
     if angle < 1e-6:
         return a
-    between: Floats = math.sin((1 - share) * angle) * a + math.copysign(math.sin(share * angle), cosine) * b
+    between: Floats = (
+        math.sin((1 - share) * angle) * a + math.copysign(math.sin(share * angle), cosine) * b
+    )
     return between / math.sin(angle)

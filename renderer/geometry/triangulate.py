@@ -12,11 +12,13 @@ from renderer.geometry.vectors import Floats, Indices, cross, dot, spokes
 _CHUNK_CORNERS = 3 * CHUNK_ROWS
 
 
-def triangulate(positions: Floats, corners: Indices, sizes: Indices) -> tuple[Indices, NDArray[np.uint32] | None]:
+def triangulate(
+    positions: Floats, corners: Indices, sizes: Indices
+) -> tuple[Indices, NDArray[np.uint32] | None]:
     """Return the triangles that fill polygons, in order and wound alike, and the polygon of each.
 
-    `corners` holds every polygon's vertices, one polygon after another, and `sizes` how many each has
-    (3 or more). The second result is None if the polygons are all triangles already.
+    `corners` holds every polygon's vertices, one polygon after another, and `sizes` how many each
+    has (3 or more). The second result is None if the polygons are all triangles already.
     """
     if len(corners) == 3 * len(sizes):
         return corners.reshape(-1, 3), None
@@ -27,7 +29,9 @@ def triangulate(positions: Floats, corners: Indices, sizes: Indices) -> tuple[In
     def fill(polygons: slice) -> bool:
         start, stop = ends[polygons.start] - sizes[polygons.start], ends[polygons.stop - 1]
         own = slice(start - 2 * polygons.start, stop - 2 * polygons.stop)
-        faces[own] = np.arange(polygons.start, polygons.stop, dtype=np.uint32).repeat(sizes[polygons] - 2)
+        faces[own] = np.arange(polygons.start, polygons.stop, dtype=np.uint32).repeat(
+            sizes[polygons] - 2
+        )
         _fill_mixed(positions, corners[start:stop], sizes[polygons], triangles[own])
         return bool(sizes[polygons].max() > 4 and triangles[own].max() == _spare(triangles))
 
@@ -48,7 +52,9 @@ def _fill_mixed(positions: Floats, corners: Indices, sizes: Indices, triangles: 
     """Fill the polygons of each size in turn."""
     distinct = np.flatnonzero(np.bincount(sizes)).tolist()
     if len(distinct) == 1:
-        _fill_alike(positions, corners.reshape(len(sizes), -1), triangles.reshape(len(sizes), -1, 3))
+        _fill_alike(
+            positions, corners.reshape(len(sizes), -1), triangles.reshape(len(sizes), -1, 3)
+        )
         return
     first_corner = np.cumsum(sizes) - sizes
     for size in distinct:
@@ -82,8 +88,12 @@ def _fill_alike(positions: Floats, polygons: Indices, triangles: Indices) -> Non
         from mapbox_earcut import triangulate_float64
 
         ring_end = np.array([size], np.uint32)
-        ears = [triangulate_float64(outline, ring_end) for outline in _flatten(rays[:, :, folded], normals[:, folded])]
-        # Corners that repeat or lie in line may need fewer triangles. With none at all, the fan stays.
+        ears = [
+            triangulate_float64(outline, ring_end)
+            for outline in _flatten(rays[:, :, folded], normals[:, folded])
+        ]
+        # Corners that repeat or lie in line may need fewer triangles. With none at all, the fan
+        # stays.
         counts = np.array([len(own) for own in ears])
         triangles[folded[counts > 0]] = _spare(triangles)
         corners = polygons.take(np.repeat(folded * size, counts) + np.concatenate(ears))
@@ -91,7 +101,9 @@ def _fill_alike(positions: Floats, polygons: Indices, triangles: Indices) -> Non
 
 
 def _flatten(rays: Floats, normals: Floats) -> Floats:
-    """Return polygons x corners x 2: each outline seen along its normal's main axis, counter-clockwise."""
+    """Return polygons x corners x 2: each outline seen along its normal's main axis,
+    counter-clockwise.
+    """
     each = np.arange(normals.shape[1])
     axis = np.abs(normals).argmax(axis=0)
     outlines = np.zeros((len(each), rays.shape[1] + 1, 2))

@@ -1,6 +1,7 @@
 """Vector arithmetic on arrays whose first axis is x, y, z.
 
-Mesh arrays are n x 3, but NumPy is several times quicker along three long rows than across many short ones.
+Mesh arrays are n x 3, but NumPy is several times quicker along three long rows than across many
+short ones.
 """
 
 from typing import Any
@@ -13,19 +14,25 @@ Indices = NDArray[Any]
 
 
 def gather(rows: Floats, indices: Indices) -> Floats:
-    """Return `rows[indices]` with the last axis moved to the front. The indices must be in range."""
+    """Return `rows[indices]` with the last axis moved to the front.
+
+    The indices must be in range.
+    """
     width = rows.shape[1]
     flat, starts = rows.reshape(-1), np.multiply(indices, width, dtype=np.intp, order="C")
     picked = np.empty((width, *indices.shape), rows.dtype)
     for axis in range(width):
-        flat[axis:].take(starts, out=picked[axis], mode="wrap")  # the default mode would buffer `out`
+        # The default mode would buffer `out`.
+        flat[axis:].take(starts, out=picked[axis], mode="wrap")
     return picked
 
 
 def spokes(positions: Floats, polygons: Indices) -> Floats:
-    """Return the vectors from each polygon's first corner to its others, as axes x (corners - 1) x polygons.
+    """Return the vectors from each polygon's first corner to its others, as axes x (corners - 1) x
+    polygons.
 
-    They are float64, so that their products neither overflow nor vanish, whatever the model's scale.
+    They are float64, so that their products neither overflow nor vanish, whatever the model's
+    scale.
     """
     corners = gather(positions, polygons.T)
     return np.subtract(corners[:, 1:], corners[:, :1], dtype=np.float64)
@@ -46,7 +53,9 @@ def cross(a: Floats, b: Floats) -> Floats:
 
 def unit(vectors: Floats) -> Floats:
     """Return the vectors at length 1. Zero stays zero."""
-    scaled: Floats = vectors / np.maximum(np.sqrt(dot(vectors, vectors)), np.finfo(vectors.dtype).tiny)
+    scaled: Floats = vectors / np.maximum(
+        np.sqrt(dot(vectors, vectors)), np.finfo(vectors.dtype).tiny
+    )
     return scaled
 
 

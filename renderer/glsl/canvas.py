@@ -14,19 +14,31 @@ _FEATURES = {"LIGHT_COUNT": 1, "RENDERER_FRAGMENT": True}
 
 
 def fills_the_picture(shaders: Shaders) -> bool:
-    """Say whether some shaders read nothing that only a mesh has. A square, too, has texture coordinates."""
+    """Say whether some shaders read nothing that only a mesh has.
+
+    A square, too, has texture coordinates.
+    """
     if not shaders.frag or shaders.between:
         return False
     shaders = shaders._replace(shading="canvas")
     reader = reader_for(shaders)
     try:
-        stages = {kind: read_stage(kind, path, shaders, reader, _FEATURES) for kind, path in shaders.stages}
+        stages = {
+            kind: read_stage(kind, path, shaders, reader, _FEATURES)
+            for kind, path in shaders.stages
+        }
     except ShaderError:  # drawing will report it
         return not shaders.vert
     if vert := stages.get("vert"):
-        has_camera = any(found.type == "mat4" or "mat4" in (found.members or "") for found in _used(vert, "uniform"))
+        has_camera = any(
+            found.type == "mat4" or "mat4" in (found.members or "")
+            for found in _used(vert, "uniform")
+        )
         return not has_camera and all(feed.input != "normals" for feed in vert.attributes.values())
-    meant = [meanings.of_vertex(found.name, found.type, VARYINGS) for found in _used(stages["frag"], "in")]
+    meant = [
+        meanings.of_vertex(found.name, found.type, VARYINGS)
+        for found in _used(stages["frag"], "in")
+    ]
     inputs = {meaning and meaning.input for meaning in meant}
     return inputs in (set(), {"uvs"}, {"uvs", "colors"})  # raylib tints whatever it draws
 

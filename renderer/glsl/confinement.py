@@ -1,6 +1,7 @@
 """Keeping a shader that somebody else wrote from reading files that are not theirs.
 
-An include could copy another student's work, and a compiler's error would quote any file into a report.
+An include could copy another student's work, and a compiler's error would quote any file into a
+report.
 """
 
 import contextlib
@@ -14,7 +15,9 @@ _folder: ContextVar[Path | None] = ContextVar("folder", default=None)
 
 @contextlib.contextmanager
 def confined_to(folder: Path | None) -> Iterator[None]:
-    """Meanwhile, a file under `folder` may include only from there, from the -I folders and from the library."""
+    """Meanwhile, a file under `folder` may include only from there, from the -I folders and from
+    the library.
+    """
     token = _folder.set(folder and Path(os.path.normpath(folder.absolute())))
     try:
         yield

@@ -7,13 +7,16 @@ from typing import NamedTuple
 
 # ---- Exact names ----
 
-# By the name that PreparedMesh.attribute knows. The first five also feed a nameless attribute at location 0 to 4.
+# By the name that PreparedMesh.attribute knows. The first five also feed a nameless attribute at
+# location 0 to 4.
 ATTRIBUTES = {
     "positions": "a_Position Vertex aPos position a_position in_position renderer_a_Position",
     "normals": "a_Normal Normal aNormal normal a_normal in_normal renderer_a_Normal",
     "uvs": "a_TexCoord aTexCoords aTexCoord uv a_texcoord in_texcoord_0 renderer_a_TexCoord",
     "colors": "a_Color aColor color a_color in_color renderer_a_Color",
-    "tangents": "a_Tangent aTangent tangent a_tangent in_tangent renderer_a_Tangent renderer_a_GivenTangent",
+    "tangents": (
+        "a_Tangent aTangent tangent a_tangent in_tangent renderer_a_Tangent renderer_a_GivenTangent"
+    ),
     "bitangents": "a_Bitangent",
     "face_centers": "a_FaceCenter",
     "uvs1": "a_TexCoord1 in_texcoord_1 renderer_a_TexCoord1",
@@ -33,7 +36,8 @@ UNIFORMS = {
     "view": ("mat4", "u_ViewMatrix ViewMatrix view viewMatrix u_viewMatrix m_cam m_camera"),
     "projection": (
         "mat4",
-        "u_ProjectionMatrix u_ProjMatrix ProjectionMatrix projection projectionMatrix u_projectionMatrix m_proj",
+        "u_ProjectionMatrix u_ProjMatrix ProjectionMatrix projection projectionMatrix "
+        "u_projectionMatrix m_proj",
     ),
     "model_view": ("mat4", "modelViewMatrix"),
     "model_view_projection": ("mat4", "u_MvpMatrix u_modelViewProjectionMatrix"),
@@ -49,7 +53,10 @@ UNIFORMS = {
     "resolution": ("vec2", "u_Resolution u_resolution"),
     "light_position": ("vec3 vec4", "u_LightPosition lightPos light.position u_light"),
     "light_direction": ("vec3", "u_LightDirection"),
-    "light_color": ("vec3 vec4", "u_LightColor lightColor u_lightColor light.diffuse light.specular"),
+    "light_color": (
+        "vec3 vec4",
+        "u_LightColor lightColor u_lightColor light.diffuse light.specular",
+    ),
     "ambient_light": ("vec3 vec4", "u_AmbientLight light.ambient"),
     "diffuse": ("vec3 vec4", "u_Material.diffuse objectColor material.diffuse"),
     "specular": ("vec3 vec4", "u_Material.specular material.specular"),
@@ -130,16 +137,28 @@ SYNONYMS = {
 
 # Words that say nothing about what a name means.
 NOISE = (
-    "u a v i f g m s in out gl my the of uni uniform attr attrib attribute var varying vertex frag fragment pass "
+    "u a v i f g m s in out gl my the of uni uniform attr attrib attribute var varying "
+    "vertex frag fragment pass "
     "vs fs interp info data value val source src current global front multi space plane"
 )
 
 # Words that name a space, beside the word "space" or as the whole abbreviation.
 SPACES = {"model": "object", "world": "world", "view": "view", "camera": "view", "clip": "clip"}
-SPACE_ABBREVIATIONS = {"mc": "object", "os": "object", "ws": "world", "wc": "world", "ec": "view", "es": "view"}
+SPACE_ABBREVIATIONS = {
+    "mc": "object",
+    "os": "object",
+    "ws": "world",
+    "wc": "world",
+    "ec": "view",
+    "es": "view",
+}
 
-# An attribute or a varying with one of these words is nothing that a mesh has, whatever its other words or location.
-NOT_OF_A_MESH = "light camera shadow instance offset previous prev bone bones joint joints weight weights velocity"
+# An attribute or a varying with one of these words is nothing that a mesh has, whatever its other
+# words or location.
+NOT_OF_A_MESH = (
+    "light camera shadow instance offset previous prev bone bones joint joints "
+    "weight weights velocity"
+)
 
 # Words that pick out one type of light.
 LIGHT_TYPES = {"point": "point", "spot": "spot", "sun": "directional"}
@@ -148,7 +167,8 @@ LIGHT_TYPES = {"point": "point", "spot": "spot", "sun": "directional"}
 class Rule(NamedTuple):
     input: str
     types: str
-    patterns: str  # parted by `|`. A name must have every word of one, except those with `?`, and no other
+    # Parted by `|`. A name must have every word of one, except those with `?`, and no other.
+    patterns: str
     purpose: str
 
 
@@ -177,22 +197,37 @@ LIGHT_RULES = [
     Rule(
         "light_color",
         _VECTOR,
-        "color intensity? | diffuse color? intensity? | specular color? intensity? | intensity | radiance"
+        "color intensity? | diffuse color? intensity? | specular color? intensity? | "
+        "intensity | radiance"
         " | ld | ls | l",
         "a light's colour times its intensity",
     ),
     Rule("light_diffuse_product", "vec4", "product diffuse", "a light's colour times Kd"),
     Rule("light_specular_product", "vec4", "product specular", "a light's colour times Ks"),
-    Rule("light_ambient_product", "vec4", "product ambient", "the ambient light times the material's"),
+    Rule(
+        "light_ambient_product", "vec4", "product ambient", "the ambient light times the material's"
+    ),
     Rule("scene_color", "vec4", "model product scene color", "emissive plus ambient"),
-    Rule("light_intensity", "float", "intensity", "1, if the shader takes a light's colour; else its intensity"),
+    Rule(
+        "light_intensity",
+        "float",
+        "intensity",
+        "1, if the shader takes a light's colour; else its intensity",
+    ),
     Rule("light_spot_exponent", "float", "exponent", "0"),
     Rule("light_attenuation", "vec3", "attenuation", "a light's three terms of attenuation"),
     Rule("light_constant", "float", "constant attenuation? | kc", "a light's constant attenuation"),
     Rule("light_linear", "float", "linear attenuation? | kl", "a light's linear attenuation"),
-    Rule("light_quadratic", "float", "quadratic attenuation? | kq", "a light's quadratic attenuation"),
+    Rule(
+        "light_quadratic", "float", "quadratic attenuation? | kq", "a light's quadratic attenuation"
+    ),
     Rule("light_outer_cutoff", "float", "outer cutoff? cos? cone?", "the cosine of a cone's edge"),
-    Rule("light_cutoff", "float", "cutoff inner? cos? cone? | inner cos? cone?", "the cosine of where a cone fades"),
+    Rule(
+        "light_cutoff",
+        "float",
+        "cutoff inner? cos? cone? | inner cos? cone?",
+        "the cosine of where a cone fades",
+    ),
     Rule("light_enabled", "int bool uint", "enabled", "whether a light is there"),
     Rule("light_type", "int uint", "type", "0 directional, 1 point, 2 spot"),
     Rule("light_count", _NUMBER, "count enabled?", "the number of lights"),
@@ -202,7 +237,12 @@ RULES = [
     Rule("camera_position", _VECTOR, "camera position? | view position", "the eye's position"),
     Rule("camera_right", "vec3", "camera right", "the camera's right"),
     Rule("camera_up", "vec3", "camera up", "the camera's up"),
-    Rule("camera_direction", "vec3", "camera direction | camera forward", "the way that the camera looks"),
+    Rule(
+        "camera_direction",
+        "vec3",
+        "camera direction | camera forward",
+        "the way that the camera looks",
+    ),
     Rule("camera_distance", "float", "camera distance", "from the eye to its target"),
     Rule("scene_radius", "float", "area", "the radius of the scene"),
     Rule("near", "float", "near camera? clip? z?", "the near plane's distance"),
@@ -212,9 +252,17 @@ RULES = [
     Rule("frame_rate", "float", "frame rate | fps", "frames a second"),
     Rule("frame", _NUMBER, "frame count?", "the frame's number"),
     Rule("date", "vec4", "date", "a fixed day, with the time in w"),
-    Rule("resolution", "vec2 vec3 ivec2", "resolution screen? | screen size?", "the picture's size in pixels"),
     Rule(
-        "pixel_size", "vec2", "pixel size | texel size | texel step | inverse resolution", "one over the picture's size"
+        "resolution",
+        "vec2 vec3 ivec2",
+        "resolution screen? | screen size?",
+        "the picture's size in pixels",
+    ),
+    Rule(
+        "pixel_size",
+        "vec2",
+        "pixel size | texel size | texel step | inverse resolution",
+        "one over the picture's size",
     ),
     Rule("width", _NUMBER, "screen width", "the picture's width"),
     Rule("screen_height", _NUMBER, "screen height", "the picture's height"),
@@ -223,7 +271,12 @@ RULES = [
     Rule("mouse_and_click", _VECTOR, "mouse position?", "the mouse, and where it was pressed"),
     Rule("ambient_light", _ANY_COLOR, "ambient color? intensity? scene? | la", "the ambient light"),
     Rule("light_color", _VECTOR, "ld | ls", "a light's colour times its intensity"),
-    Rule("material_ambient", _ANY_COLOR, "material ambient color? | ka material?", "the material's ambient colour"),
+    Rule(
+        "material_ambient",
+        _ANY_COLOR,
+        "material ambient color? | ka material?",
+        "the material's ambient colour",
+    ),
     Rule(
         "diffuse",
         _VECTOR,
@@ -231,14 +284,27 @@ RULES = [
         "the material's Kd",
     ),
     Rule("diffuse", "float", "kd material?", "the material's Kd"),
-    Rule("specular", _ANY_COLOR, "specular material? color? intensity? | ks material?", "the material's Ks"),
+    Rule(
+        "specular",
+        _ANY_COLOR,
+        "specular material? color? intensity? | ks material?",
+        "the material's Ks",
+    ),
     Rule("emissive", _VECTOR, "emissive material? color? | ke material?", "the material's Ke"),
-    Rule("shininess", "float", "shininess material? | specular exponent material? | ns", "the specular exponent"),
+    Rule(
+        "shininess",
+        "float",
+        "shininess material? | specular exponent material? | ns",
+        "the specular exponent",
+    ),
     Rule("roughness", "float", "roughness material? factor?", "the material's roughness"),
     Rule("metallic", "float", "metallic material? factor?", "how metallic the material is"),
     Rule("opacity", "float", "opacity material?", "the material's opacity"),
     Rule(
-        "normal_matrix", "mat3 mat4", "normal model? world? | n | model inverse transpose", "world from object normals"
+        "normal_matrix",
+        "mat3 mat4",
+        "normal model? world? | n | model inverse transpose",
+        "world from object normals",
     ),
     Rule(
         "view_normal_matrix",
@@ -248,29 +314,58 @@ RULES = [
     ),
     Rule("viewport_matrix", "mat4", "screen", "pixels from normalised device coordinates"),
     Rule("identity", "mat3 mat4", "texture | uv transform?", "the identity"),
-    Rule("diffuse_map", "sampler2D", "diffuse color? material? | color base? material?", "the colour map, or Kd"),
+    Rule(
+        "diffuse_map",
+        "sampler2D",
+        "diffuse color? material? | color base? material?",
+        "the colour map, or Kd",
+    ),
     Rule("specular_map", "sampler2D", "specular color? material?", "the specular map, or Ks"),
     Rule("emissive_map", "sampler2D", "emissive color? material?", "the emissive map, or Ke"),
     Rule("normal_map", "sampler2D", "normal material?", "the normal map, or a flat one"),
-    Rule("roughness_map", "sampler2D", "roughness material?", "the roughness map, or the roughness"),
-    Rule("metallic_map", "sampler2D", "metallic material?", "the metallic map, or how metallic it is"),
+    Rule(
+        "roughness_map", "sampler2D", "roughness material?", "the roughness map, or the roughness"
+    ),
+    Rule(
+        "metallic_map", "sampler2D", "metallic material?", "the metallic map, or how metallic it is"
+    ),
     Rule("height_map", "sampler2D", "height material?", "the height map, or black"),
     Rule("opacity_map", "sampler2D", "opacity material?", "the opacity map, or the opacity"),
-    Rule("occlusion_map", "sampler2D", "occlusion ambient? material?", "the occlusion map, or white"),
-    Rule("environment", "samplerCube", "environment cube? | sky box cube? | cube", "the environment"),
-    Rule("irradiance", "samplerCube", "irradiance cube? | diffuse environment", "the environment's irradiance over pi"),
     Rule(
-        "prefiltered", "samplerCube", "prefilter environment? cube? | specular environment", "the blurred environment"
+        "occlusion_map", "sampler2D", "occlusion ambient? material?", "the occlusion map, or white"
     ),
-    Rule("brdf_table", "sampler2D", "brdf lut? table?", "the scale and bias of F0 under an even sky"),
-    Rule("panorama", "sampler2D", "panorama | equirectangular | environment", "the environment as a panorama"),
+    Rule(
+        "environment", "samplerCube", "environment cube? | sky box cube? | cube", "the environment"
+    ),
+    Rule(
+        "irradiance",
+        "samplerCube",
+        "irradiance cube? | diffuse environment",
+        "the environment's irradiance over pi",
+    ),
+    Rule(
+        "prefiltered",
+        "samplerCube",
+        "prefilter environment? cube? | specular environment",
+        "the blurred environment",
+    ),
+    Rule(
+        "brdf_table", "sampler2D", "brdf lut? table?", "the scale and bias of F0 under an even sky"
+    ),
+    Rule(
+        "panorama",
+        "sampler2D",
+        "panorama | equirectangular | environment",
+        "the environment as a panorama",
+    ),
     Rule("harmonics", "vec3", "harmonics spherical?", "nine spherical harmonics of the irradiance"),
     Rule("white", "sampler2D", "white", "white"),
     Rule("noise", "sampler2D", "noise", "a picture of noise"),
     Rule("picture", "sampler2D", " | main", "the mesh's colour texture, or else a test picture"),
 ]
 
-# For the samplers of a post-processing shader. The words scene, screen and buffer say nothing there.
+# For the samplers of a post-processing shader. The words scene, screen and buffer say nothing
+# there.
 POST_RULES = [
     Rule(name, "sampler2D", patterns, POST_NAMES[name])
     for name, patterns in {
@@ -283,11 +378,21 @@ POST_RULES = [
 
 # Each matrix takes points one or more steps along these.
 MATRIX_STEPS = ("model", "view", "projection")
-MATRIX_SPACES = {"model": 0, "world": 1, "view": 2, "camera": 2, "clip": 3, "projection": 3, "screen": 3}
+MATRIX_SPACES = {
+    "model": 0,
+    "world": 1,
+    "view": 2,
+    "camera": 2,
+    "clip": 3,
+    "projection": 3,
+    "screen": 3,
+}
 
-# An input that nothing feeds is still named. Until it is set, it is 0, or this if its name ends in such a word.
+# An input that nothing feeds is still named. Until it is set, it is 0, or this if its name ends in
+# such a word.
 STAND_INS = {
-    "scale tiling repeat frequency speed multiplier multiply factor gain exposure intensity size radius contrast "
+    "scale tiling repeat frequency speed multiplier multiply factor gain exposure intensity "
+    "size radius contrast "
     "saturation occlusion zoom lifetime spacing attenuation luminance": 1.0,
     "mix blend ratio": 0.5,
     "weight weights": 0.25,  # of four bones

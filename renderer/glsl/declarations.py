@@ -13,8 +13,10 @@ RENAMED = "renderer_user_"  # prefixes a name of the user's that had to make way
 _STORAGES = ("in", "out", "uniform", "buffer")
 _INTERPOLATIONS = ("flat", "smooth", "noperspective", "centroid")
 _QUALIFIERS = re.compile(
-    r"\b(?:const|in|out|inout|uniform|buffer(?=\s+\w+\s*\{)|flat|smooth|noperspective|centroid|invariant|precise"
-    r"|(?:patch|sample)(?=\s+(?:in|out)\b)|highp|mediump|lowp|coherent|volatile|restrict|readonly|writeonly)\b"
+    r"\b(?:const|in|out|inout|uniform|buffer(?=\s+\w+\s*\{)|flat|smooth|noperspective|"
+    r"centroid|invariant|precise"
+    r"|(?:patch|sample)(?=\s+(?:in|out)\b)|highp|mediump|lowp|coherent|volatile|restrict|"
+    r"readonly|writeonly)\b"
 )
 _LAYOUT = re.compile(r"\blayout\s*\((?:[^()]|\([^()]*\))*\)")
 _DIRECTIVES = re.compile(r"#.*")
@@ -43,7 +45,9 @@ class Declaration(NamedTuple):
 
 
 def variables(declaration: str) -> list[Variable]:
-    """Return what a global, a struct's member or a function's parameter declares, as in `const vec3 a[2], b`."""
+    """Return what a global, a struct's member or a function's parameter declares, as in `const vec3
+    a[2], b`.
+    """
     text = _without_brackets(_QUALIFIERS.sub("", _LAYOUT.sub("", declaration)))
     _, base, shared_length, names = _WORD.split(text, maxsplit=1)
     found = []
@@ -57,7 +61,12 @@ def variables(declaration: str) -> list[Variable]:
 
 def members_of(body: str) -> list[Variable]:
     """Return what the text between a struct's or a block's braces declares."""
-    return [found for declaration in body.split(";") if declaration.strip() for found in variables(declaration)]
+    return [
+        found
+        for declaration in body.split(";")
+        if declaration.strip()
+        for found in variables(declaration)
+    ]
 
 
 def declarations(lines: Sequence[Line]) -> list[Declaration]:
@@ -65,23 +74,40 @@ def declarations(lines: Sequence[Line]) -> list[Declaration]:
     return [found._replace(line=lines[index]) for index, found in _parsed(_code(lines))]
 
 
-def restated(lines: Sequence[Line], statement_for: Callable[[Declaration], str | None]) -> list[Line]:
-    """Replace declarations. Each statement that has one to replace keeps its place, and the lines their numbers."""
+def restated(
+    lines: Sequence[Line], statement_for: Callable[[Declaration], str | None]
+) -> list[Line]:
+    """Replace declarations.
+
+    Each statement that has one to replace keeps its place, and the lines their numbers.
+    """
     text, edits = _code(lines), []
     for span, group in itertools.groupby(declarations(lines), lambda found: found.span):
         pairs = [(found, statement_for(found)) for found in group if found.storage != "struct"]
         if any(new is not None for _, new in pairs):
-            edits.append((span, " ".join(statement(found) if new is None else new for found, new in pairs)))
+            edits.append(
+                (span, " ".join(statement(found) if new is None else new for found, new in pairs))
+            )
     if not edits:
         return list(lines)
     for (start, end), new in reversed(edits):
-        text = text[:start] + new + "\n" * (text.count("\n", start, end) - new.count("\n")) + text[end:]
+        text = (
+            text[:start]
+            + new
+            + "\n" * (text.count("\n", start, end) - new.count("\n"))
+            + text[end:]
+        )
     pairs_ = zip(lines, text.split("\n"), strict=True)
-    return [line if code == line.code or "#" in line.code else line._replace(code=code) for line, code in pairs_]
+    return [
+        line if code == line.code or "#" in line.code else line._replace(code=code)
+        for line, code in pairs_
+    ]
 
 
 def statement(found: Declaration, storage: str | None = None) -> str:
-    """Return a variable's declaration, as it is or with another storage, such as "" for a plain global."""
+    """Return a variable's declaration, as it is or with another storage, such as "" for a plain
+    global.
+    """
     if storage is not None:
         return f"{storage} {found.type} {found.spelled}{found.array};"
     layout = "" if found.location is None else f"layout(location = {found.location})"
@@ -91,11 +117,16 @@ def statement(found: Declaration, storage: str | None = None) -> str:
 def without_block(found: Declaration) -> str:
     """Return a block's members as plain variables, or as a struct if it has an instance."""
     members = [f"{member.type} {member.name};" for member in members_of(found.members or "")]
-    storage = f"flat {found.storage}" if re.search(r"\bflat\b", found.members or "") else found.storage
+    storage = (
+        f"flat {found.storage}" if re.search(r"\bflat\b", found.members or "") else found.storage
+    )
     if not found.name:
         return " ".join(f"{storage} {member}" for member in members)
     struct = RENAMED + found.type
-    return f"struct {struct} {{ {' '.join(members)} }}; {storage} {struct} {found.spelled}{found.array};"
+    return (
+        f"struct {struct} {{ {' '.join(members)} }}; "
+        f"{storage} {struct} {found.spelled}{found.array};"
+    )
 
 
 def _code(lines: Sequence[Line]) -> str:
@@ -104,7 +135,9 @@ def _code(lines: Sequence[Line]) -> str:
 
 @functools.lru_cache(64)
 def _parsed(text: str) -> list[tuple[int, Declaration]]:
-    """Return the declarations without their lines, each with the index of the line that has its name."""
+    """Return the declarations without their lines, each with the index of the line that has its
+    name.
+    """
     found, index, counted = [], 0, 0
     for start, end, is_function in _statements(text):
         index, counted = index + text.count("\n", counted, start), start
@@ -118,13 +151,19 @@ def _parsed(text: str) -> list[tuple[int, Declaration]]:
 def _in_statement(source: str, is_function: bool) -> list[tuple[int, Declaration]]:
     found = []
     for each in _function(source) if is_function else _declared_by(source):
-        place = next((word.start() for word in re.finditer(r"\w+", source) if word[0] == each.spelled), 0)
-        found.append((source.count("\n", 0, place), each._replace(name=each.spelled.removeprefix(RENAMED))))
+        place = next(
+            (word.start() for word in re.finditer(r"\w+", source) if word[0] == each.spelled), 0
+        )
+        found.append(
+            (source.count("\n", 0, place), each._replace(name=each.spelled.removeprefix(RENAMED)))
+        )
     return found
 
 
 def _statements(text: str) -> Iterator[tuple[int, int, bool]]:
-    """Yield where each statement outside all braces starts and ends, and whether it defines a function."""
+    """Yield where each statement outside all braces starts and ends, and whether it defines a
+    function.
+    """
     start, depth, is_function = 0, 0, False
     for mark in re.finditer(r"[{};]", text):
         if mark[0] == "{" and depth == 0:
@@ -151,7 +190,10 @@ def _declared_by(source: str) -> list[Declaration]:
     common = Declaration(
         name="",
         type="",
-        storage=next((word for word in words if word in _STORAGES), "buffer" if "buffer" in head.split() else ""),
+        storage=next(
+            (word for word in words if word in _STORAGES),
+            "buffer" if "buffer" in head.split() else "",
+        ),
         line=Line(""),
         spelled="",
         qualifiers=" ".join(word for word in words if word in _INTERPOLATIONS),
@@ -171,9 +213,12 @@ def _declared_by(source: str) -> list[Declaration]:
         return []  # a prototype
     for name, type_, has_initialiser in variables(source):
         base, bracket, length = type_.partition("[")
-        if name or (not found and len(source.split()) == 1):  # `invariant NAME;` has a type and no name
+        # `invariant NAME;` has a type and no name.
+        if name or (not found and len(source.split()) == 1):
             found.append(
-                common._replace(spelled=name, type=base, array=bracket + length, has_initialiser=has_initialiser)
+                common._replace(
+                    spelled=name, type=base, array=bracket + length, has_initialiser=has_initialiser
+                )
             )
     return found
 
@@ -183,7 +228,10 @@ def _without_indices(text: str) -> str:
 
 
 def _without_brackets(text: str) -> str:
-    """Drop the arguments and lists of initialisers, whose commas part no variables. An array's length stays."""
+    """Drop the arguments and lists of initialisers, whose commas part no variables.
+
+    An array's length stays.
+    """
     text, nested = re.sub(r"\[[^]]*\]", lambda length: length[0].translate(_HIDE), text), 1
     while nested:
         text, nested = _BRACKETS.subn("", text)

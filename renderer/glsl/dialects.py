@@ -23,15 +23,19 @@ _TAKEN = (
     "texture|flat|smooth|noperspective|layout|sample|patch|filter|active|common|partition|case|buffer|shared|"
     "inverse|transpose|determinant|round|trunc|modf|sinh|cosh|tanh|isnan|isinf|noise[1-4]"
 )
-_DECLARES_TAKEN = re.compile(rf"\b(?:float|int|bool|void|[bi]?vec\d|mat\d|sampler\w+)\s+({_TAKEN})\b")
+_DECLARES_TAKEN = re.compile(
+    rf"\b(?:float|int|bool|void|[bi]?vec\d|mat\d|sampler\w+)\s+({_TAKEN})\b"
+)
 # A global variable of one of these names would hide it from the built-in code that follows.
 _NEEDED = frozenset(
-    "PI abs all any clamp cross distance dot exp2 floor fract inverse length log2 max min mix mod normalize pow sign "  # noqa: SIM905
+    "PI abs all any clamp cross distance dot exp2 floor fract inverse length log2 max min mix "  # noqa: SIM905
+    "mod normalize pow sign "
     "smoothstep step texture transpose".split()
 )
 _ES_ONLY = re.compile(
     r"\bprecision\s+\w+\s+\w+\s*;"
-    r"|^\s*#\s*extension\s+GL_(OES|EXT_(shader_texture_lod|frag_depth|draw_b)|GOOGLE|ARB_shading_language_inc).*"
+    r"|^\s*#\s*extension\s+GL_(OES|EXT_(shader_texture_lod|frag_depth|draw_b)|GOOGLE|"
+    r"ARB_shading_language_inc).*"
 )
 
 
@@ -44,14 +48,20 @@ def to_core(lines: Sequence[Line], stage: str, newest: int) -> tuple[int, list[L
     body = [line for line in lines if line is not declared]
     written, es = 100, True
     if declared:
-        if not (match := re.fullmatch(r"(\d{3})\s*(es|core|compatibility|)", declared.directive[1])):
-            raise declared.error("expected a version such as `#version 330 core` or `#version 300 es`")
+        if not (
+            match := re.fullmatch(r"(\d{3})\s*(es|core|compatibility|)", declared.directive[1])
+        ):
+            raise declared.error(
+                "expected a version such as `#version 330 core` or `#version 300 es`"
+            )
         written, es = int(match[1]), match[2] == "es"
     version = _CORE_FOR_ES.get(written, written) if es else max(written, 330)
     if version == 460 and newest == 450:  # the little that 4.60 added is seldom used
         version = 450
     if declared and version > newest:
-        raise declared.error(f"this shader needs GLSL {version}, and the driver's newest version is {newest}")
+        raise declared.error(
+            f"this shader needs GLSL {version}, and the driver's newest version is {newest}"
+        )
     users = [line for line in body if line.is_users]
     if not users:
         return version, body
@@ -59,31 +69,48 @@ def to_core(lines: Sequence[Line], stage: str, newest: int) -> tuple[int, list[L
     text = text_of(users)
     if written == 310 and newest >= 450:  # which has the rest of ES 3.1
         version = 450
-    if written <= 120 and newest >= 400 and re.search(r"\bsampler\w+\s+\w+\s*\[", text):  # 3.30 cannot loop over them
+    # 3.30 cannot loop over them.
+    if written <= 120 and newest >= 400 and re.search(r"\bsampler\w+\s+\w+\s*\[", text):
         version = 400
     names = _LEGACY_NAMES | {"varying": "out" if stage == "vert" else "in"}
     names = {
-        old: new for old, new in names.items() if old in text and not re.search(rf"\b[ui]?vec4\s+{old}\s*\(", text)
+        old: new
+        for old, new in names.items()
+        if old in text and not re.search(rf"\b[ui]?vec4\s+{old}\s*\(", text)
     }
     if written <= 150:
         names |= {name: RENAMED + name for name in _DECLARES_TAKEN.findall(text)}
-    body = [line._replace(code=_ES_ONLY.sub("", line.code)) if _ES_ONLY.search(line.code) else line for line in body]
+    body = [
+        line._replace(code=_ES_ONLY.sub("", line.code)) if _ES_ONLY.search(line.code) else line
+        for line in body
+    ]
     body = rename(body, names, users_only=True)
     hiding = {found.name for found in declarations(body) if found.storage != "function"} & _NEEDED
     return version, rename(body, {name: RENAMED + name for name in hiding}, users_only=True)
 
 
 def rename(lines: Sequence[Line], names: Mapping[str, str], users_only: bool = False) -> list[Line]:
-    """Replace whole words, all at once. A variable that makes way for a built-in function leaves the calls alone."""
+    """Replace whole words, all at once.
+
+    A variable that makes way for a built-in function leaves the calls alone.
+    """
     if not names:
         return list(lines)
     text = text_of(lines)
     # `texture` is often a sampler's name, and also what texture2D becomes.
-    variables = {name for name in names if names[name].startswith(RENAMED) and not re.search(_function(name), text)}
-    words = re.compile("|".join(rf"\b{name}\b(?!\s*\()" if name in variables else rf"\b{name}\b" for name in names))
+    variables = {
+        name
+        for name in names
+        if names[name].startswith(RENAMED) and not re.search(_function(name), text)
+    }
+    words = re.compile(
+        "|".join(rf"\b{name}\b(?!\s*\()" if name in variables else rf"\b{name}\b" for name in names)
+    )
     codes = words.sub(lambda match: names[match[0]], text).split("\n")
     return [
-        line if code == line.code or (users_only and not line.is_users) else line._replace(code=code)
+        line
+        if code == line.code or (users_only and not line.is_users)
+        else line._replace(code=code)
         for line, code in zip(lines, codes, strict=False)
     ]
 

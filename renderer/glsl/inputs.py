@@ -1,4 +1,6 @@
-"""Choosing what feeds each of a program's uniforms, from its name and from how the program uses it."""
+"""Choosing what feeds each of a program's uniforms, from its name and from how the program
+uses it.
+"""
 
 import re
 from collections.abc import Mapping
@@ -14,16 +16,21 @@ from renderer.glsl.parameters import uniform_of
 from renderer.glsl.usage import Usage
 from renderer.glsl.words import words_of
 
-_MAPS = re.compile(r"u_(Diffuse|Specular|Emissive|Shininess|Opacity|Roughness|Metallic|Normal|Height)Map")
+_MAPS = re.compile(
+    r"u_(Diffuse|Specular|Emissive|Shininess|Opacity|Roughness|Metallic|Normal|Height)Map"
+)
 _PARTNERS = {"material_ambient": "ambient_light", "light_intensity": "light_color"}
-_IN_A_SPACE = re.compile(r"light_(position|direction|axis|target|half_vector)|camera_(position|right|up|direction)")
+_IN_A_SPACE = re.compile(
+    r"light_(position|direction|axis|target|half_vector)|camera_(position|right|up|direction)"
+)
 
 
 class Feed(NamedTuple):
     """What one input of a shader is given."""
 
     input: str  # a key of PURPOSES, or the library's name for a map
-    how: str  # "name", "guess" or "bound"; or "stand-in", if nothing feeds it and this is better than zeros
+    # "name", "guess" or "bound"; or "stand-in", if nothing feeds it and this is better than zeros.
+    how: str
     space: str = "world"
     light_type: str | None = None  # it wants lights of this type
     number: int = 0  # which of those lights, or of an array of samplers
@@ -40,7 +47,9 @@ class Feed(NamedTuple):
         elif self.input == "earlier_pass":
             purpose = POST_NAMES.get(self.of, f"the buffer {self.of}")
         if self.input.startswith("light_") and self.input != "light_count":
-            purpose = purpose.replace("a light", f"{self.light_type or ''} light {self.number + 1}".strip())
+            purpose = purpose.replace(
+                "a light", f"{self.light_type or ''} light {self.number + 1}".strip()
+            )
         return purpose if self.space == "world" else f"{purpose}, in {self.space} space"
 
 
@@ -48,27 +57,45 @@ def bound_input(found: Declaration, type_: str, input_: str) -> Meaning:
     """Return what `--bind` gives a variable, or raise an error at its line."""
     meaning = meanings.named(input_, type_, prefer_vertex=found.storage == "in")
     if meaning is None:
-        raise found.line.error(f"bind {found.name}: there is no input '{input_}'{suggest(input_, PURPOSES)}")
+        raise found.line.error(
+            f"bind {found.name}: there is no input '{input_}'{suggest(input_, PURPOSES)}"
+        )
     is_cube = meaning.input in meanings.inputs_for("samplerCube")
     if (
         meaning.input == "picture_size"
         or (is_cube and type_ != "samplerCube")
         or _family(type_) != _family_of(meaning.input)
     ):
-        raise found.line.error(f"bind {found.name}: a {type_} cannot hold {PURPOSES[meaning.input]}")
+        raise found.line.error(
+            f"bind {found.name}: a {type_} cannot hold {PURPOSES[meaning.input]}"
+        )
     if meaning.input in PER_VERTEX and found.storage == "uniform":
-        raise found.line.error(f"bind {found.name}: a uniform cannot hold {PURPOSES[meaning.input]}; declare it `in`")
+        raise found.line.error(
+            f"bind {found.name}: a uniform cannot hold {PURPOSES[meaning.input]}; declare it `in`"
+        )
     return meaning
 
 
 def choose_feeds(usage: Usage, active: Mapping[str, str]) -> dict[str, Feed]:
-    """Return what feeds some uniforms, given each one's type. A struct's members are named one by one."""
+    """Return what feeds some uniforms, given each one's type.
+
+    A struct's members are named one by one.
+    """
     meant = {name: _meaning(usage, name, type_) for name, type_ in active.items()}
     inputs = {name: meaning.input for name, (meaning, _) in meant.items() if meaning}
     feeds: dict[str, Feed] = {}
     for name, (meaning, how) in meant.items():
-        feed = _feed(usage, name, meaning, how, inputs) if meaning else _without_meaning(usage, name, active[name])
-        if feed and feed.how == "guess" and feed.input != "picture" and is_supplied(uniform_of(name)):
+        feed = (
+            _feed(usage, name, meaning, how, inputs)
+            if meaning
+            else _without_meaning(usage, name, active[name])
+        )
+        if (
+            feed
+            and feed.how == "guess"
+            and feed.input != "picture"
+            and is_supplied(uniform_of(name))
+        ):
             feed = feed._replace(how="name")
         feeds |= {name: feed} if feed else {}
     return feeds
@@ -85,7 +112,11 @@ def _meaning(usage: Usage, name: str, type_: str) -> tuple[Meaning | None, str]:
         meaning = meanings.of_uniform(f"light.{name.rpartition('.')[2]}0", type_)
     if meaning is None and "." in name:  # a block's instance says nothing of its members
         known = meanings.of_uniform(name.rpartition(".")[2], type_)
-        is_plain = type_.startswith("mat") or "material" in words_of(found.type) or found.type.startswith(RENAMED)
+        is_plain = (
+            type_.startswith("mat")
+            or "material" in words_of(found.type)
+            or found.type.startswith(RENAMED)
+        )
         meaning = known._replace(exact=False) if known and is_plain else None
     if meaning and meaning.exact:
         return meaning, "name"
@@ -96,24 +127,41 @@ def _meaning(usage: Usage, name: str, type_: str) -> tuple[Meaning | None, str]:
 def _feed(usage: Usage, name: str, meaning: Meaning, how: str, inputs: Mapping[str, str]) -> Feed:
     input_, space = meaning.input, meaning.space or "world"
     if how != "bound" and not meaning.space:
-        # An exact name keeps its space, except beside a model-view matrix that we have had to guess.
+        # An exact name keeps its space, except beside a model-view matrix that we have had to
+        # guess.
         in_view = usage.guessed_model_view if meaning.exact else usage.works_in_view_space
-        if input_ == "normal_matrix" and (in_view or (usage.forms_model_view and not meaning.exact)):
+        if input_ == "normal_matrix" and (
+            in_view or (usage.forms_model_view and not meaning.exact)
+        ):
             input_ = "view_normal_matrix"
         elif input_ == "view_normal_matrix" and meaning.exact and usage.works_in_world_space:
             input_ = "normal_matrix"
         elif input_.startswith("light_") and _IN_A_SPACE.fullmatch(input_) and in_view:
             space = "world" if usage.is_moved_to_view(name) else "view"
-    if how == "guess" and input_ == "light_direction" and (usage.is_negated(name) or _has_cone(name, inputs)):
+    if (
+        how == "guess"
+        and input_ == "light_direction"
+        and (usage.is_negated(name) or _has_cone(name, inputs))
+    ):
         input_ = "light_axis"
     index = re.search(r"\[(\d+)\]", name)
     space = space if _IN_A_SPACE.fullmatch(input_) else "world"
     notes = _notes(usage, name, input_, set(inputs.values())) if how != "name" else frozenset()
-    if input_ == "environment" and not usage.has(r"(?i)pragma renderer linear|gamma|\b2\.2|\.4545|srgb"):
-        notes |= {"as shown"}  # it does not encode its output, so it takes the environment for a picture
+    if input_ == "environment" and not usage.has(
+        r"(?i)pragma renderer linear|gamma|\b2\.2|\.4545|srgb"
+    ):
+        # It does not encode its output, so it takes the environment for a picture.
+        notes |= {"as shown"}
     # In light.spotDirection, the word says nothing of which light it is.
     typed = "." not in name or set(words_of(uniform_of(name))) & {*LIGHT_TYPES, "direction"}
-    feed = Feed(input_, how, space, meaning.light_type if typed else None, int(index[1]) if index else 0, notes)
+    feed = Feed(
+        input_,
+        how,
+        space,
+        meaning.light_type if typed else None,
+        int(index[1]) if index else 0,
+        notes,
+    )
     return feed._replace(constant=usage.own_light_power) if "fades" in notes else feed
 
 
@@ -122,9 +170,11 @@ def _notes(usage: Usage, name: str, input_: str, inputs: set[str]) -> frozenset[
     in_degrees = name.startswith("gl_") or usage.has(rf"\bradians\s*\([^;]*\b{member}\b")
     notes = {
         # w is 0 for a directional light
-        "homogeneous": input_ == "light_position" and (name.startswith("gl_") or usage.has(rf"\b{member}\.w\b")),
+        "homogeneous": input_ == "light_position"
+        and (name.startswith("gl_") or usage.has(rf"\b{member}\.w\b")),
         # light fades with distance, so a directional one cannot stand far off
-        "fades": input_ in ("light_position", "light_color") and usage.has(r"/[\s(]*(\w*[Dd]ist\w*)\s*\*\s*\1"),
+        "fades": input_ in ("light_position", "light_color")
+        and usage.has(r"/[\s(]*(\w*[Dd]ist\w*)\s*\*\s*\1"),
         "degrees": "cutoff" in input_ and "cos" not in words_of(name) and in_degrees,
         # the shader lacks what it is usually multiplied by
         "alone": input_ in _PARTNERS and _PARTNERS[input_] not in inputs,
@@ -149,7 +199,9 @@ def _without_meaning(usage: Usage, name: str, type_: str) -> Feed | None:
     if type_ in ("vec2", "vec3", "ivec2") and (sampler := _sampler_measured_by(usage, name)):
         return Feed("picture_size", "guess", of=sampler)
     if "sampler" in type_:
-        has_picture = type_ in ("sampler2D", "samplerCube") and not {"shadow", "depth"} & set(words_of(name))
+        has_picture = type_ in ("sampler2D", "samplerCube") and not {"shadow", "depth"} & set(
+            words_of(name)
+        )
         return Feed("picture" if has_picture else "white", "stand-in")
     if type_.startswith("mat"):
         return Feed("identity", "stand-in")
@@ -161,13 +213,19 @@ def _sampler_measured_by(usage: Usage, name: str) -> str | None:
     stem = re.sub(r"(?i)_?(resolution|size|res|dimensions)$", "", name)
     if name == "iChannelResolution":
         return "iChannel{}"
-    return stem if stem != name and stem in usage.uniforms and "sampler" in usage.uniforms[stem].type else None
+    return (
+        stem
+        if stem != name and stem in usage.uniforms and "sampler" in usage.uniforms[stem].type
+        else None
+    )
 
 
 def _has_cone(name: str, inputs: Mapping[str, str]) -> bool:
     """Say whether a light's struct also has a cone's angle."""
     owner = name.rpartition(".")[0]
-    return bool(owner) and any(other.rpartition(".")[0] == owner and "cutoff" in inputs[other] for other in inputs)
+    return bool(owner) and any(
+        other.rpartition(".")[0] == owner and "cutoff" in inputs[other] for other in inputs
+    )
 
 
 def _family(type_: str) -> str:

@@ -9,57 +9,105 @@ from renderer.glsl.declarations import RENAMED, declarations
 from renderer.glsl.source import Line, shown
 
 _FORMATS = [
-    re.compile(r"\d+:(?P<line>\d+)\(\d+\): (?:preprocessor )?(?P<level>error|warning): (?P<message>.*)"),  # Mesa
-    re.compile(r"\d+\((?P<line>\d+)\) ?: (?:fatal )?(?P<level>error|warning) \w+: (?P<message>.*)"),  # NVIDIA
-    re.compile(r"(?P<level>ERROR|WARNING): \d+:(?P<line>\d+): (?P<message>.*)"),  # Apple, AMD, Intel on Windows
+    # Mesa.
+    re.compile(
+        r"\d+:(?P<line>\d+)\(\d+\): (?:preprocessor )?(?P<level>error|warning): (?P<message>.*)"
+    ),
+    # NVIDIA.
+    re.compile(r"\d+\((?P<line>\d+)\) ?: (?:fatal )?(?P<level>error|warning) \w+: (?P<message>.*)"),
+    # Apple, AMD, Intel on Windows.
+    re.compile(r"(?P<level>ERROR|WARNING): \d+:(?P<line>\d+): (?P<message>.*)"),
 ]
 _OUR_NAMES = {RENAMED: "", "renderer_main": "main", "renderer_Frag": "gl_Frag"}
-_OLD_NAMES = r"Point\b|ClipPlane|EyePlane|ObjectPlane|TextureEnv|MultiTexCoord[2-7]|FogCoord|\w+Transpose"
+_OLD_NAMES = (
+    r"Point\b|ClipPlane|EyePlane|ObjectPlane|TextureEnv|MultiTexCoord[2-7]|FogCoord|\w+Transpose"
+)
 _UNSUPPORTED = {
-    r"sampler2D, vec3.*iChannel": "set a cube-map channel to a folder of six faces; volume channels",
+    r"sampler2D, vec3.*iChannel": (
+        "set a cube-map channel to a folder of six faces; volume channels"
+    ),
     r"gl_(Base(Instance|Vertex)|DrawID)": "on this driver, GLSL 4.60's draw parameters",
-    r"instanceMatrix|instanceColor|skinIndex|morphTarget": "three.js's instancing, skinning and morphing",
-    rf"^(\W*|global variable |undefined variable .)gl_({_OLD_NAMES})": "some parts of OpenGL 2, such as this one,",
+    (
+        r"instanceMatrix|instanceColor|"
+        r"skinIndex|morphTarget"
+    ): "three.js's instancing, skinning and morphing",
+    (
+        r"^(\W*|global variable |undefined "
+        rf"variable .)gl_({_OLD_NAMES})"
+    ): "some parts of OpenGL 2, such as this one,",
 }
 _NOT_WATCHABLE = "only a scalar or a vector can be watched; pick a member, an element or a column"
 _MAX_ERRORS = 8  # later ones mostly follow from the first
 
 
 def compile_error(log: str, lines: Sequence[Line]) -> ShaderError:
-    """Explain why one stage, made of `lines`, did not compile. A log in no known format is passed on whole."""
+    """Explain why one stage, made of `lines`, did not compile.
+
+    A log in no known format is passed on whole.
+    """
     errors: dict[Line, str] = {}
-    log = re.sub(r"(?i)(error\b[^\n]*?:) [^\n:]*renderer_note\b(?!\(int, error)[^\n]*", rf"\1 {_NOT_WATCHABLE}", log)
+    log = re.sub(
+        r"(?i)(error\b[^\n]*?:) [^\n:]*renderer_note\b(?!\(int, error)[^\n]*",
+        rf"\1 {_NOT_WATCHABLE}",
+        log,
+    )
     for entry in _in_users_words(log).splitlines():
-        match = next((match for pattern in _FORMATS if (match := pattern.match(entry.strip()))), None)
+        match = next(
+            (match for pattern in _FORMATS if (match := pattern.match(entry.strip()))), None
+        )
         if match and match["level"].lower() == "error":
             errors.setdefault(
-                _blame(lines, int(match["line"])), match["message"].strip().removeprefix("#error").strip()
+                _blame(lines, int(match["line"])),
+                match["message"].strip().removeprefix("#error").strip(),
             )
     if not errors:
         return ShaderError(*f"{shown(_blame(lines, len(lines)).path)}: {log.strip()}".splitlines())
-    first = [line.error(message + _advice(line, message)) for line, message in list(errors.items())[:_MAX_ERRORS]]
+    first = [
+        line.error(message + _advice(line, message))
+        for line, message in list(errors.items())[:_MAX_ERRORS]
+    ]
     return ShaderError(*(text for error in first for text in error.args))
 
 
 def link_error(log: str, lines: Sequence[Line]) -> ShaderError:
-    """Explain why a program did not link. Logs give no line, so it is the first that has the name they quote."""
+    """Explain why a program did not link.
+
+    Logs give no line, so it is the first that has the name they quote.
+    """
     message = " ".join(re.sub(r"(?im)^error: ", "", _in_users_words(log)).split())
     users = [line for line in lines if line.is_users] or [line for line in lines if line.path]
     quoted = re.findall(r"[`'\"](\w+)['\"(]", message)
-    culprits = (line for name in quoted for line in users if re.search(rf"\b{name}\b", line.written))
+    culprits = (
+        line for name in quoted for line in users if re.search(rf"\b{name}\b", line.written)
+    )
     return next(culprits, users[0]).error(message)
 
 
 def mismatched_varying(stages: Iterable[Sequence[Line]]) -> ShaderError | None:
-    """Find an input whose type is not that of the stage before it. NVIDIA's linker names neither type."""
+    """Find an input whose type is not that of the stage before it.
+
+    NVIDIA's linker names neither type.
+    """
     for before, after in itertools.pairwise(stages):
-        outputs = [found for found in declarations(before) if found.storage == "out" and found.members is None]
-        inputs = [found for found in declarations(after) if found.storage == "in" and found.members is None]
+        outputs = [
+            found
+            for found in declarations(before)
+            if found.storage == "out" and found.members is None
+        ]
+        inputs = [
+            found
+            for found in declarations(after)
+            if found.storage == "in" and found.members is None
+        ]
         for name in dict.fromkeys(found.name for found in inputs):
-            written, read = ([found for found in side if found.name == name] for side in (outputs, inputs))
+            written, read = (
+                [found for found in side if found.name == name] for side in (outputs, inputs)
+            )
             if written and not {found.type for found in written} & {found.type for found in read}:
                 source = f"{shown(written[0].line.path)}:{written[0].line.number}"
-                return read[0].line.error(f"{name} is a {read[0].type} here, but {source} writes a {written[0].type}")
+                return read[0].line.error(
+                    f"{name} is a {read[0].type} here, but {source} writes a {written[0].type}"
+                )
     return None
 
 
@@ -76,9 +124,14 @@ def _advice(line: Line, message: str) -> str:
 
 
 def _blame(lines: Sequence[Line], number: int) -> Line:
-    """Return the line at fault. If that is ours, the user's code before it left something open or took a name."""
+    """Return the line at fault.
+
+    If that is ours, the user's code before it left something open or took a name.
+    """
     before = list(reversed(lines[: max(number, 1)]))
-    candidates = [line for line in before if line.is_users] + [line for line in (*before, *lines) if line.path]
+    candidates = [line for line in before if line.is_users] + [
+        line for line in (*before, *lines) if line.path
+    ]
     return candidates[0]
 
 

@@ -1,4 +1,7 @@
-"""Expanding macros and evaluating `#if`, which pcpp does. Answers are remembered, so a saved file costs little."""
+"""Expanding macros and evaluating `#if`, which pcpp does.
+
+Answers are remembered, so a saved file costs little.
+"""
 
 import functools
 import re
@@ -48,7 +51,9 @@ def _expanded(text: str, definitions: frozenset[str]) -> str:
     last = None
     for token in _run("expand_macros", text, definitions):
         # Two tokens must not run together into another, as `-` and `-1` would.
-        if last and (token.expanded_from != last.expanded_from or token.value == last.value in ("+", "-")):
+        if last and (
+            token.expanded_from != last.expanded_from or token.value == last.value in ("+", "-")
+        ):
             pieces.append(" ")
         pieces.append(token.value)
         last = token
@@ -93,7 +98,9 @@ def _pcpp() -> Any:
         tokens_left = 0
 
         def tokenize(self, text: str) -> list[Any]:
-            """pcpp takes the `e` of 1.e-3 and the `f` of 1.0f for names, which a macro could replace."""
+            """pcpp takes the `e` of 1.e-3 and the `f` of 1.0f for names, which a macro could
+            replace.
+            """
             tokens: list[Any] = super().tokenize(text)
             in_number = False
             for token in tokens:

@@ -1,11 +1,21 @@
-"""What a name means by its words and its type alone. inputs.py adds what the rest of the program says."""
+"""What a name means by its words and its type alone.
+
+inputs.py adds what the rest of the program says.
+"""
 
 import functools
 import re
 from typing import NamedTuple
 
 from renderer.glsl import conventions
-from renderer.glsl.conventions import LIGHT_RULES, MATRIX_SPACES, MATRIX_STEPS, RULES, VERTEX_RULES, Rule
+from renderer.glsl.conventions import (
+    LIGHT_RULES,
+    MATRIX_SPACES,
+    MATRIX_STEPS,
+    RULES,
+    VERTEX_RULES,
+    Rule,
+)
 from renderer.glsl.words import NOISE, fits, words_of
 
 _EXACT = {
@@ -15,13 +25,17 @@ _EXACT = {
     for type_ in types.split()
 }
 _SPANS = [(first, last) for first in range(3) for last in range(first + 1, 4)]
-# Each matrix, by the spaces that it leads from and to: 0 is the object's, then the world, the view and clip space.
+# Each matrix, by the spaces that it leads from and to: 0 is the object's, then the world, the view
+# and clip space.
 MATRICES = {"_".join(MATRIX_STEPS[first:last]): (first, last) for first, last in _SPANS}
 MATRICES |= {f"inverse_{name}": (last, first) for name, (first, last) in MATRICES.items()}
 _SPACE_NAMES = "object", "world", "view", "clip"
 
 PURPOSES = {
-    **{name: f"{_SPACE_NAMES[to]} from {_SPACE_NAMES[start]}" for name, (start, to) in MATRICES.items()},
+    **{
+        name: f"{_SPACE_NAMES[to]} from {_SPACE_NAMES[start]}"
+        for name, (start, to) in MATRICES.items()
+    },
     **{rule.input: rule.purpose for rule in (*VERTEX_RULES, *LIGHT_RULES, *RULES)},
     "view_rotation": "the view's rotation",
     "face_centers": "the centre of each face",
@@ -47,7 +61,8 @@ def of_uniform(name: str, type_: str) -> Meaning | None:
     if type_ in ("mat3", "mat4"):
         return _matrix(words, type_)
     if type_ in ("sampler2D", "samplerCube"):
-        noise = NOISE if "texture" in words else NOISE - {"g"}  # gNormal is a G-buffer's, and gNormalMap is not
+        # gNormal is a G-buffer's, and gNormalMap is not.
+        noise = NOISE if "texture" in words else NOISE - {"g"}
         return _first(RULES, set(words) - noise - {"texture", "t"}, type_)
     rest, space = _without_space(words)
     meaning = _of_light(rest, type_) or _first(RULES, set(rest) - NOISE, type_)
@@ -68,7 +83,9 @@ def of_vertex(name: str, type_: str, exact_names: dict[str, str]) -> Meaning | N
         return None
     if not known and "vertex" in rest:
         known = {"position"}
-    meaning = _first(VERTEX_RULES, known, type_) or _first(VERTEX_RULES[:-1], known, type_, exactly=False)
+    meaning = _first(VERTEX_RULES, known, type_) or _first(
+        VERTEX_RULES[:-1], known, type_, exactly=False
+    )
     return meaning and meaning._replace(space=space)
 
 
@@ -76,34 +93,56 @@ def named(name: str, type_: str, prefer_vertex: bool) -> Meaning | None:
     """Return the input that `--bind` names, for a variable of some type."""
     if name in PURPOSES:
         return Meaning(name, exact=True)
-    types = dict.fromkeys([type_, "vec3", "float", "vec2", "mat4", "vec4", "int", "sampler2D", "samplerCube"])
-    exact_names = {key: f"{names} {conventions.VARYINGS.get(key, '')}" for key, names in conventions.ATTRIBUTES.items()}
+    types = dict.fromkeys(
+        [type_, "vec3", "float", "vec2", "mat4", "vec4", "int", "sampler2D", "samplerCube"]
+    )
+    exact_names = {
+        key: f"{names} {conventions.VARYINGS.get(key, '')}"
+        for key, names in conventions.ATTRIBUTES.items()
+    }
     uniforms = [of_uniform(name, each) for each in types]
     of_mesh = [of_vertex(name, each, exact_names) for each in types]
     found = list(filter(None, of_mesh + uniforms if prefer_vertex else uniforms + of_mesh))
-    return next((meaning for meaning in found if meaning.exact and not prefer_vertex), found[0] if found else None)
+    return next(
+        (meaning for meaning in found if meaning.exact and not prefer_vertex),
+        found[0] if found else None,
+    )
 
 
 def inputs_for(type_: str, kind: str = "uniform") -> list[str]:
-    """Return the inputs that suit an attribute, a varying or a uniform, by the names that `--bind` takes."""
+    """Return the inputs that suit an attribute, a varying or a uniform, by the names that `--bind`
+    takes.
+    """
     rules = [*(VERTEX_RULES if kind in ("attribute", "varying") else []), *RULES, *LIGHT_RULES]
     matrices = MATRICES if type_ in ("mat3", "mat4") else {}
-    return list(dict.fromkeys([*matrices, *(rule.input for rule in rules if type_ in rule.types.split())]))
+    return list(
+        dict.fromkeys([*matrices, *(rule.input for rule in rules if type_ in rule.types.split())])
+    )
 
 
 def stand_in(name: str) -> float | None:
     """Return a likelier value than 0 for a parameter that nobody has set."""
     last = [word for word in words_of(name) if word not in NOISE | {"x", "y", "z"}][-1:]
-    return next((value for words, value in conventions.STAND_INS.items() if set(last) & set(words.split())), None)
+    return next(
+        (value for words, value in conventions.STAND_INS.items() if set(last) & set(words.split())),
+        None,
+    )
 
 
 def _first(rules: list[Rule], words: set[str], type_: str, exactly: bool = True) -> Meaning | None:
-    fitting = (rule for rule in rules if type_ in rule.types.split() and fits(words, rule.patterns, exactly))
+    fitting = (
+        rule
+        for rule in rules
+        if type_ in rule.types.split() and fits(words, rule.patterns, exactly)
+    )
     return next((Meaning(rule.input) for rule in fitting), None)
 
 
 def _without_space(words: tuple[str, ...], eagerly: bool = False) -> tuple[list[str], str | None]:
-    """Take out the word that names a space. "View" and "camera" mean the eye, except beside "space" or a light."""
+    """Take out the word that names a space.
+
+    "View" and "camera" mean the eye, except beside "space" or a light.
+    """
     for index, word in enumerate(words):
         certain = eagerly or word == "world" or words[index + 1 : index + 2] == ("space",)
         of_light = word in ("view", "camera") and "light" in words
@@ -114,7 +153,9 @@ def _without_space(words: tuple[str, ...], eagerly: bool = False) -> tuple[list[
 
 
 def _of_light(words: list[str], type_: str) -> Meaning | None:
-    light_type = next((conventions.LIGHT_TYPES[word] for word in words if word in conventions.LIGHT_TYPES), None)
+    light_type = next(
+        (conventions.LIGHT_TYPES[word] for word in words if word in conventions.LIGHT_TYPES), None
+    )
     if "light" not in words and not light_type:
         return None
     words = [word for word in words if word not in NOISE and word not in conventions.LIGHT_TYPES]
@@ -123,7 +164,8 @@ def _of_light(words: list[str], type_: str) -> Meaning | None:
     if "light" not in words and not set(words):
         return None
     meaning = _first(LIGHT_RULES, set(words) - {"light"}, type_)
-    if meaning and meaning.input == "light_spot_exponent" and light_type != "spot":  # as in lightPower
+    # As in lightPower.
+    if meaning and meaning.input == "light_spot_exponent" and light_type != "spot":
         meaning = Meaning("light_intensity")
     if meaning and light_type == "spot" and meaning.input == "light_direction":
         meaning = Meaning("light_axis")
@@ -135,7 +177,10 @@ def _matrix(words: tuple[str, ...], type_: str) -> Meaning | None:
     if len(kept) > 1 and kept[0] == "m" and len(kept[1]) > 1:  # a prefix, as in m_view
         kept = kept[1:]
     initials = {step[0]: step for step in MATRIX_STEPS} | {"w": "model"}
-    spelled = [[initials[letter] for letter in word] if re.fullmatch("[mvpw]{1,3}", word) else [word] for word in kept]
+    spelled = [
+        [initials[letter] for letter in word] if re.fullmatch("[mvpw]{1,3}", word) else [word]
+        for word in kept
+    ]
     kept = [word for own in spelled for word in own]
     if len(kept) > 1 and "transform" in kept:
         kept.remove("transform")
@@ -147,7 +192,9 @@ def _matrix(words: tuple[str, ...], type_: str) -> Meaning | None:
         return meaning._replace(space="world" if {"model", "world"} & set(kept) else None)
     steps = {"model" if word == "world" else word for word in kept} - {"inverse"}
     if "camera" in steps:
-        steps = steps - {"camera"} if steps & {"view", "projection"} else steps - {"camera"} | {"view"}
+        steps = (
+            steps - {"camera"} if steps & {"view", "projection"} else steps - {"camera"} | {"view"}
+        )
     name = "_".join(step for step in MATRIX_STEPS if step in steps)
     if steps <= set(MATRIX_STEPS) and name in MATRICES:
         return Meaning(f"inverse_{name}" if "inverse" in kept else name)

@@ -19,7 +19,10 @@ _RANGE = re.compile(rf"({_NUMBER})\s*\.\.\s*({_NUMBER})")
 
 
 class Parameter(NamedTuple):
-    """A uniform that the renderer does not feed. `// 0..10` after it gives a range, and `// color` marks a colour."""
+    """A uniform that the renderer does not feed.
+
+    `// 0..10` after it gives a range, and `// color` marks a colour.
+    """
 
     name: str
     type: str  # as in GLSL, without the array length
@@ -32,7 +35,13 @@ class Parameter(NamedTuple):
 
     @classmethod
     def declared_at(
-        cls, line: Line, name: str, type_: str, length: int, default: tuple[float, ...], linear: bool
+        cls,
+        line: Line,
+        name: str,
+        type_: str,
+        length: int,
+        default: tuple[float, ...],
+        linear: bool,
     ) -> "Parameter":
         comment = "".join(re.split(r"//|/\*", line.written, maxsplit=1)[1:])
         limits = _RANGE.search(comment)
@@ -51,14 +60,23 @@ class Parameter(NamedTuple):
         )
 
     def numbers(self, value: Any) -> NDArray[np.float64]:
-        """Return a value as all the numbers of this uniform. Elements that it leaves out keep their default."""
+        """Return a value as all the numbers of this uniform.
+
+        Elements that it leaves out keep their default.
+        """
         width = len(self.default) // self.length
         found = self._color(value, width) or numbers(_spell_numbers(value))
         if len(found) == 1 and "vec" in self.type:
             found *= width
         is_array = self.length > 1 or "[" in self.line.written
         whole = not re.match(r"float|double|d?vec|d?mat", self.type)
-        low, high = (0, 1) if self.type[0] == "b" else (0, 2**32 - 1) if self.type[0] == "u" else (-(2**31), 2**31 - 1)
+        low, high = (
+            (0, 1)
+            if self.type[0] == "b"
+            else (0, 2**32 - 1)
+            if self.type[0] == "u"
+            else (-(2**31), 2**31 - 1)
+        )
         fits = not whole or all(number.is_integer() and low <= number <= high for number in found)
         if not found or len(found) % width or (len(found) > width and not is_array) or not fits:
             type_ = f"{self.type}[]" if is_array else self.type
@@ -67,10 +85,15 @@ class Parameter(NamedTuple):
         return np.array((found + self.default[len(found) :])[: len(self.default)])
 
     def texture(self, value: Any) -> Texture:
-        """Return a sampler's value, which is an image file, an array of pixels, or a Texture or its settings."""
-        if self.type != "sampler2D" or not isinstance(value, Texture | Mapping | np.ndarray | str | os.PathLike):
+        """Return a sampler's value, which is an image file, an array of pixels, or a Texture or its
+        settings.
+        """
+        if self.type != "sampler2D" or not isinstance(
+            value, Texture | Mapping | np.ndarray | str | os.PathLike
+        ):
             raise ShaderError(
-                f"parameter {self.name} cannot be {value!r}: only a sampler2D or a samplerCube can be set, to an image"
+                f"parameter {self.name} cannot be {value!r}: "
+                "only a sampler2D or a samplerCube can be set, to an image"
             )
         return as_texture(value)
 
@@ -110,7 +133,9 @@ def _spell_numbers(value: Any) -> Any:
     """Flatten nested lists, and write true and false as 1 and 0."""
     if isinstance(value, str):
         return re.sub(
-            r"(?i)true|false|^\s*\w*vec\d|[][()]", lambda m: {"true": "1", "false": "0"}.get(m[0].lower(), " "), value
+            r"(?i)true|false|^\s*\w*vec\d|[][()]",
+            lambda m: {"true": "1", "false": "0"}.get(m[0].lower(), " "),
+            value,
         )
     try:
         return np.ravel(np.asarray(value, float))

@@ -1,4 +1,6 @@
-"""Which of a shader's samplers read what an earlier pass drew: a buffer or, in post-processing, the picture."""
+"""Which of a shader's samplers read what an earlier pass drew: a buffer or, in post-processing, the
+picture.
+"""
 
 import re
 from collections.abc import Collection, Sequence
@@ -16,7 +18,10 @@ PICTURE = "u_Picture"
 
 
 def pass_inputs(shaders: Shaders, stages: Collection[StageText]) -> dict[str, Feed]:
-    """Return a feed for each such sampler that is used. Its `of` is a buffer's name, or one of POST_NAMES."""
+    """Return a feed for each such sampler that is used.
+
+    Its `of` is a buffer's name, or one of POST_NAMES.
+    """
     sections = sections_among({name for stage in stages for name in stage.tested}, shaders)
     buffers = {*shaders.buffers, *filter(None, map(buffer_of, sections))}
     if not (buffers or shaders.shading == "post"):
@@ -29,7 +34,11 @@ def pass_inputs(shaders: Shaders, stages: Collection[StageText]) -> dict[str, Fe
         elif shaders.shading == "post" and (guess := _guessed(wanted)):
             feeds[name] = Feed("earlier_pass", "guess" if how == "name" else how, of=guess)
     left = [name for name in samplers if name not in feeds and name not in bind]
-    if shaders.shading == "post" and len(left) == 1 and all(feed.of != PICTURE for feed in feeds.values()):
+    if (
+        shaders.shading == "post"
+        and len(left) == 1
+        and all(feed.of != PICTURE for feed in feeds.values())
+    ):
         feeds[left[0]] = Feed("earlier_pass", "guess", of=PICTURE)
     return feeds
 
@@ -38,8 +47,14 @@ def _samplers(stages: Collection[StageText]) -> Sequence[str]:
     found = []
     for stage in stages:
         text = text_of(stage.users)
-        declared = (each for each in declarations(stage.lines) if each.type == "sampler2D" and each.line.is_users)
-        found += [each.name for each in declared if len(re.findall(rf"\b{each.spelled}\b", text)) > 1]
+        declared = (
+            each
+            for each in declarations(stage.lines)
+            if each.type == "sampler2D" and each.line.is_users
+        )
+        found += [
+            each.name for each in declared if len(re.findall(rf"\b{each.spelled}\b", text)) > 1
+        ]
     return list(dict.fromkeys(found))
 
 

@@ -1,7 +1,8 @@
-"""Reading a shader as its compiler would: includes are followed, false branches dropped and macros expanded.
+"""Reading a shader as its compiler would: includes are followed, false branches dropped and macros
+expanded.
 
-That is done to the user's lines alone, so their macros never reach ours. The built-in files keep their
-directives for the driver.
+That is done to the user's lines alone, so their macros never reach ours. The built-in files keep
+their directives for the driver.
 """
 
 import re
@@ -17,7 +18,8 @@ from renderer.scene.shaders import SCREENS, STAGES, Shaders, macro_text
 MAX_LINES = 200_000  # of one stage, with its includes
 MAX_DEPTH = 200  # of includes within includes, as in GCC
 FEATURES = SHADERS / "lib" / "features.glsl"
-WATCHED = "#pragma watched "  # starts a line that holds the watched expression, so that it is translated with the rest
+# Starts a line that holds the watched expression, so that it is translated with the rest.
+WATCHED = "#pragma watched "
 
 _READ_BY_LIBRARY = ("WRAP_AROUND", "KEEPS_ENERGY")
 # Other programs define these, and shaders test for them.
@@ -38,14 +40,26 @@ class _Branch:
 
 
 class Preprocessor:
-    """Reads the files of one stage. `features` are the pass's values for lib/features.glsl, and its switches."""
+    """Reads the files of one stage.
 
-    def __init__(self, reader: Reader, stage: str, shaders: Shaders, features: Mapping[str, object]) -> None:
-        defines, has_mesh, self._watch = shaders.defines, shaders.shading not in SCREENS, shaders.watch
+    `features` are the pass's values for lib/features.glsl, and its switches.
+    """
+
+    def __init__(
+        self, reader: Reader, stage: str, shaders: Shaders, features: Mapping[str, object]
+    ) -> None:
+        defines, has_mesh, self._watch = (
+            shaders.defines,
+            shaders.shading not in SCREENS,
+            shaders.watch,
+        )
         self._reader, self._features = reader, features
         self._given = dict(defines)
-        self._own = {name: f"{name} {value}" for name, value in defines} | {"__VERSION__": "__VERSION__ 110"}
-        # These are only tested, never expanded: the driver does that, or they may be some variable's name.
+        self._own = {name: f"{name} {value}" for name, value in defines} | {
+            "__VERSION__": "__VERSION__ 110"
+        }
+        # These are only tested, never expanded: the driver does that, or they may be some
+        # variable's name.
         name = STAGES[stage].name.upper()
         tested = (
             f"{name}_SHADER",
@@ -55,8 +69,12 @@ class Preprocessor:
             *reader.driver.extensions,
         )
         self._tested = {macro: f"{macro} 1" for macro in tested}
-        self._of_pass = {name for name in features if name.startswith("RENDERER_")} | {"RENDERER_FRAGMENT"}
-        self._tested |= {name: _definition(name, features[name]) for name in self._of_pass if features.get(name)}
+        self._of_pass = {name for name in features if name.startswith("RENDERER_")} | {
+            "RENDERER_FRAGMENT"
+        }
+        self._tested |= {
+            name: _definition(name, features[name]) for name in self._of_pass if features.get(name)
+        }
         self.included: set[Path] = set()
         self.depends_on_pass = False
         self.names_tested: set[str] = set()
@@ -67,7 +85,11 @@ class Preprocessor:
 
     def read(self, path: Path) -> list[Line]:
         """Return a file with its includes. A file that this stage already has is not read again."""
-        self._out = [Line(f"#define {name}") for name in _READ_BY_LIBRARY if name in self._given and not self.included]
+        self._out = [
+            Line(f"#define {name}")
+            for name in _READ_BY_LIBRARY
+            if name in self._given and not self.included
+        ]
         self._read(path)
         return self._out
 
@@ -127,7 +149,9 @@ class Preprocessor:
     def _branch(self, line: Line, branches: list[_Branch]) -> None:
         directive = line.directive[0]
         if directive.startswith("if"):
-            branches.append(_Branch(line, live=False, taken=bool(branches) and not branches[-1].live))
+            branches.append(
+                _Branch(line, live=False, taken=bool(branches) and not branches[-1].live)
+            )
         elif not branches or (branches[-1].after_else and directive != "endif"):
             raise line.error(f"#{directive} has no #if before it")
         if directive == "endif":
@@ -140,10 +164,15 @@ class Preprocessor:
     def _holds(self, line: Line) -> bool:
         directive, condition = line.directive
         if directive in ("ifdef", "ifndef"):
-            condition = f"{'!' if directive == 'ifndef' else ''}defined {re.split(r'[^A-Za-z0-9_]', condition)[0]}"
+            condition = (
+                f"{'!' if directive == 'ifndef' else ''}defined "
+                f"{re.split(r'[^A-Za-z0-9_]', condition)[0]}"
+            )
         names = set(WORD.findall(" ".join([condition, *reachable(condition, self._own)])))
         self.names_tested |= names
-        self.depends_on_pass |= any(name in self._of_pass or name.startswith("RENDERER_") for name in names)
+        self.depends_on_pass |= any(
+            name in self._of_pass or name.startswith("RENDERER_") for name in names
+        )
         tested = {name: self._tested[name] for name in names if name in self._tested}
         return holds(condition, tested | self._own | _place(line))
 
@@ -164,7 +193,8 @@ class Preprocessor:
         elif directive == "undef" and name not in self._given:
             self._own.pop(name, None)
             self._tested.pop(name, None)
-        elif directive not in ("define", "undef", "line"):  # the user's own numbering would break the line map
+        # The user's own numbering would break the line map.
+        elif directive not in ("define", "undef", "line"):
             self._out.append(line)
 
     def _version(self, line: Line) -> None:
@@ -182,7 +212,9 @@ class Preprocessor:
             return
         self._waiting.append(line)
         text = " ".join(waiting.code for waiting in self._waiting)
-        takes_arguments = any(re.match(r"\w+\(", definition) for definition in reachable(text, self._own))
+        takes_arguments = any(
+            re.match(r"\w+\(", definition) for definition in reachable(text, self._own)
+        )
         unfinished = text.count("(") > text.count(")") or re.search(r"\w\s*$", text)
         if not (takes_arguments and unfinished):
             self._flush()
@@ -191,13 +223,17 @@ class Preprocessor:
         if lines := self._waiting:
             codes = expand("\n".join(line.code for line in lines), self._own).split("\n")
             codes = codes if len(codes) == len(lines) else [" ".join(codes)]
-            self._out += [line._replace(code=code) for line, code in zip(lines, codes, strict=False)]
+            self._out += [
+                line._replace(code=code) for line, code in zip(lines, codes, strict=False)
+            ]
             self._waiting = []
 
     def _include(self, line: Line) -> None:
         argument = line.directive[1]
         is_macro = line.is_users and argument in self._own
-        path = self._reader.find(line, expand(argument, self._own).strip() if is_macro else argument)
+        path = self._reader.find(
+            line, expand(argument, self._own).strip() if is_macro else argument
+        )
         if path in self._chain and not self._is_guarded(path):
             raise line.error("include cycle: " + " -> ".join(map(shown, [*self._chain, path])))
         if len(self._chain) > MAX_DEPTH:
@@ -208,7 +244,9 @@ class Preprocessor:
     def _is_guarded(self, path: Path) -> bool:
         """Say whether a compiler that read a file again would find nothing in it."""
         directives = [line.directive for line in self._reader.lines(path)]
-        return ("pragma", "once") in directives or (directives[0][0] == "ifndef" and directives[0][1] in self._own)
+        return ("pragma", "once") in directives or (
+            directives[0][0] == "ifndef" and directives[0][1] in self._own
+        )
 
 
 def _definition(name: str, value: object) -> str:

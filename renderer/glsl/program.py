@@ -48,10 +48,13 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
     for stage in stages:
         if not re.search(r"\bmain\s*\(", text_of(stage.lines)):
             raise ShaderError(
-                f"{shown(stage.path)}:1: it has no main(); a file that defines reflection() is for --lighting"
+                f"{shown(stage.path)}:1: it has no main(); "
+                "a file that defines reflection() is for --lighting"
             )
 
-    sets_point_size = vert.macros["RENDERER_POINT_SIZE"] = "gl_PointSize" in text_of(stages[-2].lines)
+    sets_point_size = vert.macros["RENDERER_POINT_SIZE"] = "gl_PointSize" in text_of(
+        stages[-2].lines
+    )
     varyings: dict[str, Feed] = {}
     if between:
         if not shaders.frag:
@@ -59,7 +62,9 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
         refuse_unwritten(between[-1].lines, frag.lines)
     elif shaders.stages:
         varyings = _join(vert, frag, shaders, lights_vertices=stock.name == "gouraud")
-    if is_skybox := bool(shaders.vert and re.search(r"\bgl_Position\s*=[^;]*\.xyww\b", text_of(vert.lines))):
+    if is_skybox := bool(
+        shaders.vert and re.search(r"\bgl_Position\s*=[^;]*\.xyww\b", text_of(vert.lines))
+    ):
         vert.follow_with(PASSES / "inside_far_plane.glsl", main="renderer_skybox_main")
     if ("RENDERER_UNSNAP", True) in macros and not between:
         vert.follow_with(PASSES / "pass_on_clip.glsl", main="renderer_vertex_main")
@@ -78,18 +83,27 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
     if output == "bounds":
         vert.follow_with(PASSES / "pass_on_bounds.glsl", main="renderer_measured_main")
     frag.follow_with(PASSES / f"write_{output}.glsl", main="renderer_main")
-    version = max(GLSL_VERSION if shaders.has_patches else 0, *(stage.text.version for stage in stages))
+    version = max(
+        GLSL_VERSION if shaders.has_patches else 0, *(stage.text.version for stage in stages)
+    )
     texts = {stage.kind: stage.finish(version) for stage in stages}
     fed = vert.text.attributes, vert.text.unfed_attributes, varyings
     earlier = pass_inputs(shaders, [stage.text for stage in stages])
-    return ProgramText(texts, linear, sets_point_size, *fed, dict(shaders.bind), earlier, sites, is_skybox)
+    return ProgramText(
+        texts, linear, sets_point_size, *fed, dict(shaders.bind), earlier, sites, is_skybox
+    )
 
 
 def _stock_stages(shaders: Shaders) -> Path:
-    """A user's stage pairs with Phong's other half. Only Gouraud's vertex lighting can be added to theirs."""
+    """A user's stage pairs with Phong's other half.
+
+    Only Gouraud's vertex lighting can be added to theirs.
+    """
     if shaders.shading in SCREENS:
         return PASSES / "screen"
-    keeps_shading = not shaders.stages or (shaders.shading == "gouraud" and not (shaders.frag or shaders.between))
+    keeps_shading = not shaders.stages or (
+        shaders.shading == "gouraud" and not (shaders.frag or shaders.between)
+    )
     return _SHADING / (shaders.shading if keeps_shading else "phong")
 
 
@@ -109,8 +123,12 @@ def screen_program(frag: "Path | Stage", macros: Macros = ()) -> ProgramText:
 
 
 def _join(vert: Stage, frag: Stage, shaders: Shaders, lights_vertices: bool) -> dict[str, Feed]:
-    """Have the vertex stage write whatever else the fragment shader reads, and return what feeds each."""
-    supply = supply_varyings(vert.lines, frag.lines, not (shaders.vert and shaders.frag), dict(shaders.bind))
+    """Have the vertex stage write whatever else the fragment shader reads, and return what feeds
+    each.
+    """
+    supply = supply_varyings(
+        vert.lines, frag.lines, not (shaders.vert and shaders.frag), dict(shaders.bind)
+    )
     vert.lines, frag.lines = supply.vert, supply.frag
     vert.macros |= supply.macros
     vert.follow_with(PASSES / "after_vertex.glsl", main="renderer_main")
@@ -119,15 +137,22 @@ def _join(vert: Stage, frag: Stage, shaders: Shaders, lights_vertices: bool) -> 
     if lights_vertices:
         vert.follow_with(PASSES / "light_vertex.glsl")
     lighting = "renderer_light_vertex();" if lights_vertices else ""
-    vert.lines.append(Line(f"{supply.outputs} void renderer_pass_on() {{ {supply.writes} {lighting} }}"))
+    vert.lines.append(
+        Line(f"{supply.outputs} void renderer_pass_on() {{ {supply.writes} {lighting} }}")
+    )
     return supply.feeds
 
 
 def _supply_after_tessellation(tese: Stage) -> None:
     written = {found.name for found in declarations(tese.lines) if found.storage == "out"}
     if "v_Normal" not in written:
-        raise ShaderError(f"{shown(tese.path)}:1: the stock fragment shader needs it to write `out vec3 v_Normal`")
-    tese.macros |= {f"RENDERER_LACKS_{name}": name not in written for name in ("v_Position", "v_TexCoord", "v_Color")}
+        raise ShaderError(
+            f"{shown(tese.path)}:1: the stock fragment shader needs it to write `out vec3 v_Normal`"
+        )
+    tese.macros |= {
+        f"RENDERER_LACKS_{name}": name not in written
+        for name in ("v_Position", "v_TexCoord", "v_Color")
+    }
     tese.follow_with(PASSES / "after_tessellation.glsl", main="renderer_main")
 
 
@@ -144,13 +169,21 @@ def as_plain_globals(lines: list[Line], storages: tuple[str, ...]) -> list[Line]
 
 
 def _capture_color(frag: Stage) -> None:
-    """Make the shader's colour output a variable, so that the pass that follows decides what is written."""
-    outputs = [found for found in declarations(frag.lines) if found.storage == "out" and found.name != "gl_FragDepth"]
+    """Make the shader's colour output a variable, so that the pass that follows decides what is
+    written.
+    """
+    outputs = [
+        found
+        for found in declarations(frag.lines)
+        if found.storage == "out" and found.name != "gl_FragDepth"
+    ]
     text = text_of(frag.lines)
     color = f"{RENAMED}gl_FragData[0]" if f"{RENAMED}gl_FragData" in text else "renderer_FragColor"
     if outputs and "renderer_FragColor" not in text:
         first = min(outputs, key=lambda output: output.location or 0)
-        floats = re.sub(r"^[iu](?=vec)", "", first.type).replace("uint", "float").replace("int", "float")
+        floats = (
+            re.sub(r"^[iu](?=vec)", "", first.type).replace("uint", "float").replace("int", "float")
+        )
         color = f"{floats}({first.spelled}{'[0]' if first.array else ''})"
     frag.macros |= {
         "RENDERER_COLOR": color,

@@ -10,14 +10,20 @@ from renderer.scene.shaders import STAGES
 
 _BY_SUFFIX = {suffix: role for role, stage in STAGES.items() for suffix in stage.suffixes}
 SHADER_SUFFIXES = (*_BY_SUFFIX, ".glsl")
-_BY_CONTENTS = {role: stage.sign for role, stage in STAGES.items()} | {"lighting": r"\bReflection\s+reflection\s*\("}
+_BY_CONTENTS = {role: stage.sign for role, stage in STAGES.items()} | {
+    "lighting": r"\bReflection\s+reflection\s*\("
+}
 _READS_THE_PICTURE = (
-    r"(?s)\bu_(Picture|Depth|Normals)\s*[;,]|\A(?!.*\bmain(Image)?\s*\().*\bvec4\s+pixel\s*\(.*\bsource\b"
+    r"(?s)\bu_(Picture|Depth|Normals)\s*[;,]|"
+    r"\A(?!.*\bmain(Image)?\s*\().*\bvec4\s+pixel\s*\(.*\bsource\b"
 )
 
 
 def role_of(path: Path) -> str | None:
-    """Return the setting that takes a file: a stage, "lighting" or "post". None means an include."""
+    """Return the setting that takes a file: a stage, "lighting" or "post".
+
+    None means an include.
+    """
     code = _code(path)
     by_contents = (role for role, sign in _BY_CONTENTS.items() if re.search(sign, code))
     role = _BY_SUFFIX.get(path.suffix.lower()) or next(by_contents, None)
@@ -25,10 +31,14 @@ def role_of(path: Path) -> str | None:
 
 
 def _stages_within(path: Path) -> list[str]:
-    """Return the stages of a whole program in one file, where each is under a macro such as VERTEX_SHADER."""
+    """Return the stages of a whole program in one file, where each is under a macro such as
+    VERTEX_SHADER.
+    """
     code = _code(path)
     stages = [
-        role for role, stage in STAGES.items() if re.search(rf"#\s*(el)?if.*\b{stage.name.upper()}(_SHADER)?\b", code)
+        role
+        for role, stage in STAGES.items()
+        if re.search(rf"#\s*(el)?if.*\b{stage.name.upper()}(_SHADER)?\b", code)
     ]
     return stages if {"vert", "frag"} <= set(stages) else []
 
@@ -38,7 +48,9 @@ def _code(path: Path) -> str:
 
 
 def with_partners(path: Path, among: Sequence[Path] | None = None) -> dict[str, Path]:
-    """Return, by setting, a file and the other stages that have its name, from its folder or from `among`."""
+    """Return, by setting, a file and the other stages that have its name, from its folder or from
+    `among`.
+    """
     role = role_of(path)
     if role in (None, "lighting", "post"):
         return {role: path} if role else {}

@@ -1,4 +1,6 @@
-"""The user's shaders that run once for each pixel, with no mesh: buffers, the canvas, and post-processing."""
+"""The user's shaders that run once for each pixel, with no mesh: buffers, the canvas, and
+post-processing.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -28,13 +30,19 @@ class ScreenPasses(NamedTuple):
         return [*self.buffers, *([self.canvas] if self.canvas else []), *self.post]
 
 
-def screen_passes(scene: Scene, on_meshes: Iterable[Shaders], traits_of: Callable[[Shaders], Traits]) -> ScreenPasses:
+def screen_passes(
+    scene: Scene, on_meshes: Iterable[Shaders], traits_of: Callable[[Shaders], Traits]
+) -> ScreenPasses:
     """Return those that a scene names, and those that are sections of its fragment shaders."""
     buffers = [_buffer_pass(scene, buffer) for buffer in scene.buffers]
     canvas, post = None, []
     if scene.frag and not scene.objects:
         canvas = ScreenPass(Shaders.of(scene)._replace(shading="canvas"))
-    owners = {shaders.frag: shaders for shaders in ([canvas.shaders] if canvas else on_meshes) if shaders.frag}
+    owners = {
+        shaders.frag: shaders
+        for shaders in ([canvas.shaders] if canvas else on_meshes)
+        if shaders.frag
+    }
     for frag, owner in sorted(owners.items()):
         sections = traits_of(owner).sections
         owner = owner._replace(buffers=(*owner.buffers, *filter(None, map(buffer_of, sections))))
@@ -45,14 +53,19 @@ def screen_passes(scene: Scene, on_meshes: Iterable[Shaders], traits_of: Callabl
                 post.append(ScreenPass(_alone(owner, "post", frag, section)))
             elif scene.objects:  # as in glslViewer, a canvas has no background
                 canvas = ScreenPass(_alone(owner, "canvas", frag, section))
-    post += [ScreenPass(_alone(Shaders.of(scene), "post", path, "POSTPROCESSING")) for path in scene.post]
+    post += [
+        ScreenPass(_alone(Shaders.of(scene), "post", path, "POSTPROCESSING")) for path in scene.post
+    ]
     return ScreenPasses(buffers, canvas, post)
 
 
 def _buffer_pass(scene: Scene, buffer: Buffer) -> ScreenPass:
     own = scene.replace(defines=scene.defines | buffer.defines, bind=scene.bind | buffer.bind)
-    own.parameters = scene.parameters | dict.fromkeys(buffer.bind) | buffer.parameters  # what it binds is not set
-    return ScreenPass(_alone(Shaders.of(own), "buffer", buffer.frag), buffer.name, buffer.size, own.parameters)
+    # What it binds is not set.
+    own.parameters = scene.parameters | dict.fromkeys(buffer.bind) | buffer.parameters
+    return ScreenPass(
+        _alone(Shaders.of(own), "buffer", buffer.frag), buffer.name, buffer.size, own.parameters
+    )
 
 
 def _alone(shaders: Shaders, role: str, frag: Path, *macros: str) -> Shaders:

@@ -1,4 +1,6 @@
-"""glslViewer's sections: the parts of one fragment shader, each under a macro, that run as passes of their own."""
+"""glslViewer's sections: the parts of one fragment shader, each under a macro, that run as passes
+of their own.
+"""
 
 import re
 from collections.abc import Collection, Sequence
@@ -13,10 +15,17 @@ _NOT_RUN = re.compile(r"(SCENE_BUFFER|(CONVOLUTION_)?PYRAMID|FLOOD)_\d+|FLOOR")
 
 
 def sections_among(tested: Collection[str], shaders: Shaders) -> list[str]:
-    """Return the macros of a shader's sections in the order in which they run, given those that its #if lines test."""
+    """Return the macros of a shader's sections in the order in which they run, given those that its
+    #if lines test.
+    """
     defined = dict(shaders.defines)
     found = [match for name in tested if name not in defined and (match := _RUN.fullmatch(name))]
-    return [match[0] for match in sorted(found, key=lambda own: (_ORDER.index(own[1] or own[3]), int(own[2] or 0)))]
+    return [
+        match[0]
+        for match in sorted(
+            found, key=lambda own: (_ORDER.index(own[1] or own[3]), int(own[2] or 0))
+        )
+    ]
 
 
 def sections_not_run(tested: Collection[str], shaders: Shaders) -> list[str]:
@@ -26,7 +35,10 @@ def sections_not_run(tested: Collection[str], shaders: Shaders) -> list[str]:
 def buffer_of(section: str) -> str | None:
     """Return the sampler that reads what a section draws, if that is a buffer."""
     number = section.rpartition("_")[2]
-    return {f"BUFFER_{number}": f"u_buffer{number}", f"DOUBLE_BUFFER_{number}": f"u_doubleBuffer{number}"}.get(section)
+    return {
+        f"BUFFER_{number}": f"u_buffer{number}",
+        f"DOUBLE_BUFFER_{number}": f"u_doubleBuffer{number}",
+    }.get(section)
 
 
 def size_of(section: str, lines: Sequence[Line]) -> tuple[int, int] | float:

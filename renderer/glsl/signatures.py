@@ -9,8 +9,19 @@ from renderer.glsl.declarations import variables
 
 _FUNCTION = re.compile(r"\b(\w+(?:\s*\[[^]]*\]\s*|\s+))(\w+)\s*\(([^(){};]*)\)\s*\{")
 _STRUCT = re.compile(r"\bstruct\s+(\w+)\s*\{([^{}]*)\}")
-_CONSTANT = re.compile(r"(?:#\s*define\s+|\bconst\s+u?int\s+)(\w+)\s*=?\s*(\d+)u?\s*(?:;|$)", re.MULTILINE)
-_DTYPES = {"float": "f4", "int": "i4", "uint": "u4", "bool": "?", "": "f4", "i": "i4", "u": "u4", "b": "?"}
+_CONSTANT = re.compile(
+    r"(?:#\s*define\s+|\bconst\s+u?int\s+)(\w+)\s*=?\s*(\d+)u?\s*(?:;|$)", re.MULTILINE
+)
+_DTYPES = {
+    "float": "f4",
+    "int": "i4",
+    "uint": "u4",
+    "bool": "?",
+    "": "f4",
+    "i": "i4",
+    "u": "u4",
+    "b": "?",
+}
 
 
 class Block(NamedTuple):
@@ -42,26 +53,35 @@ def signatures(text: str) -> list[Signature]:
     found = []
     for result, name, listed in _FUNCTION.findall(re.sub(r"(?m)^\s*#.*", "", text)):
         if result.strip() != "else":  # else if (...) {
-            parameters = [_argument(part) for part in listed.split(",") if part.strip() not in ("", "void")]
+            parameters = [
+                _argument(part) for part in listed.split(",") if part.strip() not in ("", "void")
+            ]
             found.append(Signature(name, "".join(result.split()), parameters))
     return found
 
 
 def blocks(type_: str, text: str, outer: Block | None = None) -> Iterator[Block]:
-    """Yield the parts of a type. `text` is searched for structs, and for the constants that size arrays."""
+    """Yield the parts of a type.
+
+    `text` is searched for structs, and for the constants that size arrays.
+    """
     fields, _, shape, access = outer or Block((), "", (), "")
     base, _, length = type_.removesuffix("]").partition("[")
     if length := length.strip("()"):
         length = dict(_CONSTANT.findall(text)).get(length, length)
         if not length.isdigit():
-            raise ShaderError(f"cannot tell how long a {type_} is; give its length as a number or a plain constant")
+            raise ShaderError(
+                f"cannot tell how long a {type_} is; "
+                "give its length as a number or a plain constant"
+            )
         access, shape = f"{access}[{{{len(shape)}}}]", (*shape, int(length))
     axis = len(shape)
     if base in _DTYPES:
         yield Block(fields, _DTYPES[base], shape, access)
     elif vector := re.fullmatch(r"([iub]?)vec([234])", base):
         yield Block(fields, _DTYPES[vector[1]], (*shape, int(vector[2])), f"{access}[{{{axis}}}]")
-    elif matrix := re.fullmatch(r"mat([234])(?:x([234]))?", base):  # GLSL names the column first, and NumPy the row
+    # GLSL names the column first, and NumPy the row.
+    elif matrix := re.fullmatch(r"mat([234])(?:x([234]))?", base):
         rows, columns = int(matrix[2] or matrix[1]), int(matrix[1])
         yield Block(fields, "f4", (*shape, rows, columns), f"{access}[{{{axis + 1}}}][{{{axis}}}]")
     elif body := dict(_STRUCT.findall(text)).get(base):
@@ -69,7 +89,10 @@ def blocks(type_: str, text: str, outer: Block | None = None) -> Iterator[Block]
             for name, kind, _ in variables(declaration):
                 yield from blocks(kind, text, Block((*fields, name), "", shape, f"{access}.{name}"))
     else:
-        raise ShaderError(f"a {base} cannot be passed or returned; only numbers, vectors, matrices and structs can")
+        raise ShaderError(
+            f"a {base} cannot be passed or returned; only numbers, vectors, "
+            "matrices and structs can"
+        )
 
 
 def _argument(declaration: str) -> Argument:

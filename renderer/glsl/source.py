@@ -40,7 +40,9 @@ class Line(NamedTuple):
         return self.path is not None and not is_stock(self.path)
 
     def error(self, message: str) -> ShaderError:
-        return ShaderError(f"{shown(self.path)}:{self.number}: {message}", f"    {excerpt(self.written)}")
+        return ShaderError(
+            f"{shown(self.path)}:{self.number}: {message}", f"    {excerpt(self.written)}"
+        )
 
 
 @functools.lru_cache(1024)
@@ -61,9 +63,13 @@ def text_of(lines: Sequence[Line]) -> str:
 
 def without_comments(text: str) -> str:
     """Return GLSL with a blank for each comment. Every line keeps its number."""
-    text = _COMMENT.sub(lambda match: match[0] if match[0][0] == '"' else " " + "\0" * match[0].count("\n"), text)
+    text = _COMMENT.sub(
+        lambda match: match[0] if match[0][0] == '"' else " " + "\0" * match[0].count("\n"), text
+    )
     # A line break inside a comment, now a NUL, does not end a directive.
-    text = _BROKEN_DIRECTIVE.sub(lambda line: line[0].replace("\0", "") + "\n" * line[0].count("\0"), text)
+    text = _BROKEN_DIRECTIVE.sub(
+        lambda line: line[0].replace("\0", "") + "\n" * line[0].count("\0"), text
+    )
     return text.replace("\0", "\n")
 
 
@@ -71,7 +77,9 @@ def _joined(text: str) -> str:
     """A backslash joins the next line to its own. Blank lines then keep the numbers right."""
     if "\\\n" not in text:
         return text
-    return _CONTINUED.sub(lambda lines: _JOINT.sub("", lines[0]) + "\n" * lines[0].count("\n"), text)
+    return _CONTINUED.sub(
+        lambda lines: _JOINT.sub("", lines[0]) + "\n" * lines[0].count("\n"), text
+    )
 
 
 def contents(path: Path) -> bytes | None:
@@ -94,15 +102,21 @@ class Driver(NamedTuple):
 
 
 class Reader:
-    """Reads the files of one program, each once, so that every pass sees the same text and a change can be noticed."""
+    """Reads the files of one program, each once, so that every pass sees the same text and a change
+    can be noticed.
+    """
 
     def __init__(
-        self, folders: Sequence[Path] = (), named: Mapping[str, Path] | None = None, driver: Driver | None = None
+        self,
+        folders: Sequence[Path] = (),
+        named: Mapping[str, Path] | None = None,
+        driver: Driver | None = None,
     ) -> None:
         self.folders = [*folders, SHADERS, SHADERS / "lib"]
         self.named = dict(named or {})  # `#include NAME`, with no quotes
         self.driver = driver or Driver()
-        self.files: dict[Path, bytes | None] = {}  # the user's, and None for each that was looked for in vain
+        # The user's, and None for each that was looked for in vain.
+        self.files: dict[Path, bytes | None] = {}
         self.remembered: dict[Hashable, Any] = {}  # whatever has been worked out from them alone
 
     def lines(self, path: Path) -> list[Line]:
@@ -110,7 +124,9 @@ class Reader:
         if is_stock(path) and path.is_file():
             return _stock_lines(path)
         if is_out_of_bounds(path, path, self.folders):
-            raise ShaderError(f"{shown(path)}: in a batch, a shader may not be a link out of its folder")
+            raise ShaderError(
+                f"{shown(path)}: in a batch, a shader may not be a link out of its folder"
+            )
         if not self.has(path):
             raise ShaderError(f"{shown(path)}: no such shader file")
         return _users_lines(path, self.files[path] or b"")
@@ -124,7 +140,10 @@ class Reader:
         """Return the file that an `#include` names, in quotes, in angle brackets or bare."""
         if argument in self.named:
             return self.named[argument]
-        if not (match := re.fullmatch(r'"([^"\0]+)"|<([^>\0]+)>|([^"<>\0\s]+)', argument)) or line.path is None:
+        if (
+            not (match := re.fullmatch(r'"([^"\0]+)"|<([^>\0]+)>|([^"<>\0\s]+)', argument))
+            or line.path is None
+        ):
             raise line.error('expected #include "file"')
         name = (match[1] or match[2] or match[3]).replace("\\", "/")
         # The library's own includes must never pick up a user's file of the same name.
@@ -136,11 +155,17 @@ class Reader:
                 return path
         if places[0] not in allowed:
             raise line.error(
-                "in a batch, a shader may include only from its own folder, the -I folders and the library"
+                "in a batch, a shader may include only from its own folder, "
+                "the -I folders and the library"
             )
         if match[2] and re.fullmatch(r"\w+", name):
-            raise line.error(f"three.js's chunks, such as {argument}, are not supported; put its text in an -I folder")
-        raise line.error(f"cannot find {argument} beside this file, in the -I folders or in the library")
+            raise line.error(
+                f"three.js's chunks, such as {argument}, are not supported; "
+                "put its text in an -I folder"
+            )
+        raise line.error(
+            f"cannot find {argument} beside this file, in the -I folders or in the library"
+        )
 
 
 @functools.lru_cache(4096)
@@ -155,7 +180,10 @@ def _stock_lines(path: Path) -> list[Line]:
 
 @functools.lru_cache(512)
 def _last_read(path: Path) -> list[Any]:
-    """Holds a file's newest bytes and their lines. A save changes one file, and its includes stay as they were."""
+    """Holds a file's newest bytes and their lines.
+
+    A save changes one file, and its includes stay as they were.
+    """
     return [None]
 
 
@@ -172,6 +200,11 @@ def split_lines(path: Path, text: str) -> list[Line]:
     text = re.sub(r"\r\n?", "\n", text)
     if "\0" in text:
         raise ShaderError(f"{shown(path)}: not a text file")
-    code = without_comments(_joined(text)).replace("\xa0", " ")  # code copied from a web page has no-break spaces
+    # Code copied from a web page has no-break spaces.
+    code = without_comments(_joined(text)).replace("\xa0", " ")
     pairs = zip(code.split("\n"), text.split("\n"), strict=True)
-    return [Line(code, path, number, written) for number, (code, written) in enumerate(pairs, 1) if code.strip()]
+    return [
+        Line(code, path, number, written)
+        for number, (code, written) in enumerate(pairs, 1)
+        if code.strip()
+    ]

@@ -14,7 +14,9 @@ PASSES = bundled.SHADERS / "passes"
 
 
 class Stage:
-    def __init__(self, kind: str, path: Path, shaders: Shaders, reader: Reader, macros: Macros) -> None:
+    def __init__(
+        self, kind: str, path: Path, shaders: Shaders, reader: Reader, macros: Macros
+    ) -> None:
         self.kind, self.path, self._shaders, self._reader = kind, path, shaders, reader
         self.macros: dict[str, Any] = dict(macros) | {"RENDERER_FRAGMENT": kind == "frag"}
         self.text: StageText = read_stage(kind, path, shaders, reader, self.macros)
@@ -37,9 +39,18 @@ class Stage:
             directive, argument = line.directive
             if line.path == FEATURES and (name := argument.split(" ")[0]) in self.macros:
                 line = line._replace(code=f"#define {name} {macro_text(self.macros[name])}")
-            (extensions if directive == "extension" else lines).append(line)  # they must come before any code
+            # They must come before any code.
+            (extensions if directive == "extension" else lines).append(line)
         text = text_of(lines)
         # A switch that is off stays undefined.
-        used = {name: value for name, value in self.macros.items() if name.startswith("RENDERER_") and name in text}
-        header = [Line(f"#define {name} {macro_text(value)}") for name, value in used.items() if value is not False]
+        used = {
+            name: value
+            for name, value in self.macros.items()
+            if name.startswith("RENDERER_") and name in text
+        }
+        header = [
+            Line(f"#define {name} {macro_text(value)}")
+            for name, value in used.items()
+            if value is not False
+        ]
         return [Line(f"#version {version} core"), *extensions, *header, *lines]

@@ -28,7 +28,8 @@ class StageText(NamedTuple):
     version: int
     lines: list[Line]
     included: frozenset[Path]
-    tested: frozenset[str]  # the macros that its #if lines ask about, and that it leaves to its host
+    # The macros that its #if lines ask about, and that it leaves to its host.
+    tested: frozenset[str]
     depends_on_pass: bool  # some are ours, so other passes may read other lines
     attributes: dict[str, Feed]  # what feeds each of the user's, by its name in the text
     unfed_attributes: frozenset[str]  # these have been made uniforms, so that they can be set
@@ -39,12 +40,21 @@ class StageText(NamedTuple):
 
 
 def reader_for(shaders: Shaders, driver: Driver | None = None) -> Reader:
-    lighting = shaders.lighting if isinstance(shaders.lighting, Path) else bundled.lighting_models()[shaders.lighting]
+    lighting = (
+        shaders.lighting
+        if isinstance(shaders.lighting, Path)
+        else bundled.lighting_models()[shaders.lighting]
+    )
     return Reader(shaders.include, {"LIGHTING": lighting}, driver or Driver())
 
 
-def read_stage(kind: str, path: Path, shaders: Shaders, reader: Reader, features: Mapping[str, object]) -> StageText:
-    """`features` are the pass's macros. A stage that asks about none of them is read once for all passes."""
+def read_stage(
+    kind: str, path: Path, shaders: Shaders, reader: Reader, features: Mapping[str, object]
+) -> StageText:
+    """`features` are the pass's macros.
+
+    A stage that asks about none of them is read once for all passes.
+    """
     known: StageText | None = reader.remembered.get((kind, path))
     if known is None:
         known = _read(kind, path, shaders, reader, features)
@@ -53,10 +63,16 @@ def read_stage(kind: str, path: Path, shaders: Shaders, reader: Reader, features
     return known
 
 
-def _read(kind: str, path: Path, shaders: Shaders, reader: Reader, features: Mapping[str, object]) -> StageText:
+def _read(
+    kind: str, path: Path, shaders: Shaders, reader: Reader, features: Mapping[str, object]
+) -> StageText:
     preprocessor = Preprocessor(reader, kind, shaders, features)
     common = path.with_stem("Common")  # Shadertoy puts its Common tab before each of the others
-    lines = preprocessor.read(common) if re.fullmatch(r"Image|Buffer ?[A-D]", path.stem) and reader.has(common) else []
+    lines = (
+        preprocessor.read(common)
+        if re.fullmatch(r"Image|Buffer ?[A-D]", path.stem) and reader.has(common)
+        else []
+    )
     version, lines = to_core(lines + preprocessor.read(path), kind, reader.driver.newest)
     attributes: dict[str, Feed] = {}
     unfed: set[str] = set()
@@ -65,7 +81,9 @@ def _read(kind: str, path: Path, shaders: Shaders, reader: Reader, features: Map
         _refuse_unsupported(lines)
         lines = restated(lines, _loosened)
         if kind == "vert":
-            lines = restated(lines, lambda found: _attribute(found, lines, dict(shaders.bind), attributes, unfed))
+            lines = restated(
+                lines, lambda found: _attribute(found, lines, dict(shaders.bind), attributes, unfed)
+            )
     included, tested = frozenset(preprocessor.included), frozenset(preprocessor.names_tested)
     if "mainImage" in text_of(lines):  # so it is not glslViewer's, whatever its macros are called
         tested = frozenset()
@@ -86,7 +104,10 @@ def _refuse_unsupported(lines: Sequence[Line]) -> None:
         if found.storage == "buffer":
             raise found.line.error(f"storage buffers, such as '{found.type}', are not supported")
         for pattern, what in _UNSUPPORTED.items():
-            if re.fullmatch(pattern, found.type) and len(re.findall(rf"\b{found.spelled}\b", text)) > 1:
+            if (
+                re.fullmatch(pattern, found.type)
+                and len(re.findall(rf"\b{found.spelled}\b", text)) > 1
+            ):
                 raise found.line.error(f"{what} are not supported: {found.type} {found.name}")
 
 
@@ -98,7 +119,11 @@ def _loosened(found: Declaration) -> str | None:
 
 
 def _attribute(
-    found: Declaration, lines: Sequence[Line], bind: Mapping[str, str], fed: dict[str, Feed], unfed: set[str]
+    found: Declaration,
+    lines: Sequence[Line],
+    bind: Mapping[str, str],
+    fed: dict[str, Feed],
+    unfed: set[str],
 ) -> str | None:
     """Note what feeds an attribute. One that the mesh has nothing for is restated as a uniform."""
     if found.storage != "in" or not found.line.is_users:
@@ -106,21 +131,29 @@ def _attribute(
     feed = _attribute_feed(found, lines, bind)
     if feed and feed.input in ATTRIBUTES:
         if not re.fullmatch(r"float|vec\d", found.type + found.array):
-            raise found.line.error(f"the attribute '{found.name}' must be a float, vec2, vec3 or vec4")
+            raise found.line.error(
+                f"the attribute '{found.name}' must be a float, vec2, vec3 or vec4"
+            )
         fed[found.spelled] = feed
         return None
     unfed.add(found.name)
     return statement(found, "uniform")
 
 
-def _attribute_feed(found: Declaration, lines: Sequence[Line], bind: Mapping[str, str]) -> Feed | None:
+def _attribute_feed(
+    found: Declaration, lines: Sequence[Line], bind: Mapping[str, str]
+) -> Feed | None:
     if found.name in bind:
         return Feed(bound_input(found, found.type, bind[found.name]).input, "bound")
     if meaning := meanings.of_vertex(found.name, found.type + found.array, ATTRIBUTES):
         return Feed(meaning.input, "name" if meaning.exact or is_supplied(found.name) else "guess")
-    if not re.fullmatch(r"float|vec\d", found.type + found.array) or meanings.NOT_OF_A_MESH & {*words_of(found.name)}:
+    if not re.fullmatch(r"float|vec\d", found.type + found.array) or meanings.NOT_OF_A_MESH & {
+        *words_of(found.name)
+    }:
         return None
     if found.location is not None:
         return Feed(list(ATTRIBUTES)[found.location], "guess") if found.location < 5 else None
-    is_placed = re.search(rf"\bgl_Position\s*=[^;]*\*\s*(vec4\s*\(\s*)?{found.spelled}\b", text_of(lines))
+    is_placed = re.search(
+        rf"\bgl_Position\s*=[^;]*\*\s*(vec4\s*\(\s*)?{found.spelled}\b", text_of(lines)
+    )
     return Feed("positions", "guess") if is_placed and found.type in ("vec3", "vec4") else None

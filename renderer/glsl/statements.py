@@ -9,9 +9,13 @@ from renderer.glsl.declarations import variables
 RETURNED = "renderer_returned"  # holds a function's result while it is looked at
 
 _TOKEN = re.compile(r"\w+|\S")
-_DECLARES = re.compile(r"(?:(?:const|precise|highp|mediump|lowp)\s+)*[A-Za-z_]\w*(?:\s*\[[^]]*\]\s*|\s+)[A-Za-z_]")
+_DECLARES = re.compile(
+    r"(?:(?:const|precise|highp|mediump|lowp)\s+)*[A-Za-z_]\w*(?:\s*\[[^]]*\]\s*|\s+)[A-Za-z_]"
+)
 _PLACE = r"(?<![\w.])[A-Za-z_]\w*(?:\s*\.\s*\w+|\s*\[[^][()]*\])*"
-_ASSIGNS = re.compile(rf"({_PLACE})\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)|(?:\+\+|--)\s*({_PLACE})")
+_ASSIGNS = re.compile(
+    rf"({_PLACE})\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)|(?:\+\+|--)\s*({_PLACE})"
+)
 
 Scope = Mapping[str, str]  # the type of each local variable
 
@@ -35,7 +39,10 @@ class Edit(NamedTuple):
 
 
 def points_of(text: str, span: tuple[int, int]) -> list[Point | Edit]:
-    """Return those of the function that fills a span of some text, in order. Raises IndexError if it is malformed."""
+    """Return those of the function that fills a span of some text, in order.
+
+    Raises IndexError if it is malformed.
+    """
     return _Parser(text, span).found
 
 
@@ -81,13 +88,22 @@ class _Parser:
         self._pass(")")
         return self._text[start : self._end - 1]
 
-    def _body(self, scope: Scope, head: int | None, assigned: tuple[str, ...] | None = None) -> None:
-        """Read a block, or one statement, which gets braces. `head` is where the text that leads into it starts."""
+    def _body(
+        self, scope: Scope, head: int | None, assigned: tuple[str, ...] | None = None
+    ) -> None:
+        """Read a block, or one statement, which gets braces.
+
+        `head` is where the text that leads into it starts.
+        """
         inner, has_braces = dict(scope), self._next == "{"
         self._at += has_braces
         self.found += [] if has_braces else [Edit(self._end, "{")]
         if head is not None:
-            self.found.append(Point(self._end, (head, self._end), scope, assigned or (), is_brace=assigned is None))
+            self.found.append(
+                Point(
+                    self._end, (head, self._end), scope, assigned or (), is_brace=assigned is None
+                )
+            )
         if not has_braces:
             self._statement(inner)
             self.found.append(Edit(self._end, "}"))
@@ -103,13 +119,22 @@ class _Parser:
             self._pass(":")
         elif word in ("if", "for", "while", "switch", "do", "{"):
             self._compound(scope)
-            # A line that is only the body of a loop or a branch does not run just because that has ended.
-            if word == "do" or self._text[self._end - 1] == "}" or "\n" not in self._text[start : self._end]:
-                self.found.append(Point(self._end, (self._end - 1, self._end), dict(scope), is_brace=True))
+            # A line that is only the body of a loop or a branch does not run just because that has
+            # ended.
+            if (
+                word == "do"
+                or self._text[self._end - 1] == "}"
+                or "\n" not in self._text[start : self._end]
+            ):
+                self.found.append(
+                    Point(self._end, (self._end - 1, self._end), dict(scope), is_brace=True)
+                )
         elif word == "return" and self._result != "void":
             self._pass(";")
             self.found.append(Edit(start, f"{{ {self._result} {RETURNED} =", len(word)))
-            self.found.append(Point(self._end, (start, self._end), scope | {RETURNED: self._result}, (RETURNED,)))
+            self.found.append(
+                Point(self._end, (start, self._end), scope | {RETURNED: self._result}, (RETURNED,))
+            )
             self.found.append(Edit(self._end, f"return {RETURNED}; }}"))
         elif word in ("return", "break", "continue", "discard"):
             self._pass(";")
@@ -146,4 +171,6 @@ def _run(statement: str, scope: dict[str, str]) -> tuple[str, ...]:
         scope |= {each.name: each.type for each in declared}
         return tuple(each.name for each in declared if each.has_initialiser)
     places = ("".join((before or after).split()) for before, after in _ASSIGNS.findall(statement))
-    return tuple(dict.fromkeys(place for place in places if "++" not in place and "--" not in place))
+    return tuple(
+        dict.fromkeys(place for place in places if "++" not in place and "--" not in place)
+    )

@@ -18,10 +18,14 @@ def check_tessellation(shaders: Shaders, stages: Mapping[str, StageText], driver
     kind, path = next(iter(files.items()))
     if driver.newest < GLSL_VERSION:
         raise ShaderError(
-            f"{shown(path)}: tessellation needs OpenGL 4.0, and this driver has {driver.newest / 100:.1f}"
+            f"{shown(path)}: tessellation needs OpenGL 4.0, "
+            f"and this driver has {driver.newest / 100:.1f}"
         )
     if "tese" not in files:
-        raise ShaderError(f"{shown(path)}: a tessellation control shader needs an evaluation shader; give --tese too")
+        raise ShaderError(
+            f"{shown(path)}: a tessellation control shader needs an evaluation shader; "
+            "give --tese too"
+        )
     lines = stages[kind].users
     passes_on = any(re.search(r"\bgl_in\s*\[\s*gl_InvocationID", line.code) for line in lines)
     too_many = r"\bgl_in\s*\[\s*" + (r"|\bvertices\s*=\s*(?!3\b)" if passes_on else "")

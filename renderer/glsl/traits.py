@@ -17,27 +17,37 @@ from renderer.glsl.tessellation import check_tessellation
 from renderer.scene.shaders import Shaders
 
 # Words by which a lighting file can learn or change more than the light that a point reflects.
-_BEYOND_ARGUMENTS = re.compile(r"discard|(gl|a|v|u|mtl|renderer)_\w+|\w*material_at|transform_vertex")
+_BEYOND_ARGUMENTS = re.compile(
+    r"discard|(gl|a|v|u|mtl|renderer)_\w+|\w*material_at|transform_vertex"
+)
 _PLAIN_TYPES = re.compile(r"float|u?int|bool|[biu]?vec\d")
 _SAME_FOR_EVERY_OBJECT = ("time", "frame", "resolution", "mouse")
-_NO_REFLECTION = "a lighting file must define `Reflection reflection(vec3 N, vec3 L, vec3 V, Material m)`"
+_NO_REFLECTION = (
+    "a lighting file must define `Reflection reflection(vec3 N, vec3 L, vec3 V, Material m)`"
+)
 _DOUBLES_POSITIONS = re.compile(r"(?i)position\w*(\.xy)?\s*\*\s*2\.?0?\s*-\s*1\b")
 
 
 class Traits(NamedTuple):
-    translucent: bool = False  # `#pragma renderer translucent`: the fragment shader's alpha is blended
+    # `#pragma renderer translucent`: the fragment shader's alpha is blended.
+    translucent: bool = False
     uniforms: frozenset[str] = frozenset()  # the names in the user's files that can be set
     inputs: frozenset[str] = frozenset()  # and those that can be bound
     moves_vertices: bool = False  # they may be somewhere else than the mesh and the matrices say
-    counts_primitives: bool = False  # it reads gl_PrimitiveID, which starts again with each draw call
-    only_reflects: bool = True  # the user wrote no stage, and at most a lighting file that works from its arguments
+    # It reads gl_PrimitiveID, which starts again with each draw call.
+    counts_primitives: bool = False
+    # The user wrote no stage, and at most a lighting file that works from its arguments.
+    only_reflects: bool = True
     linear: bool = False  # `#pragma renderer linear`
     discards: bool = False
     uses_library: bool = False  # it includes one of the built-in files
     uses_lighting: bool = True  # the lighting model has a part in its picture
-    wants_unit_square: bool = False  # as a canvas; p5.js gives its vertex shaders corners from 0 to 1
-    earlier_passes: frozenset[str] = frozenset()  # the buffers and post-processing inputs that it reads
-    sections: Mapping[str, tuple[int, int] | float] = {}  # glslViewer's, by macro, each with its buffer's size
+    # As a canvas; p5.js gives its vertex shaders corners from 0 to 1.
+    wants_unit_square: bool = False
+    # The buffers and post-processing inputs that it reads.
+    earlier_passes: frozenset[str] = frozenset()
+    # glslViewer's, by macro, each with its buffer's size.
+    sections: Mapping[str, tuple[int, int] | float] = {}
     other_passes: tuple[str, ...] = ()  # those that are not run
 
 
@@ -46,19 +56,31 @@ def survey(shaders: Shaders, reader: Reader) -> Traits:
     if not shaders.files:
         return Traits()
     features = {"LIGHT_COUNT": 1, "RENDERER_FRAGMENT": True}
-    stages = {kind: read_stage(kind, path, shaders, reader, features) for kind, path in shaders.stages}
+    stages = {
+        kind: read_stage(kind, path, shaders, reader, features) for kind, path in shaders.stages
+    }
     check_tessellation(shaders, stages, reader.driver)
     if (geom := dict(shaders.stages).get("geom")) and not (shaders.vert and shaders.frag):
-        raise ShaderError(f"{shown(geom)}: a geometry shader needs a vertex and a fragment shader of its own")
+        raise ShaderError(
+            f"{shown(geom)}: a geometry shader needs a vertex and a fragment shader of its own"
+        )
     if isinstance(shaders.lighting, Path):
         stages["lighting"] = read_stage("frag", shaders.lighting, shaders, reader, features)
         if not defines(stages["lighting"].lines, "reflection"):
             raise ShaderError(f"{shown(shaders.lighting)}:1: {_NO_REFLECTION}")
 
-    declared = [found for stage in stages.values() for found in declarations(stage.lines) if found.line.is_users]
+    declared = [
+        found
+        for stage in stages.values()
+        for found in declarations(stage.lines)
+        if found.line.is_users
+    ]
     uniforms = [found for found in declared if found.storage == "uniform"]
     words = {word for stage in stages.values() for word in WORD.findall(text_of(stage.users))}
-    frag, included = stages.get("frag"), {path for stage in stages.values() for path in stage.included}
+    frag, included = (
+        stages.get("frag"),
+        {path for stage in stages.values() for path in stage.included},
+    )
     tested, asked = (frag.tested, pragmas(frag.lines)) if frag else (frozenset(), set())
     written = reader.lines(shaders.frag) if shaders.frag else []
     return Traits(
@@ -66,25 +88,45 @@ def survey(shaders: Shaders, reader: Reader) -> Traits:
         linear="linear" in asked,
         discards="discard" in words,
         uses_library=any(map(is_stock, included)),
-        uses_lighting=not frag or any(reader.named["LIGHTING"] in stages[kind].included for kind, _ in shaders.stages),
-        wants_unit_square="vert" in stages and bool(_DOUBLES_POSITIONS.search(text_of(stages["vert"].users))),
-        earlier_passes=frozenset(feed.of for feed in pass_inputs(shaders, stages.values()).values()),
-        sections={section: size_of(section, written) for section in sections_among(tested, shaders)},
+        uses_lighting=not frag
+        or any(reader.named["LIGHTING"] in stages[kind].included for kind, _ in shaders.stages),
+        wants_unit_square="vert" in stages
+        and bool(_DOUBLES_POSITIONS.search(text_of(stages["vert"].users))),
+        earlier_passes=frozenset(
+            feed.of for feed in pass_inputs(shaders, stages.values()).values()
+        ),
+        sections={
+            section: size_of(section, written) for section in sections_among(tested, shaders)
+        },
         uniforms=frozenset(found.name for found in uniforms) | _block_members(declared),
-        inputs=frozenset(name for found in declared if found.storage in ("in", "uniform") for name in _names(found)),
-        moves_vertices=bool(shaders.vert or shaders.between or words & {"gl_Position", "gl_PointSize"}),
+        inputs=frozenset(
+            name
+            for found in declared
+            if found.storage in ("in", "uniform")
+            for name in _names(found)
+        ),
+        moves_vertices=bool(
+            shaders.vert or shaders.between or words & {"gl_Position", "gl_PointSize"}
+        ),
         counts_primitives=bool(words & {"gl_PrimitiveID", "gl_PrimitiveIDIn"}),
-        only_reflects=not (shaders.stages or shaders.bind) and _only_reflects(stages["lighting"], uniforms, words),
+        only_reflects=not (shaders.stages or shaders.bind)
+        and _only_reflects(stages["lighting"], uniforms, words),
         other_passes=tuple(sections_not_run(tested, shaders)),
     )
 
 
 def defines(lines: Sequence[Line], function: str) -> bool:
-    return any(found.storage == "function" and found.name == function for found in declarations(lines))
+    return any(
+        found.storage == "function" and found.name == function for found in declarations(lines)
+    )
 
 
 def pragmas(lines: Sequence[Line]) -> set[str]:
-    found = (argument.split() for name, argument in (line.directive for line in lines) if name == "pragma")
+    found = (
+        argument.split()
+        for name, argument in (line.directive for line in lines)
+        if name == "pragma"
+    )
     return {word for words in found if words[:1] == ["renderer"] for word in words}
 
 
@@ -93,8 +135,13 @@ def _names(found: Declaration) -> list[str]:
 
 
 def _block_members(declared: list[Declaration]) -> set[str]:
-    """A block that has an instance has become a struct. Its members can still be set by their own names."""
-    blocks = [found for found in declared if found.storage == "struct" and found.spelled != found.name]
+    """A block that has an instance has become a struct.
+
+    Its members can still be set by their own names.
+    """
+    blocks = [
+        found for found in declared if found.storage == "struct" and found.spelled != found.name
+    ]
     return {member.name for found in blocks for member in members_of(found.members or "")}
 
 
@@ -102,9 +149,15 @@ def _only_reflects(lighting: StageText, uniforms: list[Declaration], words: set[
     def is_plain(found: Declaration) -> bool:
         meaning = meanings.of_uniform(found.name, found.type)
         is_fed = (
-            meaning and (meaning.exact or not found.has_initialiser) and meaning.input not in _SAME_FOR_EVERY_OBJECT
+            meaning
+            and (meaning.exact or not found.has_initialiser)
+            and meaning.input not in _SAME_FOR_EVERY_OBJECT
         )
-        return bool(_PLAIN_TYPES.fullmatch(found.type)) and not is_fed and not found.name.startswith("mtl_")
+        return (
+            bool(_PLAIN_TYPES.fullmatch(found.type))
+            and not is_fed
+            and not found.name.startswith("mtl_")
+        )
 
     others = words - {found.name for found in uniforms}
     reaches_out = not all(map(is_plain, uniforms)) or any(map(_BEYOND_ARGUMENTS.fullmatch, others))

@@ -1,4 +1,6 @@
-"""The types of a shader's variables, so that any of them can be looked at as scalars and vectors."""
+"""The types of a shader's variables, so that any of them can be looked at as scalars and
+vectors.
+"""
 
 import re
 from collections.abc import Sequence
@@ -24,7 +26,9 @@ class Types:
                 self._structs |= {found.type: members} if members else {}
 
     def parts_of(self, place: str, scope: Scope) -> list[str]:
-        """Return the scalars and vectors that make up something such as `lights[i].color`; none if it is unknown."""
+        """Return the scalars and vectors that make up something such as `lights[i].color`; none if
+        it is unknown.
+        """
         name, *steps = re.findall(r"\w+|\[[^]]*\]", place)
         type_ = scope.get(name) or self._globals.get(name, "")
         for step in steps:
@@ -32,20 +36,38 @@ class Types:
         return self._parts(place, type_)
 
     def _member_of(self, type_: str, name: str) -> str:
-        return "vec4" if re.fullmatch(r"[biu]?vec\d", type_) else self._structs.get(type_, {}).get(name, "")
+        return (
+            "vec4"
+            if re.fullmatch(r"[biu]?vec\d", type_)
+            else self._structs.get(type_, {}).get(name, "")
+        )
 
     def _parts(self, place: str, type_: str) -> list[str]:
         if re.fullmatch(r"float|u?int|bool|[biu]?vec\d", type_):
             return [place]
         if several := re.fullmatch(r"mat(\d)(?:x\d)?|\w+\[(\d+)\]", type_):
             count = min(int(several[1] or several[2]), _MOST_ELEMENTS)
-            return [part for index in range(count) for part in self._parts(f"{place}[{index}]", _element_of(type_))]
+            return [
+                part
+                for index in range(count)
+                for part in self._parts(f"{place}[{index}]", _element_of(type_))
+            ]
         members = self._structs.get(type_, {})
-        return [part for name, own in members.items() for part in self._parts(f"{place}.{name}", own)]
+        return [
+            part for name, own in members.items() for part in self._parts(f"{place}.{name}", own)
+        ]
 
 
 def _element_of(type_: str) -> str:
-    """Only the kind of the result matters: an array's element, a matrix's column or a vector's component."""
+    """Only the kind of the result matters: an array's element, a matrix's column or a vector's
+    component.
+    """
     if "[" in type_:
         return type_.partition("[")[0]
-    return "vec4" if type_.startswith("mat") else "float" if re.fullmatch(r"[biu]?vec\d", type_) else ""
+    return (
+        "vec4"
+        if type_.startswith("mat")
+        else "float"
+        if re.fullmatch(r"[biu]?vec\d", type_)
+        else ""
+    )

@@ -23,9 +23,14 @@ from renderer.glsl.source import Line, text_of
 from renderer.glsl.words import words_of
 
 # As passes/after_vertex.glsl and passes/more_varyings.glsl have them.
-_PLAIN = {name: f"renderer_{name}" for name in VARYINGS} | {"shadow_coordinates": "vec4(0.5, 0.5, 0.0, 1.0)"}
+_PLAIN = {name: f"renderer_{name}" for name in VARYINGS} | {
+    "shadow_coordinates": "vec4(0.5, 0.5, 0.0, 1.0)"
+}
 _MORE = {name: f"renderer_{name}()" for name in ("tangents", "bitangents", "tangent_frame")}
-_IN_OBJECT_SPACE = {"positions": "vec4(renderer_a_Position, 1.0)", "normals": "vec4(renderer_a_Normal, 0.0)"}
+_IN_OBJECT_SPACE = {
+    "positions": "vec4(renderer_a_Position, 1.0)",
+    "normals": "vec4(renderer_a_Normal, 0.0)",
+}
 
 
 class Supply(NamedTuple):
@@ -41,9 +46,15 @@ class Supply(NamedTuple):
         return any(feed.input in _MORE or feed.space != "world" for feed in self.feeds.values())
 
 
-def supply_varyings(vert: list[Line], frag: list[Line], mixed: bool, bind: Mapping[str, str]) -> Supply:
-    """With one stock stage (`mixed`), each varying is written anew, so that it has the type that is read."""
-    outputs = {found.name: found for found in declarations(vert) if found.storage == "out" and found.name}
+def supply_varyings(
+    vert: list[Line], frag: list[Line], mixed: bool, bind: Mapping[str, str]
+) -> Supply:
+    """With one stock stage (`mixed`), each varying is written anew, so that it has the type that is
+    read.
+    """
+    outputs = {
+        found.name: found for found in declarations(vert) if found.storage == "out" and found.name
+    }
     macros, text = {}, text_of(vert)
     for input_, names in VARYINGS.items():
         given = next((name for name in names.split() if name in outputs), None)
@@ -53,23 +64,48 @@ def supply_varyings(vert: list[Line], frag: list[Line], mixed: bool, bind: Mappi
             vert = rename(vert, {given: RENAMED + given})
             del outputs[given]
 
-    stock_vertex = mixed and not any(found.line.is_users and found.name == "main" for found in declarations(vert))
-    written = _written(vert) - {name for names in VARYINGS.values() for name in names.split() if name not in outputs}
-    located = {name: found.location for name, found in outputs.items() if found.location is not None}
+    stock_vertex = mixed and not any(
+        found.line.is_users and found.name == "main" for found in declarations(vert)
+    )
+    written = _written(vert) - {
+        name for names in VARYINGS.values() for name in names.split() if name not in outputs
+    }
+    located = {
+        name: found.location for name, found in outputs.items() if found.location is not None
+    }
     uses = text_of(frag)
     declared, writes, feeds = [], [], {}
 
     def supply(found: Declaration) -> str | None:
-        is_ours = not found.line.is_users and not any(found.name in names.split() for names in VARYINGS.values())
+        is_ours = not found.line.is_users and not any(
+            found.name in names.split() for names in VARYINGS.values()
+        )
         by_location = found.location is not None and not stock_vertex
-        if found.storage == "in" and found.location is None and found.members is None and found.name in located:
-            return statement(found._replace(location=located[found.name]))  # or Mesa would not pair them
+        if (
+            found.storage == "in"
+            and found.location is None
+            and found.members is None
+            and found.name in located
+        ):
+            # Or Mesa would not pair them.
+            return statement(found._replace(location=located[found.name]))
         if found.storage != "in" or is_ours or by_location or {found.name, found.type} & written:
             return None
-        parts = members_of(found.members) if found.members is not None else [(found.spelled, found.type + found.array)]
+        parts = (
+            members_of(found.members)
+            if found.members is not None
+            else [(found.spelled, found.type + found.array)]
+        )
         prefix = f"{found.spelled}." if found.members is not None and found.name else ""
-        own = {name: _feed(found, name.removeprefix(RENAMED), type_, bind, stock_vertex) for name, type_, *_ in parts}
-        if found.members is None and (feed := own[found.spelled]) and feed.input not in _PLAIN | _MORE:
+        own = {
+            name: _feed(found, name.removeprefix(RENAMED), type_, bind, stock_vertex)
+            for name, type_, *_ in parts
+        }
+        if (
+            found.members is None
+            and (feed := own[found.spelled])
+            and feed.input not in _PLAIN | _MORE
+        ):
             return statement(found, "uniform")  # it is the same at every vertex
         for name, type_, *_ in parts:
             if feed := own[name]:
@@ -77,7 +113,8 @@ def supply_varyings(vert: list[Line], frag: list[Line], mixed: bool, bind: Mappi
                 feeds.update({name.removeprefix(RENAMED): feed} if found.line.is_users else {})
             elif len(re.findall(rf"\b{name}\b", uses)) > 1:
                 raise found.line.error(_unwritten(name, vert))
-        if found.members is not None:  # NVIDIA's driver gives zeros for a block that is added like this
+        # NVIDIA's driver gives zeros for a block that is added like this.
+        if found.members is not None:
             declared.append(without_block(found._replace(storage="out")))
             return without_block(found)
         declared.append(statement(found._replace(storage="out", location=None)))
@@ -88,31 +125,45 @@ def supply_varyings(vert: list[Line], frag: list[Line], mixed: bool, bind: Mappi
 
 
 def refuse_unwritten(before: Sequence[Line], frag: Sequence[Line]) -> None:
-    """Reading an input that nothing writes is an error, though some drivers give zeros and say nothing."""
+    """Reading an input that nothing writes is an error, though some drivers give zeros and say
+    nothing.
+    """
     written, text = _written(before), text_of(frag)
     for found in declarations(frag):
-        is_read = found.storage == "in" and found.name and len(re.findall(rf"\b{found.spelled}\b", text)) > 1
+        is_read = (
+            found.storage == "in"
+            and found.name
+            and len(re.findall(rf"\b{found.spelled}\b", text)) > 1
+        )
         if is_read and found.location is None and not {found.name, found.type} & written:
             raise found.line.error(_unwritten(found.name, before, can_bind=False))
 
 
 def _written(lines: Sequence[Line]) -> set[str]:
     outputs = [found for found in declarations(lines) if found.storage == "out"]
-    return {found.name if found.members is None else found.type for found in outputs} | {"gl_FragCoord"}
+    return {found.name if found.members is None else found.type for found in outputs} | {
+        "gl_FragCoord"
+    }
 
 
-def _feed(found: Declaration, name: str, type_: str, bind: Mapping[str, str], may_guess: bool) -> Feed | None:
+def _feed(
+    found: Declaration, name: str, type_: str, bind: Mapping[str, str], may_guess: bool
+) -> Feed | None:
     if name in bind:
         meaning = bound_input(found._replace(name=name), type_, bind[name])
         return Feed(meaning.input, "bound", meaning.space or "world")
     meant = meanings.of_vertex(name, type_.partition("[")[0], VARYINGS)
     if meant and (meant.exact or may_guess or name.startswith("gl_")):
         space = meant.space if meant.input not in ("uvs", "colors", "tangent_frame") else None
-        return Feed(meant.input, "name" if meant.exact or is_supplied(name) else "guess", space or "world")
+        return Feed(
+            meant.input, "name" if meant.exact or is_supplied(name) else "guess", space or "world"
+        )
     words = set(words_of(name))
     if may_guess and words & {"light", "shadow"} and words & {"coordinate", "space"}:
         return Feed("shadow_coordinates", "stand-in")
-    constant = meanings.of_uniform(name, type_) if may_guess and words & {"light", "camera"} else None
+    constant = (
+        meanings.of_uniform(name, type_) if may_guess and words & {"light", "camera"} else None
+    )
     return (
         Feed(constant.input, "guess")
         if constant and constant.input.endswith(("_position", "light_direction"))
@@ -132,6 +183,10 @@ def _write(name: str, type_: str, feed: Feed) -> str:
 
 def _unwritten(name: str, before: Sequence[Line], can_bind: bool = True) -> str:
     known = [names.split()[0] for names in VARYINGS.values()]
-    known += [found.name for found in declarations(before) if found.storage == "out" and found.line.is_users]
+    known += [
+        found.name
+        for found in declarations(before)
+        if found.storage == "out" and found.line.is_users
+    ]
     advice = f" Or feed it with --bind {name}=INPUT" if can_bind else ""
     return f"nothing writes the input {name}{suggest(name, known)}".replace("'", "") + advice

@@ -1,4 +1,6 @@
-"""Making a program report its own values: one expression for `--watch`, or every assignment for a trace."""
+"""Making a program report its own values: one expression for `--watch`, or every assignment for a
+trace.
+"""
 
 import re
 from collections.abc import Sequence
@@ -16,27 +18,50 @@ _LIGHTS_THE_BACK = re.compile(r"v_Back = light_back\([^;]*;")
 
 
 def add_watching(stages: Sequence[Stage], shaders: Shaders) -> tuple[Site, ...]:
-    """Return the sites, which are none if no stage has the watched line. With no `shaders.watch`, it is a trace."""
+    """Return the sites, which are none if no stage has the watched line.
+
+    With no `shaders.watch`, it is a trace.
+    """
     (vert, *between, frag), sites = stages, list[Site]()
     for stage in (vert, frag) if not between else (frag,):
         if watch := shaders.watch:
             lines = with_watch(stage.lines)
             sites += (
-                [Site(watch.path, range(watch.line, watch.line + 1), watch.expression, stage is vert)] if lines else []
+                [
+                    Site(
+                        watch.path,
+                        range(watch.line, watch.line + 1),
+                        watch.expression,
+                        stage is vert,
+                    )
+                ]
+                if lines
+                else []
             )
         else:
             count = len(sites)
             lines = with_trace(stage.lines, _is_traced, sites, stage is vert)
             lines = lines if len(sites) > count else None
         if lines:
-            stage.lines = stage.read(PASSES / "watch.glsl") + [_with_back_marked(line) for line in lines]
-            frag.macros["RENDERER_WATCHES_VERTICES" if stage is vert else "RENDERER_WATCHES_FRAGMENTS"] = True
+            stage.lines = stage.read(PASSES / "watch.glsl") + [
+                _with_back_marked(line) for line in lines
+            ]
+            frag.macros[
+                "RENDERER_WATCHES_VERTICES" if stage is vert else "RENDERER_WATCHES_FRAGMENTS"
+            ] = True
     if frag.macros.get("RENDERER_WATCHES_VERTICES"):
         is_flat = not shaders.watch or (shaders.shading == "flat" and not shaders.stages)
         vert.macros["RENDERER_FLAT_WATCH"] = frag.macros["RENDERER_FLAT_WATCH"] = is_flat
         vert.follow_with(PASSES / "pass_on_watch.glsl", main="renderer_watched_main")
-    for line in () if sites else (line for stage in stages for line in stage.lines if line.code.startswith(WATCHED)):
-        raise line.error("with tessellation or a geometry shader, only the fragment shader's lines can be watched")
+    for line in (
+        ()
+        if sites
+        else (line for stage in stages for line in stage.lines if line.code.startswith(WATCHED))
+    ):
+        raise line.error(
+            "with tessellation or a geometry shader, "
+            "only the fragment shader's lines can be watched"
+        )
     return tuple(sites)
 
 

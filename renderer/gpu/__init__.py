@@ -1,1 +1,4 @@
-"""OpenGL objects: contexts, programs, buffers, textures and render targets. Nothing here knows a Scene."""
+"""OpenGL objects: contexts, programs, buffers, textures and render targets.
+
+Nothing here knows a Scene.
+"""

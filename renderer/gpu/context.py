@@ -16,9 +16,12 @@ from renderer.gpu.current import any_is_current, set_aside
 from renderer.gpu.preload import await_driver
 
 HOW_TO_GET_OPENGL = {
-    "linux": "install Mesa: `apt install libegl1 libegl-mesa0 libgl1-mesa-dri` on Debian and Ubuntu, "
+    "linux": "install Mesa: "
+    "`apt install libegl1 libegl-mesa0 libgl1-mesa-dri` on Debian and Ubuntu, "
     "`dnf install mesa-libEGL mesa-dri-drivers` on Fedora, `pacman -S mesa` on Arch",
-    "win32": "install your graphics driver or, with no GPU, put Mesa's opengl32.dll beside python.exe",
+    "win32": (
+        "install your graphics driver or, with no GPU, put Mesa's opengl32.dll beside python.exe"
+    ),
 }.get(sys.platform, "update the system's graphics driver")
 HOW_TO_GET_SOFTWARE = {
     "linux": HOW_TO_GET_OPENGL,
@@ -27,14 +30,17 @@ HOW_TO_GET_SOFTWARE = {
 BACKEND = {"linux": "EGL", "darwin": "CGL", "win32": "WGL"}.get(sys.platform, "the system's own")
 
 _SOFTWARE = re.compile(r"llvmpipe|softpipe|swrast|SwiftShader|Software|Basic Render", re.IGNORECASE)
-# Naming the library spares a search that runs other programs, and fails where no -dev package is installed.
+# Naming the library spares a search that runs other programs, and fails where no -dev package is
+# installed.
 _EGL: dict[str, Any] = {"backend": "egl", "libgl": "libEGL.so.1", "libegl": "libEGL.so.1"}
 _MAX_DEVICES = 64
 _first_process: int | None = None
 
 
 def standalone_context(device: Device = None) -> moderngl.Context:
-    """Return a context on the device asked for, or else on the first hardware one, or else in software."""
+    """Return a context on the device asked for, or else on the first hardware one, or else in
+    software.
+    """
     if isinstance(device, int):
         found = _open(device)
         if isinstance(found, str):
@@ -45,7 +51,9 @@ def standalone_context(device: Device = None) -> moderngl.Context:
             )
         return found
     if device not in (None, "software"):
-        raise SettingError(f"device = {device!r}: expected a number from `renderer doctor`, or 'software'")
+        raise SettingError(
+            f"device = {device!r}: expected a number from `renderer doctor`, or 'software'"
+        )
 
     others, causes = [], []
     try:
@@ -70,7 +78,9 @@ def each_device() -> Iterator[moderngl.Context | str]:
     """Yield a new context for each device in turn, or the reason why it gives none."""
     for number in range(_MAX_DEVICES if sys.platform == "linux" else 1):
         found = _open(number)
-        last = isinstance(found, str) and bool(re.search(r"device index|not loaded|not found|QueryDevices", found))
+        last = isinstance(found, str) and bool(
+            re.search(r"device index|not loaded|not found|QueryDevices", found)
+        )
         if not (last and number):
             yield found
         if last:
@@ -78,7 +88,9 @@ def each_device() -> Iterator[moderngl.Context | str]:
 
 
 def describe_devices() -> list[dict[str, object]]:
-    """Return each device's name and limits, or why it cannot be used, in the order that numbers them."""
+    """Return each device's name and limits, or why it cannot be used, in the order that numbers
+    them.
+    """
     described: list[dict[str, object]] = []
     for found in each_device():
         if isinstance(found, str):
@@ -103,9 +115,13 @@ def describe_devices() -> list[dict[str, object]]:
 
 
 def window_context(get_proc_address: Callable[[str], int | None]) -> moderngl.Context:
-    """Wrap the context that is current, given the window library's way to find OpenGL's functions."""
+    """Wrap the context that is current, given the window library's way to find OpenGL's
+    functions.
+    """
     refuse_after_fork()
-    loader = SimpleNamespace(load_opengl_function=lambda name: get_proc_address(name) or 0, release=lambda: None)
+    loader = SimpleNamespace(
+        load_opengl_function=lambda name: get_proc_address(name) or 0, release=lambda: None
+    )
     moderngl.init_context(loader)
     return moderngl.get_context()
 
@@ -114,7 +130,8 @@ def window_context(get_proc_address: Callable[[str], int | None]) -> moderngl.Co
 def made_current(ctx: moderngl.Context) -> Iterator[None]:
     """Use a standalone context in this thread, and then go back to the one that was in use.
 
-    The garbage collector can close one Offscreen in the middle of another's frame, or of the window's.
+    The garbage collector can close one Offscreen in the middle of another's frame, or of the
+    window's.
     """
     with set_aside():
         ctx.__enter__()  # type: ignore[no-untyped-call]
@@ -135,12 +152,17 @@ def is_software(ctx: moderngl.Context) -> bool:
 
 
 def refuse_after_fork() -> None:
-    """A forked child has the driver's state without its threads, and would hang on its first frame."""
+    """A forked child has the driver's state without its threads, and would hang on its
+    first frame.
+    """
     global _first_process
     if _first_process is None:
         _first_process = os.getpid()
     elif _first_process != os.getpid():
-        raise OpenGLError("OpenGL cannot be used after a fork; start processes with multiprocessing's 'spawn' method")
+        raise OpenGLError(
+            "OpenGL cannot be used after a fork; "
+            "start processes with multiprocessing's 'spawn' method"
+        )
 
 
 def _open(number: int) -> moderngl.Context | str:
@@ -154,7 +176,8 @@ def _open(number: int) -> moderngl.Context | str:
             ctx = moderngl.create_context(330, standalone=True, **options)
         except Exception as error:  # glcontext raises plain Exception
             return str(error)
-        is_software(ctx)  # moderngl keeps `info`, which it can only read while the context is current
+        # moderngl keeps `info`, which it can only read while the context is current.
+        is_software(ctx)
     return ctx
 
 

@@ -20,7 +20,10 @@ _SEAMLESS = 0x884F
 
 
 def cube_parameter(textures: Textures, value: Any, decode: bool) -> Any:
-    """`value` is a folder of six pictures, a list of them, or one picture. `decode` turns sRGB into linear light."""
+    """`value` is a folder of six pictures, a list of them, or one picture.
+
+    `decode` turns sRGB into linear light.
+    """
     is_six = isinstance(value, list | tuple) or np.ndim(value) == 4
     pictures = [as_texture(each) for each in (value if is_six else [value])]
     if not is_six and (folder := pictures[0].path) and folder.is_dir():
@@ -28,7 +31,9 @@ def cube_parameter(textures: Textures, value: Any, decode: bool) -> Any:
 
     def make() -> Any:
         pixels = [with_pixels(picture).pixels for picture in pictures]
-        return upload_cube(textures.white.ctx, stacked(pixels) if is_six else faces_of(pixels[0]), decode)
+        return upload_cube(
+            textures.white.ctx, stacked(pixels) if is_six else faces_of(pixels[0]), decode
+        )
 
     return textures.for_this_frame(("cube", decode, *map(_key, pictures)), make)
 
@@ -36,7 +41,9 @@ def cube_parameter(textures: Textures, value: Any, decode: bool) -> Any:
 def upload_cube(ctx: moderngl.Context, faces: Faces, decode: bool = False) -> moderngl.TextureCube:
     side, channels = faces.shape[2:]
     if side > (limit := ctx.info["GL_MAX_CUBE_MAP_TEXTURE_SIZE"]):
-        raise OpenGLError(f"a cube map of {side} pixels a side is over this driver's limit of {limit}")
+        raise OpenGLError(
+            f"a cube map of {side} pixels a side is over this driver's limit of {limit}"
+        )
     if decode and faces.dtype.kind == "u":
         top, colors = np.iinfo(faces.dtype).max, 3 if channels > 2 else 1
         linear = linear_from_srgb(np.arange(top + 1) / top).astype(np.float32)[faces[..., :colors]]

@@ -1,7 +1,7 @@
 """Which context is current in this thread, asked of the system itself.
 
-moderngl cannot be left to it. A context that it makes stays current, and so is barred to other threads. Freeing
-one clears whichever is current, and a failure to make one current goes unreported.
+moderngl cannot be left to it. A context that it makes stays current, and so is barred to other
+threads. Freeing one clears whichever is current, and a failure to make one current goes unreported.
 """
 
 import contextlib
@@ -26,7 +26,9 @@ class _Binding(NamedTuple):
 
 @contextlib.contextmanager
 def set_aside() -> Iterator[None]:
-    """Start with no context current, and end with the one that was: a window's, or another Offscreen's."""
+    """Start with no context current, and end with the one that was: a window's, or another
+    Offscreen's.
+    """
     bindings = _bindings()
     before = [(binding, binding.state()) for binding in bindings if binding.context()]
     for binding, _ in before:
@@ -76,7 +78,12 @@ def _glx() -> _Binding:
     context, display = _function(glx.glXGetCurrentContext), _function(glx.glXGetCurrentDisplay)
     draw, read = _function(glx.glXGetCurrentDrawable), _function(glx.glXGetCurrentReadDrawable)
     bind = _function(glx.glXMakeContextCurrent, 4)
-    return _Binding(context, lambda: (display(), draw(), read(), context()), bind, lambda: bind(display(), 0, 0, 0))
+    return _Binding(
+        context,
+        lambda: (display(), draw(), read(), context()),
+        bind,
+        lambda: bind(display(), 0, 0, 0),
+    )
 
 
 def _wgl() -> _Binding:

@@ -17,30 +17,41 @@ from renderer.gpu.textures import Textures
 class Gpu:
     """The context must be current whenever this is used.
 
-    Without `multisampling`, anti-aliasing averages jittered frames, which gives the same picture on every
-    driver.
+    Without `multisampling`, anti-aliasing averages jittered frames, which gives the same picture on
+    every driver.
     """
 
     def __init__(self, ctx: moderngl.Context, *, multisampling: bool = True) -> None:
-        ctx.gc_mode = "context_gc"  # dropped objects wait for ctx.gc(), when their context is sure to be current
+        # Dropped objects wait for ctx.gc(), when their context is sure to be current.
+        ctx.gc_mode = "context_gc"
         self.ctx = ctx
         self.name: str = ctx.info["GL_RENDERER"]
         self.is_software = is_software(ctx)
-        # SwiftShader takes a sample's depth at the wrong place, so hidden faces show along every outline.
+        # SwiftShader takes a sample's depth at the wrong place, so hidden faces show along every
+        # outline.
         multisampling = multisampling and "SwiftShader" not in self.name
-        self.max_samples: int = min(ctx.max_samples, ctx.info["GL_MAX_COLOR_TEXTURE_SAMPLES"]) if multisampling else 0
-        self.snapping: float = 2 ** (1 - ctx.info["GL_SUBPIXEL_BITS"])  # pixels; more than rounding moves a corner by
-        self.snaps_varyings = "llvmpipe" not in self.name  # which interpolates between the corners as they were
-        is_forward_compatible = raw.integer(ctx, raw.CONTEXT_FLAGS) & 1  # as on macOS; a wider line is then an error
-        self.widest_line: float = 1.0 if is_forward_compatible else ctx.info["GL_ALIASED_LINE_WIDTH_RANGE"][1]
-        # With gl_PrimitiveID, softpipe draws nothing, and SwiftShader gives every triangle the same number.
+        self.max_samples: int = (
+            min(ctx.max_samples, ctx.info["GL_MAX_COLOR_TEXTURE_SAMPLES"]) if multisampling else 0
+        )
+        # Pixels; more than rounding moves a corner by.
+        self.snapping: float = 2 ** (1 - ctx.info["GL_SUBPIXEL_BITS"])
+        # Which interpolates between the corners as they were.
+        self.snaps_varyings = "llvmpipe" not in self.name
+        # As on macOS; a wider line is then an error.
+        is_forward_compatible = raw.integer(ctx, raw.CONTEXT_FLAGS) & 1
+        self.widest_line: float = (
+            1.0 if is_forward_compatible else ctx.info["GL_ALIASED_LINE_WIDTH_RANGE"][1]
+        )
+        # With gl_PrimitiveID, softpipe draws nothing, and SwiftShader gives every triangle the same
+        # number.
         self.numbers_primitives = not ("softpipe" in self.name or "SwiftShader" in self.name)
         self.meshes = GpuMeshes(ctx)
         self.textures = Textures(ctx)
         self.materials = GpuMaterials(self.textures)
         self.environments = GpuEnvironments(ctx)
         self.programs = ProgramCache(ctx, self.textures.white)
-        self.blocks = {name: ctx.buffer(reserve=16384, dynamic=True) for name in BLOCKS}  # the least that GL allows
+        # The least that GL allows.
+        self.blocks = {name: ctx.buffer(reserve=16384, dynamic=True) for name in BLOCKS}
         self.query = ctx.query(any_samples=False, samples=True)
         self._blit = raw.blitter(ctx)
         pending_errors(ctx)  # moderngl asks every driver for limits that only some have
@@ -55,7 +66,11 @@ class Gpu:
             self.blocks[name].bind_to_uniform_block(binding)
 
     def blend(
-        self, source: moderngl.Framebuffer, target: moderngl.Framebuffer, function: tuple[int, int], rect: Rect
+        self,
+        source: moderngl.Framebuffer,
+        target: moderngl.Framebuffer,
+        function: tuple[int, int],
+        rect: Rect,
     ) -> None:
         """Combine the bottom left of two framebuffers, in `target`."""
         aim(target, (0, 0, rect.width, rect.height))
@@ -63,7 +78,9 @@ class Gpu:
         self.ctx.blend_func = function
         self.programs.run_screen("copy", u_Source=color_of(source))
 
-    def copy(self, source: moderngl.Framebuffer, part: Rect, target: moderngl.Framebuffer, place: Rect) -> None:
+    def copy(
+        self, source: moderngl.Framebuffer, part: Rect, target: moderngl.Framebuffer, place: Rect
+    ) -> None:
         """Copy pixels, and stretch them if the rectangles differ in size."""
         target.use()
         self._blit(source, *part.corners, *place.corners)

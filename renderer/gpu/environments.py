@@ -29,14 +29,28 @@ class GpuEnvironments:
 
     def atlas(self, environment: Prefiltered, with_sun: bool = False) -> moderngl.Texture:
         """Return the levels one below another, as lib/environment_map.glsl reads them."""
-        made, name = self._made.setdefault(environment, {}), "whole atlas" if with_sun and environment.sun else "atlas"
+        made, name = (
+            self._made.setdefault(environment, {}),
+            "whole atlas" if with_sun and environment.sun else "atlas",
+        )
         if name not in made:
             size = 2 * HEIGHTS[0] + 2, sum(HEIGHTS)
-            made[name] = atlas = clamped(self._ctx.texture(size, 3, dtype="f4", internal_format=_RGBA32F))
-            for number, level in enumerate(environment.levels_with_sun if with_sun else environment.levels):
+            made[name] = atlas = clamped(
+                self._ctx.texture(size, 3, dtype="f4", internal_format=_RGBA32F)
+            )
+            for number, level in enumerate(
+                environment.levels_with_sun if with_sun else environment.levels
+            ):
                 # With a column from the other side at each end, so that filtering wraps around.
-                for left, part in (0, level[:, -1:]), (1, level), (1 + level.shape[1], level[:, :1]):
-                    atlas.write(np.ascontiguousarray(part), (left, sum(HEIGHTS[:number]), part.shape[1], len(part)))
+                for left, part in (
+                    (0, level[:, -1:]),
+                    (1, level),
+                    (1 + level.shape[1], level[:, :1]),
+                ):
+                    atlas.write(
+                        np.ascontiguousarray(part),
+                        (left, sum(HEIGHTS[:number]), part.shape[1], len(part)),
+                    )
         texture: moderngl.Texture = made[name]
         return texture
 
@@ -56,28 +70,40 @@ def upload_panorama(ctx: moderngl.Context, panorama: Panorama) -> moderngl.Textu
     return texture
 
 
-def environment_cube(ctx: moderngl.Context, environment: Prefiltered, kind: str, turn: Array, gain: float) -> Any:
-    """Return a cube map of the "radiance", the same "as shown" on a screen, the "irradiance", or "prefiltered"."""
+def environment_cube(
+    ctx: moderngl.Context, environment: Prefiltered, kind: str, turn: Array, gain: float
+) -> Any:
+    """Return a cube map of the "radiance", the same "as shown" on a screen, the "irradiance", or
+    "prefiltered".
+    """
 
     def faces(panorama: Panorama, side: int) -> Panorama:
         return np.asarray(
-            gain * sample_panorama(panorama, face_directions(side) @ turn.T.astype(np.float32)), np.float32
+            gain * sample_panorama(panorama, face_directions(side) @ turn.T.astype(np.float32)),
+            np.float32,
         )
 
     if kind == "irradiance":
         return upload_cube(ctx, faces(environment.levels_with_sun[-1], 32))
     if kind != "prefiltered":
         radiance = faces(environment.panorama, min(len(environment.panorama) // 2, 512))
-        return upload_cube(ctx, srgb_from_linear(radiance).astype(np.float32) if kind == "as shown" else radiance)
+        return upload_cube(
+            ctx, srgb_from_linear(radiance).astype(np.float32) if kind == "as shown" else radiance
+        )
 
     levels = environment.levels_with_sun
     cube = upload_cube(ctx, faces(levels[0], 256))
     cube.build_mipmaps(max_level=PREFILTERED_LEVELS - 1)
-    write = raw.function(ctx, "glTexImage2D", None, *[ctypes.c_int] * 8, ctypes.c_void_p)  # moderngl has no levels
+    # moderngl has no levels.
+    write = raw.function(ctx, "glTexImage2D", None, *[ctypes.c_int] * 8, ctypes.c_void_p)
     cube.use(ctx.default_texture_unit)
     for mipmap in range(1, PREFILTERED_LEVELS):
         level, side = level_for_roughness(mipmap / (PREFILTERED_LEVELS - 1)), 256 >> mipmap
-        blurred = faces(levels[int(level)] * (1 - level % 1) + levels[math.ceil(level)] * (level % 1), side)
+        blurred = faces(
+            levels[int(level)] * (1 - level % 1) + levels[math.ceil(level)] * (level % 1), side
+        )
         for number, face in enumerate(np.ascontiguousarray(blurred, np.float32)):
-            write(_CUBE_FACE + number, mipmap, _RGB32F, side, side, 0, _RGB, _FLOAT, face.ctypes.data)
+            write(
+                _CUBE_FACE + number, mipmap, _RGB32F, side, side, 0, _RGB, _FLOAT, face.ctypes.data
+            )
     return cube

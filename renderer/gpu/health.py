@@ -1,4 +1,7 @@
-"""Asking OpenGL for its errors. It raises none: a call that fails does nothing, and leaves a code to be collected."""
+"""Asking OpenGL for its errors.
+
+It raises none: a call that fails does nothing, and leaves a code to be collected.
+"""
 
 import warnings
 from ctypes import c_uint
@@ -11,8 +14,14 @@ from renderer.gpu import raw
 
 OUT_OF_MEMORY, LOST = 0x505, 0x507
 _FATAL = {
-    OUT_OF_MEMORY: "the graphics driver ran out of memory; try a smaller size, fewer samples or smaller textures",
-    LOST: "the graphics driver lost its context, as it does when a frame takes too long or the GPU is reset",
+    OUT_OF_MEMORY: (
+        "the graphics driver ran out of memory; try a smaller size, "
+        "fewer samples or smaller textures"
+    ),
+    LOST: (
+        "the graphics driver lost its context, "
+        "as it does when a frame takes too long or the GPU is reset"
+    ),
 }
 _NAMES = {
     0x500: "GL_INVALID_ENUM",
@@ -24,7 +33,9 @@ _KINDS = 8  # of error; a lost context may go on reporting for ever
 
 
 def check(ctx: moderngl.Context) -> None:
-    """Raise if nothing that the current context draws can be trusted any more, and warn of any other error."""
+    """Raise if nothing that the current context draws can be trusted any more, and warn of any
+    other error.
+    """
     if has_failed(ctx):
         raise OpenGLError(ctx.extra)
     for code in sorted(pending_errors(ctx), key=lambda code: code not in _FATAL):
@@ -44,7 +55,9 @@ def pending_errors(ctx: moderngl.Context) -> set[int]:
 
 
 def report(name: str) -> None:
-    warnings.warn(RendererWarning(f"OpenGL reported {name}, so the picture may lack something"), stacklevel=1)
+    warnings.warn(
+        RendererWarning(f"OpenGL reported {name}, so the picture may lack something"), stacklevel=1
+    )
 
 
 def fail(ctx: moderngl.Context, code: int) -> NoReturn:

@@ -17,7 +17,8 @@ from renderer.scene.shaders import Macros
 
 _MAPS = [name.removesuffix("_map") for name in Material.declared if name.endswith("_map")]
 _COLOR_MAPS = ("diffuse", "specular", "emissive")
-_OURS_ALONE = ("occlusion", "transmission")  # under names that leave a user's shader free to declare u_OcclusionMap
+# Under names that leave a user's shader free to declare u_OcclusionMap.
+_OURS_ALONE = ("occlusion", "transmission")
 _UNMOVED = Texture().map_from_uv
 
 
@@ -26,20 +27,34 @@ class GpuMaterials:
 
     def __init__(self, textures: Textures) -> None:
         self._textures = textures
-        self._values: WeakKeyDictionary[Material, WeakKeyDictionary[Program, dict[str, Any]]] = WeakKeyDictionary()
+        self._values: WeakKeyDictionary[Material, WeakKeyDictionary[Program, dict[str, Any]]] = (
+            WeakKeyDictionary()
+        )
 
     def uniforms(self, material: Material, program: Program) -> dict[str, Any]:
-        """Return what lib/material.glsl declares. Only the maps that the program reads are uploaded."""
+        """Return what lib/material.glsl declares.
+
+        Only the maps that the program reads are uploaded.
+        """
         if (by_program := self._values.get(material)) is None:
             by_program = self._values[material] = WeakKeyDictionary()
         if (values := by_program.get(program)) is None:
-            values = by_program[program] = material_constants(material) | self._maps(material, program)
+            values = by_program[program] = material_constants(material) | self._maps(
+                material, program
+            )
         return values
 
     def parameters(
-        self, program: Program, given: Mapping[str, Any], extras: Mapping[str, Any], as_stored: bool = False
+        self,
+        program: Program,
+        given: Mapping[str, Any],
+        extras: Mapping[str, Any],
+        as_stored: bool = False,
     ) -> dict[str, Any]:
-        """Return the values of the user's own uniforms. One named `mtl_KEY` may come from a material's `extras`."""
+        """Return the values of the user's own uniforms.
+
+        One named `mtl_KEY` may come from a material's `extras`.
+        """
         values: dict[str, Any] = {}
         for name, parameter in program.parameters.items():
             value = given.get(name)
@@ -48,7 +63,9 @@ class GpuMaterials:
             if value is None and name.startswith("mtl_"):
                 value = extras.get(name.removeprefix("mtl_"))
             if value is not None and parameter.type.startswith("sampler"):
-                role = "color" if parameter.is_color and parameter.linear and not as_stored else "data"
+                role = (
+                    "color" if parameter.is_color and parameter.linear and not as_stored else "data"
+                )
                 if parameter.type == "samplerCube":
                     values[name] = cube_parameter(self._textures, value, decode=role == "color")
                 else:
@@ -80,7 +97,9 @@ class GpuMaterials:
 
 
 def packed_maps(material: Material) -> list[Texture]:
-    """Return the roughness and metal maps if they lie alike, as glTF's do, and the occlusion map if that does too."""
+    """Return the roughness and metal maps if they lie alike, as glTF's do, and the occlusion map if
+    that does too.
+    """
     maps = [material.roughness_map, material.metallic_map, material.occlusion_map]
     given = [material.sampled(texture) for texture in takewhile(bool, maps) if texture]
     alike = list(takewhile(lambda texture: lie_alike(texture, given[0]), given))
@@ -93,7 +112,8 @@ def map_role(kind: str, linear: bool) -> str:
 
 
 def material_constants(material: Material) -> dict[str, Any]:
-    # A Blinn-Phong lobe is about as wide as a microfacet lobe of slope sqrt(2 / (n + 2)) (Walter et al. 2007).
+    # A Blinn-Phong lobe is about as wide as a microfacet lobe of slope sqrt(2 / (n + 2)) (Walter et
+    # al. 2007).
     matching_roughness = 1.0 if material.roughness_map else (2 / (material.shininess + 2)) ** 0.25
     return {
         "u_Material.diffuse": material.diffuse,
@@ -101,7 +121,9 @@ def material_constants(material: Material) -> dict[str, Any]:
         "u_Material.ambient": material.diffuse if material.ambient is None else material.ambient,
         "u_Material.emissive": material.emissive,
         "u_Material.shininess": material.shininess,
-        "u_Material.roughness": matching_roughness if material.roughness is None else material.roughness,
+        "u_Material.roughness": matching_roughness
+        if material.roughness is None
+        else material.roughness,
         "u_Material.metallic": material.metallic,
         "u_Material.opacity": material.opacity,
         "renderer_AlphaCutoff": material.alpha_cutoff,
@@ -130,7 +152,9 @@ def material_features(material: Material) -> Macros:
 def extra_attributes(mesh: PreparedMesh, submesh: Submesh, material: Material) -> Macros:
     """Return the switches of lib/extra_attributes.glsl that are on."""
     normal_map = material.normal_map
-    follows_tangents = normal_map is not None and not normal_map.rotate and min(normal_map.scale) > 0
+    follows_tangents = (
+        normal_map is not None and not normal_map.rotate and min(normal_map.scale) > 0
+    )
     switches = {
         "RENDERER_SECOND_UVS": any(texture.uv_set for texture in material.maps().values()),
         "RENDERER_GIVEN_TANGENTS": follows_tangents and mesh.has_given_tangents(submesh),

@@ -1,4 +1,7 @@
-"""Meshes as vertex and index buffers. Each buffer is uploaded once, and only if some shader reads it."""
+"""Meshes as vertex and index buffers.
+
+Each buffer is uploaded once, and only if some shader reads it.
+"""
 
 from collections.abc import Hashable
 from weakref import WeakKeyDictionary
@@ -11,8 +14,14 @@ from renderer.gpu.programs import Program
 from renderer.scene.mesh import ATTRIBUTES, ELEMENTS
 from renderer.scene.prepared import PreparedMesh
 
-_MODES = {"triangles": moderngl.TRIANGLES, "lines": moderngl.LINES, "points": moderngl.POINTS, "edges": moderngl.LINES}
-# Mesa's software drivers number the vertices that one draw tessellates in 16 bits, and a patch can have 65 x 65.
+_MODES = {
+    "triangles": moderngl.TRIANGLES,
+    "lines": moderngl.LINES,
+    "points": moderngl.POINTS,
+    "edges": moderngl.LINES,
+}
+# Mesa's software drivers number the vertices that one draw tessellates in 16 bits, and a patch can
+# have 65 x 65.
 _PATCHES_IN_SOFTWARE = 15
 # What a shader reads where the mesh has no values.
 _DEFAULTS = {name: [default] * widths[-1] for name, (widths, default) in ATTRIBUTES.items()} | {
@@ -25,9 +34,12 @@ class GpuMesh:
     """The buffers of one mesh."""
 
     def __init__(self) -> None:
-        self.vertex_buffers: dict[Hashable, tuple[moderngl.Buffer, str]] = {}  # each with its format
+        # Each with its format.
+        self.vertex_buffers: dict[Hashable, tuple[moderngl.Buffer, str]] = {}
         self.index_buffers: dict[Hashable, moderngl.Buffer] = {}
-        self.vertex_arrays: WeakKeyDictionary[Program, dict[Hashable, moderngl.VertexArray]] = WeakKeyDictionary()
+        self.vertex_arrays: WeakKeyDictionary[Program, dict[Hashable, moderngl.VertexArray]] = (
+            WeakKeyDictionary()
+        )
 
 
 class GpuMeshes:
@@ -38,19 +50,30 @@ class GpuMeshes:
         self._uploaded: WeakKeyDictionary[PreparedMesh, GpuMesh] = WeakKeyDictionary()
 
     def upload(
-        self, mesh: PreparedMesh, program: Program, kind: str, layout: str, indices: moderngl.Buffer | None = None
+        self,
+        mesh: PreparedMesh,
+        program: Program,
+        kind: str,
+        layout: str,
+        indices: moderngl.Buffer | None = None,
     ) -> moderngl.VertexArray:
-        """Return the vertex array that feeds a program the mesh's "triangles", "lines", "points" or "edges"."""
+        """Return the vertex array that feeds a program the mesh's "triangles", "lines", "points" or
+        "edges".
+        """
         if (uploaded := self._uploaded.get(mesh)) is None:
             uploaded = self._uploaded[mesh] = GpuMesh()
         arrays, key = uploaded.vertex_arrays.setdefault(program, {}), (kind, layout, indices)
         if key not in arrays:
             content = [
-                (*self._vertex_buffer(uploaded, mesh, attribute, layout, program.linear), name_in_shader)
+                (
+                    *self._vertex_buffer(uploaded, mesh, attribute, layout, program.linear),
+                    name_in_shader,
+                )
                 for name_in_shader, attribute in program.attributes.items()
             ]
             indices = indices or self._index_buffer(uploaded, mesh, kind, layout)
-            mode = moderngl.PATCHES if program.takes_patches else _MODES[kind]  # of 3 vertices, unless told otherwise
+            # Of 3 vertices, unless told otherwise.
+            mode = moderngl.PATCHES if program.takes_patches else _MODES[kind]
             arrays[key] = self._ctx.vertex_array(program.gl, content, indices, mode=mode)
             if program.takes_patches and is_software(self._ctx) and not program.counts_primitives:
                 arrays[key].extra = _PATCHES_IN_SOFTWARE
@@ -62,12 +85,17 @@ class GpuMeshes:
         key = attribute, layout, linear and attribute == "colors"
         if key not in uploaded.vertex_buffers:
             values = mesh.attribute(attribute, layout, linear)
-            data = np.ascontiguousarray(_DEFAULTS[attribute] if values is None else values, np.float32)
-            usage = "r" if values is None else "v"  # one value for the whole draw, or one for each vertex
+            data = np.ascontiguousarray(
+                _DEFAULTS[attribute] if values is None else values, np.float32
+            )
+            # One value for the whole draw, or one for each vertex.
+            usage = "r" if values is None else "v"
             uploaded.vertex_buffers[key] = self._ctx.buffer(data), f"{data.shape[-1]}f/{usage}"
         return uploaded.vertex_buffers[key]
 
-    def _index_buffer(self, uploaded: GpuMesh, mesh: PreparedMesh, kind: str, layout: str) -> moderngl.Buffer:
+    def _index_buffer(
+        self, uploaded: GpuMesh, mesh: PreparedMesh, kind: str, layout: str
+    ) -> moderngl.Buffer:
         if (kind, layout) not in uploaded.index_buffers:
             indices = mesh.indices(kind, layout)
             filled = indices if len(indices) else np.zeros(2, np.uint32)  # a buffer cannot be empty
@@ -75,8 +103,13 @@ class GpuMeshes:
         return uploaded.index_buffers[kind, layout]
 
 
-def draw_elements(vertex_array: moderngl.VertexArray, kind: str, first: int, count: int, instances: int = 1) -> None:
-    """Draw some of a vertex array's triangles, lines or points. Edges have no materials, so all of them are drawn."""
+def draw_elements(
+    vertex_array: moderngl.VertexArray, kind: str, first: int, count: int, instances: int = 1
+) -> None:
+    """Draw some of a vertex array's triangles, lines or points.
+
+    Edges have no materials, so all of them are drawn.
+    """
     if kind == "edges":
         vertex_array.render(instances=instances)
         return

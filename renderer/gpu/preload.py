@@ -10,9 +10,13 @@ _PLATFORM_DEVICE = 0x313F
 
 
 def preload_driver() -> None:
-    """Start EGL on its first device, which is most of the time that a context takes. Errors are left for then."""
+    """Start EGL on its first device, which is most of the time that a context takes.
+
+    Errors are left for then.
+    """
     if sys.platform == "linux" and _thread.ident is None:
-        for name in ("moderngl", "xxhash"):  # compiled, so importing them later would wait for the system's loader
+        # Compiled, so importing them later would wait for the system's loader.
+        for name in ("moderngl", "xxhash"):
             import_module(name)
         _thread.start()
 
@@ -28,10 +32,15 @@ def _initialize() -> None:
     with contextlib.suppress(OSError):
         egl = ctypes.CDLL("libEGL.so.1")
         egl.eglGetProcAddress.restype = pointer
-        addresses = [egl.eglGetProcAddress(name) for name in (b"eglQueryDevicesEXT", b"eglGetPlatformDisplayEXT")]
+        addresses = [
+            egl.eglGetProcAddress(name)
+            for name in (b"eglQueryDevicesEXT", b"eglGetPlatformDisplayEXT")
+        ]
         device, count = pointer(), ctypes.c_int()
         if all(addresses):
-            list_devices = ctypes.CFUNCTYPE(ctypes.c_uint, ctypes.c_int, pointer, pointer)(addresses[0])
+            list_devices = ctypes.CFUNCTYPE(ctypes.c_uint, ctypes.c_int, pointer, pointer)(
+                addresses[0]
+            )
             display_of = ctypes.CFUNCTYPE(pointer, ctypes.c_uint, pointer, pointer)(addresses[1])
             if list_devices(1, ctypes.byref(device), ctypes.byref(count)) and count.value:
                 egl.eglInitialize(pointer(display_of(_PLATFORM_DEVICE, device, None)), None, None)

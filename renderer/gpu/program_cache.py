@@ -22,14 +22,18 @@ _KEPT = 32  # choices of shaders
 
 
 class ShaderVersion:
-    """One choice of shaders, as its files were at one time, and the programs made from them for each pass."""
+    """One choice of shaders, as its files were at one time, and the programs made from them for
+    each pass.
+    """
 
     def __init__(self, shaders: Shaders, driver: Driver, previous: "ShaderVersion | None") -> None:
         self.shaders = shaders
         self.programs: dict[tuple[str, Macros], Program] = {}
         self.error: ShaderError | None = None
         # The last one that worked.
-        self.previous: ShaderVersion | None = previous.previous if previous and previous.error else previous
+        self.previous: ShaderVersion | None = (
+            previous.previous if previous and previous.error else previous
+        )
         if self.previous:
             self.previous.previous = None
         self.reader = reader_for(shaders, driver)
@@ -51,9 +55,16 @@ class ProgramCache:
 
     @cached_property
     def glsl_version(self) -> int:
-        """The newest that the driver compiles. NVIDIA's says that it is 3.3 when asked for that, and takes 4.6."""
+        """The newest that the driver compiles.
+
+        NVIDIA's says that it is 3.3 when asked for that, and takes 4.6.
+        """
         newer = range(460, max(self._ctx.version_code, 390), -10)
-        compiled = (version for version in newer if raw.compiles(self._ctx, f"#version {version}\nvoid main() {{}}"))
+        compiled = (
+            version
+            for version in newer
+            if raw.compiles(self._ctx, f"#version {version}\nvoid main() {{}}")
+        )
         return next(compiled, self._ctx.version_code)
 
     def driver_for(self, shaders: Shaders) -> Driver:
@@ -77,7 +88,9 @@ class ProgramCache:
         return version
 
     def program(self, shaders: Shaders, output: str, macros: Macros) -> Program:
-        """Return the program that draws meshes with some shaders, and writes what passes/write_<output>.glsl says."""
+        """Return the program that draws meshes with some shaders, and writes what
+        passes/write_<output>.glsl says.
+        """
         version = self.version_of(shaders)
         if (program := version.programs.get((output, macros))) is None:
             text = surface_program(version.shaders, version.reader, output, macros)
@@ -88,14 +101,20 @@ class ProgramCache:
         return Program(self._ctx, text, self._white)
 
     def forgiving(self, draw: Callable[[], T]) -> tuple[T, list[ShaderError]]:
-        """Call `draw` with each broken shader replaced by its last working version, or else by a stock one."""
+        """Call `draw` with each broken shader replaced by its last working version, or else by a
+        stock one.
+        """
         try:
             while True:
                 self._errors, self._suspect = [], None
                 try:
                     return draw(), list({str(error): error for error in self._errors}.values())
                 except ShaderError as error:
-                    if self._suspect is None or self._suspect.error or not self._suspect.reader.files:
+                    if (
+                        self._suspect is None
+                        or self._suspect.error
+                        or not self._suspect.reader.files
+                    ):
                         raise
                     self._suspect.error = error.with_traceback(None)
                     self.start_frame()  # so that the next try chooses its versions anew
@@ -103,7 +122,9 @@ class ProgramCache:
             self._errors = None
 
     def retry(self) -> None:
-        """Give broken shaders another chance, after a change to something other than their files."""
+        """Give broken shaders another chance, after a change to something other than their
+        files.
+        """
         for shaders, version in self._versions.items():
             if version.error:
                 self._versions[shaders] = ShaderVersion(shaders, self.driver_for(shaders), version)
@@ -119,7 +140,9 @@ class ProgramCache:
 
     def _newest(self, shaders: Shaders) -> ShaderVersion:
         version = self._versions.pop(shaders, None)
-        if version is None or any(contents(path) != data for path, data in version.reader.files.items()):
+        if version is None or any(
+            contents(path) != data for path, data in version.reader.files.items()
+        ):
             version = ShaderVersion(shaders, self.driver_for(shaders), version)
         self._versions[shaders] = version
         if len(self._versions) > _KEPT + len(self._in_use):

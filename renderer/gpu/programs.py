@@ -23,13 +23,31 @@ from renderer.scene.shaders import STAGES
 BLOCKS = {"LightBlock": 0, "ShadowBlock": 1}  # binding points
 
 _SCALARS = {0x1404: "int", 0x1405: "uint", 0x1406: "float", 0x140A: "double", 0x8B56: "bool"}
-_FAMILIES = {0x8B50: "vec", 0x8B53: "ivec", 0x8B57: "bvec", 0x8B5A: "mat", 0x8DC6: "uvec", 0x8FFC: "dvec"}
-_TYPES = _SCALARS | {first + k: f"{name}{k + 2}" for first, name in _FAMILIES.items() for k in range(3)}
-_TYPES |= {0x8B5E: "sampler2D", 0x8B5F: "sampler3D", 0x8B60: "samplerCube", 0x8B62: "sampler2DShadow"}
+_FAMILIES = {
+    0x8B50: "vec",
+    0x8B53: "ivec",
+    0x8B57: "bvec",
+    0x8B5A: "mat",
+    0x8DC6: "uvec",
+    0x8FFC: "dvec",
+}
+_TYPES = _SCALARS | {
+    first + k: f"{name}{k + 2}" for first, name in _FAMILIES.items() for k in range(3)
+}
+_TYPES |= {
+    0x8B5E: "sampler2D",
+    0x8B5F: "sampler3D",
+    0x8B60: "samplerCube",
+    0x8B62: "sampler2DShadow",
+}
 _TYPES |= {0x8DC1: "sampler2DArray"}
-_OUR_ATTRIBUTES = {name: attribute for attribute, names in ATTRIBUTES.items() for name in names.split()}
+_OUR_ATTRIBUTES = {
+    name: attribute for attribute, names in ATTRIBUTES.items() for name in names.split()
+}
 # The built-in code that follows a user's shader must not take a name that theirs may have.
-_OUR_UNIFORMS = {f"renderer_{name}": f"u_{name}" for name in ("ModelMatrix", "ViewMatrix", "ProjectionMatrix")}
+_OUR_UNIFORMS = {
+    f"renderer_{name}": f"u_{name}" for name in ("ModelMatrix", "ViewMatrix", "ProjectionMatrix")
+}
 _OUR_UNIFORMS |= {"renderer_NormalMatrix": "u_NormalMatrix", "renderer_Resolution": "u_Resolution"}
 _OUR_UNIFORMS |= {"renderer_Opacity": "u_Material.opacity"}
 
@@ -91,10 +109,13 @@ class Program:
         self.attributes: dict[str, str] = {}  # what feeds each, such as "normals"
         self.slots: dict[str, Slot] = {}
         self.inputs: list[Input] = []
-        self.fed: list[tuple[Slot, Feed]] = []  # the user's uniforms whose values render/feeds works out
+        # The user's uniforms whose values render/feeds works out.
+        self.fed: list[tuple[Slot, Feed]] = []
         users = [line for lines in text.stages.values() for line in lines if line.is_users]
         self.counts_primitives = any("gl_PrimitiveID" in line.code for line in users)
-        declared = [found for lines in text.stages.values() if users for found in declarations(lines)]
+        declared = [
+            found for lines in text.stages.values() if users for found in declarations(lines)
+        ]
         declared = [found for found in reversed(declared) if found.line.is_users]
         by_name = {found.name: found for found in declared if found.storage == "in"}
         uniforms = {found.name: found for found in declared if found.storage == "uniform"}
@@ -106,22 +127,34 @@ class Program:
             if isinstance(member, moderngl.Attribute):
                 feed = text.attributes.get(reported)
                 self.attributes[reported] = feed.input if feed else _OUR_ATTRIBUTES[name]
-                self.inputs += [Input(name, "attribute", by_name[name].type, by_name[name].line, feed)] if feed else []
+                self.inputs += (
+                    [Input(name, "attribute", by_name[name].type, by_name[name].line, feed)]
+                    if feed
+                    else []
+                )
             elif isinstance(member, moderngl.Uniform):
                 self._add_slot(name, member, uniforms.get(uniform_of(name)))
             elif isinstance(member, moderngl.UniformBlock):
                 member.binding = BLOCKS[name]
         for name, feed in text.varyings.items():
-            if found := by_name.get(name) or next((each for each in declared if name in (each.members or "")), None):
+            if found := by_name.get(name) or next(
+                (each for each in declared if name in (each.members or "")), None
+            ):
                 self.inputs.append(Input(name, "varying", found.type, found.line, feed))
-        self.parameters = {name: slot.parameter for name, slot in self.slots.items() if slot.parameter}
+        self.parameters = {
+            name: slot.parameter for name, slot in self.slots.items() if slot.parameter
+        }
         if self.parameters:
             self._feed(Usage(text_of(users), uniforms.values(), text.bind), text)
         self.block_members = {each.name for each in self.inputs if each.member_name}
 
     def _feed(self, usage: Usage, text: ProgramText) -> None:
         """Settle what each of the user's uniforms means, once."""
-        types = {name: each.type for name, each in self.parameters.items() if name not in text.earlier_passes}
+        types = {
+            name: each.type
+            for name, each in self.parameters.items()
+            if name not in text.earlier_passes
+        }
         feeds = {**choose_feeds(usage, types), **text.earlier_passes}
         for name, parameter in self.parameters.items():
             slot, feed, found = self.slots[name], feeds.get(name), usage.uniforms[uniform_of(name)]
@@ -129,12 +162,27 @@ class Program:
                 slot.input = feed.input
             elif feed:
                 self.fed.append((slot, feed))
-            kind = "attribute" if name in text.unfed_attributes else "uniform" if slot.unit is None else "sampler"
-            member = name.partition(".")[2] if found.type.startswith(RENAMED) and name[:3] != "gl_" else None
-            self.inputs.append(Input(name, kind, slot.type, parameter.line, feed, found.has_initialiser, member))
+            kind = (
+                "attribute"
+                if name in text.unfed_attributes
+                else "uniform"
+                if slot.unit is None
+                else "sampler"
+            )
+            member = (
+                name.partition(".")[2]
+                if found.type.startswith(RENAMED) and name[:3] != "gl_"
+                else None
+            )
+            self.inputs.append(
+                Input(name, kind, slot.type, parameter.line, feed, found.has_initialiser, member)
+            )
 
     def bind(self, values: Mapping[str, Any], parameters: Mapping[str, Any] | None = None) -> None:
-        """Give each uniform its value. `values` are by our names, and `parameters`, which win, by the shader's."""
+        """Give each uniform its value.
+
+        `values` are by our names, and `parameters`, which win, by the shader's.
+        """
         for slot in self.slots.values():
             if parameters and slot.name in parameters:
                 slot.set(parameters[slot.name])
@@ -165,7 +213,8 @@ class Program:
 def _link(ctx: moderngl.Context, text: ProgramText) -> moderngl.Program:
     # As bytes, which moderngl passes on without looking for includes of its own.
     sources: dict[str, Any] = {
-        f"{STAGES[kind].name}_shader": (text_of(lines) + "\n").encode() for kind, lines in text.stages.items()
+        f"{STAGES[kind].name}_shader": (text_of(lines) + "\n").encode()
+        for kind, lines in text.stages.items()
     }
     try:
         return ctx.program(**sources)

@@ -17,7 +17,8 @@ _TEXTURE_2D, _UNPACK_ALIGNMENT, _UNSIGNED_BYTE = 0x0DE1, 0x0CF5, 0x1401
 # By channels: RED and R8, RG and RG8, RGB and RGB8, RGBA and RGBA8.
 _BYTE_FORMATS = {1: (0x1903, 0x8229), 2: (0x8227, 0x822B), 3: (0x1907, 0x8051), 4: (0x1908, 0x8058)}
 
-# moderngl holds the interpreter lock through each call, so ours do too: virgl aborts if two threads call at once.
+# moderngl holds the interpreter lock through each call, so ours do too: virgl aborts if two threads
+# call at once.
 _PROTOTYPE = getattr(ctypes, "WINFUNCTYPE", ctypes.PYFUNCTYPE)
 
 
@@ -37,7 +38,10 @@ def integer(ctx: moderngl.Context, name: int) -> int:
 
 
 def add_level(ctx: moderngl.Context, level: int, texels: Any, srgb: bool) -> None:
-    """Give the bound 8-bit texture a mipmap, of height x width x channels. moderngl can only have them all made."""
+    """Give the bound 8-bit texture a mipmap, of height x width x channels.
+
+    moderngl can only have them all made.
+    """
     height, width, channels = texels.shape
     layout, storage = _BYTE_FORMATS[channels]
     function(ctx, "glPixelStorei", None, ctypes.c_uint, ctypes.c_int)(_UNPACK_ALIGNMENT, 1)
@@ -87,7 +91,9 @@ def depth_kept(target: moderngl.Framebuffer) -> Iterator[None]:
 
 
 def blitter(ctx: moderngl.Context) -> Callable[..., None]:
-    """Return what copies between two rectangles, each given by its corners, from a framebuffer to the current one."""
+    """Return what copies between two rectangles, each given by its corners, from a framebuffer to
+    the current one.
+    """
     bind = function(ctx, "glBindFramebuffer", None, ctypes.c_uint, ctypes.c_uint)
     blit = function(ctx, "glBlitFramebuffer", None, *[ctypes.c_int] * 10)
 
@@ -101,17 +107,26 @@ def blitter(ctx: moderngl.Context) -> Callable[..., None]:
 def compiles(ctx: moderngl.Context, source: str) -> bool:
     """Say whether the driver accepts a vertex shader."""
     name, pointer = ctypes.c_uint, ctypes.c_void_p
-    shader, text = function(ctx, "glCreateShader", name, name)(_VERTEX_SHADER), ctypes.c_char_p(source.encode())
-    function(ctx, "glShaderSource", None, name, name, pointer, pointer)(shader, 1, ctypes.byref(text), None)
+    shader, text = (
+        function(ctx, "glCreateShader", name, name)(_VERTEX_SHADER),
+        ctypes.c_char_p(source.encode()),
+    )
+    function(ctx, "glShaderSource", None, name, name, pointer, pointer)(
+        shader, 1, ctypes.byref(text), None
+    )
     function(ctx, "glCompileShader", None, name)(shader)
     compiled = ctypes.c_int()
-    function(ctx, "glGetShaderiv", None, name, name, pointer)(shader, _COMPILE_STATUS, ctypes.byref(compiled))
+    function(ctx, "glGetShaderiv", None, name, name, pointer)(
+        shader, _COMPILE_STATUS, ctypes.byref(compiled)
+    )
     function(ctx, "glDeleteShader", None, name)(shader)
     return bool(compiled.value)
 
 
 def delete_unlinked_programs(ctx: moderngl.Context) -> None:
-    """Delete what moderngl leaves behind when a stage does not compile: the program, and the stages before it."""
+    """Delete what moderngl leaves behind when a stage does not compile: the program, and the stages
+    before it.
+    """
     name, pointer = ctypes.c_uint, ctypes.c_void_p
     is_program = function(ctx, "glIsProgram", ctypes.c_bool, name)
     status = function(ctx, "glGetProgramiv", None, name, name, pointer)

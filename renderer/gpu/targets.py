@@ -44,8 +44,10 @@ class RenderTargets:
         self._ctx = ctx
         self._targets: dict[str, tuple[Hashable, moderngl.Framebuffer]] = {}
         self.size = 0, 0
-        self.contents: dict[str, object] = {}  # by target: what was drawn into it, for a pass that may reuse that
-        self.band: tuple[int, int, int, int] | None = None  # confines drawing, so that a slow picture can be paused
+        # By target: what was drawn into it, for a pass that may reuse that.
+        self.contents: dict[str, object] = {}
+        # Confines drawing, so that a slow picture can be paused.
+        self.band: tuple[int, int, int, int] | None = None
 
     def fit(self, width: int, height: int) -> None:
         """Make room for a picture. The size changes seldom, since making framebuffers is slow."""
@@ -56,9 +58,17 @@ class RenderTargets:
         self.size = -(-width // 32) * 32, -(-height // 32) * 32
 
     def get(
-        self, name: str, *formats: str, depth: bool = False, samples: int = 0, size: tuple[int, int] | None = None
+        self,
+        name: str,
+        *formats: str,
+        depth: bool = False,
+        samples: int = 0,
+        size: tuple[int, int] | None = None,
     ) -> moderngl.Framebuffer:
-        """Return a framebuffer with a texture of each format. It keeps its contents while it is asked for alike."""
+        """Return a framebuffer with a texture of each format.
+
+        It keeps its contents while it is asked for alike.
+        """
         scissor, size = None if size else self.band, size or self.size
         key = formats, depth, samples, size
         if name not in self._targets or self._targets[name][0] != key:
@@ -72,10 +82,17 @@ class RenderTargets:
     def _framebuffer(
         self, formats: tuple[str, ...], depth: bool, samples: int, size: tuple[int, int]
     ) -> moderngl.Framebuffer:
-        if not formats and self._ctx.version_code < 410 and "GL_ARB_ES2_compatibility" not in self._ctx.extensions:
-            formats = ("one byte",)  # there, depth alone is incomplete, since moderngl leaves the read buffer set
+        if (
+            not formats
+            and self._ctx.version_code < 410
+            and "GL_ARB_ES2_compatibility" not in self._ctx.extensions
+        ):
+            # There, depth alone is incomplete, since moderngl leaves the read buffer set.
+            formats = ("one byte",)
         colors = [
-            self._ctx.texture(size, channels, samples=samples, dtype=dtype, internal_format=internal)
+            self._ctx.texture(
+                size, channels, samples=samples, dtype=dtype, internal_format=internal
+            )
             for channels, dtype, internal in map(_FORMATS.__getitem__, formats)
         ]
         depths = self._ctx.depth_texture(size, samples=samples) if depth else None
@@ -85,7 +102,8 @@ class RenderTargets:
         try:
             return self._ctx.framebuffer(colors, depths)
         except moderngl.Error as error:
-            if "INCOMPLETE_ATTACHMENT" in str(error):  # a texture has no storage, of which Mesa says nothing
+            # A texture has no storage, of which Mesa says nothing.
+            if "INCOMPLETE_ATTACHMENT" in str(error):
                 health.fail(self._ctx, health.OUT_OF_MEMORY)
             raise
 
@@ -107,17 +125,26 @@ def clamped(texture: moderngl.Texture, smooth: bool = True) -> moderngl.Texture:
 
 
 def read(
-    target: moderngl.Framebuffer, box: Rect, index: int = 0, channels: int = 4, dtype: DTypeLike = np.float32
+    target: moderngl.Framebuffer,
+    box: Rect,
+    index: int = 0,
+    channels: int = 4,
+    dtype: DTypeLike = np.float32,
 ) -> NDArray[Any]:
-    """Return part of one of a framebuffer's textures as height x width x channels, bottom row first."""
+    """Return part of one of a framebuffer's textures as height x width x channels, bottom row
+    first.
+    """
     values = np.empty((box.height, box.width, channels), dtype)
     read_into(values.reshape(-1), target, box, index, channels)
     return values
 
 
-def read_into(values: NDArray[Any], target: moderngl.Framebuffer, box: Rect, index: int = 0, channels: int = 4) -> None:
+def read_into(
+    values: NDArray[Any], target: moderngl.Framebuffer, box: Rect, index: int = 0, channels: int = 4
+) -> None:
     """Fill a flat array, to its very end."""
-    # A driver that has lost the context may write nothing and say nothing, so see that a mark is overwritten.
+    # A driver that has lost the context may write nothing and say nothing, so see that a mark is
+    # overwritten.
     end = values.view(np.uint8)[-4:]
     for mark in (0x5A, 0xA5):  # a pixel can equal one of them, and never both
         end[:] = mark

@@ -38,7 +38,8 @@ class Textures:
     def get(self, texture: Texture, role: str) -> moderngl.Texture:
         """Return a texture that a shader reads in a role.
 
-        "color" is linear light times alpha, "opaque color" has no alpha, "opacity" is in red, and "data" is as stored.
+        "color" is linear light times alpha, "opaque color" has no alpha, "opacity" is in red, and
+        "data" is as stored.
         """
         if role == "opaque color" and not has_alpha(texture.pixels):
             role = "color"
@@ -49,7 +50,9 @@ class Textures:
         channels = [texture.pixels[:, :, 0] for texture in (*maps, maps[-1])[:3]]
         return self._shared(maps, "data", lambda: np.dstack(channels))
 
-    def _shared(self, maps: list[Texture], role: str, pixels: Callable[[], NDArray[Any]]) -> moderngl.Texture:
+    def _shared(
+        self, maps: list[Texture], role: str, pixels: Callable[[], NDArray[Any]]
+    ) -> moderngl.Texture:
         key = *(array_key(texture.pixels) for texture in maps), role, _sampler(maps[0])
         if (uploaded := self._live.get(key)) is None:
             uploaded = self._live[key] = self._upload(pixels(), role, maps[0].mipmaps)
@@ -59,10 +62,14 @@ class Textures:
 
     def plain(self, color: tuple[float, ...]) -> moderngl.Texture:
         """Return a texture of one colour."""
-        return self.for_this_frame(color, lambda: self._ctx.texture((1, 1), 3, np.array(color, np.float32), dtype="f4"))
+        return self.for_this_frame(
+            color, lambda: self._ctx.texture((1, 1), 3, np.array(color, np.float32), dtype="f4")
+        )
 
     def stand_in(self, sampler_type: str) -> Any:
-        """Return a texture for a sampler that cannot be set: a shadow map with nothing in it, or plain white."""
+        """Return a texture for a sampler that cannot be set: a shadow map with nothing in it, or
+        plain white.
+        """
         makers: dict[str, Callable[[], Any]] = {
             "samplerCube": lambda: self._ctx.texture_cube((1, 1), 4, b"\xff" * 24),
             "sampler3D": lambda: self._ctx.texture3d((1, 1, 1), 4, b"\xff" * 4),
@@ -72,15 +79,22 @@ class Textures:
         return self.for_this_frame(sampler_type, makers.get(sampler_type, lambda: self.white))
 
     def parameter(self, texture: Texture, role: str) -> moderngl.Texture:
-        """Return a texture that no draw holds. One that is only a path is read again when its file changes."""
+        """Return a texture that no draw holds.
+
+        One that is only a path is read again when its file changes.
+        """
         pixels = texture.pixels
         if pixels is None:
             picture = texture.path and (texture.path, file_key(texture.path))
         else:  # by its contents, since it may be a new copy each time
             picture = pixels.shape, pixels.dtype, contents_key(pixels)
-        return self.for_this_frame((picture, role, _sampler(texture)), lambda: self.get(with_pixels(texture), role))
+        return self.for_this_frame(
+            (picture, role, _sampler(texture)), lambda: self.get(with_pixels(texture), role)
+        )
 
-    def for_this_frame(self, key: Hashable, make: Callable[[], moderngl.Texture]) -> moderngl.Texture:
+    def for_this_frame(
+        self, key: Hashable, make: Callable[[], moderngl.Texture]
+    ) -> moderngl.Texture:
         if key not in self._parameters:
             self._parameters[key] = self._earlier.pop(key) if key in self._earlier else make()
         return self._parameters[key]
@@ -90,7 +104,9 @@ class Textures:
         self._earlier = dict(list(self._earlier.items())[-_OLDER_KEPT:]) | self._parameters
         self._parameters = {}
 
-    def _set_sampler(self, texture: moderngl.Texture, wrap: tuple[str, str], nearest: bool, mipmapped: bool) -> None:
+    def _set_sampler(
+        self, texture: moderngl.Texture, wrap: tuple[str, str], nearest: bool, mipmapped: bool
+    ) -> None:
         # The driver's anisotropic filter stays off; see lib/filtering.glsl.
         magnify = moderngl.NEAREST if nearest else moderngl.LINEAR
         texture.filter = moderngl.LINEAR_MIPMAP_LINEAR if mipmapped else magnify, magnify
@@ -98,14 +114,17 @@ class Textures:
         for axis, word in zip(_WRAP_AXES, wrap, strict=True):
             if word == "mirror":  # which moderngl does not offer
                 texture.use(self._ctx.default_texture_unit)
-                function(self._ctx, "glTexParameteri", None, c_uint, c_uint, c_int)(_TEXTURE_2D, axis, _MIRRORED_REPEAT)
+                function(self._ctx, "glTexParameteri", None, c_uint, c_uint, c_int)(
+                    _TEXTURE_2D, axis, _MIRRORED_REPEAT
+                )
 
     def _upload(self, pixels: NDArray[Any], role: str, with_mipmaps: bool) -> moderngl.Texture:
         if role == "opaque color":
             pixels, role = pixels[:, :, :-1], "color"
         if role == "opacity":
             pixels = pixels[:, :, -1:] if has_alpha(pixels) else pixels[:, :, :1]
-        pixels = fit_pixels(pixels, self._ctx.info["GL_MAX_TEXTURE_SIZE"])[::-1]  # OpenGL's first row is the bottom
+        # OpenGL's first row is the bottom.
+        pixels = fit_pixels(pixels, self._ctx.info["GL_MAX_TEXTURE_SIZE"])[::-1]
         height, width, channels = pixels.shape
         # The GPU decodes 8-bit sRGB itself. Anything else is made linear here.
         srgb = role == "color" and pixels.dtype == np.uint8 and not has_alpha(pixels)
@@ -123,12 +142,17 @@ class Textures:
         )
         for y in range(0, height, _ROWS):
             rows = convert(pixels[y : y + _ROWS])
-            texture.write(np.broadcast_to(rows, (*rows.shape[:2], channels)).tobytes(), (0, y, width, len(rows)))
+            texture.write(
+                np.broadcast_to(rows, (*rows.shape[:2], channels)).tobytes(),
+                (0, y, width, len(rows)),
+            )
         texture.swizzle = _SWIZZLES[channels]
         if with_mipmaps and dtype == "f1":
             texture.use(self._ctx.default_texture_unit)
             for level, smaller in enumerate(mipmaps(pixels, srgb), 1):
-                add_level(self._ctx, level, np.broadcast_to(smaller, (*smaller.shape[:2], channels)), srgb)
+                add_level(
+                    self._ctx, level, np.broadcast_to(smaller, (*smaller.shape[:2], channels)), srgb
+                )
         elif with_mipmaps:
             texture.build_mipmaps()
         return texture
@@ -137,14 +161,26 @@ class Textures:
 def lie_alike(one: Texture, other: Texture) -> bool:
     """Say whether two maps are read at the same texels, with the same weights."""
     places = [
-        (each.pixels.shape[:2], each.pixels.dtype, each.scale, each.rotate, each.offset, each.uv_set, _sampler(each))
+        (
+            each.pixels.shape[:2],
+            each.pixels.dtype,
+            each.scale,
+            each.rotate,
+            each.offset,
+            each.uv_set,
+            _sampler(each),
+        )
         for each in (one, other)
     ]
     return places[0] == places[1]
 
 
 def _sampler(texture: Texture) -> tuple[tuple[str, str], bool, bool]:
-    return ("clamp", "clamp") if texture.clamp else texture.wrap, texture.filter == "nearest", texture.mipmaps
+    return (
+        ("clamp", "clamp") if texture.clamp else texture.wrap,
+        texture.filter == "nearest",
+        texture.mipmaps,
+    )
 
 
 def _premultiplied(rows: NDArray[Any], table: NDArray[np.float32]) -> NDArray[np.uint16]:

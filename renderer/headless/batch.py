@@ -38,12 +38,16 @@ _AHEAD = 1024  # jobs handed over and not yet written
 class Batch:
     """What became of each input."""
 
-    pictures: dict[Path, Path] = field(default_factory=dict)  # in the order given, those that were kept included
+    # In the order given, those that were kept included.
+    pictures: dict[Path, Path] = field(default_factory=dict)
     failures: dict[Path, str] = field(default_factory=dict)
-    labels: dict[Path, str] = field(default_factory=dict)  # of every input: what tells it from the others
-    passed_over: list[Path] = field(default_factory=list)  # files in the folders given that nothing read
+    # Of every input: what tells it from the others.
+    labels: dict[Path, str] = field(default_factory=dict)
+    # Files in the folders given that nothing read.
+    passed_over: list[Path] = field(default_factory=list)
     reference: Path | None = None  # the picture that `distances` measures from
-    sources: InputFiles = field(default_factory=InputFiles, repr=False)  # what was read, and must not be replaced
+    # What was read, and must not be replaced.
+    sources: InputFiles = field(default_factory=InputFiles, repr=False)
 
 
 def render_batch(
@@ -64,35 +68,47 @@ def render_batch(
     on_failure: Callable[[str], object] | None = None,
     **settings: Any,
 ) -> Batch:
-    """Draw each mesh, scene file or shader among `inputs`, or under any folder among them, into `folder`.
+    """Draw each mesh, scene file or shader among `inputs`, or under any folder among them, into
+    `folder`.
 
-    Shaders are drawn on the models that are given with them. `reference` is a picture, or one more shader, for
-    `distances`. An input is stopped after `timeout` seconds, by default 30 for a shader and never for a mesh.
+    Shaders are drawn on the models that are given with them. `reference` is a picture, or one more
+    shader, for `distances`. An input is stopped after `timeout` seconds, by default 30 for a shader
+    and never for a mesh.
 
-    Each mesh is added to the `scene` file if one is given. Then `settings` are assigned, and `edit` is
-    called. The work is done by `executor`, or else by `jobs` spawned processes. An input that fails is
-    passed to `on_failure` and listed in the result, and the rest go on. So is one whose picture would replace
-    a file that any input reads. `resume` keeps the pictures that were made from the same files and settings.
+    Each mesh is added to the `scene` file if one is given. Then `settings` are assigned, and `edit`
+    is called. The work is done by `executor`, or else by `jobs` spawned processes. An input that
+    fails is passed to `on_failure` and listed in the result, and the rest go on. So is one whose
+    picture would replace a file that any input reads. `resume` keeps the pictures that were made
+    from the same files and settings.
     """
     suffix = f".{format.lower().removeprefix('.')}"
     if suffix not in SUFFIXES:
-        raise SettingError(f"format = {format!r}: expected one of {', '.join(known[1:] for known in SUFFIXES)}")
+        raise SettingError(
+            f"format = {format!r}: expected one of {', '.join(known[1:] for known in SUFFIXES)}"
+        )
     if sheet and not {suffix, Path(sheet).suffix.lower()} <= set(PICTURE_SUFFIXES):
         raise SettingError("a contact sheet is a PNG, JPEG or WebP picture, made of others")
     if jobs is not None and not 1 <= jobs <= 1024:
         raise SettingError("jobs: expected a number from 1 to 1024")
     if timeout is not None and (executor or not 0 < timeout <= 10**6):
         raise SettingError(
-            "timeout: expected from 0 to a million seconds, and no executor, whose jobs cannot be stopped"
+            "timeout: expected from 0 to a million seconds, and no executor, "
+            "whose jobs cannot be stopped"
         )
     if reference and suffix not in (".png", ".webp"):
         raise SettingError("a reference is compared with PNG or WebP pictures, which lose nothing")
     if reference and not Path(reference).is_file():
         raise SettingError(f"{reference}: no such file, for the reference")
     settings = {name: Scene.parse(name, value) for name, value in settings.items()}
-    folder, sheet, reference = Path(folder), Path(sheet) if sheet else None, Path(reference) if reference else None
+    folder, sheet, reference = (
+        Path(folder),
+        Path(sheet) if sheet else None,
+        Path(reference) if reference else None,
+    )
     each, shared, others = sort_inputs(inputs, reference)
-    in_every_picture = tuple(Path(path).absolute() for path in ([scene] if scene else []) + [*shared])
+    in_every_picture = tuple(
+        Path(path).absolute() for path in ([scene] if scene else []) + [*shared]
+    )
     recipe = Recipe(suffix, pass_for(suffix, pass_name), in_every_picture, settings, edit, device)
     targets = plan_files(each, folder, suffix, sheet)
     if any(map(is_shader, each)):
@@ -108,7 +124,9 @@ def render_batch(
     folder.mkdir(parents=True, exist_ok=True)
 
     batch = Batch(labels=_labels(targets, reference), sources=read)
-    with contextlib.closing(OutputFolder(folder, read, resume=resume, hold_back=not recipe.is_foreseeable)) as outputs:
+    with contextlib.closing(
+        OutputFolder(folder, read, resume=resume, hold_back=not recipe.is_foreseeable)
+    ) as outputs:
         blame = functools.partial(_blaming, batch, on_failure)
         waiting = _still_to_draw(recipe, targets, foreseen, outputs, blame)
         count = max(1, min(jobs or min(CORES, _MAX_DEFAULT_JOBS), len(waiting)))
@@ -124,20 +142,29 @@ def render_batch(
         for output in outputs.release():
             with blame(input_of[output.path]):
                 outputs.write(output)
-    batch.pictures = {path: target for path, target in targets.items() if path not in batch.failures}
+    batch.pictures = {
+        path: target for path, target in targets.items() if path not in batch.failures
+    }
     made = InputFiles([*targets.values(), *([sheet] if sheet else [])])
-    batch.passed_over = [path for path in others if not (read.replaced_by(path) or made.replaced_by(path))]
+    batch.passed_over = [
+        path for path in others if not (read.replaced_by(path) or made.replaced_by(path))
+    ]
     if reference:
         batch.reference = batch.pictures.get(each[0]) if is_shader(reference) else reference
     if sheet and targets:
         read.check(sheet)
-        tiles = [(label, batch.pictures.get(path) or batch.failures[path]) for path, label in batch.labels.items()]
+        tiles = [
+            (label, batch.pictures.get(path) or batch.failures[path])
+            for path, label in batch.labels.items()
+        ]
         save_contact_sheet(tiles, sheet)
     return batch
 
 
 def _labels(targets: dict[Path, Path], reference: Path | None) -> dict[Path, str]:
-    """A reference that is a shader is the first input, and its name should not lengthen the others' labels."""
+    """A reference that is a shader is the first input, and its name should not lengthen the others'
+    labels.
+    """
     paths = list(targets)
     if reference and is_shader(reference):
         return {paths[0]: "reference"} | labels_for(paths[1:])
@@ -151,7 +178,9 @@ def _still_to_draw(
     outputs: OutputFolder,
     blame: Callable[[Path], contextlib.AbstractContextManager[None]],
 ) -> dict[Path, str | None]:
-    """Return the inputs that a worker must load, each with the fingerprint for which its picture may be kept."""
+    """Return the inputs that a worker must load, each with the fingerprint for which its picture
+    may be kept.
+    """
     waiting: dict[Path, str | None] = {}
     fingerprints = Fingerprints()
     for path, target in targets.items():
@@ -207,7 +236,9 @@ def _raise_if_fatal(future: Future[Drawn], own_workers: bool) -> None:
 
 
 @contextlib.contextmanager
-def _blaming(batch: Batch, on_failure: Callable[[str], object] | None, path: Path) -> Iterator[None]:
+def _blaming(
+    batch: Batch, on_failure: Callable[[str], object] | None, path: Path
+) -> Iterator[None]:
     """Count an error as the failure of one input, and go on."""
     try:
         yield
@@ -219,7 +250,8 @@ def _blaming(batch: Batch, on_failure: Callable[[str], object] | None, path: Pat
 
 def _explain(path: Path, error: BaseException) -> str:
     message = str(error) if isinstance(error, RendererError) else printable(repr(error))
-    for spelling in (printable(path.absolute()), shown(path.absolute())):  # the worker was given the whole path
+    # The worker was given the whole path.
+    for spelling in (printable(path.absolute()), shown(path.absolute())):
         if message.startswith(f"{spelling}:"):
             return printable(path) + message.removeprefix(spelling)
     return f"{printable(path)}: {message}"

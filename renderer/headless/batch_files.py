@@ -31,7 +31,8 @@ def plan_files(
 
     names: dict[Path, str] = {}
     taken = {folded(sheet.name)} if sheet and sheet.parent.resolve() == folder.resolve() else set()
-    for group in sorted(namesakes.values(), key=len):  # a name that is alone has the first claim to itself
+    # A name that is alone has the first claim to itself.
+    for group in sorted(namesakes.values(), key=len):
         for whole, stem in zip(group, _told_apart(group), strict=True):
             stem = os.fsencode(stem)[-_MAX_STEM:].decode(errors="ignore")
             name, number = stem + suffix, 1
@@ -65,7 +66,9 @@ def save_contact_sheet(tiles: Sequence[tuple[str, Path | str]], path: Path) -> N
 
 
 def _told_apart(group: list[Path]) -> list[str]:
-    """Name files of one stem by the folders in which they differ, and by their suffixes if those do."""
+    """Name files of one stem by the folders in which they differ, and by their suffixes if those
+    do.
+    """
     levels = zip(*(whole.parent.parts[1:] for whole in group), strict=False)
     shared = 1 + len(list(itertools.takewhile(lambda names: len(set(names)) == 1, levels)))
     mixed = len({whole.suffix for whole in group}) > 1

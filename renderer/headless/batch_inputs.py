@@ -1,4 +1,6 @@
-"""Sorting what a batch is given: what gets a picture of its own, what is in every picture, and what is neither."""
+"""Sorting what a batch is given: what gets a picture of its own, what is in every picture, and what
+is neither.
+"""
 
 import os
 from collections.abc import Iterable
@@ -20,7 +22,9 @@ class Sorted(NamedTuple):
 
 
 def sort_inputs(inputs: Inputs, reference: Path | None = None) -> Sorted:
-    """Shaders get a picture each, on the models. But one shader with many models is the shader of them all.
+    """Shaders get a picture each, on the models.
+
+    But one shader with many models is the shader of them all.
 
     A `reference` that is a shader is one more of them.
     """
@@ -33,7 +37,9 @@ def sort_inputs(inputs: Inputs, reference: Path | None = None) -> Sorted:
         files.insert(0, reference)
     shaders = _one_of_each_program([path for path in files if is_shader(path)])
     models = [path for path in files if not is_shader(path)]
-    if not shaders or (len(shaders) == 1 and len(models) > 1 and not (reference and is_shader(reference))):
+    if not shaders or (
+        len(shaders) == 1 and len(models) > 1 and not (reference and is_shader(reference))
+    ):
         return Sorted(models, shaders, others)
     return Sorted(shaders, models, others)
 
@@ -41,7 +47,11 @@ def sort_inputs(inputs: Inputs, reference: Path | None = None) -> Sorted:
 def _within(folder: Path) -> tuple[list[Path], list[Path]]:
     """Return the meshes under a folder, or if it has none its shaders; and then its other files."""
     # Hidden ones include the "._" twin that macOS gives each file in an archive.
-    visible = (path for path in folder.rglob("*") if not any(part[0] == "." for part in path.relative_to(folder).parts))
+    visible = (
+        path
+        for path in folder.rglob("*")
+        if not any(part[0] == "." for part in path.relative_to(folder).parts)
+    )
     files = sorted(path for path in visible if not path.is_dir())
     drawn = [path for path in files if path.suffix.lower() in MESH_SUFFIXES]
     drawn = drawn or [path for path in files if is_shader(path) and role_of(path)]

@@ -1,4 +1,6 @@
-"""One input of a batch, as a worker draws it: in any process or thread, on any machine that can read the file."""
+"""One input of a batch, as a worker draws it: in any process or thread, on any machine that can
+read the file.
+"""
 
 import contextlib
 import copy
@@ -33,7 +35,10 @@ _thread = threading.local()
 
 @dataclass(frozen=True)
 class OptionsEdit:
-    """The command's edit. It looks at no mesh and depends on `options` alone, so it can be foreseen."""
+    """The command's edit.
+
+    It looks at no mesh and depends on `options` alone, so it can be foreseen.
+    """
 
     apply: Callable[[Scene, Namespace], object]
     options: dict[str, Any]
@@ -52,7 +57,10 @@ class Recipe(NamedTuple):
 
     @property
     def is_foreseeable(self) -> bool:
-        """Whether a picture follows from its files and this recipe. A user's own edit may do anything."""
+        """Whether a picture follows from its files and this recipe.
+
+        A user's own edit may do anything.
+        """
         return self.edit is None or isinstance(self.edit, OptionsEdit)
 
     def inputs(self, path: Path) -> list[Path]:
@@ -61,8 +69,13 @@ class Recipe(NamedTuple):
     def reading(self) -> dict[str, Any]:
         """Return what a shader must be read with, to tell whether it needs a model."""
         options = self.edit.options if isinstance(self.edit, OptionsEdit) else {}
-        own = {name: self.settings[name] for name in ("include", "defines") if name in self.settings}
-        return {"include": options.get("include", ()), "defines": dict(options.get("define", ()))} | own
+        own = {
+            name: self.settings[name] for name in ("include", "defines") if name in self.settings
+        }
+        return {
+            "include": options.get("include", ()),
+            "defines": dict(options.get("define", ())),
+        } | own
 
     def describe(self) -> object:
         """Return what goes into each picture's fingerprint."""
@@ -109,7 +122,9 @@ def draw(recipe: Recipe, path: Path, resumable: str | None) -> Drawn:
         drawn = _draw(recipe, path, resumable)
     for text in (str(warning.message) for warning in warned):
         is_anonymous = text.startswith("the picture is")  # among many, it must say whose
-        warnings.warn(f"{shown(path)}: {text}" if is_anonymous else text, RendererWarning, stacklevel=1)
+        warnings.warn(
+            f"{shown(path)}: {text}" if is_anonymous else text, RendererWarning, stacklevel=1
+        )
     return drawn
 
 
@@ -134,7 +149,9 @@ def _draw(recipe: Recipe, path: Path, resumable: str | None) -> Drawn:
         fingerprint = Fingerprints().of(described, sources)
         if fingerprint == resumable:
             return Drawn(sources)
-        data = offscreen.render_only(scene, recipe.pass_name).encode(recipe.suffix, recipe.pass_name)
+        data = offscreen.render_only(scene, recipe.pass_name).encode(
+            recipe.suffix, recipe.pass_name
+        )
     except Exception as error:  # the files that its edit brought in are inputs all the same
         return Drawn(loaded | dependencies(scene), error=error)
     # A file that was saved meanwhile may have been drawn in one version and hashed in another.
@@ -154,7 +171,8 @@ def _offscreen(device: Device) -> "Offscreen":
     from renderer.headless.offscreen import Offscreen
 
     kept: dict[Device, Offscreen] = vars(_thread).setdefault("offscreens", {})
-    if device in kept and kept[device].has_failed:  # one input that was too large must not fail the rest
+    # One input that was too large must not fail the rest.
+    if device in kept and kept[device].has_failed:
         kept.pop(device).close()
     if device not in kept:
         try:

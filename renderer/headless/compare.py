@@ -24,10 +24,12 @@ def compare(
     offscreen: Offscreen | None = None,
     on_failure: Callable[[str], object] | None = None,
 ) -> Frame:
-    """Draw a scene once for each variant: a shading, a lighting model or a shader file, or several joined by `+`.
+    """Draw a scene once for each variant: a shading, a lighting model or a shader file, or several
+    joined by `+`.
 
-    "shadings", "lightings" and "all" stand for the built-in ones. The scene's size is that of each picture.
-    With `on_failure`, a shader's error is passed to that and shown in its tile, and is not raised.
+    "shadings", "lightings" and "all" stand for the built-in ones. The scene's size is that of each
+    picture. With `on_failure`, a shader's error is passed to that and shown in its tile, and is not
+    raised.
     """
     base, chosen = as_scene(scene), variants_named(variants)
     if "size" not in vars(base):
@@ -47,7 +49,9 @@ def compare(
                 tiles.append(str(error))
                 on_failure(str(error))
         driver = renderer.driver
-    sheet = Frame([source for each in scenes for source in dependencies(each)], image=sheet_of(tiles, chosen))
+    sheet = Frame(
+        [source for each in scenes for source in dependencies(each)], image=sheet_of(tiles, chosen)
+    )
     sheet.driver, sheet.problems = driver, frames[0].problems if frames else []
     return sheet
 
@@ -60,7 +64,9 @@ def _can_be_read(scene: Scene) -> bool:
     return True
 
 
-def sheet_of(images: Sequence[NDArray[np.uint8] | str], variants: Sequence[Variant]) -> NDArray[np.uint8]:
+def sheet_of(
+    images: Sequence[NDArray[np.uint8] | str], variants: Sequence[Variant]
+) -> NDArray[np.uint8]:
     from renderer.formats.images.sheet import labelled_sheet
 
     count, shadings = len(variants), [variant.settings.get("shading") for variant in variants]

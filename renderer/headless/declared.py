@@ -1,4 +1,7 @@
-"""Which of a scene's parameters its shaders declare. A comparison or a window also holds values for other shaders."""
+"""Which of a scene's parameters its shaders declare.
+
+A comparison or a window also holds values for other shaders.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,29 +16,40 @@ from renderer.scene.shaders import Shaders
 
 
 def with_declared_parameters(scene: Scene) -> Scene:
-    """Return a copy of a scene without the parameters and bindings that its shaders do not declare."""
+    """Return a copy of a scene without the parameters and bindings that its shaders do not
+    declare.
+    """
     objects = [
-        obj.replace(**_declared(obj, scene.replace(objects=[obj]))) if obj.parameters or obj.bind else obj
+        obj.replace(**_declared(obj, scene.replace(objects=[obj])))
+        if obj.parameters or obj.bind
+        else obj
         for obj in scene.objects
     ]
     return scene.replace(objects=objects, **_declared(scene, scene))
 
 
 def check_declared(owner: Shaded, scenes: Sequence[Scene]) -> None:
-    """Raise SettingError unless some shader of some scene declares each name that is set or bound."""
+    """Raise SettingError unless some shader of some scene declares each name that is set or
+    bound.
+    """
     every = _traits(scenes) if owner.parameters or owner.bind else []
     try:
         check_names(owner.parameters, {name for traits in every for name in traits.uniforms})
         check_names(owner.bind, {name for traits in every for name in traits.inputs}, "an input")
-    except ShaderError as error:  # the setting is at fault, and the window forgives only a broken shader
+    # The setting is at fault, and the window forgives only a broken shader.
+    except ShaderError as error:
         raise SettingError(*error.args) from None
 
 
 def _declared(owner: Shaded, scene: Scene) -> dict[str, Any]:
     traits = _traits([scene]) if owner.parameters or owner.bind else []
-    uniforms, inputs = ({name for own in traits for name in getattr(own, kind)} for kind in ("uniforms", "inputs"))
+    uniforms, inputs = (
+        {name for own in traits for name in getattr(own, kind)} for kind in ("uniforms", "inputs")
+    )
     return {
-        "parameters": {name: value for name, value in owner.parameters.items() if uniform_of(name) in uniforms},
+        "parameters": {
+            name: value for name, value in owner.parameters.items() if uniform_of(name) in uniforms
+        },
         "bind": {name: value for name, value in owner.bind.items() if uniform_of(name) in inputs},
     }
 
@@ -44,7 +58,9 @@ def _traits(scenes: Sequence[Scene]) -> list[Traits]:
     choices = set()
     for scene in scenes:
         on_meshes = {Shaders.of(scene, obj) for obj in scene.objects if obj.visible}
-        choices |= on_meshes | {screen.shaders for screen in screen_passes(scene, on_meshes, _surveyed).in_order}
+        choices |= on_meshes | {
+            screen.shaders for screen in screen_passes(scene, on_meshes, _surveyed).in_order
+        }
     return list(map(_surveyed, choices))
 
 

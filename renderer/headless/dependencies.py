@@ -13,7 +13,10 @@ from renderer.scene.shaders import Shaders
 
 
 def dependencies(scene: Scene) -> set[Path]:
-    """Return the files of a scene and of its shaders, with their includes. A broken shader is left for the draw."""
+    """Return the files of a scene and of its shaders, with their includes.
+
+    A broken shader is left for the draw.
+    """
     files = files_of(scene)
     with contextlib.suppress(ShaderError):
         on_meshes = {Shaders.of(scene, obj) for obj in scene.objects}
@@ -34,7 +37,10 @@ def _shader_files(shaders: Shaders) -> set[Path]:
     if not shaders.files:
         return set()
     reader = reader_for(shaders)
-    stages = [*shaders.stages, *([("frag", shaders.lighting)] if isinstance(shaders.lighting, Path) else [])]
+    stages = [
+        *shaders.stages,
+        *([("frag", shaders.lighting)] if isinstance(shaders.lighting, Path) else []),
+    ]
     for kind, path in stages:
         with contextlib.suppress(ShaderError):
             read_stage(kind, path, shaders, reader, {"LIGHT_COUNT": 1, "RENDERER_FRAGMENT": True})

@@ -21,10 +21,13 @@ class Fingerprints:
 
     def __init__(self) -> None:
         self._files: dict[tuple[Path, int, int], str] = {}
-        self._arrays: dict[int, tuple[NDArray[Any], str]] = {}  # by id: the read-only ones of the last fingerprint
+        # By id: the read-only ones of the last fingerprint.
+        self._arrays: dict[int, tuple[NDArray[Any], str]] = {}
 
     def of(self, settings: object, files: Iterable[Path]) -> str:
-        """Return the fingerprint of some files' names and contents, and of any nest of values and scenes."""
+        """Return the fingerprint of some files' names and contents, and of any nest of values and
+        scenes.
+        """
         earlier, self._arrays = self._arrays, {}
         meshes: dict[Mesh, int] = {}
 
@@ -38,7 +41,9 @@ class Fingerprints:
                 return [getattr(value, field.name) for field in dataclasses.fields(value)]
             if not isinstance(value, np.ndarray):
                 return repr(value)
-            known = earlier.get(id(value)) or self._arrays.get(id(value)) or (value, _of_array(value))
+            known = (
+                earlier.get(id(value)) or self._arrays.get(id(value)) or (value, _of_array(value))
+            )
             if not value.flags.writeable:
                 self._arrays[id(value)] = known
             return known[1]

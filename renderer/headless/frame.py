@@ -24,7 +24,10 @@ SUFFIXES = (*PICTURE_SUFFIXES, ".npy", ".npz", ".exr")
 
 
 def pass_for(suffix: str, name: str = "color") -> Any:
-    """Return what a file of one kind holds. Colour is "linear" in a file of floats, and else "image"."""
+    """Return what a file of one kind holds.
+
+    Colour is "linear" in a file of floats, and else "image".
+    """
     if name not in get_args(OutputName):
         raise SettingError(f"unknown pass '{name}'; expected one of color, {', '.join(PASSES)}")
     return name if name != "color" else "linear" if suffix.lower() in (".npy", ".exr") else "image"
@@ -47,7 +50,8 @@ class Frame:
     id: NDArray[np.int32]  # the object's place in `scene.objects`, from 1
     part: NDArray[np.int32]  # the part's place in that object's `mesh.parts`, from 1
     uv: NDArray[np.float32]  # the mesh's texture coordinates
-    position: NDArray[np.floating[Any]]  # in world space; float64 for a scene that is far from the origin
+    # In world space; float64 for a scene that is far from the origin.
+    position: NDArray[np.floating[Any]]
     albedo: NDArray[np.float32]  # the material's linear Kd, times its map and the vertex colour
 
     def __init__(self, sources: Iterable[Path] = (), /, **arrays: NDArray[Any]) -> None:
@@ -61,7 +65,9 @@ class Frame:
             raise AttributeError(f"this frame has no '{name}'{advice}")
 
     def __repr__(self) -> str:
-        return f"<Frame: {', '.join(f'{name} {array.shape}' for name, array in vars(self).items())}>"
+        return (
+            f"<Frame: {', '.join(f'{name} {array.shape}' for name, array in vars(self).items())}>"
+        )
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         """`np.asarray(frame)` is the image, or with no image the first pass that was asked for."""
@@ -73,12 +79,16 @@ class Frame:
         return self.linear
 
     def picture(self, name: OutputName | None = None) -> NDArray[np.uint8]:
-        """Return a pass as RGBA bytes that a person can look at. The default is the first that the frame has."""
+        """Return a pass as RGBA bytes that a person can look at.
+
+        The default is the first that the frame has.
+        """
         chosen = pass_for(".png", name) if name else self._first()
         return picture_of(chosen, self._pass(chosen))
 
     def save(self, path: str | os.PathLike[str], name: OutputName | None = None) -> None:
-        """Write the picture as PNG, JPEG or WebP, one pass's numbers as `.npy`, or every pass as `.npz` or `.exr`.
+        """Write the picture as PNG, JPEG or WebP, one pass's numbers as `.npy`, or every pass as
+        `.npz` or `.exr`.
 
         `name` picks one pass. A file that the frame was drawn from is never replaced.
         """
@@ -94,7 +104,9 @@ class Frame:
         """Return what `save` would write to a file with this suffix."""
         suffix = suffix.lower()
         if suffix in PICTURE_SUFFIXES:
-            return encode_picture(self.picture(name), suffix, {DRIVER: self.driver} if self.driver else {})
+            return encode_picture(
+                self.picture(name), suffix, {DRIVER: self.driver} if self.driver else {}
+            )
         if suffix not in SUFFIXES:
             raise RendererError(f"{suffix}: expected one of {', '.join(SUFFIXES)}")
         chosen = name and pass_for(suffix, name)
@@ -109,7 +121,9 @@ class Frame:
         if suffix == ".npz":
             return encode_npz(layers | self._notes())
         if (image := layers.pop("image", None)) is not None and "linear" not in layers:
-            layers["linear"] = np.dstack([linear_from_srgb(image[:, :, :3] / 255), image[:, :, 3] / 255])
+            layers["linear"] = np.dstack(
+                [linear_from_srgb(image[:, :, :3] / 255), image[:, :, 3] / 255]
+            )
         return encode_exr_layers(layers)
 
     def _repr_png_(self) -> bytes:

@@ -1,6 +1,7 @@
 """What each picture in a folder was made from, so that `resume` can tell which to keep.
 
-It lies in the user's cache, and the folder holds pictures alone. Without it they are only drawn again.
+It lies in the user's cache, and the folder holds pictures alone. Without it they are only drawn
+again.
 """
 
 import contextlib
@@ -19,7 +20,10 @@ from renderer.glsl.source import is_stock
 
 
 class Journal:
-    """A line for each picture that is written: its name, its fingerprint and its checksum. The last one counts."""
+    """A line for each picture that is written: its name, its fingerprint and its checksum.
+
+    The last one counts.
+    """
 
     def __init__(self, folder: Path) -> None:
         name = xxh3_128_hexdigest(os.fsencode(os.path.realpath(folder)))
@@ -33,7 +37,9 @@ class Journal:
             self.is_writable = False
 
     def fingerprint_of(self, picture: Path) -> str | None:
-        """Return the fingerprint that a picture was made with, if it is still the file that was written then."""
+        """Return the fingerprint that a picture was made with, if it is still the file that was
+        written then.
+        """
         fingerprint, checksum = self._entries.get(picture.name, (None, None))
         with contextlib.suppress(OSError):
             if fingerprint and picture.is_file() and _checksum(picture.read_bytes()) == checksum:
@@ -54,7 +60,9 @@ class Journal:
                 self._entries[name] = fingerprint, checksum
         if len(lines) > len(self._entries):
             with replacing(self.path) as scratch:
-                scratch.write_text("".join(_line(name, *entry) for name, entry in self._entries.items()), "ascii")
+                scratch.write_text(
+                    "".join(_line(name, *entry) for name, entry in self._entries.items()), "ascii"
+                )
 
 
 def _line(*fields: str) -> str:
@@ -62,7 +70,9 @@ def _line(*fields: str) -> str:
 
 
 def _checksum(picture: bytes) -> str:
-    """Hash a picture's file together with the renderer itself, since other code may draw another picture."""
+    """Hash a picture's file together with the renderer itself, since other code may draw another
+    picture.
+    """
     digest = xxh3_128(_own_code())
     digest.update(picture)
     return digest.hexdigest()
@@ -71,4 +81,6 @@ def _checksum(picture: bytes) -> str:
 @functools.cache
 def _own_code() -> bytes:
     files = [*Path(__file__).parents[1].rglob("*.py"), *filter(is_stock, SHADERS.rglob("*"))]
-    return xxh3_128(b"".join(path.read_bytes() for path in sorted(files) if path.is_file())).digest()
+    return xxh3_128(
+        b"".join(path.read_bytes() for path in sorted(files) if path.is_file())
+    ).digest()

@@ -8,7 +8,10 @@ from pathlib import Path
 
 
 def labels_for(paths: Iterable[Path]) -> dict[Path, str]:
-    """Label each file by its name. Namesakes get the folders in which they differ, and if all are, only those."""
+    """Label each file by its name.
+
+    Namesakes get the folders in which they differ, and if all are, only those.
+    """
     labels, namesakes = dict.fromkeys(paths, ""), defaultdict(list)
     for path in labels:
         namesakes[path.name].append(path)
@@ -24,4 +27,6 @@ def labels_for(paths: Iterable[Path]) -> dict[Path, str]:
 
 def _shared(ways: Sequence[Sequence[str]]) -> int:
     """Count the steps with which all of them start."""
-    return len(list(itertools.takewhile(lambda names: len(set(names)) == 1, zip(*ways, strict=False))))
+    return len(
+        list(itertools.takewhile(lambda names: len(set(names)) == 1, zip(*ways, strict=False)))
+    )

@@ -34,11 +34,12 @@ from renderer.scene.scene import Scene
 
 
 class Offscreen:
-    """An OpenGL context of its own, which keeps meshes, textures and shaders from one frame to the next.
+    """An OpenGL context of its own, which keeps meshes, textures and shaders from one frame to the
+    next.
 
-    `size` and `samples` replace the scene's. `device` is a number from `renderer doctor`, or "software".
-    Without `multisampling`, the samples are drawn one by one, alike on every driver. `shortcuts=False` turns off
-    culling, merging and cropping, none of which may change a picture.
+    `size` and `samples` replace the scene's. `device` is a number from `renderer doctor`, or
+    "software". Without `multisampling`, the samples are drawn one by one, alike on every driver.
+    `shortcuts=False` turns off culling, merging and cropping, none of which may change a picture.
     """
 
     def __init__(
@@ -61,7 +62,9 @@ class Offscreen:
             self.renderer = Renderer(self._gpu, _speedups(self._gpu) if shortcuts else Shortcuts())
         self._buffers = Buffers(ctx)
         self.device_name = self._gpu.name
-        self._close = weakref.finalize(self, _release, self.renderer, self._targets, self._buffers, self._owner)
+        self._close = weakref.finalize(
+            self, _release, self.renderer, self._targets, self._buffers, self._owner
+        )
         self._close.atexit = False  # the process's end frees it faster
 
     def render(
@@ -74,11 +77,15 @@ class Offscreen:
     ) -> Frame:
         """Draw a Scene, a mesh, or the path of either.
 
-        `passes` adds passes such as "linear", "depth" and "id" to the frame, and `image=False` leaves the
-        picture out. For motion blur, `moments` gives the scene at each share of the shutter's time.
+        `passes` adds passes such as "linear", "depth" and "id" to the frame, and `image=False`
+        leaves the picture out. For motion blur, `moments` gives the scene at each share of the
+        shutter's time.
         """
         try:
-            names = [Choice(PASSES).parse(name) for name in ([passes] if isinstance(passes, str) else passes)]
+            names = [
+                Choice(PASSES).parse(name)
+                for name in ([passes] if isinstance(passes, str) else passes)
+            ]
         except ValueError as error:
             raise RendererError(f"passes: {error}") from None
         with self.prepared(scene) as (frame, targets):
@@ -90,9 +97,12 @@ class Offscreen:
         drawn, view = Frame(sources, **arrays), frame.view
         drawn.camera = frame.scene.camera.replace()
         eye, target = (tuple((point + frame.origin).tolist()) for point in (view.eye, view.target))
-        vars(drawn.camera).update(eye=eye, target=target)  # they need no parsing, which would slow a small frame
+        # They need no parsing, which would slow a small frame.
+        vars(drawn.camera).update(eye=eye, target=target)
         drawn.driver = self.driver
-        drawn.problems = [*{problem: None for obj in frame.scene.objects for problem in obj.mesh.problems}]
+        drawn.problems = [
+            *{problem: None for obj in frame.scene.objects for problem in obj.mesh.problems}
+        ]
         return drawn
 
     def render_only(self, scene: Source, name: OutputName, moments: Moments | None = None) -> Frame:
@@ -129,12 +139,16 @@ class Offscreen:
 
     @property
     def has_failed(self) -> bool:
-        """Whether the driver has run out of memory or lost the context. Only a new Offscreen can then draw."""
+        """Whether the driver has run out of memory or lost the context.
+
+        Only a new Offscreen can then draw.
+        """
         return self._close.alive and health.has_failed(self._gpu.ctx)
 
     def close(self) -> None:
         """Free the context now, rather than when this object is dropped."""
-        if os.getpid() == self._owner:  # in a forked child, the lock may be held by a thread that is gone
+        # In a forked child, the lock may be held by a thread that is gone.
+        if os.getpid() == self._owner:
             with self._lock:
                 self._close()
 
@@ -158,7 +172,9 @@ def _colors(
 
         return watched_arrays(frame, targets, frame.scene.watch, image)
     arrays = {"image": read_picture(frame, targets, moments=moments)} if image else {}
-    return arrays | ({"linear": read_picture(frame, targets, linear=True, moments=moments)} if linear else {})
+    return arrays | (
+        {"linear": read_picture(frame, targets, linear=True, moments=moments)} if linear else {}
+    )
 
 
 def _speak_up(frame: FrameState, arrays: dict[str, NDArray[Any]]) -> None:
@@ -189,7 +205,8 @@ def _speedups(gpu: Gpu) -> Shortcuts:
 def _release(renderer: Renderer, targets: RenderTargets, buffers: Buffers, owner: int) -> None:
     if os.getpid() == owner:
         gpu, ctx = renderer.gpu, renderer.gpu.ctx
-        with contextlib.suppress(OpenGLError), made_current(ctx):  # what is on a dead context goes with it
+        # What is on a dead context goes with it.
+        with contextlib.suppress(OpenGLError), made_current(ctx):
             vars(targets).clear()
             vars(buffers).clear()
             vars(renderer).clear()

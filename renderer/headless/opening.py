@@ -35,4 +35,6 @@ def sorted_inputs(paths: Sequence[Path], **reading: Any) -> tuple[list[Path], di
     shaders = settings_for_all([path for path in paths if is_shader(path)])
     if models := [path for path in paths if not is_shader(path)]:
         return models, shaders
-    return [] if fills_the_picture(Shaders.of(Scene(**shaders, **reading))) else [DEFAULT_SCENE], shaders
+    return [] if fills_the_picture(Shaders.of(Scene(**shaders, **reading))) else [
+        DEFAULT_SCENE
+    ], shaders

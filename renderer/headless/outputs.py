@@ -21,18 +21,23 @@ class Output(NamedTuple):
 
 
 class OutputFolder:
-    """Writes files, from any thread, unless they are among `inputs`; and knows which `resume` may keep.
+    """Writes files, from any thread, unless they are among `inputs`; and knows which `resume` may
+    keep.
 
-    Where a function of the user's makes each scene, what the last one reads is not known until it is made.
-    Then, with `hold_back`, a file that would replace another waits for the end of the run.
+    Where a function of the user's makes each scene, what the last one reads is not known until it
+    is made. Then, with `hold_back`, a file that would replace another waits for the end of the run.
     """
 
     def __init__(self, folder: Path, inputs: InputFiles, *, resume: bool, hold_back: bool) -> None:
         self._folder, self.inputs, self._resume, self._hold_back = folder, inputs, resume, hold_back
         self._journal, self._lock = Journal(folder), threading.Lock()
-        self._held: IO[bytes] | None = None  # a file with no name, which even a kill cannot leave behind
+        # A file with no name, which even a kill cannot leave behind.
+        self._held: IO[bytes] | None = None
         if resume and not self._journal.is_writable:
-            message = f"{self._journal.path}: cannot write it, so the next resume will draw these pictures again"
+            message = (
+                f"{self._journal.path}: cannot write it, "
+                "so the next resume will draw these pictures again"
+            )
             warnings.warn(message, RendererWarning, stacklevel=3)
 
     def resumable(self, path: Path) -> str | None:

@@ -1,4 +1,6 @@
-"""Changing a scene by the names of the command's options: those of the scene, its camera, objects and materials."""
+"""Changing a scene by the names of the command's options: those of the scene, its camera, objects
+and materials.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -14,15 +16,19 @@ from renderer.scene.scene import Lights, Object, Scene
 from renderer.scene.settings import Settings
 from renderer.scene.shaders import STAGES
 
-# A name that two declare goes to the first that takes its value: up="z" to objects, and up=(0, 0, 1) to the camera.
+# A name that two declare goes to the first that takes its value: up="z" to objects, and up=(0, 0,
+# 1) to the camera.
 _OWNERS: tuple[type[Settings], ...] = (Scene, Object, Camera, Material)
-_TABLES = {"set": "parameters", "define": "defines", "bind": "bind"}  # options that add to a setting
+# Options that add to a setting.
+_TABLES = {"set": "parameters", "define": "defines", "bind": "bind"}
 
 
 def with_overrides(scene: Scene, /, **named: Any) -> Scene:
     """Return a changed copy of a scene."""
     twin = scene.replace(camera=scene.camera.replace())
-    twin.objects = [obj.replace() for obj in Scene.parse("objects", named.pop("objects", scene.objects))]
+    twin.objects = [
+        obj.replace() for obj in Scene.parse("objects", named.pop("objects", scene.objects))
+    ]
     if "camera" in named:
         twin.camera = Scene.parse("camera", named.pop("camera")).replace()
     override(twin, **named)
@@ -32,9 +38,12 @@ def with_overrides(scene: Scene, /, **named: Any) -> Scene:
 def override(scene: Scene, /, **named: Any) -> None:
     """Change a scene, and whatever its objects have of their own under the same names.
 
-    `set`, `define`, `bind` and `include` add to what the scene has, and `light` replaces its lights.
+    `set`, `define`, `bind` and `include` add to what the scene has, and `light` replaces its
+    lights.
     """
-    tables = {key: Scene.parse(key, named.pop(name)) for name, key in _TABLES.items() if name in named}
+    tables = {
+        key: Scene.parse(key, named.pop(name)) for name, key in _TABLES.items() if name in named
+    }
     if folders := Scene.parse("include", named.pop("include", ())):
         scene.include = (*folders, *scene.include)
     if (lights := named.pop("light", None)) is not None:
@@ -42,13 +51,17 @@ def override(scene: Scene, /, **named: Any) -> None:
     given = _by_owner(named)
 
     scene.update(**given[Scene])
-    choose_shaders(scene, {name: given[Scene][name] for name in ("shading", "lighting", *STAGES) if name in named})
+    choose_shaders(
+        scene,
+        {name: given[Scene][name] for name in ("shading", "lighting", *STAGES) if name in named},
+    )
     if "orbit" in named:
         scene.camera.eye = None
     scene.camera.update(**given[Camera])
     if "model_camera" not in named and named.keys() & {"eye", "orbit"}:
         scene.model_camera = None
-    if "animation" in given[Object]:  # a floor beside an animated model has no clips, and is left as it is
+    # A floor beside an animated model has no clips, and is left as it is.
+    if "animation" in given[Object]:
         for obj in [obj for obj in scene.objects if clips_of(obj)] or scene.objects:
             obj.animation = given[Object]["animation"]
         del given[Object]["animation"]
@@ -57,7 +70,11 @@ def override(scene: Scene, /, **named: Any) -> None:
     for obj in scene.objects:
         obj.update(**given[Object])
         for key, table in tables.items():
-            setattr(obj, key, {name: value for name, value in getattr(obj, key).items() if name not in table})
+            setattr(
+                obj,
+                key,
+                {name: value for name, value in getattr(obj, key).items() if name not in table},
+            )
         if given[Material]:
             layer = Material(**given[Material])
             obj.material = layer.over(obj.material or Material())
@@ -76,12 +93,18 @@ def _by_owner(named: Mapping[str, Any]) -> dict[type[Settings], dict[str, Any]]:
                 errors.append(error)
         else:
             known = [*_TABLES, "light", *(known for owner in _OWNERS for known in owner.declared)]
-            raise errors[0] if errors else SettingError(f"unknown setting '{name}'{suggest(name, known)}")
+            raise (
+                errors[0]
+                if errors
+                else SettingError(f"unknown setting '{name}'{suggest(name, known)}")
+            )
     return given
 
 
 def _lights(value: Any) -> list[Light]:
-    """Read one light or several, each a Light, a table, a position, or text as `--light` takes it."""
+    """Read one light or several, each a Light, a table, a position, or text as `--light`
+    takes it.
+    """
     items = value if isinstance(value, list | tuple) and not kinds.numbers(value) else [value]
     lights: list[Light] = []
     for item in items:
@@ -103,12 +126,20 @@ def light_from_text(text: str) -> Light | None:
         if equals:
             values[name.strip().replace("-", "_")] = value
         elif kinds.numbers(field):
-            values["direction" if values.setdefault("type", "point") == "directional" else "position"] = field
+            values[
+                "direction" if values.setdefault("type", "point") == "directional" else "position"
+            ] = field
         elif field.lower() in LIGHT_TYPES:
             values["type"] = field.lower()
         else:
-            raise SettingError(f"expected X,Y,Z, KEY=VALUE or one of {', '.join(LIGHT_TYPES)}, not '{field}'")
+            raise SettingError(
+                f"expected X,Y,Z, KEY=VALUE or one of {', '.join(LIGHT_TYPES)}, not '{field}'"
+            )
     light = Lights.one(values)
-    if light.type == "spot" and "direction" not in values and any(place := vars(light).get("position", ())):
+    if (
+        light.type == "spot"
+        and "direction" not in values
+        and any(place := vars(light).get("position", ()))
+    ):
         light.update(direction=[-axis for axis in place])  # at the origin
     return light

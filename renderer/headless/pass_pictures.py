@@ -19,7 +19,9 @@ def picture_of(name: str, values: NDArray[Any]) -> NDArray[np.uint8]:
         shown = np.dstack([srgb_from_linear(values[:, :, :3]), np.clip(values[:, :, 3], 0, 1)])
     else:
         is_drawn = np.asarray(np.atleast_3d(values).any(axis=2))
-        shown = np.dstack([_colors(name, values, is_drawn) * is_drawn[:, :, None], np.ones_like(is_drawn)])
+        shown = np.dstack(
+            [_colors(name, values, is_drawn) * is_drawn[:, :, None], np.ones_like(is_drawn)]
+        )
     return np.asarray(np.clip(shown, 0, 1) * 255 + 0.5).astype(np.uint8)
 
 
@@ -36,4 +38,5 @@ def _colors(name: str, values: NDArray[Any], is_drawn: NDArray[np.bool_]) -> Any
     drawn = values[is_drawn]
     low, high = (drawn.min(axis=0), drawn.max(axis=0)) if len(drawn) else (0, 1)
     share = (values - low) / np.where(high > low, high - low, 1)
-    return share if name == "position" else (1 - 0.85 * share)[:, :, None].repeat(3, axis=2)  # the nearest is white
+    # The nearest is white.
+    return share if name == "position" else (1 - 0.85 * share)[:, :, None].repeat(3, axis=2)

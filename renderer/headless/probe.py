@@ -26,25 +26,40 @@ def falloff(
 ) -> Falloff:
     """Return reflection against the light's angle, by the scene's lighting file and parameters.
 
-    The material is the first in the scene unless one is given. The eye is `eye_angle` degrees from the normal.
+    The material is the first in the scene unless one is given. The eye is `eye_angle` degrees from
+    the normal.
     """
     if not -89 <= eye_angle <= 89:
         raise SettingError(f"eye_angle = {eye_angle}: expected a number from -89 to 89")
     scene = scene or Scene()
     obj = scene.objects[0] if scene.objects and material is None else None
-    material = obj.material_named(next(iter(obj.mesh.materials), None)) if obj else material or Material()
+    material = (
+        obj.material_named(next(iter(obj.mesh.materials), None)) if obj else material or Material()
+    )
     with given_or_new(offscreen) as context, context.current() as gpu:
-        return read_falloff(context.renderer, RenderTargets(gpu.ctx), scene, obj, material, eye_angle)
+        return read_falloff(
+            context.renderer, RenderTargets(gpu.ctx), scene, obj, material, eye_angle
+        )
 
 
 def trace(
-    scene: Source, x: int, y: int, pass_name: str | None = None, *, offscreen: Offscreen | None = None
+    scene: Source,
+    x: int,
+    y: int,
+    pass_name: str | None = None,
+    *,
+    offscreen: Offscreen | None = None,
 ) -> Trace | None:
-    """Return what each line of the shaders computed for the pixel `frame.image[y, x]`, or None if none ran there."""
+    """Return what each line of the shaders computed for the pixel `frame.image[y, x]`, or None if
+    none ran there.
+    """
     with given_or_new(offscreen) as context, context.prepared(scene) as (frame, targets):
         found = read_trace(frame, targets, *_pixel(frame.size, x, y), pass_name)
     if found and pass_name not in (None, found.pass_name):
-        raise SettingError(f"trace: there is no pass '{pass_name}' at this pixel, only {', '.join(found.pass_names)}")
+        raise SettingError(
+            f"trace: there is no pass '{pass_name}' at this pixel, "
+            f"only {', '.join(found.pass_names)}"
+        )
     return found
 
 

@@ -36,29 +36,40 @@ _MOST_SHOWN = 120  # frames, in a notebook
 
 @dataclass(frozen=True)
 class Animation:
-    """`scene_at` gives the scene at a frame's number. Motion blur also asks it for the moments in between."""
+    """`scene_at` gives the scene at a frame's number.
+
+    Motion blur also asks it for the moments in between.
+    """
 
     scene_at: Callable[[float], Scene]
     frames: int
     fps: float = FPS
-    same_files: bool = field(default=False, kw_only=True)  # every frame reads the files that the first does
+    # Every frame reads the files that the first does.
+    same_files: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if not 0.01 <= self.fps <= 1000:
             raise SettingError("fps: expected a number from 0.01 to 1000")
         if not 1 <= self.frames <= MAX_FRAMES:
-            raise SettingError(f"an animation has from 1 to {MAX_FRAMES:,} frames, not {self.frames:,}")
+            raise SettingError(
+                f"an animation has from 1 to {MAX_FRAMES:,} frames, not {self.frames:,}"
+            )
 
     @classmethod
     def over_time(cls, source: Source, start: float, end: float, fps: float = FPS) -> "Animation":
-        """Run `u_Time` from `start` up to `end`, in seconds. The end is left out, so that one period loops."""
+        """Run `u_Time` from `start` up to `end`, in seconds.
+
+        The end is left out, so that one period loops.
+        """
         scene, steps = as_scene(source), round((end - start) * fps, 6)
         if not end > start:
             raise SettingError("a time range must end after it starts")
         frames = math.ceil(steps) if math.isfinite(steps) else 0
 
         def scene_at(frame: float) -> Scene:
-            return scene.replace(time=start + frame / fps, frame=scene.frame + round(frame), time_step=1 / fps)
+            return scene.replace(
+                time=start + frame / fps, frame=scene.frame + round(frame), time_step=1 / fps
+            )
 
         return cls(scene_at, frames, fps, same_files=True)
 
@@ -66,7 +77,10 @@ class Animation:
     def turntable(
         cls, source: Source, frames: int, fps: float = FPS, time: tuple[float, float] | None = None
     ) -> "Animation":
-        """Take the camera once round its target, from where it is. Meanwhile `u_Time` may run over a range."""
+        """Take the camera once round its target, from where it is.
+
+        Meanwhile `u_Time` may run over a range.
+        """
         scene = as_scene(source).with_time()
         scene = scene.replace(camera=chosen_camera(scene), model_camera=None)
         camera, (start, end) = scene.camera, time or (scene.time, scene.time)
@@ -79,13 +93,19 @@ class Animation:
             else:  # pyrr uses row vectors
                 turn = matrix33.create_from_axis_rotation(np.array(camera.up), math.tau * share)
                 moved = camera.replace(eye=pivot + np.subtract(camera.eye, pivot) @ turn)
-            clock: dict[str, Any] = {"frame": scene.frame + round(frame), "time_step": (end - start) / frames}
+            clock: dict[str, Any] = {
+                "frame": scene.frame + round(frame),
+                "time_step": (end - start) / frames,
+            }
             return scene.replace(camera=moved, time=start + (end - start) * share, **clock)
 
         return cls(scene_at, frames, fps, same_files=True)
 
     def render(self, offscreen: Offscreen, number: int, name: OutputName = "image") -> Frame:
-        """Draw one frame's "image", or one of its passes. The shutter is open equally before and after it."""
+        """Draw one frame's "image", or one of its passes.
+
+        The shutter is open equally before and after it.
+        """
         scene = self.scene_at(number)
         if "frame" not in vars(scene):
             scene = scene.replace(frame=number, time=scene.time, time_step=1 / self.fps)
@@ -101,14 +121,20 @@ class Animation:
     ) -> list[Path]:
         """Write one GIF, WebP or MP4 file, or else a file for each frame, and return the files.
 
-        The frame's number replaces `####` or `%04d` in the name, or else is added to it. With `resume`,
-        numbered files that were made from the same scenes are kept. No file that a frame reads is replaced.
+        The frame's number replaces `####` or `%04d` in the name, or else is added to it. With
+        `resume`, numbered files that were made from the same scenes are kept. No file that a frame
+        reads is replaced.
         """
         path = Path(path)
         suffix, name = path.suffix.lower(), pass_for(path.suffix, name)
-        numbered = suffix in SUFFIXES and (suffix not in ANIMATION_SUFFIXES or has_number_mark(path))
+        numbered = suffix in SUFFIXES and (
+            suffix not in ANIMATION_SUFFIXES or has_number_mark(path)
+        )
         if not (numbered or suffix in ANIMATION_SUFFIXES):
-            raise SettingError(f"{path}: the name must end in one of {', '.join(sorted({*SUFFIXES, '.gif', '.mp4'}))}")
+            raise SettingError(
+                f"{path}: "
+                f"the name must end in one of {', '.join(sorted({*SUFFIXES, '.gif', '.mp4'}))}"
+            )
         paths = numbered_paths(path, self.frames) if numbered else [path]
         with given_or_new(offscreen) as context:
             if numbered:
@@ -118,7 +144,9 @@ class Animation:
         return paths
 
     def _repr_html_(self) -> str:
-        """Show itself in a notebook, as a loop of the same length in time that leaves frames out if it has many."""
+        """Show itself in a notebook, as a loop of the same length in time that leaves frames out if
+        it has many.
+        """
         import base64
         import tempfile
 
@@ -130,7 +158,8 @@ class Animation:
             shown = Animation(lambda frame: at_cell_size(self.scene_at(frame * step)), frames, fps)
             (loop,) = shown.save(Path(folder, "loop.webp"), offscreen=shared_offscreen())
             return (
-                f'<img alt="an animation" src="data:image/webp;base64,{base64.b64encode(loop.read_bytes()).decode()}">'
+                '<img alt="an animation" '
+                f'src="data:image/webp;base64,{base64.b64encode(loop.read_bytes()).decode()}">'
             )
 
     def _save_loop(self, offscreen: Offscreen, path: Path, name: OutputName) -> None:
@@ -138,17 +167,29 @@ class Animation:
 
         def picture(number: int) -> Picture:
             if number == 0 or not self.same_files:
-                read.add(file for scene in self._scenes(offscreen, number, name) for file in dependencies(scene))
+                read.add(
+                    file
+                    for scene in self._scenes(offscreen, number, name)
+                    for file in dependencies(scene)
+                )
             read.check(path)  # which is replaced only after the last frame
             return self.render(offscreen, number, name).picture()
 
         pictures = map(picture, counted(range(self.frames), "frame"))
         save_animation(pictures, path, offscreen.size or self.scene_at(0).size, self.fps)
 
-    def _save_frames(self, offscreen: Offscreen, paths: list[Path], name: OutputName, resume: bool) -> None:
+    def _save_frames(
+        self, offscreen: Offscreen, paths: list[Path], name: OutputName, resume: bool
+    ) -> None:
         read, fingerprints = InputFiles(), Fingerprints()
         outputs = OutputFolder(paths[0].parent, read, resume=resume, hold_back=not self.same_files)
-        settings = name, offscreen.size, offscreen.samples, offscreen.multisampling, offscreen.device_name
+        settings = (
+            name,
+            offscreen.size,
+            offscreen.samples,
+            offscreen.multisampling,
+            offscreen.device_name,
+        )
 
         def drawn() -> Iterator[tuple[Frame, Path, str]]:
             for number, path in enumerate(counted(paths, "frame")):
@@ -172,17 +213,25 @@ class Animation:
             for output in outputs.release():
                 outputs.write(output)
 
-    def _moments(self, scene: Scene, number: int, name: OutputName) -> Callable[[float], Scene] | None:
-        """Return what gives the scene at a share of the shutter's time, if this frame is blurred."""
+    def _moments(
+        self, scene: Scene, number: int, name: OutputName
+    ) -> Callable[[float], Scene] | None:
+        """Return what gives the scene at a share of the shutter's time, if this frame is
+        blurred.
+        """
         shutter = scene.shutter
         if not (shutter and name in ("image", "linear")):
             return None
         return lambda share: self.scene_at(number + shutter * (share - 0.5))
 
     def _scenes(self, offscreen: Offscreen, number: int, name: OutputName) -> Iterator[Scene]:
-        """Yield each scene that one frame shows: its own, and under motion blur one for each sample."""
+        """Yield each scene that one frame shows: its own, and under motion blur one for each
+        sample.
+        """
         yield (scene := self.scene_at(number))
         if moment := self._moments(scene, number, name):
-            sampled = scene if offscreen.samples is None else scene.replace(samples=offscreen.samples)
+            sampled = (
+                scene if offscreen.samples is None else scene.replace(samples=offscreen.samples)
+            )
             for sample in pattern(sample_count(sampled, moving=True)):
                 yield moment(sample.moment)

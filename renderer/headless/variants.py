@@ -1,4 +1,6 @@
-"""Variants of one scene, for comparing: each is a shading, a lighting model, a shader file, or a few of those."""
+"""Variants of one scene, for comparing: each is a shading, a lighting model, a shader file, or a
+few of those.
+"""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,7 +16,8 @@ from renderer.scene.scene import SHADINGS, Scene
 from renderer.scene.shaders import STAGES
 
 MAX_VARIANTS = 64
-INDIRECT = {"ambient": "Ambient term", "radiosity": "Radiosity", "path": "Path tracing"}  # with their labels
+# With their labels.
+INDIRECT = {"ambient": "Ambient term", "radiosity": "Radiosity", "path": "Path tracing"}
 
 Names = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -26,7 +29,8 @@ class Variant(NamedTuple):
     def of(self, scene: Scene) -> Scene:
         """Return a copy of a scene, drawn this way."""
         twin = scene.replace(objects=[obj.replace() for obj in scene.objects])
-        # A variant that names no stage means the stock ones, since a fragment shader would hide the difference.
+        # A variant that names no stage means the stock ones, since a fragment shader would hide the
+        # difference.
         for owner in (twin, *twin.objects):
             if owner.frag:
                 owner.update(**dict.fromkeys(STAGES))
@@ -35,21 +39,29 @@ class Variant(NamedTuple):
 
 
 def choose_shaders(scene: Scene, settings: Mapping[str, Any]) -> None:
-    """Give every object of a scene a shading, a lighting or stages, in place of any that it has of its own."""
+    """Give every object of a scene a shading, a lighting or stages, in place of any that it has of
+    its own.
+    """
     scene.update(**settings)
     # An object that names any stage or lighting takes no stage from its scene.
-    replaced = {*settings, *STAGES, "lighting"} if any(map(settings.get, STAGES)) else settings.keys()
+    replaced = (
+        {*settings, *STAGES, "lighting"} if any(map(settings.get, STAGES)) else settings.keys()
+    )
     for obj in scene.objects:
         obj.update(**dict.fromkeys(replaced & vars(obj).keys()))
 
 
 def settings_for(path: Path, among: list[Path] | None = None) -> dict[str, Any]:
-    """Return the settings that draw with a shader file, and with the other stages that have its name."""
+    """Return the settings that draw with a shader file, and with the other stages that have its
+    name.
+    """
     path = File().parse(path)
     if not path.is_file():
         raise SettingError(f"{path}: no such shader file")
     if not (roles := with_partners(path, among)):
-        raise SettingError(f"{path}: it has neither main() nor reflection(), so it can only be included")
+        raise SettingError(
+            f"{path}: it has neither main() nor reflection(), so it can only be included"
+        )
     return {"post": (path,)} if "post" in roles else dict.fromkeys(STAGES) | roles
 
 
@@ -58,7 +70,10 @@ def is_shader(path: Path) -> bool:
 
 
 def settings_for_all(paths: Sequence[Path]) -> dict[str, Any]:
-    """Return the settings for shader files that were named together. One alone brings its partners."""
+    """Return the settings for shader files that were named together.
+
+    One alone brings its partners.
+    """
     settings: dict[str, Any] = {}
     for path in paths:
         found = settings_for(path, None if len(paths) == 1 else [])
@@ -69,12 +84,19 @@ def settings_for_all(paths: Sequence[Path]) -> dict[str, Any]:
 
 
 def variants_named(names: Names) -> list[Variant]:
-    """Read "flat,gouraud", "shadings", "lightings", "all", "toon.glsl" or "gouraud+lambert", or a list of those."""
+    """Read "flat,gouraud", "shadings", "lightings", "all", "toon.glsl" or "gouraud+lambert", or a
+    list of those.
+    """
     if isinstance(names, str):
-        names = [names] if os.path.isfile(names) else [word.strip() for word in names.split(",") if word.strip()]  # noqa: PTH113
+        names = (
+            [names]
+            if os.path.isfile(names)  # noqa: PTH113
+            else [word.strip() for word in names.split(",") if word.strip()]
+        )
     words = [os.fspath(word) for word in ([names] if isinstance(names, os.PathLike) else names)]
     if any(word.lower().replace("_", "-") in lighting_models().keys() - SHADINGS for word in words):
-        words = ["phong-lighting" if word.lower() == "phong" else word for word in words]  # as in "phong,blinn-phong"
+        # As in "phong,blinn-phong".
+        words = ["phong-lighting" if word.lower() == "phong" else word for word in words]
     variants = [variant for word in words for variant in _expand(word)]
     if not 2 <= len(variants) <= MAX_VARIANTS:
         raise SettingError(f"compare: expected 2 to {MAX_VARIANTS} variants, not {len(variants)}")
@@ -107,22 +129,42 @@ def _told_apart(variants: list[Variant]) -> list[Variant]:
     labels, renamed = labels_for(path for variant in variants for path in files_named(variant)), []
     for variant in variants:
         own = {path.name: labels[path] for path in files_named(variant)}
-        renamed.append(variant._replace(label=", ".join(own.get(part, part) for part in variant.label.split(", "))))
+        renamed.append(
+            variant._replace(
+                label=", ".join(own.get(part, part) for part in variant.label.split(", "))
+            )
+        )
     return renamed
 
 
 def _expand(word: str) -> list[Variant]:
     """Return every combination of the parts that `+` joins."""
-    parts = [word] if os.path.isfile(word) else ("lightings+shadings" if word == "all" else word).split("+")  # noqa: PTH113
+    parts = (
+        [word]
+        if os.path.isfile(word)  # noqa: PTH113
+        else ("lightings+shadings" if word == "all" else word).split("+")
+    )
     variants = _choices(parts[0].strip())
     for part in map(str.strip, parts[1:]):
-        part = "phong-lighting" if part.lower() == "phong" and "shading" in variants[0].settings else part
-        variants = [_joined(first, second) for first in variants[: MAX_VARIANTS + 1] for second in _choices(part)]
+        part = (
+            "phong-lighting"
+            if part.lower() == "phong" and "shading" in variants[0].settings
+            else part
+        )
+        variants = [
+            _joined(first, second)
+            for first in variants[: MAX_VARIANTS + 1]
+            for second in _choices(part)
+        ]
     return variants
 
 
 def _joined(first: Variant, second: Variant) -> Variant:
-    chosen = {name: value for name, value in first.settings.items() if value and not second.settings.get(name)}
+    chosen = {
+        name: value
+        for name, value in first.settings.items()
+        if value and not second.settings.get(name)
+    }
     return Variant(f"{first.label}, {second.label}", first.settings | second.settings | chosen)
 
 
@@ -132,7 +174,8 @@ def _choices(word: str) -> list[Variant]:
         "shadings": [shading_variant(shading) for shading in SHADINGS],
         "lightings": [lighting_variant(model) for model in lighting_models()],
         **{model: [lighting_variant(model)] for model in lighting_models()},
-        **{shading: [shading_variant(shading)] for shading in SHADINGS},  # a bare "phong" is the shading
+        # A bare "phong" is the shading.
+        **{shading: [shading_variant(shading)] for shading in SHADINGS},
         **{method: [indirect_variant(method)] for method in INDIRECT},
         "phong-lighting": [lighting_variant("phong")],
     }
@@ -140,4 +183,6 @@ def _choices(word: str) -> list[Variant]:
         return named[name]
     if Path(word).suffix:
         return [file_variant(Path(word))]
-    raise SettingError(f"compare: '{word}' is no shading, lighting model or shader file{suggest(name, named)}")
+    raise SettingError(
+        f"compare: '{word}' is no shading, lighting model or shader file{suggest(name, named)}"
+    )

@@ -15,10 +15,16 @@ from renderer.render.state import FrameState
 from renderer.scene.watch import Watch
 
 
-def watched_arrays(frame: FrameState, targets: RenderTargets, watch: Watch, image: bool) -> dict[str, NDArray[Any]]:
-    """The numbers also stand for `linear`, so that whatever writes or compares floats takes them."""
+def watched_arrays(
+    frame: FrameState, targets: RenderTargets, watch: Watch, image: bool
+) -> dict[str, NDArray[Any]]:
+    """The numbers also stand for `linear`, so that whatever writes or compares floats takes
+    them.
+    """
     values = read_watch(frame, targets, watch)
     if (values.view(np.uint32) == NEVER_RAN).all():
         message = f"watch {shown(watch.path)}:{watch.line}: this line did not run for any pixel"
         warnings.warn(message, RendererWarning, stacklevel=3)
-    return ({"image": watch_picture(values, watch.expression)} if image else {}) | {"linear": values}
+    return ({"image": watch_picture(values, watch.expression)} if image else {}) | {
+        "linear": values
+    }

@@ -1,4 +1,7 @@
-"""An Executor of spawned processes in which one death costs one job. ProcessPoolExecutor loses them all."""
+"""An Executor of spawned processes in which one death costs one job.
+
+ProcessPoolExecutor loses them all.
+"""
 
 import contextlib
 import multiprocessing
@@ -21,7 +24,9 @@ _SPAWN = multiprocessing.get_context("spawn")  # OpenGL does not survive a fork
 
 
 class Workers(ThreadPoolExecutor):
-    """Each thread hands its jobs to a process of its own, and starts another if that dies or overruns `timeout`."""
+    """Each thread hands its jobs to a process of its own, and starts another if that dies or
+    overruns `timeout`.
+    """
 
     def __init__(self, count: int, timeout: float | None = None) -> None:
         super().__init__(count)
@@ -52,13 +57,16 @@ class Workers(ThreadPoolExecutor):
             if self._timeout and not pipe.poll(self._timeout):
                 process.kill()
                 self._bury(process, pipe)
-                raise RendererError(f"it was stopped after {self._timeout:g} seconds; --timeout allows more")
+                raise RendererError(
+                    f"it was stopped after {self._timeout:g} seconds; --timeout allows more"
+                )
             result, error, warned = pipe.recv()
         except (EOFError, OSError):
             self._bury(process, pipe)
             status = process.exitcode or 0
             raise RendererError(
-                f"its worker died ({signal.strsignal(-status) if status < 0 else f'exit status {status}'})"
+                "its worker died "
+                f"({signal.strsignal(-status) if status < 0 else f'exit status {status}'})"
             ) from None
         for warning in warned:
             warnings.warn(warning, stacklevel=1)
@@ -78,14 +86,17 @@ class Workers(ThreadPoolExecutor):
                 raise BrokenExecutor("the workers have been stopped")
             ours, theirs = _SPAWN.Pipe()
             process = _SPAWN.Process(target=_serve, args=(theirs, self._cores_each), daemon=True)
-            if hasattr(signal, "pthread_sigmask"):  # inherited, so Ctrl-C cannot reach a worker that is starting
+            # Inherited, so Ctrl-C cannot reach a worker that is starting.
+            if hasattr(signal, "pthread_sigmask"):
                 resource_tracker.ensure_running()  # which would lift the mask
                 signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             with theirs:
                 try:
                     process.start()
                 except Exception as error:
-                    raise BrokenExecutor(f"a worker could not start: {' '.join(str(error).split())}") from None
+                    raise BrokenExecutor(
+                        f"a worker could not start: {' '.join(str(error).split())}"
+                    ) from None
             self._own[threading.get_ident()] = process, ours
         try:
             # On Windows the pipe stays open if the worker dies before it has taken its end.
@@ -96,14 +107,16 @@ class Workers(ThreadPoolExecutor):
             process.join()
             if process.exitcode == 1:  # an exception, while it imported the program's main module
                 raise BrokenExecutor(
-                    "a worker could not start; a script must begin its batch under `if __name__ == '__main__':`"
+                    "a worker could not start; "
+                    "a script must begin its batch under `if __name__ == '__main__':`"
                 ) from None
         return process, ours
 
 
 def _serve(pipe: Connection, cores: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides
-    # Left alone, Mesa and NumPy each start a thread for every core, in every worker. Mesa's 0 means none.
+    # Left alone, Mesa and NumPy each start a thread for every core, in every worker. Mesa's 0 means
+    # none.
     os.environ.setdefault("LP_NUM_THREADS", str(cores if cores > 1 else 0))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with contextlib.suppress(EOFError, OSError):  # the main process has gone

@@ -1,4 +1,6 @@
-"""Drawing meshes: for each draw call, choose a program, upload the buffers, set the uniforms, and draw."""
+"""Drawing meshes: for each draw call, choose a program, upload the buffers, set the uniforms, and
+draw.
+"""
 
 from collections.abc import Iterable
 
@@ -32,9 +34,13 @@ def draw_meshes(frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> No
         kind, _, first, count = call.submesh
         features = (*macros, *call.features, ("RENDERER_TRANSLUCENT", frame.is_translucent(call)))
         program = gpu.programs.program(call.shaders, pass_.output, features)
-        vertex_array = gpu.meshes.upload(call.mesh, program, kind, layout_of(call, program), call.indices)
+        vertex_array = gpu.meshes.upload(
+            call.mesh, program, kind, layout_of(call, program), call.indices
+        )
 
-        uniforms = shared | object_uniforms(call, view) | gpu.materials.uniforms(call.material, program)
+        uniforms = (
+            shared | object_uniforms(call, view) | gpu.materials.uniforms(call.material, program)
+        )
         uniforms |= pass_.inputs.by_lighting.get(call.shaders.lighting, {})
         given = {**frame.scene.parameters, **call.parameters}
         parameters = gpu.materials.parameters(program, given, call.material.extras)
@@ -50,18 +56,26 @@ def draw_meshes(frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> No
 
 
 def _depth_offsets(frame: FrameState, pass_: Pass) -> dict[str, tuple[float, float]]:
-    """Push back faces away by more than rounding, so that of two faces that coincide the one turned to us shows."""
+    """Push back faces away by more than rounding, so that of two faces that coincide the one turned
+    to us shows.
+    """
     (slope, steps), view = pass_.depth_offset, pass_.view
-    # Under perspective, a step of the depth buffer is long where the near plane is close. The choice is between
-    # just two numbers, because llvmpipe compiles code for each.
+    # Under perspective, a step of the depth buffer is long where the near plane is close. The
+    # choice is between just two numbers, because llvmpipe compiles code for each.
     steps_are_long = view.perspective and not view.logarithmic and view.far > 10 * view.near
-    # Translucent faces this close count as one, so there a coarse rasteriser must not widen the gap.
+    # Translucent faces this close count as one, so there a coarse rasteriser must not widen the
+    # gap.
     snapping = min(frame.gpu.snapping, 1 / 128) if pass_.output == "layer" else frame.gpu.snapping
-    return {"front": (slope, steps), "back": (slope + snapping, steps + (4 if steps_are_long else 32))}
+    return {
+        "front": (slope, steps),
+        "back": (slope + snapping, steps + (4 if steps_are_long else 32)),
+    }
 
 
 def layout_of(call: DrawCall, program: Program) -> str:
-    """Flat shading needs each face's own normal: the stock shader at one corner, and a user's at all three."""
+    """Flat shading needs each face's own normal: the stock shader at one corner, and a user's at
+    all three.
+    """
     by_face = call.shaders.shading == "flat" or "face_centers" in program.attributes.values()
     if call.submesh.kind != "triangles" or not by_face:
         return "smooth"

@@ -23,7 +23,10 @@ from renderer.scene.sampling import Sample, sampled_view
 
 
 def draw_lighting(frame: FrameState, targets: RenderTargets) -> ShaderInputs:
-    """Run the passes that need the whole picture at once. Every tile and sample shares what they return."""
+    """Run the passes that need the whole picture at once.
+
+    Every tile and sample shares what they return.
+    """
     environment = prepare_environment(frame)
     lights = upload_lights(frame)
     shadows = draw_shadow_maps(frame, targets) | draw_contact_shadow(frame, targets)
@@ -42,7 +45,9 @@ def draw_frame(
 ) -> None:
     """Run the passes that draw one sample of one tile into `target`."""
     view = sampled_view(frame.view, frame.scene.camera, sample, frame.size)
-    place = ShaderInputs({"renderer_Tile": (tile.x, tile.y), "renderer_Jitter": (sample.x, sample.y)})
+    place = ShaderInputs(
+        {"renderer_Tile": (tile.x, tile.y), "renderer_Jitter": (sample.x, sample.y)}
+    )
     shading = place | lighting | term_view(frame)
 
     frame.aim(target, tile)

@@ -34,11 +34,14 @@ class ShaderInputs:
 
     uniforms: dict[str, Any] = field(default_factory=dict)
     macros: Macros = ()  # values for lib/features.glsl, and RENDERER_ switches
-    by_lighting: dict[Any, dict[str, Any]] = field(default_factory=dict)  # more uniforms, for one lighting model each
+    # More uniforms, for one lighting model each.
+    by_lighting: dict[Any, dict[str, Any]] = field(default_factory=dict)
 
     def __or__(self, other: "ShaderInputs") -> "ShaderInputs":
         return ShaderInputs(
-            self.uniforms | other.uniforms, self.macros + other.macros, self.by_lighting | other.by_lighting
+            self.uniforms | other.uniforms,
+            self.macros + other.macros,
+            self.by_lighting | other.by_lighting,
         )
 
 
@@ -53,7 +56,10 @@ class Pass(NamedTuple):
 
 
 class Shortcuts:
-    """The places where work can be left out. This leaves out none; speedups/ has a subclass that does."""
+    """The places where work can be left out.
+
+    This leaves out none; speedups/ has a subclass that does.
+    """
 
     def merge(self, frame: "FrameState") -> list[DrawCall]:
         """Return the calls that draw the scene."""
@@ -63,7 +69,9 @@ class Shortcuts:
         """Return the part of a tile that can differ from the background."""
         return tile
 
-    def cull(self, frame: "FrameState", calls: Iterable[DrawCall], pass_: Pass) -> Iterable[DrawCall]:
+    def cull(
+        self, frame: "FrameState", calls: Iterable[DrawCall], pass_: Pass
+    ) -> Iterable[DrawCall]:
         """Return calls for what can be seen. Each is drawn before the next is taken."""
         return calls
 
@@ -82,12 +90,19 @@ class Renderer:
 class FrameState:
     """A scene made ready to draw at one size: its draw list, its view and its lights."""
 
-    is_draft = False  # the window's, while the view moves: shadows are not filtered, and deep layers are left out
+    # The window's, while the view moves: shadows are not filtered, and deep layers are left out.
+    is_draft = False
     keeps: Callable[[DrawCall], bool] | None = None  # for a pass that draws only some of the calls
     own_calls: list[DrawCall] | None = None  # radiosity's, in place of the draw list's
     gathered = ShaderInputs()  # and the light at their vertices
 
-    def __init__(self, renderer: Renderer, scene: Scene, size: tuple[int, int], measured: Bounds | None = None) -> None:
+    def __init__(
+        self,
+        renderer: Renderer,
+        scene: Scene,
+        size: tuple[int, int],
+        measured: Bounds | None = None,
+    ) -> None:
         """`measured` bounds replace those of the meshes."""
         self.renderer, self.gpu, self.size, self.measured = renderer, renderer.gpu, size, measured
         self.textures: Mapping[str, moderngl.Texture] = {}  # the user's buffers, by name
@@ -103,7 +118,9 @@ class FrameState:
         self.bounds = bounds = measured or draw_list.bounds
         # Room for what a vertex shader may do to the model.
         self.reach = bounds.grown(2 * bounds.radius) if draw_list.moves_vertices else bounds
-        self.view = view_of(scene.camera, bounds, size[0] / size[1], self.reach, draw_list.clearance)
+        self.view = view_of(
+            scene.camera, bounds, size[0] / size[1], self.reach, draw_list.clearance
+        )
         self.point_size = max(2, round(size[1] / 300))
 
         lights = _RIG if scene.lights is None else scene.lights
@@ -118,11 +135,18 @@ class FrameState:
         self.lights = [place_light(light, world_from_view, bounds) for light in lights]
 
         self.overlay_calls: list[DrawCall] = []
-        model = ((instance.mesh, instance.world_from_object) for instance in draw_list.instances.values())
+        model = (
+            (instance.mesh, instance.world_from_object) for instance in draw_list.instances.values()
+        )
         if guides := renderer.overlays.objects(scene, model, bounds, self.origin, self.lights):
             overlay = renderer.overlay_lists.of(Scene(guides))
-            self.overlay_calls, self.reach = overlay.calls, Bounds.around([self.reach, overlay.bounds])
-            self.view = view_of(scene.camera, bounds, size[0] / size[1], self.reach, draw_list.clearance)
+            self.overlay_calls, self.reach = (
+                overlay.calls,
+                Bounds.around([self.reach, overlay.bounds]),
+            )
+            self.view = view_of(
+                scene.camera, bounds, size[0] / size[1], self.reach, draw_list.clearance
+            )
 
     def with_scene(self, scene: Scene, size: tuple[int, int]) -> "FrameState":
         """Return another moment of this frame, or a draft of it."""

@@ -1,4 +1,7 @@
-"""The values that the built-in shaders read. gpu/materials.py has the material's, and feeds/ those of other shaders."""
+"""The values that the built-in shaders read.
+
+gpu/materials.py has the material's, and feeds/ those of other shaders.
+"""
 
 from typing import Any
 

@@ -17,15 +17,23 @@ class SizeOrShare(NamedTuple):
     def parse(self, value: Any) -> tuple[int, int] | float:
         found = kinds.numbers(value)
         if len(found) == 1 and not 0 < found[0] <= 4:
-            raise ValueError("expected [WIDTH, HEIGHT], or a share of the picture's size of at most 4")
+            raise ValueError(
+                "expected [WIDTH, HEIGHT], or a share of the picture's size of at most 4"
+            )
         return found[0] if len(found) == 1 else kinds.Size().parse(value)
 
 
 class Buffer(ShaderValues):
-    """Four floats a pixel, which start at zero and are drawn once in each frame, before the scene."""
+    """Four floats a pixel, which start at zero and are drawn once in each frame, before the
+    scene.
+    """
 
-    name: str = setting(kinds.Text(), "a sampler of this name, or bound to it, reads the buffer", default=None)
-    frag: Field[Path, FileLike] = setting(kinds.File(), "the fragment shader that draws it", default=None)
+    name: str = setting(
+        kinds.Text(), "a sampler of this name, or bound to it, reads the buffer", default=None
+    )
+    frag: Field[Path, FileLike] = setting(
+        kinds.File(), "the fragment shader that draws it", default=None
+    )
     size: Field[tuple[int, int] | float, SizeLike | float] = setting(
         SizeOrShare(), "in pixels, or a share of the picture's", default=1.0
     )

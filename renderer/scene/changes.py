@@ -1,4 +1,6 @@
-"""Noticing what changed since the last frame. A key is equal for as long as its subject would draw the same.
+"""Noticing what changed since the last frame.
+
+A key is equal for as long as its subject would draw the same.
 
 Keys hold the ids of arrays, so whatever is stored under a key must keep those arrays alive.
 """
@@ -24,7 +26,16 @@ _SETTLED_SECONDS = 2.5
 _ARRAYS = attrgetter(*ARRAYS)
 _TEXTURE_SETTINGS = attrgetter(*(name for name in Texture.declared if name != "pixels"))
 _PLACEMENT = attrgetter(
-    "scale", "rotate", "translate", "matrix", "up", "animation", "instances", "shading", "lighting", *STAGES
+    "scale",
+    "rotate",
+    "translate",
+    "matrix",
+    "up",
+    "animation",
+    "instances",
+    "shading",
+    "lighting",
+    *STAGES,
 )
 
 
@@ -44,10 +55,13 @@ def file_key(path: Path) -> Hashable:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             return None
-        # File times are coarse, so one that has only just been written may be written again under the same time.
+        # File times are coarse, so one that has only just been written may be written again under
+        # the same time.
         if time.time() - max(status.st_mtime, status.st_ctime) < _SETTLED_SECONDS:
             return _digest(path)
-        return _settled_digest(path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        return _settled_digest(
+            path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        )
     except OSError:
         return None
 
@@ -59,18 +73,28 @@ def geometry_key(mesh: Mesh) -> Hashable:
 def material_key(material: Material) -> Hashable:
     values = vars(material)
     if "extras" in values:
-        values = values | {"extras": id(material.extras) if material.extras else None}  # read afresh for every frame
-    return tuple([(name, _texture_key(value) if type(value) is Texture else value) for name, value in values.items()])
+        # Read afresh for every frame.
+        values = values | {"extras": id(material.extras) if material.extras else None}
+    return tuple(
+        [
+            (name, _texture_key(value) if type(value) is Texture else value)
+            for name, value in values.items()
+        ]
+    )
 
 
 def object_keys(objects: list[Object]) -> list[tuple[Hashable, Hashable]]:
     """Return, for each object, a key of its geometry and a key of everything else."""
-    meshes: dict[int, tuple[Hashable, Hashable]] = {}  # a mesh that is placed many times is read once
+    # A mesh that is placed many times is read once.
+    meshes: dict[int, tuple[Hashable, Hashable]] = {}
     keys: list[tuple[Hashable, Hashable]] = []
     for obj in objects:
         mesh = obj.mesh
         if id(mesh) not in meshes:
-            meshes[id(mesh)] = geometry_key(mesh), _materials_key(mesh.materials) if mesh.materials else None
+            meshes[id(mesh)] = (
+                geometry_key(mesh),
+                _materials_key(mesh.materials) if mesh.materials else None,
+            )
         geometry, materials = meshes[id(mesh)]
         rest = (
             _PLACEMENT(obj),
@@ -79,7 +103,8 @@ def object_keys(objects: list[Object]) -> list[tuple[Hashable, Hashable]]:
             obj.material and material_key(obj.material),
             _materials_key(obj.materials) if obj.materials else None,
             repr((obj.defines, obj.bind)) if obj.defines or obj.bind else None,
-            id(obj.parameters) if obj.parameters else None,  # the values are read afresh for every frame
+            # The values are read afresh for every frame.
+            id(obj.parameters) if obj.parameters else None,
         )
         keys.append(((geometry, obj.crease, obj.recompute_normals), rest))
     return keys
@@ -90,7 +115,11 @@ def _materials_key(materials: dict[str, Material]) -> Hashable:
 
 
 def _texture_key(texture: Texture) -> Hashable:
-    picture = file_key(texture.path) if texture.pixels is None and texture.path else array_key(texture.pixels)
+    picture = (
+        file_key(texture.path)
+        if texture.pixels is None and texture.path
+        else array_key(texture.pixels)
+    )
     return picture, _TEXTURE_SETTINGS(texture)
 
 

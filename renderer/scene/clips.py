@@ -1,4 +1,6 @@
-"""Animation clips: keyframes, and the values between them, as appendix C of the glTF 2.0 specification gives them."""
+"""Animation clips: keyframes, and the values between them, as appendix C of the glTF 2.0
+specification gives them.
+"""
 
 from typing import NamedTuple
 
@@ -15,7 +17,9 @@ class Channel(NamedTuple):
     path: str  # "translation", "rotation", "scale" or "weights"
     interpolation: str  # "STEP", "LINEAR" or "CUBICSPLINE"
     times: Floats  # of the keyframes, in seconds
-    values: Floats  # keyframes x 1 x numbers; a spline's are x 3: the slope coming in, the value, the slope going out
+    # Keyframes x 1 x numbers; a spline's are x 3: the slope coming in, the value, the slope going
+    # out.
+    values: Floats
 
     def at(self, time: float) -> Floats:
         """Before the first keyframe and after the last, the value stays as it is there."""
@@ -40,4 +44,6 @@ class Clip(NamedTuple):
 
 def _hermite(a: Floats, slope_a: Floats, b: Floats, slope_b: Floats, t: float) -> Floats:
     rise = 3 * t**2 - 2 * t**3
-    return np.asarray((1 - rise) * a + rise * b + (t**3 - 2 * t**2 + t) * slope_a + (t**3 - t**2) * slope_b)
+    return np.asarray(
+        (1 - rise) * a + rise * b + (t**3 - 2 * t**2 + t) * slope_a + (t**3 - t**2) * slope_b
+    )

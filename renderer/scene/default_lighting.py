@@ -10,7 +10,10 @@ from renderer.scene.scene import Object, Scene
 
 
 def with_default_lighting(scene: Scene) -> Scene:
-    """glTF models get GGX in the studio. An environment takes the place of the rig and of the ambient light."""
+    """glTF models get GGX in the studio.
+
+    An environment takes the place of the rig and of the ambient light.
+    """
     if scene.objects and all(map(_is_plain_gltf, scene.objects)) and not _has_chosen(scene):
         scene = scene.replace(lighting="ggx", environment="studio")
     if scene.environment == NONE:
@@ -23,15 +26,28 @@ def with_default_lighting(scene: Scene) -> Scene:
 
 
 def sun_light(sun: Sun, scene: Scene) -> DirectionalLight:
-    """Return the light that stands for an environment's sun. One of strength E gives an irradiance of pi E."""
+    """Return the light that stands for an environment's sun.
+
+    One of strength E gives an irradiance of pi E.
+    """
     (x, y, z), turn = sun.direction.tolist(), math.radians(scene.environment_rotate)
-    direction = -x * math.cos(turn) - z * math.sin(turn), -y, x * math.sin(turn) - z * math.cos(turn)
-    return DirectionalLight(direction=direction, color=sun.irradiance / math.pi, intensity=scene.environment_intensity)
+    direction = (
+        -x * math.cos(turn) - z * math.sin(turn),
+        -y,
+        x * math.sin(turn) - z * math.cos(turn),
+    )
+    return DirectionalLight(
+        direction=direction, color=sun.irradiance / math.pi, intensity=scene.environment_intensity
+    )
 
 
 def _is_plain_gltf(obj: Object) -> bool:
     path = obj.mesh.path
-    return path is not None and path.suffix.lower() in (".gltf", ".glb") and not (obj.lighting or obj.frag)
+    return (
+        path is not None
+        and path.suffix.lower() in (".gltf", ".glb")
+        and not (obj.lighting or obj.frag)
+    )
 
 
 def _has_chosen(scene: Scene) -> bool:

@@ -1,4 +1,5 @@
-"""Types for settings that take more than they hold: a colour may be given as "red", and is read back as numbers.
+"""Types for settings that take more than they hold: a colour may be given as "red", and is read
+back as numbers.
 
 These are for type checkers and editors alone. At run time a setting's kind does the work.
 """

@@ -1,4 +1,6 @@
-"""Lines drawn beside the model to explain it: the grid, the axes, light markers and normal vectors."""
+"""Lines drawn beside the model to explain it: the grid, the axes, light markers and normal
+vectors.
+"""
 
 import math
 from collections.abc import Sequence
@@ -15,7 +17,10 @@ from renderer.scene.placement import Array, Bounds
 
 
 def grid(bounds: Bounds, origin: Array) -> Mesh:
-    """Return a square grid under the model, with a round spacing. `bounds` are measured from `origin`."""
+    """Return a square grid under the model, with a round spacing.
+
+    `bounds` are measured from `origin`.
+    """
     spacing = max(
         step
         for step in np.array([1, 2, 5]) * 10.0 ** math.floor(math.log10(bounds.radius / 3))
@@ -30,15 +35,21 @@ def grid(bounds: Bounds, origin: Array) -> Mesh:
 
 
 def axes(bounds: Bounds) -> Mesh:
-    """Return the three axes, from the origin or, if that is out of sight, from the model's centre."""
+    """Return the three axes, from the origin or, if that is out of sight, from the model's
+    centre.
+    """
     start = np.zeros(3) if np.linalg.norm(bounds.center) < 2 * bounds.radius else bounds.center
     colors = [(0.95, 0.25, 0.25), (0.3, 0.85, 0.3), (0.3, 0.5, 1.0)]
     return _segments([(start, start + 1.2 * bounds.radius * axis) for axis in np.eye(3)], colors)
 
 
 def markers(lights: Sequence[PlacedLight], bounds: Bounds) -> Mesh:
-    """Return a star for each light, in its colour, with a stroke along its direction if it has one."""
-    spokes = np.vstack([np.eye(3), np.array([[1, 1, 1], [1, 1, -1], [1, -1, 1], [-1, 1, 1]]) / 3**0.5])
+    """Return a star for each light, in its colour, with a stroke along its direction if it
+    has one.
+    """
+    spokes = np.vstack(
+        [np.eye(3), np.array([[1, 1, 1], [1, 1, -1], [1, -1, 1], [-1, 1, 1]]) / 3**0.5]
+    )
     ends, colors = [], []
     for light, place, direction in lights:
         star = [(place - spoke, place + spoke) for spoke in 0.05 * bounds.radius * spokes]
@@ -51,7 +62,9 @@ def markers(lights: Sequence[PlacedLight], bounds: Bounds) -> Mesh:
 
 def normal_vectors(positions: NDArray[Any], normals: NDArray[Any], bounds: Bounds) -> Mesh:
     """Return a stroke along each world-space normal, coloured by its direction."""
-    return _segments(np.stack([positions, positions + 0.06 * bounds.radius * normals], 1), 0.55 + 0.45 * normals)
+    return _segments(
+        np.stack([positions, positions + 0.06 * bounds.radius * normals], 1), 0.55 + 0.45 * normals
+    )
 
 
 def _segments(ends: ArrayLike, colors: ArrayLike) -> Mesh:

@@ -10,13 +10,20 @@ _REACH = 0.04  # radii of the scene: the farthest that the lamp is held from the
 
 
 def rig_indoors(rig: list[Light], view: View, bounds: Bounds, clearance: Clearance) -> list[Light]:
-    """Swap each light that casts shadows for a lamp on the same side of the eye, and nearer to it than any wall."""
+    """Swap each light that casts shadows for a lamp on the same side of the eye, and nearer to it
+    than any wall.
+    """
     if not (view.perspective and (bounds.low < view.eye).all() and (view.eye < bounds.high).all()):
         return rig
     distance = 0.8 * clearance(view.eye, _REACH * bounds.radius)
-    return [_lamp(light, distance) if light.shadow and isinstance(light, DirectionalLight) else light for light in rig]
+    return [
+        _lamp(light, distance) if light.shadow and isinstance(light, DirectionalLight) else light
+        for light in rig
+    ]
 
 
 def _lamp(light: DirectionalLight, distance: float) -> PointLight:
     position = -distance * np.divide(light.direction, np.linalg.norm(light.direction))
-    return PointLight(position=position, color=light.color, intensity=light.intensity, follow_camera=True)
+    return PointLight(
+        position=position, color=light.color, intensity=light.intensity, follow_camera=True
+    )

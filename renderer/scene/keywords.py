@@ -1,4 +1,7 @@
-"""What Scene and Object take by name, for type checkers. scripts/setting_keywords.py writes this file."""
+"""What Scene and Object take by name, for type checkers.
+
+scripts/setting_keywords.py writes this file.
+"""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -60,7 +63,16 @@ class SceneKeywords(TypedDict, total=False):
     samples: int | None
     shutter: float
     view: Literal[
-        "shaded", "ambient", "indirect", "diffuse", "specular", "normals", "depth", "uv", "backfaces", "invalid"
+        "shaded",
+        "ambient",
+        "indirect",
+        "diffuse",
+        "specular",
+        "normals",
+        "depth",
+        "uv",
+        "backfaces",
+        "invalid",
     ]
     section: Numbers | None
     wireframe: Literal["off", "over", "only"]

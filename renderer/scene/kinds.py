@@ -29,7 +29,9 @@ class Kind(Protocol):
 
 
 def numbers(value: Any) -> tuple[float, ...]:
-    """Return the finite numbers in a number, a sequence or "1,2,3"; () if it holds anything else."""
+    """Return the finite numbers in a number, a sequence or "1,2,3"; () if it holds anything
+    else.
+    """
     if isinstance(value, str):
         value = value.strip("[]() ").replace(",", " ").split()
     elif isinstance(value, int | float):
@@ -49,11 +51,21 @@ class Number(NamedTuple):
 
     def parse(self, value: Any) -> float:
         found = numbers(value)
-        if len(found) == 1 and self.low <= found[0] <= self.high and (found[0].is_integer() or not self.whole):
+        if (
+            len(found) == 1
+            and self.low <= found[0] <= self.high
+            and (found[0].is_integer() or not self.whole)
+        ):
             return int(found[0]) if self.whole else found[0]
-        limits = f" from {self.low:g} to {self.high:g}" if self.high < math.inf else f" of {self.low:g} or more"
+        limits = (
+            f" from {self.low:g} to {self.high:g}"
+            if self.high < math.inf
+            else f" of {self.low:g} or more"
+        )
         number = "a whole number" if self.whole else "a number"
-        raise ValueError(f"expected {number}{limits}" if self.low > -math.inf else f"expected {number}")
+        raise ValueError(
+            f"expected {number}{limits}" if self.low > -math.inf else f"expected {number}"
+        )
 
 
 class Vector(NamedTuple):
@@ -84,8 +96,13 @@ class Matrix(NamedTuple):
         if len(found) not in (12, 16) or getattr(value, "shape", ()) == (4, 3):
             raise ValueError("expected 4 x 4 numbers")
         if found[12:] and not np.allclose(found[12:], (0, 0, 0, 1), atol=1e-6):
-            raise ValueError("expected a last row of 0, 0, 0, 1; if the translation is there, transpose it")
-        return (*zip(found[0:12:4], found[1:12:4], found[2:12:4], found[3:12:4], strict=True), (0.0, 0.0, 0.0, 1.0))
+            raise ValueError(
+                "expected a last row of 0, 0, 0, 1; if the translation is there, transpose it"
+            )
+        return (
+            *zip(found[0:12:4], found[1:12:4], found[2:12:4], found[3:12:4], strict=True),
+            (0.0, 0.0, 0.0, 1.0),
+        )
 
 
 class Color(NamedTuple):
@@ -99,7 +116,11 @@ class Color(NamedTuple):
             found *= 3
         if len(found) == 3 and self.alpha:
             found += (1.0,)
-        if len(found) != (4 if self.alpha else 3) or min(found) < 0 or (self.alpha and found[3] > 1):
+        if (
+            len(found) != (4 if self.alpha else 3)
+            or min(found) < 0
+            or (self.alpha and found[3] > 1)
+        ):
             channels = "R,G,B[,A]" if self.alpha else "R,G,B"
             raise ValueError(f"expected a colour: {channels} of 0 or more, '#rrggbb' or a name")
         return found
@@ -109,7 +130,9 @@ class Color(NamedTuple):
         from PIL import ImageColor
 
         try:
-            srgb = np.divide(ImageColor.getrgb("#0000" if value == "transparent" else str(value)), 255)
+            srgb = np.divide(
+                ImageColor.getrgb("#0000" if value == "transparent" else str(value)), 255
+            )
         except ValueError:
             return ()
         return (*linear_from_srgb(srgb[:3]).tolist(), *srgb[3:].tolist())
@@ -158,14 +181,18 @@ class Choice(NamedTuple):
     def parse(self, value: Any) -> str:
         name = str(value).strip().lower()
         if name not in self.options:
-            raise ValueError(f"expected one of {', '.join(self.options)}{suggest(name, self.options)}")
+            raise ValueError(
+                f"expected one of {', '.join(self.options)}{suggest(name, self.options)}"
+            )
         return name
 
 
 class Size(NamedTuple):
     def parse(self, value: Any) -> tuple[int, int]:
         found = numbers(value.lower().replace("x", ",") if isinstance(value, str) else value)
-        if len(found) != 2 or not all(side.is_integer() and 1 <= side <= MAX_SIZE for side in found):
+        if len(found) != 2 or not all(
+            side.is_integer() and 1 <= side <= MAX_SIZE for side in found
+        ):
             raise ValueError(f"expected WIDTHxHEIGHT, each from 1 to {MAX_SIZE}")
         return int(found[0]), int(found[1])
 
@@ -174,14 +201,20 @@ class File(NamedTuple):
     """A path, made absolute so that a later change of working folder does not move it."""
 
     def parse(self, value: Any) -> Path:
-        if not isinstance(value, str | os.PathLike) or not os.fspath(value) or "\0" in os.fspath(value):
+        if (
+            not isinstance(value, str | os.PathLike)
+            or not os.fspath(value)
+            or "\0" in os.fspath(value)
+        ):
             raise ValueError("expected a path")
         return Path(os.path.normpath(Path(value).expanduser().absolute()))
 
 
 class Paths(NamedTuple):
     def parse(self, value: Any) -> tuple[Path, ...]:
-        return tuple(File().parse(item) for item in (value if isinstance(value, list | tuple) else [value]))
+        return tuple(
+            File().parse(item) for item in (value if isinstance(value, list | tuple) else [value])
+        )
 
 
 class Mouse(NamedTuple):
@@ -204,7 +237,9 @@ class Table(NamedTuple):
     """Values by GLSL name. What a value may be depends on the shader, which checks it."""
 
     def parse(self, value: Any) -> dict[str, Any]:
-        if not isinstance(value, Mapping) or not all(re.fullmatch(r"[A-Za-z_][\w.\[\]]*", str(key)) for key in value):
+        if not isinstance(value, Mapping) or not all(
+            re.fullmatch(r"[A-Za-z_][\w.\[\]]*", str(key)) for key in value
+        ):
             raise ValueError("expected a table of NAME = VALUE")
         return dict(value)
 

@@ -10,7 +10,8 @@ from renderer.scene.placement import Array, Bounds
 from renderer.scene.view import View, look_at, projection
 
 DETAILS = 3  # the most maps that a light has beside those of the whole scene
-_CUBE = [sign * axis for axis in np.eye(3) for sign in (1, -1)]  # in the order that shadows.glsl expects
+# In the order that shadows.glsl expects.
+_CUBE = [sign * axis for axis in np.eye(3) for sign in (1, -1)]
 _BORDER = 1.03  # so that the filter never reads past a tile
 
 
@@ -19,7 +20,9 @@ def views_of_scene(placed: PlacedLight, scene: Bounds) -> list[View]:
     center, radius = scene.center, scene.radius
     light, position, direction = placed
     if isinstance(light, DirectionalLight):
-        return [_view(center - 2 * radius * direction, direction, radius, radius, 3 * radius, False)]
+        return [
+            _view(center - 2 * radius * direction, direction, radius, radius, 3 * radius, False)
+        ]
     distance = math.dist(position, center)
     far = distance + radius
     near = max(distance - radius, 1e-3 * far)
@@ -32,7 +35,10 @@ def views_of_scene(placed: PlacedLight, scene: Bounds) -> list[View]:
 
 
 def detail_view(placed: PlacedLight, center: Array, radius: float) -> View | None:
-    """Return a view of a sphere, or None if the light is too near it. What lies before it must not be clipped."""
+    """Return a view of a sphere, or None if the light is too near it.
+
+    What lies before it must not be clipped.
+    """
     # In steps, so that a camera that moves a little keeps its map.
     radius = 2 ** (math.ceil(4 * math.log2(1.15 * radius)) / 4)
     center = np.round(center / (radius / 8)) * (radius / 8)
@@ -49,7 +55,12 @@ def detail_view(placed: PlacedLight, center: Array, radius: float) -> View | Non
 def texel_widths(view: View, side: int, points: Array) -> Array:
     """Return how wide a map's texels are at some points."""
     distances = np.linalg.norm(points - view.eye, axis=-1)
-    widths: Array = 2 / view.clip_from_view[0, 0] / side * (distances if view.perspective else np.ones_like(distances))
+    widths: Array = (
+        2
+        / view.clip_from_view[0, 0]
+        / side
+        * (distances if view.perspective else np.ones_like(distances))
+    )
     return widths
 
 

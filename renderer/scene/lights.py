@@ -37,7 +37,9 @@ class PointLight(Light):
 
     position: Field[Vec3, Numbers] = setting(Vector(), "where it is", default=(0.0, 0.0, 0.0))
     attenuation: Field[Vec3, Numbers] = setting(
-        Vector(nonzero=True, low=0), "c, l, q: light falls as 1 / (c + l d + q d^2)", default=(1.0, 0.0, 0.0)
+        Vector(nonzero=True, low=0),
+        "c, l, q: light falls as 1 / (c + l d + q d^2)",
+        default=(1.0, 0.0, 0.0),
     )
 
 
@@ -46,19 +48,35 @@ class SpotLight(PointLight):
 
     type = "spot"
 
-    direction: Field[Vec3, Numbers] = setting(Vector(nonzero=True), "the axis of the cone", default=(0.0, 0.0, -1.0))
-    angle: float = setting(Number(0.1, 89), "degrees from the axis to the cone's edge", default=30.0)
-    softness: float = setting(Number(0, 1), "the outer share of that angle, over which it fades", default=0.2)
+    direction: Field[Vec3, Numbers] = setting(
+        Vector(nonzero=True), "the axis of the cone", default=(0.0, 0.0, -1.0)
+    )
+    angle: float = setting(
+        Number(0.1, 89), "degrees from the axis to the cone's edge", default=30.0
+    )
+    softness: float = setting(
+        Number(0, 1), "the outer share of that angle, over which it fades", default=0.2
+    )
 
 
-LIGHT_TYPES: dict[str, type[Light]] = {kind.type: kind for kind in (DirectionalLight, PointLight, SpotLight)}
+LIGHT_TYPES: dict[str, type[Light]] = {
+    kind.type: kind for kind in (DirectionalLight, PointLight, SpotLight)
+}
 
 
 def default_rig() -> list[Light]:
-    """Return a warm key light from the upper left and a cool fill from the right, both following the camera."""
+    """Return a warm key light from the upper left and a cool fill from the right, both following
+    the camera.
+    """
     return [
-        DirectionalLight(direction=(0.5, -0.65, -0.6), color=(1.0, 0.96, 0.9), intensity=0.85, follow_camera=True),
         DirectionalLight(
-            direction=(-0.8, 0.1, -0.55), color=(0.8, 0.88, 1.0), intensity=0.28, follow_camera=True, shadow=False
+            direction=(0.5, -0.65, -0.6), color=(1.0, 0.96, 0.9), intensity=0.85, follow_camera=True
+        ),
+        DirectionalLight(
+            direction=(-0.8, 0.1, -0.55),
+            color=(0.8, 0.88, 1.0),
+            intensity=0.28,
+            follow_camera=True,
+            shadow=False,
         ),
     ]

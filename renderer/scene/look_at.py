@@ -21,9 +21,14 @@ def look_at(eye: Array, target: Array, up: tuple[float, float, float] = (0, 1, 0
     back = _unit(back)
     right = _cross(_unit(up), back)
     if math.hypot(*right) < 1e-6:
-        right = _cross((0, 0, -math.copysign(1, np.dot(up, back))) if abs(back[2]) < 0.9 else (0, 1, 0), back)
+        right = _cross(
+            (0, 0, -math.copysign(1, np.dot(up, back))) if abs(back[2]) < 0.9 else (0, 1, 0), back
+        )
     right, (x, y, z) = _unit(right), eye.tolist()
-    rows = [(*axis, -(axis[0] * x + axis[1] * y + axis[2] * z)) for axis in (right, _cross(back, right), back)]
+    rows = [
+        (*axis, -(axis[0] * x + axis[1] * y + axis[2] * z))
+        for axis in (right, _cross(back, right), back)
+    ]
     return np.array([*rows, (0, 0, 0, 1)])
 
 

@@ -10,12 +10,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.scene.fields import ColorLike, Field, FileLike, Keys, Numbers, OptionalField
-from renderer.scene.kinds import Choice, Color, File, Flag, Instance, Number, Table, Vec2, Vec3, Vector
+from renderer.scene.kinds import (
+    Choice,
+    Color,
+    File,
+    Flag,
+    Instance,
+    Number,
+    Table,
+    Vec2,
+    Vec3,
+    Vector,
+)
 from renderer.scene.settings import Settings, setting
 
 
 class Pixels(NamedTuple):
-    """Height x width x 1 to 4 channels (grey, grey and alpha, RGB, RGBA) of uint8, uint16 or floats.
+    """Height x width x 1 to 4 channels (grey, grey and alpha, RGB, RGBA) of uint8, uint16 or
+    floats.
 
     Floats are kept as float32. They are linear, whatever the map, and may be above 1.
     """
@@ -23,13 +35,22 @@ class Pixels(NamedTuple):
     def parse(self, value: Any) -> NDArray[Any]:
         pixels = np.atleast_3d(value)
         dtype = np.dtype(np.float32) if pixels.dtype.kind == "f" else pixels.dtype
-        if np.ndim(value) not in (2, 3) or not pixels.size or pixels.shape[2] > 4 or dtype not in ("u1", "u2", "f4"):
-            raise ValueError("expected a uint8, uint16 or float array of height x width x 1 to 4 channels")
+        if (
+            np.ndim(value) not in (2, 3)
+            or not pixels.size
+            or pixels.shape[2] > 4
+            or dtype not in ("u1", "u2", "f4")
+        ):
+            raise ValueError(
+                "expected a uint8, uint16 or float array of height x width x 1 to 4 channels"
+            )
         return np.ascontiguousarray(pixels, dtype)
 
 
 def frozen(array: NDArray[Any]) -> NDArray[Any]:
-    """Make an array read-only, and any that it is a view of, so that an edit fails and is not just missed."""
+    """Make an array read-only, and any that it is a view of, so that an edit fails and is not just
+    missed.
+    """
     owner: Any = array
     while isinstance(owner, np.ndarray):
         owner.flags.writeable = False
@@ -47,7 +68,10 @@ def full_scale(pixels: NDArray[Any]) -> int:
 
 
 def highlight_of(roughness: float) -> dict[str, Any]:
-    """Return the settings under which the Phong models look about as rough. The exponent is Blender's."""
+    """Return the settings under which the Phong models look about as rough.
+
+    The exponent is Blender's.
+    """
     gloss = 1 - roughness
     return {"shininess": max(1000 * gloss**2, 1), "specular": (gloss / 2,) * 3}
 
@@ -69,20 +93,32 @@ class Texture(Settings):
     """A picture and how it lies on a surface: it is read at rotate(uv * scale) + offset."""
 
     pixels: NDArray[Any] = setting(Pixels(), "the picture, top row first", default=None)
-    path: OptionalField[Path, FileLike] = setting(File(), "the file that it came from", default=None)
+    path: OptionalField[Path, FileLike] = setting(
+        File(), "the file that it came from", default=None
+    )
     scale: Field[Vec2, Numbers | float] = setting(
         Vector(2, spreads=True), "repeats across the texture coordinates", default=(1.0, 1.0)
     )
-    rotate: float = setting(Number(), "turns the scaled coordinates anticlockwise, in degrees", default=0.0)
-    offset: Field[Vec2, Numbers] = setting(Vector(2), "shift, in texture widths", default=(0.0, 0.0))
-    uv_set: int = setting(Number(0, 1, whole=True), "0 reads the mesh's uvs, and 1 its uvs1", default=0)
+    rotate: float = setting(
+        Number(), "turns the scaled coordinates anticlockwise, in degrees", default=0.0
+    )
+    offset: Field[Vec2, Numbers] = setting(
+        Vector(2), "shift, in texture widths", default=(0.0, 0.0)
+    )
+    uv_set: int = setting(
+        Number(0, 1, whole=True), "0 reads the mesh's uvs, and 1 its uvs1", default=0
+    )
     wrap: Field[tuple[str, str], str | Sequence[str]] = setting(
         Wrap(), "repeat, clamp or mirror, along u and v", default=("repeat", "repeat")
     )
     clamp: bool = setting(Flag(), "stretch the border, whatever wrap says", default=False)
-    filter: Literal["linear", "nearest"] | None = setting(_FILTERS, "replaces the material's", default=None)
+    filter: Literal["linear", "nearest"] | None = setting(
+        _FILTERS, "replaces the material's", default=None
+    )
     mipmaps: bool = setting(Flag(), "average the texels that a distant pixel covers", default=True)
-    strength: float = setting(Number(), "multiplies a normal, height or occlusion map's effect", default=1.0)
+    strength: float = setting(
+        Number(), "multiplies a normal, height or occlusion map's effect", default=1.0
+    )
 
     @property
     def map_from_uv(self) -> NDArray[np.float64]:
@@ -91,7 +127,11 @@ class Texture(Settings):
         return np.column_stack([np.array([[cos, -sin], [sin, cos]]) * self.scale, self.offset])
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name == "path" and self.path not in (None, self.parse(name, value)) and value is not None:
+        if (
+            name == "path"
+            and self.path not in (None, self.parse(name, value))
+            and value is not None
+        ):
             vars(self).pop("pixels", None)  # they are the old file's
         super().__setattr__(name, value)
 
@@ -102,7 +142,9 @@ class Map(NamedTuple):
     def parse(self, value: Any) -> Any:
         if isinstance(value, str | os.PathLike):
             value = {"path": value}
-        return Instance(Texture).parse({"pixels": value} if isinstance(value, np.ndarray) else value)
+        return Instance(Texture).parse(
+            {"pixels": value} if isinstance(value, np.ndarray) else value
+        )
 
 
 _MAP = Map()
@@ -112,49 +154,85 @@ TextureLike = Texture | Keys | FileLike | NDArray[Any]
 class Material(Settings):
     """The constants of the lighting equation. A map multiplies the constant of the same name."""
 
-    diffuse: Field[Vec3, ColorLike] = setting(Color(), "Kd, the matte colour", default=(0.7, 0.7, 0.7))
-    specular: Field[Vec3, ColorLike] = setting(Color(), "Ks, the colour of highlights", default=(0.25, 0.25, 0.25))
+    diffuse: Field[Vec3, ColorLike] = setting(
+        Color(), "Kd, the matte colour", default=(0.7, 0.7, 0.7)
+    )
+    specular: Field[Vec3, ColorLike] = setting(
+        Color(), "Ks, the colour of highlights", default=(0.25, 0.25, 0.25)
+    )
     shininess: float = setting(Number(0, 1e6), "n, the specular exponent", default=32.0)
-    emissive: Field[Vec3, ColorLike] = setting(Color(), "Ke, light that the surface gives off", default=(0.0, 0.0, 0.0))
-    ambient: OptionalField[Vec3, ColorLike] = setting(Color(), "replaces Kd in the ambient term", default=None)
+    emissive: Field[Vec3, ColorLike] = setting(
+        Color(), "Ke, light that the surface gives off", default=(0.0, 0.0, 0.0)
+    )
+    ambient: OptionalField[Vec3, ColorLike] = setting(
+        Color(), "replaces Kd in the ambient term", default=None
+    )
     opacity: float = setting(Number(0, 1), "1 is opaque", default=1.0)
-    roughness: float | None = setting(Number(0, 1), "for ggx; follows shininess if not given", default=None)
+    roughness: float | None = setting(
+        Number(0, 1), "for ggx; follows shininess if not given", default=None
+    )
     metallic: float = setting(Number(0, 1), "for ggx", default=0.0)
     unlit: bool = setting(Flag(), "show Kd + Ke and ignore the lights", default=False)
-    transmission: float = setting(Number(0, 1), "the share of light that passes through, as in glass", default=0.0)
-    ior: float = setting(Number(0), "the index of refraction", default=1.5)
-    thin: bool = setting(Flag(), "glass is a sheet or a bubble, which bends no rays, and not a solid", default=False)
-    alpha_mode: Literal["blend", "mask", "opaque"] = setting(
-        Choice(("blend", "mask", "opaque")), "what the alpha of maps and vertex colours does", default="blend"
+    transmission: float = setting(
+        Number(0, 1), "the share of light that passes through, as in glass", default=0.0
     )
-    alpha_cutoff: float = setting(Number(0), "under mask, less alpha than this is a hole", default=0.5)
-    cull: Literal["none", "back"] = setting(Choice(("none", "back")), "the faces that are not drawn", default="none")
-    filter: Literal["linear", "nearest"] = setting(_FILTERS, "how its maps are magnified", default="linear")
+    ior: float = setting(Number(0), "the index of refraction", default=1.5)
+    thin: bool = setting(
+        Flag(), "glass is a sheet or a bubble, which bends no rays, and not a solid", default=False
+    )
+    alpha_mode: Literal["blend", "mask", "opaque"] = setting(
+        Choice(("blend", "mask", "opaque")),
+        "what the alpha of maps and vertex colours does",
+        default="blend",
+    )
+    alpha_cutoff: float = setting(
+        Number(0), "under mask, less alpha than this is a hole", default=0.5
+    )
+    cull: Literal["none", "back"] = setting(
+        Choice(("none", "back")), "the faces that are not drawn", default="none"
+    )
+    filter: Literal["linear", "nearest"] = setting(
+        _FILTERS, "how its maps are magnified", default="linear"
+    )
 
-    diffuse_map: OptionalField[Texture, TextureLike] = setting(_MAP, "sRGB; its alpha multiplies opacity", default=None)
+    diffuse_map: OptionalField[Texture, TextureLike] = setting(
+        _MAP, "sRGB; its alpha multiplies opacity", default=None
+    )
     specular_map: OptionalField[Texture, TextureLike] = setting(_MAP, "sRGB", default=None)
     emissive_map: OptionalField[Texture, TextureLike] = setting(_MAP, "sRGB", default=None)
-    shininess_map: OptionalField[Texture, TextureLike] = setting(_MAP, "linear, first channel", default=None)
+    shininess_map: OptionalField[Texture, TextureLike] = setting(
+        _MAP, "linear, first channel", default=None
+    )
     opacity_map: OptionalField[Texture, TextureLike] = setting(
         _MAP, "linear; its alpha if it has any, else its first channel", default=None
     )
-    roughness_map: OptionalField[Texture, TextureLike] = setting(_MAP, "linear, first channel", default=None)
-    metallic_map: OptionalField[Texture, TextureLike] = setting(_MAP, "linear, first channel", default=None)
-    normal_map: OptionalField[Texture, TextureLike] = setting(_MAP, "tangent-space normals, green up", default=None)
+    roughness_map: OptionalField[Texture, TextureLike] = setting(
+        _MAP, "linear, first channel", default=None
+    )
+    metallic_map: OptionalField[Texture, TextureLike] = setting(
+        _MAP, "linear, first channel", default=None
+    )
+    normal_map: OptionalField[Texture, TextureLike] = setting(
+        _MAP, "tangent-space normals, green up", default=None
+    )
     height_map: OptionalField[Texture, TextureLike] = setting(
         _MAP, "linear, first channel; white is high", default=None
     )
     occlusion_map: OptionalField[Texture, TextureLike] = setting(
         _MAP, "linear, first channel; multiplies the ambient term", default=None
     )
-    transmission_map: OptionalField[Texture, TextureLike] = setting(_MAP, "linear, first channel", default=None)
+    transmission_map: OptionalField[Texture, TextureLike] = setting(
+        _MAP, "linear, first channel", default=None
+    )
     extras: Field[dict[str, Any], Mapping[str, Any]] = setting(
         Table(), "the MTL's other keys, such as Ni, Pc and map_Ka", default={}
     )
 
     @property
     def has_diffuse_alpha(self) -> bool:
-        return self.reads_alpha and self.diffuse_map is not None and has_alpha(self.diffuse_map.pixels)
+        return (
+            self.reads_alpha and self.diffuse_map is not None and has_alpha(self.diffuse_map.pixels)
+        )
 
     @property
     def reads_alpha(self) -> bool:
@@ -162,7 +240,9 @@ class Material(Settings):
 
     @property
     def is_translucent(self) -> bool:
-        return bool(self.opacity < 1 or (self.opacity_map and self.reads_alpha) or self.has_diffuse_alpha)
+        return bool(
+            self.opacity < 1 or (self.opacity_map and self.reads_alpha) or self.has_diffuse_alpha
+        )
 
     @property
     def is_cut_out(self) -> bool:
@@ -171,7 +251,11 @@ class Material(Settings):
 
     def sampled(self, texture: Texture) -> Texture:
         """Return a map with this material's filter, unless it has its own."""
-        return texture if texture.filter or self.filter == "linear" else texture.replace(filter=self.filter)
+        return (
+            texture
+            if texture.filter or self.filter == "linear"
+            else texture.replace(filter=self.filter)
+        )
 
     def over(self, base: "Material") -> "Material":
         """Return `base` with the values that this material was given."""

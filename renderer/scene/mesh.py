@@ -48,7 +48,9 @@ class Part(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Mesh(Shown):
-    """Triangles, lines and points over one list of vertices. With positions alone it is a point cloud.
+    """Triangles, lines and points over one list of vertices.
+
+    With positions alone it is a point cloud.
 
     Arrays may be replaced or edited in place between frames.
     """
@@ -60,16 +62,22 @@ class Mesh(Shown):
     colors: NDArray[np.float32] | None = None  # vertices x 3 or 4; sRGB, 0..1
     lines: NDArray[np.uint32] = field(default_factory=lambda: np.empty((0, 2), np.uint32))
     points: NDArray[np.uint32] = field(default_factory=lambda: np.empty(0, np.uint32))
-    faces: NDArray[np.uint32] | None = None  # for each triangle its polygon, counting up from 0; None if no polygons
+    # For each triangle its polygon, counting up from 0; None if no polygons.
+    faces: NDArray[np.uint32] | None = None
     smoothing: NDArray[np.uint32] | None = None  # for each triangle its smoothing group; 0 is "off"
-    parts: list[Part] = field(default_factory=list)  # in order, covering every element; empty means one part
+    # In order, covering every element; empty means one part.
+    parts: list[Part] = field(default_factory=list)
     materials: dict[str, Material] = field(default_factory=dict)
     path: Path | None = None
-    sources: list[Path] = field(default_factory=list)  # the files that were read, and those looked for in vain
+    # The files that were read, and those looked for in vain.
+    sources: list[Path] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # what was missing or ignored in those files
-    uvs1: NDArray[np.float32] | None = None  # a second set of texture coordinates; see Texture.uv_set
-    tangents: NDArray[np.float32] | None = None  # vertices x 4: the way that u grows, and the bitangent's sign
-    keep_winding: bool = False  # the order of a triangle's corners says which side is its front, whatever its normals
+    # A second set of texture coordinates; see Texture.uv_set.
+    uvs1: NDArray[np.float32] | None = None
+    # Vertices x 4: the way that u grows, and the bitangent's sign.
+    tangents: NDArray[np.float32] | None = None
+    # The order of a triangle's corners says which side is its front, whatever its normals.
+    keep_winding: bool = False
     rig: Rig | None = None  # the clips, cameras and lights of its file
 
     if TYPE_CHECKING:  # it takes any array-like, and holds arrays
@@ -102,14 +110,19 @@ class Mesh(Shown):
         self.check()
 
     def __setattr__(self, name: str, value: Any) -> None:
-        super().__setattr__(name, _as_array(name, value) if name in ARRAYS and value is not None else value)
+        super().__setattr__(
+            name, _as_array(name, value) if name in ARRAYS and value is not None else value
+        )
         if name == "triangles":  # what described the old ones one by one no longer holds
             for stale in _PER_TRIANGLE:
                 if (rows := vars(self).get(stale)) is not None and len(rows) != len(self.triangles):
                     vars(self)[stale] = None
 
     def __repr__(self) -> str:
-        return f"<Mesh {self.path or 'from arrays'}: {len(self.positions)} vertices, {len(self.triangles)} triangles>"
+        return (
+            f"<Mesh {self.path or 'from arrays'}: {len(self.positions)} vertices, "
+            f"{len(self.triangles)} triangles>"
+        )
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """Return the arrays that the mesh has, by name."""
@@ -124,17 +137,23 @@ class Mesh(Shown):
         for name, array in self.arrays().items():
             if name in ELEMENTS:
                 if array.size and array.max() >= len(self.positions):
-                    raise SettingError(f"mesh {name}: an index is outside 0..{len(self.positions) - 1}")
-            elif len(array) != (rows := len(self.triangles if name in _PER_TRIANGLE else self.positions)):
+                    raise SettingError(
+                        f"mesh {name}: an index is outside 0..{len(self.positions) - 1}"
+                    )
+            elif len(array) != (
+                rows := len(self.triangles if name in _PER_TRIANGLE else self.positions)
+            ):
                 raise SettingError(f"mesh {name}: expected {rows} rows, not {len(array)}")
 
     def freeze(self) -> Self:
-        """Make the arrays read-only, which spares each frame the checksum that notices edits in place.
+        """Make the arrays read-only, which spares each frame the checksum that notices edits in
+        place.
 
         An array that the mesh was given is the one that it holds, so that becomes read-only too.
         """
         for name, array in self.arrays().items():
-            vars(self)[name] = frozen(array).view()  # a new identity, in case it was edited since it was last frozen
+            # A new identity, in case it was edited since it was last frozen.
+            vars(self)[name] = frozen(array).view()
         return self
 
     def bounds(self) -> NDArray[np.float64]:
@@ -153,22 +172,26 @@ class Mesh(Shown):
         """Return where each material's "triangles", "lines" or "points" are."""
         count = len(getattr(self, kind))
         parts = [(part.material, span) for part in self.parts if (span := getattr(part, kind))]
-        if sum(len(span) for _, span in parts) != count:  # no parts, or the elements have been replaced
+        # No parts, or the elements have been replaced.
+        if sum(len(span) for _, span in parts) != count:
             material = parts[0][0] if parts else next(iter(self.materials), None)
             parts = [(material, range(count))] if count else []
         spans: dict[str | None, list[range]] = {}
         for material, span in parts:
             own = spans.setdefault(material, [])
-            own.append(range(own.pop().start, span.stop) if own and own[-1].stop == span.start else span)
+            own.append(
+                range(own.pop().start, span.stop) if own and own[-1].stop == span.start else span
+            )
         return spans
 
     def with_normals(self, crease: float = DEFAULT_CREASE, recompute: bool = False) -> "Mesh":
-        """Return a mesh with a unit normal at every vertex, and the same elements in the same order.
+        """Return a mesh with a unit normal at every vertex, and the same elements in the same
+        order.
 
-        Given normals are kept. The rest follow the smoothing groups, or else are smooth across edges
-        that bend by less than `crease` degrees; `recompute` makes them all by that angle. Vertices are
-        split where needed. Unless `keep_winding` is set, a triangle whose given normals point out of its back
-        is wound the other way.
+        Given normals are kept. The rest follow the smoothing groups, or else are smooth across
+        edges that bend by less than `crease` degrees; `recompute` makes them all by that angle.
+        Vertices are split where needed. Unless `keep_winding` is set, a triangle whose given
+        normals point out of its back is wound the other way.
         """
         from renderer.geometry.indexing import with_copies
         from renderer.geometry.normals import complete_normals
@@ -179,7 +202,9 @@ class Mesh(Shown):
         )
         handed_on = {name: array for name, array in self.attributes().items() if name != "normals"}
         arrays = {name: with_copies(array, shaded.copied) for name, array in handed_on.items()}
-        values: dict[str, Any] = vars(self) | arrays | {"triangles": shaded.triangles, "normals": shaded.normals}
+        values: dict[str, Any] = (
+            vars(self) | arrays | {"triangles": shaded.triangles, "normals": shaded.normals}
+        )
         return Mesh(**values)
 
 
@@ -187,7 +212,8 @@ def _as_array(name: str, value: Any) -> NDArray[Any]:
     whole = name not in ATTRIBUTES
     dtype = np.uint32 if whole else np.float32
     corners = ELEMENTS.get(name, 1)
-    widths = ATTRIBUTES[name].widths if not whole else (corners,) if corners > 1 else ()  # () is a flat array
+    # () is a flat array.
+    widths = ATTRIBUTES[name].widths if not whole else (corners,) if corners > 1 else ()
     array = np.asarray(value)
     if not array.size:
         array = np.empty((0, *widths[:1]), dtype)
@@ -195,7 +221,11 @@ def _as_array(name: str, value: Any) -> NDArray[Any]:
     if not rows_fit or array.dtype.kind not in ("iu" if whole else "iuf"):
         shape = " x ".join(["n", *map(str, widths[:1])])
         numbers = "whole numbers" if whole else "numbers"
-        raise SettingError(f"mesh {name}: expected {shape} {numbers}, not {array.shape} {array.dtype}")
+        raise SettingError(
+            f"mesh {name}: expected {shape} {numbers}, not {array.shape} {array.dtype}"
+        )
     if name == "colors" and array.dtype == np.uint8:
         array = array / 255
-    return np.ascontiguousarray(array, np.float64 if name == "positions" and array.dtype != np.float32 else dtype)
+    return np.ascontiguousarray(
+        array, np.float64 if name == "positions" and array.dtype != np.float32 else dtype
+    )

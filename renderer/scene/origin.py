@@ -1,4 +1,6 @@
-"""Moving a scene that is far from the origin back to it, since the GPU's float32 would lose its detail out there."""
+"""Moving a scene that is far from the origin back to it, since the GPU's float32 would lose its
+detail out there.
+"""
 
 import numpy as np
 
@@ -12,9 +14,12 @@ def measured_from(origin: Array, scene: Scene) -> Scene:
     camera = scene.camera
     return scene.replace(
         objects=[_placed(obj, origin) for obj in scene.objects],
-        camera=camera.replace(eye=camera.eye and camera.eye - origin, target=camera.target and camera.target - origin),
+        camera=camera.replace(
+            eye=camera.eye and camera.eye - origin, target=camera.target and camera.target - origin
+        ),
         lights=scene.lights and [_moved(light, origin) for light in scene.lights],
-        section=scene.section and (*scene.section[:3], scene.section[3] - float(origin @ scene.section[:3])),
+        section=scene.section
+        and (*scene.section[:3], scene.section[3] - float(origin @ scene.section[:3])),
     )
 
 

@@ -1,4 +1,7 @@
-"""The guides that a scene asks for, as objects. They cast no shadow and do not change the framing."""
+"""The guides that a scene asks for, as objects.
+
+They cast no shadow and do not change the framing.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -24,7 +27,12 @@ class Overlays:
         self._still: dict[str, Object] = {}
 
     def objects(
-        self, scene: Scene, model: Model, bounds: Bounds, origin: Array, lights: Sequence[PlacedLight]
+        self,
+        scene: Scene,
+        model: Model,
+        bounds: Bounds,
+        origin: Array,
+        lights: Sequence[PlacedLight],
     ) -> list[Object]:
         if bounds is not self._bounds:
             self._bounds, self._still = bounds, {}

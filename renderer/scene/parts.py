@@ -1,4 +1,7 @@
-"""A mesh's parts by name, and an object's `hide`: its mesh without some of them. Drawing sees only what is left."""
+"""A mesh's parts by name, and an object's `hide`: its mesh without some of them.
+
+Drawing sees only what is left.
+"""
 
 import copy
 import warnings
@@ -16,7 +19,8 @@ from renderer.scene.placement import Bounds
 from renderer.scene.playback import posed
 from renderer.scene.scene import Object
 
-_TRIANGLES_KEPT = 20_000_000  # of each mesh, over its choices of parts, so that a still scene keeps its GPU buffers
+# Of each mesh, over its choices of parts, so that a still scene keeps its GPU buffers.
+_TRIANGLES_KEPT = 20_000_000
 _CHOICES_KEPT = 64
 
 
@@ -31,23 +35,35 @@ _remains: WeakKeyDictionary[Mesh, dict[tuple[str, ...], _Remains]] = WeakKeyDict
 
 def name_of(part: Part) -> str:
     """Return its name and its group, as "door/handle"; or with neither, its material."""
-    return "/".join(dict.fromkeys(filter(None, (part.name, part.group)))) or part.material or "unnamed"
+    return (
+        "/".join(dict.fromkeys(filter(None, (part.name, part.group)))) or part.material or "unnamed"
+    )
 
 
 def parts_of(mesh: Mesh) -> list[Part]:
     """Return a mesh's parts, or none if its elements have been replaced."""
-    covered = (sum(len(getattr(part, kind)) for part in mesh.parts) == len(getattr(mesh, kind)) for kind in ELEMENTS)
+    covered = (
+        sum(len(getattr(part, kind)) for part in mesh.parts) == len(getattr(mesh, kind))
+        for kind in ELEMENTS
+    )
     return mesh.parts if all(covered) else []
 
 
 def part_bounds(mesh: Mesh, names: Collection[str]) -> Bounds:
-    spans = [(kind, getattr(part, kind)) for part in mesh.parts if name_of(part) in names for kind in ELEMENTS]
+    spans = [
+        (kind, getattr(part, kind))
+        for part in mesh.parts
+        if name_of(part) in names
+        for kind in ELEMENTS
+    ]
     vertices = [getattr(mesh, kind)[span.start : span.stop].ravel() for kind, span in spans]
     return Bounds.of_points(mesh.positions[np.concatenate([np.empty(0, np.uint32), *vertices])])
 
 
 def find_triangle(obj: Object, drawn: int) -> tuple[int, str | None]:
-    """Return the mesh's own number for one of the triangles that are drawn, and the name of its part."""
+    """Return the mesh's own number for one of the triangles that are drawn, and the name of its
+    part.
+    """
     hidden = set(obj.hide)
     for part in parts_of(obj.mesh):
         if name_of(part) not in hidden:
@@ -58,7 +74,10 @@ def find_triangle(obj: Object, drawn: int) -> tuple[int, str | None]:
 
 
 def hide_parts(objects: list[Object], names: list[str]) -> None:
-    """Hide each part in the objects that have it. One that none has goes to them all, so that drawing reports it."""
+    """Hide each part in the objects that have it.
+
+    One that none has goes to them all, so that drawing reports it.
+    """
     for name in names:
         found = [_meant_by(name, obj.mesh) for obj in objects]
         for obj, own in zip(objects, found, strict=True):
@@ -69,7 +88,9 @@ def _meant_by(name: str, mesh: Mesh) -> list[str]:
     """Return a part's whole name, or else the names of all the parts of an object or a group."""
     if name in map(name_of, mesh.parts):
         return [name]
-    return list(dict.fromkeys(name_of(part) for part in mesh.parts if name in (part.name, part.group)))
+    return list(
+        dict.fromkeys(name_of(part) for part in mesh.parts if name in (part.name, part.group))
+    )
 
 
 def as_drawn(obj: Object, time: float) -> Object:
@@ -88,11 +109,18 @@ def as_drawn(obj: Object, time: float) -> Object:
 
 
 def _without(mesh: Mesh, hidden: Collection[str]) -> dict[str, Any]:
-    """Return the mesh's fields that change. A hidden part stays in the list, empty, so the rest keep their numbers."""
+    """Return the mesh's fields that change.
+
+    A hidden part stays in the list, empty, so the rest keep their numbers.
+    """
     parts = parts_of(mesh)
     names = [name_of(part) for part in parts]
     for name in sorted(set(hidden) - set(names)):
-        message = f"hide: {mesh.path.name if mesh.path else 'the mesh'} has no part '{name}'{suggest(name, names)}"
+        message = (
+            "hide: "
+            f"{mesh.path.name if mesh.path else 'the mesh'} has no part "
+            f"'{name}'{suggest(name, names)}"
+        )
         warnings.warn(message, RendererWarning, stacklevel=2)
     shown = np.array([name not in hidden for name in names], bool)
     if shown.all():
@@ -110,5 +138,8 @@ def _without(mesh: Mesh, hidden: Collection[str]) -> dict[str, Any]:
             values["faces"] = np.unique(mesh.faces[kept], return_inverse=True)[1].astype(np.uint32)
     if not any(len(values[kind]) for kind in ELEMENTS):
         values["positions"] = mesh.positions[:0].copy()  # which is not drawn
-    left = [part._replace(triangles=t, lines=k, points=p) for part, t, k, p in zip(parts, *spans.values(), strict=True)]
+    left = [
+        part._replace(triangles=t, lines=k, points=p)
+        for part, t, k, p in zip(parts, *spans.values(), strict=True)
+    ]
     return {name: frozen(array) for name, array in values.items()} | {"parts": left}

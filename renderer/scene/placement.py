@@ -1,4 +1,7 @@
-"""Where objects are in the world. Matrices act on column vectors and are named destination-from-source."""
+"""Where objects are in the world.
+
+Matrices act on column vectors and are named destination-from-source.
+"""
 
 import itertools
 from collections.abc import Sequence
@@ -48,13 +51,17 @@ class Bounds(NamedTuple):
             return parts[0] if parts else cls.of_box(-np.ones(3), np.ones(3), 1.0)
         lows, highs, centers, radii, _ = map(np.array, zip(*parts, strict=True))
         low, high = lows.min(0), highs.max(0)
-        return cls.of_box(low, high, float((np.linalg.norm(centers - (low + high) / 2, axis=1) + radii).max()))
+        return cls.of_box(
+            low, high, float((np.linalg.norm(centers - (low + high) / 2, axis=1) + radii).max())
+        )
 
     def grown(self, margin: float) -> "Bounds":
         return Bounds.of_box(self.low - margin, self.high + margin, self.radius + margin)
 
     def local_origin(self) -> Array:
-        """Return the point to measure from on the GPU: the centre if that is far out, else the origin."""
+        """Return the point to measure from on the GPU: the centre if that is far out, else the
+        origin.
+        """
         return self.center if np.abs(self.center).max() > _FAR * self.radius else np.zeros(3)
 
 
@@ -65,11 +72,14 @@ def translation(offset: Array | Sequence[float]) -> Array:
 
 
 def world_from_object(obj: Object) -> Array:
-    """Stand the mesh upright, scale it, rotate it about X, Y and Z, translate it, and apply its matrix."""
+    """Stand the mesh upright, scale it, rotate it about X, Y and Z, translate it, and apply its
+    matrix.
+    """
     linear = np.diag(obj.scale) @ _Y_UP_FROM_Z_UP if obj.up == "z" else np.diag(obj.scale)
     for axis, degrees in zip(np.eye(3), obj.rotate, strict=True):
         if degrees:
-            linear = matrix33.create_from_axis_rotation(axis, np.radians(degrees)).T @ linear  # pyrr uses row vectors
+            # pyrr uses row vectors.
+            linear = matrix33.create_from_axis_rotation(axis, np.radians(degrees)).T @ linear
     matrix = translation(obj.translate)
     matrix[:3, :3] = linear
     return matrix if obj.matrix is None else np.array(obj.matrix) @ matrix
@@ -99,10 +109,19 @@ def placed_bounds(points: NDArray[Any], bounds: Bounds, matrix: Array) -> Bounds
     if np.count_nonzero(linear, axis=1).max() > 1:  # a turned box is no longer tight
         return Bounds.of_points(transform_points(matrix, points))
     corners = bounds.corners @ matrix[:3].T
-    return Bounds.of_box(corners.min(0), corners.max(0), bounds.radius * float(np.abs(linear).max()))
+    return Bounds.of_box(
+        corners.min(0), corners.max(0), bounds.radius * float(np.abs(linear).max())
+    )
 
 
 def scene_bounds(scene: Scene) -> Bounds:
-    """Return the bounds of the visible objects. Drawing keeps a cached copy, as `DrawList.bounds`."""
-    placed = [(obj.mesh.used_positions(), world_from_object(obj)) for obj in scene.objects if obj.visible]
-    return Bounds.around([placed_bounds(at, Bounds.of_points(at), matrix) for at, matrix in placed if len(at)])
+    """Return the bounds of the visible objects.
+
+    Drawing keeps a cached copy, as `DrawList.bounds`.
+    """
+    placed = [
+        (obj.mesh.used_positions(), world_from_object(obj)) for obj in scene.objects if obj.visible
+    ]
+    return Bounds.around(
+        [placed_bounds(at, Bounds.of_points(at), matrix) for at, matrix in placed if len(at)]
+    )

@@ -1,4 +1,7 @@
-"""An object's `animation`: its mesh as a clip has it at the scene's time. Drawing sees only plain triangles."""
+"""An object's `animation`: its mesh as a clip has it at the scene's time.
+
+Drawing sees only plain triangles.
+"""
 
 import copy
 from collections.abc import Sequence
@@ -32,9 +35,14 @@ def choose(wanted: str | int, names: Sequence[Sequence[str]], setting: str, what
     if str(wanted) in numbers:
         return int(wanted)
     listed = ", ".join(
-        f"{number} {own[0]!r}" if own else number for number, own in zip(numbers[:20], names, strict=False)
+        f"{number} {own[0]!r}" if own else number
+        for number, own in zip(numbers[:20], names, strict=False)
     )
-    known = f"its {what}s are {listed}{', ...' if len(names) > 20 else ''}" if names else f"it has no {what}s"
+    known = (
+        f"its {what}s are {listed}{', ...' if len(names) > 20 else ''}"
+        if names
+        else f"it has no {what}s"
+    )
     raise SettingError(f"{setting} = {wanted!r}: not in the model; {known}")
 
 
@@ -46,7 +54,11 @@ def chosen_clip(obj: Object) -> Clip | None:
     if obj.animation is None:
         return None
     clips = clips_of(obj)
-    return clips[choose(obj.animation, [[clip.name] if clip.name else [] for clip in clips], "animation", "clip")]
+    return clips[
+        choose(
+            obj.animation, [[clip.name] if clip.name else [] for clip in clips], "animation", "clip"
+        )
+    ]
 
 
 def posed(obj: Object, time: float) -> Object:
@@ -59,15 +71,22 @@ def posed(obj: Object, time: float) -> Object:
     poses[key] = arrays
     if len(poses) > _POSES_KEPT * len(rig.clips[:4]):
         del poses[next(iter(poses))]
-    if any(len(arrays[name]) != len(getattr(obj.mesh, name)) for name in arrays.keys() & {"positions", "triangles"}):
-        raise SettingError("animation: the mesh no longer has the vertices and triangles that its clips move")
+    if any(
+        len(arrays[name]) != len(getattr(obj.mesh, name))
+        for name in arrays.keys() & {"positions", "triangles"}
+    ):
+        raise SettingError(
+            "animation: the mesh no longer has the vertices and triangles that its clips move"
+        )
     mesh = copy.copy(obj.mesh)
     vars(mesh).update(arrays)
     return obj.replace(mesh=mesh)
 
 
 def steady_bounds(obj: Object, now: Bounds) -> Bounds:
-    """Return a box round all that an object does in its clip, so that the camera and the ground keep still."""
+    """Return a box round all that an object does in its clip, so that the camera and the ground
+    keep still.
+    """
     if not ((clip := chosen_clip(obj)) and (rig := obj.mesh.rig)):
         return now
     known = _bounds.setdefault(rig, {})
@@ -75,7 +94,10 @@ def steady_bounds(obj: Object, now: Bounds) -> Bounds:
         cost = len(obj.mesh.positions) + 100 * (len(clip.channels) + len(rig.copies))
         times = np.linspace(0, clip.duration, min(max(_VERTICES_MEASURED // cost, 5), 121)).tolist()
         whole = Bounds.around(
-            [Bounds.of_points(_arrays(rig, clip, time, {"positions"})["positions"]) for time in times]
+            [
+                Bounds.of_points(_arrays(rig, clip, time, {"positions"})["positions"])
+                for time in times
+            ]
         )
         known[id(clip)] = Bounds.of_box(whole.low, whole.high).grown(_MARGIN * whole.radius)
     corners = transform_points(world_from_object(obj), known[id(clip)].corners[:, :3])

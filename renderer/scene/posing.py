@@ -1,4 +1,6 @@
-"""A rig's primitives as one mesh's arrays: each is morphed, and then moved by its node or by its skin's joints."""
+"""A rig's primitives as one mesh's arrays: each is morphed, and then moved by its node or by its
+skin's joints.
+"""
 
 from collections.abc import Collection
 from typing import Any, NamedTuple
@@ -29,27 +31,40 @@ class _Transforms(NamedTuple):
     def of(cls, matrices: Floats, position_type: type) -> "_Transforms":
         linear = matrices[:, :3, :3]
         *directions, mirrored = direction_matrices(linear)
-        points, tangents, normals = (np.ascontiguousarray(each.mT, np.float32) for each in (linear, *directions))
-        return cls(points, tangents, normals, matrices[:, None, :3, 3].astype(position_type), mirrored)
+        points, tangents, normals = (
+            np.ascontiguousarray(each.mT, np.float32) for each in (linear, *directions)
+        )
+        return cls(
+            points, tangents, normals, matrices[:, None, :3, 3].astype(position_type), mirrored
+        )
 
 
-def posed_arrays(tree: NodeTree, all_copies: list[Copies], pose: Pose, names: Collection[str]) -> dict[str, Any]:
+def posed_arrays(
+    tree: NodeTree, all_copies: list[Copies], pose: Pose, names: Collection[str]
+) -> dict[str, Any]:
     """Return those of the mesh's attributes and elements that are named."""
     model_from_copy = _model_from_copies(all_copies, pose)
     if len(model_from_copy) == 1 and _is_as_stored(all_copies[0], model_from_copy[0]):
         primitive = all_copies[0].primitive
         elements = primitive.elements.ravel() if primitive.kind == "points" else primitive.elements
         return {
-            name: rows for name, rows in (primitive.attributes | {primitive.kind: elements}).items() if name in names
+            name: rows
+            for name, rows in (primitive.attributes | {primitive.kind: elements}).items()
+            if name in names
         }
 
     position_type = _position_type(all_copies, model_from_copy)
-    rigid, arrays = _Transforms.of(model_from_copy, position_type), _allocate(all_copies, names, position_type)
+    rigid, arrays = (
+        _Transforms.of(model_from_copy, position_type),
+        _allocate(all_copies, names, position_type),
+    )
 
     def write(copies: Copies, first_copy: int, first_vertex: int, first_element: int) -> None:
         primitive, places, _, skin = copies
         if skin and primitive.influences:
-            model_from_mesh = _blend(pose.model_from_place[skin.joints] @ skin.joint_from_mesh, primitive)
+            model_from_mesh = _blend(
+                pose.model_from_place[skin.joints] @ skin.joint_from_mesh, primitive
+            )
             transforms, own = _Transforms.of(model_from_mesh, position_type), slice(None)
             mirrored = [transforms.mirrored.mean() > 0.5]
         else:
@@ -59,16 +74,21 @@ def posed_arrays(tree: NodeTree, all_copies: list[Copies], pose: Pose, names: Co
             if name in arrays:
                 if primitive.targets:
                     rows = _morphed(primitive, name, pose.weights.get(tree.nodes[places[0]], ()))
-                out = arrays[name][first_vertex : first_vertex + len(places) * len(rows), : rows.shape[1]]
+                out = arrays[name][
+                    first_vertex : first_vertex + len(places) * len(rows), : rows.shape[1]
+                ]
                 if name in _MOVED:
                     _move(name, rows, transforms, own, out)
                 else:
                     out.reshape(-1, *rows.shape)[:] = rows
         if primitive.kind in arrays:
-            out = arrays[primitive.kind][first_element : first_element + len(places) * len(primitive.elements)]
+            out = arrays[primitive.kind][
+                first_element : first_element + len(places) * len(primitive.elements)
+            ]
             _number(primitive, first_vertex, mirrored, out)
 
-    large = []  # only these leave the interpreter free for long enough to share it with another thread
+    # Only these leave the interpreter free for long enough to share it with another thread.
+    large = []
     first_copy, first_vertex, first_element = 0, 0, dict.fromkeys(ELEMENTS, 0)
     for copies in all_copies:
         primitive, count = copies.primitive, len(copies.places)
@@ -85,7 +105,9 @@ def posed_arrays(tree: NodeTree, all_copies: list[Copies], pose: Pose, names: Co
 
 def moving_arrays(all_copies: list[Copies]) -> set[str]:
     """Return the names of the arrays that a clip can change."""
-    morphed = (name for copies in all_copies for target in copies.primitive.targets for name in target)
+    morphed = (
+        name for copies in all_copies for target in copies.primitive.targets for name in target
+    )
     return {*_MOVED, "triangles", *morphed}
 
 
@@ -101,17 +123,23 @@ def _blend(model_from_mesh: Floats, primitive: Primitive) -> Floats:
     """Linear blend skinning: a vertex's matrix is the weighted sum of its joints' matrices."""
     assert primitive.influences
     joints, weights = primitive.influences
-    return np.asarray(np.einsum("vj,vjab->vab", weights, model_from_mesh[:, :3].take(joints, axis=0)))
+    return np.asarray(
+        np.einsum("vj,vjab->vab", weights, model_from_mesh[:, :3].take(joints, axis=0))
+    )
 
 
 def _move(name: str, rows: Floats, transforms: _Transforms, own: slice, out: Floats) -> None:
-    """Write the positions, normals or tangents of every copy, whose transforms are some of those given."""
+    """Write the positions, normals or tangents of every copy, whose transforms are some of those
+    given.
+    """
     matrices = getattr(transforms, name)[own]
     out = out.reshape(len(matrices), -1, rows.shape[1])
     rows = rows.reshape(-1, out.shape[1], out.shape[2])
     if out.shape[1] > _ROWS:
         for first in range(0, out.shape[1], _ROWS):
-            _move(name, rows[0, first : first + _ROWS], transforms, own, out[:, first : first + _ROWS])
+            _move(
+                name, rows[0, first : first + _ROWS], transforms, own, out[:, first : first + _ROWS]
+            )
     elif name == "tangents":
         np.matmul(rows[:, :, :3], matrices, out=out[:, :, :3])
         out[:, :, 3] = rows[:, :, 3] * np.where(transforms.mirrored[own], -1, 1)[:, None]
@@ -130,8 +158,14 @@ def _shift(positions: Floats, offsets: Floats) -> None:
 
 
 def _number(primitive: Primitive, first_vertex: int, mirrored: list[bool], out: Indices) -> None:
-    """Write the elements of every copy. A mirror image is wound the other way, so that its front stays in front."""
-    size, out = len(primitive.attributes["positions"]), out.reshape(len(mirrored), *primitive.elements.shape)
+    """Write the elements of every copy.
+
+    A mirror image is wound the other way, so that its front stays in front.
+    """
+    size, out = (
+        len(primitive.attributes["positions"]),
+        out.reshape(len(mirrored), *primitive.elements.shape),
+    )
     firsts = np.arange(first_vertex, first_vertex + size * len(out), size, dtype=np.uint32)
     np.add(primitive.elements, firsts[:, None, None], out=out)
     if primitive.kind == "triangles" and any(mirrored):
@@ -139,7 +173,10 @@ def _number(primitive: Primitive, first_vertex: int, mirrored: list[bool], out: 
 
 
 def _model_from_copies(all_copies: list[Copies], pose: Pose) -> Floats:
-    matrices, first = pose.model_from_place[np.concatenate([copies.places for copies in all_copies])], 0
+    matrices, first = (
+        pose.model_from_place[np.concatenate([copies.places for copies in all_copies])],
+        0,
+    )
     for _, places, place_from_copy, skin in all_copies:
         if place_from_copy is not None:
             matrices[first : first + len(places)] @= place_from_copy
@@ -154,14 +191,19 @@ def _is_as_stored(copies: Copies, matrix: Floats) -> bool:
 
 
 def _position_type(all_copies: list[Copies], model_from_copy: Floats) -> type:
-    """Choose float64 for a model that its nodes put far out, as on a globe. A sample errs towards that."""
+    """Choose float64 for a model that its nodes put far out, as on a globe.
+
+    A sample errs towards that.
+    """
     positions, offsets = all_copies[0].primitive.attributes["positions"], model_from_copy[:, :3, 3]
     sample = positions[:: len(positions) // 64 + 1] @ model_from_copy[0, :3, :3].T
     width = max(np.ptp(sample, axis=0).max(), np.ptp(offsets, axis=0).max())
     return np.float64 if np.abs(offsets).max() > _FAR * width else np.float32
 
 
-def _allocate(all_copies: list[Copies], names: Collection[str], position_type: type) -> dict[str, Any]:
+def _allocate(
+    all_copies: list[Copies], names: Collection[str], position_type: type
+) -> dict[str, Any]:
     vertices, elements, widths = 0, dict.fromkeys(ELEMENTS, 0), dict[str, int]()
     for primitive, places, *_ in all_copies:
         vertices += len(places) * len(primitive.attributes["positions"])
@@ -169,9 +211,13 @@ def _allocate(all_copies: list[Copies], names: Collection[str], position_type: t
         for name, rows in primitive.attributes.items():
             widths[name] = max(widths.get(name, 0), rows.shape[1])
     arrays: dict[str, Any] = {
-        kind: np.empty((elements[kind], ELEMENTS[kind]), np.uint32) for kind in ELEMENTS if kind in names
+        kind: np.empty((elements[kind], ELEMENTS[kind]), np.uint32)
+        for kind in ELEMENTS
+        if kind in names
     }
     for name in widths.keys() & set(names):
         fill = np.ones if ATTRIBUTES[name].default else np.zeros
-        arrays[name] = fill((vertices, widths[name]), position_type if name == "positions" else np.float32)
+        arrays[name] = fill(
+            (vertices, widths[name]), position_type if name == "positions" else np.float32
+        )
     return arrays

@@ -15,7 +15,10 @@ from renderer.scene.placement import Bounds
 
 
 class Submesh(NamedTuple):
-    """All of a mesh's triangles, lines or points that have one material. They lie together in the index buffer."""
+    """All of a mesh's triangles, lines or points that have one material.
+
+    They lie together in the index buffer.
+    """
 
     kind: str
     material: str | None
@@ -26,11 +29,13 @@ class Submesh(NamedTuple):
 class PreparedMesh:
     """A mesh with a normal at every vertex, and its elements sorted by material.
 
-    Its vertices come in three layouts: "smooth", "flat" (a triangle's last corner carries the centre and
-    normal of its face) and "faceted" (all three corners do).
+    Its vertices come in three layouts: "smooth", "flat" (a triangle's last corner carries the
+    centre and normal of its face) and "faceted" (all three corners do).
     """
 
-    def __init__(self, mesh: Mesh, crease: float = DEFAULT_CREASE, recompute_normals: bool = False) -> None:
+    def __init__(
+        self, mesh: Mesh, crease: float = DEFAULT_CREASE, recompute_normals: bool = False
+    ) -> None:
         mesh.check()
         self.given = mesh.arrays()  # which must stay alive; see changes.py
         self.is_a_pose = False  # one moment of a clip
@@ -69,7 +74,9 @@ class PreparedMesh:
         return bool(self.mesh.tangents[corner, 3])
 
     def indices(self, kind: str, layout: str) -> NDArray[np.uint32]:
-        """Return the vertex numbers of the "triangles", "lines", "points" or "edges", a row for each."""
+        """Return the vertex numbers of the "triangles", "lines", "points" or "edges", a row for
+        each.
+        """
         if kind == "edges":
             return face_edges(self.mesh.triangles, self.mesh.faces)
         rows = self._layout(layout).triangles if kind == "triangles" else getattr(self.mesh, kind)
@@ -85,7 +92,10 @@ class PreparedMesh:
         raise IndexError(index)
 
     def attribute(self, name: str, layout: str, linear: bool = True) -> NDArray[Any] | None:
-        """Return a row for each vertex, or None if the mesh has no such values. Colours are sRGB unless `linear`."""
+        """Return a row for each vertex, or None if the mesh has no such values.
+
+        Colours are sRGB unless `linear`.
+        """
         _, copies, owners = self._layout(layout)
         if owners is not None and name in ("face_centers", "normals"):
             centers, normals = self._face_frames
@@ -100,15 +110,26 @@ class PreparedMesh:
         mesh = self.mesh
         if name in ("positions", "face_centers"):
             return self._positions()
-        if name == "tangents" and mesh.uvs is not None and mesh.normals is not None and len(mesh.triangles):
+        if (
+            name == "tangents"
+            and mesh.uvs is not None
+            and mesh.normals is not None
+            and len(mesh.triangles)
+        ):
             from renderer.geometry.tangents import vertex_tangents
 
             if mesh.tangents is not None and mesh.tangents[:, 3].all():
                 return mesh.tangents
             made = vertex_tangents(mesh.positions, mesh.normals, mesh.uvs, mesh.triangles)
-            return made if mesh.tangents is None else np.where(mesh.tangents[:, 3:], mesh.tangents, made)
+            return (
+                made
+                if mesh.tangents is None
+                else np.where(mesh.tangents[:, 3:], mesh.tangents, made)
+            )
         if name == "bitangents" and (tangents := self._per_vertex("tangents", linear)) is not None:
-            bitangents: NDArray[Any] = np.cross(np.asarray(mesh.normals), tangents[:, :3]) * tangents[:, 3:]
+            bitangents: NDArray[Any] = (
+                np.cross(np.asarray(mesh.normals), tangents[:, :3]) * tangents[:, 3:]
+            )
             return bitangents
         if name == "colors" and linear and mesh.colors is not None:
             return np.hstack([linear_from_srgb(mesh.colors[:, :3]), mesh.colors[:, 3:]])

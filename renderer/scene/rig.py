@@ -1,4 +1,6 @@
-"""What a model's file holds besides its triangles: the tree of nodes that places them, clips, cameras and lights."""
+"""What a model's file holds besides its triangles: the tree of nodes that places them, clips,
+cameras and lights.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -15,7 +17,10 @@ class Pose(NamedTuple):
 
 
 class NodeTree(NamedTuple):
-    """A place is a node's position in the tree. A node that is the child of several others has several."""
+    """A place is a node's position in the tree.
+
+    A node that is the child of several others has several.
+    """
 
     nodes: Indices  # the node at each place
     parents: Indices  # the place above each place, or -1
@@ -24,11 +29,16 @@ class NodeTree(NamedTuple):
     weights: dict[int, Floats]
 
     def pose(self, clip: Clip | None = None, time: float = 0) -> Pose:
-        properties, weights = {path: rows.copy() for path, rows in self.properties.items()}, dict(self.weights)
+        properties, weights = (
+            {path: rows.copy() for path, rows in self.properties.items()},
+            dict(self.weights),
+        )
         for channel in clip.channels if clip else ():
             changed = weights if channel.path == "weights" else properties[channel.path]
             changed[channel.node] = channel.at(time)
-        parent_from_node = compose(properties["translation"], properties["rotation"], properties["scale"])
+        parent_from_node = compose(
+            properties["translation"], properties["rotation"], properties["scale"]
+        )
         if self.matrices:
             parent_from_node[list(self.matrices)] = list(self.matrices.values())
         return Pose(root_from_nodes(parent_from_node[self.nodes], self.parents), weights)
@@ -41,7 +51,8 @@ class Primitive(NamedTuple):
     kind: str  # "triangles", "lines" or "points"
     elements: Indices  # a row for each
     targets: list[dict[str, Floats]]  # what each morph target adds to the attributes
-    influences: tuple[Indices, Floats] | None  # for each vertex, some of a skin's joints and their weights
+    # For each vertex, some of a skin's joints and their weights.
+    influences: tuple[Indices, Floats] | None
 
 
 class Skin(NamedTuple):
@@ -79,4 +90,7 @@ class Rig:
     center: Floats  # of the model at rest
 
     def __repr__(self) -> str:
-        return f"<Rig: {len(self.clips)} clips, {len(self.cameras)} cameras, {len(self.lights)} lights>"
+        return (
+            f"<Rig: {len(self.clips)} clips, {len(self.cameras)} cameras, "
+            f"{len(self.lights)} lights>"
+        )

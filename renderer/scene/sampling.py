@@ -1,4 +1,7 @@
-"""A pixel gathers light over its area, a lens and a time. These are the points at which it is sampled."""
+"""A pixel gathers light over its area, a lens and a time.
+
+These are the points at which it is sampled.
+"""
 
 import functools
 import math
@@ -28,7 +31,8 @@ def sample_count(scene: Scene, moving: bool = False) -> int:
 
 @functools.lru_cache(8)
 def pattern(count: int) -> tuple[Sample, ...]:
-    """Return `count` samples that cover each dimension evenly, in an order that is good to stop early.
+    """Return `count` samples that cover each dimension evenly, in an order that is good to stop
+    early.
 
     They follow the Halton sequence, with each coordinate moved to the middle of its own 1 / count.
     """
@@ -37,10 +41,13 @@ def pattern(count: int) -> tuple[Sample, ...]:
     x, y, moment, area, turn = (
         (np.argsort(np.argsort(_halton(count, base))) + 0.5) / count for base in (2, 3, 5, 7, 11)
     )
-    if count == 4:  # the rotated grid that 4x multisampling uses, so that drivers with and without it agree
+    # The rotated grid that 4x multisampling uses, so that drivers with and without it agree.
+    if count == 4:
         x, y = np.array([[3, 7, 1, 5], [1, 3, 5, 7]]) / 8
     lens = np.sqrt(area) * np.exp(2j * np.pi * turn)
-    return tuple(map(Sample._make, np.transpose([x - 0.5, y - 0.5, lens.real, lens.imag, moment]).tolist()))
+    return tuple(
+        map(Sample._make, np.transpose([x - 0.5, y - 0.5, lens.real, lens.imag, moment]).tolist())
+    )
 
 
 def sampled_view(view: View, camera: Camera, sample: Sample, size: tuple[int, int]) -> View:
@@ -49,10 +56,14 @@ def sampled_view(view: View, camera: Camera, sample: Sample, size: tuple[int, in
         return view
     clip_from_view = shifted(view.clip_from_view, -2 * sample.x / size[0], -2 * sample.y / size[1])
     if camera.aperture:
-        # Shear space so that the plane in focus stays where it is while the lens point moves to the axis.
+        # Shear space so that the plane in focus stays where it is while the lens point moves to the
+        # axis.
         offset = np.array([sample.lens_x, sample.lens_y]) * camera.aperture / 2
         shear = np.eye(4)
-        shear[:2, 2], shear[:2, 3] = -offset / (camera.focus or math.dist(view.eye, view.target)), -offset
+        shear[:2, 2], shear[:2, 3] = (
+            -offset / (camera.focus or math.dist(view.eye, view.target)),
+            -offset,
+        )
         clip_from_view = clip_from_view @ shear
     return view._replace(clip_from_view=clip_from_view)
 
@@ -60,5 +71,6 @@ def sampled_view(view: View, camera: Camera, sample: Sample, size: tuple[int, in
 def _halton(count: int, base: int) -> list[float]:
     # Each index's digits, mirrored about the point. 13 digits hold the most samples allowed.
     return [
-        sum(index // base**place % base / base ** (place + 1) for place in range(13)) for index in range(1, count + 1)
+        sum(index // base**place % base / base ** (place + 1) for place in range(13))
+        for index in range(1, count + 1)
     ]

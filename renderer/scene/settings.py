@@ -35,7 +35,8 @@ class Settings:
         cls.declared = cls.declared | own
         for name, declaration in own.items():
             setattr(cls, name, declaration.default)
-        cls.__signature__ = _signature(cls)  # for help() and notebooks, which would show only **values
+        # For help() and notebooks, which would show only **values.
+        cls.__signature__ = _signature(cls)
 
     def __init__(self, **values: Any) -> None:
         self.update(**values)
@@ -71,11 +72,17 @@ class Settings:
         return twin
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
+        values = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
+        return f"{type(self).__name__}({values})"
 
 
 def _signature(group: type[Settings]) -> Signature:
     _, *positional, _ = signature(group.__init__).parameters.values()
     taken = {parameter.name for parameter in positional}
-    named = (Parameter(name, Parameter.KEYWORD_ONLY, default=it.default) for name, it in group.declared.items())
-    return Signature([*positional, *(parameter for parameter in named if parameter.name not in taken)])
+    named = (
+        Parameter(name, Parameter.KEYWORD_ONLY, default=it.default)
+        for name, it in group.declared.items()
+    )
+    return Signature(
+        [*positional, *(parameter for parameter in named if parameter.name not in taken)]
+    )

@@ -26,9 +26,12 @@ STAGES = {
     "tesc": Stage("tess_control", (".tesc", ".tcs"), r"\blayout\s*\(\s*vertices\b"),
     "tese": Stage("tess_evaluation", (".tese", ".tes"), r"\bgl_TessCoord\b"),
     "geom": Stage("geometry", (".geom", ".gs", ".gsh"), r"\bEmitVertex\s*\("),
-    "frag": Stage("fragment", (".frag", ".fs", ".fsh", ".fragmentshader"), r"\bvoid\s+main(Image)?\s*\("),
+    "frag": Stage(
+        "fragment", (".frag", ".fs", ".fsh", ".fragmentshader"), r"\bvoid\s+main(Image)?\s*\("
+    ),
 }
-SCREENS = ("canvas", "buffer", "post")  # what stands for the shading of a shader that runs with no mesh
+# What stands for the shading of a shader that runs with no mesh.
+SCREENS = ("canvas", "buffer", "post")
 
 
 class Shaders(NamedTuple):
@@ -46,7 +49,10 @@ class Shaders(NamedTuple):
 
     @classmethod
     def of(cls, scene: Scene, obj: Object | None = None) -> "Shaders":
-        """Return an object's shaders. One that names any stage or lighting of its own takes no stage from the scene."""
+        """Return an object's shaders.
+
+        One that names any stage or lighting of its own takes no stage from the scene.
+        """
         owner = obj if obj and (obj.lighting or _stages(obj)) else scene
         defines = scene.defines | obj.defines if obj else scene.defines
         if scene.environment and owner.frag:  # as glslViewer defines them
@@ -72,7 +78,10 @@ class Shaders(NamedTuple):
 
     @property
     def between(self) -> list[tuple[str, Path]]:
-        """The stages between those two. They take whole triangles, and pass on only their own varyings."""
+        """The stages between those two.
+
+        They take whole triangles, and pass on only their own varyings.
+        """
         return [(stage, path) for stage, path in self.stages if stage not in ("vert", "frag")]
 
     @property
@@ -96,8 +105,15 @@ def macro_text(value: Any) -> str:
 def _cube_channels(parameters: dict[str, Any]) -> tuple[str, ...]:
     """Shadertoy declares each channel as what it holds."""
     channels = {name: value for name, value in parameters.items() if name.startswith("iChannel")}
-    folders = [name for name, value in channels.items() if isinstance(value, str | Path) and Path(value).is_dir()]
-    return (*folders, *(name for name, value in channels.items() if isinstance(value, list | tuple)))
+    folders = [
+        name
+        for name, value in channels.items()
+        if isinstance(value, str | Path) and Path(value).is_dir()
+    ]
+    return (
+        *folders,
+        *(name for name, value in channels.items() if isinstance(value, list | tuple)),
+    )
 
 
 def _stages(owner: Scene | Object) -> tuple[tuple[str, Path], ...]:

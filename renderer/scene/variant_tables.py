@@ -15,9 +15,13 @@ class VariantTables(NamedTuple):
 
     def parse(self, value: Any) -> tuple[dict[str, Any], ...]:
         is_list = isinstance(value, list | tuple) and len(value) <= _MOST and len(value) != 1
-        if not (is_list and all(isinstance(table, Mapping) and "label" in table for table in value)):
+        if not (
+            is_list and all(isinstance(table, Mapping) and "label" in table for table in value)
+        ):
             raise ValueError(f"expected 2 to {_MOST} tables, each with a label")
-        return tuple({name: self._value(name, own) for name, own in table.items()} for table in value)
+        return tuple(
+            {name: self._value(name, own) for name, own in table.items()} for table in value
+        )
 
     def _value(self, name: str, value: Any) -> Any:
         if name in ("objects", "camera", "size", "variants"):

@@ -17,7 +17,8 @@ _MARGIN = 1.08  # of the bounding sphere, when framing
 # Of far over near. A 24-bit depth buffer tells distances apart to about this ratio over 16 million.
 _ENOUGH, _TOO_DEEP, _NEAREST = 100, 1000, 1e6
 
-Clearance = Callable[[Array, float], float]  # the distance from a point to the nearest surface, up to a limit
+# The distance from a point to the nearest surface, up to a limit.
+Clearance = Callable[[Array, float], float]
 
 
 class View(NamedTuple):
@@ -28,11 +29,13 @@ class View(NamedTuple):
     near: float
     far: float
     perspective: bool
-    logarithmic: bool = False  # the depth buffer holds the logarithm of distance; see passes/depth.glsl
+    # The depth buffer holds the logarithm of distance; see passes/depth.glsl.
+    logarithmic: bool = False
 
     @property
     def clip_from_world(self) -> Array:
-        matrix: Array = self.clip_from_view.dot(self.view_from_world)  # quicker than @ on small matrices
+        # Quicker than @ on small matrices.
+        matrix: Array = self.clip_from_view.dot(self.view_from_world)
         return matrix
 
     @property
@@ -46,24 +49,35 @@ class View(NamedTuple):
         return _inverse(np.asarray(self.clip_from_view, float).tobytes())
 
     def rays(self, x: Array, y: Array) -> tuple[Array, Array]:
-        """Return origins and directions through normalised device coordinates. A step of 1 is a depth of 1."""
+        """Return origins and directions through normalised device coordinates.
+
+        A step of 1 is a depth of 1.
+        """
         in_view = (self.view_from_clip @ [x, y, np.zeros_like(x), np.ones_like(x)])[:2]
         right, up, back = self.view_from_world[:3, :3]
         across = np.outer(in_view[0], right) + np.outer(in_view[1], up)
         still = np.zeros_like(across)
-        return (self.eye + still, across - back) if self.perspective else (self.eye + across, still - back)
+        return (
+            (self.eye + still, across - back)
+            if self.perspective
+            else (self.eye + across, still - back)
+        )
 
     def depth_span(self, bounds: Bounds) -> tuple[float, float]:
         """Return the least and greatest distance of `bounds` along the view axis."""
         return _depth_span(self.view_from_world, bounds)
 
     def extent(self, bounds: Bounds) -> tuple[list[float], list[float]]:
-        """Return the lower left and upper right of where `bounds` can appear, in normalised device coordinates."""
+        """Return the lower left and upper right of where `bounds` can appear, in normalised device
+        coordinates.
+        """
         corners = self.clip_from_world.dot(bounds.corners.T)
         if min(corners[3].tolist()) <= 0:
             return [-1, -1], [1, 1]
         across = (corners[:2] / corners[3]).tolist()
-        return [max(min(values), -1) for values in across], [min(max(values), 1) for values in across]
+        return [max(min(values), -1) for values in across], [
+            min(max(values), 1) for values in across
+        ]
 
 
 @functools.lru_cache(16)
@@ -77,34 +91,53 @@ def eye_and_target(camera: Camera, bounds: Bounds, aspect: float) -> tuple[Array
     target = bounds.center if camera.target is None else np.array(camera.target)
     if camera.eye is not None:
         return np.array(camera.eye), target
-    half_angle = math.atan(math.tan(math.radians(camera.fov) / 2) * min(aspect * camera.pixel_aspect, 1))
+    half_angle = math.atan(
+        math.tan(math.radians(camera.fov) / 2) * min(aspect * camera.pixel_aspect, 1)
+    )
     radius = _MARGIN * (bounds.radius + math.dist(target, bounds.center))
-    distance = radius / (math.sin(half_angle) if camera.projection == "perspective" else math.tan(half_angle))
+    distance = radius / (
+        math.sin(half_angle) if camera.projection == "perspective" else math.tan(half_angle)
+    )
     around, above = map(math.radians, camera.orbit)
-    back = np.array([math.sin(around) * math.cos(above), math.sin(above), math.cos(around) * math.cos(above)])
+    back = np.array(
+        [math.sin(around) * math.cos(above), math.sin(above), math.cos(around) * math.cos(above)]
+    )
     return target + distance * back, target
 
 
-def projection(half_width: float, half_height: float, near: float, far: float, perspective: bool) -> Array:
+def projection(
+    half_width: float, half_height: float, near: float, far: float, perspective: bool
+) -> Array:
     """Return clip-from-view. Under perspective the half sizes are those at distance 1."""
     x, y = (half_width * near, half_height * near) if perspective else (half_width, half_height)
-    make = matrix44.create_perspective_projection_from_bounds if perspective else matrix44.create_orthogonal_projection
+    make = (
+        matrix44.create_perspective_projection_from_bounds
+        if perspective
+        else matrix44.create_orthogonal_projection
+    )
     matrix: Array = make(-x, x, -y, y, near, far, dtype=float).T
     return matrix
 
 
 def view_of(
-    camera: Camera, bounds: Bounds, aspect: float, reach: Bounds | None = None, clearance: Clearance | None = None
+    camera: Camera,
+    bounds: Bounds,
+    aspect: float,
+    reach: Bounds | None = None,
+    clearance: Clearance | None = None,
 ) -> View:
     """Frame `bounds`, with clipping planes that hold `reach` if more than that is drawn."""
     eye, target = eye_and_target(camera, bounds, aspect)
     view_from_world = look_at(eye, target, camera.up)
     perspective = camera.projection == "perspective"
-    half_height = math.tan(math.radians(camera.fov) / 2) * (1 if perspective else math.dist(eye, target))
+    half_height = math.tan(math.radians(camera.fov) / 2) * (
+        1 if perspective else math.dist(eye, target)
+    )
     half_width = half_height * aspect * camera.pixel_aspect
 
     near, far = _depth_span(view_from_world, reach or bounds)
-    slack = max(0.01 * bounds.radius, 1e-6 * abs(far))  # the planes must differ however far off the model is
+    # The planes must differ however far off the model is.
+    slack = max(0.01 * bounds.radius, 1e-6 * abs(far))
     near, far = near - slack, max(far + slack, slack) if perspective else far + slack
     logarithmic = False
     if camera.near is not None:

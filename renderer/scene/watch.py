@@ -16,12 +16,19 @@ class Watch(NamedTuple):
         return f"{self.path}:{self.line}:{self.expression}"
 
     def is_in(self, path: Path) -> bool:
-        """A file that is not where the watch says, such as an include or a built-in one, goes by its name."""
-        return path.name == self.path.name and (not self.path.exists() or path.resolve() == self.path.resolve())
+        """A file that is not where the watch says, such as an include or a built-in one, goes by
+        its name.
+        """
+        return path.name == self.path.name and (
+            not self.path.exists() or path.resolve() == self.path.resolve()
+        )
 
 
 class Site(NamedTuple):
-    """A place where a traced shader notes a value. passes/watch.glsl knows it by its place in the program's list."""
+    """A place where a traced shader notes a value.
+
+    passes/watch.glsl knows it by its place in the program's list.
+    """
 
     path: Path
     lines: range  # of its statement
@@ -48,4 +55,9 @@ def _is_one_expression(text: str) -> bool:
         depth += {"(": 1, ")": -1}.get(letter, 0)
         if depth < 0:
             return False
-    return depth == 0 and text.isascii() and text.isprintable() and not re.search(r'[;{}#"\\]|//|/\*', text)
+    return (
+        depth == 0
+        and text.isascii()
+        and text.isprintable()
+        and not re.search(r'[;{}#"\\]|//|/\*', text)
+    )

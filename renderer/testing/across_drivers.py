@@ -1,11 +1,12 @@
 """Telling a real change from what two drivers do to the same scene.
 
-Drivers round a level either way. They filter a texture, and place a triangle's corners, a little differently, which
-moves a pixel by a share of the contrast around it. And they disagree about a sample that lies right on an edge, which
-gives a pixel a neighbour's colour. All of that moves light between neighbours, and adds none. Each function here finds
-something that none of those explains.
+Drivers round a level either way. They filter a texture, and place a triangle's corners, a little
+differently, which moves a pixel by a share of the contrast around it. And they disagree about a
+sample that lies right on an edge, which gives a pixel a neighbour's colour. All of that moves light
+between neighbours, and adds none. Each function here finds something that none of those explains.
 
-The limits are set above what llvmpipe, softpipe and SwiftShader do to real models; see scripts/comparison_table.
+The limits are set above what llvmpipe, softpipe and SwiftShader do to real models; see
+scripts/comparison_table.
 """
 
 import functools
@@ -20,11 +21,14 @@ Levels = NDArray[Any]  # height x width
 Mask = NDArray[np.bool_]
 
 VISIBLE = 12  # levels past the tolerance, for a pixel by itself
-_STRONG_CROWD, _FAINT_CROWD, _CROWD_SIDE = 30, 20, 17  # so many pixels, within a square of this side
+# So many pixels, within a square of this side.
+_STRONG_CROWD, _FAINT_CROWD, _CROWD_SIDE = 30, 20, 17
 _WIDE_SHARE, _WIDE_SIDE = 0.4, 33
-_MAJORITIES = (5, 23), (9, 45)  # the side of a square, and by how many one way must outnumber the other there
+# The side of a square, and by how many one way must outnumber the other there.
+_MAJORITIES = (5, 23), (9, 45)
 _SHAPE = 3  # pixels within 3 x 3
-_SPECKS = 2  # which any picture is allowed, since one driver may hit a sliver or a crack that the other misses
+# Which any picture is allowed, since one driver may hit a sliver or a crack that the other misses.
+_SPECKS = 2
 _FLIPS, _EDGE_SHARE, _OUTLINE_SHARE = 4, 0.03, 0.04  # likewise, of pixels on edges
 
 
@@ -34,7 +38,9 @@ def real_changes(before: Planes, after: Planes, tolerance: float, specks: int = 
     levels = np.abs(moved).max(axis=0)
     (low_before, high_before), (low_after, high_after) = _range(before), _range(after)
     # The lesser of the two, so that a fault cannot excuse itself by the contrast that it adds.
-    contrast = np.minimum((high_before - low_before).max(axis=0), (high_after - low_after).max(axis=0))
+    contrast = np.minimum(
+        (high_before - low_before).max(axis=0), (high_after - low_after).max(axis=0)
+    )
     # How far a pixel is from every colour that the other picture has around it.
     beyond = (after - high_before, low_before - after, before - high_after, low_after - before)
     novelty = np.maximum.reduce(beyond).max(axis=0) - tolerance
@@ -48,7 +54,9 @@ def real_changes(before: Planes, after: Planes, tolerance: float, specks: int = 
 
 
 def picture_changes(before: Planes, after: Planes, tolerance: float) -> Mask:
-    """Return the real changes between two RGBA pictures, of which more is known than of a pass's numbers."""
+    """Return the real changes between two RGBA pictures, of which more is known than of a pass's
+    numbers.
+    """
     found = np.zeros(before.shape[1:], bool)
     for picture, other in ((before, after), (after, before)):
         found |= _black_pixels(picture, other, tolerance) | _white_pixels(picture, other, tolerance)
@@ -59,7 +67,10 @@ def picture_changes(before: Planes, after: Planes, tolerance: float) -> Mask:
 
 
 def _black_pixels(picture: Planes, other: Planes, tolerance: float) -> Mask:
-    """Find opaque, pure black pixels near which the other picture has nothing dark. So a NaN shows."""
+    """Find opaque, pure black pixels near which the other picture has nothing dark.
+
+    So a NaN shows.
+    """
     is_black = np.asarray(~picture[:3].any(axis=0) & (picture[3] == 255))
     if not is_black.any():
         return is_black
@@ -68,7 +79,10 @@ def _black_pixels(picture: Planes, other: Planes, tolerance: float) -> Mask:
 
 
 def _white_pixels(picture: Planes, other: Planes, tolerance: float) -> Mask:
-    """Find a few pure white pixels near which the other picture has nothing so bright. So an infinity shows."""
+    """Find a few pure white pixels near which the other picture has nothing so bright.
+
+    So an infinity shows.
+    """
     is_white = np.asarray((picture.min(axis=0) == 255) & (other.min(axis=0) < 255))
     if not is_white.any():
         return is_white
@@ -77,12 +91,15 @@ def _white_pixels(picture: Planes, other: Planes, tolerance: float) -> Mask:
 
 
 def _drifts(moved: Planes, tolerance: float) -> Mask:
-    """Find where pixels moved one way together, however busy the picture is there: a change of lighting, or a stain.
+    """Find where pixels moved one way together, however busy the picture is there: a change of
+    lighting, or a stain.
 
     Where drivers differ in a texture, some pixels go up and their neighbours go down.
     """
     votes = (moved > tolerance).view(np.int8) - (moved < -tolerance).view(np.int8)
-    found = _blocks(np.concatenate([moved > tolerance + VISIBLE // 2, moved < -tolerance - VISIBLE // 2]), 3)
+    found = _blocks(
+        np.concatenate([moved > tolerance + VISIBLE // 2, moved < -tolerance - VISIBLE // 2]), 3
+    )
     for side, least in _MAJORITIES:
         is_lopsided = np.abs(_totals(votes, side)).max(axis=0) >= least
         if is_lopsided.any():
@@ -91,18 +108,24 @@ def _drifts(moved: Planes, tolerance: float) -> Mask:
 
 
 def _bands(before: Planes, after: Planes, tolerance: float) -> Mask:
-    """Find pixels that have far fewer distinct levels in one picture than in the other: lost precision."""
+    """Find pixels that have far fewer distinct levels in one picture than in the other: lost
+    precision.
+    """
     found = np.zeros(before.shape[1:], bool)
     for one, other in zip(before, after, strict=True):
         differs = np.abs(other - one) > tolerance
-        fewer, more = sorted(int(np.count_nonzero(np.bincount(plane[differs]))) for plane in (one, other))
+        fewer, more = sorted(
+            int(np.count_nonzero(np.bincount(plane[differs]))) for plane in (one, other)
+        )
         if more > 3 * max(fewer, 8):
             found |= differs
     return found
 
 
 def _patches(moved: Planes, contrast: Levels, tolerance: float) -> Mask:
-    """Find blocks that are brighter all over in one channel, or darker: a change of lighting or material."""
+    """Find blocks that are brighter all over in one channel, or darker: a change of lighting or
+    material.
+    """
     either_way = np.concatenate([moved, -moved])
     found = np.zeros(contrast.shape, bool)
     # The larger a block is, the fainter it may be.
@@ -112,10 +135,11 @@ def _patches(moved: Planes, contrast: Levels, tolerance: float) -> Mask:
 
 
 def _crowds(excess: Levels, contrast: Levels) -> Mask:
-    """Find many pixels close together that moved more than their contrast explains: stripes or grain.
+    """Find many pixels close together that moved more than their contrast explains: stripes or
+    grain.
 
-    A mirror magnifies the rounding of its normal map, so the edge of a reflection frays by a pixel or two. So a faint
-    crowd counts only where much of the picture around it has moved too.
+    A mirror magnifies the rounding of its normal map, so the edge of a reflection frays by a pixel
+    or two. So a faint crowd counts only where much of the picture around it has moved too.
     """
     strong = _in_groups(excess > 1 + _around(contrast, np.maximum) // 2, _STRONG_CROWD, _CROWD_SIDE)
     faint = _in_groups(excess > 1 + contrast // 4, _FAINT_CROWD, _CROWD_SIDE)
@@ -135,7 +159,9 @@ def _specks(novelty: Levels, contrast: Levels, allowed: int) -> Mask:
 
 
 def _moved_edges(excess: Levels, contrast: Levels) -> Mask:
-    """Find differences along too many of the edges: a slight move, a blur, or lost anti-aliasing."""
+    """Find differences along too many of the edges: a slight move, a blur, or lost
+    anti-aliasing.
+    """
     edges, outlines = (np.count_nonzero(contrast > least) for least in (VISIBLE, 4 * VISIBLE))
     faint = _if_more_than(_FLIPS + _EDGE_SHARE * edges, excess > 2 + contrast // 8)
     # A texture is full of faint edges, among which a model's outline would be too few to count.
@@ -169,9 +195,13 @@ def _range(planes: Planes) -> tuple[Planes, Planes]:
     return _around(planes, np.minimum), _around(planes, np.maximum)
 
 
-def _around(values: NDArray[Any], combine: Callable[..., Any], side: int = 3, border: Any = "edge") -> NDArray[Any]:
+def _around(
+    values: NDArray[Any], combine: Callable[..., Any], side: int = 3, border: Any = "edge"
+) -> NDArray[Any]:
     """Combine the square of pixels around each one. By default, the border repeats."""
     height, width = values.shape[-2:]
-    padded = np.pad(values, [(0, 0)] * (values.ndim - 2) + [(side // 2, side // 2)] * 2, mode=border)
+    padded = np.pad(
+        values, [(0, 0)] * (values.ndim - 2) + [(side // 2, side // 2)] * 2, mode=border
+    )
     rows = functools.reduce(combine, (padded[..., y : y + height, :] for y in range(side)))
     return functools.reduce(combine, (rows[..., x : x + width] for x in range(side)))

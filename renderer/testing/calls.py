@@ -23,32 +23,52 @@ from renderer.scene.shaders import Shaders
 
 _HARNESS = PASSES / "call.frag"
 
-Input = tuple[str, Block, NDArray[Any]]  # the variable that it belongs to, its place in that, and its values
+# The variable that it belongs to, its place in that, and its values.
+Input = tuple[str, Block, NDArray[Any]]
 
 
 def call(gpu: Gpu, scene: Scene, function: str, arguments: Sequence[Any]) -> Any:
-    """Call a function of `scene.frag`, compiled with the scene's includes, defines and parameters."""
+    """Call a function of `scene.frag`, compiled with the scene's includes, defines and
+    parameters.
+    """
     shaders, path = Shaders.of(scene), Path(scene.frag or "")
     stage = Stage("frag", path, shaders, reader_for(shaders, gpu.programs.driver_for(shaders)), ())
     text = text_of(stage.lines)
-    check_names(scene.parameters, {found.name for found in declarations(stage.lines) if found.storage == "uniform"})
+    check_names(
+        scene.parameters,
+        {found.name for found in declarations(stage.lines) if found.storage == "uniform"},
+    )
     signature, inputs = _choose(path, text, function, arguments)
 
-    variables = {f"renderer_{number}": parameter for number, parameter in enumerate(signature.parameters)}
-    results = {name: list(blocks(it.type, text)) for name, it in variables.items() if it.direction != "in"}
+    variables = {
+        f"renderer_{number}": parameter for number, parameter in enumerate(signature.parameters)
+    }
+    results = {
+        name: list(blocks(it.type, text)) for name, it in variables.items() if it.direction != "in"
+    }
     statements = [f"{parameter.type} {name}" for name, parameter in variables.items()]
-    statements += [f"renderer_load({number})" for name, block, _ in inputs for number in _numbers(name, block)]
+    statements += [
+        f"renderer_load({number})" for name, block, _ in inputs for number in _numbers(name, block)
+    ]
     statements.append(f"{signature.name}({', '.join(variables)})")
     if signature.result != "void":
         statements[-1] = f"{signature.result} renderer_result = {statements[-1]}"
         results = {"renderer_result": list(blocks(signature.result, text))} | results
-    stored = [number for name, parts in results.items() for block in parts for number in _numbers(name, block)]
+    stored = [
+        number
+        for name, parts in results.items()
+        for block in parts
+        for number in _numbers(name, block)
+    ]
     if not stored:
         raise ShaderError(f"{shown(path)}: {signature} returns nothing and has no `out` parameter")
     statements += [f"renderer_store({number})" for number in stored]
 
     # A shader's own main() may use what only a vertex or a geometry shader has.
-    lines = restated(stage.lines, lambda found: "" if (found.storage, found.name) == ("function", "main") else None)
+    lines = restated(
+        stage.lines,
+        lambda found: "" if (found.storage, found.name) == ("function", "main") else None,
+    )
     stage.lines = as_plain_globals(lines, ("in", "out"))
     stage.macros["RENDERER_CALL"] = "; ".join([*statements, ""])
     stage.follow_with(_HARNESS)
@@ -58,8 +78,13 @@ def call(gpu: Gpu, scene: Scene, function: str, arguments: Sequence[Any]) -> Any
     return values[0] if len(values) == 1 else tuple(values)
 
 
-def _choose(path: Path, text: str, function: str, arguments: Sequence[Any]) -> tuple[Signature, list[Input]]:
-    """Return the overload that fits the arguments. Where a vec3 and three floats both do, that is the vec3."""
+def _choose(
+    path: Path, text: str, function: str, arguments: Sequence[Any]
+) -> tuple[Signature, list[Input]]:
+    """Return the overload that fits the arguments.
+
+    Where a vec3 and three floats both do, that is the vec3.
+    """
     every, wanted = signatures(text), "".join(function.split())
     fitting, complaints = [], []
     for signature in every:
@@ -70,10 +95,14 @@ def _choose(path: Path, text: str, function: str, arguments: Sequence[Any]) -> t
                 complaints.append(f"{shown(path)}: {signature}: {error}")
     if not (fitting or complaints):
         known = (str(signature) if "(" in function else signature.name for signature in every)
-        raise ShaderError(f"{shown(path)}: it defines no function '{function}'{suggest(function, known)}")
+        raise ShaderError(
+            f"{shown(path)}: it defines no function '{function}'{suggest(function, known)}"
+        )
     if not fitting:
         raise ShaderError(*complaints)
-    return max(fitting, key=lambda fit: sum(_likeness(block, values) for _, block, values in fit[1]))
+    return max(
+        fitting, key=lambda fit: sum(_likeness(block, values) for _, block, values in fit[1])
+    )
 
 
 def _likeness(block: Block, values: NDArray[Any]) -> float:
@@ -82,7 +111,11 @@ def _likeness(block: Block, values: NDArray[Any]) -> float:
 
 
 def _inputs(signature: Signature, text: str, arguments: Sequence[Any]) -> list[Input]:
-    read = {number: parameter for number, parameter in enumerate(signature.parameters) if parameter.direction != "out"}
+    read = {
+        number: parameter
+        for number, parameter in enumerate(signature.parameters)
+        if parameter.direction != "out"
+    }
     if len(read) != len(arguments):
         raise ValueError(f"expected {len(read)} arguments, not {len(arguments)}")
     inputs = []
@@ -90,15 +123,32 @@ def _inputs(signature: Signature, text: str, arguments: Sequence[Any]) -> list[I
         parts = list(blocks(parameter.type, text))
         given = dict(_flattened(argument))
         for fields in given.keys() - {block.fields for block in parts}:
-            advice = suggest(".".join(fields), (".".join(block.fields) for block in parts)) if parts[0].fields else ""
-            problem = f"has no field '{'.'.join(fields)}'{advice}" if fields else "is a struct; pass a dict"
+            advice = (
+                suggest(".".join(fields), (".".join(block.fields) for block in parts))
+                if parts[0].fields
+                else ""
+            )
+            problem = (
+                f"has no field '{'.'.join(fields)}'{advice}"
+                if fields
+                else "is a struct; pass a dict"
+            )
             raise ValueError(f"{parameter.name} {problem}")
         for block in parts:
-            values, name = np.asarray(given.get(block.fields, 0)), ".".join([parameter.name, *block.fields])
+            values, name = (
+                np.asarray(given.get(block.fields, 0)),
+                ".".join([parameter.name, *block.fields]),
+            )
             if values.dtype.kind not in "biuf" or (block.dtype != "f4" and (values % 1).any()):
-                raise ValueError(f"{name} needs numbers" if block.dtype == "f4" else f"{name} needs whole numbers")
+                raise ValueError(
+                    f"{name} needs numbers"
+                    if block.dtype == "f4"
+                    else f"{name} needs whole numbers"
+                )
             if values.ndim and block.shape and values.shape[-len(block.shape) :] != block.shape:
-                raise ValueError(f"{name} needs a shape that ends in {block.shape}, not {values.shape}")
+                raise ValueError(
+                    f"{name} needs a shape that ends in {block.shape}, not {values.shape}"
+                )
             inputs.append((f"renderer_{number}", block, values))
     _calls(inputs)
     return inputs
@@ -118,7 +168,9 @@ def _numbers(variable: str, block: Block) -> list[str]:
 
 def _calls(inputs: list[Input]) -> tuple[int, ...]:
     """Return the shape that the arguments' leading axes broadcast to."""
-    return np.broadcast_shapes(*(values.shape[: values.ndim - len(block.shape)] for _, block, values in inputs))
+    return np.broadcast_shapes(
+        *(values.shape[: values.ndim - len(block.shape)] for _, block, values in inputs)
+    )
 
 
 def _packed(inputs: list[Input]) -> NDArray[np.uint32]:
@@ -129,12 +181,18 @@ def _packed(inputs: list[Input]) -> NDArray[np.uint32]:
     for _, block, values in inputs:
         words = values.astype(block.dtype)
         words = words.astype(np.uint32) if block.dtype == "?" else words.view(np.uint32)
-        columns.append(np.broadcast_to(words, calls + block.shape).reshape(count, math.prod(block.shape)))
+        columns.append(
+            np.broadcast_to(words, calls + block.shape).reshape(count, math.prod(block.shape))
+        )
     return np.hstack(columns)
 
 
-def _unpacked(parts: list[Block], columns: Iterator[NDArray[np.uint32]], calls: tuple[int, ...]) -> Any:
-    """Take one variable's numbers from `columns`, and return an array or, for a struct, a dict of them."""
+def _unpacked(
+    parts: list[Block], columns: Iterator[NDArray[np.uint32]], calls: tuple[int, ...]
+) -> Any:
+    """Take one variable's numbers from `columns`, and return an array or, for a struct, a dict of
+    them.
+    """
     tree: dict[str, Any] = {}
     for block in parts:
         words = np.stack([next(columns) for _ in np.ndindex(block.shape)], axis=-1)

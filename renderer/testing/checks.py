@@ -30,12 +30,16 @@ class Check:
     record: dict[str, list[Any]]  # for the summary of the run: "used", "written" and "failures"
 
     def run(self, frame: Frame) -> list[str]:
-        """Return what is wrong. The picture's reference is a PNG, and the passes' an `.npz` file."""
+        """Return what is wrong.
+
+        The picture's reference is a PNG, and the passes' an `.npz` file.
+        """
         passes = {name: array for name, array in vars(frame).items() if name != "image"}
         parts = {".png": _with(frame, image=frame.image)} if "image" in vars(frame) else {}
         if passes and self._predates_numbers():
             warnings.warn(
-                f"{self.title}: its reference is only a picture; `pytest --update-renders` stores the passes' numbers",
+                f"{self.title}: its reference is only a picture; "
+                "`pytest --update-renders` stores the passes' numbers",
                 RendererWarning,
                 stacklevel=3,
             )
@@ -55,7 +59,8 @@ class Check:
         shared = path_for(self.stem, suffix)
         own = path_for(self.stem, suffix, actual.driver) if self.per_driver else shared
         reference = own if self.update or own.exists() or not shared.exists() else shared
-        textures = (path for path in actual.sources if FOLDER in path.parts)  # which may lie among the references
+        # Which may lie among the references.
+        textures = (path for path in actual.sources if FOLDER in path.parts)
         self.record["used"] += map(str, [own, shared, *textures])
         for name in vars(actual):
             remove_pictures(self._shown_at(name))
@@ -71,12 +76,21 @@ class Check:
             change = "it could not be read" if reference.exists() else "new"
         else:
             comparisons = compare_frames(expected, actual, self.limits)
-            failed = {name: comparison for name, comparison in comparisons.items() if not comparison}
+            failed = {
+                name: comparison for name, comparison in comparisons.items() if not comparison
+            }
             lines = [str(comparison) for comparison in failed.values()]
-            lines += [f"{name}: the reference has no such pass" for name in vars(actual) if name not in comparisons]
+            lines += [
+                f"{name}: the reference has no such pass"
+                for name in vars(actual)
+                if name not in comparisons
+            ]
             if not lines and not (self.update and actual.driver and not expected.driver):
                 return None
-            change = "; ".join(line.partition(", within")[0] for line in lines) or "alike, and now records its driver"
+            change = (
+                "; ".join(line.partition(", within")[0] for line in lines)
+                or "alike, and now records its driver"
+            )
             if expected.driver not in ("", actual.driver):
                 change += printable(f"; it was drawn by {expected.driver}")
             lines += [*map(printable, about_drivers(expected, actual)), f"reference: {reference}"]
@@ -86,14 +100,18 @@ class Check:
             _store(actual, own)
             self.record["written"].append([str(own), change])
             return None
-        advice = refusal or ["If that is right, make it the reference with `pytest --update-renders`."]
+        advice = refusal or [
+            "If that is right, make it the reference with `pytest --update-renders`."
+        ]
         return "\n".join([*lines, self._show(actual, failed, "\n".join(lines)), *advice])
 
     def _why_not_store(self, actual: Frame) -> list[str]:
         if lost := lost_files(actual):
             return ["It cannot be the reference, since it was drawn without a file:", *lost]
         if self.is_empty_by_mistake():
-            return ["It cannot be the reference, since it is empty. If it should be, say `empty=True`."]
+            return [
+                "It cannot be the reference, since it is empty. If it should be, say `empty=True`."
+            ]
         return []
 
     def _show(self, actual: Frame, failed: dict[str, Comparison], problem: str) -> str:
@@ -110,14 +128,20 @@ class Check:
         return f"this run drew: {picture_path(self._shown_at(names[0]), 'actual')}"
 
     def _shown_at(self, name: str) -> Path:
-        return self.shown_at if name == "image" else self.shown_at.with_name(f"{self.shown_at.name}@{name}")
+        return (
+            self.shown_at
+            if name == "image"
+            else self.shown_at.with_name(f"{self.shown_at.name}@{name}")
+        )
 
 
 def _store(frame: Frame, path: Path) -> None:
     InputFiles(frame.sources).check(path)
     data = frame.encode(path.suffix)
     with replacing(path) as scratch:
-        scratch.write_bytes(sealed(data, frame.image) if path.suffix == ".png" and frame.driver else data)
+        scratch.write_bytes(
+            sealed(data, frame.image) if path.suffix == ".png" and frame.driver else data
+        )
 
 
 def _with(frame: Frame, **arrays: Any) -> Frame:

@@ -1,7 +1,7 @@
 """Comparing two pictures.
 
-One driver draws a scene the same way every time, so between two of its pictures any change beyond rounding counts.
-Between two drivers' pictures, across_drivers.py decides what does.
+One driver draws a scene the same way every time, so between two of its pictures any change beyond
+rounding counts. Between two drivers' pictures, across_drivers.py decides what does.
 """
 
 from dataclasses import dataclass
@@ -48,14 +48,17 @@ class Comparison:
         levels = self.levels[self.changed]
         y, x = np.unravel_index(np.argmax(self.levels * self.changed), self.levels.shape)
         return (
-            f"{self._how_many()}, by {levels.mean():.1f} of 255 levels on average and {levels.max()} at most, "
+            f"{self._how_many()}, "
+            f"by {levels.mean():.1f} of 255 levels on average and {levels.max()} at most, "
             f"{self._where()}\n"
             f"worst at x {x}, y {y}: expected RGBA {tuple(self.expected[y, x].tolist())}, "
             f"got {tuple(self.actual[y, x].tolist())}"
         )
 
     def difference(self) -> Picture:
-        """Return the expected picture dimmed, with changes from red (slight) to yellow, and strong noise in blue."""
+        """Return the expected picture dimmed, with changes from red (slight) to yellow, and strong
+        noise in blue.
+        """
         shown = np.full((*self.levels.shape, 4), 255, np.uint8)
         shown[:, :, :3] = _planes(self.expected, self.levels.shape)[1, :, :, None] // 4
         shown[self.levels > VISIBLE, :3] = 60, 120, 255
@@ -65,11 +68,17 @@ class Comparison:
 
     def _how_many(self) -> str:
         share = 100 * self.count / self.levels.size
-        return f"{self.count:,} of {self.levels.size:,} pixels differ ({share:.{2 if share < 99 else 3}g}%)"
+        return (
+            f"{self.count:,} of {self.levels.size:,} pixels differ "
+            f"({share:.{2 if share < 99 else 3}g}%)"
+        )
 
     def _where(self) -> str:
         rows, columns = _box(self.changed)
-        return f"within x {columns.start}..{columns.stop - 1}, y {rows.start}..{rows.stop - 1} from the top left"
+        return (
+            f"within x {columns.start}..{columns.stop - 1}, "
+            f"y {rows.start}..{rows.stop - 1} from the top left"
+        )
 
 
 def compare(
@@ -90,11 +99,15 @@ def compare(
     shape = max(expected.shape[0], actual.shape[0]), max(expected.shape[1], actual.shape[1])
     if np.array_equal(expected, actual):
         return Comparison(expected, actual, np.zeros(shape, np.uint8), np.zeros(shape, bool), True)
-    before, after = (_planes(picture, shape, premultiply=not exact) for picture in (expected, actual))
+    before, after = (
+        _planes(picture, shape, premultiply=not exact) for picture in (expected, actual)
+    )
     levels = (np.maximum(before, after) - np.minimum(before, after)).max(axis=0)
     changed = levels > (0 if exact else tolerance)
     if not (exact or same_driver) and changed.any():
-        near = tuple(slice(max(span.start - _MARGIN, 0), span.stop + _MARGIN) for span in _box(levels > 0))
+        near = tuple(
+            slice(max(span.start - _MARGIN, 0), span.stop + _MARGIN) for span in _box(levels > 0)
+        )
         before, after = before[:, *near].astype(np.int16), after[:, *near].astype(np.int16)
         changed[near] &= picture_changes(before, after, tolerance)
     passed = expected.shape == actual.shape and np.count_nonzero(changed) <= max_pixels
@@ -107,8 +120,15 @@ def read_picture(path: Path) -> Picture:
 
 def as_picture(pixels: NDArray[Any]) -> Picture:
     """Return grey, RGB or RGBA pixels of 8 or 16 bits as RGBA bytes."""
-    if pixels.dtype not in (np.uint8, np.uint16) or pixels.ndim not in (2, 3) or np.atleast_3d(pixels).shape[2] > 4:
-        raise SettingError(f"expected a picture of uint8, height x width x 1 to 4, not {pixels.dtype} {pixels.shape}")
+    if (
+        pixels.dtype not in (np.uint8, np.uint16)
+        or pixels.ndim not in (2, 3)
+        or np.atleast_3d(pixels).shape[2] > 4
+    ):
+        raise SettingError(
+            "expected a picture of uint8, height x width x 1 to 4, "
+            f"not {pixels.dtype} {pixels.shape}"
+        )
     if pixels.dtype == np.uint16:
         pixels = np.rint(pixels / np.float32(257)).astype(np.uint8)
     if pixels.shape[2:] == (4,):
@@ -119,8 +139,13 @@ def as_picture(pixels: NDArray[Any]) -> Picture:
     return picture
 
 
-def _planes(picture: Picture, shape: tuple[int, ...], premultiply: bool = True) -> NDArray[np.uint8]:
-    """Return 4 x height x width. Premultiplied, a pixel's colour counts only as much as it shows."""
+def _planes(
+    picture: Picture, shape: tuple[int, ...], premultiply: bool = True
+) -> NDArray[np.uint8]:
+    """Return 4 x height x width.
+
+    Premultiplied, a pixel's colour counts only as much as it shows.
+    """
     planes = np.zeros((4, *shape), np.uint8)
     planes[:, : picture.shape[0], : picture.shape[1]] = np.moveaxis(picture, 2, 0)
     if premultiply and planes[3].min() < 255:

@@ -19,7 +19,10 @@ from renderer.testing.stored import Limits, compare_frames, read_frame
 
 
 class Distance(NamedTuple):
-    """One input's row of the table. The numbers are None if it has no picture, or there is no reference."""
+    """One input's row of the table.
+
+    The numbers are None if it has no picture, or there is no reference.
+    """
 
     label: str
     input: Path
@@ -38,7 +41,11 @@ class Distance(NamedTuple):
 
     @property
     def cells(self) -> list[str]:
-        numbers = ["", "", ""] if self.pixels is None else [f"{self.pixels:,}", f"{self.mean:.2f}", f"{self.worst}"]
+        numbers = (
+            ["", "", ""]
+            if self.pixels is None
+            else [f"{self.pixels:,}", f"{self.mean:.2f}", f"{self.worst}"]
+        )
         return [printable(self.label), *numbers, self.verdict]
 
 
@@ -46,7 +53,9 @@ HEADINGS = ["input", "pixels", "mean", "worst", "result"]
 
 
 def distances(batch: Batch) -> list[Distance]:
-    """Return a row for each input of a batch: the nearest to its reference first, and those that failed last."""
+    """Return a row for each input of a batch: the nearest to its reference first, and those that
+    failed last.
+    """
     rows = []
     for path, comparison in _compared(batch):
         row = Distance(batch.labels[path], path, batch.pictures.get(path), batch.failures.get(path))
@@ -54,7 +63,9 @@ def distances(batch: Batch) -> list[Distance]:
             row = row._replace(matches=False, error=str(comparison))
         elif comparison is not None:
             mean, worst = float(np.mean(comparison.levels)), int(comparison.levels.max())
-            row = row._replace(matches=comparison.passed, pixels=comparison.count, mean=mean, worst=worst)
+            row = row._replace(
+                matches=comparison.passed, pixels=comparison.count, mean=mean, worst=worst
+            )
         rows.append(row)
     return sorted(rows, key=lambda row: (row.error is not None, row.mean or 0))
 
@@ -62,14 +73,19 @@ def distances(batch: Batch) -> list[Distance]:
 def as_text(rows: Sequence[Distance]) -> str:
     table = [HEADINGS, *(row.cells for row in rows)]
     width = max(len(label) for label, *_ in table)
-    return "\n".join("{:{}}  {:>9}  {:>7}  {:>5}  {}".format(label, width, *rest) for label, *rest in table)
+    return "\n".join(
+        "{:{}}  {:>9}  {:>7}  {:>5}  {}".format(label, width, *rest) for label, *rest in table
+    )
 
 
 def save_report(batch: Batch, rows: Sequence[Distance], path: Path) -> None:
     """Write the table as `.json`, or as a page that shows each picture against the reference."""
     if path.suffix.lower() == ".json":
         with replacing(path) as scratch:
-            scratch.write_text(json.dumps([row._asdict() for row in rows], indent=2, default=os.fspath) + "\n", "ascii")
+            scratch.write_text(
+                json.dumps([row._asdict() for row in rows], indent=2, default=os.fspath) + "\n",
+                "ascii",
+            )
         return
     with tempfile.TemporaryDirectory() as folder:
         sections = {}
@@ -90,6 +106,9 @@ def _compared(batch: Batch) -> Iterator[tuple[Path, Comparison | None]]:
     reference: Frame | None = read_frame(batch.reference) if batch.reference else None
     for path in batch.labels:
         if reference and path in batch.pictures:
-            yield path, compare_frames(reference, read_frame(batch.pictures[path]), Limits())["image"]
+            yield (
+                path,
+                compare_frames(reference, read_frame(batch.pictures[path]), Limits())["image"],
+            )
         else:
             yield path, None

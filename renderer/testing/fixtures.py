@@ -29,7 +29,9 @@ _NEVER_FILES = ("define", "defines", "bind")
 
 
 class AssertRender:
-    def __init__(self, request: pytest.FixtureRequest, folder: Path, record: dict[str, list[Any]]) -> None:
+    def __init__(
+        self, request: pytest.FixtureRequest, folder: Path, record: dict[str, list[Any]]
+    ) -> None:
         self._request, self._folder, self._record = request, folder, record
         self._unnamed = 0
         self._checked: set[Path] = set()
@@ -47,10 +49,12 @@ class AssertRender:
         per_driver: bool = False,
         **settings: Any,
     ) -> None:
-        """Fail the test unless `source` is like renders/MODULE/TEST.png beside it, and its passes like TEST.npz.
+        """Fail the test unless `source` is like renders/MODULE/TEST.png beside it, and its passes
+        like TEST.npz.
 
-        `name` tells a test's pictures apart; without it they are numbered. `settings` are the command's options.
-        `empty` says that nothing should show, and `per_driver` keeps a reference for each driver.
+        `name` tells a test's pictures apart; without it they are numbered. `settings` are the
+        command's options. `empty` says that nothing should show, and `per_driver` keeps a reference
+        for each driver.
         """
         __tracebackhide__ = True
         node, config = self._request.node, self._request.config
@@ -63,7 +67,10 @@ class AssertRender:
         check = Check(
             title=node.nodeid + label,
             stem=stem,
-            shown_at=self._folder / _from_root(stem.parents[2], config.rootpath) / stem.parent.name / stem.name,
+            shown_at=self._folder
+            / _from_root(stem.parents[2], config.rootpath)
+            / stem.parent.name
+            / stem.name,
             limits=Limits(tolerance, rtol, max_pixels, exact),
             per_driver=per_driver,
             # A name that comes twice is written once, and then compared.
@@ -80,11 +87,14 @@ class AssertRender:
         offscreen: Offscreen = self._request.getfixturevalue("render_offscreen")
         return offscreen
 
-    def _draw(self, source: Source | Frame | Picture, /, **settings: Any) -> tuple[Frame, Scene | None]:
+    def _draw(
+        self, source: Source | Frame | Picture, /, **settings: Any
+    ) -> tuple[Frame, Scene | None]:
         if not isinstance(source, Frame | np.ndarray):
             folder = self._request.path.parent
             found = {
-                name: it if name in _NEVER_FILES else _files_beside(folder, name, it) for name, it in settings.items()
+                name: it if name in _NEVER_FILES else _files_beside(folder, name, it)
+                for name, it in settings.items()
             }
             return self._draw_scene(_beside(folder, source), **found)
         if settings:
@@ -105,7 +115,8 @@ class AssertRender:
         compare: Names | None = None,
         **settings: Any,
     ) -> tuple[Frame, Scene]:
-        pass_name = settings.pop("pass", pass_name)  # the option's own name, which is a keyword in Python
+        # The option's own name, which is a keyword in Python.
+        pass_name = settings.pop("pass", pass_name)
         if isinstance(source, str | os.PathLike):
             assets = Scene.parse("assets", settings.get("assets", ()))
             source = open_files([Path(source)], assets, include=settings.get("include", ()))
@@ -120,10 +131,14 @@ class AssertRender:
         return self._offscreen.render(scene, passes), scene
 
     def _is_empty(self, frame: Frame, scene: Scene | None) -> bool:
-        """A floor, a grid or a sky still shows when the model does not, so its objects are looked for too."""
+        """A floor, a grid or a sky still shows when the model does not, so its objects are looked
+        for too.
+        """
         if is_blank(frame):
             return True
-        return bool(scene and scene.objects and not self._offscreen.render_only(scene, "id").id.any())
+        return bool(
+            scene and scene.objects and not self._offscreen.render_only(scene, "id").id.any()
+        )
 
 
 class CallGlsl:
@@ -139,7 +154,8 @@ class CallGlsl:
         defines: Mapping[str, Any] | None = None,
         include: Iterable[str | os.PathLike[str]] = (),
     ) -> Any:
-        """Call a function of a GLSL file once for each row of the arguments, which broadcast as in NumPy.
+        """Call a function of a GLSL file once for each row of the arguments, which broadcast as in
+        NumPy.
 
         A struct is a dict. With `out` parameters, the result is a tuple that ends in their values.
         """
@@ -147,7 +163,10 @@ class CallGlsl:
         from renderer.testing.calls import call
 
         __tracebackhide__ = True
-        folders = [_beside(self._folder, folder) for folder in ([include] if isinstance(include, str) else include)]
+        folders = [
+            _beside(self._folder, folder)
+            for folder in ([include] if isinstance(include, str) else include)
+        ]
         path = _beside(self._folder, file)
         path = Path(path if Path(path).exists() else _beside(SHADERS, file))
         scene = Scene(frag=path, include=folders, defines=defines or {}, parameters=uniforms or {})
@@ -156,23 +175,41 @@ class CallGlsl:
 
 
 def _beside(folder: Path, value: Any) -> Any:
-    """Return a path as seen from the test's folder if it is there, or else leave it to the working folder."""
-    return folder / value if isinstance(value, str | os.PathLike) and os.path.exists(folder / value) else value  # noqa: PTH110
+    """Return a path as seen from the test's folder if it is there, or else leave it to the working
+    folder.
+    """
+    return (
+        folder / value
+        if isinstance(value, str | os.PathLike) and os.path.exists(folder / value)  # noqa: PTH110
+        else value
+    )
 
 
 def _files_beside(folder: Path, name: str, value: Any) -> Any:
-    """Do the same for the files anywhere in a setting. A bare word is a file only where a folder is meant."""
-    if isinstance(value, list | tuple) and all(isinstance(item, str | os.PathLike) for item in value):
+    """Do the same for the files anywhere in a setting.
+
+    A bare word is a file only where a folder is meant.
+    """
+    if isinstance(value, list | tuple) and all(
+        isinstance(item, str | os.PathLike) for item in value
+    ):
         return [_files_beside(folder, name, item) for item in value]
     if isinstance(value, dict):
         return {key: _files_beside(folder, name, item) for key, item in value.items()}
-    if name == "watch" and isinstance(value, str) and (file := re.match(r"(.+?)(:\s*\d+\s*:.*)", value)):
+    if (
+        name == "watch"
+        and isinstance(value, str)
+        and (file := re.match(r"(.+?)(:\s*\d+\s*:.*)", value))
+    ):
         return f"{_beside(folder, file[1])}{file[2]}"
     if name == "buffers" and isinstance(value, list | tuple):
         return [
-            {**item, "frag": _beside(folder, item.get("frag"))} if isinstance(item, dict) else item for item in value
+            {**item, "frag": _beside(folder, item.get("frag"))} if isinstance(item, dict) else item
+            for item in value
         ]
-    is_word = isinstance(value, str) and not (Path(value).suffix or "/" in value or name in ("include", "assets"))
+    is_word = isinstance(value, str) and not (
+        Path(value).suffix or "/" in value or name in ("include", "assets")
+    )
     return value if is_word else _beside(folder, value)
 
 

@@ -1,4 +1,7 @@
-"""Comparing a pass by its numbers. As a picture it would lose most of them: depth, for one, is scaled to fit."""
+"""Comparing a pass by its numbers.
+
+As a picture it would lose most of them: depth, for one, is scaled to fit.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -11,8 +14,16 @@ from renderer.headless.pass_pictures import picture_of
 from renderer.testing.across_drivers import real_changes
 from renderer.testing.comparison import RTOL, Comparison
 
-# Across drivers, the relative difference that counts as one level of a picture does. A texture has only 8 bits.
-_LEVEL = {"depth": 2e-4, "position": 2e-4, "uv": 1e-3, "normal": 0.01, "linear": 0.015, "albedo": 0.015}
+# Across drivers, the relative difference that counts as one level of a picture does. A texture has
+# only 8 bits.
+_LEVEL = {
+    "depth": 2e-4,
+    "position": 2e-4,
+    "uv": 1e-3,
+    "normal": 0.01,
+    "linear": 0.015,
+    "albedo": 0.015,
+}
 _SPECKS = 8  # more than in a picture, since here a sliver that one driver hits fills its pixel
 _DARK = 0.1  # below this, light is compared absolutely
 _NOT_FINITE = 1e9  # what such a number is compared as, once it is known that both have one there
@@ -66,9 +77,16 @@ def compare_numbers(
     return NumberComparison(*pictures, levels, changed, bool(passed), name, (expected, actual))
 
 
-def _beyond_noise(name: str, before: NDArray[Any], after: NDArray[Any], same_driver: bool, rtol: float) -> Any:
-    if name not in _LEVEL:  # numbers of objects or parts, any two of which are as far apart as can be
-        return (before != after).any(axis=0) if same_driver else real_changes(255 * before, 255 * after, 0, _SPECKS)
+def _beyond_noise(
+    name: str, before: NDArray[Any], after: NDArray[Any], same_driver: bool, rtol: float
+) -> Any:
+    # Numbers of objects or parts, any two of which are as far apart as can be.
+    if name not in _LEVEL:
+        return (
+            (before != after).any(axis=0)
+            if same_driver
+            else real_changes(255 * before, 255 * after, 0, _SPECKS)
+        )
     before, after = _relative(name, before, before), _relative(name, after, before)
     if same_driver:
         return np.abs(after - before).max(axis=0) > rtol
@@ -77,8 +95,12 @@ def _beyond_noise(name: str, before: NDArray[Any], after: NDArray[Any], same_dri
 
 
 def _relative(name: str, values: NDArray[Any], expected: NDArray[Any]) -> Any:
-    """Put values on a scale where a difference is a relative one: of the value itself, of the scene's size, or of 1."""
-    values = np.nan_to_num(values.astype(float), nan=_NOT_FINITE, posinf=_NOT_FINITE, neginf=-_NOT_FINITE)
+    """Put values on a scale where a difference is a relative one: of the value itself, of the
+    scene's size, or of 1.
+    """
+    values = np.nan_to_num(
+        values.astype(float), nan=_NOT_FINITE, posinf=_NOT_FINITE, neginf=-_NOT_FINITE
+    )
     drawn = expected[:, expected.any(axis=0) & np.isfinite(expected).all(axis=0)]
     if name in ("linear", "albedo"):
         return np.arcsinh(values / _DARK)  # a logarithm that goes through 0

@@ -1,4 +1,7 @@
-"""The pytest plugin. Every pytest run imports this, so the renderer itself is imported only inside the fixtures."""
+"""The pytest plugin.
+
+Every pytest run imports this, so the renderer itself is imported only inside the fixtures.
+"""
 
 from collections.abc import Generator, Iterator
 from pathlib import Path
@@ -19,12 +22,27 @@ REPORT = "render-report.html"
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("renderer", "render tests").addoption
-    add("--update-renders", action="store_true", help="write the references that are missing or do not match")
     add(
-        "--prune-renders", action="store_true", help="after a full run that passes, remove references that no test used"
+        "--update-renders",
+        action="store_true",
+        help="write the references that are missing or do not match",
     )
-    add("--render-failures", metavar="FOLDER", help="where failures are shown (default render-failures)")
-    add("--render-device", type=_device, metavar="N|software", help="a number from `renderer doctor`, or no GPU")
+    add(
+        "--prune-renders",
+        action="store_true",
+        help="after a full run that passes, remove references that no test used",
+    )
+    add(
+        "--render-failures",
+        metavar="FOLDER",
+        help="where failures are shown (default render-failures)",
+    )
+    add(
+        "--render-device",
+        type=_device,
+        metavar="N|software",
+        help="a number from `renderer doctor`, or no GPU",
+    )
 
 
 def _device(text: str) -> object:
@@ -43,15 +61,21 @@ def pytest_itemcollected(item: pytest.Item) -> None:
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+def pytest_runtest_makereport(
+    item: pytest.Item,
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
     narrowed = len(item.session.items) < item.config.stash.get(_COLLECTED, 0)
-    vars(report).update({RECORD: item.stash.get(_RECORD, None), MODULE: str(item.path), NARROWED: narrowed})
+    vars(report).update(
+        {RECORD: item.stash.get(_RECORD, None), MODULE: str(item.path), NARROWED: narrowed}
+    )
     return report
 
 
 def failures_folder(config: pytest.Config) -> Path:
-    return config.invocation_params.dir / (config.getoption("render_failures") or config.rootpath / "render-failures")
+    return config.invocation_params.dir / (
+        config.getoption("render_failures") or config.rootpath / "render-failures"
+    )
 
 
 @pytest.fixture(scope="session")
@@ -59,13 +83,17 @@ def render_offscreen(pytestconfig: pytest.Config) -> Iterator["Offscreen"]:
     """The Offscreen that render tests share. It draws samples one by one, alike on every driver."""
     from renderer.headless.offscreen import Offscreen
 
-    with Offscreen(device=pytestconfig.getoption("render_device"), multisampling=False) as offscreen:
+    with Offscreen(
+        device=pytestconfig.getoption("render_device"), multisampling=False
+    ) as offscreen:
         yield offscreen
 
 
 @pytest.fixture
 def assert_render(request: pytest.FixtureRequest) -> "AssertRender":
-    """assert_render(scene): compare a Scene, a scene or mesh file, or a Frame with its reference picture."""
+    """assert_render(scene): compare a Scene, a scene or mesh file, or a Frame with its reference
+    picture.
+    """
     from renderer.gpu.preload import preload_driver
 
     preload_driver()  # while the rest is imported
@@ -78,21 +106,26 @@ def assert_render(request: pytest.FixtureRequest) -> "AssertRender":
 
 @pytest.fixture
 def call_glsl(request: pytest.FixtureRequest, render_offscreen: "Offscreen") -> "CallGlsl":
-    """call_glsl(file, function, *arrays): run a GLSL function on the GPU, and return its results as arrays."""
+    """call_glsl(file, function, *arrays): run a GLSL function on the GPU, and return its results as
+    arrays.
+    """
     from renderer.testing.fixtures import CallGlsl
 
     return CallGlsl(render_offscreen, request.path.parent)
 
 
 class _Summary:
-    """Gathers a run's failures into one page, and says which references were written and which were not used."""
+    """Gathers a run's failures into one page, and says which references were written and which were
+    not used.
+    """
 
     def __init__(self, config: pytest.Config) -> None:
         self.config, self.page = config, failures_folder(config) / REPORT
         self.records: dict[str, dict[str, list[Any]]] = {}  # by test
         self.failed: set[str] = set()
         self.modules: set[str] = set()
-        self.with_skips: set[str] = set()  # modules; what a skipped test would have used is not known
+        # Modules; what a skipped test would have used is not known.
+        self.with_skips: set[str] = set()
         self.finished: set[str] = set()
         self.is_narrowed = False
         self.lines: list[str] = []
@@ -108,8 +141,14 @@ class _Summary:
         (self.with_skips if report.skipped else self.modules).add(getattr(report, MODULE, ""))
 
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
-        failures = [failure for test in self.failed & self.records.keys() for failure in self.records[test]["failures"]]
-        self.lines += sorted(f"wrote {self._shown(path)}: {change}" for path, change in self._all("written"))
+        failures = [
+            failure
+            for test in self.failed & self.records.keys()
+            for failure in self.records[test]["failures"]
+        ]
+        self.lines += sorted(
+            f"wrote {self._shown(path)}: {change}" for path, change in self._all("written")
+        )
         if self.records or self.config.getoption("prune_renders"):
             self._tidy(self._why_partial(session, exitstatus))
         if failures:
@@ -131,7 +170,10 @@ class _Summary:
             return "the run did not pass"
         if self.is_narrowed or any(self.config.getoption(option, None) for option in narrowing):
             return "some tests were left out"
-        if any("::" in argument for argument in self.config.args) or len(self.finished) < session.testscollected:
+        if (
+            any("::" in argument for argument in self.config.args)
+            or len(self.finished) < session.testscollected
+        ):
             return "some tests were left out"
         return None
 
@@ -143,7 +185,10 @@ class _Summary:
             self.lines += [f"no reference was removed, since {why_partial}"] if prune else []
             return
         whole = map(Path, self.modules - self.with_skips - {""})
-        with_orphans = all(Path(self.config.invocation_params.dir, argument).is_dir() for argument in self.config.args)
+        with_orphans = all(
+            Path(self.config.invocation_params.dir, argument).is_dir()
+            for argument in self.config.args
+        )
         paths = unused(whole, map(Path, self._all("used")), with_orphans)
         for path in paths:
             if prune:

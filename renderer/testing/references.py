@@ -13,10 +13,13 @@ _MAX_NAME = 100
 
 def stem_for(node: pytest.Item, label: str) -> Path:
     """Return renders/MODULE/TEST beside the test's file, with no suffix."""
-    classes = "".join(f"{parent.name}." for parent in node.listchain() if isinstance(parent, pytest.Class))
+    classes = "".join(
+        f"{parent.name}." for parent in node.listchain() if isinstance(parent, pytest.Class)
+    )
     name = classes + node.name + label
     safe = re.sub(r"[^\w.\[\]=+,-]", "_", name, flags=re.ASCII)[:_MAX_NAME]
-    # Names that differ only in what was replaced, or in case, must still be two files on any system.
+    # Names that differ only in what was replaced, or in case, must still be two files on any
+    # system.
     chosen = node.name.partition("[")[2] + label
     if safe != name or chosen != chosen.lower():
         safe += f"~{zlib.crc32(name.encode(errors='replace')):08x}"
@@ -30,7 +33,8 @@ def path_for(stem: Path, suffix: str, driver: str = "") -> Path:
 
 
 def unused(modules: Iterable[Path], used: Iterable[Path], with_orphans: bool) -> list[Path]:
-    """Return what is not `used` among the references of some test files, and `with_orphans` of any that are gone.
+    """Return what is not `used` among the references of some test files, and `with_orphans` of any
+    that are gone.
 
     Using TEST@.png stands for using every driver's.
     """
@@ -38,14 +42,22 @@ def unused(modules: Iterable[Path], used: Iterable[Path], with_orphans: bool) ->
     folders = {module.parent / FOLDER / module.stem for module in modules}
     for renders in {folder.parent for folder in folders} if with_orphans else ():
         folders |= {own for own in renders.glob("*") if _is_orphan(own)}
-    files = (path for folder in folders for path in folder.glob("*") if path.suffix in (".png", ".npz"))
+    files = (
+        path for folder in folders for path in folder.glob("*") if path.suffix in (".png", ".npz")
+    )
     return sorted(path for path in files if path.is_file() and _key(path) not in kept)
 
 
 def _is_orphan(folder: Path) -> bool:
-    """Only a folder that is named as a test file is can be taken for ours, since `renders` is a common name."""
+    """Only a folder that is named as a test file is can be taken for ours, since `renders` is a
+    common name.
+    """
     is_test = folder.name.startswith("test_") or folder.name.endswith("_test")
-    return is_test and not folder.is_symlink() and not (folder.parents[1] / f"{folder.name}.py").exists()
+    return (
+        is_test
+        and not folder.is_symlink()
+        and not (folder.parents[1] / f"{folder.name}.py").exists()
+    )
 
 
 def _key(path: Path) -> tuple[Path, str]:

@@ -26,7 +26,9 @@ def picture_path(stem: Path, side: str) -> Path:
 
 
 def save_pictures(comparison: Comparison, stem: Path) -> None:
-    for side, picture in zip(SIDES, (comparison.expected, comparison.actual, comparison.difference()), strict=True):
+    for side, picture in zip(
+        SIDES, (comparison.expected, comparison.actual, comparison.difference()), strict=True
+    ):
         save_picture(picture, picture_path(stem, side))
 
 
@@ -37,17 +39,28 @@ def remove_pictures(stem: Path) -> None:
 
 
 def write_report(
-    failures: Sequence[Failure], path: Path, title: str = "Pictures that differ", table: Sequence[Sequence[str]] = ()
+    failures: Sequence[Failure],
+    path: Path,
+    title: str = "Pictures that differ",
+    table: Sequence[Sequence[str]] = (),
 ) -> None:
     """Write a page that holds its own pictures, so that it can be sent or kept alone.
 
-    A `table` has its headings, and then a row for each section. The default lists the failures, if several.
+    A `table` has its headings, and then a row for each section. The default lists the failures, if
+    several.
     """
     if not table and len(failures) > 1:
-        table = [("picture", "problem"), *((name, problem.partition("\n")[0]) for name, problem, _ in failures)]
-    start, section, end = files(__package__).joinpath("report.html").read_text("utf-8").split("<!-- failure -->")
+        table = [
+            ("picture", "problem"),
+            *((name, problem.partition("\n")[0]) for name, problem, _ in failures),
+        ]
+    start, section, end = (
+        files(__package__).joinpath("report.html").read_text("utf-8").split("<!-- failure -->")
+    )
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace") as page:
-        page.write(Template(start).substitute(title=title, count=len(failures), table=_table(table)))
+        page.write(
+            Template(start).substitute(title=title, count=len(failures), table=_table(table))
+        )
         for number, (name, problem, stem) in enumerate(failures, 1):
             sources = {side: _data_url(picture_path(Path(stem), side)) for side in SIDES}
             page.write(
@@ -68,4 +81,8 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
 
 
 def _data_url(path: Path) -> str:
-    return f"data:image/png;base64,{base64.b64encode(path.read_bytes()).decode()}" if path.is_file() else ""
+    return (
+        f"data:image/png;base64,{base64.b64encode(path.read_bytes()).decode()}"
+        if path.is_file()
+        else ""
+    )

@@ -1,7 +1,8 @@
-"""Knowing that a reference holds a frame's very pixels, without the time that it takes to decode it.
+"""Knowing that a reference holds a frame's very pixels, without the time that it takes to decode
+it.
 
-The PNG ends in a checksum of its own bytes together with the pixels that they stand for. A file that has been edited
-or recompressed fails that, and is decoded like any other.
+The PNG ends in a checksum of its own bytes together with the pixels that they stand for. A file
+that has been edited or recompressed fails that, and is decoded like any other.
 """
 
 from pathlib import Path

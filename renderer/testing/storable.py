@@ -1,4 +1,6 @@
-"""What must never become a reference: a test that held one would pass for as long as it stayed broken."""
+"""What must never become a reference: a test that held one would pass for as long as it stayed
+broken.
+"""
 
 import re
 
@@ -17,7 +19,9 @@ _HARMLESS = re.compile(r"[:;] (ignored|skipped) ")
 
 
 def is_blank(frame: Frame) -> bool:
-    """Tell whether a frame shows nothing: a picture of one colour, or passes that are all background."""
+    """Tell whether a frame shows nothing: a picture of one colour, or passes that are all
+    background.
+    """
     return all(
         bool((array == array[0, 0]).all()) if name in ("image", "linear") else not np.any(array)
         for name, array in vars(frame).items()
@@ -26,4 +30,8 @@ def is_blank(frame: Frame) -> bool:
 
 def lost_files(frame: Frame) -> list[str]:
     """Return a line for each texture, material library or buffer that a frame was drawn without."""
-    return [problem for problem in frame.problems if _LOST.search(problem) and not _HARMLESS.search(problem)]
+    return [
+        problem
+        for problem in frame.problems
+        if _LOST.search(problem) and not _HARMLESS.search(problem)
+    ]

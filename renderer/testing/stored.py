@@ -1,4 +1,6 @@
-"""Pictures and passes as they are stored, each with the driver that drew it, and the comparison of two such."""
+"""Pictures and passes as they are stored, each with the driver that drew it, and the comparison of
+two such.
+"""
 
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -68,7 +70,10 @@ def about_drivers(expected: Frame, actual: Frame) -> list[str]:
     if expected.driver == actual.driver:
         return []
     sides = (("expected", expected), ("actual", actual))
-    return [f"{side}: drawn by {frame.driver or 'a driver that was not recorded'}" for side, frame in sides]
+    return [
+        f"{side}: drawn by {frame.driver or 'a driver that was not recorded'}"
+        for side, frame in sides
+    ]
 
 
 def _read_picture(path: Path) -> Frame:
@@ -81,7 +86,10 @@ def _read_picture(path: Path) -> Frame:
 
 
 def _pass_like(values: NDArray[Any]) -> str:
-    """Guess which pass an array with no name is. One of three channels gets the strictest tolerance."""
+    """Guess which pass an array with no name is.
+
+    One of three channels gets the strictest tolerance.
+    """
     if values.ndim == 2:
         return "depth" if values.dtype.kind == "f" else "id"
     return {(2,): "uv", (3,): "position"}.get(values.shape[2:], "linear")
@@ -89,4 +97,9 @@ def _pass_like(values: NDArray[Any]) -> str:
 
 def _can_be(name: str, array: NDArray[Any]) -> bool:
     channels, kinds = _LAYOUTS[name]
-    return array.ndim >= 2 and array.size > 0 and array.shape[2:] == channels and array.dtype.kind in kinds
+    return (
+        array.ndim >= 2
+        and array.size > 0
+        and array.shape[2:] == channels
+        and array.dtype.kind in kinds
+    )

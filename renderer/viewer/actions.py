@@ -27,7 +27,9 @@ T = TypeVar("T")
 
 def after(current: T | None, options: Sequence[T], step: int) -> T:
     """Return the option that is `step` on from the current one, going round."""
-    return options[(options.index(current) + step) % len(options) if current in options else min(step, 0)]
+    return options[
+        (options.index(current) + step) % len(options) if current in options else min(step, 0)
+    ]
 
 
 def choose(state: State, **settings: Any) -> None:
@@ -47,7 +49,9 @@ def choose_shading(state: State, name: str) -> None:
 
 
 def step_lighting(state: State, step: int) -> None:
-    choose(state, lighting=(name := after(as_lit(state.scene).lighting, list(lighting_models()), step)))
+    choose(
+        state, lighting=(name := after(as_lit(state.scene).lighting, list(lighting_models()), step))
+    )
     state.say(f"{name} lighting")
 
 
@@ -55,7 +59,9 @@ def step_setting(state: State, step: int, name: str) -> None:
     """Give a setting of the scene or its camera the next value, or turn it on or off."""
     scene = state.scene
     owner: Settings = scene if name in scene.declared else scene.camera
-    value = after(getattr(owner, name), getattr(owner.declared[name].kind, "options", (False, True)), step)
+    value = after(
+        getattr(owner, name), getattr(owner.declared[name].kind, "options", (False, True)), step
+    )
     owner.update(**{name: value})
     state.say(f"{name}: {value if isinstance(value, str) else 'on' if value else 'off'}")
     state.changed()
@@ -75,7 +81,9 @@ def use_shader(state: State, path: Path | None) -> None:
     """Draw with a file in place of the user's others, or with None go back to the stock shaders."""
     scene = state.scene
     if not (path or scene.objects):
-        raise RendererError("with no model there is nothing for the stock shaders to draw; drop one on the window")
+        raise RendererError(
+            "with no model there is nothing for the stock shaders to draw; drop one on the window"
+        )
     settings = settings_for(path) if path else {**dict.fromkeys(STAGES), "post": ()}
     if isinstance(scene.lighting, Path):
         settings.setdefault("lighting", Scene.lighting)
@@ -84,9 +92,14 @@ def use_shader(state: State, path: Path | None) -> None:
 
 
 def step_shader(state: State, step: int) -> None:
-    """Go to the next shader in the current one's folder. With none in use, that is the bundled examples."""
+    """Go to the next shader in the current one's folder.
+
+    With none in use, that is the bundled examples.
+    """
     current = shader_file(state.scene)
-    state.shader_folder = folder = current.parent if current else state.shader_folder or SHADERS / "examples"
+    state.shader_folder = folder = (
+        current.parent if current else state.shader_folder or SHADERS / "examples"
+    )
     files = sorted(path for path in folder.glob("*") if is_shader(path) and path.is_file())
     programs = [roles for path in files if (roles := with_partners(path))]
     leaders = list(dict.fromkeys(_leader(roles) for roles in programs))
@@ -96,7 +109,10 @@ def step_shader(state: State, step: int) -> None:
 
 
 def drop(state: State, document: Document, paths: Sequence[Path]) -> None:
-    """A shader joins the comparison if there is one, and otherwise takes over the scene. A picture surrounds it."""
+    """A shader joins the comparison if there is one, and otherwise takes over the scene.
+
+    A picture surrounds it.
+    """
     if surroundings := [path for path in paths if is_environment(path)]:
         paths = [path for path in paths if path not in surroundings]
         if all(map(is_shader, paths)):  # beside a model, pictures are its textures
@@ -111,9 +127,12 @@ def drop(state: State, document: Document, paths: Sequence[Path]) -> None:
                 state.comparison.variants.append(variant)
         state.changed()
     elif shaders:
-        needed, settings = sorted_inputs(shaders, include=state.scene.include, defines=state.scene.defines)
+        needed, settings = sorted_inputs(
+            shaders, include=state.scene.include, defines=state.scene.defines
+        )
         choose(state, **settings)
-        if needed and not (models or state.scene.objects or "post" in settings):  # it cannot take a canvas's place
+        # It cannot take a canvas's place.
+        if needed and not (models or state.scene.objects or "post" in settings):
             document.open(needed, partial(choose_shaders, settings=settings))
         state.say(", ".join(path.name for path in shaders))
 
@@ -168,7 +187,10 @@ def toggle_flight(state: State) -> None:
     if flight.on and "fov" not in vars(camera):
         camera.fov = flying.FOV
     state.say(
-        "flying: W, A, S, D move, Q and E sink and rise, a drag looks round; T lands" if flight.on else "landed", 5
+        "flying: W, A, S, D move, Q and E sink and rise, a drag looks round; T lands"
+        if flight.on
+        else "landed",
+        5,
     )
     state.changed()
 

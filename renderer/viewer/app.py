@@ -39,7 +39,8 @@ class Viewer:
         self.viewport = Viewport(self.state, window, self.painter, self._watcher)
         self.inspector = self.viewport.inspector
         self.events = Events(self.viewport, document)
-        self.ui: Interface | None = None  # made after the first picture, since ImGui takes a while to import
+        # Made after the first picture, since ImGui takes a while to import.
+        self.ui: Interface | None = None
         self._title, self._shown_size = "", (0, 0)
         self._recorded = self.state.changes  # how many there had been at the last look for edits
         self._ticked = time.monotonic()
@@ -97,7 +98,8 @@ class Viewer:
         return self.state.spinning or (self.state.playing and self.painter.is_animated)
 
     def _until_still(self) -> float:
-        # A hand that holds the button may well move again, and would have to wait for the step to end.
+        # A hand that holds the button may well move again, and would have to wait for the step to
+        # end.
         held = min(self.painter.pace.step or 0, 0.5) if self.events.is_dragging else 0
         return self.viewport.moved_at + _STILL_SECONDS + held - time.monotonic()
 
@@ -114,7 +116,9 @@ class Viewer:
 
     def _animate(self) -> None:
         state, now = self.state, time.monotonic()
-        self.painter.pace.hurried = self.events.is_dragging or bool(state.flight.held) or not self._is_animating()
+        self.painter.pace.hurried = (
+            self.events.is_dragging or bool(state.flight.held) or not self._is_animating()
+        )
         seconds, self._ticked = min(now - self._ticked, _IDLE_SECONDS), now
         if state.playing and self.painter.is_animated:
             state.clock.advance(state.scene, seconds)
@@ -128,7 +132,9 @@ class Viewer:
             state.changed(moving=True)
         if state.spinning and self.events.pointer.button is None:
             with contextlib.suppress(RendererError):  # drawing has reported it
-                navigation.orbit(state.scene.camera, self.viewport.layout().view(), -_SPIN * seconds, 0)
+                navigation.orbit(
+                    state.scene.camera, self.viewport.layout().view(), -_SPIN * seconds, 0
+                )
             state.animated()
 
     def _follow_files(self) -> None:
@@ -156,7 +162,8 @@ class Viewer:
         self.painter.gpu.ctx.finish()
         self.painter.pace.shown(time.perf_counter() - started)
         glfw.swap_buffers(self.window.handle)
-        if self._shown_size != self.window.size:  # a driver may resize its buffer only when it swaps
+        # A driver may resize its buffer only when it swaps.
+        if self._shown_size != self.window.size:
             self._shown_size = self.window.size
             self.state.redraw()
         if self.ui:

@@ -11,10 +11,14 @@ from renderer.scene.scene import Scene
 
 class Backup:
     def __init__(self, stem: str) -> None:
-        """Make the folder. If the state folder cannot be written, the one for temporary files has to do."""
+        """Make the folder.
+
+        If the state folder cannot be written, the one for temporary files has to do.
+        """
         from platformdirs import user_state_path
 
-        stem = stem[:40].encode(errors="replace").decode().replace("?", "_")  # its name is printed, to be typed
+        # Its name is printed, to be typed.
+        stem = stem[:40].encode(errors="replace").decode().replace("?", "_")
         prefix = f"{time.strftime('%Y-%m-%d-%H%M')}-"
         try:
             parent = user_state_path("glsl-renderer", appauthor=False) / "unsaved"

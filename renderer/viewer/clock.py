@@ -1,4 +1,6 @@
-"""What the window feeds to shaders as it runs: the frame's number, the time since the last one, and the mouse."""
+"""What the window feeds to shaders as it runs: the frame's number, the time since the last one, and
+the mouse.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +10,9 @@ from renderer.scene.scene import Scene
 
 @dataclass
 class Clock:
-    """These are laid over the scene and not kept in it, so that a saved scene does not have to run them all again."""
+    """These are laid over the scene and not kept in it, so that a saved scene does not have to run
+    them all again.
+    """
 
     frames: int = 0  # since the scene's own
     time_step: float | None = None

@@ -1,4 +1,6 @@
-"""What differs between desktops: X11 or Wayland, the screen's scale, and whether the panel can be had."""
+"""What differs between desktops: X11 or Wayland, the screen's scale, and whether the panel can be
+had.
+"""
 
 import os
 import sys
@@ -12,10 +14,15 @@ _VARIANT = "PYGLFW_LIBRARY_VARIANT"
 
 
 def display_server() -> str:
-    """Return "wayland" or "x11", by which exists. XDG_SESSION_TYPE, often unset or stale, only settles a tie."""
+    """Return "wayland" or "x11", by which exists.
+
+    XDG_SESSION_TYPE, often unset or stale, only settles a tie.
+    """
     name = os.environ.get("WAYLAND_DISPLAY")
     has_wayland = name and Path(os.environ.get("XDG_RUNTIME_DIR", ""), name).exists()
-    prefers_wayland = os.environ.get("XDG_SESSION_TYPE") == "wayland" or not os.environ.get("DISPLAY")
+    prefers_wayland = os.environ.get("XDG_SESSION_TYPE") == "wayland" or not os.environ.get(
+        "DISPLAY"
+    )
     return "wayland" if has_wayland and prefers_wayland else "x11"
 
 
@@ -28,7 +35,9 @@ def load_glfw() -> None:
         import glfw
     finally:
         del os.environ[_VARIANT]
-    glfw.init_hint(glfw.PLATFORM, glfw.PLATFORM_WAYLAND if server == "wayland" else glfw.PLATFORM_X11)
+    glfw.init_hint(
+        glfw.PLATFORM, glfw.PLATFORM_WAYLAND if server == "wayland" else glfw.PLATFORM_X11
+    )
 
 
 def wayland_scale() -> float | None:
@@ -40,7 +49,14 @@ def wayland_scale() -> float | None:
 
 
 def can_show_panel() -> bool:
-    if missing := [name for name, module in (("slimgui", "slimgui"), ("pyopengl", "OpenGL")) if not find_spec(module)]:
-        advice = f"the window has no panel, which needs the 'panel' extra; run `pip install {' '.join(missing)}`"
+    if missing := [
+        name
+        for name, module in (("slimgui", "slimgui"), ("pyopengl", "OpenGL"))
+        if not find_spec(module)
+    ]:
+        advice = (
+            "the window has no panel, which needs the 'panel' extra; "
+            f"run `pip install {' '.join(missing)}`"
+        )
         warnings.warn(RendererWarning(advice), stacklevel=1)
     return not missing

@@ -28,7 +28,17 @@ from renderer.viewer.reloading import own_textures, reloaded
 from renderer.viewer.state import State
 from renderer.viewer.unsaved import UnsavedEdits
 
-_SHADER_SETTINGS = ("shading", "lighting", *STAGES, "post", "buffers", "parameters", "defines", "bind", "include")
+_SHADER_SETTINGS = (
+    "shading",
+    "lighting",
+    *STAGES,
+    "post",
+    "buffers",
+    "parameters",
+    "defines",
+    "bind",
+    "include",
+)
 _ABOUT_ONE_MODEL = {"objects", "camera", "section", "caption", "variants"}
 _BACKUP_SECONDS = 0.5  # at least, between two looks for edits
 
@@ -36,7 +46,9 @@ _BACKUP_SECONDS = 0.5  # at least, between two looks for edits
 class Document:
     """`options` lays the command line over each scene that is read."""
 
-    def __init__(self, state: State, options: Callable[[Scene], Scene], assets: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, state: State, options: Callable[[Scene], Scene], assets: Sequence[Path] = ()
+    ) -> None:
         self.state, self._options, self._assets = state, options, assets
         self.entries: list[list[Path]] = []  # what can be stepped through
         self.index = 0
@@ -45,9 +57,11 @@ class Document:
         self.read_at = time.time()
         self.files = files_of(state.scene)
         self.wake: Callable[[], None] = lambda: None
-        self.hold_camera: Callable[[], None] = lambda: None  # keeps it from framing a model that has changed
+        # Keeps it from framing a model that has changed.
+        self.hold_camera: Callable[[], None] = lambda: None
         self._as_read: dict[str, Any] = {}  # a snapshot
-        self._loaded = ""  # the scene file's text as the window last read or wrote it; no other may be replaced
+        # The scene file's text as the window last read or wrote it; no other may be replaced.
+        self._loaded = ""
         self._unsaved = UnsavedEdits(state.scene)
         self.history = History(state.scene)
         self._backed_up = state.changes, 0.0  # how many changes there had been, and when
@@ -66,7 +80,9 @@ class Document:
     @property
     def stem(self) -> str:
         """What new files are named after."""
-        return self._named[0].stem.removeprefix("shape:").replace(":", "-") if self._named else "scene"
+        return (
+            self._named[0].stem.removeprefix("shape:").replace(":", "-") if self._named else "scene"
+        )
 
     @property
     def _named(self) -> list[Path]:
@@ -83,19 +99,30 @@ class Document:
         `edit` is made to the first scene that is read.
         """
         self._edit = edit
-        files = [file for path in inputs for file in (_models_in(path) if path.is_dir() else [path])]
+        files = [
+            file for path in inputs for file in (_models_in(path) if path.is_dir() else [path])
+        ]
         together = files == list(inputs) and len(files) > 1 and sum(map(is_scene_file, files)) < 2
         one_by_one = [[file] for file in files]
         self.entries = [files, *one_by_one] if together else one_by_one
         self.index = 0
         # With nothing else to show, a file that cannot be read ends the run.
-        self._required = not (self._named or self.state.scene.objects or self.load) and (together or len(files) == 1)
+        self._required = not (self._named or self.state.scene.objects or self.load) and (
+            together or len(files) == 1
+        )
         self.step(0)
 
     def step(self, count: int) -> None:
         if self.entries and (len(self.entries) > 1 or not count):
-            self.index, self._required = (self.index + count) % len(self.entries), self._required and not count
-            self._start(_label(self.entries[self.index]), partial(self._open, self.entries[self.index]), set())
+            self.index, self._required = (
+                (self.index + count) % len(self.entries),
+                self._required and not count,
+            )
+            self._start(
+                _label(self.entries[self.index]),
+                partial(self._open, self.entries[self.index]),
+                set(),
+            )
 
     def poll(self, changed: Iterable[Path] = ()) -> None:
         """Put a finished load in place, and start on the files that have changed."""
@@ -104,7 +131,8 @@ class Document:
             self.load = None
             if not isinstance(outcome, RendererError):
                 outcome()
-                self.history = History(self.state.scene)  # a step back must not undo what the files now say
+                # A step back must not undo what the files now say.
+                self.history = History(self.state.scene)
                 self.files = files_of(self.state.scene) | set(filter(is_scene_file, self.paths))
                 self._reading, self._required = set(), False
                 self.state.set_error("reload", "")
@@ -116,8 +144,13 @@ class Document:
             else:
                 self.state.complain(outcome)
         if self._waiting and not self.load:
-            changed, self._waiting = self._waiting | self._reading, set()  # with those of a reload that failed
-            self._start(_label(sorted(changed)), partial(self._reload, self.state.scene.replace(), changed), changed)
+            # With those of a reload that failed.
+            changed, self._waiting = self._waiting | self._reading, set()
+            self._start(
+                _label(sorted(changed)),
+                partial(self._reload, self.state.scene.replace(), changed),
+                changed,
+            )
 
     def wait(self, seconds: float) -> None:
         if self.load:
@@ -136,7 +169,9 @@ class Document:
             self._unsaved.discard()
 
     def save(self, scene: Scene) -> Path:
-        """Write to the scene file that was opened or last saved, or else under a new name in the working folder."""
+        """Write to the scene file that was opened or last saved, or else under a new name in the
+        working folder.
+        """
         from renderer.formats.scenes.edits import with_edits_kept
         from renderer.formats.scenes.writer import write_scene
 
@@ -161,10 +196,17 @@ class Document:
         return path
 
     def back_up(self) -> None:
-        """Follow the edits with a copy in the state folder. A program's own scene is left to the program."""
+        """Follow the edits with a copy in the state folder.
+
+        A program's own scene is left to the program.
+        """
         changes, when = self._backed_up
         is_due = changes != self.state.changes and time.monotonic() - when > _BACKUP_SECONDS
-        if is_due and self.state.scene is not self._given and self._unsaved.back_up(self.state.scene, self.stem):
+        if (
+            is_due
+            and self.state.scene is not self._given
+            and self._unsaved.back_up(self.state.scene, self.stem)
+        ):
             self._backed_up = self.state.changes, time.monotonic()
 
     def keep_edits(self) -> str:
@@ -173,12 +215,18 @@ class Document:
 
         scene = self.state.scene
         try:
-            files = {obj.mesh.path for obj in scene.objects} | {texture.path for texture in own_textures(scene)}
+            files = {obj.mesh.path for obj in scene.objects} | {
+                texture.path for texture in own_textures(scene)
+            }
             all_there = all(path and path.is_file() for path in files)
             if scene is self._given or "reload" in self.state.errors or not all_there:
-                scene = with_edits_kept(scene)  # slow, but its files cannot be trusted to give what is drawn
-            return f"your unsaved edits are kept; to open them: {self._unsaved.keep(scene, self.stem)}"
-        except Exception as error:  # it must hide no error that is closing the window, and cause none
+                # Slow, but its files cannot be trusted to give what is drawn.
+                scene = with_edits_kept(scene)
+            return (
+                f"your unsaved edits are kept; to open them: {self._unsaved.keep(scene, self.stem)}"
+            )
+        # It must hide no error that is closing the window, and cause none.
+        except Exception as error:
             return f"your unsaved edits could not be kept: {printable(error)}"
 
     def _start(self, label: str, work: Callable[[Progress], Finish], reading: set[Path]) -> None:
@@ -189,11 +237,15 @@ class Document:
         self.load = Load(label, work, lambda: self.wake())
 
     def _check(self, scene: Scene) -> None:
-        with contextlib.suppress(ShaderError):  # a broken shader opens the window, and shows its error there
-            check_declared(scene, [scene, *(variant.of(scene) for variant in self.state.comparison.shown)])
+        # A broken shader opens the window, and shows its error there.
+        with contextlib.suppress(ShaderError):
+            check_declared(
+                scene, [scene, *(variant.of(scene) for variant in self.state.comparison.shown)]
+            )
 
     def _open(self, paths: list[Path], progress: Progress) -> Finish:
-        # The text comes first, so that a change in between makes the file seem newer than the scene, and not older.
+        # The text comes first, so that a change in between makes the file seem newer than the
+        # scene, and not older.
         text = next((read_text(path) for path in paths if is_scene_file(path)), "")
         scene = self._options(open_inputs(paths, self._assets, progress))
         self._check(scene)
@@ -201,7 +253,8 @@ class Document:
 
         def finish() -> None:
             old, carried = self.state.scene, {}
-            if old.objects and not any(map(is_scene_file, paths)):  # a bare model is shown as the last one was
+            # A bare model is shown as the last one was.
+            if old.objects and not any(map(is_scene_file, paths)):
                 names = _SHADER_SETTINGS if self.scene_file else vars(old).keys() - _ABOUT_ONE_MODEL
                 carried = {name: value for name, value in vars(old).items() if name in names}
             self.state.notice = None
@@ -217,7 +270,8 @@ class Document:
                 self._edit = None
             self.state.scene, self.state.window_when_sized = scene, None
             self.state.had_ground = False
-            if old.objects or not self.state.comparison.on:  # or else the command line has named one
+            # Or else the command line has named one.
+            if old.objects or not self.state.comparison.on:
                 self.state.take_variants(old)
             self.paths, self._waiting = absolute, set()
 
@@ -230,18 +284,27 @@ class Document:
         for mesh in meshes:
             if changed.intersection(mesh.sources):
                 meshes[mesh] = reloaded(mesh, changed, scene.assets, progress)
-        pixels = {path: read_pixels(path) for path in changed & {texture.path for texture in own_textures(scene)}}
+        pixels = {
+            path: read_pixels(path)
+            for path in changed & {texture.path for texture in own_textures(scene)}
+        }
         by_path = {mesh.path: mesh for mesh in meshes.values()}
 
         def mesh_at(file: Path, folders: Iterable[Path]) -> Mesh:
             if file not in by_path:
                 self.files = self.files | {file}  # if it is missing, it may be about to appear
-                by_path[file] = load(file, assets=[*folders, *self._assets], progress=progress).freeze()
+                by_path[file] = load(
+                    file, assets=[*folders, *self._assets], progress=progress
+                ).freeze()
             return by_path[file]
 
         loaded, file = self._loaded, self.scene_file
         text = read_text(file) if file and file in changed else loaded
-        edited = self._options(self._read_scene(text, self.paths, mesh_at)) if text and text != loaded else None
+        edited = (
+            self._options(self._read_scene(text, self.paths, mesh_at))
+            if text and text != loaded
+            else None
+        )
 
         def finish() -> None:
             current = self.state.scene
@@ -262,9 +325,13 @@ class Document:
 
         return finish
 
-    def _read_scene(self, text: str, paths: list[Path], mesh_at: Callable[[Path, Iterable[Path]], Mesh]) -> Scene:
+    def _read_scene(
+        self, text: str, paths: list[Path], mesh_at: Callable[[Path, Iterable[Path]], Mesh]
+    ) -> Scene:
         scene = parse_scene(text, next(filter(is_scene_file, paths)), mesh_at)
-        scene.objects += [Object(mesh_at(path, scene.assets)) for path in paths if not is_scene_file(path)]
+        scene.objects += [
+            Object(mesh_at(path, scene.assets)) for path in paths if not is_scene_file(path)
+        ]
         if self._assets:
             scene.assets = (*scene.assets, *self._assets)
         return scene
@@ -273,7 +340,11 @@ class Document:
 def _models_in(folder: Path) -> list[Path]:
     """Return the models and scenes in a folder or, if it has none, in the folders below it."""
     for pattern in ("*", "*/*"):
-        found = [path for path in folder.glob(pattern) if path.suffix.lower() in MESH_SUFFIXES or is_scene_file(path)]
+        found = [
+            path
+            for path in folder.glob(pattern)
+            if path.suffix.lower() in MESH_SUFFIXES or is_scene_file(path)
+        ]
         if found := [path for path in found if not path.name.startswith(".")]:
             return sorted(found, key=lambda path: str(path).lower())
     raise RendererError(f"{folder}: this folder holds no mesh or scene file")

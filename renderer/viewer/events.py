@@ -33,13 +33,16 @@ class Events:
             "cursor_enter": self.enter,
             "scroll": self.scroll,
             "drop": self.drop,
-            "window_focus": lambda _: self._state.flight.held.clear(),  # their release will go elsewhere
+            # Their release will go elsewhere.
+            "window_focus": lambda _: self._state.flight.held.clear(),
             "window_refresh": self._state.redraw,
             "window_iconify": lambda _: self._state.redraw(),
             "window_content_scale": lambda *_: self._state.redraw(),
         }
         for name, handler in handlers.items():
-            getattr(glfw, f"set_{name}_callback")(self._window.handle, partial(self._handle, handler))
+            getattr(glfw, f"set_{name}_callback")(
+                self._window.handle, partial(self._handle, handler)
+            )
 
     @property
     def is_dragging(self) -> bool:
@@ -66,7 +69,9 @@ class Events:
             self._window.toggle_full_screen()
         elif binding := keys.binding_for(key, scancode, mods):
             step = -1 if mods & glfw.MOD_SHIFT else 1
-            binding.act(keys.Press(self._state, self._viewport, self._document, step, self.pointer.position))
+            binding.act(
+                keys.Press(self._state, self._viewport, self._document, step, self.pointer.position)
+            )
             self._document.history.record()
 
     def char(self, code: int) -> None:
@@ -106,7 +111,9 @@ class Events:
             self._state.help = False
         else:
             pans = button != glfw.MOUSE_BUTTON_LEFT or bool(mods & glfw.MOD_SHIFT)
-            self.pointer.press(button, pans, turns_environment=bool(mods & (glfw.MOD_CONTROL | glfw.MOD_SUPER)))
+            self.pointer.press(
+                button, pans, turns_environment=bool(mods & (glfw.MOD_CONTROL | glfw.MOD_SUPER))
+            )
 
     def scroll(self, across: float, notches: float) -> None:
         if self._over_ui():

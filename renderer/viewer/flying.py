@@ -12,7 +12,14 @@ from renderer.scene.view import View
 from renderer.viewer import navigation
 
 # Right, up and back. The keys go by their place, whatever the layout prints on them.
-WAYS = {"W": (0, 0, -1), "S": (0, 0, 1), "A": (-1, 0, 0), "D": (1, 0, 0), "E": (0, 1, 0), "Q": (0, -1, 0)}
+WAYS = {
+    "W": (0, 0, -1),
+    "S": (0, 0, 1),
+    "A": (-1, 0, 0),
+    "D": (1, 0, 0),
+    "E": (0, 1, 0),
+    "Q": (0, -1, 0),
+}
 FOV = 60  # degrees; the usual 30 shows too little of a room
 _RADII_A_SECOND = 0.25
 _HURRY = 4  # times the speed, with Shift
@@ -34,7 +41,10 @@ class Flight:
         self.held.add(key)
 
     def advance(self, camera: Camera, view: View, bounds: Bounds) -> None:
-        """Move for as long as it has been since the last time. Far from the scene, the way to it is short too."""
+        """Move for as long as it has been since the last time.
+
+        Far from the scene, the way to it is short too.
+        """
         now = time.monotonic()
         seconds, self._moved_at = min(now - self._moved_at, _LONGEST_STEP), now
         right, _, back = view.view_from_world[:3, :3]
@@ -52,5 +62,7 @@ def look(camera: Camera, view: View, bounds: Bounds, left: float, down: float) -
 
 
 def _stand(camera: Camera, eye: Array, back: Array, view: View, bounds: Bounds) -> None:
-    ahead = max(_PIVOT * bounds.radius, math.dist(eye, bounds.center) - (1 - _PIVOT) * bounds.radius)
+    ahead = max(
+        _PIVOT * bounds.radius, math.dist(eye, bounds.center) - (1 - _PIVOT) * bounds.radius
+    )
     navigation.place(camera, eye, eye - min(math.dist(view.eye, view.target), ahead) * back)

@@ -1,4 +1,7 @@
-"""Undo and redo. A step back puts the old values into the same objects, so a program's Scene stays its own."""
+"""Undo and redo.
+
+A step back puts the old values into the same objects, so a program's Scene stays its own.
+"""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -45,7 +48,10 @@ class History:
 
 
 def _looking(scene: Scene) -> list[dict[str, Any]]:
-    return [{name: vars(owner)[name] for name in _LOOKING & vars(owner).keys()} for owner in (scene, scene.camera)]
+    return [
+        {name: vars(owner)[name] for name in _LOOKING & vars(owner).keys()}
+        for owner in (scene, scene.camera)
+    ]
 
 
 def _summary(scene: Scene) -> Any:
@@ -57,7 +63,9 @@ def _summary(scene: Scene) -> Any:
 
 
 def _version(scene: Scene) -> Version:
-    return Version(_summary(scene), [(container, container.copy()) for container in _containers(scene)])
+    return Version(
+        _summary(scene), [(container, container.copy()) for container in _containers(scene)]
+    )
 
 
 def _containers(value: Any) -> Iterator[Any]:

@@ -48,7 +48,9 @@ class Inspector:
         painter, pane = self._painter, layout.pane_at(position)
         if not (pixel := self._pixel(layout, position, pane)):
             return None
-        return painter.forgiving(partial(pick, painter.frames[pane], painter.panes[pane].targets, *pixel))
+        return painter.forgiving(
+            partial(pick, painter.frames[pane], painter.panes[pane].targets, *pixel)
+        )
 
     def probe_at(self, layout: Layout, position: Array) -> None:
         self.pane = layout.pane_at(position)
@@ -64,7 +66,8 @@ class Inspector:
             return
         self.pane, view = min(self.pane, len(layout.corners) - 1), layout.view()
         position = layout.position(view, self._anchor, self.pane)
-        if position is not None and layout.arrangement != "side by side":  # the panes lie on top of each other
+        # The panes lie on top of each other.
+        if position is not None and layout.arrangement != "side by side":
             self.pane = layout.pane_at(position)
         found = None if position is None else self._read(layout, position)
         near = 0.1 * layout.bounds.radius
@@ -75,15 +78,23 @@ class Inspector:
     def plot(self, scene: Scene, obj: Object, material: Material, eye_angle: float) -> bool:
         """Bring `falloff` up to date, and return whether it had to change."""
         painter = self._painter
-        constants = {name: value for name, value in vars(material).items() if name not in material.maps()}
-        shaders = list(painter.versions), obj.lighting, repr((scene.parameters, obj.parameters, obj.defines, obj.bind))
+        constants = {
+            name: value for name, value in vars(material).items() if name not in material.maps()
+        }
+        shaders = (
+            list(painter.versions),
+            obj.lighting,
+            repr((scene.parameters, obj.parameters, obj.defines, obj.bind)),
+        )
         animated = isinstance(obj.lighting or scene.lighting, Path) and scene.time
         if (key := (shaders, constants, eye_angle, animated)) == self._plotted:
             return False
         self._plotted, self.falloff = key, None
         painter.gpu.start_frame()
         with contextlib.suppress(RendererError):  # drawing has reported it
-            draw = partial(read_falloff, painter.renderer, self._targets, scene, obj, material, eye_angle)
+            draw = partial(
+                read_falloff, painter.renderer, self._targets, scene, obj, material, eye_angle
+            )
             falloff, errors = painter.gpu.programs.forgiving(draw)
             self.falloff = None if errors else falloff
         return True
@@ -103,4 +114,8 @@ class Inspector:
     def _pixel(self, layout: Layout, position: Array, pane: int) -> tuple[int, int] | None:
         x, y = position - layout.corners[pane]
         drawn = pane < min(len(self._painter.frames), len(self._painter.panes))
-        return (int(x), int(y)) if drawn and 0 <= x < layout.size[0] and 0 <= y < layout.size[1] else None
+        return (
+            (int(x), int(y))
+            if drawn and 0 <= x < layout.size[0] and 0 <= y < layout.size[1]
+            else None
+        )

@@ -48,24 +48,46 @@ BINDINGS: dict[str, list[Binding]] = {
         _key("1", "flat shading", lambda press: actions.choose_shading(press.state, "flat")),
         _key("2", "Gouraud shading", lambda press: actions.choose_shading(press.state, "gouraud")),
         _key("3", "Phong shading", lambda press: actions.choose_shading(press.state, "phong")),
-        _key("L", "next lighting model", lambda press: actions.step_lighting(press.state, press.step)),
+        _key(
+            "L", "next lighting model", lambda press: actions.step_lighting(press.state, press.step)
+        ),
         _setting("I", "ambient, radiosity or path tracing", "indirect"),
-        _key("N", "next shader in the folder", lambda press: actions.step_shader(press.state, press.step)),
-        _key("Backspace", "back to the stock shaders", lambda press: actions.use_shader(press.state, None)),
+        _key(
+            "N",
+            "next shader in the folder",
+            lambda press: actions.step_shader(press.state, press.step),
+        ),
+        _key(
+            "Backspace",
+            "back to the stock shaders",
+            lambda press: actions.use_shader(press.state, None),
+        ),
         _key("Space", "pause or run u_Time", lambda press: actions.toggle(press.state, "playing")),
         _key("Period", "go on by one frame", lambda press: actions.step_clock(press.state)),
         _key("Home", "back to frame 0", lambda press: actions.reset_clock(press.state)),
-        _key("E", "each line's values at a pixel", lambda press: actions.toggle_source(press.state)),
+        _key(
+            "E", "each line's values at a pixel", lambda press: actions.toggle_source(press.state)
+        ),
         _key("C", "compare", lambda press: actions.toggle_comparison(press.state)),
-        _key("D", "side by side, wipe or difference", lambda press: actions.step_arrangement(press.state, press.step)),
+        _key(
+            "D",
+            "side by side, wipe or difference",
+            lambda press: actions.step_arrangement(press.state, press.step),
+        ),
     ],
     "Camera": [
-        _key("F", "frame the model", lambda press: actions.frame(press.state, press.viewport.layout())),
+        _key(
+            "F",
+            "frame the model",
+            lambda press: actions.frame(press.state, press.viewport.layout()),
+        ),
         _key("Z", "front view", lambda press: actions.look_from(press.state, press.step, 0, 0)),
         _key("X", "side view", lambda press: actions.look_from(press.state, press.step, 90, 0)),
         _key("Y", "top view", lambda press: actions.look_from(press.state, press.step, 0, 90)),
         _setting("O", "orthographic or perspective", "projection"),
-        _key("T", "fly, with W, A, S, D, Q and E", lambda press: actions.toggle_flight(press.state)),
+        _key(
+            "T", "fly, with W, A, S, D, Q and E", lambda press: actions.toggle_flight(press.state)
+        ),
         _key("R", "auto-rotate", lambda press: actions.toggle(press.state, "spinning")),
     ],
     "Show": [
@@ -82,10 +104,22 @@ BINDINGS: dict[str, list[Binding]] = {
     "Window": [
         _key("Right, Page Down", "next file", lambda press: press.document.step(1)),
         _key("Left, Page Up", "previous file", lambda press: press.document.step(-1)),
-        _key("F12", "save a picture", lambda press: saving.save_picture(press.viewport, press.document)),
-        _key("Ctrl+S", "save the scene", lambda press: saving.save_scene(press.viewport, press.document)),
+        _key(
+            "F12",
+            "save a picture",
+            lambda press: saving.save_picture(press.viewport, press.document),
+        ),
+        _key(
+            "Ctrl+S",
+            "save the scene",
+            lambda press: saving.save_scene(press.viewport, press.document),
+        ),
         _key("Ctrl+O", "open a file or a lesson", lambda press: actions.ask_to_open(press.state)),
-        _key("Ctrl+Z", "undo", lambda press: actions.step_history(press.state, press.document, -press.step)),
+        _key(
+            "Ctrl+Z",
+            "undo",
+            lambda press: actions.step_history(press.state, press.document, -press.step),
+        ),
         _key("Ctrl+Y", "redo", lambda press: actions.step_history(press.state, press.document, 1)),
         _key("F11", "fill the screen", lambda press: press.viewport.window.toggle_full_screen()),
         _key("Ctrl+Plus", "larger text and lines", lambda press: press.viewport.zoom_text(1)),
@@ -95,15 +129,22 @@ BINDINGS: dict[str, list[Binding]] = {
         _key("Q, Escape", "quit", lambda press: setattr(press.state, "closing", True)),
     ],
 }
-BY_KEY = {key.upper(): binding for group in BINDINGS.values() for binding in group for key in binding.keys}
+BY_KEY = {
+    key.upper(): binding for group in BINDINGS.values() for binding in group for key in binding.keys
+}
 _NAMES = {
-    code: name[4:].removeprefix("KP_").replace("_", " ") for name, code in vars(glfw).items() if name[:4] == "KEY_"
+    code: name[4:].removeprefix("KP_").replace("_", " ")
+    for name, code in vars(glfw).items()
+    if name[:4] == "KEY_"
 }
 _SIGNS = {"+": "PLUS", "=": "PLUS", "-": "MINUS"}  # on many layouts + is Shift and =
 
 
 def binding_for(key: int, scancode: int, mods: int) -> Binding | None:
-    """Letters and signs go by what the user's layout prints, if that is Latin. Other keys go by their place."""
+    """Letters and signs go by what the user's layout prints, if that is Latin.
+
+    Other keys go by their place.
+    """
     printed = glfw.get_key_name(key, scancode) or ""
     name = printed.upper() if printed.isascii() and printed.isalpha() else _NAMES.get(key, "")
     name = _SIGNS.get(printed, name) if mods & (glfw.MOD_CONTROL | glfw.MOD_SUPER) else name

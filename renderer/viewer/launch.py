@@ -1,4 +1,7 @@
-"""Opening the window. The files are read while it opens, and while the rest of the viewer is imported."""
+"""Opening the window.
+
+The files are read while it opens, and while the rest of the viewer is imported.
+"""
 
 import contextlib
 import os
@@ -24,7 +27,8 @@ _QUICK_SECONDS = 0.3  # a load that takes longer shows its progress in the windo
 
 
 def view(scene: Source | None = None, *, compare: Names | None = None, ui: bool = True) -> Scene:
-    """Open the window on a Scene, a mesh or a file, and return the scene as it is when the window closes.
+    """Open the window on a Scene, a mesh or a file, and return the scene as it is when the window
+    closes.
 
     A Scene is edited in place. Call this from the main thread.
     """
@@ -50,16 +54,21 @@ def run(document: Document, ui: bool) -> None:
 def opened(document: Document, ui: bool) -> Iterator["Viewer"]:
     with contextlib.ExitStack() as cleanup:
         cleanup.callback(document.close)
-        threading.Thread(target=import_module, args=["renderer.render.output.present"], daemon=True).start()
+        threading.Thread(
+            target=import_module, args=["renderer.render.output.present"], daemon=True
+        ).start()
         try:
             load_glfw()
             from renderer.viewer.window import Window
 
             window = cleanup.enter_context(contextlib.closing(Window()))
             from renderer.viewer.app import Viewer
-        finally:  # a bad file is the first thing to mend, so its error comes before any about the display
+        # A bad file is the first thing to mend, so its error comes before any about the display.
+        finally:
             document.wait(_QUICK_SECONDS)
-        viewer = cleanup.enter_context(contextlib.closing(Viewer(window, document, ui and can_show_panel())))
+        viewer = cleanup.enter_context(
+            contextlib.closing(Viewer(window, document, ui and can_show_panel()))
+        )
         # However the window ends, its edits are kept first: a driver may hang as it is shut down.
         cleanup.callback(document.leave)
         cleanup.enter_context(document.state.showing_warnings())

@@ -17,15 +17,22 @@ PANEL_COLOR = 0.105, 0.112, 0.13
 
 
 class Layout:
-    """The area that the panel leaves holds one pane for each variant. All have one size and one camera.
+    """The area that the panel leaves holds one pane for each variant.
+
+    All have one size and one camera.
 
     Under a wipe or a difference, the panes lie on top of each other.
     """
 
-    def __init__(self, state: State, window: tuple[int, int], scale: float, bounds: Bounds, zoom: float = 1) -> None:
-        """`zoom` is the part of the scale that the user has set for a projector, which thickens lines too."""
+    def __init__(
+        self, state: State, window: tuple[int, int], scale: float, bounds: Bounds, zoom: float = 1
+    ) -> None:
+        """`zoom` is the part of the scale that the user has set for a projector, which thickens
+        lines too.
+        """
         self.state, self.scale, self.bounds, self._zoom = state, scale, bounds, zoom
-        room = max(window[0] * 2 // 3, window[0] - state.scene.size[0])  # a narrow scene leaves the panel more
+        # A narrow scene leaves the panel more.
+        room = max(window[0] * 2 // 3, window[0] - state.scene.size[0])
         self.panel_width = min(round(PANEL_WIDTH * scale), room) if state.panel else 0
         self.area = width, height = max(window[0] - self.panel_width, 1), max(window[1], 1)
         self.variants = state.comparison.shown
@@ -34,21 +41,31 @@ class Layout:
 
         self.size, self.corners = self.area, [(0, 0)] * count
         if self.arrangement == "side by side":
-            fits = {n: min(width / n / self._shape(), height / math.ceil(count / n)) for n in range(1, count + 1)}
-            columns = max(fits, key=lambda n: fits[n] * (1 if count % n else 1.3))  # an empty cell looks like a fault
+            fits = {
+                n: min(width / n / self._shape(), height / math.ceil(count / n))
+                for n in range(1, count + 1)
+            }
+            # An empty cell looks like a fault.
+            columns = max(fits, key=lambda n: fits[n] * (1 if count % n else 1.3))
             self.size = max(width // columns, 1), max(height // math.ceil(count / columns), 1)
-            indents = [max(columns * (k // columns + 1) - count, 0) / 2 for k in range(count)]  # centres a short row
+            # Centres a short row.
+            indents = [max(columns * (k // columns + 1) - count, 0) / 2 for k in range(count)]
             self.corners = [
-                (int((k % columns + indents[k]) * self.size[0]), k // columns * self.size[1]) for k in range(count)
+                (int((k % columns + indents[k]) * self.size[0]), k // columns * self.size[1])
+                for k in range(count)
             ]
 
     def scenes(self) -> list[Scene]:
-        base = with_model_choices(self.state.clock.over(self.state.scene)).replace(camera=self.camera(), size=self.size)
+        base = with_model_choices(self.state.clock.over(self.state.scene)).replace(
+            camera=self.camera(), size=self.size
+        )
         base.line_width = min(base.line_width * max(2 * self._zoom - 1, 1), MAX_LINE_WIDTH)
         return [variant.of(base) for variant in self.variants] or [base]
 
     def camera(self, size: tuple[int, int] | None = None) -> Camera:
-        """Return the scene's camera, with a wider view if a pane is too narrow for what it should show."""
+        """Return the scene's camera, with a wider view if a pane is too narrow for what it should
+        show.
+        """
         camera, (width, height) = chosen_camera(self.state.scene), size or self.size
         wider = self._shape() * height / width
         if (width, height) == self.area and wider <= 1.001:

@@ -1,7 +1,8 @@
 """Where each light can be taken hold of, and what dragging it does.
 
-A handle stands on the line from the model's centre to its light, and near enough to be in the picture. So a drag
-across the picture carries the light from one side of it to the other, however far away the light is.
+A handle stands on the line from the model's centre to its light, and near enough to be in the
+picture. So a drag across the picture carries the light from one side of it to the other, however
+far away the light is.
 """
 
 import math
@@ -21,7 +22,10 @@ _ROOM = 0.85  # of the way from the middle of a pane to its nearer edge
 
 
 def handles(layout: Layout, pane: int) -> dict[int, Array]:
-    """Return the position of each light's handle, by its index. One that is out of the picture waits at the edge."""
+    """Return the position of each light's handle, by its index.
+
+    One that is out of the picture waits at the edge.
+    """
     state = layout.state
     if not (state.scene.markers or (state.light_handles and state.panel)):
         return {}
@@ -41,7 +45,10 @@ def is_behind(layout: Layout, index: int) -> bool:
 
 
 def drag(layout: Layout, index: int, ndc: Array, behind: bool) -> None:
-    """Move a light round the model, at the distance that it has. From inside a scene, move it across the view."""
+    """Move a light round the model, at the distance that it has.
+
+    From inside a scene, move it across the view.
+    """
     if not (light := _own_light(layout.state, index)):
         return
     view, center, handle = layout.view(), _sphere(layout)[0], _handle(light, layout)
@@ -53,12 +60,18 @@ def drag(layout: Layout, index: int, ndc: Array, behind: bool) -> None:
         _move(light, unproject(view, ndc, _in_front(handle, layout)), layout)
     else:
         _move(
-            light, center + math.dist(_place(light, layout), center) * _way_round(layout, ndc, radius, behind), layout
+            light,
+            center
+            + math.dist(_place(light, layout), center) * _way_round(layout, ndc, radius, behind),
+            layout,
         )
 
 
 def set_distance(layout: Layout, index: int, factor: float) -> str:
-    """Multiply a light's distance from the model's centre, or inside a scene from the eye. Return what to tell."""
+    """Multiply a light's distance from the model's centre, or inside a scene from the eye.
+
+    Return what to tell.
+    """
     lights = lights_of(layout.state)
     if index >= len(lights) or not isinstance(lights[index], PointLight):
         return "a directional light is infinitely far away"
@@ -83,10 +96,15 @@ def _place(light: Light, layout: Layout) -> Array:
 
 
 def _sphere(layout: Layout) -> tuple[Array, float]:
-    """Return the centre and radius of the sphere that handles stand on: the model's, or as much as a pane holds."""
+    """Return the centre and radius of the sphere that handles stand on: the model's, or as much as
+    a pane holds.
+    """
     view = layout.view()
     center = view.target if _is_inside(layout) else layout.bounds.center
-    middle, *edges = (unproject(view, np.array(ndc), _in_front(center, layout)) for ndc in ((0, 0), (1, 0), (0, 1)))
+    middle, *edges = (
+        unproject(view, np.array(ndc), _in_front(center, layout))
+        for ndc in ((0, 0), (1, 0), (0, 1))
+    )
     return center, min(layout.bounds.radius, *(_ROOM * math.dist(middle, edge) for edge in edges))
 
 
@@ -96,7 +114,11 @@ def _handle(light: Light, layout: Layout) -> Array:
     if isinstance(light, DirectionalLight):
         return center - radius * direction
     distance = math.dist(place, center)
-    return place if distance <= radius or _is_inside(layout) else center + (place - center) * radius / distance
+    return (
+        place
+        if distance <= radius or _is_inside(layout)
+        else center + (place - center) * radius / distance
+    )
 
 
 def _is_inside(layout: Layout) -> bool:
@@ -109,15 +131,24 @@ def _own_from_world(light: Light, layout: Layout) -> Array:
 
 
 def _way_round(layout: Layout, ndc: Array, radius: float, behind: bool) -> Array:
-    """Return the unit vector to the point of a sphere that is under the cursor. Past its rim lies its other side."""
+    """Return the unit vector to the point of a sphere that is under the cursor.
+
+    Past its rim lies its other side.
+    """
     view, center = layout.view(), _sphere(layout)[0]
     under = unproject(view, ndc, _in_front(center, layout))
     to_eye = view.eye - under if view.perspective else view.view_from_world[2, :3]
     to_eye = to_eye / (np.linalg.norm(to_eye) or 1)
     across = under - center - ((under - center) @ to_eye) * to_eye
     length = float(np.linalg.norm(across))
-    angle = math.asin(length / radius) if length < radius else min(math.pi / 2 + 3 * (length / radius - 1), 3)
-    return np.asarray(math.sin(angle) * across / (length or 1) + math.cos(angle) * (-to_eye if behind else to_eye))
+    angle = (
+        math.asin(length / radius)
+        if length < radius
+        else min(math.pi / 2 + 3 * (length / radius - 1), 3)
+    )
+    return np.asarray(
+        math.sin(angle) * across / (length or 1) + math.cos(angle) * (-to_eye if behind else to_eye)
+    )
 
 
 def _move(light: Light, position: Array, layout: Layout) -> None:
@@ -126,7 +157,11 @@ def _move(light: Light, position: Array, layout: Layout) -> None:
     _, place, direction = place_light(light, layout.view().world_from_view, bounds)
     light.update(position=own_from_world[:3] @ (*position, 1))
     if isinstance(light, SpotLight):
-        aim = place + max(float((bounds.center - place) @ direction), 0.1 * bounds.radius) * direction - position
+        aim = (
+            place
+            + max(float((bounds.center - place) @ direction), 0.1 * bounds.radius) * direction
+            - position
+        )
         light.update(direction=own_from_world[:3, :3] @ aim / np.linalg.norm(aim))
 
 

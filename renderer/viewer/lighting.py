@@ -1,4 +1,6 @@
-"""The lighting that is in use, which the scene may leave to defaults, and making it the scene's own to edit it."""
+"""The lighting that is in use, which the scene may leave to defaults, and making it the scene's own
+to edit it.
+"""
 
 from pathlib import Path
 
@@ -13,19 +15,29 @@ from renderer.viewer.state import State
 
 
 def as_lit(scene: Scene) -> Scene:
-    """Return a copy with the lighting model, environment and ambient light that it is drawn with."""
-    return with_default_lighting(scene.replace(skybox=False))  # which, with no environment, would be an error
+    """Return a copy with the lighting model, environment and ambient light that it is drawn
+    with.
+    """
+    # Which, with no environment, would be an error.
+    return with_default_lighting(scene.replace(skybox=False))
 
 
 def keep_lighting(scene: Scene) -> None:
-    """Call this before an edit. A glTF model has GGX and the studio only until anything else is chosen."""
+    """Call this before an edit.
+
+    A glTF model has GGX and the studio only until anything else is chosen.
+    """
     if scene.environment is None and (lit := as_lit(scene)).environment:
         scene.update(lighting=lit.lighting, environment=lit.environment)
 
 
 def lights_of(state: State) -> list[Light]:
     """Return the scene's lights, or a copy of the rig that stands in for them."""
-    return [light.replace() for light in state.rig] if state.scene.lights is None else state.scene.lights
+    return (
+        [light.replace() for light in state.rig]
+        if state.scene.lights is None
+        else state.scene.lights
+    )
 
 
 def set_lights(state: State, lights: list[Light]) -> None:
@@ -45,10 +57,15 @@ def set_environment(state: State, environment: str | Path | None) -> None:
     if environment:
         prefiltered(environment)  # a file that cannot be read leaves the scene as it is
     keep_lighting(scene)
-    scene.update(environment=environment, skybox=isinstance(environment, Path) or (scene.skybox and bool(environment)))
+    scene.update(
+        environment=environment,
+        skybox=isinstance(environment, Path) or (scene.skybox and bool(environment)),
+    )
     state.changed()
 
 
 def turn_environment(state: State, degrees: float) -> None:
-    state.scene.environment_rotate = round((state.scene.environment_rotate + degrees + 180) % 360 - 180, 3)
+    state.scene.environment_rotate = round(
+        (state.scene.environment_rotate + degrees + 180) % 360 - 180, 3
+    )
     state.changed(moving=True)

@@ -15,7 +15,9 @@ class _Cancelled(BaseException):
 
 
 class Load:
-    def __init__(self, label: str, work: Callable[[Progress], Finish], wake: Callable[[], None]) -> None:
+    def __init__(
+        self, label: str, work: Callable[[Progress], Finish], wake: Callable[[], None]
+    ) -> None:
         self.label, self.fraction = label, 0.0
         self.outcome: Finish | RendererError | None = None
         self._cancelled, self._started = False, time.monotonic()

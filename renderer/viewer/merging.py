@@ -29,7 +29,10 @@ def snapshot(value: Any) -> Any:
 
 
 def apply_edits(scene: Scene, before: dict[str, Any], after: Scene) -> None:
-    """Make in `scene` the edits that turned a file's snapshot `before` into `after`. Edits made here stay."""
+    """Make in `scene` the edits that turned a file's snapshot `before` into `after`.
+
+    Edits made here stay.
+    """
     _merged(scene, before, after)
     if any(before["camera"].get(name) != snapshot(vars(after.camera).get(name)) for name in _POSE):
         scene.camera.update(**{name: getattr(after.camera, name) for name in _POSE})
@@ -40,7 +43,9 @@ def _merged(current: Any, before: Any, after: Any) -> Any:
         return current
     if type(current) is not type(after) or isinstance(after, Texture):
         return after
-    if isinstance(after, list) and all(isinstance(item, Object | Light) for item in (*current, *after)):
+    if isinstance(after, list) and all(
+        isinstance(item, Object | Light) for item in (*current, *after)
+    ):
         return _merged_entries(current, before or [], after)
     if not isinstance(after, Settings | dict):
         return after
@@ -49,17 +54,22 @@ def _merged(current: Any, before: Any, after: Any) -> Any:
     for name in before.keys() - new.keys():
         values.pop(name, None)
     for name, value in new.items():
-        if (merged := _merged(values.get(name), before.get(name), value)) is not None or name in values:
+        if (
+            merged := _merged(values.get(name), before.get(name), value)
+        ) is not None or name in values:
             values[name] = merged
     return current
 
 
 def _merged_entries(current: list[Any], before: list[Any], after: list[Any]) -> list[Any]:
-    """Join two lists of objects or lights, from each of which some may have been removed, and others added."""
+    """Join two lists of objects or lights, from each of which some may have been removed, and
+    others added.
+    """
     from renderer.formats.scenes.entries import origins
 
     if len(current) == len(before) and all(isinstance(item, Object) for item in current):
-        current_origins: list[int | None] = list(range(len(current)))  # the window never adds or removes one
+        # The window never adds or removes one.
+        current_origins: list[int | None] = list(range(len(current)))
     else:
         current_origins = origins(before, snapshot(current))
     in_window = dict(zip(current_origins, current, strict=True))
@@ -67,6 +77,9 @@ def _merged_entries(current: list[Any], before: list[Any], after: list[Any]) -> 
     for origin, entry in zip(origins(before, snapshot(after)), after, strict=True):
         if origin is not None and origin in in_window:
             merged.append(_merged(in_window[origin], before[origin], entry))
-        elif origin is None or before[origin] != snapshot(entry):  # or else the window has removed it
+        # Or else the window has removed it.
+        elif origin is None or before[origin] != snapshot(entry):
             merged.append(entry)
-    return merged + [entry for origin, entry in zip(current_origins, current, strict=True) if origin is None]
+    return merged + [
+        entry for origin, entry in zip(current_origins, current, strict=True) if origin is None
+    ]

@@ -19,20 +19,32 @@ def place(camera: Camera, eye: Array, target: Array) -> None:
 
 def orbit(camera: Camera, view: View, around: float, above: float) -> None:
     """Turn about the target by these degrees."""
-    place(camera, view.target + math.dist(view.eye, view.target) * turned(camera, view, around, above), view.target)
+    place(
+        camera,
+        view.target + math.dist(view.eye, view.target) * turned(camera, view, around, above),
+        view.target,
+    )
 
 
 def turned(camera: Camera, view: View, around: float, above: float) -> Array:
-    """Return the way from the target to the eye after a turn by these degrees, which stops short of the poles."""
+    """Return the way from the target to the eye after a turn by these degrees, which stops short of
+    the poles.
+    """
     up = np.divide(camera.up, math.hypot(*camera.up))
     right, _, back = view.view_from_world[:3, :3]
     level = np.cross(right, up) @ matrix33.create_from_axis_rotation(up, math.radians(around))
-    elevation = np.clip(math.asin(np.clip(back @ up, -1, 1)) + math.radians(above), -_STEEPEST, _STEEPEST)
-    return np.asarray(math.cos(elevation) * level / np.linalg.norm(level) + math.sin(elevation) * up)
+    elevation = np.clip(
+        math.asin(np.clip(back @ up, -1, 1)) + math.radians(above), -_STEEPEST, _STEEPEST
+    )
+    return np.asarray(
+        math.cos(elevation) * level / np.linalg.norm(level) + math.sin(elevation) * up
+    )
 
 
 def pan(camera: Camera, view: View, start: Array, end: Array) -> None:
-    """Carry what is at `start` to `end`, both in normalised device coordinates, at the target's depth."""
+    """Carry what is at `start` to `end`, both in normalised device coordinates, at the target's
+    depth.
+    """
     step = unproject(view, start, view.target) - unproject(view, end, view.target)
     place(camera, view.eye + step, view.target + step)
 
@@ -45,8 +57,13 @@ def zoom(camera: Camera, view: View, bounds: Bounds, factor: float, cursor: Arra
     place(camera, fixed + (view.eye - fixed) * factor, fixed + (view.target - fixed) * factor)
 
 
-def approach(camera: Camera, view: View, bounds: Bounds, factor: float, goal: Array, close: float) -> None:
-    """Multiply the distance to a point. Within `close` of it the steps keep their length, and so pass it."""
+def approach(
+    camera: Camera, view: View, bounds: Bounds, factor: float, goal: Array, close: float
+) -> None:
+    """Multiply the distance to a point.
+
+    Within `close` of it the steps keep their length, and so pass it.
+    """
     distance, back = math.dist(view.eye, goal), view.view_from_world[2, :3]
     factor = min(factor, max(_FARTHEST * bounds.radius / distance, 1))
     step = (goal - view.eye) / distance * (1 - factor) * max(distance, close)
@@ -66,7 +83,9 @@ def set_pivot(camera: Camera, view: View, point: Array) -> None:
 def frame(camera: Camera, view: View) -> None:
     """Show the whole model, from the same side."""
     x, y, z = view.view_from_world[2, :3].tolist()
-    camera.update(eye=None, target=None, orbit=np.degrees([math.atan2(x, z), math.atan2(y, math.hypot(x, z))]))
+    camera.update(
+        eye=None, target=None, orbit=np.degrees([math.atan2(x, z), math.atan2(y, math.hypot(x, z))])
+    )
 
 
 def look_from(camera: Camera, around: float, above: float) -> None:

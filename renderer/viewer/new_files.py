@@ -12,7 +12,9 @@ def write_new(stem: str, suffix: str, write: Callable[[Path], object]) -> Path:
     try:
         folder = Path.cwd()
     except FileNotFoundError:
-        raise RendererError(f"{stem}{suffix}: cannot write it: the working folder has been deleted") from None
+        raise RendererError(
+            f"{stem}{suffix}: cannot write it: the working folder has been deleted"
+        ) from None
     for number in itertools.count(1):
         path = folder / (f"{stem}-{number}{suffix}" if number > 1 else stem + suffix)
         try:

@@ -22,12 +22,14 @@ class Pace:
         self.level, self.hurried = 0, True
         self.plain = False  # drafts leave out shadows and occlusion
         self._overheads = [0.0]  # the latest times that frames took apart from the scene
-        self.step: float | None = None  # seconds for one step of the exact picture; None until it is known
+        # Seconds for one step of the exact picture; None until it is known.
+        self.step: float | None = None
         self._exact = math.inf  # seconds for all the steps
         self._weight: Hashable = None
         self._pixels, self._triangles, self._samples = 1, 0, 1
         self._drafts: list[float] = []  # the latest times at this level
-        self._drafted_triangles, self._floor = 0, 0.0  # the time of the roughest draft, if there has been one
+        # The time of the roughest draft, if there has been one.
+        self._drafted_triangles, self._floor = 0, 0.0
 
     @property
     def budget(self) -> float:
@@ -38,7 +40,13 @@ class Pace:
         """Forget the measured times if these frames may be much slower than the last."""
         scene, calls = frames[0].scene, frames[0].draw_list.calls
         traced = {frame.scene.indirect for frame in frames} - {"ambient"}
-        slow = scene.shadows, scene.ground, scene.occlusion, any(call.translucent for call in calls), *sorted(traced)
+        slow = (
+            scene.shadows,
+            scene.ground,
+            scene.occlusion,
+            any(call.translucent for call in calls),
+            *sorted(traced),
+        )
         self._samples = sample_count(scene)
         self._triangles = elements_in(frames)
         pixels = math.prod(frames[0].size) * len(frames)
@@ -48,7 +56,10 @@ class Pace:
             self._weight, self._exact, self._drafts = weight, math.inf, []
             self._drafted_triangles, self.plain = 0, False
         elif self.step and pixels > self._pixels:
-            self.step, self._exact = self.step * pixels / self._pixels, self._exact * pixels / self._pixels
+            self.step, self._exact = (
+                self.step * pixels / self._pixels,
+                self._exact * pixels / self._pixels,
+            )
         self._pixels = pixels
 
     def draft_level(self, moving: bool, compiling: bool) -> int | None:
@@ -71,9 +82,11 @@ class Pace:
             self.step = seconds * 2**level
         if triangles != self._drafted_triangles:  # stand-ins have come or gone
             self._drafted_triangles, self._floor, self.plain = triangles, 0, False
-        if level == 0 and triangles == self._triangles:  # the exact picture's own time may have included compiling
+        # The exact picture's own time may have included compiling.
+        if level == 0 and triangles == self._triangles:
             self._exact = min(self._exact, 1.5 * seconds * self._samples)
-        # One slow frame is usually a shader being compiled, so it takes two to go down, and three to go up.
+        # One slow frame is usually a shader being compiled, so it takes two to go down, and three
+        # to go up.
         self._drafts = [*self._drafts[-2:], seconds] if level == self.level else []
         if len(self._drafts) < 2:
             return
@@ -83,14 +96,23 @@ class Pace:
             if quickest > self.budget and not self.plain:
                 self.plain, self._floor, self._drafts = True, 0, []
                 return
-        goal = max(self.budget, 1.5 * self._floor)  # fewer pixels are no use once the time goes elsewhere
+        # Fewer pixels are no use once the time goes elsewhere.
+        goal = max(self.budget, 1.5 * self._floor)
         if quickest > goal:
-            self.level, self._drafts = min(level + math.ceil(math.log2(quickest / goal)), _ROUGHEST), []
-        elif level and len(self._drafts) == 3 and self._finer(sorted(self._drafts)[1]) < 0.95 * goal:
+            self.level, self._drafts = (
+                min(level + math.ceil(math.log2(quickest / goal)), _ROUGHEST),
+                [],
+            )
+        elif (
+            level and len(self._drafts) == 3 and self._finer(sorted(self._drafts)[1]) < 0.95 * goal
+        ):
             self.level, self._drafts = level - 1, []
 
     def _finer(self, seconds: float) -> float:
-        """Predict the time of the next level up. In software, small triangles make it more than the pixels say."""
+        """Predict the time of the next level up.
+
+        In software, small triangles make it more than the pixels say.
+        """
         return max(2 * seconds - self._floor, 1.3 * seconds)
 
     def shown(self, seconds: float) -> None:

@@ -1,4 +1,6 @@
-"""Drawing the panes: a quick draft while things move, then the exact picture, a little at a time."""
+"""Drawing the panes: a quick draft while things move, then the exact picture, a little at a
+time.
+"""
 
 import itertools
 import time
@@ -32,15 +34,25 @@ _SLICE_SECONDS = 0.04  # of refining, between looks at the window's events
 
 
 def draw_shown(frame: FrameState, targets: RenderTargets, steps: slice = slice(None)) -> Picture:
-    return draw_watch(frame, targets, frame.scene.watch) if frame.scene.watch else draw_whole(frame, targets, steps)
+    return (
+        draw_watch(frame, targets, frame.scene.watch)
+        if frame.scene.watch
+        else draw_whole(frame, targets, steps)
+    )
 
 
 class Pane:
-    """What one pane is drawn with. Drafts have targets of their own, so that neither is made again and again."""
+    """What one pane is drawn with.
+
+    Drafts have targets of their own, so that neither is made again and again.
+    """
 
     def __init__(self, screen: Screen) -> None:
         self.picture = StoredPicture(screen)
-        self.targets, self.draft_targets = RenderTargets(screen.gpu.ctx), RenderTargets(screen.gpu.ctx)
+        self.targets, self.draft_targets = (
+            RenderTargets(screen.gpu.ctx),
+            RenderTargets(screen.gpu.ctx),
+        )
         self.buffers = Buffers(screen.gpu.ctx, live=True)
         self.draft: FrameState | None = None  # holds the stand-ins' buffers
 
@@ -81,13 +93,18 @@ class Painter:
         return [program for version in self.versions for program in version.programs.values()]
 
     def begin(self, scenes: Sequence[Scene], moving: bool) -> None:
-        """Put a first picture of each scene on its picture. If this raises, the pictures stay as they were."""
+        """Put a first picture of each scene on its picture.
+
+        If this raises, the pictures stay as they were.
+        """
         self._work, self.progress = None, ""
         if self.errors and not moving:
             self.gpu.programs.retry()
         self.errors = {}
         self.gpu.start_frame()
-        self.panes = [*self.panes, *(Pane(self.screen) for _ in scenes[len(self.panes) :])][: len(scenes)]
+        self.panes = [*self.panes, *(Pane(self.screen) for _ in scenes[len(self.panes) :])][
+            : len(scenes)
+        ]
         # A window has nothing behind it, so its background is always opaque.
         self._scenes = [scene.replace(background=(*scene.background[:3], 1)) for scene in scenes]
         clips = (chosen_clip(obj) for obj in scenes[0].objects if obj.visible)
@@ -98,13 +115,17 @@ class Painter:
                 for scene, pane in zip(self._scenes, self.panes, strict=True)
             ]
             self.pace.prepare(self.frames)
-            # In software a multisampled program takes twice as long to compile, so a new shader is drafted first.
-            compiling = self.gpu.is_software and not all(version.programs for version in self._versions())
+            # In software a multisampled program takes twice as long to compile, so a new shader is
+            # drafted first.
+            compiling = self.gpu.is_software and not all(
+                version.programs for version in self._versions()
+            )
             work, level = self._refinement(), self.pace.draft_level(moving, compiling)
             if level is None and self.forgiving(lambda: any(map(has_rays_to_cast, self.frames))):
                 level = self.pace.level
             if level is not None:
-                self._draft(0 if self.frames[0].textures else level)  # a buffer is often read pixel for pixel
+                # A buffer is often read pixel for pixel.
+                self._draft(0 if self.frames[0].textures else level)
             self._work = work
             if level is None:
                 self.refine(whole_step=True)
@@ -141,21 +162,29 @@ class Painter:
             self.screen.fill(Rect(0, 0, *layout.area), layout.state.scene.background)
         for index, (picture, (x, y)) in enumerate(zip(pictures, layout.corners, strict=False)):
             left, right = layout.span(index)
-            self.screen.show(picture, Rect(left, 0, right - left, height), x, layout.area[1] - y - height)
+            self.screen.show(
+                picture, Rect(left, 0, right - left, height), x, layout.area[1] - y - height
+            )
 
     def thumbnails(self) -> dict[str, Thumbnail]:
         return thumbnails_of(self.gpu, self.frames[0].textures, self._small) if self.frames else {}
 
     def _versions(self) -> list[ShaderVersion]:
         def versions() -> list[ShaderVersion]:
-            choices = dict.fromkeys(call.shaders for frame in self.frames for call in every_call(frame))
+            choices = dict.fromkeys(
+                call.shaders for frame in self.frames for call in every_call(frame)
+            )
             return [self.gpu.programs.version_of(shaders) for shaders in choices]
 
         return self.forgiving(versions)
 
     def _draft_objects(self, scene: Scene, frame: FrameState) -> list[Object]:
         """Stand-ins would need a tree of their own for rays, and would have no gathered light."""
-        return self._stand_ins.objects(scene, frame, len(self.frames)) if scene.indirect == "ambient" else scene.objects
+        return (
+            self._stand_ins.objects(scene, frame, len(self.frames))
+            if scene.indirect == "ambient"
+            else scene.objects
+        )
 
     def _draft(self, level: int) -> None:
         started = time.perf_counter()
@@ -170,23 +199,36 @@ class Painter:
             if self.pace.plain:
                 scene.update(shadows=False, ground=False, occlusion=False)
             width, height = (max(round(side / 2 ** (level / 2)), 1) for side in frame.size)
-            scene.mouse = scene.mouse and tuple(pixels * width / frame.size[0] for pixels in scene.mouse)
+            scene.mouse = scene.mouse and tuple(
+                pixels * width / frame.size[0] for pixels in scene.mouse
+            )
             pane.draft = draft = frame.with_scene(scene, (width, height))
             draft.is_draft = True
-            pane.picture.take(draft, self.forgiving(partial(draw_shown, draft, pane.draft_targets)), frame.size)
+            pane.picture.take(
+                draft, self.forgiving(partial(draw_shown, draft, pane.draft_targets)), frame.size
+            )
         self.seconds = self._since(started)
-        self.pace.drafted(level, self.seconds, elements_in([pane.draft for pane in self.panes if pane.draft]))
+        self.pace.drafted(
+            level, self.seconds, elements_in([pane.draft for pane in self.panes if pane.draft])
+        )
 
     def _refinement(self) -> Iterator[bool]:
-        """Draw the samples step by step, and each step band by band. Yield whether a step has just ended."""
+        """Draw the samples step by step, and each step band by band.
+
+        Yield whether a step has just ended.
+        """
         unfinished, step, total = list(zip(self.frames, self.panes, strict=True)), 0, 0.0
         while True:
             seconds, left = 0.0, {}
             for frame, pane in unfinished:
-                is_whole = is_path_traced(frame.scene) or self.forgiving(partial(needs_whole_picture, frame))
+                is_whole = is_path_traced(frame.scene) or self.forgiving(
+                    partial(needs_whole_picture, frame)
+                )
                 count = 1 if is_whole else self.pace.bands()
                 total += yield from self._cast_rays(frame, pane, step)
-                rect = self.forgiving(partial(self.renderer.shortcuts.crop, frame, Rect(0, 0, *frame.size)))
+                rect = self.forgiving(
+                    partial(self.renderer.shortcuts.crop, frame, Rect(0, 0, *frame.size))
+                )
                 rows = -(-rect.height // count)
                 for low in reversed(range(0, rect.height, rows)):
                     if seconds:
@@ -220,11 +262,16 @@ class Painter:
 
     def _draw(self, frame: FrameState, pane: Pane, step: int, band: Rect | None) -> int:
         """Return the number of steps that remain."""
-        # With multisampling, llvmpipe's scissor cuts lines half a pixel short, so bands overlap. Later steps must
-        # not, since they add to a sum; but a picture that has those is not multisampled.
-        pane.targets.band = band and (band if step else band._replace(y=max(band.y - 2, 0), height=band.height + 4))
+        # With multisampling, llvmpipe's scissor cuts lines half a pixel short, so bands overlap.
+        # Later steps must not, since they add to a sum; but a picture that has those is not
+        # multisampled.
+        pane.targets.band = band and (
+            band if step else band._replace(y=max(band.y - 2, 0), height=band.height + 4)
+        )
         try:
-            drawn = self.forgiving(partial(draw_shown, frame, pane.targets, steps=samples_of_step(frame, step)))
+            drawn = self.forgiving(
+                partial(draw_shown, frame, pane.targets, steps=samples_of_step(frame, step))
+            )
         finally:
             pane.targets.band = None
         pane.picture.take(frame, drawn, frame.size, band)

@@ -23,12 +23,18 @@ def set_hidden(viewport: Viewport, obj: Object, names: Iterable[str]) -> None:
 
 
 def hide_at(viewport: Viewport, position: Array) -> None:
-    """Hide the part that is seen at a position in the window, or the object if it is all one part."""
+    """Hide the part that is seen at a position in the window, or the object if it is all
+    one part.
+    """
     if not (hit := viewport.inspector.hit_at(viewport.up_to_date(), position)):
         viewport.state.say("point at what to hide")
         return
     obj = viewport.state.scene.objects[hit.object]
-    name = find_triangle(obj, hit.triangle)[1] if hit.triangle is not None and len(names_in(obj)) > 1 else None
+    name = (
+        find_triangle(obj, hit.triangle)[1]
+        if hit.triangle is not None and len(names_in(obj)) > 1
+        else None
+    )
     set_hidden(viewport, obj, [*obj.hide, name] if name else obj.hide)
     if not name:
         obj.visible = False
@@ -44,7 +50,9 @@ def show_everything(viewport: Viewport) -> None:
 
 def corners_of(obj: Object, names: Collection[str], time: float) -> Array:
     """Return the eight corners of the box round some parts, in the world."""
-    return transform_points(world_from_object(obj), part_bounds(posed(obj, time).mesh, names).corners[:, :3])
+    return transform_points(
+        world_from_object(obj), part_bounds(posed(obj, time).mesh, names).corners[:, :3]
+    )
 
 
 def frame_parts(viewport: Viewport, obj: Object, names: Collection[str]) -> None:

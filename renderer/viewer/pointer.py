@@ -63,7 +63,10 @@ class Pointer:
     def move(self, position: Array) -> None:
         last, self.position = self.position if self._wandered else self._pressed_at, position
         if self.button is not None and (self._wandered or not self._near(self._pressed_at, _SLOP)):
-            self._wandered, self._pane = True, min(self._pane, len(self._viewport.layout().corners) - 1)
+            self._wandered, self._pane = (
+                True,
+                min(self._pane, len(self._viewport.layout().corners) - 1),
+            )
             self._drag(last, position)
         self._light = None
         self._feed_shaders()
@@ -91,26 +94,35 @@ class Pointer:
             self._wheel.turn(self.position, notches)
 
     def grip(self) -> Drag | None:
-        """Return how to drag the light, the section or the wipe that is under the cursor, if one is."""
+        """Return how to drag the light, the section or the wipe that is under the cursor, if one
+        is.
+        """
         layout = self._viewport.layout()
         if (index := self._light_under_cursor(layout)) is not None:
             return partial(self._move_light, index, light_handles.is_behind(layout, index))
         at = section.handle(layout, layout.pane_at(self.position))
         if at is not None and self._near(at, 1.4 * light_handles.RADIUS):
             return self._move_section
-        for index, share in enumerate(self._state.comparison.wipes if layout.arrangement == "wipe" else ()):
+        for index, share in enumerate(
+            self._state.comparison.wipes if layout.arrangement == "wipe" else ()
+        ):
             if abs(share * layout.size[0] - self.position[0]) < 10 * layout.scale:
                 return partial(self._move_wipe, index)
         return None
 
     def _light_under_cursor(self, layout: Layout) -> int | None:
         handles = light_handles.handles(layout, layout.pane_at(self.position))
-        return next((index for index, at in handles.items() if self._near(at, 1.4 * light_handles.RADIUS)), None)
+        return next(
+            (index for index, at in handles.items() if self._near(at, 1.4 * light_handles.RADIUS)),
+            None,
+        )
 
     def _feed_shaders(self) -> None:
         """Shadertoy's mouse moves only while a button is held. The others follow the cursor."""
         inputs = self._viewport.painter.inputs
-        if "mouse" in inputs or ("mouse_and_click" in inputs and self.button is not None and self._drag == self._orbit):
+        if "mouse" in inputs or (
+            "mouse_and_click" in inputs and self.button is not None and self._drag == self._orbit
+        ):
             (x, y), (width, height) = self._in_picture(), self._viewport.layout().size
             if self.button is not None or (0 <= x < width and 0 <= y < height):
                 self._state.clock.move(x, y)
@@ -136,7 +148,8 @@ class Pointer:
             return
         if self._state.has_ui:
             viewport.inspector.probe_at(layout, self.position)
-        self._clicked_at, self._clicked_when = self.position, time.monotonic()  # probing may have taken a while
+        # Probing may have taken a while.
+        self._clicked_at, self._clicked_when = self.position, time.monotonic()
 
     def _orbit(self, last: Array, position: Array) -> None:
         layout = self._viewport.layout()
@@ -145,12 +158,16 @@ class Pointer:
             turn = -right * _LOOK_DEGREES_A_PIXEL, down * _LOOK_DEGREES_A_PIXEL
             flying.look(camera, layout.view(), layout.bounds, *turn)
         else:
-            navigation.orbit(camera, layout.view(), -right * _DEGREES_A_PIXEL, down * _DEGREES_A_PIXEL)
+            navigation.orbit(
+                camera, layout.view(), -right * _DEGREES_A_PIXEL, down * _DEGREES_A_PIXEL
+            )
         self._state.changed(moving=True)
 
     def _pan(self, last: Array, position: Array) -> None:
         layout = self._viewport.layout()
-        navigation.pan(self._state.scene.camera, layout.view(), layout.ndc(last, 0), layout.ndc(position, 0))
+        navigation.pan(
+            self._state.scene.camera, layout.view(), layout.ndc(last, 0), layout.ndc(position, 0)
+        )
         self._state.changed(moving=True)
 
     def _move_light(self, index: int, behind: bool, _: Array, position: Array) -> None:
@@ -159,7 +176,9 @@ class Pointer:
         self._state.changed(moving=True)
 
     def _turn_environment(self, last: Array, position: Array) -> None:
-        turn_environment(self._state, (position[0] - last[0]) * _DEGREES_A_PIXEL / self._viewport.window.scale)
+        turn_environment(
+            self._state, (position[0] - last[0]) * _DEGREES_A_PIXEL / self._viewport.window.scale
+        )
 
     def _move_section(self, last: Array, position: Array) -> None:
         section.drag(self._viewport.layout(), position - last)

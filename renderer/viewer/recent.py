@@ -14,9 +14,14 @@ _KEPT = 8
 
 
 def recent_files() -> list[Path]:
-    """Return those that are still there, newest first. A list that cannot be read is an empty one."""
+    """Return those that are still there, newest first.
+
+    A list that cannot be read is an empty one.
+    """
     try:
-        return [path for name in json.loads(_list_file().read_bytes()) if (path := Path(name)).is_file()]
+        return [
+            path for name in json.loads(_list_file().read_bytes()) if (path := Path(name)).is_file()
+        ]
     except (OSError, RuntimeError, ValueError, TypeError):
         return []
 
@@ -24,7 +29,8 @@ def recent_files() -> list[Path]:
 def remember(path: Path) -> None:
     if path.is_relative_to(ASSETS):
         return
-    with contextlib.suppress(OSError, RuntimeError, RendererError):  # the window works without the list
+    # The window works without the list.
+    with contextlib.suppress(OSError, RuntimeError, RendererError):
         if path.is_file():
             names = [str(each) for each in dict.fromkeys([path, *recent_files()])]
             _list_file().parent.mkdir(parents=True, exist_ok=True)

@@ -22,23 +22,37 @@ def own_textures(scene: Scene) -> Iterator[Texture]:
 
 
 def reloaded(mesh: Mesh, changed: set[Path], assets: Sequence[Path], progress: Progress) -> Mesh:
-    """Read a mesh again. Arrays that come out the same are the old ones, which the GPU already has."""
+    """Read a mesh again.
+
+    Arrays that come out the same are the old ones, which the GPU already has.
+    """
     path = mesh.sources[0]
-    fresh = (path not in changed and _with_new_materials(mesh, assets)) or load(path, assets=assets, progress=progress)
+    fresh = (path not in changed and _with_new_materials(mesh, assets)) or load(
+        path, assets=assets, progress=progress
+    )
     if fresh.positions.flags.writeable and not mesh.positions.flags.writeable:
         fresh.freeze()
     for name, array in fresh.arrays().items():
         if (old := getattr(mesh, name)) is not array and np.array_equal(old, array):
             vars(fresh)[name] = old
-    pixels = {texture.path: texture.pixels for old in mesh.materials.values() for texture in old.maps().values()}
-    for texture in (texture for material in fresh.materials.values() for texture in material.maps().values()):
+    pixels = {
+        texture.path: texture.pixels
+        for old in mesh.materials.values()
+        for texture in old.maps().values()
+    }
+    for texture in (
+        texture for material in fresh.materials.values() for texture in material.maps().values()
+    ):
         if np.array_equal(pixels.get(texture.path, ()), texture.pixels):
             vars(texture)["pixels"] = pixels[texture.path]
     return fresh
 
 
 def _with_new_materials(mesh: Mesh, assets: Sequence[Path]) -> Mesh | None:
-    """Read only the MTL files and their pictures. A mesh that lacks a material has forgotten its name, so cannot."""
+    """Read only the MTL files and their pictures.
+
+    A mesh that lacks a material has forgotten its name, so cannot.
+    """
     from renderer.formats.mtl.libraries import attach_materials
 
     files, twin = ModelFiles(mesh.sources[0], assets), copy.copy(mesh)

@@ -42,14 +42,20 @@ def _write_picture(viewport: Viewport, document: Document) -> Path:
 
     def read(frame: FrameState, targets: RenderTargets) -> NDArray[np.uint8]:
         watch = frame.scene.watch
-        return watched_arrays(frame, targets, watch, True)["image"] if watch else read_picture(frame, targets)
+        return (
+            watched_arrays(frame, targets, watch, True)["image"]
+            if watch
+            else read_picture(frame, targets)
+        )
 
     layout, painter = viewport.up_to_date(), viewport.painter
     painter.gpu.start_frame()
     frames = [
-        frame.with_scene(scene, layout.size) for frame, scene in zip(painter.frames, layout.scenes(), strict=True)
+        frame.with_scene(scene, layout.size)
+        for frame, scene in zip(painter.frames, layout.scenes(), strict=True)
     ]
-    targets = [pane.draft_targets for pane in painter.panes]  # the others may hold half-summed samples
+    # The others may hold half-summed samples.
+    targets = [pane.draft_targets for pane in painter.panes]
     images = [painter.forgiving(partial(read, *pair)) for pair in zip(frames, targets, strict=True)]
     image = sheet_of(images, layout.variants) if layout.variants else images[0]
     return write_new(document.stem, ".png", partial(writer.save_picture, image))

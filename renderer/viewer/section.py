@@ -13,7 +13,9 @@ _TURNS = None, 1, 0, 2  # the roof goes first
 
 
 def plane_of(scene: Scene) -> tuple[Array, float]:
-    """Return the unit vector into what is hidden, and the plane's distance from the origin along it."""
+    """Return the unit vector into what is hidden, and the plane's distance from the origin along
+    it.
+    """
     plane = np.array(scene.section) / math.hypot(*np.array(scene.section)[:3])
     return plane[:3], float(plane[3])
 
@@ -39,7 +41,9 @@ def cut_across(layout: Layout, axis: int | None) -> None:
 def step(layout: Layout, count: int) -> None:
     axis = _TURNS[(_TURNS.index(axis_of(layout.state.scene)) + count) % len(_TURNS)]
     cut_across(layout, axis)
-    layout.state.say(f"section: {'off' if axis is None else f'across {AXES[axis]}; drag its handle'}")
+    layout.state.say(
+        f"section: {'off' if axis is None else f'across {AXES[axis]}; drag its handle'}"
+    )
 
 
 def span(layout: Layout) -> tuple[float, float]:
@@ -64,18 +68,26 @@ def outline(layout: Layout) -> Array:
     across = np.cross(normal, np.eye(3)[np.abs(normal).argmin()])
     sides = np.array([across, np.cross(normal, across)]) / np.linalg.norm(across)
     reach = 1.05 * np.abs(sides) @ (bounds.high - bounds.center)
-    return np.asarray(center(layout) + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * reach @ sides)
+    return np.asarray(
+        center(layout) + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * reach @ sides
+    )
 
 
 def handle(layout: Layout, pane: int) -> Array | None:
-    """Return where the plane can be taken hold of. With the panel hidden, the picture is left clear."""
+    """Return where the plane can be taken hold of.
+
+    With the panel hidden, the picture is left clear.
+    """
     if layout.state.scene.section is None or not layout.state.panel:
         return None
     return layout.position(layout.view(), center(layout), pane)
 
 
 def drag(layout: Layout, pixels: Array) -> None:
-    """Slide the plane along its normal, with the hand. One that faces the eye goes away as the hand goes up."""
+    """Slide the plane along its normal, with the hand.
+
+    One that faces the eye goes away as the hand goes up.
+    """
     if layout.state.scene.section is None:
         return
     (normal, offset), view, middle = plane_of(layout.state.scene), layout.view(), center(layout)

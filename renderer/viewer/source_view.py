@@ -34,7 +34,15 @@ class SourceView:
         frame, targets = painter.frames[self.pane], painter.panes[self.pane].draft_targets
         if self.pixel[0] >= frame.size[0] or self.pixel[1] >= frame.size[1]:
             return
-        trace = partial(read_trace, frame, targets, *self.pixel, self.pass_name, self._choose_file, self._turns_of)
+        trace = partial(
+            read_trace,
+            frame,
+            targets,
+            *self.pixel,
+            self.pass_name,
+            self._choose_file,
+            self._turns_of,
+        )
         self.trace, self.values = painter.forgiving(trace), {}
         for value in self.trace.values if self.trace else ():
             self.values.setdefault(value.lines[-1], []).append(value)
@@ -46,8 +54,14 @@ class SourceView:
             self._state.playing = False
         self.update()
 
-    def show(self, path: Path | None = None, pass_name: str | None = None, line: int | None = None) -> None:
-        self.path, self.pass_name, self.marked = path or self.path, pass_name or self.pass_name, line
+    def show(
+        self, path: Path | None = None, pass_name: str | None = None, line: int | None = None
+    ) -> None:
+        self.path, self.pass_name, self.marked = (
+            path or self.path,
+            pass_name or self.pass_name,
+            line,
+        )
         self.update()
 
     def toggle_turns(self, line: int) -> None:
@@ -55,10 +69,16 @@ class SourceView:
         self.update()
 
     def _choose_file(self, files: list[Path]) -> list[Path]:
-        if self.path not in files:  # the user's own comes first, or else the one that has the lighting equation
+        # The user's own comes first, or else the one that has the lighting equation.
+        if self.path not in files:
             frame = self._painter.frames[self.pane]
             own = [path for shaders in frame.draw_list.shaders for path in reversed(shaders.files)]
-            named = [*own, *(buffer.frag for buffer in frame.scene.buffers), frame.scene.frag, *frame.scene.post]
+            named = [
+                *own,
+                *(buffer.frag for buffer in frame.scene.buffers),
+                frame.scene.frag,
+                *frame.scene.post,
+            ]
             named += lighting_models().values()
             self.path = next((path for path in named if path in files), files[0] if files else None)
         return [self.path] if self.path else []

@@ -11,30 +11,41 @@ from renderer.scene.mesh import Mesh, Part
 from renderer.scene.prepared import PreparedMesh
 from renderer.scene.scene import Object, Scene
 
-_ELEMENTS_IN_SOFTWARE, _ELEMENTS_ON_A_GPU = 24_000, 3_000_000  # that all the stand-ins of a window may hold
+# That all the stand-ins of a window may hold.
+_ELEMENTS_IN_SOFTWARE, _ELEMENTS_ON_A_GPU = 24_000, 3_000_000
 _WORTH_IT = 2000  # elements in one mesh
 
 
 class StandIns:
     def __init__(self) -> None:
-        self._meshes: WeakKeyDictionary[PreparedMesh, Mesh | None] = WeakKeyDictionary()  # None while it is being made
+        # None while it is being made.
+        self._meshes: WeakKeyDictionary[PreparedMesh, Mesh | None] = WeakKeyDictionary()
 
     def objects(self, scene: Scene, frame: FrameState, panes: int) -> list[Object]:
-        """Return a scene's objects with the stand-ins that are ready, and start making the others."""
+        """Return a scene's objects with the stand-ins that are ready, and start making the
+        others.
+        """
         meshes = {number: instance.mesh for number, instance in frame.draw_list.instances.items()}
         allowed = _ELEMENTS_IN_SOFTWARE if frame.gpu.is_software else _ELEMENTS_ON_A_GPU
         share = allowed / max(panes * sum(map(_elements, meshes.values())), 1)
         objects = list(scene.objects)
         if share > 0.5:
             return objects
-        heavy = {number: prepared for number, prepared in meshes.items() if _elements(prepared) > _WORTH_IT}
+        heavy = {
+            number: prepared
+            for number, prepared in meshes.items()
+            if _elements(prepared) > _WORTH_IT
+        }
         heavy = {number: prepared for number, prepared in heavy.items() if not prepared.is_a_pose}
         if new := set(heavy.values()) - set(self._meshes):
             self._meshes.update(dict.fromkeys(new))
             threading.Thread(target=self._make, args=(new, share), daemon=True).start()
         for number, prepared in heavy.items():
             if mesh := self._meshes[prepared]:
-                mesh.materials, mesh.path = objects[number - 1].mesh.materials, objects[number - 1].mesh.path
+                mesh.materials, mesh.path = (
+                    objects[number - 1].mesh.materials,
+                    objects[number - 1].mesh.path,
+                )
                 objects[number - 1] = objects[number - 1].replace(mesh=mesh, hide=())
         return objects
 
@@ -44,18 +55,26 @@ class StandIns:
 
 
 def coarse(mesh: Mesh, share: float) -> Mesh | None:
-    """Return a mesh with about that share of the triangles or points, or None if nothing of it would be left."""
+    """Return a mesh with about that share of the triangles or points, or None if nothing of it
+    would be left.
+    """
     arrays = {name: array for name, array in mesh.attributes().items() if name != "positions"}
     if not len(mesh.triangles):
         points = mesh.points[:: round(1 / share)]
         thinned = {name: array[points] for name, array in arrays.items()}
         return Mesh(mesh.positions[points], **thinned).freeze() if len(points) else None  # type: ignore[arg-type]
     positions, arrays, triangles, kept = simplify(
-        mesh.positions, mesh.triangles, arrays, max(round(share * len(mesh.triangles)), _WORTH_IT // 4)
+        mesh.positions,
+        mesh.triangles,
+        arrays,
+        max(round(share * len(mesh.triangles)), _WORTH_IT // 4),
     )
-    starts = np.searchsorted(kept, [(part.triangles.start, part.triangles.stop) for part in mesh.parts]).tolist()
+    starts = np.searchsorted(
+        kept, [(part.triangles.start, part.triangles.stop) for part in mesh.parts]
+    ).tolist()
     parts = [
-        Part(material=part.material, triangles=range(*span)) for part, span in zip(mesh.parts, starts, strict=True)
+        Part(material=part.material, triangles=range(*span))
+        for part, span in zip(mesh.parts, starts, strict=True)
     ]
     return Mesh(positions, triangles, **arrays, parts=parts).freeze() if len(kept) else None  # type: ignore[arg-type]
 

@@ -63,13 +63,15 @@ class State:
     light_handles: bool = False  # the panel's lights are open
     wants_to_open: bool = False  # until the Open list has appeared
     had_ground: bool = False  # before its shadows were turned off
-    rig: list[Light] = field(default_factory=list)  # what was last drawn in place of lights of the scene's own
+    # What was last drawn in place of lights of the scene's own.
+    rig: list[Light] = field(default_factory=list)
     outlined: Array | None = None  # the corners of a box round the part that is chosen in the panel
     spinning: bool = False
     playing: bool = True  # u_Time advances
     closing: bool = False
     shader_folder: Path | None = None  # the one that was last stepped through
-    composed_for: float = 0  # the aspect ratio that the scene's own camera was set up for; 0 if it frames the model
+    # The aspect ratio that the scene's own camera was set up for; 0 if it frames the model.
+    composed_for: float = 0
     window_when_sized: tuple[int, int] | None = None  # the window's size when the scene's was read
 
     changes: int = 0  # how many the user and the files have made
@@ -77,13 +79,19 @@ class State:
     moving: bool = False  # and more changes are about to follow
     needs_showing: bool = True  # something in the window has changed since its buffers were swapped
     notice: Notice | None = None
-    errors: dict[str, str] = field(default_factory=dict)  # by what failed; each stays until that works again
+    # By what failed; each stays until that works again.
+    errors: dict[str, str] = field(default_factory=dict)
 
     def take_variants(self, before: Scene | None = None) -> None:
-        """Show the comparison that the scene asks for. That of the scene before it goes with that scene."""
+        """Show the comparison that the scene asks for.
+
+        That of the scene before it goes with that scene.
+        """
         if self.scene.variants:
             tables = map(dict, self.scene.variants)
-            self.comparison = Comparison(on=True, variants=[Variant(table.pop("label"), table) for table in tables])
+            self.comparison = Comparison(
+                on=True, variants=[Variant(table.pop("label"), table) for table in tables]
+            )
         elif before and before.variants:
             self.comparison = Comparison()
 
@@ -118,7 +126,9 @@ class State:
 
     @contextlib.contextmanager
     def showing_warnings(self) -> Iterator[None]:
-        """Show our warnings in the window as well, since its user may never look at the terminal."""
+        """Show our warnings in the window as well, since its user may never look at the
+        terminal.
+        """
         usual = warnings.showwarning
 
         def show(message: Warning | str, *where: Any, **more: Any) -> None:

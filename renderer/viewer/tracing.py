@@ -1,4 +1,7 @@
-"""Indirect light in the window. It takes seconds, so it is worked out a little at a time, between events."""
+"""Indirect light in the window.
+
+It takes seconds, so it is worked out a little at a time, between events.
+"""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -21,7 +24,10 @@ def has_rays_to_cast(frame: FrameState) -> bool:
 
 
 def method_of_draft(frame: FrameState) -> Literal["ambient", "radiosity", "path"]:
-    """A draft does not wait for a large scene's tree. It has the ambient term until that is built."""
+    """A draft does not wait for a large scene's tree.
+
+    It has the ambient term until that is built.
+    """
     if frame.scene.indirect != "path" or elements_in([frame]) <= _FEW:
         return frame.scene.indirect
     from renderer.render.trace.world import has_world
@@ -33,16 +39,26 @@ def samples_of_step(frame: FrameState, step: int) -> slice:
     """Return the samples that a step of refining draws. Denoising is slow, so traced steps grow."""
     if not is_path_traced(frame.scene):
         return slice(step, step + 1)
-    return slice(0, 2**step if step < _EVERY.bit_length() else _EVERY * (step - _EVERY.bit_length() + 2))
+    return slice(
+        0, 2**step if step < _EVERY.bit_length() else _EVERY * (step - _EVERY.bit_length() + 2)
+    )
 
 
 def cast_rays(frame: FrameState, targets: RenderTargets, step: int) -> Iterator[str]:
-    """Do what a step needs before it can be drawn. After each short draw, yield how far that is, in words."""
+    """Do what a step needs before it can be drawn.
+
+    After each short draw, yield how far that is, in words.
+    """
     from renderer.render.trace import path, radiosity
 
     if frame.scene.indirect == "radiosity":
         yield from (f"gathering light, {share:.0%}" for share in radiosity.solve(frame))
         return
-    total, rect = path.path_samples(frame.scene), frame.renderer.shortcuts.crop(frame, Rect(0, 0, *frame.size))
+    total, rect = (
+        path.path_samples(frame.scene),
+        frame.renderer.shortcuts.crop(frame, Rect(0, 0, *frame.size)),
+    )
     count = min(samples_of_step(frame, step).stop, total)
-    yield from (f"{done} of {total} samples" for done in path.trace_paths(frame, targets, rect, count))
+    yield from (
+        f"{done} of {total} samples" for done in path.trace_paths(frame, targets, rect, count)
+    )

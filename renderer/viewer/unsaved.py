@@ -1,4 +1,6 @@
-"""The edits made in the window that no file of the user's holds yet, and keeping them from being lost."""
+"""The edits made in the window that no file of the user's holds yet, and keeping them from being
+lost.
+"""
 
 import contextlib
 import threading
@@ -29,14 +31,17 @@ _EDITED_IN_AN_OBJECT = (
 
 
 class UnsavedEdits:
-    """They are backed up as they are made, since a process that is stuck in a shader can only be killed."""
+    """They are backed up as they are made, since a process that is stuck in a shader can only be
+    killed.
+    """
 
     def __init__(self, scene: Scene) -> None:
         self._saved = _editable(scene)
         self._backup: Backup | None = None
         self._backed_up: dict[str, Any] = {}
         self._writer: threading.Thread | None = None
-        self._kept: tuple[Any, str] = None, ""  # the snapshot that was last handed over, and how to open it
+        # The snapshot that was last handed over, and how to open it.
+        self._kept: tuple[Any, str] = None, ""
 
     def names(self, scene: Scene) -> set[str]:
         """Return which of the scene's settings have been edited."""
@@ -44,10 +49,15 @@ class UnsavedEdits:
 
     def count_from(self, saved: Scene, but_for: Collection[str] = ()) -> None:
         """Take a scene for what the user's files hold."""
-        self._saved |= {name: value for name, value in _editable(saved).items() if name not in but_for}
+        self._saved |= {
+            name: value for name, value in _editable(saved).items() if name not in but_for
+        }
 
     def back_up(self, scene: Scene, stem: str) -> bool:
-        """Start bringing the backup up to date. Return False if the last one is still being written."""
+        """Start bringing the backup up to date.
+
+        Return False if the last one is still being written.
+        """
         if self._writer and self._writer.is_alive():
             return False
         values = _editable(scene)
@@ -57,7 +67,8 @@ class UnsavedEdits:
             self._backed_up = values
             writer = threading.Thread(target=self._write_quietly, args=(_copy(scene), stem))
             writer.start()
-            self._writer = writer  # only now: Ctrl-C can cut the start short, and then it cannot be joined
+            # Only now: Ctrl-C can cut the start short, and then it cannot be joined.
+            self._writer = writer
         return True
 
     def keep(self, scene: Scene, stem: str) -> str:
@@ -98,18 +109,25 @@ class UnsavedEdits:
 
 
 def without_stray_parameters(scene: Scene) -> Scene:
-    """Return a copy without the values for shaders that are no longer in use, which `render` would refuse."""
+    """Return a copy without the values for shaders that are no longer in use, which `render` would
+    refuse.
+    """
     try:
         pruned = with_declared_parameters(scene)
     except ShaderError:  # there is no telling which those are
         return scene
     # No shader draws a hidden object, but its values are wanted again when it is shown.
-    pruned.objects = [new if old.visible else old for old, new in zip(scene.objects, pruned.objects, strict=True)]
+    pruned.objects = [
+        new if old.visible else old for old, new in zip(scene.objects, pruned.objects, strict=True)
+    ]
     return pruned
 
 
 def _editable(scene: Scene) -> dict[str, Any]:
-    values = {name: snapshot(getattr(scene, name)) for name in (*_EDITED_IN_A_SCENE, *_EDITED_IN_AN_ENVIRONMENT)}
+    values = {
+        name: snapshot(getattr(scene, name))
+        for name in (*_EDITED_IN_A_SCENE, *_EDITED_IN_AN_ENVIRONMENT)
+    }
     return values | {"objects": [_editable_in(obj) for obj in scene.objects]}
 
 
@@ -124,5 +142,8 @@ def _copy(scene: Scene) -> Scene:
     from renderer.formats.scenes.edits import with_textures
 
     twin = with_textures(scene, lambda texture: texture.replace())
-    twin.update(camera=scene.camera.replace(), lights=scene.lights and [light.replace() for light in scene.lights])
+    twin.update(
+        camera=scene.camera.replace(),
+        lights=scene.lights and [light.replace() for light in scene.lights],
+    )
     return twin

@@ -1,4 +1,6 @@
-"""The part of the window that shows the scene: its layout, and drawing it again when it is out of date."""
+"""The part of the window that shows the scene: its layout, and drawing it again when it is out of
+date.
+"""
 
 import contextlib
 import time
@@ -35,10 +37,15 @@ class Viewport:
         self._painted: tuple[object, ...] = ()  # the scene and the layout's sizes, as last drawn
 
     def layout(self) -> Layout:
-        return Layout(self.state, self.window.size, self.window.scale, self._bounds, self.window.zoom)
+        return Layout(
+            self.state, self.window.size, self.window.scale, self._bounds, self.window.zoom
+        )
 
     def wanted_window_size(self) -> tuple[float, float]:
-        """A scene's own size is the picture's, in pixels. The default is the whole window's, at the screen's scale."""
+        """A scene's own size is the picture's, in pixels.
+
+        The default is the whole window's, at the screen's scale.
+        """
         (width, height), scale = self.state.scene.size, self.window.scale
         if "size" not in vars(self.state.scene):
             return width * scale, height * scale
@@ -50,12 +57,22 @@ class Viewport:
         self.state.changed()
 
     def is_size_imposed(self) -> bool:
-        """Say whether the scene has a size of its own that the window lacks, though the user has not resized it."""
+        """Say whether the scene has a size of its own that the window lacks, though the user has
+        not resized it.
+        """
         untouched = self.window.size in (self.state.window_when_sized, self.window.size_asked_for)
-        return "size" in vars(self.state.scene) and untouched and self.window.size != self.wanted_window_size()
+        return (
+            "size" in vars(self.state.scene)
+            and untouched
+            and self.window.size != self.wanted_window_size()
+        )
 
     def is_stale(self, layout: Layout) -> bool:
-        return self.state.stale or self._painted != (self.state.scene, layout.size, len(layout.corners))
+        return self.state.stale or self._painted != (
+            self.state.scene,
+            layout.size,
+            len(layout.corners),
+        )
 
     def up_to_date(self) -> Layout:
         """Draw the scene if it has changed, and return the layout that it was drawn in."""
@@ -79,13 +96,19 @@ class Viewport:
             layout = self.layout()
             self.painter.begin(layout.scenes(), moving)
             drawn = self.painter.frames[0]
-            state.rig = [placed.light for placed in drawn.lights] if drawn.scene.lights is None else []
+            state.rig = (
+                [placed.light for placed in drawn.lights] if drawn.scene.lights is None else []
+            )
             if measured := self.painter.frames[0].measured:
                 origin = self.painter.frames[0].origin
-                self._bounds = Bounds.of_box(measured.low + origin, measured.high + origin, measured.radius)
+                self._bounds = Bounds.of_box(
+                    measured.low + origin, measured.high + origin, measured.radius
+                )
                 layout = self.layout()
             # Buffers start again from frame 0 when their shaders or their sizes change.
-            state.clock.frames = min(frame.scene.frame for frame in self.painter.frames) - state.scene.frame
+            state.clock.frames = (
+                min(frame.scene.frame for frame in self.painter.frames) - state.scene.frame
+            )
         state.clock.drawn()
         self._painted = state.scene, layout.size, len(layout.corners)
         self.inspector.is_stale = True
@@ -107,12 +130,18 @@ class Viewport:
                 navigation.place(camera, view.eye, view.target)
 
     def _release_model_camera(self) -> None:
-        """Once the user moves the view, it goes on as the scene's own camera from where the model's was."""
+        """Once the user moves the view, it goes on as the scene's own camera from where the model's
+        was.
+        """
         scene, before = self.state.scene, self._own_camera
         self._own_camera = scene.camera.replace()
         if scene.model_camera is None or not self._painted or self._painted[0] is not scene:
             return
-        moved = {name: value for name in _POSE if (value := getattr(scene.camera, name)) != getattr(before, name)}
+        moved = {
+            name: value
+            for name in _POSE
+            if (value := getattr(scene.camera, name)) != getattr(before, name)
+        }
         if moved:
             with contextlib.suppress(RendererError):
                 held = chosen_camera(scene)
@@ -129,15 +158,22 @@ class Viewport:
             health.check(self.painter.gpu.ctx)
         except (RendererError, OSError) as error:
             failure = [str(error)]
-        if not (self.painter.errors and self._watcher.is_saving(self.painter.files)):  # or it read half a file
+        # Or it read half a file.
+        if not (self.painter.errors and self._watcher.is_saving(self.painter.files)):
             self.state.set_error("draw", "\n".join([*self.painter.errors, *failure]))
         self._explain_blank()
         self.state.redraw()
 
     def _explain_blank(self) -> None:
-        """Reading the picture back takes a moment, so a draft is looked at only where there is reason to."""
+        """Reading the picture back takes a moment, so a draft is looked at only where there is
+        reason to.
+        """
         painter, lines = self.painter, []
-        for frame, pane in zip(painter.frames, painter.panes, strict=False) if "draw" not in self.state.errors else ():
+        for frame, pane in (
+            zip(painter.frames, painter.panes, strict=False)
+            if "draw" not in self.state.errors
+            else ()
+        ):
             if painter.is_exact and any(call.material.cull == "back" for call in frame.calls):
                 lines += about_culling(frame, {"image": pane.picture.read()})
             if frame.scene.watch or not any(

@@ -7,16 +7,21 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-_QUIET_MS = 4  # with no new event, before a change counts; watchfiles' own 50 would be half the time allowed
+# With no new event, before a change counts; watchfiles' own 50 would be half the time allowed.
+_QUIET_MS = 4
 _LONGEST_MS = 60  # that a stream of events can hold a change back
-_GRACE_SECONDS = 0.3  # for a file that is missing or empty, as it is in the middle of many editors' saves
-_SWEEP_MS = 500  # between looks at every file, for folders that send no events, such as network drives
+# For a file that is missing or empty, as it is in the middle of many editors' saves.
+_GRACE_SECONDS = 0.3
+# Between looks at every file, for folders that send no events, such as network drives.
+_SWEEP_MS = 500
 
 Stamp = tuple[int, int, int] | None
 
 
 class Watcher:
-    """Watches the folders that the files are in, since saving by rename replaces the file itself."""
+    """Watches the folders that the files are in, since saving by rename replaces the file
+    itself.
+    """
 
     def __init__(self, wake: Callable[[], None]) -> None:
         self._wake = wake
@@ -28,19 +33,27 @@ class Watcher:
         self._thread: threading.Thread | None = None
 
     def watch(self, read_at: Mapping[Path, float]) -> None:
-        """Watch these files and no others. Each comes with a `time.time()` from just before it was read."""
+        """Watch these files and no others.
+
+        Each comes with a `time.time()` from just before it was read.
+        """
         if (files := set(read_at)) == self._stamps.keys():
             return
         with self._lock:
             new = {path: _stamp(path) for path in files - self._stamps.keys()}
-            self._changed |= {path for path, stamp in new.items() if stamp and stamp[0] / 1e9 > read_at[path]}
-            self._stamps = {path: stamp for path, stamp in self._stamps.items() if path in files} | new
+            self._changed |= {
+                path for path, stamp in new.items() if stamp and stamp[0] / 1e9 > read_at[path]
+            }
+            self._stamps = {
+                path: stamp for path, stamp in self._stamps.items() if path in files
+            } | new
         self.close()
         if files:
             self._stop = threading.Event()
             thread = threading.Thread(target=self._run, args=(files, self._stop), daemon=True)
             thread.start()
-            self._thread = thread  # only now: Ctrl-C can cut the start short, and then it cannot be joined
+            # Only now: Ctrl-C can cut the start short, and then it cannot be joined.
+            self._thread = thread
 
     def changes(self) -> set[Path]:
         """Return the files that have changed since the last call."""
@@ -49,10 +62,13 @@ class Watcher:
         return changed
 
     def is_saving(self, files: Iterable[Path]) -> bool:
-        """Return whether a change to one of these files has begun, and `changes` has yet to give it."""
+        """Return whether a change to one of these files has begun, and `changes` has yet to give
+        it.
+        """
         with self._lock:
             return any(
-                path in self._changed or _stamp(path) != self._stamps[path] for path in self._stamps.keys() & files
+                path in self._changed or _stamp(path) != self._stamps[path]
+                for path in self._stamps.keys() & files
             )
 
     def close(self) -> None:
@@ -63,9 +79,14 @@ class Watcher:
     def _run(self, files: set[Path], stop: threading.Event) -> None:
         import watchfiles
 
-        folders = {folder for path in files for folder in (path.parent, Path(os.path.realpath(path)).parent)}
+        folders = {
+            folder
+            for path in files
+            for folder in (path.parent, Path(os.path.realpath(path)).parent)
+        }
         self._sweep()
-        # The system may refuse a folder, or have no watches left; the sweep still finds the changes.
+        # The system may refuse a folder, or have no watches left; the sweep still finds the
+        # changes.
         with contextlib.suppress(OSError, RuntimeError, ValueError):
             for events in watchfiles.watch(
                 *filter(os.path.isdir, folders),
@@ -82,14 +103,19 @@ class Watcher:
             self._sweep()
 
     def _sweep(self, named: set[Path] | None = None) -> None:
-        """A file that an event names counts even with its old stamp, since some clocks tick once a second."""
+        """A file that an event names counts even with its old stamp, since some clocks tick once a
+        second.
+        """
         now = time.monotonic()
         with self._lock:
             for path, old in self._stamps.items():
                 stamp = _stamp(path)
                 if stamp == old and path not in (named or ()):
                     continue
-                if not (stamp and stamp[1]) and now - self._hollow.setdefault(path, now) < _GRACE_SECONDS:
+                if (
+                    not (stamp and stamp[1])
+                    and now - self._hollow.setdefault(path, now) < _GRACE_SECONDS
+                ):
                     continue
                 self._hollow.pop(path, None)
                 self._stamps[path] = stamp

@@ -16,7 +16,8 @@ _SLOP = 4  # pixels
 class Wheel:
     def __init__(self, viewport: Viewport) -> None:
         self._viewport = viewport
-        self._goal: Array | None = None  # finding it means drawing the scene, so one turn of the wheel keeps it
+        # Finding it means drawing the scene, so one turn of the wheel keeps it.
+        self._goal: Array | None = None
         self._close = 0.0  # nearer to it than this, the steps get no shorter
         self._turned_at = -math.inf
 
@@ -24,14 +25,18 @@ class Wheel:
         viewport, layout = self._viewport, self._viewport.layout()
         camera, pane, view = viewport.state.scene.camera, layout.pane_at(position), layout.view()
         if not view.perspective:
-            navigation.zoom(camera, view, layout.bounds, _A_NOTCH**notches, layout.ndc(position, pane))
+            navigation.zoom(
+                camera, view, layout.bounds, _A_NOTCH**notches, layout.ndc(position, pane)
+            )
         else:
             seen_at = None if self._goal is None else layout.position(view, self._goal, pane)
             paused = time.monotonic() - self._turned_at > _PAUSE_SECONDS
             if paused or seen_at is None or math.dist(seen_at, position) > _SLOP * layout.scale:
                 self._aim(viewport.up_to_date(), position)
             if self._goal is not None:
-                navigation.approach(camera, view, layout.bounds, _A_NOTCH**notches, self._goal, self._close)
+                navigation.approach(
+                    camera, view, layout.bounds, _A_NOTCH**notches, self._goal, self._close
+                )
         self._turned_at = time.monotonic()
         viewport.state.changed(moving=True)
 
@@ -42,4 +47,7 @@ class Wheel:
             self._goal, self._close = hit.position, hit.call.bounds.radius * min(0.1, 15 / fineness)
         else:
             view, cursor = layout.view(), layout.ndc(position, layout.pane_at(position))
-            self._goal, self._close = navigation.unproject(view, cursor, view.target), 0.1 * layout.bounds.radius
+            self._goal, self._close = (
+                navigation.unproject(view, cursor, view.target),
+                0.1 * layout.bounds.radius,
+            )

@@ -17,11 +17,15 @@ class Window:
     """It starts hidden. Sizes and positions are in pixels of the framebuffer, from its top left."""
 
     def __init__(self) -> None:
-        if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        if sys.platform == "linux" and not (
+            os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+        ):
             raise OpenGLError(f"there is no display to open a window on; {_INSTEAD}")
         glfw.ERROR_REPORTING = "ignore"  # the two calls that matter are checked here
         if not glfw.init():
-            raise OpenGLError(f"there is no display to open a window on ({_last_error()}); {_INSTEAD}")
+            raise OpenGLError(
+                f"there is no display to open a window on ({_last_error()}); {_INSTEAD}"
+            )
         for hint, value in {
             glfw.CONTEXT_VERSION_MAJOR: 3,
             glfw.CONTEXT_VERSION_MINOR: 3,
@@ -43,10 +47,13 @@ class Window:
         self._open, self._lock = True, threading.Lock()
         self.size = 0, 0  # and so it is while there is nothing to draw on
         self.size_asked_for = 0, 0  # a window manager may grant it later, or never
-        self.pixel_ratio = 1.0  # pixels for each unit of the cursor's position: 2 on a Retina screen, 1 on X11
+        # Pixels for each unit of the cursor's position: 2 on a Retina screen, 1 on X11.
+        self.pixel_ratio = 1.0
         self.scale = 1.0  # how much larger than usual the user wants text to be, in pixels
-        self.zoom = 1.0  # the part of that scale which was set in the window, and not on the desktop
-        self._windowed: tuple[int, int, int, int] | None = None  # its place and size, while it fills the screen
+        # The part of that scale which was set in the window, and not on the desktop.
+        self.zoom = 1.0
+        # Its place and size, while it fills the screen.
+        self._windowed: tuple[int, int, int, int] | None = None
         self._measure()
         if scale := wayland_scale():
             self.pixel_ratio = self.scale = scale
@@ -61,8 +68,13 @@ class Window:
             glfw.set_window_monitor(self.handle, None, *self._windowed, glfw.DONT_CARE)  # type: ignore[arg-type]
             self._windowed = None
         elif monitors := glfw.get_monitors():
-            self._windowed = x, y, width, height = *glfw.get_window_pos(self.handle), *glfw.get_window_size(self.handle)
-            monitor = min(monitors, key=lambda each: _distance_to(each, x + width / 2, y + height / 2))
+            self._windowed = x, y, width, height = (
+                *glfw.get_window_pos(self.handle),
+                *glfw.get_window_size(self.handle),
+            )
+            monitor = min(
+                monitors, key=lambda each: _distance_to(each, x + width / 2, y + height / 2)
+            )
             mode = glfw.get_video_mode(monitor)
             glfw.set_window_monitor(self.handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
 
@@ -71,7 +83,8 @@ class Window:
         size = [side / self.pixel_ratio for side in (width, height)]
         monitor = glfw.get_primary_monitor()
         room = glfw.get_monitor_workarea(monitor)[2:] if monitor else size
-        if scale := wayland_scale():  # there it is the whole screen, in pixels, with the desktop's bars
+        # There it is the whole screen, in pixels, with the desktop's bars.
+        if scale := wayland_scale():
             room = [0.8 * side / scale for side in room]
         shrink = min(1, *(free / side for free, side in zip(room, size, strict=True) if free))
         units = [max(1, round(side * shrink)) for side in size]
@@ -101,7 +114,10 @@ class Window:
 
     def _measure(self) -> None:
         """Ask once for each wait, since each question is a round trip to the display server."""
-        (width, height), units = glfw.get_framebuffer_size(self.handle), glfw.get_window_size(self.handle)[0]
+        (width, height), units = (
+            glfw.get_framebuffer_size(self.handle),
+            glfw.get_window_size(self.handle)[0],
+        )
         hidden = glfw.get_window_attrib(self.handle, glfw.ICONIFIED) or not (width and height)
         self.size = (0, 0) if hidden else (width, height)
         self.pixel_ratio = width / units if width and units else 1.0

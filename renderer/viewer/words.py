@@ -9,14 +9,23 @@ from renderer.viewer.lighting import as_lit
 
 
 def printable(text: str) -> str:
-    """Return text that is valid UTF-8, which a file's name need not be, and has nothing that ImGui would act on."""
+    """Return text that is valid UTF-8, which a file's name need not be, and has nothing that ImGui
+    would act on.
+    """
     return text.encode(errors="replace").decode().replace("\0", " ").replace("##", "# #")
 
 
 def methods_in(scenes: Sequence[Scene]) -> str:
-    """Name the shading, the lighting and the term view, where all the objects of all the scenes have the same."""
+    """Name the shading, the lighting and the term view, where all the objects of all the scenes
+    have the same.
+    """
     scenes = list(map(as_lit, scenes))
-    choices = {(Shaders.of(scene, obj), scene.view) for scene in scenes for obj in scene.objects if obj.visible}
+    choices = {
+        (Shaders.of(scene, obj), scene.view)
+        for scene in scenes
+        for obj in scene.objects
+        if obj.visible
+    }
     columns = zip(*(_methods(*choice) for choice in choices), strict=True)
     return ", ".join(column[0] for column in columns if column[0] and len(set(column)) == 1)
 

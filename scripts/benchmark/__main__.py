@@ -1,4 +1,6 @@
-"""Time the renderer and its peers in turn, and print Markdown tables: `python scripts/benchmark [SECTION...]`."""
+"""Time the renderer and its peers in turn, and print Markdown tables: `python scripts/benchmark
+[SECTION...]`.
+"""
 
 import argparse
 import functools
@@ -24,15 +26,27 @@ Row = tuple[str, Callable[[str], Result | None]]
 @functools.cache
 def mesh(name: str) -> Path:
     path = ARGS.meshes.absolute() / f"{name}.obj"
-    if not path.exists():  # in another process, since a child's peak memory starts from its parent's
-        subprocess.run([sys.executable, HERE / "meshes.py", ARGS.meshes, name], check=True, stdout=subprocess.DEVNULL)
+    # In another process, since a child's peak memory starts from its parent's.
+    if not path.exists():
+        subprocess.run(
+            [sys.executable, HERE / "meshes.py", ARGS.meshes, name],
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
     return path
 
 
-def table(title: str, rows: Iterable[Row], tools: Iterable[str] = (), memory: bool = False, repeat: int = 0) -> None:
+def table(
+    title: str,
+    rows: Iterable[Row],
+    tools: Iterable[str] = (),
+    memory: bool = False,
+    repeat: int = 0,
+) -> None:
     tools = list(tools) or [OURS, *ARGS.against]
     headings = [title, *tools, "speed-up", *(["peak MB, ours / leanest"] if memory else [])]
-    head = f"\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|\n"  # printed with the first row
+    # Printed with the first row.
+    head = f"\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|\n"
     for label, measure in rows:
         runs = [[measure(tool) for tool in tools] for _ in range(repeat or ARGS.repeat)]
         results = [
@@ -42,7 +56,10 @@ def table(title: str, rows: Iterable[Row], tools: Iterable[str] = (), memory: bo
         ours, *peers = filter(None, results)
         cells = [
             label,
-            *(f"{1000 * result.seconds:.{int(result.seconds < 0.1)}f}" if result else "" for result in results),
+            *(
+                f"{1000 * result.seconds:.{int(result.seconds < 0.1)}f}" if result else ""
+                for result in results
+            ),
         ]
         if not peers:  # there is nothing to compare with
             continue
@@ -64,7 +81,10 @@ def load() -> None:
 
 def formats() -> None:
     command = [sys.executable, HERE / "formats.py", ARGS.meshes.absolute()]
-    paths = map(Path, subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines())
+    paths = map(
+        Path,
+        subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines(),
+    )
     rows = [(path.name, functools.partial(RUN.load, mesh=path)) for path in paths]
     table("load (ms)", rows, [OURS, "VTK", "trimesh"], memory=True, repeat=1)
 
@@ -77,19 +97,30 @@ def start() -> None:
 
 def frames() -> None:
     for samples in (0, 4):
-        table(f"frame, {samples} samples (ms)", each_mesh(functools.partial(RUN.frame, samples=samples)))
+        table(
+            f"frame, {samples} samples (ms)",
+            each_mesh(functools.partial(RUN.frame, samples=samples)),
+        )
 
 
 def content() -> None:
-    found = RUN.run(sys.executable, HERE / "content.py", ARGS.meshes.absolute() / "content", *ARGS.models)[1]
+    found = RUN.run(
+        sys.executable, HERE / "content.py", ARGS.meshes.absolute() / "content", *ARGS.models
+    )[1]
     frames: list[Row] = []
     starts: list[Row] = []
     for path, orbit in found.items():
         model, run = Path(path), RUN.around(Orbit(*orbit))
-        for feature in ["materials", "materials, shadows"] if model.stem == "hall" else ["materials"]:
+        for feature in (
+            ["materials", "materials, shadows"] if model.stem == "hall" else ["materials"]
+        ):
             label = model.stem + feature.removeprefix("materials")
-            frames.append((label, functools.partial(run.frame, mesh=model, samples=4, feature=feature)))
-            starts.append((label, functools.partial(run.pictures, meshes=[model], samples=4, feature=feature)))
+            frames.append(
+                (label, functools.partial(run.frame, mesh=model, samples=4, feature=feature))
+            )
+            starts.append(
+                (label, functools.partial(run.pictures, meshes=[model], samples=4, feature=feature))
+            )
     tools = [OURS, *(tool for tool in ARGS.against if tool != "F3D")]
     table("frame with its materials (ms)", frames, tools)
     table("start to PNG with its materials (ms)", starts, tools, memory=True)
@@ -111,9 +142,13 @@ def environment() -> None:
     def start(tool: str, samples: int) -> Result | None:
         return RUN.pictures(tool, [mesh("small")], samples, "640x360", feature="environment")
 
-    rows: list[Row] = [(f"start to PNG, {n} samples", functools.partial(start, samples=n)) for n in (0, 4)]
+    rows: list[Row] = [
+        (f"start to PNG, {n} samples", functools.partial(start, samples=n)) for n in (0, 4)
+    ]
     for name, samples in itertools.product(("small", "medium"), (0, 4)):
-        frame = functools.partial(RUN.frame, mesh=mesh(name), samples=samples, feature="environment")
+        frame = functools.partial(
+            RUN.frame, mesh=mesh(name), samples=samples, feature="environment"
+        )
         rows.append((f"frame of {name}, {samples} samples", frame))
     table("metal under a sky (ms)", rows, [OURS, "PyVista", "F3D"])
 
@@ -126,7 +161,10 @@ def jobs() -> None:
     rows: list[Row] = []
     for n in (0, 4):
         rows += [
-            (f"turntable of medium, {n} samples", lambda t, n=n: RUN.pictures(t, [mesh("medium")], n, job="turntable")),
+            (
+                f"turntable of medium, {n} samples",
+                lambda t, n=n: RUN.pictures(t, [mesh("medium")], n, job="turntable"),
+            ),
             (f"200 thumbnails, {n} samples", lambda t, n=n: RUN.pictures(t, copies, n, "256x256")),
             (f"one render test, {n} samples", lambda t, n=n: RUN.render_test(t, mesh("small"), n)),
         ]
@@ -144,9 +182,15 @@ def poses() -> None:
 
 def screens() -> None:
     figures = RUN.run(sys.executable, HERE / "screens.py")[1]
-    print("\n| shaders with no mesh (ms) | ours | bare moderngl | ours over that |\n|---|---|---|---|")
+    print(
+        "\n| shaders with no mesh (ms) | ours | bare moderngl | ours over that |\n|---|---|---|---|"
+    )
     for name, (ours, *bare) in figures.items():
-        print(f"| {name} | {ours:.1f} | {f'{bare[0]:.1f} | {ours / bare[0]:.2f}x' if bare else '|'} |", flush=True)
+        print(
+            f"| {name} | {ours:.1f} | "
+            f"{f'{bare[0]:.1f} | {ours / bare[0]:.2f}x' if bare else '|'} |",
+            flush=True,
+        )
 
 
 def shortcuts() -> None:
@@ -160,18 +204,31 @@ def shortcuts() -> None:
 
 
 def costs() -> None:
-    print("\n| feature, on medium / full | command (ms) | Python (ms) | a test (ms) | window (frames/s) |")
+    print(
+        "\n"
+        "| feature, "
+        "on medium / full | command (ms) | Python (ms) | a test (ms) | window (frames/s) |"
+    )
     print("|---" * 5 + "|")
     for feature in FEATURES:
         pairs = zip(*(_costs_of(feature, mesh(name)) for name in ("medium", "full")), strict=True)
-        print(f"| {feature} | {' | '.join(f'{usual:.0f} / {large:.0f}' for usual, large in pairs)} |", flush=True)
+        print(
+            f"| {feature} | {' | '.join(f'{usual:.0f} / {large:.0f}' for usual, large in pairs)} |",
+            flush=True,
+        )
 
 
 def _costs_of(feature: str, path: Path) -> list[float]:
     options, picture = options_of(feature), BUILD / "costs.png"
     frames = RUN.run(sys.executable, HERE / "costs.py", path, feature)[1]["ms"]
-    command = RUN.run(COMMAND, "render", path, "--size=1280x720", "-o", picture, *options)[0].seconds
-    window = RUN.run(sys.executable, HERE / "window.py", "drag", path, *options)[1] if shutil.which("Xvfb") else {}
+    command = RUN.run(COMMAND, "render", path, "--size=1280x720", "-o", picture, *options)[
+        0
+    ].seconds
+    window = (
+        RUN.run(sys.executable, HERE / "window.py", "drag", path, *options)[1]
+        if shutil.which("Xvfb")
+        else {}
+    )
     return [1000 * command, *frames, window.get("value", math.nan)]
 
 
@@ -190,12 +247,23 @@ def alone() -> None:
             result = RUN.run(sys.executable, HERE / script, measure, mesh(name))[1]
             print(f"| {label} | {result['value']:.3g} {result['unit']} |", flush=True)
     if shutil.which("Xvfb"):
-        subprocess.run([sys.executable, HERE / "hall.py", BUILD / "hall"], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(
+            [sys.executable, HERE / "hall.py", BUILD / "hall"],
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
         result = RUN.run(sys.executable, HERE / "window.py", "fly", BUILD / "hall" / "hall.obj")[1]
-        print(f"| window: flying through a hall | {result['value']:.3g} {result['unit']} |", flush=True)
-    small, large = (min(RUN.pictures(OURS, [mesh(name)], 4) for _ in range(ARGS.repeat)) for name in ("scan", "huge"))
+        print(
+            f"| window: flying through a hall | {result['value']:.3g} {result['unit']} |",
+            flush=True,
+        )
+    small, large = (
+        min(RUN.pictures(OURS, [mesh(name)], 4) for _ in range(ARGS.repeat))
+        for name in ("scan", "huge")
+    )
     print(
-        f"| start to PNG, huge over scan | {large[0] / small[0]:.1f}x the time, {large[1] / small[1]:.1f}x the memory |"
+        f"| start to PNG, huge over scan | {large[0] / small[0]:.1f}x the time, "
+        f"{large[1] / small[1]:.1f}x the memory |"
     )
 
 
@@ -207,7 +275,9 @@ def install_peers() -> Path:
             "pyvista f3d pyrender trimesh pytest",
             "--upgrade pyopengl",
         ):  # pyrender pins one too old to run
-            subprocess.run([python, "-m", "pip", "install", "--quiet", *packages.split()], check=True)
+            subprocess.run(
+                [python, "-m", "pip", "install", "--quiet", *packages.split()], check=True
+            )
     return python
 
 
@@ -230,14 +300,35 @@ SECTIONS = {
     )
 }
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; by default all")
-parser.add_argument("--only", nargs="+", default=MESHES, metavar="MESH", help=", ".join(MESHES))
-parser.add_argument("--models", nargs="+", default=[], metavar="FILE", help="for `content`, in place of its own")
-parser.add_argument("--against", nargs="+", default=PEERS, choices=PEERS, help="the peers to draw with; by default all")
-parser.add_argument("--repeat", type=int, default=3, help="runs of each, of which the median counts (default 3)")
-parser.add_argument("--meshes", type=Path, default=BUILD, metavar="FOLDER", help="where the inputs are, or are written")
 parser.add_argument(
-    "--peers", type=Path, metavar="PYTHON", help="one that has the peers; by default they are installed"
+    "sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; by default all"
+)
+parser.add_argument("--only", nargs="+", default=MESHES, metavar="MESH", help=", ".join(MESHES))
+parser.add_argument(
+    "--models", nargs="+", default=[], metavar="FILE", help="for `content`, in place of its own"
+)
+parser.add_argument(
+    "--against",
+    nargs="+",
+    default=PEERS,
+    choices=PEERS,
+    help="the peers to draw with; by default all",
+)
+parser.add_argument(
+    "--repeat", type=int, default=3, help="runs of each, of which the median counts (default 3)"
+)
+parser.add_argument(
+    "--meshes",
+    type=Path,
+    default=BUILD,
+    metavar="FOLDER",
+    help="where the inputs are, or are written",
+)
+parser.add_argument(
+    "--peers",
+    type=Path,
+    metavar="PYTHON",
+    help="one that has the peers; by default they are installed",
 )
 ARGS = parser.parse_args()
 if unknown := set(ARGS.sections) - set(SECTIONS):
@@ -245,7 +336,8 @@ if unknown := set(ARGS.sections) - set(SECTIONS):
 RUN = Runner(ARGS.peers or install_peers(), BUILD / "bytecode")
 
 subprocess.run(
-    [sys.executable, "-c", "import renderer; print('Driver:', renderer.Offscreen().device_name)"], check=True
+    [sys.executable, "-c", "import renderer; print('Driver:', renderer.Offscreen().device_name)"],
+    check=True,
 )
 for warm_tool in (OURS, *ARGS.against):  # fills the bytecode and shader caches
     for warm_samples in (0, 4):

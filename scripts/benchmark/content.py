@@ -1,6 +1,7 @@
 """Models with textures and materials of their own: `python content.py FOLDER [MODEL ...]`.
 
-Prints each one's path and the orbit that frames it, as JSON. Without MODELs, it writes some that are like real ones.
+Prints each one's path and the orbit that frames it, as JSON. Without MODELs, it writes some that
+are like real ones.
 """
 
 import json
@@ -21,10 +22,14 @@ LEAVES = 3000
 INSIDE_THE_HALL = Orbit(target=(0, 2, 0), distance=2.5, fov=60)
 
 
-def blotches(side: int, seed: int, low: tuple[int, ...] = (0, 0, 0), high: tuple[int, ...] = (250,) * 3) -> Image.Image:
+def blotches(
+    side: int, seed: int, low: tuple[int, ...] = (0, 0, 0), high: tuple[int, ...] = (250,) * 3
+) -> Image.Image:
     """With a little grain, these pack about as well as a painted texture does."""
     random = np.random.default_rng(seed)
-    smooth = Image.fromarray(random.integers(low, high, (64, 64, 3), np.uint8)).resize((side, side), Image.BILINEAR)
+    smooth = Image.fromarray(random.integers(low, high, (64, 64, 3), np.uint8)).resize(
+        (side, side), Image.BILINEAR
+    )
     return Image.fromarray(np.asarray(smooth) + random.integers(0, 3, (side, side, 1), np.uint8))
 
 
@@ -45,11 +50,18 @@ def leaves(path: Path) -> None:
     random = np.random.default_rng(0)
     x, y = np.meshgrid(*[np.linspace(-1, 1, 256)] * 2)
     leaf = blotches(256, 0, (20, 90, 10), (90, 180, 60))
-    leaf.putalpha(Image.fromarray(np.uint8(255 * np.clip(60 * (0.6 * (0.95 - y * y) - abs(x)), 0, 1))))
+    leaf.putalpha(
+        Image.fromarray(np.uint8(255 * np.clip(60 * (0.6 * (0.95 - y * y) - abs(x)), 0, 1)))
+    )
     leaf.save(path.with_suffix(".png"))
     centres, along, aside = random.normal(size=(3, LEAVES, 1, 3))
-    centres *= random.uniform(0, 1, (LEAVES, 1, 1)) ** (1 / 3) / np.linalg.norm(centres, axis=2, keepdims=True)
-    sides = [0.08 * side / np.linalg.norm(side, axis=2, keepdims=True) for side in (along, np.cross(along, aside))]
+    centres *= random.uniform(0, 1, (LEAVES, 1, 1)) ** (1 / 3) / np.linalg.norm(
+        centres, axis=2, keepdims=True
+    )
+    sides = [
+        0.08 * side / np.linalg.norm(side, axis=2, keepdims=True)
+        for side in (along, np.cross(along, aside))
+    ]
     uvs = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
     corners = centres + (2 * uvs[:, :1] - 1) * sides[0] + (2 * uvs[:, 1:] - 1) * sides[1]
     triangles = 4 * np.arange(LEAVES)[:, None] + [1, 2, 3, 3, 4, 1]
@@ -92,7 +104,11 @@ def five_maps(path: Path) -> None:
         "scenes": [{"nodes": [0]}],
         "nodes": [{"mesh": 0}],
         "meshes": [{"primitives": [{"attributes": attributes, "indices": 3, "material": 0}]}],
-        "materials": [dict(references[2:], pbrMetallicRoughness=dict(references[:2]), emissiveFactor=[1, 1, 1])],
+        "materials": [
+            dict(
+                references[2:], pbrMetallicRoughness=dict(references[:2]), emissiveFactor=[1, 1, 1]
+            )
+        ],
         "textures": [{"source": number} for number in range(len(maps))],
         "images": [{"uri": f"{name}.jpg"} for name in maps],
         "buffers": [{"uri": f"{path.stem}.bin", "byteLength": ends[-1]}],
@@ -108,11 +124,20 @@ def five_maps(path: Path) -> None:
 def _accessor(view: int, array: Array) -> dict:
     kind = (5125, "SCALAR") if array.shape[1] == 1 else (5126, f"VEC{array.shape[1]}")
     limits = {"min": array.min(0).tolist(), "max": array.max(0).tolist()}
-    return {"bufferView": view, "componentType": kind[0], "type": kind[1], "count": len(array), **limits}
+    return {
+        "bufferView": view,
+        "componentType": kind[0],
+        "type": kind[1],
+        "count": len(array),
+        **limits,
+    }
 
 
 def _even_uvs(uvs: Array) -> Array:
-    """The knot is ten times as long as it is round. Go there and back each way, so that there is no seam."""
+    """The knot is ten times as long as it is round.
+
+    Go there and back each way, so that there is no seam.
+    """
     return abs(2 * uvs - 1) * [1.5, 0.15]
 
 
@@ -126,7 +151,12 @@ def framing(path: Path) -> Orbit:
 
 def generated(folder: Path) -> Iterator[tuple[Path, Orbit]]:
     folder.mkdir(parents=True, exist_ok=True)
-    writers = {"leaves.obj": leaves, "five-maps.gltf": five_maps, "painted.obj": painted, "holes.obj": holes}
+    writers = {
+        "leaves.obj": leaves,
+        "five-maps.gltf": five_maps,
+        "painted.obj": painted,
+        "holes.obj": holes,
+    }
     for name, write in writers.items():
         if not (folder / name).exists():
             write(folder / name)

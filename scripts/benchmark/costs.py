@@ -1,4 +1,6 @@
-"""What one feature costs, as milliseconds for a frame from Python and in a render test: `costs.py MESH FEATURE`."""
+"""What one feature costs, as milliseconds for a frame from Python and in a render test: `costs.py
+MESH FEATURE`.
+"""
 
 import json
 import sys
@@ -22,7 +24,10 @@ FEATURES = {
 
 
 def options_of(feature: str) -> list[str]:
-    return [f"--{name}" if value is True else f"--{name}={value}" for name, value in FEATURES[feature].items()]
+    return [
+        f"--{name}" if value is True else f"--{name}={value}"
+        for name, value in FEATURES[feature].items()
+    ]
 
 
 def measure(mesh: str, feature: str) -> list[float]:

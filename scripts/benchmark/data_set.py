@@ -1,6 +1,7 @@
 """Colour, depth and id for 100 poses of a model beside a second one: `data_set.py TOOL MESH`.
 
-Only the loop is timed, after a few poses to warm up. Both tools take 4 samples for colour, as pyrender always does.
+Only the loop is timed, after a few poses to warm up. Both tools take 4 samples for colour, as
+pyrender always does.
 """
 
 import math
@@ -41,12 +42,19 @@ def with_pyrender(path: str):
     import pyrender
     import trimesh
 
-    mesh = pyrender.Mesh.from_trimesh(list(trimesh.load_scene(path, process=False).geometry.values()))
-    scene, offscreen = pyrender.Scene(ambient_light=(0.1, 0.1, 0.1)), pyrender.OffscreenRenderer(*SIZE)
+    mesh = pyrender.Mesh.from_trimesh(
+        list(trimesh.load_scene(path, process=False).geometry.values())
+    )
+    scene, offscreen = (
+        pyrender.Scene(ambient_light=(0.1, 0.1, 0.1)),
+        pyrender.OffscreenRenderer(*SIZE),
+    )
     nodes = [pyrender.Node(mesh=mesh), pyrender.Node(mesh=mesh, translation=BESIDE)]
     for node in (
         *nodes,
-        pyrender.Node(camera=pyrender.PerspectiveCamera(math.radians(FOV)), translation=(0, 0, ORBIT.distance)),
+        pyrender.Node(
+            camera=pyrender.PerspectiveCamera(math.radians(FOV)), translation=(0, 0, ORBIT.distance)
+        ),
     ):
         scene.add_node(node)
     scene.add(pyrender.DirectionalLight(intensity=3))

@@ -1,4 +1,7 @@
-"""The benchmark's files other than OBJ: `python scripts/benchmark/formats.py FOLDER`. Each is the knot."""
+"""The benchmark's files other than OBJ: `python scripts/benchmark/formats.py FOLDER`.
+
+Each is the knot.
+"""
 
 import io
 import json
@@ -18,31 +21,60 @@ def ply(triangles: int, text: bool = False, mixed: bool = False) -> bytes:
     """Positions, normals and colours. In a mixed file, every other quad is left whole."""
     shape = knot(triangles)
     vertices = np.empty(len(shape.positions), [("numbers", "<f4", 6), ("color", "u1", 3)])
-    vertices["numbers"], vertices["color"] = np.hstack([shape.positions, shape.normals]), 140 + 100 * shape.normals
+    vertices["numbers"], vertices["color"] = (
+        np.hstack([shape.positions, shape.normals]),
+        140 + 100 * shape.normals,
+    )
     faces = shape.triangles() - 1
     rows = [faces[0::4], faces[1::4], shape.quads[1::2] - 1] if mixed else [faces]
     rows = [own[: len(rows[-1])] for own in rows]
     header = [
-        *("ply", f"format {'ascii' if text else 'binary_little_endian'} 1.0", f"element vertex {len(vertices)}"),
+        *(
+            "ply",
+            f"format {'ascii' if text else 'binary_little_endian'} 1.0",
+            f"element vertex {len(vertices)}",
+        ),
         *(f"property float {name}" for name in ("x", "y", "z", "nx", "ny", "nz")),
         *(f"property uchar {name}" for name in ("red", "green", "blue")),
-        *(f"element face {len(rows) * len(rows[0])}", "property list uchar int vertex_indices", "end_header\n"),
+        *(
+            f"element face {len(rows) * len(rows[0])}",
+            "property list uchar int vertex_indices",
+            "end_header\n",
+        ),
     ]
     if text:
         body = _text("%f " * 6 + "%d %d %d\n", np.hstack([vertices["numbers"], vertices["color"]]))
         return "\n".join(header).encode() + body + _text("3 %d %d %d\n", faces)
-    columns = [part for own in rows for part in (np.full((len(own), 1), own.shape[1], "u1"), own.astype("<i4"))]
-    return "\n".join(header).encode() + vertices.tobytes() + np.hstack([own.view("u1") for own in columns]).tobytes()
+    columns = [
+        part
+        for own in rows
+        for part in (np.full((len(own), 1), own.shape[1], "u1"), own.astype("<i4"))
+    ]
+    return (
+        "\n".join(header).encode()
+        + vertices.tobytes()
+        + np.hstack([own.view("u1") for own in columns]).tobytes()
+    )
 
 
 def stl(triangles: int, text: bool = False) -> bytes:
     shape = knot(triangles)
     corners = shape.triangles() - 1
-    rows = np.hstack([shape.normals[corners[:, 0]], shape.positions[corners].reshape(-1, 9)]).astype("<f4")
+    rows = np.hstack(
+        [shape.normals[corners[:, 0]], shape.positions[corners].reshape(-1, 9)]
+    ).astype("<f4")
     if text:
-        facet = " facet normal %e %e %e\n  outer loop\n" + "   vertex %e %e %e\n" * 3 + "  endloop\n endfacet\n"
+        facet = (
+            " facet normal %e %e %e\n  outer loop\n"
+            + "   vertex %e %e %e\n" * 3
+            + "  endloop\n endfacet\n"
+        )
         return b"solid knot\n" + _text(facet, rows) + b"endsolid knot\n"
-    return bytes(80) + struct.pack("<I", len(rows)) + np.pad(rows.view("u1"), ((0, 0), (0, 2))).tobytes()
+    return (
+        bytes(80)
+        + struct.pack("<I", len(rows))
+        + np.pad(rows.view("u1"), ((0, 0), (0, 2))).tobytes()
+    )
 
 
 def off(triangles: int) -> bytes:
@@ -69,17 +101,22 @@ def three_mf(triangles: int) -> bytes:
 
 
 def collada(triangles: int) -> bytes:
-    """Positions, normals and texture coordinates, each with an index of its own, as Blender writes them."""
+    """Positions, normals and texture coordinates, each with an index of its own, as Blender writes
+    them.
+    """
     shape = knot(triangles)
     corners = shape.triangles().reshape(-1, 1) - 1
 
     def source(name: str, rows: Array, letters: str) -> str:
         names = "".join(f'<param name="{letter}" type="float"/>' for letter in letters)
         numbers = _text("%.7g ", rows.ravel()).decode()
-        return f"""<source id="{name}"><float_array id="{name}-array" count="{rows.size}">{numbers}</float_array>
-        <technique_common><accessor source="#{name}-array" count="{len(rows)}" stride="{len(letters)}">{names}
+        return f"""<source id="{name}">
+        <float_array id="{name}-array" count="{rows.size}">{numbers}</float_array>
+        <technique_common>
+        <accessor source="#{name}-array" count="{len(rows)}" stride="{len(letters)}">{names}
         </accessor></technique_common></source>"""
 
+    indices = np.hstack([corners, len(shape.normals) - 1 - corners, corners])
     return f"""<?xml version="1.0" encoding="utf-8"?>
     <COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
     <asset><up_axis>Y_UP</up_axis></asset><library_geometries><geometry id="knot"><mesh>
@@ -87,9 +124,11 @@ def collada(triangles: int) -> bytes:
     {source("uvs", shape.uvs, "ST")}
     <vertices id="vertices"><input semantic="POSITION" source="#positions"/></vertices>
     <triangles count="{len(corners) // 3}"><input semantic="VERTEX" source="#vertices" offset="0"/>
-    <input semantic="NORMAL" source="#normals" offset="1"/><input semantic="TEXCOORD" source="#uvs" offset="2"/>
-    <p>{_text("%d %d %d ", np.hstack([corners, len(shape.normals) - 1 - corners, corners])).decode()}</p>
-    </triangles></mesh></geometry></library_geometries><library_visual_scenes><visual_scene id="scene">
+    <input semantic="NORMAL" source="#normals" offset="1"/>
+    <input semantic="TEXCOORD" source="#uvs" offset="2"/>
+    <p>{_text("%d %d %d ", indices).decode()}</p>
+    </triangles></mesh></geometry></library_geometries><library_visual_scenes>
+    <visual_scene id="scene">
     <node id="node"><instance_geometry url="#knot"/></node></visual_scene></library_visual_scenes>
     <scene><instance_visual_scene url="#scene"/></scene></COLLADA>""".encode()
 
@@ -97,7 +136,12 @@ def collada(triangles: int) -> bytes:
 def glb(triangles: int, meshes: int = 1, nodes: int = 1, pictures: tuple[str, ...] = ()) -> bytes:
     """Each mesh is a whole knot, and the nodes take them in turn."""
     shape, chunks, size = knot(triangles), [], 0
-    file: dict = {"asset": {"version": "2.0"}, "bufferViews": [], "accessors": [], "materials": [{}]}
+    file: dict = {
+        "asset": {"version": "2.0"},
+        "bufferViews": [],
+        "accessors": [],
+        "materials": [{}],
+    }
 
     def view(data: bytes) -> int:
         nonlocal size
@@ -108,22 +152,38 @@ def glb(triangles: int, meshes: int = 1, nodes: int = 1, pictures: tuple[str, ..
 
     def accessor(rows: Array) -> int:
         kind = (5126, f"VEC{rows.shape[1]}", "<f4") if rows.ndim == 2 else (5125, "SCALAR", "<u4")
-        given = {"bufferView": view(rows.astype(kind[2]).tobytes()), "componentType": kind[0], "type": kind[1]}
-        limits = {"min": rows.min(0).tolist(), "max": rows.max(0).tolist()} if rows is shape.positions else {}
+        given = {
+            "bufferView": view(rows.astype(kind[2]).tobytes()),
+            "componentType": kind[0],
+            "type": kind[1],
+        }
+        limits = (
+            {"min": rows.min(0).tolist(), "max": rows.max(0).tolist()}
+            if rows is shape.positions
+            else {}
+        )
         file["accessors"].append(given | {"count": len(rows)} | limits)
         return len(file["accessors"]) - 1
 
     def primitive() -> dict:
         attributes = {"POSITION": shape.positions, "NORMAL": shape.normals, "TEXCOORD_0": shape.uvs}
         attributes = {name: accessor(rows) for name, rows in attributes.items()}
-        return {"attributes": attributes, "indices": accessor(shape.triangles().ravel() - 1), "material": 0}
+        return {
+            "attributes": attributes,
+            "indices": accessor(shape.triangles().ravel() - 1),
+            "material": 0,
+        }
 
     file["meshes"] = [{"primitives": [primitive()]} for _ in range(meshes)]
-    file["nodes"] = [{"mesh": n % meshes, "translation": [3 * (n % 100), 3 * (n // 100), 1]} for n in range(nodes)]
+    file["nodes"] = [
+        {"mesh": n % meshes, "translation": [3 * (n % 100), 3 * (n // 100), 1]}
+        for n in range(nodes)
+    ]
     file |= {"scene": 0, "scenes": [{"nodes": list(range(nodes))}]}
     if pictures:
         file["images"] = [
-            {"bufferView": view(_picture(kind, n)), "mimeType": f"image/{kind}"} for n, kind in enumerate(pictures)
+            {"bufferView": view(_picture(kind, n)), "mimeType": f"image/{kind}"}
+            for n, kind in enumerate(pictures)
         ]
         file["textures"] = [{"source": n} for n in range(len(pictures))]
         surface = {"baseColorTexture": {"index": 0}, "metallicRoughnessTexture": {"index": 1}}
@@ -137,8 +197,12 @@ def glb(triangles: int, meshes: int = 1, nodes: int = 1, pictures: tuple[str, ..
 def _picture(kind: str, seed: int) -> bytes:
     """Blotches with a little grain, which pack about as well as a painted texture does."""
     random, file = np.random.default_rng(seed), io.BytesIO()
-    blotches = Image.fromarray(random.integers(0, 250, (64, 64, 3), np.uint8)).resize((2048, 2048), Image.BILINEAR)
-    Image.fromarray(np.asarray(blotches) + random.integers(0, 3, (2048, 2048, 1), np.uint8)).save(file, kind)
+    blotches = Image.fromarray(random.integers(0, 250, (64, 64, 3), np.uint8)).resize(
+        (2048, 2048), Image.BILINEAR
+    )
+    Image.fromarray(np.asarray(blotches) + random.integers(0, 3, (2048, 2048, 1), np.uint8)).save(
+        file, kind
+    )
     return file.getvalue()
 
 

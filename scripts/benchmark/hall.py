@@ -12,7 +12,14 @@ import renderer as r
 from renderer.scene.combine import transformed
 from renderer.scene.placement import world_from_object
 
-COLORS = {"floor": "tan", "wall": "wheat", "roof": "peru", "column": "linen", "arch": "silver", "vase": "teal"}
+COLORS = {
+    "floor": "tan",
+    "wall": "wheat",
+    "roof": "peru",
+    "column": "linen",
+    "arch": "silver",
+    "vase": "teal",
+}
 
 
 def pieces() -> Iterator[tuple[str, str, dict[str, Any]]]:
@@ -26,7 +33,11 @@ def pieces() -> Iterator[tuple[str, str, dict[str, Any]]]:
         for x, z in ((x, 3 * side) for x in range(-14, 15, 2)):
             yield "column", "cylinder:48", {"scale": (0.25, 2, 0.25), "translate": (x, 2, z)}
             yield "column", "cylinder:36", {"scale": (0.15, 1.7, 0.15), "translate": (x, 7.3, z)}
-            yield "arch", "torus:56", {"scale": (1.1, 0.7, 1.1), "rotate": (90, 0, 0), "translate": (x + 1, 4.5, z)}
+            yield (
+                "arch",
+                "torus:56",
+                {"scale": (1.1, 0.7, 1.1), "rotate": (90, 0, 0), "translate": (x + 1, 4.5, z)},
+            )
             yield "vase", "sphere:52", {"scale": (0.3, 0.4, 0.3), "translate": (x + 1, 0.4, z)}
 
 
@@ -34,8 +45,12 @@ def write(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     grain = np.random.default_rng(0).uniform(0.6, 1, (64, 64, 1)).repeat(16, 0).repeat(16, 1)
     for name, color in COLORS.items():
-        Image.fromarray(np.uint8(grain * Image.new("RGB", (1024, 1024), color))).save(folder / f"{name}.png")
-    (folder / "hall.mtl").write_text("".join(f"newmtl {name}\nKs 0.05\nmap_Kd {name}.png\n" for name in COLORS))
+        Image.fromarray(np.uint8(grain * Image.new("RGB", (1024, 1024), color))).save(
+            folder / f"{name}.png"
+        )
+    (folder / "hall.mtl").write_text(
+        "".join(f"newmtl {name}\nKs 0.05\nmap_Kd {name}.png\n" for name in COLORS)
+    )
     with (folder / "hall.obj").open("w") as file:
         file.write("mtllib hall.mtl\n")
         first = 1

@@ -1,4 +1,5 @@
-"""Indirect light against Mitsuba 3 and Cycles: `python scripts/benchmark/indirect.py PYTHON [SECTION...]`.
+"""Indirect light against Mitsuba 3 and Cycles: `python scripts/benchmark/indirect.py PYTHON
+[SECTION...]`.
 
 PYTHON has `mitsuba` and `pyoidn`, and the one after --cycles has `bpy`.
 Mitsuba needs LLVM 16 or newer, which DRJIT_LIBLLVM_PATH can point to.
@@ -33,12 +34,29 @@ class Run(NamedTuple):
 def run(tool: str, scene: str, samples: int, frames: int = 1) -> Run:
     python = {"Mitsuba": ARGS.python, "Cycles": ARGS.cycles}.get(tool.split()[0], sys.executable)
     out = ARGS.folder / "picture.npy"
-    command = [python, HERE / "indirect_job.py", tool, ARGS.folder / f"{scene}.json", str(samples), str(frames), out]
-    environment = os.environ | {"PYTHONPYCACHEPREFIX": str(ARGS.folder / "bytecode"), "PYTHONDONTWRITEBYTECODE": ""}
+    command = [
+        python,
+        HERE / "indirect_job.py",
+        tool,
+        ARGS.folder / f"{scene}.json",
+        str(samples),
+        str(frames),
+        out,
+    ]
+    environment = os.environ | {
+        "PYTHONPYCACHEPREFIX": str(ARGS.folder / "bytecode"),
+        "PYTHONDONTWRITEBYTECODE": "",
+    }
     before = os.times()
-    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=environment).stdout
+    output = subprocess.run(
+        command, check=True, stdout=subprocess.PIPE, text=True, env=environment
+    ).stdout
     seconds = sum(os.times()[2:4]) - sum(before[2:4])
-    return Run(np.load(out), seconds, json.loads(next(line for line in output.splitlines() if line[:1] == "[")))
+    return Run(
+        np.load(out),
+        seconds,
+        json.loads(next(line for line in output.splitlines() if line[:1] == "[")),
+    )
 
 
 @functools.cache
@@ -56,29 +74,54 @@ def error(picture: np.ndarray, scene: str) -> float:
 def right() -> None:
     print("\n| mean over Mitsuba's | path, not denoised | radiosity |\n|---|---|---|")
     for scene in ("room", "sky", "glossy", "glass"):
-        tools = [("path, not denoised", 16), *([("radiosity", 4)] if scene in ("room", "sky") else [])]
-        ratios = [run(tool, scene, samples).picture.mean() / reference(scene).mean() for tool, samples in tools]
+        tools = [
+            ("path, not denoised", 16),
+            *([("radiosity", 4)] if scene in ("room", "sky") else []),
+        ]
+        ratios = [
+            run(tool, scene, samples).picture.mean() / reference(scene).mean()
+            for tool, samples in tools
+        ]
         print(f"| {scene} | {' | '.join(f'{ratio - 1:+.2%}' for ratio in ratios)} |", flush=True)
 
 
 def fast() -> None:
     print(
-        f"\n| to an error of {GOAL} | samples | error | start to picture (s) | turntable (s) |\n|---|---|---|---|---|"
+        f"\n| to an error of {GOAL} | samples | error | start to picture (s) | turntable (s) |\n"
+        "|---|---|---|---|---|"
     )
-    others = "Mitsuba with OIDN", "Mitsuba scalar with OIDN", *(["Cycles with OIDN"] if ARGS.cycles else [])
+    others = (
+        "Mitsuba with OIDN",
+        "Mitsuba scalar with OIDN",
+        *(["Cycles with OIDN"] if ARGS.cycles else []),
+    )
     for scene in ("room", "sky"):
         times = {}
         for tool in (*OURS, *others):
             counts = PRODUCTS if tool.startswith("Mitsuba") else SAMPLES
-            samples = next(n for n in counts if error(run(tool, scene, n).picture, scene) <= GOAL or n == counts[-1])
+            samples = next(
+                n
+                for n in counts
+                if error(run(tool, scene, n).picture, scene) <= GOAL or n == counts[-1]
+            )
             # Later frames all cost the same, so a few stand for the rest.
             runs = [run(tool, scene, samples, frames=3) for _ in range(ARGS.repeat)]
             first = min(each.seconds - sum(each.frames[1:]) for each in runs)
-            times[tool] = first, first + (FRAMES - 1) * min(np.mean(each.frames[1:]) for each in runs)
-            cells = samples, f"{error(runs[0].picture, scene):.5f}", *(f"{seconds:.2f}" for seconds in times[tool])
+            times[tool] = (
+                first,
+                first + (FRAMES - 1) * min(np.mean(each.frames[1:]) for each in runs),
+            )
+            cells = (
+                samples,
+                f"{error(runs[0].picture, scene):.5f}",
+                *(f"{seconds:.2f}" for seconds in times[tool]),
+            )
             print(f"| {scene}: {tool} | {' | '.join(map(str, cells))} |", flush=True)
         ours, peers = (np.min([times[tool] for tool in tools], axis=0) for tools in (OURS, others))
-        print(f"| {scene}: speed-up | | | {' | '.join(f'**{ratio:.1f}x**' for ratio in peers / ours)} |")
+        print(
+            f"| {scene}: "
+            f"speed-up | | | {' | '.join(f'**{ratio:.1f}x**' for ratio in peers / ours)} |"
+        )
 
 
 def raw() -> None:
@@ -86,7 +129,10 @@ def raw() -> None:
 
     from renderer.geometry.bvh import build_bvh
 
-    print("\n| million samples a second | ours | Mitsuba | ratio | errors at 16 samples |\n|---|---|---|---|---|")
+    print(
+        "\n| million samples a second | ours | Mitsuba | ratio | errors at 16 samples |\n"
+        "|---|---|---|---|---|"
+    )
     for scene in ("room", "sky"):
         runs = [run(tool, scene, 16, frames=3) for tool in ("path, not denoised", "Mitsuba")]
         ours, peer = (16 * each.picture[:, :, 0].size / min(each.frames) / 1e6 for each in runs)
@@ -103,10 +149,16 @@ def raw() -> None:
 SECTIONS = {section.__name__: section for section in (right, fast, raw)}
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("python", help="one that has Mitsuba")
-parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; by default all")
+parser.add_argument(
+    "sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; by default all"
+)
 parser.add_argument("--cycles", metavar="PYTHON", help="one that has bpy")
-parser.add_argument("--repeat", type=int, default=2, help="runs of each, of which the quickest counts (default 2)")
-parser.add_argument("--folder", type=Path, default=HERE.parent.parent / "build" / "benchmark" / "indirect")
+parser.add_argument(
+    "--repeat", type=int, default=2, help="runs of each, of which the quickest counts (default 2)"
+)
+parser.add_argument(
+    "--folder", type=Path, default=HERE.parent.parent / "build" / "benchmark" / "indirect"
+)
 ARGS = parser.parse_args()
 subprocess.run([sys.executable, HERE / "indirect_scenes.py", ARGS.folder], check=True)
 for name in ARGS.sections or SECTIONS:

@@ -1,4 +1,5 @@
-"""Draw a scene of indirect_scenes.py in one tool: `python indirect_job.py TOOL SCENE.json SAMPLES FRAMES OUT.npy`.
+"""Draw a scene of indirect_scenes.py in one tool: `python indirect_job.py TOOL SCENE.json SAMPLES
+FRAMES OUT.npy`.
 
 It saves the first frame's linear light, and prints the CPU seconds that each frame took.
 """
@@ -18,15 +19,26 @@ def ours(scene: dict, samples: int, indirect: str, denoise: bool) -> Draw:
     import renderer as r
 
     def placed(part: dict) -> r.Object:
-        material, lighting = {"diffuse": part.get("diffuse", 1), "emissive": part.get("emissive", 0)}, None
+        material, lighting = (
+            {"diffuse": part.get("diffuse", 1), "emissive": part.get("emissive", 0)},
+            None,
+        )
         if "metal" in part:
             material, lighting = material | {"metallic": 1, "roughness": part["metal"]}, "ggx"
         if "glass" in part:
             material |= {"transmission": 1, "ior": part["glass"], "roughness": 0}
         return r.Object(r.load(part["mesh"]).freeze(), material=material, lighting=lighting)
 
-    own = r.Scene(map(placed, scene["objects"]), lighting="lambert", lights=[], ambient=0, background=0)
-    own.update(size=(scene["size"],) * 2, bounces=scene["bounces"], samples=samples, indirect=indirect, denoise=denoise)
+    own = r.Scene(
+        map(placed, scene["objects"]), lighting="lambert", lights=[], ambient=0, background=0
+    )
+    own.update(
+        size=(scene["size"],) * 2,
+        bounces=scene["bounces"],
+        samples=samples,
+        indirect=indirect,
+        denoise=denoise,
+    )
     own.update(environment=scene.get("sky"), skybox="sky" in scene)
     offscreen = r.Offscreen()
 
@@ -48,12 +60,27 @@ def mitsuba(scene: dict, samples: int, denoise: bool, variant: str) -> Draw:
     def shape(part: dict) -> dict:
         bsdf = {"type": "diffuse", "reflectance": rgb(part.get("diffuse"))}
         if "metal" in part:  # a white metal reflects everything at every angle, as this does
-            bsdf = {"type": "roughconductor", "material": "none", "distribution": "ggx", "alpha": part["metal"] ** 2}
+            bsdf = {
+                "type": "roughconductor",
+                "material": "none",
+                "distribution": "ggx",
+                "alpha": part["metal"] ** 2,
+            }
         bsdf = {"type": "twosided", "both": bsdf}
         if "glass" in part:
             bsdf = {"type": "dielectric", "int_ior": part["glass"], "ext_ior": 1.0}
-        glow = {"emitter": {"type": "area", "radiance": rgb(part["emissive"])}} if "emissive" in part else {}
-        return {"type": "ply", "filename": part["mesh"], "face_normals": "flat" in part, "bsdf": bsdf, **glow}
+        glow = (
+            {"emitter": {"type": "area", "radiance": rgb(part["emissive"])}}
+            if "emissive" in part
+            else {}
+        )
+        return {
+            "type": "ply",
+            "filename": part["mesh"],
+            "face_normals": "flat" in part,
+            "bsdf": bsdf,
+            **glow,
+        }
 
     def looking_from(eye: list[float]) -> object:
         return mi.ScalarTransform4f().look_at(eye, scene["target"], (0, 1, 0))
@@ -61,7 +88,12 @@ def mitsuba(scene: dict, samples: int, denoise: bool, variant: str) -> Draw:
     integrator = {"type": "path", "max_depth": scene["bounces"] + 2}
     if denoise:
         integrator = {"type": "aov", "aovs": "albedo:albedo,normal:sh_normal", "inner": integrator}
-    film = {"type": "hdrfilm", "width": scene["size"], "height": scene["size"], "rfilter": {"type": "box"}}
+    film = {
+        "type": "hdrfilm",
+        "width": scene["size"],
+        "height": scene["size"],
+        "rfilter": {"type": "box"},
+    }
     sampler = {"type": "multijitter", "sample_count": min(samples, 256)}
     sensor = {"type": "perspective", "fov": scene["fov"], "film": film, "sampler": sampler}
     parts = {f"part{number}": shape(part) for number, part in enumerate(scene["objects"])}
@@ -69,12 +101,17 @@ def mitsuba(scene: dict, samples: int, denoise: bool, variant: str) -> Draw:
         turned = mi.ScalarTransform4f().rotate((0, 1, 0), 180)
         parts["sky"] = {"type": "envmap", "filename": scene["sky"], "to_world": turned}
     loaded = mi.load_dict({"type": "scene", "integrator": integrator, "sensor": sensor, **parts})
-    parameters, denoised = mi.traverse(loaded), open_image_denoise(scene["size"]) if denoise else None
+    parameters, denoised = (
+        mi.traverse(loaded),
+        open_image_denoise(scene["size"]) if denoise else None,
+    )
 
     def draw(eye: list[float]) -> np.ndarray:
         parameters["sensor.to_world"] = looking_from(eye)
         parameters.update()
-        picture = np.mean([np.array(mi.render(loaded, seed=seed)) for seed in range(-(-samples // 256))], axis=0)
+        picture = np.mean(
+            [np.array(mi.render(loaded, seed=seed)) for seed in range(-(-samples // 256))], axis=0
+        )
         return denoised(picture) if denoised else picture
 
     return draw
@@ -108,7 +145,8 @@ def cycles(scene: dict, samples: int) -> Draw:
     import bpy
     from mathutils import Matrix, Vector
 
-    z_up = Matrix([(0, 0, -1), (-1, 0, 0), (0, 1, 0)]).to_4x4()  # and turned so that its panorama lies as ours does
+    # And turned so that its panorama lies as ours does.
+    z_up = Matrix([(0, 0, -1), (-1, 0, 0), (0, 1, 0)]).to_4x4()
     bpy.ops.wm.read_factory_settings(use_empty=True)
     own = bpy.context.scene
     for part in scene["objects"]:
@@ -135,14 +173,21 @@ def cycles(scene: dict, samples: int) -> Draw:
     own.render.image_settings.file_format, own.render.image_settings.exr_codec = "OPEN_EXR", "NONE"
     own.render.filepath = str(Path(scene["objects"][0]["mesh"]).with_name("cycles.exr"))
     settings = {"samples": samples, "use_adaptive_sampling": False, "sample_clamp_indirect": 0}
-    settings |= {"max_bounces": scene["bounces"], "diffuse_bounces": scene["bounces"], "pixel_filter_type": "BOX"}
+    settings |= {
+        "max_bounces": scene["bounces"],
+        "diffuse_bounces": scene["bounces"],
+        "pixel_filter_type": "BOX",
+    }
     settings |= {"use_denoising": True, "denoising_prefilter": "NONE", "denoising_quality": "FAST"}
     for name, value in settings.items():
         setattr(own.cycles, name, value)
 
     def draw(eye: list[float]) -> np.ndarray:
         eye, target = z_up @ Vector(eye), z_up @ Vector(scene["target"])
-        own.camera.location, own.camera.rotation_euler = eye, (target - eye).to_track_quat("-Z", "Y").to_euler()
+        own.camera.location, own.camera.rotation_euler = (
+            eye,
+            (target - eye).to_track_quat("-Z", "Y").to_euler(),
+        )
         bpy.ops.render.render(write_still=True)
         picture = np.empty((scene["size"], scene["size"], 4), np.float32)
         bpy.data.images.load(own.render.filepath).pixels.foreach_get(picture.ravel())

@@ -1,4 +1,6 @@
-"""The scenes of indirect.py, as plain data from which each tool builds its own: `python indirect_scenes.py FOLDER`."""
+"""The scenes of indirect.py, as plain data from which each tool builds its own: `python
+indirect_scenes.py FOLDER`.
+"""
 
 import json
 import runpy
@@ -12,7 +14,9 @@ SIZE, BOUNCES = 256, 4
 ROOT = Path(__file__).parent.parent.parent
 
 
-def write_ply(path: Path, positions: np.ndarray, triangles: np.ndarray, normals: np.ndarray | None = None) -> str:
+def write_ply(
+    path: Path, positions: np.ndarray, triangles: np.ndarray, normals: np.ndarray | None = None
+) -> str:
     names = ["x", "y", "z", *(["nx", "ny", "nz"] if normals is not None else [])]
     header = ["ply", "format binary_little_endian 1.0", f"element vertex {len(positions)}"]
     header += [*(f"property float {name}" for name in names), f"element face {len(triangles)}"]
@@ -20,13 +24,17 @@ def write_ply(path: Path, positions: np.ndarray, triangles: np.ndarray, normals:
     faces = np.zeros(len(triangles), [("count", "u1"), ("corners", "<i4", 3)])
     faces["count"], faces["corners"] = 3, triangles
     vertices = positions if normals is None else np.hstack([positions, normals])
-    path.write_bytes("\n".join(header).encode() + vertices.astype("<f4").tobytes() + faces.tobytes())
+    path.write_bytes(
+        "\n".join(header).encode() + vertices.astype("<f4").tobytes() + faces.tobytes()
+    )
     return str(path)
 
 
 def write_quads(path: Path, quads: list) -> str:
     corners = np.reshape(quads, (-1, 3))
-    return write_ply(path, corners, np.arange(len(corners)).reshape(-1, 4)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3))
+    return write_ply(
+        path, corners, np.arange(len(corners)).reshape(-1, 4)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+    )
 
 
 def write_knot(path: Path, triangles: int, scale: float, center: tuple[float, float, float]) -> str:
@@ -52,30 +60,55 @@ def write_sky(path: Path) -> str:
 
 def scenes(folder: Path) -> dict[str, dict]:
     made = runpy.run_path(str(ROOT / "scripts" / "make_room.py"))
-    colors = {"plaster": (0.74, 0.72, 0.68), "red": (0.62, 0.07, 0.05), "green": (0.12, 0.46, 0.11), "lamp": (0, 0, 0)}
+    colors = {
+        "plaster": (0.74, 0.72, 0.68),
+        "red": (0.62, 0.07, 0.05),
+        "green": (0.12, 0.46, 0.11),
+        "lamp": (0, 0, 0),
+    }
     room = {
-        name: {"mesh": write_quads(folder / f"{name}.ply", quads), "diffuse": colors[material], "flat": True}
+        name: {
+            "mesh": write_quads(folder / f"{name}.ply", quads),
+            "diffuse": colors[material],
+            "flat": True,
+        }
         for name, material, quads in made["PARTS"]
     }
     room["lamp"]["emissive"] = 17, 14.5, 11
     walls = [part for name, part in room.items() if "block" not in name]
     inside = {"eye": (0, 1, 3.9), "target": (0, 1, 0), "fov": 38}
     x, y, z = np.eye(3)
-    floor = {"mesh": write_quads(folder / "ground.ply", [made["quad"](0 * y, 3 * x, -3 * z)]), "flat": True}
+    floor = {
+        "mesh": write_quads(folder / "ground.ply", [made["quad"](0 * y, 3 * x, -3 * z)]),
+        "flat": True,
+    }
     large = write_knot(folder / "large.ply", 100_000, 1, (0, 1.42, 0))
     small = write_knot(folder / "small.ply", 20_000, 0.5, (0, 0.75, 0))
-    outside = {"eye": (1.5, 3, 5.5), "target": (0, 1.1, 0), "fov": 38, "sky": write_sky(folder / "sky.hdr")}
+    outside = {
+        "eye": (1.5, 3, 5.5),
+        "target": (0, 1.1, 0),
+        "fov": 38,
+        "sky": write_sky(folder / "sky.hdr"),
+    }
     return {
         "room": inside | {"objects": list(room.values())},
         "sky": outside
-        | {"objects": [floor | {"diffuse": (0.5, 0.5, 0.5)}, {"mesh": large, "diffuse": (0.7, 0.5, 0.3)}]},
+        | {
+            "objects": [
+                floor | {"diffuse": (0.5, 0.5, 0.5)},
+                {"mesh": large, "diffuse": (0.7, 0.5, 0.3)},
+            ]
+        },
         "glossy": inside | {"objects": [*walls, {"mesh": small, "metal": 0.35}]},
         "glass": inside | {"objects": [*walls, {"mesh": small, "glass": 1.5}]},
     }
 
 
 def eye_at(scene: dict, frame: int, frames: int) -> list[float]:
-    """Return the eye of one frame of a turntable. The room is open on one side, so there it swings by 20 degrees."""
+    """Return the eye of one frame of a turntable.
+
+    The room is open on one side, so there it swings by 20 degrees.
+    """
     turn = 2 * np.pi * frame / frames
     angle = turn if "sky" in scene else np.radians(10) * np.sin(turn)
     (x, y, z), cos, sin = np.subtract(scene["eye"], scene["target"]), np.cos(angle), np.sin(angle)
@@ -86,5 +119,9 @@ if __name__ == "__main__":
     folder = Path(sys.argv[1]).absolute()
     folder.mkdir(parents=True, exist_ok=True)
     for name, scene in scenes(folder).items():
-        scene |= {"size": SIZE, "bounces": BOUNCES, "turntable": [eye_at(scene, frame, 36) for frame in range(36)]}
+        scene |= {
+            "size": SIZE,
+            "bounces": BOUNCES,
+            "turntable": [eye_at(scene, frame, 36) for frame in range(36)],
+        }
         (folder / f"{name}.json").write_text(json.dumps(scene))

@@ -1,4 +1,6 @@
-"""One job in one tool, in a process of its own: `job.py TOOL JOB SIZE SAMPLES FEATURE OUT MESH...`."""
+"""One job in one tool, in a process of its own: `job.py TOOL JOB SIZE SAMPLES FEATURE OUT
+MESH...`.
+"""
 
 import sys
 import time
@@ -9,7 +11,9 @@ UNSUPPORTED = 3  # exit status
 TURNTABLE_FRAMES = 36
 
 
-def main(name: str, job: str, size: str, samples: str, feature: str, out: str, *meshes: str) -> None:
+def main(
+    name: str, job: str, size: str, samples: str, feature: str, out: str, *meshes: str
+) -> None:
     tool = TOOLS[name](tuple(map(int, size.split("x"))), int(samples), feature)
     for number, mesh in enumerate(meshes):
         tool.open(mesh)
@@ -23,7 +27,11 @@ def main(name: str, job: str, size: str, samples: str, feature: str, out: str, *
             tool.frame(degrees)
         start = time.perf_counter()
         tool.frame(20)
-        count = TURNTABLE_FRAMES // 4 * max(round(8 / TURNTABLE_FRAMES / (time.perf_counter() - start)), 1)
+        count = (
+            TURNTABLE_FRAMES
+            // 4
+            * max(round(8 / TURNTABLE_FRAMES / (time.perf_counter() - start)), 1)
+        )
         start = time.perf_counter()
         for number in range(count):
             tool.frame(30 + 360 * number / TURNTABLE_FRAMES)

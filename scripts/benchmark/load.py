@@ -22,11 +22,24 @@ def renderer_reader() -> Reader:
     from renderer.formats.load import load
 
     # What `load` imports on first use. The peers' imports are not timed either.
-    for module in ("obj.reader", "mtl.parser", "mtl.libraries", "gltf.reader", "ply.reader", "stl.reader", "stl.text"):
+    for module in (
+        "obj.reader",
+        "mtl.parser",
+        "mtl.libraries",
+        "gltf.reader",
+        "ply.reader",
+        "stl.reader",
+        "stl.text",
+    ):
         import_module(f"renderer.formats.{module}")
     for module in ("ply.off", "collada.reader", "three_mf.reader"):
         import_module(f"renderer.formats.{module}")
-    for module in ("concurrent.futures.thread", "mapbox_earcut", "PIL.PngImagePlugin", "PIL.JpegImagePlugin"):
+    for module in (
+        "concurrent.futures.thread",
+        "mapbox_earcut",
+        "PIL.PngImagePlugin",
+        "PIL.JpegImagePlugin",
+    ):
         import_module(module)
     for codec in ("spng_decode", "jpeg8_decode"):
         getattr(import_module("imagecodecs"), codec)
@@ -38,7 +51,12 @@ def vtk_reader() -> Reader:
     from vtkmodules.vtkIOPLY import vtkPLYReader
 
     def read(path: str) -> int:
-        readers = {".obj": vtkOBJReader, ".ply": vtkPLYReader, ".stl": vtkSTLReader, ".glb": vtkGLTFReader}
+        readers = {
+            ".obj": vtkOBJReader,
+            ".ply": vtkPLYReader,
+            ".stl": vtkSTLReader,
+            ".glb": vtkGLTFReader,
+        }
         readers[".off"] = vtkOFFReader
         if Path(path).suffix not in readers:
             sys.exit(UNSUPPORTED)

@@ -1,6 +1,7 @@
 """The benchmark's OBJ files: `python scripts/benchmark/meshes.py FOLDER [NAME ...]`.
 
-Each is a tube round a trefoil knot, within 1.5 of the origin, written as some kind of exporter would.
+Each is a tube round a trefoil knot, within 1.5 of the origin, written as some kind of exporter
+would.
 """
 
 import argparse
@@ -33,15 +34,24 @@ def knot(triangles: int) -> Knot:
     along = triangles // (2 * around)
     u, v = np.mgrid[:along, :around] / np.array([along, around])[:, None, None]
     t, angle = 2 * np.pi * u, 2 * np.pi * v[..., None]
-    centre = 0.41 * np.dstack([np.sin(t) + 2 * np.sin(2 * t), np.cos(t) - 2 * np.cos(2 * t), -np.sin(3 * t)])
+    centre = 0.41 * np.dstack(
+        [np.sin(t) + 2 * np.sin(2 * t), np.cos(t) - 2 * np.cos(2 * t), -np.sin(3 * t)]
+    )
     ahead = _unit(_slope(centre, 0))
     side = _unit(np.cross(ahead, [0, 0, 1]))
     radius = 0.19 + 0.015 * np.sin(24 * t[..., None] + 3 * angle)
     positions = centre + radius * (np.cos(angle) * side + np.sin(angle) * np.cross(ahead, side))
     normals = _unit(np.cross(_slope(positions, 1), _slope(positions, 0)))
     numbers = np.arange(1, along * around + 1).reshape(along, around)
-    quads = np.dstack([np.roll(numbers, shift, (0, 1)) for shift in ((0, 0), (0, -1), (-1, -1), (-1, 0))])
-    return Knot(*(array.reshape(along * around, -1) for array in (positions, np.dstack([u, v]), normals, quads)))
+    quads = np.dstack(
+        [np.roll(numbers, shift, (0, 1)) for shift in ((0, 0), (0, -1), (-1, -1), (-1, 0))]
+    )
+    return Knot(
+        *(
+            array.reshape(along * around, -1)
+            for array in (positions, np.dstack([u, v]), normals, quads)
+        )
+    )
 
 
 def _slope(grid: Array, axis: int) -> Array:
@@ -74,7 +84,9 @@ def modelled(triangles: int, quads: bool = False, objects: int = 1) -> Iterator[
     yield from _lines("v %f %f %f", shape.positions)
     yield from _lines("vt %f %f", np.roll(shape.uvs, count // 3, axis=0))
     yield from _lines("vn %.4f %.4f %.4f", shape.normals[::-1])
-    corners = np.dstack([faces, (faces - 1 + count // 3) % count + 1, count + 1 - faces]).reshape(len(faces), -1)
+    corners = np.dstack([faces, (faces - 1 + count // 3) % count + 1, count + 1 - faces]).reshape(
+        len(faces), -1
+    )
     for number, rows in enumerate(np.array_split(corners, objects)):
         if objects > 1:
             yield f"o piece_{number}\nusemtl paint_{number % _MATERIALS}\n"
@@ -89,7 +101,9 @@ def rough_scan() -> Iterator[str]:
     in_hole = np.sin(17 * shape.positions).prod(axis=1) > 0.6
     triangles = random.permutation(triangles[~in_hole[triangles - 1].any(axis=1)])
     triangles[::10] = triangles[::10, ::-1]
-    yield from _lines("v %.7g %.7g %.7g", shape.positions + random.normal(0, 3e-4, shape.positions.shape))
+    yield from _lines(
+        "v %.7g %.7g %.7g", shape.positions + random.normal(0, 3e-4, shape.positions.shape)
+    )
     yield from _lines("f %d %d %d", triangles)
 
 
@@ -109,9 +123,13 @@ def cad() -> Iterator[str]:
     outline = np.stack([radius * np.cos(angle), radius * np.sin(angle), np.zeros(corners)], axis=1)
     gear = np.concatenate([outline, outline + np.array([0, 0, 0.015])])
     bottom = np.arange(-2 * corners, -corners)
-    walls = np.stack([bottom, np.roll(bottom, -1), np.roll(bottom, -1) + corners, bottom + corners], axis=1)
+    walls = np.stack(
+        [bottom, np.roll(bottom, -1), np.roll(bottom, -1) + corners, bottom + corners], axis=1
+    )
     caps = np.stack([bottom[::-1], bottom + corners])
-    faces = "".join(["s off\n", *_lines("f" + " %d" * corners, caps), "s 1\n", *_lines("f %d %d %d %d", walls)])
+    faces = "".join(
+        ["s off\n", *_lines("f" + " %d" * corners, caps), "s 1\n", *_lines("f %d %d %d %d", walls)]
+    )
     for number, centre in enumerate(knot(8000).positions):
         yield f"g gear_{number}\n"
         yield from _lines("v %.9g %.9g %.9g", gear + centre)
@@ -140,8 +158,12 @@ def mesh_path(name: str, folder: str | Path) -> Path:
     text = MESHES[name]()
     path.parent.mkdir(parents=True, exist_ok=True)
     if name == "parts":
-        paints = np.column_stack([range(_MATERIALS), np.random.default_rng(0).uniform(0.1, 0.9, (_MATERIALS, 3))])
-        path.with_suffix(".mtl").write_text("".join(_lines("newmtl paint_%d\nKd %.3f %.3f %.3f", paints)))
+        paints = np.column_stack(
+            [range(_MATERIALS), np.random.default_rng(0).uniform(0.1, 0.9, (_MATERIALS, 3))]
+        )
+        path.with_suffix(".mtl").write_text(
+            "".join(_lines("newmtl paint_%d\nKd %.3f %.3f %.3f", paints))
+        )
     unfinished = path.with_suffix(".partial")
     with unfinished.open("w", newline="") as file:
         file.writelines(text)
@@ -151,7 +173,9 @@ def mesh_path(name: str, folder: str | Path) -> Path:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("names", nargs="*", metavar="name", help=f"{', '.join(MESHES)}; by default all but huge")
+    parser.add_argument(
+        "names", nargs="*", metavar="name", help=f"{', '.join(MESHES)}; by default all but huge"
+    )
     args = parser.parse_args()
     if unknown := set(args.names) - set(MESHES):
         parser.error(f"no mesh is called {', '.join(sorted(unknown))}")

@@ -32,7 +32,10 @@ def python(_: r.Mesh) -> dict[str, object]:
         waits.append([])
         setattr(owner, name, timed(getattr(owner, name), waits[-1]))
     whole = frame_seconds(r.Scene(r.Mesh(np.eye(3), [[0, 1, 2]])), (8, 8), frames)
-    return {"value": 1000 * (whole - sum(statistics.median(own) * len(own) / frames for own in waits)), "unit": "ms"}
+    return {
+        "value": 1000 * (whole - sum(statistics.median(own) * len(own) / frames for own in waits)),
+        "unit": "ms",
+    }
 
 
 def timed(function: Callable[..., None], times: list[float]) -> Callable[..., None]:

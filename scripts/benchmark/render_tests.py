@@ -1,4 +1,7 @@
-"""A suite of render tests, for the tool that BENCHMARK_JOB names. It is copied to a scratch folder and run twice."""
+"""A suite of render tests, for the tool that BENCHMARK_JOB names.
+
+It is copied to a scratch folder and run twice.
+"""
 
 import json
 import os
@@ -22,7 +25,9 @@ def test_view(request, degrees):
         import renderer as r
 
         camera = r.Camera(eye=eye_at(degrees), target=(0, 0, 0), fov=FOV)
-        request.getfixturevalue("assert_render")(r.Scene(r.load(MESH), camera=camera, size=SIZE, samples=SAMPLES))
+        request.getfixturevalue("assert_render")(
+            r.Scene(r.load(MESH), camera=camera, size=SIZE, samples=SAMPLES)
+        )
         return
     # A peer keeps its context, and compares in the plainest way.
     import numpy as np
@@ -30,7 +35,9 @@ def test_view(request, degrees):
 
     tool = request.getfixturevalue("peer")
     tool.open(MESH)
-    pixels = np.frombuffer(bytes(memoryview(tool.frame(degrees))), np.uint8).reshape(SIZE[1], SIZE[0], -1)
+    pixels = np.frombuffer(bytes(memoryview(tool.frame(degrees))), np.uint8).reshape(
+        SIZE[1], SIZE[0], -1
+    )
     reference = Path(f"{degrees}.png")
     if not reference.exists():
         Image.fromarray(pixels).save(reference)

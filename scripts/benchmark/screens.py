@@ -1,4 +1,6 @@
-"""A canvas and a chain of post-processing against the same GLSL in bare moderngl, and the time to trace a pixel."""
+"""A canvas and a chain of post-processing against the same GLSL in bare moderngl, and the time to
+trace a pixel.
+"""
 
 import json
 import statistics
@@ -22,13 +24,21 @@ void main() {
     gl_Position = vec4(v_TexCoord * 2.0 - 1.0, 0.0, 1.0);
 }"""
 HEAD = "#version 330 core\nuniform sampler2D u_Picture; in vec2 v_TexCoord; out vec4 c;\n"
-BLUR = "void main() { c = vec4(0); for (int k = -2; k <= 2; k++) c += texture(u_Picture, v_TexCoord + k * %s) / 5; }"
-VIGNETTE = "void main() { c = vec4(texture(u_Picture, v_TexCoord).rgb * (1 - length(v_TexCoord - 0.5)), 1); }"
+BLUR = (
+    "void main() { c = vec4(0); for (int k = -2; k <= 2; k++) c += texture(u_Picture, "
+    "v_TexCoord + k * %s) / 5; }"
+)
+VIGNETTE = (
+    "void main() { c = vec4(texture(u_Picture, v_TexCoord).rgb * (1 - length(v_TexCoord - 0.5)), "
+    "1); }"
+)
 CHAIN = [HEAD + text for text in (BLUR % "vec2(0.002, 0)", BLUR % "vec2(0, 0.002)", VIGNETTE)]
 
 
 def bare(sources):
-    """Return a function that draws each shader on the last one's picture, and reads back the result, top row first."""
+    """Return a function that draws each shader on the last one's picture, and reads back the
+    result, top row first.
+    """
     ctx = standalone_context()
     with made_current(ctx):
         programs = [ctx.program(VERTEX, source) for source in sources]
@@ -82,7 +92,10 @@ def measure():
         def trace(number):
             assert r.trace(welcome, 930 + number, 450, offscreen=offscreen)
 
-        figures["first trace"], figures["later traces"] = in_turns(trace, rounds=1), in_turns(trace, rounds=9)
+        figures["first trace"], figures["later traces"] = (
+            in_turns(trace, rounds=1),
+            in_turns(trace, rounds=9),
+        )
     return figures
 
 

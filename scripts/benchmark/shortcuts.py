@@ -1,4 +1,7 @@
-"""Each shortcut alone: a frame where it applies, with it and without it, in turns. `python shortcuts.py FOLDER`"""
+"""Each shortcut alone: a frame where it applies, with it and without it, in turns.
+
+`python shortcuts.py FOLDER`
+"""
 
 import json
 import sys
@@ -25,7 +28,8 @@ def opened(name, samples=4, feature="materials", size=(1280, 720)):
 def many_objects():
     tool, ball = opened("small.obj"), r.load("shape:sphere:8")
     tool.scene.objects = [
-        r.Object(ball, scale=0.03, translate=(n % 40 / 15 - 1.3, n // 40 / 15, 0)) for n in range(800)
+        r.Object(ball, scale=0.03, translate=(n % 40 / 15 - 1.3, n // 40 / 15, 0))
+        for n in range(800)
     ]
     return tool
 
@@ -33,7 +37,9 @@ def many_objects():
 def deep_stack():
     tool, pane = opened("small.obj", 0), r.load("shape:plane")
     haze = r.Material(opacity=0.01)
-    tool.scene.objects = [r.Object(pane, scale=0.5, translate=(0, n / 400, 0), material=haze) for n in range(150)]
+    tool.scene.objects = [
+        r.Object(pane, scale=0.5, translate=(0, n / 400, 0), material=haze) for n in range(150)
+    ]
     return tool
 
 
@@ -61,7 +67,10 @@ CASES = {
     "listing": (lambda: opened("content/leaves.obj", 0), without(fragment_list, LIST_FROM=NEVER)),
     "sorting": (deep_stack, without(layers, DEEP={"software": NEVER, "hardware": NEVER})),
     "hidden blocks": (lambda: opened("content/hall.obj"), hidden_blocks_shaded),
-    "packed maps": (lambda: opened("content/five-maps.gltf"), without(materials, packed_maps=lambda _: [])),
+    "packed maps": (
+        lambda: opened("content/five-maps.gltf"),
+        without(materials, packed_maps=lambda _: []),
+    ),
     "reading top first": (plain_canvas, without(readback, is_software=lambda _: False)),
 }
 
@@ -75,9 +84,15 @@ def measure(name):
             slow.frame(10 * number)
 
     # Sorting is for the drivers that cannot list.
-    with patch.object(fragment_list, "LIST_FROM", NEVER if name == "sorting" else fragment_list.LIST_FROM):
+    with patch.object(
+        fragment_list, "LIST_FROM", NEVER if name == "sorting" else fragment_list.LIST_FROM
+    ):
         warm, _ = in_turns(lambda number: fast.frame(10 * number), draw_slow, rounds=4)
-        return in_turns(lambda number: fast.frame(10 * number), draw_slow, rounds=max(3, min(int(900 / warm), 72)))
+        return in_turns(
+            lambda number: fast.frame(10 * number),
+            draw_slow,
+            rounds=max(3, min(int(900 / warm), 72)),
+        )
 
 
 if __name__ == "__main__":

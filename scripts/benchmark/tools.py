@@ -1,4 +1,5 @@
-"""The same four actions in each tool, each written the fastest way that its public interface allows.
+"""The same four actions in each tool, each written the fastest way that its public interface
+allows.
 
 Under the feature "materials", each draws a file's own materials and maps, with no environment.
 A tool is imported only when it is made, since the peers live in an environment of their own.
@@ -28,8 +29,14 @@ class Orbit(NamedTuple):
 
     def eye_at(self, degrees: float) -> tuple[float, ...]:
         around, above = math.radians(degrees), math.radians(20)
-        direction = math.cos(above) * math.sin(around), math.sin(above), math.cos(above) * math.cos(around)
-        return tuple(start + self.distance * step for start, step in zip(self.target, direction, strict=True))
+        direction = (
+            math.cos(above) * math.sin(around),
+            math.sin(above),
+            math.cos(above) * math.cos(around),
+        )
+        return tuple(
+            start + self.distance * step for start, step in zip(self.target, direction, strict=True)
+        )
 
 
 ORBIT = Orbit(*json.loads(os.environ.get("BENCHMARK_ORBIT", "[]")))
@@ -51,7 +58,9 @@ class Renderer:
         if self.feature in ("flat", "gouraud"):
             self.scene.shading = self.feature
         elif self.feature.endswith("shadows"):
-            self.scene.update(shadows=True, lights=[self.r.DirectionalLight(direction=(-1, -2, -1))])
+            self.scene.update(
+                shadows=True, lights=[self.r.DirectionalLight(direction=(-1, -2, -1))]
+            )
         elif self.feature == "transparency":
             obj.material = self.r.Material(opacity=0.5)
         elif self.feature == "environment":
@@ -83,7 +92,8 @@ class PyVista:
             self.plotter.enable_shadows()
         elif feature == "transparency":  # its exact method, as ours is
             self.plotter.enable_depth_peeling(number_of_peels=16, occlusion_ratio=0)
-        elif feature == "environment":  # its quickest: the map made small, and spherical harmonics for the irradiance
+        # Its quickest: the map made small, and spherical harmonics for the irradiance.
+        elif feature == "environment":
             self.plotter.set_environment_texture(pyvista.read_texture(SKY), resample=True)
             self.plotter.renderer.UseSphericalHarmonicsOn()
 
@@ -97,8 +107,14 @@ class PyVista:
     def _add_white(self, mesh: Any) -> None:
         opacity = 0.5 if self.feature == "transparency" else 1
         self.plotter.clear_actors()
-        look = {"pbr": True, **METAL} if self.feature == "environment" else {"opacity": opacity, "specular": 0.3}
-        self.plotter.add_mesh(mesh, color="white", smooth_shading=self.feature != "flat", render=False, **look)
+        look = (
+            {"pbr": True, **METAL}
+            if self.feature == "environment"
+            else {"opacity": opacity, "specular": 0.3}
+        )
+        self.plotter.add_mesh(
+            mesh, color="white", smooth_shading=self.feature != "flat", render=False, **look
+        )
 
     def frame(self, degrees: float) -> Any:
         from vtkmodules.vtkCommonCore import vtkFloatArray, vtkUnsignedCharArray
@@ -118,7 +134,10 @@ class PyVista:
         self.plotter.screenshot(path)
 
     def _aim(self, degrees: float) -> None:
-        self.plotter.camera.position, self.plotter.camera.focal_point = eye_at(degrees), ORBIT.target
+        self.plotter.camera.position, self.plotter.camera.focal_point = (
+            eye_at(degrees),
+            ORBIT.target,
+        )
         self.plotter.camera.up, self.plotter.camera_set = (0, 1, 0), True
         self.plotter.renderer.ResetCameraClippingRange()
 
@@ -132,10 +151,15 @@ class F3D:
         self.engine = f3d.Engine.create_egl()
         self.engine.window.size = size
         if feature == "transparency":
-            self.engine.options.update({"render.effect.blending.mode": "ddp", "model.color.opacity": 0.5})
-        if feature == "environment":  # it keeps what it works out from a map on disk, so later runs are quicker
+            self.engine.options.update(
+                {"render.effect.blending.mode": "ddp", "model.color.opacity": 0.5}
+            )
+        # It keeps what it works out from a map on disk, so later runs are quicker.
+        if feature == "environment":
             self.engine.options.update({"render.hdri.file": SKY, "render.hdri.ambient": True})
-            self.engine.options.update({f"model.material.{name}": float(value) for name, value in METAL.items()})
+            self.engine.options.update(
+                {f"model.material.{name}": float(value) for name, value in METAL.items()}
+            )
 
     def open(self, path: str) -> None:
         self.engine.scene.clear()
@@ -179,8 +203,13 @@ class Pyrender:
         self.scene = self.pr.Scene(ambient_light=(0.1, 0.1, 0.1))
         loaded = trimesh.load_scene(path, process=False)
         for pose, name in map(loaded.graph.get, loaded.graph.nodes_geometry):
-            self.scene.add(self.pr.Mesh.from_trimesh(loaded.geometry[name], smooth=self.feature != "flat"), pose=pose)
-        self.camera = self.scene.add(self.pr.PerspectiveCamera(math.radians(ORBIT.fov), znear=ORBIT.distance / 120))
+            self.scene.add(
+                self.pr.Mesh.from_trimesh(loaded.geometry[name], smooth=self.feature != "flat"),
+                pose=pose,
+            )
+        self.camera = self.scene.add(
+            self.pr.PerspectiveCamera(math.radians(ORBIT.fov), znear=ORBIT.distance / 120)
+        )
         self.scene.add(self.pr.DirectionalLight(intensity=3))
 
     def frame(self, degrees: float) -> Any:

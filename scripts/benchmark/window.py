@@ -1,10 +1,9 @@
 """Measure the real window from outside, on an X server of its own, and print one line of JSON.
 
-start   seconds from starting the process to the model's pixels
-reload  milliseconds from saving a lighting file to its pixels
-drag    frames a second while the model is dragged, and seconds from letting go to the exact picture
-fly     frames a second while flying to and fro along the length of an interior, such as the one that hall.py writes
-idle    percent of a core while nothing happens
+start seconds from starting the process to the model's pixels reload milliseconds from saving a
+lighting file to its pixels drag frames a second while the model is dragged, and seconds from
+letting go to the exact picture fly frames a second while flying to and fro along the length of an
+interior, such as the one that hall.py writes idle percent of a core while nothing happens
 """
 
 import argparse
@@ -27,7 +26,8 @@ ROWS = slice(330, 391, 30), slice(0, 960)  # across the middle of the picture, b
 LIGHTING = """
 #include "lib/reflection.glsl"
 Reflection reflection(vec3 N, vec3 L, vec3 V, Material m) {
-    return Reflection(vec3(%f, %f, 0.0) * dot(N, L), m.specular * lobe(dot(N, halfway(L, V)), m.shininess));
+    vec3 specular = m.specular * lobe(dot(N, halfway(L, V)), m.shininess);
+    return Reflection(vec3(%f, %f, 0.0) * dot(N, L), specular);
 }
 """
 
@@ -52,7 +52,8 @@ def reload(desktop: Desktop, mesh: Path) -> dict[str, Any]:
         shader.write_text(LIGHTING % (0, 0.8))
         _open(desktop, mesh, "--lighting", shader)
         for number in range(21):
-            # Red and green by turns, and never the same shade, so that no driver has the program in its cache.
+            # Red and green by turns, and never the same shade, so that no driver has the program in
+            # its cache.
             bright, channel = np.random.default_rng().uniform(0.7, 0.9), number % 2
             shader.write_text(LIGHTING % ((0, bright) if channel else (bright, 0)))
             began = time.perf_counter()
@@ -70,7 +71,9 @@ def drag(desktop: Desktop, mesh: Path, *options: str) -> dict[str, Any]:
     hand = subprocess.Popen(["xdotool", *script.split()], env=desktop.environment)
     frames = _changes(desktop, lambda _: hand.poll() is not None, slice(360, 361))
     released = time.perf_counter()
-    later = _changes(desktop, lambda times: time.perf_counter() - max([released, *times]) > 2, slice(0, 720, 24))
+    later = _changes(
+        desktop, lambda times: time.perf_counter() - max([released, *times]) > 2, slice(0, 720, 24)
+    )
     return _frame_rate(frames) | {"exact_after_s": max([released, *later]) - released}
 
 
@@ -101,7 +104,9 @@ def idle(desktop: Desktop, mesh: Path) -> dict[str, Any]:
 
     def used() -> float:
         command = psutil.Process(process.pid)
-        return sum(sum(each.cpu_times()[:2]) for each in (command, *command.children(recursive=True)))
+        return sum(
+            sum(each.cpu_times()[:2]) for each in (command, *command.children(recursive=True))
+        )
 
     before = used()
     time.sleep(seconds)
@@ -140,12 +145,17 @@ def _changes(desktop: Desktop, done: Any, rows: slice) -> list[float]:
 
 if __name__ == "__main__":
     measures = {measure.__name__: measure for measure in (start, reload, drag, fly, idle)}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("measure", choices=measures)
     parser.add_argument("mesh", type=Path)
     parser.add_argument("options", nargs=argparse.REMAINDER, help="the viewer's, for drag")
     args = parser.parse_args()
     with Desktop() as screen:
         result = measures[args.measure](screen, args.mesh, *args.options)
-    rounded = {name: round(value, 3) if isinstance(value, float) else value for name, value in result.items()}
+    rounded = {
+        name: round(value, 3) if isinstance(value, float) else value
+        for name, value in result.items()
+    }
     print(json.dumps({"measure": args.measure, "mesh": args.mesh.name, **rounded}))

@@ -1,4 +1,6 @@
-"""The scenes that are drawn unchanged on each driver, and the faults that are planted in one of them."""
+"""The scenes that are drawn unchanged on each driver, and the faults that are planted in one of
+them.
+"""
 
 import io
 
@@ -15,10 +17,15 @@ def still_life(mesh: r.Mesh) -> r.Scene:
     """A model of radius 1 under two lights, and beside it a bead that is about 4 pixels across."""
     low, high = mesh.bounds()
     scale = 2 / np.linalg.norm(high - low)
-    model = r.Object(mesh, scale=scale, translate=-scale * (low + high) / 2, material=r.Material(specular=0.4))
+    model = r.Object(
+        mesh, scale=scale, translate=-scale * (low + high) / 2, material=r.Material(specular=0.4)
+    )
     model.material.update(shininess=32)
     bead = r.Object(r.load(ASSETS / "models" / "sphere.obj"), scale=0.012, translate=(1.2, 0, -0.5))
-    lights = [r.DirectionalLight(direction=(1, -2, -2)), r.DirectionalLight(direction=(-2, 0, -1), intensity=0.3)]
+    lights = [
+        r.DirectionalLight(direction=(1, -2, -2)),
+        r.DirectionalLight(direction=(-2, 0, -1), intensity=0.3),
+    ]
     camera = r.Camera(eye=(1.5, 1.1, 2.8), target=(0, 0, 0))
     return r.Scene(model, bead, camera=camera, lights=lights, lighting="blinn-phong", size=SIZE)
 
@@ -27,14 +34,22 @@ LOOKS = {
     "still life": still_life,
     "defaults": lambda mesh: r.Scene(mesh, size=SIZE),
     "ggx and shadows": lambda mesh: still_life(mesh).replace(lighting="ggx", shadows=True),
-    "close, one sample": lambda mesh: still_life(mesh).replace(camera=r.Camera(eye=(-0.8, 0.5, 1.6)), samples=0),
+    "close, one sample": lambda mesh: still_life(mesh).replace(
+        camera=r.Camera(eye=(-0.8, 0.5, 1.6)), samples=0
+    ),
 }
 
 
 def _with_maps(scene: r.Scene, change) -> None:
     model = scene.objects[0]
-    textured = {name: material.diffuse_map for name, material in model.mesh.materials.items() if material.diffuse_map}
-    model.materials = {name: r.Material(diffuse_map=change(texture)) for name, texture in textured.items()}
+    textured = {
+        name: material.diffuse_map
+        for name, material in model.mesh.materials.items()
+        if material.diffuse_map
+    }
+    model.materials = {
+        name: r.Material(diffuse_map=change(texture)) for name, texture in textured.items()
+    }
 
 
 def _coarse(texture: r.Texture) -> r.Texture:
@@ -70,14 +85,20 @@ IN_THE_SCENE = {
     "a small part missing": lambda scene: scene.objects.pop(),
     "1 triangle in 50 missing": _with_holes,
     "no anti-aliasing": lambda scene: scene.update(samples=0),
-    "a texture shifted": lambda scene: _with_maps(scene, lambda texture: texture.replace(offset=(0.005, 0.005))),
-    "a texture upside down": lambda scene: _with_maps(scene, lambda it: it.replace(pixels=it.pixels[::-1])),
+    "a texture shifted": lambda scene: _with_maps(
+        scene, lambda texture: texture.replace(offset=(0.005, 0.005))
+    ),
+    "a texture upside down": lambda scene: _with_maps(
+        scene, lambda it: it.replace(pixels=it.pixels[::-1])
+    ),
     "a texture of 64 texels": lambda scene: _with_maps(scene, _coarse),
 }
 
 
 def _specks(rgb, on_model, count, colour):
-    places = np.random.default_rng(0).permutation(np.argwhere(on_model & (np.abs(rgb - colour).max(axis=2) > 60)))
+    places = np.random.default_rng(0).permutation(
+        np.argwhere(on_model & (np.abs(rgb - colour).max(axis=2) > 60))
+    )
     rgb = rgb.copy()
     rgb[tuple(places[:count].T)] = colour
     return rgb
@@ -99,19 +120,24 @@ def _as_jpeg(rgb, _):
 
 
 _Y, _X = np.mgrid[: SIZE[1], : SIZE[0]]
-# Each takes whole-numbered RGB and the mask of the model, and only what it does to the model is kept.
+# Each takes whole-numbered RGB and the mask of the model, and only what it does to the model is
+# kept.
 IN_THE_PICTURE = {
     "2-pixel stripes of 12 levels": lambda rgb, _: rgb + 12 * (_X // 2 % 2)[:, :, None],
     "1-pixel stripes of 6 levels": lambda rgb, _: rgb + 6 * (_Y % 2)[:, :, None],
     "a chequer of 4 levels each way": lambda rgb, _: rgb + 8 * ((_X + _Y) % 2)[:, :, None] - 4,
-    "grain of 3 levels": lambda rgb, _: rgb + np.random.default_rng(0).normal(0, 3, (*_X.shape, 1)).round(),
+    "grain of 3 levels": lambda rgb, _: (
+        rgb + np.random.default_rng(0).normal(0, 3, (*_X.shape, 1)).round()
+    ),
     "banding to 5 bits": lambda rgb, _: (rgb / 8).round() * 8,
     "banding to 4 bits": lambda rgb, _: (rgb / 16).round() * 16,
     "175 magenta specks": lambda rgb, on_model: _specks(rgb, on_model, 175, (255, 0, 255)),
     "10 white specks": lambda rgb, on_model: _specks(rgb, on_model, 10, (255, 255, 255)),
     "one black pixel": lambda rgb, on_model: _specks(rgb, on_model, 1, (0, 0, 0)),
     "a scratch of 20 pixels": lambda rgb, on_model: rgb + 40 * _near_the_middle(on_model, 20, 1),
-    "a stain of 8 x 8, 10 levels": lambda rgb, on_model: rgb + 10 * _near_the_middle(on_model, 8, 8),
+    "a stain of 8 x 8, 10 levels": lambda rgb, on_model: (
+        rgb + 10 * _near_the_middle(on_model, 8, 8)
+    ),
     "blur": lambda rgb, _: _filtered(rgb, ImageFilter.GaussianBlur(0.7)),
     "sharpening": lambda rgb, _: _filtered(rgb, ImageFilter.SHARPEN),
     "JPEG at quality 75": _as_jpeg,

@@ -1,4 +1,6 @@
-"""Draw the pictures that table.py compares: `draw.py FOLDER/DRIVER MODEL... [--plant]`, once under each driver."""
+"""Draw the pictures that table.py compares: `draw.py FOLDER/DRIVER MODEL... [--plant]`, once under
+each driver.
+"""
 
 import argparse
 from pathlib import Path
@@ -17,14 +19,18 @@ def plant(offscreen: r.Offscreen, mesh: r.Mesh, folder: Path) -> None:
     right, on_model = frame.image, frame.id == 1
     for name, spoil in IN_THE_PICTURE.items():
         frame.image = right.copy()
-        frame.image[on_model, :3] = np.clip(spoil(right[:, :, :3].astype(int), on_model), 0, 255).round()[on_model]
+        frame.image[on_model, :3] = np.clip(
+            spoil(right[:, :, :3].astype(int), on_model), 0, 255
+        ).round()[on_model]
         frame.save(folder / f"{name}.png")
 
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("folder", type=Path)
 parser.add_argument("models", type=Path, nargs="+")
-parser.add_argument("--plant", action="store_true", help="also draw the changes; give this under one driver")
+parser.add_argument(
+    "--plant", action="store_true", help="also draw the changes; give this under one driver"
+)
 args = parser.parse_args()
 with r.Offscreen(multisampling=False) as offscreen:  # as the fixture draws
     for model in args.models:

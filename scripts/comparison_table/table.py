@@ -1,4 +1,6 @@
-"""Print, as Markdown, which planted changes each comparison misses and which unchanged pictures it fails."""
+"""Print, as Markdown, which planted changes each comparison misses and which unchanged pictures it
+fails.
+"""
 
 import argparse
 import functools
@@ -11,7 +13,9 @@ from changes import IN_THE_PICTURE, IN_THE_SCENE
 
 from renderer.testing.comparison import compare, read_picture
 
-VISIBLE = 4  # levels of 255, in any one pixel. A change that leaves a model's picture within this is not counted
+# Levels of 255, in any one pixel. A change that leaves a model's picture within this is not
+# counted.
+VISIBLE = 4
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("folder", type=Path, help="holds a folder that draw.py wrote for each driver")
@@ -25,25 +29,48 @@ home = next(driver for driver in drivers if any(driver.glob("*/planted")))
 others = [driver for driver in drivers if driver != home]
 rows = {}  # by label: the pairs on one driver, and across two
 for kind in (*IN_THE_SCENE, *IN_THE_PICTURE):
-    pairs = [(model / "still life.png", model / "planted" / f"{kind}.png") for model in sorted(home.iterdir())]
+    pairs = [
+        (model / "still life.png", model / "planted" / f"{kind}.png")
+        for model in sorted(home.iterdir())
+    ]
     same = [pair for pair in pairs if compare(*map(read, pair), exact=True).levels.max() >= VISIBLE]
-    rows[kind] = same, [(other / before.relative_to(home), after) for before, after in same for other in others]
+    rows[kind] = (
+        same,
+        [(other / before.relative_to(home), after) for before, after in same for other in others],
+    )
 unchanged = {
-    other.name: [(home / path.relative_to(other), path) for path in sorted(other.glob("*/*.png"))] for other in others
+    other.name: [(home / path.relative_to(other), path) for path in sorted(other.glob("*/*.png"))]
+    for other in others
 }
 
-for_peers = [pair for pairs in (*(same for same, _ in rows.values()), *unchanged.values()) for pair in pairs]
+for_peers = [
+    pair for pairs in (*(same for same, _ in rows.values()), *unchanged.values()) for pair in pairs
+]
 peers = {}
 if args.peers:
-    command, listed = [args.peers, Path(__file__).with_name("peers.py")], json.dumps(for_peers, default=str)
-    verdicts = json.loads(subprocess.check_output(command, input=listed, text=True).splitlines()[-1])
+    command, listed = (
+        [args.peers, Path(__file__).with_name("peers.py")],
+        json.dumps(for_peers, default=str),
+    )
+    verdicts = json.loads(
+        subprocess.check_output(command, input=listed, text=True).splitlines()[-1]
+    )
     peers = {tool: dict(zip(for_peers, fails, strict=True)) for tool, fails in verdicts.items()}
 
 
 def wrong(pairs, should_fail, same_driver=False):
-    found = [pair for pair in pairs if compare(*map(read, pair), same_driver=same_driver).passed == should_fail]
+    found = [
+        pair
+        for pair in pairs
+        if compare(*map(read, pair), same_driver=same_driver).passed == should_fail
+    ]
     for pair in found if args.list else ():
-        print("<!--", *(path.relative_to(args.folder) for path in pair), compare(*map(read, pair)).count, "-->")
+        print(
+            "<!--",
+            *(path.relative_to(args.folder) for path in pair),
+            compare(*map(read, pair)).count,
+            "-->",
+        )
     return len(found)
 
 
@@ -62,10 +89,25 @@ missed = {
     for kind, (same, across) in rows.items()
 }
 print_table(
-    ["planted change", "models", "we miss", *(f"{it} misses" for it in peers), "across drivers", "we miss"], missed
+    [
+        "planted change",
+        "models",
+        "we miss",
+        *(f"{it} misses" for it in peers),
+        "across drivers",
+        "we miss",
+    ],
+    missed,
 )
 alarms = {
-    name: [len(pairs), wrong(pairs, False), *(sum(fails[pair] for pair in pairs) for fails in peers.values())]
+    name: [
+        len(pairs),
+        wrong(pairs, False),
+        *(sum(fails[pair] for pair in pairs) for fails in peers.values()),
+    ]
     for name, pairs in unchanged.items()
 }
-print_table([f"unchanged, from {home.name} to", "pictures", "we fail", *(f"{it} fails" for it in peers)], alarms)
+print_table(
+    [f"unchanged, from {home.name} to", "pictures", "we fail", *(f"{it} fails" for it in peers)],
+    alarms,
+)

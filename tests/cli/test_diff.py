@@ -43,7 +43,11 @@ def test_the_difference_as_a_picture_and_as_a_page(cli):
 
 
 def test_pictures_from_one_driver_are_held_to_the_pixel_and_two_drivers_are_named(cli):
-    for name, driver, value in (("a.png", "one", 100), ("b.png", "one", 105), ("c.png", "other", 105)):
+    for name, driver, value in (
+        ("a.png", "one", 100),
+        ("b.png", "one", 105),
+        ("c.png", "other", 105),
+    ):
         frame = r.Frame(image=np.full((20, 30, 4), (100, 100, 100, 255), np.uint8))
         frame.image[5, 5, 0], frame.driver = value, driver
         frame.save(name)
@@ -58,4 +62,7 @@ def test_passes_are_compared_as_numbers(cli, suffix):
     r.Frame(depth=depth).save(f"a{suffix}"), r.Frame(depth=2 * depth).save(f"b{suffix}")
     status, said, _ = cli("diff", f"a{suffix}", f"b{suffix}", "-o", "out.html")
     assert status == 1 and "depth: 600 of 600 pixels differ (100%), by 2 at most" in said
-    assert cli("diff", f"a{suffix}", f"a{suffix}")[0] == 0 and "holds depth" in cli("diff", "grey.png", f"a{suffix}")[2]
+    assert (
+        cli("diff", f"a{suffix}", f"a{suffix}")[0] == 0
+        and "holds depth" in cli("diff", "grey.png", f"a{suffix}")[2]
+    )

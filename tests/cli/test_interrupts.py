@@ -11,12 +11,14 @@ from benchmark.desktop import Desktop, wait_for
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
 
-# From one second on, this takes minutes for a frame. It does end, so that it cannot hang a real GPU.
+# From one second on, this takes minutes for a frame. It does end, so that it cannot hang a real
+# GPU.
 SLOW = """
 uniform float u_Time;
 void main() {
     float x = gl_FragCoord.x;
-    for (int i = 0; i < 60000 && u_Time >= 1.0; i++) x = sin(sin(x) + cos(3.0 * x)) + cos(sin(5.0 * x));
+    for (int i = 0; i < 60000 && u_Time >= 1.0;
+    i++) x = sin(sin(x) + cos(3.0 * x)) + cos(sin(5.0 * x));
     gl_FragColor = vec4(x);
 }
 """
@@ -34,9 +36,15 @@ def start(tmp_path, monkeypatch):
     with contextlib.ExitStack() as cleanup:
 
         def run(*words, **options):
-            process = psutil.Popen([sys.executable, *words], stdout=-1, stderr=-1, text=True, **options)
+            process = psutil.Popen(
+                [sys.executable, *words], stdout=-1, stderr=-1, text=True, **options
+            )
             cleanup.enter_context(process)
-            cleanup.callback(lambda: [each.kill() for each in family(process)] if process.poll() is None else None)
+            cleanup.callback(
+                lambda: (
+                    [each.kill() for each in family(process)] if process.poll() is None else None
+                )
+            )
             return process
 
         yield run
@@ -70,7 +78,9 @@ def have_ended(processes):
     ],
     ids=["picture", "frames", "video", "batch"],
 )
-def test_a_shader_that_does_not_end_is_not_waited_for(start, in_software, our_part, number, words, left):
+def test_a_shader_that_does_not_end_is_not_waited_for(
+    start, in_software, our_part, number, words, left
+):
     process = start("-m", "renderer", "render", *SCENE, *words.split())
     processes = wait_until_busy(process)
     process.send_signal(number)
@@ -90,22 +100,33 @@ def test_nor_in_the_window(start, in_software):
 
 @pytest.mark.parametrize("suffix", ["gif", "mp4"])
 def test_sigterm_leaves_no_partial_file(start, no_socket, suffix):
-    process = start("-m", "renderer", "render", "wall.obj", "--turntable", "99999", "-o", f"out/a.{suffix}")
+    process = start(
+        "-m", "renderer", "render", "wall.obj", "--turntable", "99999", "-o", f"out/a.{suffix}"
+    )
     wait_for(lambda: any(path.stat().st_size for path in Path("out").iterdir()), 60, pause=0.05)
     processes = family(process)
     process.terminate()
-    assert process.wait(ENDS_WITHIN) == 143 and have_ended(processes) and not list(Path("out").iterdir())
+    assert (
+        process.wait(ENDS_WITHIN) == 143
+        and have_ended(processes)
+        and not list(Path("out").iterdir())
+    )
 
 
 def test_killing_the_command_kills_its_work(start, in_software):
-    processes = wait_until_busy(start("-m", "renderer", "render", *SCENE, "--time", "1", "-o", "a.png"))
+    processes = wait_until_busy(
+        start("-m", "renderer", "render", *SCENE, "--time", "1", "-o", "a.png")
+    )
     processes[0].kill()
     assert wait_for(lambda: have_ended(processes), ENDS_WITHIN)
 
 
 def supervised(start, body, *words, **options):
     """Run `body` as the command's work, and return once it has printed a line."""
-    program = f"import os, time\nfrom renderer.cli import main\ndef work():{body}\nmain.main = work\nmain.command()"
+    program = (
+        f"import os, time\nfrom renderer.cli import main\ndef work():{body}\nmain.main = work\n"
+        "main.command()"
+    )
     process = start("-u", "-c", program, *words, **options)
     process.stdout.readline()
     return process
@@ -124,7 +145,10 @@ def test_python_may_take_its_time_to_clean_up(start, number):
     process = supervised(start, SLOW_TO_CLEAN_UP.format(1.5))
     for each in family(process):  # as a terminal does
         each.send_signal(signal.Signals[number])
-    assert process.stdout.read() == "cleaning\nclean\n" and process.wait() == 128 + signal.Signals[number]
+    assert (
+        process.stdout.read() == "cleaning\nclean\n"
+        and process.wait() == 128 + signal.Signals[number]
+    )
 
 
 def test_work_that_dies_of_the_signal_leaves_no_partial_file(start):
@@ -144,7 +168,11 @@ def test_work_that_dies_of_the_signal_leaves_no_partial_file(start):
 
 def test_unless_the_user_insists(start):
     process = supervised(start, SLOW_TO_CLEAN_UP.format(60))
-    wait_for(lambda: process.poll() is not None or process.send_signal(signal.SIGINT), ENDS_WITHIN, pause=0.2)
+    wait_for(
+        lambda: process.poll() is not None or process.send_signal(signal.SIGINT),
+        ENDS_WITHIN,
+        pause=0.2,
+    )
     assert process.stdout.read() == "cleaning\n" and process.returncode == 130
 
 
@@ -166,13 +194,18 @@ def test_an_interrupt_that_a_finalizer_drops_comes_again(start):
 
 def test_a_signal_that_was_ignored_stays_ignored(start):
     body = ' print("ready"), input(), print("done")'
-    process = supervised(start, body, stdin=-1, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))
+    process = supervised(
+        start, body, stdin=-1, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    )
     process.send_signal(signal.SIGHUP)
-    assert process.communicate("\n", timeout=ENDS_WITHIN) == ("done\n", "") and process.returncode == 0
+    assert (
+        process.communicate("\n", timeout=ENDS_WITHIN) == ("done\n", "") and process.returncode == 0
+    )
 
 
 @pytest.mark.parametrize(
-    ("end", "status", "said"), [("return 3", 3, ""), ("os.kill(os.getpid(), 9)", 137, "renderer: Killed\n")]
+    ("end", "status", "said"),
+    [("return 3", 3, ""), ("os.kill(os.getpid(), 9)", 137, "renderer: Killed\n")],
 )
 def test_the_end_of_the_work_is_the_end_of_the_command(start, end, status, said):
     process = supervised(start, f" print(); {end}")

@@ -20,12 +20,28 @@ def pixels(path):
 
 def test_options_mean_what_the_settings_do(cli, offscreen):
     toon = SHADERS / "examples" / "toon.glsl"
-    options = "--shading gouraud --eye -3,2,4 --target 0,.5,0 --fov 40 --samples 0 --background transparent --shadows"
-    lights = "--light -1,4,2 --light directional:1,-1,0:color=red:intensity=0.5 --light spot:0,5,0:angle=10"
+    options = (
+        "--shading gouraud --eye -3,2,4 --target 0,.5,0 --fov 40 --samples 0 --background "
+        "transparent --shadows"
+    )
+    lights = (
+        "--light -1,4,2 --light directional:1,-1,0:color=red:intensity=0.5 "
+        "--light spot:0,5,0:angle=10"
+    )
     words = f"{options} {lights} --diffuse 0.2,0.4,0.9 --set u_Bands=5".split()
     assert cli("render", GEM, "-o", "a.png", *SMALL, "--lighting", toon, *words) == (0, "", "")
-    scene = r.Scene(r.Object(r.load(GEM), material=r.Material(diffuse=(0.2, 0.4, 0.9))), size=(48, 32), samples=0)
-    scene.update(shading="gouraud", lighting=toon, background=(0, 0, 0, 0), shadows=True, parameters={"u_Bands": 5})
+    scene = r.Scene(
+        r.Object(r.load(GEM), material=r.Material(diffuse=(0.2, 0.4, 0.9))),
+        size=(48, 32),
+        samples=0,
+    )
+    scene.update(
+        shading="gouraud",
+        lighting=toon,
+        background=(0, 0, 0, 0),
+        shadows=True,
+        parameters={"u_Bands": 5},
+    )
     scene.camera = r.Camera(eye=(-3, 2, 4), target=(0, 0.5, 0), fov=40)
     scene.lights = [
         r.PointLight(position=(-1, 4, 2)),
@@ -46,7 +62,12 @@ def test_options_override_a_scene_file_and_its_objects(cli, offscreen):
 
 def test_the_suffix_picks_the_format(cli):
     for name in ("a.png", "a.JPG", "a.webp", "a.npy"):
-        assert cli("render", GEM, "-o", Path("new folder", name), *SMALL, "--background", "transparent")[0] == 0
+        assert (
+            cli(
+                "render", GEM, "-o", Path("new folder", name), *SMALL, "--background", "transparent"
+            )[0]
+            == 0
+        )
     png = pixels("new folder/a.png").astype(int)
     assert (pixels("new folder/a.webp") == png)[png[:, :, 3] > 0].all()
     assert (
@@ -81,7 +102,11 @@ def test_a_failure_is_one_line_and_leaves_the_old_output(cli, words, status, cau
 
 @pytest.mark.parametrize(
     ("fault", "status"),
-    [(KeyboardInterrupt(), 130), (OSError(errno.ENOSPC, "No space left"), 1), (OSError(errno.EROFS, "Read-only"), 1)],
+    [
+        (KeyboardInterrupt(), 130),
+        (OSError(errno.ENOSPC, "No space left"), 1),
+        (OSError(errno.EROFS, "Read-only"), 1),
+    ],
 )
 def test_an_interrupted_write_leaves_the_old_output(cli, monkeypatch, fault, status):
     def half_written(scratch, target):
@@ -99,17 +124,25 @@ def test_a_write_that_runs_out_of_room_leaves_the_old_output(tmp_path, our_part)
     (tmp_path / "a.npy").write_text("old")
     program = (
         "import resource, sys; from renderer.cli.main import main;"
-        "resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 22, 1 << 22)); sys.exit(main(sys.argv[1:]))"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 22, 1 << 22)); "
+        "sys.exit(main(sys.argv[1:]))"
     )
     result = subprocess.run(
-        [sys.executable, "-c", program, "render", GEM, "-o", "a.npy"], cwd=tmp_path, capture_output=True, text=True
+        [sys.executable, "-c", program, "render", GEM, "-o", "a.npy"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
     )
     assert result.returncode == 1 and our_part(result.stderr).startswith("a.npy: cannot write it")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.npy", "old")]
 
 
 def test_a_misspelt_command_is_bad_usage(cli):
-    assert cli("rendr", GEM) == (2, "", "renderer: 'rendr' is neither a command nor a file; did you mean 'render'?\n")
+    assert cli("rendr", GEM) == (
+        2,
+        "",
+        "renderer: 'rendr' is neither a command nor a file; did you mean 'render'?\n",
+    )
 
 
 def test_verbose_lets_the_traceback_through(cli):

@@ -32,7 +32,9 @@ def controls(text):
 def files(cli):
     if sys.platform == "win32":
         pytest.skip("a file's name cannot hold a control character")
-    Path("m.obj").write_text(f"mtllib m.mtl\no a{RED}\ng a{RED}\nusemtl a{RED}\n{TRIANGLE}", "utf-8")
+    Path("m.obj").write_text(
+        f"mtllib m.mtl\no a{RED}\ng a{RED}\nusemtl a{RED}\n{TRIANGLE}", "utf-8"
+    )
     Path("m.mtl").write_text(f"newmtl a{RED}\nmap_Kd a{RED}.png\n", "utf-8")
     Path("key.toml").write_text('"a\\u001b[31m\\nforged" = 1')
     Path("error.frag").write_text("#error a\x1b[31m\x07\nvoid main() {}")
@@ -66,8 +68,13 @@ def test_no_control_character_reaches_the_terminal(cli, files, words):
 
 
 def test_nor_through_a_traceback():
-    program = "from renderer.cli import main; main.main = lambda: exec('raise ValueError(chr(27))'); main.command()"
-    said = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=60).stderr
+    program = (
+        "from renderer.cli import main; main.main = lambda: exec('raise ValueError(chr(27))'); "
+        "main.command()"
+    )
+    said = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, timeout=60
+    ).stderr
     assert said.startswith("Traceback") and said.endswith("ValueError: \\x1b\n")
 
 
@@ -90,13 +97,19 @@ def test_nor_through_the_text_of_an_error_or_a_warning(text):
 
 
 def test_names_in_any_script_are_left_alone():
-    assert str(r.RendererError("C:\\椅子\u3000é.obj", "    line two")) == "C:\\椅子\u3000é.obj\n    line two"
+    assert (
+        str(r.RendererError("C:\\椅子\u3000é.obj", "    line two"))
+        == "C:\\椅子\u3000é.obj\n    line two"
+    )
 
 
 def test_whatever_follows_two_dashes_is_a_file(cli):
     shutil.copy(GEM, "-q.obj"), shutil.copy(GEM, "-1.obj")
     assert "-q.obj" in cli("info", "--", "-q.obj")[1]
-    assert cli("render", "-o", "./-a.png", "--size", "8x8", "--shadows", "--", "-1.obj", "-q.obj")[0] == 0
+    assert (
+        cli("render", "-o", "./-a.png", "--size", "8x8", "--shadows", "--", "-1.obj", "-q.obj")[0]
+        == 0
+    )
     assert cli("render", "-o", "b.png", "--size", "8x8", "--compare", "--", "-q.obj")[0] == 0
     assert cli("diff", "--", "-a.png", "-a.png")[0] == 0
     hint = cli("new", "--", "-x.frag")[1].splitlines()[-1].replace(os.sep, "/")

@@ -8,7 +8,9 @@ def test_they_are_expanded_where_no_shell_has_done_it(cli):
     Path("models [old]").mkdir()
     for name in ("a.obj", "b.obj", "c.txt", ".hidden.obj"):
         shutil.copy(ASSETS / "models" / "leaf.obj", Path("models [old]", name))
-    status, _, err = cli("render", Path("models [old]", "*.obj"), "-o", "out/", "--size", "8x8", "-j", "1")
+    status, _, err = cli(
+        "render", Path("models [old]", "*.obj"), "-o", "out/", "--size", "8x8", "-j", "1"
+    )
     assert status == 0, err
     assert sorted(path.name for path in Path("out").glob("*.png")) == ["a.png", "b.png"]
     assert cli("check", SHADERS / "examples" / "too?.glsl")[0] == 0

@@ -10,11 +10,17 @@ class Sky:
     """A panorama in a file, and sums over it."""
 
     def __init__(self, path, radiance_of, height=128):
-        v, u = (np.mgrid[:height, : 2 * height] + 0.5) / np.array([height, 2 * height])[:, None, None]
+        v, u = (np.mgrid[:height, : 2 * height] + 0.5) / np.array([height, 2 * height])[
+            :, None, None
+        ]
         around, down = 2 * np.pi * (u - 0.5), np.pi * v
-        self.directions = np.dstack([np.sin(down) * np.sin(around), np.cos(down), -np.sin(down) * np.cos(around)])
+        self.directions = np.dstack(
+            [np.sin(down) * np.sin(around), np.cos(down), -np.sin(down) * np.cos(around)]
+        )
         self.areas = np.sin(down) * (np.pi / height) ** 2
-        self.radiance = np.broadcast_to(radiance_of(self.directions), self.directions.shape).astype(np.float32)
+        self.radiance = np.broadcast_to(radiance_of(self.directions), self.directions.shape).astype(
+            np.float32
+        )
         self.path = path
         path.write_bytes(encode_exr(self.radiance))
 
@@ -34,7 +40,9 @@ def ball():
     mesh = r.load(r.bundled.ASSETS / "models" / "ball.obj").freeze()
 
     def scene(material, **settings):
-        made = paper.head_on(r.Object(mesh, material=r.Material(**material)), **{"lights": None} | settings)
+        made = paper.head_on(
+            r.Object(mesh, material=r.Material(**material)), **{"lights": None} | settings
+        )
         made.camera.update(eye=(0, 0, 5), fov=2 * np.degrees(np.arctan(0.2)))
         return made
 

@@ -20,23 +20,36 @@ def wall(**material):
 
 def pane(angle=0, z=0.0, **material):
     return r.Object(
-        paper.square(), scale=2, rotate=(0, angle, 0), translate=(0, 0, z), material=r.Material(**CLEAR | material)
+        paper.square(),
+        scale=2,
+        rotate=(0, angle, 0),
+        translate=(0, 0, z),
+        material=r.Material(**CLEAR | material),
     )
 
 
 def scene_of(*objects, **settings):
-    scene = paper.head_on(*objects, **{"lighting": "ggx", "lights": [], "size": (129, 129)} | settings)
+    scene = paper.head_on(
+        *objects, **{"lighting": "ggx", "lights": [], "size": (129, 129)} | settings
+    )
     scene.camera.eye = 0, 0, 2
     return scene
 
 
 @pytest.mark.parametrize("lighting", ["ggx", "blinn-phong"])
-@pytest.mark.parametrize(("angle", "ior", "reflected"), [(0, 1.5, 0.04), (0, 2, 1 / 9), (60, 1.5, 0.0892), (0, 1, 0)])
+@pytest.mark.parametrize(
+    ("angle", "ior", "reflected"), [(0, 1.5, 0.04), (0, 2, 1 / 9), (60, 1.5, 0.0892), (0, 1, 0)]
+)
 def test_a_sheet_reflects_and_passes_fresnels_shares(offscreen, lighting, angle, ior, reflected):
     scene = scene_of(
-        pane(angle, ior=ior), wall(diffuse=(1, 0, 0), diffuse_map=None), lighting=lighting, environment=(0, 1, 0)
+        pane(angle, ior=ior),
+        wall(diffuse=(1, 0, 0), diffuse_map=None),
+        lighting=lighting,
+        environment=(0, 1, 0),
     )
-    assert paper.linear(offscreen, scene)[64, 64, :2] == pytest.approx([1 - reflected, reflected], abs=2e-3)
+    assert paper.linear(offscreen, scene)[64, 64, :2] == pytest.approx(
+        [1 - reflected, reflected], abs=2e-3
+    )
 
 
 def test_a_slab_shifts_what_is_behind_by_snells_law(offscreen):
@@ -53,14 +66,17 @@ def test_a_slab_shifts_what_is_behind_by_snells_law(offscreen):
 
 def test_a_ball_turns_it_over_unless_it_is_thin(offscreen, ball):
     for thin, sign in ((False, -1), (True, 1)):
-        row = paper.linear(offscreen, scene_of(ball(CLEAR | {"thin": thin}).objects[0], wall()))[64, :, 0]
+        row = paper.linear(offscreen, scene_of(ball(CLEAR | {"thin": thin}).objects[0], wall()))[
+            64, :, 0
+        ]
         assert sign * (row[79] - row[49]) > 0.05
 
 
 def test_roughness_blurs_and_the_colour_tints(offscreen):
     edge = wall(diffuse_map=np.array([[[0.0]] * 256 + [[1.0]] * 256], np.float32))
     sharp, rough = (
-        paper.linear(offscreen, scene_of(pane(roughness=own, diffuse=(1, 0.5, 0)), edge))[64] for own in (0, 0.6)
+        paper.linear(offscreen, scene_of(pane(roughness=own, diffuse=(1, 0.5, 0)), edge))[64]
+        for own in (0, 0.6)
     )
     assert sharp[61, 0] < 0.01 < 0.2 < rough[61, 0] < 0.48
     assert rough[120, :3] == pytest.approx([0.96, 0.48, 0], abs=0.01)

@@ -10,7 +10,10 @@ from renderer.formats.load import load
 
 @pytest.fixture
 def folder(tmp_path):
-    """A model's folder. It is two deep, so that there is somewhere in tmp_path that the model may not read."""
+    """A model's folder.
+
+    It is two deep, so that there is somewhere in tmp_path that the model may not read.
+    """
     path = tmp_path / "project" / "model"
     path.mkdir(parents=True)
     return path
@@ -40,7 +43,9 @@ def read(write):
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             mesh = load(write(name, content), **options)
-        assert [(w.category, str(w.message)) for w in caught] == [(RendererWarning, text) for text in mesh.problems]
+        assert [(w.category, str(w.message)) for w in caught] == [
+            (RendererWarning, text) for text in mesh.problems
+        ]
         return mesh
 
     return read
@@ -52,7 +57,9 @@ def read_library(read, write):
 
     def read_library(library, use="a", **options):
         write("model.mtl", library)
-        return read(f"mtllib model.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl {use}\nf 1 2 3\n", **options)
+        return read(
+            f"mtllib model.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl {use}\nf 1 2 3\n", **options
+        )
 
     return read_library
 

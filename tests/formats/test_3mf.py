@@ -17,8 +17,9 @@ def mesh_object(vertices=VERTICES, triangles=TRIANGLE, attributes=""):
 
 
 def model(resources, build='<item objectid="1"/>'):
-    return f"""<model xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02" xmlns:p="production"
-    xmlns:m="materials"><resources>{resources}</resources><build>{build}</build></model>"""
+    return f"""<model xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"
+    xmlns:p="production" xmlns:m="materials">
+    <resources>{resources}</resources><build>{build}</build></model>"""
 
 
 def archive(main, **others):
@@ -49,7 +50,10 @@ def test_xml_in_any_spelling(read, monkeypatch, vertices, block):
 
 def test_components_and_items_from_other_models(read):
     turned = '<component objectid="1" p:path="/Other" transform="0 1 0 -1 0 0 0 0 1 0 0 0"/>'
-    build = '<item objectid="1" transform="1 0 0 0 1 0 0 0 1 0 0 5"/><item objectid="1" p:path="/other"/>'
+    build = (
+        '<item objectid="1" transform="1 0 0 0 1 0 0 0 1 0 0 5"/><item '
+        'objectid="1" p:path="/other"/>'
+    )
     main = model(f'<object id="1"><components>{turned}</components></object>', build)
     mesh = read(archive(main, other=model(mesh_object(attributes='name="wedge"'), "")), "a.3mf")
     assert mesh.positions[mesh.triangles].tolist() == [[[0, 0, 5], [0, 1, 5], [-2, 0, 5]], CORNERS]
@@ -57,11 +61,14 @@ def test_components_and_items_from_other_models(read):
 
 
 def test_colours_of_objects_triangles_and_corners(read):
-    groups = """<basematerials id="5"><base displaycolor="#FF000000"/><base displaycolor="#00FF00"/></basematerials>
+    groups = """<basematerials id="5"><base displaycolor="#FF000000"/>
+    <base displaycolor="#00FF00"/></basematerials>
     <m:colorgroup id="6"><m:color color="#0000ff"/><m:color color="#ffffff"/></m:colorgroup>"""
     properties = "", 'p1="0"', 'pid="6" p1="0" p2="1" p3="0"', 'pid="9" p1="0"'
     triangles = "".join(TRIANGLE.replace("/>", f" {own}/>") for own in properties)
-    mesh = read(archive(model(groups + mesh_object(VERTICES, triangles, 'pid="5" pindex="1"'))), "a.3mf")
+    mesh = read(
+        archive(model(groups + mesh_object(VERTICES, triangles, 'pid="5" pindex="1"'))), "a.3mf"
+    )
     red, green, blue, white = (1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 1)
     assert_allclose(mesh.colors[mesh.triangles[:3]], [[green] * 3, [red] * 3, [blue, white, blue]])
     assert "ignored its textures" in mesh.problems[0]
@@ -74,7 +81,10 @@ def test_colours_of_objects_triangles_and_corners(read):
         (model(mesh_object(triangles=TRIANGLE.replace('"2"', '"3"'))), "index 3 is out of range"),
         (model(mesh_object()).partition("</triangles>")[0], "cut off inside its triangles"),
         (model(""), "there is no object '1'"),
-        (model('<object id="1"><components><component objectid="1"/></components></object>'), "form a loop"),
+        (
+            model('<object id="1"><components><component objectid="1"/></components></object>'),
+            "form a loop",
+        ),
     ],
     ids=["no y", "index", "cut off", "no object", "loop"],
 )

@@ -1,4 +1,7 @@
-"""A damaged file of any format gives a mesh that can be drawn, or our own error. Nothing else is raised or warned."""
+"""A damaged file of any format gives a mesh that can be drawn, or our own error.
+
+Nothing else is raised or warned.
+"""
 
 import copy
 import io
@@ -18,7 +21,20 @@ from renderer.scene.playback import posed
 from renderer.scene.prepared import PreparedMesh
 
 TRIALS = int(os.environ.get("DAMAGE_TRIALS", "100"))
-WORDS = [b"nan", b"-1", b"0", b"1e99", b"99999999999", b"", b"x", b"\n", b"2.5", b"list", b"vertex", b"\xff"]
+WORDS = [
+    b"nan",
+    b"-1",
+    b"0",
+    b"1e99",
+    b"99999999999",
+    b"",
+    b"x",
+    b"\n",
+    b"2.5",
+    b"list",
+    b"vertex",
+    b"\xff",
+]
 VALUES = [
     None,
     -1,
@@ -45,13 +61,29 @@ VALUES = [
 def whole_gltf():
     picture = io.BytesIO()
     Image.new("RGBA", (2, 2), (9, 9, 9, 9)).save(picture, "png")
-    gltf = Gltf(scene=0, scenes=[{"nodes": [0, 1]}], samplers=[{"wrapS": 33648}], extensionsUsed=["KHR_xmp"])
-    gltf.update(images=[{"bufferView": gltf.view(picture.getvalue())}], textures=[{"source": 0, "sampler": 0}])
-    place = {"index": 0, "texCoord": 0, "extensions": {"KHR_texture_transform": {"scale": [1, 2], "rotation": 1}}}
+    gltf = Gltf(
+        scene=0, scenes=[{"nodes": [0, 1]}], samplers=[{"wrapS": 33648}], extensionsUsed=["KHR_xmp"]
+    )
+    gltf.update(
+        images=[{"bufferView": gltf.view(picture.getvalue())}],
+        textures=[{"source": 0, "sampler": 0}],
+    )
+    place = {
+        "index": 0,
+        "texCoord": 0,
+        "extensions": {"KHR_texture_transform": {"scale": [1, 2], "rotation": 1}},
+    }
     older = {"diffuseFactor": [1] * 4, "specularGlossinessTexture": {"index": 0}}
     gltf["materials"] = [
-        {"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorTexture": place, "baseColorFactor": [1] * 4}},
-        {"name": "old", "emissiveFactor": [1] * 3, "extensions": {"KHR_materials_pbrSpecularGlossiness": older}},
+        {
+            "alphaMode": "MASK",
+            "pbrMetallicRoughness": {"baseColorTexture": place, "baseColorFactor": [1] * 4},
+        },
+        {
+            "name": "old",
+            "emissiveFactor": [1] * 3,
+            "extensions": {"KHR_materials_pbrSpecularGlossiness": older},
+        },
     ]
     more = {
         "material": 0,
@@ -62,8 +94,14 @@ def whole_gltf():
         name: np.ones((3, width))
         for name, width in {"NORMAL": 3, "TANGENT": 4, "TEXCOORD_0": 2, "WEIGHTS_0": 4}.items()
     }
-    gltf.node(mesh=gltf.mesh(more, JOINTS_0=gltf.accessor(np.zeros((3, 4)), "uint8"), **rows), skin=0, weights=[1])
-    gltf.node(children=[2], rotation=turn(10), camera=0, extensions={"KHR_lights_punctual": {"light": 0}})
+    gltf.node(
+        mesh=gltf.mesh(more, JOINTS_0=gltf.accessor(np.zeros((3, 4)), "uint8"), **rows),
+        skin=0,
+        weights=[1],
+    )
+    gltf.node(
+        children=[2], rotation=turn(10), camera=0, extensions={"KHR_lights_punctual": {"light": 0}}
+    )
     copies = {"EXT_mesh_gpu_instancing": {"attributes": gltf.attributes(SCALE=np.ones((2, 3)))}}
     gltf.node(
         mesh=gltf.mesh({"mode": 2, "material": 1}, COLOR_0=np.eye(3)),
@@ -72,7 +110,9 @@ def whole_gltf():
     )
     gltf["skins"] = [{"joints": [1], "inverseBindMatrices": gltf.accessor([np.eye(4)])}]
     gltf["cameras"] = [{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}]
-    gltf["extensions"] = {"KHR_lights_punctual": {"lights": [{"type": "spot", "spot": {"outerConeAngle": 1}}]}}
+    gltf["extensions"] = {
+        "KHR_lights_punctual": {"lights": [{"type": "spot", "spot": {"outerConeAngle": 1}}]}
+    }
     gltf.clip(1, "rotation", [0, 1], [turn(0), turn(90)])
     return gltf
 
@@ -83,7 +123,10 @@ def whole_file(kind):
     box = trimesh.creation.box()
     if kind != "obj":
         box.visual.face_colors = np.arange(36).reshape(12, 3)
-    options = {"ply text": {"file_type": "ply", "encoding": "ascii"}, "stl text": {"file_type": "stl_ascii"}}
+    options = {
+        "ply text": {"file_type": "ply", "encoding": "ascii"},
+        "stl text": {"file_type": "stl_ascii"},
+    }
     content = box.export(**options.get(kind, {"file_type": kind}))
     return content.encode() if isinstance(content, str) else content
 
@@ -100,7 +143,9 @@ def with_damaged_bytes(data, random):
 
 
 def places_in(value):
-    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+    for key in (
+        value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+    ):
         yield value, key
         yield from places_in(value[key])
 
@@ -126,11 +171,15 @@ def check(path):
         return "posed"
 
 
-@pytest.mark.parametrize("kind", ["glb", "gltf", "ply", "ply text", "stl", "stl text", "off", "obj", "dae", "3mf"])
+@pytest.mark.parametrize(
+    "kind", ["glb", "gltf", "ply", "ply text", "stl", "stl text", "off", "obj", "dae", "3mf"]
+)
 def test_damaged_bytes(write, kind):
     data, name, random = whole_file(kind), f"a.{kind.split()[0]}", np.random.default_rng(0)
     assert check(write(name, data)) != "refused"
-    assert "refused" in {check(write(name, with_damaged_bytes(data, random))) for _ in range(TRIALS)}
+    assert "refused" in {
+        check(write(name, with_damaged_bytes(data, random))) for _ in range(TRIALS)
+    }
 
 
 def test_any_value_anywhere_in_a_gltf(write):

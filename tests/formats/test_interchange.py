@@ -17,19 +17,31 @@ def test_a_box_that_trimesh_wrote(read, kind, monkeypatch):
     content = box.export(file_type=kind)
     monkeypatch.setitem(sys.modules, "trimesh", None)  # which reading does not need
     mesh = read(content, f"box.{kind}")
-    assert (len(mesh.triangles), mesh.bounds().tolist(), mesh.problems) == (12, [[-1, -2, -3], [1, 2, 3]], [])
+    assert (len(mesh.triangles), mesh.bounds().tolist(), mesh.problems) == (
+        12,
+        [[-1, -2, -3], [1, 2, 3]],
+        [],
+    )
 
 
 def test_a_scene_that_a_program_holds():
     corners = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [np.nan, 0, 0]]
     painted = trimesh.Trimesh(corners, [[0, 1, 2], [2, 1, 0], [0, 1, 3]], process=False)
     painted.visual.face_colors = [[255, 0, 0], [0, 0, 255], [0, 0, 0]]
-    skin = trimesh.visual.TextureVisuals(uv=np.array(corners)[:3, :2], image=Image.new("RGB", (1, 1), (1, 2, 3)))
+    skin = trimesh.visual.TextureVisuals(
+        uv=np.array(corners)[:3, :2], image=Image.new("RGB", (1, 1), (1, 2, 3))
+    )
     scene = trimesh.Scene()
-    scene.add_geometry(painted, node_name="painted", transform=trimesh.transformations.translation_matrix((0, 0, 5)))
+    scene.add_geometry(
+        painted,
+        node_name="painted",
+        transform=trimesh.transformations.translation_matrix((0, 0, 5)),
+    )
     scene.add_geometry(trimesh.Trimesh(corners[:3], [[0, 1, 2]], visual=skin), node_name="textured")
     scene.add_geometry(trimesh.PointCloud([[9, 9, 9]]))
-    scene.add_geometry(trimesh.path.Path3D([trimesh.path.entities.Line([0, 1])], np.eye(3), process=False))
+    scene.add_geometry(
+        trimesh.path.Path3D([trimesh.path.entities.Line([0, 1])], np.eye(3), process=False)
+    )
     with pytest.warns(RendererWarning, match="skipped 1 face"):
         mesh = load(scene)
     parts = {part.name: part for part in mesh.parts}

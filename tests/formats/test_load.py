@@ -54,7 +54,9 @@ def test_the_arrays_can_be_edited_in_place(read):
 
 def test_a_plain_obj_imports_none_of_the_libraries_for_other_files(write):
     program = "import sys, renderer; renderer.load(sys.argv[1]); print(*sys.modules)"
-    modules = subprocess.check_output([sys.executable, "-c", program, write("a.obj", TRIANGLE)], text=True).split()
+    modules = subprocess.check_output(
+        [sys.executable, "-c", program, write("a.obj", TRIANGLE)], text=True
+    ).split()
     assert not {"trimesh", "PIL", "tqdm", "pywavefront", "mapbox_earcut", "moderngl"} & set(modules)
 
 

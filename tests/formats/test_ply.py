@@ -18,12 +18,19 @@ def ply(form="ascii", comments=b"", end=b"\n", **elements):
     """Each element is its properties and its rows."""
     header, body = [b"ply", f"format {form} 1.0".encode(), *comments.splitlines()], b""
     for name, (properties, rows) in elements.items():
-        header += [f"element {name} {len(rows)}".encode(), *(f"property {p}".encode() for p in properties.split(", "))]
+        header += [
+            f"element {name} {len(rows)}".encode(),
+            *(f"property {p}".encode() for p in properties.split(", ")),
+        ]
         for row in rows:
             typed = []
             for words, value in zip(map(str.split, properties.split(", ")), row, strict=True):
                 is_list = words[0] == "list"
-                typed += [(words[1], len(value)), *((words[2], x) for x in value)] if is_list else [(words[0], value)]
+                typed += (
+                    [(words[1], len(value)), *((words[2], x) for x in value)]
+                    if is_list
+                    else [(words[0], value)]
+                )
             if order := FORMS[form]:
                 body += b"".join(struct.pack(order + CODES[type_], value) for type_, value in typed)
             else:
@@ -45,21 +52,34 @@ def test_mixed_concave_and_coloured_faces(read, form, size_type, end):
         b"comment \xb5m, end_header \xe6\xb5\x8b\nMade by a scanner",
         end,
         vertex=(f"uchar flag, {XYZ}", [(10, 4, 0, 0), (10, 1, 1, 0), (10, 0, 4, 0), (10, 0, 0, 0)]),
-        face=(f"ushort flags, list {size_type} int vertex_index, uchar red, uchar green, uchar blue", faces),
+        face=(
+            f"ushort flags, list {size_type} int vertex_index, uchar red, uchar green, uchar blue",
+            faces,
+        ),
         edge=("int vertex1, int vertex2", [(0, 2)]),
     )
     mesh = read(content, "dart.ply")
     assert (areas(mesh), mesh.lines.tolist()) == ([2, 2, 8], [[0, 2]])
     assert_allclose(mesh.colors[mesh.triangles].reshape(-1, 3), [[0, 0, 1]] * 6 + [[1, 0, 0.2]] * 3)
-    assert [problem.split(": ")[1] for problem in mesh.problems] == ["skipped 1 face with too few corners"]
+    assert [problem.split(": ")[1] for problem in mesh.problems] == [
+        "skipped 1 face with too few corners"
+    ]
 
 
-@pytest.mark.parametrize("sizes", [(3, 4), (3, 3, 3, 3, 3, 3, 9), (0, 3, 4)], ids=["quads", "a few n-gons", "empty"])
+@pytest.mark.parametrize(
+    "sizes", [(3, 4), (3, 3, 3, 3, 3, 3, 9), (0, 3, 4)], ids=["quads", "a few n-gons", "empty"]
+)
 @pytest.mark.parametrize("form", FORMS)
 def test_rows_of_mixed_sizes_are_told_from_bytes_that_look_like_them(read, form, sizes):
     random, angles = np.random.default_rng(0), np.linspace(0, 2 * np.pi, 300, endpoint=False)
-    polygons = [np.sort(random.choice(300, size, replace=False)).tolist() for size in random.choice(sizes, 400)]
-    faces = [(int(random.integers(5)), corners, [0.0] * int(random.integers(3)), 3) for corners in polygons]
+    polygons = [
+        np.sort(random.choice(300, size, replace=False)).tolist()
+        for size in random.choice(sizes, 400)
+    ]
+    faces = [
+        (int(random.integers(5)), corners, [0.0] * int(random.integers(3)), 3)
+        for corners in polygons
+    ]
     content = ply(
         form,
         vertex=(XYZ, [(np.cos(angle), np.sin(angle), 0) for angle in angles]),
@@ -67,19 +87,28 @@ def test_rows_of_mixed_sizes_are_told_from_bytes_that_look_like_them(read, form,
         edge=("int vertex1, int vertex2", [(3, 4)] * 9),
     )
     mesh = read(content, "a.ply")
-    fans = [[first, *pair] for first, *rest in filter(None, polygons) for pair in itertools.pairwise(rest)]
+    fans = [
+        [first, *pair]
+        for first, *rest in filter(None, polygons)
+        for pair in itertools.pairwise(rest)
+    ]
     assert (mesh.triangles.tolist(), mesh.lines.tolist()) == (fans, [[3, 4]] * 9)
 
 
 def test_text_of_the_shortest_numbers(read, any_block_size):
     mesh = read(ply(vertex=(XYZ, SQUARE * 200), face=(CORNERS, [([0, 1, 2],)] * 200)), "a.ply")
-    assert (mesh.positions.tolist(), areas(mesh)) == ([list(corner) for corner in SQUARE] * 200, [0.5] * 200)
+    assert (mesh.positions.tolist(), areas(mesh)) == (
+        [list(corner) for corner in SQUARE] * 200,
+        [0.5] * 200,
+    )
 
 
 @pytest.mark.parametrize("form", FORMS)
 def test_strips_keep_facing_one_way(read, form):
     strips = [([0, 1, 3, 2, -1, 0, 1, 2, -1],), ([0, 1, 3],)]
-    mesh = read(ply(form, vertex=(XYZ, SQUARE), tristrips=("list int int vertex_indices", strips)), "a.ply")
+    mesh = read(
+        ply(form, vertex=(XYZ, SQUARE), tristrips=("list int int vertex_indices", strips)), "a.ply"
+    )
     assert areas(mesh) == [0.5] * 4
 
 
@@ -109,7 +138,9 @@ def test_each_face_has_its_own_texture_and_coordinates(read, write, form):
     face = f"{CORNERS}, list uchar float texcoord, int texnumber", faces
     mesh = read(ply(form, comments, vertex=(XYZ, SQUARE), face=face), "scan.ply")
     first, second, bare = mesh.parts
-    assert [mesh.materials[part.material].diffuse_map.pixels[0, 0, 0] for part in (first, second)] == [7, 9]
+    assert [
+        mesh.materials[part.material].diffuse_map.pixels[0, 0, 0] for part in (first, second)
+    ] == [7, 9]
     (triangle,) = mesh.triangles[second.triangles]
     assert (mesh.uvs[triangle].tolist(), bare.material) == ([[0.5, 0.25], [0, 0], [1, 0]], None)
     assert mesh.positions[triangle[0]].tolist() == [1, 1, 0]
@@ -121,7 +152,11 @@ TEXT = ply(vertex=(XYZ, SQUARE), face=(CORNERS, [([0, 1, 2],), ([0, 2, 3],)]))
 @pytest.mark.usefixtures("any_block_size")
 @pytest.mark.parametrize(
     ("old", "new"),
-    [(b"3 0 1 2\n", b"3 0 1 2 255 0 0\n\n"), (b"1 1 0\n", b"1\n1\n0 "), (b"1 0 0\n", b"1,0 0 0 # a\ncomment b\n")],
+    [
+        (b"3 0 1 2\n", b"3 0 1 2 255 0 0\n\n"),
+        (b"1 1 0\n", b"1\n1\n0 "),
+        (b"1 0 0\n", b"1,0 0 0 # a\ncomment b\n"),
+    ],
     ids=["extra numbers", "wrapped rows", "comments"],
 )
 def test_loose_text(read, old, new):
@@ -129,7 +164,9 @@ def test_loose_text(read, old, new):
 
 
 def test_off_has_polygons_and_colours(read):
-    mesh = read("# a dart\nOFF4 2 0\n4 0 0\n1 1 0\n0 4 0\n0 0 0\n4 0 1 2 3 0 0 255\n3 3 0 2\n", "a.off")
+    mesh = read(
+        "# a dart\nOFF4 2 0\n4 0 0\n1 1 0\n0 4 0\n0 0 0\n4 0 1 2 3 0 0 255\n3 3 0 2\n", "a.off"
+    )
     assert areas(mesh) == [2, 2, 8]
     assert mesh.colors[mesh.triangles[:, 0]].tolist() == [[0, 0, 1], [0, 0, 1], [1, 1, 1]]
     cloud = read("COFF\n1 0 0\n1 2 3 1 0.5 0 1\n", "b.off")

@@ -12,8 +12,32 @@ import renderer as r
 from renderer.formats.images.reader import read_pixels
 from renderer.scene.mesh import Part
 
-NAMES = ["paint", "Mat # 1", "two\nv 9 9 9\nf 1 2 -1", "", " ", '"a"', "A", "a", "(null)", "none", "%41", "b\\"]
-NAMES += ["défines ü 木", "defines", "parameters", "path", "a.b", "\x1b[2J\x7f", "\0", "\r", "\ufeff\u2028", "x_map"]
+NAMES = [
+    "paint",
+    "Mat # 1",
+    "two\nv 9 9 9\nf 1 2 -1",
+    "",
+    " ",
+    '"a"',
+    "A",
+    "a",
+    "(null)",
+    "none",
+    "%41",
+    "b\\",
+]
+NAMES += [
+    "défines ü 木",
+    "defines",
+    "parameters",
+    "path",
+    "a.b",
+    "\x1b[2J\x7f",
+    "\0",
+    "\r",
+    "\ufeff\u2028",
+    "x_map",
+]
 MAPS = [name for name in r.Material.declared if name.endswith("_map")]
 MODEL = """\
 mtllib model.mtl
@@ -56,7 +80,8 @@ class Chance(random.Random):
         dtype, channels = self.choice(["u1", "u1", "u2"]), self.randint(1, 4)
         pixels = self.arrays.integers(np.iinfo(dtype).max, size=(3, 4, channels), dtype=dtype)
         if self.maybe(0.3):
-            pixels[:, :, -1] = np.iinfo(dtype).max  # alpha that is all opaque, which other pictures lose
+            # Alpha that is all opaque, which other pictures lose.
+            pixels[:, :, -1] = np.iinfo(dtype).max
         return pixels
 
 
@@ -70,9 +95,21 @@ def any_texture(chance):
 
 
 def any_material(chance):
-    values = {"diffuse": chance.numbers(3), "specular": chance.random(), "shininess": 5, "emissive": 0.1}
-    values |= {"opacity": 0.6, "roughness": chance.choice([None, 0.7]), "ambient": chance.choice([None, "red"])}
-    values |= {"diffuse_map": chance.choice([None, any_texture(chance)]), chance.choice(MAPS): any_texture(chance)}
+    values = {
+        "diffuse": chance.numbers(3),
+        "specular": chance.random(),
+        "shininess": 5,
+        "emissive": 0.1,
+    }
+    values |= {
+        "opacity": 0.6,
+        "roughness": chance.choice([None, 0.7]),
+        "ambient": chance.choice([None, "red"]),
+    }
+    values |= {
+        "diffuse_map": chance.choice([None, any_texture(chance)]),
+        chance.choice(MAPS): any_texture(chance),
+    }
     values["extras"] = chance.choice([{}, {"Ka": (0.2, 0.9, 0.4), "map_Ka": "paint.png"}])
     return r.Material(**{name: value for name, value in values.items() if chance.maybe(0.4)})
 
@@ -81,7 +118,9 @@ def any_mesh_from_arrays(chance):
     positions = chance.numbers(9, 3, low=-1).astype(chance.choice(["f4", "f8"]))
     triangles = [chance.sample(range(8), 3) for _ in range(chance.choice([0, 6, 6, 6]))]
     lines = [chance.sample(range(9), 2) for _ in range(chance.choice([0, 3]))]
-    mesh = r.Mesh(positions, triangles, lines=lines, points=chance.sample(range(9), chance.choice([0, 4])))
+    mesh = r.Mesh(
+        positions, triangles, lines=lines, points=chance.sample(range(9), chance.choice([0, 4]))
+    )
     optional = {
         "normals": chance.numbers(9, 3, low=-1) * chance.arrays.integers(2, size=(9, 1)),
         "uvs": chance.numbers(9, 2, low=-1),
@@ -97,7 +136,10 @@ def any_mesh_from_arrays(chance):
     names = chance.sample(NAMES, chance.randrange(4))
     mesh.materials = {name: any_material(chance) for name in names}
     if triangles and chance.maybe(0.7):
-        mesh.parts = [Part(material=chance.choice([None, *names]), triangles=range(n, n + 2)) for n in (0, 2, 4)]
+        mesh.parts = [
+            Part(material=chance.choice([None, *names]), triangles=range(n, n + 2))
+            for n in (0, 2, 4)
+        ]
     return mesh
 
 
@@ -105,7 +147,8 @@ def any_edited_model(chance):
     mesh = r.load("model.obj")
     paint = mesh.materials["paint"]
     edits = [
-        lambda: np.copyto(mesh.positions[6], (-0.5, -1.2, 0.5)),  # its quad would now be cut the other way
+        # Its quad would now be cut the other way.
+        lambda: np.copyto(mesh.positions[6], (-0.5, -1.2, 0.5)),
         lambda: setattr(mesh, "positions", mesh.positions * np.float64(1.1)),
         lambda: setattr(mesh, "triangles", mesh.triangles[1:]),
         lambda: setattr(paint.diffuse_map, "pixels", chance.pixels()),
@@ -121,26 +164,58 @@ def any_edited_model(chance):
 
 def any_parameters(chance):
     pictures = ["paint.png", "paint.ppm", chance.pixels(), any_texture(chance)]
-    values = {"u_Paint": chance.choice(pictures), "u_Tint": chance.choice(["gold", chance.numbers(3), 0.5])}
+    values = {
+        "u_Paint": chance.choice(pictures),
+        "u_Tint": chance.choice(["gold", chance.numbers(3), 0.5]),
+    }
     return {name: value for name, value in values.items() if chance.maybe(0.8)}
 
 
 def any_object(chance):
     obj = r.Object(any_mesh_from_arrays(chance) if chance.maybe(0.6) else any_edited_model(chance))
-    values = {"rotate": chance.numbers(3, high=60), "translate": chance.numbers(3), "scale": (1, -1, 0.5), "up": "z"}
-    values |= {"crease": 100, "recompute_normals": True, "name": chance.choice(NAMES), "material": any_material(chance)}
-    values["materials"] = {name: any_material(chance) for name in obj.mesh.materials if chance.maybe()}
+    values = {
+        "rotate": chance.numbers(3, high=60),
+        "translate": chance.numbers(3),
+        "scale": (1, -1, 0.5),
+        "up": "z",
+    }
+    values |= {
+        "crease": 100,
+        "recompute_normals": True,
+        "name": chance.choice(NAMES),
+        "material": any_material(chance),
+    }
+    values["materials"] = {
+        name: any_material(chance) for name in obj.mesh.materials if chance.maybe()
+    }
     obj.update(**{name: value for name, value in values.items() if chance.maybe(0.4)})
     if chance.maybe(0.25):
-        obj.update(frag="mine.frag", parameters=any_parameters(chance), defines={"STEPS": chance.choice([3, 3.0])})
+        obj.update(
+            frag="mine.frag",
+            parameters=any_parameters(chance),
+            defines={"STEPS": chance.choice([3, 3.0])},
+        )
     return obj
 
 
 def any_scene(chance):
-    scene = r.Scene([any_object(chance) for _ in range(chance.randint(1, 2))], size=(48, 48), samples=0)
-    lights = [r.PointLight(position=(1, 2, 3)), r.SpotLight(position=(0, 0, 4)), r.DirectionalLight(color="gold")]
-    values = {"lights": chance.sample(lights, chance.randrange(4)), "wireframe": "over", "lighting": "ggx"}
-    values |= {"background": "transparent", "camera": r.Camera(orbit=chance.numbers(2, high=40), fov=50)}
+    scene = r.Scene(
+        [any_object(chance) for _ in range(chance.randint(1, 2))], size=(48, 48), samples=0
+    )
+    lights = [
+        r.PointLight(position=(1, 2, 3)),
+        r.SpotLight(position=(0, 0, 4)),
+        r.DirectionalLight(color="gold"),
+    ]
+    values = {
+        "lights": chance.sample(lights, chance.randrange(4)),
+        "wireframe": "over",
+        "lighting": "ggx",
+    }
+    values |= {
+        "background": "transparent",
+        "camera": r.Camera(orbit=chance.numbers(2, high=40), fov=50),
+    }
     scene.update(**{name: value for name, value in values.items() if chance.maybe(0.3)})
     if chance.maybe(0.1):
         for obj in scene.objects:
@@ -169,7 +244,9 @@ def assert_survives(offscreen, tmp_path, monkeypatch):
             patch.chdir(tmp_path)
             saved = r.load_scene("saved/scene.toml")
             for shading, image in zip(shadings, expected, strict=True):
-                assert np.array_equal(offscreen.render(saved.replace(shading=shading)).image, image), shading
+                assert np.array_equal(
+                    offscreen.render(saved.replace(shading=shading)).image, image
+                ), shading
         return saved
 
     return check
@@ -198,7 +275,9 @@ def test_a_mesh_comes_back_with_the_same_arrays_and_material_names(model, tmp_pa
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_material_keeps_any_name(model, assert_survives, name):
-    mesh = r.Mesh(np.eye(3), [[0, 1, 2]], materials={name: r.Material(diffuse="red", diffuse_map="paint.png")})
+    mesh = r.Mesh(
+        np.eye(3), [[0, 1, 2]], materials={name: r.Material(diffuse="red", diffuse_map="paint.png")}
+    )
     saved = assert_survives(r.Scene(mesh, size=(16, 16)), ["phong"]).objects[0].mesh
     assert (list(saved.materials), len(saved.positions), len(saved.triangles)) == ([name], 3, 1)
 
@@ -207,7 +286,10 @@ def test_a_material_keeps_any_name(model, assert_survives, name):
 def test_edited_pixels_are_saved_and_their_file_is_left_alone(model, assert_survives, in_place):
     original = np.array(Image.open("paint.png"))
     texture = r.Texture(path="paint.png", pixels=original.copy())
-    scene = r.Scene(r.Object(r.load(model), material=r.Material(emissive=1, emissive_map=texture)), size=(16, 16))
+    scene = r.Scene(
+        r.Object(r.load(model), material=r.Material(emissive=1, emissive_map=texture)),
+        size=(16, 16),
+    )
     assert assert_survives(scene, ["phong"]).objects[0].material.emissive_map.path == texture.path
     if in_place:
         texture.pixels[:, :, 0] = 255
@@ -232,14 +314,19 @@ def test_a_mesh_whose_path_a_scene_file_would_misread(model, offscreen, write, n
 def test_pixels_come_back_with_every_bit_and_channel(tmp_path, dtype, channels):
     pixels = np.full((2, 2, channels), np.iinfo(dtype).max, dtype)
     pixels[0, 0, 0] = 77
-    r.save_scene(r.Scene(r.Object(r.Mesh(np.eye(3)), material={"opacity_map": pixels})), tmp_path / "scene.toml")
+    r.save_scene(
+        r.Scene(r.Object(r.Mesh(np.eye(3)), material={"opacity_map": pixels})),
+        tmp_path / "scene.toml",
+    )
     saved = r.load_scene(tmp_path / "scene.toml").objects[0].material.opacity_map
     np.testing.assert_array_equal(read_pixels(saved.path), pixels, strict=True)
 
 
 def test_a_sampler_stays_clamped(model, assert_survives):
     parameters = {"u_Paint": r.Texture(path="paint.png", clamp=True)}
-    scene = r.Scene(r.load(model), frag="mine.frag", parameters=parameters, defines={"STEPS": 2}, size=(32, 32))
+    scene = r.Scene(
+        r.load(model), frag="mine.frag", parameters=parameters, defines={"STEPS": 2}, size=(32, 32)
+    )
     assert_survives(scene, ["phong"])
 
 
@@ -250,18 +337,29 @@ def test_an_empty_mesh_keeps_its_place(model, assert_survives):
 
 @pytest.mark.parametrize(
     ("old", "new", "triangles"),
-    [("f 1 2 3", "f 1 2 3 4", 3), ("0 0\n", "0 7\n", 2), ("#POLYGONS 0", "#POLYGONS x", 2), ("f 1 2 3\n", "", 1)],
+    [
+        ("f 1 2 3", "f 1 2 3 4", 3),
+        ("0 0\n", "0 7\n", 2),
+        ("#POLYGONS 0", "#POLYGONS x", 2),
+        ("f 1 2 3\n", "", 1),
+    ],
 )
 def test_a_sidecar_that_was_edited_by_hand_is_an_ordinary_obj(tmp_path, old, new, triangles):
-    mesh = r.Mesh([[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]], [[0, 1, 2], [0, 2, 3]], faces=[0, 0])
+    mesh = r.Mesh(
+        [[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]], [[0, 1, 2], [0, 2, 3]], faces=[0, 0]
+    )
     r.save_scene(r.Scene(mesh), tmp_path / "scene.toml")
     (path,) = tmp_path.glob("*.obj")
     path.write_text(path.read_text().replace(old, new, 1))
     edited = r.load(path)
-    assert len(edited.triangles) == triangles and (edited.faces is None or edited.faces.tolist() == [0, 0, 1])
+    assert len(edited.triangles) == triangles and (
+        edited.faces is None or edited.faces.tolist() == [0, 0, 1]
+    )
 
 
-@pytest.mark.parametrize("values", [{"parameters": {"u_Odd": object()}}, {"frag": "caf\udce9.frag"}, {"frag": "a\\b"}])
+@pytest.mark.parametrize(
+    "values", [{"parameters": {"u_Odd": object()}}, {"frag": "caf\udce9.frag"}, {"frag": "a\\b"}]
+)
 def test_what_cannot_be_written_is_an_error_and_leaves_the_file(tmp_path, values):
     if os.name == "nt" and values.get("frag") == "a\\b":
         pytest.skip("it is a path like any other there")

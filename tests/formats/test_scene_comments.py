@@ -11,8 +11,14 @@ from renderer.formats.scenes import writer as scene_writer
 
 HEAD = "# My scene.\nversion = 1\n\n# ---- Objects ----\n"
 BALL = '\n# The ball.\n[[objects]]\nmesh = "sphere.obj"  # round\n# scale = 2\n'
-GEM = '\n# The gem,\n# cut.\n[[objects]]\nmesh = "gem.obj"\n\n# Its paint.\n[objects.material]\ndiffuse = "red"\n'
-TWIN = '\n# Another ball.\n[[objects]]\nmesh = "sphere.obj"\nparameters.u_Rows = [\n  [1, 0, 0],  # right\n]\n'
+GEM = (
+    '\n# The gem,\n# cut.\n[[objects]]\nmesh = "gem.obj"\n\n# Its paint.\n[objects.material]\n'
+    'diffuse = "red"\n'
+)
+TWIN = (
+    '\n# Another ball.\n[[objects]]\nmesh = "sphere.obj"\nparameters.u_Rows = [\n'
+    "  [1, 0, 0],  # right\n]\n"
+)
 TAIL = "\n# The lens.\n[camera]\nfov = 40\n\n# The end.\n"
 
 
@@ -38,14 +44,21 @@ def test_deleting_editing_and_adding_at_once(path):
     scene = r.load_scene(path)
     _, gem, twin = scene.objects
     gem.material.opacity, twin.visible = 0.5, False
-    scene.objects = [gem, r.Object(r.load(shutil.copy(path.with_name("gem.obj"), path.with_name("new.obj")))), twin]
+    scene.objects = [
+        gem,
+        r.Object(r.load(shutil.copy(path.with_name("gem.obj"), path.with_name("new.obj")))),
+        twin,
+    ]
     r.save_scene(scene, path)
     new = '\n[[objects]]\nmesh = "new.obj"\n'
     assert path.read_text() == f"{HEAD}{GEM}opacity = 0.5\n{new}{TWIN}visible = false\n{TAIL}"
 
 
 def test_objects_in_braces_keep_their_comments(path):
-    path.write_text('objects = [\n  { mesh = "sphere.obj" },  # the ball\n  { mesh = "gem.obj" },  # the gem\n]\n')
+    path.write_text(
+        'objects = [\n  { mesh = "sphere.obj" },  # the ball\n  { mesh = "gem.obj" },  # the gem\n'
+        "]\n"
+    )
     scene = r.load_scene(path)
     del scene.objects[0]
     scene.objects[0].visible = False
@@ -83,12 +96,22 @@ def test_a_file_that_changes_during_the_save_is_left_alone(path, monkeypatch):
 
 
 STYLES = [
-    HEAD + BALL + "\n[[lights]]\nposition = [1, 2, 3]\n" + GEM + TAIL + "[[lights]]\ncolor = 1\n" + TWIN,
-    'camera.fov = 9\nparameters.a = 1\nlights = [{ color = 1 }, { position = [0, 1, 0] }]\n[objects]\nmesh = "gem.obj"',
-    'objects = [{ mesh = "gem.obj", material.diffuse = 1 }, { mesh = "sphere.obj" }]\nlights = { color = 1 }\n',
-    '[[objects]]\nname = """\n[[objects]]\n# no comment"""\nmesh = "gem.obj"\n[parameters]\na = 2\n[objects.material]',
+    HEAD
+    + BALL
+    + "\n[[lights]]\nposition = [1, 2, 3]\n"
+    + GEM
+    + TAIL
+    + "[[lights]]\ncolor = 1\n"
+    + TWIN,
+    "camera.fov = 9\nparameters.a = 1\nlights = [{ color = 1 }, { position = [0, 1, 0] }]\n"
+    '[objects]\nmesh = "gem.obj"',
+    'objects = [{ mesh = "gem.obj", material.diffuse = 1 }, { mesh = "sphere.obj" }]\n'
+    "lights = { color = 1 }\n",
+    '[[objects]]\nname = """\n[[objects]]\n# no comment"""\nmesh = "gem.obj"\n[parameters]\n'
+    "a = 2\n[objects.material]",
     "lights = []\nobjects = []\ncamera = {}\n[defines]\nA = 1\n",
-    '[lights]\ncolor = 1\n[[objects]]\nmaterial.diffuse = 1\nmesh = "gem.obj"\nmaterial.opacity = 0.5\n',
+    '[lights]\ncolor = 1\n[[objects]]\nmaterial.diffuse = 1\nmesh = "gem.obj"\n'
+    "material.opacity = 0.5\n",
 ]
 
 
@@ -96,13 +119,26 @@ STYLES = [
 def test_any_edits_can_be_saved_over_any_style_of_file(path, text):
     gem = r.load(path.with_name("gem.obj"))
     edits = [
-        lambda scene: scene.update(lights=chance.choice([None, [], [*(scene.lights or ()), r.SpotLight(angle=9)]])),
-        lambda scene: scene.update(lights=scene.lights and [light.replace(color=0.5) for light in scene.lights[1:]]),
+        lambda scene: scene.update(
+            lights=chance.choice([None, [], [*(scene.lights or ()), r.SpotLight(angle=9)]])
+        ),
+        lambda scene: scene.update(
+            lights=scene.lights and [light.replace(color=0.5) for light in scene.lights[1:]]
+        ),
         lambda scene: scene.update(camera=chance.choice([r.Camera(), r.Camera(eye=(1, 2, 3))])),
-        lambda scene: scene.update(parameters=chance.choice([{}, {"b": [1, 2]}]), defines={}, grid=True),
-        lambda scene: scene.objects.insert(chance.randint(0, 2), r.Object(gem, scale=chance.random())),
-        lambda scene: scene.update(objects=chance.sample(scene.objects, chance.randint(0, len(scene.objects)))),
-        lambda scene: [obj.update(material=chance.choice([None, {}, {"shininess": 5}])) for obj in scene.objects],
+        lambda scene: scene.update(
+            parameters=chance.choice([{}, {"b": [1, 2]}]), defines={}, grid=True
+        ),
+        lambda scene: scene.objects.insert(
+            chance.randint(0, 2), r.Object(gem, scale=chance.random())
+        ),
+        lambda scene: scene.update(
+            objects=chance.sample(scene.objects, chance.randint(0, len(scene.objects)))
+        ),
+        lambda scene: [
+            obj.update(material=chance.choice([None, {}, {"shininess": 5}]))
+            for obj in scene.objects
+        ],
     ]
     for seed in range(25):
         chance = random.Random(seed)
@@ -115,6 +151,9 @@ def test_any_edits_can_be_saved_over_any_style_of_file(path, text):
 
 
 def settings_of(scene):
-    objects = [(obj.mesh.path, obj.name, obj.scale, obj.material and vars(obj.material)) for obj in scene.objects]
+    objects = [
+        (obj.mesh.path, obj.name, obj.scale, obj.material and vars(obj.material))
+        for obj in scene.objects
+    ]
     lights = scene.lights and [(light.type, vars(light)) for light in scene.lights]
     return objects, lights, vars(scene.camera), scene.parameters, scene.defines, scene.grid

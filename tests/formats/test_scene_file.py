@@ -53,7 +53,9 @@ def path(tmp_path):
     return tmp_path / "scene.toml"
 
 
-@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")]
+)
 def test_version_1(path, encoding, newline):
     path.write_text(VERSION_1, encoding, newline=newline)
     scene = r.load_scene(path)
@@ -66,7 +68,11 @@ def test_version_1(path, encoding, newline):
     assert (scene.camera.eye, scene.camera.fov) == ((0, 1, 5), 40)
     assert (scene.lights[0].attenuation, scene.lights[1].angle) == ((1, 0, 0.5), 20)
     obj = scene.objects[0]
-    assert (len(obj.mesh.triangles), obj.scale, obj.material.diffuse) == (80, (1, 2, 1), (0.8, 0.2, 0.1))
+    assert (len(obj.mesh.triangles), obj.scale, obj.material.diffuse) == (
+        80,
+        (1, 2, 1),
+        (0.8, 0.2, 0.1),
+    )
 
 
 def test_saving_changes_only_what_changed(path):
@@ -82,11 +88,20 @@ def test_adding_and_removing_keeps_the_other_comments(path):
     scene = r.load_scene(path)
     del scene.lights[0]
     scene.update(shadows=True, parameters={"u_Tint": (1, 0, 0), "s.a": 2})
-    scene.objects.append(r.Object(scene.objects[0].mesh, visible=False, material=r.Material(opacity=0.5)))
+    scene.objects.append(
+        r.Object(scene.objects[0].mesh, visible=False, material=r.Material(opacity=0.5))
+    )
     r.save_scene(scene, path)
     again = r.load_scene(path)
-    assert all(comment in path.read_text() for comment in ("# my scene", "# red", "# wide", "# narrow", "# the stone"))
-    assert (again.shadows, [light.type for light in again.lights], again.objects[1].material.opacity) == (
+    assert all(
+        comment in path.read_text()
+        for comment in ("# my scene", "# red", "# wide", "# narrow", "# the stone")
+    )
+    assert (
+        again.shadows,
+        [light.type for light in again.lights],
+        again.objects[1].material.opacity,
+    ) == (
         True,
         ["spot"],
         0.5,
@@ -111,11 +126,17 @@ def test_a_saved_or_pickled_scene_gives_the_same_picture(offscreen, tmp_path, na
 def test_meshes_and_textures_from_arrays_are_written_beside_the_scene(offscreen, tmp_path):
     mesh = paper.ball()[0]
     mesh.uvs, mesh.colors = mesh.positions[:, :2], mesh.positions * 0.3 + 0.6
-    mesh.materials["mine"] = r.Material(diffuse_map=np.arange(48, dtype=np.uint8).reshape(4, 4, 3) * 5, shininess=5)
+    mesh.materials["mine"] = r.Material(
+        diffuse_map=np.arange(48, dtype=np.uint8).reshape(4, 4, 3) * 5, shininess=5
+    )
     scene = r.Scene(mesh, size=(48, 48))
     r.save_scene(scene, tmp_path / "scene.toml")
     assert (
-        np.abs(offscreen.render(tmp_path / "scene.toml").image.astype(int) - offscreen.render(scene).image).max() <= 1
+        np.abs(
+            offscreen.render(tmp_path / "scene.toml").image.astype(int)
+            - offscreen.render(scene).image
+        ).max()
+        <= 1
     )
 
 
@@ -143,18 +164,24 @@ def test_edits_to_a_loaded_mesh_are_saved(offscreen, folder, write, edit, keeps_
     write("t.png", np.arange(48, dtype=np.uint8).reshape(4, 4, 3) * 5)
     write("m.mtl", "newmtl paint\nKd 0.2 1 0.5\nmap_Kd t.png\n")
     corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 -1\nvt 0 0\nvt 1 0\nvt 0 1\nvt 1 1\n"
-    file = write("m.obj", f"mtllib m.mtl\n{corners}usemtl paint\ns 1\nf 1/1 2/2 3/3\nf 3/3 2/2 4/4\n")
+    file = write(
+        "m.obj", f"mtllib m.mtl\n{corners}usemtl paint\ns 1\nf 1/1 2/2 3/3\nf 3/3 2/2 4/4\n"
+    )
     scene = r.Scene(mesh := r.load(file), size=(48, 48))
     edit(mesh)
     r.save_scene(scene, folder / "scene.toml")
     saved = r.load_scene(folder / "scene.toml")
     assert (saved.objects[0].mesh.path == mesh.path) == keeps_its_file
-    assert np.abs(offscreen.render(saved).image.astype(int) - offscreen.render(scene).image).max() <= 1
+    assert (
+        np.abs(offscreen.render(saved).image.astype(int) - offscreen.render(scene).image).max() <= 1
+    )
 
 
 def test_a_setting_taken_from_a_loaded_material_stays_away(folder, write):
     write("m.mtl", "newmtl paint\nPr 0.2\n")
-    mesh = r.load(write("m.obj", "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl paint\nf 1 2 3\n"))
+    mesh = r.load(
+        write("m.obj", "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl paint\nf 1 2 3\n")
+    )
     mesh.materials["paint"].roughness = None
     r.save_scene(r.Scene(mesh), folder / "scene.toml")
     assert r.load_scene(folder / "scene.toml").objects[0].material_named("paint").roughness is None
@@ -215,7 +242,10 @@ KEYS = [
     *(f"camera.{key}" for key in r.Camera.declared),
     *(f"[[lights]]\n{key}" for key in ("type", *r.SpotLight.declared)),
     *(f"[[objects]]\n{key}" for key in r.Object.declared),
-    *(f"[[objects]]\nmesh = '{ASSETS}/models/gem.obj'\nmaterial.{key}" for key in r.Material.declared),
+    *(
+        f"[[objects]]\nmesh = '{ASSETS}/models/gem.obj'\nmaterial.{key}"
+        for key in r.Material.declared
+    ),
 ]
 
 

@@ -21,11 +21,15 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("a b.png", "c.png", "unused.png"):
         shutil.copy(ASSETS / "textures" / "leaf.png", name)
-    Path("m.mtl").write_text("newmtl a\nmap_Kd -s 2 A B.png\nmap_Ka c.png\nbump gone.png\nnewmtl b\nmap_Kd unused.png")
+    Path("m.mtl").write_text(
+        "newmtl a\nmap_Kd -s 2 A B.png\nmap_Ka c.png\nbump gone.png\nnewmtl b\nmap_Kd unused.png"
+    )
 
 
 @pytest.mark.parametrize(
-    "path", sorted([*ASSETS.glob("scenes/*.toml"), *ASSETS.glob("models/*.obj")]), ids=lambda p: p.name
+    "path",
+    sorted([*ASSETS.glob("scenes/*.toml"), *ASSETS.glob("models/*.obj")]),
+    ids=lambda p: p.name,
 )
 def test_the_bundled_files(path):
     assert files_of(skim_inputs([path])) == files_of(open_inputs([path]))
@@ -51,7 +55,16 @@ def test_an_obj_however_it_is_written(text, ending, encoding):
 
 
 def test_a_binary_gltfs_buffers_and_pictures():
-    header = {"buffers": [{"uri": "m.bin"}, {"uri": "data:;base64,AA=="}], "images": [{"uri": "a%20b.png"}]}
+    header = {
+        "buffers": [{"uri": "m.bin"}, {"uri": "data:;base64,AA=="}],
+        "images": [{"uri": "a%20b.png"}],
+    }
     text = json.dumps(header).encode()
-    Path("m.glb").write_bytes(b"glTF" + bytes(8) + len(text).to_bytes(4, "little") + b"JSON" + text + b'"uri":"c.png"')
-    assert [path.name for path in skim_model(Path("m.glb")).sources] == ["m.glb", "m.bin", "a b.png"]
+    Path("m.glb").write_bytes(
+        b"glTF" + bytes(8) + len(text).to_bytes(4, "little") + b"JSON" + text + b'"uri":"c.png"'
+    )
+    assert [path.name for path in skim_model(Path("m.glb")).sources] == [
+        "m.glb",
+        "m.bin",
+        "a b.png",
+    ]

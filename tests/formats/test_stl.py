@@ -17,7 +17,10 @@ TEXT = f"solid square\n{FACETS}endsolid square\n"
 
 
 def binary(header=b"solid, it says", count=2, words=(0, 0)):
-    facets = (struct.pack("<12fH", 0, 0, 0, *np.ravel(own), word) for own, word in zip(SQUARE, words, strict=True))
+    facets = (
+        struct.pack("<12fH", 0, 0, 0, *np.ravel(own), word)
+        for own, word in zip(SQUARE, words, strict=True)
+    )
     return header.ljust(80) + struct.pack("<I", count) + b"".join(facets)
 
 
@@ -34,13 +37,25 @@ FORMS = {
     "old line ends": (TEXT.replace("\n", "\r"), 0),
     "one line": (TEXT.replace("\n", " "), 0),
     "parted keywords": (TEXT.replace("end", "end ").replace("square", "vertex 1"), 0),
-    "no normals or loops": (TEXT.replace(" normal 0 0 1\nouter loop", "").replace("endloop\n", ""), 0),
-    "odd numbers": (TEXT.replace("vertex 1 1 0", "vertex\t+1.E+000, 1,0 -0").replace("0 0 1", "-1.#IND nan 0"), 0),
+    "no normals or loops": (
+        TEXT.replace(" normal 0 0 1\nouter loop", "").replace("endloop\n", ""),
+        0,
+    ),
+    "odd numbers": (
+        TEXT.replace("vertex 1 1 0", "vertex\t+1.E+000, 1,0 -0").replace("0 0 1", "-1.#IND nan 0"),
+        0,
+    ),
     "utf-16": (TEXT.encode("utf-16"), 0),
     "no end": (f"solid\n{FACETS}", 1),
-    "a quad": ("solid\nfacet\nvertex 0 0 0\nvertex 1 0 0\nvertex 1 1 0\nvertex 0 1 0\nendfacet\nendsolid", 0),
+    "a quad": (
+        "solid\nfacet\nvertex 0 0 0\nvertex 1 0 0\nvertex 1 1 0\nvertex 0 1 0\nendfacet\nendsolid",
+        0,
+    ),
     "small faults": (
-        TEXT.replace("endsolid", FACETS.replace("1 0 0", "nan 0 0").replace("vertex 0 1 0\n", "") + "endsolid"),
+        TEXT.replace(
+            "endsolid",
+            FACETS.replace("1 0 0", "nan 0 0").replace("vertex 0 1 0\n", "") + "endsolid",
+        ),
         1,
     ),
 }
@@ -50,13 +65,20 @@ FORMS = {
 @pytest.mark.parametrize(("content", "warnings"), FORMS.values(), ids=FORMS)
 def test_each_way_of_writing_a_square(read, content, warnings):
     mesh = read(content, "square.STL")
-    assert (mesh.positions[mesh.triangles].tolist(), len(mesh.problems), mesh.colors) == (SQUARE, warnings, None)
+    assert (mesh.positions[mesh.triangles].tolist(), len(mesh.problems), mesh.colors) == (
+        SQUARE,
+        warnings,
+        None,
+    )
     assert len(mesh.used_positions()) == 4
 
 
 def test_each_solid_is_a_part(read):
     mesh = read(f"solid a\n{FACETS}endsolid\nsolid Größe 2\n{FACETS}endsolid\n", "two.stl")
-    assert [(part.name, part.triangles) for part in mesh.parts] == [("a", range(2)), ("Größe 2", range(2, 4))]
+    assert [(part.name, part.triangles) for part in mesh.parts] == [
+        ("a", range(2)),
+        ("Größe 2", range(2, 4)),
+    ]
 
 
 @pytest.mark.parametrize(

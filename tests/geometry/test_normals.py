@@ -4,7 +4,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from renderer.scene.mesh import Mesh
 
-CUBE_SIDES = np.array([[-1, 0, 0], [1, 0, 0], [0, -1, 0], [0, 1, 0], [0, 0, -1], [0, 0, 1]]).repeat(6, axis=0)
+CUBE_SIDES = np.array([[-1, 0, 0], [1, 0, 0], [0, -1, 0], [0, 1, 0], [0, 0, -1], [0, 0, 1]]).repeat(
+    6, axis=0
+)
 
 
 def at_corners(mesh, name="normals"):
@@ -36,7 +38,9 @@ def test_an_edge_is_smooth_up_to_the_crease_angle(degrees, vertices):
     lean = np.sin(np.radians(degrees / 2)) * (degrees > 40)
     assert len(shaded.positions) == vertices
     assert_allclose(shaded.normals[shaded.triangles[:, 0], 1], 0, atol=1e-6)
-    assert_allclose(shaded.normals[shaded.triangles[:, 0], 0], [-lean, lean], atol=0.1 * (not lean) + 1e-6)
+    assert_allclose(
+        shaded.normals[shaded.triangles[:, 0], 0], [-lean, lean], atol=0.1 * (not lean) + 1e-6
+    )
 
 
 def test_a_texture_seam_makes_no_crease(torus):
@@ -57,14 +61,20 @@ def test_triangles_wound_against_their_neighbours_are_still_smooth(torus):
 def test_smoothing_groups_overrule_the_crease_angle(cube):
     cube.smoothing = np.array([1, 1, 1, 1, 0, 2]).repeat(2)
     found = at_corners(cube.with_normals())
-    assert_allclose(found[:24], at_corners(cube, "positions")[:24] * [1, 1, 0] / np.sqrt(2), atol=1e-6)
+    assert_allclose(
+        found[:24], at_corners(cube, "positions")[:24] * [1, 1, 0] / np.sqrt(2), atol=1e-6
+    )
     assert_allclose(found[24:], CUBE_SIDES[24:], atol=1e-6)
 
 
 def test_smoothing_off_is_flat_across_a_gentle_edge():
     mesh = roof(10)
     mesh.smoothing = [0, 0]
-    assert_allclose(at_corners(mesh.with_normals())[:, 0], np.repeat([-1, 1], 3) * np.sin(np.radians(5)), atol=1e-6)
+    assert_allclose(
+        at_corners(mesh.with_normals())[:, 0],
+        np.repeat([-1, 1], 3) * np.sin(np.radians(5)),
+        atol=1e-6,
+    )
 
 
 def test_given_normals_win_unless_they_are_recomputed(cube):
@@ -94,12 +104,18 @@ def test_a_triangle_is_wound_to_agree_with_its_normals():
 
 
 def test_a_sheet_with_two_sides_has_a_normal_for_each():
-    shaded = Mesh([[0, 0, 0], [1, 0, 0], [0, 1, 0]], [[0, 1, 2], [2, 1, 0]]).with_normals(crease=180)
+    shaded = Mesh([[0, 0, 0], [1, 0, 0], [0, 1, 0]], [[0, 1, 2], [2, 1, 0]]).with_normals(
+        crease=180
+    )
     assert_allclose(at_corners(shaded)[:, 2], [1, 1, 1, -1, -1, -1])
 
 
 def test_triangles_with_no_area_and_lone_points_get_unit_normals():
-    mesh = Mesh([[0, 0, 0], [1, 0, 0], [2, 0, 0], [0, 0, 1], [9, 9, 9]], [[0, 1, 2], [0, 0, 0], [0, 3, 1]], points=[4])
+    mesh = Mesh(
+        [[0, 0, 0], [1, 0, 0], [2, 0, 0], [0, 0, 1], [9, 9, 9]],
+        [[0, 1, 2], [0, 0, 0], [0, 3, 1]],
+        points=[4],
+    )
     shaded = mesh.with_normals()
     assert_allclose(np.linalg.norm(shaded.normals, axis=1), 1)
     assert_allclose(shaded.normals[shaded.triangles[2]], [[0, 1, 0]] * 3)

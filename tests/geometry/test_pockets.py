@@ -16,13 +16,19 @@ def winding_numbers(positions, triangles, points):
 
 
 def test_a_mesh_with_a_pocket_is_never_solid():
-    """Push a vertex or a patch about, and look for a negative winding number just in front of each moved face."""
+    """Push a vertex or a patch about, and look for a negative winding number just in front of each
+    moved face.
+    """
     random, shape = np.random.default_rng(0), r.load("shape:torus:12")
-    _, first, welded = np.unique(shape.positions.round(5) + 0, axis=0, return_index=True, return_inverse=True)
+    _, first, welded = np.unique(
+        shape.positions.round(5) + 0, axis=0, return_index=True, return_inverse=True
+    )
     triangles, verdicts = welded.ravel()[shape.triangles], []
     for _ in range(150):
         positions = shape.positions[first].astype(float)
-        is_moved = np.linalg.norm(positions - random.choice(positions), axis=1) < random.choice([0.01, 0.3, 0.5])
+        is_moved = np.linalg.norm(positions - random.choice(positions), axis=1) < random.choice(
+            [0.01, 0.3, 0.5]
+        )
         positions[is_moved] += random.normal(size=3) * random.uniform(0, 0.6)
         corners = positions[triangles[is_moved[triangles].any(axis=1)]]
         normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])

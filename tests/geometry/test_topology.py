@@ -26,7 +26,10 @@ def test_one_triangle_turned_over_has_three_inconsistent_edges(torus):
 
 
 def test_a_fin_makes_a_non_manifold_edge(cube):
-    positions, triangles = np.vstack([cube.positions, [-5, -5, 0]]), np.vstack([cube.triangles, [0, 1, 8]])
+    positions, triangles = (
+        np.vstack([cube.positions, [-5, -5, 0]]),
+        np.vstack([cube.triangles, [0, 1, 8]]),
+    )
     assert edge_faults(positions, triangles) == (2, 0, 1)
 
 
@@ -38,7 +41,8 @@ def test_every_piece_must_face_outwards(cube):
 
 @pytest.mark.parametrize(("lean", "solid"), [(1.2, True), (0.7, False)])
 def test_a_tube_that_passes_through_itself_is_partly_inside_out(torus, lean, solid):
-    # Its height is scaled by lean + cos(angle), which is negative along part of the ring if lean < 1.
+    # Its height is scaled by lean + cos(angle), which is negative along part of the ring if lean <
+    # 1.
     x, y, z = torus.positions.T
     positions = np.column_stack([x, y, z * (lean + x / np.hypot(x, y))])
     assert is_solid(positions, torus.triangles) == solid
@@ -58,4 +62,12 @@ def test_rounding_noise_in_place_of_zero_opens_no_edge(cube):
 
 
 def test_components_are_named_for_their_lowest_node():
-    assert components(7, np.array([5, 3, 6, 2]), np.array([3, 1, 2, 0])).tolist() == [0, 1, 0, 1, 4, 1, 0]
+    assert components(7, np.array([5, 3, 6, 2]), np.array([3, 1, 2, 0])).tolist() == [
+        0,
+        1,
+        0,
+        1,
+        4,
+        1,
+        0,
+    ]

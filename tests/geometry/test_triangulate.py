@@ -8,10 +8,29 @@ from renderer.geometry.triangulate import triangulate
 OUTLINES = {
     "dart": ([(0, 0), (4, 0), (1, 1), (0, 4)], 4),
     "ell": ([(0, 0), (3, 0), (3, 1), (1, 1), (1, 2), (0, 2)], 4),
-    "comb": ([(0, 0), (5, 0), (5, 3), (4, 3), (4, 1), (3, 1), (3, 3), (2, 3), (2, 1), (1, 1), (1, 3), (0, 3)], 11),
+    "comb": (
+        [
+            (0, 0),
+            (5, 0),
+            (5, 3),
+            (4, 3),
+            (4, 1),
+            (3, 1),
+            (3, 3),
+            (2, 3),
+            (2, 1),
+            (1, 1),
+            (1, 3),
+            (0, 3),
+        ],
+        11,
+    ),
     "corners in line": ([(0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (0, 2)], 4),
     "repeated corners": ([(0, 0), (2, 0), (2, 0), (2, 2), (0, 2), (0, 0)], 4),
-    "bridged hole": ([(0, 0), (3, 0), (3, 3), (0, 3), (0, 0), (1, 1), (1, 2), (2, 2), (2, 1), (1, 1)], 8),
+    "bridged hole": (
+        [(0, 0), (3, 0), (3, 3), (0, 3), (0, 0), (1, 1), (1, 2), (2, 2), (2, 1), (1, 1)],
+        8,
+    ),
 }
 
 
@@ -32,7 +51,9 @@ def test_an_outline_is_covered_once_from_any_start_in_any_plane(name, scale, off
 
 def test_polygons_of_mixed_sizes_keep_their_order():
     positions = np.array([[0, 0, 0], [2, 0, 0], [3, 1, 0], [2, 2, 0], [0, 2, 0]], float)
-    triangles, faces = triangulate(positions, np.array([0, 1, 3, 4, 1, 2, 3, 0, 1, 2, 3, 4]), np.array([4, 3, 5]))
+    triangles, faces = triangulate(
+        positions, np.array([0, 1, 3, 4, 1, 2, 3, 0, 1, 2, 3, 4]), np.array([4, 3, 5])
+    )
     assert triangles.tolist() == [[0, 1, 3], [0, 3, 4], [1, 2, 3], [0, 1, 2], [0, 2, 3], [0, 3, 4]]
     assert faces.tolist() == [0, 0, 1, 2, 2, 2]
 

@@ -17,7 +17,8 @@ LINES = [
     [
         "0:2(1): warning: unused\n0:3(12): error: b is undeclared",
         "0(2) : warning C7050: unused\n0(3) : error C1008: b is undeclared",
-        "WARNING: 0:2: unused\nERROR: 0:3: b is undeclared\nERROR: 1 compilation errors.  No code generated.",
+        "WARNING: 0:2: unused\nERROR: 0:3: b is undeclared\n"
+        "ERROR: 1 compilation errors.  No code generated.",
     ],
     ids=["Mesa", "NVIDIA", "Apple and AMD"],
 )

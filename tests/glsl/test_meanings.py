@@ -5,14 +5,18 @@ import pytest
 from renderer.glsl import conventions, meanings
 
 UNIFORMS = {
-    "model_view_projection": "mat4 MVP uMVPMatrix mvp_matrix worldViewProj modelViewProjection objectToClip uPVM",
+    "model_view_projection": (
+        "mat4 MVP uMVPMatrix mvp_matrix worldViewProj modelViewProjection objectToClip uPVM"
+    ),
     "model_view": "mat4 uModelViewMatrix MV modelview uMVMatrix view_from_model",
     "projection": "mat4 proj_matrix uPMatrix P matProjection perspective cameraToClipMatrix",
     "model": "mat4 M matModel u_world worldMatrix model_to_world",
     "view_projection": "mat4 VP viewProj projectionView",
     "inverse_view": "mat4 invView viewMatrixInverse",
     "camera_position": "vec3 camPos eyePosition u_viewPos cameraPos_worldspace",
-    "light_position": "vec3 Light.Position pointLights[2].position LightPosition_worldspace u_lightPos",
+    "light_position": (
+        "vec3 Light.Position pointLights[2].position LightPosition_worldspace u_lightPos"
+    ),
     "light_linear": "float pointLights[1].linear gl_LightSource[0].linearAttenuation",
     "diffuse": "vec3 Material.Kd uBaseColor albedo Kd",
     "time": "float time iTime uTime elapsedSeconds",
@@ -30,7 +34,11 @@ ATTRIBUTES = {
 
 
 def cases(table):
-    return [(name, names.split()[0], input_) for input_, names in table.items() for name in names.split()[1:]]
+    return [
+        (name, names.split()[0], input_)
+        for input_, names in table.items()
+        for name in names.split()[1:]
+    ]
 
 
 @pytest.mark.parametrize(("name", "type_", "input_"), cases(UNIFORMS))

@@ -20,14 +20,18 @@ def run(offscreen, tmp_path, monkeypatch):
             (tmp_path / name).parent.mkdir(exist_ok=True)
             (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
         stages = {name[-4:]: name for name in files if name.startswith("a.")}
-        return paper.linear(offscreen, paper.head_on(paper.square(), **stages | settings))[16, 16, 0]
+        return paper.linear(offscreen, paper.head_on(paper.square(), **stages | settings))[
+            16, 16, 0
+        ]
 
     return render
 
 
 def test_includes_nest_and_are_read_once(run):
     files = {
-        "a.frag": HEAD + '#include "sub/one.glsl"\n#include "sub/two.glsl"\n#define VALUE one()\n' + MAIN,
+        "a.frag": HEAD
+        + '#include "sub/one.glsl"\n#include "sub/two.glsl"\n#define VALUE one()\n'
+        + MAIN,
         "sub/one.glsl": '#include "two.glsl"\nfloat one() { return two() + 1.0; }',
         "sub/two.glsl": "float two() { return 2.0; }",
     }
@@ -42,7 +46,16 @@ def test_the_including_folder_comes_first_then_the_given_ones_then_the_library(r
 
 
 def test_includes_in_comments_and_dead_branches_are_passed_over(run):
-    assert run({"a.frag": HEAD + '/*\n#include "no"\n*/\n#if 0\n#include "no"\n#endif\n#define VALUE 4\n' + MAIN}) == 4
+    assert (
+        run(
+            {
+                "a.frag": HEAD
+                + '/*\n#include "no"\n*/\n#if 0\n#include "no"\n#endif\n#define VALUE 4\n'
+                + MAIN
+            }
+        )
+        == 4
+    )
 
 
 def test_a_define_replaces_the_files_own(run):
@@ -77,7 +90,10 @@ def test_an_edit_shows_in_the_next_frame_even_with_the_same_time_stamp(run, tmp_
             {"a.frag": "#version 330\n\n/* two\nlines */\nout vec4 c;\nvoid main() { c = oops; }"},
             r"^a.frag:6: .*oops.*\n    void main",
         ),
-        ({"a.frag": "// no version\nvoid main() {\n gl_FragColor = oops;\n}"}, r"^a.frag:3: .*oops"),
+        (
+            {"a.frag": "// no version\nvoid main() {\n gl_FragColor = oops;\n}"},
+            r"^a.frag:3: .*oops",
+        ),
         (
             {
                 "a.frag": HEAD + '#include "b.glsl"\n' + MAIN,
@@ -85,15 +101,24 @@ def test_an_edit_shows_in_the_next_frame_even_with_the_same_time_stamp(run, tmp_
             },
             r"^b.glsl:4: ",
         ),
-        ({"a.frag": HEAD + '#include "lib/lights.glsl"\n#line 500\nfloat x = oops;\n' + MAIN}, r"^a.frag:5: "),
+        (
+            {"a.frag": HEAD + '#include "lib/lights.glsl"\n#line 500\nfloat x = oops;\n' + MAIN},
+            r"^a.frag:5: ",
+        ),
         ({"a.frag": "void main() {\n gl_FragColor = vec4(1.0);\n"}, r"^a.frag:2: "),
         ({"a.vert": "void main() {\n\n gl_Position = 1.0; }"}, r"^a.vert:3: "),
-        ({"a.frag": HEAD + '\n#include "gone.glsl"\n' + MAIN}, r'^a.frag:4: cannot find "gone.glsl"'),
+        (
+            {"a.frag": HEAD + '\n#include "gone.glsl"\n' + MAIN},
+            r'^a.frag:4: cannot find "gone.glsl"',
+        ),
         (
             {"a.frag": HEAD + '#include "b"\n' + MAIN, "b": '#include "c"', "c": '#include "b"'},
             r"cycle: a.frag -> b -> c -> b",
         ),
-        ({"a.frag": "#version 330\nout vec4 c;\nin vec4 shade;\nvoid main() { c = shade; }"}, r"^a.frag:3: .*shade"),
+        (
+            {"a.frag": "#version 330\nout vec4 c;\nin vec4 shade;\nvoid main() { c = shade; }"},
+            r"^a.frag:3: .*shade",
+        ),
         ({"a.frag": "#version 990\n" + MAIN}, r"^a.frag:1: this shader needs GLSL 990"),
         ({"a.frag": ""}, r"^a.frag:1: it has no main"),
         ({"a.geom": "void main() {}"}, r"needs a vertex and a fragment shader"),
@@ -115,5 +140,7 @@ def test_includes_nest_up_to_a_limit(run):
     files = {f"{depth}.glsl": f'#include "{depth - 1}.glsl"' for depth in range(2, 2001)}
     files["1.glsl"] = "#define VALUE 0.5"
     assert run(files | {"a.frag": HEAD + '#include "200.glsl"\n' + MAIN}) == pytest.approx(0.5)
-    with pytest.raises(r.ShaderError, match=r"^1801.glsl:1: includes nest deeper than the limit of 200"):
+    with pytest.raises(
+        r.ShaderError, match=r"^1801.glsl:1: includes nest deeper than the limit of 200"
+    ):
         run({"a.frag": HEAD + '#include "2000.glsl"\n' + MAIN})

@@ -16,7 +16,9 @@ from renderer.gpu import raw
 
 def vase():
     mesh = copy.deepcopy(r.load(ASSETS / "models" / "vase.obj"))
-    return r.Scene(mesh, lights=[r.DirectionalLight()], camera=r.Camera(eye=(0, 1, 4)), size=(64, 64))
+    return r.Scene(
+        mesh, lights=[r.DirectionalLight()], camera=r.Camera(eye=(0, 1, 4)), size=(64, 64)
+    )
 
 
 def glaze(scene):
@@ -24,11 +26,17 @@ def glaze(scene):
 
 
 CHANGES = {
-    "positions in place": lambda s: np.multiply(s.objects[0].mesh.positions, 0.7, out=s.objects[0].mesh.positions),
-    "triangles replaced": lambda s: setattr(s.objects[0].mesh, "triangles", s.objects[0].mesh.triangles[::2]),
+    "positions in place": lambda s: np.multiply(
+        s.objects[0].mesh.positions, 0.7, out=s.objects[0].mesh.positions
+    ),
+    "triangles replaced": lambda s: setattr(
+        s.objects[0].mesh, "triangles", s.objects[0].mesh.triangles[::2]
+    ),
     "texels in place": lambda s: glaze(s).diffuse_map.pixels.fill(30),
     "texture placement": lambda s: glaze(s).diffuse_map.update(scale=5),
-    "texture file": lambda s: glaze(s).diffuse_map.update(path=ASSETS / "textures" / "brick_normal.png"),
+    "texture file": lambda s: glaze(s).diffuse_map.update(
+        path=ASSETS / "textures" / "brick_normal.png"
+    ),
     "mesh material": lambda s: glaze(s).update(diffuse="red"),
     "named material": lambda s: s.objects[0].materials.update(glaze=r.Material(opacity=0.3)),
     "transform": lambda s: s.objects[0].update(rotate=(0, 0, 30)),
@@ -52,7 +60,9 @@ def test_a_change_gives_the_picture_of_a_scene_made_that_way(offscreen, name):
     assert (after != before).any() and (after == offscreen.render(fresh).image).all()
 
 
-@pytest.mark.parametrize("name", ["mesh material", "transform", "light", "camera", "texture placement"])
+@pytest.mark.parametrize(
+    "name", ["mesh material", "transform", "light", "camera", "texture placement"]
+)
 def test_these_upload_nothing(offscreen, monkeypatch, name):
     scene = vase()
     offscreen.render(scene)
@@ -69,7 +79,9 @@ def test_a_loaded_mesh_can_be_edited_in_place(offscreen):
     scene = paper.head_on(r.load(ASSETS / "models" / "ball.obj"), size=(128, 128))
     offscreen.render(scene)
     scene.objects[0].mesh.positions *= 0.5
-    assert (offscreen.render(scene).image[:, :, 3] > 0).mean() == pytest.approx(np.pi / 16, abs=0.005)
+    assert (offscreen.render(scene).image[:, :, 3] > 0).mean() == pytest.approx(
+        np.pi / 16, abs=0.005
+    )
 
 
 def living(offscreen):
@@ -78,7 +90,9 @@ def living(offscreen):
     with offscreen.current() as gpu:
         assert gpu.ctx.error == "GL_NO_ERROR"
         kinds = ("Buffer", "Texture", "Program", "Shader", "VertexArray", "Framebuffer")
-        tests = [raw.function(gpu.ctx, f"glIs{kind}", ctypes.c_bool, ctypes.c_uint) for kind in kinds]
+        tests = [
+            raw.function(gpu.ctx, f"glIs{kind}", ctypes.c_bool, ctypes.c_uint) for kind in kinds
+        ]
         return [sum(map(exists, range(1, 5000))) for exists in tests], len(gc.get_objects())
 
 
@@ -87,7 +101,8 @@ def test_frames_scene_swaps_and_broken_shaders_leave_nothing_behind(tmp_path):
         for number in range(rounds):
             texture = np.full((8, 8, 3), number, np.uint8)
             scene = r.Scene(
-                r.Object(paper.ball()[0], material=r.Material(diffuse_map=texture)), shadows=number % 4 == 0
+                r.Object(paper.ball()[0], material=r.Material(diffuse_map=texture)),
+                shadows=number % 4 == 0,
             )
             for scene.camera.orbit in [(0, 0), (40, 10), (80, 20)]:
                 offscreen.render(scene)

@@ -1,4 +1,6 @@
-"""From inside a large scene, the depth buffer still tells surfaces apart, wherever the camera's target is."""
+"""From inside a large scene, the depth buffer still tells surfaces apart, wherever the camera's
+target is.
+"""
 
 import numpy as np
 import paper
@@ -28,7 +30,9 @@ def cast(scene):
     corners = np.vstack([paper.placed(obj)[0][obj.mesh.triangles] for obj in scene.objects])
     origins, directions = paper.rays(scene.camera, scene.size)
     hits = paper.cast(origins, directions, corners)
-    depth = np.nan_to_num(hits.distance, posinf=0) * (directions @ -paper.camera_axes(scene.camera)[2])
+    depth = np.nan_to_num(hits.distance, posinf=0) * (
+        directions @ -paper.camera_axes(scene.camera)[2]
+    )
     return depth, hits.triangle // 2 + 1
 
 
@@ -45,21 +49,30 @@ def assert_as_cast(offscreen, scene):
 @pytest.mark.parametrize("distance", [0.01, 1, 1000, 19000])
 def test_the_targets_distance_changes_nothing(offscreen, distance):
     eye, forward = np.array([300, 1600, 9000]), paper.unit((-0.05, -0.04, -1))
-    assert_as_cast(offscreen, r.Scene(room(), camera=r.Camera(eye=eye, target=eye + distance * forward), size=SIZE))
+    assert_as_cast(
+        offscreen,
+        r.Scene(room(), camera=r.Camera(eye=eye, target=eye + distance * forward), size=SIZE),
+    )
 
 
 def test_a_camera_from_opencv(offscreen):
     pose = [[1, 0, 0, 0], [0, -1, 0, 1500], [0, 0, -1, 9000]]
     camera = r.Camera.from_opencv([[80, 0, 31.5], [0, 80, 23.5], [0, 0, 1]], pose, SIZE)
-    assert assert_as_cast(offscreen, r.Scene(room(), camera=camera, size=SIZE)).depth[24, 32] == pytest.approx(18995)
+    assert assert_as_cast(offscreen, r.Scene(room(), camera=camera, size=SIZE)).depth[
+        24, 32
+    ] == pytest.approx(18995)
 
 
 @pytest.mark.parametrize("settings", [{}, {"samples": 0}, {"wireframe": "off", "shading": "flat"}])
 @pytest.mark.parametrize("gap", [0.1, 3, 60])
-def test_something_close_to_the_lens_is_neither_clipped_nor_costs_precision(offscreen, gap, settings):
+def test_something_close_to_the_lens_is_neither_clipped_nor_costs_precision(
+    offscreen, gap, settings
+):
     eye = np.array([0, 1500, 9000])
     speck = plain(GREEN, scale=gap / 20, translate=eye + gap * np.array([0.2, 0.2, -1]))
-    scene = r.Scene(room(), speck, camera=r.Camera(eye=eye, target=(0, 1400, 0)), size=SIZE, **settings)
+    scene = r.Scene(
+        room(), speck, camera=r.Camera(eye=eye, target=(0, 1400, 0)), size=SIZE, **settings
+    )
     assert (assert_as_cast(offscreen, scene).id == 5).sum() > 30
 
 
@@ -86,7 +99,9 @@ def test_distance_to_triangles_against_points_all_over_them():
 
 def from_the_back_wall(*objects, **settings):
     """The eye touches a surface, so the near plane has nowhere to go."""
-    return r.Scene(*objects, camera=r.Camera(eye=(0, 1500, 10000), target=(0, 1500, 0)), size=SIZE, **settings)
+    return r.Scene(
+        *objects, camera=r.Camera(eye=(0, 1500, 10000), target=(0, 1500, 0)), size=SIZE, **settings
+    )
 
 
 def test_there_too_the_face_that_is_turned_to_the_eye_shows(offscreen):
@@ -100,8 +115,11 @@ def test_there_too_a_wireframe_shows_where_it_is_not_hidden(offscreen):
     hidden = plain(GREEN, scale=500, translate=(0, 1500, -5000))
     shield = plain(GREEN, scale=1000, translate=(0, 1500, 0))
     shield.mesh.faces = [0, 0]  # one quad, with no diagonal
-    wall, poster, _, behind = room()  # SwiftShader misplaces a floor whose corners lie in the eye's own plane
-    image = offscreen.render(from_the_back_wall(wall, poster, behind, hidden, shield, wireframe="over")).image
+    # SwiftShader misplaces a floor whose corners lie in the eye's own plane.
+    wall, poster, _, behind = room()
+    image = offscreen.render(
+        from_the_back_wall(wall, poster, behind, hidden, shield, wireframe="over")
+    ).image
     # The shield's half height is 1000 / 10000 / tan 15 degrees of 24 pixels, which is 9.
     assert (image[17:31, 25:39] == (0, 255, 0, 255)).all()
     assert image[14:17, 32, 1].min() < 200 and image[31:34, 32, 1].min() < 200
@@ -117,6 +135,8 @@ def test_there_too_a_shader_may_write_its_own_depth(offscreen, tmp_path, depth, 
             gl_FragDepth = clip.z / clip.w * 0.5 + 0.5;
             color = vec4(0, 1, 0, 1);
         }}""")
-    own = r.Object(paper.square(), scale=500, translate=(0, 1500, 5000), frag=tmp_path / "moved.frag")
+    own = r.Object(
+        paper.square(), scale=500, translate=(0, 1500, 5000), frag=tmp_path / "moved.frag"
+    )
     scene = from_the_back_wall(room(), own, plain(RED, scale=1000, translate=(0, 1500, 0)))
     assert paper.linear(offscreen, scene)[24, 32, :3] == pytest.approx(seen, abs=0.003)

@@ -25,14 +25,23 @@ def test_light_beyond_a_half_float_is_white(offscreen, opacity):
 
 def test_a_hidden_face_does_not_show_along_a_fold(offscreen):
     front, back = (
-        r.Object(r.Mesh([[-0.7, -0.8, 0], [0.75, 0.83, 0], [-0.9, 0.9, z]], [[0, 1, 2]]), material=material)
-        for z, material in ((0.5, {"diffuse": "red", "unlit": True}), (-0.5, {"diffuse": "lime", "unlit": True}))
+        r.Object(
+            r.Mesh([[-0.7, -0.8, 0], [0.75, 0.83, 0], [-0.9, 0.9, z]], [[0, 1, 2]]),
+            material=material,
+        )
+        for z, material in (
+            (0.5, {"diffuse": "red", "unlit": True}),
+            (-0.5, {"diffuse": "lime", "unlit": True}),
+        )
     )
-    assert linear(offscreen, head_on(front, back, samples=4))[:, :, 1].sum() < 1  # of 27 pixels along the fold
+    # Of 27 pixels along the fold.
+    assert linear(offscreen, head_on(front, back, samples=4))[:, :, 1].sum() < 1
 
 
 def test_the_linear_pass_keeps_it(offscreen):
-    assert np.allclose(linear(offscreen, glowing((1e6, 1e6, 3e4)))[:, :, :3], (1e6, 1e6, 3e4), rtol=1e-5)
+    assert np.allclose(
+        linear(offscreen, glowing((1e6, 1e6, 3e4)))[:, :, :3], (1e6, 1e6, 3e4), rtol=1e-5
+    )
 
 
 @pytest.mark.parametrize("shading", ["flat", "gouraud"])
@@ -50,7 +59,9 @@ def test_an_error_is_reported(offscreen, gl_errors):
     gl_errors.clear()
 
 
-@pytest.mark.parametrize(("code", "cause"), [(health.OUT_OF_MEMORY, "out of memory"), (health.LOST, "lost")])
+@pytest.mark.parametrize(
+    ("code", "cause"), [(health.OUT_OF_MEMORY, "out of memory"), (health.LOST, "lost")]
+)
 def test_a_context_that_has_failed_gives_no_more_pictures(monkeypatch, code, cause):
     with r.Offscreen() as offscreen:
         codes = iter([code])
@@ -68,10 +79,13 @@ def test_a_real_lack_of_memory_is_named(offscreen):
         import psutil, resource, renderer as r
         from renderer.gpu.targets import RenderTargets
         with r.Offscreen().current() as gpu:
-            resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + (100 << 20),) * 2)
+            limit = psutil.Process().memory_info().vms + (100 << 20)
+            resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
             RenderTargets(gpu.ctx).get("large", "float", size=(4096, 4096))
     """
-    errors = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60).stderr
+    errors = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, timeout=60
+    ).stderr
     assert "ran out of memory" in errors.splitlines()[-1]
 
 

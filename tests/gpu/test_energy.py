@@ -7,8 +7,9 @@ import pytest
 import renderer as r
 
 SIDE = 256
-# Each pixel is one direction. Points spread evenly over a disc and raised to the hemisphere have the
-# density cos / pi, so the mean of what a light of strength 1 sends there, over N.L, is the albedo.
+# Each pixel is one direction. Points spread evenly over a disc and raised to the hemisphere have
+# the density cos / pi, so the mean of what a light of strength 1 sends there, over N.L, is the
+# albedo.
 HEMISPHERE = """#version 330 core
 #pragma renderer linear
 #include "lib/material.glsl"
@@ -30,10 +31,16 @@ def albedo(offscreen, tmp_path):
     (tmp_path / "hemisphere.frag").write_text(HEMISPHERE)
 
     def integrate(lighting, degrees=0, **material):
-        light = r.DirectionalLight(direction=(-np.sin(np.radians(degrees)), 0, -np.cos(np.radians(degrees))))
+        light = r.DirectionalLight(
+            direction=(-np.sin(np.radians(degrees)), 0, -np.cos(np.radians(degrees)))
+        )
         obj = r.Object(paper.square(), material=r.Material(**material))
         scene = paper.head_on(
-            obj, size=(SIDE, SIDE), frag=tmp_path / "hemisphere.frag", lighting=lighting, lights=[light]
+            obj,
+            size=(SIDE, SIDE),
+            frag=tmp_path / "hemisphere.frag",
+            lighting=lighting,
+            lights=[light],
         )
         return paper.linear(offscreen, scene)[:, :, 0].mean()
 
@@ -47,7 +54,8 @@ def test_a_matte_surface_returns_its_colour(albedo, lighting):
 
 @pytest.mark.parametrize("n", [4, 32, 300])
 def test_the_normalised_lobe_returns_about_all_of_it(albedo, n):
-    exact_factor = (n + 2) * (n + 4) / (8 * np.pi * (2 ** (-n / 2) + n))  # for which (n + 8) / (8 pi) stands in
+    # For which (n + 8) / (8 pi) stands in.
+    exact_factor = (n + 2) * (n + 4) / (8 * np.pi * (2 ** (-n / 2) + n))
     returned = albedo("normalized-blinn-phong", diffuse=0, specular=1, shininess=n)
     assert returned == pytest.approx((n + 8) / (8 * np.pi) / exact_factor, abs=0.003)
     assert 1 <= returned < 1.08
@@ -56,7 +64,8 @@ def test_the_normalised_lobe_returns_about_all_of_it(albedo, n):
 @pytest.mark.parametrize("degrees", [0, 60])
 @pytest.mark.parametrize("roughness", [0.3, 0.6, 1])
 def test_white_ggx_metal_loses_only_what_its_facets_mask(albedo, roughness, degrees):
-    # The same integral by another route: draw facets from the distribution, and reflect the light in each.
+    # The same integral by another route: draw facets from the distribution, and reflect the light
+    # in each.
     a = roughness**2
     u, turn = np.meshgrid((np.arange(2000) + 0.5) / 2000, (np.arange(200) + 0.5) / 200 * 2 * np.pi)
     tilt = np.arctan(a * np.sqrt(u / (1 - u)))
@@ -66,4 +75,6 @@ def test_white_ggx_metal_loses_only_what_its_facets_mask(albedo, roughness, degr
     hidden = sum((np.sqrt(1 + a * a * (1 / cosine**2 - 1)) - 1) / 2 for cosine in (NoV, L[2]))
     expected = np.where(NoV > 0, (H @ L) / (L[2] * H[..., 2]) / (1 + hidden), 0).mean()
     assert expected < 1
-    assert albedo("ggx", degrees, diffuse=1, metallic=1, roughness=roughness) == pytest.approx(expected, abs=0.005)
+    assert albedo("ggx", degrees, diffuse=1, metallic=1, roughness=roughness) == pytest.approx(
+        expected, abs=0.005
+    )

@@ -13,32 +13,50 @@ TOLERANCE = 0.003
 
 def stage(top=np.pi, **settings):
     mesh, quads = paper.ball(top=top)
-    material = r.Material(diffuse=(0.7, 0.3, 0.15), specular=(0.4, 0.5, 0.6), shininess=12, emissive=(0.02, 0, 0.04))
-    obj = r.Object(mesh, scale=(1.3, 0.6, 0.9), rotate=(25, 40, -15), translate=(0.2, -0.1, 0.3), material=material)
+    material = r.Material(
+        diffuse=(0.7, 0.3, 0.15), specular=(0.4, 0.5, 0.6), shininess=12, emissive=(0.02, 0, 0.04)
+    )
+    obj = r.Object(
+        mesh,
+        scale=(1.3, 0.6, 0.9),
+        rotate=(25, 40, -15),
+        translate=(0.2, -0.1, 0.3),
+        material=material,
+    )
     lights = [
-        r.PointLight(position=(3, 4, 5), color=(1, 0.9, 0.8), intensity=1.5, attenuation=(1, 0.05, 0.01)),
+        r.PointLight(
+            position=(3, 4, 5), color=(1, 0.9, 0.8), intensity=1.5, attenuation=(1, 0.05, 0.01)
+        ),
         r.DirectionalLight(direction=(1, 0.3, -0.8), color=(0.2, 0.3, 0.5)),
     ]
     defaults = {"lights": lights, "ambient": (0.1, 0.12, 0.08), "size": (200, 150), "samples": 0}
-    return r.Scene(obj, camera=r.Camera(eye=(0.5, 1, 4), target=(0.2, 0, 0), fov=35), **defaults | settings), quads
+    return r.Scene(
+        obj, camera=r.Camera(eye=(0.5, 1, 4), target=(0.2, 0, 0), fov=35), **defaults | settings
+    ), quads
 
 
 def expected(scene, quads):
-    """Return the colours, the pixels that are well inside one face, and those that show a back face."""
+    """Return the colours, the pixels that are well inside one face, and those that show a back
+    face.
+    """
     obj = scene.objects[0]
     positions, normals = paper.placed(obj)
     origins, directions = paper.rays(scene.camera, scene.size)
     hits = paper.cast(origins, directions, positions[obj.mesh.triangles])
     corners, weights = obj.mesh.triangles[hits.triangle], hits.weights[..., None]
     quad = positions[quads[hits.triangle]]
-    face_normal = paper.unit(np.cross(quad[..., 2, :] - quad[..., 0, :], quad[..., 3, :] - quad[..., 1, :]))
+    face_normal = paper.unit(
+        np.cross(quad[..., 2, :] - quad[..., 0, :], quad[..., 3, :] - quad[..., 1, :])
+    )
     face_normal *= np.sign(np.prod(obj.scale))
     side = -np.sign(paper.dot(face_normal, directions))
     with np.errstate(invalid="ignore"):
         if scene.shading == "flat":
             color = paper.lit(scene, obj.material, quad.mean(axis=-2), side * face_normal)
         elif scene.shading == "gouraud":
-            at_corners = paper.lit(scene, obj.material, positions[corners], side[..., None] * normals[corners])
+            at_corners = paper.lit(
+                scene, obj.material, positions[corners], side[..., None] * normals[corners]
+            )
             color = (at_corners * weights).sum(axis=-2)
         else:
             P, N = (
@@ -119,13 +137,18 @@ def test_no_lights_leaves_the_materials_own_ambient(offscreen):
 def test_size_and_distance_from_the_origin_do_not_matter(offscreen, shading, scale, offset):
     mesh, _ = paper.ball()
     moved = r.Mesh(mesh.positions * scale + offset, mesh.triangles, mesh.normals, faces=mesh.faces)
-    near, far = (offscreen.render(r.Scene(m, shading=shading, size=(96, 96), ground=True)).image for m in (mesh, moved))
+    near, far = (
+        offscreen.render(r.Scene(m, shading=shading, size=(96, 96), ground=True)).image
+        for m in (mesh, moved)
+    )
     assert near.std() > 10
     assert (np.abs(near.astype(int) - far) > 2).mean() < 0.002
 
 
 def test_the_nearer_surface_wins_in_either_order(offscreen):
-    red = r.Object(paper.square(), material=r.Material(diffuse=(1, 0, 0), unlit=True), translate=(0, 0, 0.01))
+    red = r.Object(
+        paper.square(), material=r.Material(diffuse=(1, 0, 0), unlit=True), translate=(0, 0, 0.01)
+    )
     blue = r.Object(paper.square(), material=r.Material(diffuse=(0, 0, 1), unlit=True))
     for objects in ([red, blue], [blue, red]):
         assert (offscreen.render(paper.head_on(objects)).image == (255, 0, 0, 255)).all()
@@ -133,12 +156,17 @@ def test_the_nearer_surface_wins_in_either_order(offscreen):
 
 @pytest.mark.parametrize("shading", SHADINGS)
 def test_vertex_colours_are_srgb(offscreen, shading):
-    scene = paper.head_on(paper.square(colors=[[0.5, 0.2, 1]] * 4), shading=shading, lighting="lambert")
-    assert paper.linear(offscreen, scene)[16, 16, :3] == pytest.approx(paper.decode([0.5, 0.2, 1]), abs=1e-4)
+    scene = paper.head_on(
+        paper.square(colors=[[0.5, 0.2, 1]] * 4), shading=shading, lighting="lambert"
+    )
+    assert paper.linear(offscreen, scene)[16, 16, :3] == pytest.approx(
+        paper.decode([0.5, 0.2, 1]), abs=1e-4
+    )
 
 
 def test_sky_and_ground_light(offscreen):
-    tilted = r.Object(paper.square(), rotate=(-30, 0, 0), material=r.Material(diffuse=0.5))  # N.y is 1/2
+    # N.y is 1/2.
+    tilted = r.Object(paper.square(), rotate=(-30, 0, 0), material=r.Material(diffuse=0.5))
     scene = paper.head_on(tilted, lights=[], sky_light=(0.8, 0, 0), ground_light=(0, 0.8, 0))
     assert paper.linear(offscreen, scene)[16, 16, :3] == pytest.approx([0.3, 0.1, 0], abs=1e-4)
 
@@ -147,7 +175,8 @@ def test_sky_and_ground_light(offscreen):
     ("color", "exposure", "tone_map", "result"),
     [
         ((0.1, 0.2, 0.7), 1, False, (0.2, 0.4, 1.4)),
-        ((0.2, 0.4, 0.6), 0, True, (0.16, 0.36, 0.56)),  # below the knee the curve only takes off 0.04
+        # Below the knee the curve only takes off 0.04.
+        ((0.2, 0.4, 0.6), 0, True, (0.16, 0.36, 0.56)),
         ((1, 1, 1), 1, True, [1 - 0.24**2 / (1.96 + 1 - 2 * 0.76)] * 3),
     ],
 )
@@ -156,4 +185,6 @@ def test_exposure_and_tone_mapping(offscreen, color, exposure, tone_map, result)
     scene = paper.head_on(glowing, exposure=exposure, tone_map=tone_map)
     frame = offscreen.render(scene, "linear")
     assert frame.linear[16, 16, :3] == pytest.approx(result, abs=1e-4)
-    assert paper.decode(frame.image[16, 16, :3] / 255) == pytest.approx(np.minimum(result, 1), abs=0.01)
+    assert paper.decode(frame.image[16, 16, :3] / 255) == pytest.approx(
+        np.minimum(result, 1), abs=0.01
+    )

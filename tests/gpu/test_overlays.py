@@ -9,8 +9,13 @@ import renderer as r
 
 @pytest.mark.parametrize("shading", ["flat", "gouraud", "phong"])
 def test_the_three_terms_add_up_to_the_picture(offscreen, shading):
-    scene = r.Scene(paper.ball()[0], shading=shading, size=(64, 64), background="transparent", samples=0)
-    terms = [paper.linear(offscreen, scene.replace(view=view))[..., :3] for view in ("ambient", "diffuse", "specular")]
+    scene = r.Scene(
+        paper.ball()[0], shading=shading, size=(64, 64), background="transparent", samples=0
+    )
+    terms = [
+        paper.linear(offscreen, scene.replace(view=view))[..., :3]
+        for view in ("ambient", "diffuse", "specular")
+    ]
     assert min(term.max() for term in terms) > 0.02
     assert sum(terms) == pytest.approx(paper.linear(offscreen, scene)[..., :3], abs=1e-5)
 
@@ -26,19 +31,28 @@ def test_normals_and_back_faces(offscreen):
 
 
 @pytest.mark.parametrize(
-    ("value", "mark"), [("sqrt(u - 1.0)", (255, 0, 255)), ("u + 2.0", (255, 0, 0)), ("u - 1.0", (0, 0, 255))]
+    ("value", "mark"),
+    [("sqrt(u - 1.0)", (255, 0, 255)), ("u + 2.0", (255, 0, 0)), ("u - 1.0", (0, 0, 255))],
 )
 def test_invalid_pixels_are_marked(offscreen, tmp_path, value, mark):
-    (tmp_path / "a.frag").write_text(f"uniform float u; void main() {{ gl_FragColor = vec4(vec3({value}), 1.0); }}")
+    (tmp_path / "a.frag").write_text(
+        f"uniform float u; void main() {{ gl_FragColor = vec4(vec3({value}), 1.0); }}"
+    )
     assert (
-        tuple(offscreen.render(paper.head_on(paper.square(), view="invalid", frag=tmp_path / "a.frag")).image[9, 9, :3])
+        tuple(
+            offscreen.render(
+                paper.head_on(paper.square(), view="invalid", frag=tmp_path / "a.frag")
+            ).image[9, 9, :3]
+        )
         == mark
     )
 
 
 def test_a_wireframe_has_a_polygons_edges_and_not_its_diagonal(offscreen):
     scene = paper.head_on(r.Object(paper.square(faces=[0, 0]), scale=0.53), wireframe="only")
-    alone, over = (offscreen.render(scene.replace(wireframe=mode)).image for mode in ("only", "over"))
+    alone, over = (
+        offscreen.render(scene.replace(wireframe=mode)).image for mode in ("only", "over")
+    )
     assert np.flatnonzero(alone[16, :, 3]).tolist() == [7, 24]
     assert over[16, 7, 0] < 50 < 200 < over[16, 16, 0]
 
@@ -64,5 +78,6 @@ def test_lines_and_points_are_drawn_in_their_own_colour(offscreen):
 
 def test_an_empty_scene_is_its_background(offscreen):
     assert (
-        offscreen.render(r.Scene(background="#123456", ground=True, size=(40, 30))).image == (0x12, 0x34, 0x56, 255)
+        offscreen.render(r.Scene(background="#123456", ground=True, size=(40, 30))).image
+        == (0x12, 0x34, 0x56, 255)
     ).all()

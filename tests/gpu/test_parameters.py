@@ -12,9 +12,12 @@ def shade(offscreen, tmp_path):
     def render(declaration, value, **parameters):
         path = tmp_path / "mine.frag"
         path.write_text(
-            f"#version 330\n#pragma renderer linear\n{declaration}\nout vec3 c;\nvoid main() {{ c = vec3({value}); }}"
+            f"#version 330\n#pragma renderer linear\n{declaration}\nout vec3 c;\n"
+            f"void main() {{ c = vec3({value}); }}"
         )
-        return paper.linear(offscreen, paper.head_on(paper.square(), frag=path, parameters=parameters))[16, 16, :3]
+        return paper.linear(
+            offscreen, paper.head_on(paper.square(), frag=path, parameters=parameters)
+        )[16, 16, :3]
 
     return render
 
@@ -44,11 +47,16 @@ def shade(offscreen, tmp_path):
     ],
 )
 def test_values_and_defaults(shade, declaration, value, given, expected):
-    assert shade(declaration, value, **{} if given is None else {"x": given}) == pytest.approx(expected, abs=1e-6)
+    assert shade(declaration, value, **{} if given is None else {"x": given}) == pytest.approx(
+        expected, abs=1e-6
+    )
 
 
 def test_the_default_returns_when_a_value_is_taken_away(shade):
-    assert [shade("uniform float x = 0.25;", "x", **given)[0] for given in ({"x": 1}, {})] == [1, 0.25]
+    assert [shade("uniform float x = 0.25;", "x", **given)[0] for given in ({"x": 1}, {})] == [
+        1,
+        0.25,
+    ]
 
 
 def test_members_of_structs(shade):
@@ -58,17 +66,23 @@ def test_members_of_structs(shade):
 def test_a_sampler_takes_a_file_and_notices_when_it_changes(shade, tmp_path):
     for grey, side in ((51, 2), (204, 64)):
         Image.new("L", (side, side), grey).save(tmp_path / "noise.png")
-        assert shade("uniform sampler2D x;", "texture(x, vec2(0.5))", x=tmp_path / "noise.png") == pytest.approx(
-            grey / 255, abs=1e-3
-        )
-    color = shade("uniform sampler2D x; // color", "texture(x, vec2(0.5))", x=tmp_path / "noise.png")
+        assert shade(
+            "uniform sampler2D x;", "texture(x, vec2(0.5))", x=tmp_path / "noise.png"
+        ) == pytest.approx(grey / 255, abs=1e-3)
+    color = shade(
+        "uniform sampler2D x; // color", "texture(x, vec2(0.5))", x=tmp_path / "noise.png"
+    )
     assert color == pytest.approx(paper.decode([0.8] * 3), abs=0.003)
 
 
 @pytest.mark.parametrize(
     ("declaration", "given", "message"),
     [
-        ("uniform float u_Amount;", {"u_Amout": 1}, "declares a uniform 'u_Amout'; did you mean 'u_Amount'"),
+        (
+            "uniform float u_Amount;",
+            {"u_Amout": 1},
+            "declares a uniform 'u_Amout'; did you mean 'u_Amount'",
+        ),
         ("uniform int u_Amount;", {"u_Amount": 1.5}, "u_Amount is of type int, and cannot be 1.5"),
         ("uniform float u_Amount;", {"u_Amount": "1); discard; //"}, "u_Amount is of type float"),
         ("uniform vec3 u_Amount;", {"u_Amount[1]": 1}, "set an array as a whole"),
@@ -86,6 +100,8 @@ def test_comments_give_ranges_and_mark_colours(offscreen, tmp_path):
         "out vec3 c;\nvoid main() { c = a * b; }"
     )
     with offscreen.current() as gpu:
-        slots = gpu.programs.program(Shaders.of(r.Scene(frag=tmp_path / "a.frag")), "opaque", ()).slots
+        slots = gpu.programs.program(
+            Shaders.of(r.Scene(frag=tmp_path / "a.frag")), "opaque", ()
+        ).slots
     assert (slots["a"].parameter.range, slots["a"].parameter.default) == ((-2, 4.5), (1,))
     assert slots["b"].parameter.is_color and not slots["a"].parameter.is_color

@@ -13,8 +13,12 @@ def glowing(mesh, color=1, **placement):
 @pytest.mark.parametrize(("samples", "tolerance"), [(4, 0.26), (16, 0.13), (256, 0.02)])
 def test_edge_coverage_against_the_exact_area(offscreen, fine_grid, samples, tolerance):
     slope, height = 0.37, 0.1
-    below = r.Mesh([[-2, -2 * slope + height, 0], [0, -9, 0], [2, 2 * slope + height, 0]], [[0, 1, 2]])
-    alpha = paper.linear(offscreen, paper.head_on(glowing(below), size=(16, 16), samples=samples))[::-1, :, 3]
+    below = r.Mesh(
+        [[-2, -2 * slope + height, 0], [0, -9, 0], [2, 2 * slope + height, 0]], [[0, 1, 2]]
+    )
+    alpha = paper.linear(offscreen, paper.head_on(glowing(below), size=(16, 16), samples=samples))[
+        ::-1, :, 3
+    ]
     edge = 8 + 8 * height + slope * ((np.arange(16_000) + 0.5) / 1000 - 8)  # in pixels
     area = np.clip(edge - np.arange(16)[:, None], 0, 1).reshape(16, 16, 1000).mean(axis=2)
     assert np.abs(alpha - area).max() < tolerance
@@ -22,13 +26,17 @@ def test_edge_coverage_against_the_exact_area(offscreen, fine_grid, samples, tol
 
 
 def test_no_samples_means_hard_edges(offscreen):
-    image = offscreen.render(paper.head_on(glowing(paper.square(), scale=0.5, rotate=(0, 0, 20)))).image
+    image = offscreen.render(
+        paper.head_on(glowing(paper.square(), scale=0.5, rotate=(0, 0, 20)))
+    ).image
     assert set(np.unique(image[:, :, 3])) == {0, 255}
 
 
 @pytest.mark.parametrize("samples", [4, 16])
 def test_edges_blend_in_linear_light_and_leave_no_fringe(offscreen, samples):
-    scene = paper.head_on(glowing(paper.square(), "#ff8020", scale=0.53, rotate=(0, 0, 7)), samples=samples)
+    scene = paper.head_on(
+        glowing(paper.square(), "#ff8020", scale=0.53, rotate=(0, 0, 7)), samples=samples
+    )
     clear = offscreen.render(scene).image
     assert len(np.unique(clear[:, :, 3])) >= 5
     assert np.abs(clear[clear[:, :, 3] > 0, :3].astype(int) - (255, 128, 32)).max() <= 1
@@ -42,7 +50,10 @@ def test_a_shaders_fine_checkerboard_converges_on_mid_grey(offscreen, tmp_path):
         "gl_FragColor = vec4(vec3(mod(c.x + c.y, 2.0)), 1.0); }"
     )
     scene = paper.head_on(paper.square(), frag=tmp_path / "checks.frag", size=(16, 16))
-    errors = [np.abs(paper.linear(offscreen, scene.replace(samples=n))[:, :, 0] - 0.5).mean() for n in (0, 16, 1024)]
+    errors = [
+        np.abs(paper.linear(offscreen, scene.replace(samples=n))[:, :, 0] - 0.5).mean()
+        for n in (0, 16, 1024)
+    ]
     assert errors[0] == pytest.approx(0.5) and errors[1] < 0.15 and errors[2] < 0.015
     assert abs(offscreen.render(scene.replace(samples=1024)).image[:, :, 0].mean() - 187.5) < 1
 
@@ -51,7 +62,9 @@ def test_a_shaders_fine_checkerboard_converges_on_mid_grey(offscreen, tmp_path):
 def test_depth_of_field_blurs_by_the_thin_lens_formula(offscreen, fine_grid, depth):
     camera = r.Camera(eye=(0, 0, 0), target=(0, 0, -1), fov=90, aperture=0.5, focus=2)
     half = glowing(paper.square(), scale=20, translate=(20, 0, -depth))
-    row = paper.linear(offscreen, paper.head_on(half, camera=camera, size=(64, 64), samples=256))[32, :, 3]
+    row = paper.linear(offscreen, paper.head_on(half, camera=camera, size=(64, 64), samples=256))[
+        32, :, 3
+    ]
     radius = 0.25 * abs(1 / depth - 1 / 2) * 32  # of the circle of confusion, in pixels
     t = np.clip(((np.arange(6400) + 0.5) / 100 - 32) / (radius or 1e-9), -1, 1)
     share_of_disc = 0.5 + (t * np.sqrt(1 - t * t) + np.arcsin(t)) / np.pi

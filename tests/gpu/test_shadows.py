@@ -16,15 +16,29 @@ def light_of(kind, scale=1):
         "directional": r.DirectionalLight(direction=(0.7, -1, 0.3)),
         "far point": r.PointLight(position=np.multiply((-4, 6, 1), scale)),
         "near point": r.PointLight(position=np.multiply((-0.4, 1.4, 0), scale)),
-        "spot": r.SpotLight(position=np.multiply((-1, 2, 0), scale), direction=(0.5, -1, 0), angle=50),
+        "spot": r.SpotLight(
+            position=np.multiply((-1, 2, 0), scale), direction=(0.5, -1, 0), angle=50
+        ),
     }[kind]
 
 
 def yard(light, scale=1, **settings):
     floor = r.Object(r.Mesh(FLOOR * scale, [[0, 1, 2], [0, 2, 3]]), material=r.Material(**WHITE))
     camera = r.Camera(eye=np.multiply((1, 4, 4), scale), target=(0, 0, 0), fov=40)
-    defaults = {"shadows": True, "samples": 0, "size": (160, 120), "ambient": 0, "lighting": "lambert"}
-    return r.Scene(floor, r.Mesh(BLOCKER * scale, [[0, 1, 2]]), lights=[light], camera=camera, **defaults | settings)
+    defaults = {
+        "shadows": True,
+        "samples": 0,
+        "size": (160, 120),
+        "ambient": 0,
+        "lighting": "lambert",
+    }
+    return r.Scene(
+        floor,
+        r.Mesh(BLOCKER * scale, [[0, 1, 2]]),
+        lights=[light],
+        camera=camera,
+        **defaults | settings,
+    )
 
 
 def by_ray_casting(scene, blocker):
@@ -34,7 +48,9 @@ def by_ray_casting(scene, blocker):
     hits = paper.cast(origins, directions, [*floor.positions[floor.triangles], blocker])
     P = origins + directions * np.nan_to_num(hits.distance, posinf=0)[..., None]
     L = np.broadcast_to(paper.arriving(scene.lights[0], P, scene.camera)[0], P.shape)
-    labels = np.where(np.isin(hits.triangle, (0, 1)), 1 + (paper.cast(P, L, [blocker]).triangle < 0), 0)
+    labels = np.where(
+        np.isin(hits.triangle, (0, 1)), 1 + (paper.cast(P, L, [blocker]).triangle < 0), 0
+    )
     dark, bright = ((labels == label) & paper.interior(labels) for label in (1, 2))
     assert dark.sum() > 100 and bright.sum() > 1000
     return dark, bright
@@ -42,7 +58,9 @@ def by_ray_casting(scene, blocker):
 
 def assert_outline(offscreen, scene, blocker):
     dark, bright = by_ray_casting(scene, blocker)
-    shadowed, open_ = (paper.linear(offscreen, scene.replace(shadows=on))[:, :, 0] for on in (True, False))
+    shadowed, open_ = (
+        paper.linear(offscreen, scene.replace(shadows=on))[:, :, 0] for on in (True, False)
+    )
     assert shadowed[dark].max() < 1e-3 < 0.1 < open_[dark].mean()
     assert np.abs(shadowed - open_)[bright].max() < 1e-3
 
@@ -80,9 +98,12 @@ def test_a_cut_out_casts_as_much_shadow_as_its_alpha(offscreen, alpha, through):
 
 @pytest.mark.parametrize("model", ["sphere", "ball", "gem"])
 def test_a_convex_model_does_not_shadow_itself(offscreen, model):
-    scene = r.Scene(r.load(ASSETS / "models" / f"{model}.obj"), size=(128, 128), samples=0, lighting="lambert")
+    scene = r.Scene(
+        r.load(ASSETS / "models" / f"{model}.obj"), size=(128, 128), samples=0, lighting="lambert"
+    )
     shadowed, open_ = (paper.linear(offscreen, scene.replace(shadows=on)) for on in (True, False))
-    assert np.abs(shadowed - open_).max() < (0.15 if model == "sphere" else 0.02)  # the coarse one's edges do overhang
+    # The coarse one's edges do overhang.
+    assert np.abs(shadowed - open_).max() < (0.15 if model == "sphere" else 0.02)
 
 
 def test_the_ground_takes_the_lost_share_of_light_from_the_background(offscreen):
@@ -128,15 +149,25 @@ def test_one_more_than_the_varyings_allow_is_refused(offscreen):
 
 
 def test_occlusion_darkens_only_the_ambient_term_and_only_in_creases(offscreen):
-    floor = r.Object(paper.square(), rotate=(-90, 0, 0), translate=(0, -1, 1), material=r.Material(**WHITE))
+    floor = r.Object(
+        paper.square(), rotate=(-90, 0, 0), translate=(0, -1, 1), material=r.Material(**WHITE)
+    )
     wall = r.Object(paper.square(), material=r.Material(**WHITE))
     camera = r.Camera(eye=(0, 3, 4), target=(0, -1, 0))
-    scene = r.Scene(floor, wall, camera=camera, size=(96, 96), samples=0, occlusion=True, ambient=1, lights=[])
+    scene = r.Scene(
+        floor, wall, camera=camera, size=(96, 96), samples=0, occlusion=True, ambient=1, lights=[]
+    )
     column = paper.linear(offscreen, scene)[:, 48, 0]
-    assert 0.45 < column[47:49].mean() < 0.85  # a wall hides half of the sky from the floor at its foot
+    # A wall hides half of the sky from the floor at its foot.
+    assert 0.45 < column[47:49].mean() < 0.85
     assert column[10] == column[85] == pytest.approx(1, abs=0.01)
     scene.update(ambient=0, lights=None)
-    assert np.abs(paper.linear(offscreen, scene) - paper.linear(offscreen, scene.replace(occlusion=False))).max() < 1e-5
+    assert (
+        np.abs(
+            paper.linear(offscreen, scene) - paper.linear(offscreen, scene.replace(occlusion=False))
+        ).max()
+        < 1e-5
+    )
 
 
 @pytest.mark.parametrize("projection", ["perspective", "orthographic"])

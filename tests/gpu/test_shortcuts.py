@@ -24,7 +24,9 @@ def plain():
 
 @pytest.fixture(scope="module")
 def sifting():
-    """The sieve is for llvmpipe alone, but must be right on any driver, so here it runs on whichever there is."""
+    """The sieve is for llvmpipe alone, but must be right on any driver, so here it runs on
+    whichever there is.
+    """
     with r.Offscreen() as offscreen:
         offscreen.renderer.shortcuts.culler.sifts = True
         yield offscreen
@@ -34,7 +36,9 @@ def sifting():
 def drawn(monkeypatch):
     """Count the elements that are sent to OpenGL."""
     counts, draw = [], draw_meshes.draw_elements
-    monkeypatch.setattr(draw_meshes, "draw_elements", lambda *args: (counts.append(args[3]), draw(*args)))
+    monkeypatch.setattr(
+        draw_meshes, "draw_elements", lambda *args: (counts.append(args[3]), draw(*args))
+    )
     return counts
 
 
@@ -67,7 +71,9 @@ def test_bundled_scenes(offscreen, plain, path):
 
 
 @pytest.mark.parametrize("kind", ["whole", "holes", "mixed winding", "inside out"])
-@pytest.mark.parametrize("camera", [{}, {"eye": (0, -0.9, 0), "target": (0, -0.9, 1)}, {"eye": (0, 0, 4), "near": 3.9}])
+@pytest.mark.parametrize(
+    "camera", [{}, {"eye": (0, -0.9, 0), "target": (0, -0.9, 1)}, {"eye": (0, 0, 4), "near": 3.9}]
+)
 def test_damaged_meshes_and_cameras_inside(offscreen, plain, kind, camera):
     scene = r.Scene(damaged(kind), camera=r.Camera(**camera), size=(160, 120))
     assert_same(offscreen.render(scene).image, plain.render(scene).image)
@@ -98,7 +104,9 @@ def test_hidden_triangles(sifting, plain, monkeypatch, drawn, kind, shading, sam
     if kind == "whole":
         assert 0 < sent[0] < 0.6 * len(obj.mesh.triangles)
         return
-    known = sifting.renderer.shortcuts.culler._known[sifting.renderer.draw_lists.of(scene).calls[1].mesh]
+    known = sifting.renderer.shortcuts.culler._known[
+        sifting.renderer.draw_lists.of(scene).calls[1].mesh
+    ]
     (clusters,) = (sieve for (submesh, _), sieve in known.sieves.items() if submesh)
     assert 0 < sent[0] < sent[1] and clusters.visible.mean() < 0.9
 
@@ -115,18 +123,27 @@ def test_clusters_that_show_through_a_slit_are_drawn(sifting, plain, monkeypatch
 
 
 def dust(rng, count):
-    """Loose triangles, from far smaller than a pixel to larger than the picture, many of them slivers."""
+    """Loose triangles, from far smaller than a pixel to larger than the picture, many of them
+    slivers.
+    """
     corners = rng.normal(size=(count, 3, 3)) * 10 ** rng.uniform(-3.5, -1, (count, 3, 1))
     corners[:3] *= 200
-    mesh = r.Mesh((corners + rng.uniform(-1, 1, (count, 1, 3))).reshape(-1, 3), np.arange(3 * count).reshape(-1, 3))
+    mesh = r.Mesh(
+        (corners + rng.uniform(-1, 1, (count, 1, 3))).reshape(-1, 3),
+        np.arange(3 * count).reshape(-1, 3),
+    )
     mesh.materials = {"red": r.Material(diffuse=(1, 0, 0)), "blue": r.Material(diffuse=(0, 0, 1))}
     cuts = 0, count // 3, count // 2, count
     names = "red", "blue", "red"
-    mesh.parts = [Part(material=name, triangles=range(*cuts[k : k + 2])) for k, name in enumerate(names)]
+    mesh.parts = [
+        Part(material=name, triangles=range(*cuts[k : k + 2])) for k, name in enumerate(names)
+    ]
     return mesh
 
 
-@pytest.mark.parametrize("settings", [{}, {"samples": 4}, {"samples": 3}, {"shadows": True}, {"shading": "flat"}])
+@pytest.mark.parametrize(
+    "settings", [{}, {"samples": 4}, {"samples": 3}, {"shadows": True}, {"shading": "flat"}]
+)
 @pytest.mark.parametrize("kind", ["dust", "glass", "solid"])
 def test_the_sieve_changes_no_pixel(sifting, monkeypatch, drawn, kind, settings):
     rng = np.random.default_rng(5)
@@ -149,7 +166,8 @@ def test_the_sieve_changes_no_pixel(sifting, monkeypatch, drawn, kind, settings)
 
 def test_the_sieve_keeps_a_triangle_that_passes_behind_the_eye(sifting, monkeypatch):
     monkeypatch.setattr(cull, "SIEVE_FROM", 1)
-    ramp = r.Mesh([[-1, -1, -1], [1, -1, -1], [0, 5, 1]], [[0, 1, 2]])  # every corner projects below the picture
+    # Every corner projects below the picture.
+    ramp = r.Mesh([[-1, -1, -1], [1, -1, -1], [0, 5, 1]], [[0, 1, 2]])
     scene = r.Scene(ramp, camera=r.Camera(eye=(0, 0, 0), target=(0, 0, -1)), size=(33, 33))
     assert sifting.render(scene, "depth").depth[16, 16] == pytest.approx(2 / 3, rel=1e-3)
 
@@ -177,7 +195,9 @@ def test_many_objects(offscreen, plain, shading):
             scale=rng.choice([-1, 1], 3) * rng.uniform(0.3, 1, 3),
             rotate=rng.uniform(0, 360, 3),
             translate=rng.uniform(-4, 4, 3),
-            material=r.Material(diffuse=(1, 0.2, 0.5) if shading == "flat" else rng.uniform(0, 1, 3)),
+            material=r.Material(
+                diffuse=(1, 0.2, 0.5) if shading == "flat" else rng.uniform(0, 1, 3)
+            ),
         )
         for k in range(90)
     ]
@@ -202,7 +222,9 @@ def test_tiles(offscreen, monkeypatch, name):
 
 
 def test_a_shader_sees_the_whole_pictures_coordinates(offscreen, tmp_path):
-    (tmp_path / "xy.frag").write_text("void main() { gl_FragColor = vec4(floor(gl_FragCoord.xy) / 255.0, 0.0, 1.0); }")
+    (tmp_path / "xy.frag").write_text(
+        "void main() { gl_FragColor = vec4(floor(gl_FragCoord.xy) / 255.0, 0.0, 1.0); }"
+    )
     small = r.Object(paper.square(), scale=0.1, translate=(0.5, 0.5, 0))
     image = offscreen.render(paper.head_on(small, frag=tmp_path / "xy.frag", size=(200, 200))).image
     assert tuple(image[199 - 152, 147]) == (147, 152, 0, 255)
@@ -229,13 +251,17 @@ REFLECTION = """#include "lib/reflection.glsl"
         ("", "tint = vec3(gl_PrimitiveID % 7) / 7.0;", {}),
     ],
 )
-def test_a_lighting_file_that_does_more_than_reflect(offscreen, plain, tmp_path, declaration, statement, defines):
+def test_a_lighting_file_that_does_more_than_reflect(
+    offscreen, plain, tmp_path, declaration, statement, defines
+):
     if "gl_PrimitiveID" in statement and not offscreen.renderer.gpu.numbers_primitives:
         pytest.skip("the driver has no working gl_PrimitiveID")
     (tmp_path / "own.glsl").write_text(REFLECTION % (declaration, statement))
     sphere = model("sphere")
     objects = [
-        r.Object(sphere, translate=(k % 5 * 2, k // 5 * 2, 0), material={"diffuse": (k / 20, 0.5, 0.1)})
+        r.Object(
+            sphere, translate=(k % 5 * 2, k // 5 * 2, 0), material={"diffuse": (k / 20, 0.5, 0.1)}
+        )
         for k in range(20)
     ]
     scene = r.Scene(objects, lighting=tmp_path / "own.glsl", defines=defines, size=(160, 120))
@@ -245,7 +271,9 @@ def test_a_lighting_file_that_does_more_than_reflect(offscreen, plain, tmp_path,
 def test_one_that_only_reflects_keeps_the_shortcuts(offscreen, drawn):
     gem = model("gem")
     objects = [r.Object(gem, translate=(k, 0, 0)) for k in range(20)]
-    offscreen.render(r.Scene(objects, lighting=SHADERS / "examples" / "toon.glsl", size=(32, 32), samples=0))
+    offscreen.render(
+        r.Scene(objects, lighting=SHADERS / "examples" / "toon.glsl", size=(32, 32), samples=0)
+    )
     assert drawn == [20 * len(gem.triangles)]
 
 
@@ -265,7 +293,8 @@ import sys
 sys.modules["renderer.render.speedups"] = None  # so that importing it fails
 import renderer as r
 from renderer.bundled import ASSETS, SHADERS
-r.Offscreen((64, 36), shortcuts=False).render(ASSETS / "scenes" / "glass.toml", "id").save(sys.argv[1])
+offscreen = r.Offscreen((64, 36), shortcuts=False)
+offscreen.render(ASSETS / "scenes" / "glass.toml", "id").save(sys.argv[1])
 """
     subprocess.run([sys.executable, "-c", script, tmp_path / "a.png"], check=True)
     assert np.asarray(Image.open(tmp_path / "a.png"))[:, :, :3].std(axis=(0, 1)).min() > 5
@@ -273,9 +302,13 @@ r.Offscreen((64, 36), shortcuts=False).render(ASSETS / "scenes" / "glass.toml", 
 
 @pytest.mark.parametrize("settings", [{}, {"environment": "studio"}])
 def test_maps_of_hidden_pixels_go_unread(offscreen, plain, settings):
-    """Under an environment, the derivative of the bent normal is taken, so a drawn pixel's neighbours matter."""
+    """Under an environment, the derivative of the bent normal is taken, so a drawn pixel's
+    neighbours matter.
+    """
     grain = np.random.default_rng(0).integers(60, 200, (256, 256, 3), np.uint8)
-    material = r.Material(diffuse_map=grain, normal_map=grain | np.uint8([0, 0, 192]), metallic=1, roughness=0.1)
+    material = r.Material(
+        diffuse_map=grain, normal_map=grain | np.uint8([0, 0, 192]), metallic=1, roughness=0.1
+    )
     material.cull = "back"
     obj = r.Object(r.load("shape:torus"), material=material)
     scene = r.Scene(obj, size=(120, 90), samples=4, lighting="ggx", **settings)
@@ -284,7 +317,8 @@ def test_maps_of_hidden_pixels_go_unread(offscreen, plain, settings):
 
 def test_the_inside_of_a_solid_shows_through_a_part_that_is_glass(offscreen, plain):
     cube = r.load("shape:cube")
-    order = np.argsort(-cube.positions[cube.triangles][:, :, 2].mean(axis=1), kind="stable")  # the front face first
+    # The front face first.
+    order = np.argsort(-cube.positions[cube.triangles][:, :, 2].mean(axis=1), kind="stable")
     front = len(order) // 6
     mesh = r.Mesh(cube.positions, cube.triangles[order])
     mesh.parts = [

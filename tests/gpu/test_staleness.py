@@ -49,15 +49,31 @@ class Studio:
         self.positions = ball.positions.astype(np.float32) / 2
         view = self.positions.view()
         view.flags.writeable = False  # which does not stop it from changing
-        self.ball = r.Object(r.Mesh(view, ball.triangles), translate=(-1, 1, 0), lighting=folder / "tint.glsl")
+        self.ball = r.Object(
+            r.Mesh(view, ball.triangles), translate=(-1, 1, 0), lighting=folder / "tint.glsl"
+        )
         parameters = {"u_Lift": folder / "lift.bmp", "u_Shift": self.shift}
-        self.lifted = r.Object(paper.square(), vert=folder / "lift.vert", scale=0.5, parameters=parameters)
+        self.lifted = r.Object(
+            paper.square(), vert=folder / "lift.vert", scale=0.5, parameters=parameters
+        )
         self.lifted.update(translate=(1, 1, 0), material={"extras": {"Push": [0.0]}})
-        self.floor = r.Object(paper.square(), scale=3, rotate=(-90, 0, 0), material={"diffuse_map": folder / "map.bmp"})
-        self.crowd = [r.Object(paper.square(), scale=0.1, translate=(k / 4 - 2, 0.2, 1.5)) for k in range(17)]
-        camera, light = r.Camera(eye=(0, 4, 7), target=(0, 0, 0)), r.DirectionalLight(direction=(0.2, -1, -0.7))
+        self.floor = r.Object(
+            paper.square(),
+            scale=3,
+            rotate=(-90, 0, 0),
+            material={"diffuse_map": folder / "map.bmp"},
+        )
+        self.crowd = [
+            r.Object(paper.square(), scale=0.1, translate=(k / 4 - 2, 0.2, 1.5)) for k in range(17)
+        ]
+        camera, light = (
+            r.Camera(eye=(0, 4, 7), target=(0, 0, 0)),
+            r.DirectionalLight(direction=(0.2, -1, -0.7)),
+        )
         objects = self.ball, self.lifted, self.floor, self.crowd
-        self.scene = r.Scene(*objects, camera=camera, lights=[light], shadows=True, size=(64, 48), samples=0)
+        self.scene = r.Scene(
+            *objects, camera=camera, lights=[light], shadows=True, size=(64, 48), samples=0
+        )
 
     def rewrite_map(self):
         save(picture(self.rng), self.folder / "map.bmp")
@@ -95,7 +111,9 @@ class Studio:
         self.crowd[3].material = r.Material(diffuse_map=self.texels)
 
     def rewrite_lighting(self):
-        (self.folder / "tint.glsl").write_text(TINT % f"if (N.x > {self.rng.uniform(-0.5, 0.5)}) discard;")
+        (self.folder / "tint.glsl").write_text(
+            TINT % f"if (N.x > {self.rng.uniform(-0.5, 0.5)}) discard;"
+        )
 
     def move_one_of_many(self):
         self.crowd[self.rng.integers(17)].translate = self.rng.uniform(-2, 2), 0.6, 1.5
@@ -156,7 +174,11 @@ def test_any_number_of_sampler_pictures_stay_on_the_gpu(offscreen, tmp_path, mon
         save(pixels := np.full((2, 2), 8 * k, np.uint8), tmp_path / f"{k}.png")
         place = {"scale": (1 / 32, 1, 1), "translate": ((k + 0.5) / 16 - 1, 0, 0)}
         objects.append(
-            r.Object(paper.square(), parameters={"u_Own": pixels if k % 2 else tmp_path / f"{k}.png"}, **place)
+            r.Object(
+                paper.square(),
+                parameters={"u_Own": pixels if k % 2 else tmp_path / f"{k}.png"},
+                **place,
+            )
         )
     scene = paper.head_on(objects, frag=tmp_path / "show.frag")
     offscreen.render(scene)

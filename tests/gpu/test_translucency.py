@@ -17,7 +17,9 @@ def method(request, monkeypatch):
 
 
 def pane(color, opacity, **placement):
-    return r.Object(paper.square(), material=r.Material(diffuse=color, opacity=opacity, unlit=True), **placement)
+    return r.Object(
+        paper.square(), material=r.Material(diffuse=color, opacity=opacity, unlit=True), **placement
+    )
 
 
 def over(*front_to_back):
@@ -32,12 +34,16 @@ def over(*front_to_back):
 def test_three_layers_in_every_order(offscreen, order, background):
     panes = [pane(*LAYERS[k], translate=(0, 0, -0.1 * k)) for k in order]
     scene = paper.head_on(panes, background=(*background[0], background[1]), samples=4)
-    assert paper.linear(offscreen, scene)[16, 16] == pytest.approx(over(*LAYERS, background), abs=0.003)
+    assert paper.linear(offscreen, scene)[16, 16] == pytest.approx(
+        over(*LAYERS, background), abs=0.003
+    )
 
 
 @pytest.mark.parametrize("shading", ["flat", "gouraud", "phong"])
 def test_panes_that_cross(offscreen, shading):
-    scene = paper.head_on(pane(*LAYERS[0], rotate=(0, 30, 0)), pane(*LAYERS[1], rotate=(0, -30, 0)), shading=shading)
+    scene = paper.head_on(
+        pane(*LAYERS[0], rotate=(0, 30, 0)), pane(*LAYERS[1], rotate=(0, -30, 0)), shading=shading
+    )
     color = paper.linear(offscreen, scene)
     assert color[16, 10] == pytest.approx(over(LAYERS[0], LAYERS[1]), abs=0.003)
     assert color[16, 22] == pytest.approx(over(LAYERS[1], LAYERS[0]), abs=0.003)
@@ -52,7 +58,10 @@ def test_each_pixel_gets_its_own_number_of_layers(offscreen):
 def test_an_opaque_surface_hides_what_is_behind_it(offscreen):
     wall = (0.5, 0.5, 0.5), 1
     scene = paper.head_on(
-        [pane(*layer, translate=(0, 0, -0.1 * k)) for k, layer in enumerate([LAYERS[0], wall, LAYERS[1]])]
+        [
+            pane(*layer, translate=(0, 0, -0.1 * k))
+            for k, layer in enumerate([LAYERS[0], wall, LAYERS[1]])
+        ]
     )
     assert paper.linear(offscreen, scene)[16, 16] == pytest.approx(over(LAYERS[0], wall), abs=0.003)
 
@@ -60,7 +69,10 @@ def test_an_opaque_surface_hides_what_is_behind_it(offscreen):
 def test_a_cut_out_has_no_fringe_of_its_hidden_colour(offscreen):
     pixels = np.array([[[0, 255, 0, 255], [255, 0, 255, 0]]], np.uint8)
     leaf = r.Object(
-        paper.square(), material=r.Material(diffuse=1, diffuse_map=r.Texture(pixels=pixels, clamp=True), unlit=True)
+        paper.square(),
+        material=r.Material(
+            diffuse=1, diffuse_map=r.Texture(pixels=pixels, clamp=True), unlit=True
+        ),
     )
     row = paper.linear(offscreen, paper.head_on(leaf))[16]
     assert row[:, 3] == pytest.approx(np.clip(1.5 - (np.arange(32) + 0.5) / 16, 0, 1), abs=0.01)
@@ -71,17 +83,26 @@ def test_the_inside_of_a_solid_shows_through_its_window(offscreen):
     from renderer.scene.mesh import Part
 
     corners = [[0, 0, -1], [-1, -1, 0], [1, -1, 0], [0, 1, 0]]
-    parts = [Part(material="glass", triangles=range(1)), Part(material="wall", triangles=range(1, 4))]
+    parts = [
+        Part(material="glass", triangles=range(1)),
+        Part(material="wall", triangles=range(1, 4)),
+    ]
     materials = {
         "glass": r.Material(diffuse=(1, 0, 0), opacity=0.5, unlit=True),
         "wall": r.Material(diffuse=(0, 0, 1), unlit=True),
     }
-    solid = r.Mesh(corners, [[1, 2, 3], [0, 2, 1], [0, 3, 2], [0, 1, 3]], parts=parts, materials=materials)
-    assert paper.linear(offscreen, paper.head_on(solid))[20, 16] == pytest.approx([0.5, 0, 0.5, 1], abs=0.003)
+    solid = r.Mesh(
+        corners, [[1, 2, 3], [0, 2, 1], [0, 3, 2], [0, 1, 3]], parts=parts, materials=materials
+    )
+    assert paper.linear(offscreen, paper.head_on(solid))[20, 16] == pytest.approx(
+        [0.5, 0, 0.5, 1], abs=0.003
+    )
 
 
 def stack(count, opacity, kind):
-    """Return panes of many colours in a random order, and each one's colour and opacity from front to back."""
+    """Return panes of many colours in a random order, and each one's colour and opacity from front
+    to back.
+    """
     rng = np.random.default_rng(count)
     colors, order = rng.uniform(0, 1, (count, 3)), rng.permutation(count)
     if kind == "objects":
@@ -107,7 +128,10 @@ def test_every_layer_of_a_deep_stack_counts(offscreen, monkeypatch, kind, count,
 def test_and_so_it_does_without_shortcuts():
     objects, expected = stack(300, 0.004, "mesh")
     with r.Offscreen(shortcuts=False) as plain:
-        assert np.abs(paper.linear(plain, paper.head_on(objects, size=(4, 4))) - over(*expected)).max() < 0.003
+        assert (
+            np.abs(paper.linear(plain, paper.head_on(objects, size=(4, 4))) - over(*expected)).max()
+            < 0.003
+        )
 
 
 @pytest.mark.parametrize("limit", [500, 1 << 22])
@@ -117,7 +141,12 @@ def test_sorting_gives_what_peeling_does_where_surfaces_cross(offscreen, monkeyp
     monkeypatch.setattr(layers, "DEEP", {"software": 2, "hardware": 2})
     rng = np.random.default_rng(4)
     panes = [
-        pane(rng.uniform(0, 1, 3), 0.1, rotate=rng.uniform(0, 360, 3), translate=rng.normal(0, 0.3, 3))
+        pane(
+            rng.uniform(0, 1, 3),
+            0.1,
+            rotate=rng.uniform(0, 360, 3),
+            translate=rng.normal(0, 0.3, 3),
+        )
         for _ in range(40)
     ]
     scene = r.Scene(panes, panes[:5], pane((1, 1, 1), 1, scale=0.7), size=(40, 30), samples=0)
@@ -128,7 +157,9 @@ def test_sorting_gives_what_peeling_does_where_surfaces_cross(offscreen, monkeyp
 def test_the_work_grows_as_the_layers_do(offscreen, monkeypatch):
     monkeypatch.setitem(layers.DEEP, "hardware", layers.DEEP["software"])
     drawn, draw = [], draw_meshes.draw_elements
-    monkeypatch.setattr(draw_meshes, "draw_elements", lambda *args: (drawn.append(args[-1]), draw(*args)))
+    monkeypatch.setattr(
+        draw_meshes, "draw_elements", lambda *args: (drawn.append(args[-1]), draw(*args))
+    )
     totals = []
     for count in (50, 500):
         drawn.clear()
@@ -141,17 +172,30 @@ def test_more_fragments_than_the_list_holds(monkeypatch):
     monkeypatch.setattr(fragment_list, "CAPACITY", 100)
     objects, expected = stack(10, 0.1, "mesh")
     with r.Offscreen() as offscreen:
-        assert np.abs(paper.linear(offscreen, paper.head_on(objects, size=(8, 8))) - over(*expected)).max() < 0.003
+        assert (
+            np.abs(
+                paper.linear(offscreen, paper.head_on(objects, size=(8, 8))) - over(*expected)
+            ).max()
+            < 0.003
+        )
 
 
-@pytest.mark.parametrize("settings", [{}, {"section": (1, 0, 0, 0.1)}, {"wireframe": "over"}, {"view": "normals"}])
+@pytest.mark.parametrize(
+    "settings", [{}, {"section": (1, 0, 0, 0.1)}, {"wireframe": "over"}, {"view": "normals"}]
+)
 def test_foliage_with_a_decal_and_faces_back_to_back(offscreen, settings):
     rng = np.random.default_rng(1)
     leaf = rng.integers(0, 256, (8, 8, 4), np.uint8)
     leaf[:, :, 3] = rng.choice([0, 255], (8, 8))
     material = r.Material(diffuse_map=leaf)
-    cards = [r.Object(paper.square(), material=material, rotate=rng.uniform(0, 360, 3)) for _ in range(8)]
-    wall, decal, its_back = pane((1, 1, 1), 1), pane((1, 0, 0), 0.5), pane((1, 0, 0), 0.5, scale=(-1, 1, -1))
+    cards = [
+        r.Object(paper.square(), material=material, rotate=rng.uniform(0, 360, 3)) for _ in range(8)
+    ]
+    wall, decal, its_back = (
+        pane((1, 1, 1), 1),
+        pane((1, 0, 0), 0.5),
+        pane((1, 0, 0), 0.5, scale=(-1, 1, -1)),
+    )
     scene = r.Scene(cards, wall, decal, its_back, size=(64, 48), **settings)
     with r.Offscreen(shortcuts=False) as plain:
         difference = np.abs(paper.linear(offscreen, scene) - paper.linear(plain, scene)).max(axis=2)

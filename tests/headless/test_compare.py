@@ -13,20 +13,32 @@ SPHERE, TOON, RIM = (
 
 
 def cells(sheet, columns, rows):
-    return [np.hsplit(row, columns)[k][:48] for row in np.vsplit(np.asarray(sheet), rows) for k in range(columns)]
+    return [
+        np.hsplit(row, columns)[k][:48]
+        for row in np.vsplit(np.asarray(sheet), rows)
+        for k in range(columns)
+    ]
 
 
 def test_the_whole_grid_holds_what_render_draws(cli, offscreen):
     assert cli("render", SPHERE, "--compare", "all", "--size", "64x48", "-o", "grid.png")[0] == 0
-    pairs = [(shading, lighting) for lighting in lighting_models() for shading in ("flat", "gouraud", "phong")]
-    for cell, (shading, lighting) in zip(cells(Image.open("grid.png"), 3, len(pairs) // 3), pairs, strict=True):
+    pairs = [
+        (shading, lighting)
+        for lighting in lighting_models()
+        for shading in ("flat", "gouraud", "phong")
+    ]
+    for cell, (shading, lighting) in zip(
+        cells(Image.open("grid.png"), 3, len(pairs) // 3), pairs, strict=True
+    ):
         scene = r.Scene(r.load(SPHERE), shading=shading, lighting=lighting, size=(64, 48))
         assert np.array_equal(cell, offscreen.render(scene).image)
 
 
 def test_a_variant_replaces_what_the_scene_and_its_objects_chose(offscreen):
     mesh = r.load(SPHERE)
-    scene = r.Scene(r.Object(mesh, shading="flat"), frag=RIM, parameters={"u_Bands": 2}, size=(64, 48))
+    scene = r.Scene(
+        r.Object(mesh, shading="flat"), frag=RIM, parameters={"u_Bands": 2}, size=(64, 48)
+    )
     sheet = r.compare(scene, ["gouraud", TOON, f"phong+{RIM}"], offscreen=offscreen).image
     expected = (
         {"shading": "gouraud"},
@@ -34,14 +46,20 @@ def test_a_variant_replaces_what_the_scene_and_its_objects_chose(offscreen):
         {"frag": RIM},
     )
     for cell, settings in zip(cells(sheet, 3, 1), expected, strict=True):
-        assert np.array_equal(cell, offscreen.render(r.Scene(mesh, size=(64, 48), **settings)).image)
+        assert np.array_equal(
+            cell, offscreen.render(r.Scene(mesh, size=(64, 48), **settings)).image
+        )
     assert (scene.frag, scene.objects[0].shading) == (RIM, "flat")
 
 
 def test_a_shader_reaches_an_object_that_has_a_lighting_of_its_own(offscreen):
     mesh = r.load(SPHERE)
-    sheet = r.compare(r.Scene(r.Object(mesh, lighting="ggx"), size=(64, 48)), ["flat", RIM], offscreen=offscreen).image
-    assert np.array_equal(cells(sheet, 2, 1)[1], offscreen.render(r.Scene(mesh, size=(64, 48), frag=RIM)).image)
+    sheet = r.compare(
+        r.Scene(r.Object(mesh, lighting="ggx"), size=(64, 48)), ["flat", RIM], offscreen=offscreen
+    ).image
+    assert np.array_equal(
+        cells(sheet, 2, 1)[1], offscreen.render(r.Scene(mesh, size=(64, 48), frag=RIM)).image
+    )
 
 
 @pytest.mark.parametrize(
@@ -49,7 +67,10 @@ def test_a_shader_reaches_an_object_that_has_a_lighting_of_its_own(offscreen):
     [
         ("Gouraud, phong", ["Gouraud shading", "Phong shading"]),
         ("phong,blinn_phong", ["phong lighting", "blinn-phong lighting"]),
-        ("flat+phong,phong+phong", ["Flat shading, phong lighting", "Phong shading, phong lighting"]),
+        (
+            "flat+phong,phong+phong",
+            ["Flat shading, phong lighting", "Phong shading, phong lighting"],
+        ),
     ],
 )
 def test_phong_is_a_shading_unless_its_company_says_otherwise(names, labels):
@@ -69,4 +90,8 @@ def test_phong_is_a_shading_unless_its_company_says_otherwise(names, labels):
 )
 def test_a_bad_comparison_is_one_line(cli, tmp_path, words, status, cause):
     found, _, error = cli("render", SPHERE, "-o", "sheet.png", "--compare", *words)
-    assert (found, error.count("\n"), list(tmp_path.iterdir())) == (status, 1, []) and cause in error
+    assert (found, error.count("\n"), list(tmp_path.iterdir())) == (
+        status,
+        1,
+        [],
+    ) and cause in error

@@ -13,11 +13,18 @@ from paper import head_on, square
 
 import renderer as r
 
-COLORS = {"red": [255, 0, 0, 255], "lime": [0, 255, 0, 255], "blue": [0, 0, 255, 255], "cyan": [0, 255, 255, 255]}
+COLORS = {
+    "red": [255, 0, 0, 255],
+    "lime": [0, 255, 0, 255],
+    "blue": [0, 0, 255, 255],
+    "cyan": [0, 255, 255, 255],
+}
 
 
 def glowing(color, **settings):
-    return head_on(r.Object(square(), material={"emissive": color, "diffuse": 0, "specular": 0}), **settings)
+    return head_on(
+        r.Object(square(), material={"emissive": color, "diffuse": 0, "specular": 0}), **settings
+    )
 
 
 def shows(offscreen, color):
@@ -39,7 +46,9 @@ def test_one_that_is_collected_in_the_middle_of_anothers_frame(offscreen):
         gc.collect()
         return glowing("red", samples=2)
 
-    assert (offscreen.render(glowing("red", samples=2), moments=moments).image == COLORS["red"]).all()
+    assert (
+        offscreen.render(glowing("red", samples=2), moments=moments).image == COLORS["red"]
+    ).all()
 
 
 @pytest.mark.parametrize("shared", [False, True])
@@ -63,10 +72,16 @@ def test_making_and_closing_many_leaks_no_threads_files_or_memory(offscreen):
                 assert shows(offscreen, "red")
         gc.collect()
         resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
-        return np.array([*(len(list(Path("/proc/self", name).iterdir())) for name in ("task", "fd")), resident >> 20])
+        return np.array(
+            [
+                *(len(list(Path("/proc/self", name).iterdir())) for name in ("task", "fd")),
+                resident >> 20,
+            ]
+        )
 
     before, times = use(10), int(os.environ.get("RENDER_TEST_CONTEXTS", 50))
-    # A bare moderngl context, made and released, keeps 40 kB. One of ours that was not freed would keep megabytes.
+    # A bare moderngl context, made and released, keeps 40 kB. One of ours that was not freed would
+    # keep megabytes.
     assert (use(times) - before <= (0, 0, 10 + 0.06 * times)).all()
 
 
@@ -97,7 +112,9 @@ def test_use_after_a_fork_is_an_error_and_the_parent_goes_on():
     lines = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, timeout=60
     ).stdout.splitlines()
-    assert ["'spawn'" in line for line in lines] == [True, True, False] and lines[2] == "[255, 0, 0, 255]"
+    assert ["'spawn'" in line for line in lines] == [True, True, False] and lines[
+        2
+    ] == "[255, 0, 0, 255]"
 
 
 @pytest.mark.parametrize("size", [(16384, 16), (16, 16384)])
@@ -107,7 +124,9 @@ def test_the_longest_side(offscreen, size):
     expected = np.zeros(size[::-1], bool)
     expected[size[1] // 4 : -size[1] // 4, size[0] // 4 : -size[0] // 4] = True
     frame = offscreen.render(scene, "id")
-    assert np.array_equal(frame.image, expected[:, :, None] * COLORS["lime"]) and np.array_equal(frame.id, expected)
+    assert np.array_equal(frame.image, expected[:, :, None] * COLORS["lime"]) and np.array_equal(
+        frame.id, expected
+    )
 
 
 def test_a_larger_one_is_refused_before_anything_is_read(cli):

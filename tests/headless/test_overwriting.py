@@ -22,7 +22,16 @@ parameters = { u_Picture = "sampled.png" }
 mesh = "chair.obj"
 material = { specular_map = "mapped.png" }
 """
-READ = ["scene.toml", "chair.obj", "chair.mtl", "chair.png", "mapped.png", "sampled.png", "own.frag", "part.glsl"]
+READ = [
+    "scene.toml",
+    "chair.obj",
+    "chair.mtl",
+    "chair.png",
+    "mapped.png",
+    "sampled.png",
+    "own.frag",
+    "part.glsl",
+]
 
 
 def model(name, texture, geometry=TRIANGLE):
@@ -48,7 +57,9 @@ def files(cli):
     shutil.copy(LEAF, "mapped.png"), shutil.copy(LEAF, "sampled.png")
     Path("scene.toml").write_text(SCENE)
     Path("part.glsl").write_text("uniform sampler2D u_Picture;")
-    Path("own.frag").write_text('#include "part.glsl"\nvoid main() { gl_FragColor = texture(u_Picture, vec2(0.5)); }')
+    Path("own.frag").write_text(
+        '#include "part.glsl"\nvoid main() { gl_FragColor = texture(u_Picture, vec2(0.5)); }'
+    )
 
 
 @pytest.fixture
@@ -82,7 +93,11 @@ def test_a_name_in_another_case_is_refused_only_where_it_is_the_same_file(cli):
 def test_a_picture_does_not_become_its_models_missing_texture(cli):
     Path("chair.png").unlink()
     status, _, err = cli("render", "chair.obj", "-o", "Chair.png", *SMALL)
-    assert status == 1 and "would be taken for the missing texture" in err and not Path("Chair.png").exists()
+    assert (
+        status == 1
+        and "would be taken for the missing texture" in err
+        and not Path("Chair.png").exists()
+    )
 
 
 @pytest.mark.parametrize("link", [symlink, os.link])
@@ -112,7 +127,9 @@ def test_a_loop_does_not_replace_its_texture(refused):
 
 
 @pytest.mark.parametrize(("name", "texture"), [("f#.png", "f0.png"), ("f.webp", "f.webp")])
-@pytest.mark.parametrize(("when", "shutter"), [(lambda frame: frame == 11, 0), (lambda frame: frame > 11, 1)])
+@pytest.mark.parametrize(
+    ("when", "shutter"), [(lambda frame: frame == 11, 0), (lambda frame: frame > 11, 1)]
+)
 def test_nor_one_that_only_a_later_moment_reads(offscreen, name, texture, when, shutter):
     shutil.copy(LEAF, texture)
     mesh = r.load("chair.obj")
@@ -138,8 +155,12 @@ LATER = {
     "cut.gltf": '{"images": [{"uri": "ch%61ir.png"}], "nod',
     "empty.ply": PLY,
     "map.toml": '[[objects]]\nmesh = "plain.obj"\nmaterial.diffuse_map = "chair.png"',
-    "sampler.toml": 'frag = "own.frag"\nparameters.u_Picture = "chair.png"\n[[objects]]\nmesh = "plain.obj"',
-    "key.toml": 'shadng = "flat"\n[[objects]]\nmesh = "plain.obj"\nmaterial.diffuse_map = "chair.png"',
+    "sampler.toml": (
+        'frag = "own.frag"\nparameters.u_Picture = "chair.png"\n[[objects]]\nmesh = "plain.obj"'
+    ),
+    "key.toml": (
+        'shadng = "flat"\n[[objects]]\nmesh = "plain.obj"\nmaterial.diffuse_map = "chair.png"'
+    ),
     "syntax.toml": "[[objects]\nmesh = 'chair.obj'",
 }
 
@@ -151,7 +172,9 @@ def test_a_batch_spares_the_texture_of_a_later_input_whether_it_loads_or_not(lat
     Path("first").mkdir(), Path("first/chair.obj").write_text(TRIANGLE)
     result = batch(["first/chair.obj", "plain.obj", later], resume=resume)
     assert "would replace the texture" in result.failures[Path("first/chair.obj")]
-    assert Path("chair.png").read_bytes() == LEAF.read_bytes() and Path("plain.obj") in result.pictures
+    assert (
+        Path("chair.png").read_bytes() == LEAF.read_bytes() and Path("plain.obj") in result.pictures
+    )
 
 
 @pytest.mark.parametrize("fails", [False, True])
@@ -171,7 +194,9 @@ def test_and_one_that_an_edit_gives_it(fails):
 def test_and_one_that_an_option_names(cli):
     Path("sampled.obj").write_text(TRIANGLE)
     before = everything()
-    status, _, err = cli("render", "sampled.obj", "-o", "./", "--frag", "own.frag", "--set", "u_Picture=sampled.png")
+    status, _, err = cli(
+        "render", "sampled.obj", "-o", "./", "--frag", "own.frag", "--set", "u_Picture=sampled.png"
+    )
     assert status == 1 and "would replace" in err and everything() == before
 
 

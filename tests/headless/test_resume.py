@@ -19,7 +19,8 @@ from renderer.headless.journal import Journal
 OBJ = "mtllib m.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n"
 FRAG = """#include "tint.glsl"
 uniform sampler2D u_DiffuseMap, u_Picture;
-void main() { gl_FragColor = TINT * (texture(u_DiffuseMap, vec2(0.5)) + texture(u_Picture, vec2(0.5))); }
+void main() {
+        gl_FragColor = TINT * (texture(u_DiffuseMap, vec2(0.5)) + texture(u_Picture, vec2(0.5))); }
 """
 
 
@@ -42,12 +43,16 @@ def files(cli):
     Path("in/m.mtl").write_text("newmtl a\nmap_Kd t.bmp\nnewmtl unused\nmap_Kd other.bmp\n")
     Path("own.frag").write_text(FRAG)
     Path("lib").mkdir(), Path("lib/tint.glsl").write_text("#define TINT 0.9")
-    Path("stage.toml").write_text('frag = "own.frag"\ninclude = "lib"\nparameters.u_Picture = "sampled.png"\n')
+    Path("stage.toml").write_text(
+        'frag = "own.frag"\ninclude = "lib"\nparameters.u_Picture = "sampled.png"\n'
+    )
 
 
 def batch(folder, model="in/m.obj", **options):
     with ThreadPoolExecutor(1) as executor:
-        result = r.render_batch(model, folder, scene="stage.toml", size=(16, 16), executor=executor, **options)
+        result = r.render_batch(
+            model, folder, scene="stage.toml", size=(16, 16), executor=executor, **options
+        )
     assert not result.failures
 
 
@@ -78,7 +83,8 @@ def drawn_by(run):
 
 
 def a_namesake():
-    shutil.copytree("in", "other", copy_function=shutil.copy)  # Wine 8 lacks the call behind the default
+    # Wine 8 lacks the call behind the default.
+    shutil.copytree("in", "other", copy_function=shutil.copy)
     rewrite("other/m.obj", "v 0 1 0", "v 1 2 0")
     return {"model": "other/m.obj"}
 
@@ -101,7 +107,10 @@ CHANGES = {
 
 @pytest.mark.parametrize(
     ("run", "change"),
-    [*product([batch, frames], CHANGES), *product([edited_batch, own_frames], ["mesh", "sampler", "include"])],
+    [
+        *product([batch, frames], CHANGES),
+        *product([edited_batch, own_frames], ["mesh", "sampler", "include"]),
+    ],
 )
 def test_after_any_change_resuming_gives_what_a_new_run_does(run, change):
     run("out")
@@ -132,7 +141,9 @@ def test_the_command_heeds_the_options_that_draw(cli, words):
 
 def test_an_edit_counts_by_what_it_does():
     def stretch(factor):
-        return lambda scene: setattr(scene.objects[0].mesh, "positions", scene.objects[0].mesh.positions * factor)
+        return lambda scene: setattr(
+            scene.objects[0].mesh, "positions", scene.objects[0].mesh.positions * factor
+        )
 
     batch("out", edit=stretch((1, 2, 1)))
     assert not drawn_by(lambda: batch("out", edit=stretch((1, 2, 1)), resume=True))
@@ -151,14 +162,18 @@ def test_a_picture_whose_texture_was_saved_while_it_was_drawn_is_not_kept():
 def test_only_the_frames_that_differ_are_drawn(offscreen):
     def save(height, lifted, context=offscreen):
         def scene_at(frame):
-            mesh = r.Mesh(np.array([[0, 0, 0], [1, 0, 0], [0, height if lifted(frame) else 1, 0]]), [[0, 1, 2]])
+            mesh = r.Mesh(
+                np.array([[0, 0, 0], [1, 0, 0], [0, height if lifted(frame) else 1, 0]]),
+                [[0, 1, 2]],
+            )
             return r.Scene(mesh, size=(8, 8), shutter=0.5, samples=2)
 
         return lambda: r.Animation(scene_at, 3).save("out/#.png", offscreen=context, resume=True)
 
     save(2, lambda frame: frame == 1)()
     assert drawn_by(save(3, lambda frame: frame == 1)) == {"1.png"}
-    assert drawn_by(save(3, lambda frame: frame == 1 or frame > 2)) == {"2.png"}  # only its blur shows it
+    # Only its blur shows it.
+    assert drawn_by(save(3, lambda frame: frame == 1 or frame > 2)) == {"2.png"}
     with r.Offscreen(size=(9, 9)) as larger:
         assert len(drawn_by(save(3, lambda frame: frame == 1 or frame > 2, larger))) == 3
 

@@ -18,7 +18,9 @@ SMALL = "--size", "65x49"
 def clock(cli):
     """The arguments for a picture that is as red as u_Time."""
     Path("wall.obj").write_text("v -9 -9 0\nv 9 -9 0\nv 0 9 0\nf 1 2 3\n")
-    Path("clock.frag").write_text("uniform float u_Time;\nvoid main() { gl_FragColor = vec4(u_Time, 0.4, 0.2, 1); }")
+    Path("clock.frag").write_text(
+        "uniform float u_Time;\nvoid main() { gl_FragColor = vec4(u_Time, 0.4, 0.2, 1); }"
+    )
     return "render", "wall.obj", "--frag", "clock.frag", "--eye", "0,0,1", *SMALL
 
 
@@ -27,7 +29,8 @@ def played(path):
     with Image.open(path) as image:
         assert image.info["loop"] == 0
         frames = [
-            (np.asarray(frame.convert("RGBA")), frame.info["duration"]) for frame in ImageSequence.Iterator(image)
+            (np.asarray(frame.convert("RGBA")), frame.info["duration"])
+            for frame in ImageSequence.Iterator(image)
         ]
     return np.array([picture for picture, _ in frames]), [duration for _, duration in frames]
 
@@ -36,7 +39,9 @@ def test_a_turntable_circles_the_target_about_the_cameras_up():
     camera = r.Camera(eye=(3, 2, 5), target=(1, 2, 4), up=(0, 0, 2))
     turntable = r.Animation.turntable(r.Scene(square(), camera=camera), 4, time=(2, 4))
     scenes = [turntable.scene_at(number) for number in range(4)]
-    np.testing.assert_allclose([s.camera.eye for s in scenes], [(3, 2, 5), (1, 4, 5), (-1, 2, 5), (1, 0, 5)], atol=1e-9)
+    np.testing.assert_allclose(
+        [s.camera.eye for s in scenes], [(3, 2, 5), (1, 4, 5), (-1, 2, 5), (1, 0, 5)], atol=1e-9
+    )
     assert [scene.time for scene in scenes] == [2, 2.5, 3, 3.5] and camera.eye == (3, 2, 5)
 
 
@@ -44,8 +49,12 @@ def test_numbered_frames_are_the_stills_from_each_side_and_the_mesh_is_read_once
     from renderer.formats import load
 
     reads, real = [], load.load
-    monkeypatch.setattr(load, "load", lambda *given, **named: reads.append(given) or real(*given, **named))
-    assert cli("render", VASE, "--turntable", 4, "--orbit", "0,10", *SMALL, "-o", "spin.png")[0] == 0
+    monkeypatch.setattr(
+        load, "load", lambda *given, **named: reads.append(given) or real(*given, **named)
+    )
+    assert (
+        cli("render", VASE, "--turntable", 4, "--orbit", "0,10", *SMALL, "-o", "spin.png")[0] == 0
+    )
     assert len(reads) == 1
     for number in range(4):
         cli("render", VASE, "--orbit", f"{90 * number},10", *SMALL, "-o", "still.png")
@@ -73,7 +82,11 @@ def test_names(cli, clock, words, last):
 def test_a_mark_that_runs_on_into_text_is_text(cli, clock, stem):
     for suffix in ("webp", "png"):
         assert cli(*clock, "--time-range", "0,1", "--fps", 2, "-o", f"out/{stem}.{suffix}")[0] == 0
-    assert {path.name for path in Path("out").iterdir()} == {f"{stem}.webp", f"{stem}_0000.png", f"{stem}_0001.png"}
+    assert {path.name for path in Path("out").iterdir()} == {
+        f"{stem}.webp",
+        f"{stem}_0000.png",
+        f"{stem}_0001.png",
+    }
     assert len(played(f"out/{stem}.webp")[0]) == 2
 
 
@@ -98,11 +111,18 @@ def test_a_time_range_plays_at_its_own_speed(cli, clock, suffix):
 
 @pytest.mark.parametrize(("suffix", "error"), [("gif", 4), ("webp", 0)])
 def test_a_transparent_background_leaves_no_trail(offscreen, tmp_path, suffix, error):
-    turntable = r.Animation.turntable(r.Scene(r.load(ASSETS / "models" / "knot.obj"), size=(65, 49)), 3)
+    turntable = r.Animation.turntable(
+        r.Scene(r.load(ASSETS / "models" / "knot.obj"), size=(65, 49)), 3
+    )
     turntable.scene_at(0).objects[0].material = r.Material(diffuse="orange")
-    clear = r.Animation(lambda frame: turntable.scene_at(frame).replace(background="transparent", samples=0), 3)
+    clear = r.Animation(
+        lambda frame: turntable.scene_at(frame).replace(background="transparent", samples=0), 3
+    )
     (path,) = clear.save(tmp_path / f"a.{suffix}", offscreen=offscreen)
-    stills, frames = np.array([clear.render(offscreen, number).image for number in range(3)]), played(path)[0]
+    stills, frames = (
+        np.array([clear.render(offscreen, number).image for number in range(3)]),
+        played(path)[0],
+    )
     assert np.array_equal(frames[..., 3], stills[..., 3])
     assert np.abs(frames.astype(int) - stills)[stills[..., 3] > 0].mean() <= error
 

@@ -17,13 +17,21 @@ def normals(offscreen, mesh=None, **maps):
 @pytest.mark.parametrize("strength", [0.5, 2])
 def test_strength_multiplies_the_slopes_of_a_normal_map(offscreen, strength):
     found = normals(offscreen, normal_map=r.Texture(pixels=TILTED, strength=strength))
-    assert found[16, 16] == pytest.approx(paper.unit([64 * strength, -32 * strength, 105]), abs=0.005)
+    assert found[16, 16] == pytest.approx(
+        paper.unit([64 * strength, -32 * strength, 105]), abs=0.005
+    )
 
 
 def test_a_normal_map_is_scaled_then_offset(offscreen):
-    pixels = np.random.default_rng(4).integers((60, 60, 200), (200, 200, 256), (16, 16, 3)).astype(np.uint8)
+    pixels = (
+        np.random.default_rng(4)
+        .integers((60, 60, 200), (200, 200, 256), (16, 16, 3))
+        .astype(np.uint8)
+    )
     found = normals(offscreen, normal_map=r.Texture(pixels=pixels, scale=2, offset=(0.25, 0)))
-    assert found == pytest.approx(paper.unit(np.tile(np.roll(pixels, -4, axis=1), (2, 2, 1)) - 128.0), abs=0.01)
+    assert found == pytest.approx(
+        paper.unit(np.tile(np.roll(pixels, -4, axis=1), (2, 2, 1)) - 128.0), abs=0.01
+    )
 
 
 def test_the_tangent_frame_leans_with_the_vertex_normal(offscreen):
@@ -33,7 +41,9 @@ def test_the_tangent_frame_leans_with_the_vertex_normal(offscreen):
 
 
 def test_a_mesh_with_no_texture_coordinates_keeps_its_normals(offscreen):
-    assert normals(offscreen, paper.square(uvs=None), normal_map=TILTED)[16, 16] == pytest.approx([0, 0, 1], abs=0.005)
+    assert normals(offscreen, paper.square(uvs=None), normal_map=TILTED)[16, 16] == pytest.approx(
+        [0, 0, 1], abs=0.005
+    )
 
 
 def test_a_height_map_gives_the_normal_of_the_surface_that_it_describes(offscreen):
@@ -45,7 +55,8 @@ def test_a_height_map_gives_the_normal_of_the_surface_that_it_describes(offscree
     waves = 0.5 + 0.2 * np.sin(u) + 0.3 * np.sin(v)
     texture = r.Texture(pixels=(65535 * waves).astype(np.uint16), offset=(0.25, 0.125), strength=30)
     u, v = angles(32, texture.offset)
-    slopes = 0.01 * 30 * 2 * np.pi * np.dstack([0.2 * np.cos(u), 0.3 * np.cos(v)])  # white is 1% of the width
+    # White is 1% of the width.
+    slopes = 0.01 * 30 * 2 * np.pi * np.dstack([0.2 * np.cos(u), 0.3 * np.cos(v)])
     expected = paper.unit(np.dstack([-slopes, np.ones((32, 32))]))
     assert normals(offscreen, height_map=texture) == pytest.approx(expected, abs=0.02)
 

@@ -1,4 +1,6 @@
-"""The last steps of a frame: averaging the samples, exposure, the tone map, the background and sRGB."""
+"""The last steps of a frame: averaging the samples, exposure, the tone map, the background and
+sRGB.
+"""
 
 import numpy as np
 import paper
@@ -8,7 +10,9 @@ import renderer as r
 
 
 def glowing(color, opacity=1, **placement):
-    return r.Object(paper.square(), material=r.Material(diffuse=color, opacity=opacity, unlit=True), **placement)
+    return r.Object(
+        paper.square(), material=r.Material(diffuse=color, opacity=opacity, unlit=True), **placement
+    )
 
 
 def pbr_neutral(color):
@@ -34,7 +38,9 @@ def test_the_tone_map_from_its_toe_to_where_colours_fade_to_white(offscreen, col
 
 def test_exposure_and_the_tone_map_leave_opacity_and_the_background_alone(offscreen):
     color, behind = np.array([0.9, 0.5, 0.2]), np.array([0.1, 0.3, 0.9])
-    scene = paper.head_on(glowing(color, opacity=0.25), exposure=2, tone_map=True, background=(*behind, 0.4))
+    scene = paper.head_on(
+        glowing(color, opacity=0.25), exposure=2, tone_map=True, background=(*behind, 0.4)
+    )
     alpha = 0.25 + 0.75 * 0.4
     blended = (0.25 * pbr_neutral(4 * color) + 0.75 * 0.4 * behind) / alpha
     assert paper.linear(offscreen, scene)[16, 16] == pytest.approx([*blended, alpha], abs=0.003)
@@ -44,7 +50,9 @@ def test_exposure_and_the_tone_map_leave_opacity_and_the_background_alone(offscr
 def test_four_samples_drawn_one_by_one_count_alike(render_offscreen, covered):
     pixel = 2 / 32
     scene = paper.head_on(glowing(1, scale=2, translate=(covered * pixel - 2, 0, 0)), samples=4)
-    assert paper.linear(render_offscreen, scene)[16, 15:18, 3] == pytest.approx([1, covered, 0], abs=0.002)
+    assert paper.linear(render_offscreen, scene)[16, 15:18, 3] == pytest.approx(
+        [1, covered, 0], abs=0.002
+    )
 
 
 def test_encoding_srgb_undoes_decoding_it(call_glsl):

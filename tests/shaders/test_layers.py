@@ -1,4 +1,6 @@
-"""Translucent surfaces at the limits: on, or barely off, another surface, and barely translucent."""
+"""Translucent surfaces at the limits: on, or barely off, another surface, and barely
+translucent.
+"""
 
 import numpy as np
 import paper
@@ -11,11 +13,15 @@ GAP = 2e-4  # of squares 2 wide: hundreds of steps of a 24-bit depth buffer
 
 
 def pane(color, opacity=1, **placement):
-    return r.Object(paper.square(), material=r.Material(diffuse=color, opacity=opacity, unlit=True), **placement)
+    return r.Object(
+        paper.square(), material=r.Material(diffuse=color, opacity=opacity, unlit=True), **placement
+    )
 
 
 def middle(offscreen, panes, projection, samples=0):
-    """Return the pixels that the panes cover, from an angle at which each has a depth of its own."""
+    """Return the pixels that the panes cover, from an angle at which each has a depth of
+    its own.
+    """
     camera = r.Camera(eye=(2, 1.5, 3), target=(0, 0, 0), projection=projection)
     scene = paper.head_on(panes, camera=camera, background="black", samples=samples)
     return paper.linear(offscreen, scene)[8:24, 8:24, :3]
@@ -36,12 +42,16 @@ def test_a_pane_just_behind_a_wall_is_hidden(offscreen, projection):
 
 @pytest.mark.parametrize("projection", ["perspective", "orthographic"])
 def test_a_pane_just_behind_another_is_a_layer_of_its_own(offscreen, projection):
-    color = middle(offscreen, [pane(RED, 0.5, translate=(0, 0, -GAP)), pane(GREEN, 0.5)], projection)
+    color = middle(
+        offscreen, [pane(RED, 0.5, translate=(0, 0, -GAP)), pane(GREEN, 0.5)], projection
+    )
     assert np.abs(color - (0.5 * GREEN + 0.25 * RED)).max() < 0.003
 
 
 def test_a_nearly_opaque_pane_lets_the_rest_through(offscreen):
-    color = middle(offscreen, [pane(RED, 0.98), pane(GREEN, 0.5, translate=(0, 0, -0.1))], "perspective")
+    color = middle(
+        offscreen, [pane(RED, 0.98), pane(GREEN, 0.5, translate=(0, 0, -0.1))], "perspective"
+    )
     assert np.abs(color - (0.98 * RED + 0.01 * GREEN)).max() < 0.002
 
 

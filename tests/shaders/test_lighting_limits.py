@@ -1,4 +1,6 @@
-"""The lighting equation at its limits: the horizon, the silhouette, a mirror and the whole hemisphere."""
+"""The lighting equation at its limits: the horizon, the silhouette, a mirror and the whole
+hemisphere.
+"""
 
 import numpy as np
 import paper
@@ -17,10 +19,14 @@ UP = (0, 0, 1)
 
 @pytest.mark.parametrize("shading", ["flat", "gouraud", "phong"])
 @pytest.mark.parametrize(("start", "expected"), [("", 0), ("#define WRAP_AROUND", 0.45)])
-def test_a_light_below_the_horizon_counts_only_if_the_file_asks(offscreen, tmp_path, shading, start, expected):
+def test_a_light_below_the_horizon_counts_only_if_the_file_asks(
+    offscreen, tmp_path, shading, start, expected
+):
     (tmp_path / "half.glsl").write_text(start + HALF_LAMBERT)
     light = r.DirectionalLight(direction=(0.99**0.5, 0, 0.1))  # N.L is -0.1
-    scene = paper.head_on(paper.square(), lights=[light], shading=shading, lighting=tmp_path / "half.glsl")
+    scene = paper.head_on(
+        paper.square(), lights=[light], shading=shading, lighting=tmp_path / "half.glsl"
+    )
     assert paper.linear(offscreen, scene)[16, 16, :3] == pytest.approx(expected, abs=0.002)
 
 

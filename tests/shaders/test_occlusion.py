@@ -20,7 +20,9 @@ def groove(degrees):
 
 
 def open_sky(offscreen, objects, **camera):
-    """Return the share of the ambient light that reaches each pixel, and the object that it shows."""
+    """Return the share of the ambient light that reaches each pixel, and the object that it
+    shows.
+    """
     scene = paper.head_on(objects, size=(SIDE, SIDE), lights=[], ambient=1, occlusion=True)
     scene.camera.update(**camera)
     frame = offscreen.render(scene, ["linear", "id"], image=False)
@@ -34,7 +36,8 @@ def test_a_right_angle_hides_sky_at_its_foot_and_none_beyond_the_reach(offscreen
     reach = 0.3 * np.linalg.norm([2**0.5, 1, 2**-0.5])  # of the scene's radius
     from_crease = np.abs(np.arange(SIDE) + 0.5 - SIDE / 2) * (2 / SIDE) * 2**0.5 / reach
     profile = sky.mean(axis=0)
-    assert 0.5 <= profile[47:49].mean() < 0.75  # exactly a half is hidden, and the estimate must find most of that
+    # Exactly a half is hidden, and the estimate must find most of that.
+    assert 0.5 <= profile[47:49].mean() < 0.75
     assert profile == pytest.approx(profile[::-1], abs=0.05)
     assert profile[from_crease < 0.5].max() < 0.95
     assert profile[from_crease > 1.4] == pytest.approx(1, abs=0.005)

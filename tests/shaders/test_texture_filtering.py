@@ -37,9 +37,15 @@ def test_maps_that_lie_alike_are_read_as_those_that_do_not(offscreen, shading, s
     maps = dict(zip(["roughness_map", "metallic_map", "occlusion_map"], pictures, strict=True))
 
     def picture(**offsets):
-        textures = {name: r.Texture(pixels=maps[name], offset=(offsets.get(name, 0), 0)) for name in maps}
-        obj = r.Object(r.load("shape:sphere"), material=r.Material(roughness=1, metallic=1, **textures))
-        return paper.linear(offscreen, r.Scene(obj, size=(48, 48), lighting="ggx", shading=shading, ambient=0.5))
+        textures = {
+            name: r.Texture(pixels=maps[name], offset=(offsets.get(name, 0), 0)) for name in maps
+        }
+        obj = r.Object(
+            r.load("shape:sphere"), material=r.Material(roughness=1, metallic=1, **textures)
+        )
+        return paper.linear(
+            offscreen, r.Scene(obj, size=(48, 48), lighting="ggx", shading=shading, ambient=0.5)
+        )
 
     offsets = {shifted: 0.25} if shifted else {}
     assert picture(**offsets) == pytest.approx(picture(roughness_map=1, **offsets), abs=0.01)

@@ -17,7 +17,9 @@ def suite(tmp_path):
             (tmp_path / "checks" / "test_look.py").write_text(textwrap.dedent(module), "utf-8")
         command = [sys.executable, "-m", "pytest", "-q", "-p", "no:hypothesispytest", *options]
         env = os.environ | environment
-        result = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=600)
+        result = subprocess.run(
+            command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=600
+        )
         return result.returncode, result.stdout + result.stderr
 
     return run

@@ -46,7 +46,9 @@ def test_floats_come_back_bit_for_bit(call):
 
 def test_arguments_broadcast_and_matrices_are_indexed_by_row(call):
     matrices, vectors = np.arange(24.0).reshape(4, 1, 2, 3), np.arange(15.0).reshape(5, 3)
-    np.testing.assert_array_equal(call("transform", matrices, vectors), (matrices @ vectors[..., None])[..., 0])
+    np.testing.assert_array_equal(
+        call("transform", matrices, vectors), (matrices @ vectors[..., None])[..., 0]
+    )
     np.testing.assert_array_equal(call("outer", [1, 2], [3, 5]), np.outer([1, 2], [3, 5]))
 
 
@@ -72,7 +74,10 @@ def test_integers_booleans_and_arrays(call):
 def test_structs_are_dicts_and_missing_fields_are_zero(call):
     ray = call("advance", {"direction": [0, 0, 1], "span": {"low": [2, 3], "high": 9}})
     assert ray["origin"].tolist() == [[0, 0, 2], [0, 0, 3]]
-    assert {name: value.tolist() for name, value in ray["span"].items()} == {"low": [0, 0], "high": [9, 9]}
+    assert {name: value.tolist() for name, value in ray["span"].items()} == {
+        "low": [0, 0],
+        "high": [9, 9],
+    }
 
 
 def test_out_parameters_follow_the_result(call):
@@ -90,13 +95,20 @@ def test_uniforms_and_defines(call):
 @pytest.mark.parametrize(
     ("name", "start", "main"),
     [
-        ("a.vert", "#version 330\nlayout(location = 0) in vec3 at;", "if (true) { gl_Position = vec4(at, 1); }"),
+        (
+            "a.vert",
+            "#version 330\nlayout(location = 0) in vec3 at;",
+            "if (true) { gl_Position = vec4(at, 1); }",
+        ),
         ("a.frag", "#version 330\nflat in vec3 at; out vec4 color;", "color = vec4(at, 1);"),
         ("old.frag", "precision mediump float; varying vec3 at;", "gl_FragColor = vec4(at, 1);"),
     ],
 )
 def test_a_function_of_a_whole_shader(call, name, start, main):
-    source = f"{start}\nvoid main() {{\n{main}\n}}\nfloat square(float x) {{ return x * x + 0.0 * at.x; }}"
+    source = (
+        f"{start}\nvoid main() {{\n{main}\n}}\n"
+        "float square(float x) { return x * x + 0.0 * at.x; }"
+    )
     assert call("square", 3, source=source, name=name) == 9
 
 
@@ -110,9 +122,17 @@ def test_a_function_of_a_whole_shader(call, name, start, main):
         (("signs", [0.5, 1]), {}, "v needs whole numbers"),
         (("advance", {"orign": 1}), {}, "ray has no field 'orign'; did you mean 'origin'"),
         (("advance", 1), {}, "ray is a struct; pass a dict"),
-        (("gain", 1), {"uniforms": {"u_gain": 1}}, "declares a uniform 'u_gain'; did you mean 'u_Gain'"),
+        (
+            ("gain", 1),
+            {"uniforms": {"u_gain": 1}},
+            "declares a uniform 'u_gain'; did you mean 'u_Gain'",
+        ),
         (("f", 1), {"source": "\n\nfloat f(float x) {\n  return y;\n}"}, r"functions.glsl:4: .*y"),
-        (("f", 1), {"source": "float f(sampler2D map) { return 1.0; }"}, "a sampler2D cannot be passed"),
+        (
+            ("f", 1),
+            {"source": "float f(sampler2D map) { return 1.0; }"},
+            "a sampler2D cannot be passed",
+        ),
     ],
 )
 def test_mistakes_are_named(call, arguments, options, message):

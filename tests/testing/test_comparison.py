@@ -12,10 +12,14 @@ from renderer.testing.numbers import compare_numbers
 
 def still_life(model):
     """A model, and beside it a bead that is about 4 pixels across."""
-    subject = r.Object(r.load(ASSETS / "models" / model), material=r.Material(specular=0.5, shininess=32))
+    subject = r.Object(
+        r.load(ASSETS / "models" / model), material=r.Material(specular=0.5, shininess=32)
+    )
     bead = r.Object(ball()[0], scale=0.02, translate=(1.6, 0, 0))
     camera = r.Camera(eye=(0, 2, 6), target=subject.mesh.bounds().mean(axis=0))
-    return r.Scene(subject, bead, camera=camera, lights=[r.DirectionalLight(direction=(-1, -1, -2))], size=SIZE)
+    return r.Scene(
+        subject, bead, camera=camera, lights=[r.DirectionalLight(direction=(-1, -1, -2))], size=SIZE
+    )
 
 
 CHANGES = {
@@ -55,7 +59,12 @@ def test_rounding_and_stray_samples_pass_unless_exact(disc):
 
 @pytest.mark.parametrize(
     ("where", "channel", "by", "count"),
-    [(np.s_[2:5, 70:73], 2, 2, 9), (np.s_[3, 10:16], 0, 40, 6), (np.s_[:2, :2], 1, 40, 4), (np.s_[9, 9:12], 3, -40, 3)],
+    [
+        (np.s_[2:5, 70:73], 2, 2, 9),
+        (np.s_[3, 10:16], 0, 40, 6),
+        (np.s_[:2, :2], 1, 40, 4),
+        (np.s_[9, 9:12], 3, -40, 3),
+    ],
 )
 def test_a_faint_patch_and_a_thin_line_are_found_to_the_pixel(disc, where, channel, by, count):
     changed = disc.astype(int)
@@ -63,7 +72,9 @@ def test_a_faint_patch_and_a_thin_line_are_found_to_the_pixel(disc, where, chann
     changed = changed.astype(np.uint8)
     comparison = compare(disc, changed)
     assert not comparison and comparison.count == count and comparison.changed[where].all()
-    assert compare(disc, changed, max_pixels=count) and not compare(disc, changed, max_pixels=count - 1)
+    assert compare(disc, changed, max_pixels=count) and not compare(
+        disc, changed, max_pixels=count - 1
+    )
     assert compare(disc, changed, tolerance=abs(by))
 
 
@@ -128,7 +139,9 @@ def test_patterns_fail_even_across_drivers(render_offscreen, fault):
     frame = render_offscreen.render(still_life("vase.obj"), "id")
     spoiled, on_model = frame.image.copy(), frame.id == 1
     y, x = np.indices(on_model.shape)[..., None]
-    spoiled[on_model, :3] = SPOILERS[fault](frame.image[:, :, :3].astype(int), y, x).clip(0, 255)[on_model]
+    spoiled[on_model, :3] = SPOILERS[fault](frame.image[:, :, :3].astype(int), y, x).clip(0, 255)[
+        on_model
+    ]
     assert not compare(frame.image, spoiled) and not compare(spoiled, frame.image)
 
 
@@ -159,7 +172,9 @@ def test_light_that_is_added_counts_however_busy_the_picture_is(busy, side, by):
 def test_banding_fails_where_noise_of_the_same_size_passes(busy):
     banded = (busy + 4) // 8 * 8
     noisy = busy + np.random.default_rng(6).permutation((banded - busy).ravel()).reshape(busy.shape)
-    assert not compare(as_picture(busy), as_picture(banded)) and compare(as_picture(busy), as_picture(noisy))
+    assert not compare(as_picture(busy), as_picture(banded)) and compare(
+        as_picture(busy), as_picture(noisy)
+    )
 
 
 def test_white_specks_fail_on_a_busy_picture(busy):

@@ -19,9 +19,13 @@ def ggx():
     """The glTF 2.0 metallic-roughness BRDF, with Smith's lambda written out, times pi N.L."""
     alpha = roughness**2
     distribution = 1 / (np.pi * alpha**2 * NoH**4 * (1 + (1 / NoH**2 - 1) / alpha**2) ** 2)
-    masking = 1 / (1 + sum((np.sqrt(1 + alpha**2 * (1 / cosine**2 - 1)) - 1) / 2 for cosine in (NoL, NoV)))
+    masking = 1 / (
+        1 + sum((np.sqrt(1 + alpha**2 * (1 / cosine**2 - 1)) - 1) / 2 for cosine in (NoL, NoV))
+    )
     dielectric, metal = (f0 + (1 - f0) * (1 - dot(V, H)) ** 5 for f0 in (0.04, Kd))
-    specular = (dielectric * (1 - metallic) + metal * metallic) * distribution * masking / (4 * NoL * NoV)
+    specular = (
+        (dielectric * (1 - metallic) + metal * metallic) * distribution * masking / (4 * NoL * NoV)
+    )
     return (1 - metallic) * (1 - dielectric) * Kd * NoL, specular * np.pi * NoL
 
 
@@ -37,8 +41,12 @@ EQUATIONS = {
 @pytest.mark.parametrize("model", lighting_models())
 def test_reflection_follows_its_equation(call_glsl, model):
     material = {"shininess": n[:, 0], "roughness": roughness[:, 0], "metallic": metallic[:, 0]}
-    result = call_glsl(lighting_models()[model], "reflection", N, L, V, material | {"diffuse": Kd, "specular": Ks})
-    np.testing.assert_allclose([result["diffuse"], result["specular"]], EQUATIONS[model], rtol=1e-3, atol=1e-6)
+    result = call_glsl(
+        lighting_models()[model], "reflection", N, L, V, material | {"diffuse": Kd, "specular": Ks}
+    )
+    np.testing.assert_allclose(
+        [result["diffuse"], result["specular"]], EQUATIONS[model], rtol=1e-3, atol=1e-6
+    )
 
 
 def test_a_lobe_has_no_undefined_corner(call_glsl):
@@ -49,4 +57,6 @@ def test_a_lobe_has_no_undefined_corner(call_glsl):
 
 def test_srgb_is_decoded_by_the_standard(call_glsl):
     levels = np.linspace(0, 1, 255).reshape(-1, 3)
-    np.testing.assert_allclose(call_glsl("lib/srgb.glsl", "renderer_linear_from_srgb", levels), decode(levels), 1e-4)
+    np.testing.assert_allclose(
+        call_glsl("lib/srgb.glsl", "renderer_linear_from_srgb", levels), decode(levels), 1e-4
+    )

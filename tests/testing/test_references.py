@@ -35,7 +35,8 @@ MADE_UP = """
         assert_render(picture(), per_driver=True)
 
     def test_depth(assert_render):
-        assert_render(frame(depth=np.arange(1, 601, dtype="f4").reshape(20, 30) * float(os.environ.get("SCALE", 1))))
+        depth = np.arange(1, 601, dtype="f4").reshape(20, 30)
+        assert_render(frame(depth=depth * float(os.environ.get("SCALE", 1))))
 """
 OTHER = "Zeta (2), OpenGL 3.3"
 
@@ -58,24 +59,38 @@ def test_the_rule_follows_the_driver_and_an_update_says_what_it_wrote(suite, fol
     said = suite(SPECK="2", SCALE="2")[1]
     assert "3 failed" in said and "1 of 600 pixels differ" in said and "by 600 at most" in said
     said = suite("-k", "not own", DRIVER=OTHER, SPECK="2", SCALE="2")[1]
-    assert "1 failed, 1 passed" in said and "drawn by Acme 1" in said and f"drawn by {OTHER}" in said
+    assert (
+        "1 failed, 1 passed" in said and "drawn by Acme 1" in said and f"drawn by {OTHER}" in said
+    )
 
     status, said = suite("--update-renders", "--prune-renders", DRIVER=OTHER, LINE="60")
-    assert "test_shared.png: 30 of 600 pixels differ (5%), by 60.0" in said and "test_depth" not in said
-    assert {"test_own@acme-1.png", "test_own@zeta-2.png"} < names(folder) and suite("-k", "own")[0] == 0
+    assert (
+        "test_shared.png: 30 of 600 pixels differ (5%), by 60.0" in said
+        and "test_depth" not in said
+    )
+    assert {"test_own@acme-1.png", "test_own@zeta-2.png"} < names(folder) and suite("-k", "own")[
+        0
+    ] == 0
 
 
 def test_plain_pictures_from_before_still_serve_until_they_are_updated(suite, folder):
     folder.mkdir(parents=True)
     grey = np.full((20, 30), 50, np.uint8)
     grey[5:15, 5:15] = 200
-    Image.fromarray(grey).save(folder / "test_shared.png"), Image.fromarray(grey).save(folder / "test_own.png")
+    (
+        Image.fromarray(grey).save(folder / "test_shared.png"),
+        Image.fromarray(grey).save(folder / "test_own.png"),
+    )
     nearest_white = np.linspace(255, 0.15 * 255, 600).round().astype(np.uint8).reshape(20, 30)
     Image.fromarray(nearest_white).save(folder / "test_depth.png")
     status, said = suite(module=MADE_UP, SPECK="2")
     assert status == 0 and "stores the passes' numbers" in said and "no test used" not in said
     status, said = suite("--update-renders")
-    assert "now records its driver" in said and "no test used" in said and "test_depth.npz" in names(folder)
+    assert (
+        "now records its driver" in said
+        and "no test used" in said
+        and "test_depth.npz" in names(folder)
+    )
     assert "2 failed" in suite(SPECK="2")[1]
 
 
@@ -106,7 +121,10 @@ def test_only_a_full_run_that_passes_removes_what_no_test_used(suite, folder):
     ):
         said = suite("--prune-renders", *options, **environment)[1]
         assert "no reference was removed" in said and "no test used" not in said
-    suite("--prune-renders", module=MADE_UP.replace("def test_shared", "@pytest.mark.skip\n    def test_shared"))
+    suite(
+        "--prune-renders",
+        module=MADE_UP.replace("def test_shared", "@pytest.mark.skip\n    def test_shared"),
+    )
     assert folder / "test_old.png" in set(folder.iterdir()) and "test_shared.png" in names(folder)
     assert suite("--prune-renders", "-n", "2", module=MADE_UP)[0] == 0
     assert before - set(folder.parent.rglob("*")) == set(stale)
@@ -115,7 +133,11 @@ def test_only_a_full_run_that_passes_removes_what_no_test_used(suite, folder):
 def test_nothing_empty_or_incomplete_is_stored(suite, folder, tmp_path):
     shutil.copy(ASSETS / "models" / "gem.obj", tmp_path / "checks")
     square = "mtllib {}.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl a\nf 1/1 2/1 3/1\n"
-    for name, statement in (("lost", "map_Kd lost.png"), ("broken", "map_Kd broken.png"), ("odd", "sheen 1")):
+    for name, statement in (
+        ("lost", "map_Kd lost.png"),
+        ("broken", "map_Kd broken.png"),
+        ("odd", "sheen 1"),
+    ):
         (tmp_path / "checks" / f"{name}.obj").write_text(square.format(name))
         (tmp_path / "checks" / f"{name}.mtl").write_text(f"newmtl a\n{statement}\n")
     (tmp_path / "checks" / "broken.png").write_text("<html>")
@@ -143,16 +165,30 @@ def test_nothing_empty_or_incomplete_is_stored(suite, folder, tmp_path):
             assert_render("odd.obj", size=(40, 30))
     """
     status, said = suite("--update-renders", module=module)
-    assert status == 1 and "6 failed, 1 passed" in said and "say `empty=True`" in said and "without a file" in said
+    assert (
+        status == 1
+        and "6 failed, 1 passed" in said
+        and "say `empty=True`" in said
+        and "without a file" in said
+    )
     assert names(folder) == {"test_stored.png", "test_stored-2.png"}
 
 
 def test_the_fixture_takes_the_commands_names(suite, folder, cli):
     model = ASSETS / "models" / "vase.obj"
-    named = {"orbit": (70, 10), "fov": 50, "up": "z", "diffuse": "red", "light": "3,4,5:color=gold", "samples": 0}
+    named = {
+        "orbit": (70, 10),
+        "fov": 50,
+        "up": "z",
+        "diffuse": "red",
+        "light": "3,4,5:color=gold",
+        "samples": 0,
+    }
     module = f"def test_it(assert_render): assert_render({str(model)!r}, size=(48, 32), **{named})"
     assert suite("--update-renders", module=module)[0] == 0
-    words = (word for name, value in named.items() for word in (f"--{name}", str(value).strip("()")))
+    words = (
+        word for name, value in named.items() for word in (f"--{name}", str(value).strip("()"))
+    )
     assert cli("render", model, "-o", "command.png", "--size", "48x32", *words)[0] == 0
     assert np.array_equal(Image.open("command.png"), Image.open(folder / "test_it.png"))
 
@@ -160,11 +196,19 @@ def test_the_fixture_takes_the_commands_names(suite, folder, cli):
 def test_overrides_leave_the_users_scene_as_it_was():
     from renderer.headless.overrides import with_overrides
 
-    scene = r.Scene(r.Object(r.Mesh([[0, 0, 0]]), parameters={"a": 1, "b": 2}), camera=r.Camera(eye=(1, 2, 3)))
+    scene = r.Scene(
+        r.Object(r.Mesh([[0, 0, 0]]), parameters={"a": 1, "b": 2}), camera=r.Camera(eye=(1, 2, 3))
+    )
     before = repr(scene)
-    twin = with_overrides(scene, up=(0, 0, 1), orbit=(1, 2), scale=2, set={"a": 3}, light=[(1, 2, 3), "none"])
+    twin = with_overrides(
+        scene, up=(0, 0, 1), orbit=(1, 2), scale=2, set={"a": 3}, light=[(1, 2, 3), "none"]
+    )
     assert repr(scene) == before and (twin.camera.up, twin.camera.eye) == ((0, 0, 1), None)
-    assert (twin.parameters, twin.objects[0].parameters, twin.objects[0].scale) == ({"a": 3}, {"b": 2}, (2, 2, 2))
+    assert (twin.parameters, twin.objects[0].parameters, twin.objects[0].scale) == (
+        {"a": 3},
+        {"b": 2},
+        (2, 2, 2),
+    )
     assert [light.position for light in twin.lights] == [(1, 2, 3)]
     with pytest.raises(r.RendererError, match="did you mean 'eye'"):
         with_overrides(scene, eyes=(1, 2, 3))

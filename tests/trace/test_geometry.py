@@ -33,12 +33,16 @@ def test_subdividing_keeps_the_surface_closed_and_its_attributes_in_place():
     positions = np.array([[0, 0, 0], [3.1, 0, 0], [0, 1.3, 0], [0, 0, 0.7]], np.float32)
     triangles = np.array([[0, 2, 1], [0, 1, 3], [1, 2, 3], [2, 0, 3]], np.uint32)
     mesh = Subdivided(np.hstack([positions, 2 * positions]), triangles, np.arange(4))
-    vertices, triangles, parents = subdivided(mesh, lambda a, b: 0.5 * (edge_lengths(a, b) > 0.3), 0, rounds=64)
+    vertices, triangles, parents = subdivided(
+        mesh, lambda a, b: 0.5 * (edge_lengths(a, b) > 0.3), 0, rounds=64
+    )
     corners = vertices[triangles, :3]
     assert np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2).max() <= 0.3
     assert np.linalg.det(corners).sum() / 6 == pytest.approx(3.1 * 1.3 * 0.7 / 6, rel=1e-5)
     assert np.array_equal(vertices[:, 3:], 2 * vertices[:, :3]) and list(parents) == sorted(parents)
     edges = {
-        (*a, *b) for triangle in corners.tolist() for a, b in zip(triangle, triangle[1:] + triangle[:1], strict=True)
+        (*a, *b)
+        for triangle in corners.tolist()
+        for a, b in zip(triangle, triangle[1:] + triangle[:1], strict=True)
     }
     assert edges == {edge[3:] + edge[:3] for edge in edges}

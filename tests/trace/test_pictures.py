@@ -12,11 +12,15 @@ ROOM = ASSETS / "room.toml"
 
 
 def room(**settings):
-    return r.load_scene(ROOM).replace(**{"indirect": "path", "size": (48, 48), "samples": 4, "bounces": 2} | settings)
+    return r.load_scene(ROOM).replace(
+        **{"indirect": "path", "size": (48, 48), "samples": 4, "bounces": 2} | settings
+    )
 
 
 def test_the_room_is_what_its_script_writes():
-    for name, text in runpy.run_path(str(ASSETS.parent / "scripts" / "make_room.py"))["files"]().items():
+    for name, text in runpy.run_path(str(ASSETS.parent / "scripts" / "make_room.py"))[
+        "files"
+    ]().items():
         assert (ASSETS / name).read_text() == text
 
 
@@ -30,12 +34,22 @@ def test_the_room_is_what_its_script_writes():
 )
 def test_direct_light_alone_is_the_rasterised_picture(offscreen, name, settings):
     scene = r.load_scene(ASSETS / "scenes" / f"{name}.toml")
-    scene.update(size=(64, 36), samples=16, ambient=0, sky_light=0, ground_light=0, shadows=False, ground=False)
+    scene.update(
+        size=(64, 36),
+        samples=16,
+        ambient=0,
+        sky_light=0,
+        ground_light=0,
+        shadows=False,
+        ground=False,
+    )
     scene.update(**settings)
     scene.lights = [r.DirectionalLight(direction=(0.3, -0.6, -1), shadow=False)]
     scene.objects = [obj.replace(shading=None) for obj in scene.objects]
     expected = offscreen.render(scene).image.astype(int)
-    traced = offscreen.render(scene.replace(indirect="path", bounces=0, denoise=False, samples=64)).image
+    traced = offscreen.render(
+        scene.replace(indirect="path", bounces=0, denoise=False, samples=64)
+    ).image
     assert np.abs(traced - expected).mean() < 1.5
 
 
@@ -49,7 +63,8 @@ def test_the_same_input_gives_the_same_picture_in_any_tiles(offscreen, monkeypat
 
 def test_denoising_brings_few_samples_closer_to_many(offscreen):
     many, few, denoised = (
-        offscreen.render(room(samples=samples, denoise=denoise), "linear").linear[12:, :, :3]  # under the lamp
+        # Under the lamp.
+        offscreen.render(room(samples=samples, denoise=denoise), "linear").linear[12:, :, :3]
         for samples, denoise in ((128, False), (4, False), (4, True))
     )
     assert np.square(denoised - many).mean() < np.square(few - many).mean() / 2
@@ -60,9 +75,17 @@ def test_a_moving_object_is_blurred_over_its_path(offscreen):
     camera = r.Camera(eye=(0, 0, 1), target=(0, 0, 0), fov=90, projection="orthographic")
 
     def moment(share):
-        glowing = r.Object(square, translate=(2 * share - 1, 0, 0), material={"emissive": 1, "diffuse": 0})
+        glowing = r.Object(
+            square, translate=(2 * share - 1, 0, 0), material={"emissive": 1, "diffuse": 0}
+        )
         return r.Scene(
-            glowing, camera=camera, lights=[], lighting="lambert", background=0, size=(8, 8), indirect="path"
+            glowing,
+            camera=camera,
+            lights=[],
+            lighting="lambert",
+            background=0,
+            size=(8, 8),
+            indirect="path",
         )
 
     picture = offscreen.render(moment(0.5), "linear", moments=moment).linear
@@ -73,7 +96,9 @@ def test_radiosity_is_gathered_once_for_every_view(offscreen, monkeypatch):
     from renderer.render.trace import radiosity
 
     gathers, gather = [], radiosity.gathered_light
-    monkeypatch.setattr(radiosity, "gathered_light", lambda *given: gathers.append(1) or gather(*given))
+    monkeypatch.setattr(
+        radiosity, "gathered_light", lambda *given: gathers.append(1) or gather(*given)
+    )
     scene = room(indirect="radiosity", lights=None, bounces=0)
     for x in (0, 1):
         scene.camera.eye = x, 1, 4
@@ -81,7 +106,8 @@ def test_radiosity_is_gathered_once_for_every_view(offscreen, monkeypatch):
     assert len(gathers) == 1
     offscreen.render(scene.replace(ambient=0.5))
     assert len(gathers) == 2
-    for z in (0, -0.97):  # indoors the key light becomes a lamp, which a wall pushes closer to the eye
+    # Indoors the key light becomes a lamp, which a wall pushes closer to the eye.
+    for z in (0, -0.97):
         scene.camera.update(eye=(0, 1.5, z), target=(0, 1, 2))
         with pytest.warns(r.RendererWarning, match="bounce as if it were outside"):
             offscreen.render(scene.replace(shadows=True))
@@ -90,7 +116,8 @@ def test_radiosity_is_gathered_once_for_every_view(offscreen, monkeypatch):
 
 def test_a_lighting_file_keeps_its_own_names_and_parameters_beside_built_in_ones(light, tmp_path):
     (tmp_path / "own.glsl").write_text(
-        '#include "lib/reflection.glsl"\n#define FAR 2\nuniform float gain = 1.0;\nfloat hash(float x) { return x; }\n'
+        '#include "lib/reflection.glsl"\n#define FAR 2\nuniform float gain = 1.0;\n'
+        "float hash(float x) { return x; }\n"
         "float brightness(vec3 x) { return 0.0; }\n"
         "Reflection reflection(vec3 N, vec3 L, vec3 V, Material m) {\n"
         "    return Reflection(m.diffuse * hash(gain) * dot(N, L), vec3(0.0));\n}\n"
@@ -100,7 +127,9 @@ def test_a_lighting_file_keeps_its_own_names_and_parameters_beside_built_in_ones
         r.Object(half, lighting=tmp_path / "own.glsl", parameters={"gain": 0.5}),
         r.Object(half, scale=(-1, 1, 1)),
     )
-    picture = light(*objects, ambient=1, camera=r.Camera(eye=(0, 0, 2), target=(0, 0, 0)), indirect="path")
+    picture = light(
+        *objects, ambient=1, camera=r.Camera(eye=(0, 0, 2), target=(0, 0, 0)), indirect="path"
+    )
     assert (picture[:, :8].mean(), picture[:, 8:].mean()) == pytest.approx((0.7, 0.35), rel=0.01)
 
 
@@ -108,7 +137,14 @@ def test_a_lighting_file_keeps_its_own_names_and_parameters_beside_built_in_ones
 def test_a_shader_of_ones_own_is_refused_by_name(cli, indirect):
     for option, name in (("--frag", "rim.frag"), ("--vert", "wave.vert")):
         status, _, errors = cli(
-            "render", ROOM, "--indirect", indirect, option, SHADERS / "examples" / name, "-o", "a.png"
+            "render",
+            ROOM,
+            "--indirect",
+            indirect,
+            option,
+            SHADERS / "examples" / name,
+            "-o",
+            "a.png",
         )
         assert status and name in errors and f"indirect = {indirect} cannot" in errors
 
@@ -116,7 +152,9 @@ def test_a_shader_of_ones_own_is_refused_by_name(cli, indirect):
 @pytest.mark.parametrize("indirect", ["radiosity", "path"])
 def test_points_alone_are_drawn_as_ever(offscreen, indirect):
     scene = r.Scene(r.Mesh(np.random.default_rng(1).random((20, 3))), size=(32, 32))
-    difference = offscreen.render(scene.replace(indirect=indirect)).image - offscreen.render(scene).image.astype(int)
+    difference = offscreen.render(scene.replace(indirect=indirect)).image - offscreen.render(
+        scene
+    ).image.astype(int)
     assert np.abs(difference).mean() < 1
 
 
@@ -134,13 +172,19 @@ def test_the_inside_of_a_solid_is_gathered_only_once_it_can_be_seen(light, monke
     from renderer.render.trace import radiosity
 
     shut, gather = [], radiosity.gathered_light
-    monkeypatch.setattr(radiosity, "gathered_light", lambda *given: shut.append(given[2]) or gather(*given))
+    monkeypatch.setattr(
+        radiosity, "gathered_light", lambda *given: shut.append(given[2]) or gather(*given)
+    )
     monkeypatch.setattr(radiosity, "_LARGE", 0)
     ball = r.Object(r.load("shape:sphere:16"), material=r.Material(diffuse=0.5, emissive=0.2))
     settings = {"indirect": "radiosity", "bounces": 0}
     outside = light(ball, ambient=0.4, **settings)
-    inside = light(ball, camera=r.Camera(eye=(0, 0, 0.1), target=(0, 0, -1)), ambient=0.4, **settings)
-    cut_open = light(ball, section=(0, 0, 1, 0.95), camera=r.Camera(orbit=(0, 0)), ambient=0.4, **settings)
+    inside = light(
+        ball, camera=r.Camera(eye=(0, 0, 0.1), target=(0, 0, -1)), ambient=0.4, **settings
+    )
+    cut_open = light(
+        ball, section=(0, 0, 1, 0.95), camera=r.Camera(orbit=(0, 0)), ambient=0.4, **settings
+    )
     assert shut == [[0], [], []]
     np.testing.assert_allclose(outside[8, 8], 0.2 + 0.5 * 0.4, rtol=0.03)
     np.testing.assert_allclose([inside[8, 8], cut_open[8, 8]], 0.2 + 0.5 * 0.2, rtol=0.05)

@@ -17,7 +17,9 @@ def test_the_picture_refines_in_short_steps_to_the_headless_one(offscreen, monke
     from renderer.render.output.present import Screen
 
     monkeypatch.setattr("renderer.viewer.painter._SLICE_SECONDS", 0)
-    scene = r.load_scene(ASSETS / "room.toml").replace(indirect=indirect, size=(48, 48), samples=20, bounces=1)
+    scene = r.load_scene(ASSETS / "room.toml").replace(
+        indirect=indirect, size=(48, 48), samples=20, bounces=1
+    )
     with offscreen.current() as gpu:
         painter, said = Painter(Screen(gpu)), []
         painter.begin([scene], moving=False)
@@ -30,8 +32,12 @@ def test_the_picture_refines_in_short_steps_to_the_headless_one(offscreen, monke
     assert np.array_equal(shown, offscreen.render(scene).image)
 
 
-@pytest.mark.parametrize(("indirect", "slow"), [("path", "soup.build_bvh"), ("radiosity", "radiosity.make_patches")])
-def test_the_view_moves_while_the_tree_or_the_patches_are_built(offscreen, monkeypatch, indirect, slow):
+@pytest.mark.parametrize(
+    ("indirect", "slow"), [("path", "soup.build_bvh"), ("radiosity", "radiosity.make_patches")]
+)
+def test_the_view_moves_while_the_tree_or_the_patches_are_built(
+    offscreen, monkeypatch, indirect, slow
+):
     from renderer.render.output.present import Screen
 
     module, name = f"renderer.render.trace.{slow}".rsplit(".", 1)
@@ -44,7 +50,9 @@ def test_the_view_moves_while_the_tree_or_the_patches_are_built(offscreen, monke
 
     monkeypatch.setattr(f"{module}.{name}", held_up)
     monkeypatch.setattr("renderer.viewer.tracing._FEW", 0)
-    scene = r.load_scene(ASSETS / "room.toml").replace(indirect=indirect, size=(24, 24), samples=2, bounces=1)
+    scene = r.load_scene(ASSETS / "room.toml").replace(
+        indirect=indirect, size=(24, 24), samples=2, bounces=1
+    )
     with offscreen.current() as gpu:
         painter = Painter(Screen(gpu))
         for x in (0, 0.1, 0.2):

@@ -1,4 +1,7 @@
-"""The real window on a private X server. It runs in this process, so a test can also see what it holds."""
+"""The real window on a private X server.
+
+It runs in this process, so a test can also see what it holds.
+"""
 
 import argparse
 import contextlib
@@ -16,8 +19,10 @@ from renderer.cli import view as command
 from renderer.viewer import launch
 
 WIDGETS = (
-    "button small_button arrow_button checkbox begin_combo selectable begin_tab_item collapsing_header "
-    "slider_float slider_int drag_float drag_float3 color_edit3 color_edit4 input_text input_text_with_hint"
+    "button small_button arrow_button checkbox begin_combo selectable "
+    "begin_tab_item collapsing_header "
+    "slider_float slider_int drag_float drag_float3 color_edit3 color_edit4 input_text "
+    "input_text_with_hint"
 )
 
 
@@ -53,7 +58,9 @@ def display(desktop, monkeypatch):
     monkeypatch.setenv("XDG_SESSION_TYPE", "x11")
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     desktop.send("mousemove 3 3")
-    gc.collect()  # an Offscreen that another test dropped must not be freed while the window's context is current
+    # An Offscreen that another test dropped must not be freed while the window's context is
+    # current.
+    gc.collect()
     return desktop
 
 
@@ -67,7 +74,9 @@ def window(display, folder, offscreen, monkeypatch, state_folder, request):
             parser = argparse.ArgumentParser()
             command.add_arguments(parser)
             args = parser.parse_intermixed_args([str(word) for word in words])
-            viewer = cleanup.enter_context(launch.opened(command.document_from(args), ui=not args.no_ui))
+            viewer = cleanup.enter_context(
+                launch.opened(command.document_from(args), ui=not args.no_ui)
+            )
             user = User(viewer, display, offscreen, cleanup.enter_context(monkeypatch.context()))
             user.needs = request.getfixturevalue
             user.settle()
@@ -81,7 +90,12 @@ class User:
     def __init__(self, viewer, desktop, offscreen, monkeypatch):
         from slimgui import imgui
 
-        self.viewer, self.state, self.desktop, self._offscreen = viewer, viewer.state, desktop, offscreen
+        self.viewer, self.state, self.desktop, self._offscreen = (
+            viewer,
+            viewer.state,
+            desktop,
+            offscreen,
+        )
         self.widgets = {}  # the rectangles of the last frame's, by label
 
         def noting(widget):
@@ -89,9 +103,12 @@ class User:
                 low, width = imgui.get_cursor_screen_pos(), imgui.calc_item_width()
                 result = widget(label, *arguments, **options)
                 rect = imgui.get_item_rect_min(), imgui.get_item_rect_max()
-                if widget.__name__ == "begin_combo":  # an open one has made its list the current window
+                # An open one has made its list the current window.
+                if widget.__name__ == "begin_combo":
                     rect = low, (low[0] + width, low[1] + imgui.get_frame_height())
-                self.widgets.setdefault(label.removeprefix("##").split("##")[0], []).append(np.array(rect))
+                self.widgets.setdefault(label.removeprefix("##").split("##")[0], []).append(
+                    np.array(rect)
+                )
                 return result
 
             return noted
@@ -123,7 +140,8 @@ class User:
         self.settle()
 
     def click(self, x, y, button=1):
-        self.viewer.events.pointer._clicked_when = -np.inf  # tests are quick enough to double click by accident
+        # Tests are quick enough to double click by accident.
+        self.viewer.events.pointer._clicked_when = -np.inf
         self.do(f"mousemove {x:.0f} {y:.0f} click --delay 0 {button}")
 
     def drag(self, start, end, button=1):

@@ -5,8 +5,12 @@ from gltf_files import Gltf
 
 @pytest.fixture
 def model(folder):
-    gltf = Gltf(cameras=[{"type": "perspective", "name": "near", "perspective": {"yfov": 1, "znear": 0.1}}])
-    gltf.clip(gltf.node(mesh=gltf.mesh()), "translation", [0, 0.4], [[0, 0, 0], [1, 0, 0]], name="slide")
+    gltf = Gltf(
+        cameras=[{"type": "perspective", "name": "near", "perspective": {"yfov": 1, "znear": 0.1}}]
+    )
+    gltf.clip(
+        gltf.node(mesh=gltf.mesh()), "translation", [0, 0.4], [[0, 0, 0], [1, 0, 0]], name="slide"
+    )
     gltf.node(camera=0, translation=[1, 0, 3])
     (folder / "a.glb").write_bytes(gltf.glb())
     return "a.glb"
@@ -25,7 +29,11 @@ def test_a_clip_that_is_picked_plays_and_loops(window, model):
         user.state.changed()
         user.settle()
         pictures.append(user.picture())
-    assert (user.scene.objects[0].animation, np.array_equal(*pictures), user.state.errors) == (0, False, {})
+    assert (user.scene.objects[0].animation, np.array_equal(*pictures), user.state.errors) == (
+        0,
+        False,
+        {},
+    )
 
 
 def test_a_drag_goes_on_from_the_models_camera(window, model):

@@ -23,7 +23,12 @@ from renderer.viewer.desktop import display_server
 )
 def test_the_display_that_exists_is_chosen(monkeypatch, tmp_path, session, x11, wayland, chosen):
     (tmp_path / "there").touch()
-    variables = {"XDG_SESSION_TYPE": session, "DISPLAY": x11, "WAYLAND_DISPLAY": wayland, "XDG_RUNTIME_DIR": tmp_path}
+    variables = {
+        "XDG_SESSION_TYPE": session,
+        "DISPLAY": x11,
+        "WAYLAND_DISPLAY": wayland,
+        "XDG_RUNTIME_DIR": tmp_path,
+    }
     for name, value in variables.items():
         monkeypatch.setenv(name, str(value))
     assert display_server() == chosen

@@ -11,7 +11,10 @@ def test_it_is_chosen_turned_and_taken_away(window):
     user = window("sphere.obj", *SIZE)
     for label in ("Lights", "environment", "sky", "skybox"):
         user.press(label)
-    assert (user.scene.environment, user.scene.skybox) == ("sky", True) and "Light 1: directional" not in user.widgets
+    assert (user.scene.environment, user.scene.skybox) == (
+        "sky",
+        True,
+    ) and "Light 1: directional" not in user.widgets
     user.do("keydown ctrl")
     user.drag((50, 600), (150, 600))
     user.do("keyup ctrl")
@@ -45,11 +48,17 @@ def test_a_gltf_model_keeps_its_studio_when_a_light_is_added(window, folder):
     user = window("box.glb", *SIZE)
     user.press("Lights")
     user.press("Point")
-    assert (user.scene.lighting, user.scene.environment, len(user.scene.lights)) == ("ggx", "studio", 1)
+    assert (user.scene.lighting, user.scene.environment, len(user.scene.lights)) == (
+        "ggx",
+        "studio",
+        1,
+    )
 
 
 def test_a_model_that_culling_hides_is_explained(window):
-    user = window("shape:plane", "--size", "120x90", "--no-ui", "--cull", "back", "--orbit", "0,-40")
+    user = window(
+        "shape:plane", "--size", "120x90", "--no-ui", "--cull", "back", "--orbit", "0,-40"
+    )
     assert "--cull none" in user.state.errors["blank"]
     user.do("key y")
     assert not user.state.errors

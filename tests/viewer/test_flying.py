@@ -23,7 +23,14 @@ def fly(user, key):
 def test_the_keys_fly_and_do_nothing_else(window):
     user = window("sphere.obj", *AIMED)
     user.do("key t")
-    ways = {"w": (0, 0, -1), "a": (-1, 0, 0), "s": (0, 0, 1), "d": (1, 0, 0), "e": (0, 1, 0), "q": (0, -1, 0)}
+    ways = {
+        "w": (0, 0, -1),
+        "a": (-1, 0, 0),
+        "s": (0, 0, 1),
+        "d": (1, 0, 0),
+        "e": (0, 1, 0),
+        "q": (0, -1, 0),
+    }
     for key, way in ways.items():
         assert fly(user, key) == pytest.approx(way, abs=1e-6)
     scene, state = user.scene, user.state
@@ -34,17 +41,24 @@ def test_the_keys_fly_and_do_nothing_else(window):
     eye = scene.camera.eye
     user.drag((20, 60), (120, 60))  # 0.2 degrees a pixel, to the right
     assert scene.camera.eye == pytest.approx(eye)
-    assert fly(user, "w") == pytest.approx((np.sin(np.radians(20)), 0, -np.cos(np.radians(20))), abs=1e-6)
+    assert fly(user, "w") == pytest.approx(
+        (np.sin(np.radians(20)), 0, -np.cos(np.radians(20))), abs=1e-6
+    )
 
     eye = scene.camera.eye
     user.do("click 4 key Escape w")
-    assert (state.flight.speed, scene.camera.eye, scene.wireframe) == (1.2, eye, "over") and user.viewer.is_open
+    assert (state.flight.speed, scene.camera.eye, scene.wireframe) == (
+        1.2,
+        eye,
+        "over",
+    ) and user.viewer.is_open
 
 
 def test_the_wheel_slows_at_a_surface_and_then_goes_on_to_the_next(window):
     user = window("sphere.obj", *AIMED)
     user.do("mousemove 80 60 click --repeat 10 --delay 1 4")
-    assert user.scene.camera.eye[2] == pytest.approx(1 + 4 * 0.87**10, abs=0.03)  # the sphere's front is at 1
+    # The sphere's front is at 1.
+    assert user.scene.camera.eye[2] == pytest.approx(1 + 4 * 0.87**10, abs=0.03)
     user.do("click --repeat 34 --delay 1 4")
     assert -0.95 < user.scene.camera.eye[2] < 0
     user.do("click --repeat 30 --delay 1 4")

@@ -13,7 +13,8 @@ SIZE = "--size", "300x700"
 
 
 def test_each_edit_is_one_step_back_and_forth(window, monkeypatch):
-    monkeypatch.setattr("renderer.viewer.app._STILL_SECONDS", 1.5)  # each edit comes before the last has settled
+    # Each edit comes before the last has settled.
+    monkeypatch.setattr("renderer.viewer.app._STILL_SECONDS", 1.5)
     user = window("sphere.obj", "gem.obj", *SIZE, "--eye", "0,0,12", "--target", "0,0,0")
     objects, versions = list(user.scene.objects), [snapshot(user.scene)]
     for tab, edit in (
@@ -39,7 +40,11 @@ def test_each_edit_is_one_step_back_and_forth(window, monkeypatch):
     user.drag((20, 600), (80, 600))
     eye = user.scene.camera.eye
     user.do("key ctrl+z g ctrl+y")  # the camera stays, and a new edit ends what could be redone
-    assert (user.scene.camera.eye, user.scene.grid, user.scene.objects[1].visible) == (eye, True, True)
+    assert (user.scene.camera.eye, user.scene.grid, user.scene.objects[1].visible) == (
+        eye,
+        True,
+        True,
+    )
 
 
 def test_open_browses_takes_a_path_and_lists_recent_files(window, folder):
@@ -72,7 +77,9 @@ def test_s_turns_off_the_shadows_that_the_ground_brings(window):
     user = window("sphere.obj", "--size", "160x120", "--ground", "--no-ui")
     before = user.picture()
     user.do("key s")
-    assert np.array_equal(user.picture(), user.rendered(user.scene.replace(shadows=False, ground=False)))
+    assert np.array_equal(
+        user.picture(), user.rendered(user.scene.replace(shadows=False, ground=False))
+    )
     assert not np.array_equal(user.picture(), before)
     user.do("key s")
     assert np.array_equal(user.picture(), before)
@@ -102,7 +109,11 @@ def test_text_grows_and_a_caption_stands_in_for_the_panel(window):
     for key in "12":
         user.do(f"key {key}")
         user.forget_notice()
-        rows, columns = (user.picture() != user.rendered(user.scene.replace(size=(720, 300)))).any(axis=2).nonzero()
+        rows, columns = (
+            (user.picture() != user.rendered(user.scene.replace(size=(720, 300))))
+            .any(axis=2)
+            .nonzero()
+        )
         assert rows.min() > 240
         captions.append(np.ptp(columns))
     assert 200 < captions[0] < captions[1]  # "Gouraud" is longer than "Flat"
@@ -119,7 +130,9 @@ def test_f11_fills_the_screen_under_a_window_manager(on_screen, folder, state_fo
             rows, columns = (screen.pixels == (255, 0, 0)).all(axis=2).nonzero()
             return len(rows) and (columns.min(), rows.min(), np.ptp(columns) + 1, np.ptp(rows) + 1)
 
-        windowed = wait_for(lambda: (area := red_area()) and area[2:] == (200, 150) and area, pause=0.05)
+        windowed = wait_for(
+            lambda: (area := red_area()) and area[2:] == (200, 150) and area, pause=0.05
+        )
         for key in ("F11", "Escape"):
             screen.send("key F11")
             wait_for(lambda: red_area() == (0, 0, 640, 480), pause=0.05)

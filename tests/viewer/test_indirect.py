@@ -7,13 +7,19 @@ import renderer as r
 from renderer.bundled import ASSETS
 
 
-def test_one_key_steps_through_the_three_and_the_probe_splits_a_pixel(window, casts_rays, monkeypatch):
+def test_one_key_steps_through_the_three_and_the_probe_splits_a_pixel(
+    window, casts_rays, monkeypatch
+):
     monkeypatch.setattr("renderer.render.trace.gather._PATHS", 1)
     user = window(ASSETS / "room.toml", "--indirect", "ambient", "--samples", 1, "--bounces", 1)
     assert np.median(user.picture()) == 0  # the lamp lights nothing
     for method in ("radiosity", "path"):
         user.do("key i")
-        assert user.scene.indirect == method and np.median(user.picture()) > 20 and not user.state.errors
+        assert (
+            user.scene.indirect == method
+            and np.median(user.picture()) > 20
+            and not user.state.errors
+        )
     width, height = user.viewer.viewport.layout().area
     user.click(width / 2, 0.06 * height)  # the ceiling, which cannot see the lamp
     direct, indirect = user.viewer.inspector.split

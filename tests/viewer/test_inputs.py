@@ -10,17 +10,26 @@ void main() { gl_Position = u_MvpMatrix * vec4(a_Position * swell, 1.0); }"""
 def test_an_empty_picture_says_why_until_its_input_is_bound(window, folder):
     (folder / "swell.vert").write_text(VERT)
     user = window("sphere.obj", "swell.vert", *SIZE)
-    assert "the picture is empty" in user.state.errors["blank"] and "'swell'" in user.state.errors["blank"]
+    assert (
+        "the picture is empty" in user.state.errors["blank"]
+        and "'swell'" in user.state.errors["blank"]
+    )
     assert len(np.unique(user.picture()[:60, :, 0])) > 10  # the words are on it
     assert {"a_Position input", "u_MvpMatrix input", "swell input", "swell"} <= user.widgets.keys()
     user.press("swell input")
     user.press("aspect")
-    assert user.scene.bind == {"swell": "aspect"} and not user.state.errors and "swell" not in user.widgets
+    assert (
+        user.scene.bind == {"swell": "aspect"}
+        and not user.state.errors
+        and "swell" not in user.widgets
+    )
     assert np.array_equal(user.picture(), user.rendered(user.scene))
 
 
 def test_a_guess_can_be_made_a_parameter_and_back(window, folder):
-    (folder / "tint.frag").write_text("uniform float shininess; void main() { gl_FragColor = vec4(shininess / 64.0); }")
+    (folder / "tint.frag").write_text(
+        "uniform float shininess; void main() { gl_FragColor = vec4(shininess / 64.0); }"
+    )
     user = window("sphere.obj", "tint.frag", "--shininess", "16", *SIZE)
     assert "shininess input" in user.widgets
     user.press("shininess input")

@@ -8,7 +8,8 @@ from renderer.viewer import section
 
 SIZE = "--size", "300x700"
 SHELVES = "".join(
-    f"o {name}\nv -1 {y - 0.4} 0\nv 1 {y - 0.4} 0\nv 1 {y + 0.4} 0\nv -1 {y + 0.4} 0\nf -4 -3 -2 -1\n"
+    f"o {name}\nv -1 {y - 0.4} 0\nv 1 {y - 0.4} 0\nv 1 {y + 0.4} 0\nv -1 {y + 0.4} 0\n"
+    "f -4 -3 -2 -1\n"
     for name, y in (("top_door", 1), ("middle_door", 0), ("drawer", -1))
 )
 
@@ -19,7 +20,9 @@ def test_the_section_is_dragged_and_turned_over(window):
     assert user.scene.section == (0, 1, 0, 0)
     layout = user.viewer.viewport.layout()
     user.drag(section.handle(layout, 0), layout.position(layout.view(), np.array([0, 0.6, 0]), 0))
-    assert user.scene.section == pytest.approx((0, 1, 0, 0.6), abs=0.02) and user.scene.camera.eye == (0, 1, 20)
+    assert user.scene.section == pytest.approx(
+        (0, 1, 0, 0.6), abs=0.02
+    ) and user.scene.camera.eye == (0, 1, 20)
     user.press("View")
     user.press("Y")
     assert user.scene.section == pytest.approx((0, -1, 0, -0.6), abs=0.02)
@@ -54,7 +57,9 @@ def test_parts_are_searched_hidden_isolated_and_framed(window, primitive_ids, fo
     user.press("Alone")
     assert set(obj.hide) == {"top_door", "middle_door"}
     user.press("Frame")
-    assert user.scene.camera.target == pytest.approx((0, -1, 0)) and user.scene.camera.eye[:2] == pytest.approx((0, -1))
+    assert user.scene.camera.target == pytest.approx((0, -1, 0)) and user.scene.camera.eye[
+        :2
+    ] == pytest.approx((0, -1))
     user.press("Shading")
     user.do("key ctrl+s")
     user.forget_notice()

@@ -22,7 +22,9 @@ def test_the_cards_are_as_bright_as_the_caption_says(offscreen):
     ids = offscreen.render(scene, passes=["id"]).id
     for number, cosine in enumerate((1, 0.71, 0.5, 0.17), 1):
         y, x = np.argwhere(ids == number).mean(axis=0).round().astype(int)
-        assert r.probe(scene, x, y, offscreen=offscreen).color == pytest.approx([cosine] * 3, abs=0.005)
+        assert r.probe(scene, x, y, offscreen=offscreen).color == pytest.approx(
+            [cosine] * 3, abs=0.005
+        )
 
 
 def test_the_three_terms_add_up(offscreen):
@@ -50,7 +52,10 @@ def test_a_lesson_opens_with_its_comparison_and_its_sphere_gets_finer(window, fo
     assert len(user.scene.objects[0].mesh.triangles) == 2 * 128 * 63
     user.do("key ctrl+s")
     saved = r.load_scene(folder / "3_three_shadings.toml")
-    assert (saved.objects[0].mesh.path.name, saved.variants) == ("shape:sphere:128", user.scene.variants)
+    assert (saved.objects[0].mesh.path.name, saved.variants) == (
+        "shape:sphere:128",
+        user.scene.variants,
+    )
     user.do("key ctrl+z")
     assert len(user.scene.objects[0].mesh.triangles) == 2 * 12 * 5
 
@@ -60,7 +65,9 @@ def test_a_lesson_opens_with_its_comparison_and_its_sphere_gets_finer(window, fo
     assert not (user.scene.caption or user.scene.variants or user.state.comparison.on)
 
 
-@pytest.mark.parametrize("tables", [[{"label": "a"}], [{}, {}], [{"label": "a", "shadin": "flat"}] * 2, "flat"])
+@pytest.mark.parametrize(
+    "tables", [[{"label": "a"}], [{}, {}], [{"label": "a", "shadin": "flat"}] * 2, "flat"]
+)
 def test_bad_variants_are_refused(tables):
     with pytest.raises(r.RendererError, match="variants"):
         r.Scene(variants=tables)

@@ -48,7 +48,8 @@ def test_buttons_lists_and_sliders_edit_the_scene(fine_cosines, user):
     shininess = user.scene.objects[0].material.shininess
     assert 700 < shininess <= 1000
     plot = user.viewer.inspector.falloff
-    lobe = 0.25 * np.maximum(np.cos(np.radians(plot.angles)), 0) ** shininess  # with the eye on N, R.V is N.L
+    # With the eye on N, R.V is N.L.
+    lobe = 0.25 * np.maximum(np.cos(np.radians(plot.angles)), 0) ** shininess
     assert plot.specular[:, 0] == pytest.approx(lobe, abs=2e-3)
     user.press("shininess", button=3)
     assert user.scene.objects[0].material.shininess == 32
@@ -75,10 +76,16 @@ def test_typing_in_a_field_is_not_a_shortcut(user):
     user.do("type #1f2a3c")
     user.do("key Return")
     assert user.picture()[0, 0].tolist() == [0x1F, 0x2A, 0x3C]
-    assert (user.scene.shading, user.scene.axes, user.state.comparison.on) == ("gouraud", False, False)
+    assert (user.scene.shading, user.scene.axes, user.state.comparison.on) == (
+        "gouraud",
+        False,
+        False,
+    )
 
 
-@pytest.mark.parametrize(("tab", "field", "text"), [("Objects", "scale", "1e-40"), ("View", "eye", "1e30")])
+@pytest.mark.parametrize(
+    ("tab", "field", "text"), [("Objects", "scale", "1e-40"), ("View", "eye", "1e30")]
+)
 def test_an_absurd_number_does_not_close_the_window(window, tab, field, text):
     user = window("gem.obj", "--grid", *SIZE)
     user.press(tab)
@@ -117,12 +124,15 @@ def test_tab_gives_the_picture_the_whole_window(on_screen, user):
 def test_lights_are_added_dragged_and_removed(user):
     user.press("Lights")
     layout = user.viewer.viewport.layout()
-    center, radius = layout.bounds.center, 0.85 * 12 * np.tan(np.radians(15)) * 360 / 700  # as much as the pane holds
+    # As much as the pane holds.
+    center, radius = layout.bounds.center, 0.85 * 12 * np.tan(np.radians(15)) * 360 / 700
     distance, way = np.linalg.norm((1, 2, 2) - center), paper.unit(np.array([-0.4, -0.3, 0.8]))
     user.drag(handles(layout, 0)[0], layout.position(layout.view(), center + radius * way, 0))
     assert user.scene.lights[0].position == pytest.approx(center + distance * way, abs=0.03)
     user.do("click --repeat 2 --delay 1 5")
-    assert user.scene.lights[0].position == pytest.approx(center + 1.2**2 * distance * way, abs=0.05)
+    assert user.scene.lights[0].position == pytest.approx(
+        center + 1.2**2 * distance * way, abs=0.05
+    )
     assert user.scene.camera.eye == (0, 0, 12)
     user.press("Spot")
     assert [light.type for light in user.scene.lights] == ["point", "spot"]
@@ -132,7 +142,9 @@ def test_lights_are_added_dragged_and_removed(user):
 
 @pytest.mark.parametrize("light", ["900,0,900", "directional:-1,0,-1"])
 def test_a_short_drag_carries_a_far_light_to_the_other_side_of_a_close_view(window, light):
-    user = window("sphere.obj", *SIZE, "--eye", "0,0,2", "--target", "0,0,0", "--light", light, "--markers")
+    user = window(
+        "sphere.obj", *SIZE, "--eye", "0,0,2", "--target", "0,0,0", "--light", light, "--markers"
+    )
     x, y = handles(user.viewer.viewport.layout(), 0)[0]
     user.drag((x, y), (360 - x, y))
     light = user.scene.lights[0]
@@ -144,7 +156,9 @@ def test_dragging_a_light_of_the_rig_makes_it_shine_from_the_cursor(window):
     user = window("sphere.obj", *SIZE, "--projection", "orthographic")
     user.press("Lights")
     user.drag(handles(user.viewer.viewport.layout(), 0)[0], (180, 350))
-    assert len(user.scene.lights) == 2 and user.scene.lights[0].direction == pytest.approx((0, 0, -1), abs=0.01)
+    assert len(user.scene.lights) == 2 and user.scene.lights[0].direction == pytest.approx(
+        (0, 0, -1), abs=0.01
+    )
 
 
 def test_objects_are_hidden_and_isolated(user):
@@ -160,7 +174,9 @@ def test_objects_are_hidden_and_isolated(user):
 
 
 def test_parameters_get_controls(window):
-    user = window("sphere.obj", SHADERS / "examples" / "rim.frag", SHADERS / "examples" / "toon.glsl", *SIZE)
+    user = window(
+        "sphere.obj", SHADERS / "examples" / "rim.frag", SHADERS / "examples" / "toon.glsl", *SIZE
+    )
     user.press("u_RimPower", across=0.99)
     user.press("u_Bands", across=0.01)
     assert user.scene.parameters == {"u_RimPower": 8, "u_Bands": 1} and "u_RimColor" in user.widgets
@@ -172,16 +188,23 @@ def test_parameters_get_controls(window):
 def test_compare_side_by_side_wipe_and_difference(window):
     user = window("sphere.obj", "--size", "600x200", "--no-ui")
     user.do("key c")
-    each = [user.rendered(user.scene.replace(shading=name, size=(200, 200))) for name in ("flat", "gouraud", "phong")]
+    each = [
+        user.rendered(user.scene.replace(shading=name, size=(200, 200)))
+        for name in ("flat", "gouraud", "phong")
+    ]
     assert np.array_equal(user.picture(), np.hstack(each))
     user.do("key F12")
     assert np.array_equal(np.asarray(Image.open("sphere.png"))[:200, :, :3], np.hstack(each))
 
-    flat, gouraud, phong = (user.rendered(user.scene.replace(shading=name)) for name in ("flat", "gouraud", "phong"))
+    flat, gouraud, phong = (
+        user.rendered(user.scene.replace(shading=name)) for name in ("flat", "gouraud", "phong")
+    )
     user.do("key d")
     user.drag((200, 100), (270, 100))
     user.drag((400, 100), (320, 100))
-    assert np.array_equal(user.picture(), np.hstack([flat[:, :270], gouraud[:, 270:320], phong[:, 320:]]))
+    assert np.array_equal(
+        user.picture(), np.hstack([flat[:, :270], gouraud[:, 270:320], phong[:, 320:]])
+    )
 
     user.do("key d")
     assert np.array_equal(user.picture(), np.minimum(8 * np.abs(gouraud.astype(int) - phong), 255))
@@ -200,7 +223,10 @@ def test_variants_are_chosen_in_the_panel_or_dropped(user):
         (180, {"shading": "phong"}),
         (260, {"lighting": SHADERS / "examples" / "toon.glsl"}),
     ):
-        assert np.array_equal(user.picture()[:600, column], user.rendered(user.scene.replace(**settings))[:600, column])
+        assert np.array_equal(
+            user.picture()[:600, column],
+            user.rendered(user.scene.replace(**settings))[:600, column],
+        )
 
 
 def test_the_probe_explains_a_pixel_and_follows_it(user):
@@ -226,7 +252,10 @@ def test_saving_keeps_comments_and_gives_the_same_picture(user, folder):
     user.do("key 3 g ctrl+s")
     user.forget_notice()
     text = (folder / "scene.toml").read_text()
-    assert all(comment in text for comment in ("# My scene.", "# for the lesson", "# far off", "# The ball."))
+    assert all(
+        comment in text
+        for comment in ("# My scene.", "# for the lesson", "# far off", "# The ball.")
+    )
     assert np.array_equal(user.picture(), user.rendered(folder / "scene.toml"))
 
 

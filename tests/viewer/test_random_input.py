@@ -8,11 +8,18 @@ import numpy as np
 from renderer.bundled import ASSETS, SHADERS
 from renderer.viewer.keys import BY_KEY
 
-_X_NAMES = {"BACKSPACE": "BackSpace", "SPACE": "space", "PAGE DOWN": "Next", "PAGE UP": "Prior", "PERIOD": "period"}
+_X_NAMES = {
+    "BACKSPACE": "BackSpace",
+    "SPACE": "space",
+    "PAGE DOWN": "Next",
+    "PAGE UP": "Prior",
+    "PERIOD": "period",
+}
 KEYS = [
     _X_NAMES.get(key, key.lower() if len(key) == 1 or "+" in key else key.title())
     for key in BY_KEY
-    if key not in ("Q", "ESCAPE", "F11")  # with no window manager, a window that has filled the screen loses the keys
+    # With no window manager, a window that has filled the screen loses the keys.
+    if key not in ("Q", "ESCAPE", "F11")
 ]
 KEYS += ["Return", "minus", "period", "9", "0", "e", "F5", "Delete"]
 
@@ -29,14 +36,18 @@ def random_event(chance, size, window_id):
             f"{chance.choice(['mousedown', 'mouseup', 'mouseup'])} {chance.randint(1, 3)}",
             f"click --delay 0 --repeat {chance.randint(1, 9)} {chance.choice([1, 4, 5, 6, 8])}",
             f"key --delay 0 {chance.choice(['', '', 'shift+'])}{chance.choice(KEYS)}",
-            f"windowsize {window_id} {chance.choice([1, 40, 380, 440, 480])} {chance.choice([1, 30, 300, 560])}",
+            f"windowsize {window_id} {chance.choice([1, 40, 380, 440, 480])} "
+            f"{chance.choice([1, 30, 300, 560])}",
         ],
         weights=[30, 20, 6, 20, 8, 12, 1],
     )[0]
 
 
 def test_random_keys_mouse_and_resizing(whole_opengl, window, folder, desktop):
-    chance, count = random.Random(int(os.environ.get("RANDOM_SEED", 8))), int(os.environ.get("RANDOM_EVENTS", 2000))
+    chance, count = (
+        random.Random(int(os.environ.get("RANDOM_SEED", 8))),
+        int(os.environ.get("RANDOM_EVENTS", 2000)),
+    )
     (folder / "broken.frag").write_text("void main() {")
     drops = [
         folder,
@@ -49,7 +60,9 @@ def test_random_keys_mouse_and_resizing(whole_opengl, window, folder, desktop):
     viewer, window_id = user.viewer, desktop.window()
     try:
         for _ in range(count // 20):
-            desktop.send(" ".join(random_event(chance, viewer.window.size, window_id) for _ in range(20)))
+            desktop.send(
+                " ".join(random_event(chance, viewer.window.size, window_id) for _ in range(20))
+            )
             if chance.random() < 0.05:
                 with viewer.state.complaining():
                     viewer.events.drop([str(chance.choice(drops))])

@@ -17,14 +17,18 @@ from renderer.gpu import raw
 
 SMALL = "--size", "160x120", "--no-ui"
 RED, GREEN, BLUE = [255, 0, 0], [0, 255, 0], [0, 0, 255]
-QUAD = "mtllib quad.mtl\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0.5 0.5\nusemtl paint\nf 1/1 2/1 3/1 4/1\n"
+QUAD = (
+    "mtllib quad.mtl\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0.5 0.5\nusemtl paint\n"
+    "f 1/1 2/1 3/1 4/1\n"
+)
 LIT_BY_AMBIENT = "--light", "none", "--ambient", "1"
 
 
 def plain(color):
-    return "#version 330 core\nout vec4 color;\nvoid main() {{ color = vec4({}, {}, {}, 255) / 255.0; }}\n".format(
-        *color
-    )
+    return (
+        "#version 330 core\nout vec4 color;\n"
+        "void main() {{ color = vec4({}, {}, {}, 255) / 255.0; }}\n"
+    ).format(*color)
 
 
 def middle(user):
@@ -43,7 +47,8 @@ def shader(folder):
 
 
 def test_every_way_of_saving_a_shader(window, shader, folder, capsys, monkeypatch):
-    monkeypatch.setattr("renderer.viewer.watcher._GRACE_SECONDS", 60)  # a moment, even on a busy machine
+    # A moment, even on a busy machine.
+    monkeypatch.setattr("renderer.viewer.watcher._GRACE_SECONDS", 60)
     user = window("sphere.obj", "--frag", shader, *SMALL)
     turns(user, RED)
     shader.write_text(plain(GREEN))
@@ -81,7 +86,10 @@ def test_a_shader_that_stays_deleted_is_reported(window, shader):
 
 
 def test_includes_are_watched_even_before_they_exist(window, shader, folder):
-    shader.write_text('#version 330 core\n#include "parts/tint.glsl"\nout vec4 color;\nvoid main() { color = TINT; }\n')
+    shader.write_text(
+        '#version 330 core\n#include "parts/tint.glsl"\nout vec4 color;\n'
+        "void main() { color = TINT; }\n"
+    )
     user = window("sphere.obj", "--frag", shader, *SMALL)
     assert "cannot find" in user.state.errors["draw"]
     (folder / "parts").mkdir()
@@ -95,7 +103,9 @@ def test_a_broken_shader_keeps_the_last_picture_under_its_error(window, shader, 
     user = window("sphere.obj", "--frag", shader, "--size", "400x300")
     assert "mine.frag:2:" in capsys.readouterr().err
     with user.aside(), r.Offscreen(shortcuts=False) as unculled:
-        assert np.array_equal(user.picture()[100:], unculled.render(user.scene.replace(frag=None)).image[100:, :, :3])
+        assert np.array_equal(
+            user.picture()[100:], unculled.render(user.scene.replace(frag=None)).image[100:, :, :3]
+        )
     shader.write_text(plain(GREEN))
     user.until(lambda: not user.state.errors and user.viewer.is_idle)
     good = user.picture()
@@ -115,7 +125,10 @@ def test_a_broken_shader_keeps_the_last_picture_under_its_error(window, shader, 
 
 
 def test_values_survive_a_reload_and_a_name_that_goes_is_no_error(window, shader):
-    tinted = "#version 330 core\nuniform vec3 u_Tint;\nout vec4 color;\nvoid main() { color = vec4(u_Tint.%s, 1); }\n"
+    tinted = (
+        "#version 330 core\nuniform vec3 u_Tint;\nout vec4 color;\n"
+        "void main() { color = vec4(u_Tint.%s, 1); }\n"
+    )
     shader.write_text(tinted % "rgb")
     user = window("sphere.obj", "--frag", shader, "--set", "u_Tint=1,0,0", *SMALL)
     for text, color in ((tinted % "rgb", RED), (plain(GREEN), GREEN), (tinted % "bgr", BLUE)):
@@ -125,7 +138,9 @@ def test_values_survive_a_reload_and_a_name_that_goes_is_no_error(window, shader
 
 
 def test_a_misspelt_parameter_on_the_command_line_is_an_error(cli, display, folder):
-    status, _, error = cli("sphere.obj", "--lighting", SHADERS / "examples" / "toon.glsl", "--set", "u_Bends=2")
+    status, _, error = cli(
+        "sphere.obj", "--lighting", SHADERS / "examples" / "toon.glsl", "--set", "u_Bends=2"
+    )
     assert status == 1 and "did you mean 'u_Bands'" in error
 
 
@@ -153,7 +168,9 @@ def test_a_mesh_reloads_with_the_camera_where_it_was(window, folder):
     assert np.array_equal(user.picture(), before)
     (folder / "sphere.obj").write_text("v 0 0 0\nv 0.3 0 0\nv 0 0.3 0\nf 1 2 3\n")
     user.until(lambda: not user.state.errors and user.viewer.is_idle)
-    expected = r.Scene(r.load("sphere.obj"), camera=r.Camera(eye=view.eye, target=view.target), size=(160, 120))
+    expected = r.Scene(
+        r.load("sphere.obj"), camera=r.Camera(eye=view.eye, target=view.target), size=(160, 120)
+    )
     assert np.array_equal(user.picture(), user.rendered(expected))
 
 
@@ -173,7 +190,10 @@ def test_a_scene_file_s_edits_join_those_made_in_the_window(window, folder):
     assert (user.scene.camera.eye, user.scene.shading, user.scene.grid) == (eye, "flat", False)
     assert user.scene.objects[0].mesh is mesh and not user.state.errors
 
-    path.write_text(text("camera = { eye = [0, 0, 9] }", [0, 0, 1]) + '[[objects]]\nmesh = "new.obj"\nscale = 0.1\n')
+    path.write_text(
+        text("camera = { eye = [0, 0, 9] }", [0, 0, 1])
+        + '[[objects]]\nmesh = "new.obj"\nscale = 0.1\n'
+    )
     user.until(lambda: "new.obj" in user.state.errors.get("reload", ""))
     shutil.copy("gem.obj", "new.obj")
     turns(user, BLUE)
@@ -183,10 +203,12 @@ def test_a_scene_file_s_edits_join_those_made_in_the_window(window, folder):
 def test_pictures_that_a_scene_or_a_parameter_names_are_watched(window, folder, shader):
     Image.new("RGB", (2, 2), "red").save("paint.png")
     (folder / "scene.toml").write_text(
-        '[[objects]]\nmesh = "sphere.obj"\nmaterial.diffuse = 1\nmaterial.diffuse_map = "paint.png"\n'
+        '[[objects]]\nmesh = "sphere.obj"\nmaterial.diffuse = 1\n'
+        'material.diffuse_map = "paint.png"\n'
     )
     shader.write_text(
-        "#version 330 core\nuniform sampler2D u_Paint;\nout vec4 c;\nvoid main() { c = texture(u_Paint, vec2(0)); }"
+        "#version 330 core\nuniform sampler2D u_Paint;\nout vec4 c;\n"
+        "void main() { c = texture(u_Paint, vec2(0)); }"
     )
     for name, color, words in (
         ("lime", GREEN, ("scene.toml", *LIT_BY_AMBIENT)),
@@ -207,7 +229,11 @@ def test_500_reloads_leave_gl_objects_and_memory_flat(window, shader):
         for number in range(count):
             color = [255 * (number % 4 == 1), 255 * (number % 4 == 3), 0]
             shader.write_text(f"{plain(color)}// {number}\n" + "oops" * (number % 2 == 0))
-            user.until(lambda broken=number % 2 == 0: bool(user.state.errors) == broken and user.viewer.is_idle)
+            user.until(
+                lambda broken=number % 2 == 0: (
+                    bool(user.state.errors) == broken and user.viewer.is_idle
+                )
+            )
         assert middle(user) == GREEN
         gc.collect()
         ctx.gc()
@@ -244,12 +270,17 @@ def test_stepping_through_a_folder_keeps_the_look_and_passes_a_bad_file(window, 
     user = window(folder, *SMALL)
     user.do("key 1")
     gem = user.picture()
-    assert np.array_equal(gem, user.rendered(r.Scene(r.load("gem.obj"), shading="flat", size=(160, 120))))
+    assert np.array_equal(
+        gem, user.rendered(r.Scene(r.load("gem.obj"), shading="flat", size=(160, 120)))
+    )
     user.do("key Right")
     assert "half.obj" in capsys.readouterr().err and user.state.notice.bad
     assert np.array_equal(user.picture(), gem)
     user.do("key Next")
-    assert np.array_equal(user.picture(), user.rendered(r.Scene(r.load("sphere.obj"), shading="flat", size=(160, 120))))
+    assert np.array_equal(
+        user.picture(),
+        user.rendered(r.Scene(r.load("sphere.obj"), shading="flat", size=(160, 120))),
+    )
 
 
 def test_several_files_are_shown_together_and_then_one_by_one(window):
@@ -262,7 +293,11 @@ def test_several_files_are_shown_together_and_then_one_by_one(window):
 def test_the_window_answers_and_shows_progress_during_a_load(window, folder, monkeypatch):
     from renderer.viewer import document
 
-    user, go_on, open_inputs = window("sphere.obj", "--size", "400x300"), threading.Event(), document.open_inputs
+    user, go_on, open_inputs = (
+        window("sphere.obj", "--size", "400x300"),
+        threading.Event(),
+        document.open_inputs,
+    )
     before = user.picture()
 
     def slowly(paths, assets, progress):

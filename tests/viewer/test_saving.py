@@ -1,4 +1,6 @@
-"""Ctrl+S and closing lose neither what was typed in the scene file nor what was edited in the window."""
+"""Ctrl+S and closing lose neither what was typed in the scene file nor what was edited in the
+window.
+"""
 
 import os
 import shlex
@@ -53,7 +55,9 @@ def is_shiny(scene):
 
 def kept_in(terminal):
     """Return the file that the last line tells the user to open."""
-    command, name = shlex.split(terminal.splitlines()[-1].partition("to open them: ")[2].replace(os.sep, "/"))
+    command, name = shlex.split(
+        terminal.splitlines()[-1].partition("to open them: ")[2].replace(os.sep, "/")
+    )
     assert command == "renderer"
     return Path(name)
 
@@ -83,7 +87,9 @@ def test_saving_before_a_change_is_noticed_reads_it_instead(user, path, monkeypa
 
 def test_saving_during_a_reload_leaves_the_file(user, path, monkeypatch):
     go_on, load = threading.Event(), document.load
-    monkeypatch.setattr(document, "load", lambda *words, **options: go_on.wait(60) and load(*words, **options))
+    monkeypatch.setattr(
+        document, "load", lambda *words, **options: go_on.wait(60) and load(*words, **options)
+    )
     path.write_text(SCENE + TYPED("gem.obj"))
     user.until(lambda: user.viewer.document.load)
     user.desktop.send("key ctrl+s")
@@ -126,7 +132,10 @@ def test_a_hidden_object_keeps_its_parameters(window, path):
 
 
 def test_the_size_is_saved_only_when_the_user_has_resized_the_window(window, path):
-    path.write_text("version = 1\nsamples = 0\nsize = [1920, 1080]\n[camera]\neye = [0, 0, 5]\n" + TYPED("gem.obj"))
+    path.write_text(
+        "version = 1\nsamples = 0\nsize = [1920, 1080]\n[camera]\neye = [0, 0, 5]\n"
+        + TYPED("gem.obj")
+    )
     text, user = path.read_text(), window(path)
     user.do("key ctrl+s")
     assert user.viewer.window.size[0] == 1000 and path.read_text() == text
@@ -150,7 +159,9 @@ def test_a_deleted_working_folder_closes_nothing_and_loses_nothing(window, folde
     user.do(f"key {key}")
     assert user.viewer.is_open and "working folder has been deleted" in user.state.notice.text
     window.close()
-    assert np.array_equal(user._offscreen.render(kept_in(capsys.readouterr().err)).image[:, :, :3], before)
+    assert np.array_equal(
+        user._offscreen.render(kept_in(capsys.readouterr().err)).image[:, :, :3], before
+    )
 
 
 def test_a_save_that_fails_in_any_way_leaves_the_window_open(user, monkeypatch):
@@ -159,8 +170,12 @@ def test_a_save_that_fails_in_any_way_leaves_the_window_open(user, monkeypatch):
     assert user.viewer.is_open and is_shiny(r.load_scene(kept_in(user.state.notice.text)))
 
 
-@pytest.mark.parametrize("ending", ["key", "button", KeyboardInterrupt, SystemExit, ZeroDivisionError])
-def test_any_way_of_closing_keeps_the_edits(display, path, state_folder, monkeypatch, capsys, ending):
+@pytest.mark.parametrize(
+    "ending", ["key", "button", KeyboardInterrupt, SystemExit, ZeroDivisionError]
+)
+def test_any_way_of_closing_keeps_the_edits(
+    display, path, state_folder, monkeypatch, capsys, ending
+):
     import glfw
 
     def edit_and_close(viewer):
@@ -184,12 +199,16 @@ def test_any_way_of_closing_keeps_the_edits(display, path, state_folder, monkeyp
     assert path.read_text() == SCENE
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGKILL", None)])
+@pytest.mark.parametrize(
+    "number", [signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGKILL", None)]
+)
 def test_the_edits_of_a_process_that_is_stopped_or_killed_are_kept(
     on_screen, desktop, path, state_folder, monkeypatch, number
 ):
     monkeypatch.setitem(desktop.environment, "XDG_STATE_HOME", str(state_folder))
-    path.write_text("markers = true\ncamera.eye = [0, 0, 9]\n" + SCENE.replace("[1, 2, 2]", "[0, 0, 2]"))
+    path.write_text(
+        "markers = true\ncamera.eye = [0, 0, 9]\n" + SCENE.replace("[1, 2, 2]", "[0, 0, 2]")
+    )
     process = desktop.start(path, "--no-ui", stderr=subprocess.PIPE)
     wait_for(lambda: desktop.pixels[350, 100].any())
     desktop.send("mousemove 100 350 mousedown 1 mousemove 100 200 mouseup 1")
@@ -210,7 +229,10 @@ def test_looking_around_and_saved_edits_leave_nothing_behind(user, window, state
 
 def test_stepping_to_or_dropping_another_file_keeps_the_edits(window, folder, capsys):
     user = window(folder, "--size", "200x700")
-    for leave in (lambda: user.do("key Right"), lambda: user.viewer.events.drop([str(folder / "gem.obj")])):
+    for leave in (
+        lambda: user.do("key Right"),
+        lambda: user.viewer.events.drop([str(folder / "gem.obj")]),
+    ):
         user.press("shininess", across=0.97)
         edited = user.scene
         leave()
@@ -231,7 +253,9 @@ def test_lights_that_go_along_to_the_next_model_are_kept_only_at_the_end(window,
     assert r.load_scene(kept_in(capsys.readouterr().err)).lights[-1].type == "spot"
 
 
-def test_a_programs_scene_is_kept_whole_even_with_no_state_folder(folder, state_folder, monkeypatch, capsys):
+def test_a_programs_scene_is_kept_whole_even_with_no_state_folder(
+    folder, state_folder, monkeypatch, capsys
+):
     (state_folder / "unsaved").write_text("a file is in the way")
     monkeypatch.setattr("tempfile.tempdir", str(folder))
     scene = r.Scene(paper.square(materials={"mine": r.Material(diffuse=(1, 0, 0))}))
@@ -247,7 +271,9 @@ def test_a_backup_that_the_user_has_changed_is_left_alone(user, window, state_fo
     (backup,) = state_folder.rglob("scene.toml")
     backup.write_text("# mine now")
     window.close()
-    assert backup.read_text() == "# mine now" and is_shiny(r.load_scene(kept_in(capsys.readouterr().err)))
+    assert backup.read_text() == "# mine now" and is_shiny(
+        r.load_scene(kept_in(capsys.readouterr().err))
+    )
 
 
 def test_a_model_whose_name_is_not_utf8_can_be_saved(window, folder):

@@ -24,7 +24,9 @@ AIMED = "--eye", "0,0,5", "--target", "0,0,0"
 def on_screen(camera, point, size=(320, 240)):
     x, y, z = paper.camera_axes(camera) @ np.subtract(point, camera.eye)
     depth = -z if camera.projection == "perspective" else math.dist(camera.eye, camera.target)
-    return np.array([x, -y]) / depth / math.tan(math.radians(camera.fov) / 2) * size[1] / 2 + np.divide(size, 2)
+    return np.array([x, -y]) / depth / math.tan(math.radians(camera.fov) / 2) * size[
+        1
+    ] / 2 + np.divide(size, 2)
 
 
 def test_the_command_shows_exactly_what_render_writes(on_screen, our_part, desktop, folder, cli):
@@ -36,7 +38,10 @@ def test_the_command_shows_exactly_what_render_writes(on_screen, our_part, deskt
         expected = np.asarray(Image.open("expected.png"))[:, :, :3]
         if key:
             desktop.send(f"key {key}")
-        wait_for(lambda expected=expected: np.array_equal(desktop.pixels[:270, :480], expected), pause=0.05)
+        wait_for(
+            lambda expected=expected: np.array_equal(desktop.pixels[:270, :480], expected),
+            pause=0.05,
+        )
     desktop.send("key q")
     assert (our_part(process.communicate(timeout=30)[1]), process.returncode) == ("", 0)
 
@@ -73,14 +78,19 @@ def test_a_missing_file_is_one_line(cli, display, folder):
 
 
 def test_importing_the_package_imports_no_window_library():
-    code = "import renderer, sys; renderer.Offscreen, renderer.view; print({'glfw', 'slimgui'} & set(sys.modules))"
+    code = (
+        "import renderer, sys; renderer.Offscreen, renderer.view; print({'glfw', "
+        "'slimgui'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
 def test_view_from_python_returns_the_edited_scene(display, folder):
     scene = r.Scene(r.load("sphere.obj"), size=(200, 150))
     script = "search --sync --onlyvisible --name renderer sleep 0.3 key --window 0 2 l Escape"
-    with subprocess.Popen(["xdotool", *script.split()], env=display.environment, stdout=subprocess.DEVNULL):
+    with subprocess.Popen(
+        ["xdotool", *script.split()], env=display.environment, stdout=subprocess.DEVNULL
+    ):
         assert r.view(scene) is scene
     assert (scene.shading, scene.lighting) == ("gouraud", "ggx")
 
@@ -106,9 +116,13 @@ def test_orbit_pan_zoom_and_pivot(window, projection):
     assert on_screen(camera, under_cursor) == pytest.approx((200, 90), abs=1)
 
     mesh, (origins, directions) = user.scene.objects[0].mesh, paper.rays(camera, (320, 240))
-    distance = paper.cast(origins[80:81, 120], directions[80:81, 120], mesh.positions[mesh.triangles]).distance[0]
+    distance = paper.cast(
+        origins[80:81, 120], directions[80:81, 120], mesh.positions[mesh.triangles]
+    ).distance[0]
     user.do("mousemove 120 80 click --repeat 2 --delay 20 1")
-    assert camera.target == pytest.approx(origins[80, 120] + distance * directions[80, 120], abs=1e-3)
+    assert camera.target == pytest.approx(
+        origins[80, 120] + distance * directions[80, 120], abs=1e-3
+    )
     assert np.array_equal(user.picture(), user.rendered(user.scene))
 
     user.do("key f")
@@ -121,10 +135,19 @@ def test_nothing_flips_at_the_poles(window):
     user = window("gem.obj", *SMALL, *AIMED, "--no-ui")
     for _ in range(2):
         user.drag((160, 10), (160, 230))
-    assert paper.camera_axes(user.scene.camera) == pytest.approx(np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]]), abs=0.01)
-    for key, back in (("z", (0, 0, 1)), ("shift+z", (0, 0, -1)), ("x", (1, 0, 0)), ("y", (0, 1, 0))):
+    assert paper.camera_axes(user.scene.camera) == pytest.approx(
+        np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]]), abs=0.01
+    )
+    for key, back in (
+        ("z", (0, 0, 1)),
+        ("shift+z", (0, 0, -1)),
+        ("x", (1, 0, 0)),
+        ("y", (0, 1, 0)),
+    ):
         user.do(f"key {key}")
-        assert user.viewer.viewport.layout().view().view_from_world[2, :3] == pytest.approx(back, abs=1e-9)
+        assert user.viewer.viewport.layout().view().view_from_world[2, :3] == pytest.approx(
+            back, abs=1e-9
+        )
     user.drag((160, 200), (160, 150))
     assert paper.camera_axes(user.scene.camera)[0] == pytest.approx((1, 0, 0))
 
@@ -132,11 +155,15 @@ def test_nothing_flips_at_the_poles(window):
 def test_keys_edit_the_scene(window):
     user = window("gem.obj", *SMALL, "--no-ui")
     user.do("key 1 l l shift+l v w u g a m s o")
-    expected = r.Scene(r.load("gem.obj"), shading="flat", lighting="ggx", view="ambient", wireframe="over")
+    expected = r.Scene(
+        r.load("gem.obj"), shading="flat", lighting="ggx", view="ambient", wireframe="over"
+    )
     expected.update(normals=True, grid=True, axes=True, markers=True, shadows=True, size=(320, 240))
     expected.camera.projection = "orthographic"
     assert np.array_equal(user.picture(), user.rendered(expected))
-    assert len(keys.BY_KEY) == sum(len(binding.keys) for group in keys.BINDINGS.values() for binding in group)
+    assert len(keys.BY_KEY) == sum(
+        len(binding.keys) for group in keys.BINDINGS.values() for binding in group
+    )
 
 
 def test_f12_never_overwrites_and_keeps_alpha(window, folder):
@@ -157,7 +184,9 @@ def test_it_resizes_and_survives_being_hidden(window, desktop):
         user.do(f"windowsize {id_} {width} {height}")
         user.do(f"windowunmap --sync {id_}")
         user.do(f"windowmap --sync {id_}")
-        assert np.array_equal(user.picture(), user.rendered(user.scene.replace(size=(width, height))))
+        assert np.array_equal(
+            user.picture(), user.rendered(user.scene.replace(size=(width, height)))
+        )
 
 
 def test_it_draws_nothing_while_minimised_and_catches_up(on_screen, window, monkeypatch):
@@ -171,7 +200,9 @@ def test_it_draws_nothing_while_minimised_and_catches_up(on_screen, window, monk
         user.do("click 4")
         assert np.array_equal(user.desktop.pixels[:240, :320], before)
     user.settle()
-    assert np.array_equal(user.picture(), user.rendered(user.scene)) and user.scene.wireframe == "over"
+    assert (
+        np.array_equal(user.picture(), user.rendered(user.scene)) and user.scene.wireframe == "over"
+    )
 
 
 def test_it_redraws_only_when_something_changed(window, monkeypatch):
@@ -188,7 +219,9 @@ def test_it_redraws_only_when_something_changed(window, monkeypatch):
 
 
 @pytest.mark.parametrize("scene", ["focus", "glass", "shadows"])
-def test_a_slow_picture_is_drafted_and_then_refined_in_bands_to_the_exact_one(on_screen, window, monkeypatch, scene):
+def test_a_slow_picture_is_drafted_and_then_refined_in_bands_to_the_exact_one(
+    on_screen, window, monkeypatch, scene
+):
     from renderer.viewer import pace, painter
 
     for name in ("_PAUSE", "_BAND_SECONDS", "_TRIANGLE_SECONDS", "FRAME_SECONDS"):
@@ -196,7 +229,15 @@ def test_a_slow_picture_is_drafted_and_then_refined_in_bands_to_the_exact_one(on
     monkeypatch.setattr(pace, "_MAX_BANDS", 3)
     monkeypatch.setattr(painter, "_SLICE_SECONDS", 0)
     samples = 6 if scene == "focus" else 4
-    user = window(ASSETS / "scenes" / f"{scene}.toml", "--size", "160x100", "--samples", samples, "--no-ui", "--grid")
+    user = window(
+        ASSETS / "scenes" / f"{scene}.toml",
+        "--size",
+        "160x100",
+        "--samples",
+        samples,
+        "--no-ui",
+        "--grid",
+    )
     user.desktop.send("mousemove 50 50 mousedown 1 mousemove 70 60")
     user.until(lambda: not user.viewer.painter.is_exact)
     user.viewer.tick(wait=False)
@@ -241,21 +282,31 @@ def test_auto_rotate_turns_about_the_target(window):
     user.desktop.send("key r")
     user.until(lambda: user.scene.camera.eye[0] < -0.2)
     user.do("key r")
-    assert (user.scene.camera.eye[1], np.linalg.norm(user.scene.camera.eye)) == pytest.approx((0, 5))
+    assert (user.scene.camera.eye[1], np.linalg.norm(user.scene.camera.eye)) == pytest.approx(
+        (0, 5)
+    )
 
 
-def test_text_and_picture_are_drawn_at_a_double_scale_not_stretched(on_screen, desktop, folder, offscreen):
+def test_text_and_picture_are_drawn_at_a_double_scale_not_stretched(
+    on_screen, desktop, folder, offscreen
+):
     expected = offscreen.render(r.Scene(r.load("gem.obj"), size=(500, 600))).image[:, :, :3]
     with Desktop((1200, 600), scale=2) as dense:
         dense.environment["PYOPENGL_PLATFORM"] = "osmesa"  # as users of other renderers have it
         dense.start("gem.obj", "--size", "500x600")
         wait_for(
-            lambda: np.array_equal(dense.pixels[:, :500], expected) and dense.pixels[:60, 500:].max() > 200, pause=0.05
+            lambda: (
+                np.array_equal(dense.pixels[:, :500], expected)
+                and dense.pixels[:60, 500:].max() > 200
+            ),
+            pause=0.05,
         )
         assert dense.pixels[300, :, 0].nonzero()[0].max() == 500 + 2 * 320 - 1
         heading = dense.pixels[:60, 500:, 0].astype(int)
-        assert np.ptp((heading > 128).any(axis=1).nonzero()[0]) > 20  # "gem.obj" is 12 pixels tall at a scale of 1
-        assert np.abs(np.diff(heading)).max() > 150  # stretching would spread each edge over two pixels
+        # "gem.obj" is 12 pixels tall at a scale of 1.
+        assert np.ptp((heading > 128).any(axis=1).nonzero()[0]) > 20
+        # Stretching would spread each edge over two pixels.
+        assert np.abs(np.diff(heading)).max() > 150
 
 
 def test_a_file_name_that_is_not_utf8_opens(window, folder):

@@ -12,7 +12,8 @@ void main() {
 #ifdef DOUBLE_BUFFER_0
     gl_FragColor = texture2D(u_doubleBuffer0, vec2(0.5)) + 1.0;
 #else
-    gl_FragColor = vec4(texture2D(u_doubleBuffer0, vec2(0.5)).r / 255.0, 0.5, gl_FragCoord.x / 999.0, 1);
+    gl_FragColor =
+        vec4(texture2D(u_doubleBuffer0, vec2(0.5)).r / 255.0, 0.5, gl_FragCoord.x / 999.0, 1);
 #endif
 }"""
 
@@ -33,8 +34,14 @@ def test_a_canvas_steps_resets_and_starts_again_on_a_save(window, folder):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("uniform vec2 u_mouse; void main() { gl_FragColor = vec4(u_mouse / 255.0, 0.2, 1); }", (90, 119, 51)),
-        ("void mainImage(out vec4 c, vec2 p) { c = vec4(iMouse.xy, -iMouse.z, 0) / 255.0; }", (70, 139, 30)),
+        (
+            "uniform vec2 u_mouse; void main() { gl_FragColor = vec4(u_mouse / 255.0, 0.2, 1); }",
+            (90, 119, 51),
+        ),
+        (
+            "void mainImage(out vec4 c, vec2 p) { c = vec4(iMouse.xy, -iMouse.z, 0) / 255.0; }",
+            (70, 139, 30),
+        ),
     ],
 )
 def test_the_mouse_under_each_convention(window, text, expected):
@@ -52,18 +59,26 @@ def test_post_processing_is_what_render_writes_and_a_broken_one_is_left_out(wind
     assert (user.picture() == user.rendered(scene.replace(post="a.frag"))).all()
     Path("b.frag").write_text("vec4 pixel(vec2 uv) { return oops; }")
     user = window("sphere.obj", "--post", "b.frag", "--size", "300x200", "--no-ui")
-    assert (user.picture() == user.rendered(scene)).all() and "b.frag:1" in user.state.errors["draw"]
+    assert (user.picture() == user.rendered(scene)).all() and "b.frag:1" in user.state.errors[
+        "draw"
+    ]
 
 
 def test_the_source_view_shows_values_finds_a_nan_and_watches_a_variable(window):
     Path("a.frag").write_text(
-        CORE + "out vec3 c;\nvoid main() {\nfloat x = gl_FragCoord.x;\nc = vec3(sqrt(100.0 - x) / 9.0);\n}"
+        CORE
+        + (
+            "out vec3 c;\nvoid main() {\nfloat x = gl_FragCoord.x;\n"
+            "c = vec3(sqrt(100.0 - x) / 9.0);\n}"
+        )
     )
     user = window("a.frag", "--size", "600x700")
     user.do("key e")
     user.click(200, 20)
     source = user.viewer.inspector.source
-    assert source.values[4][0].value.tolist() == [200.5] and "First NaN: a.frag:5, c" in user.widgets
+    assert (
+        source.values[4][0].value.tolist() == [200.5] and "First NaN: a.frag:5, c" in user.widgets
+    )
     user.press("x")
     assert user.picture()[9, :, 0] == pytest.approx(np.linspace(0, 255, 600), abs=0.51)
     user.press("Stop watching x")
@@ -72,7 +87,9 @@ def test_the_source_view_shows_values_finds_a_nan_and_watches_a_variable(window)
 
 def test_a_sampler_is_picked_and_no_unused_lighting_is_shown(window):
     Image.new("RGB", (2, 2), (9, 99, 199)).save("blue.png")
-    Path("a.frag").write_text(CORE + "uniform sampler2D skin; out vec4 c; void main() { c = texture(skin, vec2(0)); }")
+    Path("a.frag").write_text(
+        CORE + "uniform sampler2D skin; out vec4 c; void main() { c = texture(skin, vec2(0)); }"
+    )
     user = window("sphere.obj", "a.frag", "--size", "400x600")
     assert "lighting" not in user.widgets and "eye angle" not in user.widgets
     user.press("skin")

@@ -17,7 +17,11 @@ void main() {
 
 @pytest.fixture
 def scene(write):
-    return r.Scene(frag=write("show.frag", SHOW), buffers=[{"name": "a", "frag": write("a.frag", SUM)}], size=(8, 4))
+    return r.Scene(
+        frag=write("show.frag", SHOW),
+        buffers=[{"name": "a", "frag": write("a.frag", SUM)}],
+        size=(8, 4),
+    )
 
 
 def first(offscreen, scene):
@@ -39,21 +43,31 @@ def test_an_edit_starts_them_again(offscreen, scene, write):
 
 def test_a_sequence_runs_one_frame_for_each_picture(offscreen, scene):
     animation = r.Animation.over_time(scene, 2, 3, fps=4)
-    assert animation.render(offscreen, 3, "linear").linear[0, 0, :3] == pytest.approx([4, 6, 2 + 2.25 + 2.5 + 2.75])
+    assert animation.render(offscreen, 3, "linear").linear[0, 0, :3] == pytest.approx(
+        [4, 6, 2 + 2.25 + 2.5 + 2.75]
+    )
     assert r.Animation(lambda _: scene, 9).render(offscreen, 4, "linear").linear[0, 0, 0] == 5
 
 
 def test_a_shadertoy_with_its_common_file_and_channels(cli, write, tmp_path):
     write("Common.glsl", "#define LAST(channel) texelFetch(channel, ivec2(0), 0)")
-    write("Buffer A.glsl", "void mainImage(out vec4 c, vec2 p) { c = iFrame == 0 ? vec4(1) : LAST(iChannel0).wwww; }")
+    write(
+        "Buffer A.glsl",
+        "void mainImage(out vec4 c, vec2 p) { c = iFrame == 0 ? vec4(1) : LAST(iChannel0).wwww; }",
+    )
     write(
         "Buffer B.glsl",
-        "void mainImage(out vec4 c, vec2 p) { c.w = LAST(iChannel0).x + LAST(iChannel1).w + iResolution.x - 2.; }",
+        "void mainImage(out vec4 c, "
+        "vec2 p) { c.w = LAST(iChannel0).x + LAST(iChannel1).w + iResolution.x - 2.; }",
     )
-    write("Image.glsl", "#pragma renderer linear\nvoid mainImage(out vec4 c, vec2 p) { c = LAST(iChannel0).wwww; }")
+    write(
+        "Image.glsl",
+        "#pragma renderer linear\nvoid mainImage(out vec4 c, vec2 p) { c = LAST(iChannel0).wwww; }",
+    )
     toml = """frag = "Image.glsl"\nbind = { iChannel0 = "B" }\nbuffers = [
         { name = "A", frag = "Buffer A.glsl", bind = { iChannel0 = "B" } },
-        { name = "B", frag = "Buffer B.glsl", size = [3, 3], bind = { iChannel0 = "A", iChannel1 = "B" } }]"""
+        {name = "B", frag = "Buffer B.glsl", size = [3, 3], bind = {iChannel0="A", iChannel1="B"}},
+    ]"""
     r.save_scene(r.load_scene(write("toy.toml", toml)), tmp_path / "copy.toml")
     assert cli("render", "copy.toml", "--frame", 3, "--size", "4x4", "-o", "a.npy") == (0, "", "")
     assert np.load("a.npy")[0, 0, 0] == 23  # b = 2, and then b = a + b + 1, where a is the last b
@@ -73,14 +87,21 @@ def test_glslviewers_buffers(offscreen, write):
         gl_FragColor = texture2D(u_doubleBuffer0, vec2(0.5));
     #endif
     }"""
-    assert first(offscreen, r.Scene(frag=write("a.frag", frag, ""), size=(8, 8), frame=2)).tolist() == [18, 6, -3]
+    assert first(
+        offscreen, r.Scene(frag=write("a.frag", frag, ""), size=(8, 8), frame=2)
+    ).tolist() == [18, 6, -3]
 
 
 def test_a_meshs_vertex_shader_reads_one_in_every_pass(offscreen, scene, write):
     vert = """in vec3 a_Position; uniform mat4 u_MvpMatrix; uniform sampler2D height;
-    void main() { gl_Position = u_MvpMatrix * vec4(a_Position.xy, texture(height, vec2(0)).r / -10.0, 1); }"""
+    void main() {
+        gl_Position = u_MvpMatrix * vec4(a_Position.xy, texture(height, vec2(0)).r / -10.0, 1); }"""
     made = paper.head_on(
-        paper.square(), vert=write("a.vert", vert), buffers=scene.buffers, bind={"height": "a"}, frame=2
+        paper.square(),
+        vert=write("a.vert", vert),
+        buffers=scene.buffers,
+        bind={"height": "a"},
+        frame=2,
     )
     assert offscreen.render(made, "depth").depth[16, 16] == pytest.approx(1.3, abs=1e-4)
 

@@ -13,8 +13,10 @@ from renderer.scene.shaders import Shaders
 V400 = "#version 400 core\n"
 CONTROL = """layout(vertices = 3) out; in vec3 v_Position[]; out vec3 P[]; patch out float height;
 void main() { P[gl_InvocationID] = v_Position[gl_InvocationID]; height = 0.5;
-    gl_TessLevelOuter[0] = gl_TessLevelOuter[1] = gl_TessLevelOuter[2] = gl_TessLevelInner[0] = 48; }"""
-EVALUATION = """layout(triangles) in; in vec3 P[]; patch in float height; out vec3 v_Normal; uniform mat4 u_MvpMatrix;
+    gl_TessLevelOuter[0] = gl_TessLevelOuter[1] = gl_TessLevelOuter[2] = gl_TessLevelInner[0] = 48;
+}"""
+EVALUATION = """layout(triangles) in; in vec3 P[]; patch in float height; out vec3 v_Normal;
+    uniform mat4 u_MvpMatrix;
 void main() { vec3 p = mat3(P[0], P[1], P[2]) * gl_TessCoord; v_Normal = vec3(0, 0, 1);
     gl_Position = u_MvpMatrix * vec4(p.xy, height * (1 - p.x * p.x), 1); }"""
 ROW = """in vec3 a_Position; uniform mat4 u_ModelMatrix, u_ViewMatrix, u_ProjectionMatrix;
@@ -37,7 +39,10 @@ def test_the_data_passes_and_the_probe_follow_tessellation(offscreen, arch, pixe
 
 
 def test_shadows_follow_it(offscreen, arch):
-    """The flat square would hide nothing from so low a light. The arch's shadow ends at x = 1.25."""
+    """The flat square would hide nothing from so low a light.
+
+    The arch's shadow ends at x = 1.25.
+    """
     floor = r.Object(paper.square(), scale=3, translate=(0, 0, -0.001))
     scene = paper.head_on(floor, r.Object(paper.square(), **arch), shadows=True, size=(200, 200))
     scene.update(lights=[r.DirectionalLight(direction=(2, 0, -1))])
@@ -54,7 +59,9 @@ def test_check_reads_tessellation_files(cli, arch, write):
 
 def test_what_tessellation_cannot_do_is_named(write):
     def surveyed(newest=460, **stages):
-        shaders = Shaders.of(r.Scene(**{kind: write(f"a.{kind}", text) for kind, text in stages.items()}))
+        shaders = Shaders.of(
+            r.Scene(**{kind: write(f"a.{kind}", text) for kind, text in stages.items()})
+        )
         survey(shaders, reader_for(shaders, Driver(newest)))
 
     with pytest.raises(r.ShaderError, match=r"needs OpenGL 4\.0, and this driver has 3\.3"):
@@ -86,11 +93,15 @@ def test_instances_that_nothing_places_are_named(offscreen):
         offscreen.render(paper.head_on(r.Object(paper.square(), instances=4)))
 
 
-@pytest.mark.skipif("force_gl_renderer" in os.environ, reason="llvmpipe under another name hides its limit from us")
+@pytest.mark.skipif(
+    "force_gl_renderer" in os.environ, reason="llvmpipe under another name hides its limit from us"
+)
 def test_a_draw_that_tessellates_into_many_vertices(offscreen, arch, pixels):
     """400 patches of 1,800 vertices each."""
     x = np.linspace(-1, 1, 201)
     positions = np.array([(own, y, 0) for own in x for y in (-1, 1)])
-    strip = r.Mesh(positions, (2 * np.arange(200)[:, None, None] + [[0, 2, 3], [0, 3, 1]]).reshape(-1, 3))
+    strip = r.Mesh(
+        positions, (2 * np.arange(200)[:, None, None] + [[0, 2, 3], [0, 3, 1]]).reshape(-1, 3)
+    )
     depth = offscreen.render(paper.head_on(strip, **arch), "depth", image=False).depth
     assert depth == pytest.approx(1 - 0.5 * (1 - (pixels(32, 32)[0] / 16 - 1) ** 2), abs=2e-3)

@@ -70,11 +70,19 @@ def test_the_picture_marks_nan_and_infinity(offscreen, canvas):
 @pytest.mark.parametrize("shading", ["flat", "gouraud", "phong"])
 @pytest.mark.parametrize("turn", [0, 180])
 def test_a_lighting_file_and_its_include_on_the_side_that_is_seen(offscreen, write, shading, turn):
-    include = write("cosine.glsl", "float cosine(vec3 N, vec3 L) {\n    float NoL = dot(N, L);\n    return NoL;\n}")
+    include = write(
+        "cosine.glsl",
+        "float cosine(vec3 N, vec3 L) {\n    float NoL = dot(N, L);\n    return NoL;\n}",
+    )
     text = '#include "cosine.glsl"\nReflection reflection(vec3 N, vec3 L, vec3 V, Material m) {\n'
     lighting = write("a.glsl", text + "return Reflection(vec3(cosine(N, L)), vec3(0)); }")
-    scene = paper.head_on(r.Object(paper.square(), scale=0.5, rotate=(0, turn, 0)), lighting=lighting, shading=shading)
-    scene.update(lights=[r.DirectionalLight(), r.DirectionalLight(direction=(0, 0.6, -0.8))], watch=(include, 2, "NoL"))
+    scene = paper.head_on(
+        r.Object(paper.square(), scale=0.5, rotate=(0, turn, 0)), lighting=lighting, shading=shading
+    )
+    scene.update(
+        lights=[r.DirectionalLight(), r.DirectionalLight(direction=(0, 0.6, -0.8))],
+        watch=(include, 2, "NoL"),
+    )
     found = offscreen.render(scene).watch
     assert found[16, 16] == pytest.approx([0.8, 0, 0, 0], abs=1e-5) and np.isnan(found[0, 0]).all()
 
@@ -86,7 +94,9 @@ VERT = (
 
 
 def test_a_vertex_shaders_value_is_interpolated(cli, write, pixels):
-    r.save_scene(paper.head_on(paper.square(), vert=write("a.vert", VERT), watch="a.vert:4:far.y"), "a.toml")
+    r.save_scene(
+        paper.head_on(paper.square(), vert=write("a.vert", VERT), watch="a.vert:4:far.y"), "a.toml"
+    )
     assert (
         cli("render", "a.toml", "-o", "a.npy")
         == cli("render", "a.toml", "--watch", "a.vert:4:far", "-o", "b.npy")
@@ -105,7 +115,12 @@ def test_post_processing_and_built_in_files(offscreen, write):
     scene = paper.head_on(r.Object(paper.square(), material=r.Material(diffuse=1, specular=0)))
     scene.post = write("a.frag", text), write("b.frag", text)
     assert offscreen.render(scene.replace(watch=(scene.post[1], 3, "c.r"))).watch[3, 3, 0] == 1
-    assert offscreen.render(scene.replace(watch="phong.frag:12:N")).watch[3, 3].tolist() == [0, 0, 1, 0]
+    assert offscreen.render(scene.replace(watch="phong.frag:12:N")).watch[3, 3].tolist() == [
+        0,
+        0,
+        1,
+        0,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -129,15 +144,24 @@ def test_a_trace_has_each_line_its_turns_and_the_first_nan(offscreen, canvas):
     trace = r.trace(canvas, 3, 0, offscreen=offscreen)
     by_place = {(value.lines[-1], value.expression): value for value in trace.values}
     assert np.ravel(by_place[10, "sum"].turns).tolist() == [0, 0.5, 1.5]
-    assert by_place[11, "odd"].value.tolist() == [True] and by_place[13, "m[1]"].value.tolist() == [3.5, 4]
+    assert by_place[11, "odd"].value.tolist() == [True] and by_place[13, "m[1]"].value.tolist() == [
+        3.5,
+        4,
+    ]
     assert by_place[15, "far"].runs == 0 and trace.first_nan is None
     first_nan = r.trace(canvas, 7, 0, offscreen=offscreen).first_nan
     assert (first_nan.lines[-1], first_nan.expression) == (16, "sum")
 
 
 def test_a_trace_has_the_triangles_three_vertices(offscreen, write, primitive_ids):
-    trace = r.trace(paper.head_on(paper.square(), vert=write("a.vert", VERT)), 4, 8, offscreen=offscreen)
-    assert [value.value.tolist() for value in trace.values if value.expression == "far"] == [[-3, -3], [3, 3], [-3, 3]]
+    trace = r.trace(
+        paper.head_on(paper.square(), vert=write("a.vert", VERT)), 4, 8, offscreen=offscreen
+    )
+    assert [value.value.tolist() for value in trace.values if value.expression == "far"] == [
+        [-3, -3],
+        [3, 3],
+        [-3, 3],
+    ]
 
 
 def test_the_probe_gives_the_output_as_written(offscreen, canvas):

@@ -20,7 +20,10 @@ class Document:
         self.files = files
         self.root = parse_xml(files.model.read_bytes())
         # Ids should be unique, but exporters give one to a node, its geometry and its material.
-        self._by_id = {(found.tag, found.get("id")): found for found in reversed(list(self.root.iterfind(".//*[@id]")))}
+        self._by_id = {
+            (found.tag, found.get("id")): found
+            for found in reversed(list(self.root.iterfind(".//*[@id]")))
+        }
 
     def find(self, tag: str, url: str | None) -> Element | None:
         return self._by_id.get((tag, (url or "").strip().removeprefix("#")))

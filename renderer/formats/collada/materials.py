@@ -30,7 +30,9 @@ class Materials:
         self._missing: dict[str, None] = {}
 
     def use(self, binding: Element | None) -> tuple[str | None, str | None]:
-        """Return the name of what an <instance_material> binds, and the set of texture coordinates that it reads."""
+        """Return the name of what an <instance_material> binds, and the set of texture coordinates
+        that it reads.
+        """
         if binding is None:
             return None, None
         material = self._document.find("material", url := binding.get("target", ""))
@@ -80,7 +82,11 @@ class Materials:
                 if name in parameters and (found := parameters[name].find(step)) is not None:
                     name = found.get("url") or (found.text or "").strip()
             image = self._document.find("image", name)
-            file = "" if image is None else image.findtext("init_from/ref") or image.findtext("init_from") or ""
+            file = (
+                ""
+                if image is None
+                else image.findtext("init_from/ref") or image.findtext("init_from") or ""
+            )
             if not file.strip():
                 self._document.report(f"the texture {name!r} names no file")
                 continue
@@ -90,7 +96,9 @@ class Materials:
 
 
 def _constants(effect: Element) -> dict[str, Any]:
-    """Exporters disagree on the scale of `shininess` and `specular`, so a highlight is made from the first alone."""
+    """Exporters disagree on the scale of `shininess` and `specular`, so a highlight is made from
+    the first alone.
+    """
     shininess = _given(effect, "shininess")
     roughness = 1 if shininess is None else math.sqrt(2 / (2 + shininess[0]))
     values = {"diffuse": (1, 1, 1), "roughness": roughness, **highlight_of(roughness)}
@@ -101,7 +109,10 @@ def _constants(effect: Element) -> dict[str, Any]:
 
 
 def _opacities(effects: dict[str, Element]) -> dict[str, float]:
-    """Older exporters have it backwards. That shows in a material which could not be seen at all."""
+    """Older exporters have it backwards.
+
+    That shows in a material which could not be seen at all.
+    """
     stated = {name: _opacity(effect) for name, effect in effects.items()}
     if 0 in stated.values():
         return {name: 1 - opacity or 1 for name, opacity in stated.items()}
@@ -113,12 +124,16 @@ def _opacity(effect: Element) -> float:
     if transparent is None or color is None or len(color) < 4:
         return 1
     amount, mode = _given(effect, "transparency"), transparent.get("opaque", "A_ONE")
-    share = (color[:3] @ _LUMINANCE if mode.startswith("RGB") else color[3]) * (1 if amount is None else amount[0])
+    share = (color[:3] @ _LUMINANCE if mode.startswith("RGB") else color[3]) * (
+        1 if amount is None else amount[0]
+    )
     return float(np.clip(1 - share if mode.endswith("ZERO") else share, 0, 1))
 
 
 def _given(effect: Element, tag: str) -> Floats | None:
-    text = effect.findtext(f"profile_COMMON//{tag}/color") or effect.findtext(f"profile_COMMON//{tag}/float")
+    text = effect.findtext(f"profile_COMMON//{tag}/color") or effect.findtext(
+        f"profile_COMMON//{tag}/float"
+    )
     try:
         return finite(numbers(text)).clip(0) if text and text.strip() else None
     except ValueError:  # a small fault, which leaves the default

@@ -1,4 +1,6 @@
-"""A Collada scene as one Mesh, with a part for each primitive of each node, turned so that Y is up."""
+"""A Collada scene as one Mesh, with a part for each primitive of each node, turned so that
+Y is up.
+"""
 
 import functools
 from collections.abc import Hashable
@@ -28,9 +30,13 @@ def read_collada(files: ModelFiles) -> Mesh:
     with reading_as("Collada", files):
         document = Document(files)
         root, nodes = document.root, _Nodes(document)
-        if ignored := [what for tag, what in _NOT_READ.items() if root.find(f".//{tag}") is not None]:
+        if ignored := [
+            what for tag, what in _NOT_READ.items() if root.find(f".//{tag}") is not None
+        ]:
             document.report(f"ignored its {listing(ignored)}")
-        upright = np.array(_Y_UP_FROM.get((root.findtext("asset/up_axis") or "").strip(), np.eye(4)), float)
+        upright = np.array(
+            _Y_UP_FROM.get((root.findtext("asset/up_axis") or "").strip(), np.eye(4)), float
+        )
         mesh = placed_mesh((_scene(document), ""), upright, nodes.read, files)
         report_skipped(files, nodes.geometries.too_short, TOO_SHORT)
         mesh.materials = nodes.materials.read()
@@ -43,7 +49,10 @@ def _scene(document: Document) -> Element:
             return scene
     if (scene := document.root.find(".//visual_scene")) is None:  # a library of geometries
         scene = Element("visual_scene")
-        scene.extend(Element("instance_geometry", url=each.get("id", "")) for each in document.root.iter("geometry"))
+        scene.extend(
+            Element("instance_geometry", url=each.get("id", ""))
+            for each in document.root.iter("geometry")
+        )
     return scene
 
 
@@ -65,7 +74,10 @@ class _Nodes:
                 children.append(((child, name), self._geometry(child)[1]))
             elif child.tag == "node":
                 children.append(((child, ""), _parent_from(child)))
-            elif child.tag == "instance_node" and (node := self._find("node", child.get("url"))) is not None:
+            elif (
+                child.tag == "instance_node"
+                and (node := self._find("node", child.get("url"))) is not None
+            ):
                 children.append(((node, ""), _parent_from(node)))
         return Node([], children)
 
@@ -73,18 +85,23 @@ class _Nodes:
         geometry, _ = self._geometry(instance)
         if geometry is None or (mesh := geometry.find("mesh")) is None:
             return []
-        bindings = {binding.get("symbol"): binding for binding in instance.iter("instance_material")}
+        bindings = {
+            binding.get("symbol"): binding for binding in instance.iter("instance_material")
+        }
         shown = []
         for primitive in (child for child in mesh if child.tag in PRIMITIVES):
             material, uv_set = self.materials.use(bindings.get(primitive.get("material")))
             if found := self._primitive(mesh, primitive, uv_set):
-                shown.append((Part(name, geometry.get("name") or geometry.get("id") or "", material), found))
+                shown.append(
+                    (Part(name, geometry.get("name") or geometry.get("id") or "", material), found)
+                )
         return shown
 
     def _geometry(self, instance: Element) -> tuple[Element | None, Floats]:
         """Return what an instance shows, and its transform. A skin is shown as it was bound."""
         url, matrix = instance.get("url"), np.eye(4)
-        for _ in range(2 if instance.tag == "instance_controller" else 0):  # a skin may lie over a morph
+        # A skin may lie over a morph.
+        for _ in range(2 if instance.tag == "instance_controller" else 0):
             controller = self._document.find("controller", url)
             if controller is not None and (over := controller.find("*[@source]")) is not None:
                 url = over.get("source")
@@ -101,7 +118,10 @@ class _Nodes:
 def _parent_from(node: Element) -> Floats:
     matrix = np.eye(4)
     for step in node:
-        if step.tag in ("matrix", "translate", "rotate", "scale", "lookat") and (step.text or "").strip():
+        if (
+            step.tag in ("matrix", "translate", "rotate", "scale", "lookat")
+            and (step.text or "").strip()
+        ):
             matrix = matrix @ _transform(step.tag, numbers(step.text))
     return matrix
 
@@ -121,5 +141,8 @@ def _transform(kind: str, values: Floats) -> Floats:
     elif kind == "lookat":
         eye, target, up = values.reshape(3, 3)
         right = np.cross(up, back := eye - target)
-        matrix[:3, :3], matrix[:3, 3] = unit(np.column_stack([right, np.cross(back, right), back])), eye
+        matrix[:3, :3], matrix[:3, 3] = (
+            unit(np.column_stack([right, np.cross(back, right), back])),
+            eye,
+        )
     return matrix

@@ -1,1 +1,3 @@
-"""What files of every format need: their encoding, their first bytes, progress, and a safe write."""
+"""What files of every format need: their encoding, their first bytes, progress, and a safe
+write.
+"""

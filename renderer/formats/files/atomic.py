@@ -12,12 +12,15 @@ from renderer.errors import RendererError
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path with the same suffix, which takes the place of `path` if the block succeeds."""
+    """Yield a scratch path with the same suffix, which takes the place of `path` if the block
+    succeeds.
+    """
     target = Path(os.path.realpath(path))
     scratch = target.with_name(f".{os.urandom(6).hex()}.partial{path.suffix}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with scratch.open("xb") as held:  # open throughout, so that whoever has to kill this process can find it
+        # Open throughout, so that whoever has to kill this process can find it.
+        with scratch.open("xb") as held:
             yield scratch
             if sys.platform == "win32":  # which renames no open file
                 held.close()

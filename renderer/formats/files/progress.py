@@ -31,7 +31,13 @@ def terminal_bar(label: str) -> Iterator[Progress]:
             return
         from tqdm import tqdm
 
-        with tqdm(desc=printable(label), total=1, initial=reported[-1], leave=False, bar_format="{l_bar}{bar}|") as bar:
+        with tqdm(
+            desc=printable(label),
+            total=1,
+            initial=reported[-1],
+            leave=False,
+            bar_format="{l_bar}{bar}|",
+        ) as bar:
             while not finished.wait(_REDRAW_SECONDS):
                 bar.update(reported[-1] - bar.n)
 

@@ -1,4 +1,6 @@
-"""Accessors: typed arrays in a buffer, which may be interleaved, sparse, normalised or packed by Draco."""
+"""Accessors: typed arrays in a buffer, which may be interleaved, sparse, normalised or packed by
+Draco.
+"""
 
 from typing import Any
 
@@ -8,7 +10,8 @@ from numpy.typing import NDArray
 from renderer.formats.gltf.document import Document, Json
 from renderer.geometry.vectors import Floats, Indices
 
-MAX_ROWS = 1 << 28  # an accessor with no buffer is all zeros, and a small file can make it any length
+# An accessor with no buffer is all zeros, and a small file can make it any length.
+MAX_ROWS = 1 << 28
 
 _TYPES = dict(enumerate(map(np.dtype, ("<i1", "<u1", "<i2", "<u2", "<i4", "<u4", "<f4")), 5120))
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
@@ -42,26 +45,39 @@ class Accessors:
         except Exception as error:  # it has no class of its own for a damaged stream
             raise ValueError("its Draco data is damaged") from error
         by_id = {attribute["unique_id"]: attribute["data"] for attribute in found.attributes}
-        attributes = {name: by_id[id_].reshape(len(by_id[id_]), -1) for name, id_ in packed["attributes"].items()}
-        return attributes, np.ravel(found.faces).astype(np.uint32) if isinstance(found, DracoPy.DracoMesh) else None
+        attributes = {
+            name: by_id[id_].reshape(len(by_id[id_]), -1)
+            for name, id_ in packed["attributes"].items()
+        }
+        return attributes, np.ravel(found.faces).astype(np.uint32) if isinstance(
+            found, DracoPy.DracoMesh
+        ) else None
 
     def _read(self, accessor: Json, index: int) -> NDArray[Any]:
         count, dtype, width = accessor["count"], _type(accessor), _WIDTHS.get(accessor["type"])
         if width is None:
             raise ValueError(f"accessors[{index}] is of type {accessor['type']!r}")
         if count > MAX_ROWS:
-            raise self._document.error(f"an accessor of {count:,} rows is over the limit of {MAX_ROWS:,}")
+            raise self._document.error(
+                f"an accessor of {count:,} rows is over the limit of {MAX_ROWS:,}"
+            )
         if "bufferView" in accessor:
             rows = self._in_view(accessor, count, width, dtype, index)
         else:
             rows = np.zeros((count, width), dtype)
         if sparse := accessor.get("sparse"):
-            changed = self._in_view(sparse["indices"], sparse["count"], 1, _type(sparse["indices"]), index)
+            changed = self._in_view(
+                sparse["indices"], sparse["count"], 1, _type(sparse["indices"]), index
+            )
             rows = rows.copy() if "bufferView" in accessor else rows
-            rows[changed[:, 0]] = self._in_view(sparse["values"], sparse["count"], width, dtype, index)
+            rows[changed[:, 0]] = self._in_view(
+                sparse["values"], sparse["count"], width, dtype, index
+            )
         return rows
 
-    def _in_view(self, where: Json, count: int, width: int, dtype: np.dtype[Any], index: int) -> NDArray[Any]:
+    def _in_view(
+        self, where: Json, count: int, width: int, dtype: np.dtype[Any], index: int
+    ) -> NDArray[Any]:
         data, start = self._document.view(where["bufferView"]), where.get("byteOffset", 0)
         row = width * dtype.itemsize
         stride = self._document.json["bufferViews"][where["bufferView"]].get("byteStride") or row

@@ -19,7 +19,11 @@ def read_clips(document: Document, accessors: Accessors) -> list[Clip]:
             with document.optional(f"a channel of animations[{number}]"):
                 if "node" in channel["target"]:  # any other target is an extension's
                     document.item("nodes", channel["target"]["node"])
-                    channels.append(_channel(channel["target"], given["samplers"][channel["sampler"]], accessors))
+                    channels.append(
+                        _channel(
+                            channel["target"], given["samplers"][channel["sampler"]], accessors
+                        )
+                    )
         duration = max((float(channel.times[-1]) for channel in channels), default=0)
         clips.append(Clip(str(given.get("name", "")), channels, max(duration, 0)))
     return clips
@@ -30,10 +34,22 @@ def _channel(target: Json, sampler: Json, accessors: Accessors) -> Channel:
     if path not in (*AT_REST, "weights") or interpolation not in _VALUES_IN_A_KEYFRAME:
         raise ValueError(f"it changes {path!r} by {interpolation!r}")
     times, values = accessors.floats(sampler["input"]).ravel(), accessors.floats(sampler["output"])
-    if not (np.isfinite(times).all() and np.isfinite(values).all()) or (times[1:] < times[:-1]).any():
+    if (
+        not (np.isfinite(times).all() and np.isfinite(values).all())
+        or (times[1:] < times[:-1]).any()
+    ):
         raise ValueError("its keyframes are out of order, or not finite")
-    shape = len(times), _VALUES_IN_A_KEYFRAME[interpolation], len(AT_REST[path]) if path in AT_REST else -1
-    # A time such as 0.1 is a little later as float32. Rounding lets a step happen at the time that its author typed.
+    shape = (
+        len(times),
+        _VALUES_IN_A_KEYFRAME[interpolation],
+        len(AT_REST[path]) if path in AT_REST else -1,
+    )
+    # A time such as 0.1 is a little later as float32. Rounding lets a step happen at the time that
+    # its author typed.
     return Channel(
-        target["node"], path, interpolation, times.astype(float).round(6), values.reshape(shape).astype(float)
+        target["node"],
+        path,
+        interpolation,
+        times.astype(float).round(6),
+        values.reshape(shape).astype(float),
     )

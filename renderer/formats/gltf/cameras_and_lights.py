@@ -16,19 +16,29 @@ def read_cameras(document: Document, nodes: list[Json]) -> list[ModelCamera]:
     for place, node in enumerate(nodes):
         if "camera" in node:
             with document.optional("a camera"):
-                found.append((node["camera"], _camera(document.item("cameras", node["camera"]), node, place)))
+                found.append(
+                    (node["camera"], _camera(document.item("cameras", node["camera"]), node, place))
+                )
     return [camera for _, camera in sorted(found, key=lambda pair: pair[0])]
 
 
 def _camera(given: Json, node: Json, place: int) -> ModelCamera:
     projection = Camera.parse("projection", given["type"])
     lens = given[projection]
-    size = Camera.parse("fov", math.degrees(lens["yfov"])) if projection == "perspective" else abs(lens["ymag"])
+    size = (
+        Camera.parse("fov", math.degrees(lens["yfov"]))
+        if projection == "perspective"
+        else abs(lens["ymag"])
+    )
     if not 0 < size < math.inf:
         raise ValueError("it shows nothing")
-    near = Camera.parse("near", lens.get("znear") or (None if projection == "perspective" else 1e-20))
+    near = Camera.parse(
+        "near", lens.get("znear") or (None if projection == "perspective" else 1e-20)
+    )
     names = tuple(str(owner["name"]) for owner in (given, node) if owner.get("name"))
-    return ModelCamera(names, place, projection, size, near, Camera.parse("far", lens.get("zfar") or None))
+    return ModelCamera(
+        names, place, projection, size, near, Camera.parse("far", lens.get("zfar") or None)
+    )
 
 
 def read_lights(document: Document, nodes: list[Json]) -> list[tuple[int, Light]]:
@@ -42,12 +52,18 @@ def read_lights(document: Document, nodes: list[Json]) -> list[tuple[int, Light]
 
 
 def _light(given: Json) -> Light:
-    # glTF gives the irradiance, in lux or in candela at distance 1. Ours is pi times a light's intensity.
+    # glTF gives the irradiance, in lux or in candela at distance 1. Ours is pi times a light's
+    # intensity.
     color, intensity = given.get("color", (1, 1, 1)), given.get("intensity", 1) / math.pi
     if given["type"] == "directional":
         return DirectionalLight(color=color, intensity=intensity)
     if given["type"] == "point":
         return PointLight(color=color, intensity=intensity, attenuation=(0, 0, 1))
-    inner, outer = given["spot"].get("innerConeAngle", 0), given["spot"].get("outerConeAngle", math.pi / 4)
+    inner, outer = (
+        given["spot"].get("innerConeAngle", 0),
+        given["spot"].get("outerConeAngle", math.pi / 4),
+    )
     angle, softness = min(max(math.degrees(outer), 0.1), 89), min(max(1 - inner / outer, 0), 1)
-    return SpotLight(color=color, intensity=intensity, attenuation=(0, 0, 1), angle=angle, softness=softness)
+    return SpotLight(
+        color=color, intensity=intensity, attenuation=(0, 0, 1), angle=angle, softness=softness
+    )

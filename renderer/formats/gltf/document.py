@@ -20,14 +20,16 @@ from renderer.formats.models.model_files import ModelFiles
 
 Json = dict[str, Any]
 
-# JSON can hold a value of any type in any place. These are what Python and NumPy raise on meeting the wrong one.
+# JSON can hold a value of any type in any place. These are what Python and NumPy raise on meeting
+# the wrong one.
 _MISFITS = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
 
 
 class Document:
     def __init__(self, files: ModelFiles, open_files: contextlib.ExitStack) -> None:
         self.files, self._open_files = files, open_files
-        self._buffers: dict[int, tuple[BinaryIO, range]] = {}  # each a file, and where in it the buffer lies
+        # Each a file, and where in it the buffer lies.
+        self._buffers: dict[int, tuple[BinaryIO, range]] = {}
         self._views: dict[int, NDArray[np.uint8]] = {}
         self._file = open_files.enter_context(files.model.open("rb"))
         text, self._binary_chunk = self._chunks()
@@ -40,7 +42,9 @@ class Document:
         return RendererError(f"{self.files.model}: {cause}")
 
     def no_such(self, kind: str, index: Any) -> RendererError:
-        return self.error(f"it refers to {kind}[{index!r:.40}], and has {len(self.json.get(kind, ()))} {kind}")
+        return self.error(
+            f"it refers to {kind}[{index!r:.40}], and has {len(self.json.get(kind, ()))} {kind}"
+        )
 
     def item(self, kind: str, index: Any) -> Json:
         """Return one of the "nodes", "accessors" and so on."""
@@ -52,7 +56,9 @@ class Document:
 
     @contextlib.contextmanager
     def reading(self, what: str) -> Iterator[None]:
-        """Turn a value that is missing, or is not what glTF allows there, into an error that says where it is."""
+        """Turn a value that is missing, or is not what glTF allows there, into an error that says
+        where it is.
+        """
         try:
             yield
         except _MISFITS as error:
@@ -66,7 +72,9 @@ class Document:
             with self.reading(what):
                 yield
         except RendererError as error:
-            self.files.report(str(error) if str(error) in self.files.problems else f"{error}; left out {what}")
+            self.files.report(
+                str(error) if str(error) in self.files.problems else f"{error}; left out {what}"
+            )
 
     def view(self, index: int) -> NDArray[np.uint8]:
         """Return the bytes of a buffer view."""
@@ -75,7 +83,9 @@ class Document:
             file, span = self._buffer(view["buffer"])
             start, length = view.get("byteOffset", 0), view["byteLength"]
             if start < 0 or start + length > len(span):
-                raise self.error(f"it is cut off: bufferViews[{index}] lies past the end of its buffer")
+                raise self.error(
+                    f"it is cut off: bufferViews[{index}] lies past the end of its buffer"
+                )
             data = self._views[index] = np.empty(length, np.uint8)
             file.seek(span.start + start)
             if file.readinto(data) < length:  # type: ignore[attr-defined]
@@ -89,14 +99,18 @@ class Document:
         kind, _, data = uri.partition(",")
         if not kind.endswith(";base64"):
             return unquote_to_bytes(data)
-        return binascii.a2b_base64((unquote_to_bytes(data) if "%" in data else data.encode()) + b"==")
+        return binascii.a2b_base64(
+            (unquote_to_bytes(data) if "%" in data else data.encode()) + b"=="
+        )
 
     def _buffer(self, index: int) -> tuple[BinaryIO, range]:
         if type(index) is not int or index not in self._buffers:
             buffer = self.item("buffers", index)
             if not buffer.get("uri"):
                 if not self._binary_chunk:
-                    raise self.error(f"buffers[{index}] names no file, and there is no binary chunk")
+                    raise self.error(
+                        f"buffers[{index}] names no file, and there is no binary chunk"
+                    )
                 self._buffers[index] = self._file, self._binary_chunk
             elif isinstance(source := self.resource(buffer["uri"]), bytes):
                 self._buffers[index] = io.BytesIO(source), range(len(source))
@@ -106,14 +120,18 @@ class Document:
 
     def _open(self, path: Path, length: int) -> tuple[BinaryIO, range]:
         size = path.stat().st_size
-        if size < length and (cause := impostor(path)) and "object file" not in cause:  # a buffer may start anyhow
+        # A buffer may start anyhow.
+        if size < length and (cause := impostor(path)) and "object file" not in cause:
             raise RendererError(f"{path}: {cause}")
         if len(self._buffers) >= 32:  # a process may hold only so many files open
             return io.BytesIO(path.read_bytes()), range(size)
         return self._open_files.enter_context(path.open("rb")), range(size)
 
     def _chunks(self) -> tuple[bytes, range]:
-        """Return the JSON, and where a GLB's binary chunk lies. The content tells which it is, and not the suffix."""
+        """Return the JSON, and where a GLB's binary chunk lies.
+
+        The content tells which it is, and not the suffix.
+        """
         file, size = self._file, self.files.model.stat().st_size
         header = file.read(20)
         if not header.startswith(b"glTF"):

@@ -17,7 +17,10 @@ _ALPHA_MODES = {"MASK": "mask", "BLEND": "blend"}
 
 
 class Materials:
-    """Names each material as it is first used, and then reads all of those. None is glTF's default material."""
+    """Names each material as it is first used, and then reads all of those.
+
+    None is glTF's default material.
+    """
 
     def __init__(self, document: Document, textures: Textures) -> None:
         self._document, self._textures = document, textures
@@ -25,7 +28,9 @@ class Materials:
         self._given: dict[str, Json] = {}
 
     def use(self, index: int | None) -> tuple[str, tuple[int, int], bool]:
-        """Return its name, the two sets of texture coordinates that it reads, and whether it reads alpha."""
+        """Return its name, the two sets of texture coordinates that it reads, and whether it reads
+        alpha.
+        """
         if index not in self._used:
             given: Json = {}
             name, uv_sets = "default", (0, 1)
@@ -56,7 +61,12 @@ def _references(given: Json) -> list[Json]:
     """Return what a material says about each texture that we read."""
     surface = extension(given, SPECULAR_GLOSSINESS) or given.get("pbrMetallicRoughness", {})
     owners = given, surface, extension(given, "KHR_materials_transmission") or {}
-    return [value for owner in owners for key, value in owner.items() if key.endswith("Texture") and value]
+    return [
+        value
+        for owner in owners
+        for key, value in owner.items()
+        if key.endswith("Texture") and value
+    ]
 
 
 def _uv_sets(given: Json) -> tuple[int, int]:
@@ -90,7 +100,9 @@ def _material(given: Json, read_map: MapReader) -> Material:
         values["normal_map"] = read_map(given.get("normalTexture"), "rgb")
         values["occlusion_map"] = read_map(given.get("occlusionTexture"), "r")
     values |= highlight_of(values["roughness"])
-    return _with_one_filter(Material(**{name: value for name, value in values.items() if value is not None}))
+    return _with_one_filter(
+        Material(**{name: value for name, value in values.items() if value is not None})
+    )
 
 
 def _surface(given: Json, read_map: MapReader, color_channels: str) -> dict[str, Any]:
@@ -105,10 +117,15 @@ def _surface(given: Json, read_map: MapReader, color_channels: str) -> dict[str,
 
 
 def _emission(given: Json, read_map: MapReader) -> dict[str, Any]:
-    strength = (extension(given, "KHR_materials_emissive_strength") or {}).get("emissiveStrength", 1)
-    color = [max(strength * float(value), 0) for value in given.get("emissiveFactor", (0, 0, 0))[:3]]
+    strength = (extension(given, "KHR_materials_emissive_strength") or {}).get(
+        "emissiveStrength", 1
+    )
+    color = [
+        max(strength * float(value), 0) for value in given.get("emissiveFactor", (0, 0, 0))[:3]
+    ]
     emissive_map = read_map(given.get("emissiveTexture"), "rgb")
-    if given.get("emissiveTexture") and not emissive_map:  # without its map the whole surface would glow
+    # Without its map the whole surface would glow.
+    if given.get("emissiveTexture") and not emissive_map:
         return {}
     return {"emissive": color, "emissive_map": emissive_map}
 
@@ -127,7 +144,10 @@ def _share(value: float) -> float:
 
 
 def _with_one_filter(material: Material) -> Material:
-    """Make the first map's filter the material's, so that `--filter` can change it. Only other filters stay."""
+    """Make the first map's filter the material's, so that `--filter` can change it.
+
+    Only other filters stay.
+    """
     textures = list(material.maps().values())
     if textures and textures[0].filter == "nearest":
         material.filter = "nearest"

@@ -17,9 +17,15 @@ AT_REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1
 
 
 def read_tree(document: Document) -> tuple[NodeTree, int]:
-    """Return the tree, and how many of its first places are in the scene. The others may still be a skin's joints."""
+    """Return the tree, and how many of its first places are in the scene.
+
+    The others may still be a skin's joints.
+    """
     if not document.json.get("nodes"):  # a library of meshes
-        document.json |= {"nodes": [{"mesh": n} for n in range(len(document.json.get("meshes", ())))], "scenes": []}
+        document.json |= {
+            "nodes": [{"mesh": n} for n in range(len(document.json.get("meshes", ())))],
+            "scenes": [],
+        }
     given = document.json["nodes"]
     below = {number: node["children"] for number, node in enumerate(given) if node.get("children")}
     children = {child for own in below.values() for child in own}
@@ -38,12 +44,22 @@ def read_tree(document: Document) -> tuple[NodeTree, int]:
 
     properties = {path: _property(given, path) for path in AT_REST}
     numbered = [number for number, node in enumerate(given) if "matrix" in node]
-    stacked = np.array([given[number]["matrix"] for number in numbered], float).reshape(len(numbered), 4, 4).mT
+    stacked = (
+        np.array([given[number]["matrix"] for number in numbered], float)
+        .reshape(len(numbered), 4, 4)
+        .mT
+    )
     # Some exporters write an identity matrix beside the properties that they mean.
     differs = (stacked != np.eye(4)).any(axis=(1, 2))
-    matrices = {number: matrix for number, matrix, kept in zip(numbered, stacked, differs, strict=True) if kept}
+    matrices = {
+        number: matrix
+        for number, matrix, kept in zip(numbered, stacked, differs, strict=True)
+        if kept
+    }
     weights = _weights(given, document.json.get("meshes", ()))
-    return NodeTree(np.array(nodes, np.intp), np.array(parents, np.intp), properties, matrices, weights), shown
+    return NodeTree(
+        np.array(nodes, np.intp), np.array(parents, np.intp), properties, matrices, weights
+    ), shown
 
 
 def _property(given: list[Json], path: str) -> Floats:
@@ -57,12 +73,18 @@ def _property(given: list[Json], path: str) -> Floats:
 def _scene_roots(document: Document) -> list[int]:
     scenes = document.json.get("scenes")
     return (
-        list(dict.fromkeys(document.item("scenes", document.json.get("scene", 0)).get("nodes", ()))) if scenes else []
+        list(dict.fromkeys(document.item("scenes", document.json.get("scene", 0)).get("nodes", ())))
+        if scenes
+        else []
     )
 
 
 def _walk(
-    document: Document, below: dict[int, list[int]], roots: list[int], nodes: list[int], parents: list[int]
+    document: Document,
+    below: dict[int, list[int]],
+    roots: list[int],
+    nodes: list[int],
+    parents: list[int],
 ) -> None:
     """Add a place for each node at or below some roots, depth first."""
     waiting, count = [(root, -1, 0) for root in reversed(roots)], len(document.json["nodes"])
@@ -84,7 +106,9 @@ def _weights(given: list[Json], meshes: list[Json]) -> dict[int, Floats]:
     """Return the weights of morph targets by node: its own, or else its mesh's."""
     of_meshes = {number: mesh.get("weights") for number, mesh in enumerate(meshes)}
     found = enumerate(node.get("weights") or of_meshes.get(node.get("mesh", -1)) for node in given)
-    return {number: finite(np.array(weights, float).ravel()) for number, weights in found if weights}
+    return {
+        number: finite(np.array(weights, float).ravel()) for number, weights in found if weights
+    }
 
 
 def read_skin(given: Json, accessors: Accessors, places: dict[int, int]) -> Skin:
@@ -108,7 +132,8 @@ def read_instances(node: Json, accessors: Accessors) -> Floats | None:
         raise ValueError(f"{count:,} instances is over the limit of {MAX_ROWS >> 4:,}")
     rows: list[Any] = [
         np.broadcast_to(
-            accessors.floats(sources[path.upper()]) if path.upper() in sources else rest, (count, len(rest))
+            accessors.floats(sources[path.upper()]) if path.upper() in sources else rest,
+            (count, len(rest)),
         )
         for path, rest in AT_REST.items()
     ]

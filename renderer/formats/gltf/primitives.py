@@ -29,19 +29,29 @@ class Primitives:
         self.too_short: Counter[str] = Counter()
 
     def read(self, given: Json, uv_sets: tuple[int, int], reads_alpha: bool) -> Primitive | None:
-        """Return None if there is nothing to draw. `uv_sets` says which TEXCOORD sets become uvs and uvs1."""
+        """Return None if there is nothing to draw.
+
+        `uv_sets` says which TEXCOORD sets become uvs and uvs1.
+        """
         sources = given["attributes"]
         if "POSITION" not in sources:
-            self._document.files.report(f"{self._document.files.model}: left out primitives that have no positions")
+            self._document.files.report(
+                f"{self._document.files.model}: left out primitives that have no positions"
+            )
             return None
         vertices, corners = self._stored(given)
         names = _names(uv_sets, "NORMAL" in sources, f"TEXCOORD_{uv_sets[1]}" in sources)
         self._readers[sources["POSITION"]] += 1
-        if len(corners) and (len(corners) < vertices.count or self._readers[sources["POSITION"]] > 1):
-            corners = vertices.keep_only(corners)  # many primitives may each use a little of one long list
+        if len(corners) and (
+            len(corners) < vertices.count or self._readers[sources["POSITION"]] > 1
+        ):
+            # Many primitives may each use a little of one long list.
+            corners = vertices.keep_only(corners)
 
         attributes = {
-            name: vertices.floats(key, ATTRIBUTES[name].widths) for name, key in names.items() if key in sources
+            name: vertices.floats(key, ATTRIBUTES[name].widths)
+            for name, key in names.items()
+            if key in sources
         }
         kind, elements = self._elements(given.get("mode", TRIANGLES), corners)
         if (bad := unusable_positions(attributes["positions"], self._document.files)) is not None:
@@ -52,7 +62,9 @@ class Primitives:
         if not len(elements):
             return None
         for name, rows in attributes.items():
-            attributes[name] = rows if name == "positions" else _as_ours(name, finite(rows), reads_alpha)
+            attributes[name] = (
+                rows if name == "positions" else _as_ours(name, finite(rows), reads_alpha)
+            )
         targets = [self._target(target, names, vertices) for target in given.get("targets", ())]
         return Primitive(attributes, kind, elements, targets, _influences(vertices))
 
@@ -70,7 +82,9 @@ class Primitives:
             raise ValueError("its indices are not whole numbers")
         corners = np.ascontiguousarray(corners, np.uint32)
         if len(corners) and (highest := corners[corners.argmax()]) >= vertices.count:
-            raise self._document.error(f"vertex index {highest} is out of range: the primitive has {vertices.count}")
+            raise self._document.error(
+                f"vertex index {highest} is out of range: the primitive has {vertices.count}"
+            )
         return vertices, corners
 
     def _elements(self, mode: int, corners: Indices) -> tuple[str, Indices]:
@@ -78,7 +92,9 @@ class Primitives:
             raise ValueError(f"there is no mode {mode!r}")
         kind = "points" if mode == POINTS else "lines" if mode < TRIANGLES else "triangles"
         size = ELEMENTS[kind]
-        spare = len(corners) % size if mode in (POINTS, LINES, TRIANGLES) or len(corners) < size else 0
+        spare = (
+            len(corners) % size if mode in (POINTS, LINES, TRIANGLES) or len(corners) < size else 0
+        )
         if spare:
             self.too_short[kind] += 1
             corners = corners[:-spare]
@@ -89,14 +105,22 @@ class Primitives:
             return kind, pairs if mode == LINE_LOOP else pairs[:-1]
         return kind, fan_triangles(corners) if mode == TRIANGLE_FAN else strip_triangles(corners)
 
-    def _target(self, given: Json, names: dict[str, str], vertices: "_Vertices") -> dict[str, Floats]:
+    def _target(
+        self, given: Json, names: dict[str, str], vertices: "_Vertices"
+    ) -> dict[str, Floats]:
         if "COLOR_0" in given:
-            self._document.files.report(f"{self._document.files.model}: left out the colours of morph targets")
+            self._document.files.report(
+                f"{self._document.files.model}: left out the colours of morph targets"
+            )
         target = {}
         for name, key in names.items():
             if key in given and name != "colors":
-                rows = finite(vertices.floats(key, (2,) if name.startswith("uvs") else (3,), given[key]))
-                target[name] = rows * np.array([1, -1], np.float32) if name.startswith("uvs") else rows
+                rows = finite(
+                    vertices.floats(key, (2,) if name.startswith("uvs") else (3,), given[key])
+                )
+                target[name] = (
+                    rows * np.array([1, -1], np.float32) if name.startswith("uvs") else rows
+                )
         return target
 
 
@@ -113,9 +137,13 @@ def _names(uv_sets: tuple[int, int], has_normals: bool, has_second_set: bool) ->
 class _Vertices:
     """The attributes of one primitive."""
 
-    def __init__(self, accessors: Accessors, sources: Json, unpacked: dict[str, NDArray[Any]]) -> None:
+    def __init__(
+        self, accessors: Accessors, sources: Json, unpacked: dict[str, NDArray[Any]]
+    ) -> None:
         self._accessors, self.sources, self._unpacked = accessors, sources, unpacked
-        self.count = len(unpacked["POSITION"] if unpacked else accessors.stored(sources["POSITION"]))
+        self.count = len(
+            unpacked["POSITION"] if unpacked else accessors.stored(sources["POSITION"])
+        )
         self._used: Indices | None = None
 
     def keep_only(self, corners: Indices) -> Indices:
@@ -125,9 +153,15 @@ class _Vertices:
 
     def floats(self, key: str, widths: tuple[int, ...], accessor: int | None = None) -> Floats:
         index = self.sources[key] if accessor is None else accessor
-        rows = self._unpacked[key] if key in self._unpacked and accessor is None else self._accessors.stored(index)
+        rows = (
+            self._unpacked[key]
+            if key in self._unpacked and accessor is None
+            else self._accessors.stored(index)
+        )
         if len(rows) < self.count or rows.shape[1] not in widths:
-            raise ValueError(f"its {key} is {len(rows)} x {rows.shape[1]}, for {self.count} vertices")
+            raise ValueError(
+                f"its {key} is {len(rows)} x {rows.shape[1]}, for {self.count} vertices"
+            )
         rows = rows[: self.count] if self._used is None else rows[self._used]
         if key == "COLOR_0" and rows.dtype.kind == "u":  # whether or not the exporter says so
             return normalized(rows)
@@ -136,7 +170,9 @@ class _Vertices:
 
 def _as_ours(name: str, rows: Floats, reads_alpha: bool) -> Floats:
     if name == "colors":  # glTF's are linear
-        return np.hstack([srgb_from_linear(rows[:, :3]), rows[:, 3 : 4 if reads_alpha else 3].clip(0, 1)])
+        return np.hstack(
+            [srgb_from_linear(rows[:, :3]), rows[:, 3 : 4 if reads_alpha else 3].clip(0, 1)]
+        )
     if name.startswith("uvs"):  # glTF counts v from the top
         rows = rows.copy()
         np.subtract(1, rows[:, 1], out=rows[:, 1])
@@ -154,4 +190,6 @@ def _influences(vertices: _Vertices) -> tuple[Indices, Floats] | None:
         for key in ("JOINTS", "WEIGHTS")
     )
     weights[weights.sum(axis=1) <= 0] = np.eye(4 * sets)[0]
-    return np.where(weights > 0, joints, 0).astype(np.intp), weights / weights.sum(axis=1, keepdims=True)
+    return np.where(weights > 0, joints, 0).astype(np.intp), weights / weights.sum(
+        axis=1, keepdims=True
+    )

@@ -1,4 +1,7 @@
-"""A glTF scene as one Mesh: each primitive where its nodes put it, at rest. Its `rig` can pose it again."""
+"""A glTF scene as one Mesh: each primitive where its nodes put it, at rest.
+
+Its `rig` can pose it again.
+"""
 
 import contextlib
 from dataclasses import dataclass
@@ -16,7 +19,13 @@ from renderer.formats.gltf.primitives import Primitives
 from renderer.formats.gltf.specular_glossiness import SPECULAR_GLOSSINESS
 from renderer.formats.gltf.textures import Textures
 from renderer.formats.models.coordinates import MAX_COORDINATE
-from renderer.formats.models.faults import NOT_FINITE, TOO_SHORT, is_within_limit, nothing_left, report_skipped
+from renderer.formats.models.faults import (
+    NOT_FINITE,
+    TOO_SHORT,
+    is_within_limit,
+    nothing_left,
+    report_skipped,
+)
 from renderer.formats.models.model_files import ModelFiles, listing
 from renderer.geometry.vectors import Floats
 from renderer.scene.mesh import ARRAYS, ELEMENTS, Mesh, Part
@@ -27,8 +36,18 @@ MAX_VERTICES = 1 << 28  # and as many elements: a small file can place one mesh 
 MAX_PARTS = 1 << 22
 
 EXTENSIONS = {
-    *("KHR_texture_transform", "EXT_texture_webp", "KHR_mesh_quantization", "KHR_draco_mesh_compression"),
-    *("KHR_materials_unlit", "KHR_materials_emissive_strength", "KHR_materials_transmission", "KHR_materials_ior"),
+    *(
+        "KHR_texture_transform",
+        "EXT_texture_webp",
+        "KHR_mesh_quantization",
+        "KHR_draco_mesh_compression",
+    ),
+    *(
+        "KHR_materials_unlit",
+        "KHR_materials_emissive_strength",
+        "KHR_materials_transmission",
+        "KHR_materials_ior",
+    ),
     *("EXT_mesh_gpu_instancing", PUNCTUAL, SPECULAR_GLOSSINESS),
 }
 
@@ -49,7 +68,11 @@ class _Group:
         return 1 if self.instances is None else len(self.instances)
 
     def copies(self) -> Copies:
-        places = np.array(self.places) if self.instances is None else np.repeat(self.places, len(self.instances))
+        places = (
+            np.array(self.places)
+            if self.instances is None
+            else np.repeat(self.places, len(self.instances))
+        )
         return Copies(self.primitive, places, self.instances, self.skin)
 
 
@@ -73,9 +96,15 @@ def _read(document: Document, textures: Textures) -> Mesh:
     arrays = posed_arrays(tree, copies, pose, ARRAYS)
     if not is_within_limit(arrays["positions"]):
         raise document.error(f"its nodes put a position over the limit of {MAX_COORDINATE:g}")
-    mesh = Mesh(**arrays, parts=_parts(groups, nodes), materials=materials.read(), keep_winding=True)
-    if any(group.primitive.kind == "triangles" and "normals" not in group.primitive.attributes for group in groups):
-        mesh.smoothing = np.zeros(len(mesh.triangles), np.uint32)  # normals that the file lacks are flat
+    mesh = Mesh(
+        **arrays, parts=_parts(groups, nodes), materials=materials.read(), keep_winding=True
+    )
+    if any(
+        group.primitive.kind == "triangles" and "normals" not in group.primitive.attributes
+        for group in groups
+    ):
+        # Normals that the file lacks are flat.
+        mesh.smoothing = np.zeros(len(mesh.triangles), np.uint32)
 
     clips, cameras, lights = [], read_cameras(document, nodes), []
     with document.optional("its animations"):
@@ -84,29 +113,51 @@ def _read(document: Document, textures: Textures) -> Mesh:
         lights = read_lights(document, nodes)
     if clips or cameras or lights:
         sample = mesh.positions[:: len(mesh.positions) // 4096 + 1].astype(float)
-        mesh.rig = Rig(tree, copies if clips else [], clips, cameras, lights, (sample.min(0) + sample.max(0)) / 2)
+        mesh.rig = Rig(
+            tree,
+            copies if clips else [],
+            clips,
+            cameras,
+            lights,
+            (sample.min(0) + sample.max(0)) / 2,
+        )
     return mesh
 
 
 def _check_header(document: Document) -> None:
     given = document.json
-    version = str(given.get("asset", {}).get("version", "1" if isinstance(given.get("meshes"), dict) else "2"))
+    version = str(
+        given.get("asset", {}).get("version", "1" if isinstance(given.get("meshes"), dict) else "2")
+    )
     if not version.startswith("2"):
         raise document.error(f"this is glTF {version[:20]}; only glTF 2 can be read")
     required = [name for name in given.get("extensionsRequired", ()) if name not in EXTENSIONS]
     if packed := [name for name in required if "compression" in name]:
-        raise document.error(f"its geometry is packed by {listing(packed)}; export it plain, or with Draco")
-    undeclared = (name for owner in (given, *given.get("materials", ())) for name in owner.get("extensions") or ())
+        raise document.error(
+            f"its geometry is packed by {listing(packed)}; export it plain, or with Draco"
+        )
+    undeclared = (
+        name
+        for owner in (given, *given.get("materials", ()))
+        for name in owner.get("extensions") or ()
+    )
     used = dict.fromkeys([*given.get("extensionsUsed", ()), *required, *undeclared])
     if ignored := [name for name in used if name not in EXTENSIONS]:
-        document.files.report(f"{document.files.model}: ignored the glTF extensions {listing(ignored, 40)}")
+        document.files.report(
+            f"{document.files.model}: ignored the glTF extensions {listing(ignored, 40)}"
+        )
 
 
 class _Placer:
     """Finds which primitives the nodes show. Each is read once."""
 
     def __init__(
-        self, document: Document, accessors: Accessors, materials: Materials, tree: NodeTree, pose: Pose
+        self,
+        document: Document,
+        accessors: Accessors,
+        materials: Materials,
+        tree: NodeTree,
+        pose: Pose,
     ) -> None:
         self._document, self._accessors, self._materials = document, accessors, materials
         self._primitives = Primitives(document, accessors)
@@ -118,10 +169,13 @@ class _Placer:
         self._vertices = self._elements = self._parts = 0
 
     def groups(self, nodes: list[Json]) -> list[_Group]:
-        alike: dict[tuple[int, int | None], list[int]] = {}  # the nodes that do nothing but show a mesh go together
+        # The nodes that do nothing but show a mesh go together.
+        alike: dict[tuple[int, int | None], list[int]] = {}
         for place, node in enumerate(nodes):
             if "mesh" in node:
-                is_plain = self._is_finite[place] and "skin" not in node and "extensions" not in node
+                is_plain = (
+                    self._is_finite[place] and "skin" not in node and "extensions" not in node
+                )
                 alike.setdefault((node["mesh"], None if is_plain else place), []).append(place)
         for places in alike.values():
             self._place(nodes[places[0]], places)
@@ -143,16 +197,24 @@ class _Placer:
             if instances is not None and not len(instances):
                 continue
             self._count(primitive, len(places), 1 if instances is None else len(instances))
-            skin = self._skin(node["skin"], primitive) if "skin" in node and instances is None else None
+            skin = (
+                self._skin(node["skin"], primitive)
+                if "skin" in node and instances is None
+                else None
+            )
             if skin or primitive.targets or instances is not None:  # its shape is the node's own
                 for place in places:
-                    self._groups[id(primitive), place] = _Group(primitive, material, name, instances, skin, [place])
+                    self._groups[id(primitive), place] = _Group(
+                        primitive, material, name, instances, skin, [place]
+                    )
             else:
                 shared = _Group(primitive, material, name, None, None, [])
                 self._groups.setdefault((id(primitive), None), shared).places += places
 
     def _instances(self, node: Json, place: int) -> tuple[Floats | None, int]:
-        """Return a node's instances, and how many copies are left out because their transforms are not finite."""
+        """Return a node's instances, and how many copies are left out because their transforms are
+        not finite.
+        """
         instances = read_instances(node, self._accessors)
         if not self._is_finite[place]:
             return np.empty((0, 4, 4)), 1 if instances is None else len(instances)
@@ -175,7 +237,9 @@ class _Placer:
         if primitive.influences:
             with self._document.optional(f"skins[{index}]"):
                 if index not in self._skins:
-                    self._skins[index] = read_skin(self._document.item("skins", index), self._accessors, self._places)
+                    self._skins[index] = read_skin(
+                        self._document.item("skins", index), self._accessors, self._places
+                    )
                 joints, skin = primitive.influences[0], self._skins[index]
                 if joints.min() < 0 or joints.max() >= len(skin.joints):
                     raise ValueError("a vertex names a joint that it lacks")
@@ -191,7 +255,11 @@ class _Placer:
         self._vertices += places * copies_at_a_place * len(primitive.attributes["positions"])
         self._elements += places * copies_at_a_place * len(primitive.elements)
         self._parts += places
-        if self._vertices > MAX_VERTICES or self._elements > MAX_VERTICES or self._parts > MAX_PARTS:
+        if (
+            self._vertices > MAX_VERTICES
+            or self._elements > MAX_VERTICES
+            or self._parts > MAX_PARTS
+        ):
             limits = f"{MAX_VERTICES:,} vertices, as many elements, or {MAX_PARTS:,} primitives"
             raise self._document.error(f"what its nodes place is over the limit of {limits}")
 

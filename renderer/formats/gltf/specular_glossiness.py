@@ -18,9 +18,14 @@ _DIELECTRIC = 0.04  # what a non-metal reflects, head on
 _BRIGHTNESS = np.array([0.299, 0.587, 0.114], np.float32)
 
 
-def as_metallic_roughness(given: Json, read_map: Callable[[Any, str], Texture | None], channels: str) -> dict[str, Any]:
+def as_metallic_roughness(
+    given: Json, read_map: Callable[[Any, str], Texture | None], channels: str
+) -> dict[str, Any]:
     *diffuse, alpha = given.get("diffuseFactor", (1, 1, 1, 1))
-    specular, glossiness = given.get("specularFactor", (1, 1, 1)), min(max(given.get("glossinessFactor", 1), 0), 1)
+    specular, glossiness = (
+        given.get("specularFactor", (1, 1, 1)),
+        min(max(given.get("glossinessFactor", 1), 0), 1),
+    )
     diffuse_map = read_map(given.get("diffuseTexture"), channels)
     specular_map = read_map(given.get("specularGlossinessTexture"), "rgba")
     if specular_map is None:  # then a diffuse map is taken to tint the colour that the factors give
@@ -32,16 +37,29 @@ def as_metallic_roughness(given: Json, read_map: Callable[[Any, str], Texture | 
             "diffuse_map": diffuse_map,
         }
 
-    largest = max(filter(None, (diffuse_map, specular_map)), key=lambda texture: texture.pixels[:, :, 0].size)
+    largest = max(
+        filter(None, (diffuse_map, specular_map)), key=lambda texture: texture.pixels[:, :, 0].size
+    )
     height, width, _ = largest.pixels.shape
-    color = np.empty((height, width, 4 if diffuse_map and has_alpha(diffuse_map.pixels) else 3), np.uint8)
+    color = np.empty(
+        (height, width, 4 if diffuse_map and has_alpha(diffuse_map.pixels) else 3), np.uint8
+    )
     roughness, metallic = np.empty((2, height, width, 1), np.uint8)
 
     def convert(rows: slice) -> None:
-        dull, shiny = (_texels(texture, rows, height, width) for texture in (diffuse_map, specular_map))
-        base, metal = _convert(linear_from_srgb(dull[..., :3]) * diffuse, linear_from_srgb(shiny[..., :3]) * specular)
-        color[rows] = np.dstack([srgb_from_linear(base), dull[..., 3:]])[..., : color.shape[2]] * 255 + 0.5
-        roughness[rows], metallic[rows] = (1 - glossiness * shiny[..., 3:]) * 255 + 0.5, metal * 255 + 0.5
+        dull, shiny = (
+            _texels(texture, rows, height, width) for texture in (diffuse_map, specular_map)
+        )
+        base, metal = _convert(
+            linear_from_srgb(dull[..., :3]) * diffuse, linear_from_srgb(shiny[..., :3]) * specular
+        )
+        color[rows] = (
+            np.dstack([srgb_from_linear(base), dull[..., 3:]])[..., : color.shape[2]] * 255 + 0.5
+        )
+        roughness[rows], metallic[rows] = (
+            (1 - glossiness * shiny[..., 3:]) * 255 + 0.5,
+            metal * 255 + 0.5,
+        )
 
     in_chunks(convert, height, 16)
     return {
@@ -55,7 +73,10 @@ def as_metallic_roughness(given: Json, read_map: Callable[[Any, str], Texture | 
 
 
 def _convert(diffuse: Floats, specular: Floats) -> tuple[Floats, Floats]:
-    """Return the base colour and the share of metal that reflect as brightly. The share solves a quadratic."""
+    """Return the base colour and the share of metal that reflect as brightly.
+
+    The share solves a quadratic.
+    """
     diffuse = diffuse * (1 - specular.max(axis=-1, keepdims=True)) / (1 - _DIELECTRIC)
     dull, shiny = (np.sqrt(color**2 @ _BRIGHTNESS)[..., None] for color in (diffuse, specular))
     b, c = dull + shiny - 2 * _DIELECTRIC, _DIELECTRIC - shiny

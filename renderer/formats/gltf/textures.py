@@ -32,10 +32,17 @@ class Textures:
         with self._document.optional("a texture"):
             if (image := self._image(reference)) is not None and image not in self._jobs:
                 source = self._source(self._document.item("images", image))
-                self._jobs[image] = self._start(source), source if isinstance(source, Path) else None
+                self._jobs[image] = (
+                    self._start(source),
+                    source if isinstance(source, Path) else None,
+                )
 
-    def get(self, reference: Json | None, channels: str, uv_sets: tuple[int, int]) -> Texture | None:
-        """Return a map that holds "rgba", "rgb" or one channel of a texture, or None if there is none to be had."""
+    def get(
+        self, reference: Json | None, channels: str, uv_sets: tuple[int, int]
+    ) -> Texture | None:
+        """Return a map that holds "rgba", "rgb" or one channel of a texture, or None if there is
+        none to be had.
+        """
         with self._document.optional("a texture"):
             if reference and (image := self._image(reference)) is not None and image in self._jobs:
                 job, path = self._jobs[image]
@@ -44,7 +51,9 @@ class Textures:
                     files.report(str(error) if path else f"{files.model}: images[{image}]: {error}")
                     return None
                 if uv_set(reference) not in uv_sets:
-                    raise self._document.error("a material uses more than two sets of texture coordinates")
+                    raise self._document.error(
+                        "a material uses more than two sets of texture coordinates"
+                    )
                 settings = self._sampler(reference) | _transform(reference)
                 settings |= {"uv_set": 1} if uv_set(reference) == uv_sets[1] else {}
                 if (strength := reference.get("scale", reference.get("strength", 1))) != 1:
@@ -53,7 +62,10 @@ class Textures:
         return None
 
     def _image(self, reference: Json) -> int | None:
-        """Return None for a texture that only an extension gives. That one has been named already."""
+        """Return None for a texture that only an extension gives.
+
+        That one has been named already.
+        """
         texture = self._document.item("textures", reference["index"])
         image: int | None = (extension(texture, "EXT_texture_webp") or texture).get("source")
         return image
@@ -65,9 +77,15 @@ class Textures:
 
     def _sampler(self, reference: Json) -> dict[str, Any]:
         texture = self._document.item("textures", reference["index"])
-        sampler = self._document.item("samplers", texture["sampler"]) if "sampler" in texture else {}
-        settings: dict[str, Any] = {"filter": "nearest" if sampler.get("magFilter") == _NEAREST else "linear"}
-        if (wrap := [_WRAPS.get(sampler.get(key, 0), "repeat") for key in ("wrapS", "wrapT")]) != ["repeat"] * 2:
+        sampler = (
+            self._document.item("samplers", texture["sampler"]) if "sampler" in texture else {}
+        )
+        settings: dict[str, Any] = {
+            "filter": "nearest" if sampler.get("magFilter") == _NEAREST else "linear"
+        }
+        if (wrap := [_WRAPS.get(sampler.get(key, 0), "repeat") for key in ("wrapS", "wrapT")]) != [
+            "repeat"
+        ] * 2:
             settings["wrap"] = wrap
         if sampler.get("minFilter") in (_NEAREST, _LINEAR):
             settings["mipmaps"] = False
@@ -82,7 +100,9 @@ def _cut(job: Future[Any], channels: str) -> Pixels:
 
 
 def uv_set(reference: Json) -> int:
-    given: Json = {"texCoord": 0} | reference | (extension(reference, "KHR_texture_transform") or {})
+    given: Json = (
+        {"texCoord": 0} | reference | (extension(reference, "KHR_texture_transform") or {})
+    )
     return int(given["texCoord"])
 
 
@@ -90,6 +110,11 @@ def _transform(reference: Json) -> dict[str, Any]:
     """glTF counts v down from the top, so it scales and turns about what is (0, 1) to us."""
     if not (given := extension(reference, "KHR_texture_transform")):
         return {}
-    settings = {"scale": given.get("scale", (1, 1)), "rotate": math.degrees(given.get("rotation", 0))}
+    settings = {
+        "scale": given.get("scale", (1, 1)),
+        "rotate": math.degrees(given.get("rotation", 0)),
+    }
     right, down = given.get("offset", (0, 0))
-    return settings | {"offset": np.subtract((right, 1 - down), Texture(**settings).map_from_uv @ (0, 1, 1))}
+    return settings | {
+        "offset": np.subtract((right, 1 - down), Texture(**settings).map_from_uv @ (0, 1, 1))
+    }

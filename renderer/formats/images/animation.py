@@ -17,17 +17,24 @@ from renderer.geometry.chunks import in_threads
 Picture = NDArray[np.uint8]
 
 ANIMATION_SUFFIXES = (".gif", ".webp", ".mp4")
-_MAX_FPS = {".gif": 50, ".webp": 90, ".mp4": 1000}  # browsers show a frame of 10 ms or less for 100 ms
+# Browsers show a frame of 10 ms or less for 100 ms.
+_MAX_FPS = {".gif": 50, ".webp": 90, ".mp4": 1000}
 _BACKGROUND, _CLEAR = 254, 255  # entries of a GIF's palette
 
 
-def save_animation(pictures: Iterable[Picture], path: Path, size: tuple[int, int], fps: float) -> None:
+def save_animation(
+    pictures: Iterable[Picture], path: Path, size: tuple[int, int], fps: float
+) -> None:
     """Write RGBA pictures as a loop. Each is encoded while the next is being made."""
     suffix = path.suffix.lower()
     if fps > _MAX_FPS[suffix]:
-        raise RendererError(f"{path}: a {suffix} file plays at most {_MAX_FPS[suffix]} frames a second")
+        raise RendererError(
+            f"{path}: a {suffix} file plays at most {_MAX_FPS[suffix]} frames a second"
+        )
     with replacing(path) as scratch:
-        {".gif": _write_gif, ".webp": _write_webp, ".mp4": _write_mp4}[suffix](pictures, scratch, size, fps)
+        {".gif": _write_gif, ".webp": _write_webp, ".mp4": _write_mp4}[suffix](
+            pictures, scratch, size, fps
+        )
 
 
 def _timed(pictures: Iterable[Picture], fps: float, tick: int) -> Iterator[tuple[Picture, int]]:
@@ -58,15 +65,23 @@ def _gif_frame(picture: Picture, milliseconds: int) -> bytes:
     indices[words == words[0, 0]] = _BACKGROUND
     indices[picture[:, :, 3] < 128] = _CLEAR
     frame = Image.fromarray(indices)
-    frame.putpalette(bytes(palette.getpalette() or []).ljust(3 * _BACKGROUND, b"\0") + picture[0, 0, :3].tobytes() * 2)
+    frame.putpalette(
+        bytes(palette.getpalette() or []).ljust(3 * _BACKGROUND, b"\0")
+        + picture[0, 0, :3].tobytes() * 2
+    )
     clear = _CLEAR if indices.max() == _CLEAR else None
     return b"".join(
-        GifImagePlugin.getdata(frame, duration=milliseconds, include_color_table=True, transparency=clear, disposal=2)
+        GifImagePlugin.getdata(
+            frame, duration=milliseconds, include_color_table=True, transparency=clear, disposal=2
+        )
     )
 
 
 def _write_webp(pictures: Iterable[Picture], path: Path, size: tuple[int, int], fps: float) -> None:
-    """Wrap still pictures in the container of RFC 9649. Pillow's own writer needs every frame before it starts."""
+    """Wrap still pictures in the container of RFC 9649.
+
+    Pillow's own writer needs every frame before it starts.
+    """
     sides = b"".join((side - 1).to_bytes(3, "little") for side in size)
 
     def chunk(name: bytes, data: bytes) -> bytes:
@@ -74,7 +89,9 @@ def _write_webp(pictures: Iterable[Picture], path: Path, size: tuple[int, int], 
 
     def frame(timed: tuple[Picture, int]) -> bytes:
         still, no_blending = encode_picture(timed[0], ".webp")[12:], b"\x02"
-        return chunk(b"ANMF", bytes(6) + sides + timed[1].to_bytes(3, "little") + no_blending + still)
+        return chunk(
+            b"ANMF", bytes(6) + sides + timed[1].to_bytes(3, "little") + no_blending + still
+        )
 
     with path.open("wb") as file:
         animated_with_alpha, clear_and_endless = b"\x12\0\0\0", bytes(6)
@@ -116,4 +133,6 @@ def _write_mp4(pictures: Iterable[Picture], path: Path, size: tuple[int, int], f
             ffmpeg.communicate()
             raise
     if ffmpeg.returncode:
-        raise OSError(f"ffmpeg: {log.splitlines()[0] if log else f'exit status {ffmpeg.returncode}'}")
+        raise OSError(
+            f"ffmpeg: {log.splitlines()[0] if log else f'exit status {ffmpeg.returncode}'}"
+        )

@@ -33,13 +33,17 @@ Faces = NDArray[Any]  # 6 x side x side x channels, top row first
 
 
 def face_files(folder: Path) -> list[Path]:
-    pictures = sorted(path for path in folder.iterdir() if is_picture_name(path.name) and path.name[0] != ".")
+    pictures = sorted(
+        path for path in folder.iterdir() if is_picture_name(path.name) and path.name[0] != "."
+    )
     files = []
     for face, names in FACES.items():
         found = [path for path in pictures if _endings(path.stem) & set(names.split())]
         if len(found) != 1:
             has = f"{len(found)} pictures" if found else "no picture"
-            raise RendererError(f"{folder}: {has} for the cube's {face} face, whose name ends in one of: {names}")
+            raise RendererError(
+                f"{folder}: {has} for the cube's {face} face, whose name ends in one of: {names}"
+            )
         files += found
     return files
 
@@ -52,16 +56,26 @@ def stacked(faces: Sequence[NDArray[Any]]) -> Faces:
     ):
         raise RendererError("a cube map's faces are six square pictures of one size and depth")
     same = len({face.shape[2] for face in faces}) == 1
-    return np.stack([face if same else face[:, :, [0, 1, 2] if face.shape[2] > 2 else [0, 0, 0]] for face in faces])
+    return np.stack(
+        [
+            face if same else face[:, :, [0, 1, 2] if face.shape[2] > 2 else [0, 0, 0]]
+            for face in faces
+        ]
+    )
 
 
 def faces_of(picture: NDArray[Any]) -> Faces:
-    """Cut up a cross or a strip. A square goes on every face, and any other picture is taken for a panorama."""
+    """Cut up a cross or a strip.
+
+    A square goes on every face, and any other picture is taken for a panorama.
+    """
     height, width = picture.shape[:2]
     for (columns, rows), places in _LAYOUTS.items():
         if width * rows == height * columns:
             side = width // columns
-            faces = np.stack([picture[y * side : (y + 1) * side, x * side : (x + 1) * side] for x, y in places])
+            faces = np.stack(
+                [picture[y * side : (y + 1) * side, x * side : (x + 1) * side] for x, y in places]
+            )
             if (columns, rows) == (3, 4):  # whose last face hangs upside down
                 faces[5] = faces[5, ::-1, ::-1]
             return faces
@@ -75,7 +89,9 @@ def is_panorama(picture: NDArray[Any]) -> bool:
 
 
 def face_directions(side: int) -> NDArray[np.float32]:
-    """Return the direction through each texel's centre, as 6 x side x side x 3 (OpenGL 3.3, table 3.19)."""
+    """Return the direction through each texel's centre, as 6 x side x side x 3 (OpenGL 3.3, table
+    3.19).
+    """
     s, t = np.meshgrid(*[(np.arange(side, dtype=np.float32) + 0.5) * 2 / side - 1] * 2)
     one = np.ones_like(s)
     faces = (one, -t, -s), (-one, -t, s), (s, one, t), (s, -one, -t), (s, -t, one), (-s, -t, -one)
@@ -83,12 +99,18 @@ def face_directions(side: int) -> NDArray[np.float32]:
 
 
 def sample_panorama(picture: NDArray[Any], directions: NDArray[Any]) -> NDArray[Any]:
-    """Look up an equirectangular picture, with linear filtering. Its centre is -Z, and its top +Y."""
+    """Look up an equirectangular picture, with linear filtering.
+
+    Its centre is -Z, and its top +Y.
+    """
     (height, width, _), (x, y, z) = picture.shape, np.moveaxis(directions, -1, 0)
     column = (0.5 + np.arctan2(x, -z) / (2 * np.pi)) * width - 0.5
     row = np.clip(np.arctan2(np.hypot(x, z), y) / np.pi * height - 0.5, 0, height - 1)
     left, top = np.floor(column).astype(int), row.astype(int)
-    across, down = (column - left)[..., None].astype(np.float32), (row - top)[..., None].astype(np.float32)
+    across, down = (
+        (column - left)[..., None].astype(np.float32),
+        (row - top)[..., None].astype(np.float32),
+    )
     upper, lower = (
         picture[at, left % width] * (1 - across) + picture[at, (left + 1) % width] * across
         for at in (top, np.minimum(top + 1, height - 1))
@@ -104,11 +126,18 @@ def sample_faces(faces: Faces, directions: NDArray[Any]) -> NDArray[np.float32]:
     face = 2 * axis + (major[..., 0] < 0)
     corners, on_cube = face_directions(2), directions / np.abs(major)
     right, down = corners[:, 0, 1] - corners[:, 0, 0], corners[:, 1, 0] - corners[:, 0, 0]
-    column, row = (np.clip(((on_cube * own[face]).sum(-1) + 1) * side / 2 - 0.5, 0, side - 1) for own in (right, down))
+    column, row = (
+        np.clip(((on_cube * own[face]).sum(-1) + 1) * side / 2 - 0.5, 0, side - 1)
+        for own in (right, down)
+    )
     left, top = column.astype(int), row.astype(int)
-    across, below = (column - left)[..., None].astype(np.float32), (row - top)[..., None].astype(np.float32)
+    across, below = (
+        (column - left)[..., None].astype(np.float32),
+        (row - top)[..., None].astype(np.float32),
+    )
     upper, lower = (
-        faces[face, at, left] * (1 - across) + faces[face, at, np.minimum(left + 1, side - 1)] * across
+        faces[face, at, left] * (1 - across)
+        + faces[face, at, np.minimum(left + 1, side - 1)] * across
         for at in (top, np.minimum(top + 1, side - 1))
     )
     return np.asarray(upper * (1 - below) + lower * below, np.float32)

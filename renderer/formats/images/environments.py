@@ -10,7 +10,13 @@ from numpy.typing import NDArray
 
 from renderer.bundled import ASSETS
 from renderer.errors import RendererError
-from renderer.formats.images.cube_maps import face_files, faces_of, is_panorama, sample_faces, stacked
+from renderer.formats.images.cube_maps import (
+    face_files,
+    faces_of,
+    is_panorama,
+    sample_faces,
+    stacked,
+)
 from renderer.formats.images.reader import read_pixels
 from renderer.geometry.panorama import Panorama, directions, halved
 from renderer.scene.changes import file_key
@@ -23,7 +29,10 @@ _BRIGHTEST = 1e9  # above any real sun, and far enough below infinity for every 
 
 
 def panorama_of(environment: Environment) -> Panorama:
-    """Return finite linear light of 0 or more, whose height is a power of two. It must not be changed."""
+    """Return finite linear light of 0 or more, whose height is a power of two.
+
+    It must not be changed.
+    """
     return _read(environment, key_of(environment))
 
 
@@ -38,13 +47,20 @@ def key_of(environment: Environment) -> Hashable:
 def _read(environment: Environment, _: Hashable) -> Panorama:
     if isinstance(environment, tuple):
         return np.full((LEAST_HEIGHT, 2 * LEAST_HEIGHT, 3), environment, np.float32)
-    path = ASSETS / "environments" / f"{environment}.hdr" if isinstance(environment, str) else environment
+    path = (
+        ASSETS / "environments" / f"{environment}.hdr"
+        if isinstance(environment, str)
+        else environment
+    )
     if path.is_dir():
         faces = stacked([read_pixels(file) for file in face_files(path)])
     else:
         picture = read_pixels(path)
         if picture.shape[1] > 4 * picture.shape[0] and is_panorama(picture):
-            raise RendererError(f"{path}: a picture so wide cannot reach from the sky to the ground; expected 2 to 1")
+            raise RendererError(
+                f"{path}: a picture so wide cannot reach from the sky to the ground; "
+                "expected 2 to 1"
+            )
         if is_panorama(picture) or picture.shape[0] == picture.shape[1]:
             return resized(_radiance(picture), _height_for(len(picture)))
         faces = faces_of(picture)
@@ -65,7 +81,8 @@ def _radiance(pixels: NDArray[Any]) -> NDArray[np.float32]:
     if colors.dtype.kind == "f":
         if 0 <= colors.min() <= colors.max() <= _BRIGHTEST:
             return np.ascontiguousarray(colors, np.float32)
-        return np.asarray(np.minimum(np.fmax(colors, 0), _BRIGHTEST), np.float32)  # fmax also makes NaN 0
+        # Fmax also makes NaN 0.
+        return np.asarray(np.minimum(np.fmax(colors, 0), _BRIGHTEST), np.float32)
     top = np.iinfo(colors.dtype).max
     table: NDArray[np.float32] = linear_from_srgb(np.arange(top + 1) / top).astype(np.float32)
     return table.take(colors)
@@ -83,4 +100,9 @@ def resized(picture: NDArray[np.float32], height: int) -> Panorama:
     from PIL import Image
 
     planes = (Image.fromarray(np.ascontiguousarray(picture[:, :, channel])) for channel in range(3))
-    return np.dstack([np.asarray(plane.resize((2 * height, height), Image.Resampling.BILINEAR)) for plane in planes])
+    return np.dstack(
+        [
+            np.asarray(plane.resize((2 * height, height), Image.Resampling.BILINEAR))
+            for plane in planes
+        ]
+    )

@@ -25,16 +25,22 @@ def decode_radiance(data: bytes, check_size: SizeCheck) -> FloatPixels:
         raise ValueError("the Radiance header does not describe rows of RGB")
     height, width = int(resolution[2]), int(resolution[4])
     check_size(width, height)
-    header = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n" % (height, width)  # the decoder knows no other
+    # The decoder knows no other.
+    header = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n" % (height, width)
     try:
         pixels = rgbe_decode(header + data[resolution.end() :])
     except RgbeError:
         raise ValueError("the Radiance file is damaged or cut off") from None
-    return np.ascontiguousarray(pixels[:: 1 if resolution[1] == b"-" else -1, :: 1 if resolution[3] == b"+" else -1])
+    return np.ascontiguousarray(
+        pixels[:: 1 if resolution[1] == b"-" else -1, :: 1 if resolution[3] == b"+" else -1]
+    )
 
 
 def decode_exr(data: bytes, check_size: SizeCheck) -> FloatPixels:
-    """Return the colour of the first part. What is not a number becomes 0, and infinity the brightest other value."""
+    """Return the colour of the first part.
+
+    What is not a number becomes 0, and infinity the brightest other value.
+    """
     import OpenEXR
 
     try:
@@ -44,20 +50,28 @@ def decode_exr(data: bytes, check_size: SizeCheck) -> FloatPixels:
         channels = file.channels()
     except (RuntimeError, ValueError):
         raise ValueError("the OpenEXR file is damaged or cut off") from None
-    pixels = np.dstack([channels[name].pixels for name in _color_channels(list(channels))]).astype(np.float32)
+    pixels = np.dstack([channels[name].pixels for name in _color_channels(list(channels))]).astype(
+        np.float32
+    )
     if not (finite := np.isfinite(pixels)).all():
         np.nan_to_num(pixels, copy=False, posinf=pixels.max(where=finite, initial=1), neginf=0)
-    if pixels.shape[2] in (2, 4) and _VERBATIM not in file.header():  # OpenEXR premultiplies; a Texture does not
+    # OpenEXR premultiplies; a Texture does not.
+    if pixels.shape[2] in (2, 4) and _VERBATIM not in file.header():
         colors, alpha = pixels[:, :, :-1], pixels[:, :, -1:]
         np.divide(colors, alpha, out=colors, where=alpha > 1e-6)
     return pixels
 
 
 def _color_channels(names: list[str]) -> list[str]:
-    """Choose among names such as "R" or "ViewLayer.Combined.R": the plainest layer's colour, or else a lone channel."""
+    """Choose among names such as "R" or "ViewLayer.Combined.R": the plainest layer's colour, or
+    else a lone channel.
+    """
     for layer in sorted({name[:-1] for name in names}, key=lambda layer: (len(layer), layer)):
         for letters in ("RGBA", "RGB", "XYZ", "YA", "Y"):
-            if set(chosen := [layer + letter for letter in letters]) <= set(names) and "RY" not in names:
+            if (
+                set(chosen := [layer + letter for letter in letters]) <= set(names)
+                and "RY" not in names
+            ):
                 return chosen
     if len(names) == 1:
         return names
@@ -68,7 +82,10 @@ def encode_exr(pixels: FloatPixels) -> bytes:
     """Return a file that `decode_exr` reads back bit for bit."""
     import OpenEXR
 
-    planes = {name: np.ascontiguousarray(pixels[:, :, i]) for i, name in enumerate(_EXR_CHANNELS[pixels.shape[2]])}
+    planes = {
+        name: np.ascontiguousarray(pixels[:, :, i])
+        for i, name in enumerate(_EXR_CHANNELS[pixels.shape[2]])
+    }
     file = io.BytesIO()
     OpenEXR.File({_VERBATIM: 1}, planes).write(file)
     return file.getvalue()

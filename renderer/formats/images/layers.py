@@ -12,7 +12,8 @@ from renderer.errors import RendererError
 
 Layers = Mapping[str, NDArray[Any]]
 
-# As compositors name them. The colour and the depth are in no layer, which is where the standard puts them.
+# As compositors name them. The colour and the depth are in no layer, which is where the standard
+# puts them.
 _EXR_CHANNELS = {
     "linear": ("R", "G", "B", "A"),
     "depth": ("Z",),
@@ -53,10 +54,18 @@ def encode_exr_layers(layers: Layers) -> bytes:
 
     channels: dict[str, Any] = {}
     for name, layer in layers.items():
-        values: Any = np.atleast_3d(layer).astype(np.uint32 if layer.dtype.kind == "i" else np.float32)
+        values: Any = np.atleast_3d(layer).astype(
+            np.uint32 if layer.dtype.kind == "i" else np.float32
+        )
         if name == "linear":
             values[:, :, :3] *= values[:, :, 3:]
-        names = _EXR_CHANNELS[name] if len(layers) > 1 else "Y" if layer.ndim == 2 else "RGBA"[: values.shape[2]]
+        names = (
+            _EXR_CHANNELS[name]
+            if len(layers) > 1
+            else "Y"
+            if layer.ndim == 2
+            else "RGBA"[: values.shape[2]]
+        )
         channels |= {channel: values[:, :, index].copy() for index, channel in enumerate(names)}
     OpenEXR.File({"compression": OpenEXR.ZIP_COMPRESSION}, channels).write(file := io.BytesIO())
     return file.getvalue()

@@ -1,7 +1,8 @@
 """The mipmaps of an 8-bit picture.
 
-Drivers make their own, but each rounds in its own way, and some always up. After five levels that is two steps in a
-normal map, which moves a highlight. Mesa's software drivers also take longer than this.
+Drivers make their own, but each rounds in its own way, and some always up. After five levels that
+is two steps in a normal map, which moves a highlight. Mesa's software drivers also take longer than
+this.
 """
 
 import functools
@@ -21,7 +22,10 @@ _STEPS = 1 << 14  # of linear light, which tell apart the darkest sRGB bytes wit
 
 
 def mipmaps(pixels: Bytes, srgb: bool) -> Iterator[Bytes]:
-    """Yield the levels below a picture, down to one texel. Each texel is the mean of the area that it covers."""
+    """Yield the levels below a picture, down to one texel.
+
+    Each texel is the mean of the area that it covers.
+    """
     while max(pixels.shape[:2]) > 1:
         yield (pixels := _next_level(pixels, srgb))
 
@@ -35,7 +39,8 @@ def _next_level(pixels: Bytes, srgb: bool) -> Bytes:
         above = pixels[2 * rows.start : 2 * rows.stop + height % 2]
         halved = _halved(to_linear.take(above) if srgb else above, rows.start, height)
         for channel in range(channels):  # NumPy is slow across a last axis that is so short
-            means = np.rint(_halved(halved[:, :, channel].T, 0, width).T)  # halves go to the even side
+            # Halves go to the even side.
+            means = np.rint(_halved(halved[:, :, channel].T, 0, width).T)
             level[rows, :, channel] = to_srgb.take(means.astype(np.intp)) if srgb else means
 
     in_chunks(make, len(level), max(_CHUNK_VALUES // level[0].size, 1))
@@ -52,8 +57,14 @@ def _halved(values: Floats, first: int, side: int) -> Floats:
         return means
     # A new texel covers one old one whole, and shares those on either side.
     count = side // 2
-    places = (np.arange(len(values) // 2, dtype=np.float32) + first).reshape(-1, *[1] * (values.ndim - 1))
-    sums = (count - places) * values[:-1:2] + np.float32(count) * values[1::2] + (places + 1) * values[2::2]
+    places = (np.arange(len(values) // 2, dtype=np.float32) + first).reshape(
+        -1, *[1] * (values.ndim - 1)
+    )
+    sums = (
+        (count - places) * values[:-1:2]
+        + np.float32(count) * values[1::2]
+        + (places + 1) * values[2::2]
+    )
     return np.asarray(sums / side)
 
 

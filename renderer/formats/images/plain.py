@@ -1,4 +1,7 @@
-"""Plain PNG and JPEG, which nearly all textures are. imagecodecs gives Pillow's pixels, sooner and with no copy."""
+"""Plain PNG and JPEG, which nearly all textures are.
+
+imagecodecs gives Pillow's pixels, sooner and with no copy.
+"""
 
 import struct
 from collections.abc import Callable
@@ -32,7 +35,9 @@ def decode_plain(file: BinaryIO, check_size: Callable[[int, int], None]) -> NDAr
 
 
 def _png_size(data: bytes) -> tuple[int, int] | None:
-    """A plain PNG is of 8-bit colour, with no colour marked as transparent, and no comment on how to read it."""
+    """A plain PNG is of 8-bit colour, with no colour marked as transparent, and no comment on how
+    to read it.
+    """
     if not data.startswith(_PNG_START):
         return None
     place = 8
@@ -48,7 +53,9 @@ def _png_size(data: bytes) -> tuple[int, int] | None:
 
 
 def _jpeg_size(data: bytes) -> tuple[int, int] | None:
-    """A plain JPEG is of 8-bit grey or colour, and whole: the decoder would fill out one that is cut off."""
+    """A plain JPEG is of 8-bit grey or colour, and whole: the decoder would fill out one that is
+    cut off.
+    """
     if not (data.startswith(_JPEG_START) and data.endswith(_JPEG_END)):
         return None
     place = 2

@@ -1,4 +1,6 @@
-"""An environment made ready for shading: its sun apart, and the rest blurred by ever wider lobes."""
+"""An environment made ready for shading: its sun apart, and the rest blurred by ever wider
+lobes.
+"""
 
 import functools
 from collections.abc import Hashable
@@ -12,7 +14,8 @@ from renderer.formats.images.environments import LEAST_HEIGHT, key_of, panorama_
 from renderer.geometry.panorama import Panorama, convolved, halved, without_sun
 from renderer.scene.environments import Environment
 
-# GGX's alpha, which is roughness squared, for each level. At 1 the lobe is the cosine, so the last is the irradiance.
+# GGX's alpha, which is roughness squared, for each level. At 1 the lobe is the cosine, so the last
+# is the irradiance.
 ALPHAS = (0.005, 0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.0)
 HEIGHTS = (512, 256, 128, 64, 64, 64, 64, 64, 64)  # as lib/environment_map.glsl has them
 
@@ -43,7 +46,10 @@ def level_for_roughness(roughness: float) -> float:
 
 
 def level_for_width(widths: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Return the level whose lobe is as wide as some other. A width is the mean distance between L and R."""
+    """Return the level whose lobe is as wide as some other.
+
+    A width is the mean distance between L and R.
+    """
     angles = np.pi / 2 * np.linspace(0, 1, 400)[1:] ** 3
     areas, chords = np.gradient(angles) * np.sin(angles), 2 * np.sin(angles / 2)
     own = [np.average(chords, weights=areas * ggx_lobe(alpha, np.cos(angles))) for alpha in ALPHAS]
@@ -68,5 +74,7 @@ def _levels(panorama: Panorama) -> list[Panorama]:
     for alpha, height in zip(ALPHAS, HEIGHTS, strict=True):
         panorama = halved(panorama) if len(panorama) > height else panorama
         is_wide = height == LEAST_HEIGHT
-        levels.append(convolved(panorama, partial(ggx_lobe, alpha)) if is_wide else resized(panorama, height))
+        levels.append(
+            convolved(panorama, partial(ggx_lobe, alpha)) if is_wide else resized(panorama, height)
+        )
     return levels

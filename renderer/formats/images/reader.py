@@ -26,8 +26,10 @@ if TYPE_CHECKING:
 Pixels = NDArray[Any]  # height x width x 1 to 4 channels, uint8, uint16 or float32, top row first
 
 MAX_PIXELS = 16384 * 16384
-VERBATIM = "renderer: verbatim"  # the comment of a PNG that `save_scene` wrote, of which no bit or channel may go
-# Pillow tries these in order, and loads its rarer plugins only on reaching one. TGA has no signature.
+# The comment of a PNG that `save_scene` wrote, of which no bit or channel may go.
+VERBATIM = "renderer: verbatim"
+# Pillow tries these in order, and loads its rarer plugins only on reaching one. TGA has no
+# signature.
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "DDS", "TGA")
 
 
@@ -39,7 +41,9 @@ class _TooLargeError(Exception):
     pass
 
 
-def read_pixels(source: "str | os.PathLike[str] | bytes | Image", keep_alpha: bool = False) -> Pixels:
+def read_pixels(
+    source: "str | os.PathLike[str] | bytes | Image", keep_alpha: bool = False
+) -> Pixels:
     """Return a picture file, its bytes, or an image that Pillow has opened, as a read-only array.
 
     Alpha that is all opaque is dropped, unless `keep_alpha` is set.
@@ -53,7 +57,9 @@ def read_pixels(source: "str | os.PathLike[str] | bytes | Image", keep_alpha: bo
             return frozen(_from_file(io.BytesIO(source), keep_alpha))
         return frozen(_from_pillow(source, keep_alpha))
     except _NotAPictureError:
-        cause = (path and impostor(path)) or "not a PNG, JPEG, TGA, BMP, TIFF, WebP, Radiance or OpenEXR picture"
+        cause = (
+            path and impostor(path)
+        ) or "not a PNG, JPEG, TGA, BMP, TIFF, WebP, Radiance or OpenEXR picture"
     except _TooLargeError:
         cause = "the picture is over the limit of 16384 x 16384 pixels"
     except Exception as error:  # a decoder may raise anything on a damaged file
@@ -135,10 +141,12 @@ def decoding() -> "Iterator[Callable[[Path | bytes | Image], Future[Pixels | Ren
         except RendererError as error:
             return error
 
-    # One picture may take ten times as long as the next. With more threads than cores, it is not left to the end.
+    # One picture may take ten times as long as the next. With more threads than cores, it is not
+    # left to the end.
     pool = ThreadPoolExecutor(CORES + 4)
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module="PIL")  # about metadata, which a texture does not use
+        # About metadata, which a texture does not use.
+        warnings.filterwarnings("ignore", module="PIL")
         try:
             yield lambda source: pool.submit(attempt, source)
         finally:
@@ -155,13 +163,18 @@ def allow_large_pictures() -> None:
 
 def _decode(image: "Image") -> Pixels:
     if image.mode == "F":
-        return np.asarray(np.rint(np.clip(np.nan_to_num(np.asarray(image)), 0, 1) * 65535), np.uint16)
+        return np.asarray(
+            np.rint(np.clip(np.nan_to_num(np.asarray(image)), 0, 1) * 65535), np.uint16
+        )
     if image.mode.startswith("I"):
         return np.asarray(np.clip(np.asarray(image), 0, 65535), np.uint16)
     colors = "L" if image.mode in ("1", "L", "LA") else "RGB"
     mode = f"{colors}A" if image.has_transparency_data else colors
     unread: Any = image
-    if getattr(unread, "tile", None) and (pixels := decode_plain(unread.fp, _check_size)) is not None:
+    if (
+        getattr(unread, "tile", None)
+        and (pixels := decode_plain(unread.fp, _check_size)) is not None
+    ):
         return pixels
     return np.asarray(image if image.mode == mode else image.convert(mode))
 
@@ -171,7 +184,9 @@ def channel_of(pixels: Pixels, channel: int) -> Pixels:
     colours = 3 if pixels.shape[2] > 2 else 1
     if channel == 3 and pixels.shape[2] == colours:
         return frozen(np.full((1, 1, 1), 255, np.uint8))
-    return frozen(np.ascontiguousarray(pixels[:, :, -1 if channel == 3 else channel % colours, None]))
+    return frozen(
+        np.ascontiguousarray(pixels[:, :, -1 if channel == 3 else channel % colours, None])
+    )
 
 
 def holds_normals(pixels: Pixels) -> bool:
@@ -196,5 +211,9 @@ def fit_pixels(pixels: Pixels, max_side: int) -> Pixels:
 
     size = min(width, max_side), min(height, max_side)
     # A channel at a time, since Pillow has no 16-bit colour.
-    planes = (Image.fromarray(np.ascontiguousarray(pixels[:, :, channel])) for channel in range(channels))
-    return frozen(np.dstack([np.asarray(plane.resize(size, Image.Resampling.BOX)) for plane in planes]))
+    planes = (
+        Image.fromarray(np.ascontiguousarray(pixels[:, :, channel])) for channel in range(channels)
+    )
+    return frozen(
+        np.dstack([np.asarray(plane.resize(size, Image.Resampling.BOX)) for plane in planes])
+    )

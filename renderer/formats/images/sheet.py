@@ -12,11 +12,13 @@ _STRIP, _INK = (32, 34, 38, 255), (235, 235, 235, 255)
 _ERROR = 110, 24, 24, 255
 
 
-def labelled_sheet(tiles: Sequence[NDArray[np.uint8] | str], labels: Sequence[str], columns: int) -> NDArray[np.uint8]:
+def labelled_sheet(
+    tiles: Sequence[NDArray[np.uint8] | str], labels: Sequence[str], columns: int
+) -> NDArray[np.uint8]:
     """Lay out RGBA pictures, row by row, with no gaps. Their pixels are copied as they are.
 
-    Cells are as large as the largest picture; a smaller one is centred in its cell. A text in place of a
-    picture is an error, and is shown as one.
+    Cells are as large as the largest picture; a smaller one is centred in its cell. A text in place
+    of a picture is an error, and is shown as one.
     """
     shapes = [tile.shape for tile in tiles if not isinstance(tile, str)] or [(144, 256)]
     height, width = (max(shape[axis] for shape in shapes) for axis in (0, 1))
@@ -28,24 +30,45 @@ def labelled_sheet(tiles: Sequence[NDArray[np.uint8] | str], labels: Sequence[st
     pen = ImageDraw.Draw(sheet)
     for number, (image, label) in enumerate(zip(images, labels, strict=True)):
         left, top = number % columns * width, number // columns * (height + strip)
-        sheet.paste(Image.fromarray(image), (left + (width - image.shape[1]) // 2, top + (height - len(image)) // 2))
+        sheet.paste(
+            Image.fromarray(image),
+            (left + (width - image.shape[1]) // 2, top + (height - len(image)) // 2),
+        )
         pen.rectangle((left, top + height, left + width - 1, top + height + strip - 1), _STRIP)
-        pen.text((left + width / 2, top + height + strip / 2), _shortened(label, font, width - 8), _INK, font, "mm")
+        pen.text(
+            (left + width / 2, top + height + strip / 2),
+            _shortened(label, font, width - 8),
+            _INK,
+            font,
+            "mm",
+        )
     return np.asarray(sheet)
 
 
 def _error_tile(message: str, width: int, height: int) -> NDArray[np.uint8]:
     tile, size = Image.new("RGBA", (width, height), _ERROR), max(11, min(width, height) // 24)
     letters = max(1, round((width - size) / (0.55 * size)))  # to a line, at the font's usual width
-    lines = [part for line in message[:1000].splitlines() for part in textwrap.wrap(line.strip(), letters)]
-    ImageDraw.Draw(tile).multiline_text((size / 2, size / 2), "\n".join(lines), _INK, ImageFont.load_default(size))
+    lines = [
+        part
+        for line in message[:1000].splitlines()
+        for part in textwrap.wrap(line.strip(), letters)
+    ]
+    ImageDraw.Draw(tile).multiline_text(
+        (size / 2, size / 2), "\n".join(lines), _INK, ImageFont.load_default(size)
+    )
     return np.asarray(tile)
 
 
 def _shortened(label: str, font: ImageFont.FreeTypeFont | ImageFont.ImageFont, room: int) -> str:
-    """Cut the middle out of a label that is too wide, since file names tend to differ at their ends."""
+    """Cut the middle out of a label that is too wide, since file names tend to differ at their
+    ends.
+    """
     # Pillow's own font has no accents, and a bare letter reads better than a box.
-    letters = (letter for letter in unicodedata.normalize("NFKD", label) if not unicodedata.combining(letter))
+    letters = (
+        letter
+        for letter in unicodedata.normalize("NFKD", label)
+        if not unicodedata.combining(letter)
+    )
     label = shown = " ".join("".join(letters).split())
     kept = min(len(label) // 2, room)
     while kept > 0 and font.getlength(shown) > room:

@@ -8,12 +8,15 @@ from renderer.formats.images.reader import Pixels, read_pixels
 from renderer.scene.changes import file_key
 from renderer.scene.material import Material, Texture
 
-_in_use: WeakValueDictionary[Hashable, Pixels] = WeakValueDictionary()  # so that a file is decoded once
+# So that a file is decoded once.
+_in_use: WeakValueDictionary[Hashable, Pixels] = WeakValueDictionary()
 
 
 def with_pictures(material: Material) -> Material:
     """Return a copy whose textures all have their pixels."""
-    return material.replace(**{name: with_pixels(texture) for name, texture in material.maps().items()})
+    return material.replace(
+        **{name: with_pixels(texture) for name, texture in material.maps().items()}
+    )
 
 
 def with_pixels(texture: Texture) -> Texture:

@@ -26,7 +26,10 @@ _PNG_HEADER = 33  # bytes: the signature and the IHDR chunk
 
 
 def save_picture(image: NDArray[np.uint8], path: Path) -> None:
-    """Write RGBA bytes in the format that the suffix names. JPEG has no alpha, so it is laid over white."""
+    """Write RGBA bytes in the format that the suffix names.
+
+    JPEG has no alpha, so it is laid over white.
+    """
     suffix = path.suffix.lower()
     if suffix not in PICTURE_SUFFIXES:
         raise RendererError(f"{path}: the name must end in one of {', '.join(PICTURE_SUFFIXES)}")
@@ -34,7 +37,9 @@ def save_picture(image: NDArray[np.uint8], path: Path) -> None:
         scratch.write_bytes(encode_picture(image, suffix))
 
 
-def encode_picture(image: NDArray[Any], suffix: str = ".png", notes: Mapping[str, str] | None = None) -> bytes:
+def encode_picture(
+    image: NDArray[Any], suffix: str = ".png", notes: Mapping[str, str] | None = None
+) -> bytes:
     """Return a file's bytes. A PNG also holds `notes`, as text that a viewer ignores."""
     if suffix == ".png":  # in half of Pillow's time, which cannot be told to keep to one filter
         from imagecodecs import PNG, png_encode
@@ -61,6 +66,8 @@ def over_white(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
     if image[:, :, 3].min() == 255:
         return image[:, :, :3]
     value, alpha = np.ogrid[0:1:256j, 0:1:256j]
-    table = (srgb_from_linear(linear_from_srgb(value) * alpha + 1 - alpha) * 255 + 0.5).astype(np.uint8)
+    table = (srgb_from_linear(linear_from_srgb(value) * alpha + 1 - alpha) * 255 + 0.5).astype(
+        np.uint8
+    )
     blended: NDArray[np.uint8] = table[image[:, :, :3], image[:, :, 3:]]
     return blended

@@ -14,13 +14,21 @@ from renderer.geometry.vectors import Floats
 from renderer.scene.material import Material, highlight_of
 from renderer.scene.mesh import Mesh, Part
 
-_PICTURES = ("baseColorTexture", "emissiveTexture", "normalTexture", "occlusionTexture", "metallicRoughnessTexture")
+_PICTURES = (
+    "baseColorTexture",
+    "emissiveTexture",
+    "normalTexture",
+    "occlusionTexture",
+    "metallicRoughnessTexture",
+)
 
 
 def from_trimesh(source: Any, files: ModelFiles) -> Mesh:
     placed = [("", np.eye(4), source)]
     if hasattr(source, "graph"):
-        nodes: list[Any] = [(str(node), *source.graph[node]) for node in source.graph.nodes_geometry]
+        nodes: list[Any] = [
+            (str(node), *source.graph[node]) for node in source.graph.nodes_geometry
+        ]
         placed = [(node, matrix, source.geometry[key]) for node, matrix, key in nodes]
     meshes: dict[int, Mesh] = {}
     used: dict[str, Any] = {}
@@ -36,7 +44,9 @@ def from_trimesh(source: Any, files: ModelFiles) -> Mesh:
             used[names[id(material)]] = material
         pieces.append((Part(node, "", names.get(id(material))), meshes[id(geometry)], matrix))
     mesh = join_placed(pieces, files)
-    pictures = _decode([getattr(own, key, None) for own in used.values() for key in (*_PICTURES, "image")], files)
+    pictures = _decode(
+        [getattr(own, key, None) for own in used.values() for key in (*_PICTURES, "image")], files
+    )
     mesh.materials = {name: _material(material, pictures) for name, material in used.items()}
     return mesh
 
@@ -45,11 +55,14 @@ def _mesh(geometry: Any, files: ModelFiles) -> Mesh:
     positions = np.array(geometry.vertices, float)
     if hasattr(geometry, "entities"):  # a Path, which may be flat and may hold arcs
         runs = [
-            np.pad(run := entity.discrete(positions), ((0, 0), (0, 3 - run.shape[1]))) for entity in geometry.entities
+            np.pad(run := entity.discrete(positions), ((0, 0), (0, 3 - run.shape[1])))
+            for entity in geometry.entities
         ]
         ends = np.cumsum([len(run) for run in runs], dtype=int)
         firsts = np.delete(np.arange(ends.max(initial=0)), ends - 1)
-        return Mesh(np.vstack([np.empty((0, 3)), *runs]), lines=np.stack([firsts, firsts + 1], axis=1))
+        return Mesh(
+            np.vstack([np.empty((0, 3)), *runs]), lines=np.stack([firsts, firsts + 1], axis=1)
+        )
     arrays: dict[str, Any] = {"positions": positions}
     visual = geometry.visual
     if "vertex_normals" in geometry._cache:  # given, and not to be made by trimesh
@@ -69,7 +82,11 @@ def _mesh(geometry: Any, files: ModelFiles) -> Mesh:
 
 def _colors(rgba: Any) -> Floats:
     colors = unit_colors(np.asarray(rgba), whole=True)
-    return colors if colors[:, 3:].any() and colors[:, 3:].min() < 1 else np.ascontiguousarray(colors[:, :3])
+    return (
+        colors
+        if colors[:, 3:].any() and colors[:, 3:].min() < 1
+        else np.ascontiguousarray(colors[:, :3])
+    )
 
 
 def _decode(images: list[Any], files: ModelFiles) -> dict[int, Pixels]:
@@ -86,22 +103,34 @@ def _decode(images: list[Any], files: ModelFiles) -> dict[int, Pixels]:
 
 def _material(given: Any, pictures: dict[int, Pixels]) -> Material:
     values: dict[str, Any]
-    if not hasattr(given, "baseColorFactor"):  # trimesh's SimpleMaterial, whose grey is only a default under a picture
+    # Trimesh's SimpleMaterial, whose grey is only a default under a picture.
+    if not hasattr(given, "baseColorFactor"):
         picture = pictures.get(id(getattr(given, "image", None)))
         *color, alpha = np.divide(given.main_color, 255) if picture is None else (1, 1, 1, 1)
         values = {"diffuse": color, "opacity": alpha, "diffuse_map": picture}
     else:
-        *color, alpha = (1, 1, 1, 1) if given.baseColorFactor is None else given.baseColorFactor / 255
+        *color, alpha = (
+            (1, 1, 1, 1) if given.baseColorFactor is None else given.baseColorFactor / 255
+        )
         roughness, metallic = np.clip(
             [1 if x is None else x for x in (given.roughnessFactor, given.metallicFactor)], 0, 1
         )
-        base, emissive, normal, occlusion, packed = (pictures.get(id(getattr(given, key))) for key in _PICTURES)
+        base, emissive, normal, occlusion, packed = (
+            pictures.get(id(getattr(given, key))) for key in _PICTURES
+        )
         mode = (given.alphaMode or "blend").lower()
-        values = {"diffuse": color, "opacity": alpha if mode == "blend" else 1, "emissive": given.emissiveFactor}
+        values = {
+            "diffuse": color,
+            "opacity": alpha if mode == "blend" else 1,
+            "emissive": given.emissiveFactor,
+        }
         values |= {"roughness": roughness, "metallic": metallic, **highlight_of(roughness)}
         values |= {"alpha_mode": mode, "alpha_cutoff": given.alphaCutoff}
         values |= {"diffuse_map": base, "emissive_map": emissive, "occlusion_map": occlusion}
         values["normal_map" if normal is None or holds_normals(normal) else "height_map"] = normal
         if packed is not None:
-            values |= {"roughness_map": channel_of(packed, 1), "metallic_map": channel_of(packed, 2)}
+            values |= {
+                "roughness_map": channel_of(packed, 1),
+                "metallic_map": channel_of(packed, 2),
+            }
     return Material(**{name: value for name, value in values.items() if value is not None})

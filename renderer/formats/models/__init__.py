@@ -1,1 +1,3 @@
-"""What every mesh reader shares: finding the files that a model names, and putting its pieces together."""
+"""What every mesh reader shares: finding the files that a model names, and putting its pieces
+together.
+"""

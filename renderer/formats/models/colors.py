@@ -4,7 +4,8 @@ import numpy as np
 
 from renderer.geometry.vectors import Floats
 
-WHOLE_BYTES_ABOVE = 16  # floats that go higher mean 0..255; those that stay lower are only too bright
+# Floats that go higher mean 0..255; those that stay lower are only too bright.
+WHOLE_BYTES_ABOVE = 16
 
 
 def unit_colors(colors: Floats, whole: bool) -> Floats:

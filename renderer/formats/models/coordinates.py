@@ -15,7 +15,11 @@ def narrowed(positions: Floats, used: Indices) -> Floats:
     if positions.dtype == np.float32:
         return positions
     # A sample can only make the model seem smaller, which errs towards float64.
-    sample = positions[used[:: len(used) // 4096 + 1]] if len(used) else positions[:: len(positions) // 4096 + 1]
+    sample = (
+        positions[used[:: len(used) // 4096 + 1]]
+        if len(used)
+        else positions[:: len(positions) // 4096 + 1]
+    )
     with np.errstate(over="ignore"):
         width = (sample.max(axis=0) - sample.min(axis=0)).max()
     if (

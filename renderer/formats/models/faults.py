@@ -1,4 +1,6 @@
-"""The one rule for small faults: a few bad elements are left out and counted, and do not refuse the model."""
+"""The one rule for small faults: a few bad elements are left out and counted, and do not refuse the
+model.
+"""
 
 import math
 from collections.abc import Mapping
@@ -16,7 +18,10 @@ _NOUNS = {"triangles": "face", "lines": "line", "points": "point"}
 
 
 def unusable_positions(positions: Floats, files: ModelFiles) -> NDArray[np.bool_] | None:
-    """Mark the positions that are not finite, or return None if all are. One that is too large is an error."""
+    """Mark the positions that are not finite, or return None if all are.
+
+    One that is too large is an error.
+    """
     if is_within_limit(positions):
         return None
     bad = np.asarray(~np.isfinite(positions).all(axis=1))
@@ -32,12 +37,16 @@ def is_within_limit(positions: Floats) -> bool:
 
 
 def _is_ordinary(values: Floats) -> bool:
-    """Vouch for float32 values in one pass: if the sum of their squares is finite, each is finite and below 1e20."""
+    """Vouch for float32 values in one pass: if the sum of their squares is finite, each is finite
+    and below 1e20.
+    """
     return values.dtype == np.float32 and math.isfinite(np.vdot(values, values))
 
 
 def touching(bad: NDArray[np.bool_], corners: Indices, sizes: Indices) -> NDArray[np.bool_]:
-    """Mark the elements that have a bad vertex, given their corners one after another and how many each has."""
+    """Mark the elements that have a bad vertex, given their corners one after another and how many
+    each has.
+    """
     bad_so_far = np.append(0, np.cumsum(bad[corners]))[np.cumsum(sizes)]
     return np.asarray(np.diff(bad_so_far, prepend=0) > 0)
 
@@ -52,7 +61,9 @@ def report_skipped(files: ModelFiles, counts: Mapping[str, int], fault: str) -> 
     """Count, by kind, the "triangles", "lines" and "points" that were left out for a fault."""
     for kind, count in counts.items():
         if count:
-            files.report_skipped(str(files.model), f"{count:,} {plural(count, _NOUNS[kind])} {fault}")
+            files.report_skipped(
+                str(files.model), f"{count:,} {plural(count, _NOUNS[kind])} {fault}"
+            )
 
 
 def nothing_left(files: ModelFiles) -> RendererError:

@@ -32,13 +32,21 @@ class ModelFiles:
         homes = {self.folder, _real(self.folder), _real(model).parent}
         user = Path(os.path.realpath(os.path.expanduser("~")))  # noqa: PTH111 (Path.home raises if there is none)
         above = [home.parent for home in homes if not _is_broad(_real(home.parent), user)]
-        self._roots = {form for root in (*homes, *above, *self.assets) for form in (root, _real(root))}
+        self._roots = {
+            form for root in (*homes, *above, *self.assets) for form in (root, _real(root))
+        }
 
     def find(self, name: str, folder: Path) -> Path | None:
         """Return the file that is meant by `name`, as written in a file that lies in `folder`."""
         if (name, folder) not in self._found:
-            paths = filter(None, (self._follow(start, steps) for start, steps in self._guesses(name, folder)))
-            readable = (path for path in paths if self._allows(_real(path)) and os.path.isfile(path))  # noqa: PTH113
+            paths = filter(
+                None, (self._follow(start, steps) for start, steps in self._guesses(name, folder))
+            )
+            readable = (
+                path
+                for path in paths
+                if self._allows(_real(path)) and os.path.isfile(path)  # noqa: PTH113
+            )
             self._found[name, folder] = next(readable, None)
         if path := self._found[name, folder]:
             self.sources[path] = None
@@ -48,10 +56,14 @@ class ModelFiles:
         """Return the file that a glTF or PLY file names, or report it and raise RendererError."""
         if path := self.find(uri, self.folder) or self.find(unquote(uri), self.folder):
             return path
-        raise RendererError(self.report_missing("the file", unquote(uri), self.folder, str(self.model)))
+        raise RendererError(
+            self.report_missing("the file", unquote(uri), self.folder, str(self.model))
+        )
 
     def report_missing(self, what: str, name: str, folder: Path, where: str) -> str:
-        """Note that `find` failed, and where the file should appear. `where` is the file and line that names it.
+        """Note that `find` failed, and where the file should appear.
+
+        `where` is the file and line that names it.
 
         Returns the problem. A file that is named again is not noted again.
         """
@@ -77,20 +89,26 @@ class ModelFiles:
     def report_skipped(self, where: str, what: str) -> None:
         """Add some elements to the one problem that counts all those which were left out."""
         self.problems.pop(self.skipped, None)
-        self.skipped = printable(f"{self.skipped}, and {what}" if self.skipped else f"{where}: skipped {what}")
+        self.skipped = printable(
+            f"{self.skipped}, and {what}" if self.skipped else f"{where}: skipped {what}"
+        )
         self.report(self.skipped)
 
     def report_unknown(self, path: Path, statements: Counter[str]) -> None:
         """Note, in one line, the statements of a file that were ignored."""
         if statements:
-            listed = listing([f"{keyword!r} ({count})" for keyword, count in statements.most_common()])
+            listed = listing(
+                [f"{keyword!r} ({count})" for keyword, count in statements.most_common()]
+            )
             self.report(f"{path}: ignored unknown or unsupported statements: {listed}")
 
     def _allows(self, path: Path) -> bool:
         return any(path.is_relative_to(root) for root in self._roots)
 
     def _guesses(self, name: str, folder: Path) -> Iterator[tuple[Path, list[str]]]:
-        """Yield a folder and the steps from it, for each place where the file may be, likeliest first."""
+        """Yield a folder and the steps from it, for each place where the file may be, likeliest
+        first.
+        """
         if not _is_remote(name):
             written = _as_written(name, folder)
             for root in self._roots:
@@ -107,13 +125,17 @@ class ModelFiles:
             yield from ((start, [subfolder, *steps[-1:]]) for subfolder in _TEXTURE_FOLDERS)
 
     def _follow(self, path: Path, steps: list[str]) -> Path | None:
-        """Walk down from `path`, taking a name in another letter case where the exact one is missing."""
+        """Walk down from `path`, taking a name in another letter case where the exact one is
+        missing.
+        """
         for step in steps:
             if not self._allows(path):
                 return None
             if not os.path.lexists(path / step):
                 entries = self._entries(path)
-                step = next((entries[spelling] for spelling in spellings(step) if spelling in entries), "")
+                step = next(
+                    (entries[spelling] for spelling in spellings(step) if spelling in entries), ""
+                )
             if not step:
                 return None
             path /= step

@@ -1,4 +1,6 @@
-"""Names as OBJ and MTL write them: the rest of a line, with no agreed way to quote or to comment."""
+"""Names as OBJ and MTL write them: the rest of a line, with no agreed way to quote or to
+comment.
+"""
 
 import re
 import unicodedata
@@ -11,7 +13,10 @@ _CODE_PAGES = ("utf-8", "latin-1", "cp1250", "cp1251", "cp1252", "cp932", "gbk",
 
 
 def clean_name(text: str) -> str:
-    """Drop the blanks round a name, and a comment after it. "Material #25" and "#ff0000" are names."""
+    """Drop the blanks round a name, and a comment after it.
+
+    "Material #25" and "#ff0000" are names.
+    """
     return _COMMENT.split(text.replace("\0", ""), maxsplit=1)[0].replace("\v", " ").strip(_BLANKS)
 
 
@@ -21,7 +26,10 @@ def unquoted(name: str) -> str:
 
 
 def without_comment(name: str) -> str:
-    """Drop what may be a comment, from a name that was not found with it. A number after '#' is none."""
+    """Drop what may be a comment, from a name that was not found with it.
+
+    A number after '#' is none.
+    """
     return re.sub(r"(?<=\S)\s*+#(?!\d+$).*", "", name)
 
 
@@ -30,7 +38,8 @@ def match_names(wanted: list[str], known: Iterable[str]) -> dict[str, str]:
     exact = dict.fromkeys(known)
     matches = {name: name for name in wanted if name in exact}
     if others := [name for name in wanted if name not in exact]:
-        # Letter case, code page, blanks for underscores and a comment may differ between the two files.
+        # Letter case, code page, blanks for underscores and a comment may differ between the two
+        # files.
         loose: dict[bytes, str] = {}
         for forgive in (str, without_comment):
             for name in exact:
@@ -51,7 +60,11 @@ def spellings(name: str) -> list[bytes]:
     if name.isascii():
         return [name.lower().encode()]
     name = unicodedata.normalize("NFC", name)
-    keys = (form.encode(page, "replace").lower() for form in (name, name.lower()) for page in _CODE_PAGES)
+    keys = (
+        form.encode(page, "replace").lower()
+        for form in (name, name.lower())
+        for page in _CODE_PAGES
+    )
     return [key for key in dict.fromkeys(keys) if key.count(b"?") == name.count("?")]
 
 

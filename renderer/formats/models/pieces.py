@@ -1,7 +1,13 @@
 """One Mesh from the separate pieces that another library has read."""
 
 from renderer.formats.models.coordinates import narrowed
-from renderer.formats.models.faults import NOT_FINITE, finite, nothing_left, report_skipped, unusable_positions
+from renderer.formats.models.faults import (
+    NOT_FINITE,
+    finite,
+    nothing_left,
+    report_skipped,
+    unusable_positions,
+)
 from renderer.formats.models.model_files import ModelFiles
 from renderer.geometry.indexing import distinct_rows
 from renderer.geometry.vectors import Floats, Indices
@@ -20,7 +26,9 @@ def join_pieces(pieces: list[tuple[Part, Mesh]], files: ModelFiles) -> Mesh:
                 skipped[kind] += int(faulty.sum())
                 setattr(mesh, kind, getattr(mesh, kind)[~faulty])
     report_skipped(files, skipped, NOT_FINITE)
-    pieces = [(part, mesh) for part, mesh in pieces if any(len(getattr(mesh, kind)) for kind in ELEMENTS)]
+    pieces = [
+        (part, mesh) for part, mesh in pieces if any(len(getattr(mesh, kind)) for kind in ELEMENTS)
+    ]
     if not pieces:
         raise nothing_left(files)
 
@@ -37,6 +45,8 @@ def join_pieces(pieces: list[tuple[Part, Mesh]], files: ModelFiles) -> Mesh:
 
 
 def indexed(corners: Floats) -> tuple[Floats, Indices]:
-    """Given a row for each corner of each triangle, return the distinct rows and the triangles over them."""
+    """Given a row for each corner of each triangle, return the distinct rows and the triangles over
+    them.
+    """
     rows, numbers = distinct_rows(corners)
     return rows, numbers.reshape(-1, 3)

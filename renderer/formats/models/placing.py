@@ -25,7 +25,9 @@ class Node(NamedTuple):
     children: list[tuple[Hashable, Floats]]  # each with its node-from-child transform
 
 
-def placed_mesh(root: Key, model_from_root: Floats, read_node: Callable[[Key], Node], files: ModelFiles) -> Mesh:
+def placed_mesh(
+    root: Key, model_from_root: Floats, read_node: Callable[[Key], Node], files: ModelFiles
+) -> Mesh:
     """Each node is read once, however many others hold it."""
     read, waiting = cache(read_node), [(root, model_from_root)]
     placed: list[tuple[Part, Mesh, Floats]] = []
@@ -34,7 +36,9 @@ def placed_mesh(root: Key, model_from_root: Floats, read_node: Callable[[Key], N
         key, model_from_node = waiting.pop()
         shown, children = read(key)
         if (places := places + len(shown) + len(children)) > MAX_PLACES:
-            raise RendererError(f"{files.model}: its nodes form a loop, or are over the limit of {MAX_PLACES:,}")
+            raise RendererError(
+                f"{files.model}: its nodes form a loop, or are over the limit of {MAX_PLACES:,}"
+            )
         placed += [(part, mesh, model_from_node) for part, mesh in shown]
         waiting += [(child, model_from_node @ matrix) for child, matrix in reversed(children)]  # type: ignore[misc]
     return join_placed(placed, files)
@@ -42,7 +46,15 @@ def placed_mesh(root: Key, model_from_root: Floats, read_node: Callable[[Key], N
 
 def join_placed(placed: list[tuple[Part, Mesh, Floats]], files: ModelFiles) -> Mesh:
     """Each is a part's names, its mesh and its transform."""
-    if sum(max(len(mesh.positions), len(mesh.triangles), len(mesh.lines)) for _, mesh, _ in placed) > MAX_VERTICES:
-        raise RendererError(f"{files.model}: what it places is over the limit of {MAX_VERTICES:,} vertices or elements")
+    if (
+        sum(max(len(mesh.positions), len(mesh.triangles), len(mesh.lines)) for _, mesh, _ in placed)
+        > MAX_VERTICES
+    ):
+        raise RendererError(
+            f"{files.model}: "
+            f"what it places is over the limit of {MAX_VERTICES:,} vertices or elements"
+        )
     with np.errstate(all="ignore"):
-        return join_pieces([(part, transformed(mesh, matrix)) for part, mesh, matrix in placed], files)
+        return join_pieces(
+            [(part, transformed(mesh, matrix)) for part, mesh, matrix in placed], files
+        )

@@ -36,21 +36,30 @@ class Polygons:
 
     def take(self, chosen: Indices) -> "Polygons":
         corners = ranges((np.cumsum(self.sizes) - self.sizes)[chosen], self.sizes[chosen])
-        colors, labels = (None if rows is None else rows[chosen] for rows in (self.colors, self.labels))
+        colors, labels = (
+            None if rows is None else rows[chosen] for rows in (self.colors, self.labels)
+        )
         uvs = None if self.uvs is None else self.uvs[corners]
         return Polygons(self.corners[corners], self.sizes[chosen], colors, uvs, labels, self.parts)
 
 
 def checked_indices(indices: Any, vertices: int, files: ModelFiles) -> Indices:
     """Return numbers of any type as indices, or refuse one that is out of range."""
-    in_place = indices.flags.c_contiguous and indices.flags.owndata and indices.dtype in (np.int32, np.uint32)
+    in_place = (
+        indices.flags.c_contiguous
+        and indices.flags.owndata
+        and indices.dtype in (np.int32, np.uint32)
+    )
     checked = indices.view(np.uint32) if in_place else np.empty(indices.shape, np.uint32)
 
     def check(rows: slice) -> None:
         given = np.ascontiguousarray(indices[rows])
         if given.size and not (given.min() >= 0 and given.max() < vertices):
             bad = given[~((given >= 0) & (given < vertices))][0]
-            raise RendererError(f"{files.model}: vertex index {bad:.0f} is out of range: it has {vertices:,} vertices")
+            raise RendererError(
+                f"{files.model}: vertex index {bad:.0f} is out of range: "
+                f"it has {vertices:,} vertices"
+            )
         if not in_place:
             checked[rows] = given
 
@@ -70,17 +79,26 @@ def point_cloud(vertices: dict[str, Any], files: ModelFiles) -> Mesh:
     return mesh
 
 
-def polygon_mesh(vertices: dict[str, Any], polygons: Polygons, files: ModelFiles, lines: Indices | None = None) -> Mesh:
+def polygon_mesh(
+    vertices: dict[str, Any], polygons: Polygons, files: ModelFiles, lines: Indices | None = None
+) -> Mesh:
     """The indices must be in range. The lines go in the last part."""
     lines = np.empty((0, 2), np.uint32) if lines is None else lines
     if (most := polygons.sizes.max(initial=0)) > MAX_CORNERS:
-        raise RendererError(f"{files.model}: a face of {most:,} corners is over the limit of {MAX_CORNERS:,}")
+        raise RendererError(
+            f"{files.model}: a face of {most:,} corners is over the limit of {MAX_CORNERS:,}"
+        )
     if (short := polygons.sizes < 3).any():
         report_skipped(files, {"triangles": int(short.sum())}, TOO_SHORT)
         polygons = polygons.take(np.flatnonzero(~short))
     if (bad := unusable_positions(vertices["positions"], files)) is not None:
-        bad_faces, bad_lines = touching(bad, polygons.corners, polygons.sizes), bad[lines].any(axis=1)
-        report_skipped(files, {"triangles": int(bad_faces.sum()), "lines": int(bad_lines.sum())}, NOT_FINITE)
+        bad_faces, bad_lines = (
+            touching(bad, polygons.corners, polygons.sizes),
+            bad[lines].any(axis=1),
+        )
+        report_skipped(
+            files, {"triangles": int(bad_faces.sum()), "lines": int(bad_lines.sum())}, NOT_FINITE
+        )
         polygons, lines = polygons.take(np.flatnonzero(~bad_faces)), lines[~bad_lines]
         vertices["positions"][bad] = 0
     if not (len(polygons.sizes) or len(lines)):
@@ -89,11 +107,15 @@ def polygon_mesh(vertices: dict[str, Any], polygons: Polygons, files: ModelFiles
         polygons = polygons.take(np.argsort(polygons.labels, kind="stable"))
 
     corners = polygons.corners
-    vertices["positions"] = narrowed(vertices["positions"], corners if len(corners) else lines.ravel())
+    vertices["positions"] = narrowed(
+        vertices["positions"], corners if len(corners) else lines.ravel()
+    )
     if polygons.colors is not None and len(corners):
         corners = with_face_colors(vertices, polygons)
     if polygons.uvs is not None and len(corners):
-        corners, keys = _split(vertices, corners, np.ascontiguousarray(polygons.uvs, np.float32).view(np.int64).ravel())
+        corners, keys = _split(
+            vertices, corners, np.ascontiguousarray(polygons.uvs, np.float32).view(np.int64).ravel()
+        )
         vertices["uvs"] = keys.view(np.float32).reshape(-1, 2)
     triangles, faces = triangulate(vertices["positions"], corners, polygons.sizes)
     parts = _parts(polygons, faces, len(triangles))
@@ -110,7 +132,10 @@ def with_face_colors(vertices: dict[str, Any], polygons: Polygons) -> Indices:
 
 
 def _split(vertices: dict[str, Any], corners: Indices, keys: Indices) -> tuple[Indices, Indices]:
-    """Copy each vertex whose corners have different keys. Return the new corners, and each vertex's key."""
+    """Copy each vertex whose corners have different keys.
+
+    Return the new corners, and each vertex's key.
+    """
     corners, keys, copied = split_vertices(corners, keys, len(vertices["positions"]))
     vertices.update({name: with_copies(rows, copied) for name, rows in vertices.items()})
     return corners, keys

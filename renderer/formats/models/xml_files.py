@@ -19,11 +19,15 @@ def parse_xml(data: bytes) -> Element:
 
 @contextlib.contextmanager
 def reading_as(format_name: str, files: ModelFiles) -> Iterator[None]:
-    """Turn XML that is damaged, or lacks what the format requires, into an error that names the file."""
+    """Turn XML that is damaged, or lacks what the format requires, into an error that names the
+    file.
+    """
     try:
         yield
     except ElementTree.ParseError as error:
         raise RendererError(f"{files.model}: its XML is damaged or cut off: {error}") from None
     except (LookupError, ValueError, ArithmeticError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else f"{error}"
-        raise RendererError(f"{files.model}: cannot read it as {format_name}: {cause[:200]}") from error
+        raise RendererError(
+            f"{files.model}: cannot read it as {format_name}: {cause[:200]}"
+        ) from error

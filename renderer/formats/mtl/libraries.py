@@ -25,17 +25,23 @@ def attach_materials(mesh: Mesh, statements: list[str], files: ModelFiles) -> No
 
     wanted = list(dict.fromkeys(part.material for part in mesh.parts if part.material is not None))
     meant: dict[Any, str] = _meant(wanted, definitions)
-    missing = [repr(name) for name in wanted if name not in meant and name.lower() not in _NO_MATERIAL]
+    missing = [
+        repr(name) for name in wanted if name not in meant and name.lower() not in _NO_MATERIAL
+    ]
     if missing and not explained:
         cause = "no library defines" if statements else "there is no 'mtllib' for"
-        files.report(f"{files.model}: {cause} the {plural(len(missing), 'material')} {listing(missing)}")
+        files.report(
+            f"{files.model}: {cause} the {plural(len(missing), 'material')} {listing(missing)}"
+        )
     mesh.parts = [part._replace(material=meant.get(part.material)) for part in mesh.parts]
     used = {part.material for part in mesh.parts}
     mesh.materials = make_materials(definitions, used, files, coloured=mesh.colors is not None)
 
 
 def find_textures(statements: list[str], wanted: list[str], files: ModelFiles) -> None:
-    """Add to `files.sources` what `attach_materials` would for the wanted materials, and decode nothing."""
+    """Add to `files.sources` what `attach_materials` would for the wanted materials, and decode
+    nothing.
+    """
     definitions = _read_libraries(statements, files)
     for name in _meant(wanted, definitions).values():
         for found in (*definitions[name].maps.values(), *definitions[name].extras.values()):
@@ -65,7 +71,11 @@ def _find_libraries(statement: str, files: ModelFiles) -> list[Path]:
     """Return the files that a statement names: one whose name has blanks, or several."""
     listed = without_comment(statement)
     has_suffix = ".mtl" in listed.lower()
-    words = re.findall(r"""(?i)"[^"]*"|'[^']*'|\S.*?(?:\.mtl(?!\S)|$)""", listed) if has_suffix else listed.split()
+    words = (
+        re.findall(r"""(?i)"[^"]*"|'[^']*'|\S.*?(?:\.mtl(?!\S)|$)""", listed)
+        if has_suffix
+        else listed.split()
+    )
     names = [unquoted(word).replace("\\ ", " ") for word in words]
     if len(names) < 2 or not any(files.find(name, files.folder) for name in names):
         if whole := files.find(unquoted(statement), files.folder):
@@ -85,7 +95,11 @@ def _read_library(path: Path, files: ModelFiles) -> dict[str, Definition]:
 
     try:
         size = path.stat().st_size
-        cause = f"it is over the limit of {MAX_LIBRARY_BYTES >> 20} MiB" if size > MAX_LIBRARY_BYTES else impostor(path)
+        cause = (
+            f"it is over the limit of {MAX_LIBRARY_BYTES >> 20} MiB"
+            if size > MAX_LIBRARY_BYTES
+            else impostor(path)
+        )
         if cause is None:
             return LibraryParser(path, files).materials
     except OSError as error:

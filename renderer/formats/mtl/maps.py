@@ -35,7 +35,8 @@ def parse_map(text: str, folder: Path, where: str) -> Map:
             return ""
         option = match["numeric"].lower()
         words = match["numbers"].split(maxsplit=_MOST_NUMBERS.get(option, 3))
-        surplus = words.pop() if len(words) > _MOST_NUMBERS.get(option, 3) else ""  # the start of "2 bricks.png"
+        # The start of "2 bricks.png".
+        surplus = words.pop() if len(words) > _MOST_NUMBERS.get(option, 3) else ""
         options[option] = [number(word) for word in words]
         return surplus
 

@@ -15,7 +15,10 @@ _SCALAR_MAPS = ("shininess_map", "opacity_map", "roughness_map", "metallic_map",
 
 
 class Definition(NamedTuple):
-    """A material as written. The keys are Material's, and "illum", "transparency", "bump" and "displacement"."""
+    """A material as written.
+
+    The keys are Material's, and "illum", "transparency", "bump" and "displacement".
+    """
 
     values: dict[str, Any]
     maps: dict[str, Map]
@@ -25,15 +28,26 @@ class Definition(NamedTuple):
 def make_materials(
     definitions: dict[str, Definition], used: set[str | None], files: ModelFiles, coloured: bool
 ) -> dict[str, Material]:
-    """Return a Material for each definition, with textures for those in use. `coloured` says if vertices are."""
+    """Return a Material for each definition, with textures for those in use.
+
+    `coloured` says if vertices are.
+    """
     pictures = _read_pictures(
-        [found for name in definitions if name in used for found in definitions[name].maps.values()], files
+        [
+            found
+            for name in definitions
+            if name in used
+            for found in definitions[name].maps.values()
+        ],
+        files,
     )
     materials = {}
     for name, definition in definitions.items():
         textures = _textures(definition.maps, pictures) if name in used else {}
         values: dict[str, Any] = _constants(definition, textures, coloured) | textures
-        if extras := {key: _extra(value, files) for key, value in definition.extras.items() if name in used}:
+        if extras := {
+            key: _extra(value, files) for key, value in definition.extras.items() if name in used
+        }:
             values["extras"] = {key: value for key, value in extras.items() if value is not None}
         materials[name] = Material(**values)
     shown = [materials[name] for name in used if name is not None]
@@ -45,7 +59,9 @@ def make_materials(
 
 
 def find_map(found: Map, files: ModelFiles) -> Path | None:
-    path = files.find(found.name, found.folder) or files.find(without_comment(found.name), found.folder)
+    path = files.find(found.name, found.folder) or files.find(
+        without_comment(found.name), found.folder
+    )
     if path is None:
         files.report_missing("texture", found.name, found.folder, found.where)
     return path
@@ -56,7 +72,9 @@ def _extra(value: Any, files: ModelFiles) -> Any:
     return find_map(value, files) if isinstance(value, Map) else value
 
 
-def _read_pictures(maps: list[Map], files: ModelFiles) -> dict[tuple[str, Path], tuple[Path, Pixels]]:
+def _read_pictures(
+    maps: list[Map], files: ModelFiles
+) -> dict[tuple[str, Path], tuple[Path, Pixels]]:
     """Return the file and the pixels for each map's name and folder. Each file is decoded once."""
     paths = {(found.name, found.folder): find_map(found, files) for found in maps}
     real = {path: path.resolve() for path in paths.values() if path}
@@ -67,13 +85,21 @@ def _read_pictures(maps: list[Map], files: ModelFiles) -> dict[tuple[str, Path],
             files.report(str(result))
         else:
             decoded[path] = result
-    return {key: (path, decoded[real[path]]) for key, path in paths.items() if path and real[path] in decoded}
+    return {
+        key: (path, decoded[real[path]])
+        for key, path in paths.items()
+        if path and real[path] in decoded
+    }
 
 
-def _textures(maps: dict[str, Map], pictures: dict[tuple[str, Path], tuple[Path, Pixels]]) -> dict[str, Texture]:
+def _textures(
+    maps: dict[str, Map], pictures: dict[tuple[str, Path], tuple[Path, Pixels]]
+) -> dict[str, Texture]:
     textures: dict[str, Texture] = {}
     # Those that say what they are go first, and win.
-    for key, found in sorted(maps.items(), key=lambda item: (not item[0].endswith("_map"), item[0])):
+    for key, found in sorted(
+        maps.items(), key=lambda item: (not item[0].endswith("_map"), item[0])
+    ):
         if (found.name, found.folder) not in pictures:
             continue
         path, pixels = pictures[found.name, found.folder]
@@ -82,17 +108,26 @@ def _textures(maps: dict[str, Map], pictures: dict[tuple[str, Path], tuple[Path,
         if key in _SCALAR_MAPS and found.channel is not None:
             pixels = channel_of(pixels, found.channel)
         textures.setdefault(key, Texture(pixels=pixels, path=path, **found.settings))
-    # Naming the colour map in map_d too is how exporters ask for its alpha, which is applied already.
+    # Naming the colour map in map_d too is how exporters ask for its alpha, which is applied
+    # already.
     colour, opacity = textures.get("diffuse_map"), textures.get("opacity_map")
-    if colour and opacity and colour.path == opacity.path and maps["opacity_map"].channel in (None, 3):
+    if (
+        colour
+        and opacity
+        and colour.path == opacity.path
+        and maps["opacity_map"].channel in (None, 3)
+    ):
         del textures["opacity_map"]
     return textures
 
 
-def _constants(definition: Definition, textures: dict[str, Texture], coloured: bool) -> dict[str, Any]:
+def _constants(
+    definition: Definition, textures: dict[str, Texture], coloured: bool
+) -> dict[str, Any]:
     values = dict(definition.values)
     illum, transparency = values.pop("illum", 2), values.pop("transparency", None)
-    if "opacity" not in values and transparency is not None and transparency < 1:  # some mean opaque by `Tr 1`
+    # Some mean opaque by `Tr 1`.
+    if "opacity" not in values and transparency is not None and transparency < 1:
         values["opacity"] = 1 - transparency
     for key, most in (("opacity", 1), ("roughness", 1), ("metallic", 1), ("shininess", 1e6)):
         if key in values:
@@ -102,7 +137,12 @@ def _constants(definition: Definition, textures: dict[str, Texture], coloured: b
     for key in ("diffuse", "specular", "emissive"):
         if f"{key}_map" in textures and not any(values.get(key, ())):
             values[key] = (1, 1, 1)
-    for key, full in (("opacity", 1), ("roughness", 1), ("metallic", 1), ("shininess", _SHININESS_UNDER_A_MAP)):
+    for key, full in (
+        ("opacity", 1),
+        ("roughness", 1),
+        ("metallic", 1),
+        ("shininess", _SHININESS_UNDER_A_MAP),
+    ):
         if f"{key}_map" in textures and not values.get(key):
             values[key] = full
     if "diffuse_map" in definition.maps and not any(values.get("diffuse", ())):
@@ -110,8 +150,13 @@ def _constants(definition: Definition, textures: dict[str, Texture], coloured: b
     if coloured:
         values.setdefault("diffuse", (1, 1, 1))
 
-    # An exponent of 0 would spread Ks over the whole lit side. Exporters write it for a matte surface.
-    if "specular" not in values or illum == 1 or (values.get("shininess") == 0 and "specular_map" not in textures):
+    # An exponent of 0 would spread Ks over the whole lit side. Exporters write it for a matte
+    # surface.
+    if (
+        "specular" not in values
+        or illum == 1
+        or (values.get("shininess") == 0 and "specular_map" not in textures)
+    ):
         values["specular"] = (0, 0, 0)
     if illum == 0:
         values["unlit"] = True

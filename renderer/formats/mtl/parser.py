@@ -1,4 +1,6 @@
-"""Reading a material library, with pywavefront's parser for the loop and our own handlers for the statements."""
+"""Reading a material library, with pywavefront's parser for the loop and our own handlers for the
+statements.
+"""
 
 import logging
 import re
@@ -18,10 +20,12 @@ from renderer.scene.color import linear_from_srgb
 _imported_already = "pywavefront" in sys.modules
 import pywavefront.material  # noqa: E402
 
-if not _imported_already:  # a program that never asked for pywavefront should not gain its log handler
+# A program that never asked for pywavefront should not gain its log handler.
+if not _imported_already:
     logging.getLogger("pywavefront").removeHandler(pywavefront.log_handler)
 
-_CONTINUED = r"(?!#)(?:.*\s)?(?:[-\d.]*\d)?\\"  # a backslash after anything else ends a folder's name
+# A backslash after anything else ends a folder's name.
+_CONTINUED = r"(?!#)(?:.*\s)?(?:[-\d.]*\d)?\\"
 _COLORS = {"kd": "diffuse", "ks": "specular", "ke": "emissive"}
 _NUMBERS = {
     "ns": "shininess",
@@ -49,14 +53,26 @@ _MAPS = {
     "disp": "displacement",
     "map_disp": "displacement",
 }
-# From version 3.2 Blender names itself so, and writes its roughness and metallic maps under these keywords.
+# From version 3.2 Blender names itself so, and writes its roughness and metallic maps under these
+# keywords.
 _BLENDER = r"# Blender \d\S* .*MTL File"
 _BLENDER_MAPS = {"map_ns": "roughness_map", "map_refl": "metallic_map"}
 _TINKERCAD = r"(?i)\s*#.*\bTinkercad"
 # What no built-in lighting uses. Ka is among them: exporters write 0 or 1 there without meaning it.
 _EXTRA_COLORS = ("Ka", "Tf", "Kt")
 _EXTRA_NUMBERS = ("Ni", "Km", "sharpness", "Ps", "Pc", "Pcr", "aniso", "anisor")
-_EXTRA_MAPS = ("map_Ka", "map_Ps", "map_Pc", "map_Pcr", "map_Tr", "map_refl", "refl", "decal", "map_RMA", "map_ORM")
+_EXTRA_MAPS = (
+    "map_Ka",
+    "map_Ps",
+    "map_Pc",
+    "map_Pcr",
+    "map_Tr",
+    "map_refl",
+    "refl",
+    "decal",
+    "map_RMA",
+    "map_ORM",
+)
 
 
 class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
@@ -87,18 +103,29 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
             if words:
                 # The loop skips a keyword that stands alone, but a bare `newmtl` is a material.
                 keyword = words[0].lower()
-                yield 'newmtl ""' if keyword == "newmtl" and not words[1:] else " ".join([keyword, *words[1:]])
+                yield (
+                    'newmtl ""'
+                    if keyword == "newmtl" and not words[1:]
+                    else " ".join([keyword, *words[1:]])
+                )
 
     def _build_dispatch_map(self) -> dict[str, Callable[[], None]]:
         maps = _MAPS | (_BLENDER_MAPS if re.match(_BLENDER, self.text) else {})
-        dispatch: dict[str, Callable[[], None]] = {"newmtl": self.parse_newmtl, "map_aat": self.consume_line}
+        dispatch: dict[str, Callable[[], None]] = {
+            "newmtl": self.parse_newmtl,
+            "map_aat": self.consume_line,
+        }
         for read, table, keys, extras in (
             (self._color, "values", _COLORS, _EXTRA_COLORS),
             (self._number, "values", _NUMBERS, _EXTRA_NUMBERS),
             (self._map, "maps", maps, _EXTRA_MAPS),
         ):
-            dispatch |= {key.lower(): partial(self._statement, read, "extras", key) for key in extras}
-            dispatch |= {keyword: partial(self._statement, read, table, key) for keyword, key in keys.items()}
+            dispatch |= {
+                key.lower(): partial(self._statement, read, "extras", key) for key in extras
+            }
+            dispatch |= {
+                keyword: partial(self._statement, read, table, key) for keyword, key in keys.items()
+            }
         return dispatch
 
     def parse_newmtl(self) -> None:
@@ -110,7 +137,8 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
         self.consume_line()
 
     def post_parse(self) -> None:
-        if re.match(_TINKERCAD, self.text):  # its colours are as on the screen, and it calls lit surfaces `illum 0`
+        # Its colours are as on the screen, and it calls lit surfaces `illum 0`.
+        if re.match(_TINKERCAD, self.text):
             for values, _, _ in self.materials.values():
                 values.pop("illum", None)
                 if "diffuse" in values:
@@ -121,7 +149,9 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
             self.files.report(f"{self.faults[0]}; skipped this line{others}")
 
     def _statement(self, read: Callable[[], object], table: str, key: str) -> None:
-        """Store what `read` makes of the line under `key`, in one of the current Definition's tables."""
+        """Store what `read` makes of the line under `key`, in one of the current Definition's
+        tables.
+        """
         try:
             if self.this_material is None:
                 raise ValueError("expected 'newmtl' first")
@@ -142,11 +172,16 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
 
     def _map(self) -> Map | None:
         found = parse_map(self._rest(), self.path.parent, f"{self.path}:{self.line_number}")
-        return found if found.name.strip("./\\") else None  # exporters write "map_Kd ." for a picture with no file
+        # Exporters write "map_Kd ." for a picture with no file.
+        return found if found.name.strip("./\\") else None
 
     def _rest(self) -> str:
         return str(self.line.partition(" ")[2])
 
     def _numbers(self) -> list[float]:
-        words = [word for word in self._rest().partition("#")[0].split() if word.lower() not in ("-halo", "xyz")]
+        words = [
+            word
+            for word in self._rest().partition("#")[0].split()
+            if word.lower() not in ("-halo", "xyz")
+        ]
         return [number(word) for word in words or [""]]

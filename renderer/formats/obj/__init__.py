@@ -1,4 +1,6 @@
-"""The OBJ reader. It works on up to a megabyte of text at a time, with array operations, not line by line.
+"""The OBJ reader.
+
+It works on up to a megabyte of text at a time, with array operations, not line by line.
 
 blocks      the file -> blocks of regular text
 words       a block -> where its words and statements are

@@ -21,7 +21,8 @@ MAX_LINE_BYTES = 64 << 20
 
 _WIDE = ("utf_16", "utf_32")
 _JOINED = b"\v"  # stands where a backslash joined two lines: a blank that still counts as a line
-# A comment or a name may end in a backslash too, so a line that starts a statement is never joined on.
+# A comment or a name may end in a backslash too, so a line that starts a statement is never joined
+# on.
 _CONTINUATION = rb"(?i)\\[ \t]*\r?\n(?![ \t]*(?:v[tn]?|[fglops]|usemtl|mtllib)\s|\Z)"
 _FALSE_CONTINUATION = rb"\\(?=[ \t]*\r?\n)"
 _INDENT = rb"\n[\x00-\x09\x0c\x0e-\x20]+"
@@ -29,29 +30,45 @@ _MICROSOFT_NAN = rb"(?i)1[.,]#(?:IND|INF|[QS]NAN)\d*|nan\(\w*\)"
 
 
 def block_bytes(size: int) -> int:
-    """Return how much of a file to take at a time. A thread needs ten times that, so a smaller file gets less."""
-    return BLOCK_BYTES if size <= BLOCK_BYTES else min(max(size // 20, BLOCK_BYTES // 2), BLOCK_BYTES)
+    """Return how much of a file to take at a time.
+
+    A thread needs ten times that, so a smaller file gets less.
+    """
+    return (
+        BLOCK_BYTES if size <= BLOCK_BYTES else min(max(size // 20, BLOCK_BYTES // 2), BLOCK_BYTES)
+    )
 
 
 def read_blocks(path: Path, progress: Progress | None = None, start: int = 0) -> Iterator[bytes]:
-    """Yield a file from `start`, in blocks that start and end with a line feed. UTF-16 comes as UTF-8."""
+    """Yield a file from `start`, in blocks that start and end with a line feed.
+
+    UTF-16 comes as UTF-8.
+    """
     size = path.stat().st_size
-    # glibc hands freed memory straight back to the system, and pays for it again with the next block, until it
-    # has seen one large allocation freed. This one is never touched, and saves a sixth of the time.
+    # glibc hands freed memory straight back to the system, and pays for it again with the next
+    # block, until it has seen one large allocation freed. This one is never touched, and saves a
+    # sixth of the time.
     np.empty(8 * block_bytes(size), np.uint8)
     with path.open("rb") as file:
         encoding = None if start else encoding_of(file.read(256))
         file.seek(start)
-        # Keywords and numbers are the same bytes in every other encoding, so only names need decoding.
-        stream: Any = codecs.EncodedFile(file, "utf-8", encoding, "replace") if encoding in _WIDE else file
+        # Keywords and numbers are the same bytes in every other encoding, so only names need
+        # decoding.
+        stream: Any = (
+            codecs.EncodedFile(file, "utf-8", encoding, "replace") if encoding in _WIDE else file
+        )
         rest = b""
         while data := stream.read(block_bytes(size)):
             if cut := _after_last_statement(data):
-                yield b"".join([b"\n", rest, memoryview(data)[:cut], b"\n" * (data[cut - 1] != ord("\n"))])
+                yield b"".join(
+                    [b"\n", rest, memoryview(data)[:cut], b"\n" * (data[cut - 1] != ord("\n"))]
+                )
                 rest = b""
             rest += data[cut:]
             if len(rest) > MAX_LINE_BYTES:
-                raise RendererError(f"{path}: a line is over the limit of {MAX_LINE_BYTES >> 20} MiB")
+                raise RendererError(
+                    f"{path}: a line is over the limit of {MAX_LINE_BYTES >> 20} MiB"
+                )
             if progress:
                 progress(min(file.tell() / max(size, 1), 1))
         if rest:
@@ -68,7 +85,10 @@ def _after_last_statement(data: bytes) -> int:
 
 
 def regular(text: bytes, keep_indents: bool = False) -> bytes:
-    """Rewrite a block as regular text. Each rewrite is first ruled out by a test that costs next to nothing."""
+    """Rewrite a block as regular text.
+
+    Each rewrite is first ruled out by a test that costs next to nothing.
+    """
     if b"\0" in text:
         text = text.replace(b"\0", b"")
     if b"\r" in text:
@@ -78,7 +98,8 @@ def regular(text: bytes, keep_indents: bool = False) -> bytes:
     if b"\xef" in text:
         text = text.replace(codecs.BOM_UTF8, b"")  # files that were joined together have several
     if b"\xc2" in text:
-        text = text.replace("\N{NO-BREAK SPACE}".encode(), b" ")  # as text copied from a web page has
+        # As text copied from a web page has.
+        text = text.replace("\N{NO-BREAK SPACE}".encode(), b" ")
     if b"\\" in text:
         text = re.sub(_FALSE_CONTINUATION, b"", re.sub(_CONTINUATION, _JOINED, text))
     if (b"#" in text and (b".#" in text or b",#" in text)) or (b"(" in text and b"nan(" in text):

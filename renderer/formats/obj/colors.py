@@ -43,10 +43,15 @@ def join_colors(blocks: list[Block], vertices: int, verbatim: bool) -> Floats | 
 
 
 def _paint(colors: Floats, lines: list[tuple[int, bytes]]) -> None:
-    """Apply each run of `#MRGB` lines to the vertices just before it. A vertex takes mask, red, green, blue."""
+    """Apply each run of `#MRGB` lines to the vertices just before it.
+
+    A vertex takes mask, red, green, blue.
+    """
     done = 0
     for defined, run in groupby(lines, key=lambda line: line[0]):
-        paint = np.frombuffer(bytes.fromhex(b"".join(digits for _, digits in run).decode()), np.uint8).reshape(-1, 4)
+        paint = np.frombuffer(
+            bytes.fromhex(b"".join(digits for _, digits in run).decode()), np.uint8
+        ).reshape(-1, 4)
         start = max(done, defined - len(paint))
         painted = colors[start : start + len(paint), :3]
         painted[:] = paint[: len(painted), 1:] / 255

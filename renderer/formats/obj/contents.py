@@ -17,7 +17,15 @@ from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.polygons import MAX_CORNERS
 from renderer.formats.obj.blocks import count_lines, read_blocks, regular
 from renderer.formats.obj.colors import join_colors
-from renderer.formats.obj.statements import ABSENT, ELEMENTS, VECTORS, Block, Elements, Name, read_block
+from renderer.formats.obj.statements import (
+    ABSENT,
+    ELEMENTS,
+    VECTORS,
+    Block,
+    Elements,
+    Name,
+    read_block,
+)
 from renderer.formats.obj.words import Kind, LineError, Words
 from renderer.geometry.chunks import in_threads
 from renderer.geometry.vectors import Floats, Indices
@@ -27,24 +35,34 @@ _NOUNS = {Kind.V: "vertex", Kind.VT: "texture coordinate", Kind.VN: "normal"}
 
 @dataclass
 class Contents:
-    """What a whole file says. Indices count from 1, are in range, and are 0 where a corner has none."""
+    """What a whole file says.
+
+    Indices count from 1, are in range, and are 0 where a corner has none.
+    """
 
     vectors: dict[Kind, Floats]
     colors: Floats | None
     elements: dict[Kind, Elements]
     smoothing: Indices | None  # the group of each face
     names: list[Name]
-    not_finite: NDArray[np.bool_] | None  # marks such positions, which have been moved to the origin
+    # Marks such positions, which have been moved to the origin.
+    not_finite: NDArray[np.bool_] | None
 
 
 def read_contents(files: ModelFiles, progress: Progress, verbatim: bool = False) -> Contents:
     path = files.model
     blocks = _read_in_order(path, progress)
-    vectors = {kind: _join_rows([one.vectors.pop(kind) for one in blocks if kind in one.vectors]) for kind in VECTORS}
+    vectors = {
+        kind: _join_rows([one.vectors.pop(kind) for one in blocks if kind in one.vectors])
+        for kind in VECTORS
+    }
     if not len(vectors[Kind.V]):
         raise RendererError(f"{path}: it has no vertices ('v' lines), so there is nothing to show")
     colors = join_colors(blocks, len(vectors[Kind.V]), verbatim)
-    elements = {kind: _join([one.elements.pop(kind) for one in blocks if kind in one.elements]) for kind in ELEMENTS}
+    elements = {
+        kind: _join([one.elements.pop(kind) for one in blocks if kind in one.elements])
+        for kind in ELEMENTS
+    }
 
     if next(block.last for block in reversed(blocks) if block.last is not None) is Kind.F:
         _check_last_face(path, elements[Kind.F])
@@ -89,40 +107,59 @@ def _read_in_order(path: Path, progress: Progress) -> list[Block]:
             blocks.append(block)
     except LineError as error:
         lines_before = next(
-            (lines for number, (lines, _) in enumerate(_numbered_blocks(path)) if number == len(blocks)), 0
+            (
+                lines
+                for number, (lines, _) in enumerate(_numbered_blocks(path))
+                if number == len(blocks)
+            ),
+            0,
         )
         raise RendererError(f"{path}:{lines_before + error.line}: {error.cause}") from None
     return blocks
 
 
 def _count_from_start(block: Block, before: list[int]) -> None:
-    """Make a block's counts and negative indices count from the file's start. One that overshoots stays negative."""
+    """Make a block's counts and negative indices count from the file's start.
+
+    One that overshoots stays negative.
+    """
     for (kind, vector), defined in block.defined.items():
         sizes, columns = block.elements[kind]
         column = columns[VECTORS.index(vector)]
         assert column is not None
-        absolute = column + np.repeat((defined + before[vector] + 1).astype(np.int32), sizes) * (column < 0)
+        absolute = column + np.repeat((defined + before[vector] + 1).astype(np.int32), sizes) * (
+            column < 0
+        )
         np.copyto(column, absolute, where=absolute > 0)
     block.defined.clear()
     if block.smoothing is not None:
         block.smoothing[:, 0] += before[Kind.F]
     block.paint = [(before[Kind.V] + vertices, digits) for vertices, digits in block.paint]
     for name in block.names:
-        name.before[:] = [before[kind] + own for kind, own in zip(ELEMENTS, name.before, strict=True)]
+        name.before[:] = [
+            before[kind] + own for kind, own in zip(ELEMENTS, name.before, strict=True)
+        ]
 
 
 def _join(pieces: list[Elements]) -> Elements:
     if not pieces:
         return Elements(np.empty(0, np.int32), [np.empty(0, np.int32), None, None])
-    lengths = [len(next(column for column in piece.columns if column is not None)) for piece in pieces]
+    lengths = [
+        len(next(column for column in piece.columns if column is not None)) for piece in pieces
+    ]
     columns: list[Indices | None] = []
     for slot in range(3):
-        found = [piece.columns.pop(0) for piece in pieces]  # taken away, so that only one column is held twice
+        # Taken away, so that only one column is held twice.
+        found = [piece.columns.pop(0) for piece in pieces]
         filled = (
             np.full(length, ABSENT, np.int32) if one is None else one
             for one, length in zip(found, lengths, strict=True)
         )
-        columns.append(np.concatenate(list(filled)) if slot == 0 or any(one is not None for one in found) else None)
+        columns.append(
+            np.concatenate(list(filled))
+            if slot == 0 or any(one is not None for one in found)
+            else None
+        )
     return Elements(np.concatenate([piece.sizes for piece in pieces]), columns)
 
 
@@ -134,8 +171,12 @@ def _check_last_face(path: Path, faces: Elements) -> None:
     """Refuse a file that ends on half a face, or on half a corner."""
     size = faces.sizes[-1]
     last_corners = [column[-size:] == ABSENT for column in faces.columns if column is not None]
-    if (size < 3 or any(absent[-1] and not absent[:-1].any() for absent in last_corners)) and not _ends_line(path):
-        raise RendererError(f"{locate(path, Kind.F, len(faces.sizes) - 1)}: the file is cut off inside a face")
+    if (
+        size < 3 or any(absent[-1] and not absent[:-1].any() for absent in last_corners)
+    ) and not _ends_line(path):
+        raise RendererError(
+            f"{locate(path, Kind.F, len(faces.sizes) - 1)}: the file is cut off inside a face"
+        )
 
 
 def _ends_line(path: Path) -> bool:
@@ -144,25 +185,42 @@ def _ends_line(path: Path) -> bool:
         return file.read().rstrip(b"\0").endswith((b"\n", b"\r"))
 
 
-def _check_indices(files: ModelFiles, kind: Kind, elements: Elements, vectors: dict[Kind, Floats]) -> None:
+def _check_indices(
+    files: ModelFiles, kind: Kind, elements: Elements, vectors: dict[Kind, Floats]
+) -> None:
     for slot, (vector, column) in enumerate(zip(VECTORS, elements.columns, strict=True)):
         count, keyword = len(vectors[vector]), vector.name.lower()
         if column is None or not len(column) or (column.min() > 0 and column.max() <= count):
             continue
         if not count:  # exporters do write v/vt/vn and then leave one kind out altogether
-            files.report(f"{files.model}: elements refer to '{keyword}' lines, but there are none; ignored them")
+            files.report(
+                f"{files.model}: elements refer to '{keyword}' lines, but there are none; "
+                "ignored them"
+            )
             elements.columns[slot] = None
             continue
-        if slot and (zeros := np.count_nonzero(column == 0)):  # as Cinema 4D writes for a corner that has none
-            files.report_skipped(str(files.model), f"{zeros:,} '{keyword}' {'index' if zeros == 1 else 'indices'} of 0")
+        # As Cinema 4D writes for a corner that has none.
+        if slot and (zeros := np.count_nonzero(column == 0)):
+            files.report_skipped(
+                str(files.model),
+                f"{zeros:,} '{keyword}' {'index' if zeros == 1 else 'indices'} of 0",
+            )
         absent = ((column == ABSENT) | (column == 0)) & (slot > 0)
         if (bad := ((column < 1) | (column > count)) & ~absent).any():
             index = column[corner := bad.argmax()]
-            where = locate(files.model, kind, int(np.searchsorted(np.cumsum(elements.sizes), corner, side="right")))
+            where = locate(
+                files.model,
+                kind,
+                int(np.searchsorted(np.cumsum(elements.sizes), corner, side="right")),
+            )
             if index > 0:
                 cause = f"the file has {count} '{keyword}' {plural(count, 'line')}"
             else:
-                cause = f"it counts back past the first '{keyword}' line" if index else "indices count from 1"
+                cause = (
+                    f"it counts back past the first '{keyword}' line"
+                    if index
+                    else "indices count from 1"
+                )
             raise RendererError(f"{where}: {_NOUNS[vector]} index {index} is out of range: {cause}")
         column[absent] = 0
 
@@ -170,21 +228,32 @@ def _check_indices(files: ModelFiles, kind: Kind, elements: Elements, vectors: d
 def _check_sizes(path: Path, sizes: Indices) -> None:
     if sizes.max(initial=0) > MAX_CORNERS:
         where = locate(path, Kind.F, int(sizes.argmax()))
-        raise RendererError(f"{where}: a face of {sizes.max():,} corners is over the limit of {MAX_CORNERS:,}")
+        raise RendererError(
+            f"{where}: a face of {sizes.max():,} corners is over the limit of {MAX_CORNERS:,}"
+        )
 
 
-def _check_positions(path: Path, positions: Floats, elements: dict[Kind, Elements]) -> NDArray[np.bool_] | None:
-    """Refuse a position in use that is too large. Move other unusable ones to the origin, and return which they are."""
+def _check_positions(
+    path: Path, positions: Floats, elements: dict[Kind, Elements]
+) -> NDArray[np.bool_] | None:
+    """Refuse a position in use that is too large.
+
+    Move other unusable ones to the origin, and return which they are.
+    """
     if is_within_limit(positions):
         return None
     bad = np.asarray(~(np.abs(positions) < MAX_COORDINATE).all(axis=1))
     used = np.zeros(len(positions) + 1, bool)
     for _, columns in elements.values():
         used[columns[0]] = True
-    if (large := (bad & used[1:] if used.any() else bad) & np.isfinite(positions).all(axis=1)).any():
+    if (
+        large := (bad & used[1:] if used.any() else bad) & np.isfinite(positions).all(axis=1)
+    ).any():
         shown = " ".join(f"{number:g}" for number in positions[large.argmax()])
         where = locate(path, Kind.V, int(large.argmax()))
-        raise RendererError(f"{where}: the position ({shown}) is over the limit of {MAX_COORDINATE:g}")
+        raise RendererError(
+            f"{where}: the position ({shown}) is over the limit of {MAX_COORDINATE:g}"
+        )
     positions[bad] = 0
     return bad
 

@@ -1,7 +1,8 @@
 """Words into numbers, by Apache Arrow's parser, which is about ten times as quick as NumPy's.
 
-An Arrow array of strings is a run of bytes and the offsets that cut it up. So a block of text is one
-already, with no copy: its items are the words and the gaps between them, and the gaps are marked null.
+An Arrow array of strings is a run of bytes and the offsets that cut it up. So a block of text is
+one already, with no copy: its items are the words and the gaps between them, and the gaps are
+marked null.
 """
 
 import ctypes
@@ -28,7 +29,9 @@ class _Stream(ctypes.Structure):
     _fields_ = (("get_schema", _CALLBACK), ("get_next", _CALLBACK))
 
 
-def parse_numbers(text: memoryview, edges: NDArray[np.intp], dtype: type) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+def parse_numbers(
+    text: memoryview, edges: NDArray[np.intp], dtype: type
+) -> tuple[NDArray[Any], NDArray[np.bool_]]:
     """Return the value of each word, and whether it is a number at all.
 
     `edges` holds the start and the end of each word in turn.
@@ -38,19 +41,25 @@ def parse_numbers(text: memoryview, edges: NDArray[np.intp], dtype: type) -> tup
     items = len(edges) - 1
     present = np.full(items // 8 + 1, _EVERY_OTHER_BIT, np.uint8)
     buffers = [present, edges.astype(np.int64, copy=False), text]
-    strings = nanoarrow.c_array_from_buffers(_STRINGS, items, buffers, null_count=items // 2, validation_level="none")
+    strings = nanoarrow.c_array_from_buffers(
+        _STRINGS, items, buffers, null_count=items // 2, validation_level="none"
+    )
     parsed = _cast(Array(strings), _TYPES[dtype]).view()
     values: NDArray[Any] = np.frombuffer(parsed.buffer(1), dtype, items)[::2]
     if parsed.null_count == items // 2:
         return values, np.ones(len(values), bool)
-    bits = np.unpackbits(np.frombuffer(parsed.buffer(0), np.uint8), count=items + 1, bitorder="little")
+    bits = np.unpackbits(
+        np.frombuffer(parsed.buffer(0), np.uint8), count=items + 1, bitorder="little"
+    )
     return values, bits.view(np.uint16) != 0
 
 
 def _cast(strings: Array, schema: Any) -> Any:
-    """Do what `Array.cast` does, but without holding the interpreter lock, so that blocks parse side by side.
+    """Do what `Array.cast` does, but without holding the interpreter lock, so that blocks parse
+    side by side.
 
-    A stream casts each array as it is asked for, and ctypes lets go of the lock for the length of a call.
+    A stream casts each array as it is asked for, and ctypes lets go of the lock for the length of a
+    call.
     """
     stream = nanoarrow.c_array_stream(ArrayReader.from_arrays(strings.field, [strings]), schema)
     parsed = allocate_c_array(stream.get_schema())

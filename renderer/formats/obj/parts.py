@@ -11,7 +11,8 @@ from renderer.geometry.indexing import ranges, run_starts
 from renderer.geometry.vectors import Indices
 from renderer.scene.mesh import Mesh, Part
 
-# Every frame looks over the parts for a change. Past this many, parts with the same names are brought together.
+# Every frame looks over the parts for a change. Past this many, parts with the same names are
+# brought together.
 MAX_SCATTERED_PARTS = 1000
 
 
@@ -42,7 +43,10 @@ def read_names(names: list[Name]) -> tuple[list[Run], list[str]]:
 
 
 def make_parts(runs: list[Run], starts: list[Indices]) -> list[Part]:
-    """Return the runs that hold anything. `starts` gives, for triangles, lines and points, where each run begins."""
+    """Return the runs that hold anything.
+
+    `starts` gives, for triangles, lines and points, where each run begins.
+    """
     parts: list[Part] = []
     edges = np.stack(starts, axis=1).tolist()
     for run, start, stop in zip(runs, edges, edges[1:], strict=False):
@@ -54,7 +58,9 @@ def make_parts(runs: list[Run], starts: list[Indices]) -> list[Part]:
 
 
 def gather_parts(mesh: Mesh) -> None:
-    """Reorder the elements of a file that changes material at every few faces, so that it draws quickly."""
+    """Reorder the elements of a file that changes material at every few faces, so that it draws
+    quickly.
+    """
     alike: dict[tuple[str, str, str | None], list[Part]] = {}
     for part in mesh.parts:
         alike.setdefault(part[:3], []).append(part)
@@ -69,5 +75,9 @@ def gather_parts(mesh: Mesh) -> None:
         setattr(mesh, elements, getattr(mesh, elements)[order])
         if elements == "triangles":
             mesh.smoothing = None if mesh.smoothing is None else mesh.smoothing[order]
-            mesh.faces = None if mesh.faces is None else np.cumsum(run_starts(mesh.faces[order]), dtype=np.uint32) - 1
+            mesh.faces = (
+                None
+                if mesh.faces is None
+                else np.cumsum(run_starts(mesh.faces[order]), dtype=np.uint32) - 1
+            )
     mesh.parts = make_parts([Run(*names, []) for names in alike], starts)

@@ -52,7 +52,11 @@ def read_obj(files: ModelFiles, progress: Progress) -> Mesh:
     arrays: dict[str, Any] = {"triangles": triangles, "lines": lines, "points": points} | vertices
     mesh = Mesh(**arrays, faces=faces, smoothing=smoothing)
 
-    triangle_starts = starts[Kind.F] if faces is None else np.searchsorted(faces, starts[Kind.F].astype(faces.dtype))
+    triangle_starts = (
+        starts[Kind.F]
+        if faces is None
+        else np.searchsorted(faces, starts[Kind.F].astype(faces.dtype))
+    )
     line_starts = np.append(0, np.cumsum(line_sizes - 1))[starts[Kind.L]]
     point_starts = np.append(0, np.cumsum(point_sizes))[starts[Kind.P]]
     point_starts[-1] = len(mesh.points)  # in a point cloud, every vertex
@@ -68,8 +72,14 @@ def read_obj(files: ModelFiles, progress: Progress) -> Mesh:
     gather_parts(mesh)
     if mesh.colors is not None:
         # Colours multiply Kd, so a vertex with none shows its material, or else the default grey.
-        plain = 1 if any(part.material is not None for part in mesh.parts) else srgb_from_linear(Material.diffuse)
-        np.copyto(mesh.colors[:, :3], plain, where=np.isnan(mesh.colors[:, :3]), casting="same_kind")
+        plain = (
+            1
+            if any(part.material is not None for part in mesh.parts)
+            else srgb_from_linear(Material.diffuse)
+        )
+        np.copyto(
+            mesh.colors[:, :3], plain, where=np.isnan(mesh.colors[:, :3]), casting="same_kind"
+        )
     return mesh
 
 
@@ -79,13 +89,19 @@ def _drop_faulty_vertices(files: ModelFiles, contents: Contents, bad: Indices) -
     if bad.all():
         raise nothing_left(files)
     contents.vectors = {
-        kind: rows[~bad] if len(rows) == len(bad) else rows[:0] for kind, rows in contents.vectors.items()
+        kind: rows[~bad] if len(rows) == len(bad) else rows[:0]
+        for kind, rows in contents.vectors.items()
     }
     contents.colors = None if contents.colors is None else contents.colors[~bad]
 
 
-def _drop_faulty_elements(files: ModelFiles, contents: Contents, kind: Kind, starts: Indices) -> Indices:
-    """Remove the elements that are too short to draw, or not finite. Return `starts`, counted without them."""
+def _drop_faulty_elements(
+    files: ModelFiles, contents: Contents, kind: Kind, starts: Indices
+) -> Indices:
+    """Remove the elements that are too short to draw, or not finite.
+
+    Return `starts`, counted without them.
+    """
     sizes, columns = contents.elements[kind]
     short = sizes < _FEWEST_CORNERS[kind]
     faults = {f"with fewer than {_FEWEST_CORNERS[kind]} corners": short}
@@ -99,14 +115,17 @@ def _drop_faulty_elements(files: ModelFiles, contents: Contents, kind: Kind, sta
     if kept.all():
         return starts
     corners = np.repeat(kept, sizes)
-    contents.elements[kind] = Elements(sizes[kept], [None if column is None else column[corners] for column in columns])
+    contents.elements[kind] = Elements(
+        sizes[kept], [None if column is None else column[corners] for column in columns]
+    )
     if kind is Kind.F and contents.smoothing is not None:
         contents.smoothing = contents.smoothing[kept]
     return starts - np.searchsorted(np.flatnonzero(~kept), starts)
 
 
 def _index_vertices(contents: Contents) -> tuple[dict[str, Floats], list[Indices]]:
-    """Return a Mesh's per-vertex arrays, and the corners of the faces, lines and points as indices into them.
+    """Return a Mesh's per-vertex arrays, and the corners of the faces, lines and points as indices
+    into them.
 
     OBJ numbers positions, texture coordinates and normals separately, and a GPU takes one index for
     all three. So a position gets a vertex for each pair of the others that it is used with.
@@ -116,7 +135,9 @@ def _index_vertices(contents: Contents) -> tuple[dict[str, Floats], list[Indices
     corners = _joined([column[0] for column in columns], lengths)
     corners -= 1
     positions = narrowed(contents.vectors.pop(Kind.V), corners)
-    arrays = {"positions": positions} | ({} if contents.colors is None else {"colors": contents.colors})
+    arrays = {"positions": positions} | (
+        {} if contents.colors is None else {"colors": contents.colors}
+    )
 
     attributes = [
         (name, slot, contents.vectors[kind])
@@ -124,11 +145,18 @@ def _index_vertices(contents: Contents) -> tuple[dict[str, Floats], list[Indices
         if any(column[slot] is not None for column in columns)
     ]
     if attributes:
-        keys = np.stack([_joined([column[slot] for column in columns], lengths) for _, slot, _ in attributes], axis=1)
+        keys = np.stack(
+            [_joined([column[slot] for column in columns], lengths) for _, slot, _ in attributes],
+            axis=1,
+        )
         del columns
-        corners, keys, copied = split_vertices(corners, keys.view(f"i{4 * len(attributes)}").ravel(), len(positions))
+        corners, keys, copied = split_vertices(
+            corners, keys.view(f"i{4 * len(attributes)}").ravel(), len(positions)
+        )
         arrays = {name: with_copies(array, copied) for name, array in arrays.items()}
-        for (name, _, values), indices in zip(attributes, keys.view(np.int32).reshape(len(keys), -1).T, strict=True):
+        for (name, _, values), indices in zip(
+            attributes, keys.view(np.int32).reshape(len(keys), -1).T, strict=True
+        ):
             arrays[name] = _look_up(values, indices)
     elif not (lengths[0] or lengths[1]):  # a point cloud pairs them by order
         for name, kind in (("uvs", Kind.VT), ("normals", Kind.VN)):
@@ -138,12 +166,17 @@ def _index_vertices(contents: Contents) -> tuple[dict[str, Floats], list[Indices
 
 
 def _joined(columns: list[Indices | None], lengths: list[int]) -> Indices:
-    filled = [np.zeros(n, np.int32) if column is None else column for column, n in zip(columns, lengths, strict=True)]
+    filled = [
+        np.zeros(n, np.int32) if column is None else column
+        for column, n in zip(columns, lengths, strict=True)
+    ]
     return np.concatenate(filled) if any(lengths[1:]) else filled[0]
 
 
 def _look_up(values: Floats, indices: Indices) -> Floats:
-    """Return the rows for indices that count from 1, with zeros for index 0 and for a row that is not finite."""
+    """Return the rows for indices that count from 1, with zeros for index 0 and for a row that is
+    not finite.
+    """
     rows = np.concatenate([np.zeros((1, values.shape[1]), np.float32), values])
     if not np.isfinite(rows).all():
         rows[~np.isfinite(rows).all(axis=1)] = 0

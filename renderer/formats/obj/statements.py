@@ -1,4 +1,7 @@
-"""Reading one block's statements into arrays. Blocks are independent, so several are read at once."""
+"""Reading one block's statements into arrays.
+
+Blocks are independent, so several are read at once.
+"""
 
 import re
 from collections import Counter
@@ -23,7 +26,8 @@ _NAMING = {b"o": "o", b"g": "g", b"usemtl": "usemtl", b"usemat": "usemtl", b"mtl
 
 class Elements(NamedTuple):
     sizes: Indices  # the number of corners of each
-    columns: list[Indices | None]  # each corner's v, vt and vn as written; None if no corner has one
+    # Each corner's v, vt and vn as written; None if no corner has one.
+    columns: list[Indices | None]
 
 
 class Name(NamedTuple):
@@ -40,10 +44,12 @@ class Block:
     vectors: dict[Kind, Floats] = field(default_factory=dict)
     colors: Floats | None = None  # vertices x 4; NaN where a vertex has none
     elements: dict[Kind, Elements] = field(default_factory=dict)
-    # For elements and vectors with negative indices between them: how many vectors precede each element.
+    # For elements and vectors with negative indices between them: how many vectors precede each
+    # element.
     defined: dict[tuple[Kind, Kind], Indices] = field(default_factory=dict)
     smoothing: Indices | None = None  # rows of (faces before it, group)
-    paint: list[tuple[int, bytes]] = field(default_factory=list)  # ZBrush's (vertices before it, hex digits)
+    # ZBrush's (vertices before it, hex digits).
+    paint: list[tuple[int, bytes]] = field(default_factory=list)
     names: list[Name] = field(default_factory=list)
     unknown: Counter[str] = field(default_factory=Counter)
     last: Kind | None = None  # of the last statement
@@ -61,9 +67,15 @@ def read_block(text: bytes) -> Block:
     for kind in ELEMENTS:
         if not (statements := words.of_kind(kind)):
             continue
-        block.elements[kind] = _read_elements(words, statements, _numbers(words, statements, np.int32))
+        block.elements[kind] = _read_elements(
+            words, statements, _numbers(words, statements, np.int32)
+        )
         for vector, column in zip(VECTORS, block.elements[kind].columns, strict=True):
-            if column is not None and column.min(initial=0) < 0 and ((column < 0) & (column != ABSENT)).any():
+            if (
+                column is not None
+                and column.min(initial=0) < 0
+                and ((column < 0) & (column != ABSENT)).any()
+            ):
                 block.defined[kind, vector] = _count_before(words, vector, statements.heads)
     if groups := words.of_kind(Kind.S):
         block.smoothing = np.stack(
@@ -84,18 +96,27 @@ def _numbers(words: Words, statements: Statements, dtype: type) -> NDArray[Any]:
         valid &= ~statements.arguments(words.after_slash)
     if not valid.all():
         bad = ranges(statements.heads + 1, statements.counts)[valid.argmin()]
-        shown = "/" * int(words.after_slash[bad] and not whole) + words.word(bad)[:40].decode(errors="replace")
-        raise LineError(words.line(bad), f"expected {'an index' if whole else 'a number'}, found {shown!r}")
+        shown = "/" * int(words.after_slash[bad] and not whole) + words.word(bad)[:40].decode(
+            errors="replace"
+        )
+        raise LineError(
+            words.line(bad), f"expected {'an index' if whole else 'a number'}, found {shown!r}"
+        )
     return values
 
 
-def _read_vectors(block: Block, words: Words, kind: Kind, statements: Statements, values: Floats) -> None:
+def _read_vectors(
+    block: Block, words: Words, kind: Kind, statements: Statements, values: Floats
+) -> None:
     heads, counts = statements
     needed = 1 if kind is Kind.VT else 3
     fewest, most = counts.min(), counts.max()
     if fewest < needed:
         short = np.argmax(counts < needed)
-        cause = f"'{kind.name.lower()}' needs {needed} {plural(needed, 'number')}, and has {counts[short]}"
+        cause = (
+            f"'{kind.name.lower()}' needs {needed} {plural(needed, 'number')}, "
+            f"and has {counts[short]}"
+        )
         raise LineError(words.line(heads[short]), cause)
 
     def columns(start: int, stop: int, filler: float) -> Floats:
@@ -107,8 +128,11 @@ def _read_vectors(block: Block, words: Words, kind: Kind, statements: Statements
 
     with np.errstate(over="ignore"):
         rows = columns(0, 2 if kind is Kind.VT else 3, 0)
-        block.vectors[kind] = np.ascontiguousarray(rows, np.float64 if kind is Kind.V else np.float32)
-        if kind is Kind.V and most >= 6:  # four numbers are x y z w, and w only weights a curve's control point
+        block.vectors[kind] = np.ascontiguousarray(
+            rows, np.float64 if kind is Kind.V else np.float32
+        )
+        # Four numbers are x y z w, and w only weights a curve's control point.
+        if kind is Kind.V and most >= 6:
             block.colors = np.full((len(counts), 4), np.nan, np.float32)
             block.colors[:, : min(most, 7) - 3] = columns(3, min(most, 7), np.nan)
             block.colors[counts < 6] = np.nan
@@ -120,7 +144,8 @@ def _read_elements(words: Words, statements: Statements, values: Indices) -> Ele
     if not words.after_slash.any() or not len(values):
         return Elements(counts.astype(np.int32), [values.copy(), None, None])
 
-    # An index's slot is 0 for v, 1 for vt and 2 for vn: the number of slashes since its corner began.
+    # An index's slot is 0 for v, 1 for vt and 2 for vn: the number of slashes since its corner
+    # began.
     slashed = statements.arguments(words.after_slash)
     slots = slashed.astype(np.uint8)
     if words.after_two_slashes is not None:
@@ -143,7 +168,9 @@ def _read_elements(words: Words, statements: Statements, values: Indices) -> Ele
     table = np.full((3, corners + 1), ABSENT, np.int32)
     table[slots, corner_of] = values
     sizes = np.diff(np.append(0, corner_of)[np.cumsum(counts)], prepend=0)
-    return Elements(sizes.astype(np.int32), [table[slot, 1:] if slot in slots else None for slot in range(3)])
+    return Elements(
+        sizes.astype(np.int32), [table[slot, 1:] if slot in slots else None for slot in range(3)]
+    )
 
 
 def _count_before(words: Words, kind: Kind, places: Indices) -> Indices:
@@ -156,7 +183,9 @@ def _smoothing_groups(words: Words, statements: Statements) -> Indices:
     chosen = statements.heads + (statements.counts > 0)
     values, valid = words.numbers(words.spans[chosen], np.float64)
     last_letter = np.frombuffer(words.text, np.uint8)[words.spans[chosen, 1]]
-    return np.where(valid, np.nan_to_num(values).clip(0, 2**32 - 1), np.isin(last_letter, list(b"nN"))).astype(np.int64)
+    return np.where(
+        valid, np.nan_to_num(values).clip(0, 2**32 - 1), np.isin(last_letter, list(b"nN"))
+    ).astype(np.int64)
 
 
 def _read_names(block: Block, words: Words, heads: Indices) -> None:
@@ -173,5 +202,9 @@ def _read_paint(block: Block, words: Words) -> None:
     if found := list(re.finditer(rb"#MRGB[ \t]+((?:[0-9a-fA-F]{8})+)", words.text)):
         places = np.searchsorted(words.edges, [match.start() for match in found]) // 2
         block.paint = list(
-            zip(_count_before(words, Kind.V, places).tolist(), [match[1] for match in found], strict=True)
+            zip(
+                _count_before(words, Kind.V, places).tolist(),
+                [match[1] for match in found],
+                strict=True,
+            )
         )

@@ -1,7 +1,8 @@
 """Reading the OBJ files that `save_scene` writes, in which nothing is to be guessed or repaired.
 
-Such a file has a `v`, `vt` and `vn` line for each vertex, in one order, and an `f` line for each triangle.
-Its material names are escaped as in a URL. Comments at its top say what OBJ has no statement for:
+Such a file has a `v`, `vt` and `vn` line for each vertex, in one order, and an `f` line for each
+triangle. Its material names are escaped as in a URL. Comments at its top say what OBJ has no
+statement for:
 
     #VERBATIM float32      the type of the positions
     #KEEP_WINDING          the mesh's setting of that name
@@ -60,27 +61,41 @@ def read_notes(path: Path) -> Notes | None:
         }
     except (ValueError, OverflowError):
         return None
-    return Notes(position_type, np.concatenate(faces) if faces else None, attributes, KEEP_WINDING in noted)
+    return Notes(
+        position_type, np.concatenate(faces) if faces else None, attributes, KEEP_WINDING in noted
+    )
 
 
 def is_intact(contents: Contents, notes: Notes) -> bool:
-    """Say whether the file still has the form that it was written in. If not, it is read as any other is."""
+    """Say whether the file still has the form that it was written in.
+
+    If not, it is read as any other is.
+    """
     vertices, triangles = len(contents.vectors[Kind.V]), len(contents.elements[Kind.F].sizes)
     if any(len(rows) not in (0, vertices) for rows in contents.vectors.values()):
         return False
-    if any(rows.shape != (vertices, *ATTRIBUTES[name].widths) for name, rows in notes.attributes.items()):
+    if any(
+        rows.shape != (vertices, *ATTRIBUTES[name].widths)
+        for name, rows in notes.attributes.items()
+    ):
         return False
     for kind, (sizes, (corners, *others)) in contents.elements.items():
-        if (sizes != _CORNERS[kind]).any() or any(other is not None and (other != corners).any() for other in others):
+        if (sizes != _CORNERS[kind]).any() or any(
+            other is not None and (other != corners).any() for other in others
+        ):
             return False
     if any(name.keyword == "mtllib" for name in contents.names):
         return False
-    return notes.faces is None or (len(notes.faces) == triangles and bool((notes.faces < triangles).all()))
+    return notes.faces is None or (
+        len(notes.faces) == triangles and bool((notes.faces < triangles).all())
+    )
 
 
 def verbatim_mesh(contents: Contents, notes: Notes) -> Mesh:
     """Its materials are blank, since the scene file holds their values."""
-    corners: dict[Kind, Any] = {kind: elements.columns[0] for kind, elements in contents.elements.items()}
+    corners: dict[Kind, Any] = {
+        kind: elements.columns[0] for kind, elements in contents.elements.items()
+    }
     uvs, normals = contents.vectors[Kind.VT], contents.vectors[Kind.VN]
     arrays: dict[str, Any] = {
         "positions": contents.vectors[Kind.V].astype(notes.position_type),
@@ -94,7 +109,9 @@ def verbatim_mesh(contents: Contents, notes: Notes) -> Mesh:
         "smoothing": contents.smoothing,
         **notes.attributes,
     }
-    runs = [run._replace(material=_unescaped(run.material)) for run in read_names(contents.names)[0]]
+    runs = [
+        run._replace(material=_unescaped(run.material)) for run in read_names(contents.names)[0]
+    ]
     totals = [len(contents.elements[kind].sizes) for kind in ELEMENTS]
     starts = np.array([*(run.before for run in runs), totals])
     parts = make_parts(runs, list(starts.T))

@@ -1,4 +1,6 @@
-"""Taking over a `pywavefront.Wavefront`, with whatever the program has changed in it since it was read."""
+"""Taking over a `pywavefront.Wavefront`, with whatever the program has changed in it since it was
+read.
+"""
 
 from pathlib import Path
 from typing import Any
@@ -23,7 +25,9 @@ _MAPS = {
 
 
 def from_wavefront(wavefront: Any, files: ModelFiles) -> Mesh:
-    """Return a Mesh with a part for each material, since that is how pywavefront groups triangles."""
+    """Return a Mesh with a part for each material, since that is how pywavefront groups
+    triangles.
+    """
     owners: dict[str, list[str]] = {}
     for owner in wavefront.mesh_list:
         for material in owner.materials:
@@ -32,13 +36,21 @@ def from_wavefront(wavefront: Any, files: ModelFiles) -> Mesh:
     for name, material in wavefront.materials.items():
         if len(material.vertices):
             names = owners.get(material.name, [])
-            part = Part(names[0] if len(names) == 1 else "", "", None if material.is_default else name)
+            part = Part(
+                names[0] if len(names) == 1 else "", "", None if material.is_default else name
+            )
             pieces.append((part, _triangles(material)))
     if not pieces:
-        pieces.append((Part(), Mesh(np.array([vertex[:3] for vertex in wavefront.vertices], np.float64))))
+        pieces.append(
+            (Part(), Mesh(np.array([vertex[:3] for vertex in wavefront.vertices], np.float64)))
+        )
 
     mesh = join_pieces(pieces, files)
-    definitions = {name: _definition(held, files) for name, held in wavefront.materials.items() if not held.is_default}
+    definitions = {
+        name: _definition(held, files)
+        for name, held in wavefront.materials.items()
+        if not held.is_default
+    }
     used = {part.material for part in mesh.parts}
     mesh.materials = make_materials(definitions, used, files, coloured=mesh.colors is not None)
     return mesh
@@ -49,7 +61,9 @@ def _triangles(material: Any) -> Mesh:
     ends = np.cumsum([int(field[1]) for field in fields])
     vertices, triangles = indexed(np.array(material.vertices, np.float64).reshape(-1, ends[-1]))
     columns = np.split(vertices, ends[:-1], axis=1)
-    arrays: dict[str, Any] = {_FIELDS[field]: column for field, column in zip(fields, columns, strict=True)}
+    arrays: dict[str, Any] = {
+        _FIELDS[field]: column for field, column in zip(fields, columns, strict=True)
+    }
     return Mesh(**arrays, triangles=triangles)
 
 
@@ -57,12 +71,22 @@ def _definition(material: Any, files: ModelFiles) -> Definition:
     values: dict[str, Any] = {"shininess": material.shininess, "opacity": material.transparency}
     for key in ("diffuse", "specular", "emissive"):
         values[key] = tuple(max(channel, 0) for channel in getattr(material, key)[:3])
-    values["illum"] = material.illumination_model or 2  # pywavefront's 0 also stands for a file that gave none
-    maps = {key: _map(texture, files) for name, key in _MAPS.items() if (texture := getattr(material, name))}
+    # Pywavefront's 0 also stands for a file that gave none.
+    values["illum"] = material.illumination_model or 2
+    maps = {
+        key: _map(texture, files)
+        for name, key in _MAPS.items()
+        if (texture := getattr(material, name))
+    }
     return Definition(values, maps, {})
 
 
 def _map(texture: Any, files: ModelFiles) -> Map:
     options = texture.options
-    settings = {"scale": options.s[:2], "offset": options.o[:2], "strength": options.bm, "clamp": options.clamp == "on"}
+    settings = {
+        "scale": options.s[:2],
+        "offset": options.o[:2],
+        "strength": options.bm,
+        "clamp": options.clamp == "on",
+    }
     return Map(str(Path(texture.path).absolute()), files.folder, str(files.model), settings)

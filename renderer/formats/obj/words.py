@@ -73,18 +73,22 @@ class Words:
         hashes = np.flatnonzero(chars == ord("#")) if b"#" in text else np.empty(0, np.intp)
         gap[hashes] = True
 
-        # For each word, the offsets of the byte before it and of its last: its start and end in text[1:].
+        # For each word, the offsets of the byte before it and of its last: its start and end in
+        # text[1:].
         self.edges = np.flatnonzero(gap[1:] != gap[:-1])
         self.spans = self.edges.reshape(-1, 2)
         before = chars[self.edges[::2]]
         self.after_slash: NDArray[np.bool_] = before == ord("/")
         self.after_two_slashes: NDArray[np.bool_] | None = None  # None if no word is
         if doubled is not None and doubled.any():
-            self.after_two_slashes = doubled.take(self.edges[::2] - 1, mode="clip") & self.after_slash
+            self.after_two_slashes = (
+                doubled.take(self.edges[::2] - 1, mode="clip") & self.after_slash
+            )
         self.heads = np.flatnonzero(before == ord("\n"))
         ends = np.append(self.heads[1:], len(before))[: len(self.heads)]
         if len(hashes):
-            # A comment that fills a line has no head of its own, so it too trails the statement before it.
+            # A comment that fills a line has no head of its own, so it too trails the statement
+            # before it.
             commented = np.searchsorted(self.edges, hashes) // 2
             owners = np.searchsorted(self.heads, commented) - 1
             np.minimum.at(ends, owners[owners >= 0], commented[owners >= 0])
@@ -104,7 +108,9 @@ class Words:
         return Statements(self.heads[chosen], self.counts[chosen])
 
     def numbers(self, spans: Indices, dtype: type) -> tuple[NDArray[Any], NDArray[np.bool_]]:
-        """Return the values of some words, given their `spans` in order, and whether each is a number."""
+        """Return the values of some words, given their `spans` in order, and whether each is a
+        number.
+        """
         text = self.text.replace(b",", b".") if b"," in self.text else self.text
         return parse_numbers(memoryview(text)[1:], spans.ravel(), dtype)
 

@@ -1,4 +1,6 @@
-"""A Mesh as a verbatim OBJ file: one that any program opens, and from which `load` gives the same arrays back."""
+"""A Mesh as a verbatim OBJ file: one that any program opens, and from which `load` gives the same
+arrays back.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,7 +9,13 @@ from urllib.parse import quote
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.formats.obj.verbatim import KEEP_WINDING, MARK, NO_MATERIAL, NOTED_ATTRIBUTES, POLYGONS
+from renderer.formats.obj.verbatim import (
+    KEEP_WINDING,
+    MARK,
+    NO_MATERIAL,
+    NOTED_ATTRIBUTES,
+    POLYGONS,
+)
 from renderer.geometry.indexing import run_starts
 from renderer.scene.mesh import Mesh
 
@@ -45,7 +53,11 @@ def _elements(mesh: Mesh, unnamed_material: str | None) -> Iterator[str]:
     """Keep the mesh's order, on which the rounding of the normals that are made from it depends."""
     in_use = None
     for kind in ("triangles", "lines", "points"):
-        runs = [(span, material) for material, spans in mesh.spans_by_material(kind).items() for span in spans]
+        runs = [
+            (span, material)
+            for material, spans in mesh.spans_by_material(kind).items()
+            for span in spans
+        ]
         for span, material in sorted(runs, key=lambda run: run[0].start):
             name = unnamed_material if material is None else material
             if name != in_use:

@@ -13,9 +13,28 @@ from renderer.formats.models.names import unquoted
 MAX_HEADER_BYTES = 1 << 20
 
 _BYTE_ORDERS = {"ascii": None, "binary_little_endian": "<", "binary_big_endian": ">"}
-_TYPES = {"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4", "long": "i4"}
-_TYPES |= {"ulong": "u4", "half": "f2", "float": "f4", "double": "f8", "float32": "f4", "float64": "f8"}
-_TYPES |= {f"{sign}int{bits}": f"{sign or 'i'}{bits // 8}" for sign in ("", "u") for bits in (8, 16, 32, 64)}
+_TYPES = {
+    "char": "i1",
+    "uchar": "u1",
+    "short": "i2",
+    "ushort": "u2",
+    "int": "i4",
+    "uint": "u4",
+    "long": "i4",
+}
+_TYPES |= {
+    "ulong": "u4",
+    "half": "f2",
+    "float": "f4",
+    "double": "f8",
+    "float32": "f4",
+    "float64": "f8",
+}
+_TYPES |= {
+    f"{sign}int{bits}": f"{sign or 'i'}{bits // 8}"
+    for sign in ("", "u")
+    for bits in (8, 16, 32, 64)
+}
 _END = re.compile(rb"(?i)[\r\n][ \t]*end_header[ \t]*(\r\r\n|\r\n|\r|\n|\Z)")
 
 
@@ -46,7 +65,9 @@ def read_header(path: Path) -> Header:
         if not _END.search(start[:-2]):
             start += file.read(MAX_HEADER_BYTES)
     if not (end := _END.search(start)):
-        raise RendererError(f"{path}: the header is cut off, or is over the limit of {MAX_HEADER_BYTES >> 20} MiB")
+        raise RendererError(
+            f"{path}: the header is cut off, or is over the limit of {MAX_HEADER_BYTES >> 20} MiB"
+        )
     text = start[: end.start() + 1]
     # Where a carriage return alone ends a line, a line feed after the last one is data.
     size = end.start(1) + 1 if end[1].startswith(b"\r") and b"\n" not in text else end.end()
@@ -58,19 +79,24 @@ def read_header(path: Path) -> Header:
         if named := re.match(rb"(?i)\s*(?:comment|obj_info)\s+texturefile[:\s]\s*(.*\S)", line):
             textures.append(unquoted(decoded(named[1])).replace("<this>", path.stem))
         try:
-            match line.decode("latin-1").lower().split():  # any other line is a comment, whether or not it says so
+            # Any other line is a comment, whether or not it says so.
+            match line.decode("latin-1").lower().split():
                 case ["format", name, *_]:
                     order = _BYTE_ORDERS[name]
                 case ["element", name, count, *_] if count.isdecimal() and int(count) < 1 << 48:
                     elements.append(Element(name, int(count), []))
                 case ["property", "list", size_type, type_, name, *_]:
-                    elements[-1].properties.append(Property(name, _type(type_, order), _type(size_type, order)))
+                    elements[-1].properties.append(
+                        Property(name, _type(type_, order), _type(size_type, order))
+                    )
                 case ["property", type_, name, *_]:
                     elements[-1].properties.append(Property(name, _type(type_, order)))
                 case ["element" | "property", *_]:
                     raise ValueError
         except (LookupError, ValueError):
-            raise RendererError(f"{path}:{number}: cannot read {line[:80].decode('latin-1').strip()!r}") from None
+            raise RendererError(
+                f"{path}:{number}: cannot read {line[:80].decode('latin-1').strip()!r}"
+            ) from None
     return Header(order is None, elements, textures, size)
 
 

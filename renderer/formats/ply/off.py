@@ -1,4 +1,6 @@
-"""Geomview's OFF: a line of counts, a line for each vertex, and a line for each face, which may end in a colour."""
+"""Geomview's OFF: a line of counts, a line for each vertex, and a line for each face, which may end
+in a colour.
+"""
 
 import re
 
@@ -16,7 +18,10 @@ from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.mesh import Mesh
 
 # The letters in front say what a vertex has. ModelNet leaves no blank after the keyword.
-_KEYWORD = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|#[^\r\n]*+)*+(?:(?P<uvs>ST)?C?(?P<normals>N)?OFF(?! BINARY)|(?=\d+\s))")
+_KEYWORD = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:\s|"
+    rb"#[^\r\n]*+)*+(?:(?P<uvs>ST)?C?(?P<normals>N)?OFF(?! BINARY)|(?=\d+\s))"
+)
 
 
 def read_off(files: ModelFiles) -> Mesh:
@@ -24,14 +29,22 @@ def read_off(files: ModelFiles) -> Mesh:
     with path.open("rb") as file:
         keyword = _KEYWORD.match(file.read(1 << 16))
     if not keyword:
-        raise RendererError(f"{path}: cannot read it as OFF: it must be text, in three dimensions, and start with OFF")
+        raise RendererError(
+            f"{path}: cannot read it as OFF: it must be text, in three dimensions, "
+            "and start with OFF"
+        )
     values, lines, stopped_at = read_numbers(path, keyword.end())
     if len(lines) < 2 or lines[1] < 2 or not (values[0] >= 0 and values[1] >= 0):
-        raise RendererError(f"{path}: cannot read it as OFF: expected the numbers of vertices and of faces")
+        raise RendererError(
+            f"{path}: cannot read it as OFF: expected the numbers of vertices and of faces"
+        )
     if values[0] + values[1] + 2 > len(lines):
         raise ended_early(path, "vertex" if values[0] + 2 > len(lines) else "face", stopped_at)
     vertex_count, face_count = int(values[0]), int(values[1])
-    vertex_lines, face_lines = lines[1 : vertex_count + 2], lines[vertex_count + 1 :][: face_count + 1]
+    vertex_lines, face_lines = (
+        lines[1 : vertex_count + 2],
+        lines[vertex_count + 1 :][: face_count + 1],
+    )
 
     before, after = 6 if keyword["normals"] else 3, 2 if keyword["uvs"] else 0
     starts, ends = vertex_lines[:-1], vertex_lines[1:]
@@ -57,12 +70,16 @@ def read_off(files: ModelFiles) -> Mesh:
     return polygon_mesh(vertices, polygons, files)
 
 
-def _faces(values: Floats, lines: Indices, vertex_count: int, files: ModelFiles) -> tuple[Indices, Indices, bool]:
+def _faces(
+    values: Floats, lines: Indices, vertex_count: int, files: ModelFiles
+) -> tuple[Indices, Indices, bool]:
     """Return the corners and the sizes of some faces, and whether anything follows the corners."""
     starts, room = lines[:-1] + 1, np.diff(lines) - 1
     sizes = values[lines[:-1]]
     if not ((sizes >= 0) & (sizes <= room)).all():
-        raise RendererError(f"{files.model}: a face has fewer corners than it says, or the file is cut off")
+        raise RendererError(
+            f"{files.model}: a face has fewer corners than it says, or the file is cut off"
+        )
     sizes = sizes.astype(np.int32)
     corners = checked_indices(values.take(ranges(starts, sizes)), vertex_count, files)
     return corners, sizes, bool((sizes < room).any())
@@ -73,11 +90,16 @@ def _rows(values: Floats, starts: Indices, width: int) -> Floats:
 
 
 def _colors(values: Floats, starts: Indices, ends: Indices) -> Floats | None:
-    """Return the RGB or RGBA that lies in each range, in 0..1 or 0..255. A row that has none is white."""
+    """Return the RGB or RGBA that lies in each range, in 0..1 or 0..255.
+
+    A row that has none is white.
+    """
     if not (has_one := ends - starts >= 3).any():
         return None
     given = np.arange(4) < np.where(has_one, ends - starts, 0)[:, None]
     rows = np.where(given, values.take(starts[:, None] + np.arange(4), mode="clip"), 0)
-    rgb, alpha = (unit_colors(own, whole=bool(own.max() >= 2)) for own in (rows[:, :3], rows[:, 3:]))
+    rgb, alpha = (
+        unit_colors(own, whole=bool(own.max() >= 2)) for own in (rows[:, :3], rows[:, 3:])
+    )
     rgba = np.where(given, np.hstack([rgb, alpha]), np.float32(1))
     return rgba if rgba[:, 3].any() and rgba[:, 3].min() < 1 else np.ascontiguousarray(rgba[:, :3])

@@ -12,8 +12,17 @@ from renderer.geometry.vectors import Floats
 
 _NORMALS = ("nx ny nz", "normal_x normal_y normal_z")
 _UVS = ("s t", "u v", "texture_u texture_v", "texture_s texture_t")
-_COLORS = ("red green blue", "r g b", "diffuse_red diffuse_green diffuse_blue", "diffuse_r diffuse_g diffuse_b")
-_COLORS_OF_LAST_RESORT = ("ambient_red ambient_green ambient_blue", "gray gray gray", "grey grey grey")
+_COLORS = (
+    "red green blue",
+    "r g b",
+    "diffuse_red diffuse_green diffuse_blue",
+    "diffuse_r diffuse_g diffuse_b",
+)
+_COLORS_OF_LAST_RESORT = (
+    "ambient_red ambient_green ambient_blue",
+    "gray gray gray",
+    "grey grey grey",
+)
 _ALPHAS = ("alpha", "a", "diffuse_alpha")
 _SPLAT_CONSTANT = 0.28209479  # the spherical harmonic of degree 0
 
@@ -21,7 +30,9 @@ _SPLAT_CONSTANT = 0.28209479  # the spherical harmonic of degree 0
 def columns(table: Table, *spellings: str, dtype: type | None = None) -> Floats | None:
     """Return, side by side, the first set of properties that a table has."""
     for spelling in spellings:
-        found = [table[name] for name in spelling.split() if name in table and table[name].sizes is None]
+        found = [
+            table[name] for name in spelling.split() if name in table and table[name].sizes is None
+        ]
         if len(found) == len(spelling.split()):
             stored = np.result_type(*(column.values for column in found)).newbyteorder("=")
             rows = np.empty((len(found[0].values), len(found)), dtype or stored)
@@ -37,22 +48,35 @@ def _copy(found: list[Column], rows: Floats, piece: slice) -> None:
 
 
 def list_of(table: Table, *names: str) -> Column | None:
-    return next((table[name] for name in names if name in table and table[name].sizes is not None), None)
+    return next(
+        (table[name] for name in names if name in table and table[name].sizes is not None), None
+    )
 
 
 def vertex_attributes(table: Table) -> dict[str, Floats]:
     """Return all but the positions."""
-    normals, uvs = columns(table, *_NORMALS, dtype=np.float32), columns(table, *_UVS, dtype=np.float32)
+    normals, uvs = (
+        columns(table, *_NORMALS, dtype=np.float32),
+        columns(table, *_UVS, dtype=np.float32),
+    )
     found = {"normals": normals, "uvs": uvs, "colors": colors(table)}
     return {name: finite(rows) for name, rows in found.items() if rows is not None}
 
 
 def colors(table: Table) -> Floats | None:
-    if (packed := table.get("rgb") or table.get("rgba")) and packed.sizes is None and packed.type.itemsize == 4:
+    if (
+        (packed := table.get("rgb") or table.get("rgba"))
+        and packed.sizes is None
+        and packed.type.itemsize == 4
+    ):
         return _unpacked(packed)
-    if (splats := columns(table, "f_dc_0 f_dc_1 f_dc_2", dtype=np.float32)) is not None and "red" not in table:
+    if (
+        splats := columns(table, "f_dc_0 f_dc_1 f_dc_2", dtype=np.float32)
+    ) is not None and "red" not in table:
         return np.clip(0.5 + _SPLAT_CONSTANT * splats, 0, 1)
-    rgb, alpha = (_fractions(table, names) for names in ((*_COLORS, *_COLORS_OF_LAST_RESORT), _ALPHAS))
+    rgb, alpha = (
+        _fractions(table, names) for names in ((*_COLORS, *_COLORS_OF_LAST_RESORT), _ALPHAS)
+    )
     if rgb is None or alpha is None or not ((alpha < 1).any() and (alpha > 0).any()):
         return rgb
     return np.hstack([rgb, alpha])
@@ -62,12 +86,21 @@ def _fractions(table: Table, spellings: tuple[str, ...]) -> Floats | None:
     for spelling in spellings:
         if (rows := columns(table, spelling)) is not None:
             declared = table[spelling.split()[0]].type
-            return unit_colors(rows % np.int16(256) if declared == np.int8 else rows, whole=declared.kind != "f")
+            return unit_colors(
+                rows % np.int16(256) if declared == np.int8 else rows, whole=declared.kind != "f"
+            )
     return None
 
 
 def _unpacked(packed: Column) -> Floats:
-    """The Point Cloud Library puts a byte of each colour in one number, which it may call a float."""
-    are_floats = packed.type.kind == "f" and not packed.values.min() >= 1 << 8  # in text it writes a whole number
-    bits = packed.values.astype(np.float32).view(np.uint32) if are_floats else packed.values.astype(np.int64)
+    """The Point Cloud Library puts a byte of each colour in one number, which it may call a
+    float.
+    """
+    # In text it writes a whole number.
+    are_floats = packed.type.kind == "f" and not packed.values.min() >= 1 << 8
+    bits = (
+        packed.values.astype(np.float32).view(np.uint32)
+        if are_floats
+        else packed.values.astype(np.int64)
+    )
     return np.stack([bits >> shift & 255 for shift in (16, 8, 0)], axis=1).astype(np.float32) / 255

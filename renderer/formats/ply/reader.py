@@ -17,7 +17,8 @@ from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.material import Material, Texture
 from renderer.scene.mesh import Mesh, Part
 
-_KNOWN = ("vertex", "face", "tristrips", "edge", "camera")  # a scanner's camera says nothing about the surface
+# A scanner's camera says nothing about the surface.
+_KNOWN = ("vertex", "face", "tristrips", "edge", "camera")
 _CORNERS = ("vertex_indices", "vertex_index", "vertex_ids", "vertices", "indices")
 
 
@@ -34,14 +35,34 @@ def read_ply(files: ModelFiles) -> Mesh:
         raise RendererError(f"{files.model}: its vertices have no x, y and z")
     vertices = {"positions": positions} | vertex_attributes(tables["vertex"])
 
-    polygons, lines = _polygons(tables, len(positions), files), _lines(tables.get("edge"), len(positions), files)
-    if "colors" in vertices and polygons.colors is not None and (vertices["colors"] != vertices["colors"][0]).any():
+    polygons, lines = (
+        _polygons(tables, len(positions), files),
+        _lines(tables.get("edge"), len(positions), files),
+    )
+    if (
+        "colors" in vertices
+        and polygons.colors is not None
+        and (vertices["colors"] != vertices["colors"][0]).any()
+    ):
         polygons.colors = None  # MeshLab writes both, though only one kind has been painted
-    materials = _materials(header.textures, files) if "uvs" in vertices or polygons.uvs is not None else {}
-    names = [name if name in materials else None for name in map(_material_name, range(len(header.textures)))]
+    materials = (
+        _materials(header.textures, files) if "uvs" in vertices or polygons.uvs is not None else {}
+    )
+    names = [
+        name if name in materials else None
+        for name in map(_material_name, range(len(header.textures)))
+    ]
     polygons.parts = [Part(material=name) for name in (*names, None)]
-    if names and (numbers := columns(tables.get("face", {}), "texnumber")) is not None and "tristrips" not in tables:
-        polygons.labels = np.where((numbers >= 0) & (numbers < len(names)), numbers, len(names)).astype(int).ravel()
+    if (
+        names
+        and (numbers := columns(tables.get("face", {}), "texnumber")) is not None
+        and "tristrips" not in tables
+    ):
+        polygons.labels = (
+            np.where((numbers >= 0) & (numbers < len(names)), numbers, len(names))
+            .astype(int)
+            .ravel()
+        )
 
     if len(polygons.sizes) or lines is not None:
         mesh = polygon_mesh(vertices, polygons, files, lines)
@@ -64,7 +85,8 @@ def _polygons(tables: dict[str, Table], vertices: int, files: ModelFiles) -> Pol
         corners[corners == 0xFFFFFFFF] = -1  # where the list is unsigned
         triangles = checked_indices(strip_triangles(corners), vertices, files)
         polygons = Polygons(
-            np.append(polygons.corners, triangles), np.append(polygons.sizes, np.full(len(triangles), 3))
+            np.append(polygons.corners, triangles),
+            np.append(polygons.sizes, np.full(len(triangles), 3)),
         )
     return polygons
 

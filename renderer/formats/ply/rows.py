@@ -1,4 +1,7 @@
-"""Where each row of an element starts. Only the row before can tell, since its lists may be of any size."""
+"""Where each row of an element starts.
+
+Only the row before can tell, since its lists may be of any size.
+"""
 
 import struct
 from collections.abc import Callable
@@ -36,7 +39,8 @@ class Body:
             return lambda place: int(data[place])
         if type_.itemsize == 1:
             return data.__getitem__
-        code = "q" if type_.kind in "iu" and type_.itemsize == 8 else type_.char  # what "l" means differs by system
+        # What "l" means differs by system.
+        code = "q" if type_.kind in "iu" and type_.itemsize == 8 else type_.char
         unpack = struct.Struct(type_.str[0] + code).unpack_from
         return lambda place: int(unpack(data, place)[0])
 
@@ -60,18 +64,34 @@ def row_starts(body: Body, element: Element, place: int) -> Indices | None:
         else:
             lists.append(_List(gap, body.width(size_type), body.width(type_), size_type, type_))
             gap = 0
-    if place + element.rows * (gap + sum(each.before + each.size_width for each in lists)) > len(body.data):
+    if place + element.rows * (gap + sum(each.before + each.size_width for each in lists)) > len(
+        body.data
+    ):
         return None
     starts = None
-    if element.rows > 1 and lists and not body.is_text and all(each.size_width == 1 for each in lists):
+    if (
+        element.rows > 1
+        and lists
+        and not body.is_text
+        and all(each.size_width == 1 for each in lists)
+    ):
         starts = _sifted(body.data, lists, gap, place, element.rows)
     if starts is None:
         starts = _one_by_one(body, lists, gap, place, element.rows)
-    return starts if starts is not None and starts[-1] <= len(body.data) and (starts[1:] > starts[:-1]).all() else None
+    return (
+        starts
+        if starts is not None and starts[-1] <= len(body.data) and (starts[1:] > starts[:-1]).all()
+        else None
+    )
 
 
-def _one_by_one(body: Body, lists: list[_List], after: int, place: int, rows: int) -> Indices | None:
-    steps = [(each.before, each.size_width, each.item_width, body.reader(each.size_type)) for each in lists]
+def _one_by_one(
+    body: Body, lists: list[_List], after: int, place: int, rows: int
+) -> Indices | None:
+    steps = [
+        (each.before, each.size_width, each.item_width, body.reader(each.size_type))
+        for each in lists
+    ]
     starts = [place]
     try:
         for _ in range(rows):
@@ -83,18 +103,23 @@ def _one_by_one(body: Body, lists: list[_List], after: int, place: int, rows: in
         return None
 
 
-def _sifted(data: NDArray[np.uint8], lists: list[_List], after: int, first: int, rows: int) -> Indices | None:
+def _sifted(
+    data: NDArray[np.uint8], lists: list[_List], after: int, first: int, rows: int
+) -> Indices | None:
     """Find the rows of binary faces with no loop over them, or return None.
 
-    A row looks like a size that is not 0, and then an index whose highest byte is 0. A few other places look like that
-    too. But a real row starts where another ends, so the rest are sifted out, until each leads to the next.
+    A row looks like a size that is not 0, and then an index whose highest byte is 0. A few other
+    places look like that too. But a real row starts where another ends, so the rest are sifted out,
+    until each leads to the next.
     """
     sizes = data[first + lists[0].before :]
     highest_bytes = sizes[1 if lists[0].item_type.str.startswith(">") else lists[0].item_width :]
     place_type = np.int32 if len(data) < 1 << 30 else np.int64
 
     def likely_rows(piece: slice) -> tuple[Indices, Indices]:
-        starts = ends = np.flatnonzero((sizes[piece] != 0) & (highest_bytes[piece] == 0)) + (first + piece.start)
+        starts = ends = np.flatnonzero((sizes[piece] != 0) & (highest_bytes[piece] == 0)) + (
+            first + piece.start
+        )
         for each in lists:
             size = data.take(ends + each.before, mode="clip").astype(np.intp)
             ends = ends + (each.before + 1 + each.item_width * size)
@@ -110,6 +135,8 @@ def _sifted(data: NDArray[np.uint8], lists: list[_List], after: int, first: int,
         if not len(breaks) or breaks[0] >= rows:
             return np.append(starts[:rows], ends[rows - 1])
         reached = np.sort(ends[breaks - 1])
-        unreached = breaks[reached.take(reached.searchsorted(starts[breaks]), mode="clip") != starts[breaks]]
+        unreached = breaks[
+            reached.take(reached.searchsorted(starts[breaks]), mode="clip") != starts[breaks]
+        ]
         starts, ends = np.delete(starts, unreached), np.delete(ends, unreached)
     return None

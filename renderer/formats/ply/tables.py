@@ -1,6 +1,7 @@
 """A PLY file's elements as tables, with an array for each property.
 
-A row's length depends on the sizes of its lists. Once it is known where each row starts, the rest is NumPy's.
+A row's length depends on the sizes of its lists. Once it is known where each row starts, the rest
+is NumPy's.
 """
 
 from pathlib import Path
@@ -18,7 +19,8 @@ from renderer.geometry.vectors import Indices
 
 
 class Column(NamedTuple):
-    values: NDArray[Any]  # one for each row; of a list, those of all rows, which may come as rows x size
+    # One for each row; of a list, those of all rows, which may come as rows x size.
+    values: NDArray[Any]
     type: np.dtype[Any]  # as declared; the values of a text file are all float64
     sizes: Indices | None = None  # of a list, in each row
 
@@ -31,12 +33,16 @@ def read_tables(path: Path, header: Header) -> dict[str, Table]:
     elements = [element for element in header.elements if element.rows and element.properties]
     if header.is_text:
         numbers = read_numbers(path, header.size)
-        return _a_row_a_line(numbers, elements) or _in_order(path, numbers.values, elements, numbers.stopped_at)
+        return _a_row_a_line(numbers, elements) or _in_order(
+            path, numbers.values, elements, numbers.stopped_at
+        )
     return _in_order(path, np.fromfile(path, np.uint8, offset=header.size), elements, None)
 
 
 def _a_row_a_line(numbers: Numbers, elements: list[Element]) -> dict[str, Table] | None:
-    """This is how nearly every text file is written, and it lets a line hold more than the header says."""
+    """This is how nearly every text file is written, and it lets a line hold more than the header
+    says.
+    """
     body, tables, first = Body(numbers.values), {}, 0
     for element in elements:
         lines = numbers.lines[first : first + element.rows + 1]
@@ -48,14 +54,18 @@ def _a_row_a_line(numbers: Numbers, elements: list[Element]) -> dict[str, Table]
             found = _rows_at(body, element, lines[:-1], lines[1:])
         if not found and element.name == "vertex" and element.properties[-1].size_type:
             # Blender 2.7 left the faces' list in the header of a model that had no faces.
-            found = _rows_at(body, element._replace(properties=element.properties[:-1]), lines[:-1], lines[1:])
+            found = _rows_at(
+                body, element._replace(properties=element.properties[:-1]), lines[:-1], lines[1:]
+            )
         if not found:
             return None
         tables[element.name], first = found[0], first + element.rows
     return tables
 
 
-def _in_order(path: Path, data: NDArray[Any], elements: list[Element], stopped_at: str | None) -> dict[str, Table]:
+def _in_order(
+    path: Path, data: NDArray[Any], elements: list[Element], stopped_at: str | None
+) -> dict[str, Table]:
     body, tables, place = Body(data), {}, 0
     for element in elements:
         found = _alike(body, element, place)
@@ -68,14 +78,20 @@ def _in_order(path: Path, data: NDArray[Any], elements: list[Element], stopped_a
 
 
 def _alike(body: Body, element: Element, start: int) -> tuple[Table, int] | None:
-    """Return views of rows that are all laid out as the first is, and where they end; None if they are not."""
+    """Return views of rows that are all laid out as the first is, and where they end; None if they
+    are not.
+    """
     first_row = row_starts(body, element._replace(rows=1), start)
-    if first_row is None or start + element.rows * (length := int(first_row[1]) - start) > len(body.data):
+    if first_row is None or start + element.rows * (length := int(first_row[1]) - start) > len(
+        body.data
+    ):
         return None
 
     def view(type_: np.dtype[Any], place: int, size: int) -> NDArray[Any]:
         unit, stored = body.data.itemsize, body.data.dtype if body.is_text else type_
-        return np.ndarray((element.rows, size), stored, body.data, place * unit, (length * unit, stored.itemsize))
+        return np.ndarray(
+            (element.rows, size), stored, body.data, place * unit, (length * unit, stored.itemsize)
+        )
 
     table, place = {}, start
     for name, type_, size_type in element.properties:
@@ -86,21 +102,29 @@ def _alike(body: Body, element: Element, start: int) -> tuple[Table, int] | None
             if (size := int(sizes[0])) < 0 or (sizes != size).any():
                 return None
             place += body.width(size_type)
-            table[name] = Column(view(type_, place, size), type_, np.full(element.rows, size, np.int32))
+            table[name] = Column(
+                view(type_, place, size), type_, np.full(element.rows, size, np.int32)
+            )
         place += size * body.width(type_)
     return table, start + element.rows * length
 
 
-def _rows_at(body: Body, element: Element, starts: Indices, ends: Indices) -> tuple[Table, int] | None:
+def _rows_at(
+    body: Body, element: Element, starts: Indices, ends: Indices
+) -> tuple[Table, int] | None:
     """Gather rows of any lengths. Return None if one runs past its end."""
-    found = in_chunks(lambda rows: _gathered(body, element, starts[rows].astype(np.intp), ends[rows]), len(starts))
+    found = in_chunks(
+        lambda rows: _gathered(body, element, starts[rows].astype(np.intp), ends[rows]), len(starts)
+    )
     if len(pieces := [piece for piece in found if piece]) < len(found):
         return None
     table = {}
     for name, first in pieces[0].items():
         values, _, sizes = zip(*(piece[name] for piece in pieces), strict=True)
         joined = np.concatenate(values, dtype=first.values.dtype)
-        table[name] = Column(joined, first.type, None if first.sizes is None else np.concatenate(sizes))
+        table[name] = Column(
+            joined, first.type, None if first.sizes is None else np.concatenate(sizes)
+        )
     return table, int(ends[-1])
 
 
@@ -117,6 +141,8 @@ def _gathered(body: Body, element: Element, places: Indices, ends: Indices) -> T
         if not ((sizes >= 0) & (sizes <= (ends - places) // width)).all():
             return None
         sizes = sizes.astype(np.int64)
-        table[name] = Column(body.at_every_place(type_)[ranges(places, sizes, width)], type_, sizes.astype(np.int32))
+        table[name] = Column(
+            body.at_every_place(type_)[ranges(places, sizes, width)], type_, sizes.astype(np.int32)
+        )
         places = places + width * sizes
     return table

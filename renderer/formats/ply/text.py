@@ -17,7 +17,8 @@ _COMMENT = re.compile(rb"(?:#|comment\b).*")
 
 class Numbers(NamedTuple):
     values: Floats
-    lines: Indices  # where each line that has any starts among the values, and then where the last one ends
+    # Where each line that has any starts among the values, and then where the last one ends.
+    lines: Indices
     stopped_at: str | None  # the first word that is no number, with which the values end
 
 
@@ -38,7 +39,9 @@ def read_numbers(path: Path, start: int) -> Numbers:
 def ended_early(path: Path, element: str, stopped_at: str | None) -> RendererError:
     if stopped_at is None:
         return RendererError(f"{path}: the file is cut off inside its '{element}' elements")
-    return RendererError(f"{path}: expected a number among its '{element}' elements, found {stopped_at!r}")
+    return RendererError(
+        f"{path}: expected a number among its '{element}' elements, found {stopped_at!r}"
+    )
 
 
 def _read_block(text: bytes) -> Numbers:
@@ -48,7 +51,9 @@ def _read_block(text: bytes) -> Numbers:
     gap = chars <= ord(" ")
     edges = np.flatnonzero(gap[1:] != gap[:-1])  # the start and the end of each word, in text[1:]
     heads = np.flatnonzero(chars[edges[::2]] == ord("\n"))
-    values, valid = _parsed(memoryview(text.replace(b",", b".") if b"," in text else text)[1:], edges, b"." in text)
+    values, valid = _parsed(
+        memoryview(text.replace(b",", b".") if b"," in text else text)[1:], edges, b"." in text
+    )
     if valid.all():
         return Numbers(values, heads, None)
     bad = int(valid.argmin())

@@ -1,4 +1,6 @@
-"""Finding what a program has changed in its meshes and pictures since they were read, so that it is saved too."""
+"""Finding what a program has changed in its meshes and pictures since they were read, so that it is
+saved too.
+"""
 
 import copy
 import functools
@@ -26,7 +28,10 @@ def with_edits_kept(scene: Scene) -> Scene:
     meshes = {obj.mesh for obj in scene.objects}
     files = {mesh: _read_again(mesh, scene.assets) for mesh in meshes}
     pathless = {mesh: _without_path(mesh) for mesh in meshes}
-    objects = [_over_file(obj, files[obj.mesh]) or obj.replace(mesh=pathless[obj.mesh]) for obj in scene.objects]
+    objects = [
+        _over_file(obj, files[obj.mesh]) or obj.replace(mesh=pathless[obj.mesh])
+        for obj in scene.objects
+    ]
     return with_true_paths(scene.replace(objects=objects))
 
 
@@ -35,7 +40,11 @@ def with_true_paths(scene: Scene) -> Scene:
     pixels_in = functools.cache(_pixels_in)
 
     def checked(texture: Texture) -> Texture:
-        if texture.path and texture.pixels is not None and not _same(texture.pixels, pixels_in(texture.path)):
+        if (
+            texture.path
+            and texture.pixels is not None
+            and not _same(texture.pixels, pixels_in(texture.path))
+        ):
             return texture.replace(path=None)
         return texture
 
@@ -53,7 +62,9 @@ def with_textures(scene: Scene, change: Callable[[Texture], Texture]) -> Scene:
     objects = [
         obj.replace(
             material=obj.material and _with_maps(obj.material, change),
-            materials={name: _with_maps(material, change) for name, material in obj.materials.items()},
+            materials={
+                name: _with_maps(material, change) for name, material in obj.materials.items()
+            },
             parameters=parameters(obj.parameters),
         )
         for obj in scene.objects
@@ -64,7 +75,9 @@ def with_textures(scene: Scene, change: Callable[[Texture], Texture]) -> Scene:
 
 def takes_away(material: Material, base: Material) -> bool:
     """A scene file can change a setting of the material underneath, but has no way to unset one."""
-    return any(_is_set(getattr(base, name)) and not _is_set(getattr(material, name)) for name in vars(base))
+    return any(
+        _is_set(getattr(base, name)) and not _is_set(getattr(material, name)) for name in vars(base)
+    )
 
 
 def _is_set(value: Any) -> bool:
@@ -72,9 +85,13 @@ def _is_set(value: Any) -> bool:
 
 
 def _with_maps(material: Material, change: Callable[[Texture], Texture]) -> Material:
-    changed = material.replace(**{name: change(texture) for name, texture in material.maps().items()})
+    changed = material.replace(
+        **{name: change(texture) for name, texture in material.maps().items()}
+    )
     if material.extras:
-        changed.extras = {name: _with_picture(value, change) for name, value in material.extras.items()}
+        changed.extras = {
+            name: _with_picture(value, change) for name, value in material.extras.items()
+        }
     return changed
 
 
@@ -92,7 +109,9 @@ def _read_again(mesh: Mesh, assets: Iterable[Path]) -> Mesh | None:
             file = load(mesh.path, assets=assets) if mesh.path else None
         except RendererError:
             return None
-    return file if file and file.parts == mesh.parts and _same(file.arrays(), mesh.arrays()) else None
+    return (
+        file if file and file.parts == mesh.parts and _same(file.arrays(), mesh.arrays()) else None
+    )
 
 
 def _pixels_in(path: Path) -> Pixels | None:
@@ -109,18 +128,28 @@ def _without_path(mesh: Mesh) -> Mesh:
 
 
 def _over_file(obj: Object, file: Mesh | None) -> Object | None:
-    """Return an object that looks the same when its mesh is read from the file, if there can be one."""
+    """Return an object that looks the same when its mesh is read from the file, if there can be
+    one.
+    """
     if file is None or file.materials.keys() != obj.mesh.materials.keys():
         return None
     layers = dict(obj.materials)
     for name in file.materials:
         drawn = obj.material_named(name)
-        underneath = Object(file, material=obj.material and _without_unset(obj.material)).material_named(name)
+        underneath = Object(
+            file, material=obj.material and _without_unset(obj.material)
+        ).material_named(name)
         if takes_away(drawn, underneath):
             return None
-        edited = [key for key in Material.declared if not _same(getattr(drawn, key), getattr(underneath, key))]
+        edited = [
+            key
+            for key in Material.declared
+            if not _same(getattr(drawn, key), getattr(underneath, key))
+        ]
         if edited:
-            layers[name] = layers.get(name, Material()).replace(**{key: getattr(drawn, key) for key in edited})
+            layers[name] = layers.get(name, Material()).replace(
+                **{key: getattr(drawn, key) for key in edited}
+            )
     return obj.replace(materials=layers)
 
 

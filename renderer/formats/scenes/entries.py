@@ -41,7 +41,10 @@ def origins(old: Sequence[Entry], new: Sequence[Entry]) -> list[int | None]:
 
 
 def spelling(value: Any) -> str:
-    """Return a text by which to compare values. Unlike ==, it tells 1 from 1.0 and true, as a GLSL macro does."""
+    """Return a text by which to compare values.
+
+    Unlike ==, it tells 1 from 1.0 and true, as a GLSL macro does.
+    """
     return json.dumps(value, sort_keys=True, default=str)
 
 

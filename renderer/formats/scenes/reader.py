@@ -30,7 +30,9 @@ _ADVICE = {
 }
 
 
-def load_scene(path: str | os.PathLike[str], *, assets: Iterable[Path] = (), progress: Progress | None = None) -> Scene:
+def load_scene(
+    path: str | os.PathLike[str], *, assets: Iterable[Path] = (), progress: Progress | None = None
+) -> Scene:
     """Read a scene file with its meshes and textures. A mesh that it names twice is read once."""
     from renderer.formats.load import load
 
@@ -53,9 +55,8 @@ def load_scene(path: str | os.PathLike[str], *, assets: Iterable[Path] = (), pro
 def read_text(path: Path) -> str:
     try:
         if not path.is_file() or path.stat().st_size > MAX_BYTES:
-            raise RendererError(
-                f"{path}: {f'not a scene file of {MAX_BYTES >> 20} MiB or less' if path.exists() else 'no such file'}"
-            )
+            too_large = f"not a scene file of {MAX_BYTES >> 20} MiB or less"
+            raise RendererError(f"{path}: {too_large if path.exists() else 'no such file'}")
         data = path.read_bytes()
     except OSError as error:
         raise RendererError(f"{path}: cannot read it: {error.strerror}") from error
@@ -63,14 +64,18 @@ def read_text(path: Path) -> str:
 
 
 def parse_scene(text: str, path: Path, mesh_at: Callable[[Path, Iterable[Path]], Mesh]) -> Scene:
-    """Return the scene that `text` describes, given a way to get a mesh from its path and the asset folders."""
+    """Return the scene that `text` describes, given a way to get a mesh from its path and the asset
+    folders.
+    """
     try:
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise _syntax_error(str(error), text, path) from None
     version = table.pop("version", VERSION)
     if kinds.numbers(version) != (VERSION,):
-        raise RendererError(f"{path}: it has version {version!r}, and this release reads version {VERSION}")
+        raise RendererError(
+            f"{path}: it has version {version!r}, and this release reads version {VERSION}"
+        )
     table = _with_paths(table, path.absolute().parent)
     entries = table.pop("objects", [])
     where = ""
@@ -80,14 +85,17 @@ def parse_scene(text: str, path: Path, mesh_at: Callable[[Path, Iterable[Path]],
             where = f"object {number}: "
             if not isinstance(entry, dict):
                 raise SettingError("expected a table, under [[objects]]")
-            obj = Object(unread_mesh(path), **{key: value for key, value in entry.items() if key != "mesh"})
+            obj = Object(
+                unread_mesh(path), **{key: value for key, value in entry.items() if key != "mesh"}
+            )
             if not isinstance(entry.get("mesh"), Path):
                 raise SettingError('it needs mesh = "FILE"')
             obj.mesh = mesh_at(entry["mesh"], scene.assets)
             scene.objects.append(obj)
     except SettingError as error:
         raise SettingError(
-            f"{path}{_line_of(str(error), text, len(scene.objects) if where else None)}: {where}{error}"
+            f"{path}{_line_of(str(error), text, len(scene.objects) if where else None)}: "
+            f"{where}{error}"
         ) from None
     return scene
 
@@ -98,8 +106,13 @@ def unread_mesh(file: Path, _: Iterable[Path] = ()) -> Mesh:
 
 
 def quoted_paths(text: str, path: Path) -> list[Path]:
-    """Return each string of a scene file as the path that it may be. The text need not be valid TOML."""
-    strings = {match[2] for match in re.finditer(r"""(["'])([^\0\n]+?)(?:\1|$)""", text, re.MULTILINE)}
+    """Return each string of a scene file as the path that it may be.
+
+    The text need not be valid TOML.
+    """
+    strings = {
+        match[2] for match in re.finditer(r"""(["'])([^\0\n]+?)(?:\1|$)""", text, re.MULTILINE)
+    }
     return [_with_paths(string, path.absolute().parent, "path") for string in sorted(strings)]
 
 
@@ -107,7 +120,11 @@ def _with_paths(value: Any, folder: Path, key: str = "", in_parameters: bool = F
     """Return TOML's values with every path made absolute."""
     if isinstance(value, Mapping):
         inside = in_parameters or key == "parameters"
-        return value if key in ("defines", "bind") else {k: _with_paths(v, folder, k, inside) for k, v in value.items()}
+        return (
+            value
+            if key in ("defines", "bind")
+            else {k: _with_paths(v, folder, k, inside) for k, v in value.items()}
+        )
     if isinstance(value, list):
         return [_with_paths(item, folder, key, in_parameters) for item in value]
     if not isinstance(value, str) or not value or "\0" in value:
@@ -117,17 +134,36 @@ def _with_paths(value: Any, folder: Path, key: str = "", in_parameters: bool = F
     if in_parameters:
         is_path = is_picture_name(value) or os.path.isdir(folder / value)  # noqa: PTH112
     elif key == "environment":
-        is_path = is_picture_name(value) or "/" in value or (value not in BUNDLED and os.path.isdir(folder / value))  # noqa: PTH112
+        is_path = (
+            is_picture_name(value)
+            or "/" in value
+            or (value not in BUNDLED and os.path.isdir(folder / value))  # noqa: PTH112
+        )
     elif key == "watch":
         return value if Path(value).is_absolute() else f"{folder}/{value}"
     else:
-        is_path = key in _PATH_KEYS or key.endswith("_map") or (key == "lighting" and bool(Path(value).suffix))
-    return Path(os.path.normpath(folder / os.path.expanduser(value.replace("\\", "/")))) if is_path else value  # noqa: PTH111
+        is_path = (
+            key in _PATH_KEYS
+            or key.endswith("_map")
+            or (key == "lighting" and bool(Path(value).suffix))
+        )
+    return (
+        Path(os.path.normpath(folder / os.path.expanduser(value.replace("\\", "/"))))  # noqa: PTH111
+        if is_path
+        else value
+    )
 
 
 def _read_textures(scene: Scene) -> None:
-    materials = [material for obj in scene.objects for material in (obj.material, *obj.materials.values()) if material]
-    textures = [texture for material in materials for texture in material.maps().values() if texture.path]
+    materials = [
+        material
+        for obj in scene.objects
+        for material in (obj.material, *obj.materials.values())
+        if material
+    ]
+    textures = [
+        texture for material in materials for texture in material.maps().values() if texture.path
+    ]
     if textures:
         from renderer.formats.images.reader import read_each
 
@@ -144,7 +180,9 @@ def _syntax_error(message: str, text: str, path: Path) -> RendererError:
         return RendererError(f"{path}: not TOML: {message}")
     line = text.split("\n")[int(place[1]) - 1].strip()
     advice = "".join(f"; {words}" for sign, words in _ADVICE.items() if re.search(sign, line))
-    return RendererError(f"{path}:{place[1]}: {message[: place.start()]}{advice}", f"    {excerpt(line)}")
+    return RendererError(
+        f"{path}:{place[1]}: {message[: place.start()]}{advice}", f"    {excerpt(line)}"
+    )
 
 
 def _line_of(message: str, text: str, object_index: int | None) -> str:
@@ -154,8 +192,14 @@ def _line_of(message: str, text: str, object_index: int | None) -> str:
     start = 0
     with contextlib.suppress(IndexError):
         if object_index is not None:
-            start = [match.end() for match in re.finditer(r"(?m)^\s*\[\[\s*objects", text)][object_index]
-    found = list(re.compile(rf"(?m)^[^#\n]*?(?<![\w-])\"?{key}\"?\s*[]=.]").finditer(text, start)) if key else []
+            start = [match.end() for match in re.finditer(r"(?m)^\s*\[\[\s*objects", text)][
+                object_index
+            ]
+    found = (
+        list(re.compile(rf"(?m)^[^#\n]*?(?<![\w-])\"?{key}\"?\s*[]=.]").finditer(text, start))
+        if key
+        else []
+    )
     if (len(found) > 1 and object_index is None) or not (found or start):
         return ""  # a wrong line is worse than none
     return f":{text.count(chr(10), 0, found[0].end() if found else start) + 1}"

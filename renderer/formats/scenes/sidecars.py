@@ -1,4 +1,7 @@
-"""Files for meshes and textures that no file holds. Each is named by its contents, so none replaces another."""
+"""Files for meshes and textures that no file holds.
+
+Each is named by its contents, so none replaces another.
+"""
 
 import functools
 import io
@@ -32,19 +35,28 @@ _PNG_HEADER_BYTES = 33  # the signature and the IHDR chunk
 
 
 def with_sidecars(scene: Scene, folder: Path) -> Scene:
-    """Return a copy in which each mesh and texture has a file that a scene file in `folder` can name."""
+    """Return a copy in which each mesh and texture has a file that a scene file in `folder` can
+    name.
+    """
     picture_files: dict[int, Path] = {}  # by the id of the pixels, which many materials may share
 
     @functools.cache
     def mesh_file(mesh: Mesh, unnamed_material: str | None) -> Mesh:
-        return unread_mesh(_write(obj_text(mesh, unnamed_material).encode(), folder, "mesh", ".obj"))
+        return unread_mesh(
+            _write(obj_text(mesh, unnamed_material).encode(), folder, "mesh", ".obj")
+        )
 
     def object_in_file(obj: Object) -> Object:
         if obj.animation is not None:
-            warnings.warn("an animated mesh that no file holds is saved in one pose", RendererWarning, stacklevel=2)
+            warnings.warn(
+                "an animated mesh that no file holds is saved in one pose",
+                RendererWarning,
+                stacklevel=2,
+            )
             obj = posed(obj, scene.time).replace(animation=None)
         if not (len(obj.mesh.triangles) or len(obj.mesh.lines) or len(obj.mesh.points)):
-            obj = obj.replace(mesh=Mesh(np.zeros((1, 3))), visible=False)  # no OBJ file may be empty
+            # No OBJ file may be empty.
+            obj = obj.replace(mesh=Mesh(np.zeros((1, 3))), visible=False)
         obj, unnamed_material = _with_own_materials(obj)
         return obj.replace(mesh=mesh_file(obj.mesh, unnamed_material))
 
@@ -62,7 +74,8 @@ def with_sidecars(scene: Scene, folder: Path) -> Scene:
     if any(obj.mesh.rig and not _can_name(obj.mesh.path, folder) for obj in scene.objects):
         scene = with_model_choices(scene)  # an OBJ file has no cameras, lights or clips
     homeless = [obj for obj in scene.objects if not _can_name(obj.mesh.path, folder)]
-    # The textures that come out of a mesh may be less than their files, such as one channel of them.
+    # The textures that come out of a mesh may be less than their files, such as one channel of
+    # them.
     housed = with_true_paths(Scene([object_in_file(obj) for obj in homeless])).objects
     replacements = dict(zip(homeless, housed, strict=True))
     objects = [replacements.get(obj, obj) for obj in scene.objects]
@@ -73,7 +86,9 @@ def name_from(folder: Path, path: Path) -> str:
     """Return a path as a scene file in `folder` gives it."""
     if is_shape(path):
         return path.name
-    name = Path(os.path.relpath(path, folder) if path.absolute().drive == folder.drive else path).as_posix()
+    name = Path(
+        os.path.relpath(path, folder) if path.absolute().drive == folder.drive else path
+    ).as_posix()
     return f"./{name}" if name.startswith("~") else name
 
 
@@ -82,12 +97,16 @@ def _can_name(path: Path | None, folder: Path) -> bool:
 
 
 def _with_own_materials(obj: Object) -> tuple[Object, str | None]:
-    """Return an object that holds all of its mesh's materials, and a name for the elements with none, if needed."""
+    """Return an object that holds all of its mesh's materials, and a name for the elements with
+    none, if needed.
+    """
     names = dict.fromkeys([*obj.mesh.materials, *(part.material for part in obj.mesh.parts)])
     materials = {name: obj.material_named(name) for name in names if name is not None}
     if obj.material and any(takes_away(material, obj.material) for material in materials.values()):
         unused_name = max(materials, key=len) + "_"
-        return obj.replace(material=None, materials=materials | {unused_name: obj.material_named(None)}), unused_name
+        return obj.replace(
+            material=None, materials=materials | {unused_name: obj.material_named(None)}
+        ), unused_name
     return obj.replace(materials=obj.materials | materials), None
 
 
@@ -97,7 +116,12 @@ def _write_pixels(pixels: Pixels, folder: Path) -> Path:
     png = encode_picture(pixels[:, :, 0] if pixels.shape[2] == 1 else pixels)
     comment = io.BytesIO()
     putchunk(comment, b"tEXt", f"Comment\0{VERBATIM}".encode())
-    return _write(png[:_PNG_HEADER_BYTES] + comment.getvalue() + png[_PNG_HEADER_BYTES:], folder, "texture", ".png")
+    return _write(
+        png[:_PNG_HEADER_BYTES] + comment.getvalue() + png[_PNG_HEADER_BYTES:],
+        folder,
+        "texture",
+        ".png",
+    )
 
 
 def _write(data: bytes, folder: Path, stem: str, suffix: str) -> Path:

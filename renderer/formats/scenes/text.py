@@ -8,7 +8,8 @@ import tomlkit
 from renderer.formats.scenes.entries import origins, spelling
 from renderer.formats.scenes.toml_sections import Section, split_sections
 
-SECTIONS = ("camera", "lights", "objects")  # written under headers; any other table is written on one line
+# Written under headers; any other table is written on one line.
+SECTIONS = ("camera", "lights", "objects")
 
 Values = dict[str, Any]
 
@@ -34,10 +35,16 @@ def updated(text: str, old: Values, new: Values) -> str:
     return "".join(section.gap + section.text for section in sections) + ending
 
 
-def _with_sections_updated(sections: list[Section], name: str, before: Any, after: Any) -> list[Section]:
+def _with_sections_updated(
+    sections: list[Section], name: str, before: Any, after: Any
+) -> list[Section]:
     places = [section for section in sections if section.name == name]
     if isinstance(after or before, dict):
-        texts = [_table_text(places[0].text if places else f"[{name}]\n", name, before or {}, after or {})]
+        texts = [
+            _table_text(
+                places[0].text if places else f"[{name}]\n", name, before or {}, after or {}
+            )
+        ]
     else:
         texts = _entry_texts([place.text for place in places], name, before or [], after or [])
     # The gaps stay where they are, and the tables move between them.
@@ -46,14 +53,19 @@ def _with_sections_updated(sections: list[Section], name: str, before: Any, afte
     for place in places[len(texts) :]:
         place.text, place.gap = "", place.gap.rstrip() + "\n" if place.gap.strip() else ""
     added = [Section(name, text, "\n") for text in texts[len(places) :]]
-    at = next((index + 1 for index, section in enumerate(sections) if places and section is places[-1]), len(sections))
+    at = next(
+        (index + 1 for index, section in enumerate(sections) if places and section is places[-1]),
+        len(sections),
+    )
     return [*sections[:at], *added, *sections[at:]]
 
 
 def _entry_texts(texts: list[str], name: str, old: list[Values], new: list[Values]) -> list[str]:
     """Return the text of each new entry. One that was there before takes its own text along."""
     # A file may give its one light or object as a plain table.
-    texts = [re.sub(rf"(?m)^([ \t]*)\[[ \t]*{name}[ \t]*\]", rf"\1[[{name}]]", text) for text in texts]
+    texts = [
+        re.sub(rf"(?m)^([ \t]*)\[[ \t]*{name}[ \t]*\]", rf"\1[[{name}]]", text) for text in texts
+    ]
     return [
         _table_text(f"[[{name}]]\n", name, {}, entry)
         if origin is None
@@ -91,7 +103,10 @@ def _set(table: Any, name: str, before: Any, after: Any) -> None:
 
 
 def _merge_inline_entries(array: Any, old: list[Values], new: list[Values]) -> None:
-    """Update an array that has its entries in braces. A comment stays with one unless the order has changed."""
+    """Update an array that has its entries in braces.
+
+    A comment stays with one unless the order has changed.
+    """
     sources = origins(old, new)
     places = list(range(len(old)))  # what the array holds, as indices of `old`
     for gone in sorted(set(places) - set(sources), reverse=True):

@@ -1,4 +1,5 @@
-"""Cutting a TOML text at its headers, so that each table has the comments that were written about it.
+"""Cutting a TOML text at its headers, so that each table has the comments that were written about
+it.
 
 tomlkit cannot say this: it gives the comment above a header to the table before.
 """
@@ -14,7 +15,8 @@ class Section:
 
     name: str | None  # None for the keys before the first header
     text: str  # with the comments that touch it, above and below
-    gap: str = ""  # what comes before it and belongs to no table: blank lines, and comments between those
+    # What comes before it and belongs to no table: blank lines, and comments between those.
+    gap: str = ""
 
 
 def split_sections(text: str) -> tuple[list[Section], str]:
@@ -41,7 +43,8 @@ def split_sections(text: str) -> tuple[list[Section], str]:
 def _split_at_headers(text: str) -> list[list[str]]:
     pieces: list[list[str]] = [[]]
     for line in re.findall(r".*\n", text):
-        # A line of an array or of a string may start with a bracket too, but what precedes it is then unfinished.
+        # A line of an array or of a string may start with a bracket too, but what precedes it is
+        # then unfinished.
         if line.lstrip().startswith("[") and _is_whole("".join(pieces[-1])):
             pieces.append([])
         pieces[-1].append(line)

@@ -1,4 +1,7 @@
-"""Writing a scene file. One that is already there keeps its comments, and the spelling of what has not changed."""
+"""Writing a scene file.
+
+One that is already there keeps its comments, and the spelling of what has not changed.
+"""
 
 import os
 from collections.abc import Mapping
@@ -23,11 +26,15 @@ from renderer.scene.scene import Scene
 from renderer.scene.settings import Settings
 from renderer.scene.watch import Watch
 
-_READ_AS_WRITTEN = ("extras", "defines", "bind")  # under these keys, no path is taken to be relative to the file
+# Under these keys, no path is taken to be relative to the file.
+_READ_AS_WRITTEN = ("extras", "defines", "bind")
 
 
 def save_scene(scene: Scene, path: str | os.PathLike[str]) -> None:
-    """Write the settings that were given. Meshes and textures that no file holds get one beside the scene."""
+    """Write the settings that were given.
+
+    Meshes and textures that no file holds get one beside the scene.
+    """
     path = Path(path)
     write_scene(with_edits_kept(scene), path, read_text(path) if path.exists() else "")
 
@@ -35,8 +42,8 @@ def save_scene(scene: Scene, path: str | os.PathLike[str]) -> None:
 def write_scene(scene: Scene, path: Path, known: str) -> str:
     """Do as `save_scene` does, for a scene whose meshes and textures are as their files have them.
 
-    `known` is the text that the file had when it was last read. If it now has another, it is left alone.
-    Returns the text that was written.
+    `known` is the text that the file had when it was last read. If it now has another, it is left
+    alone. Returns the text that was written.
     """
     path = path.absolute()
     _check_unchanged(path, known)
@@ -58,7 +65,9 @@ def write_scene(scene: Scene, path: Path, known: str) -> str:
 
 def _check_unchanged(path: Path, known: str) -> None:
     if path.exists() and read_text(path) != known:
-        raise RendererError(f"{path}: not saved, since the file has changes that have not been loaded")
+        raise RendererError(
+            f"{path}: not saved, since the file has changes that have not been loaded"
+        )
 
 
 def _meaning(text: str, path: Path) -> dict[str, Any]:
@@ -80,31 +89,47 @@ def _plain(value: Any, folder: Path | None) -> Any:
     if isinstance(value, Path):
         return name_from(folder, value) if folder else value.as_posix()
     if isinstance(value, Mapping):
-        return {name: _plain(own, None if name in _READ_AS_WRITTEN else folder) for name, own in value.items()}
+        return {
+            name: _plain(own, None if name in _READ_AS_WRITTEN else folder)
+            for name, own in value.items()
+        }
     if isinstance(value, list | tuple):
         return [_plain(item, folder) for item in value]
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
 
 
 def _given(group: Settings) -> dict[str, Any]:
-    values: dict[str, Any] = ({"type": group.type} if isinstance(group, Light) else {}) | vars(group)
+    values: dict[str, Any] = ({"type": group.type} if isinstance(group, Light) else {}) | vars(
+        group
+    )
     for table, written in (("parameters", _parameter), ("extras", _parameter), ("defines", _macro)):
         if table in values:
-            values[table] = {name: written(value) for name, value in values[table].items() if value is not None}
+            values[table] = {
+                name: written(value) for name, value in values[table].items() if value is not None
+            }
     # An empty list of lights means none, where no list means the rig.
     given = {
         name: value
         for name, value in values.items()
-        if value is not None and (name == "lights" or isinstance(value, Material) or not _is_empty(value))
+        if value is not None
+        and (name == "lights" or isinstance(value, Material) or not _is_empty(value))
     }
-    return dict(sorted(given.items(), key=lambda item: SECTIONS.index(item[0]) if item[0] in SECTIONS else -1))
+    return dict(
+        sorted(
+            given.items(), key=lambda item: SECTIONS.index(item[0]) if item[0] in SECTIONS else -1
+        )
+    )
 
 
 def _parameter(value: Any) -> Any:
-    """Return a uniform's value, with a picture's name made to lead to its file from any working folder."""
+    """Return a uniform's value, with a picture's name made to lead to its file from any working
+    folder.
+    """
     if isinstance(value, Texture):  # a sampler has no use for its other settings
         names = "clamp", "wrap", "filter", "mipmaps"
-        sampling = {name: own for name in names if (own := getattr(value, name)) != getattr(Texture, name)}
+        sampling = {
+            name: own for name in names if (own := getattr(value, name)) != getattr(Texture, name)
+        }
         return {"path": _parameter(value.path), **sampling} if sampling else _parameter(value.path)
     if isinstance(value, list | tuple):
         return list(map(_parameter, value))
@@ -113,7 +138,8 @@ def _parameter(value: Any) -> Any:
     is_file = isinstance(value, str) and "." in value and os.path.isfile(value)  # noqa: PTH113
     if is_file or is_picture_name(value) or isinstance(value, os.PathLike):
         path = File().parse(value)
-        return path if is_picture_name(path.name) else path.as_posix()  # the reader would not know it for a path
+        # The reader would not know it for a path.
+        return path if is_picture_name(path.name) else path.as_posix()
     return value
 
 
@@ -123,4 +149,8 @@ def _macro(value: Any) -> Any:
 
 
 def _is_empty(value: Any) -> bool:
-    return not _given(value) if isinstance(value, Settings) else isinstance(value, dict | list | tuple) and not value
+    return (
+        not _given(value)
+        if isinstance(value, Settings)
+        else isinstance(value, dict | list | tuple) and not value
+    )

@@ -1,4 +1,7 @@
-"""An STL file as a Mesh. Its facet normals say no more than the winding does, so normals are made as for a bare OBJ."""
+"""An STL file as a Mesh.
+
+Its facet normals say no more than the winding does, so normals are made as for a bare OBJ.
+"""
 
 import re
 from pathlib import Path
@@ -28,8 +31,13 @@ def _is_text(path: Path) -> bool:
     """A binary file may start with "solid" too."""
     with path.open("rb") as file:
         start = file.read(4096)
-    if path.stat().st_size == HEADER_BYTES + FACET.itemsize * int.from_bytes(start[80:84], "little"):
+    if path.stat().st_size == HEADER_BYTES + FACET.itemsize * int.from_bytes(
+        start[80:84], "little"
+    ):
         return False
-    if re.search(rb"(?i)vertex\s+[-+.\dn]", start.replace(b"\0", b"")[20:]) and b"\0\0\0\0" not in start[:200]:
+    if (
+        re.search(rb"(?i)vertex\s+[-+.\dn]", start.replace(b"\0", b"")[20:])
+        and b"\0\0\0\0" not in start[:200]
+    ):
         return True
     return len(start) > 4 and not re.search(rb"[\0-\x08]", start) and b"solid" in start.lower()

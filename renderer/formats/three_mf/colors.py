@@ -1,4 +1,7 @@
-"""The colours of a 3MF model. A triangle names a group, and a place in it for each corner or for all three."""
+"""The colours of a 3MF model.
+
+A triangle names a group, and a place in it for each corner or for all three.
+"""
 
 import re
 from xml.etree.ElementTree import Element
@@ -23,12 +26,19 @@ class Palette:
         colors = [_PLAIN]
         for group in model.iterfind("resources/*"):
             if group.tag in _GROUPS:
-                self._spans[float(group.attrib["id"])] = range(len(colors), len(colors) + len(group))
-                colors += [_color(entry.get("displaycolor") or entry.get("color", "")) for entry in group]
+                self._spans[float(group.attrib["id"])] = range(
+                    len(colors), len(colors) + len(group)
+                )
+                colors += [
+                    _color(entry.get("displaycolor") or entry.get("color", "")) for entry in group
+                ]
         self.colors = np.array(colors, np.float32)
 
     def of_corners(self, triangles: Floats, default: tuple[str, str]) -> Indices:
-        """Return triangles x 3 places in the palette. `default` is their object's group, and its place there."""
+        """Return triangles x 3 places in the palette.
+
+        `default` is their object's group, and its place there.
+        """
         own = np.array(default, float)
         given = triangles[:, 3:] if triangles.shape[1] > 3 else np.full((1, 4), np.nan)
         groups = np.where(np.isnan(given[:, 0]), own[0], given[:, 0])
@@ -40,8 +50,12 @@ class Palette:
         starts, lengths = np.array([(span.start, len(span)) for span in spans]).T[:, group_of, None]
         is_known = (places >= 0) & (places < lengths)
         if not is_known[~np.isnan(groups)].all():
-            self._files.report(f"{self._files.model}: ignored its textures, mixtures or colours that it lacks")
-        return np.broadcast_to(np.where(is_known, starts + places, 0).astype(np.uint32), (len(triangles), 3))
+            self._files.report(
+                f"{self._files.model}: ignored its textures, mixtures or colours that it lacks"
+            )
+        return np.broadcast_to(
+            np.where(is_known, starts + places, 0).astype(np.uint32), (len(triangles), 3)
+        )
 
 
 def _color(text: str) -> Floats:

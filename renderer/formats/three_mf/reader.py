@@ -26,7 +26,8 @@ MAX_UNPACKED_BYTES = 2 << 30
 class _Key(NamedTuple):
     model: str  # its name in the archive
     object: str | None  # an id there, or None for its build
-    color: tuple[str, str] = ("nan", "0")  # of the object that holds it, which is where SolidWorks puts it
+    # Of the object that holds it, which is where SolidWorks puts it.
+    color: tuple[str, str] = ("nan", "0")
 
 
 class _Model(NamedTuple):
@@ -41,13 +42,17 @@ def read_3mf(files: ModelFiles) -> Mesh:
         with reading_as("3MF", files), zipfile.ZipFile(files.model) as archive:
             return _Archive(archive, files).mesh()
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise RendererError(f"{files.model}: the archive is damaged, cut off or locked: {error}") from None
+        raise RendererError(
+            f"{files.model}: the archive is damaged, cut off or locked: {error}"
+        ) from None
 
 
 class _Archive:
     def __init__(self, archive: zipfile.ZipFile, files: ModelFiles) -> None:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise RendererError(f"{files.model}: unpacked, it is over the limit of {MAX_UNPACKED_BYTES >> 30} GiB")
+            raise RendererError(
+                f"{files.model}: unpacked, it is over the limit of {MAX_UNPACKED_BYTES >> 30} GiB"
+            )
         self._archive, self._files = archive, files
         self._members = {_plain(member.filename): member for member in archive.infolist()}
         self._models: dict[str, _Model] = {}
@@ -82,7 +87,9 @@ class _Archive:
         color = (found.attrib["pid"], found.get("pindex", "0")) if "pid" in found.attrib else color
         mesh = self._mesh(found, model, color)
         shown = [(Part(found.get("name") or number), mesh)] if mesh else []
-        return Node(shown, _children(found.iterfind("components/component"), _Key(name, number, color)))
+        return Node(
+            shown, _children(found.iterfind("components/component"), _Key(name, number, color))
+        )
 
     def _mesh(self, owner: Element, model: _Model, color: tuple[str, str]) -> Mesh | None:
         vertices, triangles = (owner.findtext(f"mesh/{tag}") for tag in ("vertices", "triangles"))
@@ -94,18 +101,26 @@ class _Archive:
         if len(model.palette.colors) == 1:
             return Mesh(positions, corners)
         corners, places, copied = split_vertices(corners.ravel(), places.ravel(), len(positions))
-        return Mesh(with_copies(positions, copied), corners.reshape(-1, 3), colors=model.palette.colors[places])
+        return Mesh(
+            with_copies(positions, copied),
+            corners.reshape(-1, 3),
+            colors=model.palette.colors[places],
+        )
 
 
 def _children(references: Iterable[Element], holder: _Key) -> list[tuple[Hashable, Floats]]:
     children: list[tuple[Hashable, Floats]] = []
     for reference in references:
-        path = next((value for key, value in reference.items() if key.endswith("}path")), holder.model)
+        path = next(
+            (value for key, value in reference.items() if key.endswith("}path")), holder.model
+        )
         matrix = np.eye(4)
         if transform := reference.get("transform"):  # for row vectors, and without its last column
             matrix[:3] = np.array(transform.split(), float).reshape(4, 3).T
         key = _Key(_plain(path), reference.attrib["objectid"])
-        children.append((key._replace(color=holder.color) if key.model == holder.model else key, matrix))
+        children.append(
+            (key._replace(color=holder.color) if key.model == holder.model else key, matrix)
+        )
     return children
 
 

@@ -1,4 +1,7 @@
-"""A model's XML, with its vertices and triangles as arrays. An XML parser would make an object of each."""
+"""A model's XML, with its vertices and triangles as arrays.
+
+An XML parser would make an object of each.
+"""
 
 import re
 from collections.abc import Iterator
@@ -14,13 +17,19 @@ from renderer.geometry.chunks import in_threads
 from renderer.geometry.vectors import Floats
 
 # The attributes of a row. It must have the first three.
-_COLUMNS = {b"vertices": (b"x", b"y", b"z"), b"triangles": (b"v1", b"v2", b"v3", b"pid", b"p1", b"p2", b"p3")}
+_COLUMNS = {
+    b"vertices": (b"x", b"y", b"z"),
+    b"triangles": (b"v1", b"v2", b"v3", b"pid", b"p1", b"p2", b"p3"),
+}
 _OPENING = re.compile(rb"<((?:\w+:)?(vertices|triangles))(?:\s[^<>]*)?(?<!/)>")
 _LOOSE_VALUE = re.compile(rb"""(?<!\s)\s*+=\s*+(["'])\s*+([^"'<\s]*+)\s*+\1""")
 
 
 def parse_model(data: bytes) -> tuple[Element, list[Floats]]:
-    """Return the root and the tables. The text of a <vertices> or <triangles> is the number of its table."""
+    """Return the root and the tables.
+
+    The text of a <vertices> or <triangles> is the number of its table.
+    """
     if b"!" in data:
         data = re.sub(rb"(?s)<!--.*?(?:-->|\Z)", b"", data)
     tables: list[Floats] = []
@@ -29,7 +38,9 @@ def parse_model(data: bytes) -> tuple[Element, list[Floats]]:
         if (end := data.find(b"</" + opening[1], opening.end())) < 0:
             raise ValueError(f"it is cut off inside its {opening[2].decode()}")
         outline += [data[place : opening.end()], b"%d" % len(tables)]
-        blocks = list(in_threads(partial(_table, _COLUMNS[opening[2]]), _blocks(data, opening.end(), end)))
+        blocks = list(
+            in_threads(partial(_table, _COLUMNS[opening[2]]), _blocks(data, opening.end(), end))
+        )
         tables.append(_stacked(blocks))
         place = end
     return parse_xml(b"".join([*outline, data[place:]])), tables
@@ -43,7 +54,10 @@ def _blocks(data: bytes, start: int, end: int) -> Iterator[bytes]:
 
 
 def _stacked(blocks: list[Floats]) -> Floats:
-    table, row = np.full((sum(map(len, blocks)), max((own.shape[1] for own in blocks), default=3)), np.nan), 0
+    table, row = (
+        np.full((sum(map(len, blocks)), max((own.shape[1] for own in blocks), default=3)), np.nan),
+        0,
+    )
     for block in blocks:
         table[row : row + len(block), : block.shape[1]] = block
         row += len(block)
@@ -81,9 +95,13 @@ def _plain_table(names: tuple[bytes, ...], text: bytes) -> Floats | None:
     columns = [named(name) for name in (names if b"p1" in text or b"pid" in text else names[:3])]
     tags = np.flatnonzero(chars[:-1] == ord("<"))
     rows = tags[chars[tags + 1] != ord("/")]
-    if any(len(own) != len(rows) for own in columns[:3]) or not all(valid[own].all() for own in columns):
+    if any(len(own) != len(rows) for own in columns[:3]) or not all(
+        valid[own].all() for own in columns
+    ):
         return None
     table = np.full((len(rows), len(columns)), np.nan)
     for number, own in enumerate(columns):
-        table[slice(None) if number < 3 else np.searchsorted(rows, opening[own]) - 1, number] = values[own]
+        table[slice(None) if number < 3 else np.searchsorted(rows, opening[own]) - 1, number] = (
+            values[own]
+        )
     return table

@@ -1,1 +1,4 @@
-"""The values of the inputs that a user's shaders ask for. glsl/inputs.py chooses which each uniform gets."""
+"""The values of the inputs that a user's shaders ask for.
+
+glsl/inputs.py chooses which each uniform gets.
+"""

@@ -1,4 +1,7 @@
-"""The scene's environment, in the forms that other programs' shaders take it. With none, they get the studio."""
+"""The scene's environment, in the forms that other programs' shaders take it.
+
+With none, they get the studio.
+"""
 
 import copy
 import functools
@@ -25,7 +28,11 @@ _TABLE_SIDE, _TABLE_SAMPLES = 32, 256
 
 def seen_by(program: Program, frame: FrameState) -> FrameState:
     """A shader that reads the irradiance finds the sun in it, so must not get it as a light too."""
-    if not (frame.environment and frame.environment.sun and any(feed.input in _LIGHT for _, feed in program.fed)):
+    if not (
+        frame.environment
+        and frame.environment.sun
+        and any(feed.input in _LIGHT for _, feed in program.fed)
+    ):
         return frame
     twin = copy.copy(frame)
     twin.lights = frame.lights[:-1]
@@ -43,7 +50,9 @@ def environment_texture(frame: FrameState, feed: Feed) -> Any:
             return upload_panorama(gpu.ctx, _turned(frame, environment.sharpest)[::-1])
         return environment_cube(gpu.ctx, environment, kind, _map_from_world(frame), gain)
 
-    return gpu.textures.for_this_frame((environment, kind, frame.scene.environment_rotate, gain), make)
+    return gpu.textures.for_this_frame(
+        (environment, kind, frame.scene.environment_rotate, gain), make
+    )
 
 
 def environment_harmonics(frame: FrameState) -> NDArray[Any]:
@@ -56,7 +65,9 @@ def _environment(frame: FrameState) -> Prefiltered:
 
 def _map_from_world(frame: FrameState) -> Array:
     # pyrr uses row vectors, so this is the inverse of the turn.
-    return np.asarray(matrix33.create_from_axis_rotation([0, 1.0, 0], np.radians(frame.scene.environment_rotate)))
+    return np.asarray(
+        matrix33.create_from_axis_rotation([0, 1.0, 0], np.radians(frame.scene.environment_rotate))
+    )
 
 
 def _turned(frame: FrameState, panorama: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -66,12 +77,24 @@ def _turned(frame: FrameState, panorama: NDArray[np.float32]) -> NDArray[np.floa
 
 @functools.cache
 def _brdf_table() -> NDArray[np.float32]:
-    """Return the scale and the bias of F0 under an even sky, by N.V across and roughness up (Karis 2013)."""
+    """Return the scale and the bias of F0 under an even sky, by N.V across and roughness up (Karis
+    2013).
+    """
     steps, number = (np.arange(_TABLE_SIDE) + 0.5) / _TABLE_SIDE, np.arange(_TABLE_SAMPLES) + 0.5
     n_dot_v, alpha, share = steps[:, None], steps[:, None, None] ** 2, number / _TABLE_SAMPLES
     n_dot_h = np.sqrt((1 - share) / (1 + (alpha**2 - 1) * share))
-    v_dot_h = np.sqrt((1 - n_dot_v**2) * (1 - n_dot_h**2)) * np.cos(2.39996 * number) + n_dot_v * n_dot_h
+    v_dot_h = (
+        np.sqrt((1 - n_dot_v**2) * (1 - n_dot_h**2)) * np.cos(2.39996 * number) + n_dot_v * n_dot_h
+    )
     n_dot_l, k = np.maximum(2 * v_dot_h * n_dot_h - n_dot_v, 0), alpha / 2
-    weights = n_dot_l / (n_dot_l * (1 - k) + k) / (n_dot_v * (1 - k) + k) * np.maximum(v_dot_h, 0) / n_dot_h
+    weights = (
+        n_dot_l
+        / (n_dot_l * (1 - k) + k)
+        / (n_dot_v * (1 - k) + k)
+        * np.maximum(v_dot_h, 0)
+        / n_dot_h
+    )
     fresnel = (1 - np.clip(v_dot_h, 0, 1)) ** 5
-    return np.dstack([(weights * (1 - fresnel)).mean(axis=2), (weights * fresnel).mean(axis=2)]).astype(np.float32)
+    return np.dstack(
+        [(weights * (1 - fresnel)).mean(axis=2), (weights * fresnel).mean(axis=2)]
+    ).astype(np.float32)

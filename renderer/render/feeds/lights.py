@@ -25,13 +25,24 @@ class Chosen(NamedTuple):
     number: int | None  # among the scene's lights; None if there is none left for it
 
 
-def lights_for(frame: FrameState, light_type: str | None, offered: Collection[str | None]) -> list[int]:
-    """Return the numbers of the lights for a shader's lights of one type. Each goes to the nearest type on offer."""
+def lights_for(
+    frame: FrameState, light_type: str | None, offered: Collection[str | None]
+) -> list[int]:
+    """Return the numbers of the lights for a shader's lights of one type.
+
+    Each goes to the nearest type on offer.
+    """
 
     def nearest(own: str) -> str | None:
-        return next((kind for kind in (own, None, "point", "spot", "directional") if kind in offered), None)
+        return next(
+            (kind for kind in (own, None, "point", "spot", "directional") if kind in offered), None
+        )
 
-    return [number for number, placed in enumerate(frame.lights) if nearest(placed.light.type) == light_type]
+    return [
+        number
+        for number, placed in enumerate(frame.lights)
+        if nearest(placed.light.type) == light_type
+    ]
 
 
 def choose(frame: FrameState, feed: Feed, offered: Collection[str | None]) -> Chosen:
@@ -51,7 +62,10 @@ def position(frame: FrameState, placed: PlacedLight, feed: Feed) -> Array:
 
 
 def _distance(frame: FrameState, feed: Feed) -> float:
-    """Return how far off a directional light stands. A power that the shader has of its own should fade to 1."""
+    """Return how far off a directional light stands.
+
+    A power that the shader has of its own should fade to 1.
+    """
     if "fades" in feed.notes:
         return max(_NEAR * frame.bounds.radius, math.sqrt(feed.constant))
     return _FAR * frame.bounds.radius
@@ -68,7 +82,8 @@ def towards(frame: FrameState, placed: PlacedLight) -> Array:
 def axis(frame: FrameState, placed: PlacedLight, feed: Feed) -> Array:
     if isinstance(placed.light, SpotLight):
         return placed.direction
-    if feed.light_type == "spot":  # its cone is wide open. Aimed dead at the model, acos(1.0000001) would be NaN
+    # Its cone is wide open. Aimed dead at the model, acos(1.0000001) would be NaN.
+    if feed.light_type == "spot":
         return 0.02 * np.roll(towards(frame, placed), 1) * (1, -1, 1) - towards(frame, placed)
     return -towards(frame, placed)
 
@@ -76,7 +91,9 @@ def axis(frame: FrameState, placed: PlacedLight, feed: Feed) -> Array:
 def color(frame: FrameState, placed: PlacedLight, feed: Feed) -> Array:
     light = placed.light
     dimmed = "fades" in feed.notes and not isinstance(light, PointLight)  # though it should not be
-    return np.multiply(light.color, light.intensity * (_distance(frame, feed) ** 2 if dimmed else 1))
+    return np.multiply(
+        light.color, light.intensity * (_distance(frame, feed) ** 2 if dimmed else 1)
+    )
 
 
 def _cutoff(placed: PlacedLight, feed: Feed, inner: bool) -> float:
@@ -84,7 +101,11 @@ def _cutoff(placed: PlacedLight, feed: Feed, inner: bool) -> float:
     if not isinstance(light, SpotLight):  # wide open
         return 180 if "degrees" in feed.notes else -1 if inner else -2
     # The two must differ, since shaders divide by the gap.
-    degrees = light.angle * (1 - max(light.softness, 1e-3)) if inner and "soft" in feed.notes else light.angle
+    degrees = (
+        light.angle * (1 - max(light.softness, 1e-3))
+        if inner and "soft" in feed.notes
+        else light.angle
+    )
     return degrees if "degrees" in feed.notes else math.cos(math.radians(degrees))
 
 

@@ -37,14 +37,21 @@ def texture_for(gpu: Gpu, call: DrawCall, input_: str, type_: str, linear: bool)
 
 
 def _picture(call: DrawCall) -> Texture:
-    """Return the colour texture of this part of the mesh, or of any part, or else a test picture."""
-    return call.material.sampled(call.material.diffuse_map or call.any_diffuse_map or Texture(path=TEST_PICTURE))
+    """Return the colour texture of this part of the mesh, or of any part, or else a test
+    picture.
+    """
+    return call.material.sampled(
+        call.material.diffuse_map or call.any_diffuse_map or Texture(path=TEST_PICTURE)
+    )
 
 
 @functools.cache
 def _noise() -> Texture:
     """Smooth noise that tiles, with each channel twice as fine as the one before."""
-    random, frequencies = np.random.default_rng(0), np.hypot(*np.meshgrid(*[np.fft.fftfreq(128, 1 / 128)] * 2))
+    random, frequencies = (
+        np.random.default_rng(0),
+        np.hypot(*np.meshgrid(*[np.fft.fftfreq(128, 1 / 128)] * 2)),
+    )
     spectra = np.fft.fft2(random.normal(size=(4, 128, 128))) * [
         np.exp(-((frequencies / top) ** 2)) for top in (4, 8, 16, 32)
     ]

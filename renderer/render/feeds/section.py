@@ -6,11 +6,14 @@ import numpy as np
 
 from renderer.render.state import FrameState, Pass, ShaderInputs
 
-_SLACK = 1e-5  # of the depth that is seen; a face that lies in the plane is kept, whatever the rounding
+# Of the depth that is seen; a face that lies in the plane is kept, whatever the rounding.
+_SLACK = 1e-5
 
 
 def section_inputs(frame: FrameState, pass_: Pass) -> ShaderInputs:
-    """Every pass over meshes cuts with it, shadow maps too, so light falls into a room whose roof is cut away."""
+    """Every pass over meshes cuts with it, shadow maps too, so light falls into a room whose roof
+    is cut away.
+    """
     if frame.scene.section is None or pass_.output == "screen":
         return ShaderInputs()
     view = pass_.view

@@ -1,4 +1,6 @@
-"""Working out each input that a user's shader asks for, and fitting it to the type that it was declared as."""
+"""Working out each input that a user's shader asks for, and fitting it to the type that it was
+declared as.
+"""
 
 from collections.abc import Callable
 from functools import cached_property, reduce
@@ -18,8 +20,19 @@ from renderer.scene.placement import Array
 _SPACES = {"object": 0, "world": 1, "view": 2, "clip": 3}
 _OF_THE_OBJECT = {name for name, span in MATRICES.items() if _SPACES["object"] in span}
 _OF_THE_OBJECT |= {"normal_matrix", "view_normal_matrix", "picture", "picture_size"}
-_OF_THE_MATERIAL = {"diffuse", "specular", "emissive", "shininess", "roughness", "metallic", "opacity", "scene_color"}
-_OF_THE_MATERIAL |= {name for name in PURPOSES if name.endswith(("_map", "_product"))} | {"material_ambient"}
+_OF_THE_MATERIAL = {
+    "diffuse",
+    "specular",
+    "emissive",
+    "shininess",
+    "roughness",
+    "metallic",
+    "opacity",
+    "scene_color",
+}
+_OF_THE_MATERIAL |= {name for name in PURPOSES if name.endswith(("_map", "_product"))} | {
+    "material_ambient"
+}
 
 Values = dict[str, Any]
 
@@ -31,8 +44,11 @@ class Feeder:
         self._frame = frame
         self._known: dict[tuple[Slot, int], Any] = {}
 
-    def values(self, call: DrawCall, program: Program, uniforms: Values, parameters: Values) -> Values:
-        """Return the values of the user's uniforms, by name: the `parameters` that were set, and the rest as fed.
+    def values(
+        self, call: DrawCall, program: Program, uniforms: Values, parameters: Values
+    ) -> Values:
+        """Return the values of the user's uniforms, by name: the `parameters` that were set, and
+        the rest as fed.
 
         `uniforms` are those of the built-in shaders.
         """
@@ -56,26 +72,45 @@ class _Source:
     """One draw call's inputs."""
 
     def __init__(
-        self, frame: FrameState, call: DrawCall, program: Program, uniforms: Values, parameters: Values
+        self,
+        frame: FrameState,
+        call: DrawCall,
+        program: Program,
+        uniforms: Values,
+        parameters: Values,
     ) -> None:
-        self.frame, self.call, self.program, self.uniforms, self.parameters = frame, call, program, uniforms, parameters
+        self.frame, self.call, self.program, self.uniforms, self.parameters = (
+            frame,
+            call,
+            program,
+            uniforms,
+            parameters,
+        )
 
     def value_of(self, slot: Slot, feed: Feed) -> Any:
         if feed.input == "earlier_pass":
             return self.frame.textures.get(feed.of) or self.frame.gpu.textures.plain((0, 0, 0))
         if feed.input == "picture" and slot.type == "samplerCube" and self.frame.environment:
             feed = feed._replace(
-                input="environment", notes=frozenset() if self.program.linear else frozenset({"as shown"})
+                input="environment",
+                notes=frozenset() if self.program.linear else frozenset({"as shown"}),
             )
         if feed.input in environment.TEXTURES:
             return environment.environment_texture(self.frame, feed)
         if feed.input == "harmonics":
-            return np.resize(environment.environment_harmonics(self.frame), 3 * slot.uniform.array_length)
+            return np.resize(
+                environment.environment_harmonics(self.frame), 3 * slot.uniform.array_length
+            )
         if slot.unit is not None:
-            return texture_for(self.frame.gpu, self.call, feed.input, slot.type, self.program.linear)
+            return texture_for(
+                self.frame.gpu, self.call, feed.input, slot.type, self.program.linear
+            )
         if slot.uniform.array_length == 1:
             return self._fitted(self._value(feed), slot, feed)
-        elements = [feed._replace(number=feed.number + offset) for offset in range(slot.uniform.array_length)]
+        elements = [
+            feed._replace(number=feed.number + offset)
+            for offset in range(slot.uniform.array_length)
+        ]
         return np.concatenate([self._fitted(self._value(each), slot, each) for each in elements])
 
     def _value(self, feed: Feed) -> Any:
@@ -103,18 +138,25 @@ class _Source:
         """Return the matrix that leads from one space to another."""
         if start > end:
             return np.asarray(np.linalg.pinv(self.matrix(end, start)), float)
-        steps = self.uniforms["u_ModelMatrix"], self.uniforms["u_ViewMatrix"], self.uniforms["u_ProjectionMatrix"]
+        steps = (
+            self.uniforms["u_ModelMatrix"],
+            self.uniforms["u_ViewMatrix"],
+            self.uniforms["u_ProjectionMatrix"],
+        )
         if self.program.is_skybox:  # which goes wherever the eye does
             steps = (
                 steps[0],
-                np.diag([1.0, 1, 1, 0]) @ steps[1] @ np.diag([1.0, 1, 1, 0]) + np.diag([0.0, 0, 0, 1]),
+                np.diag([1.0, 1, 1, 0]) @ steps[1] @ np.diag([1.0, 1, 1, 0])
+                + np.diag([0.0, 0, 0, 1]),
                 steps[2],
             )
         product: Array = reduce(np.matmul, reversed(steps[start:end])) if end > start else np.eye(4)
         return product
 
     def moved(self, vector: Array, feed: Feed) -> Array:
-        """Return a point or a direction of the world, as four numbers, in the space that is asked for."""
+        """Return a point or a direction of the world, as four numbers, in the space that is asked
+        for.
+        """
         return self.matrix(_SPACES["world"], _SPACES[feed.space]) @ vector
 
     def direction(self, vector: Array, feed: Feed) -> Array:
@@ -132,16 +174,28 @@ class _Source:
 
     def light_count(self, feed: Feed) -> int:
         """No more than the shader has room for."""
-        own = [(slot, other) for slot, other in self.program.fed if other.input.startswith("light_")]
-        own = [(slot, other) for slot, other in own if other.light_type == feed.light_type and other is not feed]
+        own = [
+            (slot, other) for slot, other in self.program.fed if other.input.startswith("light_")
+        ]
+        own = [
+            (slot, other)
+            for slot, other in own
+            if other.light_type == feed.light_type and other is not feed
+        ]
         room = max((other.number + slot.uniform.array_length for slot, other in own), default=0)
         return min(len(lights.lights_for(self.frame, feed.light_type, self.light_types)), room)
 
     def ambient_light(self, feed: Feed) -> Array:
         """A shader that adds some for each light gets it with one of them."""
-        has_own = [other for _, other in self.program.fed if other.input == feed.input and other.how != "bound"]
+        has_own = [
+            other
+            for _, other in self.program.fed
+            if other.input == feed.input and other.how != "bound"
+        ]
         first = min(has_own, key=lambda other: str(other.light_type), default=feed)
-        is_its_turn = feed.number == 0 and feed.light_type == first.light_type and "counted" not in feed.notes
+        is_its_turn = (
+            feed.number == 0 and feed.light_type == first.light_type and "counted" not in feed.notes
+        )
         return np.array(self.frame.scene.ambient if is_its_turn else (0.0, 0, 0))
 
     def material(self, name: str) -> Array:
@@ -155,12 +209,21 @@ class _Source:
         if texture is None:  # the compiler has dropped the sampler
             given = self.call.parameters.get(name, self.frame.scene.parameters.get(name))
             texture = self.frame.gpu.materials.picture(given) if given is not None else None
-        width, height, *_ = (texture or texture_for(self.frame.gpu, self.call, "picture", "sampler2D", False)).size
+        width, height, *_ = (
+            texture or texture_for(self.frame.gpu, self.call, "picture", "sampler2D", False)
+        ).size
         return width, height
 
     def viewport_matrix(self) -> Array:
         half_width, half_height = np.divide(self.size, 2)
-        return np.array([[half_width, 0, 0, half_width], [0, half_height, 0, half_height], [0, 0, 1, 0], [0, 0, 0, 1]])
+        return np.array(
+            [
+                [half_width, 0, 0, half_width],
+                [0, half_height, 0, half_height],
+                [0, 0, 1, 0],
+                [0, 0, 0, 1],
+            ]
+        )
 
     @property
     def size(self) -> tuple[int, int]:
@@ -174,7 +237,9 @@ class _Source:
 
 
 def _half_vector(source: _Source, feed: Feed) -> Array:
-    return source.direction(lights.towards(source.frame, source.light(feed)) + source.camera_axes[2], feed)
+    return source.direction(
+        lights.towards(source.frame, source.light(feed)) + source.camera_axes[2], feed
+    )
 
 
 def _mouse(source: _Source, feed: Feed) -> Array:
@@ -185,7 +250,9 @@ def _mouse(source: _Source, feed: Feed) -> Array:
 
 
 def _mouse_and_click(source: _Source, feed: Feed) -> tuple[float, ...]:
-    """As Shadertoy has it: zeros until a click, whose x is positive while it is held, and whose y only at first."""
+    """As Shadertoy has it: zeros until a click, whose x is positive while it is held, and whose y
+    only at first.
+    """
     x, y, *click = source.frame.scene.mouse or (0, 0, 0, 0)
     return x, y, *(click or (x, -y))
 
@@ -195,7 +262,9 @@ def _light_color(source: _Source, feed: Feed) -> Array:
 
 
 def _material_ambient(source: _Source, feed: Feed) -> Array:
-    lit: Array = source.material("ambient") * (source.frame.scene.ambient if "alone" in feed.notes else 1)
+    lit: Array = source.material("ambient") * (
+        source.frame.scene.ambient if "alone" in feed.notes else 1
+    )
     return lit
 
 
@@ -245,7 +314,9 @@ _VALUES: dict[str, Callable[[_Source, Feed], Any]] = {
     "roughness": lambda s, feed: s.material("roughness"),
     "metallic": lambda s, feed: s.material("metallic"),
     "opacity": lambda s, feed: s.material("opacity"),
-    "scene_color": lambda s, feed: s.material("emissive") + s.material("ambient") * s.frame.scene.ambient,
+    "scene_color": lambda s, feed: (
+        s.material("emissive") + s.material("ambient") * s.frame.scene.ambient
+    ),
     "light_count": _Source.light_count,
     "light_position": lambda s, feed: s.moved(lights.position(s.frame, s.light(feed), feed), feed),
     "light_direction": lambda s, feed: s.direction(lights.towards(s.frame, s.light(feed)), feed),

@@ -16,26 +16,42 @@ _SIDE = 1024  # of the textures; OpenGL 3.3 promises no more
 
 
 def run_calls(
-    gpu: Gpu, text: ProgramText, uniforms: Mapping[str, Any], arguments: NDArray[np.uint32], outputs: int
+    gpu: Gpu,
+    text: ProgramText,
+    uniforms: Mapping[str, Any],
+    arguments: NDArray[np.uint32],
+    outputs: int,
 ) -> NDArray[np.uint32]:
     """Return calls x `outputs` words, given calls x inputs."""
     ctx, program = gpu.ctx, gpu.programs.link(text)
     triangle = ctx.vertex_array(program.gl, [])
     parameters = gpu.materials.parameters(program, uniforms, {}, as_stored=True)
-    of_library = [slot for slot in program.slots.values() if slot.name in uniforms and not slot.parameter]
-    values: dict[str, Any] = {slot.input: _numbers(slot, uniforms[slot.name]) for slot in of_library}
+    of_library = [
+        slot for slot in program.slots.values() if slot.name in uniforms and not slot.parameter
+    ]
+    values: dict[str, Any] = {
+        slot.input: _numbers(slot, uniforms[slot.name]) for slot in of_library
+    }
     ctx.enable_only(0)
 
     inputs = arguments.shape[1]
     results = np.empty((len(arguments), outputs), np.uint32)
     step = _SIDE * _SIDE // max(inputs, outputs)
     for first in range(0, len(arguments), step):
-        given, wanted = arguments[first : first + step].ravel(), results[first : first + step].ravel()
+        given, wanted = (
+            arguments[first : first + step].ravel(),
+            results[first : first + step].ravel(),
+        )
         size = _SIDE, -(-max(given.size, wanted.size) // _SIDE)
-        source = ctx.texture(size, 1, np.pad(given, (0, size[0] * size[1] - given.size)), dtype="u4")
+        source = ctx.texture(
+            size, 1, np.pad(given, (0, size[0] * size[1] - given.size)), dtype="u4"
+        )
         target = ctx.framebuffer([ctx.texture(size, 1, dtype="u4")])
         target.use()
-        program.bind(values | {"renderer_Arguments": source, "renderer_Counts": (inputs, outputs)}, parameters)
+        program.bind(
+            values | {"renderer_Arguments": source, "renderer_Counts": (inputs, outputs)},
+            parameters,
+        )
         triangle.render(moderngl.TRIANGLES, 3)
         wanted[:] = np.frombuffer(target.read(components=1, dtype="u4"), np.uint32, wanted.size)
         ctx.gc()

@@ -25,9 +25,13 @@ def check_shaders(gpu: Gpu, scene: Scene) -> list[Program]:
     if scene.post or not fills_the_picture(shaders):
         scene = scene.replace(objects=[Object(Mesh(np.zeros((1, 3))))])
     on_meshes = [shaders] if scene.objects else []
-    screens = screen_passes(scene, on_meshes, lambda own: gpu.programs.version_of(own).traits).in_order
+    screens = screen_passes(
+        scene, on_meshes, lambda own: gpu.programs.version_of(own).traits
+    ).in_order
     outputs = dict.fromkeys(on_meshes, "opaque") | {screen.shaders: "screen" for screen in screens}
-    programs = [gpu.programs.program(own, output, (("LIGHT_COUNT", 1),)) for own, output in outputs.items()]
+    programs = [
+        gpu.programs.program(own, output, (("LIGHT_COUNT", 1),)) for own, output in outputs.items()
+    ]
     inputs = {name for own in outputs for name in gpu.programs.version_of(own).traits.inputs}
     check_names(scene.bind, inputs, "an input")
     return programs
@@ -37,11 +41,15 @@ def check_include(gpu: Gpu, scene: Scene, path: Path) -> None:
     """Raise ShaderError unless a file of functions compiles when a fragment shader includes it."""
     shaders = Shaders.of(scene.replace(frag=path))
     reader = Reader(scene.include, {"FILE": path}, gpu.programs.driver_for(shaders))
-    gpu.programs.link(screen_program(Stage("frag", PASSES / "only_include.frag", shaders, reader, ())))
+    gpu.programs.link(
+        screen_program(Stage("frag", PASSES / "only_include.frag", shaders, reader, ()))
+    )
 
 
 def check_parameters(frame: FrameState) -> None:
-    """Raise ShaderError if a name is set or bound that no shader of its scene or object declares."""
+    """Raise ShaderError if a name is set or bound that no shader of its scene or object
+    declares.
+    """
     programs, scene = frame.gpu.programs, frame.scene
     for number, instance in frame.draw_list.instances.items():
         if instance.parameters or scene.objects[number - 1].bind:

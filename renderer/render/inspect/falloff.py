@@ -1,4 +1,7 @@
-"""Reflection against angle. It is drawn as a picture, so that the real lighting file and its parameters make it."""
+"""Reflection against angle.
+
+It is drawn as a picture, so that the real lighting file and its parameters make it.
+"""
 
 import math
 from typing import NamedTuple
@@ -22,13 +25,19 @@ _SURFACE = Mesh(np.array([[-1.0, -1, 0], [1, -1, 0], [0, 1, 0]]), np.array([[0, 
 class Falloff(NamedTuple):
     """What a white light of strength 1 sends to the eye, as the light sweeps over a surface."""
 
-    angles: NDArray[np.float64]  # of the light, in degrees from the normal; the eye's side is positive
+    # Of the light, in degrees from the normal; the eye's side is positive.
+    angles: NDArray[np.float64]
     diffuse: NDArray[np.float32]  # linear RGB for each angle
     specular: NDArray[np.float32]
 
 
 def read_falloff(
-    renderer: Renderer, targets: RenderTargets, scene: Scene, obj: Object | None, material: Material, eye_angle: float
+    renderer: Renderer,
+    targets: RenderTargets,
+    scene: Scene,
+    obj: Object | None,
+    material: Material,
+    eye_angle: float,
 ) -> Falloff:
     """Use the lighting of `obj`, or of the scene, and the material's constants without its maps."""
     own = obj or scene
@@ -46,5 +55,7 @@ def read_falloff(
         time=scene.time,
         samples=0,
     )
-    specular, diffuse = read_picture(FrameState(renderer, plot, (_COUNT, 2)), targets, linear=True)[:, :, :3]
+    specular, diffuse = read_picture(FrameState(renderer, plot, (_COUNT, 2)), targets, linear=True)[
+        :, :, :3
+    ]
     return Falloff(np.linspace(-90, 90, _COUNT), diffuse, specular)

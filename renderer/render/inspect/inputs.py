@@ -1,4 +1,6 @@
-"""Telling the user what feeds their shaders, what nothing does, and why a picture came out blank."""
+"""Telling the user what feeds their shaders, what nothing does, and why a picture came out
+blank.
+"""
 
 import difflib
 from collections.abc import Iterable, Mapping
@@ -19,9 +21,17 @@ from renderer.scene.kinds import Vec4
 
 _MOST_NAMED = 12
 _DARK, _FLAT = 12, 4  # levels of 255
-_QUESTIONS = {"empty": "; is the model in view, and gl_Position set?", "black": "; does the shader write a colour?"}
+_QUESTIONS = {
+    "empty": "; is the model in view, and gl_Position set?",
+    "black": "; does the shader write a colour?",
+}
 _NOT_SETTABLE = {"sampler2DShadow": "shadow samplers", "sampler2DArray": "texture arrays"}
-_ATTRIBUTE_NAMES = [name for names in ATTRIBUTES.values() for name in names.split() if not name.startswith("renderer_")]
+_ATTRIBUTE_NAMES = [
+    name
+    for names in ATTRIBUTES.values()
+    for name in names.split()
+    if not name.startswith("renderer_")
+]
 
 
 class Findings(NamedTuple):
@@ -33,14 +43,23 @@ class Findings(NamedTuple):
 
     def about_blank(self, what: str) -> list[str]:
         """Return the lines of a message about a picture that is `what`, such as "empty"."""
-        causes = [*self.unfed, *self.unsupported, *([] if self.unfed else self.doubtful[:_MOST_NAMED])]
+        causes = [
+            *self.unfed,
+            *self.unsupported,
+            *([] if self.unfed else self.doubtful[:_MOST_NAMED]),
+        ]
         return [f"the picture is {what}{'' if causes else _QUESTIONS.get(what, '')}", *causes]
 
 
 def inputs_of(programs: Iterable[Program]) -> list[Input]:
-    """Return the user's inputs that any of some programs reads, each once, in the order of their files."""
+    """Return the user's inputs that any of some programs reads, each once, in the order of their
+    files.
+    """
     distinct = {(each.kind, each.name): each for program in programs for each in program.inputs}
-    return sorted(distinct.values(), key=lambda each: (each.kind != "attribute", str(each.line.path), each.line.number))
+    return sorted(
+        distinct.values(),
+        key=lambda each: (each.kind != "attribute", str(each.line.path), each.line.number),
+    )
 
 
 def source_of(each: Input) -> str:
@@ -59,7 +78,12 @@ def is_unfed(each: Input) -> bool:
 def lacks_something(frame: FrameState) -> bool:
     """Say, quickly enough for every frame, whether `findings` may have more than doubts."""
     versions = [frame.gpu.programs.version_of(shaders) for shaders in shaders_in_use(frame)]
-    inputs = (each for version in versions for program in version.programs.values() for each in program.inputs)
+    inputs = (
+        each
+        for version in versions
+        for program in version.programs.values()
+        for each in program.inputs
+    )
     return any(version.traits.other_passes for version in versions) or any(map(is_unfed, inputs))
 
 
@@ -67,7 +91,9 @@ def findings(frame: FrameState) -> Findings:
     found = Findings([], [], [])
     unfed: dict[str, Input] = {}
     seen = set()
-    for call in every_call(frame) if any(shaders.files for shaders in shaders_in_use(frame)) else ():
+    for call in (
+        every_call(frame) if any(shaders.files for shaders in shaders_in_use(frame)) else ()
+    ):
         key = call.shaders, *call.parameters, None, *call.material.extras, None, *call.mesh.given
         if key in seen or not call.shaders.files:
             continue
@@ -80,7 +106,9 @@ def findings(frame: FrameState) -> Findings:
         version = frame.gpu.programs.version_of(call.shaders)
         if sections := version.traits.other_passes:
             where = shown(call.shaders.files[-1])
-            found.unsupported.append(f"{where}: these passes of glslViewer's are not supported: {', '.join(sections)}")
+            found.unsupported.append(
+                f"{where}: these passes of glslViewer's are not supported: {', '.join(sections)}"
+            )
         for each in inputs_of(version.programs.values()):
             if each.is_among(given):
                 continue
@@ -92,7 +120,9 @@ def findings(frame: FrameState) -> Findings:
         found.doubtful.append("its buffers have run for only one frame; --frame N runs more")
     found.unfed.extend(_complaint(each) for each in list(unfed.values())[:_MOST_NAMED])
     if len(unfed) > _MOST_NAMED:
-        found.unfed.append(f"nothing feeds {len(unfed) - _MOST_NAMED} more inputs; `renderer check` lists them")
+        found.unfed.append(
+            f"nothing feeds {len(unfed) - _MOST_NAMED} more inputs; `renderer check` lists them"
+        )
     return Findings(*(list(dict.fromkeys(lines)) for lines in found))
 
 
@@ -105,9 +135,15 @@ def about_culling(frame: FrameState, arrays: Mapping[str, NDArray[Any]]) -> list
 
 
 def blankness(arrays: Mapping[str, NDArray[Any]], background: Vec4) -> str | None:
-    """Return "empty", "black" or "one flat colour", if a frame is that. Blended edges do not count."""
+    """Return "empty", "black" or "one flat colour", if a frame is that.
+
+    Blended edges do not count.
+    """
     if "image" not in arrays:
-        drawn = [(array != background if name == "linear" else array).any() for name, array in arrays.items()]
+        drawn = [
+            (array != background if name == "linear" else array).any()
+            for name, array in arrays.items()
+        ]
         return "empty" if arrays and not any(drawn) else None
     image, empty = arrays["image"], np.array(srgb_bytes(background), np.uint8).view(np.uint32)
     for step in (max(len(image) // 24, 2), 1):  # most pictures are told from a few of their pixels
@@ -115,7 +151,11 @@ def blankness(arrays: Mapping[str, NDArray[Any]], background: Vec4) -> str | Non
         drawn_at = pixels != empty
         inner = pixels.ravel() if drawn_at.all() else pixels[_without_edges(drawn_at)]
         colors = inner.view(np.uint8).reshape(-1, 4)[:, :3]
-        if len(colors) and colors.max() >= _DARK and any(each.max() - each.min() >= _FLAT for each in colors.T):
+        if (
+            len(colors)
+            and colors.max() >= _DARK
+            and any(each.max() - each.min() >= _FLAT for each in colors.T)
+        ):
             return None
     if not drawn_at.any():
         return "empty"
@@ -138,14 +178,20 @@ def _doubt(each: Input, feed: Feed, arrays: dict[str, Any]) -> str | None:
     if feed.input in ("colors", "uvs") and feed.input not in arrays:
         return f"{where}: {each.name} reads {feed}, and the mesh has none"
     if feed.how == "guess" and feed.input != "positions":
-        return f"{where}: {each.name} is guessed to be {feed}; --bind {each.name}=INPUT changes that"
+        return (
+            f"{where}: {each.name} is guessed to be {feed}; --bind {each.name}=INPUT changes that"
+        )
     return None
 
 
 def _complaint(each: Input) -> str:
-    start = f"{shown(each.line.path)}:{each.line.number}: nothing feeds the {each.kind} '{each.name}'"
+    start = (
+        f"{shown(each.line.path)}:{each.line.number}: nothing feeds the {each.kind} '{each.name}'"
+    )
     if each.kind == "attribute":
-        start += suggest(each.name, difflib.get_close_matches(each.name, _ATTRIBUTE_NAMES, cutoff=0.8))
+        start += suggest(
+            each.name, difflib.get_close_matches(each.name, _ATTRIBUTE_NAMES, cutoff=0.8)
+        )
     start += f" It is {each.feed or 0}" if start.endswith("?") else f", so it is {each.feed or 0}"
     if each.type.startswith("sampler") and each.type not in ("sampler2D", "samplerCube"):
         return f"{start}; {_NOT_SETTABLE.get(each.type, 'samplers of this type')} are not supported"

@@ -11,7 +11,9 @@ from renderer.scene.placement import Array, normal_matrix, translation
 
 @dataclass(frozen=True)
 class Spaces:
-    """The matrices act on column vectors: `clip = projection_matrix @ view_matrix @ model_matrix @ (*object, 1)`."""
+    """The matrices act on column vectors: `clip = projection_matrix @ view_matrix @ model_matrix @
+    (*object, 1)`.
+    """
 
     object: Array
     model_matrix: Array
@@ -26,15 +28,27 @@ class Spaces:
 
 
 def spaces_of(frame: FrameState, instance: Instance, world: Array) -> Spaces:
-    # A scene that is far out is drawn as measured from `frame.origin`; these are the user's own coordinates.
+    # A scene that is far out is drawn as measured from `frame.origin`; these are the user's own
+    # coordinates.
     model_matrix = translation(frame.origin) @ instance.world_from_object
     view_matrix = frame.view.view_from_world @ translation(-frame.origin)
     projection_matrix = frame.view.clip_from_view
 
-    in_object = np.linalg.pinv(model_matrix[:3, :3]) @ (world - model_matrix[:3, 3])  # a scale of 0 has no inverse
+    # A scale of 0 has no inverse.
+    in_object = np.linalg.pinv(model_matrix[:3, :3]) @ (world - model_matrix[:3, 3])
     view = view_matrix @ (*world, 1)
     clip = projection_matrix @ view
     ndc = clip[:3] / clip[3]
     screen = (ndc * (1, -1, 1) + 1) / 2 * (*frame.size, 1)
-    steps = in_object, model_matrix, world, view_matrix, view[:3], projection_matrix, clip, ndc, screen
+    steps = (
+        in_object,
+        model_matrix,
+        world,
+        view_matrix,
+        view[:3],
+        projection_matrix,
+        clip,
+        ndc,
+        screen,
+    )
     return Spaces(*steps, normal_matrix(model_matrix))

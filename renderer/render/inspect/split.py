@@ -18,13 +18,24 @@ class Split(NamedTuple):
 
 
 def read_split(frame: FrameState, x: int, y: int) -> Split:
-    """The pixel is counted from the top left. Under `path` these are means of paths through all of it."""
+    """The pixel is counted from the top left.
+
+    Under `path` these are means of paths through all of it.
+    """
     targets, pixel = RenderTargets(frame.gpu.ctx), Rect(x, frame.size[1] - 1 - y, 1, 1)
-    plain = frame.scene.replace(exposure=0, tone_map=False, denoise=False, wireframe="off", watch=None)
-    plain.update(background="transparent", background_map=None, samples=_PATHS if plain.indirect == "path" else 0)
+    plain = frame.scene.replace(
+        exposure=0, tone_map=False, denoise=False, wireframe="off", watch=None
+    )
+    plain.update(
+        background="transparent",
+        background_map=None,
+        samples=_PATHS if plain.indirect == "path" else 0,
+    )
     parts = []
     for view in ("shaded", "indirect"):
         alone = frame.with_scene(plain.replace(view=view), frame.size)
-        color = read(draw_picture(alone, targets, tile=pixel, linear=True).target, Rect(0, 0, 1, 1))[0, 0]
+        color = read(
+            draw_picture(alone, targets, tile=pixel, linear=True).target, Rect(0, 0, 1, 1)
+        )[0, 0]
         parts.append(color[:3].astype(float) * color[3])
     return Split(parts[0] - parts[1], parts[1])

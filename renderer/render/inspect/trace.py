@@ -1,4 +1,7 @@
-"""Every value that a shader computed for one pixel. The GPU runs it again for each, beside the last."""
+"""Every value that a shader computed for one pixel.
+
+The GPU runs it again for each, beside the last.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -55,7 +58,8 @@ def read_trace(
 ) -> Trace | None:
     """Return the trace of a pixel, counted from the top left, or None if no shader runs there.
 
-    Each value costs a draw, so the caller may choose among the files, and how many of a site's turns are listed.
+    Each value costs a draw, so the caller may choose among the files, and how many of a site's
+    turns are listed.
     """
     subjects = subjects_of(frame, targets)
     if (hit := pick(frame, targets, x, y) if SURFACES in subjects else None) is None:
@@ -64,15 +68,24 @@ def read_trace(
         return None
     name = pass_name if pass_name in subjects else next(iter(subjects))
     setup = subjects[name].set_up()
-    pixel = x * setup.size[0] // frame.size[0], (frame.size[1] - 1 - y) * setup.size[1] // frame.size[1]
-    call, element = (hit.call, hit.element) if hit and name == SURFACES else (subjects[name].calls[0], None)
+    pixel = (
+        x * setup.size[0] // frame.size[0],
+        (frame.size[1] - 1 - y) * setup.size[1] // frame.size[1],
+    )
+    call, element = (
+        (hit.call, hit.element) if hit and name == SURFACES else (subjects[name].calls[0], None)
+    )
     tracer = _Tracer(setup, targets, call, element, pixel)
 
     first_nans = [
-        int(runs[3]) for _, runs in tracer.read([(-1, -1, corner) for corner in tracer.corners]) if runs[3] >= 0
+        int(runs[3])
+        for _, runs in tracer.read([(-1, -1, corner) for corner in tracer.corners])
+        if runs[3] >= 0
     ]
     sites = tracer.sites()
-    files = list(dict.fromkeys(site.path for site in sorted(sites, key=lambda site: site.in_vertex_shader)))
+    files = list(
+        dict.fromkeys(site.path for site in sorted(sites, key=lambda site: site.in_vertex_shader))
+    )
     chosen = set(choose_files(files))
     asked = [
         (number, corner)
@@ -82,20 +95,40 @@ def read_trace(
     ]
     lasts = tracer.read([(number, -1, corner) for number, corner in asked])
     counts = [
-        min(turns_of(sites[number], int(runs[0])), MAX_TURNS) if runs[0] > 1 and sites[number].expression else 0
+        min(turns_of(sites[number], int(runs[0])), MAX_TURNS)
+        if runs[0] > 1 and sites[number].expression
+        else 0
         for (number, _), (_, runs) in zip(asked, lasts, strict=True)
     ]
     turns = iter(
-        tracer.read([(own[0], turn, own[1]) for own, count in zip(asked, counts, strict=True) for turn in range(count)])
+        tracer.read(
+            [
+                (own[0], turn, own[1])
+                for own, count in zip(asked, counts, strict=True)
+                for turn in range(count)
+            ]
+        )
     )
     values = []
     for (number, corner), last, count in zip(asked, lasts, counts, strict=True):
         path, lines, expression, in_vertex_shader = sites[number]
         runs = int(last[1, 0])
         value = _typed(last) if runs and expression else None
-        listed = [value] if runs == 1 and value is not None else [_typed(next(turns)) for _ in range(count)]
-        values.append(TracedValue(path, lines, expression, corner if in_vertex_shader else None, runs, value, listed))
-    first_nan = min((sites[number] for number in first_nans), key=lambda site: not site.in_vertex_shader, default=None)
+        listed = (
+            [value]
+            if runs == 1 and value is not None
+            else [_typed(next(turns)) for _ in range(count)]
+        )
+        values.append(
+            TracedValue(
+                path, lines, expression, corner if in_vertex_shader else None, runs, value, listed
+            )
+        )
+    first_nan = min(
+        (sites[number] for number in first_nans),
+        key=lambda site: not site.in_vertex_shader,
+        default=None,
+    )
     return Trace(name, list(subjects), files, values, first_nan)
 
 
@@ -107,10 +140,17 @@ def _typed(record: NDArray[np.float32]) -> NDArray[Any]:
 
 
 class _Tracer:
-    """Draws only the pixel's triangle, with each corner last in turn, since a flat varying is the last one's."""
+    """Draws only the pixel's triangle, with each corner last in turn, since a flat varying is the
+    last one's.
+    """
 
     def __init__(
-        self, setup: Setup, targets: RenderTargets, call: DrawCall, element: int | None, pixel: tuple[int, int]
+        self,
+        setup: Setup,
+        targets: RenderTargets,
+        call: DrawCall,
+        element: int | None,
+        pixel: tuple[int, int],
     ) -> None:
         self._setup, self._targets, self._pixel = setup, targets, pixel
         self._programs, self._calls = setup.frame.gpu.programs, {_LAST_CORNER: call}
@@ -118,7 +158,9 @@ class _Tracer:
             return
         program = next(iter(self._programs.version_of(call.shaders).programs.values()))
         layout, first = layout_of(call, program), call.submesh.first + element
-        self._calls[_LAST_CORNER] = call._replace(submesh=call.submesh._replace(first=first, size=1))
+        self._calls[_LAST_CORNER] = call._replace(
+            submesh=call.submesh._replace(first=first, size=1)
+        )
         if layout != "flat":  # where the other corners are not this face's
             triangle = call.mesh.indices("triangles", layout)[first]
             indices = setup.frame.gpu.ctx.buffer(triangle[[1, 2, 0, 2, 0, 1]])
@@ -141,11 +183,19 @@ class _Tracer:
         (x, y), records = self._pixel, list[NDArray[np.float32]]()
         block = Rect(x - x % BLOCK, y - y % BLOCK, BLOCK, BLOCK)
         for start in range(0, len(requests), _AT_ONCE):
-            target = self._targets.get("trace", "float", "float", depth=True, size=(_AT_ONCE * BLOCK, BLOCK))
+            target = self._targets.get(
+                "trace", "float", "float", depth=True, size=(_AT_ONCE * BLOCK, BLOCK)
+            )
             target.clear(color=(0, 0, 0, -1))
             batch = requests[start : start + _AT_ONCE]
             for place, (site, turn, corner) in enumerate(batch):
-                self._setup.draw([self._calls[corner]], target, block, (site, turn), at=place * BLOCK)
+                self._setup.draw(
+                    [self._calls[corner]], target, block, (site, turn), at=place * BLOCK
+                )
             row = Rect(0, y % BLOCK, len(batch) * BLOCK, 1)
-            records += list(np.stack([read(target, row, index)[0, x % BLOCK :: BLOCK] for index in range(2)], axis=1))
+            records += list(
+                np.stack(
+                    [read(target, row, index)[0, x % BLOCK :: BLOCK] for index in range(2)], axis=1
+                )
+            )
         return records

@@ -20,9 +20,18 @@ def read_watch(frame: FrameState, targets: RenderTargets, watch: Watch) -> NDArr
     """Return height x width x 4, top row first, from the first pass in which the line ran."""
     values, has_file = None, False
     for name, subject in subjects_of(frame, targets).items():
-        calls = [call._replace(shaders=call.shaders._replace(watch=watch)) for call in subject.calls]
-        versions = [frame.gpu.programs.version_of(shaders) for shaders in {call.shaders for call in calls}]
-        own_files = (path for version in versions for path in version.reader.files if version.reader.files[path])
+        calls = [
+            call._replace(shaders=call.shaders._replace(watch=watch)) for call in subject.calls
+        ]
+        versions = [
+            frame.gpu.programs.version_of(shaders) for shaders in {call.shaders for call in calls}
+        ]
+        own_files = (
+            path
+            for version in versions
+            for path in version.reader.files
+            if version.reader.files[path]
+        )
         if any(map(watch.is_in, own_files)) or (name == SURFACES and _is_built_in(watch.path)):
             has_file, drawn = True, _values(frame, targets, subject._replace(calls=calls))
             if any(program.sites for version in versions for program in version.programs.values()):
@@ -30,7 +39,11 @@ def read_watch(frame: FrameState, targets: RenderTargets, watch: Watch) -> NDArr
                 if (values.view(np.uint32) != NEVER_RAN).any():
                     break
     if values is None:
-        cause = "this line has no code that is compiled" if has_file else "no shader in use reads this file"
+        cause = (
+            "this line has no code that is compiled"
+            if has_file
+            else "no shader in use reads this file"
+        )
         raise ShaderError(f"watch {shown(watch.path)}:{watch.line}: {cause}")
     return values
 
@@ -63,6 +76,7 @@ def _values(frame: FrameState, targets: RenderTargets, subject: Subject) -> NDAr
     if setup.size == frame.size:
         return values
     columns, rows = (
-        (np.arange(wanted) + 0.5) * own // wanted for wanted, own in zip(frame.size, setup.size, strict=True)
+        (np.arange(wanted) + 0.5) * own // wanted
+        for wanted, own in zip(frame.size, setup.size, strict=True)
     )
     return values.take(rows.astype(int), axis=0).take(columns.astype(int), axis=1)

@@ -1,4 +1,6 @@
-"""A watched expression as a picture: its lowest value is black, and its highest white, or full red, green or blue."""
+"""A watched expression as a picture: its lowest value is black, and its highest white, or full red,
+green or blue.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,27 +15,35 @@ def watch_picture(values: NDArray[np.float32], label: str) -> NDArray[np.uint8]:
     ran = values.view(np.uint32)[:, :, 0] != NEVER_RAN
     seen = values[ran]
     finite = np.where(np.isfinite(seen), seen, 0)
-    width = 1 + max((channel for channel in range(4) if finite[:, channel].any()), default=0)  # the rest is padding
-    is_nan, is_infinite = (test(seen).view(np.uint32)[:, 0] != 0 for test in (np.isnan, np.isinf))  # in any channel
+    # The rest is padding.
+    width = 1 + max((channel for channel in range(4) if finite[:, channel].any()), default=0)
+    # In any channel.
+    is_nan, is_infinite = (test(seen).view(np.uint32)[:, 0] != 0 for test in (np.isnan, np.isinf))
     shown = finite[:, : min(width, 3)]
     counted = shown[~(is_nan | is_infinite)] if is_nan.any() or is_infinite.any() else shown
     low, high = (float(counted.min()), float(counted.max())) if len(counted) else (0, 0)
 
-    levels = (shown / 2 - low / 2) / (high / 2 - low / 2) if high > low else np.full_like(shown, 0.5)
+    levels = (
+        (shown / 2 - low / 2) / (high / 2 - low / 2) if high > low else np.full_like(shown, 0.5)
+    )
     colors = np.zeros((len(seen), 4), np.uint8)
     colors[:, : 3 if width == 1 else shown.shape[1]] = np.clip(levels, 0, 1) * 255 + 0.5
     colors[is_infinite, :3], colors[is_nan, :3], colors[:, 3] = INFINITY_COLOR, NAN_COLOR, 255
     pixels = np.full(ran.shape, np.array([*NEVER_RAN_COLOR, 255], np.uint8).view(np.uint32)[0])
     pixels[ran] = colors.view(np.uint32)[:, 0]
 
-    span = f"{low:.4g} to {high:.4g}" if high > low else f"{low:.4g}" if len(counted) else "no value"
+    span = (
+        f"{low:.4g} to {high:.4g}" if high > low else f"{low:.4g}" if len(counted) else "no value"
+    )
     legend = [(f"{label}: {span}", (235, 235, 235))]
     legend += [(f"NaN at {is_nan.sum():,} pixels", NAN_COLOR)] if is_nan.any() else []
     legend += [(f"infinite at {is_infinite.sum():,}", INFINITY_COLOR)] if is_infinite.any() else []
     return _with_legend(pixels[:, :, None].view(np.uint8), legend)
 
 
-def _with_legend(picture: NDArray[np.uint8], legend: list[tuple[str, tuple[int, int, int]]]) -> NDArray[np.uint8]:
+def _with_legend(
+    picture: NDArray[np.uint8], legend: list[tuple[str, tuple[int, int, int]]]
+) -> NDArray[np.uint8]:
     from PIL import Image, ImageDraw, ImageFont
 
     height, width = picture.shape[:2]
@@ -44,6 +54,8 @@ def _with_legend(picture: NDArray[np.uint8], legend: list[tuple[str, tuple[int, 
     lengths = [round(font.getlength(text)) + 2 * gap for text, _ in legend]
     strip = Image.new("RGBA", (min(sum(lengths), width), size + gap), (16, 17, 20, 255))
     for number, (text, color) in enumerate(legend):
-        ImageDraw.Draw(strip).text((sum(lengths[:number]) + gap, strip.height / 2), text, color, font, "lm")
+        ImageDraw.Draw(strip).text(
+            (sum(lengths[:number]) + gap, strip.height / 2), text, color, font, "lm"
+        )
     picture[-strip.height :, : strip.width] = np.asarray(strip)
     return picture

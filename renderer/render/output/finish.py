@@ -1,4 +1,6 @@
-"""The picture as it is shown: the scene's samples, and then any post-processing, which needs all of it at once."""
+"""The picture as it is shown: the scene's samples, and then any post-processing, which needs all of
+it at once.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -25,7 +27,12 @@ def draw_finished(
     """Yield each part of the picture, and what was drawn in it. Use it before taking the next."""
     if not (chain := screens_of(frame).post):
         for tile in tiles:
-            yield tile, draw_picture(frame, targets, tile=tile, linear=linear, moments=moments, steps=steps)
+            yield (
+                tile,
+                draw_picture(
+                    frame, targets, tile=tile, linear=linear, moments=moments, steps=steps
+                ),
+            )
         return
     starts_linear = traits_in(frame)(chain[0].shaders).linear
     picture, remaining = gather(frame, targets, tiles, starts_linear, moments, steps)
@@ -55,7 +62,9 @@ def gather(
     whole, remaining = picture_for(frame, targets, 0, linear), 0
     background = frame.scene.background if linear else encoded(frame.scene.background)
     for tile in tiles:
-        rect, drawn, remaining = draw_picture(frame, targets, tile=tile, linear=linear, moments=moments, steps=steps)
+        rect, drawn, remaining = draw_picture(
+            frame, targets, tile=tile, linear=linear, moments=moments, steps=steps
+        )
         if rect != tile:
             whole.clear(color=background, viewport=tile)
         with raw.srgb_encoding(frame.gpu.ctx, False):  # as they are stored

@@ -1,4 +1,7 @@
-"""Getting pictures onto a window. They are copied as bytes, so the window shows exactly what was drawn."""
+"""Getting pictures onto a window.
+
+They are copied as bytes, so the window shows exactly what was drawn.
+"""
 
 import moderngl
 import numpy as np
@@ -20,7 +23,10 @@ class Screen:
         self.gpu, self._target = gpu, gpu.ctx.screen
 
     def clear(self, size: tuple[int, int], srgb: tuple[float, float, float]) -> None:
-        """Start a frame of the window. Whatever is drawn next, such as the panel, goes there unconverted."""
+        """Start a frame of the window.
+
+        Whatever is drawn next, such as the panel, goes there unconverted.
+        """
         self.gpu.ctx.enable_only(0)
         self.gpu.ctx.disable_direct(raw.FRAMEBUFFER_SRGB)
         aim(self._target, (0, 0, *size))
@@ -39,17 +45,24 @@ class Screen:
         self.gpu.copy(self._target, part, stored.target, part._replace(x=0, y=0))
         self._target.use()
 
-    def show_difference(self, first: "StoredPicture", second: "StoredPicture", gain: float, place: Rect) -> None:
+    def show_difference(
+        self, first: "StoredPicture", second: "StoredPicture", gain: float, place: Rect
+    ) -> None:
         window = self._target.viewport
         aim(self._target, place)
         self.gpu.programs.run_screen(
-            "difference", u_First=color_of(first.target), u_Second=color_of(second.target), u_Gain=gain
+            "difference",
+            u_First=color_of(first.target),
+            u_Second=color_of(second.target),
+            u_Gain=gain,
         )
         aim(self._target, window)
 
 
 class StoredPicture:
-    """One picture as sRGB bytes, kept so that the window can be redrawn without drawing the scene."""
+    """One picture as sRGB bytes, kept so that the window can be redrawn without drawing the
+    scene.
+    """
 
     def __init__(self, screen: Screen) -> None:
         self._targets = RenderTargets(screen.gpu.ctx)
@@ -63,7 +76,9 @@ class StoredPicture:
         """Return its rows of RGBA, from the bottom."""
         return np.frombuffer(self.target.read(components=4), np.uint8).reshape(*self.size[::-1], 4)
 
-    def take(self, frame: FrameState, drawn: Picture, size: tuple[int, int], band: Rect | None = None) -> None:
+    def take(
+        self, frame: FrameState, drawn: Picture, size: tuple[int, int], band: Rect | None = None
+    ) -> None:
         """Hold a picture, stretched to `size`, or replace one band of what was drawn."""
         ctx, rect = frame.gpu.ctx, drawn.rect
         self.size = size
@@ -72,8 +87,12 @@ class StoredPicture:
         # The first and last bands bring the background above and below what was drawn.
         bottom = rect.y + part.y if part.y else 0
         top = rect.y + part.y + part.height if part.y + part.height < rect.height else size[1]
-        self.target.clear(color=encoded(frame.scene.background), viewport=(0, bottom, size[0], top - bottom))
+        self.target.clear(
+            color=encoded(frame.scene.background), viewport=(0, bottom, size[0], top - bottom)
+        )
         corners = part._replace(x=part.x + rect.x, y=part.y + rect.y).corners
-        left, low, right, high = (round(at * size[k % 2] / frame.size[k % 2]) for k, at in enumerate(corners))
+        left, low, right, high = (
+            round(at * size[k % 2] / frame.size[k % 2]) for k, at in enumerate(corners)
+        )
         frame.gpu.copy(drawn.target, part, self.target, Rect(left, low, right - left, high - low))
         ctx.enable_direct(raw.FRAMEBUFFER_SRGB)

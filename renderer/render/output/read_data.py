@@ -30,7 +30,8 @@ def read_data(frame: FrameState, targets: RenderTargets, names: Collection[str])
         arrays["id"], arrays["part"] = (column.take(arrays["number"]) for column in owners.T)
     elif "id" in names:
         arrays["id"] = arrays["number"]
-    if "position" in names and frame.origin.any():  # float64, since float32 would lose the detail so far out
+    # float64, since float32 would lose the detail so far out.
+    if "position" in names and frame.origin.any():
         is_drawn = _read(frame, targets, calls, ["depth"])["depth"] != 0
         arrays["position"] = arrays["position"] + frame.origin * is_drawn[:, :, None]
     if "albedo" in names and any(call.shaders.frag for call in calls):
@@ -38,10 +39,14 @@ def read_data(frame: FrameState, targets: RenderTargets, names: Collection[str])
     return {name: arrays[name] for name in names}
 
 
-def _read(frame: FrameState, targets: RenderTargets, calls: list[DrawCall], outputs: list[str]) -> Arrays:
+def _read(
+    frame: FrameState, targets: RenderTargets, calls: list[DrawCall], outputs: list[str]
+) -> Arrays:
     width, height = frame.size
     arrays = {
-        name: np.zeros((height, width, CHANNELS[name]), np.int32 if name == "number" else np.float32)
+        name: np.zeros(
+            (height, width, CHANNELS[name]), np.int32 if name == "number" else np.float32
+        )
         for name in outputs
     }
     for tile in tiles(frame):
@@ -50,13 +55,23 @@ def _read(frame: FrameState, targets: RenderTargets, calls: list[DrawCall], outp
         for index, name in enumerate(outputs):
             stored = read(target, rect._replace(x=0, y=0), index, 1 if CHANNELS[name] == 1 else 4)
             within(arrays[name], rect)[:] = stored[:, :, : CHANNELS[name]]
-    return {name: array[:, :, 0] if CHANNELS[name] == 1 else array for name, array in arrays.items()}
+    return {
+        name: array[:, :, 0] if CHANNELS[name] == 1 else array for name, array in arrays.items()
+    }
 
 
-def _albedo_behind_own_shaders(frame: FrameState, targets: RenderTargets, calls: list[DrawCall]) -> NDArray[Any]:
-    """A user's fragment shader does not say what its albedo is, so the stock one stands in and gives the material's."""
+def _albedo_behind_own_shaders(
+    frame: FrameState, targets: RenderTargets, calls: list[DrawCall]
+) -> NDArray[Any]:
+    """A user's fragment shader does not say what its albedo is, so the stock one stands in and
+    gives the material's.
+    """
     stock = [
-        call._replace(shaders=call.shaders._replace(stages=tuple(it for it in call.shaders.stages if it[0] != "frag")))
+        call._replace(
+            shaders=call.shaders._replace(
+                stages=tuple(it for it in call.shaders.stages if it[0] != "frag")
+            )
+        )
         for call in calls
     ]
     is_drawn = _read(frame, targets, calls, ["depth"])["depth"] != 0

@@ -24,9 +24,14 @@ def read_picture(
 ) -> NDArray[Any]:
     """Return height x width x 4 of sRGB bytes, or of `linear` float32."""
     picture = np.empty((frame.size[1], frame.size[0], 4), np.float32 if linear else np.uint8)
-    for tile, drawn in draw_finished(frame, targets, list(tiles(frame)), linear=linear, moments=moments):
+    for tile, drawn in draw_finished(
+        frame, targets, list(tiles(frame)), linear=linear, moments=moments
+    ):
         if drawn.rect != tile:  # filled while the driver draws
-            pixel = np.array(frame.scene.background if linear else srgb_bytes(frame.scene.background), picture.dtype)
+            pixel = np.array(
+                frame.scene.background if linear else srgb_bytes(frame.scene.background),
+                picture.dtype,
+            )
             within(picture, tile)[:] = pixel[None].repeat(tile.width, axis=0)
         _read_top_first(picture, drawn.rect, drawn.target)
     return picture

@@ -1,4 +1,6 @@
-"""A picture as the mean of its samples: drawn at once by the driver's multisampling, or else one frame for each."""
+"""A picture as the mean of its samples: drawn at once by the driver's multisampling, or else one
+frame for each.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -13,7 +15,8 @@ from renderer.render.state import FrameState
 from renderer.scene.sampling import Sample, pattern, sample_count
 from renderer.scene.scene import Scene
 
-Moments = Callable[[float], Scene]  # the scene when the shutter has been open for a share of its time
+# The scene when the shutter has been open for a share of its time.
+Moments = Callable[[float], Scene]
 _HELD = 4  # so many samples are each kept in a target of their own; more are summed as they come
 
 
@@ -36,7 +39,8 @@ def draw_picture(
 ) -> Picture:
     """Draw a picture, or one tile of it, as sRGB bytes or as `linear` floats.
 
-    When the samples are drawn one by one, `steps` picks some of them; a later call goes on from there.
+    When the samples are drawn one by one, `steps` picks some of them; a later call goes on from
+    there.
     """
     tile = tile or Rect(0, 0, *frame.size)
     rect = tile if moments else frame.renderer.shortcuts.crop(frame, tile)
@@ -69,12 +73,16 @@ def draw_picture(
             frame.gpu.blend(target, sources[0], ADD, rect)
 
     if not plan.direct:
-        target = _resolved(frame, targets, sources, max(plan.multisamples, numbers.stop), linear, rect)
+        target = _resolved(
+            frame, targets, sources, max(plan.multisamples, numbers.stop), linear, rect
+        )
     return Picture(rect, target, len(plan.samples) - numbers.stop)
 
 
 def is_path_traced(scene: Scene) -> bool:
-    """The other term views show what the rasteriser works with, and a bare wireframe has no surface to light."""
+    """The other term views show what the rasteriser works with, and a bare wireframe has no surface
+    to light.
+    """
     is_lit = scene.view in ("shaded", "indirect") and scene.wireframe != "only" and not scene.watch
     return scene.indirect == "path" and is_lit
 
@@ -88,18 +96,32 @@ def _with_radiosity(frame: FrameState) -> FrameState:
 
 
 def _draw_traced(
-    frame: FrameState, targets: RenderTargets, rect: Rect, linear: bool, moments: Moments | None, steps: slice
+    frame: FrameState,
+    targets: RenderTargets,
+    rect: Rect,
+    linear: bool,
+    moments: Moments | None,
+    steps: slice,
 ) -> Picture:
     from renderer.render.trace import path
 
     total = path.path_samples(frame.scene, moments is not None)
     count = range(total)[steps].stop
     list(path.trace_paths(frame, targets, rect, count, moments))
-    return Picture(rect, _resolved(frame, targets, [path.traced_mean(targets, rect)], 1, linear, rect), total - count)
+    return Picture(
+        rect,
+        _resolved(frame, targets, [path.traced_mean(targets, rect)], 1, linear, rect),
+        total - count,
+    )
 
 
 def _resolved(
-    frame: FrameState, targets: RenderTargets, sources: list[moderngl.Framebuffer], count: int, linear: bool, rect: Rect
+    frame: FrameState,
+    targets: RenderTargets,
+    sources: list[moderngl.Framebuffer],
+    count: int,
+    linear: bool,
+    rect: Rect,
 ) -> moderngl.Framebuffer:
     target = targets.get("picture", "float" if linear else "srgb")
     aim(target, (0, 0, rect.width, rect.height))
@@ -117,8 +139,11 @@ class _Plan(NamedTuple):
 def _plan(frame: FrameState, linear: bool, moving: bool) -> _Plan:
     scene = frame.scene
     canvas = screens_of(frame).canvas
-    canvas_alone = canvas and not scene.objects  # it has no edges to smooth, unless the user says so
-    count = 1 if canvas_alone and scene.samples is None and not moving else sample_count(scene, moving)
+    # It has no edges to smooth, unless the user says so.
+    canvas_alone = canvas and not scene.objects
+    count = (
+        1 if canvas_alone and scene.samples is None and not moving else sample_count(scene, moving)
+    )
     see_through = any(map(frame.is_translucent, frame.calls)) or (
         canvas and traits_in(frame)(canvas.shaders).translucent
     )
@@ -131,6 +156,12 @@ def _plan(frame: FrameState, linear: bool, moving: bool) -> _Plan:
     if count in (4, 8) and count <= frame.gpu.max_samples and not one_by_one:
         return _Plan(pattern(1), count, format_, direct=False)
     direct = count == 1 and not (bright or scene.ground or scene.background_map)
-    if direct and not linear and canvas and canvas_covers(frame) and not traits_in(frame)(canvas.shaders).linear:
+    if (
+        direct
+        and not linear
+        and canvas
+        and canvas_covers(frame)
+        and not traits_in(frame)(canvas.shaders).linear
+    ):
         format_ = "bytes"  # as post-processing and the window hold them, so a copy converts nothing
     return _Plan(pattern(count), 0, format_, direct)

@@ -1,4 +1,6 @@
-"""What comes before any picture of a frame: setting its clock, finding its instances, and running its buffers."""
+"""What comes before any picture of a frame: setting its clock, finding its instances, and running
+its buffers.
+"""
 
 from renderer.render.passes.buffers import Buffers
 from renderer.render.passes.instances import instance_bounds
@@ -6,7 +8,9 @@ from renderer.render.state import FrameState, Renderer
 from renderer.scene.scene import Scene
 
 
-def start_frame(renderer: Renderer, scene: Scene, size: tuple[int, int], buffers: Buffers) -> FrameState:
+def start_frame(
+    renderer: Renderer, scene: Scene, size: tuple[int, int], buffers: Buffers
+) -> FrameState:
     frame = FrameState(renderer, scene.with_time(), size)
     if bounds := instance_bounds(frame):
         frame = FrameState(renderer, scene.with_time(), size, bounds)

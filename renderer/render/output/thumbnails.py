@@ -16,7 +16,9 @@ class Thumbnail(NamedTuple):
     size: tuple[int, int]  # of the buffer
 
 
-def thumbnails_of(gpu: Gpu, textures: Mapping[str, moderngl.Texture], targets: RenderTargets) -> dict[str, Thumbnail]:
+def thumbnails_of(
+    gpu: Gpu, textures: Mapping[str, moderngl.Texture], targets: RenderTargets
+) -> dict[str, Thumbnail]:
     thumbnails = {}
     for number, (name, texture) in enumerate(textures.items()):
         target = targets.get(f"thumbnail {number}", "bytes", size=_SIZE)

@@ -1,4 +1,7 @@
-"""The user's buffers. Each has two textures that take turns, so that it can read its own last frame."""
+"""The user's buffers.
+
+Each has two textures that take turns, so that it can read its own last frame.
+"""
 
 import copy
 from collections.abc import Hashable
@@ -14,14 +17,31 @@ from renderer.render.state import FrameState, ShaderInputs
 
 MAX_FRAMES = 100_000  # that are run for one picture
 _BY_THE_CLOCK = {"time", "date"}
-_NOT_OF_THE_SCENE = _BY_THE_CLOCK | {"earlier_pass", "frame", "time_step", "frame_rate", "mouse", "mouse_and_click"}
-_NOT_OF_THE_SCENE |= {"resolution", "pixel_size", "picture_size", "picture", "noise", "constant", "white"}
+_NOT_OF_THE_SCENE = _BY_THE_CLOCK | {
+    "earlier_pass",
+    "frame",
+    "time_step",
+    "frame_rate",
+    "mouse",
+    "mouse_and_click",
+}
+_NOT_OF_THE_SCENE |= {
+    "resolution",
+    "pixel_size",
+    "picture_size",
+    "picture",
+    "noise",
+    "constant",
+    "white",
+}
 
 
 class Buffers:
-    """Holds the last frame that was run, and goes on from there whenever that gives what a fresh start would.
+    """Holds the last frame that was run, and goes on from there whenever that gives what a fresh
+    start would.
 
-    A `live` one, the window's, also goes on when parameters, the mouse or the pace of time have changed.
+    A `live` one, the window's, also goes on when parameters, the mouse or the pace of time have
+    changed.
     """
 
     def __init__(self, ctx: moderngl.Context, live: bool = False) -> None:
@@ -35,7 +55,10 @@ class Buffers:
         return {name: color_of(pair[age]) for name, pair in self._pairs.items()}
 
     def run(self, frame: FrameState) -> None:
-        """Bring the buffers up to the scene's frame. A live one that has to start again stops at frame 0."""
+        """Bring the buffers up to the scene's frame.
+
+        A live one that has to start again stops at frame 0.
+        """
         passes, wanted = screens_of(frame).buffers, frame.scene.frame
         if not (passes or self._pairs):
             self.frame = wanted
@@ -53,7 +76,9 @@ class Buffers:
         elif wanted == self.frame and self._live:
             self._go_back()
         if wanted - self.frame > MAX_FRAMES + 1:
-            raise SettingError(f"frame = {wanted}: buffers are run for at most {MAX_FRAMES:,} frames at once")
+            raise SettingError(
+                f"frame = {wanted}: buffers are run for at most {MAX_FRAMES:,} frames at once"
+            )
         while self.frame < wanted:
             self._draw(at_frame(frame, self.frame + 1), passes)
             self.frame += 1
@@ -64,7 +89,9 @@ class Buffers:
             self._pairs, self._targets = {}, RenderTargets(self._ctx)
         for each in passes:
             names = [f"{each.name} {turn if self.has_feedback else 0}" for turn in range(2)]
-            self._pairs[each.name] = [self._targets.get(name, "float", size=size_of(each, frame)) for name in names]
+            self._pairs[each.name] = [
+                self._targets.get(name, "float", size=size_of(each, frame)) for name in names
+            ]
             for target in self._pairs[each.name]:
                 clamped(color_of(target))
                 if self.has_feedback or traits_in(frame)(each.shaders).discards:
@@ -79,7 +106,8 @@ class Buffers:
     def _draw(self, frame: FrameState, passes: list[ScreenPass]) -> None:
         for each in passes:
             latest, target = pair = self._pairs[each.name]
-            if traits_in(frame)(each.shaders).discards and latest is not target:  # such a pixel keeps its value
+            # Such a pixel keeps its value.
+            if traits_in(frame)(each.shaders).discards and latest is not target:
                 self._ctx.copy_framebuffer(target, latest)
             frame.textures = self.textures()
             aim(target, (0, 0, *target.size))
@@ -90,15 +118,23 @@ class Buffers:
 
     def _key_of(self, frame: FrameState, passes: list[ScreenPass]) -> Hashable:
         """Return all that the frames so far depend on."""
-        scene, versions = frame.scene, [frame.gpu.programs.version_of(each.shaders) for each in passes]
+        scene, versions = (
+            frame.scene,
+            [frame.gpu.programs.version_of(each.shaders) for each in passes],
+        )
         layout = *versions, *((each.name, size_of(each, frame)) for each in passes)
         if self._live:
             return layout
         values: list[Hashable] = [scene.mouse, scene.time_step]
         for each, version in zip(passes, versions, strict=True):
             for program in list(version.programs.values())[:1]:
-                given = frame.gpu.materials.parameters(program, {**scene.parameters, **each.parameters}, {})
-                values += [(name, own.tobytes() if isinstance(own, np.ndarray) else own) for name, own in given.items()]
+                given = frame.gpu.materials.parameters(
+                    program, {**scene.parameters, **each.parameters}, {}
+                )
+                values += [
+                    (name, own.tobytes() if isinstance(own, np.ndarray) else own)
+                    for name, own in given.items()
+                ]
                 inputs = {feed.input for _, feed in program.fed}
                 if inputs & _BY_THE_CLOCK:
                     values.append(round(at_frame(frame, 0).scene.time, 9) + 0.0)
@@ -111,7 +147,9 @@ class Buffers:
 def at_frame(frame: FrameState, number: int) -> FrameState:
     """Return a frame with its clock put back."""
     scene, twin = frame.scene, copy.copy(frame)
-    twin.scene = scene.replace(frame=number, time=scene.time - (scene.frame - number) * scene.time_step)
+    twin.scene = scene.replace(
+        frame=number, time=scene.time - (scene.frame - number) * scene.time_step
+    )
     return twin
 
 

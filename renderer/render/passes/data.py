@@ -19,12 +19,18 @@ CHANNELS = {"depth": 1, "normal": 3, "uv": 2, "position": 3, "albedo": 3, "numbe
 
 
 def draw_data(
-    frame: FrameState, targets: RenderTargets, rect: Rect, calls: list[DrawCall], outputs: Sequence[str]
+    frame: FrameState,
+    targets: RenderTargets,
+    rect: Rect,
+    calls: list[DrawCall],
+    outputs: Sequence[str],
 ) -> moderngl.Framebuffer:
     """Return a framebuffer that holds `rect` of each output, in a texture of its own."""
     upload_lights(frame)  # a user's shader may move or cut a surface by them
     targets.fit(rect.width, rect.height)
-    target = targets.get("data", *("one float" if CHANNELS[name] == 1 else "float" for name in outputs), depth=True)
+    target = targets.get(
+        "data", *("one float" if CHANNELS[name] == 1 else "float" for name in outputs), depth=True
+    )
     target.clear()
     frame.aim(target, rect)
     locations = ((f"RENDERER_{name.upper()}_AT", location) for location, name in enumerate(outputs))
@@ -36,11 +42,15 @@ def draw_data(
 
 def numbered_by_object(frame: FrameState) -> list[DrawCall]:
     numbered = frame.draw_list.instances.items()
-    return [call._replace(number=number) for number, instance in numbered for call in instance.calls]
+    return [
+        call._replace(number=number) for number, instance in numbered for call in instance.calls
+    ]
 
 
 def numbered_by_part(frame: FrameState) -> tuple[list[DrawCall], NDArray[np.int32]]:
-    """Return a call for each part of each object, and a table of the object and the part by the call's number."""
+    """Return a call for each part of each object, and a table of the object and the part by the
+    call's number.
+    """
     calls, owners = [], [(0, 0)]
     for call in numbered_by_object(frame):
         for part, submesh in _parts_of(call):
@@ -50,7 +60,9 @@ def numbered_by_part(frame: FrameState) -> tuple[list[DrawCall], NDArray[np.int3
 
 
 def _parts_of(call: DrawCall) -> Iterator[tuple[int, Submesh]]:
-    """The parts that share a material lie in the index buffer one after another, in the mesh's order."""
+    """The parts that share a material lie in the index buffer one after another, in the mesh's
+    order.
+    """
     mesh, whole = call.mesh.mesh, call.submesh
     sizes = [len(getattr(part, whole.kind)) for part in mesh.parts]
     if sum(sizes) != len(getattr(mesh, whole.kind)):  # no parts, or the elements have been replaced
@@ -64,9 +76,16 @@ def _parts_of(call: DrawCall) -> Iterator[tuple[int, Submesh]]:
 
 
 def draw_normals_and_depths(
-    frame: FrameState, targets: RenderTargets, name: str, size: tuple[int, int], calls: list[DrawCall]
+    frame: FrameState,
+    targets: RenderTargets,
+    name: str,
+    size: tuple[int, int],
+    calls: list[DrawCall],
 ) -> moderngl.Framebuffer:
-    """Return the normal and depth of the whole picture in one texture, for a pass to work from. Once a frame."""
+    """Return the normal and depth of the whole picture in one texture, for a pass to work from.
+
+    Once a frame.
+    """
     target = targets.get(name, "float", depth=True, size=size)
     if targets.contents.get(name) is not frame.identity:
         target.clear()
@@ -78,7 +97,10 @@ def draw_normals_and_depths(
 
 
 def _tightened(frame: FrameState) -> View:
-    """Pull clipping planes in to the scene. Orthographic depth is a float32 share of the way between them."""
+    """Pull clipping planes in to the scene.
+
+    Orthographic depth is a float32 share of the way between them.
+    """
     view, bounds = frame.view, frame.bounds
     near, far = view.depth_span(bounds)
     near, far = max(view.near, near - bounds.radius / 100), min(view.far, far + bounds.radius / 100)

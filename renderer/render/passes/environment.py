@@ -15,7 +15,9 @@ def prepare_environment(frame: FrameState) -> ShaderInputs:
         "renderer_EnvironmentAtlas": frame.gpu.environments.atlas(environment),
         "renderer_SunSpread": environment.sun.spread if environment.sun else 0,
     }
-    return ShaderInputs(uniforms, (("RENDERER_ENVIRONMENT", True), ("RENDERER_SUN", bool(environment.sun))), tables)
+    return ShaderInputs(
+        uniforms, (("RENDERER_ENVIRONMENT", True), ("RENDERER_SUN", bool(environment.sun))), tables
+    )
 
 
 def placement_uniforms(frame: FrameState) -> dict[str, float]:

@@ -1,4 +1,6 @@
-"""What glass needs of the whole picture: the scene without it, and where rays leave it again (Wyman 2005)."""
+"""What glass needs of the whole picture: the scene without it, and where rays leave it again (Wyman
+2005).
+"""
 
 import copy
 from collections.abc import Callable
@@ -14,7 +16,9 @@ from renderer.scene.sampling import Sample
 
 _MAX_SIDE = 2048
 
-DrawFrame = Callable[[FrameState, RenderTargets, ShaderInputs, moderngl.Framebuffer, Rect, Sample], None]
+DrawFrame = Callable[
+    [FrameState, RenderTargets, ShaderInputs, moderngl.Framebuffer, Rect, Sample], None
+]
 
 
 def draw_behind_glass(
@@ -22,7 +26,9 @@ def draw_behind_glass(
 ) -> ShaderInputs:
     if not (glass := [call for call in frame.draw_list.calls if call.material.transmission]):
         return ShaderInputs()
-    held: Any = targets.contents.setdefault("behind glass", [RenderTargets(frame.gpu.ctx), None, None])
+    held: Any = targets.contents.setdefault(
+        "behind glass", [RenderTargets(frame.gpu.ctx), None, None]
+    )
     if held[1] is not frame.identity:
         held[1:] = frame.identity, _draw(frame, held[0], lighting, draw, glass)
     inputs: ShaderInputs = held[2]
@@ -30,12 +36,21 @@ def draw_behind_glass(
 
 
 def _draw(
-    frame: FrameState, targets: RenderTargets, lighting: ShaderInputs, draw: DrawFrame, glass: list[DrawCall]
+    frame: FrameState,
+    targets: RenderTargets,
+    lighting: ShaderInputs,
+    draw: DrawFrame,
+    glass: list[DrawCall],
 ) -> ShaderInputs:
     shrink = max(1, max(frame.size) / _MAX_SIDE)
     behind = copy.copy(frame)
-    behind.size = size = max(1, round(frame.size[0] / shrink)), max(1, round(frame.size[1] / shrink))
-    behind.scene = frame.scene.replace(view="shaded", wireframe="off", camera=frame.scene.camera.replace(aperture=0))
+    behind.size = size = (
+        max(1, round(frame.size[0] / shrink)),
+        max(1, round(frame.size[1] / shrink)),
+    )
+    behind.scene = frame.scene.replace(
+        view="shaded", wireframe="off", camera=frame.scene.camera.replace(aperture=0)
+    )
     behind.keeps = lambda call: not call.material.transmission
     targets.size = size
     picture = targets.get("picture", "half", depth=True)
@@ -51,12 +66,21 @@ def _draw(
         "renderer_BehindDepth": picture.depth_attachment,
         "renderer_Exits": clamped(color_of(exits), smooth=False),
         "renderer_BehindFromWorld": frame.view.clip_from_world,
-        "renderer_BehindPlanes": (frame.view.near, frame.view.far, frame.view.perspective, frame.view.logarithmic),
+        "renderer_BehindPlanes": (
+            frame.view.near,
+            frame.view.far,
+            frame.view.perspective,
+            frame.view.logarithmic,
+        ),
         "renderer_ViewAxis": -frame.view.view_from_world[2],
         "renderer_Background": (red, green, blue),
     }
-    return ShaderInputs(uniforms, (("RENDERER_BEHIND", True), ("RENDERER_SKYBOX", frame.scene.skybox)))
+    return ShaderInputs(
+        uniforms, (("RENDERER_BEHIND", True), ("RENDERER_SKYBOX", frame.scene.skybox))
+    )
 
 
 def _back_faces(call: DrawCall) -> DrawCall:
-    return call._replace(sides=("back",), has_windows=True, material=call.material.replace(cull="none"))
+    return call._replace(
+        sides=("back",), has_windows=True, material=call.material.replace(cull="none")
+    )

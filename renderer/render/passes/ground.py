@@ -12,7 +12,9 @@ from renderer.scene.view import View
 def draw_ground(frame: FrameState, view: View, lighting: ShaderInputs) -> None:
     if not frame.scene.ground:
         return
-    frame.gpu.ctx.enable_only(moderngl.BLEND if frame.scene.skybox or screens_of(frame).canvas else 0)
+    frame.gpu.ctx.enable_only(
+        moderngl.BLEND if frame.scene.skybox or screens_of(frame).canvas else 0
+    )
     frame.gpu.ctx.blend_func = OVER
     frame.gpu.programs.run_screen(
         "ground",

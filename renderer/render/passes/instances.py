@@ -1,4 +1,6 @@
-"""Finding where a vertex shader puts an object's instances, so that the camera and the shadows take in all of them."""
+"""Finding where a vertex shader puts an object's instances, so that the camera and the shadows take
+in all of them.
+"""
 
 import copy
 from collections.abc import Hashable
@@ -21,10 +23,16 @@ _measured: WeakKeyDictionary[DrawList, tuple[Hashable, Bounds | None]] = WeakKey
 
 
 def instance_bounds(frame: FrameState) -> Bounds | None:
-    """Return the scene's bounds at time 0, so that they hold still; or None if the meshes' own will do."""
+    """Return the scene's bounds at time 0, so that they hold still; or None if the meshes' own will
+    do.
+    """
     if not frame.draw_list.moves_vertices:
         return None
-    objects = [each for each in frame.draw_list.instances.values() if each.count > 1 and not each.shaders.between]
+    objects = [
+        each
+        for each in frame.draw_list.instances.values()
+        if each.count > 1 and not each.shaders.between
+    ]
     if not objects:
         return None
     versions = [frame.gpu.programs.version_of(each.shaders) for each in objects]
@@ -42,8 +50,11 @@ def _measure(frame: FrameState, calls: list[DrawCall]) -> Bounds | None:
     target = RenderTargets(ctx).get("bounds", "float", "float", size=(1, 1))
     target.clear(color=(_LOWEST,) * 4)
     aim(target, _PIXEL)
-    # A view that is easily undone: under perspective, float32 loses the depth of what is far outside the planes.
-    view = frame.view._replace(clip_from_view=np.diag([1.0, 1, -1, 1]), perspective=False, logarithmic=False)
+    # A view that is easily undone: under perspective, float32 loses the depth of what is far
+    # outside the planes.
+    view = frame.view._replace(
+        clip_from_view=np.diag([1.0, 1, -1, 1]), perspective=False, logarithmic=False
+    )
     ctx.blend_equation = moderngl.MAX, moderngl.MAX
     try:
         draw_meshes(
@@ -61,4 +72,6 @@ def _outermost(ctx: moderngl.Context, call: DrawCall) -> DrawCall:
     """Return a call that draws only a mesh's farthest vertices along each axis, as points."""
     positions = call.mesh.vertex_positions("smooth")
     indices = np.unique([positions.argmin(axis=0), positions.argmax(axis=0)]).astype(np.uint32)
-    return call._replace(submesh=Submesh("points", None, 0, len(indices)), indices=ctx.buffer(indices))
+    return call._replace(
+        submesh=Submesh("points", None, 0, len(indices)), indices=ctx.buffer(indices)
+    )

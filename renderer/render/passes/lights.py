@@ -12,7 +12,9 @@ _SPARE = [0.0] * 16  # the light at the end of the block
 
 def upload_lights(frame: FrameState) -> ShaderInputs:
     scene, view = frame.scene, frame.view
-    eye = (*view.eye.tolist(), 1) if view.perspective else (*view.view_from_world[2, :3].tolist(), 0)
+    eye = (
+        (*view.eye.tolist(), 1) if view.perspective else (*view.view_from_world[2, :3].tolist(), 0)
+    )
     floats = [*eye, *scene.ambient, 0, *scene.sky_light, 0, *scene.ground_light, 0]
     for placed in frame.lights:
         floats += _light(placed)
@@ -22,8 +24,14 @@ def upload_lights(frame: FrameState) -> ShaderInputs:
         macros=(
             ("MAY_BE_ORTHOGRAPHIC", not view.perspective),
             ("LIGHT_COUNT", len(frame.lights)),
-            ("HAS_POINT_LIGHTS", any(isinstance(placed.light, PointLight) for placed in frame.lights)),
-            ("HAS_SPOT_LIGHTS", any(isinstance(placed.light, SpotLight) for placed in frame.lights)),
+            (
+                "HAS_POINT_LIGHTS",
+                any(isinstance(placed.light, PointLight) for placed in frame.lights),
+            ),
+            (
+                "HAS_SPOT_LIGHTS",
+                any(isinstance(placed.light, SpotLight) for placed in frame.lights),
+            ),
             ("HAS_SKY_LIGHT", any(scene.sky_light) or any(scene.ground_light)),
         )
     )
@@ -38,6 +46,8 @@ def _light(placed: PlacedLight) -> list[float]:
     if isinstance(light, SpotLight):
         cos_outer = math.cos(math.radians(light.angle))
         # smoothstep is undefined when its edges meet
-        cos_inner = max(math.cos(math.radians(light.angle * (1 - light.softness))), cos_outer + 2e-7)
+        cos_inner = max(
+            math.cos(math.radians(light.angle * (1 - light.softness))), cos_outer + 2e-7
+        )
     color = [channel * light.intensity for channel in light.color]
     return [*position, *color, 0, *attenuation, cos_inner, *placed.direction.tolist(), cos_outer]

@@ -19,13 +19,20 @@ def draw_occlusion(frame: FrameState, targets: RenderTargets) -> ShaderInputs:
     if targets.contents.get("occlusion") is not frame.identity:
         _draw(frame, targets, occlusion)
         targets.contents["occlusion"] = frame.identity
-    uniforms = {"u_OcclusionMap": color_of(occlusion), "u_OcclusionMatrix": frame.view.clip_from_world}
+    uniforms = {
+        "u_OcclusionMap": color_of(occlusion),
+        "u_OcclusionMatrix": frame.view.clip_from_world,
+    }
     return ShaderInputs(uniforms, (("HAS_OCCLUSION", True),))
 
 
 def _draw(frame: FrameState, targets: RenderTargets, occlusion: moderngl.Framebuffer) -> None:
     gpu, view, size = frame.gpu, frame.view, occlusion.size
-    solid = [call for call in frame.calls if call.submesh.kind == "triangles" and call.material.opacity == 1]
+    solid = [
+        call
+        for call in frame.calls
+        if call.submesh.kind == "triangles" and call.material.opacity == 1
+    ]
     surfaces = draw_normals_and_depths(frame, targets, "occluders", size, solid)
 
     gpu.ctx.enable_only(0)

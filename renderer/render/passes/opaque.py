@@ -8,7 +8,9 @@ from renderer.scene.view import View
 
 def draw_opaque(frame: FrameState, view: View, inputs: ShaderInputs) -> None:
     # A user's fragment shader decides its own alpha.
-    calls = [call for call in shaded_calls(frame) if call.material.opacity > 0.99 or call.shaders.frag]
+    calls = [
+        call for call in shaded_calls(frame) if call.material.opacity > 0.99 or call.shaders.frag
+    ]
     if calls:
         draw_meshes(frame, calls, Pass("opaque", view, inputs, surface_offset(frame)))
 

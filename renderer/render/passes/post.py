@@ -1,4 +1,6 @@
-"""Post-processing: the user's shaders run in turn over the finished picture, each on what the last one wrote."""
+"""Post-processing: the user's shaders run in turn over the finished picture, each on what the last
+one wrote.
+"""
 
 import copy
 from collections.abc import Sequence
@@ -14,7 +16,9 @@ from renderer.render.passes.screen import draw_screen, traits_in
 from renderer.render.state import FrameState, ShaderInputs
 
 
-def picture_for(frame: FrameState, targets: RenderTargets, turn: int, linear: bool) -> moderngl.Framebuffer:
+def picture_for(
+    frame: FrameState, targets: RenderTargets, turn: int, linear: bool
+) -> moderngl.Framebuffer:
     """Return a framebuffer for the whole picture: as it is shown, or as unclamped linear light."""
     format_ = "float" if linear else "bytes"
     target = targets.get(f"post {format_} {turn % 2}", format_, size=frame.size)
@@ -30,7 +34,8 @@ def draw_post(
     linear: bool,
     ends: bool = True,
 ) -> moderngl.Framebuffer:
-    """Return what a chain makes of `picture_for` its first shader, as sRGB bytes or as `linear` floats.
+    """Return what a chain makes of `picture_for` its first shader, as sRGB bytes or as `linear`
+    floats.
 
     Unless it `ends`, some other shader is still to read that.
     """
@@ -43,9 +48,13 @@ def draw_post(
         if own.discards:
             picture.clear()
         aim(picture, (0, 0, *frame.size))
-        # Shaders written for a window leave anything in alpha, so it counts only where the picture can be seen through.
+        # Shaders written for a window leave anything in alpha, so it counts only where the picture
+        # can be seen through.
         opaque = is_last and ends and frame.scene.background[3] == 1 and not own.translucent
-        macros = ("RENDERER_TO_LINEAR" if wants_linear else "RENDERER_TO_SRGB", True), ("RENDERER_OPAQUE", opaque)
+        macros = (
+            ("RENDERER_TO_LINEAR" if wants_linear else "RENDERER_TO_SRGB", True),
+            ("RENDERER_OPAQUE", opaque),
+        )
         draw_screen(reader, each, ShaderInputs({PICTURE: reader.textures[PICTURE]}, macros))
     return picture
 
@@ -59,10 +68,16 @@ def reading(frame: FrameState, picture: moderngl.Framebuffer) -> FrameState:
 def with_surfaces(
     frame: FrameState, targets: RenderTargets, tiles: Sequence[Rect], chain: list[ScreenPass]
 ) -> FrameState:
-    """Return a frame with the depths, normals and positions that a chain reads. Each is drawn once a frame."""
+    """Return a frame with the depths, normals and positions that a chain reads.
+
+    Each is drawn once a frame.
+    """
     wanted = {name for each in chain for name in traits_in(frame)(each.shaders).earlier_passes}
     names, view = sorted(wanted & POST_NAMES.keys() - {PICTURE}), frame.view
-    whole = {name: targets.get(name, "one float" if "Depth" in name else "float", size=frame.size) for name in names}
+    whole = {
+        name: targets.get(name, "one float" if "Depth" in name else "float", size=frame.size)
+        for name in names
+    }
     stale = [name for name in names if targets.contents.get(name) is not frame.identity]
     for tile in tiles if stale else ():
         data = draw_data(frame, targets, tile, frame.calls, ["normal"])
@@ -80,5 +95,8 @@ def with_surfaces(
             )
     targets.contents |= dict.fromkeys(stale, frame.identity)
     twin = copy.copy(frame)
-    twin.textures = {**frame.textures, **{name: clamped(color_of(own), smooth=False) for name, own in whole.items()}}
+    twin.textures = {
+        **frame.textures,
+        **{name: clamped(color_of(own), smooth=False) for name, own in whole.items()},
+    }
     return twin

@@ -1,4 +1,6 @@
-"""Measuring how much of its surroundings a lighting file reflects, and how blurred, by running the file itself."""
+"""Measuring how much of its surroundings a lighting file reflects, and how blurred, by running the
+file itself.
+"""
 
 import re
 from collections.abc import Hashable
@@ -30,8 +32,14 @@ def reflectance_table(frame: FrameState, instance: Instance) -> dict[str, Any]:
     screen = ScreenPass(_measuring(instance.shaders), parameters=instance.parameters)
     version = frame.gpu.programs.version_of(screen.shaders)
     if version not in _tables or _tables[version][0] != _key(frame, screen, version):
-        lighting = read_stage("frag", version.reader.named["LIGHTING"], version.shaders, version.reader, {})
-        own = [line for line in lighting.lines if line.is_users or line.path == version.reader.named["LIGHTING"]]
+        lighting = read_stage(
+            "frag", version.reader.named["LIGHTING"], version.shaders, version.reader, {}
+        )
+        own = [
+            line
+            for line in lighting.lines
+            if line.is_users or line.path == version.reader.named["LIGHTING"]
+        ]
         uniforms = {
             "renderer_Reflectance": _upload(frame.gpu.ctx, _weights(measure(frame, screen))),
             "renderer_GoesByRoughness": bool(re.search(r"\.\s*roughness\b", text_of(own))),
@@ -50,7 +58,9 @@ def measure(frame: FrameState, screen: ScreenPass) -> NDArray[np.float64]:
 
 
 def _measuring(shaders: Shaders) -> Shaders:
-    return shaders._replace(shading="buffer", stages=(("frag", PASSES / "reflectance.frag"),), watch=None)
+    return shaders._replace(
+        shading="buffer", stages=(("frag", PASSES / "reflectance.frag"),), watch=None
+    )
 
 
 def _key(frame: FrameState, screen: ScreenPass, version: ShaderVersion) -> Hashable:
@@ -62,9 +72,12 @@ def _key(frame: FrameState, screen: ScreenPass, version: ShaderVersion) -> Hasha
 
 
 def _weights(measured: NDArray[np.float64]) -> NDArray[np.float32]:
-    """Find what to multiply the shader's two glances at a highlight by, to get the metal's and the plastic's sums."""
+    """Find what to multiply the shader's two glances at a highlight by, to get the metal's and the
+    plastic's sums.
+    """
     sums, glances, matte = measured[:ROWS], measured[ROWS, 0].reshape(2, 2), measured[ROWS, 1, 0]
-    # With no Fresnel term both glances say the same, and the pseudo-inverse shares the weight between them.
+    # With no Fresnel term both glances say the same, and the pseudo-inverse shares the weight
+    # between them.
     specular = sums[:, :, :2] @ np.linalg.pinv(glances, 1e-4).T
     diffuse = sums[:, :, 2] / matte if matte else np.zeros((ROWS, COLUMNS))
     return np.dstack([specular, diffuse, level_for_width(sums[:, :, 3])]).astype(np.float32)

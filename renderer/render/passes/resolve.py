@@ -12,8 +12,13 @@ from renderer.scene.kinds import Vec4
 from renderer.scene.scene import Scene
 
 
-def resolve(frame: FrameState, sources: list[moderngl.Framebuffer], samples: int, linear: bool, tile: Rect) -> None:
-    """Draw into the current framebuffer. Between them, the sources hold the sum of so many samples."""
+def resolve(
+    frame: FrameState, sources: list[moderngl.Framebuffer], samples: int, linear: bool, tile: Rect
+) -> None:
+    """Draw into the current framebuffer.
+
+    Between them, the sources hold the sum of so many samples.
+    """
     frame.gpu.ctx.enable_only(0)
     frame.gpu.programs.run_screen(
         "resolve",
@@ -42,5 +47,6 @@ def _background_map(frame: FrameState, tile: Rect) -> dict[str, Any]:
 
 
 def background_of(scene: Scene, linear: bool) -> Vec4:
-    # Rounded as the picture will be, so that the part that is drawn matches the fill around it on every driver.
+    # Rounded as the picture will be, so that the part that is drawn matches the fill around it on
+    # every driver.
     return scene.background if linear else linear_from_bytes(srgb_bytes(scene.background))

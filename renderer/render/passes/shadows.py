@@ -24,24 +24,33 @@ def draw_shadow_maps(frame: FrameState, targets: RenderTargets) -> ShaderInputs:
     casters = _casters(frame)
     if not casters:
         return ShaderInputs()
-    scene = frame.bounds.grown(frame.bounds.radius * (0.5 if frame.draw_list.moves_vertices else 0.01))
+    scene = frame.bounds.grown(
+        frame.bounds.radius * (0.5 if frame.draw_list.moves_vertices else 0.01)
+    )
     views = {index: views_of_scene(frame.lights[index], scene) for index in casters}
     tiles: list[View | None] = [view for own in views.values() for view in own]
     side = 2048 if len(tiles) <= 4 else 1024 if len(tiles) <= 36 else 512
 
-    details = [detail_views(frame, targets, frame.lights[index], views[index][0], side) for index in casters]
+    details = [
+        detail_views(frame, targets, frame.lights[index], views[index][0], side)
+        for index in casters
+    ]
     first_detail = len(tiles)
-    if any(details):  # every light then gets DETAILS more tiles, so that the shaders stay as they are
+    # Every light then gets DETAILS more tiles, so that the shaders stay as they are.
+    if any(details):
         tiles += [view for own in details for view in [*own, *[None] * DETAILS][:DETAILS]]
     columns = math.ceil(math.sqrt(len(tiles)))
     if any(details):
         side = min(max(side, _USUAL_ATLAS // columns), _MAX_ATLAS // columns)
     atlas = targets.get("shadows", depth=True, size=(columns * side, columns * side))
-    matrices = [view.clip_from_world.astype("f4").tobytes("F") if view else bytes(64) for view in tiles]
+    matrices = [
+        view.clip_from_world.astype("f4").tobytes("F") if view else bytes(64) for view in tiles
+    ]
     frame.gpu.blocks["ShadowBlock"].write(b"".join(matrices))
 
     held: Any = targets.contents.setdefault("shadows", {})
-    # The rig must light what the camera sees, so it shines in through the walls that the camera looks in through.
+    # The rig must light what the camera sees, so it shines in through the walls that the camera
+    # looks in through.
     is_rig = frame.scene.lights is None
     geometry = geometry_key(frame), is_rig
     for tile, (view, matrix) in enumerate(zip(tiles, matrices, strict=True)):
@@ -51,7 +60,11 @@ def draw_shadow_maps(frame: FrameState, targets: RenderTargets) -> ShaderInputs:
             atlas.clear(viewport=place)
             aim(atlas, place)
             with raw.depth_clamp(frame.gpu.ctx, tile >= first_detail):
-                draw_meshes(frame, map(DrawCall.culled, frame.calls) if is_rig else frame.calls, Pass("shadow", view))
+                draw_meshes(
+                    frame,
+                    map(DrawCall.culled, frame.calls) if is_rig else frame.calls,
+                    Pass("shadow", view),
+                )
             held[tile] = place, matrix, geometry
 
     macros = (
@@ -72,9 +85,12 @@ def _casters(frame: FrameState) -> list[int]:
     if not (frame.scene.shadows or frame.scene.ground):
         return []
     casters = [index for index, placed in enumerate(frame.lights) if placed.light.shadow]
-    if len(casters) > MAX_CASTERS_PER_VERTEX and any(call.shaders.shading != "phong" for call in frame.calls):
+    if len(casters) > MAX_CASTERS_PER_VERTEX and any(
+        call.shaders.shading != "phong" for call in frame.calls
+    ):
         raise SettingError(
-            f"under flat and Gouraud shading at most {MAX_CASTERS_PER_VERTEX} lights can cast shadows; "
+            f"under flat and Gouraud shading at most {MAX_CASTERS_PER_VERTEX} "
+            "lights can cast shadows; "
             "set shadow = false on the others"
         )
     return casters
@@ -83,7 +99,8 @@ def _casters(frame: FrameState) -> list[int]:
 def geometry_key(frame: FrameState) -> object:
     """Return what stays equal for as long as the surfaces stay where they are.
 
-    A user's shader can move or cut them by anything that it reads, so then that is this frame alone.
+    A user's shader can move or cut them by anything that it reads, so then that is this frame
+    alone.
     """
     versions = [frame.gpu.programs.version_of(shaders) for shaders in frame.draw_list.shaders]
     if all(version.traits.only_reflects for version in versions):

@@ -14,7 +14,8 @@ def draw_skybox(frame: FrameState, view: View) -> None:
     scene, environment = frame.scene, frame.environment
     if not (scene.skybox and environment):
         return
-    # Parallel rays would all see one point of it, so an orthographic camera gets the sky of its field of view.
+    # Parallel rays would all see one point of it, so an orthographic camera gets the sky of its
+    # field of view.
     half_height = math.tan(math.radians(scene.camera.fov) / 2)
     view_from_ndc = np.diag([half_height * frame.size[0] / frame.size[1], half_height, -1])
     if view.perspective:
@@ -25,7 +26,8 @@ def draw_skybox(frame: FrameState, view: View) -> None:
         level = level_for_roughness(scene.skybox_blur)
     else:
         source = {"u_Panorama": textures.panorama(environment)}
-        level = math.log2(2 * half_height / frame.size[1] * len(environment.panorama) / math.pi)  # texels a pixel
+        # Texels a pixel.
+        level = math.log2(2 * half_height / frame.size[1] * len(environment.panorama) / math.pi)
     frame.gpu.ctx.enable_only(0)
     frame.gpu.programs.run_screen(
         "skybox",

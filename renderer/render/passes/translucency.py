@@ -1,4 +1,6 @@
-"""Translucent surfaces, peeled off in layers from the front so that their order never matters (Everitt 2001)."""
+"""Translucent surfaces, peeled off in layers from the front so that their order never matters
+(Everitt 2001).
+"""
 
 import contextlib
 
@@ -25,9 +27,12 @@ def draw_translucent(
 ) -> None:
     """Lay every translucent surface that is in front of `opaque` over it."""
     calls = [call for call in shaded_calls(frame) if frame.is_translucent(call)]
-    calls = [call for call in calls if call.shaders.frag or not call.material.is_cut_out]  # which are drawn already
+    # Which are drawn already.
+    calls = [call for call in calls if call.shaders.frag or not call.material.is_cut_out]
     if calls:
-        peeling = DepthPeeling(frame, Pass("layer", view, inputs, surface_offset(frame)), calls, targets, opaque, rect)
+        peeling = DepthPeeling(
+            frame, Pass("layer", view, inputs, surface_offset(frame)), calls, targets, opaque, rect
+        )
         frame.renderer.shortcuts.instead_of(peel_all)(peeling)
         frame.gpu.blend(peeling.front, opaque, OVER, rect)
 
@@ -56,7 +61,8 @@ class DepthPeeling:
         self.frame, self.calls, self.targets = frame, calls, targets
         self.pass_, self.opaque, self.rect = pass_, opaque, rect
         _, bottom, _, height = targets.band or (0, 0, 0, rect.height)
-        self.box = Rect(0, bottom, rect.width, min(height, rect.height - bottom))  # a band may overhang the picture
+        # A band may overhang the picture.
+        self.box = Rect(0, bottom, rect.width, min(height, rect.height - bottom))
         self.layers = -1
         self.keep(self.next_target())
         self.front.clear()
@@ -67,7 +73,9 @@ class DepthPeeling:
 
     def next_target(self) -> moderngl.Framebuffer:
         format_ = "half" if self.layers < _HALF_FLOAT_LAYERS else "float"
-        return self.targets.get(f"{format_} layer {self.layers % 2}", format_, "one float", depth=True)
+        return self.targets.get(
+            f"{format_} layer {self.layers % 2}", format_, "one float", depth=True
+        )
 
     def keep(self, layer: moderngl.Framebuffer) -> None:
         self.front, self.layers = layer, self.layers + 1
@@ -82,7 +90,8 @@ class DepthPeeling:
         under: moderngl.Framebuffer | None = None,
         count: bool = False,
     ) -> int:
-        """Draw the nearest surfaces behind `before` into a box of `layer`, and if asked count the fragments.
+        """Draw the nearest surfaces behind `before` into a box of `layer`, and if asked count the
+        fragments.
 
         They are laid under the layers so far, or else `under` some other colours.
         """
@@ -99,7 +108,9 @@ class DepthPeeling:
             u_OpaqueDepth=self.opaque.depth_attachment,
         )
         gpu.ctx.depth_func = "<"
-        peeled = ShaderInputs({"renderer_Peeled": color_of(under or self.front), "renderer_PeeledDepth": depths})
+        peeled = ShaderInputs(
+            {"renderer_Peeled": color_of(under or self.front), "renderer_PeeledDepth": depths}
+        )
         with gpu.query if count else contextlib.nullcontext():
             draw_meshes(frame, calls, self.pass_._replace(inputs=self.pass_.inputs | peeled))
         return gpu.query.samples if count else 0

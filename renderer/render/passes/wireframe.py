@@ -13,13 +13,18 @@ def draw_wireframe(frame: FrameState, view: View, inputs: ShaderInputs) -> None:
     calls = []
     for call in frame.calls:
         if call.submesh.kind == "triangles" and call.submesh.first == 0:  # once for each object
-            # A geometry shader takes nothing but triangles, so OpenGL outlines what it makes of them.
+            # A geometry shader takes nothing but triangles, so OpenGL outlines what it makes of
+            # them.
             kind = "triangles" if call.shaders.between else "edges"
-            calls.append(call._replace(submesh=Submesh(kind, None, 0, len(call.mesh.mesh.triangles))))
+            calls.append(
+                call._replace(submesh=Submesh(kind, None, 0, len(call.mesh.mesh.triangles)))
+            )
     frame.gpu.ctx.wireframe = True
     try:
         draw_meshes(
-            frame, calls, Pass("wire", view, inputs | ShaderInputs({"renderer_WireColor": _color(frame.scene)}))
+            frame,
+            calls,
+            Pass("wire", view, inputs | ShaderInputs({"renderer_WireColor": _color(frame.scene)})),
         )
     finally:
         frame.gpu.ctx.wireframe = False

@@ -1,4 +1,7 @@
-"""Skipping the hidden parts of a large mesh, where every triangle costs CPU time. The picture does not change."""
+"""Skipping the hidden parts of a large mesh, where every triangle costs CPU time.
+
+The picture does not change.
+"""
 
 from collections.abc import Iterator
 
@@ -17,10 +20,11 @@ BLOCK = 4  # pixels a side, in the coarse depth map
 
 
 class ClusterSieve(Sieve):
-    """A sieve for a mesh whose back faces cannot be culled, because it has holes or is wound at random.
+    """A sieve for a mesh whose back faces cannot be culled, because it has holes or is wound at
+    random.
 
-    The clusters that were visible last time are drawn first. Every cluster is then tested against the depths
-    that they left, and any other that may show is drawn too.
+    The clusters that were visible last time are drawn first. Every cluster is then tested against
+    the depths that they left, and any other that may show is drawn too.
     """
 
     def __init__(self, gpu: Gpu, call: DrawCall, layout: str) -> None:
@@ -34,7 +38,9 @@ class ClusterSieve(Sieve):
         self._coarse: moderngl.Framebuffer | None = None
 
     def calls(self, call: DrawCall, view: View) -> Iterator[DrawCall]:
-        """Yield calls for the triangles that passed, less the clusters that are hidden in the current framebuffer."""
+        """Yield calls for the triangles that passed, less the clusters that are hidden in the
+        current framebuffer.
+        """
         clip_from_mesh = view.clip_from_world @ call.world_from_object
         drawn, sizes = self.visible, np.diff(self.passed.searchsorted(self._starts))
         yield from self._calls_for(call, self.passed[drawn.repeat(sizes)])
@@ -43,7 +49,9 @@ class ClusterSieve(Sieve):
         # Rows of this give a block's column and row, the depth buffer's value, and w.
         window_from_clip = np.diag([width / 2 / BLOCK, height / 2 / BLOCK, 0.5, 1])
         window_from_clip[:3, 3] = (x + width / 2) / BLOCK, (y + height / 2) / BLOCK, 0.5
-        self.visible = _may_show(self._centers, self._radii, clip_from_mesh, window_from_clip, depths)
+        self.visible = _may_show(
+            self._centers, self._radii, clip_from_mesh, window_from_clip, depths
+        )
         yield from self._calls_for(call, self.passed[(self.visible & ~drawn).repeat(sizes)])
 
     def _farthest(self) -> NDArray[np.float32]:
@@ -56,11 +64,17 @@ class ClusterSieve(Sieve):
         macros = ("RENDERER_SAMPLES", max(target.samples, 1)), ("RENDERER_BLOCK", BLOCK)
         self._gpu.programs.run_screen("farthest", macros, u_Depth=target.depth_attachment)
         target.use()
-        return np.frombuffer(self._coarse.read(components=1, dtype="f4"), np.float32).reshape(size[::-1])
+        return np.frombuffer(self._coarse.read(components=1, dtype="f4"), np.float32).reshape(
+            size[::-1]
+        )
 
 
 def _may_show(
-    centers: Array, radii: Array, clip_from_mesh: Array, window_from_clip: Array, depths: NDArray[np.float32]
+    centers: Array,
+    radii: Array,
+    clip_from_mesh: Array,
+    window_from_clip: Array,
+    depths: NDArray[np.float32],
 ) -> NDArray[np.bool]:
     """Test spheres against a coarse depth map. Any doubt counts as visible."""
     clip = clip_from_mesh @ centers
@@ -85,7 +99,9 @@ def _may_show(
 
 
 def _window_maxima(values: NDArray[np.float32], levels: int) -> NDArray[np.float32]:
-    """Return tables whose [k, y, x] is the maximum over the square of side 2^k that starts at (x, y)."""
+    """Return tables whose [k, y, x] is the maximum over the square of side 2^k that starts at (x,
+    y).
+    """
     tables = np.repeat(values[None], levels + 1, axis=0)
     for level in range(levels):
         step, table = 1 << level, tables[level + 1]

@@ -31,8 +31,12 @@ def _may_move_vertices(frame: FrameState) -> bool:
     return any(frame.gpu.programs.version_of(shaders).traits.moves_vertices for shaders in own)
 
 
-def _span(low: float, high: float, size: int, margin: int, start: int, length: int) -> tuple[int, int]:
-    """Return the first pixel, and the number of them, that hold a range of normalised device coordinates."""
+def _span(
+    low: float, high: float, size: int, margin: int, start: int, length: int
+) -> tuple[int, int]:
+    """Return the first pixel, and the number of them, that hold a range of normalised device
+    coordinates.
+    """
     # A multiple of 4, so that pixels are grouped for derivatives as in the whole picture.
     first = math.floor((low + 1) / 2 * size - margin) // 4 * 4
     first = min(max(first, start), start + length - 1)

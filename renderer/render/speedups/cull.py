@@ -38,8 +38,12 @@ class _Known:
 
 
 def _is_solid(positions: NDArray[Any], triangles: NDArray[Any]) -> bool:
-    """A suite of tests loads the same model again and again, so the answer is kept by the arrays' contents."""
-    answer = _answer_for(xxh3_128_intdigest(positions.data), xxh3_128_intdigest(triangles.data), positions.dtype)
+    """A suite of tests loads the same model again and again, so the answer is kept by the arrays'
+    contents.
+    """
+    answer = _answer_for(
+        xxh3_128_intdigest(positions.data), xxh3_128_intdigest(triangles.data), positions.dtype
+    )
     answer[:] = answer or [is_solid(positions, triangles)]
     return answer[0]
 
@@ -51,16 +55,21 @@ def _answer_for(*digests: object) -> list[bool]:
 
 class Culler:
     def __init__(self, gpu: Gpu) -> None:
-        self.sifts = "llvmpipe" in gpu.name  # other drivers set triangles up faster than a shader can sift them
+        # Other drivers set triangles up faster than a shader can sift them.
+        self.sifts = "llvmpipe" in gpu.name
         self._tells_hidden = self.sifts and "GL_ARB_ES3_1_compatibility" in gpu.ctx.extensions
         self._known: WeakKeyDictionary[PreparedMesh, _Known] = WeakKeyDictionary()
 
-    def visible(self, frame: FrameState, calls: Iterable[DrawCall], pass_: Pass) -> Iterator[DrawCall]:
+    def visible(
+        self, frame: FrameState, calls: Iterable[DrawCall], pass_: Pass
+    ) -> Iterator[DrawCall]:
         view, sifted = pass_.view, None
         all_in_front = view.depth_span(frame.bounds)[0] > view.near
-        shades_hidden = self._tells_hidden and frame.gpu.ctx.fbo.samples > 1  # see lib/filtering.glsl
+        # See lib/filtering.glsl.
+        shades_hidden = self._tells_hidden and frame.gpu.ctx.fbo.samples > 1
         for call in calls:
-            # Hidden triangles can be left out only if we know where they go, and that what is in front is opaque.
+            # Hidden triangles can be left out only if we know where they go, and that what is in
+            # front is opaque.
             traits = frame.gpu.programs.version_of(call.shaders).traits
             sieve = None
             if shades_hidden and traits.only_reflects:
@@ -68,10 +77,15 @@ class Culler:
             if traits.only_reflects and call.submesh.kind == "triangles":
                 outside = all_in_front or view.depth_span(call.bounds)[0] > view.near
                 # From outside, a closed opaque mesh hides its own back faces.
-                # Finding that out takes longer than drawing them once, so a pose, which is soon gone, is not asked.
-                may_be_solid = outside and not (call.has_windows or call.mesh.is_a_pose or frame.scene.section)
+                # Finding that out takes longer than drawing them once, so a pose, which is soon
+                # gone, is not asked.
+                may_be_solid = outside and not (
+                    call.has_windows or call.mesh.is_a_pose or frame.scene.section
+                )
                 if "back" not in call.sides or (may_be_solid and self._about(call.mesh).is_solid):
-                    call = call._replace(sides=("front",), features=(*call.features, ("HAS_BACK_FACES", False)))
+                    call = call._replace(
+                        sides=("front",), features=(*call.features, ("HAS_BACK_FACES", False))
+                    )
                 sieve = self._sieve(frame, call, pass_)
             if sieve:
                 if (question := (sieve, id(call.world_from_object), call.sides)) != sifted:
@@ -93,10 +107,16 @@ class Culler:
             return None
         if pass_.view.logarithmic:  # the sieves know only ordinary depths
             return None
-        if count + len(call.mesh.mesh.positions) > CAPACITY:  # flat shading may add a vertex for each triangle
+        # Flat shading may add a vertex for each triangle.
+        if count + len(call.mesh.mesh.positions) > CAPACITY:
             return None
-        known, layout = self._about(call.mesh), "flat" if call.shaders.shading == "flat" else "smooth"
-        hides_itself = not call.translucent and output in ("opaque", "data") and "back" in call.sides
+        known, layout = (
+            self._about(call.mesh),
+            "flat" if call.shaders.shading == "flat" else "smooth",
+        )
+        hides_itself = (
+            not call.translucent and output in ("opaque", "data") and "back" in call.sides
+        )
         if hides_itself and not frame.scene.section and call.submesh.size >= CLUSTERS_FROM:
             known.times_drawn[call.submesh] += 1
             if known.times_drawn[call.submesh] > 2:  # often enough to repay making clusters
@@ -105,9 +125,12 @@ class Culler:
                 return known.sieves[call.submesh, layout]
         if count < SIEVE_FROM:
             return None
-        if call.submesh not in call.mesh.submeshes:  # a few of its triangles, for which sifting them all is no gain
+        # A few of its triangles, for which sifting them all is no gain.
+        if call.submesh not in call.mesh.submeshes:
             return None
         if (None, layout) not in known.sieves:
             positions = call.mesh.vertex_positions(layout)
-            known.sieves[None, layout] = Sieve(frame.gpu, positions, call.mesh.indices("triangles", layout))
+            known.sieves[None, layout] = Sieve(
+                frame.gpu, positions, call.mesh.indices("triangles", layout)
+            )
         return known.sieves[None, layout]

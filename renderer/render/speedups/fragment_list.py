@@ -1,4 +1,5 @@
-"""Translucency in one pass over the surfaces: a shader lists their fragments (Carpenter 1984), and NumPy sorts them.
+"""Translucency in one pass over the surfaces: a shader lists their fragments (Carpenter 1984), and
+NumPy sorts them.
 
 Foliage has few translucent fragments, at the edges of its leaves, but they lie many layers deep.
 """
@@ -14,9 +15,11 @@ from renderer.render.speedups.sorting import Fragments, blend_in_order
 
 _NEEDS = {"GL_ARB_shader_image_load_store", "GL_ARB_shader_storage_buffer_object"}
 _HEADER = 16  # bytes
-_FRAGMENT = np.dtype([("color", "f4", 4), ("depths", "f4", 2), ("x", "i4"), ("y", "i4")])  # as write_list.glsl has it
+# As write_list.glsl has it.
+_FRAGMENT = np.dtype([("color", "f4", 4), ("depths", "f4", 2), ("x", "i4"), ("y", "i4")])
 CAPACITY = 4_000_000  # fragments: llvmpipe's largest buffer
-LIST_FROM = 100  # triangles; a few panes have many fragments and few layers, which peeling is quicker at
+# Triangles; a few panes have many fragments and few layers, which peeling is quicker at.
+LIST_FROM = 100
 _DECAL_STEPS = 3  # as in start_layer.frag
 
 
@@ -32,7 +35,9 @@ class FragmentList:
             return False
         programs = peeling.frame.gpu.programs
         # The depth test comes before the shader, so that must not write a depth.
-        is_plain = all(programs.version_of(call.shaders).traits.only_reflects for call in peeling.calls)
+        is_plain = all(
+            programs.version_of(call.shaders).traits.only_reflects for call in peeling.calls
+        )
         if not is_plain or peeling.pass_.view.logarithmic:
             return False
         if (fragments := self._collect(peeling)) is None:

@@ -19,7 +19,8 @@ from renderer.render.draw_list import DrawCall
 from renderer.render.passes.translucency import DepthPeeling
 from renderer.render.speedups.sorting import Fragments, blend_in_order
 
-# In software the box shrinks, so sorting must begin before peeling moves to float targets, which are empty outside it.
+# In software the box shrinks, so sorting must begin before peeling moves to float targets, which
+# are empty outside it.
 DEEP = {"software": 12, "hardware": 256}  # layers, past which sorting is the quicker
 FRAGMENTS_AT_ONCE = 1 << 24  # about 450 MB; more are collected a band of the picture at a time
 _SORTED_AT_ONCE = 1 << 17  # which fit the processor's cache
@@ -27,7 +28,10 @@ _FEW, _MANY, _TOO_MANY = 2, 4, 16  # layers in one group of surfaces
 
 
 def peel_or_sort(peeling: DepthPeeling, in_software: bool) -> None:
-    """In software reading a layer back is cheap, and empty pixels are not. A GPU just counts its fragments."""
+    """In software reading a layer back is cheap, and empty pixels are not.
+
+    A GPU just counts its fragments.
+    """
     box: Rect | None = peeling.box
     while box and peeling.wants_more:
         if peeling.layers == DEEP["software" if in_software else "hardware"]:
@@ -45,11 +49,16 @@ def _depths(layer: moderngl.Framebuffer, box: Rect) -> NDArray[Any]:
 
 
 def _around(found: NDArray[np.bool], box: Rect) -> Rect | None:
-    """Return the part of a box in which a layer found a surface. No deeper layer can lie outside it."""
+    """Return the part of a box in which a layer found a surface.
+
+    No deeper layer can lie outside it.
+    """
     columns, rows = (np.flatnonzero(found.any(axis=axis)).tolist() for axis in (0, 1))
     if not rows:
         return None
-    return Rect(box.x + columns[0], box.y + rows[0], columns[-1] - columns[0] + 1, rows[-1] - rows[0] + 1)
+    return Rect(
+        box.x + columns[0], box.y + rows[0], columns[-1] - columns[0] + 1, rows[-1] - rows[0] + 1
+    )
 
 
 def _sort(peeling: DepthPeeling, box: Rect) -> None:
@@ -75,35 +84,55 @@ def _sort(peeling: DepthPeeling, box: Rect) -> None:
 
 def _bands(box: Rect, count: int) -> list[Rect]:
     edges = sorted({box.height * number // count for number in range(count + 1)})
-    return [box._replace(y=box.y + low, height=high - low) for low, high in itertools.pairwise(edges)]
+    return [
+        box._replace(y=box.y + low, height=high - low) for low, high in itertools.pairwise(edges)
+    ]
 
 
 def _collect(peeling: DepthPeeling, box: Rect) -> Iterator[tuple[Fragments, float]]:
-    """Yield every fragment, with the share of the surfaces that is done. Groups are sized to be a few layers deep."""
+    """Yield every fragment, with the share of the surfaces that is done.
+
+    Groups are sized to be a few layers deep.
+    """
     programs = peeling.frame.gpu.programs
     whole = [programs.version_of(call.shaders).traits.counts_primitives for call in peeling.calls]
-    ends = np.cumsum([1 if kept else call.submesh.size for call, kept in zip(peeling.calls, whole, strict=True)])
+    ends = np.cumsum(
+        [1 if kept else call.submesh.size for call, kept in zip(peeling.calls, whole, strict=True)]
+    )
     total, first = int(ends[-1]), 0
     size = max(total // 64, 1)
     while first < total:
         last = min(first + size, total)
         group = _group(peeling.calls, whole, ends, first, last)
-        layers = list(itertools.islice(_layers(peeling, group, box), _TOO_MANY if size > 1 else None))
+        layers = list(
+            itertools.islice(_layers(peeling, group, box), _TOO_MANY if size > 1 else None)
+        )
         if len(layers) < _TOO_MANY or size == 1:
             yield from ((fragments, last / total) for fragments in layers)
             first = last
-        size = 2 * size if len(layers) <= _FEW else max(size // 2, 1) if len(layers) > _MANY else size
+        size = (
+            2 * size if len(layers) <= _FEW else max(size // 2, 1) if len(layers) > _MANY else size
+        )
 
 
-def _group(calls: list[DrawCall], whole: list[bool], ends: NDArray[Any], first: int, last: int) -> list[DrawCall]:
-    """Return calls for a range of elements, numbered through all the calls. One that must stay whole counts as one."""
+def _group(
+    calls: list[DrawCall], whole: list[bool], ends: NDArray[Any], first: int, last: int
+) -> list[DrawCall]:
+    """Return calls for a range of elements, numbered through all the calls.
+
+    One that must stay whole counts as one.
+    """
     group = []
     for number in range(ends.searchsorted(first, "right"), ends.searchsorted(last) + 1):
         call, end = calls[number], int(ends[number])
         if not whole[number]:
             start = end - call.submesh.size
             low, high = max(first, start), min(last, end)
-            call = call._replace(submesh=call.submesh._replace(first=call.submesh.first + low - start, size=high - low))
+            call = call._replace(
+                submesh=call.submesh._replace(
+                    first=call.submesh.first + low - start, size=high - low
+                )
+            )
         group.append(call)
     return group
 
@@ -112,7 +141,8 @@ def _layers(peeling: DepthPeeling, calls: list[DrawCall], whole: Rect) -> Iterat
     """Peel some surfaces alone, each layer in its own colours."""
     nothing = peeling.targets.get("no layers", "bytes")
     if "no layers" not in peeling.targets.contents:
-        color_of(nothing).write(bytes(4 * nothing.width * nothing.height))  # on softpipe, a clear may not last
+        # On softpipe, a clear may not last.
+        color_of(nothing).write(bytes(4 * nothing.width * nothing.height))
         peeling.targets.contents["no layers"] = None
     before, box = peeling.front, whole
     for number in itertools.count():
@@ -126,7 +156,9 @@ def _layers(peeling: DepthPeeling, calls: list[DrawCall], whole: Rect) -> Iterat
         row_starts = (np.arange(box.height) + box.y - whole.y) * whole.width + box.x - whole.x
         pixels = np.add.outer(row_starts, np.arange(box.width), dtype=np.int32).take(at)
         yield Fragments(
-            pixels, depths.reshape(-1, 2).take(at, axis=0), read(layer, box).reshape(-1, 4).take(at, axis=0)
+            pixels,
+            depths.reshape(-1, 2).take(at, axis=0),
+            read(layer, box).reshape(-1, 4).take(at, axis=0),
         )
         before, box = layer, deeper
 
@@ -138,4 +170,9 @@ def _by_pixel(layers: list[Fragments], pixel_count: int, parts: int) -> Iterator
     for firsts, lasts in itertools.pairwise(cuts.T.tolist()):
         spans = list(map(slice, firsts, lasts))
         if firsts != lasts:
-            yield Fragments(*(np.concatenate(list(map(getitem, own, spans))) for own in zip(*layers, strict=True)))
+            yield Fragments(
+                *(
+                    np.concatenate(list(map(getitem, own, spans)))
+                    for own in zip(*layers, strict=True)
+                )
+            )

@@ -19,12 +19,15 @@ from renderer.scene.shaders import Shaders
 _MERGE_FROM = 16  # small objects of one kind
 _MERGE_AT_MOST = 4096  # into one mesh
 _SMALL = 4096  # triangles
-_REACH = 1024  # radii of an object; so far from a mesh's origin, float32 holds it to a ten-thousandth of its size
+# Radii of an object; so far from a mesh's origin, float32 holds it to a ten-thousandth of its size.
+_REACH = 1024
 
 
 class Merger:
     def __init__(self) -> None:
-        self._merged: WeakKeyDictionary[DrawList, tuple[set[Shaders], list[Instance], list[DrawCall]]]
+        self._merged: WeakKeyDictionary[
+            DrawList, tuple[set[Shaders], list[Instance], list[DrawCall]]
+        ]
         self._merged = WeakKeyDictionary()
         self._joined: WeakValueDictionary[tuple[Instance, ...], Instance] = WeakValueDictionary()
         self._likeness: WeakKeyDictionary[Instance, Hashable] = WeakKeyDictionary()
@@ -36,10 +39,18 @@ class Merger:
             self._last = set()
             return draw_list.calls
         # Any other shader might tell one object from another, or from the merged mesh.
-        mergeable = {shaders for shaders in draw_list.shaders if programs.version_of(shaders).traits.only_reflects}
+        mergeable = {
+            shaders
+            for shaders in draw_list.shaders
+            if programs.version_of(shaders).traits.only_reflects
+        }
         if draw_list not in self._merged or self._merged[draw_list][0] != mergeable:
             instances = self._merge(list(draw_list.instances.values()), mergeable)
-            self._merged[draw_list] = mergeable, instances, [call for each in instances for call in each.calls]
+            self._merged[draw_list] = (
+                mergeable,
+                instances,
+                [call for each in instances for call in each.calls],
+            )
         return self._merged[draw_list][2]
 
     def _merge(self, instances: list[Instance], mergeable: set[Shaders]) -> list[Instance]:
@@ -48,15 +59,21 @@ class Merger:
             if instance not in self._likeness:
                 self._likeness[instance] = _likeness(instance)
             likeness = self._likeness[instance] if instance.shaders in mergeable else None
-            # Those that have just changed are kept apart, so that one that moves does not rebuild the rest every frame.
-            groups.setdefault((likeness or id(instance), instance in self._last), []).append(instance)
+            # Those that have just changed are kept apart, so that one that moves does not rebuild
+            # the rest every frame.
+            groups.setdefault((likeness or id(instance), instance in self._last), []).append(
+                instance
+            )
         self._last = set(instances)
         result = []
         for group in groups.values():
             if len(group) < _MERGE_FROM:
                 result += group
             else:
-                result += [self._join(group[at : at + _MERGE_AT_MOST]) for at in range(0, len(group), _MERGE_AT_MOST)]
+                result += [
+                    self._join(group[at : at + _MERGE_AT_MOST])
+                    for at in range(0, len(group), _MERGE_AT_MOST)
+                ]
         return result
 
     def _join(self, group: list[Instance]) -> Instance:
@@ -79,22 +96,36 @@ def _likeness(instance: Instance) -> Hashable:
 
 
 def _is_tinted(instance: Instance) -> bool:
-    """Kd travels as a vertex colour, except under flat shading, which applies those after the lighting."""
+    """Kd travels as a vertex colour, except under flat shading, which applies those after the
+    lighting.
+    """
     return instance.shaders.shading != "flat"
 
 
 def _neighborhood(instance: Instance) -> tuple[float, ...]:
     """Return the nearest point of a grid that is fine enough for an object to be measured from."""
     spacing = 2.0 ** math.floor(math.log2(_REACH * instance.bounds.radius))
-    return tuple(round(coordinate / spacing) * spacing for coordinate in instance.bounds.center.tolist())
+    return tuple(
+        round(coordinate / spacing) * spacing for coordinate in instance.bounds.center.tolist()
+    )
 
 
 def _as_one(group: list[Instance]) -> Instance:
     first, origin = group[0], np.array(_neighborhood(group[0]))
-    meshes = [transformed(each.mesh.mesh, translation(-origin) @ each.world_from_object) for each in group]
+    meshes = [
+        transformed(each.mesh.mesh, translation(-origin) @ each.world_from_object) for each in group
+    ]
     mesh, material = joined(meshes), first.materials[0]
     if _is_tinted(first):
-        tints = np.repeat([each.materials[0].diffuse for each in group], [len(own.positions) for own in meshes], axis=0)
-        mesh.colors = srgb_from_linear(tints if mesh.colors is None else tints * linear_from_srgb(mesh.colors[:, :3]))
+        tints = np.repeat(
+            [each.materials[0].diffuse for each in group],
+            [len(own.positions) for own in meshes],
+            axis=0,
+        )
+        mesh.colors = srgb_from_linear(
+            tints if mesh.colors is None else tints * linear_from_srgb(mesh.colors[:, :3])
+        )
         material = material.replace(diffuse=1)
-    return Instance(PreparedMesh(mesh), Object(mesh, material=material, translate=origin), first.shaders)
+    return Instance(
+        PreparedMesh(mesh), Object(mesh, material=material, translate=origin), first.shaders
+    )

@@ -1,7 +1,8 @@
-"""Leaving out the triangles that would get no sample: those that face away, miss the picture or fall between pixels.
+"""Leaving out the triangles that would get no sample: those that face away, miss the picture or
+fall between pixels.
 
-llvmpipe sets up every triangle that it is sent, in one thread. A fragment shader tests them far faster,
-and on every core. The picture does not change.
+llvmpipe sets up every triangle that it is sent, in one thread. A fragment shader tests them far
+faster, and on every core. The picture does not change.
 """
 
 from collections.abc import Iterator
@@ -26,18 +27,26 @@ CAPACITY = _ROW * 16383  # triangles or vertices: llvmpipe's tallest texture, le
 class Sieve:
     def __init__(self, gpu: Gpu, positions: NDArray[Any], triangles: NDArray[np.uint32]) -> None:
         self._gpu, self._triangles, ctx = gpu, triangles, gpu.ctx
-        self._tables = _table(ctx, triangles, "u4"), _table(ctx, positions.astype(np.float32, copy=False), "f4")
+        self._tables = (
+            _table(ctx, triangles, "u4"),
+            _table(ctx, positions.astype(np.float32, copy=False), "f4"),
+        )
         self._verdicts = ctx.framebuffer([ctx.texture(self._tables[0].size, 1)])
         self.passed = np.arange(0)  # the triangles' numbers, in order
         self._sides = np.zeros(0, np.uint8)  # for each triangle, a bit for each side that may show
-        self._indices = ctx.buffer(reserve=triangles[:BATCH].nbytes, dynamic=True)  # refilled for each batch
+        # Refilled for each batch.
+        self._indices = ctx.buffer(reserve=triangles[:BATCH].nbytes, dynamic=True)
 
     def sift(self, call: DrawCall, pass_: Pass) -> None:
         """Find the triangles of the whole mesh that may show in the current framebuffer."""
         ctx, target = self._gpu.ctx, self._gpu.ctx.fbo
         samples = raw.sample_positions(ctx, target.samples)
         left, bottom, width, height = target.scissor
-        macros: dict[str, float] = {"SAMPLES": len(samples) // 2, "ROW": _ROW, "SLACK": self._gpu.snapping}
+        macros: dict[str, float] = {
+            "SAMPLES": len(samples) // 2,
+            "ROW": _ROW,
+            "SLACK": self._gpu.snapping,
+        }
         ctx.enable_only(0)
         self._verdicts.use()
         self._gpu.programs.run_screen(
@@ -53,7 +62,9 @@ class Sieve:
             u_BothSides="back" in call.sides,
         )
         target.use()
-        self._sides = np.frombuffer(self._verdicts.read(components=1), np.uint8, len(self._triangles))
+        self._sides = np.frombuffer(
+            self._verdicts.read(components=1), np.uint8, len(self._triangles)
+        )
         self.passed = np.flatnonzero(self._sides != 0)
 
     def calls(self, call: DrawCall, view: View) -> Iterator[DrawCall]:
@@ -64,7 +75,11 @@ class Sieve:
 
     def _calls_for(self, call: DrawCall, numbers: NDArray[np.intp]) -> Iterator[DrawCall]:
         for side in call.sides:
-            own = numbers if len(call.sides) == 1 else numbers.compress(self._sides.take(numbers) & _SIDE_BITS[side])
+            own = (
+                numbers
+                if len(call.sides) == 1
+                else numbers.compress(self._sides.take(numbers) & _SIDE_BITS[side])
+            )
             for first in range(0, len(own), BATCH):
                 batch = own[first : first + BATCH]
                 self._indices.write(self._triangles.take(batch, axis=0))

@@ -8,24 +8,30 @@ from concurrent.futures import CancelledError, Future
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
-Steps = Generator[None, None, T]  # yields whenever its caller may attend to other things, and returns a T
+# Yields whenever its caller may attend to other things, and returns a T.
+Steps = Generator[None, None, T]
 
 _WAIT_SECONDS = 0.01
 
 
 class Job(Generic[T]):
-    """Runs `work(ask)`. Only the thread that waits has the OpenGL context, so `ask` passes it a question.
+    """Runs `work(ask)`.
+
+    Only the thread that waits has the OpenGL context, so `ask` passes it a question.
 
     Waiting can be left off and taken up again. A job that is dropped ends at its next question.
     """
 
     def __init__(self, work: Callable[[Callable[..., Any]], T]) -> None:
         self._outcome: Future[T] = Future()
-        self._questions: queue.SimpleQueue[tuple[Any, ...] | None] = queue.SimpleQueue()  # None when it has ended
+        # None when it has ended.
+        self._questions: queue.SimpleQueue[tuple[Any, ...] | None] = queue.SimpleQueue()
         self._answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._unanswered: tuple[Any, ...] | None = None
         weakref.finalize(self, self._answers.put, CancelledError)
-        threading.Thread(target=_run, args=(work, self._outcome, self._questions, self._answers), daemon=True).start()
+        threading.Thread(
+            target=_run, args=(work, self._outcome, self._questions, self._answers), daemon=True
+        ).start()
 
     def wait(self, answer: Callable[..., Steps[Any]] | None = None) -> Steps[T]:
         while not self._outcome.done():
@@ -55,7 +61,10 @@ def saying(progress: Any, steps: Steps[T]) -> Generator[Any, None, T]:
 
 
 def _run(
-    work: Callable[..., T], outcome: Future[T], questions: queue.SimpleQueue[Any], answers: queue.SimpleQueue[Any]
+    work: Callable[..., T],
+    outcome: Future[T],
+    questions: queue.SimpleQueue[Any],
+    answers: queue.SimpleQueue[Any],
 ) -> None:
     def ask(*question: Any) -> Any:
         questions.put(question)

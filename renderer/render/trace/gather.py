@@ -40,7 +40,10 @@ def cast_rays(frame: FrameState, origins: Floats, ways: Floats) -> Steps[Floats]
 def _cast(frame: FrameState, rays: Floats) -> Floats:
     ctx, world = frame.gpu.ctx, world_of(frame)
     macros = (*world.tree_macros, ("RENDERER_CUT", 0))
-    program, target = traced_program(frame, "contacts", [], macros), _target(ctx, len(rays), "one float")
+    program, target = (
+        traced_program(frame, "contacts", [], macros),
+        _target(ctx, len(rays), "one float"),
+    )
     table, triangle = Table(ctx, rays), ctx.vertex_array(program.gl, [])
     program.bind(world.uniforms | {"u_Points": table, "u_Width": target.width})
     aim(target, (0, 0, *target.size))
@@ -49,8 +52,12 @@ def _cast(frame: FrameState, rays: Floats) -> Floats:
     return read(target, Rect(0, 0, *target.size), channels=1).ravel()[: len(rays)]
 
 
-def gathered_light(frame: FrameState, patches: Patches, shut: list[int]) -> Generator[float, None, Floats]:
-    """Yield the share that is done. Return (all of it, what has bounced) x RGB x points: the irradiance over pi.
+def gathered_light(
+    frame: FrameState, patches: Patches, shut: list[int]
+) -> Generator[float, None, Floats]:
+    """Yield the share that is done.
+
+    Return (all of it, what has bounced) x RGB x points: the irradiance over pi.
 
     The back faces of the `shut` calls are left dark.
     """
@@ -58,11 +65,14 @@ def gathered_light(frame: FrameState, patches: Patches, shut: list[int]) -> Gene
     corners = patches.point_of.take(patches.mesh.triangles, axis=0)  # triangles x 3 x 2 sides
     triangles = corners.transpose(2, 0, 1).reshape(-1, 3)
 
-    # Half of most scenes is the inside of solid objects. A trial finds the regions that no light reaches.
+    # Half of most scenes is the inside of solid objects. A trial finds the regions that no light
+    # reaches.
     regions = yield from saying(0, aside(_regions, world_of(frame).soup, patches, corners))
     tried = np.linspace(0, len(points), _TRIAL, endpoint=False).astype(np.intp)
     trial = yield from _follow(frame, tracer, points[tried], 1, (0, 0))
-    found, asked = (np.bincount(regions[tried], weights, regions.max() + 1) for weights in (trial[0, 3], None))
+    found, asked = (
+        np.bincount(regions[tried], weights, regions.max() + 1) for weights in (trial[0, 3], None)
+    )
     is_lit = ((found > 0) | (asked < _TRIAL_PATHS))[regions]
     is_seen = np.zeros(len(points), bool)
     is_open = np.isin(world_of(frame).soup.owners[patches.mesh.parents], shut, invert=True)
@@ -70,34 +80,52 @@ def gathered_light(frame: FrameState, patches: Patches, shut: list[int]) -> Gene
     is_lit &= is_seen
 
     counts = yield from saying(0, aside(_path_counts, points, triangles, is_lit))
-    order = yield from saying(0, aside(curve_order, points[:, 0, :3].T))  # neighbours' rays meet the same boxes
+    # neighbours' rays meet the same boxes.
+    order = yield from saying(0, aside(curve_order, points[:, 0, :3].T))
     light, done = np.zeros((2, 4, len(points)), np.float32), 0
     for count in np.flatnonzero(np.bincount(counts[is_lit])).tolist():
         alike = order[counts[order] == count]
         for chosen in np.split(alike, range(_AT_ONCE, len(alike), _AT_ONCE)):
             shares = done / counts.sum(), (done := done + count * len(chosen)) / counts.sum()
             light[:, :, chosen] = yield from _follow(frame, tracer, points[chosen], count, shares)
-    variances = np.maximum(light[:, 3] - light[:, :3].mean(axis=1) ** 2, 0) / np.maximum(counts - 1, 1)
+    variances = np.maximum(light[:, 3] - light[:, :3].mean(axis=1) ** 2, 0) / np.maximum(
+        counts - 1, 1
+    )
     triangles = triangles[is_lit.take(triangles) @ np.ones(3, bool)]
     both = zip(light[:, :3], variances, strict=True)
-    return (yield from saying(1, aside(lambda: np.array([_smoothed(*each, triangles) for each in both]))))
+    return (
+        yield from saying(
+            1, aside(lambda: np.array([_smoothed(*each, triangles) for each in both]))
+        )
+    )
 
 
 def _regions(soup: Soup, patches: Patches, corners: Indices) -> Indices:
-    """Number the points by their draw call, their side of it, and their cell of a coarse grid over it."""
+    """Number the points by their draw call, their side of it, and their cell of a coarse grid over
+    it.
+    """
     sides = np.zeros(len(patches.points), np.intp)
     sides[corners] = 2 * soup.owners[patches.mesh.parents, None, None] + np.arange(2)
-    low, size = soup.lows[sides // 2], np.maximum(soup.highs - soup.lows, 1e-30).max(axis=1)[sides // 2, None]
+    low, size = (
+        soup.lows[sides // 2],
+        np.maximum(soup.highs - soup.lows, 1e-30).max(axis=1)[sides // 2, None],
+    )
     cells = (np.clip((patches.points[:, 0, :3] - low) / size, 0, 0.99) * 4).astype(np.intp)
     return np.asarray(64 * sides + cells @ (16, 4, 1))
 
 
 def _path_counts(points: Floats, triangles: Indices, is_lit: Indices) -> Indices:
-    """Noise shows most where vertices are far apart, so those get the most paths. Each count is a power of 2."""
-    a, b, c = gather(np.ascontiguousarray(points[:, 0, :3]), triangles.T).swapaxes(0, 1).astype(float)
+    """Noise shows most where vertices are far apart, so those get the most paths.
+
+    Each count is a power of 2.
+    """
+    a, b, c = (
+        gather(np.ascontiguousarray(points[:, 0, :3]), triangles.T).swapaxes(0, 1).astype(float)
+    )
     areas = np.linalg.norm(cross(b - a, c - a), axis=0)
     weights = np.bincount(triangles.ravel(), areas.repeat(3), len(points)) ** 0.75 * is_lit
-    shares = np.maximum(weights / (weights.sum() or 1), 0.5 / max(is_lit.sum(), 1))  # and none goes short
+    # And none goes short.
+    shares = np.maximum(weights / (weights.sum() or 1), 0.5 / max(is_lit.sum(), 1))
     wanted = np.clip(_PATHS * shares, _LEAST // 2 if is_lit.sum() > _CROWD else _LEAST, _MOST)
     return np.asarray(2 ** np.round(np.log2(wanted)) * is_lit, np.intp)
 
@@ -105,30 +133,45 @@ def _path_counts(points: Floats, triangles: Indices, is_lit: Indices) -> Indices
 def _follow(
     frame: FrameState, tracer: Tracer, points: Floats, count: int, shares: tuple[float, float]
 ) -> Generator[float, None, Floats]:
-    """Return the means of what vertices.frag writes, as 2 x 4 x points. What is yielded runs between the shares."""
+    """Return the means of what vertices.frag writes, as 2 x 4 x points.
+
+    What is yielded runs between the shares.
+    """
     ctx = frame.gpu.ctx
     target, table = _target(ctx, len(points), "float", "float", "one float"), Table(ctx, points)
     for number, share in enumerate(np.linspace(*shares, count, endpoint=False).tolist()):
-        yield from (share for _ in tracer.add_sample(number, count, target, u_Points=table, u_Width=target.width))
+        yield from (
+            share
+            for _ in tracer.add_sample(number, count, target, u_Points=table, u_Width=target.width)
+        )
     warn_if_cut_short(target)
-    sums = [read(target, Rect(0, 0, *target.size), index).reshape(-1, 4)[: len(points)].T for index in range(2)]
+    sums = [
+        read(target, Rect(0, 0, *target.size), index).reshape(-1, 4)[: len(points)].T
+        for index in range(2)
+    ]
     return np.asarray(np.array(sums) / count)
 
 
 def _target(ctx: moderngl.Context, count: int, *formats: str) -> moderngl.Framebuffer:
-    width = 4 * (math.isqrt(count) // 32 + 1)  # narrow, so that the texels that run together are near in the list
+    # Narrow, so that the texels that run together are near in the list.
+    width = 4 * (math.isqrt(count) // 32 + 1)
     target = RenderTargets(ctx).get("points", *formats, size=(width, -(-count // width)))
     target.clear()
     return target
 
 
 def _smoothed(light: Floats, variance: Floats, triangles: Indices) -> Floats:
-    """Let light flow along the edges whose ends differ by no more than noise explains, as in denoise.frag."""
+    """Let light flow along the edges whose ends differ by no more than noise explains, as in
+    denoise.frag.
+    """
     a, b, count = triangles.ravel(), triangles[:, [1, 2, 0]].ravel(), light.shape[1]
     level = light.mean(axis=0)
     edges = np.bincount(a, minlength=count).astype(np.float32) + 1
-    variance = (variance + np.bincount(a, variance[b], count)) / edges  # a few paths that all miss would have none
-    unlike = _NOISE_WEIGHT * (level[a] - level[b]) ** 2 / np.maximum(variance[a] + variance[b], 1e-30)
+    # A few paths that all miss would have none.
+    variance = (variance + np.bincount(a, variance[b], count)) / edges
+    unlike = (
+        _NOISE_WEIGHT * (level[a] - level[b]) ** 2 / np.maximum(variance[a] + variance[b], 1e-30)
+    )
     rates = np.exp(-np.minimum(unlike, 50)) * 0.5 / np.maximum(edges[a], edges[b])
 
     def spread(values: Floats) -> Floats:
@@ -137,7 +180,10 @@ def _smoothed(light: Floats, variance: Floats, triangles: Indices) -> Floats:
             values = values + np.bincount(a, flow, count) - np.bincount(b, flow, count)
         return values
 
-    # That flattens peaks as well as noise, so what it took away is smoothed too, and put back (Tukey's twicing).
+    # That flattens peaks as well as noise, so what it took away is smoothed too, and put back
+    # (Tukey's twicing).
     smooth = np.array([spread(channel) for channel in light])
-    restored: Floats = np.maximum(smooth + [spread(channel) for channel in light - smooth], smooth / 2)
+    restored: Floats = np.maximum(
+        smooth + [spread(channel) for channel in light - smooth], smooth / 2
+    )
     return restored

@@ -1,4 +1,6 @@
-"""What has no surface for a ray to hit is rasterised over a traced picture: lines, points, guides and wireframes."""
+"""What has no surface for a ray to hit is rasterised over a traced picture: lines, points, guides
+and wireframes.
+"""
 
 import moderngl
 
@@ -13,7 +15,9 @@ from renderer.render.trace.programs import TRACE
 from renderer.scene.sampling import pattern, sampled_view
 
 
-def draw_guides(frame: FrameState, targets: RenderTargets, rect: Rect, picture: moderngl.Framebuffer) -> None:
+def draw_guides(
+    frame: FrameState, targets: RenderTargets, rect: Rect, picture: moderngl.Framebuffer
+) -> None:
     thin = [call for call in frame.calls if call.submesh.kind != "triangles"]
     if not (thin or frame.overlay_calls or frame.scene.wireframe != "off"):
         return
@@ -37,4 +41,6 @@ def draw_guides(frame: FrameState, targets: RenderTargets, rect: Rect, picture: 
         frame.gpu.blend(target, total, ADD, rect)
     aim(picture, (0, 0, *picture.size))
     frame.gpu.ctx.blend_func = OVER
-    frame.gpu.programs.run_screen(str(TRACE / "scaled"), u_Source=color_of(total), u_Scale=1 / len(samples))
+    frame.gpu.programs.run_screen(
+        str(TRACE / "scaled"), u_Source=color_of(total), u_Scale=1 / len(samples)
+    )

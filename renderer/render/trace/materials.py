@@ -1,4 +1,6 @@
-"""Every material in one table, and every map in one atlas, as shaders/trace/maps.glsl reads them."""
+"""Every material in one table, and every map in one atlas, as shaders/trace/maps.glsl reads
+them.
+"""
 
 import math
 from collections.abc import Sequence
@@ -21,14 +23,20 @@ MAPS = (
 )
 _CONSTANTS, _MAP_TEXELS = 6, 4
 _WRAPS = "repeat", "clamp", "mirror"
-_ATLAS_WIDTH, _ATLAS_TEXELS = 8200, 36 << 20  # room for eight maps of 2048 a side; more are made smaller
+# Room for eight maps of 2048 a side; more are made smaller.
+_ATLAS_WIDTH, _ATLAS_TEXELS = 8200, 36 << 20
 _BY_SHININESS = "phong", "blinn-phong", "normalized-blinn-phong"
 
 
 def lighting_of(call: DrawCall) -> Shaders:
-    """Return the part of a call's shaders that a ray uses. It is shaded where it hits, whatever the shading."""
+    """Return the part of a call's shaders that a ray uses.
+
+    It is shaded where it hits, whatever the shading.
+    """
     shaders = call.shaders
-    return shaders._replace(shading="phong") if shaders.files else Shaders(lighting=shaders.lighting)
+    return (
+        shaders._replace(shading="phong") if shaders.files else Shaders(lighting=shaders.lighting)
+    )
 
 
 def material_features(calls: Sequence[DrawCall]) -> Macros:
@@ -37,7 +45,10 @@ def material_features(calls: Sequence[DrawCall]) -> Macros:
     switches = (*(f"HAS_{kind.upper()}_MAP" for kind in MAPS), "HAS_VERTEX_COLORS", "IS_UNLIT")
     return (
         *((name, True) for name in switches if name in wanted),
-        ("RENDERER_HOLES", int(any(call.translucent or call.material.cull == "back" for call in calls))),
+        (
+            "RENDERER_HOLES",
+            int(any(call.translucent or call.material.cull == "back" for call in calls)),
+        ),
         ("RENDERER_GLASS", int(any(call.material.transmission for call in calls))),
         ("RENDERER_GLOSS", int(any(map(_may_be_glossy, calls)))),
     )
@@ -57,9 +68,15 @@ def material_table(
             (*material.diffuse, material.opacity),
             (*material.specular, material.shininess),
             (*material.emissive, material_constants(material)["u_Material.roughness"]),
-            (material.metallic, material.transmission, material.ior or 1e4, model),  # in glTF, 0 stands for infinity
+            # In glTF, 0 stands for infinity.
+            (material.metallic, material.transmission, material.ior or 1e4, model),
             (cutoff, material.cull == "back", material.unlit, density),
-            (by_roughness[model], ("RENDERER_GIVEN_TANGENTS", True) in call.features, material.thin, 0),
+            (
+                by_roughness[model],
+                ("RENDERER_GIVEN_TANGENTS", True) in call.features,
+                material.thin,
+                0,
+            ),
         )
         for kind, texels in zip(MAPS, row[_CONSTANTS:].reshape(-1, _MAP_TEXELS, 4), strict=True):
             if texture := getattr(material, f"{kind}_map"):
@@ -99,7 +116,9 @@ def _uploaded(gpu: Gpu, material: Material, texture: Texture, kind: str) -> mode
     return gpu.textures.get(material.sampled(texture), role)
 
 
-def _atlas(gpu: Gpu, textures: list[moderngl.Texture]) -> tuple[moderngl.Texture, dict[moderngl.Texture, Rect]]:
+def _atlas(
+    gpu: Gpu, textures: list[moderngl.Texture]
+) -> tuple[moderngl.Texture, dict[moderngl.Texture, Rect]]:
     if not textures:
         return gpu.textures.white, {}
     limit = min(_ATLAS_WIDTH, gpu.ctx.info["GL_MAX_TEXTURE_SIZE"])
@@ -116,13 +135,23 @@ def _atlas(gpu: Gpu, textures: list[moderngl.Texture]) -> tuple[moderngl.Texture
     for texture, box in boxes.items():
         aim(target, (box.x - 1, box.y - 1, box.width + 2, box.height + 2))
         level = math.log2(max(texture.size) / max(box.width, box.height))
-        gpu.programs.run_screen(str(SHADERS / "trace" / "atlas"), u_Source=texture, u_Box=tuple(box), u_Level=level)
+        gpu.programs.run_screen(
+            str(SHADERS / "trace" / "atlas"), u_Source=texture, u_Box=tuple(box), u_Level=level
+        )
     return atlas, boxes
 
 
-def _shelved(textures: list[moderngl.Texture], side: int, width: int) -> dict[moderngl.Texture, Rect]:
-    """Lay pictures in rows, tallest first, each with a border of one texel. None is larger than `side`."""
-    sizes = {each: [max(length * side // max(*each.size, side), 1) for length in each.size] for each in textures}
+def _shelved(
+    textures: list[moderngl.Texture], side: int, width: int
+) -> dict[moderngl.Texture, Rect]:
+    """Lay pictures in rows, tallest first, each with a border of one texel.
+
+    None is larger than `side`.
+    """
+    sizes = {
+        each: [max(length * side // max(*each.size, side), 1) for length in each.size]
+        for each in textures
+    }
     boxes, x, y, next_row = {}, 0, 0, 0
     for texture, (across, up) in sorted(sizes.items(), key=lambda item: -item[1][1]):
         if x + across + 2 > width:

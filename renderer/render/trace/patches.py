@@ -1,7 +1,8 @@
-"""Where radiosity gathers light: the scene's triangles, made small, and cut where one surface meets another.
+"""Where radiosity gathers light: the scene's triangles, made small, and cut where one surface meets
+another.
 
-Light is interpolated across a triangle. One that ran under a wall would carry the light of one room into the next,
-so it is cut along the wall, and each side gets vertices of its own.
+Light is interpolated across a triangle. One that ran under a wall would carry the light of one room
+into the next, so it is cut along the wall, and each side gets vertices of its own.
 """
 
 from collections.abc import Callable
@@ -16,10 +17,12 @@ from renderer.geometry.topology import components
 from renderer.geometry.vectors import Floats, Indices, unit
 from renderer.render.trace.soup import COLUMNS, Soup
 
-Cast = Callable[[Floats, Floats], Floats]  # given where rays start and their way: the share of it that is free
+# Given where rays start and their way: the share of it that is free.
+Cast = Callable[[Floats, Floats], Floats]
 
 _POSITION, _NORMAL = COLUMNS["positions"], COLUMNS["normals"]
-_ACROSS_SCENE, _ACROSS_OBJECT = 40, 10  # edges, at least, along the side of a square with the area of each
+# Edges, at least, along the side of a square with the area of each.
+_ACROSS_SCENE, _ACROSS_OBJECT = 40, 10
 _GROWTH = 0.25  # of an edge's length, with its distance from an object
 _OBJECTS = 24  # the largest, around which edges are made shorter
 _MOST_ADDED = 200_000  # triangles
@@ -51,7 +54,10 @@ def _made_small(soup: Soup) -> tuple[float, float, Subdivided]:
     finest = [max(float(np.sqrt(soup.areas[k])) / _ACROSS_OBJECT, longest / 64) for k in objects]
 
     def halves(slack: float, start: Floats, end: Floats) -> Floats:
-        middle, allowed = np.ascontiguousarray((start[:, :3] + end[:, :3]).T) / 2, np.full(len(start), longest)
+        middle, allowed = (
+            np.ascontiguousarray((start[:, :3] + end[:, :3]).T) / 2,
+            np.full(len(start), longest),
+        )
         for k, length in zip(objects, finest, strict=True):
             if length < longest:
                 outside = middle - np.clip(middle, soup.lows[k, :, None], soup.highs[k, :, None])
@@ -82,30 +88,43 @@ def _overhung(cast: Cast, start: Floats, end: Floats) -> Floats:
 def _contacts(cast: Cast, start: Floats, end: Floats) -> Floats:
     """Return how far along each edge another surface crosses it, on either side; 0 if none does."""
     way = end[:, _POSITION] - start[:, _POSITION]
-    lift = unit((start[:, _NORMAL] + end[:, _NORMAL]).T).T * _lifts(start[:, _POSITION], edge_lengths(start, end))
+    lift = unit((start[:, _NORMAL] + end[:, _NORMAL]).T).T * _lifts(
+        start[:, _POSITION], edge_lengths(start, end)
+    )
     # From about the middle to just past each end, on both sides.
     firsts, span = np.array([[0.47], [0.53]]), np.array([[1], [-1]]) * (0.53 + _AT_THE_END)
     origins, ways = start[:, _POSITION] + firsts[:, None] * way, span[:, None] * way
-    free = cast(np.reshape([origins + lift, origins - lift], (-1, 3)), np.reshape([ways, ways], (-1, 3)))
+    free = cast(
+        np.reshape([origins + lift, origins - lift], (-1, 3)), np.reshape([ways, ways], (-1, 3))
+    )
     free = free.reshape(2, 2, -1).min(axis=0)
     places = firsts + span * free
     ahead, behind = np.where(abs(places - 0.5) < 0.5 - _AT_THE_END, places, 0)
-    # An edge from wall to wall cuts a corner off. Its halves lead to cuts that are nearer that corner.
+    # An edge from wall to wall cuts a corner off. Its halves lead to cuts that are nearer that
+    # corner.
     return np.select([ahead > 0, behind > 0, free.max(axis=0) < 1], [ahead, behind, 0.5])
 
 
 def _with_points(mesh: Subdivided, first_cut: int, cast: Cast, large: float) -> Patches:
-    """Vertices with one position and one normal gather as one, unless something stands between their triangles."""
+    """Vertices with one position and one normal gather as one, unless something stands between
+    their triangles.
+    """
     vertices, triangles, parents = mesh
-    positions, normals = np.ascontiguousarray(vertices[:, _POSITION]), unit(vertices[:, _NORMAL].T).T
+    positions, normals = (
+        np.ascontiguousarray(vertices[:, _POSITION]),
+        unit(vertices[:, _NORMAL].T).T,
+    )
     alike = weld(np.hstack([positions, np.round(normals * 64)])).astype(np.intp)
     corners = alike.take(triangles)
-    starts, ends = (positions.take(rows.ravel(), axis=0) for rows in (triangles, triangles[:, [1, 2, 0]]))
+    starts, ends = (
+        positions.take(rows.ravel(), axis=0) for rows in (triangles, triangles[:, [1, 2, 0]])
+    )
     reach = np.zeros(len(vertices), np.float32)  # the longest edge at each vertex
     np.maximum.at(reach, corners.ravel(), edge_lengths(starts, ends))
     lifts = _lifts(positions, reach.take(alike))
 
-    # Around large triangles and cuts, every corner becomes a vertex of its own, and the corners are grouped anew.
+    # Around large triangles and cuts, every corner becomes a vertex of its own, and the corners are
+    # grouped anew.
     may_touch = reach > large
     may_touch[alike[first_cut:]] = True
     near = np.flatnonzero(may_touch.take(corners) @ np.ones(3, bool))
@@ -122,14 +141,21 @@ def _with_points(mesh: Subdivided, first_cut: int, cast: Cast, large: float) -> 
     rows = np.concatenate([np.arange(count), own])
     wanted = np.stack([numbers[0], numbers[1] + len(rows)], axis=1)
 
-    # Corners that came out alike are one vertex again, and only the points that a triangle uses are kept.
-    same = np.concatenate([np.arange(count), count + weld(np.column_stack([own, wanted[count:]]).astype(float))])
+    # Corners that came out alike are one vertex again, and only the points that a triangle uses are
+    # kept.
+    same = np.concatenate(
+        [np.arange(count), count + weld(np.column_stack([own, wanted[count:]]).astype(float))]
+    )
     kept, triangles = _compacted(same.take(triangles), len(rows))
     used, point_of = _compacted(wanted[kept], 2 * len(rows))
     points = np.zeros((len(used), 2, 4), np.float32)
     points[:, 0, :3] = np.concatenate(places).take(used, axis=0)
-    points[:, 1, :3] = normals.take(rows[used % len(rows)], axis=0) * np.where(used < len(rows), 1, -1)[:, None]
-    return Patches(Subdivided(vertices.take(rows[kept], axis=0), triangles, parents), points, point_of)
+    points[:, 1, :3] = (
+        normals.take(rows[used % len(rows)], axis=0) * np.where(used < len(rows), 1, -1)[:, None]
+    )
+    return Patches(
+        Subdivided(vertices.take(rows[kept], axis=0), triangles, parents), points, point_of
+    )
 
 
 def _fans(corners: Floats, numbers: Indices, cast: Cast) -> tuple[Indices, Floats]:
@@ -139,15 +165,23 @@ def _fans(corners: Floats, numbers: Indices, cast: Cast) -> tuple[Indices, Float
     """
     here = np.arange(numbers.size)
     onward = here.reshape(-1, 3)[:, [1, 2, 0]].ravel()  # edge k leads from corner k to this one
-    centers, corners, numbers = corners.mean(axis=1).repeat(3, axis=0), corners.reshape(-1, 3), numbers.ravel()
-    is_open = cast(centers, 1.08 * ((corners + corners[onward]) / 2 - centers)) == 1  # to just past the edge
+    centers, corners, numbers = (
+        corners.mean(axis=1).repeat(3, axis=0),
+        corners.reshape(-1, 3),
+        numbers.ravel(),
+    )
+    # To just past the edge.
+    is_open = cast(centers, 1.08 * ((corners + corners[onward]) / 2 - centers)) == 1
 
     forwards = numbers < numbers[onward]
     low, high = np.where(forwards, here, onward)[is_open], np.where(forwards, onward, here)[is_open]
     twin = weld(np.column_stack([numbers[low], numbers[high]]).astype(float))
-    groups = components(len(here), np.concatenate([low, high]), np.concatenate([low[twin], high[twin]]))
+    groups = components(
+        len(here), np.concatenate([low, high]), np.concatenate([low[twin], high[twin]])
+    )
 
-    # A vertex on a contact could be on either side of it, so its group gathers a little inside its largest triangle.
+    # A vertex on a contact could be on either side of it, so its group gathers a little inside its
+    # largest triangle.
     touches = np.zeros(len(here), bool)
     touches[groups[~is_open]] = touches[groups[onward[~is_open]]] = True
     inward = centers - corners

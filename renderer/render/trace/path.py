@@ -18,7 +18,8 @@ from renderer.scene.sampling import pattern, sample_count
 from renderer.scene.scene import Scene
 
 DEFAULT_SAMPLES = 32
-_STRIDES = 1, 2, 4, 8, 1  # of the denoiser's passes; the last smooths the grid that the wide ones leave
+# Of the denoiser's passes; the last smooths the grid that the wide ones leave.
+_STRIDES = 1, 2, 4, 8, 1
 _MARGIN = sum(_STRIDES) + 1  # pixels; as far as the denoiser reaches
 
 
@@ -39,7 +40,11 @@ def traced_mean(targets: RenderTargets, rect: Rect) -> moderngl.Framebuffer:
 
 
 def trace_paths(
-    frame: FrameState, targets: RenderTargets, rect: Rect, count: int, moments: Callable[[float], Scene] | None = None
+    frame: FrameState,
+    targets: RenderTargets,
+    rect: Rect,
+    count: int,
+    moments: Callable[[float], Scene] | None = None,
 ) -> Iterator[int]:
     """Bring part of a picture up to so many samples, from those that `targets` already holds.
 
@@ -59,7 +64,9 @@ def trace_paths(
         if moments:
             tracer = _tracer(frame.with_scene(moments(pattern(total)[number].moment), frame.size))
         tracer = tracer or _tracer(frame)
-        yield from (number for _ in tracer.add_sample(number, total, sums, u_Corner=(region.x, region.y)))
+        yield from (
+            number for _ in tracer.add_sample(number, total, sums, u_Corner=(region.x, region.y))
+        )
         progress.traced += 1
     if progress.shown != count:
         yield from (count for _ in _average(frame, targets, sums, count, rect, region))
@@ -72,35 +79,66 @@ def _tracer(frame: FrameState) -> Tracer:
     scene, view = frame.scene, frame.view
     half_height = math.tan(math.radians(scene.camera.fov) / 2)
     uniforms = {
-        "u_Lens": (scene.camera.aperture / 2, scene.camera.focus or math.dist(view.eye, view.target)),
-        "u_GroundHeight": frame.bounds.low[1] - 1e-5 * frame.bounds.radius,  # under whatever stands on it
+        "u_Lens": (
+            scene.camera.aperture / 2,
+            scene.camera.focus or math.dist(view.eye, view.target),
+        ),
+        # Under whatever stands on it.
+        "u_GroundHeight": frame.bounds.low[1] - 1e-5 * frame.bounds.radius,
         "u_ShowsSky": scene.skybox,
         "u_HalfView": (half_height * frame.size[0] / frame.size[1], half_height),
         "u_BouncedAlone": scene.view == "indirect",
     }
-    return Tracer(frame, "pixels", ShaderInputs(uniforms, (("RENDERER_GROUND", int(scene.ground)),)), with_sun=True)
+    return Tracer(
+        frame,
+        "pixels",
+        ShaderInputs(uniforms, (("RENDERER_GROUND", int(scene.ground)),)),
+        with_sun=True,
+    )
 
 
 def _average(
-    frame: FrameState, targets: RenderTargets, sums: moderngl.Framebuffer, count: int, rect: Rect, region: Rect
+    frame: FrameState,
+    targets: RenderTargets,
+    sums: moderngl.Framebuffer,
+    count: int,
+    rect: Rect,
+    region: Rect,
 ) -> Steps[None]:
     noisy, clean, albedo, shape, _ = sums.color_attachments
-    uniforms = {"u_Noisy": noisy, "u_Clean": clean, "u_Albedo": albedo, "u_Shape": shape, "u_Count": count}
+    uniforms = {
+        "u_Noisy": noisy,
+        "u_Clean": clean,
+        "u_Albedo": albedo,
+        "u_Shape": shape,
+        "u_Count": count,
+    }
     if frame.scene.denoise:
-        source, target = (targets.get(f"denoised {k}", "float", "float", size=sums.size) for k in range(2))
+        source, target = (
+            targets.get(f"denoised {k}", "float", "float", size=sums.size) for k in range(2)
+        )
         yield from _run(frame, "denoise_start", source, u_Size=sums.size, **uniforms)
         pixel = 2 / (frame.view.clip_from_view[1, 1] * frame.size[1])
-        shared = {"u_Size": sums.size, "u_PixelWidth": (0, pixel) if frame.view.perspective else (pixel, 0)}
+        shared = {
+            "u_Size": sums.size,
+            "u_PixelWidth": (0, pixel) if frame.view.perspective else (pixel, 0),
+        }
         for stride in _STRIDES:
             light, guide = source.color_attachments
-            yield from _run(frame, "denoise", target, u_Light=light, u_Guide=guide, u_Stride=stride, **shared)
+            yield from _run(
+                frame, "denoise", target, u_Light=light, u_Guide=guide, u_Stride=stride, **shared
+            )
             source, target = target, source
         uniforms["u_Light"] = color_of(source)
     margin, mean = (rect.x - region.x, rect.y - region.y), traced_mean(targets, rect)
-    yield from _run(frame, "assemble", mean, u_Margin=margin, u_Denoised=frame.scene.denoise, **uniforms)
+    yield from _run(
+        frame, "assemble", mean, u_Margin=margin, u_Denoised=frame.scene.denoise, **uniforms
+    )
 
 
-def _run(frame: FrameState, name: str, target: moderngl.Framebuffer, **uniforms: Any) -> Steps[None]:
+def _run(
+    frame: FrameState, name: str, target: moderngl.Framebuffer, **uniforms: Any
+) -> Steps[None]:
     for piece in pieces(frame, target.size, cheap=True):
         aim(target, piece)
         frame.gpu.ctx.enable_only(0)
@@ -112,4 +150,6 @@ def _with_margin(rect: Rect, size: tuple[int, int]) -> Rect:
     """The denoiser reads past a tile's edges, or they would show."""
     left, bottom, right, top = rect.corners
     left, bottom = max(left - _MARGIN, 0), max(bottom - _MARGIN, 0)
-    return Rect(left, bottom, min(right + _MARGIN, size[0]) - left, min(top + _MARGIN, size[1]) - bottom)
+    return Rect(
+        left, bottom, min(right + _MARGIN, size[0]) - left, min(top + _MARGIN, size[1]) - bottom
+    )

@@ -21,27 +21,36 @@ TRACE = SHADERS / "trace"
 
 
 def refuse_untraceable(frame: FrameState) -> None:
-    """A ray needs to know where every surface is and how it reflects, which a shader with a main() does not say."""
+    """A ray needs to know where every surface is and how it reflects, which a shader with a main()
+    does not say.
+    """
     method, canvas = f"indirect = {frame.scene.indirect}", screens_of(frame).canvas
     if "softpipe" in frame.gpu.name:  # it never returns from the walk through the tree
         raise OpenGLError(f"{method} does not run on softpipe; use llvmpipe or a GPU")
     for shaders in (*frame.draw_list.shaders, *([canvas.shaders] if canvas else [])):
         for stage, path in shaders.stages:
             raise SettingError(
-                f"{method} cannot draw with a {STAGES[stage].name} shader of your own ({shown(path)}); "
+                f"{method} cannot draw with a {STAGES[stage].name} shader of your "
+                f"own ({shown(path)}); "
                 "write its reflection as a lighting file, or use indirect = ambient"
             )
     own = [call for call in frame.draw_list.calls if call.shaders.files]
     if len({(call.shaders._replace(shading="phong"), repr(call.parameters)) for call in own}) > 1:
         files = ", ".join(sorted({shown(call.shaders.files[0]) for call in own}))
         raise SettingError(
-            f"{method} takes one lighting file of your own, with the same parameters for all its objects, not {files}; "
+            f"{method} takes one lighting file of your own, "
+            f"with the same parameters for all its objects, not {files}; "
             "the built-in models can be mixed freely"
         )
 
 
-def traced_program(frame: FrameState, name: str, lightings: list[Shaders], macros: Macros) -> Program:
-    """Return trace/<name>.frag, linked. It is kept for as long as the user's file, if any, stays the same."""
+def traced_program(
+    frame: FrameState, name: str, lightings: list[Shaders], macros: Macros
+) -> Program:
+    """Return trace/<name>.frag, linked.
+
+    It is kept for as long as the user's file, if any, stays the same.
+    """
     own = next((lighting for lighting in lightings if lighting.files), Shaders())
     version = frame.gpu.programs.version_of(own)
     key = name, (*macros, ("lightings", tuple(lightings)))
@@ -51,7 +60,10 @@ def traced_program(frame: FrameState, name: str, lightings: list[Shaders], macro
         try:
             version.programs[key] = give_units(frame.gpu.ctx, frame.gpu.programs.link(text))
         except ShaderError as error:
-            hint = f"under indirect = {frame.scene.indirect}, reflection() has only its arguments and its own uniforms"
+            hint = (
+                f"under indirect = {frame.scene.indirect}, "
+                "reflection() has only its arguments and its own uniforms"
+            )
             raise ShaderError(*error.args, *([hint] if own.files else [])) from None
     return version.programs[key]
 
@@ -59,7 +71,9 @@ def traced_program(frame: FrameState, name: str, lightings: list[Shaders], macro
 def traced_text(
     path: Path, lightings: Sequence[str | Path], shaders: Shaders, reader: Reader, macros: Macros
 ) -> ProgramText:
-    """Each lighting file's names get a suffix, so that they clash neither with each other nor with the tracer's."""
+    """Each lighting file's names get a suffix, so that they clash neither with each other nor with
+    the tracer's.
+    """
     stage, cases = Stage("frag", path, shaders, reader, macros), ""
     library = set((SHADERS / "lib").iterdir())
     for model, lighting in enumerate(lightings):
@@ -74,5 +88,7 @@ def traced_text(
         cases += f"if (which == {model}) return reflection_of{model}(N, L, V, m); "
     signature = "Reflection reflection_of(int which, vec3 N, vec3 L, vec3 V, Material m)"
     if "reflection_of" in text_of(stage.lines):
-        stage.lines.append(Line(f"{signature} {{ {cases} return Reflection(vec3(0.0), vec3(0.0)); }}"))
+        stage.lines.append(
+            Line(f"{signature} {{ {cases} return Reflection(vec3(0.0), vec3(0.0)); }}")
+        )
     return screen_program(stage, macros)

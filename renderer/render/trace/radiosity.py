@@ -1,4 +1,6 @@
-"""`indirect = radiosity`: light is gathered at vertices once, and the rasteriser interpolates it for every view."""
+"""`indirect = radiosity`: light is gathered at vertices once, and the rasteriser interpolates it
+for every view.
+"""
 
 import copy
 import warnings
@@ -33,9 +35,18 @@ from renderer.scene.prepared import PreparedMesh, Submesh
 from renderer.scene.view import view_of
 
 _ROW = 4096  # texels, as lib/extra_attributes.glsl reads them
-_LARGE = 10_000  # triangles; the inside of a smaller solid costs less than gathering again on the way in
+# Triangles; the inside of a smaller solid costs less than gathering again on the way in.
+_LARGE = 10_000
 _KEPT = 4  # solutions, for comparing
-_SETTINGS = "bounces", "ambient", "sky_light", "ground_light", "environment_intensity", "environment_rotate", "section"
+_SETTINGS = (
+    "bounces",
+    "ambient",
+    "sky_light",
+    "ground_light",
+    "environment_intensity",
+    "environment_rotate",
+    "section",
+)
 
 Solution = tuple[object, dict[str, moderngl.Texture]]  # what it depends on, and its light
 
@@ -55,7 +66,8 @@ _solved: WeakKeyDictionary[World, _Solved] = WeakKeyDictionary()
 def with_radiosity(frame: FrameState) -> FrameState:
     """Return a frame that draws the patches in place of the scene's triangles.
 
-    A draft does not wait. It takes the latest light that was gathered for its objects, or stays as it is.
+    A draft does not wait. It takes the latest light that was gathered for its objects, or stays as
+    it is.
     """
     if not frame.is_draft:
         list(solve(frame))
@@ -63,10 +75,16 @@ def with_radiosity(frame: FrameState) -> FrameState:
     elif not _solutions(frame):
         return frame
     solved, lit = _solved[world_of(frame)], copy.copy(frame)
-    lit.scene = frame.scene.replace(shadows=True, occlusion=False)  # or bounced light would not match direct light
-    lit.own_calls = [*solved.calls, *(call for call in frame.draw_list.calls if call.submesh.kind != "triangles")]
+    # Or bounced light would not match direct light.
+    lit.scene = frame.scene.replace(shadows=True, occlusion=False)
+    lit.own_calls = [
+        *solved.calls,
+        *(call for call in frame.draw_list.calls if call.submesh.kind != "triangles"),
+    ]
     textures = solved.solutions[0][1]
-    lit.gathered = ShaderInputs({"renderer_Gathered": textures["bounced" if frame.scene.view == "indirect" else "all"]})
+    lit.gathered = ShaderInputs(
+        {"renderer_Gathered": textures["bounced" if frame.scene.view == "indirect" else "all"]}
+    )
     return lit
 
 
@@ -75,11 +93,18 @@ def is_solved(frame: FrameState) -> bool:
 
 
 def _solutions(frame: FrameState) -> list[Solution]:
-    return _solved[world_of(frame)].solutions if has_world(frame) and world_of(frame) in _solved else []
+    return (
+        _solved[world_of(frame)].solutions
+        if has_world(frame) and world_of(frame) in _solved
+        else []
+    )
 
 
 def solve(frame: FrameState) -> Iterator[float]:
-    """Gather the light, unless that has been done. Yield the share that is done, after each short draw."""
+    """Gather the light, unless that has been done.
+
+    Yield the share that is done, after each short draw.
+    """
     refuse_untraceable(frame)
     yield from saying(0, build_world(frame))
     world = world_of(frame)
@@ -89,44 +114,71 @@ def solve(frame: FrameState) -> Iterator[float]:
     solved, key = _solved[world], _key(frame)
     textures = next((textures for known, textures in solved.solutions if known == key), None)
     if textures is None:
-        gathered = yield from gathered_light(_with_fixed_lights(frame), solved.patches, _shut(frame))
+        gathered = yield from gathered_light(
+            _with_fixed_lights(frame), solved.patches, _shut(frame)
+        )
         parts = dict(zip(("all", "bounced"), gathered, strict=True))
-        textures = {name: _texture(frame.gpu.ctx, light, solved.patches) for name, light in parts.items()}
-    solved.solutions = [(key, textures), *(each for each in solved.solutions if each[1] is not textures)][:_KEPT]
+        textures = {
+            name: _texture(frame.gpu.ctx, light, solved.patches) for name, light in parts.items()
+        }
+    solved.solutions = [
+        (key, textures),
+        *(each for each in solved.solutions if each[1] is not textures),
+    ][:_KEPT]
 
 
 def _unsolved(soup: Soup, cast: Cast) -> _Solved:
     patches = make_patches(soup, cast)
     meshes = {call.mesh for call in soup.calls if len(call.mesh.mesh.triangles) >= _LARGE}
     closed = {each for each in meshes if is_solid(each.mesh.positions, each.mesh.triangles)}
-    solids = [number for number, call in enumerate(soup.calls) if call.mesh in closed and not call.has_windows]
+    solids = [
+        number
+        for number, call in enumerate(soup.calls)
+        if call.mesh in closed and not call.has_windows
+    ]
     return _Solved(patches, _calls(soup, patches), solids, [])
 
 
 def _shut(frame: FrameState) -> list[int]:
-    """Return the calls whose back faces this view cannot show. Paths inside a solid are the longest of all."""
-    is_outside = frame.view.depth_span(frame.bounds)[0] > frame.view.near and not frame.scene.section
+    """Return the calls whose back faces this view cannot show.
+
+    Paths inside a solid are the longest of all.
+    """
+    is_outside = (
+        frame.view.depth_span(frame.bounds)[0] > frame.view.near and not frame.scene.section
+    )
     return _solved[world_of(frame)].solids if is_outside else []
 
 
 def _with_fixed_lights(frame: FrameState) -> FrameState:
-    """The light is the same from every view, so lights that follow the camera bounce as from the default one."""
+    """The light is the same from every view, so lights that follow the camera bounce as from the
+    default one.
+    """
     fixed, world_from_view = copy.copy(frame), view_of(Camera(), frame.bounds, 1).world_from_view
     fixed.lights = [place_light(light, world_from_view, frame.bounds) for light in _lights(frame)]
     return fixed
 
 
 def _lights(frame: FrameState) -> list[Light]:
-    """Indoors, the default rig has a lamp that changes as the eye nears a wall. That must not start the work again."""
-    lights, rig = [placed.light for placed in frame.lights], default_rig() if frame.scene.lights is None else []
+    """Indoors, the default rig has a lamp that changes as the eye nears a wall.
+
+    That must not start the work again.
+    """
+    lights, rig = (
+        [placed.light for placed in frame.lights],
+        default_rig() if frame.scene.lights is None else [],
+    )
     return [*rig, *lights[len(rig) :]]
 
 
 def _warn_indoors(frame: FrameState) -> None:
-    is_inside = (frame.bounds.low < frame.view.eye).all() and (frame.view.eye < frame.bounds.high).all()
+    is_inside = (frame.bounds.low < frame.view.eye).all() and (
+        frame.view.eye < frame.bounds.high
+    ).all()
     if is_inside and any(placed.light.follow_camera for placed in frame.lights):
         warnings.warn(
-            "indirect = radiosity: lights that follow the camera, as the default ones do, bounce as if it were outside "
+            "indirect = radiosity: lights that follow the camera, as the default ones do, "
+            "bounce as if it were outside "
             "the scene; give the scene fixed lights, or use indirect = path",
             RendererWarning,
             stacklevel=1,
@@ -136,17 +188,28 @@ def _warn_indoors(frame: FrameState) -> None:
 def _key(frame: FrameState) -> object:
     """Return all that the light depends on, apart from the objects."""
     scene = frame.scene
-    key: list[Any] = [frame.environment, _shut(frame), *(getattr(scene, name) for name in _SETTINGS)]
+    key: list[Any] = [
+        frame.environment,
+        _shut(frame),
+        *(getattr(scene, name) for name in _SETTINGS),
+    ]
     key += [(light.type, dict(vars(light))) for light in _lights(frame)]
     if call := next((call for call in world_of(frame).calls if call.shaders.files), None):
         version = frame.gpu.programs.version_of(call.shaders)
         reads_time = any("time" in name.lower() for name in version.traits.uniforms)
-        key += [dict(version.reader.files), repr((scene.parameters, call.parameters)), reads_time and scene.time]
+        key += [
+            dict(version.reader.files),
+            repr((scene.parameters, call.parameters)),
+            reads_time and scene.time,
+        ]
     return key
 
 
 def _calls(soup: Soup, patches: Patches) -> list[DrawCall]:
-    """Return the scene's calls, each for its part of one mesh in world space. Every one is shaded per fragment."""
+    """Return the scene's calls, each for its part of one mesh in world space.
+
+    Every one is shaded per fragment.
+    """
     vertices, triangles, parents = patches.mesh
     features = {name for call in soup.calls for name, is_on in call.features if is_on}
     arrays: dict[str, Any] = {name: vertices[:, columns] for name, columns in COLUMNS.items()}
@@ -155,7 +218,9 @@ def _calls(soup: Soup, patches: Patches) -> list[DrawCall]:
         arrays["colors"] = np.hstack([srgb_from_linear(colors[:, :3]), colors[:, 3:]])
     mesh = PreparedMesh(Mesh(triangles=triangles, keep_winding=True, **arrays))
     starts = np.searchsorted(parents, soup.starts).tolist()
-    mesh.submeshes = [Submesh("triangles", None, first, end - first) for first, end in pairwise(starts)]
+    mesh.submeshes = [
+        Submesh("triangles", None, first, end - first) for first, end in pairwise(starts)
+    ]
     return [
         call._replace(
             mesh=mesh,

@@ -38,9 +38,13 @@ def sky_inputs(frame: FrameState, with_sun: bool) -> ShaderInputs:
     return ShaderInputs(uniforms | placed, (("RENDERER_SKY", 1),))
 
 
-def _uploaded(ctx: moderngl.Context, environment: Prefiltered, with_sun: bool, blur: float) -> dict[str, Any]:
+def _uploaded(
+    ctx: moderngl.Context, environment: Prefiltered, with_sun: bool, blur: float
+) -> dict[str, Any]:
     panorama = _texture(ctx, environment.panorama if with_sun else environment.sunless)
-    brightness = (environment.sharpest if with_sun else environment.sunless) @ np.full(3, 1 / 3, np.float32)
+    brightness = (environment.sharpest if with_sun else environment.sunless) @ np.full(
+        3, 1 / 3, np.float32
+    )
     height = len(brightness)
     upwards = np.maximum(np.cos((np.arange(height) + 0.5) * np.pi / height), 0)
     weights = _cell_weights(brightness)
@@ -48,7 +52,9 @@ def _uploaded(ctx: moderngl.Context, environment: Prefiltered, with_sun: bool, b
     cells[:, :, 2] = rows[:, 1:2] * cells[:, :, 1]
     return {
         "u_Panorama": panorama,
-        "u_Skybox": _texture(ctx, environment.levels_with_sun[round(level_for_roughness(blur))]) if blur else panorama,
+        "u_Skybox": _texture(ctx, environment.levels_with_sun[round(level_for_roughness(blur))])
+        if blur
+        else panorama,
         "u_SkyCells": Table(ctx, np.vstack([rows, cells.reshape(-1, 4)])),
         "u_SkyGrid": weights.shape[::-1],
         "u_SkyOnGround": float(brightness.sum(axis=1) @ (upwards * solid_angles(height))) / np.pi,
@@ -56,15 +62,21 @@ def _uploaded(ctx: moderngl.Context, environment: Prefiltered, with_sun: bool, b
 
 
 def _cell_weights(brightness: Panorama) -> Panorama:
-    # Filtering spreads a texel's light over its neighbours, so the chance of choosing them has to spread too.
-    padded = np.pad(brightness + (np.roll(brightness, 1, 1) + np.roll(brightness, -1, 1)) / 6, ((1, 1), (0, 0)), "edge")
+    # Filtering spreads a texel's light over its neighbours, so the chance of choosing them has to
+    # spread too.
+    padded = np.pad(
+        brightness + (np.roll(brightness, 1, 1) + np.roll(brightness, -1, 1)) / 6,
+        ((1, 1), (0, 0)),
+        "edge",
+    )
     cells = padded[1:-1] + (padded[:-2] + padded[2:]) / 6
     while len(cells) > _ROWS:
         cells = cells[::2] + cells[1::2]
         cells = cells[:, ::2] + cells[:, 1::2]
     areas = solid_angles(len(cells))[:, None]
     mean = float((cells * areas).sum()) / (4 * np.pi) or 1
-    # Scattered rays find the dim parts well enough, so these go to what is above the mean (Karlik et al. 2019).
+    # Scattered rays find the dim parts well enough, so these go to what is above the mean (Karlik
+    # et al. 2019).
     return np.asarray(np.maximum(cells - 0.75 * mean, 0.05 * mean) * areas, np.float32)
 
 

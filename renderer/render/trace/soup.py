@@ -1,4 +1,7 @@
-"""All of a scene's triangles in world space, and the tree over them. It is NumPy alone, so any thread can make it."""
+"""All of a scene's triangles in world space, and the tree over them.
+
+It is NumPy alone, so any thread can make it.
+"""
 
 from collections.abc import Iterable
 
@@ -34,12 +37,16 @@ class Soup:
                 triangles.append(corners + np.uint32(first))
                 first += len(rows)
         self.vertices = np.concatenate(vertices) if vertices else np.zeros((1, _WIDTH), np.float32)
-        self.triangles = np.concatenate(triangles) if triangles else np.zeros((1, 3), np.uint32)  # which no ray hits
+        # Which no ray hits.
+        self.triangles = np.concatenate(triangles) if triangles else np.zeros((1, 3), np.uint32)
         sizes = [call.submesh.size for call in self.calls] or [1]
         self.starts = np.cumsum([0, *sizes])  # of each call's triangles
-        self.owners = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)  # the call of each triangle
+        # The call of each triangle.
+        self.owners = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
 
-        a, b, c = gather(np.ascontiguousarray(self.vertices[:, :3]), self.triangles.T).swapaxes(0, 1)
+        a, b, c = gather(np.ascontiguousarray(self.vertices[:, :3]), self.triangles.T).swapaxes(
+            0, 1
+        )
         low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
         self.lows, self.highs = (
             np.minimum.reduceat(low.T, self.starts[:-1]),
@@ -58,8 +65,14 @@ class Soup:
         texels = np.zeros((2 * count - 1, 4, 4), np.int32)
         numbered = self.vertices[:, :4].view(np.int32).copy()
         numbered[:, 3] = np.arange(len(numbered))
-        texels[:count, :3], texels[:count, 3, 0] = numbered.take(self.triangles, axis=0), self.owners
-        texels[count:, :, :3], texels[count:, ::2, 3] = bvh.boxes.view(np.int32).reshape(-1, 4, 3), bvh.children
+        texels[:count, :3], texels[:count, 3, 0] = (
+            numbered.take(self.triangles, axis=0),
+            self.owners,
+        )
+        texels[count:, :, :3], texels[count:, ::2, 3] = (
+            bvh.boxes.view(np.int32).reshape(-1, 4, 3),
+            bvh.children,
+        )
         return texels, bvh.depth
 
 
@@ -67,12 +80,20 @@ def _placed(call: DrawCall) -> tuple[Floats, Indices]:
     """Return the vertices and the triangles of a call's whole mesh."""
     mesh, linear = call.mesh, call.world_from_object[:3, :3]
     layout = "faceted" if call.shaders.shading == "flat" else "smooth"
-    positions, normals = mesh.vertex_positions(layout), np.asarray(mesh.attribute("normals", layout))
+    positions, normals = (
+        mesh.vertex_positions(layout),
+        np.asarray(mesh.attribute("normals", layout)),
+    )
     rows = np.zeros((len(positions), _WIDTH), np.float32)
     rows[:, COLUMNS["positions"]] = (linear @ positions.T + call.world_from_object[:3, 3:]).T
     rows[:, COLUMNS["normals"]] = unit(call.normal_matrix @ normals.T).T
     rows[:, COLUMNS["colors"]] = 1
-    for name in ("uvs", "uvs1", "colors", *(["tangents"] if mesh.mesh.tangents is not None else [])):
+    for name in (
+        "uvs",
+        "uvs1",
+        "colors",
+        *(["tangents"] if mesh.mesh.tangents is not None else []),
+    ):
         if (values := mesh.attribute(name, layout)) is not None:
             rows[:, COLUMNS[name]][:, : values.shape[1]] = values
     if mesh.mesh.tangents is not None:

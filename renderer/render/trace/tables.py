@@ -1,4 +1,6 @@
-"""Arrays that a shader indexes with texelFetch: OpenGL's buffer textures, which moderngl does not offer."""
+"""Arrays that a shader indexes with texelFetch: OpenGL's buffer textures, which moderngl does not
+offer.
+"""
 
 from ctypes import byref, c_int, c_uint, c_void_p
 from typing import Any
@@ -21,9 +23,13 @@ class Table:
     def __init__(self, ctx: moderngl.Context, values: NDArray[Any]) -> None:
         self._ctx, self._name, limit = ctx, c_uint(), integer(ctx, _MAX_TEXELS)
         if values.size // 4 > limit:
-            raise OpenGLError(f"indirect: the scene needs {values.size // 4} texels, and this driver has {limit}")
+            raise OpenGLError(
+                f"indirect: the scene needs {values.size // 4} texels, and this driver has {limit}"
+            )
         is_whole = values.dtype == np.int32
-        self._buffer = ctx.buffer(np.ascontiguousarray(values, np.int32 if is_whole else np.float32))
+        self._buffer = ctx.buffer(
+            np.ascontiguousarray(values, np.int32 if is_whole else np.float32)
+        )
         self._activate = function(ctx, "glActiveTexture", None, c_uint)
         self._bind = function(ctx, "glBindTexture", None, c_uint, c_uint)
         function(ctx, "glGenTextures", None, c_int, c_void_p)(1, byref(self._name))
@@ -36,11 +42,15 @@ class Table:
         self._bind(_TEXTURE_BUFFER, self._name)
 
     def __del__(self) -> None:
-        self._ctx.objects.append(_Dropped(self._ctx, self._name))  # for ctx.gc(), when the context is current
+        # For ctx.gc(), when the context is current.
+        self._ctx.objects.append(_Dropped(self._ctx, self._name))
 
 
 def give_units(ctx: moderngl.Context, program: Program) -> Program:
-    """Tell a program's samplers their texture units. For a samplerBuffer, moderngl silently does not."""
+    """Tell a program's samplers their texture units.
+
+    For a samplerBuffer, moderngl silently does not.
+    """
     function(ctx, "glUseProgram", None, c_uint)(program.gl.glo)
     for slot in program.slots.values():
         if slot.type == "sampler":

@@ -35,7 +35,10 @@ class Tracer:
     """A shader of shaders/trace, with everything that it reads of a frame."""
 
     def __init__(self, frame: FrameState, name: str, inputs: ShaderInputs, with_sun: bool) -> None:
-        """The rasteriser makes a light of an environment's sun. `with_sun` leaves it in the environment."""
+        """The rasteriser makes a light of an environment's sun.
+
+        `with_sun` leaves it in the environment.
+        """
         self._frame = frame = copy.copy(frame)
         if with_sun and frame.environment and frame.environment.sun:
             frame.lights = frame.lights[:-1]
@@ -43,18 +46,25 @@ class Tracer:
         casters = sum(placed.light.shadow << index for index, placed in enumerate(frame.lights))
         inputs |= upload_lights(frame) | sky_inputs(frame, with_sun) | _section(frame)
         inputs |= ShaderInputs(world.uniforms, world.macros)
-        self._program = traced_program(frame, name, world.lightings, (*inputs.macros, ("RENDERER_CASTERS", casters)))
+        self._program = traced_program(
+            frame, name, world.lightings, (*inputs.macros, ("RENDERER_CASTERS", casters))
+        )
         self._triangle = gpu.ctx.vertex_array(self._program.gl, [])
         self._uniforms = scene_uniforms(frame) | view_uniforms(frame.view) | inputs.uniforms
         self._uniforms["u_Bounces"] = frame.scene.bounces
         self._parameters: dict[str, Any] = {}
-        if call := next((call for call in world.calls if call.shaders.files), None):  # the user's own uniforms
+        # The user's own uniforms.
+        if call := next((call for call in world.calls if call.shaders.files), None):
             program, given = self._program, {**frame.scene.parameters, **call.parameters}
-            self._uniforms |= object_uniforms(call, frame.view) | gpu.materials.uniforms(call.material, program)
+            self._uniforms |= object_uniforms(call, frame.view) | gpu.materials.uniforms(
+                call.material, program
+            )
             parameters = gpu.materials.parameters(program, given, call.material.extras)
             self._parameters = Feeder(frame).values(call, program, self._uniforms, parameters)
 
-    def add_sample(self, number: int, total: int, target: moderngl.Framebuffer, **uniforms: Any) -> Steps[None]:
+    def add_sample(
+        self, number: int, total: int, target: moderngl.Framebuffer, **uniforms: Any
+    ) -> Steps[None]:
         """Add one path, of a `total` that there will be, to each texel of a framebuffer."""
         ctx = self._frame.gpu.ctx
         uniforms |= self._uniforms | {
@@ -76,7 +86,8 @@ def warn_if_cut_short(sums: moderngl.Framebuffer) -> None:
     """A tracing shader's last output counts the paths that the driver did not let it finish."""
     if read(sums, Rect(0, 0, *sums.size), len(sums.color_attachments) - 1, channels=1).any():
         warnings.warn(
-            "indirect: this driver ends a shader after 65,535 turns of its loops, so some paths lost their light and "
+            "indirect: this driver ends a shader after 65,535 turns of its loops, "
+            "so some paths lost their light and "
             "the picture is too dark; use fewer bounces or lights, a newer Mesa or a GPU",
             RendererWarning,
             stacklevel=1,

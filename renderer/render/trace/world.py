@@ -1,4 +1,6 @@
-"""A draw list as rays see it: its triangles, their tree and their materials, in the tables that shaders/trace reads."""
+"""A draw list as rays see it: its triangles, their tree and their materials, in the tables that
+shaders/trace reads.
+"""
 
 from typing import Any
 from weakref import WeakKeyDictionary

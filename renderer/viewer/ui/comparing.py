@@ -5,7 +5,13 @@ from functools import partial
 from slimgui import imgui
 
 from renderer.bundled import lighting_models
-from renderer.headless.variants import INDIRECT, Variant, indirect_variant, lighting_variant, shading_variant
+from renderer.headless.variants import (
+    INDIRECT,
+    Variant,
+    indirect_variant,
+    lighting_variant,
+    shading_variant,
+)
 from renderer.scene.scene import SHADINGS, Scene
 from renderer.scene.shaders import STAGES
 from renderer.viewer import actions
@@ -25,42 +31,68 @@ def build_comparison(state: State, form: Form) -> None:
     imgui.separator_text("Compare")
     form.buttons(
         ("Off", "one picture (C)", partial(_arrange, state, None)),
-        *((name.capitalize(), _HINTS[name], partial(_arrange, state, name)) for name in ARRANGEMENTS),
+        *(
+            (name.capitalize(), _HINTS[name], partial(_arrange, state, name))
+            for name in ARRANGEMENTS
+        ),
         lit=1 + ARRANGEMENTS.index(comparison.arrangement) if comparison.on else 0,
     )
     if not comparison.on:
         return
-    options = [*map(shading_variant, SHADINGS), *map(lighting_variant, lighting_models()), *_own(state.scene)]
+    options = [
+        *map(shading_variant, SHADINGS),
+        *map(lighting_variant, lighting_models()),
+        *_own(state.scene),
+    ]
     options += map(indirect_variant, INDIRECT)
     variants = comparison.variants
     for index, variant in enumerate(list(variants)):
         imgui.push_id(index)
         imgui.set_next_item_width(-imgui.get_frame_height() - imgui.get_style().item_spacing[0])
-        if (picked := form.choice("##variant", variant.label, [option.label for option in options])) is not None:
+        if (
+            picked := form.choice("##variant", variant.label, [option.label for option in options])
+        ) is not None:
             variants[index] = options[picked]
             state.changed()
         imgui.same_line()
         imgui.begin_disabled(len(variants) <= 2)
-        form.buttons(("x", "remove this variant", partial(_replace, state, variants[:index] + variants[index + 1 :])))
+        form.buttons(
+            (
+                "x",
+                "remove this variant",
+                partial(_replace, state, variants[:index] + variants[index + 1 :]),
+            )
+        )
         imgui.end_disabled()
         imgui.pop_id()
     if len(variants) < _MOST_VARIANTS:
-        unused = next((option for option in reversed(options) if option not in variants), options[0])
+        unused = next(
+            (option for option in reversed(options) if option not in variants), options[0]
+        )
         add = partial(_replace, state, [*variants, unused])
         form.buttons(("Add a variant", "or drop a shader file on the window", add))
     if comparison.arrangement == "difference":
         flags = imgui.SliderFlags.LOGARITHMIC | imgui.SliderFlags.ALWAYS_CLAMP
-        comparison.gain = imgui.slider_float(form.label("gain"), comparison.gain, 1, 255, "x %.0f", flags)[1]
+        comparison.gain = imgui.slider_float(
+            form.label("gain"), comparison.gain, 1, 255, "x %.0f", flags
+        )[1]
 
 
 def _own(scene: Scene) -> list[Variant]:
     """Return the user's shader as a variant, if the scene has one."""
     path = actions.shader_file(scene)
-    return [Variant(path.name, {name: getattr(scene, name) for name in (*STAGES, "lighting")})] if path else []
+    return (
+        [Variant(path.name, {name: getattr(scene, name) for name in (*STAGES, "lighting")})]
+        if path
+        else []
+    )
 
 
 def _arrange(state: State, arrangement: str | None) -> None:
-    state.comparison.on, state.comparison.arrangement = bool(arrangement), arrangement or state.comparison.arrangement
+    state.comparison.on, state.comparison.arrangement = (
+        bool(arrangement),
+        arrangement or state.comparison.arrangement,
+    )
     state.changed()
 
 

@@ -1,4 +1,7 @@
-"""Rows of controls. The control for a setting is made from its declaration: its kind, help and default."""
+"""Rows of controls.
+
+The control for a setting is made from its declaration: its kind, help and default.
+"""
 
 import contextlib
 import math
@@ -27,7 +30,11 @@ _SLIDERS = {
     "exposure": (-4, 4),
 }
 _IN_WORLD_UNITS = ("eye", "target", "position", "translate", "aperture", "focus")
-_COLOR_FLAGS = imgui.ColorEditFlags.NO_OPTIONS | imgui.ColorEditFlags.DISPLAY_HEX | imgui.ColorEditFlags.NO_TOOLTIP
+_COLOR_FLAGS = (
+    imgui.ColorEditFlags.NO_OPTIONS
+    | imgui.ColorEditFlags.DISPLAY_HEX
+    | imgui.ColorEditFlags.NO_TOOLTIP
+)
 
 
 class Form:
@@ -37,7 +44,8 @@ class Form:
         self.radius = 1.0  # of the scene, which sets how fast a length is dragged
         self.scrubbed_seconds = 0  # the length of the time's slider
         self.pictures: list[Path] = []  # that the open list offers
-        self.asked: list[Callable[[], object]] = []  # done after the frame, where a failure cannot unbalance ImGui
+        # Done after the frame, where a failure cannot unbalance ImGui.
+        self.asked: list[Callable[[], object]] = []
 
     def label(self, text: str) -> str:
         """Start a row, and return the id for its control."""
@@ -55,13 +63,19 @@ class Form:
             self.hint = hint
 
     def changed(self) -> None:
-        self.state.changed(moving=imgui.is_any_item_active() and imgui.is_mouse_down(imgui.MouseButton.LEFT))
+        self.state.changed(
+            moving=imgui.is_any_item_active() and imgui.is_mouse_down(imgui.MouseButton.LEFT)
+        )
 
-    def buttons(self, *choices: tuple[str, str, Callable[[], object]], lit: int | None = None) -> None:
+    def buttons(
+        self, *choices: tuple[str, str, Callable[[], object]], lit: int | None = None
+    ) -> None:
         """Fill the rest of a row with buttons, each a label, a hint and an action."""
         gap = imgui.get_style().item_inner_spacing[0]
         needed = [imgui.calc_text_size(label, True)[0] for label, _, _ in choices]
-        spare = (imgui.get_content_region_avail()[0] - sum(needed) - gap * (len(choices) - 1)) / len(choices)
+        spare = (
+            imgui.get_content_region_avail()[0] - sum(needed) - gap * (len(choices) - 1)
+        ) / len(choices)
         for index, (label, hint, action) in enumerate(choices):
             if index:
                 imgui.same_line(0, gap)
@@ -90,7 +104,10 @@ class Form:
                 self.state.changed()
 
     def settings(self, owner: Settings, *names: str, shown: Settings | None = None) -> bool:
-        """Add a row for each setting, and return whether any changed. `shown` gives the values, if `owner` does not."""
+        """Add a row for each setting, and return whether any changed.
+
+        `shown` gives the values, if `owner` does not.
+        """
         return any([self._setting(owner, name, getattr(shown or owner, name)) for name in names])  # noqa: C419
 
     def choice(self, id_: str, current: str, options: Sequence[str]) -> int | None:
@@ -104,11 +121,22 @@ class Form:
         return picked
 
     def one_of_model(self, owner: Settings, name: str, names: Sequence[str]) -> bool:
-        """Add a list of a model's clips or cameras, if it has any, and return whether another was picked."""
+        """Add a list of a model's clips or cameras, if it has any, and return whether another was
+        picked.
+        """
         if not names:
             return False
-        options, value = ["none", *(f"{number} {own}" for number, own in enumerate(names))], getattr(owner, name)
-        shown = "none" if value is None else options[value + 1] if value in range(len(names)) else str(value)
+        options, value = (
+            ["none", *(f"{number} {own}" for number, own in enumerate(names))],
+            getattr(owner, name),
+        )
+        shown = (
+            "none"
+            if value is None
+            else options[value + 1]
+            if value in range(len(names))
+            else str(value)
+        )
         picked = self.choice(self.label(name.removeprefix("model_")), shown, options)
         self.explain(owner.declared[name].help)
         if picked is not None:
@@ -122,13 +150,19 @@ class Form:
         speed = 0.5 if name == "rotate" else 0.005 * (self.radius if name in _IN_WORLD_UNITS else 1)
         new: Any
         if isinstance(kind, kinds.Choice):
-            new = None if (index := self.choice(id_, value, kind.options)) is None else kind.options[index]
+            new = (
+                None
+                if (index := self.choice(id_, value, kind.options)) is None
+                else kind.options[index]
+            )
         elif isinstance(kind, kinds.Color):
             new = edit_color(id_, value, linear=True)
         elif isinstance(kind, kinds.Number):
             limits = _SLIDERS.get(name, (kind.low, kind.high) if kind.high < math.inf else None)
             text = "auto" if value is None else "%.4g"
-            new = edit_numbers(id_, [value or 0], limits, speed, text, logarithmic=name == "shininess")
+            new = edit_numbers(
+                id_, [value or 0], limits, speed, text, logarithmic=name == "shininess"
+            )
             new = new and min(max(new[0], kind.low), kind.high)
         else:
             new = edit_numbers(id_, value, None, speed)
@@ -158,8 +192,12 @@ def edit_color(id_: str, color: Sequence[float], linear: bool) -> list[float] | 
     shown = [*(srgb_from_linear(color[:3]).tolist() if linear else color[:3]), *color[3:]]
     edit: Any = imgui.color_edit4 if len(color) == 4 else imgui.color_edit3
     edited, new = edit(id_, tuple(shown), _COLOR_FLAGS | imgui.ColorEditFlags.ALPHA_BAR)
-    rounded = [round(value, 5) for value in (*(linear_from_srgb(new[:3]).tolist() if linear else new[:3]), *new[3:])]
-    return rounded if edited and rounded != list(color) else None  # half-typed text counts as an edit on every frame
+    rounded = [
+        round(value, 5)
+        for value in (*(linear_from_srgb(new[:3]).tolist() if linear else new[:3]), *new[3:])
+    ]
+    # half-typed text counts as an edit on every frame.
+    return rounded if edited and rounded != list(color) else None
 
 
 def edit_numbers(
@@ -170,9 +208,13 @@ def edit_numbers(
     text: str = "%.4g",
     logarithmic: bool = False,
 ) -> list[float] | None:
-    """Show one to four numbers, as sliders if they have limits, and return them if they were edited."""
+    """Show one to four numbers, as sliders if they have limits, and return them if they were
+    edited.
+    """
     shown = [_within_float32(value) for value in values]
-    edit = getattr(imgui, f"{'slider' if limits else 'drag'}_float{len(values) if len(values) > 1 else ''}")
+    edit = getattr(
+        imgui, f"{'slider' if limits else 'drag'}_float{len(values) if len(values) > 1 else ''}"
+    )
     flags = imgui.SliderFlags.NO_ROUND_TO_FORMAT
     if logarithmic:
         flags |= imgui.SliderFlags.LOGARITHMIC
@@ -183,7 +225,10 @@ def edit_numbers(
         return None
     # ImGui works in float32, so a number that was not touched keeps its own digits.
     pairs = zip(values, new, strict=True)
-    rounded = [old if math.isclose(old, value, rel_tol=1e-7) else float(f"{value:.6g}") for old, value in pairs]
+    rounded = [
+        old if math.isclose(old, value, rel_tol=1e-7) else float(f"{value:.6g}")
+        for old, value in pairs
+    ]
     return rounded if rounded != list(values) else None
 
 

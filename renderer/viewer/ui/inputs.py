@@ -1,4 +1,6 @@
-"""Every input of the user's shaders, with what feeds it and a list from which to choose something else."""
+"""Every input of the user's shaders, with what feeds it and a list from which to choose something
+else.
+"""
 
 import re
 
@@ -26,7 +28,9 @@ def build_inputs(state: State, painter: Painter, form: Form) -> None:
     counts = [f"{doubts.count(word)} {word}" for word in ("unfed", "guessed") if word in doubts]
     if counts:
         imgui.set_next_item_open(True, imgui.Cond.ONCE)
-    if not imgui.collapsing_header(f"Inputs{': ' if counts else ''}{', '.join(counts)}###inputs")[0]:
+    if not imgui.collapsing_header(f"Inputs{': ' if counts else ''}{', '.join(counts)}###inputs")[
+        0
+    ]:
         return
     imgui.push_id("inputs")
     for each in inputs:
@@ -35,7 +39,9 @@ def build_inputs(state: State, painter: Painter, form: Form) -> None:
 
 
 def _doubt(each: Input) -> str:
-    return "unfed" if is_unfed(each) else "guessed" if each.feed and each.feed.how == "guess" else ""
+    return (
+        "unfed" if is_unfed(each) else "guessed" if each.feed and each.feed.how == "guess" else ""
+    )
 
 
 def _row(state: State, painter: Painter, form: Form, each: Input, is_set: bool) -> None:
@@ -46,8 +52,12 @@ def _row(state: State, painter: Painter, form: Form, each: Input, is_set: bool) 
     options = [_AUTOMATIC, *by_hand, *inputs_for(each.type, each.kind)]
 
     id_ = form.label(each.name)
-    imgui.push_style_color(imgui.Col.TEXT, {"unfed": theme.RED, "guessed": theme.WARM}.get(doubt, theme.TEXT))
-    picked = form.choice(f"{id_} input", _BY_HAND if is_set else fed_by + "?" * (doubt == "guessed"), options)
+    imgui.push_style_color(
+        imgui.Col.TEXT, {"unfed": theme.RED, "guessed": theme.WARM}.get(doubt, theme.TEXT)
+    )
+    picked = form.choice(
+        f"{id_} input", _BY_HAND if is_set else fed_by + "?" * (doubt == "guessed"), options
+    )
     imgui.pop_style_color()
     form.explain(f"{each.kind} {each.type} {each.name}: {'as set' if is_set else source_of(each)}")
     if picked is None:
@@ -56,9 +66,13 @@ def _row(state: State, painter: Painter, form: Form, each: Input, is_set: bool) 
     for owner in (state.scene, *state.scene.objects):  # whatever was chosen before would win
         if names & {*owner.bind, *owner.parameters}:
             owner.bind = {name: value for name, value in owner.bind.items() if name not in names}
-            owner.parameters = {name: value for name, value in owner.parameters.items() if name not in names}
+            owner.parameters = {
+                name: value for name, value in owner.parameters.items() if name not in names
+            }
     if options[picked] == _BY_HAND:
-        state.scene.parameters = state.scene.parameters | {each.name: numbers if len(numbers) > 1 else numbers[0]}
+        state.scene.parameters = state.scene.parameters | {
+            each.name: numbers if len(numbers) > 1 else numbers[0]
+        }
     elif options[picked] != _AUTOMATIC:
         state.scene.bind = state.scene.bind | {each.name: options[picked]}
     state.changed()

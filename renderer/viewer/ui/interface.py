@@ -39,9 +39,15 @@ class Interface:
         self.is_typing = self.has_popup = False
 
     def receive(self, kind: str, *details: Any) -> None:
-        """Pass on one of glfw's events. ImGui may take a frame for each, so that no quick click is lost."""
-        # Only for a touch screen does ImGui wait a frame between a move and a click, and tabs need that frame.
-        source = imgui.MouseSource.TOUCH_SCREEN if kind == "mouse_button" else imgui.MouseSource.MOUSE
+        """Pass on one of glfw's events.
+
+        ImGui may take a frame for each, so that no quick click is lost.
+        """
+        # Only for a touch screen does ImGui wait a frame between a move and a click, and tabs need
+        # that frame.
+        source = (
+            imgui.MouseSource.TOUCH_SCREEN if kind == "mouse_button" else imgui.MouseSource.MOUSE
+        )
         imgui.get_io().add_mouse_source_event(source)
         getattr(self._backend, f"{kind}_callback")(self._viewport.window.handle, *details)
         self.settle()
@@ -69,7 +75,8 @@ class Interface:
         self.frames_owed = max(self.frames_owed - 1, 0)
         self._backend.new_frame()
         imgui.new_frame()  # type: ignore[no-untyped-call]
-        # While the camera is moved, the panel is copied from the last frame. In software that saves a fifth.
+        # While the camera is moved, the panel is copied from the last frame. In software that saves
+        # a fifth.
         place = Rect(layout.area[0], 0, layout.panel_width, layout.area[1])
         moving = self._pointer.moves_camera or bool(layout.state.flight.held)
         self._reuse = moving and self._kept == place and not self.frames_owed
@@ -81,10 +88,19 @@ class Interface:
                 self._viewport.inspector.source, self.panel.form, self._mono, layout, ratio
             )
         self._open_list.build()
-        overlay.draw(layout, self._viewport.inspector, self._pointer, ratio, self._viewport.painter.progress)
-        messages.draw(layout.state, self._document.load, (layout.area[0] / ratio, layout.area[1] / ratio), self._mono)
+        overlay.draw(
+            layout, self._viewport.inspector, self._pointer, ratio, self._viewport.painter.progress
+        )
+        messages.draw(
+            layout.state,
+            self._document.load,
+            (layout.area[0] / ratio, layout.area[1] / ratio),
+            self._mono,
+        )
         self.has_popup = imgui.is_popup_open("", imgui.PopupFlags.ANY_POPUP)
-        self.is_typing = bool(layout.panel_width or self.has_popup) and imgui.get_io().want_text_input
+        self.is_typing = (
+            bool(layout.panel_width or self.has_popup) and imgui.get_io().want_text_input
+        )
         imgui.render()
 
     def draw(self) -> None:
@@ -96,7 +112,10 @@ class Interface:
             screen.keep(place, self._stored)
 
     def act(self) -> None:
-        """Do what the last frame's controls asked for. An action that returns False has changed nothing."""
+        """Do what the last frame's controls asked for.
+
+        An action that returns False has changed nothing.
+        """
         asked, self.panel.form.asked = self.panel.form.asked, []
         for action in asked:
             with self._viewport.state.complaining():
@@ -110,7 +129,8 @@ class Interface:
 
 
 def _backend(window: Any) -> Any:
-    # PyOpenGL picks GLX or EGL from the environment when it is imported, and can guess otherwise than glfw did.
+    # PyOpenGL picks GLX or EGL from the environment when it is imported, and can guess otherwise
+    # than glfw did.
     chosen = os.environ.get(_PLATFORM)
     if sys.platform == "linux":
         os.environ[_PLATFORM] = "egl" if glfw.get_platform() == glfw.PLATFORM_WAYLAND else "glx"

@@ -14,7 +14,8 @@ from renderer.viewer.lighting import as_lit, lights_of, set_environment, set_lig
 from renderer.viewer.ui.form import Form
 from renderer.viewer.viewport import Viewport
 
-_NEW_PLACES = (0.9, 0.5, 0.7), (-0.9, 0.3, 0.7), (0.1, 0.9, 0.6), (0.5, -0.6, 0.8)  # in radii, as the camera sees it
+# In radii, as the camera sees it.
+_NEW_PLACES = (0.9, 0.5, 0.7), (-0.9, 0.3, 0.7), (0.1, 0.9, 0.6), (0.5, -0.6, 0.8)
 
 
 class LightsTab:
@@ -37,7 +38,10 @@ class LightsTab:
         form.label("add")
         imgui.begin_disabled(len(lights) >= MAX_LIGHTS)
         form.buttons(
-            *((name.title(), kind.__doc__ or "", partial(self._add, name)) for name, kind in LIGHT_TYPES.items())
+            *(
+                (name.title(), kind.__doc__ or "", partial(self._add, name))
+                for name, kind in LIGHT_TYPES.items()
+            )
         )
         imgui.end_disabled()
         for index, light in enumerate(lights):
@@ -46,22 +50,39 @@ class LightsTab:
             title = f"Light {index + 1}: {light.type}###light"
             is_open, kept = imgui.collapsing_header(title, True, imgui.TreeNodeFlags.DEFAULT_OPEN)
             if is_open:
-                form.settings(light, *(name for name, own in light.declared.items() if not isinstance(own.kind, Flag)))
+                form.settings(
+                    light,
+                    *(
+                        name
+                        for name, own in light.declared.items()
+                        if not isinstance(own.kind, Flag)
+                    ),
+                )
                 form.flags(light, "follow_camera", "shadow")
             if vars(light) != before:  # the rig becomes the scene's own
                 set_lights(self._state, lights)
                 if light.follow_camera != before.get("follow_camera", False):
                     form.asked.append(partial(self._keep_in_place, light))
             if not kept:
-                form.asked.append(partial(self._set, [other for other in lights if other is not light]))
+                form.asked.append(
+                    partial(self._set, [other for other in lights if other is not light])
+                )
             imgui.pop_id()
 
     def _environment(self, current: Environment | None) -> None:
         form, scene = self._form, self._state.scene
-        name = current.name if isinstance(current, Path) else "a colour" if isinstance(current, tuple) else current
+        name = (
+            current.name
+            if isinstance(current, Path)
+            else "a colour"
+            if isinstance(current, tuple)
+            else current
+        )
         options = [NONE, *BUNDLED]
         if (picked := form.choice(form.label("environment"), name or NONE, options)) is not None:
-            form.asked.append(partial(set_environment, self._state, options[picked] if picked else None))
+            form.asked.append(
+                partial(set_environment, self._state, options[picked] if picked else None)
+            )
         form.explain("light from all around; or drop a panorama on the window")
         if current:
             form.settings(scene, "environment_intensity", "environment_rotate")
@@ -72,7 +93,10 @@ class LightsTab:
     def _add(self, kind: str) -> None:
         layout, lights = self._viewport.layout(), lights_of(self._state)
         offset = layout.view().world_from_view[:3, :3] @ _NEW_PLACES[len(lights) % len(_NEW_PLACES)]
-        values = {"position": layout.bounds.center + layout.bounds.radius * offset, "direction": np.round(-offset, 3)}
+        values = {
+            "position": layout.bounds.center + layout.bounds.radius * offset,
+            "direction": np.round(-offset, 3),
+        }
         light = LIGHT_TYPES[kind](intensity=0.6)
         light.update(**{name: value for name, value in values.items() if name in light.declared})
         self._set([*lights, light])

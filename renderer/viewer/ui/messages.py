@@ -26,7 +26,9 @@ def draw(state: State, load: Load | None, area: tuple[float, float], mono: imgui
     boxes = [(state.scene.caption, imgui.get_font(), theme.CAPTION)] if state.scene.caption else []
     boxes += [("\n".join(text.split("\n")[:_MOST_LINES]), mono, theme.ALARM) for text in failures]
     if load and load.is_slow:
-        boxes.append((f"Loading {load.label}: {load.fraction:.0%}", imgui.get_font(), theme.BACKING))
+        boxes.append(
+            (f"Loading {load.label}: {load.fraction:.0%}", imgui.get_font(), theme.BACKING)
+        )
     elif state.notice and not state.notice.bad:
         boxes.append((state.notice.text, imgui.get_font(), theme.BACKING))
     pad = theme.em(0.5)
@@ -35,8 +37,12 @@ def draw(state: State, load: Load | None, area: tuple[float, float], mono: imgui
         text, wrap = printable(text[:4000]), max(area[0] - 4.4 * pad, pad)
         width, height = imgui.calc_text_size(text, wrap_width=wrap)
         left, bottom = round((area[0] - width) / 2), top + height + 2 * pad
-        pen.add_rect_filled((left - pad, top), (left + width + pad, bottom), imgui.get_color_u32(color), pad / 2)
-        pen.add_text(font, theme.em(1), (left, top + pad), imgui.get_color_u32(theme.TEXT), text, wrap)
+        pen.add_rect_filled(
+            (left - pad, top), (left + width + pad, bottom), imgui.get_color_u32(color), pad / 2
+        )
+        pen.add_text(
+            font, theme.em(1), (left, top + pad), imgui.get_color_u32(theme.TEXT), text, wrap
+        )
         if load and load.is_slow and color == theme.BACKING:
             ends = (left, bottom - pad * 0.7), (left + width * load.fraction, bottom - pad * 0.3)
             pen.add_rect_filled(*ends, imgui.get_color_u32(theme.ACCENT))
@@ -48,10 +54,12 @@ def draw(state: State, load: Load | None, area: tuple[float, float], mono: imgui
 
 def _keys() -> None:
     groups = {"Mouse": GESTURES} | {
-        title: {", ".join(binding.keys): binding.purpose for binding in group} for title, group in BINDINGS.items()
+        title: {", ".join(binding.keys): binding.purpose for binding in group}
+        for title, group in BINDINGS.items()
     }
     width, height = imgui.get_io().display_size
-    zoom = min(1, width / theme.em(48), height / theme.em(42))  # so that all of it fits a small window
+    # So that all of it fits a small window.
+    zoom = min(1, width / theme.em(48), height / theme.em(42))
     imgui.set_next_window_pos((width / 2, height / 2), pivot=(0.5, 0.5))
     imgui.set_next_window_focus()
     imgui.push_style_color(imgui.Col.WINDOW_BG, (*theme.BACKING[:3], 0.98))
@@ -68,7 +76,10 @@ def _keys() -> None:
                 imgui.text_disabled(purpose)
             imgui.dummy((0, theme.em(0.3)))
         if "Mouse" not in column:
-            imgui.text_disabled("Shift steps backwards, or looks from behind.\nCtrl+click on a slider types a value.")
+            imgui.text_disabled(
+                "Shift steps backwards, or looks from behind.\n"
+                "Ctrl+click on a slider types a value."
+            )
         imgui.end_group()
         imgui.same_line(0, theme.em(1.5))
     imgui.end()

@@ -31,7 +31,9 @@ def row(
     imgui.table_next_row()
     imgui.table_next_column()
     if swatch is not None:
-        imgui.color_button(name, on_screen(swatch), imgui.ColorEditFlags.NO_TOOLTIP, (theme.em(1), theme.em(1)))
+        imgui.color_button(
+            name, on_screen(swatch), imgui.ColorEditFlags.NO_TOOLTIP, (theme.em(1), theme.em(1))
+        )
         imgui.same_line()
     imgui.text_colored(ink, name)
     form.explain(hint)

@@ -1,4 +1,7 @@
-"""The Objects tab. The object and material chosen here, or by the probe, are the falloff plot's too."""
+"""The Objects tab.
+
+The object and material chosen here, or by the probe, are the falloff plot's too.
+"""
 
 from functools import partial
 
@@ -46,7 +49,11 @@ class ObjectsTab:
         self._list(objects)
         form.buttons(
             ("Isolate", "hide every other object", partial(self._show_only, [obj])),
-            ("Show all", "show every object and part (Shift+K)", partial(show_everything, self._viewport)),
+            (
+                "Show all",
+                "show every object and part (Shift+K)",
+                partial(show_everything, self._viewport),
+            ),
         )
         self.parts.build(obj)
         self.shape()
@@ -56,7 +63,9 @@ class ObjectsTab:
         if len(names := list(obj.mesh.materials)) > 1:
             picked = form.choice(form.label("name"), self._name() or "", names)
             self.material_name = self.material_name if picked is None else names[picked]
-        self.material_settings("diffuse", "specular", "shininess", "emissive", "opacity", "roughness", "metallic")
+        self.material_settings(
+            "diffuse", "specular", "shininess", "emissive", "opacity", "roughness", "metallic"
+        )
         self.material_settings("cull", "filter")
         if maps := self.material.maps():
             form.label("maps")
@@ -82,11 +91,17 @@ class ObjectsTab:
         name = self._name()
         layer = (obj.material if name is None else obj.materials.get(name)) or Material()
         if self._form.settings(layer, *names, shown=self.material):
-            obj.update(**{"material": layer} if name is None else {"materials": obj.materials | {name: layer}})
+            obj.update(
+                **{"material": layer}
+                if name is None
+                else {"materials": obj.materials | {name: layer}}
+            )
 
     def _name(self) -> str | None:
         materials = self.selected.mesh.materials if self.selected else {}
-        return self.material_name if self.material_name in materials else next(iter(materials), None)
+        return (
+            self.material_name if self.material_name in materials else next(iter(materials), None)
+        )
 
     def _list(self, objects: list[Object]) -> None:
         row = imgui.get_frame_height_with_spacing()
@@ -99,9 +114,13 @@ class ObjectsTab:
                     obj.visible = not obj.visible
                     self._state.changed()
                 imgui.same_line()
-                if imgui.selectable(f"{printable(object_name(obj))}##name", obj is self.selected)[0]:
+                if imgui.selectable(f"{printable(object_name(obj))}##name", obj is self.selected)[
+                    0
+                ]:
                     self.index = index
-                self._form.explain(f"{len(obj.mesh.triangles):,} triangles, {len(obj.mesh.positions):,} vertices")
+                self._form.explain(
+                    f"{len(obj.mesh.triangles):,} triangles, {len(obj.mesh.positions):,} vertices"
+                )
                 imgui.pop_id()
         imgui.end_child()
 

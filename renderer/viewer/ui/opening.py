@@ -38,7 +38,9 @@ class OpenList:
             self._begin()
         width, height = imgui.get_io().display_size
         imgui.set_next_window_pos((width / 2, height / 2), pivot=(0.5, 0.5))
-        imgui.set_next_window_size((min(theme.em(42), 0.95 * width), min(theme.em(31), 0.95 * height)))
+        imgui.set_next_window_size(
+            (min(theme.em(42), 0.95 * width), min(theme.em(31), 0.95 * height))
+        )
         if imgui.begin_popup("open", imgui.WindowFlags.NO_MOVE | imgui.WindowFlags.NO_NAV):
             chosen = self._path_box()
             if imgui.begin_child("offered", (0.36 * imgui.get_window_width(), 0)):
@@ -51,7 +53,9 @@ class OpenList:
             if chosen and os.path.isdir(chosen):  # noqa: PTH112 (it never raises)
                 self._go_to(chosen)
             elif chosen:
-                self._form.asked.append(partial(actions.drop, self._state, self._document, [chosen]))
+                self._form.asked.append(
+                    partial(actions.drop, self._state, self._document, [chosen])
+                )
                 imgui.close_current_popup()
             imgui.end_popup()
 
@@ -100,11 +104,17 @@ class OpenList:
 
 def _names_in(folder: str) -> list[str]:
     """Return the folders in a folder, and then the files that the viewer can open."""
-    _, folders, files = next(os.walk(folder), ("", [], []))  # it gives nothing for one that cannot be read
+    # It gives nothing for one that cannot be read.
+    _, folders, files = next(os.walk(folder), ("", [], []))
     known = [
         path.name
         for path in map(Path, files)
-        if path.suffix.lower() in (*MESH_SUFFIXES, ".hdr", ".exr") or is_scene_file(path) or is_shader(path)
+        if path.suffix.lower() in (*MESH_SUFFIXES, ".hdr", ".exr")
+        or is_scene_file(path)
+        or is_shader(path)
     ]
-    names = [*(f"{name}/" for name in sorted(folders, key=str.lower)), *sorted(known, key=str.lower)]
+    names = [
+        *(f"{name}/" for name in sorted(folders, key=str.lower)),
+        *sorted(known, key=str.lower),
+    ]
     return ["../", *(name for name in names if not name.startswith("."))]

@@ -20,10 +20,13 @@ from renderer.viewer.ui.pen import ARROW_COLORS, OUTLINE, Pen
 from renderer.viewer.words import methods_in, printable
 
 _ARROW_LENGTH = 130  # pixels at a scale of 1, when seen from the side
-_SMALLEST_TRIANGLE = 24  # pixels at a scale of 1; a smaller one has no room for arrows at its corners
+# Pixels at a scale of 1; a smaller one has no room for arrows at its corners.
+_SMALLEST_TRIANGLE = 24
 
 
-def draw(layout: Layout, inspector: Inspector, pointer: Pointer, ratio: float, progress: str) -> None:
+def draw(
+    layout: Layout, inspector: Inspector, pointer: Pointer, ratio: float, progress: str
+) -> None:
     pen = Pen(ratio, layout.scale)
     pen.list.push_clip_rect((0, 0), pen.at(layout.area))
     _comparison(pen, layout)
@@ -45,7 +48,9 @@ def _comparison(pen: Pen, layout: Layout) -> None:
     baseline = height - 22 * layout.scale
     if layout.arrangement == "difference":
         gain = layout.state.comparison.gain
-        pen.label((width / 2, baseline), f"{labels[0]} against {labels[1]}, x {gain:.0f}", room=width)
+        pen.label(
+            (width / 2, baseline), f"{labels[0]} against {labels[1]}, x {gain:.0f}", room=width
+        )
         return
     for pane, (label, (x, y)) in enumerate(zip(labels, layout.corners, strict=False)):
         left, right = layout.span(pane)
@@ -53,7 +58,9 @@ def _comparison(pen: Pen, layout: Layout) -> None:
             pen.line((left, 0), (left, height), theme.TEXT, 1.5)
             pen.disc((left, height / 2), 9, theme.TEXT)
             for side in (-2.5, 2.5):
-                middle, half = np.array([(left + side * layout.scale, height / 2), (0, 4 * layout.scale)])
+                middle, half = np.array(
+                    [(left + side * layout.scale, height / 2), (0, 4 * layout.scale)]
+                )
                 pen.line(middle - half, middle + half, OUTLINE, 1.2)
         elif pane and y == layout.corners[pane - 1][1] and x:
             pen.line((x, y), (x, y + height), OUTLINE, 1)
@@ -67,7 +74,11 @@ def _caption(pen: Pen, layout: Layout) -> None:
     """With the panel hidden, nothing else would say how the picture is made."""
     width, height = layout.area
     if not layout.state.panel and (text := methods_in(layout.scenes())):
-        pen.label((width / 2, height - (54 if layout.variants else 22) * layout.scale), printable(text), room=width)
+        pen.label(
+            (width / 2, height - (54 if layout.variants else 22) * layout.scale),
+            printable(text),
+            room=width,
+        )
 
 
 def _section(pen: Pen, layout: Layout) -> None:
@@ -91,7 +102,8 @@ def _chosen_part(pen: Pen, layout: Layout) -> None:
     view = layout.view()
     for pane in _panes_apart(layout):
         corners = [layout.position(view, corner, pane) for corner in layout.state.outlined]
-        for index, axis in itertools.product(range(8), (1, 2, 4)):  # a corner's number has a bit for each axis
+        # A corner's number has a bit for each axis.
+        for index, axis in itertools.product(range(8), (1, 2, 4)):
             if (
                 not index & axis
                 and (start := corners[index]) is not None
@@ -123,14 +135,17 @@ def _probe(pen: Pen, layout: Layout, inspector: Inspector) -> None:
     if probe is None or inspector.pane >= len(layout.corners):
         return
     view, pane = layout.view(), inspector.pane
-    start, clicked = (layout.position(view, point, pane) for point in (probe.lit_at, probe.position))
+    start, clicked = (
+        layout.position(view, point, pane) for point in (probe.lit_at, probe.position)
+    )
     if start is None or clicked is None or not np.isfinite(start).all():
         return
     pixels = min(_ARROW_LENGTH * layout.scale, 0.4 * min(layout.size))
     across = navigation.unproject(view, layout.ndc(np.add(start, (0, pixels)), pane), probe.lit_at)
     vectors = {"V": probe.V, "N": probe.N}
     reach = float(np.linalg.norm(across - probe.lit_at))
-    if inspector.page == "Triangle" or probe.shading != "phong":  # under Phong shading the vectors say it all
+    # Under Phong shading the vectors say it all.
+    if inspector.page == "Triangle" or probe.shading != "phong":
         _triangle(pen, layout, probe, pane, reach / 2)
     if probe.lights:
         light = probe.lights[inspector.light_index]
@@ -145,7 +160,8 @@ def _probe(pen: Pen, layout: Layout, inspector: Inspector) -> None:
         pen.arrow(start, end, ARROW_COLORS[name])
         length = float(np.linalg.norm(end - start))
         way = ((end - start) / length if length > 2 else np.array([0.6, 0.8])) * layout.scale
-        way = np.array([-way[1], way[0]]) if name == "H" else way  # seen from the eye, H lies along L
+        # Seen from the eye, H lies along L.
+        way = np.array([-way[1], way[0]]) if name == "H" else way
         spot = end + 15 * way
         while any(np.abs(spot - other).max() < 20 * layout.scale for other in letters.values()):
             spot = spot + 6 * way
@@ -156,16 +172,24 @@ def _probe(pen: Pen, layout: Layout, inspector: Inspector) -> None:
 
 
 def _triangle(pen: Pen, layout: Layout, probe: Probe, pane: int, reach: float) -> None:
-    """Outline the probed triangle, with each vertex's normal and weight, and under Gouraud shading its colour."""
+    """Outline the probed triangle, with each vertex's normal and weight, and under Gouraud shading
+    its colour.
+    """
     view = layout.view()
-    points = [at for corner in probe.corners if (at := layout.position(view, corner.position, pane)) is not None]
+    points = [
+        at
+        for corner in probe.corners
+        if (at := layout.position(view, corner.position, pane)) is not None
+    ]
     if len(points) < 3:
         return
     pen.outline(np.array(points), theme.TEXT)
     if probe.shading == "flat" or np.ptp(points, axis=0).max() < _SMALLEST_TRIANGLE * layout.scale:
         return
     colors, middle = probe_triangle.vertex_colors(probe), np.mean(points, axis=0)
-    for name, corner, at, color in zip(probe_triangle.NAMES, probe.corners, points, colors, strict=True):
+    for name, corner, at, color in zip(
+        probe_triangle.NAMES, probe.corners, points, colors, strict=True
+    ):
         if (tip := layout.position(view, corner.position + reach * corner.N, pane)) is not None:
             pen.arrow(at, tip, ARROW_COLORS["N"])
         if probe.shading == "gouraud":

@@ -19,7 +19,8 @@ from renderer.viewer.words import printable
 _FLAGS = (
     imgui.WindowFlags.NO_DECORATION
     | imgui.WindowFlags.NO_MOVE
-    | imgui.WindowFlags.NO_BACKGROUND  # the window is cleared to its colour, which is far quicker in software
+    # The window is cleared to its colour, which is far quicker in software.
+    | imgui.WindowFlags.NO_BACKGROUND
     | imgui.WindowFlags.NO_SCROLL_WITH_MOUSE
     | imgui.WindowFlags.NO_NAV
 )
@@ -31,11 +32,15 @@ class Panel:
         self.form = Form(viewport.state)
         objects = ObjectsTab(viewport, self.form)
         self._tabs = {
-            "Shading": ShadingTab(viewport.state, viewport.painter, viewport.inspector, self.form, objects).build,
+            "Shading": ShadingTab(
+                viewport.state, viewport.painter, viewport.inspector, self.form, objects
+            ).build,
             "Lights": LightsTab(viewport, self.form).build,
             "Objects": objects.build,
             "View": ViewTab(viewport, self.form).build,
-            "Probe": ProbeTab(viewport.state, viewport.painter, viewport.inspector, self.form).build,
+            "Probe": ProbeTab(
+                viewport.state, viewport.painter, viewport.inspector, self.form
+            ).build,
         }
         self._objects = objects
 
@@ -55,7 +60,11 @@ class Panel:
         footer = imgui.get_frame_height_with_spacing() + em(2.9)
         if imgui.begin_tab_bar("tabs"):
             for name, build in self._tabs.items():
-                turn = imgui.TabItemFlags.SET_SELECTED if probe and name == "Probe" else imgui.TabItemFlags.NONE
+                turn = (
+                    imgui.TabItemFlags.SET_SELECTED
+                    if probe and name == "Probe"
+                    else imgui.TabItemFlags.NONE
+                )
                 if imgui.begin_tab_item(name, flags=turn)[0]:
                     self._state.light_handles = name == "Lights"
                     if imgui.begin_child(name, (0, -footer)):
@@ -71,7 +80,10 @@ class Panel:
         document = self._document
         name = printable(document.name)
         if len(document.entries) > 1:
-            for label, step, way in (("previous file", -1, imgui.Dir.LEFT), ("next file", 1, imgui.Dir.RIGHT)):
+            for label, step, way in (
+                ("previous file", -1, imgui.Dir.LEFT),
+                ("next file", 1, imgui.Dir.RIGHT),
+            ):
                 if imgui.arrow_button(label, way):
                     document.step(step)
                 self.form.explain(f"the {label} (Left and Right)")
@@ -86,7 +98,11 @@ class Panel:
         save_scene = partial(saving.save_scene, self._viewport, self._document)
         imgui.separator()
         self.form.buttons(
-            ("Open", "open a file, a recent one or a lesson (Ctrl+O)", partial(actions.ask_to_open, self._state)),
+            (
+                "Open",
+                "open a file, a recent one or a lesson (Ctrl+O)",
+                partial(actions.ask_to_open, self._state),
+            ),
             ("Keys", "show every key (H)", lambda: actions.toggle(self._state, "help")),
             ("Save picture", "write a PNG under a new name (F12)", save_picture),
             (
@@ -102,5 +118,8 @@ class Panel:
             placed = painter.frames[0].draw_list.instances.values() if painter.frames else ()
             triangles = sum(len(each.mesh.mesh.triangles) for each in placed)
             quality = "" if painter.is_exact else f", {painter.progress or 'refining'}"
-            imgui.text_wrapped(f"{triangles:,} triangles, {1000 * painter.seconds:.1f} ms{quality}\n{painter.gpu.name}")
+            imgui.text_wrapped(
+                f"{triangles:,} triangles, {1000 * painter.seconds:.1f} ms{quality}\n"
+                f"{painter.gpu.name}"
+            )
         imgui.pop_style_color()

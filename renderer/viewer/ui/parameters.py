@@ -25,21 +25,42 @@ _MOST_PICTURES = 300
 
 
 def build_parameters(state: State, painter: Painter, form: Form) -> None:
-    owners = [owner for owner in (state.scene, *state.scene.objects, *state.scene.buffers) if owner.parameters]
+    owners = [
+        owner
+        for owner in (state.scene, *state.scene.objects, *state.scene.buffers)
+        if owner.parameters
+    ]
     given = {name for owner in owners for name in owner.parameters}
-    declared = {name: parameter for program in painter.programs for name, parameter in program.parameters.items()}
+    declared = {
+        name: parameter
+        for program in painter.programs
+        for name, parameter in program.parameters.items()
+    }
     inputs = (each for each in inputs_of(painter.programs) if each.name in declared)
-    parameters = {each.name: declared[each.name] for each in inputs if _is_by_hand(each, declared[each.name], given)}
+    parameters = {
+        each.name: declared[each.name]
+        for each in inputs
+        if _is_by_hand(each, declared[each.name], given)
+    }
     if not (parameters or painter.is_animated or (owners and painter.errors)):
         return
     imgui.separator_text("Parameters")
     imgui.push_id("parameters")
     if painter.is_animated:
         build_clock(state, form)
-    for parameter in sorted(parameters.values(), key=lambda each: (str(each.line.path), each.line.number, each.name)):
+    for parameter in sorted(
+        parameters.values(), key=lambda each: (str(each.line.path), each.line.number, each.name)
+    ):
         # An object's own value hides the scene's, so that is the one to edit.
-        holders = [owner for owner in reversed(owners) if parameter.name in owner.parameters] or [state.scene]
-        value = _edit(form, parameter, holders[0].parameters.get(parameter.name), held_by(painter, parameter.name))
+        holders = [owner for owner in reversed(owners) if parameter.name in owner.parameters] or [
+            state.scene
+        ]
+        value = _edit(
+            form,
+            parameter,
+            holders[0].parameters.get(parameter.name),
+            held_by(painter, parameter.name),
+        )
         if value is not None:
             for owner in holders:
                 owner.parameters = owner.parameters | {parameter.name: value}
@@ -58,19 +79,27 @@ def build_parameters(state: State, painter: Painter, form: Form) -> None:
 
 def held_by(painter: Painter, name: str) -> list[float]:
     """Return the numbers that a uniform was last drawn with."""
-    slot = next((program.slots[name] for program in painter.programs if name in program.parameters), None)
+    slot = next(
+        (program.slots[name] for program in painter.programs if name in program.parameters), None
+    )
     return [] if slot is None or slot.held is None else np.ravel(slot.held).tolist()
 
 
 def _is_by_hand(each: Input, parameter: Parameter, given: set[str]) -> bool:
-    """A comment that gives a range, or marks a colour, asks for a control even where there is a guess."""
+    """A comment that gives a range, or marks a colour, asks for a control even where there is a
+    guess.
+    """
     if each.feed is None or each.feed.how == "stand-in" or each.is_among(given):
         return True
-    return each.feed.how == "guess" and bool(parameter.range or parameter.is_color or each.feed.input == "picture")
+    return each.feed.how == "guess" and bool(
+        parameter.range or parameter.is_color or each.feed.input == "picture"
+    )
 
 
 def _edit(form: Form, parameter: Parameter, given: Any, held: list[float]) -> Any:
-    """Return a parameter's new value, as a scene file would hold it, or None if it was not edited."""
+    """Return a parameter's new value, as a scene file would hold it, or None if it was not
+    edited.
+    """
     if parameter.type in ("sampler2D", "samplerCube"):
         return _pick_picture(form, parameter, given)
     if not parameter.default or "mat" in parameter.type:
@@ -78,7 +107,11 @@ def _edit(form: Form, parameter: Parameter, given: Any, held: list[float]) -> An
         imgui.text_wrapped(printable(getattr(given, "name", f"a {parameter.type}; use --set")))
         return None
     try:
-        numbers = (held or list(parameter.default)) if given is None else parameter.numbers(given).tolist()
+        numbers = (
+            (held or list(parameter.default))
+            if given is None
+            else parameter.numbers(given).tolist()
+        )
     except ShaderError:  # drawing has reported it
         numbers = list(parameter.default)
     width, edited = len(numbers) // parameter.length, False
@@ -91,14 +124,26 @@ def _edit(form: Form, parameter: Parameter, given: Any, held: list[float]) -> An
 
 
 def _pick_picture(form: Form, parameter: Parameter, given: Any) -> Path | None:
-    """Offer the pictures that lie beside the shader, in the working folder, or one folder below either."""
-    current = Path(given).name if isinstance(given, str | Path) else "(none)" if given is None else "(its own)"
+    """Offer the pictures that lie beside the shader, in the working folder, or one folder below
+    either.
+    """
+    current = (
+        Path(given).name
+        if isinstance(given, str | Path)
+        else "(none)"
+        if given is None
+        else "(its own)"
+    )
     picked = None
-    if imgui.begin_combo(form.label(parameter.name), printable(current), imgui.ComboFlags.HEIGHT_LARGE):
+    if imgui.begin_combo(
+        form.label(parameter.name), printable(current), imgui.ComboFlags.HEIGHT_LARGE
+    ):
         if imgui.is_window_appearing():
             form.pictures = _pictures_near(parameter)
         for number, path in enumerate(form.pictures):
-            if imgui.selectable(f"{printable(path.parent.name)}/{printable(path.name)}##{number}", path == given)[0]:
+            if imgui.selectable(
+                f"{printable(path.parent.name)}/{printable(path.name)}##{number}", path == given
+            )[0]:
                 picked = path
         imgui.end_combo()
     form.explain("a picture from the shader's folder or the working folder")
@@ -106,10 +151,21 @@ def _pick_picture(form: Form, parameter: Parameter, given: Any) -> Path | None:
 
 
 def _pictures_near(parameter: Parameter) -> list[Path]:
-    folders = dict.fromkeys([(parameter.line.path or Path()).parent, Path().absolute(), TEST_PICTURE.parent])
-    found = (path for folder in folders for pattern in ("*", "*/*") for path in islice(folder.glob(pattern), 5000))
-    pictures = sorted(dict.fromkeys(path for path in found if is_picture_name(path.name)))[:_MOST_PICTURES]
-    sixes = [folder for folder, count in Counter(path.parent for path in pictures).items() if count == 6]
+    folders = dict.fromkeys(
+        [(parameter.line.path or Path()).parent, Path().absolute(), TEST_PICTURE.parent]
+    )
+    found = (
+        path
+        for folder in folders
+        for pattern in ("*", "*/*")
+        for path in islice(folder.glob(pattern), 5000)
+    )
+    pictures = sorted(dict.fromkeys(path for path in found if is_picture_name(path.name)))[
+        :_MOST_PICTURES
+    ]
+    sixes = [
+        folder for folder, count in Counter(path.parent for path in pictures).items() if count == 6
+    ]
     return sixes + pictures if parameter.type == "samplerCube" else pictures
 
 
@@ -120,11 +176,24 @@ def _edit_row(id_: str, parameter: Parameter, numbers: list[float]) -> list[Any]
         edited, on = imgui.checkbox(id_, bool(numbers[0]))
         return [on] if edited else None
     if parameter.type[0] not in "biu":
-        return edit_numbers(id_, numbers, parameter.range, 0.005 * (max(map(abs, parameter.default)) or 1))
+        return edit_numbers(
+            id_, numbers, parameter.range, 0.005 * (max(map(abs, parameter.default)) or 1)
+        )
     low, high = {"b": (0, 1), "u": (0, 2**31 - 1), "i": (-(2**31), 2**31 - 1)}[parameter.type[0]]
-    edit = getattr(imgui, f"{'slider' if parameter.range else 'drag'}_int{len(numbers) if len(numbers) > 1 else ''}")
+    edit = getattr(
+        imgui,
+        f"{'slider' if parameter.range else 'drag'}_int{len(numbers) if len(numbers) > 1 else ''}",
+    )
     shown = [int(min(max(number, low), high)) for number in numbers]
     # ImGui's sliders take at most half the range of an int.
-    reach = [int(min(max(end, -(10**9)), 10**9)) for end in parameter.range] if parameter.range else (0.1, low, high)
+    reach = (
+        [int(min(max(end, -(10**9)), 10**9)) for end in parameter.range]
+        if parameter.range
+        else (0.1, low, high)
+    )
     edited, new = edit(id_, tuple(shown) if len(shown) > 1 else shown[0], *reach)
-    return [min(max(number, low), high) for number in (new if len(shown) > 1 else [new])] if edited else None
+    return (
+        [min(max(number, low), high) for number in (new if len(shown) > 1 else [new])]
+        if edited
+        else None
+    )

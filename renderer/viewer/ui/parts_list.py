@@ -23,7 +23,8 @@ class PartsList:
         self._is_new = False  # until the list has scrolled to it
         self._search = ""
         self._names: tuple[Mesh | None, list[str]] = None, []
-        self._box: tuple[object, Array | None] = None, None  # what it was worked out from, and its corners
+        # What it was worked out from, and its corners.
+        self._box: tuple[object, Array | None] = None, None
 
     def choose(self, name: str | None) -> None:
         self._chosen, self._is_new, self._search = name, True, ""
@@ -36,7 +37,9 @@ class PartsList:
         if not self.is_open:
             return
         imgui.set_next_item_width(-1)
-        self._search = imgui.input_text_with_hint("##search", f"search {len(names):,} parts", self._search)[1]
+        self._search = imgui.input_text_with_hint(
+            "##search", f"search {len(names):,} parts", self._search
+        )[1]
         found = [name for name in names if self._search.lower() in name.lower()]
         self._list(obj, found, min(len(names), _ROWS))
 
@@ -46,9 +49,21 @@ class PartsList:
         hide = partial(parts.set_hidden, viewport, obj)
         imgui.begin_disabled(not taken)
         form.buttons(
-            ("Hide", "hide it, or all that were found (K over it)", partial(hide, sorted({*obj.hide, *taken}))),
-            ("Alone", "hide every other part", partial(hide, [name for name in names if name not in taken])),
-            ("Frame##part", "fill the picture with it", partial(parts.frame_parts, viewport, obj, taken)),
+            (
+                "Hide",
+                "hide it, or all that were found (K over it)",
+                partial(hide, sorted({*obj.hide, *taken})),
+            ),
+            (
+                "Alone",
+                "hide every other part",
+                partial(hide, [name for name in names if name not in taken]),
+            ),
+            (
+                "Frame##part",
+                "fill the picture with it",
+                partial(parts.frame_parts, viewport, obj, taken),
+            ),
         )
         imgui.end_disabled()
         viewport.state.outlined = self._corners(obj, chosen) if chosen else None
@@ -59,7 +74,9 @@ class PartsList:
             for index in rows_in_sight(len(names), height):
                 imgui.push_id(index)
                 name = names[index]
-                if self._form.check("##shown", name not in hidden, "show or hide it") == (name in hidden):
+                if self._form.check("##shown", name not in hidden, "show or hide it") == (
+                    name in hidden
+                ):
                     parts.set_hidden(self._viewport, obj, sorted(hidden ^ {name}))
                 imgui.same_line()
                 if imgui.selectable(f"{printable(name)}##name", name == self._chosen)[0]:
@@ -73,6 +90,8 @@ class PartsList:
 
     def _corners(self, obj: Object, name: str) -> Array | None:
         time = 0 if obj.animation is None else self._viewport.state.scene.time
-        if (key := (obj.mesh, name, obj.animation, time, world_from_object(obj).tobytes())) != self._box[0]:
+        if (
+            key := (obj.mesh, name, obj.animation, time, world_from_object(obj).tobytes())
+        ) != self._box[0]:
             self._box = key, parts.corners_of(obj, {name}, time)
         return self._box[1]

@@ -19,7 +19,9 @@ def build_clock(state: State, form: Form) -> None:
     if imgui.is_any_item_active():  # or the slider would grow under the hand
         length = form.scrubbed_seconds or length
     form.scrubbed_seconds = length
-    if new := edit_numbers(form.label("time"), [now.time], (0, length), 0, f"%.2f s, frame {now.frame}"):
+    if new := edit_numbers(
+        form.label("time"), [now.time], (0, length), 0, f"%.2f s, frame {now.frame}"
+    ):
         state.scene.time, state.playing = new[0], False
         form.changed()
     form.explain("u_Time and u_Frame; drag to scrub")
@@ -31,7 +33,11 @@ def build_clock(state: State, form: Form) -> None:
             lambda: actions.toggle(state, "playing"),
         ),
         ("Step", "go on by one frame (.)", lambda: actions.step_clock(state)),
-        ("Reset", "go back to frame 0, and clear the buffers (Home)", lambda: actions.reset_clock(state)),
+        (
+            "Reset",
+            "go back to frame 0, and clear the buffers (Home)",
+            lambda: actions.reset_clock(state),
+        ),
     )
 
 

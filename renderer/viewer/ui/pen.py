@@ -22,18 +22,26 @@ class Pen:
     """Draws in the framebuffer's pixels. Widths are in pixels at a scale of 1."""
 
     def __init__(self, ratio: float, scale: float, on: imgui.DrawList | None = None) -> None:
-        self.list, self._ratio, self._zoom = on or imgui.get_background_draw_list(), ratio, scale / ratio
+        self.list, self._ratio, self._zoom = (
+            on or imgui.get_background_draw_list(),
+            ratio,
+            scale / ratio,
+        )
 
     def at(self, position: ArrayLike) -> tuple[float, float]:
         x, y = (np.clip(position, -1e5, 1e5) / self._ratio).tolist()
         return x, y
 
     def line(self, start: ArrayLike, end: ArrayLike, color: Rgba, width: float) -> None:
-        self.list.add_line(self.at(start), self.at(end), imgui.get_color_u32(color), width * self._zoom)
+        self.list.add_line(
+            self.at(start), self.at(end), imgui.get_color_u32(color), width * self._zoom
+        )
 
     def disc(self, center: ArrayLike, radius: float, color: Rgba) -> None:
         for grown, ink in ((1.5, OUTLINE), (0, color)):
-            self.list.add_circle_filled(self.at(center), (radius + grown) * self._zoom, imgui.get_color_u32(ink))
+            self.list.add_circle_filled(
+                self.at(center), (radius + grown) * self._zoom, imgui.get_color_u32(ink)
+            )
 
     def triangle(self, corners: Array, color: Rgba) -> None:
         a, b, c = map(self.at, corners)
@@ -55,12 +63,21 @@ class Pen:
         self.list.add_triangle_filled(*head, imgui.get_color_u32(color))
 
     def label(
-        self, center: ArrayLike, text: str, ink: Rgba = theme.TEXT, backing: Rgba = theme.BACKING, room: float = 0
+        self,
+        center: ArrayLike,
+        text: str,
+        ink: Rgba = theme.TEXT,
+        backing: Rgba = theme.BACKING,
+        room: float = 0,
     ) -> None:
         """Centre some text on a point. If it is wider than `room`, it wraps upwards."""
         pad = np.array([theme.em(0.35), theme.em(0.12)])
         wrap = max(room / self._ratio - 4 * pad[0], theme.em(3)) if room else 0
         size = np.array(imgui.calc_text_size(text, wrap_width=wrap or -1))
         corner = np.round(self.at(center) - np.array([size[0] / 2, size[1] - theme.em(0.5)]))
-        self.list.add_rect_filled(tuple(corner - pad), tuple(corner + size + pad), imgui.get_color_u32(backing), pad[0])
-        self.list.add_text(imgui.get_font(), theme.em(1), tuple(corner), imgui.get_color_u32(ink), text, wrap)
+        self.list.add_rect_filled(
+            tuple(corner - pad), tuple(corner + size + pad), imgui.get_color_u32(backing), pad[0]
+        )
+        self.list.add_text(
+            imgui.get_font(), theme.em(1), tuple(corner), imgui.get_color_u32(ink), text, wrap
+        )

@@ -1,4 +1,6 @@
-"""The Probe tab's Spaces page: the point in each space, with the matrix that takes it to the next."""
+"""The Probe tab's Spaces page: the point in each space, with the matrix that takes it to
+the next.
+"""
 
 from collections.abc import Iterable
 
@@ -23,20 +25,46 @@ def build_spaces(form: Form, spaces: Spaces) -> None:
 
     if numbers.begin_table("spaces", 4, name_width=4.6):
         point("object", (*spaces.object, 1), "as the mesh has it: a_Position")
-        matrix("model", spaces.model_matrix, "scales, rotates and translates the object: u_ModelMatrix")
-        point("world", (*spaces.world, 1), "where the lights are, and where the lighting equation runs")
-        matrix("view", spaces.view_matrix, "moves the eye to the origin, looking down -Z: u_ViewMatrix")
-        point("view", (*spaces.view, 1), "X is right, Y is up, and -Z is the distance ahead of the eye")
         matrix(
-            "projection", spaces.projection_matrix, "under perspective it puts the distance in w: u_ProjectionMatrix"
+            "model", spaces.model_matrix, "scales, rotates and translates the object: u_ModelMatrix"
+        )
+        point(
+            "world",
+            (*spaces.world, 1),
+            "where the lights are, and where the lighting equation runs",
+        )
+        matrix(
+            "view", spaces.view_matrix, "moves the eye to the origin, looking down -Z: u_ViewMatrix"
+        )
+        point(
+            "view",
+            (*spaces.view, 1),
+            "X is right, Y is up, and -Z is the distance ahead of the eye",
+        )
+        matrix(
+            "projection",
+            spaces.projection_matrix,
+            "under perspective it puts the distance in w: u_ProjectionMatrix",
         )
         point("clip", spaces.clip, "gl_Position; what lies outside -w to w is clipped")
-        point("divided", spaces.ndc, "normalised device coordinates: clip divided by w, from -1 to 1")
+        point(
+            "divided", spaces.ndc, "normalised device coordinates: clip divided by w, from -1 to 1"
+        )
         point("screen", spaces.screen, "pixels from the top left, and the depth from 0 to 1")
-        matrix("normal", spaces.normal_matrix, "the model matrix's inverse transpose, up to a scale: u_NormalMatrix")
+        matrix(
+            "normal",
+            spaces.normal_matrix,
+            "the model matrix's inverse transpose, up to a scale: u_NormalMatrix",
+        )
         imgui.end_table()
 
 
 def _short(value: float) -> str:
     """Five or six characters, if the number allows."""
-    return f"{value:z.3f}" if abs(value) < 10 else f"{value:.4g}" if abs(value) < 1e4 else f"{value:.0f}"
+    return (
+        f"{value:z.3f}"
+        if abs(value) < 10
+        else f"{value:.4g}"
+        if abs(value) < 1e4
+        else f"{value:.0f}"
+    )

@@ -24,7 +24,9 @@ from renderer.viewer.words import object_name, printable
 _PAGES = {
     "Terms": "what adds up to the pixel's colour",
     "Triangle": "what its three vertices hold, and how the pixel mixes them",
-    "Spaces": "the point in object, world, view, clip and screen space, and the matrices between them",
+    "Spaces": (
+        "the point in object, world, view, clip and screen space, and the matrices between them"
+    ),
 }
 _MEANINGS = {
     "N": "the normal",
@@ -43,13 +45,23 @@ class ProbeTab:
     def build(self) -> None:
         page, pages = self._inspector.page, _PAGES if self._inspector.probe else {}
         self._form.buttons(
-            *((name, hint, partial(setattr, self._inspector, "page", name)) for name, hint in pages.items()),
-            ("Source", "see what each line computed for the pixel (E)", partial(actions.toggle_source, self._state)),
+            *(
+                (name, hint, partial(setattr, self._inspector, "page", name))
+                for name, hint in pages.items()
+            ),
+            (
+                "Source",
+                "see what each line computed for the pixel (E)",
+                partial(actions.toggle_source, self._state),
+            ),
             lit=list(pages).index(page) if pages else None,
         )
         probe, objects = self._inspector.probe, self._state.scene.objects
         if probe is None or probe.object >= len(objects):
-            imgui.text_wrapped("Click the model to see why a pixel has its colour. Click the background to clear it.")
+            imgui.text_wrapped(
+                "Click the model to see why a pixel has its colour. "
+                "Click the background to clear it."
+            )
             return
         variants = self._state.comparison.shown[self._inspector.pane :]
         facts = [
@@ -79,7 +91,13 @@ class ProbeTab:
             row(self._form, "position", probe.position, "{:.4g}")
             row(self._form, "uv", probe.uv)
             if not is_stock:
-                row(self._form, "as written", probe.output[:3], "{:.4g}", hint="the output of your fragment shader")
+                row(
+                    self._form,
+                    "as written",
+                    probe.output[:3],
+                    "{:.4g}",
+                    hint="the output of your fragment shader",
+                )
                 row(self._form, "its alpha", probe.output[3:], "{:.4g}")
             imgui.end_table()
         if not (uses_lighting or is_stock or is_a_variant):
@@ -87,7 +105,11 @@ class ProbeTab:
         if split := self._inspector.split:
             imgui.separator_text("This pixel, in linear light")
             if begin_table("split"):
-                for name, color in {"direct": split.direct, "indirect": split.indirect, "sum": np.add(*split)}.items():
+                for name, color in {
+                    "direct": split.direct,
+                    "indirect": split.indirect,
+                    "sum": np.add(*split),
+                }.items():
                     row(self._form, name, color, swatch=color)
                 imgui.end_table()
         imgui.separator_text("With the ambient term instead" if split else "Terms, in linear light")
@@ -113,7 +135,10 @@ class ProbeTab:
         for name, light in zip(self._light_names(probe), probe.lights, strict=True):
             terms |= {f"diffuse {name}": light.diffuse, f"specular {name}": light.specular}
         if probe.environment:
-            terms |= {"diffuse env.": probe.environment.diffuse, "specular env.": probe.environment.specular}
+            terms |= {
+                "diffuse env.": probe.environment.diffuse,
+                "specular env.": probe.environment.specular,
+            }
         if np.abs(probe.other).max() > 1e-6:
             terms["your shader" if self._shaders(probe).frag else "through glass"] = probe.other
         for name, color in terms.items():
@@ -127,8 +152,17 @@ class ProbeTab:
 
     def _vectors(self, probe: Probe) -> None:
         inspector, vectors = self._inspector, {"N": probe.N, "V": probe.V}
-        if len(names := [f"light {name}" if name.isdigit() else name for name in self._light_names(probe)]) > 1:
-            picked = self._form.choice(self._form.label("arrows for"), names[inspector.light_index], names)
+        if (
+            len(
+                names := [
+                    f"light {name}" if name.isdigit() else name for name in self._light_names(probe)
+                ]
+            )
+            > 1
+        ):
+            picked = self._form.choice(
+                self._form.label("arrows for"), names[inspector.light_index], names
+            )
             inspector.light = inspector.light if picked is None else picked
         cosines = {}
         if probe.lights:
@@ -144,6 +178,7 @@ class ProbeTab:
         if probe.shading == "gouraud" and probe.corners:
             imgui.push_style_color(imgui.Col.TEXT, theme.WARM)
             imgui.text_wrapped(
-                "Gouraud shading does not use these. The terms are mixed from three vertices: see Triangle."
+                "Gouraud shading does not use these. The terms are mixed from three vertices: "
+                "see Triangle."
             )
             imgui.pop_style_color()

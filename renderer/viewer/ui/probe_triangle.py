@@ -1,4 +1,6 @@
-"""The Probe tab's Triangle page: what the three vertices hold, and the weights that mix them for the pixel."""
+"""The Probe tab's Triangle page: what the three vertices hold, and the weights that mix them for
+the pixel.
+"""
 
 import itertools
 
@@ -14,9 +16,18 @@ from renderer.viewer.ui.pen import ARROW_COLORS, Pen
 
 NAMES = "ABC"
 _STORIES = {
-    "flat": "Flat shading lights the face once, at its centre and with its own normal. Every pixel gets that colour.",
-    "gouraud": "Gouraud shading lights only A, B and C. The pixel mixes their colours, and misses a highlight between.",
-    "phong": "Phong shading mixes the normals of A, B and C, makes the mix unit again, and lights the pixel with it.",
+    "flat": (
+        "Flat shading lights the face once, at its centre and with its own normal. "
+        "Every pixel gets that colour."
+    ),
+    "gouraud": (
+        "Gouraud shading lights only A, B and C. The pixel mixes their colours, "
+        "and misses a highlight between."
+    ),
+    "phong": (
+        "Phong shading mixes the normals of A, B and C, makes the mix unit again, "
+        "and lights the pixel with it."
+    ),
 }
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 _SHAPE = np.array([(0.5, 0), (0, 1), (1, 1)])  # of the diagram, from its top left
@@ -25,7 +36,9 @@ _STEPS = 20  # along each of its sides
 
 def build_triangle(form: Form, probe: Probe, light: int) -> None:
     if not probe.corners:
-        imgui.text_wrapped("Only a triangle that the stock vertex and fragment shaders draw can be explained.")
+        imgui.text_wrapped(
+            "Only a triangle that the stock vertex and fragment shaders draw can be explained."
+        )
         return
     imgui.text_wrapped(_STORIES[probe.shading])
     _diagram(probe)
@@ -34,10 +47,17 @@ def build_triangle(form: Form, probe: Probe, light: int) -> None:
         return
     if probe.shading == "flat":
         numbers.row(form, "centre", probe.lit_at, "{:z.4g}", hint="the mean of the face's corners")
-        numbers.row(form, "face's N", probe.N, ink=ARROW_COLORS["N"], hint="at right angles to the face")
+        numbers.row(
+            form, "face's N", probe.N, ink=ARROW_COLORS["N"], hint="at right angles to the face"
+        )
     else:
         numbers.row(form, "", [*NAMES, "pixel"], "{}")
-        numbers.row(form, "weight", [*weights, 1], hint="the share of the triangle that lies opposite each vertex")
+        numbers.row(
+            form,
+            "weight",
+            [*weights, 1],
+            hint="the share of the triangle that lies opposite each vertex",
+        )
         numbers.light_row()
         _normals(form, probe, weights)
     if probe.shading == "gouraud" and probe.lights:
@@ -46,7 +66,9 @@ def build_triangle(form: Form, probe: Probe, light: int) -> None:
 
 
 def vertex_colors(probe: Probe) -> Array:
-    """Return what the vertices pass on under Gouraud shading, with the pixel's ambient light; or else their normals."""
+    """Return what the vertices pass on under Gouraud shading, with the pixel's ambient light; or
+    else their normals.
+    """
     if probe.shading == "gouraud":
         return np.array([corner.color + probe.ambient + probe.emissive for corner in probe.corners])
     if probe.shading == "flat":
@@ -58,22 +80,48 @@ def _normals(form: Form, probe: Probe, weights: Array) -> None:
     normals = np.array([corner.N for corner in probe.corners])
     mixed = weights @ normals
     for name, column in zip("xyz", np.vstack([normals, mixed]).T, strict=True):
-        numbers.row(form, f"N.{name}", column, ink=ARROW_COLORS["N"], hint="the vertices' normals, and their mix")
+        numbers.row(
+            form,
+            f"N.{name}",
+            column,
+            ink=ARROW_COLORS["N"],
+            hint="the vertices' normals, and their mix",
+        )
     if probe.shading == "phong":
-        numbers.row(form, "length", [1, 1, 1, float(np.linalg.norm(mixed))], hint="a mix of unit vectors is shorter")
-        numbers.row(form, "made unit", unit(mixed[:, None])[:, 0], hint="N, before any normal map or height map")
+        numbers.row(
+            form,
+            "length",
+            [1, 1, 1, float(np.linalg.norm(mixed))],
+            hint="a mix of unit vectors is shorter",
+        )
+        numbers.row(
+            form,
+            "made unit",
+            unit(mixed[:, None])[:, 0],
+            hint="N, before any normal map or height map",
+        )
         numbers.light_row()
 
 
 def _vertex_lighting(form: Form, probe: Probe, weights: Array, light: int) -> None:
     terms = [corner.lights[light] for corner in probe.corners]
     for name, vector in (("N.L", "L"), ("N.H", "H")):
-        cosines = [corner.N @ getattr(own, vector) for corner, own in zip(probe.corners, terms, strict=True)]
-        numbers.row(form, name, cosines, ink=ARROW_COLORS[vector], hint=f"at each vertex, for light {light + 1}")
+        cosines = [
+            corner.N @ getattr(own, vector)
+            for corner, own in zip(probe.corners, terms, strict=True)
+        ]
+        numbers.row(
+            form,
+            name,
+            cosines,
+            ink=ARROW_COLORS[vector],
+            hint=f"at each vertex, for light {light + 1}",
+        )
     for name in ("diffuse", "specular"):
         values = np.array([getattr(own, name) for own in terms]) @ _LUMINANCE
         hint = (
-            f"the luminance of light {light + 1}'s term, before textures and shadows; the pixel's is the weighted sum"
+            f"the luminance of light {light + 1}'s term, before textures and shadows; "
+            "the pixel's is the weighted sum"
         )
         numbers.row(form, name, [*values, weights @ values], hint=hint)
         numbers.light_row()
@@ -82,7 +130,9 @@ def _vertex_lighting(form: Form, probe: Probe, weights: Array, light: int) -> No
 def _diagram(probe: Probe) -> None:
     """Draw the triangle with equal sides, filled with what is mixed across it."""
     size, pad = np.array([theme.em(8.4), theme.em(7.3)]), theme.em(0.9)
-    start = np.add(imgui.get_cursor_screen_pos(), ((imgui.get_content_region_avail()[0] - size[0]) / 2, pad))
+    start = np.add(
+        imgui.get_cursor_screen_pos(), ((imgui.get_content_region_avail()[0] - size[0]) / 2, pad)
+    )
     points, colors = start + _SHAPE * size, vertex_colors(probe)
     pen = Pen(1, theme.em(1) / theme.FONT_SIZE, imgui.get_window_draw_list())
     for i, j in itertools.combinations_with_replacement(range(_STEPS), 2):

@@ -1,4 +1,6 @@
-"""The Shading tab: where and how light is reflected, the shader's parameters, the falloff plot, and comparing."""
+"""The Shading tab: where and how light is reflected, the shader's parameters, the falloff plot, and
+comparing.
+"""
 
 from functools import partial
 from pathlib import Path
@@ -24,20 +26,26 @@ from renderer.viewer.words import printable
 
 _EVALUATED = {
     "flat": "light each face once, at its centre (1)",
-    "gouraud": "light each vertex, and interpolate the colour; highlights between vertices are lost (2)",
+    "gouraud": (
+        "light each vertex, and interpolate the colour; highlights between vertices are lost (2)"
+    ),
     "phong": "interpolate the normal, and light each pixel (3)",
 }
 _LUMINANCE = 0.2126, 0.7152, 0.0722
 
 
 class ShadingTab:
-    def __init__(self, state: State, painter: Painter, inspector: Inspector, form: Form, objects: ObjectsTab) -> None:
+    def __init__(
+        self, state: State, painter: Painter, inspector: Inspector, form: Form, objects: ObjectsTab
+    ) -> None:
         self._state, self._painter, self._inspector = state, painter, inspector
         self._form, self._objects = form, objects
         self._eye_angle = 0.0
 
     def build(self) -> None:
-        on_meshes = [version for version in self._painter.versions if version.shaders.shading in SHADINGS]
+        on_meshes = [
+            version for version in self._painter.versions if version.shaders.shading in SHADINGS
+        ]
         uses_lighting = any(version.traits.uses_lighting for version in on_meshes)
         if self._state.scene.objects:
             self._shading()
@@ -59,14 +67,23 @@ class ShadingTab:
         form.label("shading")
         in_use = {obj.shading or scene.shading for obj in scene.objects} or {scene.shading}
         form.buttons(
-            *((name.title(), _EVALUATED[name], partial(actions.choose_shading, state, name)) for name in SHADINGS),
-            lit=SHADINGS.index(in_use.pop()) if len(in_use) == 1 and not state.comparison.shown else None,
+            *(
+                (name.title(), _EVALUATED[name], partial(actions.choose_shading, state, name))
+                for name in SHADINGS
+            ),
+            lit=SHADINGS.index(in_use.pop())
+            if len(in_use) == 1 and not state.comparison.shown
+            else None,
         )
 
     def _lighting(self) -> None:
         state, form, scene = self._state, self._form, self._state.scene
         models, lighting = list(lighting_models()), as_lit(scene).lighting
-        picked = form.choice(form.label("lighting"), lighting.name if isinstance(lighting, Path) else lighting, models)
+        picked = form.choice(
+            form.label("lighting"),
+            lighting.name if isinstance(lighting, Path) else lighting,
+            models,
+        )
         form.explain("the equation for the light that a surface reflects (L)")
         if picked is not None:
             actions.choose(state, lighting=models[picked])
@@ -86,9 +103,21 @@ class ShadingTab:
         imgui.text_wrapped(printable(", ".join(files)) or "stock; or drop a GLSL file here")
         form.label("")
         form.buttons(
-            ("Previous", "the previous shader in its folder (Shift+N)", partial(actions.step_shader, state, -1)),
-            ("Next", "the next shader in its folder, or the next example (N)", partial(actions.step_shader, state, 1)),
-            ("Stock", "go back to the built-in shaders (Backspace)", partial(actions.use_shader, state, None)),
+            (
+                "Previous",
+                "the previous shader in its folder (Shift+N)",
+                partial(actions.step_shader, state, -1),
+            ),
+            (
+                "Next",
+                "the next shader in its folder, or the next example (N)",
+                partial(actions.step_shader, state, 1),
+            ),
+            (
+                "Stock",
+                "go back to the built-in shaders (Backspace)",
+                partial(actions.use_shader, state, None),
+            ),
         )
 
     def _falloff(self) -> None:
@@ -97,23 +126,40 @@ class ShadingTab:
             return
         imgui.separator_text(printable(f"Falloff of {self._objects.title}"))
         # It may need a shader compiled, which must not hold up the picture.
-        form.asked.append(partial(self._inspector.plot, scene, obj, self._objects.material, self._eye_angle))
+        form.asked.append(
+            partial(self._inspector.plot, scene, obj, self._objects.material, self._eye_angle)
+        )
         plot = self._inspector.falloff
         flags = implot.PlotFlags.NO_INPUTS | implot.PlotFlags.NO_MOUSE_TEXT
         if not plot:
             imgui.dummy((0, theme.em(9)))
         elif implot.begin_plot("##falloff", (-1, theme.em(9)), flags):
             diffuse, specular = plot.diffuse @ _LUMINANCE, plot.specular @ _LUMINANCE
-            peak = max((value for value in (diffuse.max(), specular.max()) if 0 < value < 1e30), default=1)
+            peak = max(
+                (value for value in (diffuse.max(), specular.max()) if 0 < value < 1e30), default=1
+            )
             implot.setup_axes_limits(-100, 100, -0.02 * peak, 1.12 * peak, implot.Cond.ALWAYS)
             implot.setup_axis_format(implot.Axis.X1, "%g°")
             implot.setup_axis_ticks(implot.Axis.X1, -90, 90, 7)
-            implot.setup_legend(implot.Location.NORTH, implot.LegendFlags.OUTSIDE | implot.LegendFlags.HORIZONTAL)
-            for name, values, color in (("diffuse", diffuse, theme.ACCENT), ("specular", specular, theme.WARM)):
-                implot.plot_line(name, plot.angles, values, implot.PlotSpec(color, line_weight=theme.em(0.12)))
+            implot.setup_legend(
+                implot.Location.NORTH, implot.LegendFlags.OUTSIDE | implot.LegendFlags.HORIZONTAL
+            )
+            for name, values, color in (
+                ("diffuse", diffuse, theme.ACCENT),
+                ("specular", specular, theme.WARM),
+            ):
+                implot.plot_line(
+                    name, plot.angles, values, implot.PlotSpec(color, line_weight=theme.em(0.12))
+                )
             implot.end_plot()
-            form.explain("the light that reaches the eye, against the light's angle from the normal")
-        self._objects.material_settings("roughness" if (obj.lighting or scene.lighting) == "ggx" else "shininess")
+            form.explain(
+                "the light that reaches the eye, against the light's angle from the normal"
+            )
+        self._objects.material_settings(
+            "roughness" if (obj.lighting or scene.lighting) == "ggx" else "shininess"
+        )
         clamp = imgui.SliderFlags.ALWAYS_CLAMP
-        self._eye_angle = imgui.slider_float(form.label("eye angle"), self._eye_angle, 0, 85, "%.0f°", clamp)[1]
+        self._eye_angle = imgui.slider_float(
+            form.label("eye angle"), self._eye_angle, 0, 85, "%.0f°", clamp
+        )[1]
         form.explain("the eye's angle from the normal, in this plot")

@@ -26,14 +26,23 @@ _EDGE = 4  # by which a window is resized
 
 
 def window(source: SourceView, form: Form, mono: imgui.Font, layout: Layout, ratio: float) -> Rect:
-    """Build a window that the user can move over the picture, and return the pixels that it and its edges take."""
+    """Build a window that the user can move over the picture, and return the pixels that it and its
+    edges take.
+    """
     width, height = (side / ratio for side in layout.area)
     imgui.set_next_window_pos((theme.em(0.5), 0.55 * height), imgui.Cond.ONCE)
-    imgui.set_next_window_size((width - theme.em(1), 0.45 * height - theme.em(0.5)), imgui.Cond.ONCE)
-    shown, form.state.source = imgui.begin("Source", closable=True, flags=imgui.WindowFlags.NO_COLLAPSE)
+    imgui.set_next_window_size(
+        (width - theme.em(1), 0.45 * height - theme.em(0.5)), imgui.Cond.ONCE
+    )
+    shown, form.state.source = imgui.begin(
+        "Source", closable=True, flags=imgui.WindowFlags.NO_COLLAPSE
+    )
     if shown:
         _build(source, form, mono)
-    corner, size = np.subtract(imgui.get_window_pos(), _EDGE), np.add(imgui.get_window_size(), 2 * _EDGE)
+    corner, size = (
+        np.subtract(imgui.get_window_pos(), _EDGE),
+        np.add(imgui.get_window_size(), 2 * _EDGE),
+    )
     imgui.end()
     return Rect(*(round(length * ratio) for length in (*corner, *size)))
 
@@ -45,7 +54,9 @@ def _build(source: SourceView, form: Form, mono: imgui.Font) -> None:
             form.asked.append(partial(actions.watch, state, None))
         imgui.same_line()
     if not (trace and source.path):
-        imgui.text_wrapped("Click a pixel that a shader draws, to see what each of its lines computed there.")
+        imgui.text_wrapped(
+            "Click a pixel that a shader draws, to see what each of its lines computed there."
+        )
         return
     _choices(source, trace, form)
     if imgui.begin_child("lines", window_flags=imgui.WindowFlags.HORIZONTAL_SCROLLBAR):
@@ -72,13 +83,17 @@ def _choices(source: SourceView, trace: Trace, form: Form) -> None:
     imgui.same_line()
     imgui.set_next_item_width(theme.em(11))
     if (
-        picked := form.choice("##file", source.path.name if source.path else "", [own.name for own in trace.files])
+        picked := form.choice(
+            "##file", source.path.name if source.path else "", [own.name for own in trace.files]
+        )
     ) is not None:
         form.asked.append(partial(source.show, trace.files[picked]))
     if site := trace.first_nan:
         imgui.same_line()
         imgui.push_style_color(imgui.Col.TEXT, _NAN)
-        if imgui.button(printable(f"First NaN: {site.path.name}:{site.lines[-1]}, {site.expression}") + "###nan"):
+        if imgui.button(
+            printable(f"First NaN: {site.path.name}:{site.lines[-1]}, {site.expression}") + "###nan"
+        ):
             form.asked.append(partial(source.show, site.path, line=site.lines[-1]))
         imgui.pop_style_color()
 
@@ -106,7 +121,9 @@ def _line(source: SourceView, form: Form, number: int, text: str, ran: bool) -> 
 def _values(source: SourceView, form: Form, number: int, corners: Sequence[TracedValue]) -> None:
     first = corners[0]
     if imgui.small_button(printable(first.expression)):
-        form.asked.append(partial(actions.watch, form.state, Watch(first.path, number, first.expression)))
+        form.asked.append(
+            partial(actions.watch, form.state, Watch(first.path, number, first.expression))
+        )
     form.explain("show it over the whole picture")
     imgui.same_line()
     imgui.begin_group()
@@ -114,16 +131,22 @@ def _values(source: SourceView, form: Form, number: int, corners: Sequence[Trace
         vertex = "" if own.corner is None or len(corners) == 1 else f"vertex {own.corner + 1}: "
         for turn, value in enumerate(own.turns or [np.asarray(own.value)], 1):
             label = f"turn {turn}: " if len(own.turns) > 1 else ""
-            imgui.text_colored(_NAN if np.isnan(value).any() else theme.WARM, f"{vertex}{label}{_spelled(value)}")
+            imgui.text_colored(
+                _NAN if np.isnan(value).any() else theme.WARM, f"{vertex}{label}{_spelled(value)}"
+            )
         if own.runs > FEW_TURNS:
             imgui.same_line()
             if imgui.small_button(
-                f"{'hide the' if own.turns else 'the last of'} {own.runs:,} turns###turns{own.corner}"
+                f"{'hide the' if own.turns else 'the last of'} {own.runs:,} "
+                f"turns###turns{own.corner}"
             ):
                 form.asked.append(partial(source.toggle_turns, number))
     imgui.end_group()
 
 
 def _spelled(value: NDArray[Any]) -> str:
-    words = [f"{number:.5g}" if isinstance(number, float) else str(number).lower() for number in value.tolist()]
+    words = [
+        f"{number:.5g}" if isinstance(number, float) else str(number).lower()
+        for number in value.tolist()
+    ]
     return words[0] if len(words) == 1 else f"({', '.join(words)})"

@@ -48,7 +48,10 @@ _SIZES = {
 
 
 def load_fonts() -> imgui.Font:
-    """Make Pillow's Aileron the default, with ImGui's own font for letters that it lacks. Return a monospaced one."""
+    """Make Pillow's Aileron the default, with ImGui's own font for letters that it lacks.
+
+    Return a monospaced one.
+    """
     fonts, fallback, sized = imgui.get_io().fonts, imgui.FontConfig(), imgui.FontConfig()
     fallback.merge_mode = True
     fallback.size_pixels = sized.size_pixels = FONT_SIZE
@@ -58,12 +61,19 @@ def load_fonts() -> imgui.Font:
 
 
 def apply(zoom: float) -> None:
-    """Set the style. `zoom` is the part of the screen's scale that the framebuffer's own density does not give."""
+    """Set the style.
+
+    `zoom` is the part of the screen's scale that the framebuffer's own density does not give.
+    """
     style = imgui.get_style()
     style.font_scale_main = zoom
     style.window_border_size, style.separator_text_border_size = 0, 1
     for name, size in _SIZES.items():
-        setattr(style, name, (size[0] * zoom, size[1] * zoom) if isinstance(size, tuple) else size * zoom)  # type: ignore[operator]
+        setattr(
+            style,
+            name,
+            (size[0] * zoom, size[1] * zoom) if isinstance(size, tuple) else size * zoom,
+        )  # type: ignore[operator]
     for names, color in _COLORS.items():
         for name in names.split():
             style.colors[imgui.Col[name]] = color
@@ -71,7 +81,12 @@ def apply(zoom: float) -> None:
     plots = implot.get_style()
     plots.plot_padding = plots.legend_padding = 0, 2 * zoom
     plots.legend_inner_padding, plots.legend_spacing = (0, 0), (12 * zoom, 0)
-    for part in (implot.Col.PLOT_BG, implot.Col.FRAME_BG, implot.Col.LEGEND_BG, implot.Col.LEGEND_BORDER):
+    for part in (
+        implot.Col.PLOT_BG,
+        implot.Col.FRAME_BG,
+        implot.Col.LEGEND_BG,
+        implot.Col.LEGEND_BORDER,
+    ):
         plots.colors[part] = 0, 0, 0, 0
 
 

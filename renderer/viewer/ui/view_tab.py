@@ -29,12 +29,18 @@ class ViewTab:
 
         imgui.separator_text("Camera")
         form.buttons(
-            ("Frame", "show the whole model (F)", lambda: actions.frame(state, self._viewport.layout())),
+            (
+                "Frame",
+                "show the whole model (F)",
+                lambda: actions.frame(state, self._viewport.layout()),
+            ),
             ("Front", "look along Z (Z)", partial(actions.look_from, state, 1, 0, 0)),
             ("Side", "look along X (X)", partial(actions.look_from, state, 1, 90, 0)),
             ("Top", "look down Y (Y)", partial(actions.look_from, state, 1, 0, 90)),
         )
-        form.one_of_model(scene, "model_camera", [next(iter(own.names), "") for *_, own in cameras_of(scene)])
+        form.one_of_model(
+            scene, "model_camera", [next(iter(own.names), "") for *_, own in cameras_of(scene)]
+        )
         form.settings(scene.camera, "projection", "fov")
         if scene.camera.eye is None or scene.camera.target is None:
             self._framed()
@@ -43,12 +49,19 @@ class ViewTab:
         form.settings(scene.camera, "aperture")
         state.spinning = form.check("auto-rotate", state.spinning, "turn round the target (R)")
         imgui.same_line(imgui.get_window_width() / 2)
-        if form.check("fly", state.flight.on, "move with W, A, S and D, and drag to look round (T)") != state.flight.on:
+        if (
+            form.check(
+                "fly", state.flight.on, "move with W, A, S and D, and drag to look round (T)"
+            )
+            != state.flight.on
+        ):
             actions.toggle_flight(state)
 
         imgui.separator_text("Picture")
         form.settings(scene, "background", "exposure")
-        picked = form.choice(form.label("samples"), str(sample_count(scene)), list(map(str, _SAMPLES)))
+        picked = form.choice(
+            form.label("samples"), str(sample_count(scene)), list(map(str, _SAMPLES))
+        )
         form.explain("for each pixel; they gather while the view is still")
         if picked is not None:
             scene.samples = _SAMPLES[picked]
@@ -57,13 +70,18 @@ class ViewTab:
 
     def _section(self) -> None:
         form, layout, axis = self._form, self._viewport.layout(), section.axis_of(self._state.scene)
-        if form.check("section", axis is not None, "cut the scene open with a plane (P)") != (axis is not None):
+        if form.check("section", axis is not None, "cut the scene open with a plane (P)") != (
+            axis is not None
+        ):
             form.asked.append(partial(section.cut_across, layout, 1 if axis is None else None))
         if axis is None:
             return
         form.label("across")
         hint = "the axis that the plane lies across; again, to keep the other side"
-        cuts = ((name, hint, partial(section.cut_across, layout, index)) for index, name in enumerate(section.AXES))
+        cuts = (
+            (name, hint, partial(section.cut_across, layout, index))
+            for index, name in enumerate(section.AXES)
+        )
         form.buttons(*cuts, lit=axis)
         offset = section.plane_of(self._state.scene)[1]
         if moved := edit_numbers(form.label("offset"), [offset], section.span(layout), 0):

@@ -22,7 +22,9 @@ def test_attributes_come_in_our_conventions(read, write, gltf, form):
     uvs = [[0, 0], [1, 0], [0, 0.25]]
     gltf.node(mesh=gltf.mesh(COLOR_0=[[0.214041, 0, 1]] * 3, TEXCOORD_0=uvs, TEXCOORD_1=uvs[::-1]))
     write("my data.bin", gltf.buffer)
-    content = gltf.glb() if "glb" in form else gltf.text("my%20data.bin" if form == "file" else None)
+    content = (
+        gltf.glb() if "glb" in form else gltf.text("my%20data.bin" if form == "file" else None)
+    )
     mesh = read(content, "a.glb" if form == "glb" else "a.gltf")
     assert (corners(mesh), mesh.problems) == ([TRIANGLE], [])
     assert mesh.uvs.tolist() == mesh.uvs1[::-1].tolist() == [[0, 1], [1, 1], [0, 0.75]]
@@ -48,13 +50,19 @@ def test_every_mode(read, gltf, mode, kind, expected):
 
 def test_sparse_normalised_and_interleaved_accessors(read, gltf):
     rows = np.array([[0, 0, 0, 0, 0, 65535], [32767, 0, 0, 0, 13107, 0], [9, 9, 9, 0, 0, 0]], "<u2")
-    shared = {"bufferView": gltf.view(rows.tobytes(), byteStride=12), "count": 3, "normalized": True}
+    shared = {
+        "bufferView": gltf.view(rows.tobytes(), byteStride=12),
+        "count": 3,
+        "normalized": True,
+    }
     sparse = {
         "count": 1,
         "indices": {"bufferView": gltf.view(b"\2"), "componentType": 5121},
         "values": {"bufferView": gltf.view(np.array([0, -32768, 0], "<i2").tobytes())},
     }
-    positions = gltf.add("accessors", shared | {"componentType": 5122, "type": "VEC3", "sparse": sparse})
+    positions = gltf.add(
+        "accessors", shared | {"componentType": 5122, "type": "VEC3", "sparse": sparse}
+    )
     uvs = gltf.add("accessors", shared | {"componentType": 5123, "type": "VEC2", "byteOffset": 8})
     gltf.node(mesh=gltf.mesh(POSITION=positions, TEXCOORD_0=uvs))
     mesh = read(gltf.glb(), "a.glb")
@@ -65,7 +73,11 @@ def test_sparse_normalised_and_interleaved_accessors(read, gltf):
 def test_nodes_place_their_meshes_and_a_mirror_keeps_the_front_in_front(read, gltf):
     shape = gltf.mesh(NORMAL=[[0.6, 0, 0.8]] * 3, TANGENT=[[0, 1, 0, 1]] * 3)
     gltf.node(matrix=[1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 5, 1], children=[1, 2])
-    gltf.node(mesh=shape, name="plain", camera=gltf.add("cameras", {"type": "perspective", "perspective": {"yfov": 1}}))
+    gltf.node(
+        mesh=shape,
+        name="plain",
+        camera=gltf.add("cameras", {"type": "perspective", "perspective": {"yfov": 1}}),
+    )
     gltf.node(mesh=shape, name="mirrored", scale=[-2, 1, 1])
     gltf.node(mesh=shape, name="in another scene", scale=[9, 9, 9])
     gltf.update(scenes=[{"nodes": [3]}, {"nodes": [0]}], scene=1)
@@ -73,7 +85,9 @@ def test_nodes_place_their_meshes_and_a_mirror_keeps_the_front_in_front(read, gl
     assert mesh.bounds().tolist() == [[-2, 0, 5], [1, 1, 5]]
     (mirrored,) = (mesh.triangles[part.triangles] for part in mesh.parts if part.name == "mirrored")
     assert area_vectors(mesh.positions, mirrored).ravel().tolist() == [0, 0, 1]
-    assert_allclose(mesh.normals[mirrored[0, 0]], np.array([-0.3, 0, 0.8]) / np.hypot(0.3, 0.8), atol=1e-6)
+    assert_allclose(
+        mesh.normals[mirrored[0, 0]], np.array([-0.3, 0, 0.8]) / np.hypot(0.3, 0.8), atol=1e-6
+    )
     assert mesh.tangents[:, 3].tolist() == [1, 1, 1, -1, -1, -1]
 
 
@@ -90,21 +104,34 @@ def test_normals_are_flat_where_there_are_none_and_never_turn_a_face_over(read, 
     gltf.node(mesh=gltf.mesh(NORMAL=[[0, 0, -1]] * 3))
     mesh = read(gltf.glb(), "a.glb").with_normals()
     expected = [[0, 0, 1], np.array([-0.1, -0.1, 1]) / 1.02**0.5, [0, 0, -1]]
-    assert_allclose(mesh.normals[mesh.triangles], np.repeat(expected, 3, axis=0).reshape(3, 3, 3), atol=1e-6)
+    assert_allclose(
+        mesh.normals[mesh.triangles], np.repeat(expected, 3, axis=0).reshape(3, 3, 3), atol=1e-6
+    )
     assert corners(mesh)[2] == TRIANGLE
 
 
 def test_primitives_that_share_a_long_list_take_only_their_own_vertices(read, gltf):
     shared = gltf.accessor(np.arange(900).reshape(-1, 3))
     for first in range(0, 300, 3):
-        gltf.node(mesh=gltf.mesh({"indices": gltf.accessor([first + 2, first, first + 1], "uint16")}, POSITION=shared))
+        gltf.node(
+            mesh=gltf.mesh(
+                {"indices": gltf.accessor([first + 2, first, first + 1], "uint16")}, POSITION=shared
+            )
+        )
     mesh = read(gltf.glb(), "a.glb")
-    assert (len(mesh.positions), corners(mesh)[1]) == (300, [[15, 16, 17], [9, 10, 11], [12, 13, 14]])
+    assert (len(mesh.positions), corners(mesh)[1]) == (
+        300,
+        [[15, 16, 17], [9, 10, 11], [12, 13, 14]],
+    )
 
 
 def test_instances(read, gltf):
     given = gltf.attributes(TRANSLATION=[[0, 0, 1], [0, 0, 2]], ROTATION=[turn(0), turn(90)])
-    gltf.node(mesh=gltf.mesh(), scale=[1, 1, 3], extensions={"EXT_mesh_gpu_instancing": {"attributes": given}})
+    gltf.node(
+        mesh=gltf.mesh(),
+        scale=[1, 1, 3],
+        extensions={"EXT_mesh_gpu_instancing": {"attributes": given}},
+    )
     expected = [[[0, 0, 3], [1, 0, 3], [0, 1, 3]], [[0, 0, 6], [0, 1, 6], [-1, 0, 6]]]
     assert_allclose(corners(read(gltf.glb(), "a.glb")), expected, atol=1e-6)
 
@@ -123,20 +150,31 @@ def test_small_faults_are_counted_in_one_warning(read, gltf):
     mesh = read(gltf.glb(), "a.glb")
     assert corners(mesh) == [TRIANGLE]
     (problem,) = mesh.problems
-    assert problem.endswith("skipped 2 faces with a position that is not finite, and 1 face with too few corners")
+    assert problem.endswith(
+        "skipped 2 faces with a position that is not finite, and 1 face with too few corners"
+    )
 
 
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda g: g.update(extensionsRequired=["EXT_meshopt_compression"]), "packed by EXT_meshopt_compression"),
+        (
+            lambda g: g.update(extensionsRequired=["EXT_meshopt_compression"]),
+            "packed by EXT_meshopt_compression",
+        ),
         (lambda g: g.update(asset={"version": "1.0"}), "this is glTF 1.0"),
         (lambda g: g["accessors"][0].update(count=10**12), "over the limit"),
         (lambda g: g["accessors"][0].update(count=4), "does not fit"),
-        (lambda g: g["accessors"][0].pop("count"), r"meshes\[0\] is not valid glTF: 'count' is missing"),
+        (
+            lambda g: g["accessors"][0].pop("count"),
+            r"meshes\[0\] is not valid glTF: 'count' is missing",
+        ),
         (lambda g: g["nodes"][0].update(mesh=-1), r"meshes\[-1\], and has 1"),
         (lambda g: g.update(nodes=[{"children": [1]}, {"children": [1], "mesh": 0}]), "loop"),
-        (lambda g: g.node(mesh=g.mesh({"indices": g.accessor([0, 1, 3], "uint8")})), "index 3 is out of range"),
+        (
+            lambda g: g.node(mesh=g.mesh({"indices": g.accessor([0, 1, 3], "uint8")})),
+            "index 3 is out of range",
+        ),
         (lambda g: g.update(nodes=[{}]), "nothing to show"),
         (lambda g: setattr(g, "buffer", g.buffer[:20]), "cut off"),
     ],

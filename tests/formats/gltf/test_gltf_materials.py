@@ -11,7 +11,10 @@ MAP = {"index": 0}
 def load(read, write):
     def load(material, attributes=None, **more):
         write("t.png", TEXELS)
-        gltf = Gltf(**{"materials": [material], "textures": [{"source": 0}], "images": [{"uri": "t.png"}]} | more)
+        gltf = Gltf(
+            **{"materials": [material], "textures": [{"source": 0}], "images": [{"uri": "t.png"}]}
+            | more
+        )
         gltf.node(mesh=gltf.mesh({"material": 0}, **attributes or {}))
         mesh = read(gltf.glb(), "a.glb")
         return mesh, *mesh.materials.values()
@@ -19,17 +22,31 @@ def load(read, write):
     return load
 
 
-@pytest.mark.parametrize(("mode", "opacity", "channels"), [("OPAQUE", 1, 3), ("MASK", 1, 4), ("BLEND", 0.8, 4)])
+@pytest.mark.parametrize(
+    ("mode", "opacity", "channels"), [("OPAQUE", 1, 3), ("MASK", 1, 4), ("BLEND", 0.8, 4)]
+)
 def test_factors_are_exact_and_each_map_takes_its_channel(load, mode, opacity, channels):
     pbr = {"baseColorFactor": [1, 0.123, 0, 0.8], "roughnessFactor": 0.5, "metallicFactor": 0}
     pbr |= {"baseColorTexture": MAP, "metallicRoughnessTexture": MAP}
-    more = {"normalTexture": MAP | {"scale": 2}, "occlusionTexture": MAP | {"strength": 0.5}, "alphaCutoff": 0.4}
+    more = {
+        "normalTexture": MAP | {"scale": 2},
+        "occlusionTexture": MAP | {"strength": 0.5},
+        "alphaCutoff": 0.4,
+    }
     mesh, found = load({"name": "leaf", "alphaMode": mode, "pbrMetallicRoughness": pbr, **more})
     assert list(mesh.materials) == ["leaf"]
-    assert (found.diffuse, found.opacity, found.roughness, found.metallic) == ((1, 0.123, 0), opacity, 0.5, 0)
+    assert (found.diffuse, found.opacity, found.roughness, found.metallic) == (
+        (1, 0.123, 0),
+        opacity,
+        0.5,
+        0,
+    )
     assert (found.alpha_mode, found.alpha_cutoff, found.cull) == (mode.lower(), 0.4 / 0.8, "back")
     assert found.diffuse_map.pixels.tolist() == TEXELS[:, :, :channels].tolist()
-    assert [own.pixels[0, 0, 0] for own in (found.occlusion_map, found.roughness_map, found.metallic_map)] == [
+    assert [
+        own.pixels[0, 0, 0]
+        for own in (found.occlusion_map, found.roughness_map, found.metallic_map)
+    ] == [
         10,
         20,
         30,
@@ -43,8 +60,15 @@ def test_extensions_of_materials(load):
         "KHR_materials_transmission": {"transmissionFactor": 0.9, "transmissionTexture": MAP},
         "KHR_materials_ior": {"ior": 1.33},
     }
-    mesh, found = load({"emissiveFactor": [1, 0.5, 0], "doubleSided": True, "extensions": extensions})
-    assert (found.emissive, found.transmission, found.ior, found.cull) == ((4, 2, 0), 0.9, 1.33, "none")
+    mesh, found = load(
+        {"emissiveFactor": [1, 0.5, 0], "doubleSided": True, "extensions": extensions}
+    )
+    assert (found.emissive, found.transmission, found.ior, found.cull) == (
+        (4, 2, 0),
+        0.9,
+        1.33,
+        "none",
+    )
     assert (found.transmission_map.pixels.tolist(), mesh.problems) == ([[[10], [10]]], [])
     _, unlit = load({"emissiveFactor": [1, 1, 1], "extensions": {"KHR_materials_unlit": {}}})
     assert (unlit.unlit, unlit.emissive) == (True, (0, 0, 0))
@@ -52,9 +76,15 @@ def test_extensions_of_materials(load):
 
 @pytest.mark.parametrize(("diffuse", "specular", "metallic"), [(0.5, 0.04, 0), (0, 0.5, 1)])
 def test_specular_glossiness(load, diffuse, specular, metallic):
-    given = {"diffuseFactor": [*[diffuse] * 3, 1], "specularFactor": [specular] * 3, "glossinessFactor": 0.75}
+    given = {
+        "diffuseFactor": [*[diffuse] * 3, 1],
+        "specularFactor": [specular] * 3,
+        "glossinessFactor": 0.75,
+    }
     _, found = load({"extensions": {"KHR_materials_pbrSpecularGlossiness": given}})
-    assert (*found.diffuse, found.metallic, found.roughness) == pytest.approx([0.5] * 3 + [metallic, 0.25], abs=1e-4)
+    assert (*found.diffuse, found.metallic, found.roughness) == pytest.approx(
+        [0.5] * 3 + [metallic, 0.25], abs=1e-4
+    )
 
 
 def test_samplers_and_webp(load, write):
@@ -66,14 +96,20 @@ def test_samplers_and_webp(load, write):
         samplers=[{"magFilter": 9728, "minFilter": 9728, "wrapS": 33648, "wrapT": 33071}],
     )
     color = found.diffuse_map
-    assert (color.pixels.shape, color.wrap, color.mipmaps) == ((3, 2, 3), ("mirror", "clamp"), False)
+    assert (color.pixels.shape, color.wrap, color.mipmaps) == (
+        (3, 2, 3),
+        ("mirror", "clamp"),
+        False,
+    )
     assert (found.filter, color.filter, found.normal_map.filter) == ("nearest", None, "linear")
 
 
 def test_a_transform_reads_the_texel_that_the_specification_does(load):
     transform = {"offset": [0.1, 0.2], "rotation": 0.5, "scale": [2, 3], "texCoord": 2}
     reference = MAP | {"extensions": {"KHR_texture_transform": transform}}
-    mesh, found = load({"emissiveTexture": reference}, {"TEXCOORD_0": [[0, 0]] * 3, "TEXCOORD_2": [[0.3, 0.4]] * 3})
+    mesh, found = load(
+        {"emissiveTexture": reference}, {"TEXCOORD_0": [[0, 0]] * 3, "TEXCOORD_2": [[0.3, 0.4]] * 3}
+    )
     cos, sin = np.cos(0.5), np.sin(0.5)
     right, down = 0.1 + cos * 0.6 + sin * 1.2, 0.2 - sin * 0.6 + cos * 1.2
     uvs = (mesh.uvs, mesh.uvs1)[found.emissive_map.uv_set]
@@ -82,7 +118,9 @@ def test_a_transform_reads_the_texel_that_the_specification_does(load):
 
 def test_a_missing_picture_and_ignored_extensions_are_warnings(load):
     material = {"normalTexture": MAP, "extensions": {"KHR_materials_sheen": {}}}
-    mesh, _ = load(material, images=[{"uri": "gone.png"}], extensionsUsed=["KHR_materials_ior", "KHR_xmp"])
+    mesh, _ = load(
+        material, images=[{"uri": "gone.png"}], extensionsUsed=["KHR_materials_ior", "KHR_xmp"]
+    )
     extensions, picture = mesh.problems
     assert extensions.endswith("ignored the glTF extensions KHR_xmp, KHR_materials_sheen")
     assert "'gone.png' was not found" in picture

@@ -5,7 +5,10 @@ TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 
 
 def colours(mesh):
-    return [part.material is not None and mesh.materials[part.material].diffuse[0] for part in mesh.parts]
+    return [
+        part.material is not None and mesh.materials[part.material].diffuse[0]
+        for part in mesh.parts
+    ]
 
 
 @pytest.mark.parametrize(
@@ -21,7 +24,9 @@ def colours(mesh):
     ],
 )
 def test_names(read_library, defined, used):
-    mesh = read_library(f"newmtl dark\nKd 0\nnewmtl {defined}\nKd 0.5\nnewmtl Material\nKd 1\n", used)
+    mesh = read_library(
+        f"newmtl dark\nKd 0\nnewmtl {defined}\nKd 0.5\nnewmtl Material\nKd 1\n", used
+    )
     assert (colours(mesh), mesh.problems) == ([0.5], [])
 
 
@@ -54,13 +59,20 @@ def test_several_libraries_and_the_first_definition_wins(read, write, statements
     ],
 )
 @pytest.mark.parametrize("model_is_unicode", [False, True])
-def test_names_in_a_code_page_find_their_materials_and_files(read, write, page, names, model_is_unicode):
+def test_names_in_a_code_page_find_their_materials_and_files(
+    read, write, page, names, model_is_unicode
+):
     for shade, name in enumerate(names):
         write(f"{name}.png", np.full((1, 1), shade, np.uint8))
-    write("model.mtl", "".join(f"newmtl {name}\nmap_Kd {name}.png\n" for name in names).encode(page))
+    write(
+        "model.mtl", "".join(f"newmtl {name}\nmap_Kd {name}.png\n" for name in names).encode(page)
+    )
     text = "mtllib model.mtl\n" + TRIANGLE + "".join(f"usemtl {name}\nf 1 2 3\n" for name in names)
     mesh = read(text.encode("utf-8" if model_is_unicode else page))
-    assert [mesh.materials[part.material].diffuse_map.pixels.item() for part in mesh.parts] == [0, 1]
+    assert [mesh.materials[part.material].diffuse_map.pixels.item() for part in mesh.parts] == [
+        0,
+        1,
+    ]
 
 
 def test_a_missing_library_is_one_warning_and_is_watched_for(read, folder):

@@ -60,12 +60,19 @@ def test_constants(material, statements, expected):
     [
         *[("map_Kd", "diffuse_map"), ("map_Ks", "specular_map"), ("map_Ke", "emissive_map")],
         *[("map_Ns", "shininess_map"), ("map_d", "opacity_map"), ("map_Pr", "roughness_map")],
-        *[("map_Pm", "metallic_map"), ("norm", "normal_map"), ("map_Bump", "height_map"), ("disp", "height_map")],
+        *[
+            ("map_Pm", "metallic_map"),
+            ("norm", "normal_map"),
+            ("map_Bump", "height_map"),
+            ("disp", "height_map"),
+        ],
     ],
 )
 def test_each_map_reaches_its_setting(material, keyword, setting):
     maps = material(f"  {keyword} t.png").maps()
-    assert {key: texture.pixels.tolist() for key, texture in maps.items()} == {setting: GREY.tolist()}
+    assert {key: texture.pixels.tolist() for key, texture in maps.items()} == {
+        setting: GREY.tolist()
+    }
 
 
 def test_a_bump_map_that_holds_directions_is_a_normal_map(material, write):
@@ -79,7 +86,9 @@ def test_blender_means_roughness_and_metal_by_two_old_keywords(material):
 
 
 def test_keys_that_no_lighting_uses_are_kept(material, folder):
-    found = material("ka 0.5\nNi 1.5\nPs 0.1\nPc 0.2\nPcr 0.3\naniso 0.4\nanisor 0.6\nmap_Ps -bm 1 t.png")
+    found = material(
+        "ka 0.5\nNi 1.5\nPs 0.1\nPc 0.2\nPcr 0.3\naniso 0.4\nanisor 0.6\nmap_Ps -bm 1 t.png"
+    )
     numbers = {"Ni": 1.5, "Ps": 0.1, "Pc": 0.2, "Pcr": 0.3, "aniso": 0.4, "anisor": 0.6}
     assert found.extras == {"Ka": (0.5, 0.5, 0.5), "map_Ps": folder / "t.png", **numbers}
 
@@ -89,7 +98,8 @@ def test_keys_that_no_lighting_uses_are_kept(material, folder):
     [
         "-s 2 3 -o 0.5 -0.25 0 -clamp on -bm 4 2 old walls.png",
         "2 old walls.png -s 2 3 1 -o 0.5 -0.25 -clamp on -bm 4",
-        '-blendu off -mm 0 1 -S 2,0 3 -o .5 -.25 "2 old walls.png" -clamp ON -bm 4 # the north side',
+        '-blendu off -mm 0 1 -S 2,0 3 -o .5 -.25 "2 old walls.png" -clamp ON '
+        "-bm 4 # the north side",
     ],
 )
 def test_options_come_before_or_after_the_name(material, write, text):
@@ -138,5 +148,7 @@ def test_a_shader_reads_those_keys_as_uniforms(read_library, write, offscreen):
         void main() { color = vec4(mtl_Pc, mtl_Ka.g, texture(mtl_map_Ps, vec2(0.5)).r, 1.0); }
     """
     camera = r.Camera(eye=(0.3, 0.3, 1), target=(0.3, 0.3, 0))
-    image = offscreen.render(r.Scene(mesh, frag=write("keys.frag", shader), camera=camera, size=(9, 9))).image
+    image = offscreen.render(
+        r.Scene(mesh, frag=write("keys.frag", shader), camera=camera, size=(9, 9))
+    ).image
     assert image[4, 4].tolist() == [51, 102, 153, 255]

@@ -13,23 +13,30 @@ CORNERS = np.array([[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]])
 def test_face_forms_mix_within_a_file_and_within_a_face(read):
     mesh = read(
         SQUARE + "vt 0.25 0.5\nvt 0.75 1\nvn 0 0 1\nvn 0 1 0\n"
-        "f 1 2 3\nf 1/1 2/2 3/1\nf 1//1 2//2 3//1\nf 1/2/2 2/1/1 3/2/2\nf 1 2/2 3//2\nf 1// 2/1/ 3/\n"
+        "f 1 2 3\nf 1/1 2/2 3/1\nf 1//1 2//2 3//1\nf 1/2/2 2/1/1 3/2/2\nf 1 2/2 3//2\n"
+        "f 1// 2/1/ 3/\n"
     )
     none, a, b = [0, 0], [0.25, 0.5], [0.75, 1]
     zero, z, y = [0, 0, 0], [0, 0, 1], [0, 1, 0]
     assert_array_equal(mesh.positions[mesh.triangles], [CORNERS[:3]] * 6)
     assert_array_equal(
-        mesh.uvs[mesh.triangles], [[none] * 3, [a, b, a], [none] * 3, [b, a, b], [none, b, none], [none, a, none]]
+        mesh.uvs[mesh.triangles],
+        [[none] * 3, [a, b, a], [none] * 3, [b, a, b], [none, b, none], [none, a, none]],
     )
     assert_array_equal(
-        mesh.normals[mesh.triangles], [[zero] * 3, [zero] * 3, [z, y, z], [y, z, y], [zero, zero, y], [zero] * 3]
+        mesh.normals[mesh.triangles],
+        [[zero] * 3, [zero] * 3, [z, y, z], [y, z, y], [zero, zero, y], [zero] * 3],
     )
 
 
 def test_negative_indices_count_from_where_the_face_stands(read):
-    objects = (f"v {x} 0 0\nv {x} 1 0\nv {x} 0 1\nvt {x} 0\nf -3/-1 -2/-1 -1/-1\n" for x in range(5))
+    objects = (
+        f"v {x} 0 0\nv {x} 1 0\nv {x} 0 1\nvt {x} 0\nf -3/-1 -2/-1 -1/-1\n" for x in range(5)
+    )
     mesh = read("".join(objects))
-    assert_array_equal(mesh.positions[mesh.triangles], [[[x, 0, 0], [x, 1, 0], [x, 0, 1]] for x in range(5)])
+    assert_array_equal(
+        mesh.positions[mesh.triangles], [[[x, 0, 0], [x, 1, 0], [x, 0, 1]] for x in range(5)]
+    )
     assert_array_equal(mesh.uvs[mesh.triangles[:, 0], 0], range(5))
 
 
@@ -52,7 +59,9 @@ def test_vertices_alone_are_a_point_cloud_with_its_normals(read):
 
 
 def test_w_is_ignored_and_vt_has_one_to_three_numbers(read):
-    mesh = read("v 0 0 0 2\nv 1 0 0 0.5\nv 1 1 0\nvt 0.5\nvt 0.25 0.75\nvt 1 0.5 9\nf 1/1 2/2 3/3\n")
+    mesh = read(
+        "v 0 0 0 2\nv 1 0 0 0.5\nv 1 1 0\nvt 0.5\nvt 0.25 0.75\nvt 1 0.5 9\nf 1/1 2/2 3/3\n"
+    )
     assert_array_equal(mesh.positions, CORNERS[:3])
     assert mesh.uvs.tolist() == [[0.5, 0], [0.25, 0.75], [1, 0.5]]
     assert mesh.colors is None
@@ -72,15 +81,22 @@ def test_zbrush_paint_is_mask_red_green_blue(read):
 
 def test_a_concave_face_and_a_bridged_hole_have_their_own_areas(read):
     outline = [(0, 0), (4, 0), (4, 4), (0, 4), (1, 1), (1, 3), (3, 3), (3, 1)]
-    mesh = read("".join(f"v {x} {y} 0\n" for x, y in outline) + "f 1 2 3 4 1 5 6 7 8 5\nf 2 5 4 1\n")
+    mesh = read(
+        "".join(f"v {x} {y} 0\n" for x, y in outline) + "f 1 2 3 4 1 5 6 7 8 5\nf 2 5 4 1\n"
+    )
     areas = area_vectors(mesh.positions, mesh.triangles)[2]
     assert (areas >= 0).all()
     assert_allclose(np.bincount(mesh.faces, areas), [16 - 4, 4])
 
 
 def test_object_and_group_names_divide_the_elements(read):
-    mesh = read(SQUARE + "f 1 2 3\no left arm\nf 1 2 3 4\ng hand\nl 1 2\nf 1 2 3\no unused\no 'Box #2'\np 1\n")
-    assert [(part.name, part.group, part.triangles, part.lines, part.points) for part in mesh.parts] == [
+    mesh = read(
+        SQUARE
+        + "f 1 2 3\no left arm\nf 1 2 3 4\ng hand\nl 1 2\nf 1 2 3\no unused\no 'Box #2'\np 1\n"
+    )
+    assert [
+        (part.name, part.group, part.triangles, part.lines, part.points) for part in mesh.parts
+    ] == [
         ("", "", range(1), range(0), range(0)),
         ("left arm", "", range(1, 3), range(0), range(0)),
         ("left arm", "hand", range(3, 4), range(1), range(0)),
@@ -96,7 +112,10 @@ def test_smoothing_groups_reach_each_triangle(read):
 def test_parts_that_alternate_are_gathered(read, monkeypatch):
     monkeypatch.setattr("renderer.formats.obj.parts.MAX_SCATTERED_PARTS", 2)
     mesh = read(SQUARE + "g a\ns 1\nf 1 2 3 4\ng b\ns 2\nf 3 2 1\n" * 3)
-    assert [(part.group, part.triangles) for part in mesh.parts] == [("a", range(6)), ("b", range(6, 9))]
+    assert [(part.group, part.triangles) for part in mesh.parts] == [
+        ("a", range(6)),
+        ("b", range(6, 9)),
+    ]
     assert mesh.triangles[6:].tolist() == [[2, 1, 0]] * 3
     assert mesh.faces.tolist() == [0, 0, 1, 1, 2, 2, 3, 4, 5]
     assert mesh.smoothing.tolist() == [1] * 6 + [2] * 3
@@ -117,7 +136,9 @@ def test_unused_vertices_may_be_anything(read):
 
 def test_unusable_normals_are_made_and_the_rest_are_kept(read):
     mesh = read(SQUARE + "vn 0 0 0\nvn nan 0 1\nvn 0 3 4\nf 1//1 2//2 3//3\n").with_normals()
-    assert_allclose(mesh.normals[mesh.triangles[0]], [[0, 0, 1], [0, 0, 1], [0, 0.6, 0.8]], atol=1e-6)
+    assert_allclose(
+        mesh.normals[mesh.triangles[0]], [[0, 0, 1], [0, 0, 1], [0, 0.6, 0.8]], atol=1e-6
+    )
 
 
 def test_a_face_of_two_corners_is_skipped_with_a_warning(read):

@@ -38,7 +38,9 @@ SPELLINGS = {
     "comments that touch": lambda text: re.sub(r"(\d)\n", r"\1#note\n", text),
     "comments that end in a backslash": lambda text: text.replace("\n", "\n# C:\\models\\\n"),
     "continuation": lambda text: re.sub(r" (?=[-\d])", " \\\\\n  ", text),
-    "continuation with CRLF": lambda text: re.sub(r"(?<=\d) ", "\\\\\n", text).replace("\n", "\r\n"),
+    "continuation with CRLF": lambda text: re.sub(r"(?<=\d) ", "\\\\\n", text).replace(
+        "\n", "\r\n"
+    ),
     "no final newline": str.rstrip,
     "final NUL": lambda text: text + "\0",
     "exponents": lambda text: text.replace("v 2 ", "v +.2E+01 ").replace("0.5", "5.e-001"),
@@ -63,7 +65,10 @@ def test_every_spelling_of_a_model_and_its_library_gives_the_clean_result(read, 
     assert mesh.normals[mesh.triangles.ravel()].tolist() == [[0, 0, 1]] * 6
     assert mesh.smoothing.tolist() == [1, 1]
     assert [part[:3] for part in mesh.parts] == [("Würfel", "", "Grün")]
-    assert (mesh.materials["Grün"].diffuse, mesh.materials["Grün"].shininess) == ((0.25, 0.5, 0), 20)
+    assert (mesh.materials["Grün"].diffuse, mesh.materials["Grün"].shininess) == (
+        (0.25, 0.5, 0),
+        20,
+    )
 
 
 def test_a_backslash_may_end_the_file(read):
