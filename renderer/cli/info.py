@@ -80,6 +80,7 @@ def describe(mesh: "Mesh") -> dict[str, Any]:
         "bounds": [
             [float(str(x)) for x in corner] for corner in mesh.bounds().astype(mesh.positions.dtype)
         ],
+        "up": mesh.up,
         "attributes": [
             name
             for name in mesh.arrays()
@@ -134,6 +135,8 @@ def _as_text(facts: dict[str, Any]) -> str:
         f"({', '.join(f'{x:.12g}' for x in corner)})" for corner in (low, high)
     )
     rows["size"] = " x ".join(f"{b - a:.6g}" for a, b in zip(low, high, strict=True))
+    if facts["up"]:
+        rows["up"] = facts["up"]
     rows["area"] = f"{facts['area']:.6g}"
     textures = [
         value

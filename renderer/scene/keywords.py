@@ -102,7 +102,7 @@ class ObjectKeywords(TypedDict, total=False):
     rotate: Numbers
     translate: Numbers
     matrix: ArrayLike | None
-    up: Literal["y", "z"]
+    up: Literal["x", "y", "z"]
     crease: float
     recompute_normals: bool
     animation: str | int | None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +13,8 @@ from renderer.scene.rig import Rig
 from renderer.scene.shown import Shown
 
 DEFAULT_CREASE = 40.0
+
+Axis = Literal["x", "y", "z"]
 
 
 class Attribute(NamedTuple):
@@ -79,6 +81,7 @@ class Mesh(Shown):
     # The order of a triangle's corners says which side is its front, whatever its normals.
     keep_winding: bool = False
     rig: Rig | None = None  # the clips, cameras and lights of its file
+    up: Axis | None = None  # the axis that points up, where the file or its format says
 
     if TYPE_CHECKING:  # it takes any array-like, and holds arrays
 
@@ -102,6 +105,7 @@ class Mesh(Shown):
             tangents: ArrayLike | None = ...,
             keep_winding: bool = ...,
             rig: Rig | None = ...,
+            up: Axis | None = ...,
         ) -> None: ...
 
     def __post_init__(self) -> None:

@@ -15,7 +15,11 @@ from renderer.scene.scene import Object, Scene
 
 Array = NDArray[np.float64]
 
-_Y_UP_FROM_Z_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
+_UPRIGHT = {  # by the axis that points up in a mesh
+    "x": np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]]),
+    "y": np.eye(3),
+    "z": np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]]),
+}
 _CORNERS = np.array(list(itertools.product((False, True), repeat=3)))
 _FAR = 100  # radii from the origin, past which float32 starts to lose a model's detail
 
@@ -75,7 +79,7 @@ def world_from_object(obj: Object) -> Array:
     """Stand the mesh upright, scale it, rotate it about X, Y and Z, translate it, and apply its
     matrix.
     """
-    linear = np.diag(obj.scale) @ _Y_UP_FROM_Z_UP if obj.up == "z" else np.diag(obj.scale)
+    linear = np.diag(obj.scale) @ _UPRIGHT[obj.up]
     for axis, degrees in zip(np.eye(3), obj.rotate, strict=True):
         if degrees:
             # pyrr uses row vectors.

@@ -15,7 +15,7 @@ from renderer.scene.clips import Clip
 from renderer.scene.material import frozen
 from renderer.scene.placement import Bounds, transform_points, world_from_object
 from renderer.scene.posing import moving_arrays, posed_arrays
-from renderer.scene.rig import Rig
+from renderer.scene.rig import ALL_CLIPS, Rig
 from renderer.scene.scene import Object
 
 _POSES_KEPT = 4  # of each rig, so that a still scene keeps the arrays that the GPU already has
@@ -54,11 +54,10 @@ def chosen_clip(obj: Object) -> Clip | None:
     if obj.animation is None:
         return None
     clips = clips_of(obj)
-    return clips[
-        choose(
-            obj.animation, [[clip.name] if clip.name else [] for clip in clips], "animation", "clip"
-        )
-    ]
+    names = [[clip.name] if clip.name else [] for clip in clips]
+    if obj.animation == ALL_CLIPS and [ALL_CLIPS] not in names and obj.mesh.rig and clips:
+        return obj.mesh.rig.all_clips
+    return clips[choose(obj.animation, names, "animation", "clip")]
 
 
 def posed(obj: Object, time: float) -> Object:

@@ -3,12 +3,15 @@ cameras and lights.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from renderer.geometry.transforms import compose, root_from_nodes
 from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.clips import Clip
 from renderer.scene.lights import Light
+
+ALL_CLIPS = "all"
 
 
 class Pose(NamedTuple):
@@ -88,6 +91,12 @@ class Rig:
     cameras: list[ModelCamera]
     lights: list[tuple[int, Light]]  # each with its place, in whose space it is
     center: Floats  # of the model at rest
+
+    @cached_property
+    def all_clips(self) -> Clip:
+        """The clips, played together. Where several change one property, the last one wins."""
+        channels = [channel for clip in self.clips for channel in clip.channels]
+        return Clip(ALL_CLIPS, channels, max(clip.duration for clip in self.clips))
 
     def __repr__(self) -> str:
         return (

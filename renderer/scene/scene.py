@@ -97,8 +97,10 @@ class Object(Shaded):
     matrix: OptionalField[tuple[Vec4, ...], ArrayLike] = setting(
         kinds.Matrix(), "4 x 4, by rows; applied after those three", default=None
     )
-    up: Literal["y", "z"] = setting(
-        Choice(("y", "z")), "the axis that points up in the mesh file", default="y"
+    up: Literal["x", "y", "z"] = setting(
+        Choice(("x", "y", "z")),
+        "the axis that points up in the mesh file; by default, any that the file states",
+        default="y",
     )
     crease: float = setting(
         Number(0, 180), "made normals are smooth up to this many degrees", default=DEFAULT_CREASE
@@ -107,7 +109,7 @@ class Object(Shaded):
         Flag(), "ignore the file's normals and smoothing groups", default=False
     )
     animation: str | int | None = setting(
-        kinds.NameOrNumber(), "a clip of the mesh's file, to pose it by", default=None
+        kinds.NameOrNumber(), "a clip of the mesh's file, or all, to pose it by", default=None
     )
     material: OptionalField[Material, Material | Keys] = setting(
         Instance(Material), "laid over every material of the mesh", default=None
@@ -140,6 +142,16 @@ class Object(Shaded):
         for layer in (self.material, self.materials.get(name) if name is not None else None):
             material = layer.over(material) if layer else material
         return material
+
+
+class _UpOfMesh:
+    """The default of `Object.up`. Python looks here only if the object was given none."""
+
+    def __get__(self, obj: Object | None, _: type) -> str:
+        return (obj and obj.mesh.up) or "y"
+
+
+Object.up = _UpOfMesh()  # type: ignore[assignment]
 
 
 class Objects(NamedTuple):

@@ -21,6 +21,10 @@ from renderer.scene.playback import posed
 from renderer.scene.prepared import PreparedMesh
 
 TRIALS = int(os.environ.get("DAMAGE_TRIALS", "100"))
+PYTHONS_WORDS = re.compile(
+    r"object (is not|has no|cannot)|operand|reshape|broadcast|invalid literal|could not convert"
+    r"|NoneType|unhashable|Python int|(list|tuple) index|out of bounds|inhomogeneous"
+)
 WORDS = [
     b"nan",
     b"-1",
@@ -158,7 +162,9 @@ def check(path):
             mesh = r.load(path)
         except r.RendererError as error:
             assert path.name in str(error)
+            assert not PYTHONS_WORDS.search(str(error))
             return "refused"
+        assert not PYTHONS_WORDS.search(str(mesh.problems))
         assert all(np.isfinite(array).all() for array in mesh.arrays().values())
         assert {part.material for part in mesh.parts} <= {None, *mesh.materials}
         warnings.simplefilter("ignore", RuntimeWarning)

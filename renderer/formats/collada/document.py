@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from renderer.formats.models.faults import InvalidError
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.xml_files import parse_xml
 from renderer.formats.obj.blocks import BLOCK_BYTES, regular
@@ -55,5 +56,5 @@ def _parsed(text: bytes, dtype: type) -> Floats:
     values, valid = parse_numbers(memoryview(text)[1:], edges, dtype)
     if not valid.all():
         word = text[1:][slice(*edges.reshape(-1, 2)[valid.argmin()])]
-        raise ValueError(f"expected a number, found {word[:40].decode(errors='replace')!r}")
+        raise InvalidError(f"expected a number, found {word[:40].decode(errors='replace')!r}")
     return values.copy()

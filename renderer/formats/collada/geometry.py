@@ -8,7 +8,7 @@ import numpy as np
 
 from renderer.formats.collada.document import Document, numbers
 from renderer.formats.models.colors import unit_colors
-from renderer.formats.models.faults import finite
+from renderer.formats.models.faults import InvalidError, finite
 from renderer.formats.models.polygons import MAX_CORNERS, checked_indices
 from renderer.geometry.indexing import split_vertices, with_copies
 from renderer.geometry.strips import fan_triangles, polyline_segments, strip_triangles
@@ -45,7 +45,7 @@ class Geometries:
             )
             return Mesh(**arrays, triangles=triangles) if len(triangles) else None
         if sizes.max() > MAX_CORNERS:
-            raise ValueError(
+            raise InvalidError(
                 f"a face of {sizes.max():,} corners is over the limit of {MAX_CORNERS:,}"
             )
         triangles, faces = triangulate(finite(arrays["positions"]), corners, sizes)
@@ -64,7 +64,7 @@ class Geometries:
             self._document.report("filled the holes in its polygons")
         runs = [numbers(run.text, np.int32) for run in primitive.iter("p")]
         if any(len(run) % width for run in runs):
-            raise ValueError(f"the indices of its {primitive.tag} do not make whole corners")
+            raise InvalidError(f"the indices of its {primitive.tag} do not make whole corners")
         table = (
             runs[0] if len(runs) == 1 else np.concatenate([np.empty(0, np.int32), *runs])
         ).reshape(-1, width)
@@ -75,7 +75,7 @@ class Geometries:
         else:
             sizes = np.array([len(run) // width for run in runs], np.int32)
         if sizes.sum() != len(table) or sizes.min(initial=0) < 0:
-            raise ValueError(
+            raise InvalidError(
                 f"its polylist has {len(table):,} corners, and says that it has {sizes.sum():,}"
             )
         if (short := sizes < ELEMENTS[kind]).any():
@@ -91,7 +91,7 @@ class Geometries:
         """
         url, own_column = inputs.pop("POSITION")
         if (positions := self._source(url, "positions")) is None:
-            raise ValueError(f"it has no positions in {url!r}")
+            raise InvalidError(f"it has no positions in {url!r}")
         corners = checked_indices(table[:, own_column], len(positions), self._document.files)
         indices = {"positions": np.arange(len(positions))} if len(corners) >= len(positions) else {}
         if not indices:  # many primitives may each use a little of one long list

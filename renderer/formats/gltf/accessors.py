@@ -8,10 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.formats.gltf.document import Document, Json
+from renderer.formats.models.faults import InvalidError
 from renderer.geometry.vectors import Floats, Indices
 
-# An accessor with no buffer is all zeros, and a small file can make it any length.
 MAX_ROWS = 1 << 28
+# An accessor with no buffer is all zeros, and a small file could make it any length. A real one is
+# a morph target, as long as some list of vertices that does take room, even when it is packed.
+_EMPTY_ROWS, _EMPTY_ROWS_PER_BYTE = 1 << 16, 4
 
 _TYPES = dict(enumerate(map(np.dtype, ("<i1", "<u1", "<i2", "<u2", "<i4", "<u4", "<f4")), 5120))
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
@@ -43,7 +46,7 @@ class Accessors:
         try:
             found = DracoPy.decode(data)
         except Exception as error:  # it has no class of its own for a damaged stream
-            raise ValueError("its Draco data is damaged") from error
+            raise InvalidError("its Draco data is damaged") from error
         by_id = {attribute["unique_id"]: attribute["data"] for attribute in found.attributes}
         attributes = {
             name: by_id[id_].reshape(len(by_id[id_]), -1)
@@ -56,19 +59,25 @@ class Accessors:
     def _read(self, accessor: Json, index: int) -> NDArray[Any]:
         count, dtype, width = accessor["count"], _type(accessor), _WIDTHS.get(accessor["type"])
         if width is None:
-            raise ValueError(f"accessors[{index}] is of type {accessor['type']!r}")
+            raise InvalidError(f"accessors[{index}] is of type {accessor['type']!r}")
         if count > MAX_ROWS:
             raise self._document.error(
                 f"an accessor of {count:,} rows is over the limit of {MAX_ROWS:,}"
             )
         if "bufferView" in accessor:
             rows = self._in_view(accessor, count, width, dtype, index)
-        else:
+        elif count <= _EMPTY_ROWS or count <= _EMPTY_ROWS_PER_BYTE * self._document.size():
             rows = np.zeros((count, width), dtype)
+        else:
+            raise InvalidError(
+                f"accessors[{index}] counts {count:,} rows, and has no data for them"
+            )
         if sparse := accessor.get("sparse"):
             changed = self._in_view(
                 sparse["indices"], sparse["count"], 1, _type(sparse["indices"]), index
             )
+            if changed.dtype.kind != "u" or (changed >= count).any():
+                raise InvalidError(f"accessors[{index}] has sparse indices that are out of range")
             rows = rows.copy() if "bufferView" in accessor else rows
             rows[changed[:, 0]] = self._in_view(
                 sparse["values"], sparse["count"], width, dtype, index
@@ -93,5 +102,5 @@ def normalized(rows: NDArray[Any]) -> Floats:
 
 def _type(accessor: Json) -> np.dtype[Any]:
     if accessor["componentType"] not in _TYPES:
-        raise ValueError(f"there is no componentType {accessor['componentType']!r}")
+        raise InvalidError(f"there is no componentType {accessor['componentType']!r}")
     return _TYPES[accessor["componentType"]]

@@ -5,6 +5,7 @@ import numpy as np
 from renderer.formats.gltf.accessors import Accessors
 from renderer.formats.gltf.document import Document, Json
 from renderer.formats.gltf.nodes import AT_REST
+from renderer.formats.models.faults import InvalidError
 from renderer.scene.clips import Channel, Clip
 
 _VALUES_IN_A_KEYFRAME = {"STEP": 1, "LINEAR": 1, "CUBICSPLINE": 3}
@@ -32,13 +33,13 @@ def read_clips(document: Document, accessors: Accessors) -> list[Clip]:
 def _channel(target: Json, sampler: Json, accessors: Accessors) -> Channel:
     path, interpolation = target["path"], sampler.get("interpolation", "LINEAR")
     if path not in (*AT_REST, "weights") or interpolation not in _VALUES_IN_A_KEYFRAME:
-        raise ValueError(f"it changes {path!r} by {interpolation!r}")
+        raise InvalidError(f"it changes {path!r} by {interpolation!r}")
     times, values = accessors.floats(sampler["input"]).ravel(), accessors.floats(sampler["output"])
     if (
         not (np.isfinite(times).all() and np.isfinite(values).all())
         or (times[1:] < times[:-1]).any()
     ):
-        raise ValueError("its keyframes are out of order, or not finite")
+        raise InvalidError("its keyframes are out of order, or not finite")
     shape = (
         len(times),
         _VALUES_IN_A_KEYFRAME[interpolation],

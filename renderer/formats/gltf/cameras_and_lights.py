@@ -3,6 +3,7 @@
 import math
 
 from renderer.formats.gltf.document import Document, Json, extension
+from renderer.formats.models.faults import InvalidError
 from renderer.scene.camera import Camera
 from renderer.scene.lights import DirectionalLight, Light, PointLight, SpotLight
 from renderer.scene.rig import ModelCamera
@@ -31,7 +32,7 @@ def _camera(given: Json, node: Json, place: int) -> ModelCamera:
         else abs(lens["ymag"])
     )
     if not 0 < size < math.inf:
-        raise ValueError("it shows nothing")
+        raise InvalidError("it shows nothing")
     near = Camera.parse(
         "near", lens.get("znear") or (None if projection == "perspective" else 1e-20)
     )

@@ -6,6 +6,8 @@ import io
 import json
 import struct
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 from urllib.parse import unquote_to_bytes
@@ -16,6 +18,8 @@ from numpy.typing import NDArray
 from renderer.errors import RendererError
 from renderer.formats.files.signatures import impostor
 from renderer.formats.files.text import decoded
+from renderer.formats.gltf.meshopt import MESHOPT, unpacked
+from renderer.formats.models.faults import cause_of
 from renderer.formats.models.model_files import ModelFiles
 
 Json = dict[str, Any]
@@ -32,6 +36,7 @@ class Document:
         self._buffers: dict[int, tuple[BinaryIO, range]] = {}
         self._views: dict[int, NDArray[np.uint8]] = {}
         self._file = open_files.enter_context(files.model.open("rb"))
+        self._model_size = files.model.stat().st_size
         text, self._binary_chunk = self._chunks()
         try:
             self.json: Json = _parse(text)
@@ -62,8 +67,14 @@ class Document:
         try:
             yield
         except _MISFITS as error:
-            cause = f"{error} is missing" if isinstance(error, KeyError) else f"{error}"[:200]
+            cause = cause_of(error) or self._misfits or "it has a value of the wrong kind or size"
             raise self.error(f"{what} is not valid glTF: {cause}") from error
+
+    @cached_property
+    def _misfits(self) -> str:
+        from renderer.formats.gltf.schema import misfits
+
+        return "; ".join(islice(misfits(self.json), 3))
 
     @contextlib.contextmanager
     def optional(self, what: str) -> Iterator[None]:
@@ -80,17 +91,25 @@ class Document:
         """Return the bytes of a buffer view."""
         if type(index) is not int or index not in self._views:
             view = self.item("bufferViews", index)
-            file, span = self._buffer(view["buffer"])
-            start, length = view.get("byteOffset", 0), view["byteLength"]
-            if start < 0 or start + length > len(span):
-                raise self.error(
-                    f"it is cut off: bufferViews[{index}] lies past the end of its buffer"
-                )
-            data = self._views[index] = np.empty(length, np.uint8)
-            file.seek(span.start + start)
-            if file.readinto(data) < length:  # type: ignore[attr-defined]
-                raise self.error("it was cut off while it was being read")
+            packing = next(filter(None, (extension(view, name) for name in MESHOPT)), None)
+            data = self._bytes(packing or view, index)
+            self._views[index] = unpacked(data, packing) if packing else data
         return self._views[index]
+
+    def size(self) -> int:
+        """Return the bytes in the file, and in those of its buffers that have been opened."""
+        return self._model_size + sum(len(span) for _, span in self._buffers.values())
+
+    def _bytes(self, view: Json, index: int) -> NDArray[np.uint8]:
+        file, span = self._buffer(view["buffer"])
+        start, length = view.get("byteOffset", 0), view["byteLength"]
+        if start < 0 or start + length > len(span):
+            raise self.error(f"it is cut off: bufferViews[{index}] lies past the end of its buffer")
+        data = np.empty(length, np.uint8)
+        file.seek(span.start + start)
+        if file.readinto(data) < length:  # type: ignore[attr-defined]
+            raise self.error("it was cut off while it was being read")
+        return data
 
     def resource(self, uri: str) -> Path | bytes:
         """Return the file that a URI names, or the bytes that it holds."""
@@ -132,7 +151,7 @@ class Document:
 
         The content tells which it is, and not the suffix.
         """
-        file, size = self._file, self.files.model.stat().st_size
+        file, size = self._file, self._model_size
         header = file.read(20)
         if not header.startswith(b"glTF"):
             return header + file.read(), range(0)

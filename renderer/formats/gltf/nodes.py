@@ -6,13 +6,14 @@ import numpy as np
 
 from renderer.formats.gltf.accessors import MAX_ROWS, Accessors
 from renderer.formats.gltf.document import Document, Json, extension
-from renderer.formats.models.faults import finite
+from renderer.formats.models.faults import InvalidError, finite
 from renderer.geometry.transforms import compose
 from renderer.geometry.vectors import Floats
 from renderer.scene.rig import NodeTree, Skin
 
 MAX_PLACES = 1 << 21  # nodes that share children can make a tree of any size
 
+VISIBILITY = "KHR_node_visibility"
 AT_REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 
 
@@ -60,6 +61,23 @@ def read_tree(document: Document) -> tuple[NodeTree, int]:
     return NodeTree(
         np.array(nodes, np.intp), np.array(parents, np.intp), properties, matrices, weights
     ), shown
+
+
+def shown_nodes(document: Document, tree: NodeTree, count: int) -> list[Json]:
+    """Return the node at each of the first places.
+
+    One that is hidden, or is below one that is, has lost its mesh and its light.
+    """
+    nodes = [document.json["nodes"][node] for node in tree.nodes[:count].tolist()]
+    hidden: set[int] = set()
+    for place, parent in enumerate(tree.parents[:count].tolist()):  # a parent comes first
+        node = nodes[place]
+        if parent in hidden or (extension(node, VISIBILITY) or {}).get("visible") is False:
+            hidden.add(place)
+            nodes[place] = {key: node[key] for key in node.keys() - {"mesh", "extensions"}}
+    if hidden and not any("mesh" in node for node in nodes):
+        raise document.error(f"{VISIBILITY} hides every mesh, so there is nothing to show")
+    return nodes
 
 
 def _property(given: list[Json], path: str) -> Floats:
@@ -114,7 +132,7 @@ def _weights(given: list[Json], meshes: list[Json]) -> dict[int, Floats]:
 def read_skin(given: Json, accessors: Accessors, places: dict[int, int]) -> Skin:
     """`places` gives the place of each node."""
     if not given["joints"] or any(node not in places for node in given["joints"]):
-        raise ValueError("its joints are not nodes")
+        raise InvalidError("its joints are not nodes")
     joints = np.array([places[node] for node in given["joints"]])
     if "inverseBindMatrices" not in given:
         return Skin(joints, np.tile(np.eye(4), (len(joints), 1, 1)))
@@ -129,7 +147,7 @@ def read_instances(node: Json, accessors: Accessors) -> Floats | None:
         return None
     count = len(accessors.stored(next(iter(sources.values()))))
     if count > MAX_ROWS >> 4:
-        raise ValueError(f"{count:,} instances is over the limit of {MAX_ROWS >> 4:,}")
+        raise InvalidError(f"{count:,} instances is over the limit of {MAX_ROWS >> 4:,}")
     rows: list[Any] = [
         np.broadcast_to(
             accessors.floats(sources[path.upper()]) if path.upper() in sources else rest,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from renderer.formats.gltf.accessors import Accessors, normalized
 from renderer.formats.gltf.document import Document, Json, extension
-from renderer.formats.models.faults import finite, unusable_positions
+from renderer.formats.models.faults import InvalidError, finite, unusable_positions
 from renderer.geometry.strips import fan_triangles, strip_triangles
 from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.color import srgb_from_linear
@@ -79,7 +79,7 @@ class Primitives:
         if corners is None:
             return vertices, np.arange(vertices.count, dtype=np.uint32)
         if corners.dtype.kind == "f":
-            raise ValueError("its indices are not whole numbers")
+            raise InvalidError("its indices are not whole numbers")
         corners = np.ascontiguousarray(corners, np.uint32)
         if len(corners) and (highest := corners[corners.argmax()]) >= vertices.count:
             raise self._document.error(
@@ -89,7 +89,7 @@ class Primitives:
 
     def _elements(self, mode: int, corners: Indices) -> tuple[str, Indices]:
         if mode not in range(7):
-            raise ValueError(f"there is no mode {mode!r}")
+            raise InvalidError(f"there is no mode {mode!r}")
         kind = "points" if mode == POINTS else "lines" if mode < TRIANGLES else "triangles"
         size = ELEMENTS[kind]
         spare = (
@@ -159,7 +159,7 @@ class _Vertices:
             else self._accessors.stored(index)
         )
         if len(rows) < self.count or rows.shape[1] not in widths:
-            raise ValueError(
+            raise InvalidError(
                 f"its {key} is {len(rows)} x {rows.shape[1]}, for {self.count} vertices"
             )
         rows = rows[: self.count] if self._used is None else rows[self._used]

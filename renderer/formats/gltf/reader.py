@@ -14,14 +14,22 @@ from renderer.formats.gltf.animations import read_clips
 from renderer.formats.gltf.cameras_and_lights import PUNCTUAL, read_cameras, read_lights
 from renderer.formats.gltf.document import Document, Json
 from renderer.formats.gltf.materials import Materials
-from renderer.formats.gltf.nodes import read_instances, read_skin, read_tree
+from renderer.formats.gltf.meshopt import MESHOPT
+from renderer.formats.gltf.nodes import (
+    VISIBILITY,
+    read_instances,
+    read_skin,
+    read_tree,
+    shown_nodes,
+)
 from renderer.formats.gltf.primitives import Primitives
 from renderer.formats.gltf.specular_glossiness import SPECULAR_GLOSSINESS
-from renderer.formats.gltf.textures import Textures
+from renderer.formats.gltf.textures import PICTURE_EXTENSIONS, Textures
 from renderer.formats.models.coordinates import MAX_COORDINATE
 from renderer.formats.models.faults import (
     NOT_FINITE,
     TOO_SHORT,
+    InvalidError,
     is_within_limit,
     nothing_left,
     report_skipped,
@@ -36,19 +44,15 @@ MAX_VERTICES = 1 << 28  # and as many elements: a small file can place one mesh 
 MAX_PARTS = 1 << 22
 
 EXTENSIONS = {
-    *(
-        "KHR_texture_transform",
-        "EXT_texture_webp",
-        "KHR_mesh_quantization",
-        "KHR_draco_mesh_compression",
-    ),
+    *("KHR_texture_transform", *PICTURE_EXTENSIONS),
+    *("KHR_mesh_quantization", "KHR_draco_mesh_compression", *MESHOPT),
     *(
         "KHR_materials_unlit",
         "KHR_materials_emissive_strength",
         "KHR_materials_transmission",
         "KHR_materials_ior",
     ),
-    *("EXT_mesh_gpu_instancing", PUNCTUAL, SPECULAR_GLOSSINESS),
+    *("EXT_mesh_gpu_instancing", VISIBILITY, PUNCTUAL, SPECULAR_GLOSSINESS),
 }
 
 
@@ -88,7 +92,7 @@ def _read(document: Document, textures: Textures) -> Mesh:
     accessors, materials = Accessors(document), Materials(document, textures)
     with document.reading("a node"):
         tree, shown = read_tree(document)
-    nodes = [document.json["nodes"][node] for node in tree.nodes[:shown].tolist()]
+        nodes = shown_nodes(document, tree, shown)
     pose = tree.pose()
     groups = _Placer(document, accessors, materials, tree, pose).groups(nodes)
 
@@ -97,7 +101,7 @@ def _read(document: Document, textures: Textures) -> Mesh:
     if not is_within_limit(arrays["positions"]):
         raise document.error(f"its nodes put a position over the limit of {MAX_COORDINATE:g}")
     mesh = Mesh(
-        **arrays, parts=_parts(groups, nodes), materials=materials.read(), keep_winding=True
+        **arrays, parts=_parts(groups, nodes), materials=materials.read(), keep_winding=True, up="y"
     )
     if any(
         group.primitive.kind == "triangles" and "normals" not in group.primitive.attributes
@@ -242,7 +246,7 @@ class _Placer:
                     )
                 joints, skin = primitive.influences[0], self._skins[index]
                 if joints.min() < 0 or joints.max() >= len(skin.joints):
-                    raise ValueError("a vertex names a joint that it lacks")
+                    raise InvalidError("a vertex names a joint that it lacks")
                 return skin
         return None
 

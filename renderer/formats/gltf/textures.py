@@ -14,6 +14,8 @@ from renderer.formats.gltf.document import Document, Json, extension
 from renderer.formats.images.reader import Pixels, channel_of, decoding, without_alpha
 from renderer.scene.material import Texture
 
+PICTURE_EXTENSIONS = ("EXT_texture_webp", "KHR_texture_basisu")
+
 _WRAPS = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 _NEAREST, _LINEAR = 9728, 9729
 
@@ -62,12 +64,14 @@ class Textures:
         return None
 
     def _image(self, reference: Json) -> int | None:
-        """Return None for a texture that only an extension gives.
+        """Return None for a texture that only an unknown extension gives.
 
         That one has been named already.
         """
         texture = self._document.item("textures", reference["index"])
-        image: int | None = (extension(texture, "EXT_texture_webp") or texture).get("source")
+        webp, ktx2 = (extension(texture, name) or {} for name in PICTURE_EXTENSIONS)
+        # KTX2 loses the most, and we gain nothing by it, since we unpack it.
+        image: int | None = (ktx2 | texture | webp).get("source")
         return image
 
     def _source(self, image: Json) -> Path | bytes:

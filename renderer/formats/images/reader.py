@@ -15,6 +15,7 @@ from renderer.cores import CORES
 from renderer.errors import RendererError
 from renderer.formats.files.signatures import impostor
 from renderer.formats.images import hdr
+from renderer.formats.images.ktx2 import KTX_SIGNATURE, decode_ktx2
 from renderer.formats.images.plain import decode_plain
 from renderer.scene.material import frozen, full_scale, has_alpha
 
@@ -75,6 +76,8 @@ def _from_file(file: BinaryIO, keep_alpha: bool) -> Pixels:
     pixels: Pixels | None
     if signature == hdr.EXR_SIGNATURE:
         pixels = hdr.decode_exr(file.read(), _check_size)
+    elif signature == KTX_SIGNATURE:
+        pixels = decode_ktx2(file.read(), _check_size)
     elif (pixels := decode_plain(file, _check_size)) is None:
         return _through_pillow(file, keep_alpha)
     return pixels if keep_alpha else _without_idle_alpha(pixels)

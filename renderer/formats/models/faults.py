@@ -17,6 +17,20 @@ NOT_FINITE, TOO_SHORT = "with a position that is not finite", "with too few corn
 _NOUNS = {"triangles": "face", "lines": "line", "points": "point"}
 
 
+class InvalidError(ValueError):
+    """What a reader finds against a file's format, in words for its user.
+
+    The words of any other ValueError are Python's or NumPy's, and are not shown.
+    """
+
+
+def cause_of(error: Exception) -> str | None:
+    """Return what an error that was raised in reading tells the user, if anything."""
+    if isinstance(error, InvalidError | RendererError):
+        return str(error)[:200]
+    return f"{error} is missing" if isinstance(error, KeyError) else None
+
+
 def unusable_positions(positions: Floats, files: ModelFiles) -> NDArray[np.bool_] | None:
     """Mark the positions that are not finite, or return None if all are.
 

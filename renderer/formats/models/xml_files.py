@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from renderer.errors import RendererError
+from renderer.formats.models.faults import cause_of
 from renderer.formats.models.model_files import ModelFiles
 
 
@@ -27,7 +28,5 @@ def reading_as(format_name: str, files: ModelFiles) -> Iterator[None]:
     except ElementTree.ParseError as error:
         raise RendererError(f"{files.model}: its XML is damaged or cut off: {error}") from None
     except (LookupError, ValueError, ArithmeticError) as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else f"{error}"
-        raise RendererError(
-            f"{files.model}: cannot read it as {format_name}: {cause[:200]}"
-        ) from error
+        cause = cause_of(error) or "it has a value of the wrong kind or size"
+        raise RendererError(f"{files.model}: cannot read it as {format_name}: {cause}") from error

@@ -54,6 +54,8 @@ def with_sidecars(scene: Scene, folder: Path) -> Scene:
                 stacklevel=2,
             )
             obj = posed(obj, scene.time).replace(animation=None)
+        if obj.up != "y":  # which may be the mesh's own, and an OBJ file cannot say
+            obj = obj.replace(up=obj.up)
         if not (len(obj.mesh.triangles) or len(obj.mesh.lines) or len(obj.mesh.points)):
             # No OBJ file may be empty.
             obj = obj.replace(mesh=Mesh(np.zeros((1, 3))), visible=False)

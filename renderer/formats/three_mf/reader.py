@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from renderer.errors import RendererError
+from renderer.formats.models.faults import InvalidError
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.placing import Node, placed_mesh
 from renderer.formats.models.polygons import checked_indices
@@ -80,7 +81,7 @@ class _Archive:
         if number is None:
             return Node([], _children(model.root.iterfind("build/item"), key))
         if number not in model.objects:
-            raise ValueError(f"there is no object {number!r}")
+            raise InvalidError(f"there is no object {number!r}")
         found = model.objects[number]
         if found.find("mesh/beamlattice") is not None:
             self._files.report(f"{self._files.model}: ignored its lattices of beams")

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from renderer.formats.models.faults import InvalidError
 from renderer.formats.models.xml_files import parse_xml
 from renderer.formats.obj.blocks import BLOCK_BYTES
 from renderer.formats.obj.numbers import parse_numbers
@@ -36,7 +37,7 @@ def parse_model(data: bytes) -> tuple[Element, list[Floats]]:
     outline, place = [], 0
     while opening := _OPENING.search(data, place):
         if (end := data.find(b"</" + opening[1], opening.end())) < 0:
-            raise ValueError(f"it is cut off inside its {opening[2].decode()}")
+            raise InvalidError(f"it is cut off inside its {opening[2].decode()}")
         outline += [data[place : opening.end()], b"%d" % len(tables)]
         blocks = list(
             in_threads(partial(_table, _COLUMNS[opening[2]]), _blocks(data, opening.end(), end))
@@ -69,7 +70,7 @@ def _table(names: tuple[bytes, ...], text: bytes) -> Floats:
     if table is None:  # XML allows single quotes, and blanks in more places than programs put them
         table = _plain_table(names, _LOOSE_VALUE.sub(rb'="\2"', text))
     if table is None:
-        raise ValueError(f"expected a number for each of {b', '.join(names[:3]).decode()}")
+        raise InvalidError(f"expected a number for each of {b', '.join(names[:3]).decode()}")
     return table
 
 

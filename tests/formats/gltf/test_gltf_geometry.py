@@ -159,9 +159,18 @@ def test_small_faults_are_counted_in_one_warning(read, gltf):
     ("damage", "cause"),
     [
         (
-            lambda g: g.update(extensionsRequired=["EXT_meshopt_compression"]),
-            "packed by EXT_meshopt_compression",
+            lambda g: g.update(extensionsRequired=["ACME_mesh_compression"]),
+            "packed by ACME_mesh_compression",
         ),
+        (
+            lambda g: (g["accessors"][0].pop("bufferView"), g["accessors"][0].update(count=10**8)),
+            "100,000,000 rows, and has no data",
+        ),
+        (
+            lambda g: g["nodes"][0].update(scale="big"),
+            r'nodes\[0\].scale should be 3 numbers, not "big"',
+        ),
+        (lambda g: g.update(meshes=[7]), r"meshes should be a list of objects, not \[7\]"),
         (lambda g: g.update(asset={"version": "1.0"}), "this is glTF 1.0"),
         (lambda g: g["accessors"][0].update(count=10**12), "over the limit"),
         (lambda g: g["accessors"][0].update(count=4), "does not fit"),
@@ -178,7 +187,7 @@ def test_small_faults_are_counted_in_one_warning(read, gltf):
         (lambda g: g.update(nodes=[{}]), "nothing to show"),
         (lambda g: setattr(g, "buffer", g.buffer[:20]), "cut off"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_errors_name_their_cause(read, gltf, damage, cause):
     gltf.node(mesh=gltf.mesh())
