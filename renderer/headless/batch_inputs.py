@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from renderer.errors import RendererError
+from renderer.formats.arguments import as_path
 from renderer.formats.load import MESH_SUFFIXES
 from renderer.glsl.roles import role_of, with_partners
 from renderer.headless.variants import is_shader
@@ -30,7 +31,10 @@ def sort_inputs(inputs: Inputs, reference: Path | None = None) -> Sorted:
     """
     files: list[Path] = []
     others: list[Path] = []
-    for path in map(Path, [inputs] if isinstance(inputs, str | os.PathLike) else inputs):
+    for given in (
+        inputs if isinstance(inputs, Iterable) and not isinstance(inputs, str) else [inputs]
+    ):
+        path = as_path(given, "the paths of files or folders, which each worker reads")
         drawn, rest = _within(path) if path.is_dir() else ([path], [])
         files, others = files + drawn, others + rest
     if reference and is_shader(reference):

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from renderer.bundled import DEFAULT_SCENE
+from renderer.formats.arguments import as_path
 from renderer.formats.inputs import Source, open_inputs
 from renderer.glsl.canvas import fills_the_picture
 from renderer.headless.variants import choose_shaders, is_shader, settings_for_all
@@ -16,7 +17,9 @@ from renderer.scene.shaders import Shaders
 def as_scene(source: Source) -> Scene:
     if isinstance(source, Scene):
         return source
-    return Scene(source) if isinstance(source, Mesh | Object) else open_files([Path(source)])
+    if isinstance(source, Mesh | Object):
+        return Scene(source)
+    return open_files([as_path(source, "a Scene, a Mesh or the path of either")])
 
 
 def open_files(paths: Sequence[Path], assets: Sequence[Path] = (), **reading: Any) -> Scene:

@@ -1,15 +1,16 @@
 """Where a scene is seen from."""
 
 import math
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from renderer.errors import SettingError
+from renderer.scene.camera_matrices import Frustum, normalized_intrinsics, rigid_parts
 from renderer.scene.fields import Field, Numbers, OptionalField
 from renderer.scene.kinds import Choice, Number, Size, Vec2, Vec3, Vector
-from renderer.scene.look_at import look_at
+from renderer.scene.look_at import Array, look_at
 from renderer.scene.settings import Settings, setting
 
 
@@ -52,6 +53,69 @@ class Camera(Settings):
     )
 
     @classmethod
+    def from_pose(cls, world_from_camera: ArrayLike, **settings: Any) -> "Camera":
+        """Make a camera from its 4 x 4 pose. As in OpenGL, it looks along its -Z, with Y up.
+
+        Its target is 1 unit ahead. `settings` are others of a camera's, such as `fov`.
+        """
+        rotation, eye = rigid_parts("pose", world_from_camera)
+        return cls(eye=eye, target=eye - rotation[:, 2], up=rotation[:, 1], **settings)
+
+    @classmethod
+    def from_matrices(
+        cls, world_from_camera: ArrayLike, clip_from_camera: ArrayLike, size: tuple[int, int]
+    ) -> "Camera":
+        """Make a camera from its pose and its OpenGL projection, for pictures of `size`."""
+        rotation, eye = rigid_parts("pose", world_from_camera)
+        frustum = Frustum.of_matrix(clip_from_camera)
+        width, height = Size().parse(size)
+        camera = cls(
+            eye=eye,
+            target=eye - rotation[:, 2],
+            up=rotation[:, 1],
+            pixel_aspect=frustum.half_width / frustum.half_height * height / width,
+            shift=frustum.shift,
+            # An orthographic box may start behind the eye. Ours then starts where the scene does.
+            near=frustum.near if frustum.near > 0 else None,
+            far=frustum.far if math.isfinite(frustum.far) else None,
+        )
+        if frustum.is_perspective:
+            return camera.replace(fov=2 * math.degrees(math.atan(frustum.half_height)))
+        distance = frustum.half_height / math.tan(math.radians(camera.fov) / 2)
+        return camera.replace(projection="orthographic", target=eye - distance * rotation[:, 2])
+
+    @property
+    def pose(self) -> Array:
+        """The 4 x 4 world-from-camera that `from_pose` takes."""
+        return np.asarray(np.linalg.inv(look_at(*self._eye_and_target("pose"), self.up)), float)
+
+    def projection_matrix(self, size: tuple[int, int]) -> Array:
+        """Return the 4 x 4 clip-from-camera that `from_matrices` takes.
+
+        Under perspective, a camera with no `far` has that plane at infinity.
+        """
+        is_perspective = self.projection == "perspective"
+        if self.near is None or (self.far is None and not is_perspective):
+            raise SettingError(
+                "projection_matrix: this camera takes its clipping planes from the scene; "
+                "give it some, as in `camera.replace(near=0.1, far=100)`"
+            )
+        if self.far is not None and self.far <= self.near:
+            raise SettingError("camera: far must be beyond near")
+        width, height = Size().parse(size)
+        half_height = math.tan(math.radians(self.fov) / 2)
+        if not is_perspective:
+            half_height *= math.dist(*self._eye_and_target("projection_matrix"))
+        return Frustum(
+            half_width=half_height * width / height * self.pixel_aspect,
+            half_height=half_height,
+            shift=self.shift,
+            near=self.near,
+            far=self.far or math.inf,
+            is_perspective=is_perspective,
+        ).matrix()
+
+    @classmethod
     def from_opencv(
         cls, intrinsics: ArrayLike, camera_from_world: ArrayLike, size: tuple[int, int]
     ) -> "Camera":
@@ -60,40 +124,24 @@ class Camera(Settings):
         `intrinsics` is the 3 x 3 matrix K, and `camera_from_world` is [R | t], 3 x 4 or 4 x 4. In
         OpenCV X is right, Y down and Z forward, and pixel centres have whole coordinates.
         """
-        k, pose = np.asarray(intrinsics, float), np.asarray(camera_from_world, float)
-        if k.shape != (3, 3) or k[0, 1] or min(k[0, 0], k[1, 1]) <= 0:
-            raise SettingError(
-                "intrinsics: expected a 3 x 3 matrix with positive focal lengths and no skew"
-            )
-        if pose.shape not in ((3, 4), (4, 4)) or not np.allclose(
-            pose[:3, :3] @ pose[:3, :3].T, np.eye(3), atol=1e-3
-        ):
-            raise SettingError(
-                "camera_from_world: expected a rotation and a translation, as 3 x 4 or 4 x 4"
-            )
-        if np.linalg.det(pose[:3, :3]) < 0:
-            raise SettingError(
-                "camera_from_world: expected a rotation, not a mirror image; is one axis negated?"
-            )
+        (focal_x, _, center_x), (_, focal_y, center_y), _ = normalized_intrinsics(intrinsics)
+        rotation, translation = rigid_parts("camera_from_world", camera_from_world)
         width, height = Size().parse(size)
-        rotation, eye = pose[:3, :3], -np.linalg.solve(pose[:3, :3], pose[:3, 3])
+        eye = -rotation.T @ translation
         return cls(
             eye=eye.tolist(),
             target=eye + rotation[2],
             up=-rotation[1],
-            fov=2 * math.degrees(math.atan(height / 2 / k[1, 1])),
-            pixel_aspect=k[1, 1] / k[0, 0],
-            shift=((k[0, 2] + 0.5) / width - 0.5, 0.5 - (k[1, 2] + 0.5) / height),
+            fov=2 * math.degrees(math.atan(height / 2 / focal_y)),
+            pixel_aspect=focal_y / focal_x,
+            shift=((center_x + 0.5) / width - 0.5, 0.5 - (center_y + 0.5) / height),
         )
 
     def to_opencv(self, size: tuple[int, int]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Return the 3 x 3 intrinsics and the 4 x 4 camera-from-world that `from_opencv` takes."""
         if self.projection != "perspective":
             raise SettingError("to_opencv: OpenCV has no orthographic camera")
-        if self.eye is None or self.target is None:
-            raise SettingError(
-                "to_opencv: this camera takes its eye or target from the scene; use `frame.camera`"
-            )
+        view_from_world = look_at(*self._eye_and_target("to_opencv"), self.up)
         width, height = Size().parse(size)
         focal_y = height / 2 / math.tan(math.radians(self.fov) / 2)
         focal_x = focal_y / self.pixel_aspect
@@ -103,6 +151,12 @@ class Camera(Settings):
         )
         intrinsics = np.array([[focal_x, 0, center_x], [0, focal_y, center_y], [0, 0, 1]])
         opencv_from_view = np.diag([1.0, -1.0, -1.0, 1.0])
-        return intrinsics, opencv_from_view @ look_at(
-            np.array(self.eye), np.array(self.target), self.up
-        )
+        return intrinsics, opencv_from_view @ view_from_world
+
+    def _eye_and_target(self, asked_for: str) -> tuple[Array, Array]:
+        if self.eye is None or self.target is None:
+            raise SettingError(
+                f"{asked_for}: this camera takes its eye or target from the scene; "
+                "use `frame.camera`"
+            )
+        return np.array(self.eye), np.array(self.target)

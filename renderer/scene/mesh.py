@@ -211,6 +211,28 @@ class Mesh(Shown):
         )
         return Mesh(**values)
 
+    def with_face_colors(self, colors: ArrayLike) -> "Mesh":
+        """Return a mesh in which each triangle has one colour, given triangles x 3 or 4.
+
+        They are sRGB, as bytes or from 0 to 1. Vertices are split where colours meet, so the mesh
+        is no longer posed by its file's clips.
+        """
+        from renderer.geometry.indexing import split_vertices, weld, with_copies
+
+        rows = _as_array("colors", colors)
+        if len(rows) != len(self.triangles) or not len(rows):
+            raise SettingError(
+                f"face colors: expected a row for each of {len(self.triangles)} triangles, "
+                f"not {len(rows)}"
+            )
+        corners, row_of_vertex, copied = split_vertices(
+            self.triangles.ravel(), weld(rows).repeat(3), len(self.positions)
+        )
+        values: dict[str, Any] = dict(vars(self))
+        values |= {name: with_copies(array, copied) for name, array in self.attributes().items()}
+        values |= {"triangles": corners.reshape(-1, 3), "colors": rows[row_of_vertex], "rig": None}
+        return Mesh(**values)
+
 
 def _as_array(name: str, value: Any) -> NDArray[Any]:
     whole = name not in ATTRIBUTES

@@ -24,8 +24,9 @@ from renderer.scene.fields import (
 from renderer.scene.keywords import ObjectKeywords, SceneKeywords
 from renderer.scene.kinds import Choice, Color, File, Flag, Instance, Number, Vec3, Vec4, Vector
 from renderer.scene.lights import LIGHT_TYPES, Light
-from renderer.scene.material import Map, Material, Texture, TextureLike
+from renderer.scene.material import Material, Texture, TextureLike
 from renderer.scene.mesh import DEFAULT_CREASE, Mesh
+from renderer.scene.photographs import Photograph
 from renderer.scene.settings import setting
 from renderer.scene.shader_values import ShaderValues
 from renderer.scene.shown import Shown
@@ -240,7 +241,7 @@ class Scene(Shaded):
         Color(alpha=True), "a colour, or 'transparent'", default=(0.045, 0.052, 0.068, 1.0)
     )
     background_map: OptionalField[Texture, TextureLike] = setting(
-        Map(), "a picture over that colour, scaled to fill", default=None
+        Photograph(), "a picture over that colour, scaled to fill", default=None
     )
     shadows: bool = setting(Flag(), "lights cast shadows", default=False)
     ground: bool = setting(

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from renderer.errors import RendererError, SettingError, excerpt
+from renderer.formats.arguments import as_path
 from renderer.formats.files.progress import Progress
 from renderer.formats.files.text import decoded
 from renderer.formats.shapes import is_shape
@@ -36,7 +37,7 @@ def load_scene(
     """Read a scene file with its meshes and textures. A mesh that it names twice is read once."""
     from renderer.formats.load import load
 
-    path = Path(path)
+    path = as_path(path, "the path of a scene file")
     meshes: dict[Path, Mesh] = {}
 
     def mesh_at(file: Path, folders: Iterable[Path]) -> Mesh:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from renderer.errors import RendererError
+from renderer.formats.arguments import as_path, misplaced
 from renderer.formats.files.atomic import replacing
 from renderer.formats.scenes.edits import with_edits_kept
 from renderer.formats.scenes.entries import spelling
@@ -35,7 +36,9 @@ def save_scene(scene: Scene, path: str | os.PathLike[str]) -> None:
 
     Meshes and textures that no file holds get one beside the scene.
     """
-    path = Path(path)
+    if not isinstance(scene, Scene):
+        raise misplaced(scene, "a Scene")
+    path = as_path(path, "the path of a scene file")
     write_scene(with_edits_kept(scene), path, read_text(path) if path.exists() else "")
 
 
