@@ -4,6 +4,7 @@ import contextlib
 import functools
 import itertools
 import os
+import warnings
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from renderer.cores import CORES
-from renderer.errors import RendererError, SettingError, printable
+from renderer.errors import RendererError, RendererWarning, SettingError, printable
 from renderer.formats.files.progress import counted
 from renderer.formats.images.writer import PICTURE_SUFFIXES
 from renderer.formats.overwriting import InputFiles
@@ -220,6 +221,8 @@ def _finished(
 def _store(future: Future[Drawn], target: Path, outputs: OutputFolder) -> None:
     drawn = future.result()
     outputs.inputs.add(drawn.sources)
+    for text in drawn.warnings:
+        warnings.warn(text, RendererWarning, stacklevel=3)
     if drawn.error:
         raise drawn.error
     if drawn.data is not None:

@@ -6,14 +6,13 @@ import contextlib
 import copy
 import threading
 import time
-import warnings
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from renderer.errors import OpenGLError, RendererError, RendererWarning
+from renderer.errors import OpenGLError, RendererError
 from renderer.formats.inputs import open_inputs
 from renderer.formats.sources import files_of
 from renderer.glsl.confinement import confined_to
@@ -24,6 +23,7 @@ from renderer.headless.dependencies import dependencies
 from renderer.headless.fingerprints import Fingerprints
 from renderer.headless.frame import OutputName
 from renderer.headless.opening import sorted_inputs
+from renderer.headless.relay import gathered_warnings
 from renderer.headless.variants import choose_shaders, is_shader
 from renderer.scene.scene import Scene
 
@@ -88,6 +88,7 @@ class Drawn(NamedTuple):
     data: bytes | None = None  # the whole file; None if the one that is there can be kept
     fingerprint: str = ""
     error: Exception | None = None
+    warnings: tuple[str, ...] = ()
 
 
 class NoContextError(OpenGLError):
@@ -115,17 +116,19 @@ def foresee(recipe: Recipe, path: Path) -> set[Path]:
 
 def draw(recipe: Recipe, path: Path, resumable: str | None) -> Drawn:
     """Draw one input, unless its fingerprint turns out to be `resumable`."""
-    if not is_shader(path):
-        return _draw(recipe, path, resumable)
-    with _confined(path), warnings.catch_warnings(record=True) as warned:
-        warnings.simplefilter("always", RendererWarning)
-        drawn = _draw(recipe, path, resumable)
-    for text in (str(warning.message) for warning in warned):
-        is_anonymous = text.startswith("the picture is")  # among many, it must say whose
-        warnings.warn(
-            f"{shown(path)}: {text}" if is_anonymous else text, RendererWarning, stacklevel=1
-        )
-    return drawn
+    with _confined(path), gathered_warnings() as warned:
+        try:
+            drawn = _draw(recipe, path, resumable)
+        except NoContextError:
+            raise
+        except RendererError as error:  # what was said before it may be its cause
+            drawn = Drawn(set(), error=error)
+    # Among many pictures, a warning must say whose it is about.
+    named = (
+        f"{shown(path)}: {text}" if is_shader(path) and text.startswith("the picture is") else text
+        for text in warned
+    )
+    return drawn._replace(warnings=tuple(named))
 
 
 def _confined(path: Path) -> contextlib.AbstractContextManager[None]:

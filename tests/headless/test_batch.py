@@ -205,3 +205,14 @@ def test_a_bad_option_is_refused_before_any_work(tmp_path, options):
     with pytest.raises(r.RendererError):
         r.render_batch([GEM], tmp_path / "out", **options)
     assert not (tmp_path / "out").exists()
+
+
+def test_warnings_come_back_from_any_executor_each_time(executor, tmp_path):
+    models = [tmp_path / f"{name}.obj" for name in "abcd"]
+    for path in models:
+        path.write_text(f"mtllib {path.stem}.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    for _ in range(2):
+        with pytest.warns(r.RendererWarning) as warned:
+            r.render_batch(models, tmp_path / "out", executor=executor, size=SIZE)
+        said = [str(each.message) for each in warned if each.category is r.RendererWarning]
+        assert [sum(f"{path.stem}.mtl" in text for text in said) for path in models] == [1] * 4
