@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from renderer.formats.load import load as load
     from renderer.formats.scenes.reader import load_scene as load_scene
     from renderer.formats.scenes.writer import save_scene as save_scene
+    from renderer.gpu.user_context import context as context
     from renderer.headless.batch import render_batch as render_batch
     from renderer.headless.compare import compare as compare
     from renderer.headless.frame import Frame as Frame
@@ -39,6 +40,7 @@ _EXPORTS = {
     "formats.load": ["load"],
     "formats.scenes.reader": ["load_scene"],
     "formats.scenes.writer": ["save_scene"],
+    "gpu.user_context": ["context"],
     "headless.batch": ["render_batch"],
     "headless.compare": ["compare"],
     "headless.frame": ["Frame"],

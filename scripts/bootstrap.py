@@ -47,7 +47,8 @@ def test(arguments: list[str], programs: Needs | None = None) -> None:
 
 
 def ci(arguments: list[str]) -> None:
-    test(arguments, {"glslangValidator": ["glslang-tools"]})
+    browser = {"chromedriver": ["chromium", "chromium-driver"]} if LINUX else {}
+    test(arguments, {"glslangValidator": ["glslang-tools"]} | browser)
 
 
 def for_opengl() -> Needs:

@@ -7,8 +7,10 @@ from pathlib import Path
 from renderer.errors import RendererError, printable
 from renderer.formats.images.writer import PICTURE_SUFFIXES, save_picture
 from renderer.formats.overwriting import InputFiles
+from renderer.headless.frame import Frame
 from renderer.testing.comparison import RTOL, TOLERANCE
-from renderer.testing.stored import Limits, about_drivers, compare_frames, read_frame
+from renderer.testing.origins import about_origins
+from renderer.testing.stored import Limits, compare_frames, origin_of, read_frame
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,6 +56,7 @@ def run(args: argparse.Namespace) -> int:
     if output and InputFiles([args.expected, args.actual]).replaced_by(output):
         args.parser.error(f"-o {output}: that is one of the pictures being compared")
     expected, actual = read_frame(args.expected), read_frame(args.actual)
+    _keep_the_finest_in_common(expected, actual, args.exact)
     if vars(expected).keys() != vars(actual).keys():
         held = (
             f"{path} holds {', '.join(vars(it))}"
@@ -63,7 +66,8 @@ def run(args: argparse.Namespace) -> int:
     comparisons = compare_frames(
         expected, actual, Limits(args.tolerance, args.rtol, args.max_pixels, args.exact)
     )
-    print(*comparisons.values(), *map(printable, about_drivers(expected, actual)), sep="\n")
+    origins = about_origins(origin_of(expected), origin_of(actual))
+    print(*comparisons.values(), *map(printable, origins), sep="\n")
     comparison = min(comparisons.values(), key=bool)  # the first that failed, if any did
     if output and output.suffix.lower() == ".html":
         from renderer.testing.report import Failure, save_pictures, write_report
@@ -77,3 +81,13 @@ def run(args: argparse.Namespace) -> int:
     elif output:
         save_picture(comparison.difference(), output)
     return int(not comparison.passed)
+
+
+def _keep_the_finest_in_common(expected: Frame, actual: Frame, exact: bool) -> None:
+    """A picture of more than 8 bits has `values`, beside an `image` to which they are rounded."""
+    both_have_values = all("values" in vars(frame) for frame in (expected, actual))
+    for frame in (expected, actual):
+        if both_have_values:
+            vars(frame).pop("image", None)
+        elif "image" in vars(frame) and not exact:
+            vars(frame).pop("values", None)

@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from renderer.errors import RendererError, SettingError
 from renderer.formats.files.atomic import replacing
-from renderer.formats.images.writer import DRIVER, PICTURE_SUFFIXES, encode_picture
+from renderer.formats.images.writer import DRIVER, PICTURE_SUFFIXES, RENDERING, encode_picture
 from renderer.formats.overwriting import InputFiles
 from renderer.headless.pass_pictures import picture_of
 from renderer.scene.camera import Camera
@@ -21,6 +21,10 @@ PassName = Literal["linear", "depth", "normal", "id", "part", "uv", "position", 
 OutputName = Literal["color", "image", PassName]
 PASSES: tuple[PassName, ...] = get_args(PassName)
 SUFFIXES = (*PICTURE_SUFFIXES, ".npy", ".npz", ".exr")
+
+# Raise this in each release that moves any pixel of any scene. A render test then allows an older
+# reference what it allows one from another driver, in place of failing on a single pixel.
+RENDERING_VERSION = 2
 
 
 def pass_for(suffix: str, name: str = "color") -> Any:
@@ -37,12 +41,13 @@ class Frame:
     """Arrays of height x width, top row first. The background is 0 in every pass but `linear`."""
 
     # So that `vars(frame)` holds the arrays alone.
-    __slots__ = ("__dict__", "__weakref__", "camera", "driver", "problems", "sources")
+    __slots__ = ("__dict__", "__weakref__", "camera", "driver", "problems", "rendering", "sources")
 
     sources: set[Path]  # the files that it was drawn from
     problems: list[str]  # what was missing or ignored in its models' files
     camera: Camera  # as it was resolved for this frame, so it has an eye and a target
     driver: str  # the device and the version of OpenGL that drew it; empty if that is not known
+    rendering: int | None  # the RENDERING_VERSION that drew it; None if other code did
     image: NDArray[np.uint8]  # sRGB with straight alpha
     linear: NDArray[np.float32]  # RGBA, unclamped
     depth: NDArray[np.float32]  # distance along the view axis
@@ -56,6 +61,7 @@ class Frame:
 
     def __init__(self, sources: Iterable[Path] = (), /, **arrays: NDArray[Any]) -> None:
         self.sources, self.problems, self.driver = set(sources), [], ""
+        self.rendering = RENDERING_VERSION
         vars(self).update(arrays)
 
     if not TYPE_CHECKING:  # which would then take any name for an attribute
@@ -104,9 +110,7 @@ class Frame:
         """Return what `save` would write to a file with this suffix."""
         suffix = suffix.lower()
         if suffix in PICTURE_SUFFIXES:
-            return encode_picture(
-                self.picture(name), suffix, {DRIVER: self.driver} if self.driver else {}
-            )
+            return encode_picture(self.picture(name), suffix, self._origin(DRIVER, RENDERING))
         if suffix not in SUFFIXES:
             raise RendererError(f"{suffix}: expected one of {', '.join(SUFFIXES)}")
         chosen = name and pass_for(suffix, name)
@@ -129,9 +133,14 @@ class Frame:
     def _repr_png_(self) -> bytes:
         return self.encode()
 
+    def _origin(self, driver_key: str, rendering_key: str) -> dict[str, str]:
+        """Return a file's notes of what drew it."""
+        notes = {driver_key: self.driver, rendering_key: str(self.rendering or "")}
+        return {key: text for key, text in notes.items() if text and self.driver}
+
     def _notes(self) -> dict[str, NDArray[Any]]:
         """Return what an `.npz` file holds beside the passes."""
-        notes = {"driver": np.array(self.driver)} if self.driver else {}
+        notes = {key: np.array(text) for key, text in self._origin("driver", "rendering").items()}
         if hasattr(self, "camera") and self.camera.projection == "perspective":
             height, width = self._pass(self._first()).shape[:2]
             notes["intrinsics"], notes["camera_from_world"] = self.camera.to_opencv((width, height))

@@ -15,7 +15,9 @@ def picture_of(name: str, values: NDArray[Any]) -> NDArray[np.uint8]:
     if name == "image":
         return values
     values = np.nan_to_num(values, posinf=1, neginf=0)
-    if name == "linear":
+    if name == "values":
+        shown = _stretched(np.atleast_3d(values).astype(float))
+    elif name == "linear":
         shown = np.dstack([srgb_from_linear(values[:, :, :3]), np.clip(values[:, :, 3], 0, 1)])
     else:
         is_drawn = np.asarray(np.atleast_3d(values).any(axis=2))
@@ -23,6 +25,13 @@ def picture_of(name: str, values: NDArray[Any]) -> NDArray[np.uint8]:
             [_colors(name, values, is_drawn) * is_drawn[:, :, None], np.ones_like(is_drawn)]
         )
     return np.asarray(np.clip(shown, 0, 1) * 255 + 0.5).astype(np.uint8)
+
+
+def _stretched(values: NDArray[Any]) -> NDArray[Any]:
+    """Show numbers of no known meaning, from the lowest as black to the highest as white."""
+    colors = values[:, :, np.minimum((0, 1, 2), values.shape[2] - 1)]
+    share = (colors - colors.min()) / (np.ptp(colors) or 1)
+    return np.dstack([share, np.ones(values.shape[:2])])
 
 
 def _colors(name: str, values: NDArray[Any], is_drawn: NDArray[np.bool_]) -> Any:

@@ -74,7 +74,7 @@ def _black_pixels(picture: Planes, other: Planes, tolerance: float) -> Mask:
     is_black = np.asarray(~picture[:3].any(axis=0) & (picture[3] == 255))
     if not is_black.any():
         return is_black
-    darkest = _around(other[:3].max(axis=0), np.minimum)
+    darkest = around(other[:3].max(axis=0), np.minimum)
     return np.asarray(is_black & (darkest > tolerance + VISIBLE))
 
 
@@ -86,7 +86,7 @@ def _white_pixels(picture: Planes, other: Planes, tolerance: float) -> Mask:
     is_white = np.asarray((picture.min(axis=0) == 255) & (other.min(axis=0) < 255))
     if not is_white.any():
         return is_white
-    brightest = _around(other[:3].max(axis=0), np.maximum)
+    brightest = around(other[:3].max(axis=0), np.maximum)
     return _if_more_than(_SPECKS, is_white & (brightest < 255 - tolerance - 4 * VISIBLE))
 
 
@@ -103,7 +103,7 @@ def _drifts(moved: Planes, tolerance: float) -> Mask:
     for side, least in _MAJORITIES:
         is_lopsided = np.abs(_totals(votes, side)).max(axis=0) >= least
         if is_lopsided.any():
-            found |= _around(is_lopsided, np.logical_or, side)
+            found |= around(is_lopsided, np.logical_or, side)
     return found
 
 
@@ -141,7 +141,7 @@ def _crowds(excess: Levels, contrast: Levels) -> Mask:
     A mirror magnifies the rounding of its normal map, so the edge of a reflection frays by a pixel
     or two. So a faint crowd counts only where much of the picture around it has moved too.
     """
-    strong = _in_groups(excess > 1 + _around(contrast, np.maximum) // 2, _STRONG_CROWD, _CROWD_SIDE)
+    strong = _in_groups(excess > 1 + around(contrast, np.maximum) // 2, _STRONG_CROWD, _CROWD_SIDE)
     faint = _in_groups(excess > 1 + contrast // 4, _FAINT_CROWD, _CROWD_SIDE)
     if faint.any():
         faint &= _in_groups(excess > 0, int(_WIDE_SHARE * _WIDE_SIDE**2), _WIDE_SIDE)
@@ -170,8 +170,8 @@ def _moved_edges(excess: Levels, contrast: Levels) -> Mask:
 
 def _blocks(masks: Mask, side: int) -> Mask:
     """Return the pixels of each square that one of several masks covers whole."""
-    centres = np.asarray(_around(masks, np.logical_and, side).any(axis=0))
-    return _around(centres, np.logical_or, side) if centres.any() else centres
+    centres = np.asarray(around(masks, np.logical_and, side).any(axis=0))
+    return around(centres, np.logical_or, side) if centres.any() else centres
 
 
 def _if_more_than(allowed: float, mask: Mask) -> Mask:
@@ -183,19 +183,19 @@ def _in_groups(mask: Mask, least: int, side: int) -> Mask:
     if np.count_nonzero(mask) < least:
         return np.zeros_like(mask)
     counts = _totals(mask.astype(np.int16), side)
-    return np.asarray(mask & _around(counts >= least, np.logical_or, side))
+    return np.asarray(mask & around(counts >= least, np.logical_or, side))
 
 
 def _totals(values: NDArray[Any], side: int) -> NDArray[Any]:
     """Add up the square of pixels around each one. There is nothing past the border."""
-    return _around(values, np.add, side, "constant")
+    return around(values, np.add, side, "constant")
 
 
 def _range(planes: Planes) -> tuple[Planes, Planes]:
-    return _around(planes, np.minimum), _around(planes, np.maximum)
+    return around(planes, np.minimum), around(planes, np.maximum)
 
 
-def _around(
+def around(
     values: NDArray[Any], combine: Callable[..., Any], side: int = 3, border: Any = "edge"
 ) -> NDArray[Any]:
     """Combine the square of pixels around each one. By default, the border repeats."""

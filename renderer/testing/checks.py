@@ -6,16 +6,24 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from renderer.errors import RendererError, RendererWarning, printable
+from renderer.errors import RendererError, RendererWarning, SettingError, printable
 from renderer.formats.files.atomic import replacing
 from renderer.formats.overwriting import InputFiles
 from renderer.headless.frame import Frame
-from renderer.testing.comparison import Comparison
+from renderer.headless.pass_pictures import picture_of
+from renderer.testing.comparison import Comparison, hides_color
+from renderer.testing.origins import Leniency, Origin, about_origins, leniency
 from renderer.testing.references import FOLDER, path_for
-from renderer.testing.report import Failure, picture_path, remove_pictures, save_pictures
+from renderer.testing.report import (
+    Failure,
+    picture_path,
+    remove_pictures,
+    save_actual,
+    save_pictures,
+)
 from renderer.testing.seal import holds, sealed
 from renderer.testing.storable import lost_files
-from renderer.testing.stored import Limits, about_drivers, compare_frames, read_frame
+from renderer.testing.stored import Limits, compare_frames, origin_of, read_frame
 
 
 @dataclass
@@ -27,7 +35,7 @@ class Check:
     per_driver: bool
     update: bool
     is_empty_by_mistake: Callable[[], bool]
-    record: dict[str, list[Any]]  # for the summary of the run: "used", "written" and "failures"
+    record: dict[str, list[Any]]  # for the summary: "used", "written", "lenient" and "failures"
 
     def run(self, frame: Frame) -> list[str]:
         """Return what is wrong.
@@ -36,7 +44,7 @@ class Check:
         """
         passes = {name: array for name, array in vars(frame).items() if name != "image"}
         parts = {".png": _with(frame, image=frame.image)} if "image" in vars(frame) else {}
-        if passes and self._predates_numbers():
+        if passes and "values" not in passes and self._predates_numbers():
             warnings.warn(
                 f"{self.title}: its reference is only a picture; "
                 "`pytest --update-renders` stores the passes' numbers",
@@ -53,7 +61,7 @@ class Check:
         picture = path_for(self.stem, ".png")
         if self.update or path_for(self.stem, ".npz").exists() or not picture.is_file():
             return False
-        return not read_frame(picture).driver
+        return not Origin.of_file(picture).driver
 
     def _check(self, actual: Frame, suffix: str) -> str | None:
         shared = path_for(self.stem, suffix)
@@ -65,45 +73,55 @@ class Check:
         for name in vars(actual):
             remove_pictures(self._shown_at(name))
 
-        if suffix == ".png" and holds(reference, actual.image):
-            return None
+        if reference.absolute() in actual.sources and actual.rendering is None:
+            return f"{reference} is this test's own reference, so it could never differ"
 
-        failed: dict[str, Comparison] = {}
+        recorded, drawn_by = Origin.of_file(reference), origin_of(actual)
+        lenient = leniency(recorded, drawn_by)
         try:
-            expected = read_frame(reference)
+            failed, lines = self._differences(reference, actual)
+        except SettingError:
+            raise
         except RendererError as error:
+            failed, lenient = {}, None
             lines = [str(error) if reference.exists() else f"there is no reference at {reference}"]
             change = "it could not be read" if reference.exists() else "new"
         else:
-            comparisons = compare_frames(expected, actual, self.limits)
-            failed = {
-                name: comparison for name, comparison in comparisons.items() if not comparison
-            }
-            lines = [str(comparison) for comparison in failed.values()]
-            lines += [
-                f"{name}: the reference has no such pass"
-                for name in vars(actual)
-                if name not in comparisons
-            ]
-            if not lines and not (self.update and actual.driver and not expected.driver):
+            is_renewed = self.update and lenient and lenient.is_mended_by_updating
+            if not (lines or is_renewed):
+                self._count_if_lenient(lenient)
                 return None
-            change = (
-                "; ".join(line.partition(", within")[0] for line in lines)
-                or "alike, and now records its driver"
-            )
-            if expected.driver not in ("", actual.driver):
-                change += printable(f"; it was drawn by {expected.driver}")
-            lines += [*map(printable, about_drivers(expected, actual)), f"reference: {reference}"]
+            change = _change(lines, recorded, drawn_by)
+            lines += [*map(printable, about_origins(recorded, drawn_by)), f"reference: {reference}"]
 
         refusal = self._why_not_store(actual)
         if self.update and not refusal:
             _store(actual, own)
+            if suffix == ".png" and hides_color(actual.image):
+                change += "; its alpha hides colours from a viewer, and they are compared too"
             self.record["written"].append([str(own), change])
             return None
-        advice = refusal or [
-            "If that is right, make it the reference with `pytest --update-renders`."
-        ]
+        self._count_if_lenient(lenient)
+        advice = refusal or _advice(lenient)
         return "\n".join([*lines, self._show(actual, failed, "\n".join(lines)), *advice])
+
+    def _differences(
+        self, reference: Path, actual: Frame
+    ) -> tuple[dict[str, Comparison], list[str]]:
+        """Return the comparisons that failed, and a line for everything that is wrong."""
+        if reference.suffix == ".png" and holds(reference, actual.image):
+            return {}, []
+        comparisons = compare_frames(read_frame(reference), actual, self.limits)
+        failed = {name: comparison for name, comparison in comparisons.items() if not comparison}
+        missing = (name for name in vars(actual) if name not in comparisons)
+        return failed, [
+            *map(str, failed.values()),
+            *(f"{name}: the reference has no such pass" for name in missing),
+        ]
+
+    def _count_if_lenient(self, lenient: Leniency | None) -> None:
+        if lenient and not self.limits.exact:
+            self.record["lenient"].append(lenient.value)
 
     def _why_not_store(self, actual: Frame) -> list[str]:
         if lost := lost_files(actual):
@@ -116,13 +134,13 @@ class Check:
 
     def _show(self, actual: Frame, failed: dict[str, Comparison], problem: str) -> str:
         """Write the pictures of a failure, and return the line that leads to them."""
-        names: list[Any] = list(failed or vars(actual))
+        names = list(failed or vars(actual))
         for name in names:
             stem = self._shown_at(name)
             if failed:
                 save_pictures(failed[name], stem)
             else:
-                actual.save(picture_path(stem, "actual"), name)
+                save_actual(picture_of(name, getattr(actual, name)), stem)
             title = self.title if name == "image" else f"{self.title} ({name})"
             self.record["failures"].append(list(Failure(title, problem, str(stem))))
         return f"this run drew: {picture_path(self._shown_at(names[0]), 'actual')}"
@@ -133,6 +151,25 @@ class Check:
             if name == "image"
             else self.shown_at.with_name(f"{self.shown_at.name}@{name}")
         )
+
+
+def _change(problems: list[str], recorded: Origin, drawn_by: Origin) -> str:
+    """Say in one line how a new reference differs from the one that it replaces."""
+    change = "; ".join(problem.partition(", within")[0] for problem in problems) or "alike"
+    if not recorded.driver:
+        return change if problems else "alike, and now records its driver"
+    if recorded.driver != drawn_by.driver:
+        return printable(f"{change}; it was drawn by {recorded.driver}")
+    if leniency(recorded, drawn_by):
+        return f"{change}; it was drawn by another release of renderer"
+    return change
+
+
+def _advice(lenient: Leniency | None) -> list[str]:
+    lines = ["If that is right, make it the reference with `pytest --update-renders`."]
+    if lenient in (Leniency.OTHER_DRIVER, Leniency.OLDER_DRIVER, Leniency.UNRECORDED):
+        lines.append("If it is only the drivers that differ, `per_driver=True` keeps one for each.")
+    return lines
 
 
 def _store(frame: Frame, path: Path) -> None:
@@ -147,5 +184,5 @@ def _store(frame: Frame, path: Path) -> None:
 def _with(frame: Frame, **arrays: Any) -> Frame:
     """Return a frame of other arrays, with the same origin."""
     part = Frame(frame.sources, **arrays)
-    part.driver, part.problems = frame.driver, frame.problems
+    part.driver, part.rendering, part.problems = frame.driver, frame.rendering, frame.problems
     return part

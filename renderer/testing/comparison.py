@@ -13,13 +13,15 @@ from numpy.typing import NDArray
 
 from renderer.errors import SettingError
 from renderer.formats.images.reader import channel_of, read_pixels
-from renderer.testing.across_drivers import VISIBLE, Mask, picture_changes
+from renderer.testing.across_drivers import VISIBLE, Mask, around, picture_changes
 
 Picture = NDArray[np.uint8]  # height x width x RGBA, top row first
 
 TOLERANCE = 1  # levels of 255
 RTOL = 1e-4  # of a pass's numbers
 _MARGIN = 2  # pixels around the differences, for their contrast
+MARK = 0, 255, 0
+_CELLS = 40  # along a picture's longer side
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,12 +58,14 @@ class Comparison:
         )
 
     def difference(self) -> Picture:
-        """Return the expected picture dimmed, with changes from red (slight) to yellow, and strong
-        noise in blue.
+        """Return the expected picture dimmed, with changes from red (slight) to yellow, strong
+        noise in blue, and a green frame round each change that is small enough to be overlooked.
         """
         shown = np.full((*self.levels.shape, 4), 255, np.uint8)
-        shown[:, :, :3] = _planes(self.expected, self.levels.shape)[1, :, :, None] // 4
+        green = _planes(self.expected, self.levels.shape, not hides_color(self.expected))[1]
+        shown[:, :, :3] = green[:, :, None] // 4
         shown[self.levels > VISIBLE, :3] = 60, 120, 255
+        shown[_frames_around(self.changed), :3] = MARK
         shown[self.changed, :3] = 255, 0, 0
         shown[self.changed, 1] = np.minimum(self.levels[self.changed], 63) * 4
         return shown
@@ -89,19 +93,20 @@ def compare(
     tolerance: int = TOLERANCE,
     max_pixels: int = 0,
     exact: bool = False,
+    alpha_is_coverage: bool = True,
 ) -> Comparison:
     """Compare two RGBA pictures. They pass if at most `max_pixels` have changed.
 
-    Differences of up to `tolerance` levels never count. With `exact`, every difference does.
+    Differences of up to `tolerance` levels never count. With `exact`, every difference does. Where
+    `alpha_is_coverage`, a pixel's colour counts only as much as it shows.
     """
     if not (0 <= tolerance <= 255 and max_pixels >= 0):
         raise SettingError("tolerance must be from 0 to 255, and max_pixels 0 or more")
     shape = max(expected.shape[0], actual.shape[0]), max(expected.shape[1], actual.shape[1])
     if np.array_equal(expected, actual):
         return Comparison(expected, actual, np.zeros(shape, np.uint8), np.zeros(shape, bool), True)
-    before, after = (
-        _planes(picture, shape, premultiply=not exact) for picture in (expected, actual)
-    )
+    premultiply = alpha_is_coverage and not (exact or hides_color(expected) or hides_color(actual))
+    before, after = (_planes(picture, shape, premultiply) for picture in (expected, actual))
     levels = (np.maximum(before, after) - np.minimum(before, after)).max(axis=0)
     changed = levels > (0 if exact else tolerance)
     if not (exact or same_driver) and changed.any():
@@ -112,6 +117,11 @@ def compare(
         changed[near] &= picture_changes(before, after, tolerance)
     passed = expected.shape == actual.shape and np.count_nonzero(changed) <= max_pixels
     return Comparison(expected, actual, levels, changed, bool(passed))
+
+
+def hides_color(picture: Picture) -> bool:
+    """Tell whether a picture has colour under an alpha of 0, where no viewer shows it."""
+    return bool(picture[picture[:, :, 3] == 0].any())
 
 
 def read_picture(path: Path) -> Picture:
@@ -139,18 +149,30 @@ def as_picture(pixels: NDArray[Any]) -> Picture:
     return picture
 
 
-def _planes(
-    picture: Picture, shape: tuple[int, ...], premultiply: bool = True
-) -> NDArray[np.uint8]:
-    """Return 4 x height x width.
-
-    Premultiplied, a pixel's colour counts only as much as it shows.
-    """
+def _planes(picture: Picture, shape: tuple[int, ...], premultiply: bool) -> NDArray[np.uint8]:
+    """Return 4 x height x width."""
     planes = np.zeros((4, *shape), np.uint8)
     planes[:, : picture.shape[0], : picture.shape[1]] = np.moveaxis(picture, 2, 0)
     if premultiply and planes[3].min() < 255:
         planes[:3] = (planes[:3].astype(np.uint16) * planes[3] + 127) // 255
     return planes
+
+
+def _frames_around(changed: Mask) -> Mask:
+    """Return an outline round the changes, if they are few.
+
+    It follows a grid that grows with the picture, so it is still seen in one that is shrunk to fit.
+    """
+    height, width = changed.shape
+    side = max(max(height, width) // _CELLS, 3)
+    cells = np.zeros((height // side + 1, width // side + 1), bool)
+    rows, columns = np.nonzero(changed)
+    cells[rows // side, columns // side] = True
+    if len(rows) > changed.size // 100:
+        return np.zeros_like(changed)
+    inside = around(cells, np.logical_or).repeat(side, axis=0).repeat(side, axis=1)[:height, :width]
+    thickness = side // 8 + 1
+    return np.asarray(inside & ~around(inside, np.logical_and, 2 * thickness + 1, "constant"))
 
 
 def _box(mask: Mask) -> tuple[slice, slice]:

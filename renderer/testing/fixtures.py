@@ -1,28 +1,33 @@
 """What the `assert_render` and `call_glsl` fixtures give a test."""
 
-import contextlib
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pytest
 
 from renderer.errors import OpenGLError
 from renderer.formats.inputs import Source
-from renderer.headless.frame import Frame, OutputName, PassName, pass_for
+from renderer.gpu.user_context import Context, default_context_kept, driver_of, raise_pending_errors
+from renderer.headless.frame import RENDERING_VERSION, Frame, OutputName, PassName, pass_for
 from renderer.headless.offscreen import Offscreen
 from renderer.headless.opening import as_scene, open_files
 from renderer.headless.overrides import with_overrides
 from renderer.headless.variants import Names
 from renderer.scene.scene import Scene
 from renderer.testing.checks import Check
-from renderer.testing.comparison import RTOL, TOLERANCE, Picture, as_picture
-from renderer.testing.references import stem_for
+from renderer.testing.comparison import RTOL, TOLERANCE
+from renderer.testing.devices import Devices
+from renderer.testing.given import given_frame
+from renderer.testing.origins import Origin
+from renderer.testing.references import driver_of_reference, stem_for
 from renderer.testing.storable import is_blank
 from renderer.testing.stored import Limits
+
+if TYPE_CHECKING:
+    from renderer.testing.given import Given
 
 SIZE = 640, 360  # for a scene that sets none
 _NEVER_FILES = ("define", "defines", "bind")
@@ -30,15 +35,22 @@ _NEVER_FILES = ("define", "defines", "bind")
 
 class AssertRender:
     def __init__(
-        self, request: pytest.FixtureRequest, folder: Path, record: dict[str, list[Any]]
+        self,
+        request: pytest.FixtureRequest,
+        devices: Devices,
+        own_context: Callable[[], Context | None],
+        failures: Path,
+        record: dict[str, list[Any]],
     ) -> None:
-        self._request, self._folder, self._record = request, folder, record
+        self._request, self._devices, self._own_context = request, devices, own_context
+        self._failures, self._record = failures, record
+        self._draws_by_us = "render_offscreen" in request.fixturenames
         self._unnamed = 0
         self._checked: set[Path] = set()
 
     def __call__(
         self,
-        source: Source | Frame | Picture,
+        source: "Source | Given",
         name: str | None = None,
         *,
         tolerance: int = TOLERANCE,
@@ -58,16 +70,18 @@ class AssertRender:
         """
         __tracebackhide__ = True
         node, config = self._request.node, self._request.config
-        frame, scene = self._draw(source, **settings)
-        if empty and not self._is_empty(frame, scene):
-            raise AssertionError("the test says `empty=True`, and something was drawn")
         self._unnamed += name is None
         label = f".{name}" if name is not None else f"-{self._unnamed}" if self._unnamed > 1 else ""
         stem = stem_for(node, label)
+        reference_driver = "" if per_driver else driver_of_reference(stem)
+        with default_context_kept():
+            frame, is_empty = self._draw(source, reference_driver, settings)
+        if empty and not is_empty():
+            raise AssertionError("the test says `empty=True`, and something was drawn")
         check = Check(
             title=node.nodeid + label,
             stem=stem,
-            shown_at=self._folder
+            shown_at=self._failures
             / _from_root(stem.parents[2], config.rootpath)
             / stem.parent.name
             / stem.name,
@@ -75,7 +89,7 @@ class AssertRender:
             per_driver=per_driver,
             # A name that comes twice is written once, and then compared.
             update=config.getoption("update_renders") and stem not in self._checked,
-            is_empty_by_mistake=lambda: not empty and self._is_empty(frame, scene),
+            is_empty_by_mistake=lambda: not empty and is_empty(),
             record=self._record,
         )
         self._checked.add(stem)
@@ -88,57 +102,69 @@ class AssertRender:
         return offscreen
 
     def _draw(
-        self, source: Source | Frame | Picture, /, **settings: Any
-    ) -> tuple[Frame, Scene | None]:
-        if not isinstance(source, Frame | np.ndarray):
-            folder = self._request.path.parent
-            found = {
-                name: it if name in _NEVER_FILES else _files_beside(folder, name, it)
-                for name, it in settings.items()
-            }
-            return self._draw_scene(_beside(folder, source), **found)
-        if settings:
-            raise TypeError(f"{', '.join(settings)} cannot change a picture that is already drawn")
-        if isinstance(source, Frame):
-            return source, None
-        frame = Frame(image=as_picture(source))
-        with contextlib.suppress(OpenGLError):  # then no driver drew it
-            frame.driver = self._offscreen.driver
-        return frame, None
+        self, source: object, reference_driver: str, settings: dict[str, Any]
+    ) -> tuple[Frame, Callable[[], bool]]:
+        """Return the frame, and what tells whether it shows nothing."""
+        __tracebackhide__ = True
+        if ctx := self._own_context():
+            raise_pending_errors(ctx)  # before a picture that lacks something becomes a reference
+        folder = self._request.path.parent
+        source = _beside(folder, source)
+        if (given := given_frame(source)) is not None:
+            if settings:
+                raise TypeError(
+                    f"{', '.join(settings)} cannot change a picture that is already drawn"
+                )
+            if given is not source and not given.driver:
+                given.driver, given.rendering = self._origin_of_own_pictures()
+            return given, lambda: is_blank(given)
 
-    def _draw_scene(
-        self,
-        source: Source,
-        /,
-        passes: PassName | Iterable[PassName] = (),
-        pass_name: OutputName = "color",
-        compare: Names | None = None,
-        **settings: Any,
-    ) -> tuple[Frame, Scene]:
-        # The option's own name, which is a keyword in Python.
-        pass_name = settings.pop("pass", pass_name)
-        if isinstance(source, str | os.PathLike):
-            assets = Scene.parse("assets", settings.get("assets", ()))
-            source = open_files([Path(source)], assets, include=settings.get("include", ()))
-        scene = as_scene(source)
-        scene = with_overrides(scene, **{"size": vars(scene).get("size", SIZE)} | settings)
-        if compare is not None:
-            from renderer.headless.compare import compare as compare_variants
+        offscreen = self._devices.offscreen_for(reference_driver, self._offscreen)
+        found = {
+            name: it if name in _NEVER_FILES else _files_beside(folder, name, it)
+            for name, it in settings.items()
+        }
+        frame, scene = _draw_scene(offscreen, source, **found)
+        return frame, lambda: is_blank(frame) or _hides_its_objects(offscreen, scene)
 
-            return compare_variants(scene, compare, offscreen=self._offscreen), scene
-        if (alone := pass_for(".png", pass_name)) != "image":
-            return self._offscreen.render_only(scene, alone), scene
-        return self._offscreen.render(scene, passes), scene
+    def _origin_of_own_pictures(self) -> Origin:
+        """An array does not say what drew it, so that is told from the test's fixtures."""
+        if ctx := self._own_context():
+            return Origin(driver_of(ctx))
+        try:
+            return Origin(self._offscreen.driver, RENDERING_VERSION if self._draws_by_us else None)
+        except OpenGLError:
+            return Origin()
 
-    def _is_empty(self, frame: Frame, scene: Scene | None) -> bool:
-        """A floor, a grid or a sky still shows when the model does not, so its objects are looked
-        for too.
-        """
-        if is_blank(frame):
-            return True
-        return bool(
-            scene and scene.objects and not self._offscreen.render_only(scene, "id").id.any()
-        )
+
+def _draw_scene(
+    offscreen: Offscreen,
+    source: Any,
+    /,
+    passes: PassName | Iterable[PassName] = (),
+    pass_name: OutputName = "color",
+    compare: Names | None = None,
+    **settings: Any,
+) -> tuple[Frame, Scene]:
+    # The option's own name, which is a keyword in Python.
+    pass_name = settings.pop("pass", pass_name)
+    if isinstance(source, str | os.PathLike):
+        assets = Scene.parse("assets", settings.get("assets", ()))
+        source = open_files([Path(source)], assets, include=settings.get("include", ()))
+    scene = as_scene(source)
+    scene = with_overrides(scene, **{"size": vars(scene).get("size", SIZE)} | settings)
+    if compare is not None:
+        from renderer.headless.compare import compare as compare_variants
+
+        return compare_variants(scene, compare, offscreen=offscreen), scene
+    if (alone := pass_for(".png", pass_name)) != "image":
+        return offscreen.render_only(scene, alone), scene
+    return offscreen.render(scene, passes), scene
+
+
+def _hides_its_objects(offscreen: Offscreen, scene: Scene) -> bool:
+    """A floor, a grid or a sky still shows when the model does not."""
+    return bool(scene.objects) and not offscreen.render_only(scene, "id").id.any()
 
 
 class CallGlsl:

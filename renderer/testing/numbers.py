@@ -23,6 +23,7 @@ _LEVEL = {
     "normal": 0.01,
     "linear": 0.015,
     "albedo": 0.015,
+    "values": 0.015,
 }
 _SPECKS = 8  # more than in a picture, since here a sliver that one driver hits fills its pixel
 _DARK = 0.1  # below this, light is compared absolutely
@@ -42,6 +43,9 @@ class NumberComparison(Comparison):
             return f"{self.name}: {super().__repr__()}"
         with np.errstate(invalid="ignore"):
             errors = np.atleast_3d(np.abs(actual.astype(float) - expected)).max(axis=2)
+        expected, actual = (
+            each[:, :, 0] if each.shape[2:] == (1,) else each for each in self.numbers
+        )
         y, x = np.unravel_index(np.argmax(np.where(self.changed, errors, -1)), errors.shape)
         return (
             f"{self.name}: {self._how_many()}, by {errors[y, x]:.3g} at most, {self._where()}\n"
@@ -80,6 +84,12 @@ def compare_numbers(
 def _beyond_noise(
     name: str, before: NDArray[Any], after: NDArray[Any], same_driver: bool, rtol: float
 ) -> Any:
+    # Such as millimetres, or an object's number, where even a step of 1 may be a change.
+    if name == "values" and len(before) == 1 and before.dtype.kind != "f":
+        moved = np.abs(after.astype(float) - before)[0] > rtol * np.abs(before[0].astype(float))
+        if same_driver:
+            return moved
+        return moved & real_changes(before.astype(float), after.astype(float), 0, _SPECKS)
     # Numbers of objects or parts, any two of which are as far apart as can be.
     if name not in _LEVEL:
         return (
@@ -104,6 +114,11 @@ def _relative(name: str, values: NDArray[Any], expected: NDArray[Any]) -> Any:
     drawn = expected[:, expected.any(axis=0) & np.isfinite(expected).all(axis=0)]
     if name in ("linear", "albedo"):
         return np.arcsinh(values / _DARK)  # a logarithm that goes through 0
+    if name == "values" and drawn.size:
+        # Of the value itself, or of the range if that is less, as it is in a depth buffer.
+        typical = np.median(np.abs(drawn[drawn != 0]).astype(float))
+        spread = np.ptp(drawn.astype(float))
+        return np.arcsinh(values / (typical * _DARK)) + values / max(spread, typical / 100)
     if name == "depth" and drawn.size:
         return np.arcsinh(values / (np.abs(drawn).min() / 10))
     if name == "position" and drawn.size:

@@ -1,23 +1,24 @@
 """The pytest plugin.
 
-Every pytest run imports this, so the renderer itself is imported only inside the fixtures.
+Every pytest run imports this, with whatever version of pytest it has. So the renderer itself is
+imported only inside the fixtures, and the hooks use nothing newer than pytest 6.2.
 """
 
-from collections.abc import Generator, Iterator
+from __future__ import annotations
+
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
 if TYPE_CHECKING:
+    from renderer.gpu.user_context import Context
     from renderer.headless.offscreen import Offscreen
+    from renderer.testing.devices import Devices
     from renderer.testing.fixtures import AssertRender, CallGlsl
 
-# On a test's reports, which pytest-xdist carries to the main process.
-RECORD, MODULE, NARROWED = "render_record", "render_module", "render_narrowed"
-_RECORD = pytest.StashKey[dict[str, list[Any]]]()
-_COLLECTED = pytest.StashKey[int]()  # tests, before any option or plugin has left some out
-REPORT = "render-report.html"
+_NOTES = "renderer-notes"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -25,7 +26,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add(
         "--update-renders",
         action="store_true",
-        help="write the references that are missing or do not match",
+        help="write the references that are missing, do not match or are out of date",
     )
     add(
         "--prune-renders",
@@ -41,7 +42,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--render-device",
         type=_device,
         metavar="N|software",
-        help="a number from `renderer doctor`, or no GPU",
+        help="a number from `renderer doctor`, or no GPU; by default each reference's own device",
     )
 
 
@@ -52,24 +53,19 @@ def _device(text: str) -> object:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    config.pluginmanager.register(_Notes(), _NOTES)
     if not hasattr(config, "workerinput"):
-        config.pluginmanager.register(_Summary(config))
+        config.pluginmanager.register(_Run(config))
 
 
-def pytest_itemcollected(item: pytest.Item) -> None:
-    item.config.stash[_COLLECTED] = item.config.stash.get(_COLLECTED, 0) + 1
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_call(item: pytest.Item) -> None:
+    """Runs after a test that has raised nothing, so that an error of OpenGL's is its failure."""
+    __tracebackhide__ = True
+    if ctx := _notes(item.config).context:
+        from renderer.gpu.user_context import raise_pending_errors
 
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(
-    item: pytest.Item,
-) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-    report = yield
-    narrowed = len(item.session.items) < item.config.stash.get(_COLLECTED, 0)
-    vars(report).update(
-        {RECORD: item.stash.get(_RECORD, None), MODULE: str(item.path), NARROWED: narrowed}
-    )
-    return report
+        raise_pending_errors(ctx)
 
 
 def failures_folder(config: pytest.Config) -> Path:
@@ -79,7 +75,7 @@ def failures_folder(config: pytest.Config) -> Path:
 
 
 @pytest.fixture(scope="session")
-def render_offscreen(pytestconfig: pytest.Config) -> Iterator["Offscreen"]:
+def render_offscreen(pytestconfig: pytest.Config) -> Iterator[Offscreen]:
     """The Offscreen that render tests share. It draws samples one by one, alike on every driver."""
     from renderer.headless.offscreen import Offscreen
 
@@ -89,23 +85,54 @@ def render_offscreen(pytestconfig: pytest.Config) -> Iterator["Offscreen"]:
         yield offscreen
 
 
-@pytest.fixture
-def assert_render(request: pytest.FixtureRequest) -> "AssertRender":
-    """assert_render(scene): compare a Scene, a scene or mesh file, or a Frame with its reference
-    picture.
-    """
+@pytest.fixture(scope="session")
+def _render_devices(pytestconfig: pytest.Config) -> Iterator[Devices]:
     from renderer.gpu.preload import preload_driver
 
     preload_driver()  # while the rest is imported
-    from renderer.testing.fixtures import AssertRender
+    from renderer.testing.devices import Devices
 
-    record: dict[str, list[Any]] = {"failures": [], "written": [], "used": []}
-    request.node.stash[_RECORD] = record
-    return AssertRender(request, failures_folder(request.config), record)
+    devices = Devices(pytestconfig.getoption("render_device"))
+    yield devices
+    devices.close()
 
 
 @pytest.fixture
-def call_glsl(request: pytest.FixtureRequest, render_offscreen: "Offscreen") -> "CallGlsl":
+def gl_context(request: pytest.FixtureRequest, _render_devices: Devices) -> Iterator[Context]:
+    """A new moderngl.Context with no display, current for the test. An OpenGL error fails it."""
+    from renderer.gpu.health import pending_errors
+    from renderer.gpu.user_context import context, is_released
+    from renderer.testing.references import driver_of_test
+
+    notes = _notes(request.config)
+    with context(_render_devices.device_for(driver_of_test(request.node))) as ctx:
+        notes.context, notes.has_failed = ctx, False
+        yield ctx
+        notes.context = None
+        if notes.has_failed and not is_released(ctx):
+            pending_errors(ctx)  # one failure is enough
+
+
+@pytest.fixture
+def assert_render(request: pytest.FixtureRequest, _render_devices: Devices) -> AssertRender:
+    """assert_render(source): compare a scene, a mesh, a framebuffer or a picture with its
+    reference.
+    """
+    from renderer.testing.fixtures import AssertRender
+
+    notes = _notes(request.config)
+    notes.record = {"failures": [], "written": [], "used": [], "lenient": []}
+    return AssertRender(
+        request,
+        devices=_render_devices,
+        own_context=lambda: notes.context,
+        failures=failures_folder(request.config),
+        record=notes.record,
+    )
+
+
+@pytest.fixture
+def call_glsl(request: pytest.FixtureRequest, render_offscreen: Offscreen) -> CallGlsl:
     """call_glsl(file, function, *arrays): run a GLSL function on the GPU, and return its results as
     arrays.
     """
@@ -114,92 +141,59 @@ def call_glsl(request: pytest.FixtureRequest, render_offscreen: "Offscreen") -> 
     return CallGlsl(render_offscreen, request.path.parent)
 
 
-class _Summary:
-    """Gathers a run's failures into one page, and says which references were written and which were
-    not used.
-    """
+class _Notes:
+    """What is known of the test that this process is running, to be put on its reports."""
+
+    def __init__(self) -> None:
+        self.context: Context | None = None
+        self.record: dict[str, list[Any]] | None = None
+        self.has_failed = False
+        self._item: Any = None
+        self._collected = 0  # tests, before any option or plugin has left some out
+
+    def pytest_itemcollected(self) -> None:
+        self._collected += 1
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> None:
+        self._item, self.record = item, None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self.has_failed |= report.failed
+        # pytest-xdist carries a report's attributes to its main process, which runs no test.
+        if item := self._item:
+            vars(report).update(
+                render_record=self.record,
+                render_module=str(getattr(item, "path", None) or item.fspath),
+                render_narrowed=len(item.session.items) < self._collected,
+            )
+
+
+def _notes(config: pytest.Config) -> _Notes:
+    notes: Any = config.pluginmanager.get_plugin(_NOTES)
+    return notes  # type: ignore[no-any-return]
+
+
+class _Run:
+    """Keeps every test's reports, and has them summed up if any was a render test."""
 
     def __init__(self, config: pytest.Config) -> None:
-        self.config, self.page = config, failures_folder(config) / REPORT
-        self.records: dict[str, dict[str, list[Any]]] = {}  # by test
-        self.failed: set[str] = set()
-        self.modules: set[str] = set()
-        # Modules; what a skipped test would have used is not known.
-        self.with_skips: set[str] = set()
-        self.finished: set[str] = set()
-        self.is_narrowed = False
-        self.lines: list[str] = []
+        self._config = config
+        self._reports: list[pytest.TestReport] = []
+        self._lines: list[str] = []
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if record := getattr(report, RECORD, None):
-            self.records[report.nodeid] = record
-        self.is_narrowed |= getattr(report, NARROWED, False)
-        if report.failed:
-            self.failed.add(report.nodeid)
-        if report.when == "call" or report.skipped:
-            self.finished.add(report.nodeid)
-        (self.with_skips if report.skipped else self.modules).add(getattr(report, MODULE, ""))
+        self._reports.append(report)
 
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
-        failures = [
-            failure
-            for test in self.failed & self.records.keys()
-            for failure in self.records[test]["failures"]
-        ]
-        self.lines += sorted(
-            f"wrote {self._shown(path)}: {change}" for path, change in self._all("written")
-        )
-        if self.records or self.config.getoption("prune_renders"):
-            self._tidy(self._why_partial(session, exitstatus))
-        if failures:
-            from renderer.testing.report import Failure, write_report
+        has_renders = any(getattr(report, "render_record", None) for report in self._reports)
+        if has_renders or self._config.getoption("prune_renders"):
+            from renderer.testing.summary import Summary
 
-            write_report([Failure(*failure) for failure in sorted(failures)], self.page)
-            self.lines.append(f"Render report: {self.page.as_uri()}")
-        elif self.records and self.page.is_file():
-            self.page.unlink()
+            summary = Summary(session, self._reports, failures_folder(self._config))
+            self._lines = summary.finish(passed=not exitstatus)
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        for line in self.lines:
+        for line in self._lines:
             terminalreporter.write_line(line)
-
-    def _why_partial(self, session: pytest.Session, exitstatus: int) -> str | None:
-        """Say why a reference that was not used may still be needed."""
-        narrowing = ("lf", "collectonly")
-        if exitstatus:
-            return "the run did not pass"
-        if self.is_narrowed or any(self.config.getoption(option, None) for option in narrowing):
-            return "some tests were left out"
-        if (
-            any("::" in argument for argument in self.config.args)
-            or len(self.finished) < session.testscollected
-        ):
-            return "some tests were left out"
-        return None
-
-    def _tidy(self, why_partial: str | None) -> None:
-        from renderer.testing.references import unused
-
-        prune = self.config.getoption("prune_renders")
-        if why_partial:
-            self.lines += [f"no reference was removed, since {why_partial}"] if prune else []
-            return
-        whole = map(Path, self.modules - self.with_skips - {""})
-        with_orphans = all(
-            Path(self.config.invocation_params.dir, argument).is_dir()
-            for argument in self.config.args
-        )
-        paths = unused(whole, map(Path, self._all("used")), with_orphans)
-        for path in paths:
-            if prune:
-                path.unlink()
-            self.lines.append(f"{'removed' if prune else 'no test used'} {self._shown(path)}")
-        if paths and not prune:
-            self.lines.append("`pytest --prune-renders` removes them.")
-
-    def _all(self, key: str) -> list[Any]:
-        return [item for record in self.records.values() for item in record[key]]
-
-    def _shown(self, path: str | Path) -> Path:
-        here = self.config.invocation_params.dir
-        return Path(path).relative_to(here) if Path(path).is_relative_to(here) else Path(path)

@@ -1,11 +1,14 @@
 """Where a test's references lie, and which no test uses."""
 
+import glob
 import re
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
 import pytest
+
+from renderer.testing.origins import Origin
 
 FOLDER = "renders"
 _MAX_NAME = 100
@@ -30,6 +33,22 @@ def path_for(stem: Path, suffix: str, driver: str = "") -> Path:
     """Return TEST.png, or with a driver TEST@DEVICE.png. No test's own name holds an @."""
     device = "-".join(re.findall(r"[a-z0-9]+", driver.partition(", OpenGL ")[0].lower()))[:60]
     return stem.with_name(f"{stem.name}@{device}{suffix}" if device else stem.name + suffix)
+
+
+def driver_of_reference(stem: Path) -> str:
+    """Return the driver that drew a reference which all drivers share, or "" if there is none."""
+    picture = path_for(stem, ".png")
+    return Origin.of_file(picture if picture.exists() else path_for(stem, ".npz")).driver
+
+
+def driver_of_test(node: pytest.Item) -> str:
+    """Do the same for a test that has yet to say what it names its pictures."""
+    stem = stem_for(node, "")
+    if driver := driver_of_reference(stem):
+        return driver
+    named = stem.parent.glob(glob.escape(stem.name.partition("~")[0]) + ".*")
+    shared = [path for path in named if "@" not in path.name]
+    return Origin.of_file(min(shared)).driver if shared else ""
 
 
 def unused(modules: Iterable[Path], used: Iterable[Path], with_orphans: bool) -> list[Path]:

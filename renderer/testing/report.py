@@ -8,9 +8,11 @@ from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
+import numpy as np
+
 from renderer.formats.files.atomic import replacing
 from renderer.formats.images.writer import save_picture
-from renderer.testing.comparison import Comparison
+from renderer.testing.comparison import Comparison, Picture, hides_color
 
 SIDES = ("expected", "actual", "difference")
 
@@ -26,10 +28,22 @@ def picture_path(stem: Path, side: str) -> Path:
 
 
 def save_pictures(comparison: Comparison, stem: Path) -> None:
+    is_hidden = hides_color(comparison.expected) or hides_color(comparison.actual)
     for side, picture in zip(
         SIDES, (comparison.expected, comparison.actual, comparison.difference()), strict=True
     ):
-        save_picture(picture, picture_path(stem, side))
+        save_picture(_opaque(picture) if is_hidden else picture, picture_path(stem, side))
+
+
+def save_actual(picture: Picture, stem: Path) -> None:
+    """Save a picture that has nothing to be compared with."""
+    save_picture(
+        _opaque(picture) if hides_color(picture) else picture, picture_path(stem, "actual")
+    )
+
+
+def _opaque(picture: Picture) -> Picture:
+    return picture | np.array([0, 0, 0, 255], np.uint8)
 
 
 def remove_pictures(stem: Path) -> None:

@@ -3,8 +3,10 @@ broken.
 """
 
 import re
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from renderer.headless.frame import Frame
 
@@ -15,6 +17,7 @@ _LOST = re.compile(
     r"|\.(png|jpe?g|tga|bmp|tiff?|webp|dds|exr|hdr|mtl|bin): ",
     re.IGNORECASE,
 )
+_PICTURES = ("image", "linear", "values")  # whose background may be any value
 _HARMLESS = re.compile(r"[:;] (ignored|skipped) ")
 
 
@@ -23,9 +26,13 @@ def is_blank(frame: Frame) -> bool:
     background.
     """
     return all(
-        bool((array == array[0, 0]).all()) if name in ("image", "linear") else not np.any(array)
+        _is_one_color(array) if name in _PICTURES else not np.any(array)
         for name, array in vars(frame).items()
     )
+
+
+def _is_one_color(pixels: NDArray[Any]) -> bool:
+    return np.array_equal(pixels, np.broadcast_to(pixels[0, 0], pixels.shape), equal_nan=True)
 
 
 def lost_files(frame: Frame) -> list[str]:

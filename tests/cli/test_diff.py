@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import imagecodecs
 import numpy as np
 import pytest
 from PIL import Image
@@ -66,3 +67,27 @@ def test_passes_are_compared_as_numbers(cli, suffix):
         cli("diff", f"a{suffix}", f"a{suffix}")[0] == 0
         and "holds depth" in cli("diff", "grey.png", f"a{suffix}")[2]
     )
+
+
+@pytest.mark.parametrize(("suffix", "channels"), [(".png", ()), (".png", (3,)), (".tif", (3,))])
+def test_every_bit_of_a_deep_picture_is_compared(cli, suffix, channels):
+    near = np.full((20, 30, *channels), 2000, np.uint16)
+    near[:10] = 2500
+    for name, step in (("a", 0), ("b", 1), ("c", 90)):
+        imagecodecs.imwrite(name + suffix, near + step)
+    status, said, _ = cli("diff", f"a{suffix}", f"b{suffix}", "--exact", "-o", "out.png")
+    assert status == 1 and "600 of 600 pixels differ (100%), by 1 at most" in said
+    assert cli("diff", f"a{suffix}", f"c{suffix}")[0] == 1
+    assert cli("diff", f"a{suffix}", f"a{suffix}", "--exact")[0] == 0
+
+
+def test_floats_are_compared_beyond_1(cli):
+    for name, value in (("a.tif", 2.0), ("b.tif", 2.5)):
+        Image.fromarray(np.full((20, 30), value, np.float32)).save(name)
+    assert "by 0.5 at most" in cli("diff", "a.tif", "b.tif")[1]
+
+
+def test_a_deep_picture_is_rounded_to_meet_one_of_bytes_but_never_exactly(cli):
+    Image.fromarray(np.full((20, 30), 100 * 257 + 9, np.uint16)).save("deep.png")
+    assert cli("diff", "grey.png", "deep.png")[0] == 0
+    assert cli("diff", "grey.png", "deep.png", "--exact")[0] != 0

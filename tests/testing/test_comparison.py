@@ -84,9 +84,17 @@ def test_a_sprinkle_of_points_is_a_change(disc):
     assert compare(disc, sprinkled).count == 10 * 14
 
 
-def test_colour_that_cannot_be_seen_does_not_count(disc):
+def test_colour_counts_as_much_as_it_shows_only_where_alpha_is_coverage(disc):
+    disc[:, :, 3] = 1
+    inverted = disc ^ np.array([255, 255, 255, 0], np.uint8)
+    assert compare(disc, inverted)
+    assert not compare(disc, inverted, alpha_is_coverage=False)
+
+
+@pytest.mark.parametrize("same_driver", [True, False])
+def test_colour_under_no_alpha_counts(disc, same_driver):
     disc[:, :, 3] = 0
-    assert compare(disc, np.zeros_like(disc))
+    assert compare(disc, np.zeros_like(disc), same_driver=same_driver).count == 60 * 80
 
 
 def test_the_message_says_how_many_how_much_and_where(disc):

@@ -102,7 +102,7 @@ def test_a_reference_that_was_edited_is_not_trusted_for_its_checksum(suite, fold
             notes.add_text(key, text)
         image.putpixel((0, 0), (55, 50, 50, 255))
         image.save(folder / "test_shared.png", pnginfo=notes)
-    assert len(notes.chunks) == 2 and "1 of 600 pixels differ" in suite()[1]
+    assert len(notes.chunks) == 3 and "1 of 600 pixels differ" in suite()[1]
 
 
 def test_only_a_full_run_that_passes_removes_what_no_test_used(suite, folder):

@@ -1,7 +1,8 @@
 """Several passes in one file: NumPy's `.npz`, or OpenEXR."""
 
+import contextlib
 import io
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,15 @@ def read_numbers(path: Path) -> dict[str, NDArray[Any]]:
 
         cause = error.strerror if isinstance(error, OSError) else impostor(path)
         raise RendererError(f"{path}: {cause or 'not a file of NumPy arrays'}") from None
+
+
+def npz_notes(path: Path, names: Iterable[str]) -> dict[str, str]:
+    """Return some single values of an `.npz` file as text, which is empty for any that it lacks."""
+    notes = dict.fromkeys(names, "")
+    # `read_numbers` says what is wrong with a damaged one.
+    with contextlib.suppress(Exception), np.load(path) as stored:
+        notes |= {name: str(stored[name]) for name in notes if name in stored}
+    return notes
 
 
 def encode_exr_layers(layers: Layers) -> bytes:

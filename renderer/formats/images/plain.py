@@ -4,7 +4,8 @@ imagecodecs gives Pillow's pixels, sooner and with no copy.
 """
 
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -34,22 +35,44 @@ def decode_plain(file: BinaryIO, check_size: Callable[[int, int], None]) -> NDAr
     return None
 
 
+def png_notes(path: Path) -> dict[str, str]:
+    """Return the text that a PNG holds, by key. Any other file, or a missing one, holds none."""
+    try:
+        data = path.read_bytes() if path.is_file() else b""
+    except OSError:
+        return {}
+    chunks = _png_chunks(data) if data.startswith(_PNG_START) else ()
+    texts = (data[start:stop].decode("latin-1") for kind, start, stop in chunks if kind == b"tEXt")
+    return {key: text for key, _, text in (each.partition("\0") for each in texts)}
+
+
+def is_deep_png(data: bytes) -> bool:
+    """Tell whether a file is a PNG of 16 bits a channel, which follows its width and height."""
+    return data.startswith(_PNG_START) and data[len(_PNG_START) + 8] == 16
+
+
 def _png_size(data: bytes) -> tuple[int, int] | None:
     """A plain PNG is of 8-bit colour, with no colour marked as transparent, and no comment on how
     to read it.
     """
     if not data.startswith(_PNG_START):
         return None
-    place = 8
-    while place + 8 <= len(data):
-        length, kind = struct.unpack_from(">I4s", data, place)
-        if kind == b"tRNS" or (kind == b"tEXt" and data.startswith(b"Comment\0", place + 8)):
+    for kind, start, _ in _png_chunks(data):
+        if kind == b"tRNS" or (kind == b"tEXt" and data.startswith(b"Comment\0", start)):
             return None
         if kind == b"IDAT":
             width, height, bits, color_type = struct.unpack_from(">IIBB", data, len(_PNG_START))
             return (width, height) if bits == 8 and color_type in (_RGB, _RGBA) else None
-        place += 12 + length
     return None
+
+
+def _png_chunks(data: bytes) -> Iterator[tuple[bytes, int, int]]:
+    """Yield each chunk's kind, and where its contents start and stop."""
+    place = 8
+    while place + 8 <= len(data):
+        length, kind = struct.unpack_from(">I4s", data, place)
+        yield kind, place + 8, place + 8 + length
+        place += 12 + length
 
 
 def _jpeg_size(data: bytes) -> tuple[int, int] | None:

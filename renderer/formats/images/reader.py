@@ -16,8 +16,9 @@ from renderer.errors import RendererError
 from renderer.formats.files.signatures import impostor
 from renderer.formats.images import hdr
 from renderer.formats.images.ktx2 import KTX_SIGNATURE, decode_ktx2
-from renderer.formats.images.plain import decode_plain
+from renderer.formats.images.plain import decode_plain, is_deep_png
 from renderer.scene.material import frozen, full_scale, has_alpha
+from renderer.scene.pillow_images import pillow_pixels
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -32,6 +33,7 @@ VERBATIM = "renderer: verbatim"
 # Pillow tries these in order, and loads its rarer plugins only on reaching one. TGA has no
 # signature.
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "DDS", "TGA")
+_TIFF_STARTS = (b"II*\0", b"MM\0*")
 
 
 class _NotAPictureError(Exception):
@@ -66,6 +68,23 @@ def read_pixels(
     except Exception as error:  # a decoder may raise anything on a damaged file
         cause = f"cannot read the picture: {getattr(error, 'strerror', None) or error}"
     raise RendererError(f"{source if path else 'a texture'!s}: {cause}")
+
+
+def read_unrounded(path: Path) -> NDArray[Any]:
+    """Return the very numbers that a picture holds, with its alpha.
+
+    Pillow cuts colour of 16 bits down to 8, and a texture keeps no TIFF's numbers above its range.
+    """
+    import imagecodecs
+
+    pixels, data = read_pixels(path, keep_alpha=True), path.read_bytes()
+    if is_deep_png(data):
+        return np.atleast_3d(imagecodecs.png_decode(data))
+    if data.startswith(_TIFF_STARTS):
+        stored = np.atleast_3d(imagecodecs.tiff_decode(data))
+        if stored.itemsize > 1 and stored.shape[:2] == pixels.shape[:2]:
+            return stored
+    return pixels
 
 
 def _from_file(file: BinaryIO, keep_alpha: bool) -> Pixels:
@@ -171,15 +190,13 @@ def _decode(image: "Image") -> Pixels:
         )
     if image.mode.startswith("I"):
         return np.asarray(np.clip(np.asarray(image), 0, 65535), np.uint16)
-    colors = "L" if image.mode in ("1", "L", "LA") else "RGB"
-    mode = f"{colors}A" if image.has_transparency_data else colors
     unread: Any = image
     if (
         getattr(unread, "tile", None)
         and (pixels := decode_plain(unread.fp, _check_size)) is not None
     ):
         return pixels
-    return np.asarray(image if image.mode == mode else image.convert(mode))
+    return pillow_pixels(image)
 
 
 def channel_of(pixels: Pixels, channel: int) -> Pixels:

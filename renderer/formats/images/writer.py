@@ -20,7 +20,8 @@ _PILLOW: dict[str, dict[str, Any]] = {
     ".webp": {"format": "WEBP", "lossless": True, "method": 0},
 }
 PICTURE_SUFFIXES = (".png", *_PILLOW)
-DRIVER = "OpenGL driver"  # the key of a PNG's note of what drew it
+# The keys of a PNG's notes of what drew it.
+DRIVER, RENDERING = "OpenGL driver", "Rendering version"
 _WEBP_MAX_SIDE = 16383
 _PNG_HEADER = 33  # bytes: the signature and the IHDR chunk
 
