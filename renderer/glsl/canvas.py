@@ -1,12 +1,9 @@
 """Telling a shader that was written to fill the picture from one that was written for a mesh."""
 
-import re
-
 from renderer.errors import ShaderError
 from renderer.glsl import meanings
 from renderer.glsl.conventions import VARYINGS
-from renderer.glsl.declarations import Declaration, declarations
-from renderer.glsl.source import text_of
+from renderer.glsl.declarations import Declaration, declarations, is_used
 from renderer.glsl.stages import StageText, read_stage, reader_for
 from renderer.scene.shaders import Shaders
 
@@ -44,6 +41,5 @@ def fills_the_picture(shaders: Shaders) -> bool:
 
 
 def _used(stage: StageText, storage: str) -> list[Declaration]:
-    text = text_of(stage.lines)
     declared = (found for found in declarations(stage.lines) if found.storage == storage)
-    return [found for found in declared if len(re.findall(rf"\b{found.spelled}\b", text)) > 1]
+    return [found for found in declared if is_used(found, stage.lines)]

@@ -6,28 +6,24 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from renderer.glsl.expressions import whole_number
 from renderer.glsl.source import Line, text_of
+from renderer.glsl.tokens import Token, Tokens, find, joined, mentions, split, tokenize
+from renderer.glsl.variables import Variable, after_lengths, qualified, variables
 
 RENAMED = "renderer_user_"  # prefixes a name of the user's that had to make way
 
 _STORAGES = ("in", "out", "uniform", "buffer")
 _INTERPOLATIONS = ("flat", "smooth", "noperspective", "centroid")
-_QUALIFIERS = re.compile(
-    r"\b(?:const|in|out|inout|uniform|buffer(?=\s+\w+\s*\{)|flat|smooth|noperspective|"
-    r"centroid|invariant|precise"
-    r"|(?:patch|sample)(?=\s+(?:in|out)\b)|highp|mediump|lowp|coherent|volatile|restrict|"
-    r"readonly|writeonly)\b"
-)
-_LAYOUT = re.compile(r"\blayout\s*\((?:[^()]|\([^()]*\))*\)")
 _DIRECTIVES = re.compile(r"#.*")
-_BRACKETS = re.compile(r"\([^()]*\)|\{[^{}]*\}")
-_WORD = re.compile(r"\s*(\w*)\s*(?:\[([^]]*)\])?")  # a type or a name, with its array length
 
 
-class Variable(NamedTuple):
+class Argument(NamedTuple):
+    """One of a function's parameters."""
+
     name: str
     type: str  # with its array length
-    has_initialiser: bool = False
+    direction: str  # "in", "out" or "inout"
 
 
 class Declaration(NamedTuple):
@@ -39,39 +35,39 @@ class Declaration(NamedTuple):
     array: str = ""  # such as "[4]"
     qualifiers: str = ""  # such as "flat"
     location: int | None = None
-    has_initialiser: bool = False
+    initialiser: str = ""
     members: str | None = None  # the text inside a block. One with no instance has the name ""
     span: tuple[int, int] = 0, 0  # of its whole statement, in the text of all the lines
+    arguments: tuple[Argument, ...] = ()  # a function's
 
-
-def variables(declaration: str) -> list[Variable]:
-    """Return what a global, a struct's member or a function's parameter declares, as in `const vec3
-    a[2], b`.
-    """
-    text = _without_brackets(_QUALIFIERS.sub("", _LAYOUT.sub("", declaration)))
-    _, base, shared_length, names = _WORD.split(text, maxsplit=1)
-    found = []
-    for part in names.split(","):
-        name = _WORD.findall(part)[0][0]
-        array = re.search(r"\[[^]]*\]", part.partition("=")[0])
-        length = array[0] if array else "" if shared_length is None else f"[{shared_length}]"
-        found.append(Variable(name, base + "".join(length.split()), "=" in part))
-    return found
-
-
-def members_of(body: str) -> list[Variable]:
-    """Return what the text between a struct's or a block's braces declares."""
-    return [
-        found
-        for declaration in body.split(";")
-        if declaration.strip()
-        for found in variables(declaration)
-    ]
+    @property
+    def has_initialiser(self) -> bool:
+        return bool(self.initialiser)
 
 
 def declarations(lines: Sequence[Line]) -> list[Declaration]:
     """Return each global variable, block, struct and function."""
-    return [found._replace(line=lines[index]) for index, found in _parsed(_code(lines))]
+    return [found._replace(line=lines[index]) for index, found in _parsed(code_of(lines))]
+
+
+def declarations_in(text: str) -> list[Declaration]:
+    """The same for a text with no comments. They have no lines."""
+    return [found for _, found in _parsed(_DIRECTIVES.sub("", text))]
+
+
+def members_of(body: str) -> list[Variable]:
+    """Return what the text between a struct's or a block's braces declares."""
+    return [found for member in split(tokenize(body), ";") for found in variables(member)]
+
+
+def is_used(found: Declaration, lines: Sequence[Line]) -> bool:
+    """Say whether a name comes up again after its declaration."""
+    return mentions(text_of(lines))[found.spelled] > 1
+
+
+def code_of(lines: Sequence[Line]) -> str:
+    """Return the text in which spans are counted, which has no directives."""
+    return _DIRECTIVES.sub("", text_of(lines))
 
 
 def restated(
@@ -81,7 +77,7 @@ def restated(
 
     Each statement that has one to replace keeps its place, and the lines their numbers.
     """
-    text, edits = _code(lines), []
+    text, edits = code_of(lines), []
     for span, group in itertools.groupby(declarations(lines), lambda found: found.span):
         pairs = [(found, statement_for(found)) for found in group if found.storage != "struct"]
         if any(new is not None for _, new in pairs):
@@ -117,9 +113,7 @@ def statement(found: Declaration, storage: str | None = None) -> str:
 def without_block(found: Declaration) -> str:
     """Return a block's members as plain variables, or as a struct if it has an instance."""
     members = [f"{member.type} {member.name};" for member in members_of(found.members or "")]
-    storage = (
-        f"flat {found.storage}" if re.search(r"\bflat\b", found.members or "") else found.storage
-    )
+    storage = f"flat {found.storage}" if mentions(found.members or "")["flat"] else found.storage
     if not found.name:
         return " ".join(f"{storage} {member}" for member in members)
     struct = RENAMED + found.type
@@ -129,8 +123,14 @@ def without_block(found: Declaration) -> str:
     )
 
 
-def _code(lines: Sequence[Line]) -> str:
-    return _DIRECTIVES.sub("", text_of(lines))
+def whole_constants(declared: Sequence[Declaration]) -> dict[str, int]:
+    """Return the global integers whose values can be worked out."""
+    constants: dict[str, int] = {}
+    for found in declared:
+        is_constant = found.type in ("int", "uint") and not found.storage
+        if is_constant and (value := whole_number(found.initialiser, constants)) is not None:
+            constants[found.spelled] = value
+    return constants
 
 
 @functools.lru_cache(64)
@@ -138,37 +138,44 @@ def _parsed(text: str) -> list[tuple[int, Declaration]]:
     """Return the declarations without their lines, each with the index of the line that has its
     name.
     """
-    found, index, counted = [], 0, 0
+    found: list[tuple[int, Declaration]] = []
+    index, counted = 0, 0
     for start, end, is_function in _statements(text):
         index, counted = index + text.count("\n", counted, start), start
         head_end = text.index("{", start) if is_function else end
-        for down, each in _in_statement(text[start:head_end], is_function):
-            found.append((index + down, each._replace(span=(start, end))))
+        place, declared = _in_statement(text[start:head_end], is_function)
+        constants = {} if place.isdigit() or not place else whole_constants([d for _, d in found])
+        location = whole_number(place, constants) if place else None
+        for down, each in declared:
+            found.append((index + down, each._replace(span=(start, end), location=location)))
     return found
 
 
 @functools.lru_cache(4096)  # most statements are the same from one save to the next
-def _in_statement(source: str, is_function: bool) -> list[tuple[int, Declaration]]:
+def _in_statement(source: str, is_function: bool) -> tuple[str, list[tuple[int, Declaration]]]:
+    """Return a statement's location as it is written, and what it declares, on which of its
+    lines.
+    """
+    tokens = tokenize(source.removesuffix(";"))
+    qualifiers, layout, rest = qualified(tokens)
     found = []
-    for each in _function(source) if is_function else _declared_by(source):
-        place = next(
-            (word.start() for word in re.finditer(r"\w+", source) if word[0] == each.spelled), 0
-        )
-        found.append(
-            (source.count("\n", 0, place), each._replace(name=each.spelled.removeprefix(RENAMED)))
-        )
-    return found
+    for each in _function(rest) if is_function else _declared_by(source, qualifiers, rest):
+        place = next((token.start for token in tokens if token.text == each.spelled), 0)
+        named = each._replace(name=each.spelled.removeprefix(RENAMED))
+        found.append((source.count("\n", 0, place), named))
+    return layout.get("location", ""), found
 
 
 def _statements(text: str) -> Iterator[tuple[int, int, bool]]:
     """Yield where each statement outside all braces starts and ends, and whether it defines a
     function.
+
+    Only three marks matter, so the bodies of functions need not be cut into tokens.
     """
     start, depth, is_function = 0, 0, False
     for mark in re.finditer(r"[{};]", text):
         if mark[0] == "{" and depth == 0:
-            head = text[start : mark.start()].rstrip()
-            is_function = head.endswith(")") and "=" not in _LAYOUT.sub("", head)
+            is_function = text[start : mark.start()].rstrip().endswith(")")
         depth = max(depth + {"{": 1, "}": -1, ";": 0}[mark[0]], 0)
         if depth == 0 and (mark[0] == ";" or is_function):
             yield mark.end() - len(text[start : mark.end()].lstrip()), mark.end(), is_function
@@ -177,65 +184,51 @@ def _statements(text: str) -> Iterator[tuple[int, int, bool]]:
         yield start, len(text), True
 
 
-def _function(source: str) -> list[Declaration]:
-    head = re.search(r"(\w+)\s*(?:\[[^]]*\])?\s+(\w+)\s*\(", source)
-    return [Declaration("", head[1], "function", Line(""), head[2])] if head else []
+def _function(tokens: Tokens) -> list[Declaration]:
+    opening = find(tokens, "(")
+    name_at = opening - 1
+    if not (name_at > 0 and tokens[name_at].is_name):
+        return []
+    arguments = []
+    for listed in split(tokens[opening + 1 : -1], ","):
+        qualifiers, _, rest = qualified(listed)
+        direction = next((word for word in qualifiers if word in ("out", "inout")), "in")
+        arguments += [Argument(each.name, each.type, direction) for each in variables(rest)]
+    function = Declaration("", tokens[0].text, "function", Line(""), tokens[name_at].text)
+    return [function._replace(array=joined(tokens[1:name_at]), arguments=tuple(arguments))]
 
 
-def _declared_by(source: str) -> list[Declaration]:
-    location = re.search(r"\blocation\s*=\s*\(?\s*(\d+)", " ".join(_LAYOUT.findall(source)))
-    source = _LAYOUT.sub("", source).removesuffix(";")
-    head, brace, rest = source.partition("{")
-    words = _QUALIFIERS.findall(re.split(r"[=(]", head)[0])
+def _declared_by(source: str, qualifiers: list[str], tokens: Tokens) -> list[Declaration]:
     common = Declaration(
         name="",
         type="",
-        storage=next(
-            (word for word in words if word in _STORAGES),
-            "buffer" if "buffer" in head.split() else "",
-        ),
+        storage=next((word for word in qualifiers if word in _STORAGES), ""),
         line=Line(""),
         spelled="",
-        qualifiers=" ".join(word for word in words if word in _INTERPOLATIONS),
-        location=int(location[1]) if location else None,
+        qualifiers=" ".join(word for word in qualifiers if word in _INTERPOLATIONS),
     )
-    found = []
-    if brace and "=" not in head and (named := head.split()):
-        body, _, names = rest.rpartition("}")
-        if "struct" in named:
-            found.append(common._replace(storage="struct", spelled=named[-1], members=body))
-        elif not names.strip():
-            return [common._replace(type=named[-1], members=body)]
+    found, opening = [], find(tokens, "{")
+    if 0 < opening < find(tokens, "="):
+        closing = find(tokens, "}", opening + 1)
+        name, body = tokens[opening - 1].text, source[tokens[opening].end :].rpartition("}")[0]
+        if tokens[0].text == "struct":
+            found.append(common._replace(storage="struct", spelled=name, members=body))
+        elif closing + 1 >= len(tokens):
+            return [common._replace(type=name, members=body)]
         else:
             common = common._replace(members=body)
-        source = f"{named[-1]} {names}"
-    elif "(" in _without_indices(source.partition("=")[0]) or source.split()[:1] == ["precision"]:
-        return []  # a prototype
-    for name, type_, has_initialiser in variables(source):
+        tokens = [Token(name, 0), *tokens[closing + 1 :]]
+    elif len(tokens) == 1 and "invariant" in qualifiers:
+        return [common._replace(type=tokens[0].text)]
+    elif joined(tokens[:1]) == "precision" or _is_prototype(tokens):
+        return []
+    for name, type_, initialiser in variables(tokens):
         base, bracket, length = type_.partition("[")
-        # `invariant NAME;` has a type and no name.
-        if name or (not found and len(source.split()) == 1):
-            found.append(
-                common._replace(
-                    spelled=name, type=base, array=bracket + length, has_initialiser=has_initialiser
-                )
-            )
+        typed = common._replace(spelled=name, type=base, array=bracket + length)
+        found.append(typed._replace(initialiser=joined(initialiser, " ")))
     return found
 
 
-def _without_indices(text: str) -> str:
-    return re.sub(r"\[[^]]*\]", "", text)
-
-
-def _without_brackets(text: str) -> str:
-    """Drop the arguments and lists of initialisers, whose commas part no variables.
-
-    An array's length stays.
-    """
-    text, nested = re.sub(r"\[[^]]*\]", lambda length: length[0].translate(_HIDE), text), 1
-    while nested:
-        text, nested = _BRACKETS.subn("", text)
-    return text.translate(_SHOW)
-
-
-_HIDE, _SHOW = str.maketrans("()", "\x01\x02"), str.maketrans("\x01\x02", "()")
+def _is_prototype(tokens: Tokens) -> bool:
+    after_name = after_lengths(tokens, 1) + 1
+    return joined(tokens[after_name : after_name + 1]) == "("

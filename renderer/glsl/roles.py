@@ -1,22 +1,24 @@
 """Telling what a shader file is for, when it is named or dropped with no option to say."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from renderer.formats.files.text import decoded
 from renderer.glsl.source import contents, without_comments
+from renderer.glsl.tokens import has_phrase, mentions, spellings
 from renderer.scene.shaders import STAGES
 
 _BY_SUFFIX = {suffix: role for role, stage in STAGES.items() for suffix in stage.suffixes}
 SHADER_SUFFIXES = (*_BY_SUFFIX, ".glsl")
-_BY_CONTENTS = {role: stage.sign for role, stage in STAGES.items()} | {
-    "lighting": r"\bReflection\s+reflection\s*\("
+# What gives each kind of file away. A later stage may write gl_Position too, so the order counts.
+_SIGNS = {
+    "tesc": ["layout(vertices"],
+    "tese": ["gl_TessCoord"],
+    "geom": ["EmitVertex("],
+    "vert": ["gl_Position"],
+    "frag": ["void main(", "void mainImage("],
+    "lighting": ["Reflection reflection("],
 }
-_READS_THE_PICTURE = (
-    r"(?s)\bu_(Picture|Depth|Normals)\s*[;,]|"
-    r"\A(?!.*\bmain(Image)?\s*\().*\bvec4\s+pixel\s*\(.*\bsource\b"
-)
 
 
 def role_of(path: Path) -> str | None:
@@ -25,20 +27,32 @@ def role_of(path: Path) -> str | None:
     None means an include.
     """
     code = _code(path)
-    by_contents = (role for role, sign in _BY_CONTENTS.items() if re.search(sign, code))
+    by_contents = (role for role, signs in _SIGNS.items() if _has_any(code, signs))
     role = _BY_SUFFIX.get(path.suffix.lower()) or next(by_contents, None)
-    return "post" if role in ("frag", None) and re.search(_READS_THE_PICTURE, code) else role
+    return "post" if role in ("frag", None) and _reads_the_picture(code) else role
+
+
+def _has_any(code: str, phrases: list[str]) -> bool:
+    return any(has_phrase(code, phrase) for phrase in phrases)
+
+
+def _reads_the_picture(code: str) -> bool:
+    declared = [f"u_{name}{mark}" for name in ("Picture", "Depth", "Normals") for mark in ";,"]
+    is_for_f3d = has_phrase(code, "vec4 pixel(") and "source" in mentions(code)
+    return _has_any(code, declared) or (is_for_f3d and not _has_any(code, _SIGNS["frag"]))
 
 
 def _stages_within(path: Path) -> list[str]:
     """Return the stages of a whole program in one file, where each is under a macro such as
     VERTEX_SHADER.
     """
-    code = _code(path)
+    directives = [spellings(line) for line in _code(path).split("\n") if "#" in line]
+    conditions = [words for words in directives if {"if", "ifdef", "ifndef", "elif"} & {*words}]
+    tested = {word for words in conditions for word in words}
     stages = [
         role
         for role, stage in STAGES.items()
-        if re.search(rf"#\s*(el)?if.*\b{stage.name.upper()}(_SHADER)?\b", code)
+        if tested & {stage.name.upper(), f"{stage.name.upper()}_SHADER"}
     ]
     return stages if {"vert", "frag"} <= set(stages) else []
 

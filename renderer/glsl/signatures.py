@@ -5,13 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from renderer.errors import ShaderError
-from renderer.glsl.declarations import variables
+from renderer.glsl.declarations import Argument, declarations_in, members_of, whole_constants
+from renderer.glsl.expressions import whole_number
+from renderer.glsl.tokens import spellings
 
-_FUNCTION = re.compile(r"\b(\w+(?:\s*\[[^]]*\]\s*|\s+))(\w+)\s*\(([^(){};]*)\)\s*\{")
-_STRUCT = re.compile(r"\bstruct\s+(\w+)\s*\{([^{}]*)\}")
-_CONSTANT = re.compile(
-    r"(?:#\s*define\s+|\bconst\s+u?int\s+)(\w+)\s*=?\s*(\d+)u?\s*(?:;|$)", re.MULTILINE
-)
 _DTYPES = {
     "float": "f4",
     "int": "i4",
@@ -33,12 +30,6 @@ class Block(NamedTuple):
     access: str  # such as ".color[{0}]", to be formatted with an index into `shape`
 
 
-class Argument(NamedTuple):
-    name: str
-    type: str  # with its array length
-    direction: str
-
-
 class Signature(NamedTuple):
     name: str
     result: str
@@ -50,14 +41,11 @@ class Signature(NamedTuple):
 
 def signatures(text: str) -> list[Signature]:
     """Return each function that a text without comments defines."""
-    found = []
-    for result, name, listed in _FUNCTION.findall(re.sub(r"(?m)^\s*#.*", "", text)):
-        if result.strip() != "else":  # else if (...) {
-            parameters = [
-                _argument(part) for part in listed.split(",") if part.strip() not in ("", "void")
-            ]
-            found.append(Signature(name, "".join(result.split()), parameters))
-    return found
+    return [
+        Signature(found.spelled, found.type + found.array, list(found.arguments))
+        for found in declarations_in(text)
+        if found.storage == "function"
+    ]
 
 
 def blocks(type_: str, text: str, outer: Block | None = None) -> Iterator[Block]:
@@ -66,15 +54,15 @@ def blocks(type_: str, text: str, outer: Block | None = None) -> Iterator[Block]
     `text` is searched for structs, and for the constants that size arrays.
     """
     fields, _, shape, access = outer or Block((), "", (), "")
-    base, _, length = type_.removesuffix("]").partition("[")
-    if length := length.strip("()"):
-        length = dict(_CONSTANT.findall(text)).get(length, length)
-        if not length.isdigit():
+    base, _, written = type_.removesuffix("]").partition("[")
+    structs = {it.spelled: it.members for it in declarations_in(text) if it.storage == "struct"}
+    if written:
+        if (length := whole_number(written, _constants(text))) is None:
             raise ShaderError(
                 f"cannot tell how long a {type_} is; "
                 "give its length as a number or a plain constant"
             )
-        access, shape = f"{access}[{{{len(shape)}}}]", (*shape, int(length))
+        access, shape = f"{access}[{{{len(shape)}}}]", (*shape, length)
     axis = len(shape)
     if base in _DTYPES:
         yield Block(fields, _DTYPES[base], shape, access)
@@ -84,10 +72,9 @@ def blocks(type_: str, text: str, outer: Block | None = None) -> Iterator[Block]
     elif matrix := re.fullmatch(r"mat([234])(?:x([234]))?", base):
         rows, columns = int(matrix[2] or matrix[1]), int(matrix[1])
         yield Block(fields, "f4", (*shape, rows, columns), f"{access}[{{{axis + 1}}}][{{{axis}}}]")
-    elif body := dict(_STRUCT.findall(text)).get(base):
-        for declaration in filter(str.strip, body.split(";")):
-            for name, kind, _ in variables(declaration):
-                yield from blocks(kind, text, Block((*fields, name), "", shape, f"{access}.{name}"))
+    elif body := structs.get(base):
+        for name, kind, _ in members_of(body):
+            yield from blocks(kind, text, Block((*fields, name), "", shape, f"{access}.{name}"))
     else:
         raise ShaderError(
             f"a {base} cannot be passed or returned; only numbers, vectors, "
@@ -95,6 +82,12 @@ def blocks(type_: str, text: str, outer: Block | None = None) -> Iterator[Block]
         )
 
 
-def _argument(declaration: str) -> Argument:
-    direction = re.search(r"\b(inout|out)\b", declaration)
-    return Argument(*variables(declaration)[0][:2], direction[1] if direction else "in")
+def _constants(text: str) -> dict[str, int]:
+    """The built-in files keep their macros, so those count too."""
+    directives = (spellings(line) for line in text.split("\n") if "#" in line)
+    macros = {
+        words[2]: int(words[3])
+        for words in directives
+        if len(words) == 4 and words[1] == "define" and words[3].isdigit()
+    }
+    return macros | whole_constants(declarations_in(text))

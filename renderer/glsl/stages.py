@@ -8,7 +8,14 @@ from typing import NamedTuple
 from renderer import bundled
 from renderer.glsl import meanings
 from renderer.glsl.conventions import ATTRIBUTES
-from renderer.glsl.declarations import Declaration, declarations, restated, statement, without_block
+from renderer.glsl.declarations import (
+    Declaration,
+    declarations,
+    is_used,
+    restated,
+    statement,
+    without_block,
+)
 from renderer.glsl.dialects import to_core
 from renderer.glsl.hosts import is_supplied, with_host_supplies
 from renderer.glsl.inputs import Feed, bound_input
@@ -99,15 +106,11 @@ def _read(
 
 
 def _refuse_unsupported(lines: Sequence[Line]) -> None:
-    text = text_of(lines)
     for found in declarations(lines):
         if found.storage == "buffer":
             raise found.line.error(f"storage buffers, such as '{found.type}', are not supported")
         for pattern, what in _UNSUPPORTED.items():
-            if (
-                re.fullmatch(pattern, found.type)
-                and len(re.findall(rf"\b{found.spelled}\b", text)) > 1
-            ):
+            if re.fullmatch(pattern, found.type) and is_used(found, lines):
                 raise found.line.error(f"{what} are not supported: {found.type} {found.name}")
 
 

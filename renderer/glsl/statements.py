@@ -1,21 +1,16 @@
 """The statements of a function, as the places between them at which code can be put."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from renderer.glsl.declarations import variables
+from renderer.glsl.declarations import declarations_in
+from renderer.glsl.expressions import ASSIGNMENTS, Expression, MalformedError, parse
+from renderer.glsl.syntax import Statement, body_of
+from renderer.glsl.tokens import Tokens, split
+from renderer.glsl.variables import variables
 
 RETURNED = "renderer_returned"  # holds a function's result while it is looked at
-
-_TOKEN = re.compile(r"\w+|\S")
-_DECLARES = re.compile(
-    r"(?:(?:const|precise|highp|mediump|lowp)\s+)*[A-Za-z_]\w*(?:\s*\[[^]]*\]\s*|\s+)[A-Za-z_]"
-)
-_PLACE = r"(?<![\w.])[A-Za-z_]\w*(?:\s*\.\s*\w+|\s*\[[^][()]*\])*"
-_ASSIGNS = re.compile(
-    rf"({_PLACE})\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)|(?:\+\+|--)\s*({_PLACE})"
-)
+_ARITHMETIC = ("+", "-", "*", "/", "%")
 
 Scope = Mapping[str, str]  # the type of each local variable
 
@@ -43,134 +38,104 @@ def points_of(text: str, span: tuple[int, int]) -> list[Point | Edit]:
 
     Raises IndexError if it is malformed.
     """
-    return _Parser(text, span).found
+    function = declarations_in(text[slice(*span)])[0]
+    scope = {each.name: each.type for each in function.arguments}
+    given = tuple(each.name for each in function.arguments if each.direction != "out")
+    finder = _Finder(text, function.type + function.array)
+    finder.body(body_of(text, span), scope, (span[0], text.index("{", span[0])), given)
+    return finder.found
 
 
-class _Parser:
-    def __init__(self, text: str, span: tuple[int, int]) -> None:
-        self._text, self._tokens, self._at = text, list(_TOKEN.finditer(text, *span)), 0
+class _Finder:
+    def __init__(self, text: str, result: str) -> None:
+        self._text, self._result = text, result
         self.found: list[Point | Edit] = []
-        self._pass("(")
-        self._result = text[span[0] : self._tokens[self._at - 2].start()].strip()
-        start = self._end
-        self._pass(")")
-        listed = [each for each in text[start : self._end - 1].split(",") if len(each.split()) > 1]
-        parameters = {each: variables(each)[0] for each in listed}
-        given = tuple(own.name for each, own in parameters.items() if "out" not in each.split())
-        self._body({own.name: own.type for own in parameters.values()}, span[0], given)
 
-    @property
-    def _next(self) -> str:
-        return self._tokens[self._at][0]
-
-    @property
-    def _start(self) -> int:
-        """Of the next token."""
-        return self._tokens[self._at].start()
-
-    @property
-    def _end(self) -> int:
-        """Of the last token."""
-        return self._tokens[self._at - 1].end()
-
-    def _pass(self, mark: str) -> None:
-        """Go past the next mark that is not within further brackets."""
-        depth = 0
-        while depth or self._next != mark:
-            depth += (self._next in "({") - (self._next in ")}")
-            self._at += 1
-        self._at += 1
-
-    def _head(self) -> str:
-        """Go past a keyword and its brackets, and return what they hold."""
-        self._pass("(")
-        start = self._end
-        self._pass(")")
-        return self._text[start : self._end - 1]
-
-    def _body(
-        self, scope: Scope, head: int | None, assigned: tuple[str, ...] | None = None
+    def body(
+        self,
+        body: Statement,
+        scope: Scope,
+        head: tuple[int, int],
+        assigned: tuple[str, ...] | None = None,
+        is_entered: bool = True,
     ) -> None:
-        """Read a block, or one statement, which gets braces.
+        """Go through a block, or one statement, which gets braces.
 
-        `head` is where the text that leads into it starts.
+        `head` is the text that leads into it. A switch's block is not entered at its top.
         """
-        inner, has_braces = dict(scope), self._next == "{"
-        self._at += has_braces
-        self.found += [] if has_braces else [Edit(self._end, "{")]
-        if head is not None:
-            self.found.append(
-                Point(
-                    self._end, (head, self._end), scope, assigned or (), is_brace=assigned is None
-                )
-            )
-        if not has_braces:
-            self._statement(inner)
-            self.found.append(Edit(self._end, "}"))
-            return
-        while self._next != "}":
-            self._statement(inner)
-        self.found.append(Point(self._start, (self._start, self._start + 1), inner, is_brace=True))
-        self._at += 1
+        inner, has_braces = dict(scope), body.kind == "{"
+        start = body.start + 1 if has_braces else head[1]
+        self.found += [] if has_braces else [Edit(start, "{")]
+        if is_entered:
+            entry = Point(start, (head[0], start), scope, assigned or (), assigned is None)
+            self.found.append(entry)
+        for statement in body.inner if has_braces else [body]:
+            self._statement(statement, inner)
+        closing = Point(body.end - 1, (body.end - 1, body.end), inner, is_brace=True)
+        self.found.append(closing if has_braces else Edit(body.end, "}"))
 
-    def _statement(self, scope: dict[str, str]) -> None:
-        word, start = self._next, self._start
-        if word in ("case", "default"):
-            self._pass(":")
-        elif word in ("if", "for", "while", "switch", "do", "{"):
-            self._compound(scope)
+    def _statement(self, statement: Statement, scope: dict[str, str]) -> None:
+        kind, start, end = statement.kind, statement.start, statement.end
+        if kind in ("case", "default"):
+            return
+        if kind in ("if", "for", "while", "switch", "do", "{"):
+            self._compound(statement, scope)
             # A line that is only the body of a loop or a branch does not run just because that has
             # ended.
-            if (
-                word == "do"
-                or self._text[self._end - 1] == "}"
-                or "\n" not in self._text[start : self._end]
-            ):
-                self.found.append(
-                    Point(self._end, (self._end - 1, self._end), dict(scope), is_brace=True)
-                )
-        elif word == "return" and self._result != "void":
-            self._pass(";")
-            self.found.append(Edit(start, f"{{ {self._result} {RETURNED} =", len(word)))
+            if kind == "do" or self._text[end - 1] == "}" or "\n" not in self._text[start:end]:
+                self.found.append(Point(end, (end - 1, end), dict(scope), is_brace=True))
+        elif kind == "return" and self._result != "void":
+            self.found.append(Edit(start, f"{{ {self._result} {RETURNED} =", len(kind)))
             self.found.append(
-                Point(self._end, (start, self._end), scope | {RETURNED: self._result}, (RETURNED,))
+                Point(end, (start, end), scope | {RETURNED: self._result}, (RETURNED,))
             )
-            self.found.append(Edit(self._end, f"return {RETURNED}; }}"))
-        elif word in ("return", "break", "continue", "discard"):
-            self._pass(";")
-            self.found.append(Point(start, (start, self._end), dict(scope)))
+            self.found.append(Edit(end, f"return {RETURNED}; }}"))
+        elif kind:
+            self.found.append(Point(start, (start, end), dict(scope)))
         else:
-            self._pass(";")
-            assigned = _run(self._text[start : self._end - 1], scope)
-            self.found.append(Point(self._end, (start, self._end), dict(scope), assigned))
+            assigned = _run(statement.tokens, scope)
+            self.found.append(Point(end, (start, end), dict(scope), assigned))
 
-    def _compound(self, scope: dict[str, str]) -> None:
-        word, start, inner = self._next, self._start, dict(scope)
-        if word in ("do", "{"):
-            self._at += word == "do"
-            self._body(inner, start)
-            if word == "do":
-                self._pass(";")
+    def _compound(self, statement: Statement, scope: dict[str, str]) -> None:
+        kind, head, inner = statement.kind, statement.head, dict(scope)
+        if kind in ("do", "{"):
+            self.body(statement.inner[0] if kind == "do" else statement, inner, head)
             return
-        head = self._head()
-        if word != "for":
-            self.found.append(Point(start, (start, self._end), dict(scope)))
-        counters = _run(head.partition(";")[0], inner) if word == "for" else None
-        self._body(inner, None if word == "switch" else start, counters)
-        if word == "if" and self._next == "else":
-            self._at += 1
-            self._body(dict(scope), self._end - len("else"))
+        if kind != "for":
+            self.found.append(Point(statement.start, head, dict(scope)))
+        counters = _run(split(statement.tokens, ";")[0], inner) if kind == "for" else None
+        self.body(statement.inner[0], inner, head, counters, is_entered=kind != "switch")
+        for otherwise in statement.inner[1:]:
+            self.body(otherwise.inner[0], dict(scope), otherwise.head)
 
 
-def _run(statement: str, scope: dict[str, str]) -> tuple[str, ...]:
+def _run(tokens: Tokens, scope: dict[str, str]) -> tuple[str, ...]:
     """Add a statement's variables to a scope, and return what it assigns to."""
-    if statement.split()[:1] in (["struct"], ["precision"]):
+    if not tokens or tokens[0].text in ("struct", "precision"):
         return ()
-    if _DECLARES.match(statement.strip()):
-        declared = variables(statement)
+    if declared := variables(tokens):
         scope |= {each.name: each.type for each in declared}
-        return tuple(each.name for each in declared if each.has_initialiser)
-    places = ("".join((before or after).split()) for before, after in _ASSIGNS.findall(statement))
-    return tuple(
-        dict.fromkeys(place for place in places if "++" not in place and "--" not in place)
+        return tuple(each.name for each in declared if each.initialiser)
+    try:
+        parts = parse(tokens).walk()
+    except MalformedError:
+        return ()
+    places = (_written(part.operands[0]) for part in parts if part.kind in (*ASSIGNMENTS, "step"))
+    return tuple(dict.fromkeys(filter(None, places)))
+
+
+def _written(place: Expression) -> str | None:
+    """Return a place as GLSL, unless reading it again might change something."""
+    parts = [_written(operand) for operand in place.operands]
+    if None in parts:
+        return None
+    if place.kind in ("name", "number"):
+        return place.text
+    forms = {"member": "{0}.{name}", "index": "{0}[{1}]"}
+    forms |= {mark: f"{{0}}{mark}{{1}}" for mark in _ARITHMETIC}
+    is_nested = place.kind in _ARITHMETIC and any(
+        part.kind in _ARITHMETIC for part in place.operands
     )
+    if is_nested:
+        return "(" + f"){place.kind}(".join(map(str, parts)) + ")"
+    return forms[place.kind].format(*parts, name=place.text) if place.kind in forms else None

@@ -11,6 +11,7 @@ from renderer.glsl.declarations import (
     RENAMED,
     Declaration,
     declarations,
+    is_used,
     members_of,
     restated,
     statement,
@@ -20,6 +21,7 @@ from renderer.glsl.dialects import rename
 from renderer.glsl.hosts import is_supplied
 from renderer.glsl.inputs import Feed, bound_input
 from renderer.glsl.source import Line, text_of
+from renderer.glsl.tokens import mentions
 from renderer.glsl.words import words_of
 
 # As passes/after_vertex.glsl and passes/more_varyings.glsl have them.
@@ -73,7 +75,7 @@ def supply_varyings(
     located = {
         name: found.location for name, found in outputs.items() if found.location is not None
     }
-    uses = text_of(frag)
+    uses = mentions(text_of(frag))
     declared, writes, feeds = [], [], {}
 
     def supply(found: Declaration) -> str | None:
@@ -111,8 +113,10 @@ def supply_varyings(
             if feed := own[name]:
                 writes.append(_write(prefix + name, type_, feed))
                 feeds.update({name.removeprefix(RENAMED): feed} if found.line.is_users else {})
-            elif len(re.findall(rf"\b{name}\b", uses)) > 1:
+            elif uses[name] > 1:
                 raise found.line.error(_unwritten(name, vert))
+        if found.members is None and not own[found.spelled]:
+            return statement(found, "")  # nothing reads it, and its name may be an attribute's
         # NVIDIA's driver gives zeros for a block that is added like this.
         if found.members is not None:
             declared.append(without_block(found._replace(storage="out")))
@@ -128,13 +132,9 @@ def refuse_unwritten(before: Sequence[Line], frag: Sequence[Line]) -> None:
     """Reading an input that nothing writes is an error, though some drivers give zeros and say
     nothing.
     """
-    written, text = _written(before), text_of(frag)
+    written = _written(before)
     for found in declarations(frag):
-        is_read = (
-            found.storage == "in"
-            and found.name
-            and len(re.findall(rf"\b{found.spelled}\b", text)) > 1
-        )
+        is_read = found.storage == "in" and found.name and is_used(found, frag)
         if is_read and found.location is None and not {found.name, found.type} & written:
             raise found.line.error(_unwritten(found.name, before, can_bind=False))
 

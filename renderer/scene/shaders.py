@@ -16,19 +16,15 @@ class Stage(NamedTuple):
 
     name: str  # as OpenGL calls it
     suffixes: tuple[str, ...]
-    sign: str  # a pattern that no shader of a later stage has
 
 
-_WRITES_POSITION_FIRST = r"(?s)\A(?!.*\b(EmitVertex|gl_in|gl_out|gl_TessCoord)\b).*\bgl_Position\b"
 # By the setting that takes its file, in the order in which they run.
 STAGES = {
-    "vert": Stage("vertex", (".vert", ".vs", ".vsh", ".vertexshader"), _WRITES_POSITION_FIRST),
-    "tesc": Stage("tess_control", (".tesc", ".tcs"), r"\blayout\s*\(\s*vertices\b"),
-    "tese": Stage("tess_evaluation", (".tese", ".tes"), r"\bgl_TessCoord\b"),
-    "geom": Stage("geometry", (".geom", ".gs", ".gsh"), r"\bEmitVertex\s*\("),
-    "frag": Stage(
-        "fragment", (".frag", ".fs", ".fsh", ".fragmentshader"), r"\bvoid\s+main(Image)?\s*\("
-    ),
+    "vert": Stage("vertex", (".vert", ".vs", ".vsh", ".vertexshader")),
+    "tesc": Stage("tess_control", (".tesc", ".tcs")),
+    "tese": Stage("tess_evaluation", (".tese", ".tes")),
+    "geom": Stage("geometry", (".geom", ".gs", ".gsh")),
+    "frag": Stage("fragment", (".frag", ".fs", ".fsh", ".fragmentshader")),
 }
 # What stands for the shading of a shader that runs with no mesh.
 SCREENS = ("canvas", "buffer", "post")
