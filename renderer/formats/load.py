@@ -31,6 +31,8 @@ _READERS = {
     ".gltf": ("gltf.reader", "read_gltf"),
     ".glb": ("gltf.reader", "read_gltf"),
     ".off": ("ply.off", "read_off"),
+    ".xyz": ("ply.xyz", "read_xyz"),
+    ".pts": ("ply.xyz", "read_xyz"),
     ".dae": ("collada.reader", "read_collada"),
     ".3mf": ("three_mf.reader", "read_3mf"),
 }

@@ -28,6 +28,7 @@ _REST_OF_STATEMENT = re.compile(rb"(?:[^\n]*\\[ \t\r]*\n)*+[^\n]*")  # a backsla
 _MATERIAL_STATEMENT = re.compile(rb"(?im)^(mtllib|usemtl|usemat)\b(.*)")
 _GLTF_URI = re.compile(rb'"uri"\s*:\s*("(?!data:)(?:[^"\\]|\\.)*+")')
 _COLLADA_PICTURE = re.compile(rb"<(?:init_from|ref)>([^<]*\.[^<]*)<")
+_COLLADA_FILE = re.compile(rb'(?:url|target)="([^"#]+)#')
 
 
 def skim_inputs(paths: Sequence[Path], assets: Sequence[Path] = ()) -> Scene:
@@ -116,14 +117,9 @@ def _skim_ply(files: ModelFiles) -> None:
 
 
 def _skim_collada(files: ModelFiles) -> None:
-    names = _COLLADA_PICTURE.findall(files.model.read_bytes())
-    _find_all(
-        [
-            html.unescape(name.decode(errors="replace")).strip().removeprefix("file://")
-            for name in names
-        ],
-        files,
-    )
+    text = files.model.read_bytes()
+    names = [*_COLLADA_PICTURE.findall(text), *_COLLADA_FILE.findall(text)]
+    _find_all([html.unescape(name.decode(errors="replace")).strip() for name in names], files)
 
 
 def _find_all(names: list[str], files: ModelFiles) -> None:

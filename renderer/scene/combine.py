@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from renderer.geometry.transforms import direction_matrices
 from renderer.geometry.vectors import unit
 from renderer.scene.mesh import ATTRIBUTES, ELEMENTS, Mesh
 from renderer.scene.placement import Array, normal_matrix, transform_points
@@ -25,6 +26,18 @@ def transformed(mesh: Mesh, matrix: Array) -> Mesh:
             [along, -mesh.tangents[:, 3:] if mirrored else mesh.tangents[:, 3:]]
         )
     if mirrored:  # a mirror image is wound the other way
+        moved.triangles = mesh.triangles[:, ::-1]
+    return moved
+
+
+def skinned(mesh: Mesh, matrices: Array) -> Mesh:
+    """Return a mesh whose vertices have each been moved by a 3 x 4 transform of their own."""
+    moved, linear = copy.copy(mesh), matrices[:, :, :3]
+    moved.positions = np.einsum("vij,vj->vi", linear, mesh.positions) + matrices[:, :, 3]
+    _, normal_matrices, mirrored = direction_matrices(linear)
+    if mesh.normals is not None:
+        moved.normals = np.einsum("vij,vj->vi", normal_matrices, mesh.normals).astype(np.float32)
+    if mirrored.mean() > 0.5:
         moved.triangles = mesh.triangles[:, ::-1]
     return moved
 

@@ -3,7 +3,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from renderer.errors import RendererError
+from renderer.formats.skim import skim_model
 from renderer.geometry.faces import area_vectors
+from renderer.scene.placement import world_from_object
+from renderer.scene.scene import Object
 
 VERTEX = '<input semantic="VERTEX" source="#v" offset="0"/>'
 TRIANGLE = f'<triangles material="m">{VERTEX}<p>0 1 2</p></triangles>'
@@ -114,7 +117,8 @@ def test_transparency(read, mode, color, amount, opacity):
     <float>{amount}</float></transparency>
     <transparent opaque="{mode}"><color>{color}</color></transparent>"""
     material = read(collada(nodes=PAINTED, more=paint(values)), "a.dae").materials["paint"]
-    assert (material.diffuse, material.opacity) == ((1, 0.5, 0), pytest.approx(opacity))
+    assert material.opacity == pytest.approx(opacity)
+    assert_allclose(material.diffuse, (1, ((0.5 + 0.055) / 1.055) ** 2.4, 0))
 
 
 def test_transforms_apply_from_the_last_to_the_first(read):
@@ -129,15 +133,149 @@ def test_transforms_apply_from_the_last_to_the_first(read):
     assert_allclose(mesh.positions[mesh.triangles], expected, atol=1e-6)
 
 
-def test_a_skin_stands_upright_as_it_was_bound(read):
-    more = """<asset><up_axis>Z_UP</up_axis></asset><library_animations>
-    <animation/></library_animations>
-    <library_controllers><controller id="c"><skin source="#g">
+def test_it_comes_in_metres_and_keeps_its_axes(read):
+    more = """<asset><unit meter="0.0254"/><up_axis>Z_UP</up_axis></asset>
+    <library_animations><animation><channel/></animation></library_animations>"""
+    mesh = read(collada(more=more), "a.dae")
+    assert_allclose(mesh.positions[mesh.triangles[0]] / 0.0254, [[0, 0, 0], [4, 0, 0], [0, 4, 0]])
+    assert mesh.up == "z" and mesh.problems[0].endswith("ignored its animations")
+
+
+@pytest.mark.parametrize("axis", "XYZ")
+def test_the_stated_axis_ends_up_on_top(read, axis):
+    mesh = read(collada(more=f"<asset><up_axis>{axis}_UP</up_axis></asset>"), "a.dae")
+    linear = world_from_object(Object(mesh))[:3, :3]
+    assert linear[:, "XYZ".index(axis)].tolist() == [0, 1, 0] and np.linalg.det(linear) == 1
+
+
+def skinned(joints="a b"):
+    """Its first vertex follows a, its second b, and its third both."""
+    back = "1 0 0 -1 0 1 0 0 0 0 1 0 0 0 0 1 "
+    more = f"""<library_controllers><controller id="c"><skin source="#g">
     <bind_shape_matrix>2 0 0 0 0 2 0 0 0 0 2 0 0 0 0 1</bind_shape_matrix>
-    </skin></controller></library_controllers>"""
-    mesh = read(collada(nodes='<node><instance_controller url="#c"/></node>', more=more), "a.dae")
-    assert mesh.positions[mesh.triangles].tolist() == [[[0, 0, 0], [8, 0, 0], [0, 0, -8]]]
-    assert mesh.problems[0].endswith("ignored its animations")
+    <source id="j"><Name_array>{joints}</Name_array></source>
+    {source("i", back * 2, 16)}{source("k", "1 0.5", 1)}
+    <joints><input semantic="JOINT" source="#j"/><input semantic="INV_BIND_MATRIX" source="#i"/>
+    </joints><vertex_weights><input semantic="JOINT" source="#j" offset="0"/>
+    <input semantic="WEIGHT" source="#k" offset="1"/><vcount>1 1 2 0 0</vcount>
+    <v>0 0 1 0 0 1 1 1</v></vertex_weights></skin></controller></library_controllers>"""
+    nodes = """<node sid="b"><scale>9 9 9</scale></node>
+    <node id="root" sid="a"><translate>1 0 0</translate>
+    <node sid="b"><translate>0 0 6</translate></node></node>
+    <node><translate>0 50 0</translate>
+    <instance_controller url="#c"><skeleton>#root</skeleton></instance_controller></node>"""
+    return collada(nodes=nodes, more=more)
+
+
+def test_a_skin_follows_its_joints_and_not_its_node(read):
+    mesh = read(skinned(), "a.dae")
+    assert mesh.positions[mesh.triangles].tolist() == [[[0, 0, 0], [8, 0, 6], [0, 8, 3]]]
+
+
+def test_a_skin_without_its_joints_stands_as_it_was_bound(read):
+    mesh = read(skinned("a gone"), "a.dae")
+    assert mesh.positions[mesh.triangles].tolist() == [[[0, 50, 0], [8, 50, 0], [0, 58, 0]]]
+    assert "'gone' is not in the scene" in mesh.problems[0]
+
+
+@pytest.mark.parametrize("outline", ["0 1 2 3", "3 2 1 0"])
+def test_a_hole_stays_open(read, outline):
+    positions = "0 0 0 4 0 0 4 0 4 0 0 4 1 0 1 2 0 1 2 0 2 1 0 2"
+    rings = f"<p>0 1 2</p><ph><p>{outline}</p><h>4 5 6 7</h></ph><p>4 5 6</p>"
+    mesh = read(collada(f"<polygons>{VERTEX}{rings}</polygons>", positions=positions), "a.dae")
+    areas = np.bincount(mesh.faces, area_vectors(mesh.positions, mesh.triangles)[1])
+    assert areas.tolist() == [-8, -15 if outline[0] == "0" else 15, -0.5]
+
+
+def test_a_number_with_no_name_is_skipped(read):
+    names = '<param/><param name="X"/><param name="Y"/><param/><param name="Z"/>'
+    text = collada(positions="9 0 0 9 0 9 4 0 9 0 9 0 4 9 1")
+    text = text.replace('<accessor stride="3"/>', f'<accessor stride="5">{names}</accessor>')
+    mesh = read(text, "a.dae")
+    assert mesh.positions[mesh.triangles].tolist() == [[[0, 0, 0], [4, 0, 0], [0, 4, 1]]]
+
+
+def opacities(read, *all_values):
+    more, nodes = "", ""
+    for number, values in enumerate(all_values):
+        more += paint(values).replace('paint"', f'p{number}"').replace('e"', f'e{number}"', 2)
+        nodes += PAINTED.replace("#paint", f"#p{number}")
+    return [
+        own.opacity for own in read(collada(nodes=nodes, more=more), "a.dae").materials.values()
+    ]
+
+
+def clear(amount, alpha=1, mode=""):
+    color = f"<transparent {mode}><color>1 1 1 {alpha}</color></transparent>" if alpha != "" else ""
+    return f"{color}<transparency><float>{amount}</float></transparency>"
+
+
+def test_only_an_old_exporter_has_transparency_backwards(read):
+    stated = 'opaque="A_ONE"'
+    assert opacities(read, clear(1, 0, stated), clear(1, 0.25, stated)) == [0, 0.25]
+    assert opacities(read, clear(0, 1, stated), clear(0.25, 1, stated)) == [0, 0.25]
+    assert opacities(read, clear(0, ""), clear(0.25, ""), "") == [0, 0.25, 1]
+    assert opacities(read, clear(0), clear(0.25)) == [1, 0.75]
+
+
+def test_parameters_and_what_a_material_sets_them_to(read):
+    parameters = """<newparam sid="tint"><float4>1 0 0 1</float4></newparam>
+    <newparam sid="glow"><float3>0 1 0</float3></newparam>"""
+    values = '<diffuse><param ref="tint"/></diffuse><emission><param ref="glow"/></emission>'
+    changed = '<setparam ref="tint"><float4>0 0 1 1</float4></setparam></instance_effect>'
+    more = paint(values, parameters).replace('url="#e"/>', f'url="#e">{changed}')
+    material = read(collada(nodes=PAINTED, more=more), "a.dae").materials["paint"]
+    assert (material.diffuse, material.emissive) == ((0, 0, 1), (0, 1, 0))
+
+
+def with_texture(read, write, values, uri="t.png", sampling="", shader="phong"):
+    write("t.png", np.full((1, 1, 3), 55, np.uint8))
+    sampler = f'<newparam sid="s"><sampler2D><source>i</source>{sampling}</sampler2D></newparam>'
+    image = f'<library_images><image id="i"><init_from>{uri}</init_from></image></library_images>'
+    more = image + paint(values.format('<texture texture="s"/>'), sampler).replace("phong", shader)
+    return read(collada(nodes=PAINTED, more=more), "a.dae").materials["paint"]
+
+
+def test_a_constant_shows_its_emission_unlit(read, write):
+    material = with_texture(read, write, "<emission>{}</emission>", shader="constant")
+    assert (material.unlit, material.diffuse, material.emissive) == (True, (1, 1, 1), (0, 0, 0))
+    assert list(material.maps()) == ["diffuse_map"]
+
+
+def test_a_sampler(read, write):
+    sampling = "<wrap_s>CLAMP</wrap_s><wrap_t>MIRROR</wrap_t><magfilter>NEAREST</magfilter>"
+    texture = with_texture(read, write, "<diffuse>{}</diffuse>", sampling=sampling).diffuse_map
+    assert (texture.wrap, texture.filter) == (("clamp", "mirror"), "nearest")
+
+
+@pytest.mark.parametrize(("mode", "level"), [("RGB_ZERO", 200), ("RGB_ONE", 55)])
+def test_a_texture_of_transparency(read, write, mode, level):
+    material = with_texture(read, write, f'<transparent opaque="{mode}">{{}}</transparent>')
+    assert material.opacity_map.pixels[0, 0, 0] == level
+
+
+@pytest.mark.parametrize(
+    "uri", ["file:///C:/My%20Work/t.png", r"file://G:\maps\t.png", "file:t.png", "./%74.png"]
+)
+def test_a_picture_by_any_url(read, write, uri):
+    assert with_texture(read, write, "<diffuse>{}</diffuse>", uri).diffuse_map
+
+
+def test_a_node_of_another_file_in_its_own_unit(read, write):
+    inches = '<asset><unit meter="0.5"/></asset>'
+    other = write("parts/b.dae", collada(nodes=f'<node id="a b">{SHOWN}</node>', more=inches))
+    nodes = '<node><instance_node url="parts/b.dae#a%20b"/></node>'
+    mesh = read(collada(nodes=nodes, positions="0 " * 9), "a.dae")
+    assert mesh.positions[mesh.triangles].tolist() == [[[0, 0, 0], [2, 0, 0], [0, 2, 0]]]
+    assert other in mesh.sources and other in skim_model(mesh.path).sources
+
+
+def test_sketchups_two_sided_faces_do_not_fight(read):
+    tool = "<asset><contributor><authoring_tool>SketchUp 8</authoring_tool></contributor></asset>"
+    for back, cull in (("1 0 2", "back"), ("1 0 3", "none")):
+        faces = TRIANGLE + TRIANGLE.replace("0 1 2", back)
+        mesh = read(collada(faces, PAINTED, tool + paint("")), "a.dae")
+        assert mesh.materials["paint"].cull == cull
 
 
 def test_a_geometry_outlives_its_material(read):

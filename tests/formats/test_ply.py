@@ -191,3 +191,45 @@ def test_off_has_polygons_and_colours(read):
 def test_errors(read, content, cause):
     with pytest.raises(RendererError, match=f"a.ply:.*{cause}"):
         read(content, "a.ply")
+
+
+SQUARE_HEADER = """ply
+format {} 1.0
+element vertex 4
+property float x
+property float y
+property float z
+{}
+property list uchar int vertex_indices
+end_header
+"""
+SQUARE_LINES = "0 0 0\n1 0 0\n1 1 0\n0 1 0\n3 0 1 2\n3 0 2 3\n"
+SQUARE_BYTES = np.eye(4, 3, dtype="<f4").tobytes() + struct.pack("<B3iB3i", 3, 0, 1, 2, 3, 0, 2, 3)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.ply", SQUARE_HEADER.format("ascii", "element face 1") + SQUARE_LINES),
+        ("a.ply", SQUARE_HEADER.format("ascii", "element face 0") + SQUARE_LINES),
+        ("a.ply", SQUARE_HEADER.format("ascii", "elemnt face 2") + SQUARE_LINES),
+        (
+            "a.ply",
+            SQUARE_HEADER.format("binary_little_endian", "element face 1").encode() + SQUARE_BYTES,
+        ),
+        ("a.off", "OFF\n4 1 0\n" + SQUARE_LINES),
+        ("a.off", "OFF\n4 0 0\n" + SQUARE_LINES),
+    ],
+    ids=["too low", "none", "damaged header", "binary", "off", "off with none"],
+)
+def test_faces_that_are_not_counted_are_read_and_named(read, name, content):
+    mesh = read(content, name)
+    assert mesh.triangles.tolist() == [[0, 1, 2], [0, 2, 3]]
+    assert "than its header counts" in mesh.problems[0]
+
+
+def test_anything_else_that_is_left_over_is_named_unless_it_is_padding(read):
+    binary = SQUARE_HEADER.format("binary_little_endian", "element face {}")
+    assert "26 bytes" in read(binary.format(0).encode() + SQUARE_BYTES, "a.ply").problems[0]
+    assert not read(binary.format(2).encode() + SQUARE_BYTES + b"\r\n", "a.ply").problems
+    assert "1 line after" in read(f"OFF\n4 2 0\n{SQUARE_LINES}3 0 1 9\n", "a.off").problems[0]

@@ -258,3 +258,10 @@ def test_any_value_under_any_key_loads_or_gives_our_error(tmp_path_factory, key)
             assert isinstance(r.load_scene(path), r.Scene)
         except r.RendererError as error:
             assert str(error).count("\n") < 2
+
+
+@pytest.mark.parametrize("part", ["a.", '"a" . ', "'.'."])
+def test_a_key_with_too_many_dots_is_refused_before_it_is_parsed(tmp_path, part):
+    (path := tmp_path / "a.toml").write_text(f"\n{part * 50_000}b = 1")
+    with pytest.raises(RendererError, match=r"a\.toml:2: a key is over the limit"):
+        load_scene(path)

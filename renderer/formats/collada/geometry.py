@@ -5,8 +5,10 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
-from renderer.formats.collada.document import Document, numbers
+from renderer.formats.collada.document import Document, numbers, whole_number
 from renderer.formats.models.colors import unit_colors
 from renderer.formats.models.faults import InvalidError, finite
 from renderer.formats.models.polygons import MAX_CORNERS, checked_indices
@@ -23,6 +25,8 @@ PRIMITIVES |= dict.fromkeys(("lines", "linestrips"), "lines")
 
 _NAMES = {"POSITION": "positions", "NORMAL": "normals", "TEXCOORD": "uvs", "COLOR": "colors"}
 
+UvSets = tuple[str | None, str | None]  # the `set` of the inputs that become uvs and uvs1
+
 
 class Geometries:
     def __init__(self, document: Document) -> None:
@@ -30,39 +34,48 @@ class Geometries:
         self._rows: dict[Element, Floats] = {}  # by source, which many primitives may share
         self.too_short: Counter[str] = Counter()  # the elements that were left out, by kind
 
-    def read(self, mesh: Element, primitive: Element, uv_set: str | None) -> Mesh | None:
-        """Return None if there is nothing to draw."""
-        table, sizes = self._corners(primitive)
+    def read(
+        self, mesh: Element, primitive: Element, uv_sets: UvSets
+    ) -> tuple[Mesh, Indices] | None:
+        """Return the mesh, and each vertex's number among the positions of the file's <mesh>.
+
+        Returns None if there is nothing to draw.
+        """
+        table, sizes, is_hole = self._corners(primitive)
         if not len(sizes):
             return None
-        arrays, corners = self._vertices(table, _inputs(mesh, primitive, uv_set))
+        arrays, corners, origins = self._vertices(table, _inputs(mesh, primitive, uv_sets))
         if PRIMITIVES[primitive.tag] == "lines":
-            return Mesh(**arrays, lines=polyline_segments(corners, sizes))
+            return Mesh(**arrays, lines=polyline_segments(corners, sizes)), origins
+        faces: Indices | None = None
         if primitive.tag in ("tristrips", "trifans"):
             fill = strip_triangles if primitive.tag == "tristrips" else fan_triangles
-            triangles = np.concatenate(
-                [fill(run) for run in np.split(corners, np.cumsum(sizes)[:-1])]
-            )
-            return Mesh(**arrays, triangles=triangles) if len(triangles) else None
-        if sizes.max() > MAX_CORNERS:
+            runs = np.split(corners, np.cumsum(sizes)[:-1])
+            triangles = np.concatenate([fill(run) for run in runs])
+        elif sizes.max() > MAX_CORNERS:
             raise InvalidError(
                 f"a face of {sizes.max():,} corners is over the limit of {MAX_CORNERS:,}"
             )
-        triangles, faces = triangulate(finite(arrays["positions"]), corners, sizes)
-        return Mesh(**arrays, triangles=triangles, faces=faces)
+        elif is_hole.any():
+            from renderer.formats.collada.holes import triangulate_rings
 
-    def _corners(self, primitive: Element) -> tuple[Indices, Indices]:
-        """Return a row of indices for each corner, and how many corners each face, strip or line
-        has.
+            positions = finite(arrays["positions"])
+            triangles, faces = triangulate_rings(positions, corners, sizes, is_hole)
+        else:
+            triangles, faces = triangulate(finite(arrays["positions"]), corners, sizes)
+        if not len(triangles):
+            return None
+        return Mesh(**arrays, triangles=triangles, faces=faces), origins
+
+    def _corners(self, primitive: Element) -> tuple[Indices, Indices, NDArray[np.bool_]]:
+        """Return a row of indices for each corner, how many corners each face, hole, strip or line
+        has, and which of those are holes.
         """
         kind = PRIMITIVES[primitive.tag]
-        width = (
-            max((int(given.get("offset", 0)) for given in primitive.iterfind("input")), default=0)
-            + 1
-        )
-        if primitive.find("ph/h") is not None:
-            self._document.report("filled the holes in its polygons")
-        runs = [numbers(run.text, np.int32) for run in primitive.iter("p")]
+        offsets = (whole_number(given, "offset", 0) for given in primitive.iterfind("input"))
+        width = max(offsets, default=0) + 1
+        rings = [own for own in primitive.iter() if own.tag in ("p", "h")]
+        runs = [numbers(ring.text, np.int32) for ring in rings]
         if any(len(run) % width for run in runs):
             raise InvalidError(f"the indices of its {primitive.tag} do not make whole corners")
         table = (
@@ -78,29 +91,35 @@ class Geometries:
             raise InvalidError(
                 f"its polylist has {len(table):,} corners, and says that it has {sizes.sum():,}"
             )
+        is_hole = np.zeros(len(sizes), bool)
+        if primitive.tag == "polygons":
+            is_hole[1:] = [ring.tag == "h" for ring in rings[1:]]
         if (short := sizes < ELEMENTS[kind]).any():
             self.too_short[kind] += int(np.count_nonzero(sizes[short]))
-            table, sizes = table[~short.repeat(sizes)], sizes[~short]
-        return table, sizes
+            table, sizes, is_hole = table[~short.repeat(sizes)], sizes[~short], is_hole[~short]
+            is_hole[:1] = False
+        return table, sizes, is_hole
 
     def _vertices(
-        self, table: Indices, inputs: dict[str, tuple[str, int]]
-    ) -> tuple[dict[str, Any], Indices]:
+        self, table: Indices, inputs: dict[str, tuple[Element, int]]
+    ) -> tuple[dict[str, Any], Indices, Indices]:
         """Give a position a vertex for each combination of the other attributes that it is used
         with.
         """
-        url, own_column = inputs.pop("POSITION")
-        if (positions := self._source(url, "positions")) is None:
-            raise InvalidError(f"it has no positions in {url!r}")
+        if "positions" not in inputs:
+            raise InvalidError("a mesh has no POSITION input")
+        given, own_column = inputs.pop("positions")
+        if (positions := self._source(given, "positions")) is None:
+            raise InvalidError(f"it has no positions in {given.get('source')!r}")
         corners = checked_indices(table[:, own_column], len(positions), self._document.files)
         indices = {"positions": np.arange(len(positions))} if len(corners) >= len(positions) else {}
         if not indices:  # many primitives may each use a little of one long list
             indices["positions"], corners = np.unique(corners, return_inverse=True)
 
         sources = {"positions": positions}
-        for semantic, (url, column) in inputs.items():
-            name = _NAMES[semantic]
-            if (rows := self._source(url, name)) is None or table[:, column].max() >= len(rows):
+        for name, (given, column) in inputs.items():
+            if (rows := self._source(given, name)) is None or table[:, column].max() >= len(rows):
+                semantic, url = given.get("semantic"), given.get("source")
                 self._document.report(
                     f"ignored the {semantic} input {url!r}, which is missing or too short"
                 )
@@ -114,31 +133,48 @@ class Geometries:
         arrays = {name: sources[name][own] for name, own in indices.items()}
         if "colors" in arrays:
             arrays["colors"] = unit_colors(arrays["colors"], whole=False)
-        return arrays, corners.astype(np.uint32, copy=False)
+        return arrays, corners.astype(np.uint32, copy=False), indices["positions"]
 
-    def _source(self, url: str, name: str) -> Floats | None:
-        source = self._document.find("source", url)
+    def _source(self, given: Element, name: str) -> Floats | None:
+        source = self._document.follow(given, "source", "source")
         if source is None or (accessor := source.find("technique_common/accessor")) is None:
             return None
         if source not in self._rows:
-            values, stride = numbers(source.findtext("float_array")), int(accessor.get("stride", 1))
-            values = values[int(accessor.get("offset", 0)) :]
-            self._rows[source] = values[: len(values) // stride * stride].reshape(-1, stride)
+            array = source.find("float_array")
+            if array is None:  # several sources may read one
+                array = self._document.follow(accessor, "source", "float_array")
+            self._rows[source] = _rows(numbers(None if array is None else array.text), accessor)
         rows = self._rows[source][:, : ATTRIBUTES[name].widths[0]]
         return rows if rows.shape[1] in ATTRIBUTES[name].widths else None
 
 
-def _inputs(mesh: Element, primitive: Element, uv_set: str | None) -> dict[str, tuple[str, int]]:
-    """Return the source and the column of indices for each semantic that we read: of several, the
-    first.
-    """
-    inputs: dict[str, tuple[str, int]] = {}
-    for given in sorted(
-        primitive.iterfind("input"), key=lambda given: uv_set is None or given.get("set") != uv_set
-    ):
-        for each in (
-            mesh.iterfind("vertices/input") if given.get("semantic") == "VERTEX" else [given]
-        ):
-            if (semantic := each.get("semantic", "")) in _NAMES:
-                inputs.setdefault(semantic, (each.get("source", ""), int(given.get("offset", 0))))
-    return inputs
+def _rows(values: Floats, accessor: Element) -> Floats:
+    """A <param> with no name is a number to skip, unless the exporter has named none."""
+    stride = max(whole_number(accessor, "stride", 1), 1)
+    parameters = accessor.findall("param")[:stride]
+    columns = [column for column, own in enumerate(parameters) if own.get("name")]
+    skips = bool(columns) and columns[-1] >= len(columns)
+    width = columns[-1] + 1 if len(columns) > 1 else stride
+    values = values[whole_number(accessor, "offset", 0) :]
+    if len(values) < width:
+        return np.empty((0, 3))
+    rows = sliding_window_view(values, width)[::stride]
+    return rows[:, columns] if skips else rows
+
+
+def _inputs(mesh: Element, primitive: Element, uv_sets: UvSets) -> dict[str, tuple[Element, int]]:
+    """Return the <input> and the column of indices for each attribute: of several, the first."""
+    inputs: dict[str, tuple[Element, int]] = {}
+    chosen: dict[str, tuple[Element, int]] = {}
+    for given in primitive.iterfind("input"):
+        is_vertex = given.get("semantic") == "VERTEX"
+        for each in mesh.iterfind("vertices/input") if is_vertex else [given]:
+            if name := _NAMES.get(each.get("semantic", "")):
+                found = each, whole_number(given, "offset", 0)
+                inputs.setdefault(name, found)
+                for uv_name, uv_set in zip(("uvs", "uvs1"), uv_sets, strict=True):
+                    if name == "uvs" and uv_set is not None and given.get("set") == uv_set:
+                        chosen.setdefault(uv_name, found)
+    if uv_sets[1] is not None and "uvs" in inputs:
+        inputs["uvs1"] = inputs["uvs"]
+    return inputs | chosen

@@ -1,148 +1,163 @@
-"""A Collada scene as one Mesh, with a part for each primitive of each node, turned so that
-Y is up.
-"""
+"""A Collada scene as one Mesh in metres, with a part for each primitive of each node."""
 
 import functools
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from renderer.formats.collada.document import Document, numbers
+from renderer.formats.collada.document import Document
 from renderer.formats.collada.geometry import PRIMITIVES, Geometries
 from renderer.formats.collada.materials import Materials
-from renderer.formats.models.faults import TOO_SHORT, report_skipped
+from renderer.formats.collada.skins import bind_shape, scene_from_positions
+from renderer.formats.collada.transforms import parent_from
+from renderer.formats.models.faults import TOO_SHORT, InvalidError, report_skipped
 from renderer.formats.models.model_files import ModelFiles, listing
-from renderer.formats.models.placing import Node, placed_mesh
+from renderer.formats.models.placing import Node, placed_mesh, scaling
+from renderer.formats.models.twins import cull_twins
 from renderer.formats.models.xml_files import reading_as
-from renderer.geometry.transforms import compose
-from renderer.geometry.vectors import Floats, unit
-from renderer.scene.mesh import Mesh, Part
+from renderer.geometry.vectors import Floats
+from renderer.scene.combine import skinned
+from renderer.scene.mesh import Axis, Mesh, Part
 
-_NOT_READ = {"animation": "animations", "morph": "morphs", "spline": "splines", "skew": "skews"}
-_Y_UP_FROM = {
-    "Z_UP": [[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]],
-    "X_UP": [[0, -1, 0, 0], [1, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]],
-}
+_NOT_READ = {"channel": "animations", "morph": "morphs", "skew": "skews"}
+_UP: dict[str, Axis] = {"X_UP": "x", "Y_UP": "y", "Z_UP": "z"}
+
+
+class _Key(NamedTuple):
+    element: Element  # a node, or an instance of a geometry or of a controller
+    name: str = ""  # of the node that holds such an instance
 
 
 def read_collada(files: ModelFiles) -> Mesh:
     with reading_as("Collada", files):
         document = Document(files)
-        root, nodes = document.root, _Nodes(document)
-        if ignored := [
-            what for tag, what in _NOT_READ.items() if root.find(f".//{tag}") is not None
-        ]:
+        root, scene = document.main.root, _scene(document)
+        ignored = [
+            what for tag, what in _NOT_READ.items() if next(root.iter(tag), None) is not None
+        ]
+        if ignored:
             document.report(f"ignored its {listing(ignored)}")
-        upright = np.array(
-            _Y_UP_FROM.get((root.findtext("asset/up_axis") or "").strip(), np.eye(4)), float
-        )
-        mesh = placed_mesh((_scene(document), ""), upright, nodes.read, files)
+        nodes = _Nodes(document, scene)
+        mesh = placed_mesh(_Key(scene), scaling(document.home(scene).meters), nodes.read, files)
         report_skipped(files, nodes.geometries.too_short, TOO_SHORT)
         mesh.materials = nodes.materials.read()
+        mesh.up = _UP.get(root.findtext("asset/up_axis", "").strip().upper(), "y")
+        if "sketchup" in root.findtext("asset/contributor/authoring_tool", "").lower():
+            cull_twins(mesh)
         return mesh
 
 
 def _scene(document: Document) -> Element:
-    for instance in document.root.iterfind("scene/instance_visual_scene"):
-        if (scene := document.find("visual_scene", instance.get("url"))) is not None:
+    root = document.main.root
+    for instance in root.iterfind("scene/instance_visual_scene"):
+        if (scene := document.follow(instance, "url", "visual_scene")) is not None:
             return scene
-    if (scene := document.root.find(".//visual_scene")) is None:  # a library of geometries
+    if (scene := root.find(".//visual_scene")) is None:  # a library of geometries
         scene = Element("visual_scene")
         scene.extend(
-            Element("instance_geometry", url=each.get("id", ""))
-            for each in document.root.iter("geometry")
+            Element("instance_geometry", url=each.get("id", "")) for each in root.iter("geometry")
         )
     return scene
 
 
 class _Nodes:
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    def __init__(self, document: Document, scene: Element) -> None:
+        self._document, self._scene = document, scene
         self.geometries, self.materials = Geometries(document), Materials(document)
         self._primitive = functools.cache(self.geometries.read)
+        self._subnodes = functools.cache(lambda node: list(self._find_subnodes(node)))
+        self._poses: dict[_Key, Floats] = {}  # of the skins, as a matrix for each position
+        if next(document.main.root.iter("instance_controller"), None) is not None:
+            self._pose_skins()
 
-    def read(self, key: tuple[Element, str]) -> Node:
-        """Take a node, or an instance of a geometry with the name of the node that holds it."""
-        element, name = key
+    def read(self, key: _Key) -> Node:
+        element = key.element
         if element.tag in ("instance_geometry", "instance_controller"):
-            return Node(self._shown(element, name), [])
-        name = element.get("name") or element.get("id") or ""
-        children: list[tuple[Hashable, Floats]] = []
-        for child in element:
-            if child.tag in ("instance_geometry", "instance_controller"):
-                children.append(((child, name), self._geometry(child)[1]))
-            elif child.tag == "node":
-                children.append(((child, ""), _parent_from(child)))
-            elif (
-                child.tag == "instance_node"
-                and (node := self._find("node", child.get("url"))) is not None
-            ):
-                children.append(((node, ""), _parent_from(node)))
+            return Node(self._shown(key), [])
+        children: list[tuple[Hashable, Floats]] = [
+            (own, self._node_from_geometry(own.element))
+            for own in _instances(element)
+            if own not in self._poses
+        ]
+        children += [(_Key(node), matrix) for node, matrix in self._subnodes(element)]
+        if element is self._scene:  # a skin goes where its joints are, whatever node holds it
+            children += [(own, np.eye(4)) for own in self._poses]
         return Node([], children)
 
-    def _shown(self, instance: Element, name: str) -> list[tuple[Part, Mesh]]:
-        geometry, _ = self._geometry(instance)
-        if geometry is None or (mesh := geometry.find("mesh")) is None:
+    def _find_subnodes(self, node: Element) -> Iterator[tuple[Element, Floats]]:
+        for child in node:
+            if child.tag == "node":
+                yield child, parent_from(child)
+            elif child.tag == "instance_node" and (found := self._find(child, "node")) is not None:
+                yield found, self._change_of_unit(child, found) @ parent_from(found)
+
+    def _pose_skins(self) -> None:
+        scene_from_node, waiting = {self._scene: np.eye(4)}, [self._scene]
+        while waiting:
+            for child, matrix in self._subnodes(parent := waiting.pop()):
+                if child not in scene_from_node:
+                    scene_from_node[child] = scene_from_node[parent] @ matrix
+                    waiting.append(child)
+        for key in (own for node in scene_from_node for own in _instances(node)):
+            if (skin := self._geometry(key.element)[1]) is not None:
+                try:
+                    pose = scene_from_positions(self._document, key.element, skin, scene_from_node)
+                    self._poses[key] = pose
+                except InvalidError as error:
+                    self._document.report(f"a skin is shown as it was bound, since {error}")
+
+    def _shown(self, key: _Key) -> list[tuple[Part, Mesh]]:
+        geometry, _ = self._geometry(key.element)
+        if geometry is None:
             return []
-        bindings = {
-            binding.get("symbol"): binding for binding in instance.iter("instance_material")
-        }
+        group = geometry.get("name") or geometry.get("id") or ""
+        if (mesh := geometry.find("mesh")) is None:
+            self._document.report(f"left out the geometry {group!r}, which is not a mesh")
+            return []
+        bindings = {own.get("symbol"): own for own in key.element.iter("instance_material")}
         shown = []
         for primitive in (child for child in mesh if child.tag in PRIMITIVES):
-            material, uv_set = self.materials.use(bindings.get(primitive.get("material")))
-            if found := self._primitive(mesh, primitive, uv_set):
-                shown.append(
-                    (Part(name, geometry.get("name") or geometry.get("id") or "", material), found)
-                )
+            symbol = primitive.get("material")
+            material, uv_sets = self.materials.use(primitive, bindings.get(symbol))
+            if found := self._primitive(mesh, primitive, uv_sets):
+                piece, positions = found
+                if key in self._poses:
+                    if positions.max() >= len(self._poses[key]):
+                        raise InvalidError(f"the skin of {group!r} has too few weights")
+                    piece = skinned(piece, self._poses[key][positions])
+                shown.append((Part(key.name, group, material), piece))
         return shown
 
-    def _geometry(self, instance: Element) -> tuple[Element | None, Floats]:
-        """Return what an instance shows, and its transform. A skin is shown as it was bound."""
-        url, matrix = instance.get("url"), np.eye(4)
-        # A skin may lie over a morph.
+    def _geometry(self, instance: Element) -> tuple[Element | None, Element | None]:
+        """Return what an instance shows, and its skin. A skin may lie over a morph."""
+        link, attribute, skin = instance, "url", None
         for _ in range(2 if instance.tag == "instance_controller" else 0):
-            controller = self._document.find("controller", url)
+            controller = self._document.follow(link, attribute, "controller")
             if controller is not None and (over := controller.find("*[@source]")) is not None:
-                url = over.get("source")
-                if bound := over.findtext("bind_shape_matrix"):
-                    matrix = numbers(bound).reshape(4, 4)
-        return self._find("geometry", url), matrix
+                link, attribute = over, "source"
+                skin = over if over.tag == "skin" else skin
+        return self._find(link, "geometry", attribute), skin
 
-    def _find(self, tag: str, url: str | None) -> Element | None:
-        if (found := self._document.find(tag, url)) is None:
-            self._document.report(f"left out the {tag} {url!r}, which is not in the file")
+    def _node_from_geometry(self, instance: Element) -> Floats:
+        geometry, skin = self._geometry(instance)
+        if skin is not None:
+            return bind_shape(skin)
+        return np.eye(4) if geometry is None else self._change_of_unit(instance, geometry)
+
+    def _change_of_unit(self, link: Element, target: Element) -> Floats:
+        return scaling(self._document.home(target).meters / self._document.home(link).meters)
+
+    def _find(self, link: Element, tag: str, attribute: str = "url") -> Element | None:
+        if (found := self._document.follow(link, attribute, tag)) is None:
+            self._document.report(
+                f"left out the {tag} {link.get(attribute)!r}, which is not in the file"
+            )
         return found
 
 
-def _parent_from(node: Element) -> Floats:
-    matrix = np.eye(4)
-    for step in node:
-        if (
-            step.tag in ("matrix", "translate", "rotate", "scale", "lookat")
-            and (step.text or "").strip()
-        ):
-            matrix = matrix @ _transform(step.tag, numbers(step.text))
-    return matrix
-
-
-def _transform(kind: str, values: Floats) -> Floats:
-    matrix = np.eye(4)
-    if kind == "matrix":
-        matrix[:3] = values.reshape(4, 4)[:3]
-    elif kind == "translate":
-        matrix[:3, 3] = values
-    elif kind == "scale":
-        matrix[:3, :3] *= values
-    elif kind == "rotate" and values[3] and values[:3].any():
-        axis, half_angle = values[:3] / np.linalg.norm(values[:3]), np.radians(values[3]) / 2
-        quaternion = np.append(axis * np.sin(half_angle), np.cos(half_angle))
-        matrix = compose(np.zeros((1, 3)), quaternion[None], np.ones((1, 3)))[0]
-    elif kind == "lookat":
-        eye, target, up = values.reshape(3, 3)
-        right = np.cross(up, back := eye - target)
-        matrix[:3, :3], matrix[:3, 3] = (
-            unit(np.column_stack([right, np.cross(back, right), back])),
-            eye,
-        )
-    return matrix
+def _instances(node: Element) -> list[_Key]:
+    name = node.get("name") or node.get("id") or ""
+    tags = "instance_geometry", "instance_controller"
+    return [_Key(child, name) for child in node if child.tag in tags]

@@ -17,11 +17,13 @@ from renderer.formats.images.cube_maps import (
     sample_faces,
     stacked,
 )
+from renderer.formats.images.hdr import premultiplied
 from renderer.formats.images.reader import read_pixels
 from renderer.geometry.panorama import Panorama, directions, halved
 from renderer.scene.changes import file_key
 from renderer.scene.color import linear_from_srgb
 from renderer.scene.environments import Environment
+from renderer.scene.material import has_alpha
 
 LEAST_HEIGHT, MOST_HEIGHT = 64, 2048
 _MOST_SIDE = 512  # of a face
@@ -53,9 +55,9 @@ def _read(environment: Environment, _: Hashable) -> Panorama:
         else environment
     )
     if path.is_dir():
-        faces = stacked([read_pixels(file) for file in face_files(path)])
+        faces = stacked([_picture(file) for file in face_files(path)])
     else:
-        picture = read_pixels(path)
+        picture = _picture(path)
         if picture.shape[1] > 4 * picture.shape[0] and is_panorama(picture):
             raise RendererError(
                 f"{path}: a picture so wide cannot reach from the sky to the ground; "
@@ -66,6 +68,11 @@ def _read(environment: Environment, _: Hashable) -> Panorama:
         faces = faces_of(picture)
     small = np.stack([_shrunk(_radiance(face)) for face in faces])
     return sample_faces(small, directions(_height_for(2 * small.shape[1])))
+
+
+def _picture(path: Path) -> NDArray[Any]:
+    pixels = read_pixels(path)
+    return premultiplied(pixels) if pixels.dtype.kind == "f" and has_alpha(pixels) else pixels
 
 
 def _shrunk(face: NDArray[np.float32]) -> NDArray[np.float32]:

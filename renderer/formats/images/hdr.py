@@ -1,11 +1,14 @@
 """Pictures of high dynamic range, Radiance and OpenEXR, as float32 linear light."""
 
+import contextlib
 import io
 import re
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+from renderer.formats.images.primaries import rec709_from
 
 FloatPixels = NDArray[np.float32]
 SizeCheck = Callable[[int, int], None]  # given a width and a height before any pixel is decoded
@@ -14,6 +17,7 @@ RADIANCE_SIGNATURE = b"#?"
 EXR_SIGNATURE = b"\x76\x2f\x31\x01"
 _RESOLUTION = re.compile(rb"\n\r?\n([-+])Y +(\d+) +([-+])X +(\d+)\r?\n")
 _VERBATIM = "straightAlpha"  # an attribute of the files that `encode_exr` writes
+_CLEAR = 1e-6  # an alpha too small to divide by
 _EXR_CHANNELS = {1: ("Y",), 2: ("Y", "A"), 3: ("R", "G", "B"), 4: ("R", "G", "B", "A")}
 
 
@@ -50,16 +54,30 @@ def decode_exr(data: bytes, check_size: SizeCheck) -> FloatPixels:
         channels = file.channels()
     except (RuntimeError, ValueError):
         raise ValueError("the OpenEXR file is damaged or cut off") from None
-    pixels = np.dstack([channels[name].pixels for name in _color_channels(list(channels))]).astype(
-        np.float32
-    )
+    names = _color_channels(list(channels))
+    pixels = np.dstack([channels[name].pixels for name in names]).astype(np.float32)
     if not (finite := np.isfinite(pixels)).all():
         np.nan_to_num(pixels, copy=False, posinf=pixels.max(where=finite, initial=1), neginf=0)
+    if names[0].endswith("R") and len(names) > 2 and "chromaticities" in file.header():
+        _to_our_primaries(pixels[:, :, :3], file.header()["chromaticities"])
     # OpenEXR premultiplies; a Texture does not.
     if pixels.shape[2] in (2, 4) and _VERBATIM not in file.header():
         colors, alpha = pixels[:, :, :-1], pixels[:, :, -1:]
-        np.divide(colors, alpha, out=colors, where=alpha > 1e-6)
+        np.divide(colors, alpha, out=colors, where=alpha > _CLEAR)
     return pixels
+
+
+def premultiplied(pixels: FloatPixels) -> FloatPixels:
+    """Return the light of a picture that has alpha, as its OpenEXR file held it."""
+    colors, alpha = pixels[..., :-1], pixels[..., -1:]
+    return np.asarray(colors * np.where(alpha > _CLEAR, alpha, np.float32(1)))
+
+
+def _to_our_primaries(colors: FloatPixels, chromaticities: ArrayLike) -> None:
+    with np.errstate(all="ignore"), contextlib.suppress(np.linalg.LinAlgError):
+        matrix = rec709_from(chromaticities)
+        if np.isfinite(matrix).all() and not np.allclose(matrix, np.eye(3), atol=1e-3):
+            colors[:] = np.nan_to_num(colors @ matrix.T.astype(np.float32)).clip(0)
 
 
 def _color_channels(names: list[str]) -> list[str]:

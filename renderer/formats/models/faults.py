@@ -83,4 +83,6 @@ def report_skipped(files: ModelFiles, counts: Mapping[str, int], fault: str) -> 
 def nothing_left(files: ModelFiles) -> RendererError:
     if files.skipped:
         return RendererError(f"{files.skipped}, which leaves nothing to show")
-    return RendererError(f"{files.model}: it has no geometry, so there is nothing to show")
+    # What was left out may be the reason.
+    causes = list(files.problems)[:3]
+    return RendererError(f"{files.model}: it has no geometry, so there is nothing to show", *causes)

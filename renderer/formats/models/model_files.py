@@ -12,6 +12,8 @@ from renderer.formats.models.names import spellings
 
 _TEXTURE_FOLDERS = ("textures", "texture", "tex", "maps", "images", "materials")
 _MAX_DEPTH = 32
+# Exporters put a relative path, or a drive, straight after the two slashes, where a host belongs.
+_FILE_SCHEME = re.compile(r"(?i)^file:(//(localhost(?=/))?)?(/(?=[A-Z][:|]))?")
 
 
 class ModelFiles:
@@ -52,13 +54,15 @@ class ModelFiles:
             self.sources[path] = None
         return path
 
-    def find_uri(self, uri: str) -> Path:
-        """Return the file that a glTF or PLY file names, or report it and raise RendererError."""
-        if path := self.find(uri, self.folder) or self.find(unquote(uri), self.folder):
+    def find_uri(self, uri: str, folder: Path | None = None) -> Path:
+        """Return the file that a URI or a plain path names, or report it and raise RendererError.
+
+        It is written in a file that lies in `folder`, which is the model's by default.
+        """
+        folder, uri = folder or self.folder, _FILE_SCHEME.sub("", uri)
+        if path := self.find(uri, folder) or self.find(unquote(uri), folder):
             return path
-        raise RendererError(
-            self.report_missing("the file", unquote(uri), self.folder, str(self.model))
-        )
+        raise RendererError(self.report_missing("the file", unquote(uri), folder, str(self.model)))
 
     def report_missing(self, what: str, name: str, folder: Path, where: str) -> str:
         """Note that `find` failed, and where the file should appear.

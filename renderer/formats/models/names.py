@@ -4,7 +4,7 @@ comment.
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 _COMMENT = re.compile(r"(?<!\S)#(?!\S)")
 _QUOTED = re.compile(r"""(["'])((?:(?!\1).)*)\1\s*(#.*)?""")
@@ -31,6 +31,13 @@ def without_comment(name: str) -> str:
     A number after '#' is none.
     """
     return re.sub(r"(?<=\S)\s*+#(?!\d+$).*", "", name)
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    """Return a material's name, with a number after it if another has that name."""
+    while name in taken:
+        name = f"{name}.{len(taken)}"
+    return name
 
 
 def match_names(wanted: list[str], known: Iterable[str]) -> dict[str, str]:

@@ -25,6 +25,10 @@ class Node(NamedTuple):
     children: list[tuple[Hashable, Floats]]  # each with its node-from-child transform
 
 
+def scaling(factor: float) -> Floats:
+    return np.diag([factor, factor, factor, 1.0])
+
+
 def placed_mesh(
     root: Key, model_from_root: Floats, read_node: Callable[[Key], Node], files: ModelFiles
 ) -> Mesh:

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
+from xml.parsers.expat import ExpatError
 
 from renderer.errors import RendererError
 from renderer.formats.models.faults import cause_of
@@ -25,7 +26,7 @@ def reading_as(format_name: str, files: ModelFiles) -> Iterator[None]:
     """
     try:
         yield
-    except ElementTree.ParseError as error:
+    except (ElementTree.ParseError, ExpatError) as error:
         raise RendererError(f"{files.model}: its XML is damaged or cut off: {error}") from None
     except (LookupError, ValueError, ArithmeticError) as error:
         cause = cause_of(error) or "it has a value of the wrong kind or size"

@@ -11,6 +11,7 @@ from renderer.formats.models.colors import unit_colors
 from renderer.formats.models.faults import finite
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.polygons import Polygons, checked_indices, point_cloud, polygon_mesh
+from renderer.formats.ply.surplus import report_surplus, uncounted_faces
 from renderer.formats.ply.text import ended_early, read_numbers
 from renderer.geometry.chunks import in_chunks
 from renderer.geometry.indexing import ranges, runs
@@ -33,7 +34,7 @@ def read_off(files: ModelFiles) -> Mesh:
             f"{path}: cannot read it as OFF: it must be text, in three dimensions, "
             "and start with OFF"
         )
-    values, lines, stopped_at = read_numbers(path, keyword.end())
+    values, lines, stopped_at = numbers = read_numbers(path, keyword.end())
     if len(lines) < 2 or lines[1] < 2 or not (values[0] >= 0 and values[1] >= 0):
         raise RendererError(
             f"{path}: cannot read it as OFF: expected the numbers of vertices and of faces"
@@ -41,6 +42,8 @@ def read_off(files: ModelFiles) -> Mesh:
     if values[0] + values[1] + 2 > len(lines):
         raise ended_early(path, "vertex" if values[0] + 2 > len(lines) else "face", stopped_at)
     vertex_count, face_count = int(values[0]), int(values[1])
+    face_count += uncounted_faces(numbers, 1 + vertex_count + face_count, vertex_count, files)
+    report_surplus(len(lines) - 2 - vertex_count - face_count, "line", files)
     vertex_lines, face_lines = (
         lines[1 : vertex_count + 2],
         lines[vertex_count + 1 :][: face_count + 1],

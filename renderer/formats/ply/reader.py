@@ -24,7 +24,7 @@ _CORNERS = ("vertex_indices", "vertex_index", "vertex_ids", "vertices", "indices
 
 def read_ply(files: ModelFiles) -> Mesh:
     header = read_header(files.model)
-    tables = read_tables(files.model, header)
+    tables = read_tables(files, header)
     if ignored := [repr(name) for name in tables if name not in _KNOWN]:
         files.report(f"{files.model}: ignored the elements {listing(ignored)}")
     if "vertex" not in tables:

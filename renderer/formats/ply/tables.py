@@ -4,14 +4,15 @@ A row's length depends on the sizes of its lists. Once it is known where each ro
 is NumPy's.
 """
 
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.formats.ply.header import Element, Header
+from renderer.formats.models.model_files import ModelFiles
+from renderer.formats.ply.header import Element, Header, Property
 from renderer.formats.ply.rows import Body, row_starts
+from renderer.formats.ply.surplus import report_surplus, report_uncounted_faces, uncounted_faces
 from renderer.formats.ply.text import Numbers, ended_early, read_numbers
 from renderer.geometry.chunks import in_chunks
 from renderer.geometry.indexing import ranges
@@ -27,16 +28,27 @@ class Column(NamedTuple):
 
 Table = dict[str, Column]
 
+_PLAIN_FACES = Element("face", 0, [Property("vertex_indices", np.dtype("i4"), np.dtype("i4"))])
 
-def read_tables(path: Path, header: Header) -> dict[str, Table]:
+
+def read_tables(files: ModelFiles, header: Header) -> dict[str, Table]:
     """Return the elements that have any rows, by name."""
     elements = [element for element in header.elements if element.rows and element.properties]
-    if header.is_text:
-        numbers = read_numbers(path, header.size)
-        return _a_row_a_line(numbers, elements) or _in_order(
-            path, numbers.values, elements, numbers.stopped_at
-        )
-    return _in_order(path, np.fromfile(path, np.uint8, offset=header.size), elements, None)
+    if not header.is_text:
+        return _in_order(files, np.fromfile(files.model, np.uint8, offset=header.size), elements)
+    numbers = read_numbers(files.model, header.size)
+    if not (tables := _a_row_a_line(numbers, elements)):
+        return _in_order(files, numbers.values, elements, numbers.stopped_at)
+
+    counted, last = sum(element.rows for element in elements), elements[-1]
+    vertices = sum(element.rows for element in elements if element.name == "vertex")
+    ends_in_faces = last.name == "face" or "face" not in tables
+    if ends_in_faces and (more := uncounted_faces(numbers, counted, vertices, files)):
+        faces = elements.pop() if last.name == "face" else _PLAIN_FACES
+        if with_more := _a_row_a_line(numbers, [*elements, faces._replace(rows=faces.rows + more)]):
+            return with_more
+    report_surplus(len(numbers.lines) - 1 - counted, "line", files)
+    return tables
 
 
 def _a_row_a_line(numbers: Numbers, elements: list[Element]) -> dict[str, Table] | None:
@@ -64,7 +76,7 @@ def _a_row_a_line(numbers: Numbers, elements: list[Element]) -> dict[str, Table]
 
 
 def _in_order(
-    path: Path, data: NDArray[Any], elements: list[Element], stopped_at: str | None
+    files: ModelFiles, data: NDArray[Any], elements: list[Element], stopped_at: str | None = None
 ) -> dict[str, Table]:
     body, tables, place = Body(data), {}, 0
     for element in elements:
@@ -72,9 +84,27 @@ def _in_order(
         if not found and (starts := row_starts(body, element, place)) is not None:
             found = _rows_at(body, element, starts[:-1], starts[1:])
         if not found:
-            raise ended_early(path, element.name, stopped_at)
+            raise ended_early(files.model, element.name, stopped_at)
+        if element is elements[-1] and element.name == "face":
+            found = _with_uncounted(body, element, range(place, found[1]), files) or found
         tables[element.name], place = found
+    if body.is_text:
+        report_surplus(len(data) - place, "number", files)
+    elif data[place:].tobytes().strip(b"\0\x1a \t\r\n"):  # which writers pad a file with
+        report_surplus(len(data) - place, "byte", files)
     return tables
+
+
+def _with_uncounted(
+    body: Body, faces: Element, counted: range, files: ModelFiles
+) -> tuple[Table, int] | None:
+    """Return more faces than were counted, if the rest of the file is of rows just like those."""
+    more, odd = divmod(len(body.data) - counted.stop, len(counted) // faces.rows)
+    if odd or not more:
+        return None
+    if found := _alike(body, faces._replace(rows=faces.rows + more), counted.start):
+        report_uncounted_faces(more, files)
+    return found
 
 
 def _alike(body: Body, element: Element, start: int) -> tuple[Table, int] | None:

@@ -1,6 +1,7 @@
 """Text that holds nothing but numbers, as one array."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,10 +23,11 @@ class Numbers(NamedTuple):
     stopped_at: str | None  # the first word that is no number, with which the values end
 
 
-def read_numbers(path: Path, start: int) -> Numbers:
+def read_numbers(path: Path, start: int, rewrite: Callable[[bytes], bytes] = bytes) -> Numbers:
+    """`rewrite` is given each block of lines before it is read."""
     # Room for numbers of three characters. What is never written to takes no memory.
     values, lines, total, stopped_at = np.empty(path.stat().st_size // 4), [], 0, None
-    for block in in_threads(_read_block, read_blocks(path, start=start)):
+    for block in in_threads(_read_block, map(rewrite, read_blocks(path, start=start))):
         if (stop := total + len(block.values)) > len(values):
             values = np.append(values[:total], np.empty(stop))
         values[total:stop] = block.values

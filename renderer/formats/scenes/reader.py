@@ -23,6 +23,9 @@ from renderer.scene.shaders import STAGES
 VERSION = 1
 MAX_BYTES = 64 << 20
 
+_MAX_DOTS = 32  # tomllib takes memory by the square of a key's parts
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_LONG_KEY = re.compile(rf"(?:\.{_KEY_PART}){{{_MAX_DOTS + 1}}}")
 _PATH_KEYS = ("mesh", *STAGES, "post", "include", "assets", "path")
 _ADVICE = {
     r"\\": "write paths with / or in single quotes",
@@ -68,6 +71,9 @@ def parse_scene(text: str, path: Path, mesh_at: Callable[[Path, Iterable[Path]],
     """Return the scene that `text` describes, given a way to get a mesh from its path and the asset
     folders.
     """
+    if long_key := _LONG_KEY.search(text):
+        line = text.count("\n", 0, long_key.start()) + 1
+        raise RendererError(f"{path}:{line}: a key is over the limit of {_MAX_DOTS} dots")
     try:
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -128,6 +128,7 @@ def _write_pixels(pixels: Pixels, folder: Path) -> Path:
 
 def _write(data: bytes, folder: Path, stem: str, suffix: str) -> Path:
     path = folder / f"{stem}-{xxh3_64_hexdigest(data)}{suffix}"
-    with replacing(path) as scratch:
-        scratch.write_bytes(data)
+    if not (path.is_file() and path.read_bytes() == data):
+        with replacing(path) as scratch:
+            scratch.write_bytes(data)
     return path

@@ -1,129 +1,203 @@
-"""A 3MF file's build as one Mesh, with a part for each object that it shows."""
+"""A 3MF file's build as one Mesh in millimetres, with a part for each object that it shows."""
 
+import math
 import zipfile
 import zlib
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
-from urllib.parse import unquote
-from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from renderer.errors import RendererError
 from renderer.formats.models.faults import InvalidError
 from renderer.formats.models.model_files import ModelFiles
-from renderer.formats.models.placing import Node, placed_mesh
+from renderer.formats.models.names import unused_name
+from renderer.formats.models.placing import Node, placed_mesh, scaling
 from renderer.formats.models.polygons import checked_indices
-from renderer.formats.models.xml_files import parse_xml, reading_as
-from renderer.formats.three_mf.colors import Palette
-from renderer.formats.three_mf.tables import parse_model
+from renderer.formats.models.xml_files import reading_as
+from renderer.formats.three_mf.markup import Element, listed, parse_markup
+from renderer.formats.three_mf.package import Package, plain_name
+from renderer.formats.three_mf.palette import Paint, Palette
+from renderer.formats.three_mf.slicers import Slicer, is_cura_tool
 from renderer.geometry.indexing import split_vertices, with_copies
-from renderer.geometry.vectors import Floats
+from renderer.geometry.vectors import Floats, Indices
+from renderer.scene.material import Material
 from renderer.scene.mesh import Mesh, Part
 
-MAX_UNPACKED_BYTES = 2 << 30
+_MILLIMETERS = {"micron": 1e-3, "millimeter": 1, "centimeter": 10, "meter": 1000}
+_MILLIMETERS |= {"inch": 25.4, "foot": 304.8}
+# Words in the namespaces of those that are read, or whose loss is reported where it happens.
+_KNOWN_EXTENSIONS = ("/core/", "production", "material", "beamlattice", "boolean", "displacement")
+_ENCRYPTED = b"%3McF"
+_PAINTING = (b'paint_color="', b'mmu_segmentation="')  # a slicer's attributes of a triangle
 
 
 class _Key(NamedTuple):
     model: str  # its name in the archive
     object: str | None  # an id there, or None for its build
-    # Of the object that holds it, which is where SolidWorks puts it.
-    color: tuple[str, str] = ("nan", "0")
+    # A group and a place in it. SolidWorks puts them on the object that holds this one.
+    color: tuple[float, float] = (math.nan, 0)
+    name: str | None = None  # likewise, for slicers
 
 
 class _Model(NamedTuple):
     root: Element
     objects: dict[str | None, Element]  # by id
-    tables: list[Floats]
     palette: Palette
+    millimeters: float  # in its unit
 
 
 def read_3mf(files: ModelFiles) -> Mesh:
     try:
         with reading_as("3MF", files), zipfile.ZipFile(files.model) as archive:
-            return _Archive(archive, files).mesh()
+            return _Build(Package(archive, files)).mesh()
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise RendererError(
             f"{files.model}: the archive is damaged, cut off or locked: {error}"
         ) from None
 
 
-class _Archive:
-    def __init__(self, archive: zipfile.ZipFile, files: ModelFiles) -> None:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise RendererError(
-                f"{files.model}: unpacked, it is over the limit of {MAX_UNPACKED_BYTES >> 30} GiB"
-            )
-        self._archive, self._files = archive, files
-        self._members = {_plain(member.filename): member for member in archive.infolist()}
+class _Build:
+    def __init__(self, package: Package) -> None:
+        self._package, self._slicer = package, Slicer(package)
+        self._main = package.main_model()
         self._models: dict[str, _Model] = {}
+        self._materials: dict[str, Material] = {}
+        self._material_names: dict[tuple[str, Paint], str] = {}
 
     def mesh(self) -> Mesh:
-        return placed_mesh(_Key(self._main_model(), None), np.eye(4), self._node, self._files)
-
-    def _main_model(self) -> str:
-        if "_rels/.rels" in self._members:
-            for link in parse_xml(self._archive.read(self._members["_rels/.rels"])):
-                if link.get("Type", "").endswith("/3dmodel"):
-                    return _plain(link.attrib["Target"])
-        return "3d/3dmodel.model"
+        to_millimeters = scaling(self._model(self._main).millimeters)
+        mesh = placed_mesh(_Key(self._main, None), to_millimeters, self._node, self._package.files)
+        mesh.materials, mesh.up = self._materials, "z"
+        return mesh
 
     def _model(self, name: str) -> _Model:
         if name not in self._models:
-            root, tables = parse_model(self._archive.read(self._members[name]))
-            objects = {found.get("id"): found for found in root.iterfind("resources/object")}
-            self._models[name] = _Model(root, objects, tables, Palette(root, self._files))
+            if (data := self._package.read(name)).startswith(_ENCRYPTED):
+                raise InvalidError(f"its model {name!r} is encrypted")
+            root = parse_markup(data)
+            if self._slicer.is_project and any(mark in data for mark in _PAINTING):
+                self._package.report("ignored the colours that were painted on it in a slicer")
+            for prefix in root.attributes.get("requiredextensions", "").split():
+                namespace = root.attributes.get(f"xmlns:{prefix}", prefix)
+                if not any(word in namespace for word in _KNOWN_EXTENSIONS):
+                    self._package.report(f"ignored the extension {namespace}, which it requires")
+            if (unit := root.attributes.get("unit", "millimeter")) not in _MILLIMETERS:
+                self._package.report(f"took its unknown unit {unit[:40]!r} for millimetres")
+            objects = {own.attributes.get("id"): own for own in root.all("resources", "object")}
+            palette = Palette(root, self._package.report)
+            self._models[name] = _Model(root, objects, palette, _MILLIMETERS.get(unit, 1))
         return self._models[name]
 
     def _node(self, key: _Key) -> Node:
-        name, number, color = key
-        model = self._model(name)
-        if number is None:
-            return Node([], _children(model.root.iterfind("build/item"), key))
-        if number not in model.objects:
-            raise InvalidError(f"there is no object {number!r}")
-        found = model.objects[number]
-        if found.find("mesh/beamlattice") is not None:
-            self._files.report(f"{self._files.model}: ignored its lattices of beams")
-        color = (found.attrib["pid"], found.get("pindex", "0")) if "pid" in found.attrib else color
-        mesh = self._mesh(found, model, color)
-        shown = [(Part(found.get("name") or number), mesh)] if mesh else []
-        return Node(
-            shown, _children(found.iterfind("components/component"), _Key(name, number, color))
+        model = self._model(key.model)
+        if key.object is None:
+            if not (items := list(model.root.all("build", "item"))):
+                raise InvalidError("its build has no items, so there is nothing to show")
+            return Node([], self._children(items, key))
+        if key.object not in model.objects:
+            raise InvalidError(f"there is no object {key.object!r}")
+        number, found = key.object, model.objects[key.object]
+        if is_cura_tool(found):
+            return Node([], [])
+        if group := listed(found, "pid"):
+            key = key._replace(color=(group[0], [*listed(found, "pindex"), 0][0]))
+        in_main = number if key.model == self._main else ""  # a slicer's notes are of these
+        name = found.attributes.get("name") or self._slicer.name(in_main) or key.name
+        unprinted = self._slicer.unprinted_components(in_main)
+        components = [
+            own
+            for own in found.all("components", "component")
+            if own.attributes.get("objectid") not in unprinted
+        ]
+        shown = list(self._pieces(found, key, name or number))
+        children = self._children([*components, *self._operands(found)], key._replace(name=name))
+        if not (shown or children or unprinted):
+            holds = next((own.tag.split()[-1] for own in found.children if " " in own.tag), None)
+            cause = f"is a {holds}" if holds else "has no triangles"
+            self._package.report(f"left out the object {name or number!r}, which {cause}")
+        return Node(shown, children)
+
+    def _operands(self, found: Element) -> Iterator[Element]:
+        """Yield what stands for a boolean shape: its base, and whatever is added to that."""
+        for shape in found.all("booleanshape"):
+            yield shape
+            if (operation := shape.attributes.get("operation", "union")) == "union":
+                yield from shape.all("boolean")
+            else:
+                self._package.report(f"an object is shown without its boolean {operation[:40]}")
+
+    def _children(self, links: Iterable[Element], holder: _Key) -> list[tuple[Hashable, Floats]]:
+        children: list[tuple[Hashable, Floats]] = []
+        for link in links:
+            paths = (path for key, path in link.attributes.items() if key.split(":")[-1] == "path")
+            model = plain_name(next(paths, "")) or holder.model
+            key = _Key(model, link.attributes["objectid"], name=holder.name)
+            units = self._model(model).millimeters / self._model(holder.model).millimeters
+            if model == holder.model:
+                key = key._replace(color=holder.color)
+            children.append((key, _transform(link) @ scaling(units)))
+        return children
+
+    def _pieces(self, found: Element, key: _Key, name: str) -> Iterator[tuple[Part, Mesh]]:
+        files, palette = self._package.files, self._model(key.model).palette
+        for mesh in (*found.all("mesh"), *found.all("displacementmesh")):
+            if mesh.tag == "displacementmesh":
+                self._package.report("ignored its displacement maps")
+            positions, triangles = mesh.table("vertices"), mesh.table("triangles")
+            if key.object and key.model == self._main:
+                triangles = self._slicer.printed_triangles(key.object, triangles)
+            if len(beams := mesh.table("beamlattice", "beams")):
+                self._package.report("its lattices of beams are drawn as lines")
+                lines = checked_indices(beams, len(positions), files)
+                yield Part(name), Mesh(positions, lines=lines)
+            if not len(triangles):
+                continue
+            corners = checked_indices(triangles[:, :3], len(positions), files)
+            places = palette.of_corners(triangles, key.color)
+            if len(palette.colors) == 1:
+                yield Part(name), Mesh(positions, corners)
+            else:
+                for paint, piece in _painted(positions, corners, places, palette):
+                    yield Part(name, material=paint and self._material(key.model, paint)), piece
+
+    def _material(self, model: str, paint: Paint) -> str:
+        from renderer.formats.three_mf.textures import textured_material
+
+        if (model, paint) not in self._material_names:
+            name = unused_name(f"texture {paint.texture}", self._materials)
+            self._material_names[model, paint] = name
+            self._materials[name] = textured_material(self._package, self._model(model).root, paint)
+        return self._material_names[model, paint]
+
+
+def _painted(
+    positions: Floats, corners: Indices, places: Indices, palette: Palette
+) -> Iterator[tuple[Paint | None, Mesh]]:
+    """Yield a mesh for each texture, given the place in the palette of each corner."""
+    numbers = palette.paint_numbers[places[:, 0]]
+    distinct = np.flatnonzero(np.bincount(numbers)).tolist()
+    for number in distinct:
+        own_positions, own_corners, own_places = positions, corners.ravel(), places.ravel()
+        if len(distinct) > 1:
+            used, own_corners = np.unique(corners[numbers == number].ravel(), return_inverse=True)
+            own_positions, own_places = positions[used], places[numbers == number].ravel()
+        own_corners, keys, copied = split_vertices(own_corners, own_places, len(own_positions))
+        paint = palette.paints[number]
+        mesh = Mesh(
+            with_copies(own_positions, copied),
+            own_corners.reshape(-1, 3),
+            colors=palette.colors[keys],
+            uvs=palette.uvs[keys] if paint else None,
         )
-
-    def _mesh(self, owner: Element, model: _Model, color: tuple[str, str]) -> Mesh | None:
-        vertices, triangles = (owner.findtext(f"mesh/{tag}") for tag in ("vertices", "triangles"))
-        if not (vertices and triangles and len(table := model.tables[int(triangles)])):
-            return None
-        positions = model.tables[int(vertices)]
-        corners = checked_indices(table[:, :3], len(positions), self._files)
-        places = model.palette.of_corners(table, color)
-        if len(model.palette.colors) == 1:
-            return Mesh(positions, corners)
-        corners, places, copied = split_vertices(corners.ravel(), places.ravel(), len(positions))
-        return Mesh(
-            with_copies(positions, copied),
-            corners.reshape(-1, 3),
-            colors=model.palette.colors[places],
-        )
+        yield paint, mesh
 
 
-def _children(references: Iterable[Element], holder: _Key) -> list[tuple[Hashable, Floats]]:
-    children: list[tuple[Hashable, Floats]] = []
-    for reference in references:
-        path = next(
-            (value for key, value in reference.items() if key.endswith("}path")), holder.model
-        )
-        matrix = np.eye(4)
-        if transform := reference.get("transform"):  # for row vectors, and without its last column
-            matrix[:3] = np.array(transform.split(), float).reshape(4, 3).T
-        key = _Key(_plain(path), reference.attrib["objectid"])
-        children.append(
-            (key._replace(color=holder.color) if key.model == holder.model else key, matrix)
-        )
-    return children
-
-
-def _plain(name: str) -> str:
-    return unquote(name).replace("\\", "/").lstrip("/").lower()
+def _transform(link: Element) -> Floats:
+    """It is written for row vectors, and without its last column."""
+    matrix = np.eye(4)
+    if numbers := listed(link, "transform"):
+        if len(numbers) != 12:
+            raise InvalidError(f"a transform has {len(numbers)} numbers, and needs 12")
+        matrix[:3] = np.reshape(numbers, (4, 3)).T
+    return matrix

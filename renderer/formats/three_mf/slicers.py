@@ -1,0 +1,63 @@
+"""The volumes in a slicer's project that are not printed: modifiers, blockers and their like.
+
+3MF has no word for them, so each slicer saves them as ordinary meshes, and marks them its own way.
+"""
+
+import numpy as np
+
+from renderer.formats.three_mf.markup import Element, listed
+from renderer.formats.three_mf.package import Package
+from renderer.geometry.vectors import Floats
+
+_CURA_TOOLS = ("cura:anti_overhang_mesh", "cura:cutting_mesh", "cura:infill_mesh")
+
+
+class Slicer:
+    def __init__(self, package: Package) -> None:
+        self._package = package
+        self._prusa, self._bambu = (
+            {own.attributes.get("id"): own for own in package.entries(name, "object")}
+            for name in ("Metadata/Slic3r_PE_model.config", "Metadata/model_settings.config")
+        )
+        self.is_project = bool(self._prusa or self._bambu)
+
+    def name(self, object_id: str) -> str | None:
+        settings = self._prusa.get(object_id) or self._bambu.get(object_id)
+        return _settings(settings).get("name") if settings else None
+
+    def printed_triangles(self, object_id: str, triangles: Floats) -> Floats:
+        """PrusaSlicer and SuperSlicer keep all of an object's volumes in one mesh."""
+        printed = np.ones(len(triangles), bool)
+        for volume in self._prusa[object_id].all("volume") if object_id in self._prusa else ():
+            settings = _settings(volume)
+            before_types = "Modifier" if settings.get("modifier") == "1" else "ModelPart"
+            if not self._is_printed(settings.get("volume_type", before_types)):
+                first, last = listed(volume, "firstid") + listed(volume, "lastid")
+                printed[int(first) : int(last) + 1] = False
+        return triangles if printed.all() else triangles[printed]
+
+    def unprinted_components(self, object_id: str) -> set[str | None]:
+        """Bambu Studio and OrcaSlicer make each volume a component."""
+        parts = self._bambu[object_id].all("part") if object_id in self._bambu else ()
+        return {
+            part.attributes.get("id")
+            for part in parts
+            if not self._is_printed(part.attributes.get("subtype", "normal_part"))
+        }
+
+    def _is_printed(self, kind: str) -> bool:
+        if kind.lower().startswith("negative"):
+            self._package.report("its negative volumes are not cut out of the model")
+        return kind in ("ModelPart", "normal_part")
+
+
+def is_cura_tool(found: Element) -> bool:
+    return any(
+        entry.attributes.get("name") in _CURA_TOOLS and entry.text.strip().lower() == "true"
+        for entry in found.all("metadatagroup", "metadata")
+    )
+
+
+def _settings(owner: Element) -> dict[str | None, str]:
+    entries = (entry.attributes for entry in owner.all("metadata"))
+    return {entry.get("key"): entry.get("value", "") for entry in entries}
