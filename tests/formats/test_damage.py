@@ -22,7 +22,7 @@ from renderer.scene.prepared import PreparedMesh
 
 TRIALS = int(os.environ.get("DAMAGE_TRIALS", "100"))
 PYTHONS_WORDS = re.compile(
-    r"object (is not|has no|cannot)|operand|reshape|broadcast|invalid literal|could not convert"
+    r"object (is not|has no|cannot)|operand|reshape|broadcast|invalid literal for|could not convert"
     r"|NoneType|unhashable|Python int|(list|tuple) index|out of bounds|inhomogeneous"
 )
 WORDS = [

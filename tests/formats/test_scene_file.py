@@ -263,5 +263,5 @@ def test_any_value_under_any_key_loads_or_gives_our_error(tmp_path_factory, key)
 @pytest.mark.parametrize("part", ["a.", '"a" . ', "'.'."])
 def test_a_key_with_too_many_dots_is_refused_before_it_is_parsed(tmp_path, part):
     (path := tmp_path / "a.toml").write_text(f"\n{part * 50_000}b = 1")
-    with pytest.raises(RendererError, match=r"a\.toml:2: a key is over the limit"):
-        load_scene(path)
+    with pytest.raises(r.RendererError, match=r"a\.toml:2: a key is over the limit"):
+        r.load_scene(path)

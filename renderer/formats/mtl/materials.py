@@ -32,6 +32,7 @@ def make_materials(
 
     `coloured` says if vertices are.
     """
+    definitions = {name: _with_a_colour_map(own) for name, own in definitions.items()}
     pictures = _read_pictures(
         [
             found
@@ -56,6 +57,14 @@ def make_materials(
         for material in shown:
             material.opacity = 1
     return materials
+
+
+def _with_a_colour_map(definition: Definition) -> Definition:
+    """Some exporters name a material's picture only as its ambient map."""
+    ambient = definition.extras.get("map_Ka")
+    if not isinstance(ambient, Map):
+        return definition
+    return definition._replace(maps={"diffuse_map": ambient} | definition.maps)
 
 
 def find_map(found: Map, files: ModelFiles) -> Path | None:

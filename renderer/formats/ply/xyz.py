@@ -18,7 +18,9 @@ from renderer.geometry.indexing import runs
 from renderer.geometry.vectors import Floats
 from renderer.scene.mesh import Mesh
 
-_POINT = re.compile(rb"[\r\n][ \t]*+((?:[-+]?[.,]?\d[\d.eE+-]*+[ \t,;]*+){3}[^\r\n]*)")
+_POINT = re.compile(
+    rb"[\r\n](?:\xef\xbb\xbf)?[ \t]*+((?:[-+]?[.,]?\d[\d.eE+-]*+[ \t,;]*+){3}[^\r\n]*)"
+)
 _ATOM = re.compile(rb"\s*\d+\s*\n.*\n\s*[A-Za-z]{1,2}\d*\s+-?\d")  # after a count and a comment
 
 

@@ -152,3 +152,11 @@ def test_a_shader_reads_those_keys_as_uniforms(read_library, write, offscreen):
         r.Scene(mesh, frag=write("keys.frag", shader), camera=camera, size=(9, 9))
     ).image
     assert image[4, 4].tolist() == [51, 102, 153, 255]
+
+
+def test_an_ambient_map_is_the_colour_of_a_material_that_has_no_other(read_library, write):
+    for level in (1, 2):
+        write(f"{level}.png", np.full((1, 1, 3), level, np.uint8))
+    for more, level in (("", 1), ("map_Kd 2.png", 2)):
+        material = read_library(f"newmtl a\nmap_Ka 1.png\n{more}").materials["a"]
+        assert material.diffuse_map.pixels[0, 0, 0] == level
