@@ -35,6 +35,12 @@ _READERS = {
     ".pts": ("ply.xyz", "read_xyz"),
     ".dae": ("collada.reader", "read_collada"),
     ".3mf": ("three_mf.reader", "read_3mf"),
+    ".fbx": ("libraries.reader", "read_fbx"),
+    **dict.fromkeys((".step", ".stp", ".iges", ".igs"), ("libraries.reader", "read_cad")),
+    **dict.fromkeys(
+        (".3ds", ".amf", ".dxf", ".ifc", ".lwo", ".md2", ".ms3d", ".x"),
+        ("libraries.reader", "read_by_assimp"),
+    ),
 }
 MESH_SUFFIXES = tuple(_READERS)
 MAX_FILE_BYTES = 8 << 30
@@ -46,8 +52,7 @@ def load(
     assets: Iterable[str | os.PathLike[str]] = (),
     progress: Progress | None = None,
 ) -> Mesh:
-    """Read an OBJ, glTF, PLY, STL, OFF, Collada or 3MF file, or take over a pywavefront or trimesh
-    object.
+    """Read a model's file, such as OBJ, glTF or FBX, or take over a pywavefront or trimesh object.
 
     A name such as "shape:sphere:12" gives a built-in shape at that resolution. The model may read
     materials and textures from its own folder, the one above, and the `assets` folders. Whatever is

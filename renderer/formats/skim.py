@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from renderer.errors import RendererError
-from renderer.formats.files.text import encoding_of
+from renderer.formats.files.text import decoded, encoding_of
 from renderer.formats.inputs import is_scene_file
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.names import clean_name, unquoted
@@ -28,6 +28,8 @@ _REST_OF_STATEMENT = re.compile(rb"(?:[^\n]*\\[ \t\r]*\n)*+[^\n]*")  # a backsla
 _MATERIAL_STATEMENT = re.compile(rb"(?im)^(mtllib|usemtl|usemat)\b(.*)")
 _GLTF_URI = re.compile(rb'"uri"\s*:\s*("(?!data:)(?:[^"\\]|\\.)*+")')
 _COLLADA_PICTURE = re.compile(rb"<(?:init_from|ref)>([^<]*\.[^<]*)<")
+_PICTURE_SUFFIX = re.compile(rb"\.(?i:png|jpe?g|tga|bmp|tiff?|webp|gif|dds|hdr|exr)")
+_NOT_IN_A_NAME = re.compile(rb'[\0-\x1f"]')
 _COLLADA_FILE = re.compile(rb'(?:url|target)="([^"#]+)#')
 
 
@@ -122,6 +124,14 @@ def _skim_collada(files: ModelFiles) -> None:
     _find_all([html.unescape(name.decode(errors="replace")).strip() for name in names], files)
 
 
+def _skim_any(files: ModelFiles) -> None:
+    """Take whatever looks like a picture's name. These formats do not compress their texts."""
+    data = files.model.read_bytes()
+    ends = (found.end() for found in _PICTURE_SUFFIX.finditer(data))
+    names = {_NOT_IN_A_NAME.split(data[max(end - 260, 0) : end])[-1] for end in ends}
+    _find_all([decoded(name) for name in sorted(names)], files)
+
+
 def _find_all(names: list[str], files: ModelFiles) -> None:
     for name in names:
         with contextlib.suppress(RendererError):
@@ -134,4 +144,5 @@ _SKIMS = {
     ".gltf": _skim_gltf,
     ".glb": _skim_gltf,
     ".dae": _skim_collada,
+    **dict.fromkeys((".fbx", ".3ds", ".lwo", ".md2", ".ms3d", ".x"), _skim_any),
 }

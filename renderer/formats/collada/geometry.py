@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from renderer.formats.collada.document import Document, numbers, whole_number
 from renderer.formats.models.colors import unit_colors
+from renderer.formats.models.corners import vertices_of_corners
 from renderer.formats.models.faults import InvalidError, finite
-from renderer.formats.models.polygons import MAX_CORNERS, checked_indices
-from renderer.geometry.indexing import split_vertices, with_copies
+from renderer.formats.models.polygons import check_corners, checked_indices
 from renderer.geometry.strips import fan_triangles, polyline_segments, strip_triangles
 from renderer.geometry.triangulate import triangulate
 from renderer.geometry.vectors import Floats, Indices
@@ -48,14 +48,12 @@ class Geometries:
         if PRIMITIVES[primitive.tag] == "lines":
             return Mesh(**arrays, lines=polyline_segments(corners, sizes)), origins
         faces: Indices | None = None
+        if primitive.tag in ("polygons", "polylist"):
+            check_corners(sizes, self._document.files)
         if primitive.tag in ("tristrips", "trifans"):
             fill = strip_triangles if primitive.tag == "tristrips" else fan_triangles
             runs = np.split(corners, np.cumsum(sizes)[:-1])
             triangles = np.concatenate([fill(run) for run in runs])
-        elif sizes.max() > MAX_CORNERS:
-            raise InvalidError(
-                f"a face of {sizes.max():,} corners is over the limit of {MAX_CORNERS:,}"
-            )
         elif is_hole.any():
             from renderer.formats.collada.holes import triangulate_rings
 
@@ -103,37 +101,25 @@ class Geometries:
     def _vertices(
         self, table: Indices, inputs: dict[str, tuple[Element, int]]
     ) -> tuple[dict[str, Any], Indices, Indices]:
-        """Give a position a vertex for each combination of the other attributes that it is used
-        with.
-        """
         if "positions" not in inputs:
             raise InvalidError("a mesh has no POSITION input")
         given, own_column = inputs.pop("positions")
         if (positions := self._source(given, "positions")) is None:
             raise InvalidError(f"it has no positions in {given.get('source')!r}")
         corners = checked_indices(table[:, own_column], len(positions), self._document.files)
-        indices = {"positions": np.arange(len(positions))} if len(corners) >= len(positions) else {}
-        if not indices:  # many primitives may each use a little of one long list
-            indices["positions"], corners = np.unique(corners, return_inverse=True)
-
-        sources = {"positions": positions}
+        attributes = {"positions": (positions, corners)}
         for name, (given, column) in inputs.items():
             if (rows := self._source(given, name)) is None or table[:, column].max() >= len(rows):
                 semantic, url = given.get("semantic"), given.get("source")
                 self._document.report(
                     f"ignored the {semantic} input {url!r}, which is missing or too short"
                 )
-                continue
-            wanted = table[:, column].clip(0)  # -1 is written for a corner that has none
-            corners, keys, copied = split_vertices(corners, wanted, len(indices["positions"]))
-            indices = {other: with_copies(own, copied) for other, own in indices.items()} | {
-                name: keys
-            }
-            sources[name] = rows
-        arrays = {name: sources[name][own] for name, own in indices.items()}
+            else:  # -1 is written for a corner that has none
+                attributes[name] = rows, table[:, column].clip(0)
+        arrays, corners, origins = vertices_of_corners(attributes)
         if "colors" in arrays:
             arrays["colors"] = unit_colors(arrays["colors"], whole=False)
-        return arrays, corners.astype(np.uint32, copy=False), indices["positions"]
+        return arrays, corners, origins
 
     def _source(self, given: Element, name: str) -> Floats | None:
         source = self._document.follow(given, "source", "source")

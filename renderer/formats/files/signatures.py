@@ -32,23 +32,20 @@ _SIGNATURES: list[tuple[tuple[bytes, ...], str, tuple[str, ...]]] = [
         _PAGE,
         (),
     ),
-    ((b"<!", b"<?xml"), _PAGE, (".dae",)),
+    ((b"<!", b"<?xml"), _PAGE, (".dae", ".amf")),
     (_OBJECT_CODE, "a compiler's object file, not a 3D model", (".stl", ".tga")),
     (
         (b"PK\x03\x04", b"\x1f\x8b", b"Rar!", b"7z\xbc\xaf"),
         "a compressed archive; unpack it first",
-        (".stl", ".3mf"),
+        (".stl", ".3mf", ".amf"),
     ),
     ((b"\x89PNG", b"\xff\xd8\xff"), "a picture, not a 3D model", (".png", ".jpg", ".jpeg", ".stl")),
     ((b"\0\x05\x16\x07",), "a macOS resource fork; open the file whose name lacks the '._'", ()),
     ((b"ply\n", b"ply\r"), "a PLY file; rename it to .ply", (".ply", ".stl")),
     ((b"glTF",), "a binary glTF file; rename it to .glb", (".glb", ".gltf", ".stl")),
     ((b"solid ", b"solid\n", b"solid\r"), "an STL file; rename it to .stl", (".stl",)),
-    (
-        (b"Kaydara FBX", b"; FBX", b"BLENDER"),
-        "an FBX or Blender file; export it as OBJ or glTF",
-        (".stl",),
-    ),
+    ((b"Kaydara FBX", b"; FBX"), "an FBX file; rename it to .fbx", (".fbx", ".stl")),
+    ((b"BLENDER",), "a Blender file; export it as OBJ or glTF", (".stl",)),
 ]
 
 

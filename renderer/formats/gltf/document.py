@@ -30,13 +30,16 @@ _MISFITS = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError,
 
 
 class Document:
-    def __init__(self, files: ModelFiles, open_files: contextlib.ExitStack) -> None:
+    def __init__(
+        self, files: ModelFiles, open_files: contextlib.ExitStack, content: bytes | None
+    ) -> None:
         self.files, self._open_files = files, open_files
         # Each a file, and where in it the buffer lies.
         self._buffers: dict[int, tuple[BinaryIO, range]] = {}
         self._views: dict[int, NDArray[np.uint8]] = {}
-        self._file = open_files.enter_context(files.model.open("rb"))
-        self._model_size = files.model.stat().st_size
+        self._file: BinaryIO = io.BytesIO(content) if content else files.model.open("rb")
+        open_files.enter_context(self._file)
+        self._model_size = len(content) if content else files.model.stat().st_size
         text, self._binary_chunk = self._chunks()
         try:
             self.json: Json = _parse(text)

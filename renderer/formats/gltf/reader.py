@@ -80,9 +80,10 @@ class _Group:
         return Copies(self.primitive, places, self.instances, self.skin)
 
 
-def read_gltf(files: ModelFiles) -> Mesh:
+def read_gltf(files: ModelFiles, content: bytes | None = None) -> Mesh:
+    """`content` is read in place of the model's file."""
     with contextlib.ExitStack() as open_files:
-        document = Document(files, open_files)
+        document = Document(files, open_files, content)
         with document.reading("the file"):
             return _read(document, Textures(document, open_files))
 

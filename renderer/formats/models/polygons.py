@@ -67,6 +67,13 @@ def checked_indices(indices: Any, vertices: int, files: ModelFiles) -> Indices:
     return checked
 
 
+def check_corners(sizes: Indices, files: ModelFiles) -> None:
+    if (most := sizes.max(initial=0)) > MAX_CORNERS:
+        raise RendererError(
+            f"{files.model}: a face of {most:,} corners is over the limit of {MAX_CORNERS:,}"
+        )
+
+
 def point_cloud(vertices: dict[str, Any], files: ModelFiles) -> Mesh:
     if (bad := unusable_positions(vertices["positions"], files)) is not None:
         report_skipped(files, {"points": int(bad.sum())}, NOT_FINITE)
@@ -84,10 +91,7 @@ def polygon_mesh(
 ) -> Mesh:
     """The indices must be in range. The lines go in the last part."""
     lines = np.empty((0, 2), np.uint32) if lines is None else lines
-    if (most := polygons.sizes.max(initial=0)) > MAX_CORNERS:
-        raise RendererError(
-            f"{files.model}: a face of {most:,} corners is over the limit of {MAX_CORNERS:,}"
-        )
+    check_corners(polygons.sizes, files)
     if (short := polygons.sizes < 3).any():
         report_skipped(files, {"triangles": int(short.sum())}, TOO_SHORT)
         polygons = polygons.take(np.flatnonzero(~short))
