@@ -35,7 +35,7 @@ def test_a_wrong_path_says_what_is_wrong_with_it(write, folder):
         (folder / "tepot.obj", "no such file; did you mean 'teapot.obj'"),
         (folder, "this is a folder"),
         (write("teapot.mtl", "newmtl a"), "open the .obj that uses it"),
-        (write("teapot.3ds", "MM"), "expected .obj, .stl"),
+        (write("teapot.max", "MM"), "expected .obj, .stl"),
     ]:
         with pytest.raises(RendererError, match=cause):
             load(path)
