@@ -17,7 +17,7 @@ from renderer.glsl.roles import with_partners
 from renderer.glsl.source import Reader, text_of
 from renderer.glsl.stage import PASSES, Stage
 from renderer.glsl.stages import reader_for
-from renderer.render.trace.programs import TRACE, traced_text
+from renderer.render.path_tracing.programs import TRACE, traced_text
 from renderer.scene.scene import SHADINGS, VIEWS, Scene
 from renderer.scene.shaders import Macros, Shaders
 
@@ -28,6 +28,7 @@ EVERYTHING: Macros = (
     *((name, True) for name in _SWITCHES),
     *{
         "LIGHT_COUNT": 16,
+        "SUN_LIGHT": 15,
         "SHADOW_COUNT": 2,
         "SHADOW_LIGHTS": 5,
         "SHADOW_CUBES": 4,
@@ -35,7 +36,7 @@ EVERYTHING: Macros = (
         "SHADOW_TILES": 13,
         "RENDERER_TRANSLUCENT": True,
     }.items(),
-    *((f"RENDERER_{name}", True) for name in ("ENVIRONMENT", "SUN", "GLASS", "BEHIND", "SKYBOX")),
+    *((f"RENDERER_{name}", True) for name in ("ENVIRONMENT", "GLASS", "BEHIND", "SKYBOX")),
     ("RENDERER_NUMBERED", True),
     ("RENDERER_SECOND_UVS", True),
     ("RENDERER_GIVEN_TANGENTS", True),
@@ -74,7 +75,17 @@ def programs() -> Iterator[tuple[str, ProgramText]]:
             Shaders("post", stages=(("frag", path),)), "screen", (("RENDERER_TO_SRGB", True),)
         )
     for path, on in itertools.product(TRACE.glob("*.frag"), (0, 1)):
-        switches = ("HOLES", "GLASS", "GLOSS", "EMITTERS", "SKY", "GROUND", "CASTERS", "CUT")
+        switches = (
+            "HOLES",
+            "GLASS",
+            "GLOSS",
+            "EMITTERS",
+            "SKY",
+            "GROUND",
+            "CASTERS",
+            "CUT",
+            "BY_ROUGHNESS",
+        )
         macros = (*(EVERYTHING if on else ()), *((f"RENDERER_{name}", on) for name in switches))
         macros += (("RENDERER_TREE_DEPTH", 32),)
         models = list(lighting_models()) if "path.glsl" in path.read_text() else []

@@ -2,7 +2,6 @@
 trace.
 """
 
-import re
 from collections.abc import Sequence
 
 from renderer.bundled import SHADERS
@@ -14,7 +13,7 @@ from renderer.scene.shaders import Shaders
 from renderer.scene.watch import Site
 
 _WORTH_READING = (SHADERS / "shading", SHADERS / "lighting")  # of the built-in files
-_LIGHTS_THE_BACK = re.compile(r"v_Back = light_back\([^;]*;")
+_FLAGS = SHADERS / "lib" / "watched.glsl"
 
 
 def add_watching(stages: Sequence[Stage], shaders: Shaders) -> tuple[Site, ...]:
@@ -43,9 +42,8 @@ def add_watching(stages: Sequence[Stage], shaders: Shaders) -> tuple[Site, ...]:
             lines = with_trace(stage.lines, _is_traced, sites, stage is vert)
             lines = lines if len(sites) > count else None
         if lines:
-            stage.lines = stage.read(PASSES / "watch.glsl") + [
-                _with_back_marked(line) for line in lines
-            ]
+            rest = [line for line in lines if line.path != _FLAGS]
+            stage.lines = stage.read(_FLAGS) + stage.read(PASSES / "watch.glsl") + rest
             frag.macros[
                 "RENDERER_WATCHES_VERTICES" if stage is vert else "RENDERER_WATCHES_FRAGMENTS"
             ] = True
@@ -67,8 +65,3 @@ def add_watching(stages: Sequence[Stage], shaders: Shaders) -> tuple[Site, ...]:
 
 def _is_traced(line: Line) -> bool:
     return line.is_users or (line.path is not None and line.path.parent in _WORTH_READING)
-
-
-def _with_back_marked(line: Line) -> Line:
-    marked = r"renderer_is_for_back = true; \g<0> renderer_is_for_back = false;"
-    return line if line.is_users else line._replace(code=_LIGHTS_THE_BACK.sub(marked, line.code))

@@ -1,5 +1,7 @@
 """A context, with everything that is kept on it between frames."""
 
+from collections.abc import Mapping
+
 import moderngl
 
 from renderer.gpu import raw
@@ -52,6 +54,7 @@ class Gpu:
         self.programs = ProgramCache(ctx, self.textures.white)
         # The least that GL allows.
         self.blocks = {name: ctx.buffer(reserve=16384, dynamic=True) for name in BLOCKS}
+        self._in_blocks: dict[str, bytes] = {}
         self.query = ctx.query(any_samples=False, samples=True)
         self._blit = raw.blitter(ctx)
         pending_errors(ctx)  # moderngl asks every driver for limits that only some have
@@ -64,6 +67,13 @@ class Gpu:
         self.ctx.enable_direct(raw.FRAMEBUFFER_SRGB)
         for name, binding in BLOCKS.items():
             self.blocks[name].bind_to_uniform_block(binding)
+
+    def write_blocks(self, blocks: Mapping[str, bytes]) -> None:
+        """Fill uniform blocks, by name."""
+        for name, data in blocks.items():
+            if self._in_blocks.get(name) != data:
+                self.blocks[name].write(data)
+                self._in_blocks[name] = data
 
     def blend(
         self,

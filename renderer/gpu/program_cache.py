@@ -12,7 +12,7 @@ from renderer.glsl.program import ProgramText, screen_program, surface_program
 from renderer.glsl.source import Driver, contents
 from renderer.glsl.stage import PASSES
 from renderer.glsl.stages import reader_for
-from renderer.glsl.traits import survey
+from renderer.glsl.traits import Traits, survey
 from renderer.gpu import raw
 from renderer.gpu.programs import Program
 from renderer.scene.shaders import Macros, Shaders
@@ -42,6 +42,10 @@ class ShaderVersion:
         except ShaderError as error:
             self.error = error.with_traceback(None)
 
+    def programs_for(self, output: str) -> list[Program]:
+        """Return those that have been linked so far for one kind of pass."""
+        return [program for (own, _), program in self.programs.items() if own == output]
+
 
 class ProgramCache:
     def __init__(self, ctx: moderngl.Context, white: moderngl.Texture) -> None:
@@ -49,7 +53,6 @@ class ProgramCache:
         self._versions: dict[Shaders, ShaderVersion] = {}
         self._screen: dict[Hashable, tuple[Program, moderngl.VertexArray]] = {}
         self._in_use: dict[Shaders, ShaderVersion] = {}
-        self.derived: dict[Hashable, Any] = {}  # from the versions in use, and forgotten with them
         self._errors: list[ShaderError] | None = None  # a list while errors are forgiven
         self._suspect: ShaderVersion | None = None
 
@@ -73,7 +76,7 @@ class ProgramCache:
 
     def start_frame(self) -> None:
         """Look at the files again when they are next needed."""
-        self._in_use, self.derived = {}, {}
+        self._in_use = {}
 
     def files(self) -> set[Path]:
         """Return the user's files that the last frame needed, or looked for in vain."""
@@ -86,6 +89,9 @@ class ProgramCache:
             version = self._in_use[shaders] = self._workable(self._newest(shaders))
         self._suspect = version
         return version
+
+    def traits_of(self, shaders: Shaders) -> Traits:
+        return self.version_of(shaders).traits
 
     def program(self, shaders: Shaders, output: str, macros: Macros) -> Program:
         """Return the program that draws meshes with some shaders, and writes what

@@ -120,6 +120,7 @@ class Program:
         by_name = {found.name: found for found in declared if found.storage == "in"}
         uniforms = {found.name: found for found in declared if found.storage == "uniform"}
 
+        blocks: set[str] = set()
         for reported in self.gl:
             member, name = self.gl[reported], reported.replace(RENAMED, "")
             if reported.startswith("gl_"):
@@ -136,6 +137,7 @@ class Program:
                 self._add_slot(name, member, uniforms.get(uniform_of(name)))
             elif isinstance(member, moderngl.UniformBlock):
                 member.binding = BLOCKS[name]
+                blocks.add(name)
         for name, feed in text.varyings.items():
             if found := by_name.get(name) or next(
                 (each for each in declared if name in (each.members or "")), None
@@ -146,6 +148,8 @@ class Program:
         }
         if self.parameters:
             self._feed(Usage(text_of(users), uniforms.values(), text.bind), text)
+        # The built-in uniforms and blocks that it uses, by our names for them.
+        self.reads = frozenset(blocks | {slot.input for slot in self.slots.values() if slot.input})
         self.block_members = {each.name for each in self.inputs if each.member_name}
 
     def _feed(self, usage: Usage, text: ProgramText) -> None:

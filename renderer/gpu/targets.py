@@ -44,8 +44,7 @@ class RenderTargets:
         self._ctx = ctx
         self._targets: dict[str, tuple[Hashable, moderngl.Framebuffer]] = {}
         self.size = 0, 0
-        # By target: what was drawn into it, for a pass that may reuse that.
-        self.contents: dict[str, object] = {}
+        self._nested: dict[str, RenderTargets] = {}
         # Confines drawing, so that a slow picture can be paused.
         self.band: tuple[int, int, int, int] | None = None
 
@@ -72,12 +71,17 @@ class RenderTargets:
         scissor, size = None if size else self.band, size or self.size
         key = formats, depth, samples, size
         if name not in self._targets or self._targets[name][0] != key:
-            self.contents.pop(name, None)
             if self._targets.pop(name, None):
                 self._ctx.gc()
             self._targets[name] = key, self._framebuffer(formats, depth, samples, size)
         self._targets[name][1].scissor = scissor  # type: ignore[assignment]
         return self._targets[name][1]
+
+    def nested(self, name: str) -> "RenderTargets":
+        """Return the targets of a picture that is drawn on the way to this one."""
+        if name not in self._nested:
+            self._nested[name] = RenderTargets(self._ctx)
+        return self._nested[name]
 
     def _framebuffer(
         self, formats: tuple[str, ...], depth: bool, samples: int, size: tuple[int, int]

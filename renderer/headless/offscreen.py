@@ -20,16 +20,17 @@ from renderer.gpu.device import Gpu
 from renderer.gpu.targets import RenderTargets
 from renderer.headless.frame import PASSES, Frame, OutputName, PassName
 from renderer.headless.opening import as_scene
+from renderer.render.cache import forget
+from renderer.render.frame import start_frame
+from renderer.render.inspect.blank import why_blank
 from renderer.render.inspect.check import check_parameters
-from renderer.render.inspect.inputs import about_culling, blankness, findings, lacks_something
+from renderer.render.inspect.inputs import findings, lacks_something
 from renderer.render.output.read_data import read_data
 from renderer.render.output.readback import read_picture
-from renderer.render.output.samples import Moments
-from renderer.render.output.start import start_frame
 from renderer.render.passes.buffers import Buffers
-from renderer.render.passes.screen import shaders_in_use
-from renderer.render.state import FrameState, Renderer, Shortcuts
+from renderer.render.resolved import Renderer, ResolvedFrame, Shortcuts
 from renderer.scene.kinds import Choice
+from renderer.scene.sampling import Moments
 from renderer.scene.scene import Scene
 
 
@@ -92,13 +93,11 @@ class Offscreen:
             arrays = _colors(frame, targets, image, "linear" in names, moments)
             if data := [name for name in names if name != "linear"]:
                 arrays |= read_data(frame, targets, data)
-            _speak_up(frame, arrays)
+            _report_problems(frame, arrays)
             sources = files_of(frame.scene) | self._gpu.programs.files()
-        drawn, view = Frame(sources, **arrays), frame.view
-        drawn.camera = frame.scene.camera.replace()
-        eye, target = (tuple((point + frame.origin).tolist()) for point in (view.eye, view.target))
-        # They need no parsing, which would slow a small frame.
-        vars(drawn.camera).update(eye=eye, target=target)
+        drawn = Frame(sources, **arrays)
+        eye, target = frame.view.eye + frame.origin, frame.view.target + frame.origin
+        drawn.camera = frame.scene.camera.replace(eye=eye.tolist(), target=target.tolist())
         drawn.driver = self.driver
         drawn.problems = [
             *{problem: None for obj in frame.scene.objects for problem in obj.mesh.problems}
@@ -112,7 +111,7 @@ class Offscreen:
         return self.render(scene, name, image=False, moments=moments)
 
     @contextlib.contextmanager
-    def prepared(self, source: Source) -> Iterator[tuple[FrameState, RenderTargets]]:
+    def prepared(self, source: Source) -> Iterator[tuple[ResolvedFrame, RenderTargets]]:
         """Make the context current, and yield a scene ready for the passes in `renderer.render`."""
         scene = as_scene(source)
         if self.samples is not None and self.samples != scene.samples:
@@ -165,7 +164,7 @@ def given_or_new(offscreen: Offscreen | None) -> contextlib.AbstractContextManag
 
 
 def _colors(
-    frame: FrameState, targets: RenderTargets, image: bool, linear: bool, moments: Moments | None
+    frame: ResolvedFrame, targets: RenderTargets, image: bool, linear: bool, moments: Moments | None
 ) -> dict[str, NDArray[Any]]:
     if frame.scene.watch and (image or linear):
         from renderer.headless.watching import watched_arrays
@@ -177,21 +176,16 @@ def _colors(
     )
 
 
-def _speak_up(frame: FrameState, arrays: dict[str, NDArray[Any]]) -> None:
-    """Name what a user's shader lacks, and never leave a blank picture unexplained."""
-    for line in about_culling(frame, arrays):
-        warnings.warn(line, RendererWarning, stacklevel=3)
-    if not any(shaders.files for shaders in shaders_in_use(frame)):
-        return
-    blank = None if frame.scene.watch else blankness(arrays, frame.scene.background)
-    if not (blank or lacks_something(frame)):
-        return
-    found = findings(frame)
-    if blank == "empty" and found.unfed:
-        raise ShaderError(*found.about_blank(blank))
-    lines = [*found.unfed, *found.unsupported]
-    if blank and (blank != "one flat colour" or any(found)):
-        lines = found.about_blank(blank)
+def _report_problems(frame: ResolvedFrame, arrays: dict[str, NDArray[Any]]) -> None:
+    """Never leave a blank picture unexplained, and name what a user's shader lacks."""
+    lines = []
+    if blank := why_blank(frame, arrays):
+        if blank.is_error:
+            raise ShaderError(*blank.lines)
+        lines = blank.lines
+    elif lacks_something(frame):
+        found = findings(frame)
+        lines = [*found.unfed, *found.unsupported]
     for line in lines:
         warnings.warn(line, RendererWarning, stacklevel=3)
 
@@ -207,6 +201,8 @@ def _release(renderer: Renderer, targets: RenderTargets, buffers: Buffers, owner
         gpu, ctx = renderer.gpu, renderer.gpu.ctx
         # What is on a dead context goes with it.
         with contextlib.suppress(OpenGLError), made_current(ctx):
+            forget(targets)
+            forget(renderer)
             vars(targets).clear()
             vars(buffers).clear()
             vars(renderer).clear()

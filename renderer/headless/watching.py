@@ -11,12 +11,12 @@ from renderer.glsl.source import shown
 from renderer.gpu.targets import RenderTargets
 from renderer.render.inspect.watch import read_watch
 from renderer.render.inspect.watch_picture import NEVER_RAN, watch_picture
-from renderer.render.state import FrameState
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.watch import Watch
 
 
 def watched_arrays(
-    frame: FrameState, targets: RenderTargets, watch: Watch, image: bool
+    frame: ResolvedFrame, targets: RenderTargets, watch: Watch, image: bool
 ) -> dict[str, NDArray[Any]]:
     """The numbers also stand for `linear`, so that whatever writes or compares floats takes
     them.

@@ -5,9 +5,10 @@ Whatever has not changed since the last frames is used again.
 
 import warnings
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 from weakref import WeakSet, WeakValueDictionary
 
 import moderngl
@@ -16,6 +17,7 @@ import numpy as np
 from renderer.errors import RendererWarning
 from renderer.formats.images.texture_files import with_pictures
 from renderer.gpu.materials import extra_attributes, material_features
+from renderer.render.cache import Keyed, key_of
 from renderer.scene.changes import object_keys
 from renderer.scene.clearance import Clearance
 from renderer.scene.material import Material, Texture
@@ -33,39 +35,56 @@ from renderer.scene.prepared import PreparedMesh, Submesh
 from renderer.scene.scene import Object, Scene
 from renderer.scene.shaders import Macros, Shaders
 
+_NO_PARAMETERS: Mapping[str, Any] = {}
 
-class DrawCall(NamedTuple):
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DrawCall(Keyed):
     """One call to OpenGL: the elements of one object that share a material."""
 
     mesh: PreparedMesh
     submesh: Submesh
     material: Material
     shaders: Shaders
-    parameters: Mapping[str, Any]  # the object's own
+    parameters: Mapping[str, Any]  # the object's own, which may change between frames
     world_from_object: Array
     normal_matrix: Array
     mirrored: bool
     bounds: Bounds
     features: Macros  # for lib/features.glsl
     translucent: bool  # by its material
-    # Some material of its object is translucent, or glass, so the inside can be seen.
-    has_windows: bool
+    has_windows: bool  # some material of its object lets the inside be seen
     any_diffuse_map: Texture | None  # of its object
+    reflection: Hashable  # the same for calls whose lighting file gives the same answers
     instances: int = 1
     number: int = 0  # what the id pass writes
     sides: tuple[str, ...] = ("front", "back")  # the faces to draw
     indices: moderngl.Buffer | None = None  # to draw from, if not the mesh's own
 
+    @cached_property
+    def key(self) -> object:
+        """The parameters are left out: they count as what a program is fed."""
+        names = (
+            each.name for each in fields(self) if each.name not in ("parameters", "reflection")
+        )
+        return key_of([getattr(self, name) for name in names])
+
     def culled(self) -> "DrawCall":
         """Return the call without the faces that its material hides."""
-        return self._replace(sides=("front",)) if self.material.cull == "back" else self
+        return self._front if self.material.cull == "back" else self
+
+    @cached_property
+    def _front(self) -> "DrawCall":
+        return replace(self, sides=("front",))
 
 
 class Instance:
     """An object, as it was when this was made."""
 
     def __init__(self, mesh: PreparedMesh, obj: Object, shaders: Shaders) -> None:
-        self.mesh, self.shaders, self.parameters = mesh, shaders, obj.parameters or {}
+        self.mesh = mesh
+        self.shaders = shaders
+        self.parameters = obj.parameters or _NO_PARAMETERS
         self.count = obj.instances if shaders.vert or shaders.between else 1
         if self.count < obj.instances:
             message = (
@@ -88,50 +107,58 @@ class Instance:
     @cached_property
     def calls(self) -> list[DrawCall]:
         mesh, matrix = self.mesh, self.world_from_object
-        pose = (
-            matrix @ translation(mesh.origin),
-            normal_matrix(matrix),
-            bool(np.linalg.det(matrix) < 0),
-            self.bounds,
-        )
-        has_windows = mesh.has_vertex_alpha or any(
-            material.is_translucent for material in self.materials
-        )
-        # Glass shows no other glass.
-        has_windows |= len({material.transmission > 0 for material in self.materials}) > 1
-        any_map = next(
-            (material.diffuse_map for material in self.materials if material.diffuse_map), None
-        )
+        world_from_vertices = matrix @ translation(mesh.origin)
+        for_normals = normal_matrix(matrix)
+        mirrored = bool(np.linalg.det(matrix) < 0)
+        has_windows = self._has_windows()
+        diffuse_maps = (material.diffuse_map for material in self.materials)
+        any_diffuse_map = next(filter(None, diffuse_maps), None)
         calls = []
         for submesh, material in zip(mesh.submeshes, self.materials, strict=True):
             shaders = self.shaders
-            # They have no faces to shade, nor to give a geometry shader.
             if submesh.kind != "triangles":
-                shaders = (
-                    Shaders(lighting=shaders.lighting)
-                    if shaders.between
-                    else shaders._replace(shading="phong")
-                )
-                lit = submesh.kind == "points" and mesh.has_lit_points
-                material = material if lit else material.replace(unlit=True)
-            features = (
-                *material_features(material),
-                ("HAS_VERTEX_COLORS", mesh.mesh.colors is not None),
+                shaders, material = self._without_faces(submesh, material)
+            has_vertex_alpha = mesh.has_vertex_alpha and material.reads_alpha
+            call = DrawCall(
+                mesh=mesh,
+                submesh=submesh,
+                material=material,
+                shaders=shaders,
+                parameters=self.parameters,
+                world_from_object=world_from_vertices,
+                normal_matrix=for_normals,
+                mirrored=mirrored,
+                bounds=self.bounds,
+                features=self._features(submesh, material, shaders),
+                translucent=material.is_translucent or has_vertex_alpha,
+                has_windows=has_windows,
+                any_diffuse_map=any_diffuse_map,
+                reflection=material if isinstance(shaders.lighting, Path) else shaders.lighting,
+                instances=self.count,
             )
-            if not shaders.between:  # such a stage would not pass them on
-                features += extra_attributes(mesh, submesh, material)
-            look = (
-                features,
-                material.is_translucent or (mesh.has_vertex_alpha and material.reads_alpha),
-                has_windows,
-                any_map,
-            )
-            calls.append(
-                DrawCall(
-                    mesh, submesh, material, shaders, self.parameters, *pose, *look, self.count
-                )
-            )
+            calls.append(call)
         return calls
+
+    def _has_windows(self) -> bool:
+        if self.mesh.has_vertex_alpha or any(each.is_translucent for each in self.materials):
+            return True
+        return len({each.transmission > 0 for each in self.materials}) > 1  # only partly glass
+
+    def _without_faces(self, submesh: Submesh, material: Material) -> tuple[Shaders, Material]:
+        """Lines and points have no faces to shade, nor to give to a geometry shader."""
+        if self.shaders.between:
+            shaders = Shaders(lighting=self.shaders.lighting)
+        else:
+            shaders = self.shaders._replace(shading="phong")
+        is_lit = submesh.kind == "points" and self.mesh.has_lit_points
+        return shaders, material if is_lit else material.replace(unlit=True)
+
+    def _features(self, submesh: Submesh, material: Material, shaders: Shaders) -> Macros:
+        has_colors = self.mesh.mesh.colors is not None
+        features = (*material_features(material), ("HAS_VERTEX_COLORS", has_colors))
+        if shaders.between:  # such a stage would not pass the extra attributes on
+            return features
+        return features + extra_attributes(self.mesh, submesh, material)
 
 
 @dataclass(eq=False)

@@ -3,23 +3,54 @@
 gpu/materials.py has the material's, and feeds/ those of other shaders.
 """
 
-from typing import Any
+import math
 
+import numpy as np
+
+from renderer.gpu.device import Gpu
+from renderer.gpu.programs import Program
 from renderer.render.draw_list import DrawCall
-from renderer.render.state import FrameState
+from renderer.render.pass_inputs import Pass, ShaderInputs, Uniforms
+from renderer.render.resolved import ResolvedFrame
+from renderer.scene.kinds import Vec4
+from renderer.scene.placement import Array
 from renderer.scene.view import View
 
-Uniforms = dict[str, Any]
+SECTION_SLACK = 1e-5  # of the depth that is seen, so that a face in the plane is kept
 
 
-def object_uniforms(call: DrawCall, view: View) -> Uniforms:
-    clip_from_view, view_from_world = view.clip_from_view, view.view_from_world
+def pass_inputs(frame: ResolvedFrame, pass_: Pass) -> ShaderInputs:
+    """Return what is the same for every call of a pass."""
+    view = pass_.view
+    uniforms = frame_uniforms(frame) | view_uniforms(view)
+    macros = [*pass_.inputs.macros, ("RENDERER_LOG_DEPTH", view.logarithmic)]
+    # Shadow maps are cut too, so light falls into a room whose roof is cut away.
+    if frame.scene.section and pass_.output != "screen":
+        slack = SECTION_SLACK * max(map(abs, view.depth_span(frame.bounds)))
+        plane = section_plane(frame.scene.section, slack)
+        uniforms["renderer_Section"] = plane @ view.world_from_view
+        macros.append(("RENDERER_SECTION", True))
+    return ShaderInputs(
+        uniforms=uniforms | pass_.inputs.uniforms,
+        macros=tuple(macros),
+        blocks=pass_.inputs.blocks | frame.light_inputs.blocks,
+        by_reflection=pass_.inputs.by_reflection,
+    )
+
+
+def call_uniforms(
+    gpu: Gpu, call: DrawCall, program: Program, view: View, inputs: ShaderInputs
+) -> Uniforms:
+    """Return the pass's uniforms, with those of one call's object and material."""
     world_from_object = call.world_from_object
     return {
+        **inputs.uniforms,
         "renderer_Id": call.number,
         "u_ModelMatrix": world_from_object,
-        "u_MvpMatrix": clip_from_view @ view_from_world @ world_from_object,
+        "u_MvpMatrix": view.clip_from_view @ view.view_from_world @ world_from_object,
         "u_NormalMatrix": call.normal_matrix,
+        **gpu.materials.uniforms(call.material, program),
+        **inputs.by_reflection.get(call.reflection, {}),
     }
 
 
@@ -35,10 +66,16 @@ def view_uniforms(view: View) -> Uniforms:
     }
 
 
-def scene_uniforms(frame: FrameState) -> Uniforms:
+def frame_uniforms(frame: ResolvedFrame) -> Uniforms:
     return {
         "u_Resolution": frame.size,
         "renderer_PointSize": frame.point_size,
         "renderer_Tile": (0, 0),
         "renderer_Jitter": (0, 0),
     }
+
+
+def section_plane(section: Vec4, slack: float) -> Array:
+    """Return the plane whose dot product with a point is positive where that is cut away."""
+    *normal, offset = np.divide(section, math.hypot(*section[:3]))
+    return np.array([*normal, -offset - slack])

@@ -2,10 +2,14 @@
 
 import math
 
+import numpy as np
+
 from renderer.errors import SettingError
 from renderer.geometry.panorama import Sun
-from renderer.scene.environments import NONE
+from renderer.scene.environments import NONE, world_from_environment
 from renderer.scene.lights import DirectionalLight
+from renderer.scene.placed_light import PlacedLight, place_light
+from renderer.scene.placement import Bounds
 from renderer.scene.scene import Object, Scene
 
 
@@ -14,7 +18,7 @@ def with_default_lighting(scene: Scene) -> Scene:
 
     An environment takes the place of the rig and of the ambient light.
     """
-    if scene.objects and all(map(_is_plain_gltf, scene.objects)) and not _has_chosen(scene):
+    if not _has_chosen(scene) and _shows_only_gltf(scene):
         scene = scene.replace(lighting="ggx", environment="studio")
     if scene.environment == NONE:
         return scene.replace(environment=None, skybox=False, lighting=scene.lighting)
@@ -25,20 +29,20 @@ def with_default_lighting(scene: Scene) -> Scene:
     return scene.replace(lights=scene.lights or [], ambient=vars(scene).get("ambient", 0))
 
 
-def sun_light(sun: Sun, scene: Scene) -> DirectionalLight:
-    """Return the light that stands for an environment's sun.
+def placed_sun(sun: Sun, scene: Scene, bounds: Bounds) -> PlacedLight:
+    """Return the light that stands for an environment's sun."""
+    light = DirectionalLight(
+        direction=world_from_environment(scene.environment_rotate) @ -sun.direction,
+        color=sun.irradiance / math.pi,  # a light of strength E gives an irradiance of pi E
+        intensity=scene.environment_intensity,
+    )
+    return place_light(light, np.eye(4), bounds)._replace(spread=sun.spread)
 
-    One of strength E gives an irradiance of pi E.
-    """
-    (x, y, z), turn = sun.direction.tolist(), math.radians(scene.environment_rotate)
-    direction = (
-        -x * math.cos(turn) - z * math.sin(turn),
-        -y,
-        x * math.sin(turn) - z * math.cos(turn),
-    )
-    return DirectionalLight(
-        direction=direction, color=sun.irradiance / math.pi, intensity=scene.environment_intensity
-    )
+
+def _shows_only_gltf(scene: Scene) -> bool:
+    """What is invisible has a say only if everything is, so that the skybox outlasts the model."""
+    objects = [obj for obj in scene.objects if obj.visible] or scene.objects
+    return bool(objects) and all(map(_is_plain_gltf, objects))
 
 
 def _is_plain_gltf(obj: Object) -> bool:

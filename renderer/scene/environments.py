@@ -1,8 +1,12 @@
 """What a scene's `environment` can name."""
 
+import math
 import os
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from renderer.errors import suggest
 from renderer.scene.kinds import Color, File, Vec3
@@ -34,3 +38,9 @@ class Surroundings(NamedTuple):
                 raise ValueError(f"expected {choices}") from None
             return File().parse(value)
         return red, green, blue
+
+
+def world_from_environment(degrees: float) -> NDArray[np.float64]:
+    """Return the turn of `environment_rotate`: about Y, anticlockwise as seen from above."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])

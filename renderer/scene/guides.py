@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from renderer.scene.color import srgb_from_linear
-from renderer.scene.lights import DirectionalLight, SpotLight
 from renderer.scene.mesh import Mesh
 from renderer.scene.placed_light import PlacedLight
 from renderer.scene.placement import Array, Bounds
@@ -51,10 +50,11 @@ def markers(lights: Sequence[PlacedLight], bounds: Bounds) -> Mesh:
         [np.eye(3), np.array([[1, 1, 1], [1, 1, -1], [1, -1, 1], [-1, 1, 1]]) / 3**0.5]
     )
     ends, colors = [], []
-    for light, place, direction in lights:
+    for placed in lights:
+        light, place = placed.light, placed.position
         star = [(place - spoke, place + spoke) for spoke in 0.05 * bounds.radius * spokes]
-        if isinstance(light, DirectionalLight | SpotLight):
-            star.append((place, place + 0.25 * bounds.radius * direction))
+        if placed.beam.direction:
+            star.append((place, place + 0.25 * bounds.radius * placed.direction))
         ends += star
         colors += [srgb_from_linear(np.divide(light.color, max(light.color) or 1))] * len(star)
     return _segments(ends, colors)

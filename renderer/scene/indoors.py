@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from renderer.scene.lights import DirectionalLight, Light, PointLight
+from renderer.scene.lights import Light, PointLight
 from renderer.scene.placement import Bounds
 from renderer.scene.view import Clearance, View
 
@@ -16,14 +16,14 @@ def rig_indoors(rig: list[Light], view: View, bounds: Bounds, clearance: Clearan
     if not (view.perspective and (bounds.low < view.eye).all() and (view.eye < bounds.high).all()):
         return rig
     distance = 0.8 * clearance(view.eye, _REACH * bounds.radius)
-    return [
-        _lamp(light, distance) if light.shadow and isinstance(light, DirectionalLight) else light
-        for light in rig
-    ]
+    return [_lamp(light, distance) if light.shadow else light for light in rig]
 
 
-def _lamp(light: DirectionalLight, distance: float) -> PointLight:
-    position = -distance * np.divide(light.direction, np.linalg.norm(light.direction))
+def _lamp(light: Light, distance: float) -> PointLight:
+    direction = np.asarray(light.beam().direction)
     return PointLight(
-        position=position, color=light.color, intensity=light.intensity, follow_camera=True
+        position=-distance * direction / np.linalg.norm(direction),
+        color=light.color,
+        intensity=light.intensity,
+        follow_camera=True,
     )

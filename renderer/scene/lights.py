@@ -1,12 +1,29 @@
 """Light sources. The ambient light is a setting of the scene."""
 
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
+from renderer.errors import SettingError
 from renderer.scene.fields import ColorLike, Field, Numbers
 from renderer.scene.kinds import Color, Flag, Number, Vec3, Vector
 from renderer.scene.settings import Settings, setting
 
 MAX_LIGHTS = 16
+
+
+class Cone(NamedTuple):
+    """Degrees from the axis. The light is full within `inner`, and gone at `outer`."""
+
+    inner: float
+    outer: float
+
+
+class Beam(NamedTuple):
+    """How a light shines, whatever its type. Drawing knows nothing else of its shape."""
+
+    position: Vec3 | None = None  # None is infinitely far away
+    direction: Vec3 | None = None  # None is every way
+    attenuation: Vec3 = (1.0, 0.0, 0.0)
+    cone: Cone | None = None
 
 
 class Light(Settings):
@@ -19,6 +36,10 @@ class Light(Settings):
     )
     shadow: bool = setting(Flag(), "casts a shadow when the scene's shadows are on", default=True)
 
+    def beam(self) -> Beam:
+        """Each type of light says how it shines."""
+        raise SettingError(f"lights: a {type(self).__name__} cannot be drawn, as it has no beam()")
+
 
 class DirectionalLight(Light):
     """Parallel rays, as from the sun."""
@@ -28,6 +49,9 @@ class DirectionalLight(Light):
     direction: Field[Vec3, Numbers] = setting(
         Vector(nonzero=True), "the way that its light travels", default=(0.0, 0.0, -1.0)
     )
+
+    def beam(self) -> Beam:
+        return Beam(direction=self.direction)
 
 
 class PointLight(Light):
@@ -41,6 +65,9 @@ class PointLight(Light):
         "c, l, q: light falls as 1 / (c + l d + q d^2)",
         default=(1.0, 0.0, 0.0),
     )
+
+    def beam(self) -> Beam:
+        return Beam(position=self.position, attenuation=self.attenuation)
 
 
 class SpotLight(PointLight):
@@ -57,6 +84,10 @@ class SpotLight(PointLight):
     softness: float = setting(
         Number(0, 1), "the outer share of that angle, over which it fades", default=0.2
     )
+
+    def beam(self) -> Beam:
+        cone = Cone(inner=self.angle * (1 - self.softness), outer=self.angle)
+        return super().beam()._replace(direction=self.direction, cone=cone)
 
 
 LIGHT_TYPES: dict[str, type[Light]] = {

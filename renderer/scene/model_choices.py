@@ -74,13 +74,14 @@ def chosen_camera(scene: Scene) -> Camera:
 
 
 def _with_model_lights(scene: Scene) -> list[Light]:
+    rigs = [(obj, rig) for obj in scene.objects if (rig := obj.mesh.rig) and rig.lights]
+    if not rigs:
+        raise SettingError("model_lights: the model has no lights")
     lights = []
-    for obj in scene.objects:
-        if (rig := obj.mesh.rig) and rig.lights:
+    for obj, rig in rigs:
+        if obj.visible:
             world_from_places = _world_from_places(obj, rig, scene.time)
             lights += [_placed(light, world_from_places[place]) for place, light in rig.lights]
-    if not lights:
-        raise SettingError("model_lights: the model has no lights")
     own = scene.lights or []
     if len(lights) > (room := max(MAX_LIGHTS - len(own), 0)):
         message = (

@@ -4,7 +4,7 @@ detail out there.
 
 import numpy as np
 
-from renderer.scene.lights import Light, PointLight
+from renderer.scene.lights import Light
 from renderer.scene.placement import Array, translation
 from renderer.scene.scene import Object, Scene
 
@@ -30,6 +30,7 @@ def _placed(obj: Object, origin: Array) -> Object:
 
 
 def _moved(light: Light, origin: Array) -> Light:
-    if isinstance(light, PointLight) and not light.follow_camera:
-        return light.replace(position=np.subtract(light.position, origin))
+    position = light.beam().position
+    if position and not light.follow_camera:
+        return light.replace(position=np.subtract(position, origin))
     return light

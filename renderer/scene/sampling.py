@@ -5,6 +5,7 @@ These are the points at which it is sampled.
 
 import functools
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ import numpy as np
 from renderer.scene.camera import Camera
 from renderer.scene.scene import Scene
 from renderer.scene.view import View, shifted
+
+Moments = Callable[[float], Scene]  # the scene when the shutter has been open for some share
 
 
 class Sample(NamedTuple):
@@ -27,6 +30,12 @@ def sample_count(scene: Scene, moving: bool = False) -> int:
     if scene.samples is None:
         return 64 if scene.camera.aperture or moving else 4
     return max(scene.samples, 1)
+
+
+def is_path_traced(scene: Scene) -> bool:
+    """The other views show what the rasteriser works with, and a bare wireframe is not lit."""
+    is_lit = scene.view in ("shaded", "indirect") and scene.wireframe != "only" and not scene.watch
+    return scene.indirect == "path" and is_lit
 
 
 @functools.lru_cache(8)

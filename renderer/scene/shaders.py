@@ -64,6 +64,10 @@ class Shaders(NamedTuple):
             _cube_channels(scene.parameters | obj.parameters if obj else scene.parameters),
         )
 
+    def without(self, stage: str) -> "Shaders":
+        """Return these with the stock shader for one stage."""
+        return self._replace(stages=tuple(own for own in self.stages if own[0] != stage))
+
     @property
     def vert(self) -> Path | None:
         return dict(self.stages).get("vert")

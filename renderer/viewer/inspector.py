@@ -2,14 +2,15 @@
 
 import contextlib
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 from renderer.errors import RendererError
 from renderer.gpu.targets import RenderTargets
+from renderer.render.feeds.values import is_animated
 from renderer.render.inspect.falloff import Falloff, read_falloff
-from renderer.render.inspect.probe import Hit, Probe, pick, read_probe
+from renderer.render.inspect.picking import Hit, pick
+from renderer.render.inspect.probe import Probe, read_probe
 from renderer.render.inspect.split import Split, read_split
 from renderer.scene.material import Material
 from renderer.scene.placement import Array
@@ -86,8 +87,8 @@ class Inspector:
             obj.lighting,
             repr((scene.parameters, obj.parameters, obj.defines, obj.bind)),
         )
-        animated = isinstance(obj.lighting or scene.lighting, Path) and scene.time
-        if (key := (shaders, constants, eye_angle, animated)) == self._plotted:
+        moment = (scene.time, scene.frame) if is_animated(painter.programs) else None
+        if (key := (shaders, constants, eye_angle, moment)) == self._plotted:
             return False
         self._plotted, self.falloff = key, None
         painter.gpu.start_frame()
@@ -103,13 +104,11 @@ class Inspector:
         painter = self._painter
         if not (pixel := self._pixel(layout, position, self.pane)):
             return None
-        frame = painter.frames[self.pane]
+        frame, targets = painter.settled_frame(self.pane), painter.panes[self.pane].targets
         is_traced = frame.scene.indirect != "ambient" and painter.is_exact
         self.split = painter.forgiving(partial(read_split, frame, *pixel)) if is_traced else None
         self.is_stale = not painter.is_exact
-        return painter.forgiving(
-            partial(read_probe, painter.frames[self.pane], painter.panes[self.pane].targets, *pixel)
-        )
+        return painter.forgiving(partial(read_probe, frame, targets, *pixel))
 
     def _pixel(self, layout: Layout, position: Array, pane: int) -> tuple[int, int] | None:
         x, y = position - layout.corners[pane]

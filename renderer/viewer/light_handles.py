@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from renderer.scene.lights import DirectionalLight, Light, PointLight, SpotLight
+from renderer.scene.lights import Light
 from renderer.scene.placed_light import place_light
 from renderer.scene.placement import Array
 from renderer.viewer.layout import Layout
@@ -53,7 +53,7 @@ def drag(layout: Layout, index: int, ndc: Array, behind: bool) -> None:
         return
     view, center, handle = layout.view(), _sphere(layout)[0], _handle(light, layout)
     radius = math.dist(handle, center)
-    if isinstance(light, DirectionalLight):
+    if light.beam().position is None:
         direction = -_way_round(layout, ndc, radius, behind)
         light.update(direction=np.round(_own_from_world(light, layout)[:3, :3] @ direction, 4))
     elif _is_inside(layout) or radius < 1e-6 * layout.bounds.radius:
@@ -73,7 +73,7 @@ def set_distance(layout: Layout, index: int, factor: float) -> str:
     Return what to tell.
     """
     lights = lights_of(layout.state)
-    if index >= len(lights) or not isinstance(lights[index], PointLight):
+    if index >= len(lights) or lights[index].beam().position is None:
         return "a directional light is infinitely far away"
     light, bounds = lights[index], layout.bounds
     set_lights(layout.state, lights)
@@ -109,9 +109,10 @@ def _sphere(layout: Layout) -> tuple[Array, float]:
 
 
 def _handle(light: Light, layout: Layout) -> Array:
-    _, place, direction = place_light(light, layout.view().world_from_view, layout.bounds)
+    placed = place_light(light, layout.view().world_from_view, layout.bounds)
+    place, direction = placed.position, placed.direction
     center, radius = _sphere(layout)
-    if isinstance(light, DirectionalLight):
+    if light.beam().position is None:
         return center - radius * direction
     distance = math.dist(place, center)
     return (
@@ -154,9 +155,10 @@ def _way_round(layout: Layout, ndc: Array, radius: float, behind: bool) -> Array
 def _move(light: Light, position: Array, layout: Layout) -> None:
     """A spot light stays aimed at the same spot."""
     bounds, own_from_world = layout.bounds, _own_from_world(light, layout)
-    _, place, direction = place_light(light, layout.view().world_from_view, bounds)
+    placed = place_light(light, layout.view().world_from_view, bounds)
+    place, direction = placed.position, placed.direction
     light.update(position=own_from_world[:3] @ (*position, 1))
-    if isinstance(light, SpotLight):
+    if placed.beam.direction:
         aim = (
             place
             + max(float((bounds.center - place) @ direction), 0.1 * bounds.radius) * direction

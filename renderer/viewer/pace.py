@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Sequence
 
-from renderer.render.state import FrameState
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.sampling import sample_count
 
 FRAME_SECONDS = 1 / 38  # while the user moves something; under 1 / 30, since frames vary
@@ -36,7 +36,7 @@ class Pace:
         frame = FRAME_SECONDS if self.hurried else _WATCHED_SECONDS
         return max(frame - sorted(self._overheads)[len(self._overheads) // 2], frame / 3)
 
-    def prepare(self, frames: Sequence[FrameState]) -> None:
+    def prepare(self, frames: Sequence[ResolvedFrame]) -> None:
         """Forget the measured times if these frames may be much slower than the last."""
         scene, calls = frames[0].scene, frames[0].draw_list.calls
         traced = {frame.scene.indirect for frame in frames} - {"ambient"}
@@ -122,5 +122,5 @@ class Pace:
         self.step, self._exact = seconds, seconds * steps
 
 
-def elements_in(frames: Sequence[FrameState]) -> int:
+def elements_in(frames: Sequence[ResolvedFrame]) -> int:
     return sum(call.submesh.size for frame in frames for call in frame.draw_list.calls)

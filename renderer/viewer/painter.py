@@ -5,6 +5,7 @@ time.
 import itertools
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -12,17 +13,18 @@ from typing import TypeVar
 from renderer.gpu.program_cache import ShaderVersion
 from renderer.gpu.programs import Program
 from renderer.gpu.targets import Rect, RenderTargets
+from renderer.render.feeds.values import is_animated
+from renderer.render.frame import Request, draw_frame, start_frame
 from renderer.render.inspect.watch import draw_watch
-from renderer.render.output.finish import draw_whole, needs_whole_picture
 from renderer.render.output.present import Screen, StoredPicture
-from renderer.render.output.samples import Picture, is_path_traced
-from renderer.render.output.start import start_frame
 from renderer.render.output.thumbnails import Thumbnail, thumbnails_of
 from renderer.render.passes.buffers import Buffers
+from renderer.render.passes.resolve import Picture
 from renderer.render.passes.screen import every_call
+from renderer.render.resolved import Renderer, ResolvedFrame
 from renderer.render.speedups.shortcuts import Speedups
-from renderer.render.state import FrameState, Renderer
 from renderer.scene.playback import chosen_clip
+from renderer.scene.sampling import is_path_traced
 from renderer.scene.scene import Object, Scene
 from renderer.viewer.layout import Layout
 from renderer.viewer.pace import Pace, elements_in
@@ -33,12 +35,11 @@ T = TypeVar("T")
 _SLICE_SECONDS = 0.04  # of refining, between looks at the window's events
 
 
-def draw_shown(frame: FrameState, targets: RenderTargets, steps: slice = slice(None)) -> Picture:
-    return (
-        draw_watch(frame, targets, frame.scene.watch)
-        if frame.scene.watch
-        else draw_whole(frame, targets, steps)
-    )
+def draw_shown(frame: ResolvedFrame, targets: RenderTargets, steps: slice = slice(None)) -> Picture:
+    """Draw the picture as one tile."""
+    if frame.scene.watch:
+        return draw_watch(frame, targets, frame.scene.watch)
+    return next(draw_frame(frame, targets, [Rect(0, 0, *frame.size)], Request(steps=steps)))
 
 
 class Pane:
@@ -54,7 +55,7 @@ class Pane:
             RenderTargets(screen.gpu.ctx),
         )
         self.buffers = Buffers(screen.gpu.ctx, live=True)
-        self.draft: FrameState | None = None  # holds the stand-ins' buffers
+        self.draft: ResolvedFrame | None = None  # holds the stand-ins' buffers
 
 
 class Painter:
@@ -64,7 +65,7 @@ class Painter:
         self.pace, self._stand_ins = Pace(), StandIns()
         self.panes: list[Pane] = []
         self._scenes: list[Scene] = []
-        self.frames: list[FrameState] = []
+        self.frames: list[ResolvedFrame] = []
         self.versions: list[ShaderVersion] = []  # of the shaders in use
         self.files: set[Path] = set()  # that those were read from
         self.errors: dict[str, None] = {}
@@ -81,7 +82,7 @@ class Painter:
     @property
     def is_animated(self) -> bool:
         has_feedback = any(pane.buffers.has_feedback for pane in self.panes)
-        return bool(self.clip_seconds or has_feedback or self.inputs & {"time", "frame", "date"})
+        return bool(self.clip_seconds or has_feedback or is_animated(self.programs))
 
     @property
     def inputs(self) -> set[str]:
@@ -145,6 +146,13 @@ class Painter:
         for scene, frame in zip(self._scenes, self.frames, strict=False):
             self._draft_objects(scene, frame)  # ready for when it first moves
 
+    def settled_frame(self, pane: int) -> ResolvedFrame:
+        """Return a pane's frame, to inspect. It is a draft while there are rays to wait for."""
+        frame = self.frames[pane]
+        if self.is_exact or frame.scene.indirect == "ambient":
+            return frame
+        return replace(frame, is_draft=True)
+
     def forgiving(self, draw: Callable[[], T]) -> T:
         result, errors = self.gpu.programs.forgiving(draw)
         self.errors |= dict.fromkeys(map(str, errors))
@@ -178,7 +186,7 @@ class Painter:
 
         return self.forgiving(versions)
 
-    def _draft_objects(self, scene: Scene, frame: FrameState) -> list[Object]:
+    def _draft_objects(self, scene: Scene, frame: ResolvedFrame) -> list[Object]:
         """Stand-ins would need a tree of their own for rays, and would have no gathered light."""
         return (
             self._stand_ins.objects(scene, frame, len(self.frames))
@@ -202,8 +210,8 @@ class Painter:
             scene.mouse = scene.mouse and tuple(
                 pixels * width / frame.size[0] for pixels in scene.mouse
             )
-            pane.draft = draft = frame.with_scene(scene, (width, height))
-            draft.is_draft = True
+            resolve_draft = partial(frame.with_scene, scene, (width, height), is_draft=True)
+            pane.draft = draft = self.forgiving(resolve_draft)
             pane.picture.take(
                 draft, self.forgiving(partial(draw_shown, draft, pane.draft_targets)), frame.size
             )
@@ -221,9 +229,7 @@ class Painter:
         while True:
             seconds, left = 0.0, {}
             for frame, pane in unfinished:
-                is_whole = is_path_traced(frame.scene) or self.forgiving(
-                    partial(needs_whole_picture, frame)
-                )
+                is_whole = is_path_traced(frame.scene) or frame.screens.post or frame.scene.watch
                 count = 1 if is_whole else self.pace.bands()
                 total += yield from self._cast_rays(frame, pane, step)
                 rect = self.forgiving(
@@ -245,7 +251,9 @@ class Painter:
             unfinished = [(frame, pane) for frame, pane in unfinished if left[pane]]
             yield True
 
-    def _cast_rays(self, frame: FrameState, pane: Pane, step: int) -> Generator[bool, None, float]:
+    def _cast_rays(
+        self, frame: ResolvedFrame, pane: Pane, step: int
+    ) -> Generator[bool, None, float]:
         """Return the seconds that it took."""
 
         def start() -> Iterator[str]:  # a broken lighting file shows in the first draw
@@ -260,7 +268,7 @@ class Painter:
             started = time.perf_counter()
         return seconds
 
-    def _draw(self, frame: FrameState, pane: Pane, step: int, band: Rect | None) -> int:
+    def _draw(self, frame: ResolvedFrame, pane: Pane, step: int, band: Rect | None) -> int:
         """Return the number of steps that remain."""
         # With multisampling, llvmpipe's scissor cuts lines half a pixel short, so bands overlap.
         # Later steps must not, since they add to a sum; but a picture that has those is not

@@ -38,9 +38,9 @@ def _write_picture(viewport: Viewport, document: Document) -> Path:
     from renderer.headless.compare import sheet_of
     from renderer.headless.watching import watched_arrays
     from renderer.render.output.readback import read_picture
-    from renderer.render.state import FrameState
+    from renderer.render.resolved import ResolvedFrame
 
-    def read(frame: FrameState, targets: RenderTargets) -> NDArray[np.uint8]:
+    def read(frame: ResolvedFrame, targets: RenderTargets) -> NDArray[np.uint8]:
         watch = frame.scene.watch
         return (
             watched_arrays(frame, targets, watch, True)["image"]
@@ -51,7 +51,7 @@ def _write_picture(viewport: Viewport, document: Document) -> Path:
     layout, painter = viewport.up_to_date(), viewport.painter
     painter.gpu.start_frame()
     frames = [
-        frame.with_scene(scene, layout.size)
+        painter.forgiving(partial(frame.with_scene, scene, layout.size))
         for frame, scene in zip(painter.frames, layout.scenes(), strict=True)
     ]
     # The others may hold half-summed samples.

@@ -31,7 +31,7 @@ class SourceView:
         painter, self.trace = self._painter, None
         if not (self._state.source and self.pixel and self.pane < len(painter.frames)):
             return
-        frame, targets = painter.frames[self.pane], painter.panes[self.pane].draft_targets
+        frame, targets = painter.settled_frame(self.pane), painter.panes[self.pane].draft_targets
         if self.pixel[0] >= frame.size[0] or self.pixel[1] >= frame.size[1]:
             return
         trace = partial(

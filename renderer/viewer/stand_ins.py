@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from renderer.geometry.simplify import simplify
-from renderer.render.state import FrameState
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.mesh import Mesh, Part
 from renderer.scene.prepared import PreparedMesh
 from renderer.scene.scene import Object, Scene
@@ -21,7 +21,7 @@ class StandIns:
         # None while it is being made.
         self._meshes: WeakKeyDictionary[PreparedMesh, Mesh | None] = WeakKeyDictionary()
 
-    def objects(self, scene: Scene, frame: FrameState, panes: int) -> list[Object]:
+    def objects(self, scene: Scene, frame: ResolvedFrame, panes: int) -> list[Object]:
         """Return a scene's objects with the stand-ins that are ready, and start making the
         others.
         """

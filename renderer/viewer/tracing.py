@@ -7,35 +7,35 @@ from collections.abc import Iterator
 from typing import Literal
 
 from renderer.gpu.targets import Rect, RenderTargets
-from renderer.render.output.samples import is_path_traced
-from renderer.render.state import FrameState
+from renderer.render.resolved import ResolvedFrame
+from renderer.scene.sampling import is_path_traced
 from renderer.viewer.pace import elements_in
 
 _EVERY = 8  # samples, at most, from one picture to the next
 _FEW = 20_000  # triangles; their tree takes about a frame to build
 
 
-def has_rays_to_cast(frame: FrameState) -> bool:
+def has_rays_to_cast(frame: ResolvedFrame) -> bool:
     if frame.scene.indirect != "radiosity":
         return is_path_traced(frame.scene)
-    from renderer.render.trace.radiosity import is_solved
+    from renderer.render.path_tracing.radiosity import is_solved
 
     return not is_solved(frame)
 
 
-def method_of_draft(frame: FrameState) -> Literal["ambient", "radiosity", "path"]:
+def method_of_draft(frame: ResolvedFrame) -> Literal["ambient", "radiosity", "path"]:
     """A draft does not wait for a large scene's tree.
 
     It has the ambient term until that is built.
     """
     if frame.scene.indirect != "path" or elements_in([frame]) <= _FEW:
         return frame.scene.indirect
-    from renderer.render.trace.world import has_world
+    from renderer.render.path_tracing.world import finished_world
 
-    return "path" if has_world(frame) else "ambient"
+    return "path" if finished_world(frame) else "ambient"
 
 
-def samples_of_step(frame: FrameState, step: int) -> slice:
+def samples_of_step(frame: ResolvedFrame, step: int) -> slice:
     """Return the samples that a step of refining draws. Denoising is slow, so traced steps grow."""
     if not is_path_traced(frame.scene):
         return slice(step, step + 1)
@@ -44,12 +44,12 @@ def samples_of_step(frame: FrameState, step: int) -> slice:
     )
 
 
-def cast_rays(frame: FrameState, targets: RenderTargets, step: int) -> Iterator[str]:
+def cast_rays(frame: ResolvedFrame, targets: RenderTargets, step: int) -> Iterator[str]:
     """Do what a step needs before it can be drawn.
 
     After each short draw, yield how far that is, in words.
     """
-    from renderer.render.trace import path, radiosity
+    from renderer.render.path_tracing import path, radiosity
 
     if frame.scene.indirect == "radiosity":
         yield from (f"gathering light, {share:.0%}" for share in radiosity.solve(frame))

@@ -9,8 +9,9 @@ from functools import partial
 
 from renderer.errors import RendererError
 from renderer.gpu import health
-from renderer.render.inspect.inputs import about_culling, blankness, findings
-from renderer.render.passes.screen import shaders_in_use
+from renderer.render.inspect.blank import may_be_blank, why_blank
+from renderer.render.inspect.inputs import findings
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.camera import Camera
 from renderer.scene.model_choices import chosen_camera
 from renderer.scene.placement import Bounds
@@ -107,7 +108,7 @@ class Viewport:
                 layout = self.layout()
             # Buffers start again from frame 0 when their shaders or their sizes change.
             state.clock.frames = (
-                min(frame.scene.frame for frame in self.painter.frames) - state.scene.frame
+                min(frame.clock.frame for frame in self.painter.frames) - state.scene.frame
             )
         state.clock.drawn()
         self._painted = state.scene, layout.size, len(layout.corners)
@@ -165,24 +166,19 @@ class Viewport:
         self.state.redraw()
 
     def _explain_blank(self) -> None:
-        """Reading the picture back takes a moment, so a draft is looked at only where there is
-        reason to.
-        """
         painter, lines = self.painter, []
-        for frame, pane in (
-            zip(painter.frames, painter.panes, strict=False)
-            if "draw" not in self.state.errors
-            else ()
-        ):
-            if painter.is_exact and any(call.material.cull == "back" for call in frame.calls):
-                lines += about_culling(frame, {"image": pane.picture.read()})
-            if frame.scene.watch or not any(
-                shaders.files for shaders in painter.forgiving(partial(shaders_in_use, frame))
-            ):
-                continue
-            found = painter.forgiving(partial(findings, frame))
-            if painter.is_exact or found.unfed or "blank" in self.state.errors:
-                blank = blankness({"image": pane.picture.read()}, frame.scene.background)
-                if blank and (blank != "one flat colour" or found.unfed or found.unsupported):
-                    lines += found.about_blank(blank)
+        if "draw" not in self.state.errors:
+            for frame, pane in zip(painter.frames, painter.panes, strict=False):
+                if self._is_worth_reading(frame):
+                    picture = {"image": pane.picture.read()}
+                    blank = painter.forgiving(partial(why_blank, frame, picture))
+                    lines += blank.lines if blank else []
         self.state.set_error("blank", "\n".join(lines))
+
+    def _is_worth_reading(self, frame: ResolvedFrame) -> bool:
+        """Reading the picture back takes a moment, so a draft is read only with some reason."""
+        if not may_be_blank(frame):
+            return False
+        if self.painter.is_exact or "blank" in self.state.errors:
+            return True
+        return bool(self.painter.forgiving(partial(findings, frame)).unfed)

@@ -1,17 +1,10 @@
 // Looking up the environment. Its atlas holds a panorama for each of nine levels, each blurred twice as widely as
 // the last. The widest blur is the cosine lobe, so that level is the irradiance over pi.
+#include "panorama.glsl"
 
 uniform sampler2D renderer_EnvironmentAtlas;
-uniform float renderer_EnvironmentTurns, renderer_EnvironmentIntensity;
 
 const float IRRADIANCE_LEVEL = 8.0;
-
-// From the top left of a panorama, whose centre is -Z.
-vec2 panorama_uv(vec3 d) {
-    const float TAU = 6.28318530718;
-    float around = atan(d.x, abs(d.z) < 1e-20 ? 1e-20 : -d.z), down = atan(length(d.xz), d.y);
-    return vec2(fract(0.5 + around / TAU + renderer_EnvironmentTurns), 2.0 * down / TAU);
-}
 
 // The first four levels are 512, 256, 128 and 64 texels high, and the others 64. Each has a margin of one column.
 vec3 atlas_level(vec2 uv, float level) {

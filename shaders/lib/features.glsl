@@ -2,6 +2,7 @@
 // turn off, so a feature costs nothing until a scene asks for it.
 
 #define LIGHT_COUNT 0
+#define SUN_LIGHT -1  // the one that is an environment's sun
 #define SHADOW_COUNT 0  // lights that cast shadows
 #define SHADOW_LIGHTS 0  // a bit for each of them
 #define SHADOW_CUBES 0  // a bit for each that has six maps

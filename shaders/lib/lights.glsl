@@ -4,6 +4,7 @@
 struct Light {
     vec4 position;  // w = 0 for a directional light, and then xyz is the unit vector towards it
     vec3 color;  // times its intensity
+    float spread;  // the radius of a sun's disc, in radians
     vec3 attenuation;  // constant, linear, quadratic
     float cos_inner;
     vec3 axis;  // the way that a spot light shines

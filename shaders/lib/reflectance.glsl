@@ -4,6 +4,7 @@
 // fixed gloss, which the compiler folds away. A table, measured once by passes/reflectance.frag, turns those into
 // the sum over the whole hemisphere. For Schlick's Fresnel term this is exactly the split sum of Karis (2013).
 #include "reflection.glsl"
+#include "watched.glsl"
 #include LIGHTING
 
 const vec2 REFLECTANCE_SIZE = vec2(16.0, 32.0);  // by the square root of N.V, and by roughness
@@ -19,7 +20,13 @@ Material with_roughness(Material m, float roughness) {
 // The middle of the highlight, for an eye at some angle from the normal.
 Reflection glance(Material m, float NoV) {
     float sine = sqrt(1.0 - NoV * NoV);
-    return reflection(vec3(0.0, 0.0, 1.0), vec3(-sine, 0.0, NoV), vec3(sine, 0.0, NoV), with_roughness(m, 0.5));
+    vec3 N = vec3(0.0, 0.0, 1.0);
+    vec3 V = vec3(sine, 0.0, NoV);
+    vec3 L = vec3(-sine, 0.0, NoV);
+    renderer_is_a_glance = true;
+    Reflection seen = reflection(N, L, V, with_roughness(m, 0.5));
+    renderer_is_a_glance = false;
+    return seen;
 }
 
 Reflection head_on(Material m) { return glance(m, 1.0); }

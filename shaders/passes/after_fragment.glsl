@@ -31,10 +31,10 @@ vec3 renderer_in_view(float depth) {
 
 #ifdef RENDERER_SECTION
 uniform vec4 renderer_Section;  // a plane in view space
-uniform vec4 renderer_SectionViewport;  // which for a shadow map is not the picture's
+uniform vec4 renderer_Viewport;  // which for a shadow map is not the picture's
 
 void renderer_cut() {
-    if (dot(renderer_Section, vec4(renderer_in_view(renderer_distance(), renderer_SectionViewport), 1.0)) > 0.0) discard;
+    if (dot(renderer_Section, vec4(renderer_in_view(renderer_distance(), renderer_Viewport), 1.0)) > 0.0) discard;
 }
 #endif
 

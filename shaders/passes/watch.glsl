@@ -6,7 +6,6 @@ uniform ivec2 renderer_Wanted;  // the call whose value is kept, and on which of
 vec4 renderer_values[2] = vec4[](vec4(0.0), vec4(0.0));
 // How often that call ran, how many numbers it has, which type (see below), and the first call to see a NaN.
 vec4 renderer_runs[2] = vec4[](vec4(0.0, 0.0, 0.0, -1.0), vec4(0.0, 0.0, 0.0, -1.0));
-bool renderer_is_for_back = false;
 
 void renderer_keep(inout vec4 kept, inout vec4 runs, int call, vec4 value, vec2 kind) {
     // By its bits, since compilers may assume that isnan() is never true.
@@ -18,6 +17,7 @@ void renderer_keep(inout vec4 kept, inout vec4 runs, int call, vec4 value, vec2 
 }
 
 void renderer_keep(int call, vec4 value, vec2 kind) {
+    if (renderer_is_a_glance) return;
 #ifndef RENDERER_FRAGMENT
     renderer_keep(renderer_values[1], renderer_runs[1], call, value, kind);
     if (renderer_is_for_back) return;

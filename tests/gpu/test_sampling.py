@@ -3,7 +3,8 @@ import paper
 import pytest
 
 import renderer as r
-from renderer.render.output.samples import draw_picture
+from renderer.gpu.targets import Rect
+from renderer.render.frame import Request, draw_tile
 
 
 def glowing(mesh, color=1, **placement):
@@ -83,8 +84,10 @@ def test_motion_blur_is_the_share_of_time_that_a_pixel_is_covered(offscreen):
 def test_samples_drawn_a_few_at_a_time_give_the_same_picture(offscreen):
     scene = r.Scene(paper.ball()[0], size=(48, 48), samples=12)
     with offscreen.prepared(scene) as (frame, targets):
-        whole = draw_picture(frame, targets).target.read(components=4)
+        whole = draw_tile(frame, targets, Rect(0, 0, 48, 48), Request()).target.read(components=4)
         for start in (0, 5, 10):
-            drawn = draw_picture(frame, targets, steps=slice(start, start + 5))
+            drawn = draw_tile(
+                frame, targets, Rect(0, 0, 48, 48), Request(steps=slice(start, start + 5))
+            )
             assert drawn.remaining == max(7 - start, 0)
         assert drawn.target.read(components=4) == whole

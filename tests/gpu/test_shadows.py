@@ -4,7 +4,7 @@ import pytest
 
 import renderer as r
 from renderer.bundled import ASSETS
-from renderer.render.passes import shadows
+from renderer.render.draw_meshes import Draws
 
 BLOCKER = np.array([[-0.5, 0.6, 0.4], [0.6, 0.8, 0.3], [0.1, 0.5, -0.6]])
 FLOOR = np.array([[-2, 0, 2], [2, 0, 2], [2, 0, -2], [-2, 0, -2]])
@@ -117,8 +117,8 @@ def test_the_ground_takes_the_lost_share_of_light_from_the_background(offscreen)
 
 
 def test_maps_are_redrawn_only_when_a_light_or_an_object_moves(offscreen, monkeypatch):
-    calls, draw = [], shadows.draw_meshes
-    monkeypatch.setattr(shadows, "draw_meshes", lambda *args: calls.append(draw(*args)))
+    calls, draw = [], Draws.draw
+    monkeypatch.setattr(Draws, "draw", lambda *args: calls.append(draw(*args)))
     scene = yard(light_of("spot"))
     changes = [
         (lambda: None, 1),

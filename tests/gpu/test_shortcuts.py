@@ -10,8 +10,7 @@ from PIL import Image
 
 import renderer as r
 from renderer.bundled import ASSETS, SHADERS
-from renderer.render import draw_meshes
-from renderer.render.output import tiles
+from renderer.render import draw_meshes, tiles
 from renderer.render.speedups import cull, sieve
 from renderer.scene.mesh import Part
 

@@ -176,7 +176,7 @@ def test_a_matrix_is_applied_last_and_each_new_pose_is_drawn(offscreen, offset):
 
 @pytest.mark.parametrize("settings", [{}, {"samples": 4, "exposure": 2, "tone_map": True}])
 def test_a_background_picture_fills_the_frame_behind_the_scene(offscreen, monkeypatch, settings):
-    monkeypatch.setattr("renderer.render.output.tiles.TILE", 20)
+    monkeypatch.setattr("renderer.render.tiles.TILE", 20)
     photo = np.random.default_rng(1).integers(0, 256, (32, 48, 3), np.uint8)
     plain = head_on(r.Object(square(), scale=0.25), **settings)
     frame = offscreen.render(plain.replace(background_map=photo), "id")

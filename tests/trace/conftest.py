@@ -32,6 +32,6 @@ def light(offscreen):
 
 @pytest.fixture(autouse=True)
 def few_paths(monkeypatch):
-    monkeypatch.setattr("renderer.render.trace.gather._PATHS", 1 << 15)
-    monkeypatch.setattr("renderer.render.trace.gather._TRIAL", 1 << 10)
-    monkeypatch.setattr("renderer.render.trace.patches._ACROSS_SCENE", 16)
+    monkeypatch.setattr("renderer.render.path_tracing.gather._PATHS", 1 << 15)
+    monkeypatch.setattr("renderer.render.path_tracing.gather._TRIAL", 1 << 10)
+    monkeypatch.setattr("renderer.render.path_tracing.patches._ACROSS_SCENE", 16)

@@ -63,10 +63,10 @@ def test_a_path_too_long_for_the_driver_is_named_and_any_other_is_whole(
     light, monkeypatch, indirect
 ):
     """A white furnace never ends a path, and each of these rays passes 60 clear sheets."""
-    monkeypatch.setattr("renderer.render.trace.gather._MOST", 1)
-    monkeypatch.setattr("renderer.render.trace.gather._TRIAL", 16)
-    monkeypatch.setattr("renderer.render.trace.patches._ACROSS_SCENE", 1)
-    monkeypatch.setattr("renderer.render.trace.patches._ACROSS_OBJECT", 1)
+    monkeypatch.setattr("renderer.render.path_tracing.gather._MOST", 1)
+    monkeypatch.setattr("renderer.render.path_tracing.gather._TRIAL", 16)
+    monkeypatch.setattr("renderer.render.path_tracing.patches._ACROSS_SCENE", 1)
+    monkeypatch.setattr("renderer.render.path_tracing.patches._ACROSS_OBJECT", 1)
     heights = np.linspace(-0.9, 0.9, 60)[:, None, None] * (0, 1, 0)
     triangles = SQUARE.triangles + 4 * np.arange(60)[:, None, None]
     sheets = r.Mesh((0.9 * SQUARE.positions + heights).reshape(-1, 3), triangles.reshape(-1, 3))
@@ -141,7 +141,7 @@ def test_no_light_passes_under_a_wall(light, fine_grid, indirect):
 
 @BOTH
 def test_a_section_lets_the_sky_in(light, monkeypatch, indirect):
-    monkeypatch.setattr("renderer.render.trace.gather._PATHS", 1 << 17)
+    monkeypatch.setattr("renderer.render.path_tracing.gather._PATHS", 1 << 17)
     box = r.Object(CUBE, translate=(0, 1, 0), material={"diffuse": 0.5})
     picture = light(
         box,

@@ -57,7 +57,7 @@ def test_the_same_input_gives_the_same_picture_in_any_tiles(offscreen, monkeypat
     whole = offscreen.render(room()).image
     with r.Offscreen() as other:
         assert np.array_equal(other.render(room()).image, whole)
-    monkeypatch.setattr("renderer.render.output.tiles.TILE", 20)
+    monkeypatch.setattr("renderer.render.tiles.TILE", 20)
     assert np.array_equal(offscreen.render(room()).image, whole)
 
 
@@ -93,7 +93,7 @@ def test_a_moving_object_is_blurred_over_its_path(offscreen):
 
 
 def test_radiosity_is_gathered_once_for_every_view(offscreen, monkeypatch):
-    from renderer.render.trace import radiosity
+    from renderer.render.path_tracing import radiosity
 
     gathers, gather = [], radiosity.gathered_light
     monkeypatch.setattr(
@@ -169,11 +169,11 @@ def test_the_three_are_variants_to_compare():
 
 
 def test_the_inside_of_a_solid_is_gathered_only_once_it_can_be_seen(light, monkeypatch):
-    from renderer.render.trace import radiosity
+    from renderer.render.path_tracing import radiosity
 
     shut, gather = [], radiosity.gathered_light
     monkeypatch.setattr(
-        radiosity, "gathered_light", lambda *given: shut.append(given[2]) or gather(*given)
+        radiosity, "gathered_light", lambda *given: shut.append(given[3]) or gather(*given)
     )
     monkeypatch.setattr(radiosity, "_LARGE", 0)
     ball = r.Object(r.load("shape:sphere:16"), material=r.Material(diffuse=0.5, emissive=0.2))

@@ -8,7 +8,7 @@ import pytest
 
 import renderer as r
 from renderer.bundled import ASSETS
-from renderer.render.trace.background import Job
+from renderer.render.path_tracing.jobs import Job
 from renderer.viewer.painter import Painter
 
 
@@ -40,7 +40,7 @@ def test_the_view_moves_while_the_tree_or_the_patches_are_built(
 ):
     from renderer.render.output.present import Screen
 
-    module, name = f"renderer.render.trace.{slow}".rsplit(".", 1)
+    module, name = f"renderer.render.path_tracing.{slow}".rsplit(".", 1)
     build, may_go_on, builds = getattr(import_module(module), name), threading.Event(), []
 
     def held_up(*arguments):

@@ -10,7 +10,7 @@ from renderer.bundled import ASSETS
 def test_one_key_steps_through_the_three_and_the_probe_splits_a_pixel(
     window, casts_rays, monkeypatch
 ):
-    monkeypatch.setattr("renderer.render.trace.gather._PATHS", 1)
+    monkeypatch.setattr("renderer.render.path_tracing.gather._PATHS", 1)
     user = window(ASSETS / "room.toml", "--indirect", "ambient", "--samples", 1, "--bounces", 1)
     assert np.median(user.picture()) == 0  # the lamp lights nothing
     for method in ("radiosity", "path"):

@@ -5,7 +5,7 @@ from PIL import Image
 
 import renderer as r
 from renderer.headless.opening import open_files
-from renderer.render.output import tiles
+from renderer.render import tiles
 
 RAMP = (
     "uniform vec2 u_Resolution; out vec4 c; void main() { c = vec4(gl_FragCoord.xy / u_Resolution, "

@@ -54,7 +54,7 @@ def test_shadows_follow_it(offscreen, arch):
 def test_check_reads_tessellation_files(cli, arch, write):
     assert "a.tesc + a.tese: ok" in cli("check", arch["tesc"])[1]
     write("a.tese", EVALUATION.replace("p.xy", "q.xy"), V400)
-    assert "a.tese:4:" in cli("check", arch["tesc"])[2]
+    assert "a.tese:5:" in cli("check", arch["tesc"])[2]
 
 
 def test_what_tessellation_cannot_do_is_named(write):

@@ -3,7 +3,7 @@ import paper
 import pytest
 
 import renderer as r
-from renderer.render.output import tiles
+from renderer.render import tiles
 
 HEAD = (
     "uniform sampler2D u_Picture, u_Depth, u_Normals; uniform vec2 u_Resolution; "

@@ -3,8 +3,8 @@
 With none, they get the studio.
 """
 
-import copy
 import functools
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 
 from renderer.formats.images.cube_maps import sample_panorama
 from renderer.formats.images.prefiltered import Prefiltered, prefiltered
-from renderer.geometry.matrices import matrix33
 from renderer.geometry.panorama import directions, harmonics
 from renderer.glsl.inputs import Feed
 from renderer.gpu.environments import environment_cube, upload_panorama
 from renderer.gpu.programs import Program
 from renderer.gpu.targets import clamped
-from renderer.render.state import FrameState
+from renderer.render.resolved import ResolvedFrame
+from renderer.scene.environments import world_from_environment
 from renderer.scene.placement import Array
 
 TEXTURES = ("environment", "irradiance", "prefiltered", "panorama", "brdf_table")
@@ -26,20 +26,14 @@ _LIGHT = {"irradiance", "harmonics"}
 _TABLE_SIDE, _TABLE_SAMPLES = 32, 256
 
 
-def seen_by(program: Program, frame: FrameState) -> FrameState:
+def seen_by(program: Program, frame: ResolvedFrame) -> ResolvedFrame:
     """A shader that reads the irradiance finds the sun in it, so must not get it as a light too."""
-    if not (
-        frame.environment
-        and frame.environment.sun
-        and any(feed.input in _LIGHT for _, feed in program.fed)
-    ):
-        return frame
-    twin = copy.copy(frame)
-    twin.lights = frame.lights[:-1]
-    return twin
+    if frame.sun and any(feed.input in _LIGHT for _, feed in program.fed):
+        return replace(frame, sun=None)
+    return frame
 
 
-def environment_texture(frame: FrameState, feed: Feed) -> Any:
+def environment_texture(frame: ResolvedFrame, feed: Feed) -> Any:
     gpu, environment, gain = frame.gpu, _environment(frame), frame.scene.environment_intensity
     kind = "as shown" if "as shown" in feed.notes else feed.input.replace("environment", "radiance")
 
@@ -55,22 +49,19 @@ def environment_texture(frame: FrameState, feed: Feed) -> Any:
     )
 
 
-def environment_harmonics(frame: FrameState) -> NDArray[Any]:
+def environment_harmonics(frame: ResolvedFrame) -> NDArray[Any]:
     return harmonics(_turned(frame, _environment(frame).levels_with_sun[3]))
 
 
-def _environment(frame: FrameState) -> Prefiltered:
+def _environment(frame: ResolvedFrame) -> Prefiltered:
     return frame.environment or prefiltered("studio")
 
 
-def _map_from_world(frame: FrameState) -> Array:
-    # pyrr uses row vectors, so this is the inverse of the turn.
-    return np.asarray(
-        matrix33.create_from_axis_rotation([0, 1.0, 0], np.radians(frame.scene.environment_rotate))
-    )
+def _map_from_world(frame: ResolvedFrame) -> Array:
+    return world_from_environment(frame.scene.environment_rotate).T
 
 
-def _turned(frame: FrameState, panorama: NDArray[np.float32]) -> NDArray[np.float32]:
+def _turned(frame: ResolvedFrame, panorama: NDArray[np.float32]) -> NDArray[np.float32]:
     turned = sample_panorama(panorama, directions(len(panorama)) @ _map_from_world(frame).T)
     return np.asarray(turned * frame.scene.environment_intensity, np.float32)
 

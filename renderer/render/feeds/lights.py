@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from renderer.glsl.inputs import Feed
-from renderer.render.state import FrameState
-from renderer.scene.lights import DirectionalLight, PointLight, SpotLight
-from renderer.scene.placed_light import PlacedLight
+from renderer.render.resolved import ResolvedFrame
+from renderer.scene.lights import DirectionalLight
+from renderer.scene.placed_light import PlacedLight, place_light
 from renderer.scene.placement import Array
 
 _FAR = 1000  # radii; a directional light stands this far off where a shader wants a position
 _NEAR = 3  # or this far, if the shader dims it by distance
 _TYPES = "directional", "point", "spot"
-_DARK = DirectionalLight(intensity=0)
+_DARK = DirectionalLight(intensity=0, direction=(0, -1, 0))
 
 
 class Chosen(NamedTuple):
@@ -26,7 +26,7 @@ class Chosen(NamedTuple):
 
 
 def lights_for(
-    frame: FrameState, light_type: str | None, offered: Collection[str | None]
+    frame: ResolvedFrame, light_type: str | None, offered: Collection[str | None]
 ) -> list[int]:
     """Return the numbers of the lights for a shader's lights of one type.
 
@@ -40,28 +40,33 @@ def lights_for(
 
     return [
         number
-        for number, placed in enumerate(frame.lights)
-        if nearest(placed.light.type) == light_type
+        for number, placed in enumerate(frame.lights_and_sun)
+        if nearest(_type_of(placed)) == light_type
     ]
 
 
-def choose(frame: FrameState, feed: Feed, offered: Collection[str | None]) -> Chosen:
+def _type_of(placed: PlacedLight) -> str:
+    """Return the nearest of the three types that other programs know."""
+    return "directional" if placed.is_distant else "spot" if placed.beam.cone else "point"
+
+
+def choose(frame: ResolvedFrame, feed: Feed, offered: Collection[str | None]) -> Chosen:
     numbers = lights_for(frame, feed.light_type, offered)
     if feed.number < len(numbers):
-        return Chosen(frame.lights[numbers[feed.number]], numbers[feed.number])
-    return Chosen(PlacedLight(_DARK, frame.bounds.center, np.array([0, -1.0, 0])), None)
+        return Chosen(frame.lights_and_sun[numbers[feed.number]], numbers[feed.number])
+    return Chosen(place_light(_DARK, np.eye(4), frame.bounds), None)
 
 
-def position(frame: FrameState, placed: PlacedLight, feed: Feed) -> Array:
+def position(frame: ResolvedFrame, placed: PlacedLight, feed: Feed) -> Array:
     """Return a point, or with w = 0 the direction towards a directional light."""
-    if isinstance(placed.light, PointLight):
+    if not placed.is_distant:
         return np.append(placed.position, 1)
     if "homogeneous" in feed.notes:
         return np.append(-placed.direction, 0)
     return np.append(frame.bounds.center - _distance(frame, feed) * placed.direction, 1)
 
 
-def _distance(frame: FrameState, feed: Feed) -> float:
+def _distance(frame: ResolvedFrame, feed: Feed) -> float:
     """Return how far off a directional light stands.
 
     A power that the shader has of its own should fade to 1.
@@ -71,16 +76,16 @@ def _distance(frame: FrameState, feed: Feed) -> float:
     return _FAR * frame.bounds.radius
 
 
-def towards(frame: FrameState, placed: PlacedLight) -> Array:
+def towards(frame: ResolvedFrame, placed: PlacedLight) -> Array:
     """Return the unit direction to a light from the scene's centre."""
-    if not isinstance(placed.light, PointLight):
+    if placed.is_distant:
         return -placed.direction
     center = frame.bounds.center
     return (placed.position - center) / (math.dist(placed.position, center) or 1)
 
 
-def axis(frame: FrameState, placed: PlacedLight, feed: Feed) -> Array:
-    if isinstance(placed.light, SpotLight):
+def axis(frame: ResolvedFrame, placed: PlacedLight, feed: Feed) -> Array:
+    if placed.beam.cone:
         return placed.direction
     # Its cone is wide open. Aimed dead at the model, acos(1.0000001) would be NaN.
     if feed.light_type == "spot":
@@ -88,41 +93,33 @@ def axis(frame: FrameState, placed: PlacedLight, feed: Feed) -> Array:
     return -towards(frame, placed)
 
 
-def color(frame: FrameState, placed: PlacedLight, feed: Feed) -> Array:
+def color(frame: ResolvedFrame, placed: PlacedLight, feed: Feed) -> Array:
     light = placed.light
-    dimmed = "fades" in feed.notes and not isinstance(light, PointLight)  # though it should not be
+    dimmed = "fades" in feed.notes and placed.is_distant  # though it should not be
     return np.multiply(
         light.color, light.intensity * (_distance(frame, feed) ** 2 if dimmed else 1)
     )
 
 
 def _cutoff(placed: PlacedLight, feed: Feed, inner: bool) -> float:
-    light = placed.light
-    if not isinstance(light, SpotLight):  # wide open
+    if (cone := placed.beam.cone) is None:  # wide open
         return 180 if "degrees" in feed.notes else -1 if inner else -2
-    # The two must differ, since shaders divide by the gap.
-    degrees = (
-        light.angle * (1 - max(light.softness, 1e-3))
-        if inner and "soft" in feed.notes
-        else light.angle
-    )
+    degrees = cone.outer
+    if inner and "soft" in feed.notes:  # the two must differ, since shaders divide by the gap
+        degrees = min(cone.inner, 0.999 * cone.outer)
     return degrees if "degrees" in feed.notes else math.cos(math.radians(degrees))
-
-
-def _attenuation(placed: PlacedLight) -> tuple[float, ...]:
-    return placed.light.attenuation if isinstance(placed.light, PointLight) else (1, 0, 0)
 
 
 # Those that do not depend on a space.
 NUMBERS: dict[str, Callable[[PlacedLight, Feed], Any]] = {
     "light_intensity": lambda placed, feed: placed.light.intensity if "alone" in feed.notes else 1,
     "light_spot_exponent": lambda placed, feed: 0,
-    "light_attenuation": lambda placed, feed: _attenuation(placed),
-    "light_constant": lambda placed, feed: _attenuation(placed)[0],
-    "light_linear": lambda placed, feed: _attenuation(placed)[1],
-    "light_quadratic": lambda placed, feed: _attenuation(placed)[2],
+    "light_attenuation": lambda placed, feed: placed.beam.attenuation,
+    "light_constant": lambda placed, feed: placed.beam.attenuation[0],
+    "light_linear": lambda placed, feed: placed.beam.attenuation[1],
+    "light_quadratic": lambda placed, feed: placed.beam.attenuation[2],
     "light_cutoff": lambda placed, feed: _cutoff(placed, feed, inner=True),
     "light_outer_cutoff": lambda placed, feed: _cutoff(placed, feed, inner=False),
     "light_enabled": lambda placed, feed: placed.light is not _DARK,
-    "light_type": lambda placed, feed: _TYPES.index(placed.light.type),
+    "light_type": lambda placed, feed: _TYPES.index(_type_of(placed)),
 }

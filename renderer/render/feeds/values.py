@@ -1,8 +1,6 @@
-"""Working out each input that a user's shader asks for, and fitting it to the type that it was
-declared as.
-"""
+"""Working out each input that a user's shader asks for, in the type that it was declared as."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property, reduce
 from typing import Any
 
@@ -14,7 +12,7 @@ from renderer.gpu.programs import Program, Slot
 from renderer.render.draw_list import DrawCall
 from renderer.render.feeds import environment, lights
 from renderer.render.feeds.pictures import texture_for
-from renderer.render.state import FrameState
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.placement import Array
 
 _SPACES = {"object": 0, "world": 1, "view": 2, "clip": 3}
@@ -40,24 +38,22 @@ Values = dict[str, Any]
 class Feeder:
     """Serves one pass, and works out only once whatever is the same for each of its draw calls."""
 
-    def __init__(self, frame: FrameState) -> None:
+    def __init__(self, frame: ResolvedFrame) -> None:
         self._frame = frame
         self._known: dict[tuple[Slot, int], Any] = {}
 
-    def values(
-        self, call: DrawCall, program: Program, uniforms: Values, parameters: Values
-    ) -> Values:
-        """Return the values of the user's uniforms, by name: the `parameters` that were set, and
-        the rest as fed.
+    def values(self, call: DrawCall, program: Program, uniforms: Values) -> Values:
+        """Return the values of the user's uniforms, by name: as they were set, or else as fed.
 
         `uniforms` are those of the built-in shaders.
         """
-        if not program.fed:
-            return parameters
-        source, values = (
-            _Source(environment.seen_by(program, self._frame), call, program, uniforms, parameters),
-            dict(parameters),
-        )
+        if not program.parameters:
+            return {}
+        frame = self._frame
+        given = {**frame.scene.parameters, **call.parameters}
+        parameters = frame.gpu.materials.parameters(program, given, call.material.extras)
+        source = _Source(environment.seen_by(program, frame), call, program, uniforms, parameters)
+        values = dict(parameters)
         for slot, feed in program.fed:
             if slot.name in values:
                 continue
@@ -67,25 +63,34 @@ class Feeder:
             values[slot.name] = self._known[key]
         return values
 
+    def key(self, call: DrawCall, program: Program, uniforms: Values) -> object:
+        """Return those values, for the cache. A buffer's texture is drawn anew for each frame."""
+        reads_buffer = any(feed.input == "earlier_pass" for _, feed in program.fed)
+        drawn_for = self._frame if reads_buffer and self._frame.textures else None
+        return self.values(call, program, uniforms), drawn_for
+
+
+def is_animated(programs: Iterable[Program]) -> bool:
+    """Say whether any of some programs is fed something that runs with the clock."""
+    return any(feed.input in _BY_THE_CLOCK for program in programs for _, feed in program.fed)
+
 
 class _Source:
     """One draw call's inputs."""
 
     def __init__(
         self,
-        frame: FrameState,
+        frame: ResolvedFrame,
         call: DrawCall,
         program: Program,
         uniforms: Values,
         parameters: Values,
     ) -> None:
-        self.frame, self.call, self.program, self.uniforms, self.parameters = (
-            frame,
-            call,
-            program,
-            uniforms,
-            parameters,
-        )
+        self.frame = frame
+        self.call = call
+        self.program = program
+        self.uniforms = uniforms
+        self.parameters = parameters
 
     def value_of(self, slot: Slot, feed: Feed) -> Any:
         if feed.input == "earlier_pass":
@@ -271,11 +276,16 @@ def _material_ambient(source: _Source, feed: Feed) -> Array:
 def _light_target(source: _Source, feed: Feed) -> Array:
     placed = source.light(feed)
     step = np.append(lights.axis(source.frame, placed, feed), 0) * source.frame.bounds.radius
-    if placed.light.type == "directional":  # float32 would lose a short step from so far off
+    if placed.is_distant:  # float32 would lose a short step from so far off
         return source.moved(np.append(source.frame.bounds.center, 1), feed)
     return source.moved(lights.position(source.frame, placed, feed) + step, feed)
 
 
+_BY_THE_CLOCK: dict[str, Callable[[_Source, Feed], Any]] = {
+    "time": lambda s, feed: s.frame.clock.time,
+    "frame": lambda s, feed: s.frame.clock.frame,
+    "date": lambda s, feed: (2000, 0, 1, s.frame.clock.time),
+}
 _VALUES: dict[str, Callable[[_Source, Feed], Any]] = {
     "normal_matrix": lambda s, feed: s.call.normal_matrix,
     "view_normal_matrix": lambda s, feed: s.matrix(1, 2)[:3, :3] @ s.call.normal_matrix,
@@ -292,11 +302,9 @@ _VALUES: dict[str, Callable[[_Source, Feed], Any]] = {
     "scene_radius": lambda s, feed: s.frame.bounds.radius,
     "near": lambda s, feed: s.frame.view.near,
     "far": lambda s, feed: s.frame.view.far,
-    "time": lambda s, feed: s.frame.scene.time,
-    "time_step": lambda s, feed: s.frame.scene.time_step,
-    "frame_rate": lambda s, feed: 1 / (s.frame.scene.time_step or 1 / 60),
-    "frame": lambda s, feed: s.frame.scene.frame,
-    "date": lambda s, feed: (2000, 0, 1, s.frame.scene.time),
+    **_BY_THE_CLOCK,
+    "time_step": lambda s, feed: s.frame.clock.step,
+    "frame_rate": lambda s, feed: 1 / (s.frame.clock.step or 1 / 60),
     "resolution": lambda s, feed: s.size,
     "pixel_size": lambda s, feed: np.divide(1, s.size),
     "width": lambda s, feed: s.size[0],

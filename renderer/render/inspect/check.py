@@ -12,8 +12,8 @@ from renderer.glsl.source import Reader
 from renderer.glsl.stage import PASSES, Stage
 from renderer.gpu.device import Gpu
 from renderer.gpu.programs import Program
-from renderer.render.passes.screen import screens_of, shaders_in_use
-from renderer.render.state import FrameState
+from renderer.render.passes.screen import shaders_in_use
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
 from renderer.scene.shaders import Shaders
@@ -25,14 +25,12 @@ def check_shaders(gpu: Gpu, scene: Scene) -> list[Program]:
     if scene.post or not fills_the_picture(shaders):
         scene = scene.replace(objects=[Object(Mesh(np.zeros((1, 3))))])
     on_meshes = [shaders] if scene.objects else []
-    screens = screen_passes(
-        scene, on_meshes, lambda own: gpu.programs.version_of(own).traits
-    ).in_order
+    screens = screen_passes(scene, on_meshes, lambda own: gpu.programs.traits_of(own)).in_order
     outputs = dict.fromkeys(on_meshes, "opaque") | {screen.shaders: "screen" for screen in screens}
     programs = [
         gpu.programs.program(own, output, (("LIGHT_COUNT", 1),)) for own, output in outputs.items()
     ]
-    inputs = {name for own in outputs for name in gpu.programs.version_of(own).traits.inputs}
+    inputs = {name for own in outputs for name in gpu.programs.traits_of(own).inputs}
     check_names(scene.bind, inputs, "an input")
     return programs
 
@@ -46,21 +44,21 @@ def check_include(gpu: Gpu, scene: Scene, path: Path) -> None:
     )
 
 
-def check_parameters(frame: FrameState) -> None:
+def check_parameters(frame: ResolvedFrame) -> None:
     """Raise ShaderError if a name is set or bound that no shader of its scene or object
     declares.
     """
     programs, scene = frame.gpu.programs, frame.scene
     for number, instance in frame.draw_list.instances.items():
         if instance.parameters or scene.objects[number - 1].bind:
-            traits = programs.version_of(instance.shaders).traits
+            traits = programs.traits_of(instance.shaders)
             check_names(instance.parameters, traits.uniforms)
             check_names(scene.objects[number - 1].bind, traits.inputs, "an input")
-    for buffer, screen in zip(scene.buffers, screens_of(frame).buffers, strict=False):
-        traits = programs.version_of(screen.shaders).traits
+    for buffer, screen in zip(scene.buffers, frame.screens.buffers, strict=False):
+        traits = programs.traits_of(screen.shaders)
         check_names(buffer.parameters, traits.uniforms)
         check_names(buffer.bind, traits.inputs, "an input")
     if (scene.parameters or scene.bind) and (in_use := shaders_in_use(frame)):
-        every = [programs.version_of(shaders).traits for shaders in in_use]
+        every = [programs.traits_of(shaders) for shaders in in_use]
         check_names(scene.parameters, {name for traits in every for name in traits.uniforms})
         check_names(scene.bind, {name for traits in every for name in traits.inputs}, "an input")

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from renderer.glsl.stage import PASSES
 from renderer.gpu.targets import RenderTargets
 from renderer.render.output.readback import read_picture
-from renderer.render.state import FrameState, Renderer
+from renderer.render.resolved import Renderer, resolve
 from renderer.scene.camera import Camera
 from renderer.scene.material import Material
 from renderer.scene.mesh import Mesh
@@ -52,10 +52,12 @@ def read_falloff(
         defines=scene.defines | own.defines,
         bind=scene.bind | own.bind,
         include=scene.include,
-        time=scene.time,
+        time=scene.with_time().time,
+        frame=scene.frame,
+        time_step=scene.time_step,
         samples=0,
     )
-    specular, diffuse = read_picture(FrameState(renderer, plot, (_COUNT, 2)), targets, linear=True)[
+    specular, diffuse = read_picture(resolve(renderer, plot, (_COUNT, 2)), targets, linear=True)[
         :, :, :3
     ]
     return Falloff(np.linspace(-90, 90, _COUNT), diffuse, specular)

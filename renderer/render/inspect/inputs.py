@@ -1,26 +1,18 @@
-"""Telling the user what feeds their shaders, what nothing does, and why a picture came out
-blank.
-"""
+"""Telling the user what feeds their shaders, and what nothing does."""
 
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
 
 from renderer.errors import suggest
 from renderer.glsl.conventions import ATTRIBUTES
 from renderer.glsl.inputs import Feed
 from renderer.glsl.source import shown
 from renderer.gpu.programs import Input, Program
-from renderer.render.passes.screen import every_call, screens_of, shaders_in_use
-from renderer.render.state import FrameState
-from renderer.scene.color import srgb_bytes
-from renderer.scene.kinds import Vec4
+from renderer.render.passes.screen import every_call, shaders_in_use
+from renderer.render.resolved import ResolvedFrame
 
 _MOST_NAMED = 12
-_DARK, _FLAT = 12, 4  # levels of 255
 _QUESTIONS = {
     "empty": "; is the model in view, and gl_Position set?",
     "black": "; does the shader write a colour?",
@@ -75,9 +67,10 @@ def is_unfed(each: Input) -> bool:
     return each.feed.how == "stand-in" if each.feed else not each.has_initialiser
 
 
-def lacks_something(frame: FrameState) -> bool:
+def lacks_something(frame: ResolvedFrame) -> bool:
     """Say, quickly enough for every frame, whether `findings` may have more than doubts."""
-    versions = [frame.gpu.programs.version_of(shaders) for shaders in shaders_in_use(frame)]
+    own = [shaders for shaders in shaders_in_use(frame) if shaders.files]
+    versions = list(map(frame.gpu.programs.version_of, own))
     inputs = (
         each
         for version in versions
@@ -87,7 +80,7 @@ def lacks_something(frame: FrameState) -> bool:
     return any(version.traits.other_passes for version in versions) or any(map(is_unfed, inputs))
 
 
-def findings(frame: FrameState) -> Findings:
+def findings(frame: ResolvedFrame) -> Findings:
     found = Findings([], [], [])
     unfed: dict[str, Input] = {}
     seen = set()
@@ -116,7 +109,7 @@ def findings(frame: FrameState) -> Findings:
                 unfed.setdefault(each.name, each)
             elif each.feed and (doubt := _doubt(each, each.feed, call.mesh.given)):
                 found.doubtful.append(doubt)
-    if frame.scene.frame == 0 and screens_of(frame).buffers:
+    if frame.clock.frame == 0 and frame.screens.buffers:
         found.doubtful.append("its buffers have run for only one frame; --frame N runs more")
     found.unfed.extend(_complaint(each) for each in list(unfed.values())[:_MOST_NAMED])
     if len(unfed) > _MOST_NAMED:
@@ -124,53 +117,6 @@ def findings(frame: FrameState) -> Findings:
             f"nothing feeds {len(unfed) - _MOST_NAMED} more inputs; `renderer check` lists them"
         )
     return Findings(*(list(dict.fromkeys(lines)) for lines in found))
-
-
-def about_culling(frame: FrameState, arrays: Mapping[str, NDArray[Any]]) -> list[str]:
-    """A single-sided model that is seen from behind draws nothing, with any shader."""
-    culls = any(call.material.cull == "back" for call in frame.calls)
-    if culls and not frame.scene.watch and blankness(arrays, frame.scene.background) == "empty":
-        return ["the picture is empty; only back faces may be in view, and --cull none shows them"]
-    return []
-
-
-def blankness(arrays: Mapping[str, NDArray[Any]], background: Vec4) -> str | None:
-    """Return "empty", "black" or "one flat colour", if a frame is that.
-
-    Blended edges do not count.
-    """
-    if "image" not in arrays:
-        drawn = [
-            (array != background if name == "linear" else array).any()
-            for name, array in arrays.items()
-        ]
-        return "empty" if arrays and not any(drawn) else None
-    image, empty = arrays["image"], np.array(srgb_bytes(background), np.uint8).view(np.uint32)
-    for step in (max(len(image) // 24, 2), 1):  # most pictures are told from a few of their pixels
-        pixels = image.view(np.uint32)[::step, ::step, 0]
-        drawn_at = pixels != empty
-        inner = pixels.ravel() if drawn_at.all() else pixels[_without_edges(drawn_at)]
-        colors = inner.view(np.uint8).reshape(-1, 4)[:, :3]
-        if (
-            len(colors)
-            and colors.max() >= _DARK
-            and any(each.max() - each.min() >= _FLAT for each in colors.T)
-        ):
-            return None
-    if not drawn_at.any():
-        return "empty"
-    if len(colors) < drawn_at.sum() / 2:  # too thin to tell
-        return None
-    return "one flat colour" if colors.any() else "black"
-
-
-def _without_edges(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    for _ in range(2):  # rows, then columns
-        inner = mask.copy()
-        inner[1:] &= mask[:-1]
-        inner[:-1] &= mask[1:]
-        mask = inner.T
-    return mask
 
 
 def _doubt(each: Input, feed: Feed, arrays: dict[str, Any]) -> str | None:

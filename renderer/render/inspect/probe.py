@@ -1,31 +1,37 @@
-"""Why one pixel has its colour.
+"""Why one pixel has its colour: its terms, light by light, as its own shaders work them out."""
 
-The scene's own shaders are run for that pixel, and what they saw is read back.
-"""
-
-import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-import moderngl
 import numpy as np
 
 from renderer.geometry.vectors import unit
 from renderer.gpu.targets import Rect, RenderTargets, aim, read
 from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import draw_meshes
-from renderer.render.frame import draw_lighting
+from renderer.render.frame import LitFrame, light_frame
+from renderer.render.inspect.picking import (
+    BLOCK,
+    Fragment,
+    Hit,
+    Record,
+    cleared_block,
+    nearest_fragment,
+    pick,
+    shaded_calls_of,
+)
 from renderer.render.inspect.spaces import Spaces, spaces_of
-from renderer.render.passes.lights import upload_lights
-from renderer.render.state import FrameState, Pass, ShaderInputs
+from renderer.render.inspect.split import read_traced_color
+from renderer.render.pass_inputs import Pass, ShaderInputs
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.parts import find_triangle
 from renderer.scene.placement import Array, transform_points, translation
+from renderer.scene.sampling import is_path_traced
 from renderer.scene.view import View, projection
 
-# Pixels a side, aligned as in the picture, so that derivatives and texture filtering are the same.
-BLOCK = 4
-_OUTPUTS = 8  # of passes/write_probe.glsl
-_PER_FRAGMENT = ("HAS_DIFFUSE_MAP", False), ("HAS_SPECULAR_MAP", False)  # under Gouraud shading too
+# These maps are read for each fragment, under Gouraud shading too.
+_PER_FRAGMENT = ("HAS_DIFFUSE_MAP", False), ("HAS_SPECULAR_MAP", False)
+_NO_ENVIRONMENT = ShaderInputs({"renderer_EnvironmentIntensity": 0})
 
 
 @dataclass(frozen=True)
@@ -85,7 +91,7 @@ class Probe:
     ambient: Array
     lights: list[LightTerms]
     environment: EnvironmentTerms | None
-    other: Array  # what comes through glass, or what a fragment shader of your own adds
+    other: Array  # what comes through glass or along paths, or a fragment shader adds
     color: Array
     opacity: float
     output: Array  # the four numbers that the fragment shader wrote, as it wrote them
@@ -94,221 +100,145 @@ class Probe:
     spaces: Spaces
 
 
-class Hit(NamedTuple):
-    object: int  # its index in `scene.objects`
-    call: DrawCall
-    position: Array
-    record: Array  # 8 x 4
-
-    @property
-    def element(self) -> int | None:
-        """The triangle's number within its call, if the driver tells."""
-        number = int(self.record[2, 3]) * 4096 + int(self.record[3, 3])
-        return number if self.call.submesh.kind == "triangles" and number >= 0 else None
-
-    @property
-    def triangle(self) -> int | None:
-        """Its number among all that the object draws."""
-        kind, _, first, _ = self.call.submesh
-        return (
-            None
-            if self.element is None
-            else self.call.mesh.element_number(kind, first + self.element)
-        )
-
-
-def pick(frame: FrameState, targets: RenderTargets, x: int, y: int) -> Hit | None:
-    """Return what is at a pixel, counted from the top left, or None for the background."""
-    found = [
-        (number - 1, call)
-        for number, instance in frame.draw_list.instances.items()
-        for call in instance.calls
-    ]
-    record = _record(frame, targets, x, y, [call for _, call in found])
-    return (
-        Hit(*found[int(record[1, 3]) - 1], record[1, :3] + frame.origin, record)
-        if record[1, 3]
-        else None
-    )
-
-
-def read_probe(frame: FrameState, targets: RenderTargets, x: int, y: int) -> Probe | None:
+def read_probe(frame: ResolvedFrame, targets: RenderTargets, x: int, y: int) -> Probe | None:
     if (hit := pick(frame, targets, x, y)) is None:
         return None
-    submesh, record = hit.call.submesh, hit.record
-    color, _, lit_at, normal, emissive, ambient, diffuse, specular = record[:, :3]
-    vectors = _vectors(frame, targets, lit_at, normal)
-    lights = []
-    for index in range(len(frame.lights)):
-        alone = _record(_lit_by_one(frame, index), targets, x, y, [hit.call])
-        lights.append(LightTerms(*vectors[index, 1:], *alone[6:, :3]))
+    is_traced = is_path_traced(frame.scene) and not frame.is_draft
+    # Rays always find shadows, so the lights' terms must have them too.
+    shaded = replace(frame, scene=frame.scene.replace(shadows=True)) if is_traced else frame
+    lit = light_frame(targets, shaded)
+    fragment = hit.fragment
+    if frame.scene.indirect != "ambient":
+        calls = shaded_calls_of(shaded, targets)
+        fragment = nearest_fragment(lit, targets, x, y, calls) or fragment
+    call, record = fragment
+
+    def again(lit: LitFrame, as_written: bool = False) -> Record:
+        return (nearest_fragment(lit, targets, x, y, [call], as_written) or fragment).record
+
+    vectors = _vectors(frame, targets, record.lit_at, record.normal)
+    count = len(frame.lights_and_sun)
+    lights = [_terms(vectors[k], again(_lit_by_one(lit, k))) for k in range(count)]
     around = EnvironmentTerms(
-        diffuse - sum(own.diffuse for own in lights), specular - sum(own.specular for own in lights)
+        diffuse=record.diffuse - sum(each.diffuse for each in lights),
+        specular=record.specular - sum(each.specular for each in lights),
     )
-    drawn = hit.triangle
-    triangle, part = (
-        (None, None) if drawn is None else find_triangle(frame.scene.objects[hit.object], drawn)
-    )
-    output = (
-        _record(frame, targets, x, y, [hit.call], as_written=True)[0]
-        if hit.call.shaders.frag
-        else record[0]
-    )
+    color, ambient, other = record.color[:3], record.ambient, np.zeros(3)
+    if is_traced:
+        color, ambient = read_traced_color(frame, x, y), np.zeros(3)
+        other = color - record.emissive - sum(each.diffuse + each.specular for each in lights)
+    elif call.shaders.frag or call.material.transmission:
+        other = color - record.emissive - ambient - record.diffuse - record.specular
+
+    triangle, part = None, None
+    if hit.triangle is not None:
+        triangle, part = find_triangle(frame.scene.objects[hit.object], hit.triangle)
     return Probe(
         object=hit.object,
-        material=submesh.material,
+        material=hit.call.submesh.material,
         part=part,
         triangle=triangle,
         position=hit.position,
-        lit_at=lit_at + frame.origin,
-        uv=record[4:6, 3],
-        N=normal,
+        lit_at=record.lit_at + frame.origin,
+        uv=record.uv,
+        N=record.normal,
         V=vectors[0, 0],
-        emissive=emissive,
+        emissive=record.emissive,
         ambient=ambient,
         lights=lights,
-        environment=around if frame.environment else None,
-        other=color - emissive - ambient - diffuse - specular
-        if hit.call.shaders.frag or hit.call.material.transmission
-        else np.zeros(3),
+        environment=around if frame.environment and not is_traced else None,
+        other=other,
         color=color,
-        opacity=float(record[0, 3]),
-        output=output,
-        shading=hit.call.shaders.shading,
-        corners=[]
-        if drawn is None or hit.call.shaders.stages
-        else _corners(frame, targets, hit, drawn, normal),
+        opacity=float(record.color[3]),
+        output=again(lit, as_written=True).color if call.shaders.frag else record.color,
+        shading=call.shaders.shading,
+        corners=_corners(frame, targets, hit, fragment),
         spaces=spaces_of(frame, frame.draw_list.instances[hit.object + 1], hit.position),
     )
 
 
+def _terms(vectors: Array, alone: Record) -> LightTerms:
+    _, L, R, H = vectors
+    return LightTerms(L=L, R=R, H=H, diffuse=alone.diffuse, specular=alone.specular)
+
+
 def _corners(
-    frame: FrameState, targets: RenderTargets, hit: Hit, triangle: int, normal: Array
+    frame: ResolvedFrame, targets: RenderTargets, hit: Hit, shaded: Fragment
 ) -> list[Corner]:
-    call, mesh, shading = hit.call, hit.call.mesh.mesh, hit.call.shaders.shading
-    vertices, P = mesh.triangles[triangle], hit.position - frame.origin
-    A, B, C = points = transform_points(
-        call.world_from_object, mesh.positions[vertices] - call.mesh.origin
-    )
-    # P = A + b (B - A) + c (C - A).
-    (b, c), *_ = np.linalg.lstsq(np.transpose([B - A, C - A]), P - A)
+    call, mesh = hit.call, hit.call.mesh.mesh
+    if hit.triangle is None or call.shaders.stages:
+        return []
+    shading = shaded.call.shaders.shading
+    vertices = mesh.triangles[hit.triangle]
+    P = hit.position - frame.origin
+    points = transform_points(call.world_from_object, mesh.positions[vertices] - call.mesh.origin)
+    A, B, C = points
+    (b, c), *_ = np.linalg.lstsq(np.transpose([B - A, C - A]), P - A)  # P = A + b AB + c AC
 
     to_eye = frame.view.eye - P if frame.view.perspective else frame.view.view_from_world[2, :3]
-    # A back face is lit with its normals turned over.
-    if (np.cross(B - A, C - A) @ to_eye < 0) != call.mirrored:
-        call = call._replace(normal_matrix=-call.normal_matrix)
-    normals = (
-        [normal] * 3
-        if shading == "flat"
-        else unit(call.normal_matrix @ np.asarray(mesh.normals)[vertices].T).T
-    )
-    return [
-        Corner(
-            point + frame.origin,
-            float(weight),
-            N,
-            _vertex_lights(frame, targets, call, vertex, point, N) if shading == "gouraud" else [],
-        )
-        for vertex, point, N, weight in zip(
-            vertices, points, normals, (1 - b - c, b, c), strict=True
-        )
-    ]
+    if (np.cross(B - A, C - A) @ to_eye < 0) != call.mirrored:  # a back face turns its normals over
+        call = replace(call, normal_matrix=-call.normal_matrix)
+    normals = unit(call.normal_matrix @ np.asarray(mesh.normals)[vertices].T).T
+    if call.shaders.shading == "flat":
+        normals[:] = shaded.record.normal
+
+    corners = []
+    for vertex, point, N, weight in zip(vertices, points, normals, (1 - b - c, b, c), strict=True):
+        is_lit_there = shading == "gouraud"
+        lights = _vertex_lights(frame, targets, call, vertex, point, N) if is_lit_there else []
+        corners.append(Corner(point + frame.origin, float(weight), N, lights))
+    return corners
 
 
 def _vertex_lights(
-    frame: FrameState,
+    frame: ResolvedFrame,
     targets: RenderTargets,
     call: DrawCall,
     vertex: int,
     position: Array,
     normal: Array,
 ) -> list[LightTerms]:
-    """Draw one vertex as a point, whose fragments get what the vertex shader wrote with nothing
-    mixed in.
-    """
-    indices = frame.gpu.ctx.buffer(np.array([vertex], np.uint32))
-    point = call._replace(
+    """Draw one vertex as a point, whose fragments get just what the vertex shader wrote."""
+    point = replace(
+        call,
         submesh=call.submesh._replace(kind="points", first=0, size=1),
-        indices=indices,
+        indices=frame.gpu.ctx.buffer(np.array([vertex], np.uint32)),
         features=(*call.features, *_PER_FRAGMENT),
         translucent=False,
     )
     # So wide a view that rounding cannot move the vertex from its middle.
     side = call.bounds.radius
     clip_from_view = projection(side, side, -side, side, perspective=False)
-    view = View(
-        position, position, translation(-position), clip_from_view, -side, side, perspective=False
-    )
-    vectors, terms = _vectors(frame, targets, position, normal), []
-    for index in range(len(frame.lights)):
-        lit = _lit_by_one(frame, index)
-        lit.scene = lit.scene.replace(shadows=False, ground=False, occlusion=False, section=None)
-        inputs, target = draw_lighting(lit, targets), _cleared_target(targets)
+    view = View(position, position, translation(-position), clip_from_view, -side, side, False)
+    uncut = replace(frame, scene=frame.scene.replace(section=None))
+    vectors = _vectors(frame, targets, position, normal)
+    terms = []
+    for index in range(len(frame.lights_and_sun)):
+        alone, inputs = _lit_by_one(LitFrame(uncut, frame.light_inputs), index)
+        target = cleared_block(targets)
         aim(target, (0, 0, BLOCK, BLOCK))
-        draw_meshes(lit, [point], Pass("probe", view, inputs))
-        diffuse, specular = (
-            _floats(target, output)[BLOCK // 2, BLOCK // 2, :3] for output in (6, 7)
-        )
-        _, L, R, H = vectors[index]
-        terms.append(LightTerms(L, R, H, diffuse, specular))
+        draw_meshes(alone, [point], Pass("probe", view, inputs))
+        terms.append(_terms(vectors[index], Record.at(target, BLOCK // 2, BLOCK // 2)))
     return terms
 
 
-def _cleared_target(targets: RenderTargets) -> moderngl.Framebuffer:
-    target = targets.get("probe", *["float"] * _OUTPUTS, depth=True, size=(BLOCK, BLOCK))
-    target.clear()
-    return target
-
-
-def _lit_by_one(frame: FrameState, index: int) -> FrameState:
-    """Return a frame whose other lights are dark.
-
-    They stay in it, so that the same programs draw it.
-    """
-    twin = copy.copy(frame)
-    twin.lights = [
-        placed._replace(light=placed.light.replace(intensity=0)) for placed in frame.lights
+def _lit_by_one(lit: LitFrame, index: int) -> LitFrame:
+    """Put out the other lights. They stay in the frame, so that the same programs draw it."""
+    lights = [
+        placed if number == index else placed._replace(light=placed.light.replace(intensity=0))
+        for number, placed in enumerate(lit.frame.lights_and_sun)
     ]
-    twin.lights[index], twin.scene = (
-        frame.lights[index],
-        frame.scene.replace(environment_intensity=0),
-    )
-    return twin
+    return LitFrame(replace(lit.frame, lights=lights, sun=None), lit.inputs | _NO_ENVIRONMENT)
 
 
-def _record(
-    frame: FrameState,
-    targets: RenderTargets,
-    x: int,
-    y: int,
-    calls: list[DrawCall],
-    as_written: bool = False,
-) -> Array:
-    y = frame.size[1] - 1 - y
-    block = Rect(x - x % BLOCK, y - y % BLOCK, BLOCK, BLOCK)
-    lighting = draw_lighting(frame, targets)
-    target = _cleared_target(targets)
-    frame.aim(target, block)
-    numbered = frame.gpu.numbers_primitives
-    inputs = lighting | ShaderInputs(
-        {"renderer_Tile": (block.x, block.y), "renderer_AsWritten": as_written},
-        (("RENDERER_NUMBERED", numbered),),
-    )
-    calls = [call._replace(number=number) for number, call in enumerate(calls, 1)]
-    draw_meshes(frame, calls, Pass("probe", frame.view, inputs))
-    return np.array([_floats(target, index)[y % BLOCK, x % BLOCK] for index in range(_OUTPUTS)])
-
-
-def _vectors(frame: FrameState, targets: RenderTargets, position: Array, normal: Array) -> Array:
+def _vectors(frame: ResolvedFrame, targets: RenderTargets, position: Array, normal: Array) -> Array:
     """Return V, L, R and H for each light. With no lights there is still a row, for V."""
-    target = targets.get("probe vectors", "float", size=(4, max(len(frame.lights), 1)))
-    aim(target, (0, 0, *target.size))
+    rows = Rect(0, 0, 4, max(len(frame.lights_and_sun), 1))
+    target = targets.get("probe vectors", "float", size=rows[2:])
+    aim(target, rows)
     frame.gpu.ctx.enable_only(0)
+    frame.gpu.write_blocks(frame.light_inputs.blocks)
     frame.gpu.programs.run_screen(
-        "probe_vectors", upload_lights(frame).macros, u_Position=position, u_Normal=normal
+        "probe_vectors", frame.light_inputs.macros, u_Position=position, u_Normal=normal
     )
-    return _floats(target)[:, :, :3]
-
-
-def _floats(target: moderngl.Framebuffer, index: int = 0) -> Array:
-    return read(target, Rect(0, 0, *target.size), index).astype(np.float64)
+    return read(target, rows)[:, :, :3].astype(np.float64)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from renderer.render.draw_list import Instance
-from renderer.render.state import FrameState
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.placement import Array, normal_matrix, translation
 
 
@@ -27,7 +27,7 @@ class Spaces:
     normal_matrix: Array  # the inverse transpose of the model matrix, scaled to keep lengths near 1
 
 
-def spaces_of(frame: FrameState, instance: Instance, world: Array) -> Spaces:
+def spaces_of(frame: ResolvedFrame, instance: Instance, world: Array) -> Spaces:
     # A scene that is far out is drawn as measured from `frame.origin`; these are the user's own
     # coordinates.
     model_matrix = translation(frame.origin) @ instance.world_from_object

@@ -1,9 +1,7 @@
-"""The passes in which a user's shader can be watched, each set up to be drawn again just as
-it was.
-"""
+"""The passes in which a shader can be watched, each set up to be drawn again just as it was."""
 
-import copy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -13,28 +11,28 @@ from renderer.glsl.screens import ScreenPass
 from renderer.gpu.targets import Rect, RenderTargets
 from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import draw_meshes
-from renderer.render.frame import draw_lighting
-from renderer.render.output.finish import gather
-from renderer.render.output.tiles import tiles
+from renderer.render.frame import Request, draw_tile, light_frame
+from renderer.render.inspect.picking import shaded_calls_of
+from renderer.render.pass_inputs import Pass, ShaderInputs
 from renderer.render.passes.buffers import size_of
-from renderer.render.passes.lights import upload_lights
-from renderer.render.passes.post import draw_post, reading, with_surfaces
-from renderer.render.passes.screen import call_of, screens_of, traits_in, view_for
-from renderer.render.state import FrameState, Pass, ShaderInputs
+from renderer.render.passes.post import as_post_sees_it, draw_post, join_tiles
+from renderer.render.passes.screen import call_of, view_for
+from renderer.render.resolved import ResolvedFrame
+from renderer.render.tiles import tiles
 from renderer.scene.view import View
 
 SURFACES = "surfaces"
 
 
 class Setup(NamedTuple):
-    frame: FrameState  # with the textures that the pass reads
+    frame: ResolvedFrame  # with the textures that the pass reads
     view: View
     inputs: ShaderInputs
     size: tuple[int, int]
 
     def draw(
         self,
-        calls: list[DrawCall],
+        calls: Sequence[DrawCall],
         target: moderngl.Framebuffer,
         part: Rect,
         wanted: tuple[int, int],
@@ -60,55 +58,48 @@ class Setup(NamedTuple):
 
 
 class Subject(NamedTuple):
-    calls: list[DrawCall]
+    calls: Sequence[DrawCall]
     set_up: Callable[[], Setup]
 
 
-def subjects_of(frame: FrameState, targets: RenderTargets) -> dict[str, Subject]:
+def subjects_of(frame: ResolvedFrame, targets: RenderTargets) -> dict[str, Subject]:
     """Return them by name: the surfaces, the canvas, then post-processing and the buffers."""
-    screens, subjects = screens_of(frame), {}
+    screens, subjects = frame.screens, {}
 
-    def add(name: str, screen: ScreenPass, with_textures: Callable[[], FrameState]) -> None:
+    def add(name: str, screen: ScreenPass, with_textures: Callable[[], ResolvedFrame]) -> None:
         def set_up() -> Setup:
-            return Setup(
-                with_textures(),
-                view_for(frame, screen),
-                upload_lights(frame),
-                size_of(screen, frame),
-            )
+            view = view_for(frame, screen)
+            return Setup(with_textures(), view, frame.light_inputs, size_of(screen, frame))
 
         subjects[name] = Subject([call_of(frame, screen)], set_up)
 
-    if calls := frame.draw_list.calls:
-        subjects[SURFACES] = Subject(
-            calls, lambda: Setup(frame, frame.view, draw_lighting(frame, targets), frame.size)
-        )
+    def set_up_surfaces() -> Setup:
+        lit = light_frame(targets, frame)
+        return Setup(lit.frame, frame.view, lit.inputs, frame.size)
+
+    if frame.calls:
+        subjects[SURFACES] = Subject(shaded_calls_of(frame, targets), set_up_surfaces)
     if screens.canvas:
         add("canvas", screens.canvas, lambda: frame)
     for number, screen in enumerate(screens.post):
-        add(
-            f"post {number + 1}",
-            screen,
-            partial(_before_post, frame, targets, screens.post[: number + 1]),
-        )
+        add(f"post {number + 1}", screen, partial(_before_post, frame, targets, number))
     names = [screen.name for screen in screens.buffers]
     for number, screen in enumerate(screens.buffers):
         add(f"buffer {screen.name}", screen, partial(_before_buffers, frame, names[number:]))
     return subjects
 
 
-def _before_post(frame: FrameState, targets: RenderTargets, chain: list[ScreenPass]) -> FrameState:
-    """Return the frame as the last of a chain sees it."""
-    parts, (first, last) = (
-        list(tiles(frame)),
-        (traits_in(frame)(chain[end].shaders).linear for end in (0, -1)),
-    )
-    picture, _ = gather(frame, targets, parts, first)
-    frame = with_surfaces(frame, targets, parts, chain)
-    return reading(frame, draw_post(frame, targets, picture, chain[:-1], last, ends=False))
+def _before_post(frame: ResolvedFrame, targets: RenderTargets, number: int) -> ResolvedFrame:
+    """Return the frame as one shader of its chain sees it."""
+    chain = frame.screens.post
+    request = Request(linear=frame.traits(chain[0].shaders).linear)
+    parts = (draw_tile(frame, targets, tile, request) for tile in tiles(frame))
+    whole = join_tiles(frame, targets, parts, request.linear)
+    wants_linear = frame.traits(chain[number].shaders).linear
+    picture = draw_post(frame, targets, whole.target, chain[:number], wants_linear)
+    return as_post_sees_it(frame, targets, picture)
 
 
-def _before_buffers(frame: FrameState, names: list[str]) -> FrameState:
-    twin = copy.copy(frame)
-    twin.textures = {**frame.textures, **{name: frame.last_textures[name] for name in names}}
-    return twin
+def _before_buffers(frame: ResolvedFrame, names: list[str]) -> ResolvedFrame:
+    earlier = {name: frame.last_textures[name] for name in names}
+    return replace(frame, textures={**frame.textures, **earlier})

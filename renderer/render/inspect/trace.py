@@ -4,7 +4,7 @@ The GPU runs it again for each, beside the last.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 from renderer.gpu.targets import Rect, RenderTargets, read
 from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import layout_of
-from renderer.render.inspect.probe import BLOCK, pick
+from renderer.render.frame import light_frame
+from renderer.render.inspect.picking import BLOCK, nearest_fragment
 from renderer.render.inspect.subjects import SURFACES, Setup, subjects_of
-from renderer.render.state import FrameState
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.watch import Site
 
 MAX_TURNS = 256  # that are listed for one line
@@ -48,7 +49,7 @@ class Trace:
 
 
 def read_trace(
-    frame: FrameState,
+    frame: ResolvedFrame,
     targets: RenderTargets,
     x: int,
     y: int,
@@ -62,7 +63,10 @@ def read_trace(
     turns are listed.
     """
     subjects = subjects_of(frame, targets)
-    if (hit := pick(frame, targets, x, y) if SURFACES in subjects else None) is None:
+    hit = None
+    if surfaces := subjects.get(SURFACES):
+        hit = nearest_fragment(light_frame(targets, frame), targets, x, y, surfaces.calls)
+    if hit is None:
         subjects.pop(SURFACES, None)
     if not subjects:
         return None
@@ -154,19 +158,19 @@ class _Tracer:
     ) -> None:
         self._setup, self._targets, self._pixel = setup, targets, pixel
         self._programs, self._calls = setup.frame.gpu.programs, {_LAST_CORNER: call}
-        if element is None or self._programs.version_of(call.shaders).traits.counts_primitives:
+        if element is None or self._programs.traits_of(call.shaders).counts_primitives:
             return
         program = next(iter(self._programs.version_of(call.shaders).programs.values()))
         layout, first = layout_of(call, program), call.submesh.first + element
-        self._calls[_LAST_CORNER] = call._replace(
-            submesh=call.submesh._replace(first=first, size=1)
+        self._calls[_LAST_CORNER] = replace(
+            call, submesh=call.submesh._replace(first=first, size=1)
         )
         if layout != "flat":  # where the other corners are not this face's
             triangle = call.mesh.indices("triangles", layout)[first]
             indices = setup.frame.gpu.ctx.buffer(triangle[[1, 2, 0, 2, 0, 1]])
             for corner in range(2):
-                self._calls[corner] = call._replace(
-                    submesh=call.submesh._replace(first=corner, size=1), indices=indices
+                self._calls[corner] = replace(
+                    call, submesh=call.submesh._replace(first=corner, size=1), indices=indices
                 )
 
     @property

@@ -1,5 +1,6 @@
 """The value of one expression of a shader at every pixel, as the GPU computed it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,18 +11,18 @@ from renderer.glsl.source import is_stock, shown
 from renderer.gpu.targets import Rect, RenderTargets, color_of, read
 from renderer.render.inspect.subjects import SURFACES, Subject, subjects_of
 from renderer.render.inspect.watch_picture import NEVER_RAN, watch_picture
-from renderer.render.output.samples import Picture
-from renderer.render.output.tiles import tiles, within
-from renderer.render.state import FrameState
+from renderer.render.passes.resolve import Picture
+from renderer.render.resolved import ResolvedFrame
+from renderer.render.tiles import tiles, within
 from renderer.scene.watch import Watch
 
 
-def read_watch(frame: FrameState, targets: RenderTargets, watch: Watch) -> NDArray[np.float32]:
+def read_watch(frame: ResolvedFrame, targets: RenderTargets, watch: Watch) -> NDArray[np.float32]:
     """Return height x width x 4, top row first, from the first pass in which the line ran."""
     values, has_file = None, False
     for name, subject in subjects_of(frame, targets).items():
         calls = [
-            call._replace(shaders=call.shaders._replace(watch=watch)) for call in subject.calls
+            replace(call, shaders=call.shaders._replace(watch=watch)) for call in subject.calls
         ]
         versions = [
             frame.gpu.programs.version_of(shaders) for shaders in {call.shaders for call in calls}
@@ -48,19 +49,20 @@ def read_watch(frame: FrameState, targets: RenderTargets, watch: Watch) -> NDArr
     return values
 
 
-def draw_watch(frame: FrameState, targets: RenderTargets, watch: Watch) -> Picture:
+def draw_watch(frame: ResolvedFrame, targets: RenderTargets, watch: Watch) -> Picture:
     """Draw its picture, for the window."""
     target = targets.get("watch picture", "bytes", size=frame.size)
     picture = watch_picture(read_watch(frame, targets, watch), watch.expression)
     color_of(target).write(np.ascontiguousarray(picture[::-1]))
-    return Picture(Rect(0, 0, *frame.size), target, remaining=0)
+    whole = Rect(0, 0, *frame.size)
+    return Picture(whole, whole, target, remaining=0)
 
 
 def _is_built_in(path: Path) -> bool:
     return is_stock(path) or not path.exists()  # then it goes by its name alone
 
 
-def _values(frame: FrameState, targets: RenderTargets, subject: Subject) -> NDArray[np.float32]:
+def _values(frame: ResolvedFrame, targets: RenderTargets, subject: Subject) -> NDArray[np.float32]:
     setup = subject.set_up()
     values = np.empty((*setup.size[::-1], 4), np.float32)
     for tile in tiles(frame, setup.size):

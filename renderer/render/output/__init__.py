@@ -1,1 +1,1 @@
-"""From frames to pictures: adding up samples, tiles, reading back and presenting."""
+"""Where a finished frame goes: into arrays, or onto the window."""

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from renderer.gpu import raw
 from renderer.gpu.device import Gpu
 from renderer.gpu.targets import Rect, RenderTargets, aim, color_of
-from renderer.render.output.samples import Picture
-from renderer.render.state import FrameState
+from renderer.render.passes.resolve import Picture
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.color import encoded
 from renderer.scene.kinds import Vec4
 
@@ -77,7 +77,7 @@ class StoredPicture:
         return np.frombuffer(self.target.read(components=4), np.uint8).reshape(*self.size[::-1], 4)
 
     def take(
-        self, frame: FrameState, drawn: Picture, size: tuple[int, int], band: Rect | None = None
+        self, frame: ResolvedFrame, drawn: Picture, size: tuple[int, int], band: Rect | None = None
     ) -> None:
         """Hold a picture, stretched to `size`, or replace one band of what was drawn."""
         ctx, rect = frame.gpu.ctx, drawn.rect

@@ -1,6 +1,7 @@
 """The data passes as arrays, top row first."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,16 +9,17 @@ from numpy.typing import NDArray
 
 from renderer.gpu.targets import RenderTargets, read
 from renderer.render.draw_list import DrawCall
-from renderer.render.output.tiles import tiles, within
 from renderer.render.passes.data import CHANNELS, draw_data, numbered_by_object, numbered_by_part
-from renderer.render.state import FrameState
+from renderer.render.resolved import ResolvedFrame
+from renderer.render.tiles import tiles, within
 
 Arrays = dict[str, NDArray[Any]]
 
 
-def read_data(frame: FrameState, targets: RenderTargets, names: Collection[str]) -> Arrays:
+def read_data(frame: ResolvedFrame, targets: RenderTargets, names: Collection[str]) -> Arrays:
     """Return the passes that are named, which one run over the geometry draws."""
     outputs = [name for name in CHANNELS if name in names]
+    calls: Sequence[DrawCall]
     if "part" in names:
         calls, owners = numbered_by_part(frame)
     else:
@@ -40,7 +42,7 @@ def read_data(frame: FrameState, targets: RenderTargets, names: Collection[str])
 
 
 def _read(
-    frame: FrameState, targets: RenderTargets, calls: list[DrawCall], outputs: list[str]
+    frame: ResolvedFrame, targets: RenderTargets, calls: Sequence[DrawCall], outputs: list[str]
 ) -> Arrays:
     width, height = frame.size
     arrays = {
@@ -61,19 +63,12 @@ def _read(
 
 
 def _albedo_behind_own_shaders(
-    frame: FrameState, targets: RenderTargets, calls: list[DrawCall]
+    frame: ResolvedFrame, targets: RenderTargets, calls: Sequence[DrawCall]
 ) -> NDArray[Any]:
     """A user's fragment shader does not say what its albedo is, so the stock one stands in and
     gives the material's.
     """
-    stock = [
-        call._replace(
-            shaders=call.shaders._replace(
-                stages=tuple(it for it in call.shaders.stages if it[0] != "frag")
-            )
-        )
-        for call in calls
-    ]
+    stock = [replace(call, shaders=call.shaders.without("frag")) for call in calls]
     is_drawn = _read(frame, targets, calls, ["depth"])["depth"] != 0
     albedo: NDArray[Any] = _read(frame, targets, stock, ["albedo"])["albedo"] * is_drawn[:, :, None]
     return albedo

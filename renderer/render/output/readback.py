@@ -10,30 +10,30 @@ from numpy.typing import NDArray
 from renderer.gpu import raw
 from renderer.gpu.context import is_software
 from renderer.gpu.targets import Rect, RenderTargets, read, read_into
-from renderer.render.output.finish import draw_finished
-from renderer.render.output.samples import Moments
-from renderer.render.output.tiles import tiles, within
-from renderer.render.state import FrameState
+from renderer.render.frame import Request, draw_frame
+from renderer.render.resolved import ResolvedFrame
+from renderer.render.tiles import tiles, within
 from renderer.scene.color import srgb_bytes
+from renderer.scene.sampling import Moments
 
 _PACK_INVERT, _PACK_ROW_LENGTH = 0x8758, 0x0D02
 
 
 def read_picture(
-    frame: FrameState, targets: RenderTargets, linear: bool = False, moments: Moments | None = None
+    frame: ResolvedFrame,
+    targets: RenderTargets,
+    linear: bool = False,
+    moments: Moments | None = None,
 ) -> NDArray[Any]:
-    """Return height x width x 4 of sRGB bytes, or of `linear` float32."""
-    picture = np.empty((frame.size[1], frame.size[0], 4), np.float32 if linear else np.uint8)
-    for tile, drawn in draw_finished(
-        frame, targets, list(tiles(frame)), linear=linear, moments=moments
-    ):
-        if drawn.rect != tile:  # filled while the driver draws
-            pixel = np.array(
-                frame.scene.background if linear else srgb_bytes(frame.scene.background),
-                picture.dtype,
-            )
-            within(picture, tile)[:] = pixel[None].repeat(tile.width, axis=0)
-        _read_top_first(picture, drawn.rect, drawn.target)
+    """Draw a frame, and return height x width x 4 of sRGB bytes, or of `linear` float32."""
+    width, height = frame.size
+    picture = np.empty((height, width, 4), np.float32 if linear else np.uint8)
+    for part in draw_frame(frame, targets, list(tiles(frame)), Request(linear, moments)):
+        if part.rect != part.tile:  # filled while the driver draws
+            background = frame.scene.background if linear else srgb_bytes(frame.scene.background)
+            row = np.array([background], picture.dtype).repeat(part.tile.width, axis=0)
+            within(picture, part.tile)[:] = row
+        _read_top_first(picture, part.rect, part.target)
     return picture
 
 

@@ -1,159 +1,130 @@
-"""The user's buffers.
+"""The user's buffers. Each has two textures that take turns, so it can read its own last frame."""
 
-Each has two textures that take turns, so that it can read its own last frame.
-"""
-
-import copy
-from collections.abc import Hashable
+from dataclasses import replace
 
 import moderngl
-import numpy as np
 
 from renderer.errors import SettingError
 from renderer.glsl.screens import ScreenPass
 from renderer.gpu.targets import RenderTargets, aim, clamped, color_of
-from renderer.render.passes.screen import draw_screen, screens_of, traits_in
-from renderer.render.state import FrameState, ShaderInputs
+from renderer.render.cache import key_of
+from renderer.render.draw_meshes import Draws
+from renderer.render.pass_inputs import ShaderInputs
+from renderer.render.passes.screen import screen_draws
+from renderer.render.resolved import ResolvedFrame
 
 MAX_FRAMES = 100_000  # that are run for one picture
-_BY_THE_CLOCK = {"time", "date"}
-_NOT_OF_THE_SCENE = _BY_THE_CLOCK | {
-    "earlier_pass",
-    "frame",
-    "time_step",
-    "frame_rate",
-    "mouse",
-    "mouse_and_click",
-}
-_NOT_OF_THE_SCENE |= {
-    "resolution",
-    "pixel_size",
-    "picture_size",
-    "picture",
-    "noise",
-    "constant",
-    "white",
-}
+_QUEUED = 64  # frames, at most, that the driver has yet to draw
 
 
 class Buffers:
-    """Holds the last frame that was run, and goes on from there whenever that gives what a fresh
-    start would.
+    """Holds the last frame that was run, and goes on from there if a fresh start would pass it.
 
-    A `live` one, the window's, also goes on when parameters, the mouse or the pace of time have
-    changed.
+    A `live` one, the window's, also goes on when parameters, the mouse or the pace have changed.
     """
 
     def __init__(self, ctx: moderngl.Context, live: bool = False) -> None:
-        self._ctx, self._live, self._targets = ctx, live, RenderTargets(ctx)
+        self._ctx = ctx
+        self._live = live
+        self._targets = RenderTargets(ctx)
         self._pairs: dict[str, list[moderngl.Framebuffer]] = {}  # the latest, and the one before
-        self._key: Hashable = None
-        self.frame = -1  # that they hold
+        self._start: object = None  # the key of all that their frames so far have followed from
+        self._held = -1  # the frame that they hold
         self.has_feedback = False
 
-    def textures(self, age: int = 0) -> dict[str, moderngl.Texture]:
-        return {name: color_of(pair[age]) for name, pair in self._pairs.items()}
+    def run(self, frame: ResolvedFrame) -> ResolvedFrame:
+        """Bring the buffers up to a frame, and return it with their textures.
 
-    def run(self, frame: FrameState) -> None:
-        """Bring the buffers up to the scene's frame.
-
-        A live one that has to start again stops at frame 0.
+        A live one that has to start again stops at frame 0, and the frame's clock says so.
         """
-        passes, wanted = screens_of(frame).buffers, frame.scene.frame
-        if not (passes or self._pairs):
-            self.frame = wanted
-            return
-        names = [each.name for each in passes]
-        reads = [traits_in(frame)(each.shaders).earlier_passes for each in passes]
-        self.has_feedback = any(own.intersection(names[place:]) for place, own in enumerate(reads))
-        key, self._key = self._key, None  # an error leaves them half drawn
-        if not self.has_feedback:
-            self._clear(frame, passes)
-            self.frame = wanted - 1
-        elif key != self._key_of(frame, passes) or wanted < self.frame:
-            wanted = 0 if self._live and self._pairs else wanted
-            self._clear(frame, passes)
-        elif wanted == self.frame and self._live:
-            self._go_back()
-        if wanted - self.frame > MAX_FRAMES + 1:
+        if not (frame.screens.buffers or self._pairs):
+            return frame
+        self.has_feedback = _has_feedback(frame)
+        wanted = self._rewind(frame)
+        if wanted - self._held > MAX_FRAMES + 1:
             raise SettingError(
                 f"frame = {wanted}: buffers are run for at most {MAX_FRAMES:,} frames at once"
             )
-        while self.frame < wanted:
-            self._draw(at_frame(frame, self.frame + 1), passes)
-            self.frame += 1
-        self._key = self._key_of(frame, passes)
+        while self._held < wanted:
+            self._draw(replace(frame, clock=frame.clock.at_frame(self._held + 1)))
+            self._held += 1
+        self._start = self._start_of(frame) if self.has_feedback else None
+        return replace(
+            frame,
+            clock=frame.clock._replace(frame=wanted),
+            textures=self._textures(),
+            last_textures=self._textures(age=1),
+        )
 
-    def _clear(self, frame: FrameState, passes: list[ScreenPass]) -> None:
+    def _rewind(self, frame: ResolvedFrame) -> int:
+        """Go back as far as is needed, and return the frame to run to."""
+        wanted = frame.clock.frame
+        start, self._start = self._start, None  # an error leaves them half drawn
+        if not self.has_feedback:
+            self._clear(frame)
+            self._held = wanted - 1
+        elif start != self._start_of(frame) or wanted < self._held:
+            wanted = 0 if self._live and self._pairs else wanted
+            self._clear(frame)
+        elif wanted == self._held and self._live:
+            for pair in self._pairs.values():
+                pair.reverse()
+            self._held -= 1
+        return wanted
+
+    def _start_of(self, frame: ResolvedFrame) -> object:
+        passes = frame.screens.buffers
+        versions = [frame.gpu.programs.version_of(each.shaders) for each in passes]
+        layout = versions, [(each.name, size_of(each, frame)) for each in passes]
+        if self._live:
+            return key_of(layout)
+        first = replace(frame, clock=frame.clock.at_frame(0))
+        return key_of((layout, first.clock.step, [_draws(first, each) for each in passes]))
+
+    def _textures(self, age: int = 0) -> dict[str, moderngl.Texture]:
+        return {name: color_of(pair[age]) for name, pair in self._pairs.items()}
+
+    def _clear(self, frame: ResolvedFrame) -> None:
+        passes = frame.screens.buffers
         if list(self._pairs) != [each.name for each in passes]:
             self._pairs, self._targets = {}, RenderTargets(self._ctx)
+        turns = (0, 1) if self.has_feedback else (0, 0)
         for each in passes:
-            names = [f"{each.name} {turn if self.has_feedback else 0}" for turn in range(2)]
-            self._pairs[each.name] = [
-                self._targets.get(name, "float", size=size_of(each, frame)) for name in names
-            ]
-            for target in self._pairs[each.name]:
+            size = size_of(each, frame)
+            pair = [self._targets.get(f"{each.name} {turn}", "float", size=size) for turn in turns]
+            self._pairs[each.name] = pair
+            for target in pair:
                 clamped(color_of(target))
-                if self.has_feedback or traits_in(frame)(each.shaders).discards:
+                if self.has_feedback or frame.traits(each.shaders).discards:
                     target.clear()
-        self.frame = -1
+        self._held = -1
 
-    def _go_back(self) -> None:
-        for pair in self._pairs.values():
-            pair.reverse()
-        self.frame -= 1
-
-    def _draw(self, frame: FrameState, passes: list[ScreenPass]) -> None:
-        for each in passes:
+    def _draw(self, frame: ResolvedFrame) -> None:
+        for each in frame.screens.buffers:
             latest, target = pair = self._pairs[each.name]
-            # Such a pixel keeps its value.
-            if traits_in(frame)(each.shaders).discards and latest is not target:
-                self._ctx.copy_framebuffer(target, latest)
-            frame.textures = self.textures()
+            if frame.traits(each.shaders).discards and latest is not target:
+                self._ctx.copy_framebuffer(target, latest)  # a discarded pixel keeps its value
             aim(target, (0, 0, *target.size))
-            draw_screen(frame, each, ShaderInputs({"u_Resolution": target.size}))
+            _draws(replace(frame, textures=self._textures()), each).draw()
             pair.reverse()
-        if frame.scene.frame % 64 == 63:  # or the driver's queue would grow with the frames
+        if (frame.clock.frame + 1) % _QUEUED == 0:
             self._ctx.finish()
 
-    def _key_of(self, frame: FrameState, passes: list[ScreenPass]) -> Hashable:
-        """Return all that the frames so far depend on."""
-        scene, versions = (
-            frame.scene,
-            [frame.gpu.programs.version_of(each.shaders) for each in passes],
-        )
-        layout = *versions, *((each.name, size_of(each, frame)) for each in passes)
-        if self._live:
-            return layout
-        values: list[Hashable] = [scene.mouse, scene.time_step]
-        for each, version in zip(passes, versions, strict=True):
-            for program in list(version.programs.values())[:1]:
-                given = frame.gpu.materials.parameters(
-                    program, {**scene.parameters, **each.parameters}, {}
-                )
-                values += [
-                    (name, own.tobytes() if isinstance(own, np.ndarray) else own)
-                    for name, own in given.items()
-                ]
-                inputs = {feed.input for _, feed in program.fed}
-                if inputs & _BY_THE_CLOCK:
-                    values.append(round(at_frame(frame, 0).scene.time, 9) + 0.0)
-                if inputs - _NOT_OF_THE_SCENE or version.traits.uses_library:
-                    values += [frame.view.clip_from_world.tobytes(), repr(frame.lights)]
-                    values += [scene.ambient, scene.sky_light, scene.ground_light]
-        return layout, *values
 
-
-def at_frame(frame: FrameState, number: int) -> FrameState:
-    """Return a frame with its clock put back."""
-    scene, twin = frame.scene, copy.copy(frame)
-    twin.scene = scene.replace(
-        frame=number, time=scene.time - (scene.frame - number) * scene.time_step
-    )
-    return twin
-
-
-def size_of(buffer: ScreenPass, frame: FrameState) -> tuple[int, int]:
+def size_of(buffer: ScreenPass, frame: ResolvedFrame) -> tuple[int, int]:
     if isinstance(buffer.size, tuple):
         return buffer.size
-    return max(int(frame.size[0] * buffer.size), 1), max(int(frame.size[1] * buffer.size), 1)
+    width, height = (max(int(side * buffer.size), 1) for side in frame.size)
+    return width, height
+
+
+def _has_feedback(frame: ResolvedFrame) -> bool:
+    """Say whether a buffer reads itself or a later one, and so the frame before."""
+    passes = frame.screens.buffers
+    names = [each.name for each in passes]
+    reads = [frame.traits(each.shaders).earlier_passes for each in passes]
+    return any(own.intersection(names[place:]) for place, own in enumerate(reads))
+
+
+def _draws(frame: ResolvedFrame, buffer: ScreenPass) -> Draws:
+    return screen_draws(frame, buffer, ShaderInputs({"u_Resolution": size_of(buffer, frame)}))

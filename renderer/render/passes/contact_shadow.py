@@ -5,13 +5,16 @@ point of the floor.
 import itertools
 from typing import Any
 
+import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
 from renderer.gpu.targets import RenderTargets, aim, clamped
-from renderer.render.draw_meshes import draw_meshes
-from renderer.render.passes.shadows import geometry_key
-from renderer.render.state import FrameState, Pass, ShaderInputs
+from renderer.render.cache import cached
+from renderer.render.draw_meshes import Draws
+from renderer.render.pass_inputs import Pass, ShaderInputs
+from renderer.render.resolved import ResolvedFrame
+from renderer.scene.placement import Bounds
 from renderer.scene.view import View
 
 _SIDE = 128  # texels
@@ -19,55 +22,56 @@ _SLICES = 12
 _REACH = 2  # radii of the scene, from its centre to the edge of the shadow
 
 
-def draw_contact_shadow(frame: FrameState, targets: RenderTargets) -> ShaderInputs:
+def draw_contact_shadow(frame: ResolvedFrame, targets: RenderTargets) -> ShaderInputs:
     if not (frame.environment and frame.scene.ground):
         return ShaderInputs()
-    bounds, key = frame.bounds, geometry_key(frame)
-    half_width, height = (
-        _REACH * bounds.radius,
-        max(bounds.high[1] - bounds.low[1], 1e-3 * bounds.radius),
+    bounds = frame.bounds
+    width = 2 * _REACH * bounds.radius
+    height = max(bounds.high[1] - bounds.low[1], 1e-3 * bounds.radius)
+    from_below, from_above = (
+        Draws(frame, frame.calls, Pass("shadow", _view(bounds, width, height, way), culls=False))
+        for way in (1, -1)
     )
-    held: Any = targets.contents.get("contact shadow")
-    if not held or held[0] != key:
-        low, high = (
-            _heights(frame, targets, half_width, height, looks_up) for looks_up in (True, False)
-        )
-        hidden = _hidden_share(low, high, height / (2 * half_width) * _SIDE)
-        texture = clamped(
-            frame.gpu.ctx.texture((_SIDE, _SIDE), 1, hidden.astype(np.float32), dtype="f4")
-        )
-        held = targets.contents["contact shadow"] = key, texture
     uniforms = {
-        "u_ContactShadow": held[1],
-        "u_ContactSquare": (bounds.center[0], bounds.center[2], 2 * half_width),
+        "u_ContactShadow": _shadow(targets, from_below, from_above, height / width * _SIDE),
+        "u_ContactSquare": (bounds.center[0], bounds.center[2], width),
     }
     return ShaderInputs(uniforms)
 
 
-def _heights(
-    frame: FrameState, targets: RenderTargets, half_width: float, height: float, looks_up: bool
-) -> NDArray[Any]:
-    """Return the lowest or the highest surface over each texel, as a share of the height.
-
-    Rows go along Z.
-    """
-    way, floor = (1 if looks_up else -1), frame.bounds.low[1]
-    eye = np.array(
-        [frame.bounds.center[0], floor + height / 2 - way * height, frame.bounds.center[2]]
-    )
+def _view(bounds: Bounds, width: float, height: float, way: int) -> View:
+    """Look straight up if `way` is 1, and straight down if it is -1. Rows go along Z."""
+    middle = bounds.low[1] + height / 2
+    eye = np.array([bounds.center[0], middle - way * height, bounds.center[2]])
     view_from_world = np.eye(4)
     view_from_world[:3, :3] = [[way, 0, 0], [0, 0, 1], [0, -way, 0]]
     view_from_world[:3, 3] = -view_from_world[:3, :3] @ eye
-    clip_from_view = np.diag([1 / half_width, 1 / half_width, -1 / height, 1])
+    clip_from_view = np.diag([2 / width, 2 / width, -1 / height, 1])
     clip_from_view[2, 3] = -1
+    return View(
+        eye, bounds.center, view_from_world, clip_from_view, 0, 2 * height, perspective=False
+    )
+
+
+@cached
+def _shadow(
+    targets: RenderTargets, from_below: Draws, from_above: Draws, height: float
+) -> moderngl.Texture:
+    """`height` is the scene's, in texels."""
+    low = _heights(targets, from_below, way=1)
+    high = _heights(targets, from_above, way=-1)
+    hidden = _hidden_share(low, high, height).astype(np.float32)
+    return clamped(from_below.gpu.ctx.texture((_SIDE, _SIDE), 1, hidden, dtype="f4"))
+
+
+def _heights(targets: RenderTargets, draws: Draws, way: int) -> NDArray[Any]:
+    """Return the first surface that is met over each texel, as a share of the scene's height."""
     target = targets.get("heights", depth=True, size=(_SIDE, _SIDE))
     target.clear()
     aim(target, (0, 0, _SIDE, _SIDE))
-    view = View(
-        eye, frame.bounds.center, view_from_world, clip_from_view, 0, 2 * height, perspective=False
-    )
-    draw_meshes(frame, frame.calls, Pass("shadow", view))
-    depths = np.frombuffer(target.depth_attachment.read(), np.float32).reshape(_SIDE, _SIDE)  # type: ignore[union-attr]
+    draws.draw()
+    stored = target.depth_attachment.read()  # type: ignore[union-attr]
+    depths = np.frombuffer(stored, np.float32).reshape(_SIDE, _SIDE)
     return 0.5 + way * (2 * depths[:, ::way] - 1)
 
 

@@ -1,6 +1,7 @@
 """The data passes: what each pixel shows, taken at its centre and never blended."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import moderngl
 import numpy as np
@@ -9,8 +10,8 @@ from numpy.typing import NDArray
 from renderer.gpu.targets import Rect, RenderTargets, aim
 from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import draw_meshes
-from renderer.render.passes.lights import upload_lights
-from renderer.render.state import FrameState, Pass, ShaderInputs
+from renderer.render.pass_inputs import Pass, ShaderInputs
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.prepared import Submesh
 from renderer.scene.view import View
 
@@ -19,14 +20,13 @@ CHANNELS = {"depth": 1, "normal": 3, "uv": 2, "position": 3, "albedo": 3, "numbe
 
 
 def draw_data(
-    frame: FrameState,
+    frame: ResolvedFrame,
     targets: RenderTargets,
     rect: Rect,
-    calls: list[DrawCall],
+    calls: Sequence[DrawCall],
     outputs: Sequence[str],
 ) -> moderngl.Framebuffer:
     """Return a framebuffer that holds `rect` of each output, in a texture of its own."""
-    upload_lights(frame)  # a user's shader may move or cut a surface by them
     targets.fit(rect.width, rect.height)
     target = targets.get(
         "data", *("one float" if CHANNELS[name] == 1 else "float" for name in outputs), depth=True
@@ -40,21 +40,21 @@ def draw_data(
     return target
 
 
-def numbered_by_object(frame: FrameState) -> list[DrawCall]:
+def numbered_by_object(frame: ResolvedFrame) -> list[DrawCall]:
     numbered = frame.draw_list.instances.items()
     return [
-        call._replace(number=number) for number, instance in numbered for call in instance.calls
+        replace(call, number=number) for number, instance in numbered for call in instance.calls
     ]
 
 
-def numbered_by_part(frame: FrameState) -> tuple[list[DrawCall], NDArray[np.int32]]:
+def numbered_by_part(frame: ResolvedFrame) -> tuple[list[DrawCall], NDArray[np.int32]]:
     """Return a call for each part of each object, and a table of the object and the part by the
     call's number.
     """
     calls, owners = [], [(0, 0)]
     for call in numbered_by_object(frame):
         for part, submesh in _parts_of(call):
-            calls.append(call._replace(submesh=submesh, number=len(owners)))
+            calls.append(replace(call, submesh=submesh, number=len(owners)))
             owners.append((call.number, part))
     return calls, np.array(owners, np.int32)
 
@@ -76,27 +76,29 @@ def _parts_of(call: DrawCall) -> Iterator[tuple[int, Submesh]]:
 
 
 def draw_normals_and_depths(
-    frame: FrameState,
+    frame: ResolvedFrame,
     targets: RenderTargets,
     name: str,
     size: tuple[int, int],
-    calls: list[DrawCall],
+    calls: Sequence[DrawCall],
 ) -> moderngl.Framebuffer:
-    """Return the normal and depth of the whole picture in one texture, for a pass to work from.
-
-    Once a frame.
-    """
+    """Return the normal and depth of the whole picture in one texture, for a pass to work from."""
     target = targets.get(name, "float", depth=True, size=size)
-    if targets.contents.get(name) is not frame.identity:
-        target.clear()
-        aim(target, (0, 0, *size))
-        inputs = ShaderInputs({"u_Resolution": size}, (("RENDERER_NORMAL_AT", 0),))
-        draw_meshes(frame, calls, Pass("data", frame.view, inputs))
-        targets.contents[name] = frame.identity
+    target.clear()
+    aim(target, (0, 0, *size))
+    inputs = ShaderInputs({"u_Resolution": size}, (("RENDERER_NORMAL_AT", 0),))
+    draw_meshes(frame, calls, Pass("data", frame.view, inputs))
     return target
 
 
-def _tightened(frame: FrameState) -> View:
+def size_within(size: tuple[int, int], longest: int) -> tuple[int, int]:
+    """Return a picture's size, reduced if a side is too long."""
+    shrink = max(1, max(size) / longest)
+    width, height = (max(1, round(side / shrink)) for side in size)
+    return width, height
+
+
+def _tightened(frame: ResolvedFrame) -> View:
     """Pull clipping planes in to the scene.
 
     Orthographic depth is a float32 share of the way between them.

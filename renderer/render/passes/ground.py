@@ -4,18 +4,17 @@ import moderngl
 import numpy as np
 
 from renderer.gpu.targets import OVER
-from renderer.render.passes.screen import screens_of
-from renderer.render.state import FrameState, ShaderInputs
+from renderer.render.pass_inputs import ShaderInputs
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.view import View
 
 
-def draw_ground(frame: FrameState, view: View, lighting: ShaderInputs) -> None:
+def draw_ground(frame: ResolvedFrame, view: View, lighting: ShaderInputs) -> None:
     if not frame.scene.ground:
         return
-    frame.gpu.ctx.enable_only(
-        moderngl.BLEND if frame.scene.skybox or screens_of(frame).canvas else 0
-    )
+    frame.gpu.ctx.enable_only(moderngl.BLEND if frame.scene.skybox or frame.screens.canvas else 0)
     frame.gpu.ctx.blend_func = OVER
+    frame.gpu.write_blocks(lighting.blocks)
     frame.gpu.programs.run_screen(
         "ground",
         lighting.macros,

@@ -1,23 +1,83 @@
-"""Post-processing: the user's shaders run in turn over the finished picture, each on what the last
-one wrote.
-"""
+"""Post-processing: the user's shaders run in turn, each on the picture that the last one wrote."""
 
-import copy
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import moderngl
 
 from renderer.glsl.conventions import POST_NAMES
 from renderer.glsl.pass_inputs import PICTURE
 from renderer.glsl.screens import ScreenPass
+from renderer.gpu import raw
 from renderer.gpu.targets import Rect, RenderTargets, aim, clamped, color_of
+from renderer.render.cache import cached
+from renderer.render.pass_inputs import ShaderInputs
 from renderer.render.passes.data import draw_data
-from renderer.render.passes.screen import draw_screen, traits_in
-from renderer.render.state import FrameState, ShaderInputs
+from renderer.render.passes.resolve import Picture
+from renderer.render.passes.screen import screen_draws
+from renderer.render.resolved import ResolvedFrame
+from renderer.render.tiles import tiles
+from renderer.scene.color import encoded
 
 
-def picture_for(
-    frame: FrameState, targets: RenderTargets, turn: int, linear: bool
+def join_tiles(
+    frame: ResolvedFrame, targets: RenderTargets, parts: Iterable[Picture], linear: bool
+) -> Picture:
+    """Return the parts of a picture as one texture, for the first shader of a chain."""
+    whole = _picture(frame, targets, 0, linear)
+    background = frame.scene.background if linear else encoded(frame.scene.background)
+    remaining = 0
+    for part in parts:
+        if part.rect != part.tile:
+            whole.clear(color=background, viewport=part.tile)
+        with raw.srgb_encoding(frame.gpu.ctx, False):  # as they are stored
+            frame.gpu.copy(part.target, part.rect._replace(x=0, y=0), whole, part.rect)
+        remaining = part.remaining
+    everything = Rect(0, 0, *frame.size)
+    return Picture(everything, everything, whole, remaining)
+
+
+def draw_post(
+    frame: ResolvedFrame,
+    targets: RenderTargets,
+    picture: moderngl.Framebuffer,
+    chain: Sequence[ScreenPass],
+    linear: bool,
+) -> moderngl.Framebuffer:
+    """Return what the frame's chain, or the start of it, makes of the joined tiles.
+
+    That is sRGB bytes, or `linear` floats.
+    """
+    traits = [frame.traits(each.shaders) for each in chain]
+    for turn, (each, own) in enumerate(zip(chain, traits, strict=True), 1):
+        wants_linear = linear if turn == len(chain) else traits[turn].linear
+        reader = as_post_sees_it(frame, targets, picture)
+        picture = _picture(frame, targets, turn, wants_linear)
+        if own.discards:
+            picture.clear()
+        aim(picture, (0, 0, *frame.size))
+        # Shaders written for a window leave anything in alpha, so it counts only where the picture
+        # can be seen through.
+        is_last = turn == len(frame.screens.post)
+        is_opaque = is_last and frame.scene.background[3] == 1 and not own.translucent
+        macros = (
+            ("RENDERER_TO_LINEAR" if wants_linear else "RENDERER_TO_SRGB", True),
+            ("RENDERER_OPAQUE", is_opaque),
+        )
+        screen_draws(reader, each, ShaderInputs({PICTURE: reader.textures[PICTURE]}, macros)).draw()
+    return picture
+
+
+def as_post_sees_it(
+    frame: ResolvedFrame, targets: RenderTargets, picture: moderngl.Framebuffer
+) -> ResolvedFrame:
+    """Return a frame whose textures include the picture so far, and the surfaces in it."""
+    surfaces = _draw_surfaces(targets, frame)
+    return replace(frame, textures={**frame.textures, **surfaces, PICTURE: color_of(picture)})
+
+
+def _picture(
+    frame: ResolvedFrame, targets: RenderTargets, turn: int, linear: bool
 ) -> moderngl.Framebuffer:
     """Return a framebuffer for the whole picture: as it is shown, or as unclamped linear light."""
     format_ = "float" if linear else "bytes"
@@ -26,77 +86,27 @@ def picture_for(
     return target
 
 
-def draw_post(
-    frame: FrameState,
-    targets: RenderTargets,
-    picture: moderngl.Framebuffer,
-    chain: list[ScreenPass],
-    linear: bool,
-    ends: bool = True,
-) -> moderngl.Framebuffer:
-    """Return what a chain makes of `picture_for` its first shader, as sRGB bytes or as `linear`
-    floats.
-
-    Unless it `ends`, some other shader is still to read that.
-    """
-    traits = [traits_in(frame)(each.shaders) for each in chain]
-    for turn, (each, own) in enumerate(zip(chain, traits, strict=True), 1):
-        is_last = turn == len(chain)
-        wants_linear = linear if is_last else traits[turn].linear
-        reader = reading(frame, picture)
-        picture = picture_for(frame, targets, turn, wants_linear)
-        if own.discards:
-            picture.clear()
-        aim(picture, (0, 0, *frame.size))
-        # Shaders written for a window leave anything in alpha, so it counts only where the picture
-        # can be seen through.
-        opaque = is_last and ends and frame.scene.background[3] == 1 and not own.translucent
-        macros = (
-            ("RENDERER_TO_LINEAR" if wants_linear else "RENDERER_TO_SRGB", True),
-            ("RENDERER_OPAQUE", opaque),
-        )
-        draw_screen(reader, each, ShaderInputs({PICTURE: reader.textures[PICTURE]}, macros))
-    return picture
-
-
-def reading(frame: FrameState, picture: moderngl.Framebuffer) -> FrameState:
-    twin = copy.copy(frame)
-    twin.textures = {**frame.textures, PICTURE: color_of(picture)}
-    return twin
-
-
-def with_surfaces(
-    frame: FrameState, targets: RenderTargets, tiles: Sequence[Rect], chain: list[ScreenPass]
-) -> FrameState:
-    """Return a frame with the depths, normals and positions that a chain reads.
-
-    Each is drawn once a frame.
-    """
-    wanted = {name for each in chain for name in traits_in(frame)(each.shaders).earlier_passes}
-    names, view = sorted(wanted & POST_NAMES.keys() - {PICTURE}), frame.view
-    whole = {
+@cached
+def _draw_surfaces(targets: RenderTargets, frame: ResolvedFrame) -> dict[str, moderngl.Texture]:
+    """Return the depths, normals and positions that the chain reads."""
+    chain = frame.screens.post
+    read = {name for each in chain for name in frame.traits(each.shaders).earlier_passes}
+    wholes = {
         name: targets.get(name, "one float" if "Depth" in name else "float", size=frame.size)
-        for name in names
+        for name in sorted(read & POST_NAMES.keys() - {PICTURE})
     }
-    stale = [name for name in names if targets.contents.get(name) is not frame.identity]
-    for tile in tiles if stale else ():
+    for tile in tiles(frame) if wholes else ():
         data = draw_data(frame, targets, tile, frame.calls, ["normal"])
         frame.gpu.ctx.enable_only(0)
-        for name in stale:
-            aim(whole[name], tile)
+        for name, whole in wholes.items():
+            aim(whole, tile)
             frame.gpu.programs.run_screen(
                 "surfaces",
                 ((f"RENDERER_{name[2:].upper()}", True),),
                 u_NormalDepth=color_of(data),
                 u_Tile=tile[:2],
                 u_Resolution=frame.size,
-                u_ViewFromWorld=view.view_from_world[:3, :3],
-                u_ClipFromView=view.clip_from_view,
+                u_ViewFromWorld=frame.view.view_from_world[:3, :3],
+                u_ClipFromView=frame.view.clip_from_view,
             )
-    targets.contents |= dict.fromkeys(stale, frame.identity)
-    twin = copy.copy(frame)
-    twin.textures = {
-        **frame.textures,
-        **{name: clamped(color_of(own), smooth=False) for name, own in whole.items()},
-    }
-    return twin
+    return {name: clamped(color_of(whole), smooth=False) for name, whole in wholes.items()}

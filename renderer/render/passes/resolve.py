@@ -1,24 +1,37 @@
-"""The last pass: average the samples, expose, tone map, and add the background."""
+"""Resolving: average the samples, expose, tone map, and add the background."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
 
-from renderer.gpu.targets import Rect, color_of
-from renderer.render.state import FrameState
+from renderer.gpu.targets import Rect, RenderTargets, aim, color_of
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.color import linear_from_bytes, srgb_bytes
 from renderer.scene.kinds import Vec4
 from renderer.scene.scene import Scene
 
 
-def resolve(
-    frame: FrameState, sources: list[moderngl.Framebuffer], samples: int, linear: bool, tile: Rect
-) -> None:
-    """Draw into the current framebuffer.
+class Picture(NamedTuple):
+    """One tile of a picture. What was not drawn of it is the scene's background."""
 
-    Between them, the sources hold the sum of so many samples.
-    """
+    tile: Rect
+    rect: Rect  # the part that was drawn
+    target: moderngl.Framebuffer  # holds that at its bottom left, with straight alpha
+    remaining: int  # samples still to be drawn
+
+
+def resolve_samples(
+    frame: ResolvedFrame,
+    targets: RenderTargets,
+    sources: list[moderngl.Framebuffer],
+    samples: int,
+    linear: bool,
+    rect: Rect,
+) -> moderngl.Framebuffer:
+    """Return the picture. Between them, the sources hold the sum of so many samples."""
+    target = targets.get("picture", "float" if linear else "srgb")
+    aim(target, (0, 0, rect.width, rect.height))
     frame.gpu.ctx.enable_only(0)
     frame.gpu.programs.run_screen(
         "resolve",
@@ -32,11 +45,12 @@ def resolve(
         u_Weight=1 / samples,
         u_Gain=2**frame.scene.exposure,
         u_Background=background_of(frame.scene, linear),
-        **_background_map(frame, tile),
+        **_background_map(frame, rect),
     )
+    return target
 
 
-def _background_map(frame: FrameState, tile: Rect) -> dict[str, Any]:
+def _background_map(frame: ResolvedFrame, tile: Rect) -> dict[str, Any]:
     """Scale the picture until it covers the frame, and centre it."""
     if frame.scene.background_map is None:
         return {}

@@ -6,49 +6,55 @@ import numpy as np
 
 from renderer.gpu.targets import Rect, RenderTargets, read
 from renderer.render.passes.data import draw_normals_and_depths
-from renderer.render.state import FrameState
-from renderer.scene.light_views import DETAILS, detail_view, texel_widths
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.placed_light import PlacedLight
 from renderer.scene.placement import Array, Bounds
 from renderer.scene.view import View, projection
 
+DETAILS = 3  # the most maps that a light has beside those of the whole scene
 _COARSE = 1 / 256  # of the picture's height; a wider texel shows as blur
 _SIDE = 96  # pixels, of the depth map that tells what is seen
 
 
 def detail_views(
-    frame: FrameState, targets: RenderTargets, light: PlacedLight, whole: View, side: int
-) -> list[View]:
-    """Return up to DETAILS views from a light, coarsest first, of what `whole` draws with too few
-    texels.
-    """
-    widest = texel_widths(whole, side, frame.reach.corners[:, :3]).max()
-    if widest <= _COARSE * _picture_heights(frame.view, np.array(frame.view.near)):
+    frame: ResolvedFrame, targets: RenderTargets, wholes: list[tuple[PlacedLight, View]], side: int
+) -> list[list[View]]:
+    """Return up to DETAILS views from each light, of what its whole view has too few texels for."""
+    corners = frame.reach.corners[:, :3]
+    finest_needed = _COARSE * _picture_heights(frame.view, np.array(frame.view.near))
+    if all(_texel_widths(whole, side, corners).max() <= finest_needed for _, whole in wholes):
         return []
     points, heights = _seen(frame, targets)
-    blurred = texel_widths(whole, side, points) > _COARSE * heights
-    if not blurred.any():
+    return [_details(frame, light, whole, side, points, heights) for light, whole in wholes]
+
+
+def _details(
+    frame: ResolvedFrame, light: PlacedLight, whole: View, side: int, points: Array, heights: Array
+) -> list[View]:
+    """Return one light's, coarsest first."""
+    is_blurred = _texel_widths(whole, side, points) > _COARSE * heights
+    if not is_blurred.any():
         return []
-    points, heights = points[blurred], heights[blurred]
+    points, heights = points[is_blurred], heights[is_blurred]
     # Each map serves a range of distances, whose far end is the same multiple of its near end.
     octaves = np.log2(heights / heights.min())
     ranges = np.minimum(octaves // max(octaves.max() / DETAILS, 1), DETAILS - 1)
     views = []
     for number in np.unique(ranges)[::-1]:
         part = Bounds.of_points(points[ranges == number])
-        view = detail_view(
-            light, part.center, max(part.radius, heights[ranges == number].max() / 2)
-        )
-        if (
-            view
-            and texel_widths(view, side, part.center) < texel_widths(whole, side, part.center) / 1.5
-        ):
-            views.append(
-                _holding(view, frame.reach)
-                if frame.scene.section and not view.perspective
-                else view
-            )
+        radius = max(part.radius, heights[ranges == number].max() / 2)
+        if (view := light.detail_view(part.center, radius)) is None:
+            continue
+        gain = _texel_widths(whole, side, part.center) / _texel_widths(view, side, part.center)
+        if gain > 1.5:
+            needs_holding = frame.scene.section and not view.perspective
+            views.append(_holding(view, frame.reach) if needs_holding else view)
     return views
+
+
+def _texel_widths(view: View, side: int, points: Array) -> Array:
+    """Return how wide a map's texels are at some points."""
+    return _picture_heights(view, np.linalg.norm(points - view.eye, axis=-1)) / side
 
 
 def _holding(view: View, bounds: Bounds) -> View:
@@ -62,7 +68,7 @@ def _holding(view: View, bounds: Bounds) -> View:
     )
 
 
-def _seen(frame: FrameState, targets: RenderTargets) -> tuple[Array, Array]:
+def _seen(frame: ResolvedFrame, targets: RenderTargets) -> tuple[Array, Array]:
     """Return the points that a grid of pixels shows, and the picture's height at each in world
     units.
     """

@@ -6,11 +6,11 @@ import numpy as np
 
 from renderer.formats.images.prefiltered import level_for_roughness
 from renderer.render.passes.environment import placement_uniforms
-from renderer.render.state import FrameState
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.view import View
 
 
-def draw_skybox(frame: FrameState, view: View) -> None:
+def draw_skybox(frame: ResolvedFrame, view: View) -> None:
     scene, environment = frame.scene, frame.environment
     if not (scene.skybox and environment):
         return

@@ -9,8 +9,9 @@ import moderngl
 from renderer.gpu.targets import OVER, Rect, RenderTargets, color_of
 from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import draw_meshes
+from renderer.render.pass_inputs import Pass, ShaderInputs
 from renderer.render.passes.opaque import shaded_calls, surface_offset
-from renderer.render.state import FrameState, Pass, ShaderInputs
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.view import View
 
 _DRAFT_LAYERS = 3
@@ -18,7 +19,7 @@ _HALF_FLOAT_LAYERS = 16  # after so many, a faint layer could be lost in roundin
 
 
 def draw_translucent(
-    frame: FrameState,
+    frame: ResolvedFrame,
     view: View,
     inputs: ShaderInputs,
     targets: RenderTargets,
@@ -33,7 +34,8 @@ def draw_translucent(
         peeling = DepthPeeling(
             frame, Pass("layer", view, inputs, surface_offset(frame)), calls, targets, opaque, rect
         )
-        frame.renderer.shortcuts.instead_of(peel_all)(peeling)
+        peel = frame.renderer.shortcuts.peel or peel_all
+        peel(peeling)
         frame.gpu.blend(peeling.front, opaque, OVER, rect)
 
 
@@ -51,7 +53,7 @@ class DepthPeeling:
 
     def __init__(
         self,
-        frame: FrameState,
+        frame: ResolvedFrame,
         pass_: Pass,
         calls: list[DrawCall],
         targets: RenderTargets,

@@ -1,13 +1,16 @@
 """The wireframe pass: the edges of the faces, over the surface or alone."""
 
+from dataclasses import replace
+
 from renderer.render.draw_meshes import draw_meshes
-from renderer.render.state import FrameState, Pass, ShaderInputs
+from renderer.render.pass_inputs import Pass, ShaderInputs
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.prepared import Submesh
 from renderer.scene.scene import Scene
 from renderer.scene.view import View
 
 
-def draw_wireframe(frame: FrameState, view: View, inputs: ShaderInputs) -> None:
+def draw_wireframe(frame: ResolvedFrame, view: View, inputs: ShaderInputs) -> None:
     if frame.scene.wireframe == "off":
         return
     calls = []
@@ -17,7 +20,7 @@ def draw_wireframe(frame: FrameState, view: View, inputs: ShaderInputs) -> None:
             # them.
             kind = "triangles" if call.shaders.between else "edges"
             calls.append(
-                call._replace(submesh=Submesh(kind, None, 0, len(call.mesh.mesh.triangles)))
+                replace(call, submesh=Submesh(kind, None, 0, len(call.mesh.mesh.triangles)))
             )
     frame.gpu.ctx.wireframe = True
     try:

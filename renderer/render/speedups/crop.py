@@ -3,11 +3,10 @@
 import math
 
 from renderer.gpu.targets import Rect
-from renderer.render.passes.screen import screens_of
-from renderer.render.state import FrameState
+from renderer.render.resolved import ResolvedFrame
 
 
-def covered(frame: FrameState, tile: Rect) -> Rect:
+def covered(frame: ResolvedFrame, tile: Rect) -> Rect:
     """Return the part of a tile that can differ from the background. It is never empty."""
     if frame.scene.background_map:
         return tile
@@ -16,7 +15,7 @@ def covered(frame: FrameState, tile: Rect) -> Rect:
         or frame.scene.skybox
         or frame.scene.camera.aperture
         or _may_move_vertices(frame)
-        or screens_of(frame).canvas
+        or frame.screens.canvas
     ):
         return tile
     (left, bottom), (right, top) = frame.view.extent(frame.reach)
@@ -25,10 +24,10 @@ def covered(frame: FrameState, tile: Rect) -> Rect:
     return Rect(x, y, width, height)
 
 
-def _may_move_vertices(frame: FrameState) -> bool:
+def _may_move_vertices(frame: ResolvedFrame) -> bool:
     """Even a lighting file can, since flat and Gouraud shading run it in the vertex shader."""
     own = (shaders for shaders in frame.draw_list.shaders if shaders.files)
-    return any(frame.gpu.programs.version_of(shaders).traits.moves_vertices for shaders in own)
+    return any(frame.traits(shaders).moves_vertices for shaders in own)
 
 
 def _span(

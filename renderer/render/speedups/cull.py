@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary, proxy
 
@@ -11,14 +12,18 @@ from xxhash import xxh3_128_intdigest
 
 from renderer.geometry.solids import is_solid
 from renderer.gpu.device import Gpu
+from renderer.render.cache import cached
 from renderer.render.draw_list import DrawCall
+from renderer.render.pass_inputs import Pass
+from renderer.render.resolved import ResolvedFrame
 from renderer.render.speedups.clusters import ClusterSieve
 from renderer.render.speedups.sieve import CAPACITY, Sieve
-from renderer.render.state import FrameState, Pass
 from renderer.scene.prepared import PreparedMesh, Submesh
 
 SIEVE_FROM = 600_000  # triangles in a mesh
 CLUSTERS_FROM = 200_000  # triangles with one material, in a mesh that is not solid
+
+_answers: dict[object, bool] = {}  # a few bytes for each mesh that has been drawn
 
 
 class _Known:
@@ -38,19 +43,22 @@ class _Known:
 
 
 def _is_solid(positions: NDArray[Any], triangles: NDArray[Any]) -> bool:
-    """A suite of tests loads the same model again and again, so the answer is kept by the arrays'
-    contents.
-    """
-    answer = _answer_for(
-        xxh3_128_intdigest(positions.data), xxh3_128_intdigest(triangles.data), positions.dtype
-    )
-    answer[:] = answer or [is_solid(positions, triangles)]
-    return answer[0]
+    """A suite of tests loads one model again and again, so the answer is kept by its contents."""
+    key = xxh3_128_intdigest(positions.data), xxh3_128_intdigest(triangles.data), positions.dtype
+    if (answer := _answers.get(key)) is None:
+        answer = _answers[key] = is_solid(positions, triangles)
+    return answer
 
 
-@lru_cache(256)
-def _answer_for(*digests: object) -> list[bool]:
-    return []
+@cached(kept=3)
+def _lighter(call: DrawCall, hides_back: bool, shades_hidden: bool) -> DrawCall:
+    """Return a call that draws the same with less work."""
+    features = call.features
+    if shades_hidden:
+        features += (("RENDERER_SHADES_HIDDEN", True),)
+    if hides_back:
+        features += (("HAS_BACK_FACES", False),)
+    return replace(call, sides=("front",) if hides_back else call.sides, features=features)
 
 
 class Culler:
@@ -61,46 +69,45 @@ class Culler:
         self._known: WeakKeyDictionary[PreparedMesh, _Known] = WeakKeyDictionary()
 
     def visible(
-        self, frame: FrameState, calls: Iterable[DrawCall], pass_: Pass
+        self, frame: ResolvedFrame, calls: Iterable[DrawCall], pass_: Pass
     ) -> Iterator[DrawCall]:
         view, sifted = pass_.view, None
-        all_in_front = view.depth_span(frame.bounds)[0] > view.near
-        # See lib/filtering.glsl.
-        shades_hidden = self._tells_hidden and frame.gpu.ctx.fbo.samples > 1
+        is_all_in_front = view.depth_span(frame.bounds)[0] > view.near
+        shades_hidden = self._tells_hidden and frame.gpu.ctx.fbo.samples > 1  # see filtering.glsl
         for call in calls:
-            # Hidden triangles can be left out only if we know where they go, and that what is in
-            # front is opaque.
-            traits = frame.gpu.programs.version_of(call.shaders).traits
-            sieve = None
-            if shades_hidden and traits.only_reflects:
-                call = call._replace(features=(*call.features, ("RENDERER_SHADES_HIDDEN", True)))
-            if traits.only_reflects and call.submesh.kind == "triangles":
-                outside = all_in_front or view.depth_span(call.bounds)[0] > view.near
-                # From outside, a closed opaque mesh hides its own back faces.
-                # Finding that out takes longer than drawing them once, so a pose, which is soon
-                # gone, is not asked.
-                may_be_solid = outside and not (
-                    call.has_windows or call.mesh.is_a_pose or frame.scene.section
-                )
-                if "back" not in call.sides or (may_be_solid and self._about(call.mesh).is_solid):
-                    call = call._replace(
-                        sides=("front",), features=(*call.features, ("HAS_BACK_FACES", False))
-                    )
-                sieve = self._sieve(frame, call, pass_)
-            if sieve:
-                if (question := (sieve, id(call.world_from_object), call.sides)) != sifted:
-                    sieve.sift(call, pass_)  # or it is the mesh's next material
-                sifted = question
-                yield from sieve.calls(call, view)
-            else:
+            # Hidden triangles can be left out only if we know where they go, and what hides them.
+            if not frame.traits(call.shaders).only_reflects:
                 yield call
+                continue
+            has_faces = call.submesh.kind == "triangles"
+            is_outside = is_all_in_front or view.depth_span(call.bounds)[0] > view.near
+            hides_back = has_faces and self._hides_back(frame, call, is_outside)
+            if hides_back or shades_hidden:
+                call = _lighter(call, hides_back, shades_hidden)
+            if not (has_faces and (sieve := self._sieve(frame, call, pass_))):
+                yield call
+                continue
+            question = sieve, id(call.world_from_object), call.sides
+            if question != sifted:  # or else it is the mesh's next material
+                sieve.sift(call, pass_)
+            sifted = question
+            yield from sieve.calls(call, view)
+
+    def _hides_back(self, frame: ResolvedFrame, call: DrawCall, is_outside: bool) -> bool:
+        """From outside, a closed opaque mesh hides its own back faces."""
+        if "back" not in call.sides:
+            return True
+        if not is_outside or call.has_windows or frame.scene.section:
+            return False
+        # Finding out takes longer than drawing them once, so a pose, soon gone, is not asked.
+        return not call.mesh.is_a_pose and self._about(call.mesh).is_solid
 
     def _about(self, mesh: PreparedMesh) -> _Known:
         if (known := self._known.get(mesh)) is None:
             known = self._known[mesh] = _Known(mesh)
         return known
 
-    def _sieve(self, frame: FrameState, call: DrawCall, pass_: Pass) -> Sieve | None:
+    def _sieve(self, frame: ResolvedFrame, call: DrawCall, pass_: Pass) -> Sieve | None:
         """Return what picks out the triangles that may show, if that is worth the work."""
         count, output = len(call.mesh.mesh.triangles), pass_.output
         if not self.sifts or output == "probe":  # the probe counts primitives

@@ -35,9 +35,7 @@ class FragmentList:
             return False
         programs = peeling.frame.gpu.programs
         # The depth test comes before the shader, so that must not write a depth.
-        is_plain = all(
-            programs.version_of(call.shaders).traits.only_reflects for call in peeling.calls
-        )
+        is_plain = all(programs.traits_of(call.shaders).only_reflects for call in peeling.calls)
         if not is_plain or peeling.pass_.view.logarithmic:
             return False
         if (fragments := self._collect(peeling)) is None:

@@ -7,6 +7,7 @@ surfaces are peeled a few at a time, their fragments are read back, and NumPy so
 import itertools
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from operator import getitem
 from typing import Any
 
@@ -15,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.gpu.targets import Rect, color_of, read
+from renderer.render.cache import cached
 from renderer.render.draw_list import DrawCall
 from renderer.render.passes.translucency import DepthPeeling
 from renderer.render.speedups.sorting import Fragments, blend_in_order
@@ -95,7 +97,7 @@ def _collect(peeling: DepthPeeling, box: Rect) -> Iterator[tuple[Fragments, floa
     Groups are sized to be a few layers deep.
     """
     programs = peeling.frame.gpu.programs
-    whole = [programs.version_of(call.shaders).traits.counts_primitives for call in peeling.calls]
+    whole = [programs.traits_of(call.shaders).counts_primitives for call in peeling.calls]
     ends = np.cumsum(
         [1 if kept else call.submesh.size for call, kept in zip(peeling.calls, whole, strict=True)]
     )
@@ -128,10 +130,11 @@ def _group(
         if not whole[number]:
             start = end - call.submesh.size
             low, high = max(first, start), min(last, end)
-            call = call._replace(
+            call = replace(
+                call,
                 submesh=call.submesh._replace(
                     first=call.submesh.first + low - start, size=high - low
-                )
+                ),
             )
         group.append(call)
     return group
@@ -140,10 +143,7 @@ def _group(
 def _layers(peeling: DepthPeeling, calls: list[DrawCall], whole: Rect) -> Iterator[Fragments]:
     """Peel some surfaces alone, each layer in its own colours."""
     nothing = peeling.targets.get("no layers", "bytes")
-    if "no layers" not in peeling.targets.contents:
-        # On softpipe, a clear may not last.
-        color_of(nothing).write(bytes(4 * nothing.width * nothing.height))
-        peeling.targets.contents["no layers"] = None
+    _fill_with_zeros(nothing)
     before, box = peeling.front, whole
     for number in itertools.count():
         layer = peeling.targets.get(f"fragments {number % 2}", "float", "two floats", depth=True)
@@ -161,6 +161,12 @@ def _layers(peeling: DepthPeeling, calls: list[DrawCall], whole: Rect) -> Iterat
             read(layer, box).reshape(-1, 4).take(at, axis=0),
         )
         before, box = layer, deeper
+
+
+@cached
+def _fill_with_zeros(target: moderngl.Framebuffer) -> None:
+    """On softpipe, a clear may not last."""
+    color_of(target).write(bytes(4 * target.width * target.height))
 
 
 def _by_pixel(layers: list[Fragments], pixel_count: int, parts: int) -> Iterator[Fragments]:

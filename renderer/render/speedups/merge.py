@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Hashable
+from typing import NamedTuple
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
+from renderer.gpu.device import Gpu
 from renderer.render.draw_list import DrawCall, DrawList, Instance
-from renderer.render.state import FrameState
 from renderer.scene.changes import material_key
 from renderer.scene.color import linear_from_srgb, srgb_from_linear
 from renderer.scene.combine import joined, transformed
@@ -23,35 +24,33 @@ _SMALL = 4096  # triangles
 _REACH = 1024
 
 
+class _Merged(NamedTuple):
+    mergeable: set[Shaders]
+    instances: list[Instance]  # which stay in `_joined` for as long as they are held here
+    calls: list[DrawCall]
+
+
 class Merger:
-    def __init__(self) -> None:
-        self._merged: WeakKeyDictionary[
-            DrawList, tuple[set[Shaders], list[Instance], list[DrawCall]]
-        ]
-        self._merged = WeakKeyDictionary()
+    def __init__(self, gpu: Gpu) -> None:
+        self._programs = gpu.programs
+        self._merged: WeakKeyDictionary[DrawList, _Merged] = WeakKeyDictionary()
         self._joined: WeakValueDictionary[tuple[Instance, ...], Instance] = WeakValueDictionary()
         self._likeness: WeakKeyDictionary[Instance, Hashable] = WeakKeyDictionary()
         self._last: set[Instance] = set()
 
-    def calls(self, frame: FrameState) -> list[DrawCall]:
-        draw_list, programs = frame.draw_list, frame.gpu.programs
+    def calls(self, draw_list: DrawList) -> list[DrawCall]:
         if len(draw_list.instances) < _MERGE_FROM:
             self._last = set()
             return draw_list.calls
         # Any other shader might tell one object from another, or from the merged mesh.
-        mergeable = {
-            shaders
-            for shaders in draw_list.shaders
-            if programs.version_of(shaders).traits.only_reflects
-        }
-        if draw_list not in self._merged or self._merged[draw_list][0] != mergeable:
+        traits_of = self._programs.traits_of
+        mergeable = {shaders for shaders in draw_list.shaders if traits_of(shaders).only_reflects}
+        merged = self._merged.get(draw_list)
+        if merged is None or merged.mergeable != mergeable:
             instances = self._merge(list(draw_list.instances.values()), mergeable)
-            self._merged[draw_list] = (
-                mergeable,
-                instances,
-                [call for each in instances for call in each.calls],
-            )
-        return self._merged[draw_list][2]
+            calls = [call for each in instances for call in each.calls]
+            merged = self._merged[draw_list] = _Merged(mergeable, instances, calls)
+        return merged.calls
 
     def _merge(self, instances: list[Instance], mergeable: set[Shaders]) -> list[Instance]:
         groups: dict[Hashable, list[Instance]] = {}

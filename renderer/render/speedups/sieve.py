@@ -6,6 +6,7 @@ faster, and on every core. The picture does not change.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import moderngl
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 from renderer.gpu import raw
 from renderer.gpu.device import Gpu
 from renderer.render.draw_list import DrawCall
-from renderer.render.state import Pass
+from renderer.render.pass_inputs import Pass
 from renderer.scene.view import View
 
 _SIDE_BITS = {"front": 1, "back": 2}
@@ -84,7 +85,7 @@ class Sieve:
                 batch = own[first : first + BATCH]
                 self._indices.write(self._triangles.take(batch, axis=0))
                 submesh = call.submesh._replace(first=0, size=len(batch))
-                yield call._replace(submesh=submesh, sides=(side,), indices=self._indices)
+                yield replace(call, submesh=submesh, sides=(side,), indices=self._indices)
 
 
 def _table(ctx: moderngl.Context, rows: NDArray[Any], dtype: str) -> moderngl.Texture:

@@ -112,7 +112,7 @@ class ProbeTab:
                 }.items():
                     row(self._form, name, color, swatch=color)
                 imgui.end_table()
-        imgui.separator_text("With the ambient term instead" if split else "Terms, in linear light")
+        imgui.separator_text("Terms, in linear light")
         if begin_table("terms"):
             self._terms(probe)
             imgui.end_table()

@@ -1,5 +1,6 @@
 """The fonts, sizes and colours of the interface."""
 
+import numpy as np
 from PIL import ImageFont
 from slimgui import imgui, implot
 
@@ -69,11 +70,8 @@ def apply(zoom: float) -> None:
     style.font_scale_main = zoom
     style.window_border_size, style.separator_text_border_size = 0, 1
     for name, size in _SIZES.items():
-        setattr(
-            style,
-            name,
-            (size[0] * zoom, size[1] * zoom) if isinstance(size, tuple) else size * zoom,
-        )  # type: ignore[operator]
+        zoomed = np.multiply(size, zoom).tolist()  # type: ignore[call-overload]
+        setattr(style, name, tuple(zoomed) if isinstance(size, tuple) else zoomed)
     for names, color in _COLORS.items():
         for name in names.split():
             style.colors[imgui.Col[name]] = color

@@ -1,5 +1,5 @@
 // A ray may meet any material, so all their constants are in one table, and all their maps in one atlas.
-// renderer/render/trace/materials.py lays out both.
+// renderer/render/path_tracing/materials.py lays out both.
 #include "lib/features.glsl"
 
 uniform samplerBuffer u_Materials;

@@ -4,7 +4,7 @@
 
 const int WHITE = -1;  // in place of a lighting file: a matte surface that reflects everything
 
-// Calls the scene's lighting files. renderer/render/trace/programs.py adds them, and this, after the rest.
+// Calls the scene's lighting files. renderer/render/path_tracing/programs.py adds them, and this, after the rest.
 Reflection reflection_of(int model, vec3 N, vec3 L, vec3 V, Material m);
 
 float brightness(vec3 color) {
@@ -52,7 +52,7 @@ float unmasked(float cosine, float slope) {
 }
 
 // The density of V mirrored in a visible facet.
-float glossy_density(Surface s, vec3 L, vec3 V) {
+float glossy_pdf(Surface s, vec3 L, vec3 V) {
     float a2 = s.lobe * s.lobe, NoH = min(dot(s.N, halfway(L, V)), 1.0), d = NoH * NoH * (a2 - 1.0) + 1.0;
     return a2 / (PI * d * d) * unmasked(max(dot(s.N, V), 1e-4), s.lobe) / 2.0;
 }
@@ -61,22 +61,22 @@ float glossy_density(Surface s, vec3 L, vec3 V) {
 float glossy_share(Surface s, vec3 V) {
     if (RENDERER_GLOSS == 0 || dot(s.N, V) < 1e-4) return 0.0;
     vec3 R = reflect(-V, s.N);
-    float glossy = brightness(term(s, R, V).specular) / (PI * glossy_density(s, R, V));
+    float glossy = brightness(term(s, R, V).specular) / (PI * glossy_pdf(s, R, V));
     float matte = brightness(term(s, s.N, V).diffuse);
     return glossy > 0.0 ? clamp(glossy / (glossy + max(matte, 0.0)), 0.1, 0.95) : 0.0;
 }
 
 // The density, per solid angle, with which scatter() chooses L.
-float scatter_density(Surface s, float glossy, vec3 L, vec3 V) {
-    float density = max(dot(s.N, L), 0.0) / PI;
-    if (RENDERER_GLOSS > 0) density = mix(density, glossy_density(s, L, V), glossy);
-    return (1.0 - s.transmission) * density;
+float scatter_pdf(Surface s, float glossy, vec3 L, vec3 V) {
+    float pdf = max(dot(s.N, L), 0.0) / PI;
+    if (RENDERER_GLOSS > 0) pdf = mix(pdf, glossy_pdf(s, L, V), glossy);
+    return (1.0 - s.transmission) * pdf;
 }
 
 struct Bounce {
     vec3 L;
     vec3 weight;  // f (N.L) over the density
-    float density;  // 0 if only this way could have found L
+    float pdf;  // 0 if only this way could have found L
 };
 
 // The share of light that glass reflects. eta is the index on this side over that on the other.
@@ -88,7 +88,7 @@ float fresnel(float cosine, float eta) {
 
 // Glass mirrors a ray or refracts it (Walter et al. 2007). Thin glass has no inside, so it bends none.
 Bounce scatter_in_glass(Surface s, vec3 V, vec2 u, float choice) {
-    vec3 N = dot(s.N, V) > 0.0 ? s.N : s.Ng, H = s.frost > 0.0 ? visible_facet(N, V, s.frost, u) : N;
+    vec3 N = dot(s.N, V) > 0.0 ? s.N : s.Ng, H = s.glass_alpha > 0.0 ? visible_facet(N, V, s.glass_alpha, u) : N;
     float eta = s.is_front || s.is_thin ? 1.0 / s.ior : s.ior;
     Bounce bounce = Bounce(reflect(-V, H), vec3(1.0), 0.0);
     bool mirrored = choice < fresnel(max(dot(H, V), 1e-6), eta);
@@ -97,7 +97,7 @@ Bounce scatter_in_glass(Surface s, vec3 V, vec2 u, float choice) {
         bounce.weight = tint(s) * (s.is_thin ? 1.0 : eta * eta);  // radiance is denser inside
     }
     float NoL = max(mirrored ? dot(N, bounce.L) : -dot(N, bounce.L), 1e-9);
-    bounce.weight *= 2.0 * NoL * unmasked(NoL, s.frost);
+    bounce.weight *= 2.0 * NoL * unmasked(NoL, s.glass_alpha);
     return bounce;
 }
 
@@ -105,6 +105,6 @@ Bounce scatter(Surface s, float glossy, vec3 V, vec2 u, float choice) {
     if (RENDERER_GLASS > 0 && choice < s.transmission) return scatter_in_glass(s, V, u, choice / s.transmission);
     vec3 L = cosine_direction(s.N, u);
     if (RENDERER_GLOSS > 0 && 1.0 - choice < glossy * (1.0 - s.transmission)) L = reflect(-V, visible_facet(s.N, V, s.lobe, u));
-    float density = max(scatter_density(s, glossy, L, V), 1e-20);
-    return Bounce(L, reflected(s, L, V) / density, density);
+    float pdf = max(scatter_pdf(s, glossy, L, V), 1e-20);
+    return Bounce(L, reflected(s, L, V) / pdf, pdf);
 }

@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 
 from renderer.errors import OpenGLError
 from renderer.gpu.targets import Rect
-from renderer.render.state import FrameState
+from renderer.render.resolved import ResolvedFrame
 
 TILE = 2560  # pixels a side
 
 
-def tiles(frame: FrameState, size: tuple[int, int] | None = None) -> Iterator[Rect]:
+def tiles(frame: ResolvedFrame, size: tuple[int, int] | None = None) -> Iterator[Rect]:
     (width, height), limit = size or frame.size, frame.gpu.ctx.info["GL_MAX_VIEWPORT_DIMS"]
     if width > limit[0] or height > limit[1]:
         raise OpenGLError(f"{width}x{height} is over this driver's limit of {limit[0]}x{limit[1]}")

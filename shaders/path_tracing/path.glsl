@@ -37,9 +37,9 @@ vec3 from_lights(Surface s, vec3 V, int first, int count, float weight) {
 
 vec3 from_source(Surface s, float glossy, vec3 V, Source source) {
     vec3 lit = source.radiance * reflected(s, source.L, V);
-    if (lit == vec3(0.0) || !(source.density > 0.0)) return vec3(0.0);
-    float share = share_of(source.density, scatter_density(s, glossy, source.L, V));
-    return lit * share / source.density * visibility(leaving(s, source.L), source.L, source.distance, false);
+    if (lit == vec3(0.0) || !(source.pdf > 0.0)) return vec3(0.0);
+    float share = power_heuristic(source.pdf, scatter_pdf(s, glossy, source.L, V));
+    return lit * share / source.pdf * visibility(leaving(s, source.L), source.L, source.distance, false);
 }
 
 Gathered follow_path(Surface s, vec3 V) {
@@ -60,15 +60,15 @@ Gathered follow_path(Surface s, vec3 V) {
 
         // Look the way that the surface prefers, and take any light that happens to be there.
         Bounce next = scatter(s, glossy, V, random_pair(), choices.x);
-        is_sharp = is_sharp && (next.density == 0.0 ? s.frost : RENDERER_GLOSS > 0 && s.m.metallic > 0.9 ? s.lobe : 1.0) < 0.03;
+        is_sharp = is_sharp && (next.pdf == 0.0 ? s.glass_alpha : RENDERER_GLOSS > 0 && s.m.metallic > 0.9 ? s.lobe : 1.0) < 0.03;
         vec3 P = s.P, seen = beyond(next.L);
-        float other_density = sky_density(next.L);
+        float other_pdf = sky_pdf(next.L);
         bool goes_on = next.weight != vec3(0.0) && find_surface(leaving(s, next.L), next.L, FAR, false, s);
         if (goes_on) {
             seen = s.m.emissive;
-            other_density = emitter_density(s, P);
+            other_pdf = emitter_pdf(s, P);
         }
-        found += next.weight * seen * (next.density > 0.0 ? share_of(next.density, other_density) : 1.0);
+        found += next.weight * seen * (next.pdf > 0.0 ? power_heuristic(next.pdf, other_pdf) : 1.0);
 
         if (was_cut_short()) break;  // those rays missed what they should have hit
         if (bounce == 0) sum = Gathered(lights, found, vec3(0.0), sum.albedo);

@@ -10,7 +10,7 @@ import numpy as np
 from renderer.geometry.bvh import build_bvh
 from renderer.geometry.vectors import Floats, Indices, cross, dot, gather, unit
 from renderer.render.draw_list import DrawCall
-from renderer.render.trace.sources import emitter_table
+from renderer.render.path_tracing.sources import emitter_table
 
 # The five texels of a vertex.
 COLUMNS = {
@@ -56,7 +56,7 @@ class Soup:
         areas = np.sqrt(dot(normals, normals))
         self.areas = np.add.reduceat(areas, self.starts[:-1])  # of each call
 
-        self.emitters, self.densities = emitter_table(self.calls, self.owners, areas)
+        self.emitters, self.emitter_pdfs = emitter_table(self.calls, self.owners, areas)
         self.tree, self.depth = self._tree(low, high)
 
     def _tree(self, low: Floats, high: Floats) -> tuple[Indices, int]:

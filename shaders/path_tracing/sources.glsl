@@ -1,5 +1,6 @@
-// Light sampling: choosing a direction towards something bright. renderer/render/trace/sources.py makes the tables.
+// Light sampling: choosing a direction towards something bright. renderer/render/path_tracing/sources.py makes the tables.
 #include "lib/lights.glsl"
+#include "lib/panorama.glsl"
 #include "surface.glsl"
 
 // For each choice: the sum of the chances before it, its own chance, and for an emitter the number of its triangle.
@@ -7,14 +8,12 @@
 uniform samplerBuffer u_Emitters, u_SkyCells;
 uniform sampler2D u_Panorama;  // top row first
 uniform ivec2 u_SkyGrid;
-uniform mat3 u_SkyFromWorld;
-uniform float u_SkyIntensity;
 
 struct Source {
     vec3 L;
     float distance;
     vec3 radiance;  // for one of the scene's lights, its E
-    float density;  // per solid angle
+    float pdf;  // per solid angle
 };
 
 // Of the choices from `low` up to `high`, the one that u falls in. Then u is where in that choice it fell.
@@ -37,9 +36,9 @@ Source scene_light(int i, vec3 P) {
 }
 
 // The density with which emitter() chooses the point `s`, as seen from P.
-float emitter_density(Surface s, vec3 P) {
+float emitter_pdf(Surface s, vec3 P) {
     vec3 way = s.P - P;
-    return s.density * dot(way, way) / max(abs(dot(s.Ng, normalize(way))), 1e-9);
+    return s.pdf * dot(way, way) / max(abs(dot(s.Ng, normalize(way))), 1e-9);
 }
 
 // A point on a glowing triangle, chosen by power.
@@ -49,16 +48,12 @@ Source emitter(vec3 P, vec2 u) {
     Surface s = surface_at(hit, vec3(0.0));
     vec3 L = normalize(s.P - P);
     float short_of_it = distance(s.P, P) * 0.9999 - s.margin / max(abs(dot(s.Ng, L)), 1e-3);
-    return Source(L, short_of_it, is_cut_away(s.P) ? vec3(0.0) : s.m.emissive * s.m.opacity, emitter_density(s, P));
-}
-
-vec2 panorama_place(vec3 direction) {
-    vec3 d = u_SkyFromWorld * direction;
-    return vec2(0.5 + atan(d.x, 1e-20 - d.z) / (2.0 * PI), atan(length(d.xz), d.y) / PI);
+    return Source(L, short_of_it, is_cut_away(s.P) ? vec3(0.0) : s.m.emissive * s.m.opacity, emitter_pdf(s, P));
 }
 
 vec3 environment(vec3 direction) {
-    return RENDERER_SKY > 0 ? u_SkyIntensity * textureLod(u_Panorama, panorama_place(direction), 0.0).rgb : vec3(0.0);
+    if (RENDERER_SKY == 0) return vec3(0.0);
+    return renderer_EnvironmentIntensity * textureLod(u_Panorama, panorama_uv(direction), 0.0).rgb;
 }
 
 // What a ray sees when it leaves the scene. Over a hemisphere, the ambient part averages to ambient_light().
@@ -67,9 +62,9 @@ vec3 beyond(vec3 direction) {
 }
 
 // The density with which sky() chooses a direction.
-float sky_density(vec3 direction) {
+float sky_pdf(vec3 direction) {
     if (RENDERER_SKY == 0) return 0.0;
-    ivec2 cell = clamp(ivec2(panorama_place(direction) * vec2(u_SkyGrid)), ivec2(0), u_SkyGrid - 1);
+    ivec2 cell = clamp(ivec2(panorama_uv(direction) * vec2(u_SkyGrid)), ivec2(0), u_SkyGrid - 1);
     float chance = texelFetch(u_SkyCells, u_SkyGrid.y + cell.y * u_SkyGrid.x + cell.x).z;
     return chance * float(u_SkyGrid.x * u_SkyGrid.y) / (2.0 * PI * PI * max(length(direction.xz), 1e-6));
 }
@@ -78,15 +73,13 @@ float sky_density(vec3 direction) {
 Source sky(vec2 u) {
     int row = choose(u_SkyCells, 0, u_SkyGrid.y, u.y), first = u_SkyGrid.y + row * u_SkyGrid.x;
     int column = choose(u_SkyCells, first, first + u_SkyGrid.x, u.x) - first;
-    vec2 place = (vec2(column, row) + u) / vec2(u_SkyGrid);
-    float around = 2.0 * PI * (place.x - 0.5), down = PI * place.y;
-    vec3 L = vec3(sin(down) * sin(around), cos(down), -sin(down) * cos(around)) * u_SkyFromWorld;
-    return Source(L, FAR, beyond(L), sky_density(L));
+    vec3 L = panorama_direction((vec2(column, row) + u) / vec2(u_SkyGrid));
+    return Source(L, FAR, beyond(L), sky_pdf(L));
 }
 
 // Multiple importance sampling (Veach and Guibas 1995). Two ways may find the same light, and each gets the more of
 // it, the likelier it was to find it.
-float share_of(float density, float other) {
-    float ratio = min(other / max(density, 1e-30), 1e15);
+float power_heuristic(float pdf, float other) {
+    float ratio = min(other / max(pdf, 1e-30), 1e15);
     return 1.0 / (1.0 + ratio * ratio);
 }

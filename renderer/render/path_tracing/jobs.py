@@ -33,6 +33,12 @@ class Job(Generic[T]):
             target=_run, args=(work, self._outcome, self._questions, self._answers), daemon=True
         ).start()
 
+    @property
+    def result(self) -> T | None:
+        """What the work returned, if it has."""
+        has_returned = self._outcome.done() and not self._outcome.exception()
+        return self._outcome.result() if has_returned else None
+
     def wait(self, answer: Callable[..., Steps[Any]] | None = None) -> Steps[T]:
         while not self._outcome.done():
             try:
@@ -45,12 +51,21 @@ class Job(Generic[T]):
         return self._outcome.result()
 
 
-def aside(function: Callable[..., T], *arguments: Any) -> Steps[T]:
+def finish(steps: Generator[Any, None, T]) -> T:
+    """Run through all the steps at once."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return end.value  # type: ignore[no-any-return]
+
+
+def in_background(function: Callable[..., T], *arguments: Any) -> Steps[T]:
     """Call a function that needs no OpenGL."""
     return Job(lambda _: function(*arguments)).wait()
 
 
-def saying(progress: Any, steps: Steps[T]) -> Generator[Any, None, T]:
+def with_progress(progress: Any, steps: Steps[T]) -> Generator[Any, None, T]:
     """Yield `progress` at each step."""
     while True:
         try:

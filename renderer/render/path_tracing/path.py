@@ -1,20 +1,22 @@
 """`indirect = path`: the picture as the mean of paths through each pixel, denoised."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import moderngl
 
 from renderer.gpu.targets import Rect, RenderTargets, aim, color_of
-from renderer.render.state import FrameState, ShaderInputs
-from renderer.render.trace.background import Steps, saying
-from renderer.render.trace.guides import draw_guides
-from renderer.render.trace.programs import TRACE, refuse_untraceable
-from renderer.render.trace.tracer import Tracer, pieces, warn_if_cut_short
-from renderer.render.trace.world import build_world
-from renderer.scene.sampling import pattern, sample_count
+from renderer.render.cache import cached, forget
+from renderer.render.pass_inputs import ShaderInputs
+from renderer.render.path_tracing.guides import draw_guides
+from renderer.render.path_tracing.jobs import Steps, finish, with_progress
+from renderer.render.path_tracing.programs import TRACE, refuse_untraceable
+from renderer.render.path_tracing.tracer import Tracer, pieces, warn_if_cut_short
+from renderer.render.path_tracing.world import build_world
+from renderer.render.resolved import ResolvedFrame
+from renderer.scene.sampling import Moments, pattern, sample_count
 from renderer.scene.scene import Scene
 
 DEFAULT_SAMPLES = 32
@@ -23,13 +25,12 @@ _STRIDES = 1, 2, 4, 8, 1
 _MARGIN = sum(_STRIDES) + 1  # pixels; as far as the denoiser reaches
 
 
-def path_samples(scene: Scene, moving: bool = False) -> int:
-    return max(sample_count(scene, moving), DEFAULT_SAMPLES if scene.samples is None else 1)
+def path_samples(scene: Scene, is_moving: bool = False) -> int:
+    return max(sample_count(scene, is_moving), DEFAULT_SAMPLES if scene.samples is None else 1)
 
 
 @dataclass
 class _Progress:
-    subject: object
     traced: int = 0  # samples in the sums
     shown: int = 0  # and in the mean
 
@@ -40,11 +41,11 @@ def traced_mean(targets: RenderTargets, rect: Rect) -> moderngl.Framebuffer:
 
 
 def trace_paths(
-    frame: FrameState,
+    frame: ResolvedFrame,
     targets: RenderTargets,
     rect: Rect,
     count: int,
-    moments: Callable[[float], Scene] | None = None,
+    moments: Moments | None = None,
 ) -> Iterator[int]:
     """Bring part of a picture up to so many samples, from those that `targets` already holds.
 
@@ -52,53 +53,51 @@ def trace_paths(
     """
     refuse_untraceable(frame)
     if not moments:
-        yield from saying(0, build_world(frame))
+        yield from with_progress(0, build_world(frame))
     region = _with_margin(rect, frame.size) if frame.scene.denoise else rect
     sums = targets.get("path sums", *["float"] * 4, "one float", size=(region.width, region.height))
-    progress: Any = targets.contents.get("path sums")
-    if progress is None or progress.subject != (frame.identity, rect) or progress.traced > count:
-        progress = targets.contents["path sums"] = _Progress((frame.identity, rect))
-        sums.clear()
-    tracer, total = None, path_samples(frame.scene, moments is not None)
+    if _start(sums, frame, rect).traced > count:
+        forget(sums)
+    progress = _start(sums, frame, rect)
+
+    total = path_samples(frame.scene, is_moving=moments is not None)
+    tracer = None
     for number in range(progress.traced, count):
         if moments:
             tracer = _tracer(frame.with_scene(moments(pattern(total)[number].moment), frame.size))
         tracer = tracer or _tracer(frame)
-        yield from (
-            number for _ in tracer.add_sample(number, total, sums, u_Corner=(region.x, region.y))
-        )
+        steps = tracer.add_sample(number, total, sums, u_Corner=(region.x, region.y))
+        yield from with_progress(number, steps)
         progress.traced += 1
     if progress.shown != count:
-        yield from (count for _ in _average(frame, targets, sums, count, rect, region))
+        yield from with_progress(count, _average(frame, targets, sums, count, rect, region))
         draw_guides(frame, targets, rect, traced_mean(targets, rect))
         progress.shown = count
         warn_if_cut_short(sums)
 
 
-def _tracer(frame: FrameState) -> Tracer:
-    scene, view = frame.scene, frame.view
-    half_height = math.tan(math.radians(scene.camera.fov) / 2)
+@cached
+def _start(sums: moderngl.Framebuffer, frame: ResolvedFrame, rect: Rect) -> _Progress:
+    sums.clear()
+    return _Progress()
+
+
+def _tracer(frame: ResolvedFrame) -> Tracer:
+    scene, view, camera = frame.scene, frame.view, frame.scene.camera
+    half_height = math.tan(math.radians(camera.fov) / 2)
     uniforms = {
-        "u_Lens": (
-            scene.camera.aperture / 2,
-            scene.camera.focus or math.dist(view.eye, view.target),
-        ),
-        # Under whatever stands on it.
-        "u_GroundHeight": frame.bounds.low[1] - 1e-5 * frame.bounds.radius,
+        "u_Lens": (camera.aperture / 2, camera.focus or math.dist(view.eye, view.target)),
+        "u_GroundHeight": frame.bounds.low[1] - 1e-5 * frame.bounds.radius,  # under what is on it
         "u_ShowsSky": scene.skybox,
         "u_HalfView": (half_height * frame.size[0] / frame.size[1], half_height),
         "u_BouncedAlone": scene.view == "indirect",
     }
-    return Tracer(
-        frame,
-        "pixels",
-        ShaderInputs(uniforms, (("RENDERER_GROUND", int(scene.ground)),)),
-        with_sun=True,
-    )
+    inputs = ShaderInputs(uniforms, (("RENDERER_GROUND", int(scene.ground)),))
+    return Tracer(frame, finish(build_world(frame)), "pixels", inputs, sun_in_sky=True)
 
 
 def _average(
-    frame: FrameState,
+    frame: ResolvedFrame,
     targets: RenderTargets,
     sums: moderngl.Framebuffer,
     count: int,
@@ -137,9 +136,9 @@ def _average(
 
 
 def _run(
-    frame: FrameState, name: str, target: moderngl.Framebuffer, **uniforms: Any
+    frame: ResolvedFrame, name: str, target: moderngl.Framebuffer, **uniforms: Any
 ) -> Steps[None]:
-    for piece in pieces(frame, target.size, cheap=True):
+    for piece in pieces(frame.gpu, target.size, cheap=True):
         aim(target, piece)
         frame.gpu.ctx.enable_only(0)
         frame.gpu.programs.run_screen(str(TRACE / name), **uniforms)

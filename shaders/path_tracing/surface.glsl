@@ -15,9 +15,9 @@ struct Surface {
     Material m;
     int model;  // which lighting file
     float lobe;  // about how wide its highlight is, as a microfacet slope
-    float transmission, ior, frost;  // frost is the slope of glass
+    float transmission, ior, glass_alpha;
     bool is_thin, is_culled, is_unlit, has_tangents;
-    float density;  // per unit area, with which sources.glsl chooses this point
+    float pdf;  // per unit area, with which sources.glsl chooses this point
 };
 
 mat3x4 corner_values(ivec3 vertices, int k) {
@@ -45,15 +45,15 @@ void read_material(int material, vec4 uvs, vec4 color, inout Surface s) {
     m.opacity *= e.x < 0.0 ? color.a : step(e.x, color.a);
 
     s.model = int(d.w);
-    s.lobe = max(f.x > 0.0 ? m.roughness * m.roughness : sqrt(2.0 / (m.shininess + 2.0)), 0.0025);
+    s.lobe = max((RENDERER_BY_ROUGHNESS >> s.model & 1) == 1 ? m.roughness * m.roughness : sqrt(2.0 / (m.shininess + 2.0)), 0.0025);
     s.transmission = RENDERER_GLASS > 0 ? d.y * (1.0 - m.metallic) : 0.0;
     s.ior = d.z;
-    s.frost = m.roughness * m.roughness * clamp(2.0 * s.ior - 2.0, 0.0, 1.0);  // what bends nothing blurs nothing
+    s.glass_alpha = m.roughness * m.roughness * clamp(2.0 * s.ior - 2.0, 0.0, 1.0);  // what bends nothing blurs nothing
     s.is_thin = f.z > 0.0;
     s.is_culled = e.y > 0.0;
     s.is_unlit = IS_UNLIT && e.z > 0.0;
     s.has_tangents = f.y > 0.0;
-    s.density = e.w;
+    s.pdf = e.w;
     if (s.is_unlit) m.emissive += m.diffuse;
     s.m = m;
 }

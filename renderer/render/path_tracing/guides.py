@@ -7,16 +7,16 @@ import moderngl
 from renderer.gpu import raw
 from renderer.gpu.targets import ADD, OVER, Rect, RenderTargets, aim, color_of
 from renderer.render.draw_meshes import draw_meshes
-from renderer.render.passes.lights import upload_lights
+from renderer.render.pass_inputs import Pass, ShaderInputs
 from renderer.render.passes.opaque import draw_overlays, surface_offset
 from renderer.render.passes.wireframe import draw_wireframe
-from renderer.render.state import FrameState, Pass, ShaderInputs
-from renderer.render.trace.programs import TRACE
+from renderer.render.path_tracing.programs import TRACE
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.sampling import pattern, sampled_view
 
 
 def draw_guides(
-    frame: FrameState, targets: RenderTargets, rect: Rect, picture: moderngl.Framebuffer
+    frame: ResolvedFrame, targets: RenderTargets, rect: Rect, picture: moderngl.Framebuffer
 ) -> None:
     thin = [call for call in frame.calls if call.submesh.kind != "triangles"]
     if not (thin or frame.overlay_calls or frame.scene.wireframe != "off"):
@@ -28,7 +28,7 @@ def draw_guides(
     samples = pattern(1 if frame.is_draft else 4)
     for sample in samples:
         view = sampled_view(frame.view, frame.scene.camera, sample, frame.size)
-        inputs = upload_lights(frame) | ShaderInputs({"renderer_Tile": (rect.x, rect.y)})
+        inputs = frame.light_inputs | ShaderInputs({"renderer_Tile": (rect.x, rect.y)})
         target.clear()
         frame.aim(target, rect)
         draw_meshes(frame, surfaces, Pass("opaque", view, inputs, surface_offset(frame)))

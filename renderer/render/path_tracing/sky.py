@@ -1,50 +1,41 @@
-"""The environment as rays see it, and as shaders/trace/sources.glsl samples it."""
-
-import math
-from typing import Any
-from weakref import WeakKeyDictionary
+"""The environment as rays see it, and as shaders/path_tracing/sources.glsl samples it."""
 
 import moderngl
 import numpy as np
 
 from renderer.formats.images.prefiltered import Prefiltered, level_for_roughness
 from renderer.geometry.panorama import Panorama, solid_angles
-from renderer.gpu.device import Gpu
-from renderer.render.state import FrameState, ShaderInputs
-from renderer.render.trace.sources import choice_table
-from renderer.render.trace.tables import Table
+from renderer.render.cache import cached
+from renderer.render.pass_inputs import ShaderInputs, Uniforms
+from renderer.render.passes.environment import placement_uniforms
+from renderer.render.path_tracing.sources import choice_table
+from renderer.render.path_tracing.tables import Table
+from renderer.render.resolved import Renderer, ResolvedFrame
 
 _ROWS = 128  # of cells, at most
 
-_made: WeakKeyDictionary[Gpu, tuple[Prefiltered, object, dict[str, Any]]] = WeakKeyDictionary()
 
-
-def sky_inputs(frame: FrameState, with_sun: bool) -> ShaderInputs:
+def sky_inputs(frame: ResolvedFrame, with_sun: bool) -> ShaderInputs:
     """Without the sun, that has to be one of the frame's lights."""
     scene, environment = frame.scene, frame.environment
     if not environment:
         return ShaderInputs({"u_SkyOnGround": 0}, (("RENDERER_SKY", 0),))
-    key = with_sun, scene.skybox and scene.skybox_blur
-    if _made.get(frame.gpu, (None, None))[:2] != (environment, key):
-        _made[frame.gpu] = environment, key, _uploaded(frame.gpu.ctx, environment, *key)
-    uniforms, turn = _made[frame.gpu][2], math.radians(scene.environment_rotate)
-    placed = {
-        "u_SkyFromWorld": np.array(
-            [[math.cos(turn), 0, -math.sin(turn)], [0, 1, 0], [math.sin(turn), 0, math.cos(turn)]]
-        ),
-        "u_SkyIntensity": scene.environment_intensity,
-        "u_SkyOnGround": scene.environment_intensity * uniforms["u_SkyOnGround"],
-    }
-    return ShaderInputs(uniforms | placed, (("RENDERER_SKY", 1),))
+    blur = scene.skybox_blur if scene.skybox else 0
+    uniforms = _upload(frame.renderer, environment, with_sun, blur) | placement_uniforms(frame)
+    uniforms["u_SkyOnGround"] *= scene.environment_intensity
+    return ShaderInputs(uniforms, (("RENDERER_SKY", 1),))
 
 
-def _uploaded(
-    ctx: moderngl.Context, environment: Prefiltered, with_sun: bool, blur: float
-) -> dict[str, Any]:
+@cached(kept=2)  # for a window that compares radiosity with path tracing
+def _upload(renderer: Renderer, environment: Prefiltered, with_sun: bool, blur: float) -> Uniforms:
+    ctx = renderer.gpu.ctx
     panorama = _texture(ctx, environment.panorama if with_sun else environment.sunless)
-    brightness = (environment.sharpest if with_sun else environment.sunless) @ np.full(
-        3, 1 / 3, np.float32
-    )
+    skybox = panorama
+    if blur:
+        skybox = _texture(ctx, environment.levels_with_sun[round(level_for_roughness(blur))])
+
+    radiance = environment.sharpest if with_sun else environment.sunless
+    brightness = radiance @ np.full(3, 1 / 3, np.float32)
     height = len(brightness)
     upwards = np.maximum(np.cos((np.arange(height) + 0.5) * np.pi / height), 0)
     weights = _cell_weights(brightness)
@@ -52,9 +43,7 @@ def _uploaded(
     cells[:, :, 2] = rows[:, 1:2] * cells[:, :, 1]
     return {
         "u_Panorama": panorama,
-        "u_Skybox": _texture(ctx, environment.levels_with_sun[round(level_for_roughness(blur))])
-        if blur
-        else panorama,
+        "u_Skybox": skybox,
         "u_SkyCells": Table(ctx, np.vstack([rows, cells.reshape(-1, 4)])),
         "u_SkyGrid": weights.shape[::-1],
         "u_SkyOnGround": float(brightness.sum(axis=1) @ (upwards * solid_angles(height))) / np.pi,

@@ -15,7 +15,7 @@ from renderer.geometry.indexing import weld
 from renderer.geometry.subdivision import Subdivided, edge_lengths, subdivided
 from renderer.geometry.topology import components
 from renderer.geometry.vectors import Floats, Indices, unit
-from renderer.render.trace.soup import COLUMNS, Soup
+from renderer.render.path_tracing.soup import COLUMNS, Soup
 
 # Given where rays start and their way: the share of it that is free.
 Cast = Callable[[Floats, Floats], Floats]

@@ -1,4 +1,4 @@
-"""Every material in one table, and every map in one atlas, as shaders/trace/maps.glsl reads
+"""Every material in one table, and every map in one atlas, as shaders/path_tracing/maps.glsl reads
 them.
 """
 
@@ -14,6 +14,8 @@ from renderer.gpu.device import Gpu
 from renderer.gpu.materials import map_role, material_constants
 from renderer.gpu.targets import Rect, aim
 from renderer.render.draw_list import DrawCall
+from renderer.render.pass_inputs import ShaderInputs
+from renderer.render.path_tracing.tables import Table
 from renderer.scene.material import Material, Texture
 from renderer.scene.shaders import Macros, Shaders
 
@@ -39,6 +41,14 @@ def lighting_of(call: DrawCall) -> Shaders:
     )
 
 
+def material_inputs(
+    gpu: Gpu, calls: Sequence[DrawCall], lightings: list[Shaders], pdfs: Floats
+) -> ShaderInputs:
+    table, atlas = material_table(gpu, calls, lightings, pdfs)
+    uniforms = {"u_Materials": Table(gpu.ctx, table), "u_Atlas": atlas}
+    return ShaderInputs(uniforms, material_features(calls))
+
+
 def material_features(calls: Sequence[DrawCall]) -> Macros:
     """Return the switches that any of the calls needs."""
     wanted = {name for call in calls for name, is_on in call.features if is_on}
@@ -59,7 +69,6 @@ def material_table(
 ) -> tuple[Floats, moderngl.Texture]:
     """Return a row of texels for each call, and the atlas that they point into."""
     table = np.zeros((len(calls) or 1, _CONSTANTS + _MAP_TEXELS * len(MAPS), 4), np.float32)
-    by_roughness = [_goes_by_roughness(gpu, lighting) for lighting in lightings]
     maps: list[tuple[Floats, moderngl.Texture]] = []
     for row, call, density in zip(table, calls, densities, strict=False):
         material, model = call.material, lightings.index(lighting_of(call))
@@ -72,7 +81,7 @@ def material_table(
             (material.metallic, material.transmission, material.ior or 1e4, model),
             (cutoff, material.cull == "back", material.unlit, density),
             (
-                by_roughness[model],
+                0,
                 ("RENDERER_GIVEN_TANGENTS", True) in call.features,
                 material.thin,
                 0,
@@ -91,14 +100,6 @@ def material_table(
 def _may_be_glossy(call: DrawCall) -> bool:
     lighting = call.shaders.lighting
     return any(call.material.specular) if lighting in _BY_SHININESS else lighting != "lambert"
-
-
-def _goes_by_roughness(gpu: Gpu, lighting: Shaders) -> bool:
-    """Guess which of a material's numbers sets the width of a lighting file's highlight."""
-    if not lighting.files:
-        return lighting.lighting not in _BY_SHININESS
-    texts = [text or b"" for text in gpu.programs.version_of(lighting).reader.files.values()]
-    return not any(b".shininess" in text or b"phong.glsl" in text for text in texts)
 
 
 def _placement(texture: Texture) -> list[tuple[float, ...]]:
@@ -136,7 +137,10 @@ def _atlas(
         aim(target, (box.x - 1, box.y - 1, box.width + 2, box.height + 2))
         level = math.log2(max(texture.size) / max(box.width, box.height))
         gpu.programs.run_screen(
-            str(SHADERS / "trace" / "atlas"), u_Source=texture, u_Box=tuple(box), u_Level=level
+            str(SHADERS / "path_tracing" / "atlas"),
+            u_Source=texture,
+            u_Box=tuple(box),
+            u_Level=level,
         )
     return atlas, boxes
 

@@ -18,8 +18,8 @@ float ground_shadow(vec3 P) {
         } else {  // one direction by its cosine, and one by its brightness; each is weighed against both densities
             source = Source(cosine_direction(UP, u), FAR, vec3(0.0), 0.0);
             if (RENDERER_SKY > 0 && i > LIGHT_COUNT) source = sky(u);
-            float density = max(source.L.y, 0.0) / PI;
-            light = beyond(source.L) * density / max(density + sky_density(source.L), 1e-20);
+            float pdf = max(source.L.y, 0.0) / PI;
+            light = beyond(source.L) * pdf / max(pdf + sky_pdf(source.L), 1e-20);
         }
         lost += brightness(light * (1.0 - visibility(P, source.L, source.distance, true)));
     }

@@ -1,5 +1,5 @@
-"""The tables from which shaders/trace/sources.glsl chooses a glowing triangle, or a part of the
-environment.
+"""The tables from which shaders/path_tracing/sources.glsl chooses a glowing triangle, or a part of
+the environment.
 """
 
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ def choice_table(weights: Floats) -> Floats:
 def emitter_table(
     calls: Sequence[DrawCall], owners: Indices, areas: Floats
 ) -> tuple[Floats, Floats]:
-    """Return the table of glowing triangles, and for each call the density of chosen points
+    """Return the table of glowing triangles, and for each call the pdf of chosen points
     on it.
     """
     glow = np.array([sum(map(abs, call.material.emissive)) for call in calls] or [0.0])

@@ -8,15 +8,15 @@ import numpy as np
 
 from renderer.geometry.bvh import curve_order
 from renderer.geometry.vectors import Floats, Indices, cross, gather
+from renderer.gpu.device import Gpu
 from renderer.gpu.targets import Rect, RenderTargets, aim, read
-from renderer.render.state import FrameState, ShaderInputs
-from renderer.render.trace.background import Steps, aside, saying
-from renderer.render.trace.patches import Patches
-from renderer.render.trace.programs import traced_program
-from renderer.render.trace.soup import Soup
-from renderer.render.trace.tables import Table
-from renderer.render.trace.tracer import Tracer, warn_if_cut_short
-from renderer.render.trace.world import world_of
+from renderer.render.path_tracing.jobs import Steps, in_background, with_progress
+from renderer.render.path_tracing.patches import Patches
+from renderer.render.path_tracing.programs import traced_program
+from renderer.render.path_tracing.soup import Soup
+from renderer.render.path_tracing.tables import Table
+from renderer.render.path_tracing.tracer import Tracer, warn_if_cut_short
+from renderer.render.path_tracing.world import World
 
 _PATHS = 1 << 19  # in all, unless that leaves a point with fewer than the least
 _LEAST, _MOST = 8, 512  # for each point
@@ -27,25 +27,24 @@ _SMOOTHINGS = 7
 _NOISE_WEIGHT = 0.04
 
 
-def cast_rays(frame: FrameState, origins: Floats, ways: Floats) -> Steps[Floats]:
+def cast_rays(gpu: Gpu, world: World, origins: Floats, ways: Floats) -> Steps[Floats]:
     """Return the share of its way that each ray gets."""
-    rays, shares = np.zeros((len(origins), 2, 4), np.float32), np.ones(len(origins), np.float32)
+    rays = np.zeros((len(origins), 2, 4), np.float32)
     rays[:, 0, :3], rays[:, 1, :3] = origins, ways
+    shares = np.ones(len(origins), np.float32)
     for first in range(0, len(rays), _AT_ONCE):
-        shares[first : first + _AT_ONCE] = _cast(frame, rays[first : first + _AT_ONCE])
+        shares[first : first + _AT_ONCE] = _cast(gpu, world, rays[first : first + _AT_ONCE])
         yield
     return shares
 
 
-def _cast(frame: FrameState, rays: Floats) -> Floats:
-    ctx, world = frame.gpu.ctx, world_of(frame)
-    macros = (*world.tree_macros, ("RENDERER_CUT", 0))
-    program, target = (
-        traced_program(frame, "contacts", [], macros),
-        _target(ctx, len(rays), "one float"),
-    )
-    table, triangle = Table(ctx, rays), ctx.vertex_array(program.gl, [])
-    program.bind(world.uniforms | {"u_Points": table, "u_Width": target.width})
+def _cast(gpu: Gpu, world: World, rays: Floats) -> Floats:
+    ctx = gpu.ctx
+    program = traced_program(gpu, "contacts", [], (*world.tree.macros, ("RENDERER_CUT", 0)))
+    target = _target(ctx, len(rays), "one float")
+    table = Table(ctx, rays)
+    triangle = ctx.vertex_array(program.gl, [])
+    program.bind(world.tree.uniforms | {"u_Points": table, "u_Width": target.width})
     aim(target, (0, 0, *target.size))
     ctx.enable_only(0)
     triangle.render(moderngl.TRIANGLES, 3)
@@ -53,51 +52,60 @@ def _cast(frame: FrameState, rays: Floats) -> Floats:
 
 
 def gathered_light(
-    frame: FrameState, patches: Patches, shut: list[int]
+    tracer: Tracer, soup: Soup, patches: Patches, closed: list[int]
 ) -> Generator[float, None, Floats]:
-    """Yield the share that is done.
+    """Return the irradiance over pi, as (all of it, what has bounced) x RGB x points.
 
-    Return (all of it, what has bounced) x RGB x points: the irradiance over pi.
-
-    The back faces of the `shut` calls are left dark.
+    Meanwhile, yield the share that is done. The back faces of the `closed` calls are left dark.
     """
-    tracer, points = Tracer(frame, "vertices", ShaderInputs(), with_sun=False), patches.points
+    points = patches.points
     corners = patches.point_of.take(patches.mesh.triangles, axis=0)  # triangles x 3 x 2 sides
     triangles = corners.transpose(2, 0, 1).reshape(-1, 3)
+    is_lit = yield from _reached_by_light(tracer, soup, patches, corners)
+    is_lit &= _may_be_seen(soup, patches, corners, closed)
 
-    # Half of most scenes is the inside of solid objects. A trial finds the regions that no light
-    # reaches.
-    regions = yield from saying(0, aside(_regions, world_of(frame).soup, patches, corners))
-    tried = np.linspace(0, len(points), _TRIAL, endpoint=False).astype(np.intp)
-    trial = yield from _follow(frame, tracer, points[tried], 1, (0, 0))
-    found, asked = (
-        np.bincount(regions[tried], weights, regions.max() + 1) for weights in (trial[0, 3], None)
-    )
-    is_lit = ((found > 0) | (asked < _TRIAL_PATHS))[regions]
-    is_seen = np.zeros(len(points), bool)
-    is_open = np.isin(world_of(frame).soup.owners[patches.mesh.parents], shut, invert=True)
-    is_seen[corners[:, :, 0]] = is_seen[corners[is_open, :, 1]] = True
-    is_lit &= is_seen
-
-    counts = yield from saying(0, aside(_path_counts, points, triangles, is_lit))
-    # neighbours' rays meet the same boxes.
-    order = yield from saying(0, aside(curve_order, points[:, 0, :3].T))
-    light, done = np.zeros((2, 4, len(points)), np.float32), 0
+    counts = yield from with_progress(0, in_background(_path_counts, points, triangles, is_lit))
+    # Neighbours' rays meet the same boxes.
+    order = yield from with_progress(0, in_background(curve_order, points[:, 0, :3].T))
+    light = np.zeros((2, 4, len(points)), np.float32)
+    done, total = 0, counts.sum()
     for count in np.flatnonzero(np.bincount(counts[is_lit])).tolist():
         alike = order[counts[order] == count]
         for chosen in np.split(alike, range(_AT_ONCE, len(alike), _AT_ONCE)):
-            shares = done / counts.sum(), (done := done + count * len(chosen)) / counts.sum()
-            light[:, :, chosen] = yield from _follow(frame, tracer, points[chosen], count, shares)
-    variances = np.maximum(light[:, 3] - light[:, :3].mean(axis=1) ** 2, 0) / np.maximum(
-        counts - 1, 1
-    )
-    triangles = triangles[is_lit.take(triangles) @ np.ones(3, bool)]
-    both = zip(light[:, :3], variances, strict=True)
-    return (
-        yield from saying(
-            1, aside(lambda: np.array([_smoothed(*each, triangles) for each in both]))
-        )
-    )
+            paths = count * len(chosen)
+            shares = done / total, (done + paths) / total
+            light[:, :, chosen] = yield from _follow(tracer, points[chosen], count, shares)
+            done += paths
+
+    means, mean_squares = light[:, :3], light[:, 3]
+    variances = np.maximum(mean_squares - means.mean(axis=1) ** 2, 0) / np.maximum(counts - 1, 1)
+    lit_triangles = triangles[is_lit.take(triangles) @ np.ones(3, bool)]
+
+    def smooth_both() -> Floats:
+        both = zip(means, variances, strict=True)
+        return np.array([_smoothed(mean, variance, lit_triangles) for mean, variance in both])
+
+    return (yield from with_progress(1, in_background(smooth_both)))
+
+
+def _reached_by_light(
+    tracer: Tracer, soup: Soup, patches: Patches, corners: Indices
+) -> Generator[float, None, Indices]:
+    """Half of most scenes is the inside of solid objects. A trial finds the dark regions."""
+    regions = yield from with_progress(0, in_background(_regions, soup, patches, corners))
+    tried = np.linspace(0, len(patches.points), _TRIAL, endpoint=False).astype(np.intp)
+    trial = yield from _follow(tracer, patches.points[tried], 1, (0, 0))
+    found = np.bincount(regions[tried], trial[0, 3], regions.max() + 1)
+    asked = np.bincount(regions[tried], minlength=regions.max() + 1)
+    return np.asarray(((found > 0) | (asked < _TRIAL_PATHS))[regions])
+
+
+def _may_be_seen(soup: Soup, patches: Patches, corners: Indices, closed: list[int]) -> Indices:
+    is_open = np.isin(soup.owners[patches.mesh.parents], closed, invert=True)
+    is_seen = np.zeros(len(patches.points), bool)
+    is_seen[corners[:, :, 0]] = True
+    is_seen[corners[is_open, :, 1]] = True
+    return is_seen
 
 
 def _regions(soup: Soup, patches: Patches, corners: Indices) -> Indices:
@@ -131,19 +139,17 @@ def _path_counts(points: Floats, triangles: Indices, is_lit: Indices) -> Indices
 
 
 def _follow(
-    frame: FrameState, tracer: Tracer, points: Floats, count: int, shares: tuple[float, float]
+    tracer: Tracer, points: Floats, count: int, shares: tuple[float, float]
 ) -> Generator[float, None, Floats]:
     """Return the means of what vertices.frag writes, as 2 x 4 x points.
 
     What is yielded runs between the shares.
     """
-    ctx = frame.gpu.ctx
+    ctx = tracer.gpu.ctx
     target, table = _target(ctx, len(points), "float", "float", "one float"), Table(ctx, points)
     for number, share in enumerate(np.linspace(*shares, count, endpoint=False).tolist()):
-        yield from (
-            share
-            for _ in tracer.add_sample(number, count, target, u_Points=table, u_Width=target.width)
-        )
+        steps = tracer.add_sample(number, count, target, u_Points=table, u_Width=target.width)
+        yield from with_progress(share, steps)
     warn_if_cut_short(target)
     sums = [
         read(target, Rect(0, 0, *target.size), index).reshape(-1, 4)[: len(points)].T

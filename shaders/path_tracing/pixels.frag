@@ -31,7 +31,7 @@ void eye_ray(vec2 pixel, out vec3 origin, out vec3 step) {
 vec3 skybox(vec2 pixel, vec3 direction) {
     vec2 ndc = (pixel + 0.5) / u_Resolution * 2.0 - 1.0;
     if (renderer_DepthRange.z == 0.0) direction = mat3(renderer_WorldFromView) * vec3(ndc * u_HalfView, -1.0);
-    return u_SkyIntensity * textureLod(u_Skybox, panorama_place(direction), 0.0).rgb;
+    return renderer_EnvironmentIntensity * textureLod(u_Skybox, panorama_uv(direction), 0.0).rgb;
 }
 
 void main() {

@@ -1,4 +1,4 @@
-"""Putting a shader of shaders/trace together with the lighting files that it calls."""
+"""Putting a shader of shaders/path_tracing together with the lighting files that it calls."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,20 +11,20 @@ from renderer.glsl.program import ProgramText, screen_program
 from renderer.glsl.source import Line, Reader, shown, text_of
 from renderer.glsl.stage import Stage
 from renderer.glsl.stages import read_stage
+from renderer.gpu.device import Gpu
 from renderer.gpu.programs import Program
-from renderer.render.passes.screen import screens_of
-from renderer.render.state import FrameState
-from renderer.render.trace.tables import give_units
+from renderer.render.path_tracing.tables import give_units
+from renderer.render.resolved import ResolvedFrame
 from renderer.scene.shaders import STAGES, Macros, Shaders
 
-TRACE = SHADERS / "trace"
+TRACE = SHADERS / "path_tracing"
 
 
-def refuse_untraceable(frame: FrameState) -> None:
+def refuse_untraceable(frame: ResolvedFrame) -> None:
     """A ray needs to know where every surface is and how it reflects, which a shader with a main()
     does not say.
     """
-    method, canvas = f"indirect = {frame.scene.indirect}", screens_of(frame).canvas
+    method, canvas = f"indirect = {frame.scene.indirect}", frame.screens.canvas
     if "softpipe" in frame.gpu.name:  # it never returns from the walk through the tree
         raise OpenGLError(f"{method} does not run on softpipe; use llvmpipe or a GPU")
     for shaders in (*frame.draw_list.shaders, *([canvas.shaders] if canvas else [])):
@@ -44,24 +44,22 @@ def refuse_untraceable(frame: FrameState) -> None:
         )
 
 
-def traced_program(
-    frame: FrameState, name: str, lightings: list[Shaders], macros: Macros
-) -> Program:
-    """Return trace/<name>.frag, linked.
+def traced_program(gpu: Gpu, name: str, lightings: list[Shaders], macros: Macros) -> Program:
+    """Return <name>.frag, linked.
 
-    It is kept for as long as the user's file, if any, stays the same.
+    It is kept for as long as the user's file, if any, stays as is.
     """
     own = next((lighting for lighting in lightings if lighting.files), Shaders())
-    version = frame.gpu.programs.version_of(own)
+    version = gpu.programs.version_of(own)
     key = name, (*macros, ("lightings", tuple(lightings)))
     if key not in version.programs:
         files = [version.shaders.lighting if each is own else each.lighting for each in lightings]
         text = traced_text(TRACE / f"{name}.frag", files, version.shaders, version.reader, macros)
         try:
-            version.programs[key] = give_units(frame.gpu.ctx, frame.gpu.programs.link(text))
+            version.programs[key] = give_units(gpu.ctx, gpu.programs.link(text))
         except ShaderError as error:
             hint = (
-                f"under indirect = {frame.scene.indirect}, "
+                "under radiosity and path tracing, "
                 "reflection() has only its arguments and its own uniforms"
             )
             raise ShaderError(*error.args, *([hint] if own.files else [])) from None

@@ -1,0 +1,87 @@
+"""Why a picture came out blank. The window and headless rendering both ask this."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.render.inspect.inputs import findings
+from renderer.render.passes.screen import shaders_in_use
+from renderer.render.resolved import ResolvedFrame
+from renderer.scene.color import srgb_bytes
+from renderer.scene.kinds import Vec4
+
+_DARK, _FLAT = 12, 4  # levels of 255
+_CULLED = "the picture is empty; only back faces may be in view, and --cull none shows them"
+
+
+class Blank(NamedTuple):
+    lines: list[str]
+    is_error: bool = False  # nothing was drawn, and an input that nothing feeds is the likely cause
+
+
+def may_be_blank(frame: ResolvedFrame) -> bool:
+    """Say whether there is any cause that `why_blank` could name, without reading the picture."""
+    return not frame.scene.watch and (_culls(frame) or _has_own_shaders(frame))
+
+
+def why_blank(frame: ResolvedFrame, arrays: Mapping[str, NDArray[Any]]) -> Blank | None:
+    """Return None if the picture is not blank, or is so for a reason that the user can see."""
+    if not (may_be_blank(frame) and (what := blankness(arrays, frame.scene.background))):
+        return None
+    lines = [_CULLED] if what == "empty" and _culls(frame) else []
+    if not _has_own_shaders(frame):
+        return Blank(lines) if lines else None
+    found = findings(frame)
+    if what == "one flat colour" and not any(found):
+        return None
+    return Blank(lines + found.about_blank(what), is_error=what == "empty" and bool(found.unfed))
+
+
+def _culls(frame: ResolvedFrame) -> bool:
+    """A single-sided model that is seen from behind draws nothing, with any shader."""
+    return any(call.material.cull == "back" for call in frame.calls)
+
+
+def _has_own_shaders(frame: ResolvedFrame) -> bool:
+    return any(shaders.files for shaders in shaders_in_use(frame))
+
+
+def blankness(arrays: Mapping[str, NDArray[Any]], background: Vec4) -> str | None:
+    """Return "empty", "black" or "one flat colour", if a frame is that.
+
+    Blended edges do not count.
+    """
+    if "image" not in arrays:
+        drawn = [
+            (array != background if name == "linear" else array).any()
+            for name, array in arrays.items()
+        ]
+        return "empty" if arrays and not any(drawn) else None
+    image, empty = arrays["image"], np.array(srgb_bytes(background), np.uint8).view(np.uint32)
+    for step in (max(len(image) // 24, 2), 1):  # most pictures are told from a few of their pixels
+        pixels = image.view(np.uint32)[::step, ::step, 0]
+        drawn_at = pixels != empty
+        inner = pixels.ravel() if drawn_at.all() else pixels[_without_edges(drawn_at)]
+        colors = inner.view(np.uint8).reshape(-1, 4)[:, :3]
+        if (
+            len(colors)
+            and colors.max() >= _DARK
+            and any(each.max() - each.min() >= _FLAT for each in colors.T)
+        ):
+            return None
+    if not drawn_at.any():
+        return "empty"
+    if len(colors) < drawn_at.sum() / 2:  # too thin to tell
+        return None
+    return "one flat colour" if colors.any() else "black"
+
+
+def _without_edges(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    for _ in range(2):  # rows, then columns
+        inner = mask.copy()
+        inner[1:] &= mask[:-1]
+        inner[:-1] &= mask[1:]
+        mask = inner.T
+    return mask

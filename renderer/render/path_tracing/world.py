@@ -1,0 +1,55 @@
+"""A draw list as rays see it: its triangles, their tree and their materials, in tables."""
+
+from renderer.gpu.device import Gpu
+from renderer.render.cache import cached
+from renderer.render.draw_list import DrawList
+from renderer.render.pass_inputs import ShaderInputs
+from renderer.render.path_tracing.jobs import Job, Steps
+from renderer.render.path_tracing.materials import lighting_of, material_inputs
+from renderer.render.path_tracing.soup import Soup
+from renderer.render.path_tracing.tables import Table
+from renderer.render.resolved import ResolvedFrame
+
+
+class World:
+    def __init__(self, gpu: Gpu, soup: Soup) -> None:
+        self.soup = soup
+        self.lightings = list(dict.fromkeys(map(lighting_of, soup.calls)))
+        uniforms = {
+            "u_Tree": Table(gpu.ctx, soup.tree),
+            "u_Triangles": len(soup.triangles),
+            "u_Root": len(soup.tree) - 1,
+        }
+        depth = "RENDERER_TREE_DEPTH", 32 * (soup.depth // 32 + 1)
+        self.tree = ShaderInputs(uniforms, (depth,))  # what cast.glsl reads
+
+        uniforms = {
+            "u_Vertices": Table(gpu.ctx, soup.vertices),
+            "u_Emitters": Table(gpu.ctx, soup.emitters),
+        }
+        has_emitters = "RENDERER_EMITTERS", int(soup.emitter_pdfs.any())
+        materials = material_inputs(gpu, soup.calls, self.lightings, soup.emitter_pdfs)
+        self.inputs = self.tree | ShaderInputs(uniforms, (has_emitters,)) | materials
+        del soup.tree  # the driver has its own copy
+
+
+def finished_world(frame: ResolvedFrame) -> World | None:
+    """Return it if it has been built, without waiting."""
+    world: World | None = _uploaded.latest(frame.draw_list)
+    return world
+
+
+def build_world(frame: ResolvedFrame) -> Steps[World]:
+    soup = yield from _sorting(frame.draw_list).wait()
+    return _uploaded(frame.draw_list, frame.gpu, soup)
+
+
+@cached
+def _sorting(draw_list: DrawList) -> Job[Soup]:
+    objects = [instance.calls for instance in draw_list.instances.values()]
+    return Job(lambda _: Soup(objects))
+
+
+@cached
+def _uploaded(draw_list: DrawList, gpu: Gpu, soup: Soup) -> World:
+    return World(gpu, soup)
