@@ -17,7 +17,9 @@ from renderer.glsl.roles import with_partners
 from renderer.glsl.source import Reader, text_of
 from renderer.glsl.stage import PASSES, Stage
 from renderer.glsl.stages import reader_for
+from renderer.gpu.material_values import map_macro
 from renderer.render.path_tracing.programs import TRACE, traced_text
+from renderer.scene.material import MAPS
 from renderer.scene.scene import SHADINGS, VIEWS, Scene
 from renderer.scene.shaders import Macros, Shaders
 
@@ -29,6 +31,7 @@ EVERYTHING: Macros = (
     *{
         "LIGHT_COUNT": 16,
         "SUN_LIGHT": 15,
+        "MAP_SLOTS": 9,
         "SHADOW_COUNT": 2,
         "SHADOW_LIGHTS": 5,
         "SHADOW_CUBES": 4,
@@ -37,6 +40,7 @@ EVERYTHING: Macros = (
         "RENDERER_TRANSLUCENT": True,
     }.items(),
     *((f"RENDERER_{name}", True) for name in ("ENVIRONMENT", "GLASS", "BEHIND", "SKYBOX")),
+    *(map_macro(name, 1 + number % 9) for number, name in enumerate(MAPS)),
     ("RENDERER_NUMBERED", True),
     ("RENDERER_SECOND_UVS", True),
     ("RENDERER_GIVEN_TANGENTS", True),
@@ -87,7 +91,7 @@ def programs() -> Iterator[tuple[str, ProgramText]]:
             "BY_ROUGHNESS",
         )
         macros = (*(EVERYTHING if on else ()), *((f"RENDERER_{name}", on) for name in switches))
-        macros += (("RENDERER_TREE_DEPTH", 32),)
+        macros += ("RENDERER_TREE_DEPTH", 32), ("RENDERER_FIRST_MAP", 1)
         models = list(lighting_models()) if "path.glsl" in path.read_text() else []
         yield path.name, traced_text(path, models, Shaders(), Reader(), macros)
     yield surface(

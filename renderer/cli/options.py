@@ -11,35 +11,31 @@ from pathlib import Path
 from typing import Any
 
 from renderer.errors import RendererWarning
-from renderer.headless.overrides import light_from_text, override
+from renderer.headless.overrides import OWNERS, light_from_text, override
 from renderer.scene import kinds
 from renderer.scene.camera import Camera
 from renderer.scene.environments import Surroundings
 from renderer.scene.material import Map, Material
-from renderer.scene.parts import hide_parts
 from renderer.scene.playback import clips_of
 from renderer.scene.scene import Object, Scene
 from renderer.scene.settings import Settings
 from renderer.scene.shaders import STAGES
 from renderer.scene.watch import Watched
 
-_GROUPS: dict[str, tuple[type[Settings], str]] = {
-    "shaders": (Scene, f"shading lighting {' '.join(STAGES)} time frame time_step mouse watch"),
-    "picture": (Scene, "size samples background background_map exposure tone_map shutter"),
-    "camera": (Camera, "eye target orbit fov projection near far aperture focus"),
-    "light": (Scene, "ambient sky_light ground_light shadows ground occlusion"),
-    "environment": (
-        Scene,
-        "environment environment_intensity environment_rotate skybox skybox_blur",
-    ),
-    "indirect light": (Scene, "indirect bounces denoise"),
-    "the model's own": (Scene, "model_camera model_lights"),
-    "every object": (Object, "animation instances matrix up crease recompute_normals"),
-    "every material": (
-        Material,
-        "diffuse specular shininess opacity roughness metallic transmission ior cull filter",
-    ),
-    "inspection": (Scene, "view section wireframe normals grid axes markers line_width"),
+# Every setting that a word can give is an option. These titles only sort the scene's for --help.
+_SCENE_TITLES = {
+    "shaders": f"shading lighting {' '.join(STAGES)} time frame time_step mouse watch",
+    "light": "ambient sky_light ground_light shadows ground occlusion",
+    "environment": "environment environment_intensity environment_rotate skybox skybox_blur",
+    "indirect light": "indirect bounces denoise",
+    "the model's own": "model_camera model_lights",
+    "inspection": "view section wireframe normals grid axes markers line_width",
+}
+_TITLES: dict[type[Settings], str] = {
+    Scene: "picture",
+    Object: "every object",
+    Camera: "camera",
+    Material: "every material",
 }
 _METAVARS = {
     kinds.Number: "N",
@@ -54,7 +50,10 @@ _METAVARS = {
     kinds.Plane: "A,B,C,D",
     kinds.Mouse: "X,Y",
     Watched: "FILE:LINE:EXPRESSION",
+    kinds.Text: "TEXT",
 }
+_WORDED = (*_METAVARS, kinds.Flag, kinds.Choice, kinds.Vector)
+_OF_ONE_OBJECT = "name", "visible"  # which make no sense for all at once
 _LIGHT_HELP = (
     "a point light at X,Y,Z, or TYPE:X,Y,Z[:KEY=VALUE...] such as directional:-1,-1,-1:color=gold, "
     "or none; "
@@ -62,13 +61,24 @@ _LIGHT_HELP = (
 )
 
 
+def options() -> dict[str, list[type[Settings]]]:
+    """Return the settings that are options, each with the groups that declare it."""
+    found: dict[str, list[type[Settings]]] = {}
+    for owner in OWNERS:
+        for name, setting in owner.declared.items():
+            if isinstance(setting.kind, _WORDED) and name not in _OF_ONE_OBJECT:
+                found.setdefault(name, []).append(owner)
+    return found
+
+
 def add_scene_options(parser: argparse.ArgumentParser) -> None:
-    groups = {title: parser.add_argument_group(title) for title in _GROUPS}
-    for title, (owner, names) in _GROUPS.items():
-        for name in names.split():
-            groups[title].add_argument(
-                f"--{name.replace('_', '-')}", default=argparse.SUPPRESS, **_flag(owner, name)
-            )
+    titles = "shaders", "picture", "camera", *_SCENE_TITLES, *_TITLES.values()
+    groups = {title: parser.add_argument_group(title) for title in dict.fromkeys(titles)}
+    sorted_by = {name: title for title, names in _SCENE_TITLES.items() for name in names.split()}
+    for name, owners in options().items():
+        group = groups[sorted_by.get(name, _TITLES[owners[0]])]
+        flag = f"--{name.replace('_', '-')}"
+        group.add_argument(flag, default=argparse.SUPPRESS, **_flag(owners, name))
     add_shader_options(groups["shaders"])
     groups["shaders"].add_argument(
         "--set",
@@ -147,17 +157,11 @@ def add_shader_options(group: "argparse._ActionsContainer") -> None:
 
 def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
     """Override a scene, and its objects' own choices, with the options that were given."""
-    given = {
-        name: getattr(args, name)
-        for _, names in _GROUPS.values()
-        for name in names.split()
-        if name in args
-    }
+    given = {name: getattr(args, name) for name in options() if name in args}
     given |= {"post": args.post} if args.post else {}
     tables = {"set": dict(args.set), "define": dict(args.define), "bind": dict(args.bind)}
     lights = args.light and [light for light in args.light if light]
-    override(scene, **given, **tables, include=args.include, light=lights)
-    hide_parts(scene.objects, args.hide or [])
+    override(scene, **given, **tables, include=args.include, light=lights, hide=args.hide or [])
     movable = [obj for obj in scene.objects if clips_of(obj)]
     if (
         ("time" in args or vars(args).get("time_range"))
@@ -180,8 +184,8 @@ def scene_from(args: argparse.Namespace, inputs: list[Path]) -> Scene:
     )
 
 
-def _flag(owner: type[Settings], name: str) -> dict[str, Any]:
-    kind, purpose, default = owner.declared[name]
+def _flag(owners: list[type[Settings]], name: str) -> dict[str, Any]:
+    kind, purpose, default, _ = owners[0].declared[name]
     if isinstance(kind, kinds.Flag):
         return {"action": argparse.BooleanOptionalAction, "help": purpose}
     metavar = _METAVARS.get(type(kind), "X,Y,Z" if getattr(kind, "length", 0) == 3 else "A,B")
@@ -190,17 +194,21 @@ def _flag(owner: type[Settings], name: str) -> dict[str, Any]:
     if default is not None:
         shown = str(round(default, 4) if isinstance(default, float) else default)
         purpose += f" (default {re.sub(r'[() ]', '', shown)})"
-    return {"type": _usage(kind.parse), "metavar": metavar, "help": purpose}
+    parsers = [owner.declared[name].kind.parse for owner in owners]
+    return {"type": _usage(*parsers), "metavar": metavar, "help": purpose}
 
 
-def _usage(parse: Callable[[str], Any]) -> Callable[[str], Any]:
-    """Let argparse show why a value was refused."""
+def _usage(*parsers: Callable[[str], Any]) -> Callable[[str], Any]:
+    """Take what any parser makes of a value, or let argparse show why the first refused it."""
 
     def convert(text: str) -> Any:
-        try:
-            return parse(text)
-        except ValueError as error:
-            raise argparse.ArgumentTypeError(f"{text!r}: {error}") from None
+        errors = []
+        for parse in parsers:
+            try:
+                return parse(text)
+            except ValueError as error:
+                errors.append(error)
+        raise argparse.ArgumentTypeError(f"{text!r}: {errors[0]}")
 
     return convert
 

@@ -20,7 +20,9 @@ _COMMENT = re.compile(r'"[^"\n]*"|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _JOINT, _CONTINUED = re.compile(r"\\\n"), re.compile(r"(?m)^(?:.*\\\n)+.*")
 _DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*?)\s*$")
 _BROKEN_DIRECTIVE = re.compile(r"(?m)^[ \t]*#[^\n\0]*\0.*")
-_STOCK = tuple(SHADERS / folder for folder in ("lib", "lighting", "passes", "shading", "path_tracing"))
+_STOCK = tuple(
+    SHADERS / folder for folder in ("lib", "lighting", "passes", "shading", "path_tracing")
+)
 
 
 class Line(NamedTuple):

@@ -1,7 +1,6 @@
 """A material and a shader's parameters, as the numbers and textures that uniforms take."""
 
 from collections.abc import Mapping
-from itertools import takewhile
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -9,17 +8,15 @@ import moderngl
 
 from renderer.glsl.parameters import as_texture
 from renderer.gpu.cube_maps import cube_parameter
+from renderer.gpu.material_values import map_macro, map_role, members_of, switches_of
 from renderer.gpu.programs import Program
 from renderer.gpu.textures import Textures, lie_alike
-from renderer.scene.material import Material, Texture
+from renderer.scene.material import MAPS, Material, Texture
 from renderer.scene.prepared import PreparedMesh, Submesh
 from renderer.scene.shaders import Macros
 
-_MAPS = [name.removesuffix("_map") for name in Material.declared if name.endswith("_map")]
-_COLOR_MAPS = ("diffuse", "specular", "emissive")
-# Under names that leave a user's shader free to declare u_OcclusionMap.
-_OURS_ALONE = ("occlusion", "transmission")
-_UNMOVED = Texture().map_from_uv
+_CHANNELS = 4
+_UNMOVED = Texture()
 
 
 class GpuMaterials:
@@ -39,9 +36,9 @@ class GpuMaterials:
         if (by_program := self._values.get(material)) is None:
             by_program = self._values[material] = WeakKeyDictionary()
         if (values := by_program.get(program)) is None:
-            values = by_program[program] = material_constants(material) | self._maps(
-                material, program
-            )
+            members = {f"u_Material.{name}": own for name, own in members_of(material).items()}
+            maps = self._slots(material, program) | self._named_maps(material, program)
+            values = by_program[program] = members | maps
         return values
 
     def parameters(
@@ -78,74 +75,77 @@ class GpuMaterials:
         """Return a sampler parameter's value as a texture."""
         return self._textures.parameter(as_texture(value), "data")
 
-    def _maps(self, material: Material, program: Program) -> dict[str, Any]:
-        wanted = {slot.input for slot in program.slots.values()}
+    def _slots(self, material: Material, program: Program) -> dict[str, Any]:
+        """Return the maps that `read_maps` in lib/material.glsl reads."""
         values: dict[str, Any] = {}
-        for kind in _MAPS:
-            texture: Texture | None = getattr(material, f"{kind}_map")
-            prefix = f"renderer_{kind.title()}" if kind in _OURS_ALONE else f"u_{kind.title()}"
-            values[f"{prefix}Place.map_from_uv"] = texture.map_from_uv if texture else _UNMOVED
-            values[f"{prefix}Place.uv_set"] = texture.uv_set if texture else 0
-            values[f"{prefix}Strength"] = texture.strength if texture else 1
-            if texture and f"{prefix}Map" in wanted:
-                role = map_role(kind, program.linear)
-                role = "opaque color" if role == "color" and not material.reads_alpha else role
-                values[f"{prefix}Map"] = self._textures.get(material.sampled(texture), role)
-        if "renderer_PackedMap" in wanted:
-            values["renderer_PackedMap"] = self._textures.packed(packed_maps(material))
+        for number, names in enumerate(map_slots(material), 1):
+            if (sampler := f"renderer_Map{number}") not in program.reads:
+                continue
+            maps = [material.sampled(getattr(material, name)) for name in names]
+            values |= _place(f"renderer_Places[{number - 1}]", maps[0])
+            if len(maps) > 1:
+                values[sampler] = self._textures.packed(maps)
+            else:
+                role = map_role(material, names[0], program.linear)
+                values[sampler] = self._textures.get(maps[0], role)
         return values
 
+    def _named_maps(self, material: Material, program: Program) -> dict[str, Any]:
+        """Return those that are read by name, as u_HeightMap is."""
+        values: dict[str, Any] = {}
+        for name in MAPS:
+            prefix = f"u_{name.removesuffix('_map').title()}"
+            texture: Texture | None = getattr(material, name)
+            values |= _place(f"{prefix}Place", texture or _UNMOVED)
+            values[f"{prefix}Strength"] = (texture or _UNMOVED).strength
+            if texture and f"{prefix}Map" in program.reads:
+                role = map_role(material, name, program.linear)
+                values[f"{prefix}Map"] = self._textures.get(material.sampled(texture), role)
+        return {name: values[name] for name in program.reads & values.keys()}
 
-def packed_maps(material: Material) -> list[Texture]:
-    """Return the roughness and metal maps if they lie alike, as glTF's do, and the occlusion map if
-    that does too.
+
+def map_slots(material: Material) -> list[list[str]]:
+    """Return the names of the maps that share each sampler, one to a channel.
+
+    Single values share one if they lie alike, as glTF's roughness and metal do: one read gets all.
     """
-    maps = [material.roughness_map, material.metallic_map, material.occlusion_map]
-    given = [material.sampled(texture) for texture in takewhile(bool, maps) if texture]
-    alike = list(takewhile(lambda texture: lie_alike(texture, given[0]), given))
-    return alike if len(alike) > 1 else []
+    given = material.maps()
+    slots: list[list[str]] = []
+    for name in (name for name in MAPS if name in given and MAPS[name].holds != "bump"):
+        shared = (slot for slot in slots if _fits(material, name, slot))
+        if slot := next(shared, None):
+            slot.append(name)
+        else:
+            slots.append([name])
+    return slots
 
 
-def map_role(kind: str, linear: bool) -> str:
-    """A shader that does not work in linear light gets colour maps as they are stored."""
-    return "opacity" if kind == "opacity" else "color" if kind in _COLOR_MAPS and linear else "data"
+def _fits(material: Material, name: str, slot: list[str]) -> bool:
+    if len(slot) == _CHANNELS or not MAPS[name].holds == MAPS[slot[0]].holds == "value":
+        return False
+    one, other = (material.sampled(getattr(material, each)) for each in (name, slot[0]))
+    return lie_alike(one, other)
 
 
-def material_constants(material: Material) -> dict[str, Any]:
-    # A Blinn-Phong lobe is about as wide as a microfacet lobe of slope sqrt(2 / (n + 2)) (Walter et
-    # al. 2007).
-    matching_roughness = 1.0 if material.roughness_map else (2 / (material.shininess + 2)) ** 0.25
-    return {
-        "u_Material.diffuse": material.diffuse,
-        "u_Material.specular": material.specular,
-        "u_Material.ambient": material.diffuse if material.ambient is None else material.ambient,
-        "u_Material.emissive": material.emissive,
-        "u_Material.shininess": material.shininess,
-        "u_Material.roughness": matching_roughness
-        if material.roughness is None
-        else material.roughness,
-        "u_Material.metallic": material.metallic,
-        "u_Material.opacity": material.opacity,
-        "renderer_AlphaCutoff": material.alpha_cutoff,
-        "renderer_Transmission": material.transmission,
-        "renderer_Ior": material.ior,
-        "renderer_IsThin": material.thin,
-    }
+def _place(name: str, texture: Texture) -> dict[str, Any]:
+    """Return a `MapPlace`."""
+    return {f"{name}.map_from_uv": texture.map_from_uv, f"{name}.uv_set": texture.uv_set}
 
 
 def material_features(material: Material) -> Macros:
-    """Return the switches of lib/features.glsl that a material decides."""
+    """Return the values for lib/features.glsl that a material decides."""
+    slots = map_slots(material)
+    places = [
+        map_macro(name, number, channel)
+        for number, names in enumerate(slots, 1)
+        for channel, name in enumerate(names)
+    ]
     return (
-        *((f"HAS_{name.upper()}", True) for name in sorted(material.maps())),
-        ("PACKED_MAPS", len(packed_maps(material))),
-        ("HAS_DIFFUSE_ALPHA", material.has_diffuse_alpha),
-        ("HAS_AMBIENT_COLOR", material.ambient is not None),
-        ("HAS_SPECULAR_COLOR", any(material.specular)),
-        ("HAS_EMISSIVE_COLOR", any(material.emissive)),
-        ("HAS_ALPHA_CUTOFF", material.alpha_mode == "mask"),
-        ("IGNORES_ALPHA", not material.reads_alpha),
-        ("RENDERER_GLASS", material.transmission > 0 and not material.unlit),
-        ("IS_UNLIT", material.unlit),
+        *places,
+        ("MAP_SLOTS", len(slots)),
+        ("HAS_NORMAL_MAP", material.normal_map is not None),
+        ("HAS_HEIGHT_MAP", material.height_map is not None),
+        *switches_of(material),
     )
 
 

@@ -46,8 +46,9 @@ class Textures:
         return self._shared([texture], role, lambda: texture.pixels)
 
     def packed(self, maps: list[Texture]) -> moderngl.Texture:
-        """Return the first channels of two or three maps that lie alike, as red, green and blue."""
-        channels = [texture.pixels[:, :, 0] for texture in (*maps, maps[-1])[:3]]
+        """Return the first channels of two to four maps that lie alike, as those of one."""
+        channels = [texture.pixels[:, :, 0] for texture in maps]
+        channels += channels[-1:] * (3 - len(maps))  # two channels would be grey and alpha
         return self._shared(maps, "data", lambda: np.dstack(channels))
 
     def _shared(

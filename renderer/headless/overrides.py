@@ -11,6 +11,7 @@ from renderer.scene import kinds
 from renderer.scene.camera import Camera
 from renderer.scene.lights import LIGHT_TYPES, Light
 from renderer.scene.material import Material
+from renderer.scene.parts import hide_parts
 from renderer.scene.playback import clips_of
 from renderer.scene.scene import Lights, Object, Scene
 from renderer.scene.settings import Settings
@@ -18,7 +19,7 @@ from renderer.scene.shaders import STAGES
 
 # A name that two declare goes to the first that takes its value: up="z" to objects, and up=(0, 0,
 # 1) to the camera.
-_OWNERS: tuple[type[Settings], ...] = (Scene, Object, Camera, Material)
+OWNERS: tuple[type[Settings], ...] = (Scene, Object, Camera, Material)
 # Options that add to a setting.
 _TABLES = {"set": "parameters", "define": "defines", "bind": "bind"}
 
@@ -38,8 +39,8 @@ def with_overrides(scene: Scene, /, **named: Any) -> Scene:
 def override(scene: Scene, /, **named: Any) -> None:
     """Change a scene, and whatever its objects have of their own under the same names.
 
-    `set`, `define`, `bind` and `include` add to what the scene has, and `light` replaces its
-    lights.
+    `set`, `define`, `bind`, `include` and `hide` add to what the scene has, and `light` replaces
+    its lights.
     """
     tables = {
         key: Scene.parse(key, named.pop(name)) for name, key in _TABLES.items() if name in named
@@ -48,6 +49,7 @@ def override(scene: Scene, /, **named: Any) -> None:
         scene.include = (*folders, *scene.include)
     if (lights := named.pop("light", None)) is not None:
         scene.lights = _lights(lights)
+    hide_parts(scene.objects, Object.parse("hide", named.pop("hide", ())))
     given = _by_owner(named)
 
     scene.update(**given[Scene])
@@ -82,17 +84,17 @@ def override(scene: Scene, /, **named: Any) -> None:
 
 
 def _by_owner(named: Mapping[str, Any]) -> dict[type[Settings], dict[str, Any]]:
-    given: dict[type[Settings], dict[str, Any]] = {owner: {} for owner in _OWNERS}
+    given: dict[type[Settings], dict[str, Any]] = {owner: {} for owner in OWNERS}
     for name, value in named.items():
         errors = []
-        for owner in (owner for owner in _OWNERS if name in owner.declared):
+        for owner in (owner for owner in OWNERS if name in owner.declared):
             try:
                 given[owner][name] = owner.parse(name, value)
                 break
             except SettingError as error:
                 errors.append(error)
         else:
-            known = [*_TABLES, "light", *(known for owner in _OWNERS for known in owner.declared)]
+            known = [*_TABLES, "light", *(known for owner in OWNERS for known in owner.declared)]
             raise (
                 errors[0]
                 if errors

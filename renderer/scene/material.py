@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -22,6 +23,7 @@ from renderer.scene.kinds import (
     Vec3,
     Vector,
 )
+from renderer.scene.material_rows import Row, constant, picture
 from renderer.scene.settings import Settings, setting
 
 
@@ -149,80 +151,117 @@ class Map(NamedTuple):
 
 _MAP = Map()
 TextureLike = Texture | Keys | FileLike | NDArray[Any]
+OptionalMap = OptionalField[Texture, TextureLike]
+
+_map = partial(picture, _MAP)
+_SHARE = Number(0, 1)
+_FIRST = "linear, first channel"
 
 
 class Material(Settings):
     """The constants of the lighting equation. A map multiplies the constant of the same name."""
 
-    diffuse: Field[Vec3, ColorLike] = setting(
-        Color(), "Kd, the matte colour", default=(0.7, 0.7, 0.7)
+    diffuse: Field[Vec3, ColorLike] = constant(
+        Color(),
+        "Kd, the matte colour",
+        default=(0.7, 0.7, 0.7),
+        gltf="pbrMetallicRoughness/baseColorFactor",
+        mtl="Kd",
     )
-    specular: Field[Vec3, ColorLike] = setting(
-        Color(), "Ks, the colour of highlights", default=(0.25, 0.25, 0.25)
+    diffuse_map: OptionalMap = _map(
+        "color",
+        "sRGB; its alpha multiplies opacity",
+        gltf="pbrMetallicRoughness/baseColorTexture",
+        mtl="map_Kd",
     )
-    shininess: float = setting(Number(0, 1e6), "n, the specular exponent", default=32.0)
-    emissive: Field[Vec3, ColorLike] = setting(
-        Color(), "Ke, light that the surface gives off", default=(0.0, 0.0, 0.0)
+
+    specular: Field[Vec3, ColorLike] = constant(
+        Color(), "Ks, the colour of highlights", default=(0.25, 0.25, 0.25), mtl="Ks"
     )
-    ambient: OptionalField[Vec3, ColorLike] = setting(
+    specular_map: OptionalMap = _map("color", "sRGB", mtl="map_Ks")
+
+    shininess: float = constant(Number(0, 1e6), "n, the specular exponent", default=32.0, mtl="Ns")
+    shininess_map: OptionalMap = _map("value", _FIRST, mtl="map_Ns")
+
+    emissive: Field[Vec3, ColorLike] = constant(
+        Color(),
+        "Ke, light that the surface gives off",
+        default=(0.0, 0.0, 0.0),
+        gltf="emissiveFactor",
+        mtl="Ke",
+    )
+    emissive_map: OptionalMap = _map("color", "sRGB", gltf="emissiveTexture", mtl="map_Ke")
+
+    ambient: OptionalField[Vec3, ColorLike] = constant(
         Color(), "replaces Kd in the ambient term", default=None
     )
-    opacity: float = setting(Number(0, 1), "1 is opaque", default=1.0)
-    roughness: float | None = setting(
-        Number(0, 1), "for ggx; follows shininess if not given", default=None
+    occlusion_map: OptionalMap = _map(
+        "value", f"{_FIRST}; multiplies the ambient term", gltf="occlusionTexture.r"
     )
-    metallic: float = setting(Number(0, 1), "for ggx", default=0.0)
-    unlit: bool = setting(Flag(), "show Kd + Ke and ignore the lights", default=False)
-    transmission: float = setting(
-        Number(0, 1), "the share of light that passes through, as in glass", default=0.0
+
+    opacity: float = constant(_SHARE, "1 is opaque", default=1.0, mtl="d")
+    opacity_map: OptionalMap = _map(
+        "opacity",
+        "linear; its alpha if it has any, else its first channel",
+        mtl="map_d map_opacity",
     )
-    ior: float = setting(Number(0), "the index of refraction", default=1.5)
-    thin: bool = setting(
+
+    roughness: float | None = constant(
+        _SHARE,
+        "for ggx; follows shininess if not given",
+        default=None,
+        gltf="pbrMetallicRoughness/roughnessFactor",
+        mtl="Pr",
+    )
+    roughness_map: OptionalMap = _map(
+        "value", _FIRST, gltf="pbrMetallicRoughness/metallicRoughnessTexture.g", mtl="map_Pr"
+    )
+
+    metallic: float = constant(
+        _SHARE, "for ggx", default=0.0, gltf="pbrMetallicRoughness/metallicFactor", mtl="Pm"
+    )
+    metallic_map: OptionalMap = _map(
+        "value", _FIRST, gltf="pbrMetallicRoughness/metallicRoughnessTexture.b", mtl="map_Pm"
+    )
+
+    normal_map: OptionalMap = _map(
+        "bump",
+        "tangent-space normals, green up",
+        gltf="normalTexture",
+        mtl="norm map_norm map_normal map_Kn",
+    )
+    height_map: OptionalMap = _map("bump", f"{_FIRST}; white is high")
+
+    transmission: float = constant(
+        _SHARE,
+        "the share of light that passes through, as in glass",
+        default=0.0,
+        gltf="KHR_materials_transmission/transmissionFactor",
+    )
+    transmission_map: OptionalMap = _map(
+        "value", _FIRST, gltf="KHR_materials_transmission/transmissionTexture.r"
+    )
+    ior: float = constant(
+        Number(0), "the index of refraction", default=1.5, gltf="KHR_materials_ior/ior"
+    )
+    thin: bool = constant(
         Flag(), "glass is a sheet or a bubble, which bends no rays, and not a solid", default=False
     )
+
+    unlit: bool = setting(Flag(), "show Kd + Ke and ignore the lights", default=False)
     alpha_mode: Literal["blend", "mask", "opaque"] = setting(
         Choice(("blend", "mask", "opaque")),
         "what the alpha of maps and vertex colours does",
         default="blend",
     )
-    alpha_cutoff: float = setting(
-        Number(0), "under mask, less alpha than this is a hole", default=0.5
+    alpha_cutoff: float = constant(
+        Number(0), "under mask, less alpha than this is a hole", default=0.5, gltf="alphaCutoff"
     )
     cull: Literal["none", "back"] = setting(
         Choice(("none", "back")), "the faces that are not drawn", default="none"
     )
     filter: Literal["linear", "nearest"] = setting(
         _FILTERS, "how its maps are magnified", default="linear"
-    )
-
-    diffuse_map: OptionalField[Texture, TextureLike] = setting(
-        _MAP, "sRGB; its alpha multiplies opacity", default=None
-    )
-    specular_map: OptionalField[Texture, TextureLike] = setting(_MAP, "sRGB", default=None)
-    emissive_map: OptionalField[Texture, TextureLike] = setting(_MAP, "sRGB", default=None)
-    shininess_map: OptionalField[Texture, TextureLike] = setting(
-        _MAP, "linear, first channel", default=None
-    )
-    opacity_map: OptionalField[Texture, TextureLike] = setting(
-        _MAP, "linear; its alpha if it has any, else its first channel", default=None
-    )
-    roughness_map: OptionalField[Texture, TextureLike] = setting(
-        _MAP, "linear, first channel", default=None
-    )
-    metallic_map: OptionalField[Texture, TextureLike] = setting(
-        _MAP, "linear, first channel", default=None
-    )
-    normal_map: OptionalField[Texture, TextureLike] = setting(
-        _MAP, "tangent-space normals, green up", default=None
-    )
-    height_map: OptionalField[Texture, TextureLike] = setting(
-        _MAP, "linear, first channel; white is high", default=None
-    )
-    occlusion_map: OptionalField[Texture, TextureLike] = setting(
-        _MAP, "linear, first channel; multiplies the ambient term", default=None
-    )
-    transmission_map: OptionalField[Texture, TextureLike] = setting(
-        _MAP, "linear, first channel", default=None
     )
     extras: Field[dict[str, Any], Mapping[str, Any]] = setting(
         Table(), "the MTL's other keys, such as Ni, Pc and map_Ka", default={}
@@ -266,3 +305,18 @@ class Material(Settings):
     def maps(self) -> dict[str, Texture]:
         """Return the maps in use, by setting name."""
         return {name: value for name, value in vars(self).items() if isinstance(value, Texture)}
+
+
+_ROWS: dict[str, Row] = {name: own.row for name, own in Material.declared.items() if own.row}
+CONSTANTS = {name: row for name, row in _ROWS.items() if not row.holds}
+MAPS = {name: row for name, row in _ROWS.items() if row.holds}
+
+
+def within_limits(name: str, value: Any) -> Any:
+    """Return a file's value for a constant, brought into the range that the setting takes."""
+    kind = Material.declared[name].kind
+    if isinstance(kind, Number):
+        return min(max(value, kind.low), kind.high)
+    if isinstance(kind, Color):
+        return tuple(max(channel, 0) for channel in value[:3])
+    return value

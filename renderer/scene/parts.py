@@ -5,7 +5,7 @@ Drawing sees only what is left.
 
 import copy
 import warnings
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterable
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -64,7 +64,7 @@ def find_triangle(obj: Object, drawn: int) -> tuple[int, str | None]:
     """Return the mesh's own number for one of the triangles that are drawn, and the name of its
     part.
     """
-    hidden = set(obj.hide)
+    hidden = hidden_parts(obj)
     for part in parts_of(obj.mesh):
         if name_of(part) not in hidden:
             if drawn < len(part.triangles):
@@ -73,24 +73,28 @@ def find_triangle(obj: Object, drawn: int) -> tuple[int, str | None]:
     return drawn, None
 
 
-def hide_parts(objects: list[Object], names: list[str]) -> None:
-    """Hide each part in the objects that have it.
+def hidden_parts(obj: Object) -> set[str]:
+    """Return the whole names of the parts that `hide` means. One that means none stays as it is."""
+    wholes = set(map(name_of, obj.mesh.parts)) if obj.hide else set()
+    meant = ([name] if name in wholes else _members(name, obj.mesh) or [name] for name in obj.hide)
+    return {whole for names in meant for whole in names}
 
-    One that none has goes to them all, so that drawing reports it.
-    """
+
+def hide_parts(objects: list[Object], names: Iterable[str]) -> None:
+    """Hide each in the objects that have it. One that none has goes to all, to be reported."""
     for name in names:
-        found = [_meant_by(name, obj.mesh) for obj in objects]
-        for obj, own in zip(objects, found, strict=True):
-            obj.hide = *obj.hide, *(own if any(found) else [name])
+        owners = [obj for obj in objects if _has(name, obj.mesh)]
+        for obj in owners or objects:
+            obj.hide = *obj.hide, name
 
 
-def _meant_by(name: str, mesh: Mesh) -> list[str]:
-    """Return a part's whole name, or else the names of all the parts of an object or a group."""
-    if name in map(name_of, mesh.parts):
-        return [name]
-    return list(
-        dict.fromkeys(name_of(part) for part in mesh.parts if name in (part.name, part.group))
-    )
+def _has(name: str, mesh: Mesh) -> bool:
+    return name in map(name_of, mesh.parts) or bool(_members(name, mesh))
+
+
+def _members(name: str, mesh: Mesh) -> list[str]:
+    """Return the whole names of all the parts of an object or a group in the mesh's file."""
+    return [name_of(part) for part in mesh.parts if name in (part.name, part.group)]
 
 
 def as_drawn(obj: Object, time: float) -> Object:
@@ -100,7 +104,7 @@ def as_drawn(obj: Object, time: float) -> Object:
     known, mesh = _remains.setdefault(obj.mesh, {}), copy.copy(posed(obj, time).mesh)
     key, remains = geometry_key(mesh), known.pop(obj.hide, None)
     if remains is None or remains.key != key:
-        remains = _Remains(key, mesh.arrays(), _without(mesh, set(obj.hide)))
+        remains = _Remains(key, mesh.arrays(), _without(mesh, hidden_parts(obj)))
     known[obj.hide] = remains
     if len(known) > min(2 + _TRIANGLES_KEPT // (len(mesh.triangles) + 1), _CHOICES_KEPT):
         del known[next(iter(known))]

@@ -12,6 +12,7 @@ class Setting(NamedTuple):
     kind: Kind
     help: str
     default: Any  # None makes the setting optional
+    row: Any = None  # what else its group knows of it
 
 
 def setting(kind: Kind, help: str, *, default: Any) -> Any:
@@ -46,7 +47,7 @@ class Settings:
         """Return `value` in the form that the setting holds, or raise SettingError."""
         if name not in cls.declared:
             raise SettingError(f"unknown key '{name}'{suggest(name, cls.declared)}")
-        kind, _, default = cls.declared[name]
+        kind, default = cls.declared[name].kind, cls.declared[name].default
         try:
             return None if value is None and default is None else kind.parse(value)
         except SettingError as error:

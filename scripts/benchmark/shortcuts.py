@@ -69,7 +69,7 @@ CASES = {
     "hidden blocks": (lambda: opened("content/hall.obj"), hidden_blocks_shaded),
     "packed maps": (
         lambda: opened("content/five-maps.gltf"),
-        without(materials, packed_maps=lambda _: []),
+        without(materials, _fits=lambda *_: False),
     ),
     "reading top first": (plain_canvas, without(readback, is_software=lambda _: False)),
 }

@@ -1,5 +1,6 @@
 // Image-based lighting: the lighting file's two terms, summed over the light from every direction.
 #include "environment_map.glsl"
+#include "features.glsl"
 #include "reflectance.glsl"
 
 uniform sampler2D renderer_Reflectance;  // the weights of the two glances and of the diffuse term, and a level
@@ -16,14 +17,15 @@ vec3 glossy_radiance(vec3 N, vec3 V, float level) {
 
 // `open` is the share of the surroundings that the surface itself does not hide.
 Reflection environment_reflection(vec3 N, vec3 V, Material m, float open) {
-    float roughness = renderer_GoesByRoughness ? m.roughness : pow(2.0 / (m.shininess + 2.0), 0.25);
+    if (IS_UNLIT) return Reflection(vec3(0.0), vec3(0.0));
+    float roughness = renderer_GoesByRoughness ? m.roughness : roughness_like(m.shininess);
     vec2 place = vec2(sqrt(max(dot(N, V), 0.0)), (roughness - LEAST_ROUGHNESS) / (1.0 - LEAST_ROUGHNESS));
     vec4 table = textureLod(renderer_Reflectance, (place * (REFLECTANCE_SIZE - 1.0) + 0.5) / REFLECTANCE_SIZE, 0.0);
     vec3 specular = max(table.x * head_on(m).specular + table.y * grazing(m).specular, 0.0);
 #ifdef KEEPS_ENERGY
     // Light that hits a second microfacet is not lost, but tinted once more (Turquin 2019).
-    float kept = table.x * head_on(WHITE_METAL).specular.g + table.y * grazing(WHITE_METAL).specular.g;
-    specular *= 1.0 + head_on(m).specular / head_on(WHITE_METAL).specular * (1.0 / kept - 1.0);
+    float kept = table.x * head_on(white_metal()).specular.g + table.y * grazing(white_metal()).specular.g;
+    specular *= 1.0 + head_on(m).specular / head_on(white_metal()).specular * (1.0 / kept - 1.0);
 #endif
     vec3 diffuse = table.z * head_on(m).diffuse;
     return Reflection(open * diffuse * environment_irradiance(N), open * specular * glossy_radiance(N, V, table.w));

@@ -21,19 +21,21 @@
 #define HAS_AMBIENT_COLOR false
 #define HAS_SPECULAR_COLOR true
 #define HAS_EMISSIVE_COLOR true
-#define HAS_DIFFUSE_MAP false
 #define HAS_DIFFUSE_ALPHA false
-#define HAS_SPECULAR_MAP false
-#define HAS_EMISSIVE_MAP false
-#define HAS_SHININESS_MAP false
-#define HAS_OPACITY_MAP false
-#define HAS_ROUGHNESS_MAP false
-#define HAS_METALLIC_MAP false
 #define HAS_NORMAL_MAP false
 #define HAS_HEIGHT_MAP false
-#define HAS_OCCLUSION_MAP false
-#define HAS_TRANSMISSION_MAP false
-#define PACKED_MAPS 0  // how many are in renderer_PackedMap
-#define HAS_ALPHA_CUTOFF false
-#define IGNORES_ALPHA false
 #define IS_UNLIT false
+
+// Where textured.glsl finds each map; 0 if there is none.
+#define MAP_SLOTS 0
+#define DIFFUSE_MAP_AT 0
+#define SPECULAR_MAP_AT 0
+#define SHININESS_MAP_AT 0
+#define EMISSIVE_MAP_AT 0
+#define OCCLUSION_MAP_AT 0
+#define OPACITY_MAP_AT 0
+#define ROUGHNESS_MAP_AT 0
+#define METALLIC_MAP_AT 0
+#define NORMAL_MAP_AT 0
+#define HEIGHT_MAP_AT 0
+#define TRANSMISSION_MAP_AT 0

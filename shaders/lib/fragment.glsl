@@ -3,15 +3,7 @@
 #include "material.glsl"
 #include "seen.glsl"
 #include "shadows.glsl"
-#ifdef RENDERER_ENVIRONMENT
-#include "environment.glsl"
-#endif
-#ifdef RENDERER_RADIOSITY
-#include "radiosity.glsl"
-#endif
-#if defined(RENDERER_GLASS) && defined(RENDERER_BEHIND)
-#include "glass.glsl"
-#endif
+#include "surroundings.glsl"
 
 uniform sampler2D u_OcclusionMap;
 uniform mat4 u_OcclusionMatrix;
@@ -25,11 +17,13 @@ vec3 facing(vec3 N) {
 Lit textured(Lit front, Lit back, vec2 uv, Material m) {
     Lit lit;
     bool is_back = HAS_BACK_FACES && !gl_FrontFacing;  // chosen entry by entry: virgl loses a whole struct
-    vec3 texel = diffuse_texel(uv).rgb;
+    Texels texels = read_maps(uv);
+    vec3 texel = diffuse_texel(texels).rgb;
+    vec3 highlight = mix(map_texel(texels, SPECULAR_MAP_AT).rgb, texel, m.metallic);  // a metal's has its base colour
     for (int k = 0; k <= SHADOW_COUNT; k++) {
         lit.diffuse[k] = (is_back ? back.diffuse[k] : front.diffuse[k]) * texel;
         lit.specular[k] = is_back ? back.specular[k] : front.specular[k];
-        lit.specular[k] *= mix(specular_texel(uv), texel, m.metallic);  // a metal's highlight has its base colour
+        lit.specular[k] *= highlight;
     }
     return lit;
 }
@@ -60,19 +54,16 @@ Reflection shadowed(Lit lit, vec3 P, vec3 n) {
 vec4 combine(Lit lit, Material m, vec3 P, vec3 N, vec3 n) {
     Reflection direct = shadowed(lit, P, n);
     vec3 emissive = IS_UNLIT ? m.emissive + m.diffuse : m.emissive;
-    vec3 ambient = IS_UNLIT ? vec3(0.0) : ambient_light(N) * ambient_visibility(P) * m.ambient;
-    Reflection around = Reflection(vec3(0.0), vec3(0.0));
-    vec3 through = vec3(0.0);
-#ifdef RENDERER_ENVIRONMENT
-    if (!IS_UNLIT) around = environment_reflection(N, to_eye(P), m, ambient_visibility(P) * renderer_occlusion);
-#endif
-#ifdef RENDERER_RADIOSITY
-    if (!IS_UNLIT) use_radiosity(N, m, ambient, around);
-#endif
-#if defined(RENDERER_GLASS) && defined(RENDERER_BEHIND)
-    through = as_glass(P, N, m, transmission_at(renderer_seen.uv), ambient, direct, around);
-#endif
-    vec3 diffuse = direct.diffuse + around.diffuse, specular = direct.specular + around.specular;
+    float open = IS_UNLIT ? 0.0 : ambient_visibility(P);
+    vec3 ambient = ambient_light(N) * open * m.ambient;
+
+    // Each of these does nothing unless the scene has the feature.
+    Reflection around = environment_reflection(N, to_eye(P), m, open * m.occlusion);
+    use_radiosity(N, m, ambient, around);
+    vec3 through = as_glass(P, N, m, ambient, direct, around);
+
+    vec3 diffuse = direct.diffuse + around.diffuse;
+    vec3 specular = direct.specular + around.specular;
     renderer_seen = renderer_Record(P, P, N, renderer_seen.uv, emissive, ambient, diffuse, specular);
     return vec4(emissive + ambient + diffuse + specular + through, m.opacity);
 }

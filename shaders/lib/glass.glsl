@@ -1,5 +1,5 @@
 // Glass: a ray is bent where it enters and where it leaves, and then sees a picture of the scene without the glass.
-#include "material.glsl"
+#include "dielectric.glsl"
 #include "lights.glsl"
 
 uniform sampler2D renderer_Behind, renderer_BehindDepth;
@@ -8,14 +8,6 @@ uniform mat4 renderer_BehindFromWorld;
 uniform vec4 renderer_BehindPlanes;  // near, far, whether under perspective, and whether depth is logarithmic
 uniform vec4 renderer_ViewAxis;  // gives a point's depth
 uniform vec3 renderer_Background;
-uniform bool renderer_IsThin;
-
-// The share of unpolarised light that a smooth surface reflects, by Fresnel's equations.
-float fresnel(float cosine, float ior) {
-    float inside = sqrt(max(1.0 - (1.0 - cosine * cosine) / (ior * ior), 0.0));
-    vec2 amplitudes = vec2(cosine - ior * inside, ior * cosine - inside) / vec2(cosine + ior * inside, ior * cosine + inside);
-    return 0.5 * dot(amplitudes, amplitudes);
-}
 
 float depth_of(vec3 P) {
     return dot(renderer_ViewAxis, vec4(P, 1.0));
@@ -39,17 +31,17 @@ vec3 at_depth(vec3 P, vec3 ray, float depth) {
 }
 
 // Bend a ray through a solid. Where it leaves is guessed from the back faces, and each guess gives a better one.
-bool pass_through(inout vec3 P, inout vec3 ray, vec3 N, float ior) {
+bool pass_through(inout vec3 P, inout vec3 ray, vec3 N, Material m) {
     vec4 exit = textureLod(renderer_Exits, place_in_picture(P), 0.0);
     float thickness = float(gl_FrontFacing) * (exit.w - depth_of(P));  // virgl gets `|| !gl_FrontFacing` wrong
-    if (renderer_IsThin || thickness <= 0.0) return false;
-    ray = refract(ray, N, 1.0 / ior);
+    if (m.thin || thickness <= 0.0) return false;
+    ray = refract(ray, N, 1.0 / m.ior);
     for (int guess = 0; guess < 3; guess++) {
         vec4 better = textureLod(renderer_Exits, place_in_picture(at_depth(P, ray, exit.w)), 0.0);
         if (better.w > depth_of(P)) exit = better;
     }
     P = at_depth(P, ray, exit.w);
-    vec3 outwards = refract(ray, exit.xyz, ior);
+    vec3 outwards = refract(ray, exit.xyz, m.ior);
     ray = outwards == vec3(0.0) ? reflect(ray, exit.xyz) : outwards;  // total internal reflection
     return true;
 }
@@ -64,11 +56,10 @@ vec4 picture_behind(vec2 place, float blur) {
 
 // The light that arrives through the surface, and in w the share that is reflected instead.
 vec4 seen_through(vec3 P, vec3 N, vec3 V, Material m) {
-    float ior = renderer_Ior > 0.0 ? renderer_Ior : 1e4;  // in glTF, 0 stands for infinity
-    float roughness = m.roughness * clamp(2.0 * ior - 2.0, 0.0, 1.0);  // a surface that bends nothing blurs nothing
-    float reflected = fresnel(max(dot(N, V), max(0.7 * roughness, 1e-3)), ior);
+    float roughness = m.roughness * blurring(m);
+    float reflected = dielectric_fresnel(max(dot(N, V), max(0.7 * roughness, 1e-3)), 1.0 / m.ior);
     vec3 ray = -V, start = P;
-    bool is_solid = pass_through(start, ray, N, ior);
+    bool is_solid = pass_through(start, ray, N, m);
     if (is_solid) reflected = 2.0 * reflected / (1.0 + reflected);  // by both faces, to and fro
     vec2 place = place_in_picture(start);
     // Rough glass would show the jump in depth at an outline as a sharp edge, so it takes everything to be midway.
@@ -89,12 +80,13 @@ vec4 seen_through(vec3 P, vec3 N, vec3 V, Material m) {
 
 // Where light passes through, none is scattered, and Fresnel's equations say how much of the surroundings is seen.
 // Returns what passes.
-vec3 as_glass(vec3 P, vec3 N, Material m, float share, inout vec3 ambient, inout Reflection direct, inout Reflection around) {
+vec3 as_glass(vec3 P, vec3 N, Material m, inout vec3 ambient, inout Reflection direct, inout Reflection around) {
     vec3 V = to_eye(P), mirrored = ambient_light(reflect(-V, N));
 #ifdef RENDERER_ENVIRONMENT
     mirrored += glossy_radiance(N, V, environment_level(m.roughness));
 #endif
     vec4 seen = seen_through(P, N, V, m);
+    float share = m.transmission;
     float clear = share * (1.0 - m.metallic);
     ambient *= 1.0 - clear;
     direct.diffuse *= 1.0 - share;

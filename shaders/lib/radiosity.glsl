@@ -3,6 +3,7 @@
 #include "material.glsl"
 
 void use_radiosity(vec3 N, Material m, inout vec3 ambient, inout Reflection around) {
+    if (IS_UNLIT) return;
     vec3 gathered = gl_FrontFacing || !HAS_BACK_FACES ? renderer_v_GatheredFront : renderer_v_GatheredBack;
     ambient = gathered * m.diffuse;
 #ifdef RENDERER_ENVIRONMENT

@@ -13,7 +13,7 @@ const float LEAST_ROUGHNESS = 0.04;
 // A material with a roughness, and the shininess that gives about as wide a highlight.
 Material with_roughness(Material m, float roughness) {
     m.roughness = roughness;
-    m.shininess = 2.0 / pow(roughness, 4.0) - 2.0;
+    m.shininess = shininess_like(roughness);
     return m;
 }
 
@@ -33,5 +33,16 @@ Reflection head_on(Material m) { return glance(m, 1.0); }
 Reflection grazing(Material m) { return glance(m, 0.2); }
 
 // The two materials that the table is measured with.
-const Material WHITE_METAL = Material(vec3(1.0), vec3(1.0), vec3(1.0), vec3(0.0), 0.0, 0.0, 1.0, 1.0);
-const Material GREY_PLASTIC = Material(vec3(0.5), vec3(0.04), vec3(0.5), vec3(0.0), 0.0, 0.0, 0.0, 1.0);
+Material white_metal() {
+    Material m = plain_material();
+    m.diffuse = m.specular = m.ambient = vec3(1.0);
+    m.metallic = 1.0;
+    return m;
+}
+
+Material grey_plastic() {
+    Material m = plain_material();
+    m.diffuse = m.ambient = vec3(0.5);
+    m.specular = vec3(0.04);
+    return m;
+}

@@ -10,7 +10,8 @@
 #define PI 3.14159265358979
 #endif
 
-struct Material {  // colours are linear
+// renderer/scene/material.py says what each member means. Colours are linear.
+struct Material {
     vec3 diffuse;
     vec3 specular;
     vec3 ambient;
@@ -19,7 +20,35 @@ struct Material {  // colours are linear
     float roughness;
     float metallic;
     float opacity;
+    float alpha_cutoff;  // negative if alpha is blended
+    float occlusion;  // the share of the surroundings that reaches into a crease
+    float transmission;
+    float ior;
+    bool thin;
 };
+
+// An opaque, black material with nothing special about it, whose members can then be set by name.
+Material plain_material() {
+    Material m;
+    m.diffuse = m.specular = m.ambient = m.emissive = vec3(0.0);
+    m.shininess = m.roughness = m.metallic = 0.0;
+    m.opacity = m.occlusion = 1.0;
+    m.alpha_cutoff = -1.0;
+    m.transmission = 0.0;
+    m.ior = 1.5;
+    m.thin = false;
+    return m;
+}
+
+// A Blinn-Phong lobe is about as wide as a microfacet lobe of slope sqrt(2 / (n + 2)) (Walter et al. 2007),
+// and that slope is the square of the roughness.
+float roughness_like(float shininess) {
+    return pow(2.0 / (shininess + 2.0), 0.25);
+}
+
+float shininess_like(float roughness) {
+    return 2.0 / pow(roughness, 4.0) - 2.0;
+}
 
 struct Reflection {
     vec3 diffuse;

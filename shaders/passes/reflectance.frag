@@ -42,12 +42,12 @@ void main() {
     vec2 place = floor(gl_FragCoord.xy) / (REFLECTANCE_SIZE - 1.0);
     float NoV = max(place.x * place.x, 0.002), roughness = mix(LEAST_ROUGHNESS, 1.0, min(place.y, 1.0));
     vec3 V = vec3(sqrt(1.0 - NoV * NoV), 0.0, NoV);
-    vec2 metal = specular_sum(V, with_roughness(WHITE_METAL, roughness));
-    Material plastic = with_roughness(GREY_PLASTIC, roughness);
+    vec2 metal = specular_sum(V, with_roughness(white_metal(), roughness));
+    Material plastic = with_roughness(grey_plastic(), roughness);
     fragColor = vec4(metal.x, specular_sum(V, plastic).x, diffuse_sum(V, plastic), metal.y);
     if (place.y > 1.001) {  // one more row holds the glances
-        fragColor.xy = vec2(grey(head_on(WHITE_METAL).specular), grey(grazing(WHITE_METAL).specular));
-        fragColor.zw = vec2(grey(head_on(GREY_PLASTIC).specular), grey(grazing(GREY_PLASTIC).specular));
-        if (place.x > 0.0) fragColor.x = grey(head_on(GREY_PLASTIC).diffuse);
+        fragColor.xy = vec2(grey(head_on(white_metal()).specular), grey(grazing(white_metal()).specular));
+        fragColor.zw = vec2(grey(head_on(grey_plastic()).specular), grey(grazing(grey_plastic()).specular));
+        if (place.x > 0.0) fragColor.x = grey(head_on(grey_plastic()).diffuse);
     }
 }

@@ -4,7 +4,8 @@
 void main() {
     float alpha = renderer_shade().a;
 #if defined(RENDERER_GLASS) && defined(RENDERER_STOCK)
-    alpha *= 1.0 - 0.6 * transmission_at(v_TexCoord) * (1.0 - material_at(v_TexCoord, v_Color).metallic);  // some is bent away
+    Material m = material_at(v_TexCoord, v_Color);
+    alpha *= 1.0 - 0.6 * m.transmission * (1.0 - m.metallic);  // some is bent away
 #endif
 #if defined(RENDERER_TRANSLUCENT) || defined(RENDERER_GLASS)
     // A surface blocks as many of each 3 x 3 texels as its opacity says, and the 3 x 3 filter averages them.

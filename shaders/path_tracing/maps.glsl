@@ -1,16 +1,15 @@
 // A ray may meet any material, so all their constants are in one table, and all their maps in one atlas.
 // renderer/render/path_tracing/materials.py lays out both.
-#include "lib/features.glsl"
+#include "lib/bending.glsl"
+#include "lib/textured.glsl"
 
 uniform samplerBuffer u_Materials;
 uniform sampler2D u_Atlas;
 
-const int CONSTANTS = 6, MAP_TEXELS = 4, MAPS = 10;
-const int DIFFUSE = 0, SPECULAR = 1, EMISSIVE = 2, SHININESS = 3, OPACITY = 4;
-const int ROUGHNESS = 5, METALLIC = 6, NORMAL = 7, HEIGHT = 8, TRANSMISSION = 9;
+const int MAP_TEXELS = 4;
 
 vec4 material_texel(int material, int k) {
-    return texelFetch(u_Materials, material * (CONSTANTS + MAP_TEXELS * MAPS) + k);
+    return texelFetch(u_Materials, material * (RENDERER_FIRST_MAP + MAP_TEXELS * MAP_SLOTS) + k);
 }
 
 struct Map {
@@ -22,12 +21,19 @@ struct Map {
     float strength;
 };
 
-Map map_of(int material, int kind) {
-    int first = CONSTANTS + MAP_TEXELS * kind;
-    vec4 linear = material_texel(material, first + 1), place = material_texel(material, first + 2);
+Map map_of(int material, int slot) {
+    int first = RENDERER_FIRST_MAP + MAP_TEXELS * (slot - 1);
+    vec4 linear = material_texel(material, first + 1);
+    vec4 place = material_texel(material, first + 2);
     vec4 sampler = material_texel(material, first + 3);
-    mat4x2 from_uvs = mat4x2(linear * (1.0 - place.z), linear * place.z);
-    return Map(material_texel(material, first), from_uvs, place.xy, ivec2(sampler.xy), sampler.z > 0.0, place.w);
+    Map map;
+    map.box = material_texel(material, first);
+    map.from_uvs = mat4x2(linear * (1.0 - place.z), linear * place.z);
+    map.offset = place.xy;
+    map.wrap = ivec2(sampler.xy);
+    map.nearest = sampler.z > 0.0;
+    map.strength = place.w;
+    return map;
 }
 
 // There are no mipmaps: the samples of a pixel average the texels that it covers.
@@ -43,36 +49,44 @@ vec2 place_in(Map map, vec4 uvs) {
     return mix(at, 1.0 - abs(mod(at, 2.0) - 1.0), equal(map.wrap, ivec2(2)));
 }
 
-vec4 map_texel(int material, int kind, vec4 uvs) {
-    Map map = map_of(material, kind);
-    return map.box.z > 0.0 ? read_at(map, place_in(map, uvs)) : vec4(1.0);
-}
-
-// The directions in which a map's u and v grow across N, given two edges of a triangle and the change along each.
-mat3 map_frame(Map map, vec3 N, mat2x3 edges, mat2x4 uv_edges) {
-    mat2 along = map.from_uvs * uv_edges;
-    mat2x3 grows = edges * mat2(along[1].y, -along[0].y, -along[1].x, along[0].x) * sign(determinant(along));
-    vec3 T = grows[0] - N * dot(N, grows[0]);
-    T *= inversesqrt(max(dot(T, T), 1e-36));  // stays zero where the mesh has no texture coordinates
-    return mat3(T, cross(N, T) * sign(dot(cross(N, T), grows[1])), N);
-}
-
-// The front's unit normal, bent as lib/bump.glsl bends it. `tangent` is the file's own, or 0.
-vec3 bent(int material, vec3 N, vec4 tangent, vec4 uvs, mat2x3 edges, mat2x4 uv_edges) {
-    const float BUMP_HEIGHT = 0.01;
-    Map map = map_of(material, NORMAL);
-    if (HAS_NORMAL_MAP && map.box.z > 0.0) {
-        vec3 n = (read_at(map, place_in(map, uvs)).xyz * 255.0 - 128.0) / 127.0;
-        mat3 frame = map_frame(map, N, edges, uv_edges);
-        vec3 T = normalize(tangent.xyz - N * dot(N, tangent.xyz));
-        if (tangent.w != 0.0) frame = mat3(T, cross(N, T) * sign(tangent.w), N);
-        N = normalize(frame * vec3(n.xy * map.strength, max(n.z, 1e-3)));
+Texels read_maps(int material, vec4 uvs) {
+    Texels texels;
+    texels.slots[0] = vec4(1.0);
+    for (int slot = 1; slot <= MAP_SLOTS; slot++) {
+        Map map = map_of(material, slot);
+        texels.slots[slot] = map.box.z > 0.0 ? read_at(map, place_in(map, uvs)) : vec4(1.0);
     }
-    map = map_of(material, HEIGHT);
-    if (HAS_HEIGHT_MAP && map.box.z > 0.0) {
-        vec2 at = place_in(map, uvs), du = vec2(1.0 / map.box.z, 0.0), dv = vec2(0.0, 1.0 / map.box.w);
-        vec2 rise = vec2(read_at(map, at + du).r - read_at(map, at - du).r, read_at(map, at + dv).r - read_at(map, at - dv).r);
-        N = normalize(map_frame(map, N, edges, uv_edges) * vec3(-BUMP_HEIGHT * map.strength * rise * map.box.zw / 2.0, 1.0));
+    return texels;
+}
+
+// The triangle that was hit, as far as a map's directions depend on it.
+struct Tangents {
+    mat2x3 edges;
+    mat2x4 uv_edges;  // the change of both sets of texture coordinates along each
+    vec4 given;  // the file's own tangent, or 0
+};
+
+mat3 map_frame(Map map, vec3 N, Tangents t) {
+    return frame_from_steps(N, t.edges, map.from_uvs * t.uv_edges);
+}
+
+vec2 height_slope(Map map, vec2 at) {
+    vec2 du = vec2(1.0 / map.box.z, 0.0), dv = vec2(0.0, 1.0 / map.box.w);
+    float along_u = read_at(map, at + du).r - read_at(map, at - du).r;
+    float along_v = read_at(map, at + dv).r - read_at(map, at - dv).r;
+    return vec2(along_u, along_v) * map.box.zw / 2.0;
+}
+
+// The front's unit normal, bent by the material's maps.
+vec3 bump(int material, Texels texels, vec3 N, vec4 uvs, Tangents t) {
+    Map map = map_of(material, NORMAL_MAP_AT / 4);
+    if (NORMAL_MAP_AT > 0 && map.box.z > 0.0) {
+        mat3 frame = t.given.w != 0.0 ? frame_from_tangent(N, t.given.xyz, t.given.w) : map_frame(map, N, t);
+        N = bent_by_normal_map(frame, map_texel(texels, NORMAL_MAP_AT).xyz, map.strength);
+    }
+    map = map_of(material, HEIGHT_MAP_AT / 4);
+    if (HEIGHT_MAP_AT > 0 && map.box.z > 0.0) {
+        N = bent_by_height_map(map_frame(map, N, t), height_slope(map, place_in(map, uvs)), map.strength);
     }
     return N;
 }

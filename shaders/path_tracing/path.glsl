@@ -60,7 +60,7 @@ Gathered follow_path(Surface s, vec3 V) {
 
         // Look the way that the surface prefers, and take any light that happens to be there.
         Bounce next = scatter(s, glossy, V, random_pair(), choices.x);
-        is_sharp = is_sharp && (next.pdf == 0.0 ? s.glass_alpha : RENDERER_GLOSS > 0 && s.m.metallic > 0.9 ? s.lobe : 1.0) < 0.03;
+        is_sharp = is_sharp && (next.pdf == 0.0 ? glass_alpha(s) : RENDERER_GLOSS > 0 && s.m.metallic > 0.9 ? s.alpha : 1.0) < 0.03;
         vec3 P = s.P, seen = beyond(next.L);
         float other_pdf = sky_pdf(next.L);
         bool goes_on = next.weight != vec3(0.0) && find_surface(leaving(s, next.L), next.L, FAR, false, s);

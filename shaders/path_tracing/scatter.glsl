@@ -53,8 +53,8 @@ float unmasked(float cosine, float slope) {
 
 // The density of V mirrored in a visible facet.
 float glossy_pdf(Surface s, vec3 L, vec3 V) {
-    float a2 = s.lobe * s.lobe, NoH = min(dot(s.N, halfway(L, V)), 1.0), d = NoH * NoH * (a2 - 1.0) + 1.0;
-    return a2 / (PI * d * d) * unmasked(max(dot(s.N, V), 1e-4), s.lobe) / 2.0;
+    float a2 = s.alpha * s.alpha, NoH = min(dot(s.N, halfway(L, V)), 1.0), d = NoH * NoH * (a2 - 1.0) + 1.0;
+    return a2 / (PI * d * d) * unmasked(max(dot(s.N, V), 1e-4), s.alpha) / 2.0;
 }
 
 // How often to choose the glossy lobe. The lighting file is asked how bright each of its terms is at its peak.
@@ -79,32 +79,25 @@ struct Bounce {
     float pdf;  // 0 if only this way could have found L
 };
 
-// The share of light that glass reflects. eta is the index on this side over that on the other.
-float fresnel(float cosine, float eta) {
-    float beyond = sqrt(max(1.0 - eta * eta * (1.0 - cosine * cosine), 0.0));
-    vec2 r = vec2(eta * cosine - beyond, cosine - eta * beyond) / vec2(eta * cosine + beyond, cosine + eta * beyond);
-    return dot(r, r) / 2.0;
-}
-
 // Glass mirrors a ray or refracts it (Walter et al. 2007). Thin glass has no inside, so it bends none.
 Bounce scatter_in_glass(Surface s, vec3 V, vec2 u, float choice) {
-    vec3 N = dot(s.N, V) > 0.0 ? s.N : s.Ng, H = s.glass_alpha > 0.0 ? visible_facet(N, V, s.glass_alpha, u) : N;
-    float eta = s.is_front || s.is_thin ? 1.0 / s.ior : s.ior;
+    vec3 N = dot(s.N, V) > 0.0 ? s.N : s.Ng, H = glass_alpha(s) > 0.0 ? visible_facet(N, V, glass_alpha(s), u) : N;
+    float eta = s.is_front || s.m.thin ? 1.0 / s.m.ior : s.m.ior;
     Bounce bounce = Bounce(reflect(-V, H), vec3(1.0), 0.0);
-    bool mirrored = choice < fresnel(max(dot(H, V), 1e-6), eta);
+    bool mirrored = choice < dielectric_fresnel(max(dot(H, V), 1e-6), eta);
     if (!mirrored) {
-        bounce.L = s.is_thin ? reflect(bounce.L, N) : refract(-V, H, eta);
-        bounce.weight = tint(s) * (s.is_thin ? 1.0 : eta * eta);  // radiance is denser inside
+        bounce.L = s.m.thin ? reflect(bounce.L, N) : refract(-V, H, eta);
+        bounce.weight = tint(s) * (s.m.thin ? 1.0 : eta * eta);  // radiance is denser inside
     }
     float NoL = max(mirrored ? dot(N, bounce.L) : -dot(N, bounce.L), 1e-9);
-    bounce.weight *= 2.0 * NoL * unmasked(NoL, s.glass_alpha);
+    bounce.weight *= 2.0 * NoL * unmasked(NoL, glass_alpha(s));
     return bounce;
 }
 
 Bounce scatter(Surface s, float glossy, vec3 V, vec2 u, float choice) {
     if (RENDERER_GLASS > 0 && choice < s.transmission) return scatter_in_glass(s, V, u, choice / s.transmission);
     vec3 L = cosine_direction(s.N, u);
-    if (RENDERER_GLOSS > 0 && 1.0 - choice < glossy * (1.0 - s.transmission)) L = reflect(-V, visible_facet(s.N, V, s.lobe, u));
+    if (RENDERER_GLOSS > 0 && 1.0 - choice < glossy * (1.0 - s.transmission)) L = reflect(-V, visible_facet(s.N, V, s.alpha, u));
     float pdf = max(scatter_pdf(s, glossy, L, V), 1e-20);
     return Bounce(L, reflected(s, L, V) / pdf, pdf);
 }

@@ -38,7 +38,7 @@ Source scene_light(int i, vec3 P) {
 // The density with which emitter() chooses the point `s`, as seen from P.
 float emitter_pdf(Surface s, vec3 P) {
     vec3 way = s.P - P;
-    return s.pdf * dot(way, way) / max(abs(dot(s.Ng, normalize(way))), 1e-9);
+    return s.emitter_pdf * dot(way, way) / max(abs(dot(s.Ng, normalize(way))), 1e-9);
 }
 
 // A point on a glowing triangle, chosen by power.

@@ -1,5 +1,5 @@
 // What a ray finds where it hits.
-#include "lib/reflection.glsl"
+#include "lib/dielectric.glsl"
 #include "cast.glsl"
 #include "maps.glsl"
 #include "random.glsl"
@@ -14,48 +14,34 @@ struct Surface {
     bool is_front;
     Material m;
     int model;  // which lighting file
-    float lobe;  // about how wide its highlight is, as a microfacet slope
-    float transmission, ior, glass_alpha;
-    bool is_thin, is_culled, is_unlit, has_tangents;
-    float pdf;  // per unit area, with which sources.glsl chooses this point
+    float alpha;  // about how wide its highlight is, as a microfacet slope
+    float transmission;  // the share of it that is glass
+    bool is_culled, is_unlit, has_tangents;
+    float emitter_pdf;  // per unit area, with which sources.glsl chooses this point
 };
+
+// Sets what depends on the material alone. renderer/render/path_tracing/materials.py writes it.
+void read_members(int material, inout Surface s);
 
 mat3x4 corner_values(ivec3 vertices, int k) {
     ivec3 at = 5 * vertices + k;
     return mat3x4(texelFetch(u_Vertices, at.x), texelFetch(u_Vertices, at.y), texelFetch(u_Vertices, at.z));
 }
 
-// As textured_material_at in lib/material.glsl.
-void read_material(int material, vec4 uvs, vec4 color, inout Surface s) {
-    vec4 a = material_texel(material, 0), b = material_texel(material, 1), c = material_texel(material, 2);
-    vec4 d = material_texel(material, 3), e = material_texel(material, 4), f = material_texel(material, 5);
-    Material m = Material(a.rgb, b.rgb, a.rgb, c.rgb, b.w, c.w, d.x, a.w);
-    if (HAS_DIFFUSE_MAP) {
-        vec4 texel = map_texel(material, DIFFUSE, uvs);
-        color *= vec4(texel.rgb / max(texel.a, 1e-6), texel.a);
-    }
-    m.ambient = m.diffuse *= color.rgb;
-    if (HAS_SPECULAR_MAP) m.specular *= map_texel(material, SPECULAR, uvs).rgb;
-    if (HAS_EMISSIVE_MAP) m.emissive *= map_texel(material, EMISSIVE, uvs).rgb;
-    if (HAS_SHININESS_MAP) m.shininess *= map_texel(material, SHININESS, uvs).r;
-    if (HAS_ROUGHNESS_MAP) m.roughness *= map_texel(material, ROUGHNESS, uvs).r;
-    if (HAS_METALLIC_MAP) m.metallic *= map_texel(material, METALLIC, uvs).r;
-    if (HAS_OPACITY_MAP) color.a *= map_texel(material, OPACITY, uvs).r;
-    if (HAS_TRANSMISSION_MAP) d.y *= map_texel(material, TRANSMISSION, uvs).r;
-    m.opacity *= e.x < 0.0 ? color.a : step(e.x, color.a);
+void read_material(int material, Texels texels, vec4 vertex_color, inout Surface s) {
+    read_members(material, s);
+    s.m = textured_material_at(s.m, texels, vertex_color);
+    bool goes_by_roughness = (RENDERER_BY_ROUGHNESS >> s.model & 1) == 1;
+    float roughness = goes_by_roughness ? s.m.roughness : roughness_like(s.m.shininess);
+    s.alpha = max(roughness * roughness, 0.0025);  // as narrow as ggx.glsl goes
+    s.is_unlit = IS_UNLIT && s.is_unlit;
+    s.transmission = RENDERER_GLASS > 0 ? s.m.transmission * (1.0 - s.m.metallic) : 0.0;
+    if (s.is_unlit) s.m.emissive += s.m.diffuse;
+}
 
-    s.model = int(d.w);
-    s.lobe = max((RENDERER_BY_ROUGHNESS >> s.model & 1) == 1 ? m.roughness * m.roughness : sqrt(2.0 / (m.shininess + 2.0)), 0.0025);
-    s.transmission = RENDERER_GLASS > 0 ? d.y * (1.0 - m.metallic) : 0.0;
-    s.ior = d.z;
-    s.glass_alpha = m.roughness * m.roughness * clamp(2.0 * s.ior - 2.0, 0.0, 1.0);  // what bends nothing blurs nothing
-    s.is_thin = f.z > 0.0;
-    s.is_culled = e.y > 0.0;
-    s.is_unlit = IS_UNLIT && e.z > 0.0;
-    s.has_tangents = f.y > 0.0;
-    s.pdf = e.w;
-    if (s.is_unlit) m.emissive += m.diffuse;
-    s.m = m;
+// The microfacet slope of glass.
+float glass_alpha(Surface s) {
+    return s.m.roughness * s.m.roughness * blurring(s.m);
 }
 
 // A smooth-shaded triangle lies under the curved surface that it stands for, so its neighbours would cast a jagged
@@ -87,15 +73,16 @@ Surface surface_at(Hit hit, vec3 direction) {
     float side = s.is_front ? 1.0 : -1.0;
 
     mat3x4 uvs = corner_values(vertices, 2);
-    read_material(material, uvs * weights, HAS_VERTEX_COLORS ? corner_values(vertices, 3) * weights : vec4(1.0), s);
+    Texels texels = read_maps(material, uvs * weights);
+    read_material(material, texels, HAS_VERTEX_COLORS ? corner_values(vertices, 3) * weights : vec4(1.0), s);
     mat3 normals = mat3(corner_values(vertices, 1));
     s.to_smooth = way_to_smooth(s.P, corners, side * normals, weights);
     s.N = normalize(normals * weights);
-    if (HAS_NORMAL_MAP || HAS_HEIGHT_MAP) {
-        mat2x4 uv_edges = mat2x4(uvs[1] - uvs[0], uvs[2] - uvs[0]);
-        vec4 tangent = s.has_tangents ? corner_values(vertices, 4) * weights : vec4(0.0);
-        s.N = bent(material, s.N, tangent, uvs * weights, edges, uv_edges);
-    }
+    Tangents tangents;
+    tangents.edges = edges;
+    tangents.uv_edges = mat2x4(uvs[1] - uvs[0], uvs[2] - uvs[0]);
+    tangents.given = s.has_tangents ? corner_values(vertices, 4) * weights : vec4(0.0);
+    s.N = bump(material, texels, s.N, uvs * weights, tangents);
     s.N *= side;
     s.Ng *= side;
     return s;
@@ -126,7 +113,7 @@ bool find_surface(vec3 origin, vec3 direction, float limit, bool from_eye, out S
 
 // The colour that glass gives to light as it goes in or out, so that a whole pane or solid gives it Kd.
 vec3 tint(Surface s) {
-    return s.is_thin ? s.m.diffuse : sqrt(s.m.diffuse);
+    return s.m.thin ? s.m.diffuse : sqrt(s.m.diffuse);
 }
 
 // The share of light that comes along a straight line. No refracted path can find a light that has no size, so the

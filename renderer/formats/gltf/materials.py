@@ -4,15 +4,21 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from renderer.formats.gltf.document import Document, Json, extension
 from renderer.formats.gltf.specular_glossiness import SPECULAR_GLOSSINESS, as_metallic_roughness
 from renderer.formats.gltf.textures import Textures, uv_set
-from renderer.scene.material import Material, Texture, highlight_of
+from renderer.scene.material import CONSTANTS, MAPS, Material, Texture, highlight_of, within_limits
+from renderer.scene.material_rows import Row
 
 MapReader = Callable[[Json | None, str], Texture | None]
 
+_UNLIT, _EMISSIVE_STRENGTH = "KHR_materials_unlit", "KHR_materials_emissive_strength"
+_OWNERS = {row.gltf.split("/")[0] for row in (CONSTANTS | MAPS).values()}
+MATERIAL_EXTENSIONS = {_UNLIT, _EMISSIVE_STRENGTH, *(own for own in _OWNERS if "KHR_" in own)}
+
+_CORE = "pbrMetallicRoughness"
+_DEFAULTS: Json = {"diffuse": (1, 1, 1, 1), "roughness": 1, "metallic": 1}  # where ours differ
+_WHEN_UNLIT = "diffuse", "diffuse_map", "alpha_cutoff", "roughness", "metallic"
 _ALPHA_MODES = {"MASK": "mask", "BLEND": "blend"}
 
 
@@ -57,16 +63,31 @@ class Materials:
         return materials
 
 
+def _find(given: Json, path: str) -> Any:
+    """Return what a material has at one of the table's paths, or None."""
+    if "/" not in path:
+        return given.get(path)
+    owner, key = path.split("/")
+    found = extension(given, owner) if owner in MATERIAL_EXTENSIONS else given.get(owner)
+    return (found or {}).get(key)
+
+
 def _references(given: Json) -> list[Json]:
     """Return what a material says about each texture that we read."""
-    surface = extension(given, SPECULAR_GLOSSINESS) or given.get("pbrMetallicRoughness", {})
-    owners = given, surface, extension(given, "KHR_materials_transmission") or {}
-    return [
-        value
-        for owner in owners
-        for key, value in owner.items()
-        if key.endswith("Texture") and value
-    ]
+    found = [_find(given, row.gltf) for row in _rows_for(given, MAPS).values()]
+    if older := extension(given, SPECULAR_GLOSSINESS):
+        found += [value for key, value in older.items() if key.endswith("Texture")]
+    return [reference for reference in found if reference]
+
+
+def _rows_for(given: Json, rows: dict[str, Row]) -> dict[str, Row]:
+    """Return the rows that apply to a material."""
+    rows = {name: row for name, row in rows.items() if row.gltf}
+    if extension(given, _UNLIT) is not None:
+        rows = {name: row for name, row in rows.items() if name in _WHEN_UNLIT}
+    if extension(given, SPECULAR_GLOSSINESS):
+        rows = {name: row for name, row in rows.items() if not row.gltf.startswith(_CORE)}
+    return rows
 
 
 def _uv_sets(given: Json) -> tuple[int, int]:
@@ -78,69 +99,54 @@ def _uv_sets(given: Json) -> tuple[int, int]:
 
 
 def _material(given: Json, read_map: MapReader) -> Material:
-    mode = _ALPHA_MODES.get(given.get("alphaMode", ""), "opaque")
-    cutoff = given.get("alphaCutoff", 0.5)
-    mode = "opaque" if mode == "mask" and cutoff <= 0 else mode
+    mode = _alpha_mode(given)
     color_channels = "rgb" if mode == "opaque" else "rgba"
-    if older := extension(given, SPECULAR_GLOSSINESS):
-        values = as_metallic_roughness(older, read_map, color_channels)
-    else:
-        values = _surface(given.get("pbrMetallicRoughness", {}), read_map, color_channels)
-
-    *values["diffuse"], alpha = np.maximum([*values["diffuse"], 1][:4], 0).tolist()
-    values |= {"alpha_mode": mode, "cull": "none" if given.get("doubleSided") else "back"}
-    if mode == "blend":
-        values["opacity"] = min(alpha, 1)
-    elif mode == "mask":  # alpha x factor >= cutoff
-        values["alpha_cutoff"] = cutoff / max(alpha, 1e-6)
-    if extension(given, "KHR_materials_unlit") is not None:
-        values["unlit"] = True
-    else:
-        values |= _emission(given, read_map) | _glass(given, read_map)
-        values["normal_map"] = read_map(given.get("normalTexture"), "rgb")
-        values["occlusion_map"] = read_map(given.get("occlusionTexture"), "r")
-    values |= highlight_of(values["roughness"])
-    return _with_one_filter(
-        Material(**{name: value for name, value in values.items() if value is not None})
-    )
-
-
-def _surface(given: Json, read_map: MapReader, color_channels: str) -> dict[str, Any]:
-    return {
-        "diffuse": given.get("baseColorFactor", (1, 1, 1, 1)),
-        "roughness": _share(given.get("roughnessFactor", 1)),
-        "metallic": _share(given.get("metallicFactor", 1)),
-        "diffuse_map": read_map(given.get("baseColorTexture"), color_channels),
-        "roughness_map": read_map(given.get("metallicRoughnessTexture"), "g"),
-        "metallic_map": read_map(given.get("metallicRoughnessTexture"), "b"),
+    values: Json = _DEFAULTS | {
+        "alpha_mode": mode,
+        "cull": "none" if given.get("doubleSided") else "back",
     }
+    for name, row in _rows_for(given, CONSTANTS).items():
+        if (value := _find(given, row.gltf)) is not None:
+            values[name] = value
+    for name, row in _rows_for(given, MAPS).items():
+        channels = color_channels if name == "diffuse_map" else row.channels
+        values[name] = read_map(_find(given, row.gltf), channels)
+    if older := extension(given, SPECULAR_GLOSSINESS):
+        values |= as_metallic_roughness(older, read_map, color_channels)
+
+    values |= _alpha(values) | _emission(given, values) | _glass(given)
+    if extension(given, _UNLIT) is not None:
+        values["unlit"] = True
+    values = {
+        name: within_limits(name, value) for name, value in values.items() if value is not None
+    }
+    return _with_one_filter(Material(**values, **highlight_of(values["roughness"])))
 
 
-def _emission(given: Json, read_map: MapReader) -> dict[str, Any]:
-    strength = (extension(given, "KHR_materials_emissive_strength") or {}).get(
-        "emissiveStrength", 1
-    )
-    color = [
-        max(strength * float(value), 0) for value in given.get("emissiveFactor", (0, 0, 0))[:3]
-    ]
-    emissive_map = read_map(given.get("emissiveTexture"), "rgb")
-    # Without its map the whole surface would glow.
-    if given.get("emissiveTexture") and not emissive_map:
+def _alpha_mode(given: Json) -> str:
+    mode = _ALPHA_MODES.get(given.get("alphaMode", ""), "opaque")
+    return "opaque" if mode == "mask" and given.get("alphaCutoff", 0.5) <= 0 else mode
+
+
+def _alpha(values: Json) -> Json:
+    """The base colour's fourth number multiplies the alpha of its map."""
+    factor = max([*values["diffuse"], 1][3], 0)
+    if values["alpha_mode"] == "mask":  # alpha x factor >= cutoff
+        return {"alpha_cutoff": values.get("alpha_cutoff", 0.5) / max(factor, 1e-6)}
+    return {"alpha_cutoff": None, "opacity": factor if values["alpha_mode"] == "blend" else None}
+
+
+def _emission(given: Json, values: Json) -> Json:
+    if given.get("emissiveTexture") and not values.get("emissive_map"):
+        return {"emissive": None}  # without its map the whole surface would glow
+    strength = (extension(given, _EMISSIVE_STRENGTH) or {}).get("emissiveStrength", 1)
+    return {"emissive": [strength * channel for channel in values.get("emissive", (0, 0, 0))]}
+
+
+def _glass(given: Json) -> Json:
+    if not extension(given, "KHR_materials_transmission"):
         return {}
-    return {"emissive": color, "emissive_map": emissive_map}
-
-
-def _glass(given: Json, read_map: MapReader) -> dict[str, Any]:
-    values = {"ior": (extension(given, "KHR_materials_ior") or {}).get("ior")}
-    if transmission := extension(given, "KHR_materials_transmission"):
-        values["transmission"] = _share(transmission.get("transmissionFactor", 0))
-        values["transmission_map"] = read_map(transmission.get("transmissionTexture"), "r")
-        values["thin"] = not (extension(given, "KHR_materials_volume") or {}).get("thicknessFactor")
-    return values
-
-
-def _share(value: float) -> float:
-    return min(max(value, 0), 1)
+    return {"thin": not (extension(given, "KHR_materials_volume") or {}).get("thicknessFactor")}
 
 
 def _with_one_filter(material: Material) -> Material:

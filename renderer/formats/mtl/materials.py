@@ -3,15 +3,18 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from renderer.errors import RendererError
 from renderer.formats.images.reader import Pixels, channel_of, holds_normals, read_each
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.names import without_comment
 from renderer.formats.mtl.maps import Map
-from renderer.scene.material import Material, Texture
+from renderer.scene.material import CONSTANTS, MAPS, Material, Texture, within_limits
 
 _SHININESS_UNDER_A_MAP = 128.0
-_SCALAR_MAPS = ("shininess_map", "opacity_map", "roughness_map", "metallic_map", "height_map")
+_SCALAR_MAPS = [name for name, row in MAPS.items() if row.holds in ("value", "opacity")]
+_SCALAR_MAPS += ["height_map"]
 
 
 class Definition(NamedTuple):
@@ -138,23 +141,13 @@ def _constants(
     # Some mean opaque by `Tr 1`.
     if "opacity" not in values and transparency is not None and transparency < 1:
         values["opacity"] = 1 - transparency
-    for key, most in (("opacity", 1), ("roughness", 1), ("metallic", 1), ("shininess", 1e6)):
-        if key in values:
-            values[key] = min(max(values[key], 0), most)
+    values = {name: within_limits(name, value) for name, value in values.items()}
 
     # A map multiplies its constant, so one that is absent or black would hide the map.
-    for key in ("diffuse", "specular", "emissive"):
-        if f"{key}_map" in textures and not any(values.get(key, ())):
-            values[key] = (1, 1, 1)
-    for key, full in (
-        ("opacity", 1),
-        ("roughness", 1),
-        ("metallic", 1),
-        ("shininess", _SHININESS_UNDER_A_MAP),
-    ):
-        if f"{key}_map" in textures and not values.get(key):
-            values[key] = full
-    if "diffuse_map" in definition.maps and not any(values.get("diffuse", ())):
+    for name in CONSTANTS:
+        if f"{name}_map" in textures and not np.any(values.get(name, 0)):
+            values[name] = _SHININESS_UNDER_A_MAP if name == "shininess" else 1
+    if "diffuse_map" in definition.maps and not np.any(values.get("diffuse", 0)):
         values.pop("diffuse", None)  # the map is missing: show the default grey rather than black
     if coloured:
         values.setdefault("diffuse", (1, 1, 1))

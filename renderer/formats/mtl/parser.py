@@ -16,6 +16,8 @@ from renderer.formats.models.names import clean_name, unquoted
 from renderer.formats.mtl.maps import Map, number, parse_map
 from renderer.formats.mtl.materials import Definition
 from renderer.scene.color import linear_from_srgb
+from renderer.scene.kinds import Color
+from renderer.scene.material import CONSTANTS, MAPS, Material
 
 _imported_already = "pywavefront" in sys.modules
 import pywavefront.material  # noqa: E402
@@ -26,33 +28,21 @@ if not _imported_already:
 
 # A backslash after anything else ends a folder's name.
 _CONTINUED = r"(?!#)(?:.*\s)?(?:[-\d.]*\d)?\\"
-_COLORS = {"kd": "diffuse", "ks": "specular", "ke": "emissive"}
+_CONSTANTS = {word.lower(): name for name, row in CONSTANTS.items() for word in row.mtl}
+_COLORS = {
+    word: name
+    for word, name in _CONSTANTS.items()
+    if isinstance(Material.declared[name].kind, Color)
+}
 _NUMBERS = {
-    "ns": "shininess",
-    "d": "opacity",
-    "tr": "transparency",
-    "pr": "roughness",
-    "pm": "metallic",
-    "illum": "illum",
+    word: name
+    for word, name in _CONSTANTS.items()
+    if not isinstance(Material.declared[name].kind, Color)
 }
-_MAPS = {
-    "map_kd": "diffuse_map",
-    "map_ks": "specular_map",
-    "map_ke": "emissive_map",
-    "map_ns": "shininess_map",
-    "map_d": "opacity_map",
-    "map_opacity": "opacity_map",
-    "map_pr": "roughness_map",
-    "map_pm": "metallic_map",
-    "norm": "normal_map",
-    "map_norm": "normal_map",
-    "map_normal": "normal_map",
-    "map_kn": "normal_map",
-    "bump": "bump",
-    "map_bump": "bump",
-    "disp": "displacement",
-    "map_disp": "displacement",
-}
+_NUMBERS |= {"tr": "transparency", "illum": "illum"}
+_MAPS = {word.lower(): name for name, row in MAPS.items() for word in row.mtl}
+# These may hold heights or normals, which only the picture can tell.
+_MAPS |= {"bump": "bump", "map_bump": "bump", "disp": "displacement", "map_disp": "displacement"}
 # From version 3.2 Blender names itself so, and writes its roughness and metallic maps under these
 # keywords.
 _BLENDER = r"# Blender \d\S* .*MTL File"

@@ -8,7 +8,7 @@ import numpy as np
 from renderer.bundled import TEST_PICTURE
 from renderer.gpu.cube_maps import cube_parameter
 from renderer.gpu.device import Gpu
-from renderer.gpu.materials import map_role, material_constants
+from renderer.gpu.material_values import map_role, members_of
 from renderer.render.draw_list import DrawCall
 from renderer.scene.material import Texture, frozen
 from renderer.scene.shaders import SCREENS
@@ -27,12 +27,14 @@ def texture_for(gpu: Gpu, call: DrawCall, input_: str, type_: str, linear: bool)
     if input_ == "diffuse_map" and call.shaders.shading in SCREENS:  # which have no material
         input_ = "picture"
     if input_ in ("picture", "noise"):
-        role = map_role("diffuse", linear) if input_ == "picture" else "data"
+        role = "color" if input_ == "picture" and linear else "data"
         return gpu.textures.parameter(_picture(call) if input_ == "picture" else _noise(), role)
     kind = input_.removesuffix("_map")
     if texture := getattr(call.material, input_):
-        return gpu.textures.parameter(call.material.sampled(texture), map_role(kind, linear))
-    constant = _WITHOUT_A_MAP.get(input_) or material_constants(call.material)[f"u_Material.{kind}"]
+        return gpu.textures.parameter(
+            call.material.sampled(texture), map_role(call.material, input_, linear)
+        )
+    constant = _WITHOUT_A_MAP.get(input_) or members_of(call.material)[kind]
     return gpu.textures.plain(tuple(np.broadcast_to(constant, 3).tolist()))
 
 

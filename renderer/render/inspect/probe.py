@@ -30,7 +30,7 @@ from renderer.scene.sampling import is_path_traced
 from renderer.scene.view import View, projection
 
 # These maps are read for each fragment, under Gouraud shading too.
-_PER_FRAGMENT = ("HAS_DIFFUSE_MAP", False), ("HAS_SPECULAR_MAP", False)
+_PER_FRAGMENT = ("DIFFUSE_MAP_AT", 0), ("SPECULAR_MAP_AT", 0)
 _NO_ENVIRONMENT = ShaderInputs({"renderer_EnvironmentIntensity": 0})
 
 

@@ -13,6 +13,7 @@ from renderer.glsl.stage import Stage
 from renderer.glsl.stages import read_stage
 from renderer.gpu.device import Gpu
 from renderer.gpu.programs import Program
+from renderer.render.path_tracing.materials import unpacking_function
 from renderer.render.path_tracing.tables import give_units
 from renderer.render.resolved import ResolvedFrame
 from renderer.scene.shaders import STAGES, Macros, Shaders
@@ -89,4 +90,6 @@ def traced_text(
         stage.lines.append(
             Line(f"{signature} {{ {cases} return Reflection(vec3(0.0), vec3(0.0)); }}")
         )
+    if "read_members" in text_of(stage.lines):
+        stage.lines.append(Line(unpacking_function()))
     return screen_program(stage, macros)

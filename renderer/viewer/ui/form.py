@@ -26,6 +26,7 @@ _SLIDERS = {
     "environment_rotate": (-180, 180),
     "shininess": (1, 1000),
     "intensity": (0, 4),
+    "ior": (1, 3),
     "fov": (5, 120),
     "exposure": (-4, 4),
 }
@@ -145,7 +146,7 @@ class Form:
         return picked is not None
 
     def _setting(self, owner: Settings, name: str, value: Any) -> bool:
-        kind, purpose, _ = owner.declared[name]
+        kind, purpose, *_ = owner.declared[name]
         id_ = self.label(name.removeprefix("environment_").replace("_", " "))
         speed = 0.5 if name == "rotate" else 0.005 * (self.radius if name in _IN_WORLD_UNITS else 1)
         new: Any
@@ -155,8 +156,11 @@ class Form:
                 if (index := self.choice(id_, value, kind.options)) is None
                 else kind.options[index]
             )
+        elif isinstance(kind, kinds.Flag):
+            is_edited, ticked = imgui.checkbox(id_, value)
+            new = ticked if is_edited else None
         elif isinstance(kind, kinds.Color):
-            new = edit_color(id_, value, linear=True)
+            new = edit_color(id_, value or (0, 0, 0), linear=True)
         elif isinstance(kind, kinds.Number):
             limits = _SLIDERS.get(name, (kind.low, kind.high) if kind.high < math.inf else None)
             text = "auto" if value is None else "%.4g"

@@ -7,7 +7,7 @@ from functools import partial
 
 from slimgui import imgui
 
-from renderer.scene.material import Material
+from renderer.scene.material import MAPS, Material
 from renderer.scene.playback import clips_of
 from renderer.scene.scene import Object
 from renderer.viewer.parts import show_everything
@@ -19,6 +19,9 @@ from renderer.viewer.viewport import Viewport
 from renderer.viewer.words import object_name, printable
 
 _ROWS = 6  # of the list, before it scrolls
+_USUAL = ["diffuse", "specular", "shininess", "emissive", "opacity", "roughness", "metallic"]
+_USUAL += ["transmission", "ior", "cull", "filter"]
+_MORE = [name for name in Material.declared if name not in (*_USUAL, *MAPS, "extras")]
 
 
 class ObjectsTab:
@@ -63,10 +66,10 @@ class ObjectsTab:
         if len(names := list(obj.mesh.materials)) > 1:
             picked = form.choice(form.label("name"), self._name() or "", names)
             self.material_name = self.material_name if picked is None else names[picked]
-        self.material_settings(
-            "diffuse", "specular", "shininess", "emissive", "opacity", "roughness", "metallic"
-        )
-        self.material_settings("cull", "filter")
+        self.material_settings(*_USUAL)
+        if imgui.tree_node("More"):
+            self.material_settings(*_MORE)
+            imgui.tree_pop()
         if maps := self.material.maps():
             form.label("maps")
             imgui.text_wrapped(", ".join(name.removesuffix("_map") for name in maps))

@@ -5,6 +5,7 @@ from functools import partial
 from slimgui import imgui
 
 from renderer.scene.mesh import Mesh
+from renderer.scene.parts import hidden_parts
 from renderer.scene.placement import Array, world_from_object
 from renderer.scene.scene import Object
 from renderer.viewer import parts
@@ -52,7 +53,7 @@ class PartsList:
             (
                 "Hide",
                 "hide it, or all that were found (K over it)",
-                partial(hide, sorted({*obj.hide, *taken})),
+                partial(hide, sorted({*hidden_parts(obj), *taken})),
             ),
             (
                 "Alone",
@@ -69,7 +70,7 @@ class PartsList:
         viewport.state.outlined = self._corners(obj, chosen) if chosen else None
 
     def _list(self, obj: Object, names: list[str], rows: float) -> None:
-        height, hidden = imgui.get_frame_height_with_spacing(), set(obj.hide)
+        height, hidden = imgui.get_frame_height_with_spacing(), hidden_parts(obj)
         if imgui.begin_child("parts", (0, height * rows)):
             for index in rows_in_sight(len(names), height):
                 imgui.push_id(index)
