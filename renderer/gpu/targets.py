@@ -68,7 +68,9 @@ class RenderTargets:
 
         It keeps its contents while it is asked for alike.
         """
-        scissor, size = None if size else self.band, size or self.size
+        # One of its own size says so, or moderngl would clear only another target's band of it.
+        scissor = (0, 0, *size) if size else self.band
+        size = size or self.size
         key = formats, depth, samples, size
         if name not in self._targets or self._targets[name][0] != key:
             if self._targets.pop(name, None):

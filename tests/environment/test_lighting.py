@@ -234,3 +234,26 @@ def test_the_probe_has_the_environments_terms(offscreen, ball):
     assert probe.environment.diffuse == pytest.approx([0.5] * 3, rel=0.01)
     assert probe.environment.specular == pytest.approx([2 / 31] * 3, rel=0.03)
     assert probe.lights[0].diffuse == pytest.approx([0.5] * 3, rel=0.01)
+
+
+@pytest.mark.parametrize("indirect", ["ambient", "path"])
+def test_the_sun_turns_with_its_environment(offscreen, sky, ball, request, indirect):
+    """A quarter turn about Y takes +Z to +X."""
+    if indirect == "path":
+        request.getfixturevalue("casts_rays")
+    sunny = sky(lambda d: np.where(d[..., 2:] > np.cos(np.radians(3)), 300.0, 0.01))
+    scene = ball({"diffuse": 1}, lighting="lambert", environment=sunny.path, indirect=indirect)
+    scene.update(environment_rotate=90, samples=32 if indirect == "path" else 0)
+    row = paper.linear(offscreen, scene)[16, :, 0]
+    irradiance = sunny.reflected(lambda d: np.maximum(d[..., 2], 0))[0]
+    x = (np.arange(32) + 0.5) / 16 - 1
+    assert row[20:30] == pytest.approx(irradiance * x[20:30], rel=0.1)
+    assert row[2:12].max() < 0.02
+
+
+@pytest.mark.parametrize("strength", [1, 0.5])
+def test_an_occlusion_map_dims_the_environment(offscreen, ball, strength):
+    crease = {"pixels": np.full((2, 2), 51, np.uint8), "strength": strength}
+    scene = ball({"diffuse": 0.5, "occlusion_map": crease}, lighting="lambert", environment="white")
+    expected = 0.5 * (1 + strength * (0.2 - 1))
+    assert paper.linear(offscreen, scene)[16, 16, :3] == pytest.approx(expected, rel=0.02)

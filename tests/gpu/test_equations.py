@@ -5,6 +5,7 @@ import paper
 import pytest
 
 import renderer as r
+from renderer.scene.lights import Beam, Light
 
 SHADINGS = ("flat", "gouraud", "phong")
 LIGHTINGS = ("lambert", "phong", "blinn-phong", "normalized-blinn-phong")
@@ -188,3 +189,17 @@ def test_exposure_and_tone_mapping(offscreen, color, exposure, tone_map, result)
     assert paper.decode(frame.image[16, 16, :3] / 255) == pytest.approx(
         np.minimum(result, 1), abs=0.01
     )
+
+
+def test_a_new_type_of_light_is_drawn_by_its_beam_or_refused(offscreen):
+    class Unknown(Light):
+        type = "unknown"
+
+    class Bulb(Unknown):
+        def beam(self):
+            return Beam(position=(0, 0, 2), attenuation=(0, 0, 1))
+
+    scene = paper.head_on(paper.square(), lighting="lambert", lights=[Bulb()], size=(33, 33))
+    assert paper.linear(offscreen, scene)[16, 16, 0] == pytest.approx(0.7 / 4, abs=1e-4)
+    with pytest.raises(r.SettingError, match="Unknown cannot be drawn"):
+        offscreen.render(scene.replace(lights=[Unknown()]))

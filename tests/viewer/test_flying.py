@@ -64,3 +64,27 @@ def test_the_wheel_slows_at_a_surface_and_then_goes_on_to_the_next(window):
     user.do("click --repeat 30 --delay 1 4")
     assert user.scene.camera.eye[2] < -1
     assert paper.camera_axes(user.scene.camera) == pytest.approx(np.eye(3), abs=1e-6)
+
+
+def test_shift_flies_four_times_as_fast(window, monkeypatch):
+    monkeypatch.setattr("renderer.viewer.flying._LONGEST_STEP", 1e-5)  # so that all are as long
+    user = window("sphere.obj", *AIMED)
+    user.do("key t")
+
+    def one_step():
+        start = user.scene.camera.eye
+        user.desktop.send("keydown w")
+        user.until(lambda: user.scene.camera.eye != start)
+        user.viewer.tick(wait=False)
+        before = user.scene.camera.eye[2]
+        user.viewer.tick(wait=False)
+        step = before - user.scene.camera.eye[2]
+        user.do("keyup w")
+        return step
+
+    plain = one_step()
+    user.do("keydown Shift_L")
+    try:
+        assert one_step() == pytest.approx(4 * plain, rel=0.1)
+    finally:
+        user.do("keyup Shift_L")

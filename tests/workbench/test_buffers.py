@@ -129,3 +129,18 @@ def test_a_simulation_that_starts_flat_says_how_to_run_it(offscreen, scene):
     with pytest.warns(r.RendererWarning) as caught:
         offscreen.render(scene.replace(size=(32, 32)))
     assert any("--frame N" in str(each.message) for each in caught)
+
+
+def test_a_discarded_pixel_keeps_its_value(offscreen, write):
+    """Each frame writes one more column, with its own number, and discards the rest."""
+    step = """uniform sampler2D A; uniform int u_Frame;
+    void main() {
+        if (int(gl_FragCoord.x) != u_Frame) discard;
+        gl_FragColor = vec4(1.0 + texelFetch(A, ivec2(max(u_Frame - 1, 0), 0), 0).r);
+    }"""
+    show = """#pragma renderer linear
+    uniform sampler2D A;
+    void main() { gl_FragColor = texelFetch(A, ivec2(gl_FragCoord.xy), 0); }"""
+    buffer = r.Buffer(name="A", frag=write("step.frag", step))
+    scene = r.Scene(frag=write("show.frag", show), buffers=buffer, size=(6, 1), frame=3)
+    assert offscreen.render(scene, "linear").linear[0, :, 0].tolist() == [1, 2, 3, 4, 0, 0]

@@ -176,3 +176,11 @@ def test_a_mesh_that_no_file_holds_is_saved_with_all_its_arrays(read, folder):
     texture = saved.material_named("default").emissive_map
     assert (texture.wrap, texture.uv_set) == (("mirror", "mirror"), 1)
     assert np.array_equal(texture.pixels, np.float32([[[9, 0, 1, 0.3]]]))
+
+
+def test_a_spot_is_full_within_its_inner_cone_and_gone_at_its_outer_one(read):
+    cone = {"innerConeAngle": np.radians(10), "outerConeAngle": np.radians(40)}
+    gltf = Gltf(extensions={"KHR_lights_punctual": {"lights": [{"type": "spot", "spot": cone}]}})
+    gltf.node(mesh=gltf.mesh(), extensions={"KHR_lights_punctual": {"light": 0}})
+    ((_, light),) = read(gltf.text(), "a.gltf").rig.lights
+    assert light.beam().cone == pytest.approx((10, 40))
