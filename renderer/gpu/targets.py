@@ -9,6 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from renderer.gpu import health
 from renderer.gpu.raw import SRGB8_ALPHA8
+from renderer.scene.kinds import Vec4
 
 # name: (channels, moderngl's type, OpenGL's format)
 _FORMATS = {
@@ -68,8 +69,7 @@ class RenderTargets:
 
         It keeps its contents while it is asked for alike.
         """
-        # One of its own size says so, or moderngl would clear only another target's band of it.
-        scissor = (0, 0, *size) if size else self.band
+        scissor = None if size else self.band
         size = size or self.size
         key = formats, depth, samples, size
         if name not in self._targets or self._targets[name][0] != key:
@@ -165,3 +165,9 @@ def aim(target: moderngl.Framebuffer, viewport: tuple[int, int, int, int]) -> No
     """Draw into `target` from now on."""
     target.viewport = viewport
     target.use()
+
+
+def clear(target: moderngl.Framebuffer, color: Vec4 | None = None) -> None:
+    """Clear all of a target, or its band. Left to itself, moderngl obeys the last one's band."""
+    target.use()
+    target.clear(color=color)

@@ -181,15 +181,14 @@ class DrawList:
         """Whether a user's shader may put the geometry somewhere else than `bounds`."""
         return any(shaders.vert or shaders.between for shaders in self.shaders)
 
-    def clearance(self, eye: Array, limit: float) -> float:
-        """Return the distance from the eye to the nearest surface, or `limit` if that is less."""
+    def clearance(self, eye: Array, limit: float, lens: float = 0) -> float:
+        """Return the distance from a lens of some radius to the nearest surface, up to `limit`."""
         instances, (lows, highs) = list(self.instances.values()), self._boxes
+        limit += lens
         near = np.flatnonzero(((lows < eye + limit) & (highs > eye - limit)).all(axis=1))
-        distance = min(
-            (instances[index].clearance.around(eye, limit) for index in near), default=limit
-        )
-        # A guess, since only the shader knows.
-        return distance / 16 if self.moves_vertices else distance
+        distances = (instances[index].clearance.around(eye, limit) for index in near)
+        distance = min(distances, default=limit) - lens
+        return distance / 16 if self.moves_vertices else distance  # a guess: only the shader knows
 
     @cached_property
     def _boxes(self) -> Array:

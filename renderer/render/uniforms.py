@@ -55,13 +55,13 @@ def call_uniforms(
 
 
 def view_uniforms(view: View) -> Uniforms:
-    world_from_view, view_from_clip = view.world_from_view, view.view_from_clip
+    world_from_view, view_from_screen = view.world_from_view, view.view_from_screen
     return {
         "u_ViewMatrix": view.view_from_world,
         "u_ProjectionMatrix": view.clip_from_view,
         "renderer_WorldFromView": world_from_view,
-        "renderer_ViewFromClip": view_from_clip,
-        "renderer_WorldFromClip": world_from_view @ view_from_clip,
+        "renderer_ViewFromScreen": view_from_screen,
+        "renderer_WorldFromScreen": world_from_view @ view_from_screen,
         "renderer_DepthRange": (view.near, view.far, view.perspective),
     }
 

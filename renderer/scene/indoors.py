@@ -15,7 +15,7 @@ def rig_indoors(rig: list[Light], view: View, bounds: Bounds, clearance: Clearan
     """
     if not (view.perspective and (bounds.low < view.eye).all() and (view.eye < bounds.high).all()):
         return rig
-    distance = 0.8 * clearance(view.eye, _REACH * bounds.radius)
+    distance = 0.8 * clearance(view.eye, _REACH * bounds.radius, 0)
     return [_lamp(light, distance) if light.shadow else light for light in rig]
 
 

@@ -17,8 +17,8 @@ _MARGIN = 1.08  # of the bounding sphere, when framing
 # Of far over near. A 24-bit depth buffer tells distances apart to about this ratio over 16 million.
 _ENOUGH, _TOO_DEEP, _NEAREST = 100, 1000, 1e6
 
-# The distance from a point to the nearest surface, up to a limit.
-Clearance = Callable[[Array, float], float]
+# The distance from a ball, given its centre, to the nearest surface: up to a limit, and its radius.
+Clearance = Callable[[Array, float, float], float]
 
 
 class View(NamedTuple):
@@ -47,6 +47,17 @@ class View(NamedTuple):
     @property
     def view_from_clip(self) -> Array:
         return _inverse(np.asarray(self.clip_from_view, float).tobytes())
+
+    @property
+    def view_from_screen(self) -> Array:
+        """Undo the projection, given clip coordinates whose z is 1 under perspective.
+
+        There w is the depth, and z would say the same with far fewer digits.
+        """
+        matrix = np.array(self.clip_from_view, float)
+        if self.perspective:
+            matrix[2] = 0, 0, 0, 1
+        return _inverse(matrix.tobytes())
 
     def rays(self, x: Array, y: Array) -> tuple[Array, Array]:
         """Return origins and directions through normalised device coordinates.
@@ -147,7 +158,7 @@ def view_of(
         x, y = (abs(2 * shift) + 1 for shift in camera.shift)
         to_corner = math.hypot(1, x * half_width, y * half_height)
         limit = far / _ENOUGH * min(to_corner, 4)
-        free = clearance(eye, limit + camera.aperture) - camera.aperture / 2 if clearance else 0
+        free = clearance(eye, limit, camera.aperture / 2) if clearance else 0
         near = max(near, 0.95 * free / to_corner, far / _NEAREST)
         logarithmic = near < min(far, camera.far or far) / _TOO_DEEP
     if logarithmic:

@@ -7,7 +7,7 @@
 
 uniform vec2 renderer_Tile;  // where this framebuffer starts in the picture, in pixels
 uniform vec2 renderer_Resolution;
-uniform mat4 renderer_ViewFromClip;
+uniform mat4 renderer_ViewFromScreen;  // takes clip coordinates, with a z of 1 under perspective
 uniform mat4 renderer_WorldFromView;
 
 #ifdef RENDERER_VARYINGS
@@ -21,8 +21,10 @@ float renderer_z;  // what the depth buffer gets
 // The point behind this pixel's centre at some distance along the view axis, in view space.
 vec3 renderer_in_view(float depth, vec4 viewport) {
     vec2 ndc = (gl_FragCoord.xy - viewport.xy) / viewport.zw * 2.0 - 1.0;
-    float w = renderer_DepthRange.z > 0.0 ? depth : 1.0;
-    return vec3((renderer_ViewFromClip * vec4(ndc * w, 0.0, w)).xy, -depth);
+    float near = renderer_DepthRange.x, far = renderer_DepthRange.y;
+    vec4 perspective = vec4(ndc * depth, 1.0, depth);
+    vec4 parallel = vec4(ndc, (2.0 * depth - near - far) / (far - near), 1.0);
+    return vec3((renderer_ViewFromScreen * (renderer_DepthRange.z > 0.0 ? perspective : parallel)).xy, -depth);
 }
 
 vec3 renderer_in_view(float depth) {

@@ -1,7 +1,6 @@
 // Follows a tessellation evaluation shader that is paired with the stock fragment shader, and writes whichever
 // of that one's inputs it has not. Only the shader itself can know the normal.
-
-uniform mat4 renderer_WorldFromClip;
+#include "unproject.glsl"
 
 #ifdef RENDERER_LACKS_v_Position
 out vec3 v_Position;
@@ -16,8 +15,7 @@ out vec4 v_Color;
 void main() {
     renderer_main();
 #ifdef RENDERER_LACKS_v_Position
-    vec4 world = renderer_WorldFromClip * gl_Position;
-    v_Position = world.xyz / world.w;
+    v_Position = renderer_unproject(gl_Position);
 #endif
 #ifdef RENDERER_LACKS_v_TexCoord
     v_TexCoord = vec2(0.0);

@@ -4,12 +4,12 @@
 // RENDERER_X_FROM names the shader's own output, if it writes one.
 
 #include "lib/extra_attributes.glsl"
+#include "unproject.glsl"
 #include "widen.glsl"
 
 in vec3 renderer_a_Normal;
 in vec2 renderer_a_TexCoord;
 in vec4 renderer_a_Color;
-uniform mat4 renderer_WorldFromClip;
 uniform mat3 renderer_NormalMatrix;
 uniform float renderer_PointSize;
 
@@ -30,8 +30,7 @@ void main() {
 #ifdef RENDERER_POSITIONS_FROM
     renderer_positions = vec4(renderer_vec4(RENDERER_POSITIONS_FROM).xyz, 1.0);
 #else
-    renderer_positions = renderer_WorldFromClip * gl_Position;
-    renderer_positions /= renderer_positions.w;
+    renderer_positions = vec4(renderer_unproject(gl_Position), 1.0);
 #endif
 #ifdef RENDERER_NORMALS_FROM
     renderer_v_Normal = normalize(renderer_vec4(RENDERER_NORMALS_FROM).xyz);

@@ -3,7 +3,7 @@
 #include "path.glsl"
 #include "ground.glsl"
 
-uniform mat4 renderer_WorldFromView, renderer_ViewFromClip;
+uniform mat4 renderer_WorldFromView, renderer_ViewFromScreen;
 uniform vec3 renderer_DepthRange;  // near, far, and 1 under perspective
 uniform vec2 u_Resolution, u_Corner;  // of the picture, and of this framebuffer in it
 uniform vec2 u_Lens;  // its radius, and the distance that is in focus
@@ -21,7 +21,7 @@ layout(location = 4) out float unfinished;  // 1 if the driver cut the path shor
 // From a point of the lens through a point of the pixel, in view space. A step of 1 is a depth of 1.
 void eye_ray(vec2 pixel, out vec3 origin, out vec3 step) {
     vec2 ndc = (pixel + random_pair()) / u_Resolution * 2.0 - 1.0;
-    vec2 across = (renderer_ViewFromClip * vec4(ndc, 0.0, 1.0)).xy, lens = u_Lens.x * in_disc(random_pair());
+    vec2 across = (renderer_ViewFromScreen * vec4(ndc, 0.0, 1.0)).xy, lens = u_Lens.x * in_disc(random_pair());
     bool perspective = renderer_DepthRange.z > 0.0;
     origin = vec3(lens + (perspective ? vec2(0.0) : across), 0.0);
     step = vec3((perspective ? across : vec2(0.0)) - lens / u_Lens.y, -1.0);

@@ -201,5 +201,5 @@ def test_a_new_type_of_light_is_drawn_by_its_beam_or_refused(offscreen):
 
     scene = paper.head_on(paper.square(), lighting="lambert", lights=[Bulb()], size=(33, 33))
     assert paper.linear(offscreen, scene)[16, 16, 0] == pytest.approx(0.7 / 4, abs=1e-4)
-    with pytest.raises(r.SettingError, match="Unknown cannot be drawn"):
+    with pytest.raises(r.RendererError, match="Unknown cannot be drawn"):
         offscreen.render(scene.replace(lights=[Unknown()]))

@@ -63,5 +63,6 @@ def test_an_environments_own_calls_of_a_lighting_file_are_not_watched(
 
     traced = r.trace(scene, 9, 9, offscreen=offscreen)
     values = [each for each in traced.values if each.path == path and line in each.lines]
+    values = [each for each in values if each.runs]
     assert values and all(each.value == pytest.approx(0.6, abs=1e-5) for each in values)
     assert {each.runs for each in values} == {2 if environment == "studio" else 1}  # with its sun

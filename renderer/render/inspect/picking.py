@@ -7,7 +7,7 @@ from typing import NamedTuple
 import moderngl
 import numpy as np
 
-from renderer.gpu.targets import Rect, RenderTargets, read
+from renderer.gpu.targets import Rect, RenderTargets, clear, read
 from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import draw_meshes
 from renderer.render.frame import LitFrame, light_frame
@@ -129,5 +129,5 @@ def nearest_fragment(
 
 def cleared_block(targets: RenderTargets) -> moderngl.Framebuffer:
     target = targets.get("probe", *["float"] * _OUTPUTS, depth=True, size=(BLOCK, BLOCK))
-    target.clear()
+    clear(target)
     return target

@@ -123,12 +123,16 @@ def read_probe(frame: ResolvedFrame, targets: RenderTargets, x: int, y: int) -> 
         diffuse=record.diffuse - sum(each.diffuse for each in lights),
         specular=record.specular - sum(each.specular for each in lights),
     )
-    color, ambient, other = record.color[:3], record.ambient, np.zeros(3)
-    if is_traced:
-        color, ambient = read_traced_color(frame, x, y), np.zeros(3)
-        other = color - record.emissive - sum(each.diffuse + each.specular for each in lights)
-    elif call.shaders.frag or call.material.transmission:
-        other = color - record.emissive - ambient - record.diffuse - record.specular
+    has_environment = frame.environment and not is_traced
+    color = read_traced_color(frame, x, y) if is_traced else record.color[:3]
+    ambient = np.zeros(3) if is_traced else record.ambient
+    other = np.zeros(3)
+    if is_traced or call.shaders.frag or call.material.transmission:
+        terms: list[LightTerms | EnvironmentTerms] = [
+            *lights,
+            *([around] if has_environment else []),
+        ]
+        other = color - record.emissive - ambient - sum(own.diffuse + own.specular for own in terms)
 
     triangle, part = None, None
     if hit.triangle is not None:
@@ -146,7 +150,7 @@ def read_probe(frame: ResolvedFrame, targets: RenderTargets, x: int, y: int) -> 
         emissive=record.emissive,
         ambient=ambient,
         lights=lights,
-        environment=around if frame.environment and not is_traced else None,
+        environment=around if has_environment else None,
         other=other,
         color=color,
         opacity=float(record.color[3]),
@@ -228,7 +232,9 @@ def _lit_by_one(lit: LitFrame, index: int) -> LitFrame:
         placed if number == index else placed._replace(light=placed.light.replace(intensity=0))
         for number, placed in enumerate(lit.frame.lights_and_sun)
     ]
-    return LitFrame(replace(lit.frame, lights=lights, sun=None), lit.inputs | _NO_ENVIRONMENT)
+    dark = lit.frame.scene.replace(ambient=0, sky_light=0, ground_light=0)  # which glass mirrors
+    alone = replace(lit.frame, scene=dark, lights=lights, sun=None)
+    return LitFrame(alone, lit.inputs | _NO_ENVIRONMENT)
 
 
 def _vectors(frame: ResolvedFrame, targets: RenderTargets, position: Array, normal: Array) -> Array:

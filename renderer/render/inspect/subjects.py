@@ -49,12 +49,7 @@ class Setup(NamedTuple):
             "renderer_Wanted": wanted,
             "u_Resolution": self.size,
         }
-        try:
-            draw_meshes(
-                self.frame, calls, Pass("watch", self.view, self.inputs | ShaderInputs(own))
-            )
-        finally:  # or moderngl would confine the next clear to it, whichever framebuffer that is of
-            target.scissor = None  # type: ignore[assignment]
+        draw_meshes(self.frame, calls, Pass("watch", self.view, self.inputs | ShaderInputs(own)))
 
 
 class Subject(NamedTuple):

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.gpu.targets import Rect, RenderTargets, read
+from renderer.gpu.targets import Rect, RenderTargets, clear, read
 from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import layout_of
 from renderer.render.frame import light_frame
@@ -190,7 +190,7 @@ class _Tracer:
             target = self._targets.get(
                 "trace", "float", "float", depth=True, size=(_AT_ONCE * BLOCK, BLOCK)
             )
-            target.clear(color=(0, 0, 0, -1))
+            clear(target, (0, 0, 0, -1))
             batch = requests[start : start + _AT_ONCE]
             for place, (site, turn, corner) in enumerate(batch):
                 self._setup.draw(

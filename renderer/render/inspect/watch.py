@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from renderer.errors import ShaderError
 from renderer.glsl.source import is_stock, shown
-from renderer.gpu.targets import Rect, RenderTargets, color_of, read
+from renderer.gpu.targets import Rect, RenderTargets, clear, color_of, read
 from renderer.render.inspect.subjects import SURFACES, Subject, subjects_of
 from renderer.render.inspect.watch_picture import NEVER_RAN, watch_picture
 from renderer.render.passes.resolve import Picture
@@ -68,7 +68,7 @@ def _values(frame: ResolvedFrame, targets: RenderTargets, subject: Subject) -> N
     for tile in tiles(frame, setup.size):
         targets.fit(tile.width, tile.height)
         target = targets.get("watch", "float", "float", depth=True)
-        target.clear()
+        clear(target)
         setup.draw(subject.calls, target, tile, (0, -1))
         box = tile._replace(x=0, y=0)
         own, runs = read(target, box), read(target, box, index=1, channels=1)

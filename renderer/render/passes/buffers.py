@@ -6,7 +6,7 @@ import moderngl
 
 from renderer.errors import SettingError
 from renderer.glsl.screens import ScreenPass
-from renderer.gpu.targets import RenderTargets, aim, clamped, color_of
+from renderer.gpu.targets import RenderTargets, aim, clamped, clear, color_of
 from renderer.render.cache import key_of
 from renderer.render.draw_meshes import Draws
 from renderer.render.pass_inputs import ShaderInputs
@@ -96,7 +96,7 @@ class Buffers:
             for target in pair:
                 clamped(color_of(target))
                 if self.has_feedback or frame.traits(each.shaders).discards:
-                    target.clear()
+                    clear(target)
         self._held = -1
 
     def _draw(self, frame: ResolvedFrame) -> None:

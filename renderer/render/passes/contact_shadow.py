@@ -9,7 +9,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.gpu.targets import RenderTargets, aim, clamped
+from renderer.gpu.targets import RenderTargets, aim, clamped, clear
 from renderer.render.cache import cached
 from renderer.render.draw_meshes import Draws
 from renderer.render.pass_inputs import Pass, ShaderInputs
@@ -67,7 +67,7 @@ def _shadow(
 def _heights(targets: RenderTargets, draws: Draws, way: int) -> NDArray[Any]:
     """Return the first surface that is met over each texel, as a share of the scene's height."""
     target = targets.get("heights", depth=True, size=(_SIDE, _SIDE))
-    target.clear()
+    clear(target)
     aim(target, (0, 0, _SIDE, _SIDE))
     draws.draw()
     stored = target.depth_attachment.read()  # type: ignore[union-attr]

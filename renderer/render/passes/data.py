@@ -7,7 +7,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.gpu.targets import Rect, RenderTargets, aim
+from renderer.gpu.targets import Rect, RenderTargets, aim, clear
 from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import draw_meshes
 from renderer.render.pass_inputs import Pass, ShaderInputs
@@ -31,7 +31,7 @@ def draw_data(
     target = targets.get(
         "data", *("one float" if CHANNELS[name] == 1 else "float" for name in outputs), depth=True
     )
-    target.clear()
+    clear(target)
     frame.aim(target, rect)
     locations = ((f"RENDERER_{name.upper()}_AT", location) for location, name in enumerate(outputs))
     macros = (*locations, ("RENDERER_UNSNAP", frame.gpu.snaps_varyings))
@@ -84,7 +84,7 @@ def draw_normals_and_depths(
 ) -> moderngl.Framebuffer:
     """Return the normal and depth of the whole picture in one texture, for a pass to work from."""
     target = targets.get(name, "float", depth=True, size=size)
-    target.clear()
+    clear(target)
     aim(target, (0, 0, *size))
     inputs = ShaderInputs({"u_Resolution": size}, (("RENDERER_NORMAL_AT", 0),))
     draw_meshes(frame, calls, Pass("data", frame.view, inputs))

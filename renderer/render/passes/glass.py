@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import moderngl
 
-from renderer.gpu.targets import RenderTargets, clamped, color_of
+from renderer.gpu.targets import RenderTargets, clamped, clear, color_of
 from renderer.render.draw_list import DrawCall
 from renderer.render.pass_inputs import ShaderInputs
 from renderer.render.passes.data import draw_normals_and_depths, size_within
@@ -33,7 +33,7 @@ def draw_behind_glass(
         calls=[call for call in frame.calls if not call.material.transmission],
     )
     picture = targets.get("picture", "half", depth=True)
-    picture.clear()
+    clear(picture)
     draw(behind, targets, lighting, picture)
     clamped(color_of(picture)).build_mipmaps()
 

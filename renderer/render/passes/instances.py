@@ -6,7 +6,7 @@ import moderngl
 import numpy as np
 
 from renderer.gpu.device import Gpu
-from renderer.gpu.targets import Rect, RenderTargets, aim, read
+from renderer.gpu.targets import Rect, RenderTargets, aim, clear, read
 from renderer.render.cache import cached
 from renderer.render.clock import Moment
 from renderer.render.draw_list import DrawCall, DrawList
@@ -53,7 +53,7 @@ def instance_bounds(frame: ResolvedFrame) -> Bounds | None:
 def _measure(draw_list: DrawList, draws: Draws, others: list[Bounds]) -> Bounds | None:
     ctx = draws.gpu.ctx
     target = RenderTargets(ctx).get("bounds", "float", "float", size=(1, 1))
-    target.clear(color=(_LOWEST,) * 4)
+    clear(target, (_LOWEST,) * 4)
     aim(target, _PIXEL)
     ctx.blend_equation = moderngl.MAX, moderngl.MAX
     try:

@@ -9,7 +9,7 @@ from renderer.glsl.conventions import POST_NAMES
 from renderer.glsl.pass_inputs import PICTURE
 from renderer.glsl.screens import ScreenPass
 from renderer.gpu import raw
-from renderer.gpu.targets import Rect, RenderTargets, aim, clamped, color_of
+from renderer.gpu.targets import Rect, RenderTargets, aim, clamped, clear, color_of
 from renderer.render.cache import cached
 from renderer.render.pass_inputs import ShaderInputs
 from renderer.render.passes.data import draw_data
@@ -54,7 +54,7 @@ def draw_post(
         reader = as_post_sees_it(frame, targets, picture)
         picture = _picture(frame, targets, turn, wants_linear)
         if own.discards:
-            picture.clear()
+            clear(picture)
         aim(picture, (0, 0, *frame.size))
         # Shaders written for a window leave anything in alpha, so it counts only where the picture
         # can be seen through.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import moderngl
 
-from renderer.gpu.targets import ADD, Rect, RenderTargets
+from renderer.gpu.targets import ADD, Rect, RenderTargets, clear
 from renderer.render.passes.resolve import background_of, resolve_samples
 from renderer.render.passes.screen import canvas_covers
 from renderer.render.resolved import ResolvedFrame
@@ -47,12 +47,12 @@ class Samples:
         frame, plan = self._frame, self._plan
         numbers = range(len(plan.samples))[steps]
         if self._is_summed and numbers.start == 0:
-            self._sum().clear()
+            clear(self._sum())
         background = background_of(frame.scene, self._linear) if plan.is_direct else None
         for number in numbers:
             target = self._held(0 if self._is_summed else number)
             if not self._is_covered:
-                target.clear(color=background)
+                clear(target, background)
             yield plan.samples[number], target
             if self._is_summed:
                 frame.gpu.blend(target, self._sum(), ADD, self._rect)

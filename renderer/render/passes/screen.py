@@ -69,7 +69,10 @@ def call_of(frame: ResolvedFrame, screen: ScreenPass) -> DrawCall:
 def view_for(frame: ResolvedFrame, screen: ScreenPass) -> View:
     view = frame.view._replace(logarithmic=False)
     if screen.shaders.vert:  # whose matrices must leave the square where it is
-        view = view._replace(eye=np.zeros(3), view_from_world=np.eye(4), clip_from_view=np.eye(4))
+        same = np.eye(4)
+        view = view._replace(
+            eye=np.zeros(3), view_from_world=same, clip_from_view=same, perspective=False
+        )
     return view
 
 

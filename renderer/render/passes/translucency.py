@@ -6,7 +6,7 @@ import contextlib
 
 import moderngl
 
-from renderer.gpu.targets import OVER, Rect, RenderTargets, color_of
+from renderer.gpu.targets import OVER, Rect, RenderTargets, clear, color_of
 from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import draw_meshes
 from renderer.render.pass_inputs import Pass, ShaderInputs
@@ -67,7 +67,7 @@ class DepthPeeling:
         self.box = Rect(0, bottom, rect.width, min(height, rect.height - bottom))
         self.layers = -1
         self.keep(self.next_target())
-        self.front.clear()
+        clear(self.front)
 
     @property
     def wants_more(self) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from renderer.geometry.bvh import curve_order
 from renderer.geometry.vectors import Floats, Indices, cross, gather
 from renderer.gpu.device import Gpu
-from renderer.gpu.targets import Rect, RenderTargets, aim, read
+from renderer.gpu.targets import Rect, RenderTargets, aim, clear, read
 from renderer.render.path_tracing.jobs import Steps, in_background, with_progress
 from renderer.render.path_tracing.patches import Patches
 from renderer.render.path_tracing.programs import traced_program
@@ -162,7 +162,7 @@ def _target(ctx: moderngl.Context, count: int, *formats: str) -> moderngl.Frameb
     # Narrow, so that the texels that run together are near in the list.
     width = 4 * (math.isqrt(count) // 32 + 1)
     target = RenderTargets(ctx).get("points", *formats, size=(width, -(-count // width)))
-    target.clear()
+    clear(target)
     return target
 
 

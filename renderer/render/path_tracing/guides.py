@@ -5,7 +5,7 @@ and wireframes.
 import moderngl
 
 from renderer.gpu import raw
-from renderer.gpu.targets import ADD, OVER, Rect, RenderTargets, aim, color_of
+from renderer.gpu.targets import ADD, OVER, Rect, RenderTargets, aim, clear, color_of
 from renderer.render.draw_meshes import draw_meshes
 from renderer.render.pass_inputs import Pass, ShaderInputs
 from renderer.render.passes.opaque import draw_overlays, surface_offset
@@ -24,16 +24,16 @@ def draw_guides(
     surfaces = [call for call in frame.calls if call.submesh.kind == "triangles"]
     target = targets.get("guides", "half", depth=True, size=picture.size)
     total = targets.get("sum of guides", "half", size=picture.size)
-    total.clear()
+    clear(total)
     samples = pattern(1 if frame.is_draft else 4)
     for sample in samples:
         view = sampled_view(frame.view, frame.scene.camera, sample, frame.size)
         inputs = frame.light_inputs | ShaderInputs({"renderer_Tile": (rect.x, rect.y)})
-        target.clear()
+        clear(target)
         frame.aim(target, rect)
         draw_meshes(frame, surfaces, Pass("opaque", view, inputs, surface_offset(frame)))
         with raw.depth_kept(target):  # the surfaces only hide what is behind them
-            target.clear()
+            clear(target)
         frame.aim(target, rect)
         draw_meshes(frame, thin, Pass("opaque", view, inputs))
         draw_overlays(frame, view, inputs)

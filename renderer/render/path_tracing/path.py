@@ -7,7 +7,7 @@ from typing import Any
 
 import moderngl
 
-from renderer.gpu.targets import Rect, RenderTargets, aim, color_of
+from renderer.gpu.targets import Rect, RenderTargets, aim, clear, color_of
 from renderer.render.cache import cached, forget
 from renderer.render.pass_inputs import ShaderInputs
 from renderer.render.path_tracing.guides import draw_guides
@@ -78,7 +78,7 @@ def trace_paths(
 
 @cached
 def _start(sums: moderngl.Framebuffer, frame: ResolvedFrame, rect: Rect) -> _Progress:
-    sums.clear()
+    clear(sums)
     return _Progress()
 
 
