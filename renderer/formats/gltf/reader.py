@@ -13,7 +13,7 @@ from renderer.formats.gltf.accessors import Accessors
 from renderer.formats.gltf.animations import read_clips
 from renderer.formats.gltf.cameras_and_lights import PUNCTUAL, read_cameras, read_lights
 from renderer.formats.gltf.document import Document, Json
-from renderer.formats.gltf.materials import Materials
+from renderer.formats.gltf.materials import MATERIAL_EXTENSIONS, Materials
 from renderer.formats.gltf.meshopt import MESHOPT
 from renderer.formats.gltf.nodes import (
     VISIBILITY,
@@ -46,12 +46,7 @@ MAX_PARTS = 1 << 22
 EXTENSIONS = {
     *("KHR_texture_transform", *PICTURE_EXTENSIONS),
     *("KHR_mesh_quantization", "KHR_draco_mesh_compression", *MESHOPT),
-    *(
-        "KHR_materials_unlit",
-        "KHR_materials_emissive_strength",
-        "KHR_materials_transmission",
-        "KHR_materials_ior",
-    ),
+    *MATERIAL_EXTENSIONS,
     *("EXT_mesh_gpu_instancing", VISIBILITY, PUNCTUAL, SPECULAR_GLOSSINESS),
 }
 
