@@ -29,7 +29,7 @@ _SCENE_TITLES = {
     "environment": "environment environment_intensity environment_rotate skybox skybox_blur",
     "indirect light": "indirect bounces denoise",
     "the model's own": "model_camera model_lights",
-    "inspection": "view section wireframe normals grid axes markers line_width",
+    "inspection": "view section wireframe normals grid axes markers point_size line_width",
 }
 _TITLES: dict[type[Settings], str] = {
     Scene: "picture",
@@ -194,7 +194,7 @@ def _flag(owners: list[type[Settings]], name: str) -> dict[str, Any]:
     if default is not None:
         shown = str(round(default, 4) if isinstance(default, float) else default)
         purpose += f" (default {re.sub(r'[() ]', '', shown)})"
-    parsers = [owner.declared[name].kind.parse for owner in owners]
+    parsers = [owner.parser_of(name) for owner in owners]
     return {"type": _usage(*parsers), "metavar": metavar, "help": purpose}
 
 

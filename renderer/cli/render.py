@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--pass",
         dest="pass_name",
-        choices=("color", *PASSES),
+        choices=("color", *PASSES, "depth16"),
         default="color",
         help="what to write (default color)",
     )

@@ -13,6 +13,7 @@ from renderer.glsl.source import Line
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.kinds import Color, numbers
 from renderer.scene.material import Map, Texture
+from renderer.scene.pillow_images import is_pillow_image
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
 _RANGE = re.compile(rf"({_NUMBER})\s*\.\.\s*({_NUMBER})")
@@ -88,9 +89,8 @@ class Parameter(NamedTuple):
         """Return a sampler's value, which is an image file, an array of pixels, or a Texture or its
         settings.
         """
-        if self.type != "sampler2D" or not isinstance(
-            value, Texture | Mapping | np.ndarray | str | os.PathLike
-        ):
+        is_picture = isinstance(value, Texture | Mapping | np.ndarray | str | os.PathLike)
+        if self.type != "sampler2D" or not (is_picture or is_pillow_image(value)):
             raise ShaderError(
                 f"parameter {self.name} cannot be {value!r}: "
                 "only a sampler2D or a samplerCube can be set, to an image"

@@ -141,10 +141,25 @@ def made_current(ctx: moderngl.Context) -> Iterator[None]:
         yield
 
 
+@contextlib.contextmanager
+def default_context_as(ctx: moderngl.Context | None) -> Iterator[None]:
+    """Choose what `moderngl.get_context()` returns, and then put back what it did."""
+    store = moderngl._store  # type: ignore[attr-defined]
+    before, store.default_context = store.default_context, ctx
+    try:
+        yield
+    finally:
+        store.default_context = before
+
+
 def release(ctx: moderngl.Context) -> None:
     """Free a standalone context, and leave the current one as it is."""
     with set_aside():
         ctx.release()
+
+
+def driver_of(ctx: moderngl.Context) -> str:
+    return f"{ctx.info['GL_RENDERER']}, OpenGL {ctx.info['GL_VERSION']}"
 
 
 def is_software(ctx: moderngl.Context) -> bool:
@@ -171,7 +186,8 @@ def _open(number: int) -> moderngl.Context | str:
     if number < 0 or (number and sys.platform != "linux"):
         return "there is no such device"
     options: dict[str, Any] = _EGL | {"device_index": number} if sys.platform == "linux" else {}
-    with set_aside():
+    # moderngl would make it the default, in place of one of the user's own.
+    with set_aside(), default_context_as(None):
         try:
             ctx = moderngl.create_context(330, standalone=True, **options)
         except Exception as error:  # glcontext raises plain Exception

@@ -11,29 +11,45 @@ import moderngl
 
 from renderer.errors import OpenGLError
 from renderer.gpu.choice import Device
-from renderer.gpu.context import each_device, made_current, release, standalone_context
+from renderer.gpu.context import (
+    default_context_as,
+    driver_of,
+    each_device,
+    made_current,
+    release,
+    standalone_context,
+)
 from renderer.gpu.health import pending_errors
 
 Context = moderngl.Context
 
 
 @contextlib.contextmanager
-def context(device: Device = None) -> Iterator[moderngl.Context]:
+def context(
+    size: tuple[int, int] = (640, 360), *, device: Device = None
+) -> Iterator[moderngl.Context]:
     """Give a new moderngl context, which needs no display, for the length of a `with` block.
 
     It is current there, also to `moderngl.get_context()` and PyOpenGL. An OpenGL error that the
-    block leaves behind is raised. `device` is a number from `renderer doctor`, or "software".
+    block leaves behind is raised. Its `screen` is a framebuffer of `size`, in place of a window's.
+    `device` is a number from `renderer doctor`, or "software".
     """
-    with default_context_kept():
-        ctx = standalone_context(device)
-        try:
-            moderngl._store.default_context = ctx  # type: ignore[attr-defined]
-            with made_current(ctx), _known_to_pyopengl():
-                pending_errors(ctx)  # moderngl asks every driver for limits that only some have
-                yield ctx
-                raise_pending_errors(ctx)
-        finally:
-            release(ctx)
+    ctx = standalone_context(device)
+    try:
+        with made_current(ctx), default_context_as(ctx), _known_to_pyopengl():
+            _add_screen(ctx, size)
+            pending_errors(ctx)  # moderngl asks every driver for limits that only some have
+            yield ctx
+            raise_pending_errors(ctx)
+    finally:
+        release(ctx)
+
+
+def _add_screen(ctx: moderngl.Context, size: tuple[int, int]) -> None:
+    """Most programs draw to `ctx.screen`, which is None where moderngl has no window."""
+    screen = ctx._screen = ctx.simple_framebuffer(size)  # type: ignore[attr-defined]
+    screen.use()
+    screen.clear()
 
 
 def raise_pending_errors(ctx: moderngl.Context) -> None:
@@ -50,10 +66,6 @@ def is_released(thing: Any) -> bool:
     return isinstance(thing.mglo, moderngl.InvalidObject)
 
 
-def driver_of(ctx: moderngl.Context) -> str:
-    return f"{ctx.info['GL_RENDERER']}, OpenGL {ctx.info['GL_VERSION']}"
-
-
 def drivers() -> dict[str, int]:
     """Return the number of each usable device, by its driver's name."""
     numbers: dict[str, int] = {}
@@ -62,17 +74,6 @@ def drivers() -> dict[str, int]:
             numbers.setdefault(driver_of(found), number)
             release(found)
     return numbers
-
-
-@contextlib.contextmanager
-def default_context_kept() -> Iterator[None]:
-    """Each context that moderngl makes becomes the one that its `get_context` returns."""
-    store = moderngl._store  # type: ignore[attr-defined]
-    before = store.default_context
-    try:
-        yield
-    finally:
-        store.default_context = before
 
 
 @contextlib.contextmanager

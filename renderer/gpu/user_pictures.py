@@ -36,7 +36,7 @@ def pixels_of(drawn: Drawn) -> NDArray[Any]:
     # With another context current, OpenGL would read whatever has the same number there. Only a
     # window can make its own context current.
     with contextlib.ExitStack() as stack:
-        if ctx.screen is None:
+        if ctx.screen is None or ctx.screen.glo:  # a window's framebuffer is number 0
             stack.enter_context(made_current(ctx))
         raise_pending_errors(ctx)
         stack.enter_context(framebuffers_kept(ctx))
@@ -65,13 +65,15 @@ def _resolved(image: Any, cleanup: contextlib.ExitStack) -> moderngl.Texture:
     ctx = image.ctx
     if image.depth:
         copy = ctx.depth_texture(image.size)
-        source, target = (ctx.framebuffer(depth_attachment=each) for each in (image, copy))
+        # As moderngl makes it, OpenGL 3.3 refuses a framebuffer that has no colour.
+        spares = [ctx.renderbuffer(image.size, 1, samples=n) for n in (image.samples, 0)]
+        source, target = map(ctx.framebuffer, spares, (image, copy))
     else:
         copy = ctx.texture(image.size, image.components, dtype=image.dtype)
+        spares = []
         source, target = (ctx.framebuffer([each]) for each in (image, copy))
-    for made in (copy, source, target):
+    for made in (copy, *spares, source, target):
         cleanup.callback(made.release)
-    # moderngl's own copy leaves out a depth that has no colour beside it.
     bind_framebuffers(ctx, drawn_to=target.glo, read_from=source.glo)
     blit, corners = raw.function(ctx, "glBlitFramebuffer", None, *[c_int] * 10), (0, 0, *image.size)
     blit(*corners, *corners, _DEPTH_BIT if image.depth else _COLOR_BIT, moderngl.NEAREST)

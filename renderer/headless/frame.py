@@ -13,18 +13,20 @@ from renderer.errors import RendererError, SettingError
 from renderer.formats.files.atomic import replacing
 from renderer.formats.images.writer import DRIVER, PICTURE_SUFFIXES, RENDERING, encode_picture
 from renderer.formats.overwriting import InputFiles
-from renderer.headless.pass_pictures import picture_of
+from renderer.headless.pass_pictures import depth_in_steps, picture_of
 from renderer.scene.camera import Camera
 from renderer.scene.color import linear_from_srgb
 
 PassName = Literal["linear", "depth", "normal", "id", "part", "uv", "position", "albedo"]
-OutputName = Literal["color", "image", PassName]
+OutputName = Literal["color", "image", "depth16", PassName]
 PASSES: tuple[PassName, ...] = get_args(PassName)
 SUFFIXES = (*PICTURE_SUFFIXES, ".npy", ".npz", ".exr")
 
 # Raise this in each release that moves any pixel of any scene. A render test then allows an older
 # reference what it allows one from another driver, in place of failing on a single pixel.
 RENDERING_VERSION = 2
+
+_MILLIMETRES = 1000  # to a metre
 
 
 def pass_for(suffix: str, name: str = "color") -> Any:
@@ -34,7 +36,14 @@ def pass_for(suffix: str, name: str = "color") -> Any:
     """
     if name not in get_args(OutputName):
         raise SettingError(f"unknown pass '{name}'; expected one of color, {', '.join(PASSES)}")
+    if name == "depth16" and suffix.lower() != ".png":
+        raise SettingError("depth16 is for a .png file; any other takes `depth`")
     return name if name != "color" else "linear" if suffix.lower() in (".npy", ".exr") else "image"
+
+
+def drawn_for(name: OutputName) -> Any:
+    """Return the array of a frame that an output is made from."""
+    return "depth" if name == "depth16" else name
 
 
 class Frame:
@@ -89,26 +98,42 @@ class Frame:
 
         The default is the first that the frame has.
         """
-        chosen = pass_for(".png", name) if name else self._first()
+        chosen = drawn_for(pass_for(".png", name)) if name else self._first()
         return picture_of(chosen, self._pass(chosen))
 
-    def save(self, path: str | os.PathLike[str], name: OutputName | None = None) -> None:
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        name: OutputName | None = None,
+        *,
+        depth_scale: float = _MILLIMETRES,
+    ) -> None:
         """Write the picture as PNG, JPEG or WebP, one pass's numbers as `.npy`, or every pass as
         `.npz` or `.exr`.
 
-        `name` picks one pass. A file that the frame was drawn from is never replaced.
+        `name` picks one pass. "depth16" is depth times `depth_scale`, as a 16-bit PNG. A file that
+        the frame was drawn from is never replaced.
         """
         path = Path(path)
         InputFiles(self.sources).check(path)
         if path.suffix.lower() not in SUFFIXES:
             raise RendererError(f"{path}: the name must end in one of {', '.join(SUFFIXES)}")
-        data = self.encode(path.suffix, name)
+        data = self.encode(path.suffix, name, depth_scale=depth_scale)
         with replacing(path) as scratch:
             scratch.write_bytes(data)
 
-    def encode(self, suffix: str = ".png", name: OutputName | None = None) -> bytes:
+    def encode(
+        self,
+        suffix: str = ".png",
+        name: OutputName | None = None,
+        *,
+        depth_scale: float = _MILLIMETRES,
+    ) -> bytes:
         """Return what `save` would write to a file with this suffix."""
         suffix = suffix.lower()
+        if name and pass_for(suffix, name) == "depth16":
+            steps = depth_in_steps(self._pass("depth"), depth_scale)
+            return encode_picture(steps, suffix, self._origin(DRIVER, RENDERING))
         if suffix in PICTURE_SUFFIXES:
             return encode_picture(self.picture(name), suffix, self._origin(DRIVER, RENDERING))
         if suffix not in SUFFIXES:

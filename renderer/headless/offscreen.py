@@ -15,10 +15,16 @@ from renderer.formats.inputs import Source
 from renderer.formats.sources import files_of
 from renderer.gpu import health
 from renderer.gpu.choice import Device
-from renderer.gpu.context import made_current, refuse_after_fork, release, standalone_context
+from renderer.gpu.context import (
+    driver_of,
+    made_current,
+    refuse_after_fork,
+    release,
+    standalone_context,
+)
 from renderer.gpu.device import Gpu
 from renderer.gpu.targets import RenderTargets
-from renderer.headless.frame import PASSES, Frame, OutputName, PassName
+from renderer.headless.frame import PASSES, Frame, OutputName, PassName, drawn_for
 from renderer.headless.opening import as_scene
 from renderer.render.cache import forget
 from renderer.render.frame import start_frame
@@ -59,7 +65,7 @@ class Offscreen:
         ctx = standalone_context(device)
         with made_current(ctx):
             self._gpu, self._targets = Gpu(ctx, multisampling=multisampling), RenderTargets(ctx)
-            self.driver = f"{self._gpu.name}, OpenGL {ctx.info['GL_VERSION']}"
+            self.driver = driver_of(ctx)
             self.renderer = Renderer(self._gpu, _speedups(self._gpu) if shortcuts else Shortcuts())
         self._buffers = Buffers(ctx)
         self.device_name = self._gpu.name
@@ -108,7 +114,7 @@ class Offscreen:
         """Draw the "image" or one pass, and nothing else."""
         if name == "image" or name == "color":
             return self.render(scene, moments=moments)
-        return self.render(scene, name, image=False, moments=moments)
+        return self.render(scene, drawn_for(name), image=False, moments=moments)
 
     @contextlib.contextmanager
     def prepared(self, source: Source) -> Iterator[tuple[ResolvedFrame, RenderTargets]]:

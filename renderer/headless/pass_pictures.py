@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from renderer.errors import SettingError
 from renderer.scene.color import srgb_from_linear
 
 _GOLDEN_TURN = 0.618034  # hues this far apart never come round to the same one
@@ -25,6 +26,17 @@ def picture_of(name: str, values: NDArray[Any]) -> NDArray[np.uint8]:
             [_colors(name, values, is_drawn) * is_drawn[:, :, None], np.ones_like(is_drawn)]
         )
     return np.asarray(np.clip(shown, 0, 1) * 255 + 0.5).astype(np.uint8)
+
+
+def depth_in_steps(depth: NDArray[Any], steps_per_unit: float) -> NDArray[np.uint16]:
+    """Return depth as a depth camera stores it: whole steps, with 0 where nothing is seen."""
+    steps, is_drawn = np.rint(depth.astype(float) * steps_per_unit), depth != 0
+    if not ((steps[is_drawn] >= 1) & (steps[is_drawn] <= 65535)).all():
+        raise SettingError(
+            f"depth16: depths from {depth[is_drawn].min():g} to {depth.max():g} do not fit 16 bits "
+            f"at {steps_per_unit:g} steps a unit; give `depth_scale`, or write .npy or .exr"
+        )
+    return np.asarray(steps, np.uint16)
 
 
 def _stretched(values: NDArray[Any]) -> NDArray[Any]:

@@ -67,7 +67,7 @@ class ResolvedFrame:
 
     @property
     def point_size(self) -> int:
-        return max(2, round(self.size[1] / 300))
+        return self.scene.point_size or max(2, round(self.size[1] / 300))
 
     @property
     def lights_and_sun(self) -> Sequence[PlacedLight]:

@@ -80,6 +80,7 @@ class SceneKeywords(TypedDict, total=False):
     grid: bool
     axes: bool
     markers: bool
+    point_size: int | None
     line_width: float
     caption: str | None
     variants: Sequence[Keys]

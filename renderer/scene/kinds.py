@@ -116,6 +116,8 @@ class Color(NamedTuple):
             found *= 3
         if len(found) == 3 and self.alpha:
             found += (1.0,)
+        if found[3:] == (1,) and not self.alpha:  # an opaque RGBA colour
+            found = found[:3]
         if (
             len(found) != (4 if self.alpha else 3)
             or min(found) < 0

@@ -2,10 +2,10 @@
 
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +22,10 @@ from renderer.scene.kinds import (
     Vec2,
     Vec3,
     Vector,
+    numbers,
 )
 from renderer.scene.material_rows import Row, constant, picture
+from renderer.scene.pillow_images import is_pillow_image, pillow_pixels
 from renderer.scene.settings import Settings, setting
 
 
@@ -35,6 +37,7 @@ class Pixels(NamedTuple):
     """
 
     def parse(self, value: Any) -> NDArray[Any]:
+        value = pillow_pixels(value) if is_pillow_image(value) else value
         pixels = np.atleast_3d(value)
         dtype = np.dtype(np.float32) if pixels.dtype.kind == "f" else pixels.dtype
         if (
@@ -144,9 +147,15 @@ class Map(NamedTuple):
     def parse(self, value: Any) -> Any:
         if isinstance(value, str | os.PathLike):
             value = {"path": value}
-        return Instance(Texture).parse(
-            {"pixels": value} if isinstance(value, np.ndarray) else value
-        )
+        elif isinstance(value, np.ndarray) or is_pillow_image(value):
+            value = {"pixels": value}
+        return Instance(Texture).parse(value)
+
+
+def _color_with_any_alpha(value: Any) -> tuple[float, ...]:
+    """Return RGBA only if an alpha was given, since that replaces the material's opacity."""
+    rgba = Color(alpha=True).parse(value)
+    return rgba if rgba[3] < 1 or len(numbers(value)) == 4 else rgba[:3]
 
 
 _MAP = Map()
@@ -163,7 +172,7 @@ class Material(Settings):
 
     diffuse: Field[Vec3, ColorLike] = constant(
         Color(),
-        "Kd, the matte colour",
+        "Kd, the matte colour; an alpha sets opacity",
         default=(0.7, 0.7, 0.7),
         gltf="pbrMetallicRoughness/baseColorFactor",
         mtl="Kd",
@@ -266,6 +275,23 @@ class Material(Settings):
     extras: Field[dict[str, Any], Mapping[str, Any]] = setting(
         Table(), "the MTL's other keys, such as Ni, Pc and map_Ka", default={}
     )
+
+    @classmethod
+    def parser_of(cls, name: str) -> Callable[[Any], Any]:
+        return _color_with_any_alpha if name == "diffuse" else super().parser_of(name)
+
+    if not TYPE_CHECKING:  # which would then let any name be assigned
+
+        def __setattr__(self, name, value):
+            value = self.parse(name, value)
+            if name == "diffuse" and len(value) == 4:
+                value, self.opacity = value[:3], value[3]
+            vars(self)[name] = value
+
+        def update(self, /, **values):
+            """`diffuse` goes first, so that an `opacity` beside it replaces its alpha."""
+            first = {"diffuse": values["diffuse"]} if "diffuse" in values else {}
+            super().update(**first | values)
 
     @property
     def has_diffuse_alpha(self) -> bool:

@@ -311,6 +311,11 @@ class Scene(Shaded):
     grid: bool = setting(Flag(), "draw a grid under the model", default=False)
     axes: bool = setting(Flag(), "draw the axes: X red, Y green, Z blue", default=False)
     markers: bool = setting(Flag(), "draw a marker for each light", default=False)
+    point_size: int | None = setting(
+        Number(1, 64, whole=True),
+        "in pixels; 1/300 of the height, and at least 2, if not given",
+        default=None,
+    )
     line_width: float = setting(
         Number(1, MAX_LINE_WIDTH),
         "of lines, edges and guides, in pixels; macOS draws 1",

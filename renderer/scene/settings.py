@@ -1,6 +1,7 @@
 """Settings, declared once: the attribute, the scene-file key, the flag and the panel control."""
 
 import reprlib
+from collections.abc import Callable
 from inspect import Parameter, Signature, signature
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, dataclass_transform
 
@@ -47,13 +48,17 @@ class Settings:
         """Return `value` in the form that the setting holds, or raise SettingError."""
         if name not in cls.declared:
             raise SettingError(f"unknown key '{name}'{suggest(name, cls.declared)}")
-        kind, default = cls.declared[name].kind, cls.declared[name].default
+        is_unset = value is None and cls.declared[name].default is None
         try:
-            return None if value is None and default is None else kind.parse(value)
+            return None if is_unset else cls.parser_of(name)(value)
         except SettingError as error:
             raise SettingError(f"{name}: {error}") from None
         except ValueError as error:
             raise SettingError(f"{name} = {reprlib.repr(value)}: {error}") from None
+
+    @classmethod
+    def parser_of(cls, name: str) -> Callable[[Any], Any]:
+        return cls.declared[name].kind.parse
 
     if not TYPE_CHECKING:  # which would then let any name be assigned
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from renderer.gpu.user_context import driver_of
+from renderer.gpu.context import driver_of
 from renderer.gpu.user_pictures import Drawn, pixels_of
 from renderer.headless.frame import SUFFIXES, Frame
 from renderer.scene.pillow_images import is_pillow_image, pillow_pixels

@@ -116,3 +116,57 @@ def test_an_object_in_the_wrong_place_is_told_where_it_belongs(offscreen, tmp_pa
     ):
         with pytest.raises(r.RendererError, match=advice):
             use(thing)
+
+
+def test_a_pillow_image_is_a_map_or_a_sampler(offscreen, tmp_path):
+    image = Image.new("RGB", (4, 4), (200, 100, 0)).convert("P", palette=Image.Palette.ADAPTIVE)
+    frag = tmp_path / "a.frag"
+    frag.write_text(
+        "uniform sampler2D map; void main() { gl_FragColor = texture2D(map, vec2(0)); }"
+    )
+    material = r.Material(diffuse=1, diffuse_map=image, unlit=True)
+    for scene in (
+        head_on(r.Object(square(), material=material)),
+        head_on(square(), frag=frag, parameters={"map": image}),
+    ):
+        np.testing.assert_allclose(
+            offscreen.render(scene).image[16, 16], (200, 100, 0, 255), atol=1
+        )
+
+
+def test_the_alpha_of_a_diffuse_colour_is_the_opacity(cli):
+    material = r.Material(diffuse=(1, 0, 0, 0.25), emissive=(0, 1, 0, 1))
+    assert vars(material) == {"diffuse": (1, 0, 0), "opacity": 0.25, "emissive": (0, 1, 0)}
+    assert material.replace(diffuse="blue").opacity == 0.25
+    assert material.replace(diffuse=np.ones(4)).opacity == 1
+    assert r.Material(opacity=0.5, diffuse="#ff000033").opacity == 0.5
+    with pytest.raises(r.RendererError, match="expected a colour"):
+        r.Material(emissive=(0, 1, 0, 0.5))
+    words = "--diffuse 1,0,0,0.2 --background transparent --size 9x9 --cull back -o a.png"
+    assert cli("render", "shape:sphere", *words.split())[0] == 0
+    assert Image.open("a.png").getpixel((4, 4))[3] == 51
+
+
+@pytest.mark.parametrize("tile", [2048, 20])
+def test_points_have_the_size_that_is_set(offscreen, monkeypatch, tile):
+    monkeypatch.setattr("renderer.render.tiles.TILE", tile)
+    for size in (2, 12):
+        frame = offscreen.render(head_on(r.Mesh([[0, 0, 0]]), point_size=size), "id")
+        assert np.count_nonzero(frame.id) == size**2
+        assert np.count_nonzero((frame.image != frame.image[0, 0]).any(axis=2)) == size**2
+
+
+def test_depth_as_a_png_of_millimetres(cli, offscreen):
+    scene = r.Scene(square(), camera=r.Camera(eye=(0, 0, 12.3456), target=(0, 0, 0)), size=(32, 32))
+    r.save_scene(scene, "scene.toml")
+    for output in (["a.png"], ["all/"], ["turn.png", "--turntable", 1]):
+        assert cli("render", "scene.toml", "--pass", "depth16", "-o", *output)[0] == 0
+    for path in ("a.png", "all/scene.png", "turn_0000.png"):
+        depth = np.asarray(Image.open(path))
+        assert (depth.dtype, depth[0, 0], depth[16, 16]) == (np.uint16, 0, 12346)
+    frame = offscreen.render(scene, "depth")
+    frame.save("a.png", "depth16", depth_scale=10)
+    assert Image.open("a.png").getpixel((16, 16)) == 123
+    with pytest.raises(r.RendererError, match="do not fit 16 bits"):
+        frame.save("a.png", "depth16", depth_scale=10_000)
+    assert "is for a .png" in cli("render", "scene.toml", "--pass", "depth16", "-o", "a.jpg")[2]
