@@ -3,17 +3,15 @@
 Every line keeps its place and its meaning.
 """
 
-import bisect
-import itertools
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from renderer.glsl.declarations import RENAMED, Declaration, declarations
-from renderer.glsl.macros import WORD
+from renderer.glsl.code import Code
+from renderer.glsl.declarations import RENAMED
 from renderer.glsl.preprocess import WATCHED
-from renderer.glsl.source import Line, text_of
-from renderer.glsl.statements import RETURNED, Edit, Point, points_of
+from renderer.glsl.source import Line
+from renderer.glsl.statements import RETURNED, Edit, Point
 from renderer.glsl.types import Types
 from renderer.scene.watch import Site
 
@@ -34,7 +32,7 @@ def with_watch(lines: Sequence[Line]) -> list[Line] | None:
     mark = next((line for line in lines if line.code.startswith(WATCHED)), None)
     if mark is None:
         return None
-    code = _Code([line for line in lines if line is not mark])
+    code = Code([line for line in lines if line is not mark])
     expression = re.sub(r"\breturn\b", RETURNED, mark.code.removeprefix(WATCHED))
     for function in code.functions:
         if code.covers(function.span, mark):
@@ -43,9 +41,8 @@ def with_watch(lines: Sequence[Line]) -> list[Line] | None:
                 expression, found, lambda point: code.covers(point.span, mark)
             )
             if chosen:
-                return code.edited(
-                    found, dict.fromkeys(chosen, f"renderer_note(0, ({expression}));")
-                )
+                notes = dict.fromkeys(chosen, f"renderer_note(0, ({expression}));")
+                return code.edited(_edits(found, notes))
     raise mark.error("only a line within a function can be watched")
 
 
@@ -56,7 +53,7 @@ def with_trace(
 
     `sites` is added to.
     """
-    code, found, notes = _Code(lines), list[Point | Edit](), {}
+    code, found, notes = Code(lines), list[Point | Edit](), {}
     types = Types(code.declared)
 
     def note(span: tuple[int, int], expression: str) -> str:
@@ -91,7 +88,7 @@ def with_trace(
             notes[first] += "".join(
                 note(each.span, part) for part in types.parts_of(each.spelled, {})
             )
-    return code.edited(found, notes)
+    return code.edited(_edits(found, notes))
 
 
 def _with_variables_in_scope(
@@ -107,60 +104,9 @@ def _with_variables_in_scope(
     return [index for index in near if needed <= points[index].scope.keys()] or near[-1:]
 
 
-class _Code:
-    def __init__(self, lines: Sequence[Line]) -> None:
-        self._lines, self.declared = lines, declarations(lines)
-        self._text = re.sub("#.*", "", text_of(lines))  # as the declarations' spans count it
-        self._starts = [0, *itertools.accumulate(len(code) + 1 for code in self._text.split("\n"))]
-        self.functions = [found for found in self.declared if found.storage == "function"]
-
-    def line_at(self, offset: int) -> Line:
-        return self._lines[bisect.bisect_right(self._starts, offset) - 1]
-
-    def covers(self, span: tuple[int, int], line: Line) -> bool:
-        first, last = self.line_at(span[0]), self.line_at(span[1] - 1)
-        return first.path == line.path and first.number <= line.number <= last.number
-
-    def points(self, function: Declaration) -> list[Point | Edit]:
-        try:
-            return points_of(self._text, function.span)
-        except IndexError:
-            raise function.line.error("this function's brackets do not match") from None
-
-    def reachable(self) -> list[Declaration]:
-        called, waiting = {"main"}, {"main"}
-        while waiting:
-            bodies = (
-                self._text[slice(*found.span)]
-                for found in self.functions
-                if found.spelled in waiting
-            )
-            waiting = {word for body in bodies for word in WORD.findall(body)} - called
-            called |= waiting
-        return [found for found in self.functions if found.spelled in called]
-
-    def inputs(self, wanted: Callable[[Line], bool]) -> list[Declaration]:
-        """Return the attributes or varyings that are read."""
-        declared = (
-            found
-            for found in self.declared
-            if found.storage == "in" and found.name and wanted(found.line)
-        )
-        return [
-            found for found in declared if len(re.findall(rf"\b{found.spelled}\b", self._text)) > 1
-        ]
-
-    def edited(self, found: list[Point | Edit], notes: dict[int, str]) -> list[Line]:
-        lines = list(self._lines)
-        edits = [
-            each if isinstance(each, Edit) else Edit(each.offset, notes.get(k, ""))
-            for k, each in enumerate(found)
-        ]
-        for offset, text, replaces in reversed(sorted(edits, key=lambda edit: edit.offset)):  # noqa: C413
-            index = bisect.bisect_right(self._starts, offset) - 1
-            code, column = lines[index].code, offset - self._starts[index]
-            if text:
-                lines[index] = lines[index]._replace(
-                    code=f"{code[:column]} {text} {code[column + replaces :]}"
-                )
-        return lines
+def _edits(found: list[Point | Edit], notes: dict[int, str]) -> list[Edit]:
+    """`notes` has the code to put at some of the points, by their places in `found`."""
+    return [
+        each if isinstance(each, Edit) else Edit(each.offset, notes.get(index, ""))
+        for index, each in enumerate(found)
+    ]

@@ -77,8 +77,8 @@ def blocks(type_: str, text: str, outer: Block | None = None) -> Iterator[Block]
             yield from blocks(kind, text, Block((*fields, name), "", shape, f"{access}.{name}"))
     else:
         raise ShaderError(
-            f"a {base} cannot be passed or returned; only numbers, vectors, "
-            "matrices and structs can"
+            f"a {base} cannot be passed or returned; only numbers, vectors, matrices, "
+            "a sampler2D, a samplerCube, and structs that the file defines or includes can"
         )
 
 

@@ -103,6 +103,7 @@ class Program:
     def __init__(self, ctx: moderngl.Context, text: ProgramText, white: moderngl.Texture) -> None:
         self._white = white  # for a sampler that nothing feeds
         self.gl = _link(ctx, text)
+        self.gl.extra = text  # so that coverage knows each line's file
         self.linear, self.sets_point_size = text.linear, text.sets_point_size
         self.takes_patches, self.sites = "tese" in text.stages, text.sites
         self.is_skybox = text.is_skybox

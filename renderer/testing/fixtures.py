@@ -10,7 +10,8 @@ import pytest
 
 from renderer.errors import OpenGLError
 from renderer.formats.inputs import Source
-from renderer.gpu.user_context import Context, default_context_kept, driver_of, raise_pending_errors
+from renderer.gpu.context import driver_of
+from renderer.gpu.user_context import Context, raise_pending_errors
 from renderer.headless.frame import RENDERING_VERSION, Frame, OutputName, PassName, pass_for
 from renderer.headless.offscreen import Offscreen
 from renderer.headless.opening import as_scene, open_files
@@ -74,8 +75,7 @@ class AssertRender:
         label = f".{name}" if name is not None else f"-{self._unnamed}" if self._unnamed > 1 else ""
         stem = stem_for(node, label)
         reference_driver = "" if per_driver else driver_of_reference(stem)
-        with default_context_kept():
-            frame, is_empty = self._draw(source, reference_driver, settings)
+        frame, is_empty = self._draw(source, reference_driver, settings)
         if empty and not is_empty():
             raise AssertionError("the test says `empty=True`, and something was drawn")
         check = Check(
@@ -180,13 +180,13 @@ class CallGlsl:
         defines: Mapping[str, Any] | None = None,
         include: Iterable[str | os.PathLike[str]] = (),
     ) -> Any:
-        """Call a function of a GLSL file once for each row of the arguments, which broadcast as in
-        NumPy.
+        """Call a function or a macro of a GLSL file once for each row of the arguments, which
+        broadcast as in NumPy.
 
         A struct is a dict. With `out` parameters, the result is a tuple that ends in their values.
         """
         from renderer.bundled import SHADERS
-        from renderer.testing.calls import call
+        from renderer.testing.calls.run import ShaderFile
 
         __tracebackhide__ = True
         folders = [
@@ -197,7 +197,7 @@ class CallGlsl:
         path = Path(path if Path(path).exists() else _beside(SHADERS, file))
         scene = Scene(frag=path, include=folders, defines=defines or {}, parameters=uniforms or {})
         with self._offscreen.current() as gpu:
-            return call(gpu, scene, function, arguments)
+            return ShaderFile(gpu, scene).call(function, arguments)
 
 
 def _beside(folder: Path, value: Any) -> Any:

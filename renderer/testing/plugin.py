@@ -44,6 +44,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="N|software",
         help="a number from `renderer doctor`, or no GPU; by default each reference's own device",
     )
+    add(
+        "--glsl-cov",
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="show which lines and branches of the shaders under this folder ran; repeatable",
+    )
+    add("--glsl-cov-lcov", metavar="FILE", help="also write that as an lcov file")
 
 
 def _device(text: str) -> object:
@@ -56,6 +64,10 @@ def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(_Notes(), _NOTES)
     if not hasattr(config, "workerinput"):
         config.pluginmanager.register(_Run(config))
+    if config.getoption("glsl_cov") or config.getoption("glsl_cov_lcov"):
+        from renderer.testing.coverage.plugin import CoveragePlugin
+
+        config.pluginmanager.register(CoveragePlugin(config))
 
 
 @pytest.hookimpl(trylast=True)
@@ -105,7 +117,7 @@ def gl_context(request: pytest.FixtureRequest, _render_devices: Devices) -> Iter
     from renderer.testing.references import driver_of_test
 
     notes = _notes(request.config)
-    with context(_render_devices.device_for(driver_of_test(request.node))) as ctx:
+    with context(device=_render_devices.device_for(driver_of_test(request.node))) as ctx:
         notes.context, notes.has_failed = ctx, False
         yield ctx
         notes.context = None

@@ -5,6 +5,8 @@
 
 uniform usampler2D renderer_Arguments;  // every number of the first call, then of the second, and so on
 uniform ivec2 renderer_Counts;  // numbers that one call reads, and that it gives
+uniform int renderer_Calls;
+uniform int renderer_Block;  // the side of the square of pixels that all write one number
 
 out uint renderer_out;
 
@@ -26,8 +28,10 @@ void renderer_store(int x) { renderer_store(uint(x)); }
 void renderer_store(bool x) { renderer_store(uint(x)); }
 
 void main() {
-    int index = int(gl_FragCoord.y) * textureSize(renderer_Arguments, 0).x + int(gl_FragCoord.x);
-    renderer_next = index / renderer_Counts.y * renderer_Counts.x;
+    ivec2 place = ivec2(gl_FragCoord.xy) / renderer_Block;
+    int index = place.y * textureSize(renderer_Arguments, 0).x + place.x;
+    // The last row's spare pixels repeat the last call, so the function meets no argument that it was not given.
+    renderer_next = min(index / renderer_Counts.y, renderer_Calls - 1) * renderer_Counts.x;
     renderer_wanted = index % renderer_Counts.y;
 #ifdef RENDERER_CALL
     RENDERER_CALL  // declares the arguments, loads each number, calls the function, and stores each number

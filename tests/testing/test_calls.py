@@ -61,8 +61,64 @@ def test_more_calls_than_one_texture_holds_and_none(call):
 def test_overloads_go_by_shape_or_by_signature(call):
     assert call("twice", 2) == 4
     assert call("twice", [1, 2]).tolist() == [2, 4]
-    assert call("twice", [1, 2, 3]).tolist() == [20, 40, 60]
+    assert call("twice", [[1, 2, 3]]).tolist() == [[20, 40, 60]]
+    assert call("twice(vec3)", [1, 2, 3]).tolist() == [20, 40, 60]
     assert call("twice(float)", [1, 2, 3]).tolist() == [2, 4, 6]
+
+
+def test_arguments_that_fit_two_overloads_are_refused_unless_those_agree(call):
+    with pytest.raises(r.ShaderError, match=r"fit twice\(vec3\) and twice\(float\)"):
+        call("twice", [1, 2, 3])
+    assert call("twice", [1, 2, 3], source=SOURCE.replace("20.0", "2.0")).tolist() == [2, 4, 6]
+    source = "float size(vec2 v) { return length(v); } float size(vec4 v) { return length(v); }"
+    with pytest.raises(r.ShaderError, match=r"fit size\(vec2\) and size\(vec4\)"):
+        call("size", 1, source=source)
+
+
+def test_a_sampler_is_a_picture_and_each_call_reads_it_alone(call):
+    source = """
+        vec4 read(sampler2D map, vec2 uv) { return texture(map, uv); }
+        vec4 blurred(sampler2D map) { return textureLod(map, vec2(0.5), 3.0); }
+        float sky(samplerCube map, vec3 way) { return texture(map, way).r; }
+    """
+    random = np.random.default_rng(1)
+    pixels = random.uniform(0, 5, (8, 8, 4)).astype(np.float32)
+    rows, columns = random.integers(0, 8, (2, 3000))
+    uv = np.column_stack([columns + 0.5, 7.5 - rows]) / 8
+    np.testing.assert_allclose(call("read", pixels, uv, source=source), pixels[rows, columns])
+    assert call("blurred", pixels, source=source) == pytest.approx(pixels.mean((0, 1)), rel=0.01)
+    faces = [np.full((4, 4, 3), 51 * face, np.uint8) for face in range(6)]
+    ways = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0]]
+    assert call("sky", faces, ways, source=source) == pytest.approx([0, 0.2, 0.4, 0.6], abs=0.01)
+
+
+def test_derivatives_are_zero_and_that_is_said(call):
+    with pytest.warns(r.RendererWarning, match="may use fwidth"):
+        result = call("f", [1, 5, 2], source="float f(float x) { return x + fwidth(x); }")
+    assert result.tolist() == [1, 5, 2]
+
+
+def test_macros(call):
+    source = """
+        #define TAU 6.25
+        #define saturate(x) clamp(x, 0.0, 1.0)
+        #define SIZE(v) length(v)
+        #define HALF(n) (n / 2)
+        #define ABOVE(a, b) greaterThan(a, b)
+        #define READ(map, uv) texture2D(map, uv).r
+        #define SWAP(a, b) a += b; b = a - b; a -= b;
+    """
+    assert call("TAU", source=source) == 6.25
+    assert call("saturate", [-1, 0.5, 2], source=source).tolist() == [0, 0.5, 1]
+    assert call("SIZE", [[3, 4], [0, 2]], source=source).tolist() == [5, 2]
+    assert (call("HALF", 7, source=source), call("HALF(int)", 7, source=source)) == (3.5, 3)
+    assert call("ABOVE", [1, 4], [2, 3], source=source).tolist() == [False, True]
+    white = np.full((1, 1), 255, np.uint8)
+    assert call("READ(sampler2D, vec2)", white, [0, 0], source=source) == 1
+    with pytest.raises(r.ShaderError, match=r"fit SIZE\(vec2\) and SIZE\(float\)"):
+        call("SIZE", [3, 4], source=source)
+    with pytest.raises(r.ShaderError, match="SWAP gives no value"):
+        call("SWAP", 1, 2, source=source)
 
 
 def test_integers_booleans_and_arrays(call):
@@ -131,7 +187,12 @@ def test_a_function_of_a_whole_shader(call, name, start, main):
         (
             ("f", 1),
             {"source": "float f(sampler2D map) { return 1.0; }"},
-            "a sampler2D cannot be passed",
+            "map needs a picture",
+        ),
+        (
+            ("f", 1),
+            {"source": "float f(sampler3D map) { return 1.0; }"},
+            "a sampler3D cannot be passed",
         ),
     ],
 )

@@ -13,6 +13,7 @@ from renderer.gpu.user_pictures import pixels_of
 
 DOCS = Path(__file__).parents[2] / "docs" / "testing.md"
 BLEND = 0x0BE2
+pytestmark = pytest.mark.usefixtures("whole_opengl")
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def test_the_example_in_the_docs_catches_a_regression(suite, folder, tmp_path):
     assert suite("--update-renders", module=test)[0] == 0
     picture = np.asarray(Image.open(folder / "test_triangle.png"))
     # Its red corner is at the top, and its green one at the bottom left.
-    assert (picture[25, 64, :3].argmax(), picture[110, 22, :3].argmax()) == (0, 1)
+    assert (picture[70, 320, :3].argmax(), picture[310, 110, :3].argmax()) == (0, 1)
     status, said = suite()
     assert status == 0 and "leniently" not in said
     (tmp_path / "checks" / "triangle.py").write_text(
@@ -89,6 +90,7 @@ def test_an_opengl_error_fails_the_test_once_and_stores_nothing(suite, folder):
 
 def test_outside_pytest_too():
     with r.context() as outer:
+        r.Offscreen().close()
         data = outer.buffer(b"outer")
         with pytest.raises(r.RendererError, match="GL_INVALID_ENUM"), r.context() as inner:
             assert moderngl.get_context() is inner

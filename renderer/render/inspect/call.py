@@ -21,6 +21,7 @@ def run_calls(
     uniforms: Mapping[str, Any],
     arguments: NDArray[np.uint32],
     outputs: int,
+    takes_derivatives: bool,
 ) -> NDArray[np.uint32]:
     """Return calls x `outputs` words, given calls x inputs."""
     ctx, program = gpu.ctx, gpu.programs.link(text)
@@ -33,27 +34,27 @@ def run_calls(
         slot.input: _numbers(slot, uniforms[slot.name]) for slot in of_library
     }
     ctx.enable_only(0)
+    # Derivatives are taken within 2 x 2 pixels, and choose a texture's mipmap. If all four make the
+    # same call they are 0, and no call's result depends on another's.
+    has_pictures = any(each.type.startswith("sampler") for each in program.parameters.values())
+    block = 2 if takes_derivatives or has_pictures else 1
+    side = _SIDE // block
 
     inputs = arguments.shape[1]
     results = np.empty((len(arguments), outputs), np.uint32)
-    step = _SIDE * _SIDE // max(inputs, outputs)
+    step = side * side // max(inputs, outputs)
     for first in range(0, len(arguments), step):
-        given, wanted = (
-            arguments[first : first + step].ravel(),
-            results[first : first + step].ravel(),
-        )
-        size = _SIDE, -(-max(given.size, wanted.size) // _SIDE)
-        source = ctx.texture(
-            size, 1, np.pad(given, (0, size[0] * size[1] - given.size)), dtype="u4"
-        )
-        target = ctx.framebuffer([ctx.texture(size, 1, dtype="u4")])
+        given, wanted = arguments[first : first + step], results[first : first + step].ravel()
+        rows = -(-max(given.size, wanted.size) // side)
+        padded = np.pad(given.ravel(), (0, side * rows - given.size))
+        target = ctx.framebuffer([ctx.texture((side * block, rows * block), 1, dtype="u4")])
         target.use()
-        program.bind(
-            values | {"renderer_Arguments": source, "renderer_Counts": (inputs, outputs)},
-            parameters,
-        )
+        values["renderer_Arguments"] = ctx.texture((side, rows), 1, padded, dtype="u4")
+        values["renderer_Counts"] = inputs, outputs
+        program.bind(values | {"renderer_Calls": len(given), "renderer_Block": block}, parameters)
         triangle.render(moderngl.TRIANGLES, 3)
-        wanted[:] = np.frombuffer(target.read(components=1, dtype="u4"), np.uint32, wanted.size)
+        pixels = np.frombuffer(target.read(components=1, dtype="u4"), np.uint32)
+        wanted[:] = pixels.reshape(rows * block, -1)[::block, ::block].ravel()[: wanted.size]
         ctx.gc()
     return results
 

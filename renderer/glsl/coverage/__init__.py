@@ -1,0 +1,1 @@
+"""Coverage, as text: which file a line came from, its probes, and the program that reports them."""

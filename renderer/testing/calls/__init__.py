@@ -1,0 +1,1 @@
+"""`call_glsl`: calling a GLSL function or macro with NumPy arrays."""

@@ -1,0 +1,1 @@
+"""`--glsl-cov`: which lines and branches of a folder's shaders the tests ran."""
