@@ -157,7 +157,7 @@ class Instance:
         has_colors = self.mesh.mesh.colors is not None
         features = (*material_features(material), ("HAS_VERTEX_COLORS", has_colors))
         if shaders.between:  # such a stage would not pass the extra attributes on
-            return features
+            return (*features, ("RENDERER_CENTROID", False))
         return features + extra_attributes(self.mesh, submesh, material)
 
 

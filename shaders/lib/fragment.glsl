@@ -40,10 +40,10 @@ Reflection shadowed(Lit lit, vec3 P, vec3 n) {
     if (SHADOW_COUNT == 0) return sum;
     vec3 Ng = triangle_normal(P);
     if (dot(Ng, facing(n) + to_eye(P)) < 0.0) Ng = -Ng;  // derivatives can turn over on a sliver seen edge on
-    vec3 above = smooth_surface_above(P, facing(n));
+    vec3 to_smooth = way_to_smooth_surface(P, facing(n));
     for (int i = 0; i < LIGHT_COUNT; i++) {
         int k = shadow_number(i);
-        float visible = k > 0 ? light_visibility(i, above, Ng) : 0.0;
+        float visible = k > 0 ? light_visibility(i, on_the_triangle(P), to_smooth, Ng) : 0.0;
         sum.diffuse += visible * lit.diffuse[k];
         sum.specular += visible * lit.specular[k];
     }

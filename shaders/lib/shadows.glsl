@@ -1,7 +1,7 @@
 // Shadow mapping (Williams 1978), for fragment shaders. Every light's maps are tiles of one atlas.
+#include "extra_varyings.glsl"
 #include "lights.glsl"
-
-uniform sampler2D u_ShadowAtlas;
+#include "shadow_filter.glsl"
 
 layout(std140) uniform ShadowBlock {
     mat4 u_TileFromWorld[SHADOW_TILES];
@@ -26,23 +26,6 @@ int shadow_tile(int i, vec3 P) {
     return first + 2 * axis + int(d[axis] < 0.0);
 }
 
-// Percentage-closer filtering (Reeves et al. 1987): the share of a box, 3 texels wide, that is not in front
-// of `depth`. OpenGL leaves a shadow sampler's filter to the driver, and some blend before they compare.
-float share_beyond(vec2 texel, float depth) {
-#ifdef RENDERER_DRAFT  // one texel will do while the view moves
-    return step(depth, texelFetch(u_ShadowAtlas, ivec2(texel), 0).r);
-#endif
-    ivec2 first = ivec2(floor(texel - 1.5));
-    vec2 f = fract(texel - 1.5);
-    vec4 rows;
-    for (int y = 0; y < 4; y++) {
-        vec4 row;
-        for (int x = 0; x < 4; x++) row[x] = texelFetch(u_ShadowAtlas, first + ivec2(x, y), 0).r;
-        rows[y] = dot(step(depth, row), vec4(1.0 - f.x, 1.0, 1.0, f.x));
-    }
-    return dot(rows, vec4(1.0 - f.y, 1.0, 1.0, f.y)) / 9.0;
-}
-
 // The filter reads up to 3 texels away. Standing that far off the surface keeps it out of its own shadow at any
 // scale, with no bias to tune.
 vec3 lifted(int i, vec3 P, vec3 Ng, mat4 tile_from_world) {
@@ -57,11 +40,13 @@ bool find_in_tile(mat4 tile_from_world, vec3 P, out vec3 at) {
     return clip.w > 0.0 && all(lessThanEqual(abs(at.xy - 0.5), vec2(0.495)));
 }
 
-// The share of light i that reaches P, on a triangle whose own normal is Ng.
-float light_visibility(int i, vec3 P, vec3 Ng) {
-    vec3 above = lifted(i, P, Ng, u_TileFromWorld[first_tile(i)]), at;
+// Whether a map of light i shows P, on a triangle whose own normal is Ng. If so, this gives the finest that does,
+// and P's texel in the atlas, with its depth.
+bool find_in_atlas(int i, vec3 P, vec3 Ng, out mat4 tile_from_world, out vec3 at) {
+    vec3 above = lifted(i, P, Ng, u_TileFromWorld[first_tile(i)]);
     int tile = shadow_tile(i, above);
-    bool found = find_in_tile(u_TileFromWorld[tile], above, at);
+    tile_from_world = u_TileFromWorld[tile];
+    bool found = find_in_tile(tile_from_world, above, at);
     // The finer maps follow those of every light, coarsest first.
     for (int k = 0; k < SHADOW_DETAILS; k++) {
         int finer = first_tile(LIGHT_COUNT) + (shadow_number(i) - 1) * SHADOW_DETAILS + k;
@@ -69,21 +54,47 @@ float light_visibility(int i, vec3 P, vec3 Ng) {
         vec3 there;
         if (find_in_tile(finer_from_world, lifted(i, P, Ng, finer_from_world), there) && abs(there.z - 0.5) < 0.5) {
             tile = finer;
+            tile_from_world = finer_from_world;
             at = there;
             found = true;
         }
     }
-    if (!found) return 1.0;
     vec2 corner = vec2(tile % SHADOW_COLUMNS, tile / SHADOW_COLUMNS);
-    return share_beyond((corner + at.xy) * float(SHADOW_SIDE), min(at.z, 1.0));
+    at = vec3((corner + at.xy) * float(SHADOW_SIDE), min(at.z, 1.0));
+    return found;
+}
+
+// The share of light i that reaches P on the ground, which is in no map.
+float light_on_ground(int i, vec3 P, vec3 up) {
+    mat4 tile_from_world;
+    vec3 at;
+    if (!find_in_atlas(i, P, up, tile_from_world, at)) return 1.0;
+    return share_lit(at, depths_around(at.xy));
+}
+
+// The share of light i that reaches a triangle at P. `to_smooth` leads to the curved surface that it stands for.
+float light_visibility(int i, vec3 P, vec3 to_smooth, vec3 Ng) {
+    mat4 tile_from_world;
+    vec3 at;
+    if (!find_in_atlas(i, P + to_smooth, Ng, tile_from_world, at)) return 1.0;
+    vec3 above = lifted(i, P + to_smooth, Ng, tile_from_world);
+    return share_lit_on_surface(at, height_gradient(tile_from_world, above, Ng / dot(above - P, Ng)));
 }
 
 // A smooth-shaded triangle lies under the curved surface that it stands for, so its neighbours would cast
 // a jagged shadow on it. On a sphere of radius R, an interpolated normal n lies R (1 - |n|) below.
-vec3 smooth_surface_above(vec3 P, vec3 n) {
+vec3 way_to_smooth_surface(vec3 P, vec3 n) {
     vec3 nx = dFdx(n), ny = dFdy(n);
     float radius = (dot(dFdx(P), nx) + dot(dFdy(P), ny)) / max(dot(nx, nx) + dot(ny, ny), 1e-12);
-    return P + n * max(radius, 0.0) * max(1.0 - length(n), 0.0);
+    return n * max(radius, 0.0) * max(1.0 - length(n), 0.0);
+}
+
+// With several samples a pixel is shaded at its centre, which may be past the triangle's edge, and beyond a wall.
+vec3 on_the_triangle(vec3 P) {
+#ifdef RENDERER_CENTROID
+    return renderer_v_Centroid.xyz / renderer_v_Centroid.w;  // llvmpipe corrects for perspective at the centre
+#endif
+    return P;
 }
 
 // The normal of the triangle itself, on the side that is seen.

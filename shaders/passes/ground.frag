@@ -30,7 +30,7 @@ void main() {
     for (int i = 0; i < LIGHT_COUNT; i++) {
         vec3 direct = arriving(u_Lights[i], P) * max(to_light(u_Lights[i], P).y, 0.0);
         open += direct;
-        if (shadow_number(i) > 0) lost += direct * (1.0 - light_visibility(i, P, UP));
+        if (shadow_number(i) > 0) lost += direct * (1.0 - light_on_ground(i, P, UP));
     }
     // Black, with the opacity that takes the same share of light from the background.
     fragColor = vec4(0.0, 0.0, 0.0, dot(lost, vec3(1.0)) / max(dot(open, vec3(1.0)), 1e-9));

@@ -194,3 +194,39 @@ def test_so_is_one_on_the_ground_of_a_large_scene(offscreen):
     scene.objects[0].translate = 0, 0, 500
     color = paper.linear(offscreen, scene)[:, :, 0]
     assert color[dark].max() < 0.2 and color[bright].min() > 0.79
+
+
+@pytest.mark.parametrize("samples", [0, 4])
+@pytest.mark.parametrize("scale", [1e-4, 1, 1e4])
+def test_no_sun_gets_into_a_closed_room_where_its_walls_meet(offscreen, samples, scale):
+    room = r.Object(r.load("shape:cube"), scale=scale)
+    eye = scale * np.array([0.3, 0, 0.2])
+    slanted = np.random.default_rng(1).normal(size=(4, 3))
+    for direction in (*slanted, (0.1, -1, -0.3), (0.01, -1, 0), (1, -1, 0)):
+        # It looks at the walls that face the sun.
+        camera = r.Camera(eye=eye, target=eye + scale * np.array(direction), fov=120)
+        sun = r.DirectionalLight(direction=direction)
+        scene = r.Scene(room, lights=sun, camera=camera, ambient=0, shadows=True)
+        picture = paper.linear(offscreen, scene.replace(size=(160, 120), samples=samples))
+        assert picture[:, :, :3].max() < 0.003
+
+
+@pytest.mark.parametrize("direction", [(1, -1, -1), (0.5, -0.4, -1), (0.4, -1.2, -0.15)])
+def test_nor_under_walls_that_stand_on_a_wider_floor(offscreen, direction):
+    house = r.Object(r.load("shape:cube"), translate=(0, 0.9, 0))
+    land = r.Object(r.load("shape:plane"), scale=4)
+    camera = r.Camera(eye=(0.3, 1, -0.3), target=(-0.5, 0, 0.5), fov=110)
+    sun = r.DirectionalLight(direction=direction)
+    scene = r.Scene(house, land, lights=sun, camera=camera, ambient=0, shadows=True)
+    assert paper.linear(offscreen, scene.replace(size=(400, 300)))[:, :, :3].max() < 0.003
+
+
+def test_a_shadow_on_a_floor_keeps_its_soft_edge(offscreen):
+    scene = yard(light_of("directional"), size=(640, 480))
+    picture = paper.linear(offscreen, scene)[:, :, 0]
+    full = 1 / np.linalg.norm((0.7, -1, 0.3))
+    dark, _ = by_ray_casting(scene, BLOCKER)
+    ys, xs = np.nonzero(dark)
+    around = picture[ys.min() - 3 : ys.max() + 4, xs.min() - 3 : xs.max() + 4] / full
+    for low in (0.05, 0.35):
+        assert ((around > low) & (around < low + 0.25)).sum() > 20

@@ -64,6 +64,7 @@ def draw_shadow_maps(frame: ResolvedFrame, targets: RenderTargets) -> ShaderInpu
         ("SHADOW_TILES", len(views)),
         ("SHADOW_COLUMNS", columns),
         ("SHADOW_SIDE", side),
+        ("RENDERER_CENTROID", True),
         ("RENDERER_DRAFT", frame.is_draft),
     )
     return ShaderInputs(
