@@ -1,6 +1,7 @@
 """The strict rule holds wherever it can, and a run says where it could not."""
 
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -80,6 +81,7 @@ def test_a_failure_across_drivers_mentions_per_driver(suite):
     assert "`per_driver=True` keeps one" in suite(LINE="60", DRIVER="Acme, OpenGL 4.6")[1]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only EGL gives a choice of devices")
 def test_a_test_draws_on_the_device_that_drew_its_reference(suite, tmp_path):
     (tmp_path / "conftest.py").write_text(
         """
