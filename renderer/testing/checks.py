@@ -32,6 +32,7 @@ class Check:
     stem: Path  # of the references
     shown_at: Path  # the stem of a failure's pictures
     limits: Limits
+    is_a_file: bool  # the test gave a picture's path
     per_driver: bool
     update: bool
     is_empty_by_mistake: Callable[[], bool]
@@ -70,10 +71,10 @@ class Check:
         # Which may lie among the references.
         textures = (path for path in actual.sources if FOLDER in path.parts)
         self.record["used"] += map(str, [own, shared, *textures])
-        for name in vars(actual):
+        for name in vars(actual) if self.shown_at.parent.is_dir() else ():
             remove_pictures(self._shown_at(name))
 
-        if reference.absolute() in actual.sources and actual.rendering is None:
+        if self.is_a_file and InputFiles(actual.sources).replaced_by(reference):
             return f"{reference} is this test's own reference, so it could never differ"
 
         recorded, drawn_by = Origin.of_file(reference), origin_of(actual)

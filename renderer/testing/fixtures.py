@@ -21,7 +21,7 @@ from renderer.scene.scene import Scene
 from renderer.testing.checks import Check
 from renderer.testing.comparison import RTOL, TOLERANCE
 from renderer.testing.devices import Devices
-from renderer.testing.given import given_frame
+from renderer.testing.given import given_frame, is_picture_file
 from renderer.testing.origins import Origin
 from renderer.testing.references import driver_of_reference, stem_for
 from renderer.testing.storable import is_blank
@@ -86,6 +86,7 @@ class AssertRender:
             / stem.parent.name
             / stem.name,
             limits=Limits(tolerance, rtol, max_pixels, exact),
+            is_a_file=is_picture_file(source),
             per_driver=per_driver,
             # A name that comes twice is written once, and then compared.
             update=config.getoption("update_renders") and stem not in self._checked,

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 import numpy as np
 
@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     Given = Frame | np.ndarray[Any, Any] | Drawn | Image
 
 _PICTURE_FILES = (*SUFFIXES, ".bmp", ".gif", ".hdr", ".pgm", ".ppm", ".tga", ".tif", ".tiff")
+
+
+def is_picture_file(source: object) -> TypeGuard[str | os.PathLike[str]]:
+    return isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in _PICTURE_FILES
 
 
 def given_frame(source: object) -> Frame | None:
@@ -36,7 +40,7 @@ def given_frame(source: object) -> Frame | None:
         return frame
     if is_pillow_image(source):
         return frame_of_pixels(pillow_pixels(source))
-    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in _PICTURE_FILES:
+    if is_picture_file(source):
         frame = read_frame(Path(source))
         frame.sources = {Path(source).absolute()}
         return frame

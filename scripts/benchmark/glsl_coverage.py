@@ -90,7 +90,10 @@ def main() -> None:
         seconds(folder, "--update-renders", "--glsl-cov", "shaders")
         for label, tests in ROWS.items():
             runs = [
-                (seconds(folder, "-k", tests), seconds(folder, "-k", tests, "--glsl-cov", "shaders"))
+                (
+                    seconds(folder, "-k", tests),
+                    seconds(folder, "-k", tests, "--glsl-cov", "shaders"),
+                )
                 for _ in range(3)
             ]
             plain, covered = np.median(runs, axis=0)

@@ -167,7 +167,7 @@ def test_what_could_never_fail_is_refused(suite, folder):
         import numpy as np
 
         def test_itself(assert_render):
-            assert_render("renders/test_look/test_itself.png")
+            assert_render("renders/../renders/test_look/test_itself.png")
 
         def test_never_drawn(gl_context, assert_render):
             target = gl_context.simple_framebuffer((8, 8))
