@@ -4,10 +4,8 @@ from renderer.errors import ShaderError
 from renderer.glsl import meanings
 from renderer.glsl.conventions import VARYINGS
 from renderer.glsl.declarations import Declaration, declarations, is_used
-from renderer.glsl.stages import StageText, read_stage, reader_for
+from renderer.glsl.stages import FIRST_PASS, StageText, read_stage, reader_for
 from renderer.scene.shaders import Shaders
-
-_FEATURES = {"LIGHT_COUNT": 1, "RENDERER_FRAGMENT": True}
 
 
 def fills_the_picture(shaders: Shaders) -> bool:
@@ -21,7 +19,7 @@ def fills_the_picture(shaders: Shaders) -> bool:
     reader = reader_for(shaders)
     try:
         stages = {
-            kind: read_stage(kind, path, shaders, reader, _FEATURES)
+            kind: read_stage(kind, path, shaders, reader, FIRST_PASS)
             for kind, path in shaders.stages
         }
     except ShaderError:  # drawing will report it

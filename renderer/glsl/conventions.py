@@ -1,6 +1,7 @@
 """What a shader's names mean: first the exact ones, then the rules by which any other is guessed.
 
-meanings.py applies them, and render/feeds/ has the value of each input.
+meanings.py applies them, and render/feeds/ has the value of each input. A name is only a first
+guess: in a lit shader, feeding/ and render/measuring/ have the last word.
 """
 
 from typing import NamedTuple
@@ -75,6 +76,10 @@ UNIFORMS = {
     "diffuse_map": ("sampler2D", "texture0 texture_diffuse1 material.diffuse"),
     "specular_map": ("sampler2D", "texture_specular1 material.specular"),
 }
+
+# These mean what docs/shaders.md says, whatever a shader does with them.
+OWN_NAMES = {names.split()[0] for _, names in UNIFORMS.values() if names.startswith("u_")}
+OWN_NAMES -= {"u_normalMatrix"}  # glslViewer's
 
 # What post-processing can read. The last three are glslViewer's.
 POST_NAMES = {
@@ -189,17 +194,16 @@ VERTEX_RULES = [
 # "light" must be among the words too, or a word for a type of light.
 LIGHT_RULES = [
     Rule("light_position", _VECTOR, "position | ", "a light's position"),
-    Rule("light_direction", _VECTOR, "direction | normal", "the direction towards a light"),
+    Rule("light_direction", _VECTOR, "direction", "the direction towards a light"),
     Rule("light_axis", _VECTOR, "axis", "the direction in which a light shines"),
     Rule("light_target", "vec3", "target", "a point that a light shines at"),
     Rule("light_half_vector", _VECTOR, "half direction?", "halfway between a light and the eye"),
-    Rule("ambient_light", _VECTOR, "ambient model? color? intensity? | la", "the ambient light"),
+    Rule("ambient_light", _VECTOR, "ambient model? color? intensity?", "the ambient light"),
     Rule(
         "light_color",
         _VECTOR,
         "color intensity? | diffuse color? intensity? | specular color? intensity? | "
-        "intensity | radiance"
-        " | ld | ls | l",
+        "intensity | radiance",
         "a light's colour times its intensity",
     ),
     Rule("light_diffuse_product", "vec4", "product diffuse", "a light's colour times Kd"),
@@ -216,16 +220,14 @@ LIGHT_RULES = [
     ),
     Rule("light_spot_exponent", "float", "exponent", "0"),
     Rule("light_attenuation", "vec3", "attenuation", "a light's three terms of attenuation"),
-    Rule("light_constant", "float", "constant attenuation? | kc", "a light's constant attenuation"),
-    Rule("light_linear", "float", "linear attenuation? | kl", "a light's linear attenuation"),
-    Rule(
-        "light_quadratic", "float", "quadratic attenuation? | kq", "a light's quadratic attenuation"
-    ),
-    Rule("light_outer_cutoff", "float", "outer cutoff? cos? cone?", "the cosine of a cone's edge"),
+    Rule("light_constant", "float", "constant attenuation?", "a light's constant attenuation"),
+    Rule("light_linear", "float", "linear attenuation?", "a light's linear attenuation"),
+    Rule("light_quadratic", "float", "quadratic attenuation?", "a light's quadratic attenuation"),
+    Rule("light_outer_cutoff", "float", "outer cutoff cos?", "the cosine of a cone's edge"),
     Rule(
         "light_cutoff",
         "float",
-        "cutoff inner? cos? cone? | inner cos? cone?",
+        "cutoff inner? cos?",
         "the cosine of where a cone fades",
     ),
     Rule("light_enabled", "int bool uint", "enabled", "whether a light is there"),
@@ -269,8 +271,7 @@ RULES = [
     Rule("aspect", "float", "aspect ratio?", "the picture's width over its height"),
     Rule("mouse", "vec2", "mouse position?", "the mouse"),
     Rule("mouse_and_click", _VECTOR, "mouse position?", "the mouse, and where it was pressed"),
-    Rule("ambient_light", _ANY_COLOR, "ambient color? intensity? scene? | la", "the ambient light"),
-    Rule("light_color", _VECTOR, "ld | ls", "a light's colour times its intensity"),
+    Rule("ambient_light", _ANY_COLOR, "ambient color? intensity? scene?", "the ambient light"),
     Rule(
         "material_ambient",
         _ANY_COLOR,
@@ -294,7 +295,7 @@ RULES = [
     Rule(
         "shininess",
         "float",
-        "shininess material? | specular exponent material? | ns",
+        "shininess material? | specular exponent material?",
         "the specular exponent",
     ),
     Rule("roughness", "float", "roughness material? factor?", "the material's roughness"),
@@ -359,6 +360,7 @@ RULES = [
         "the environment as a panorama",
     ),
     Rule("harmonics", "vec3", "harmonics spherical?", "nine spherical harmonics of the irradiance"),
+    Rule("ramp", "sampler2D", "ramp", "a ramp from black to white"),
     Rule("white", "sampler2D", "white", "white"),
     Rule("noise", "sampler2D", "noise", "a picture of noise"),
     Rule("picture", "sampler2D", " | main", "the mesh's colour texture, or else a test picture"),

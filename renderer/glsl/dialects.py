@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from renderer.glsl.declarations import RENAMED, declarations
+from renderer.glsl.declarations import RENAMED, declarations, restated
 from renderer.glsl.source import Line, text_of
 
 _CORE_FOR_ES = {100: 330, 300: 330, 310: 430, 320: 450}
@@ -85,6 +85,8 @@ def to_core(lines: Sequence[Line], stage: str, newest: int) -> tuple[int, list[L
         for line in body
     ]
     body = rename(body, names, users_only=True)
+    # Some drivers let a shader declare gl_FragColor.
+    body = restated(body, lambda found: "" if found.name == "renderer_FragColor" else None)
     hiding = {found.name for found in declarations(body) if found.storage != "function"} & _NEEDED
     return version, rename(body, {name: RENAMED + name for name in hiding}, users_only=True)
 

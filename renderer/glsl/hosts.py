@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from renderer.bundled import SHADERS
 from renderer.glsl.conventions import ATTRIBUTES
-from renderer.glsl.declarations import RENAMED, Declaration, declarations
+from renderer.glsl.declarations import RENAMED, Declaration, declarations, members_of
 from renderer.glsl.dialects import rename
 from renderer.glsl.macros import WORD
 from renderer.glsl.meanings import of_vertex
@@ -50,6 +50,8 @@ def with_host_supplies(lines: Sequence[Line], stage: str, shaders: Shaders) -> l
         text = text_of([line for line in lines if line.is_users])
 
     taken = {found.name for found in declared}
+    blocks = [found.members or "" for found in declared if not found.name]
+    taken |= {member.name for block in blocks for member in members_of(block)}
     # A varying would have to be written, so none is added for what may be a local variable.
     taken |= set(re.findall(r"\b(?:float|vec\d|mat\d)\s+(v_\w+)", text))
     # One that declares its positions is not three.js's, so a name that it has left undeclared is a
@@ -83,6 +85,12 @@ def with_host_supplies(lines: Sequence[Line], stage: str, shaders: Shaders) -> l
 def is_supplied(name: str) -> bool:
     """Say whether some host gives a name its meaning, which is then no guess."""
     return any(found.name == name for found in _supplies())
+
+
+def was_added(found: Declaration) -> bool:
+    """Say whether a shader left a name for its host to declare, which settles its meaning."""
+    code = found.line.code.replace(RENAMED, "")
+    return any(code == each.line.code for each in _supplies()) and code not in found.line.written
 
 
 def _is_position(found: Declaration) -> bool:

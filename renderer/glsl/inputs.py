@@ -1,42 +1,76 @@
-"""Choosing what feeds each of a program's uniforms, from its name and from how the program
-uses it.
+"""What feeds each of a program's uniforms, as far as its name and `--bind` say.
+
+feeding/ adds what the program does with it.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from renderer.errors import suggest
 from renderer.glsl import meanings
-from renderer.glsl.conventions import LIGHT_TYPES, POST_NAMES
+from renderer.glsl.conventions import LIGHT_TYPES, OWN_NAMES, POST_NAMES
 from renderer.glsl.declarations import RENAMED, Declaration
-from renderer.glsl.hosts import is_supplied
+from renderer.glsl.hosts import is_supplied, was_added
 from renderer.glsl.meanings import PER_VERTEX, PURPOSES, Meaning
 from renderer.glsl.parameters import uniform_of
-from renderer.glsl.usage import Usage
 from renderer.glsl.words import words_of
 
+IN_A_SPACE = re.compile(
+    r"light_(position|direction|axis|target|half_vector)|camera_(position|right|up|direction)"
+)
 _MAPS = re.compile(
     r"u_(Diffuse|Specular|Emissive|Shininess|Opacity|Roughness|Metallic|Normal|Height)Map"
 )
 _PARTNERS = {"material_ambient": "ambient_light", "light_intensity": "light_color"}
-_IN_A_SPACE = re.compile(
-    r"light_(position|direction|axis|target|half_vector)|camera_(position|right|up|direction)"
-)
+_ENCODES_ITS_OUTPUT = re.compile(r"(?i)pragma renderer linear|gamma|\b2\.2|\.4545|srgb")
+
+
+class Level(NamedTuple):
+    """How bright a shader makes a light, as measured."""
+
+    gain: float = 1.0  # what brings a light at the first distance to its right level
+    most: float = 1.0  # the gain past which the shader's own ambient term would burn out
+    # Distances, with the share of its right level that a light has there, before the gain. There
+    # are none if it does not fade.
+    falloff: tuple[tuple[float, float], ...] = ()
+    is_adjustable: bool = True  # the shader takes the light's colour or intensity
 
 
 class Feed(NamedTuple):
-    """What one input of a shader is given."""
+    """What one input of a shader is given.
+
+    Its notes say how the shader wants it:
+
+    alone          with what it is usually multiplied by, which the shader lacks
+    alpha          with the opacity as a fourth number
+    as shown       in sRGB, since the shader does not encode its output
+    cone           an axis, which is never aimed dead at the model
+    counted        0, since the scene's colour has the ambient light already
+    degrees, radians   an angle in place of a cosine
+    from the top, shares   a mouse that is turned over, or goes from 0 to 1
+    has its space  `--bind` has named the space
+    homogeneous    with w = 0 for a directional light
+    or Kd          the material's colour, where the mesh has no vertex colours
+    or white       white where there is no map, since the shader has the colour too
+    placed         texture coordinates with the material's scale and offset
+    reversed, transposed
+    soft           a cone that fades between two angles
+    """
 
     input: str  # a key of PURPOSES, or the library's name for a map
-    # "name", "guess" or "bound"; or "stand-in", if nothing feeds it and this is better than zeros.
+    # "name", "guess", "bound", "use" or "measured"; or "stand-in", if nothing feeds it and this is
+    # better than zeros.
     how: str
     space: str = "world"
     light_type: str | None = None  # it wants lights of this type
-    number: int = 0  # which of those lights, or of an array of samplers
-    notes: frozenset[str] = frozenset()  # on how the shader uses it; see `_notes`
+    number: int = 0  # which element of its array it is
+    notes: frozenset[str] = frozenset()
     of: str = ""  # the sampler whose size it is, or the earlier pass that it reads
     constant: float = 0
+    lamp: str = ""  # which of the shader's lights it belongs to; see flow/lamps.py
+    skipped: int = 0  # lights of its type that go to the lamps before its own
+    level: Level | None = None
 
     def __str__(self) -> str:
         purpose = PURPOSES.get(self.input, "the material's map, or white")
@@ -47,10 +81,38 @@ class Feed(NamedTuple):
         elif self.input == "earlier_pass":
             purpose = POST_NAMES.get(self.of, f"the buffer {self.of}")
         if self.input.startswith("light_") and self.input != "light_count":
-            purpose = purpose.replace(
-                "a light", f"{self.light_type or ''} light {self.number + 1}".strip()
-            )
-        return purpose if self.space == "world" else f"{purpose}, in {self.space} space"
+            light = f"{self.light_type or ''} light {self.skipped + self.number + 1}"
+            purpose = purpose.replace("a light", light.strip())
+        if self.level and self.level.gain != 1 and not IN_A_SPACE.fullmatch(self.input):
+            purpose += f", times {self.level.gain:g}"
+        purpose += "".join(f", {note}" for note in ("reversed", "transposed") if note in self.notes)
+        purpose += ", or else Kd" if "or Kd" in self.notes else ""
+        has_space = self.space != "world" or IN_A_SPACE.fullmatch(self.input)
+        return f"{purpose}, in {self.space} space" if has_space else purpose
+
+
+Feeds = dict[str, Feed]
+
+
+def constant(number: float) -> Feed:
+    return Feed("constant", "use", constant=number)
+
+
+def notes_among(candidates: Mapping[str, object]) -> frozenset[str]:
+    return frozenset(note for note, holds in candidates.items() if holds)
+
+
+def placed(name: str, feed: Feed) -> Feed:
+    """Other programs' shaders know nothing of a material's scale and offset, so they get texture
+    coordinates that have both.
+    """
+    is_foreign = feed.input == "uvs" and name not in ("a_TexCoord", "v_TexCoord")
+    return feed._replace(notes=frozenset(["placed"])) if is_foreign else feed
+
+
+def without_indices(name: str) -> str:
+    """All the elements of an array play one part, so `lights[2].color` goes by `lights.color`."""
+    return re.sub(r"\[\d+\]", "", name)
 
 
 def bound_input(found: Declaration, type_: str, input_: str) -> Meaning:
@@ -76,156 +138,127 @@ def bound_input(found: Declaration, type_: str, input_: str) -> Meaning:
     return meaning
 
 
-def choose_feeds(usage: Usage, active: Mapping[str, str]) -> dict[str, Feed]:
-    """Return what feeds some uniforms, given each one's type.
+class Uniforms:
+    """Those that the user's part of a program declares, with its text and what is bound."""
 
-    A struct's members are named one by one.
-    """
-    meant = {name: _meaning(usage, name, type_) for name, type_ in active.items()}
-    inputs = {name: meaning.input for name, (meaning, _) in meant.items() if meaning}
-    feeds: dict[str, Feed] = {}
-    for name, (meaning, how) in meant.items():
-        feed = (
-            _feed(usage, name, meaning, how, inputs)
+    def __init__(self, declared: Iterable[Declaration], text: str, bind: Mapping[str, str]) -> None:
+        self.declared = {found.name: found for found in declared}
+        self._text, self._bind = text, bind
+
+    def declares(self, name: str) -> bool:
+        return uniform_of(name) in self.declared
+
+    def order_of(self, name: str) -> tuple[int, str]:
+        return list(self.declared).index(uniform_of(name)) if self.declares(name) else 0, name
+
+    def is_array(self, name: str) -> bool:
+        return name in self.declared and bool(self.declared[name].array)
+
+    def is_block(self, name: str) -> bool:
+        return name in self.declared and self.declared[name].type.startswith(RENAMED)
+
+    def is_fixed(self, name: str, type_: str) -> bool:
+        """Say whether a uniform's meaning is documented or chosen, so that it must stand."""
+        found, (meaning, how) = self.declared[uniform_of(name)], self._meaning(name, type_)
+        if how == "bound":
+            return not (meaning and IN_A_SPACE.fullmatch(meaning.input))
+        if meaning is None:
+            return found.has_initialiser or name.startswith("mtl_")
+        return (meaning.exact and _is_our_own(name)) or was_added(found)
+
+    def by_name(self, types: Mapping[str, str]) -> Feeds:
+        """Return what feeds some uniforms. A struct's members are named one by one."""
+        meant = {name: self._meaning(name, type_) for name, type_ in types.items()}
+        inputs = {meaning.input for meaning, _ in meant.values() if meaning}
+        feeds = {
+            name: self._feed(name, meaning, how, inputs)
             if meaning
-            else _without_meaning(usage, name, active[name])
+            else self._stand_in(name, types[name])
+            for name, (meaning, how) in meant.items()
+        }
+        return {name: feed for name, feed in feeds.items() if feed}
+
+    def _bound_to(self, name: str) -> str | None:
+        return self._bind.get(name) or self._bind.get(without_indices(name))
+
+    def _meaning(self, name: str, type_: str) -> tuple[Meaning | None, str]:
+        found, member = self.declared[uniform_of(name)], name.rpartition(".")[2]
+        if input_ := self._bound_to(name):
+            return bound_input(found._replace(name=name, storage="uniform"), type_, input_), "bound"
+        if type_ == "sampler2D" and _MAPS.fullmatch(name):
+            return Meaning(name, exact=True), "name"
+        meaning = meanings.of_uniform(name, type_)
+        if meaning is None and "." in name and "light" in words_of(found.type):  # as `Light sun;`
+            meaning = meanings.of_uniform(f"light.{member}0", type_)
+        if meaning is None and "." in name:  # a block's instance says nothing of its members
+            known = meanings.of_uniform(member, type_)
+            is_plain = type_.startswith("mat") or "material" in words_of(found.type)
+            is_plain |= self.is_block(found.name)
+            meaning = known._replace(exact=False) if known and is_plain else None
+        if meaning and meaning.exact:
+            return meaning, "name"
+        if found.has_initialiser or name.startswith("mtl_"):
+            return None, "guess"
+        is_a_hosts = meaning and meaning.input != "picture" and is_supplied(found.name)
+        return meaning, "name" if is_a_hosts else "guess"
+
+    def _feed(self, name: str, meaning: Meaning, how: str, inputs: set[str]) -> Feed:
+        input_, is_opengl_2 = meaning.input, name.startswith("gl_")
+        # Until their use says more, lights and normals are in the space that the matrices stop at.
+        in_view = is_opengl_2 or (
+            "model_view" in inputs and not _is_our_own(name) and how != "bound"
         )
-        if (
-            feed
-            and feed.how == "guess"
-            and feed.input != "picture"
-            and is_supplied(uniform_of(name))
-        ):
-            feed = feed._replace(how="name")
-        feeds |= {name: feed} if feed else {}
-    return feeds
-
-
-def _meaning(usage: Usage, name: str, type_: str) -> tuple[Meaning | None, str]:
-    found = usage.uniforms[uniform_of(name)]
-    if input_ := usage.bind.get(name) or usage.bind.get(re.sub(r"\[\d+\]", "", name)):
-        return bound_input(found._replace(name=name, storage="uniform"), type_, input_), "bound"
-    if type_ == "sampler2D" and _MAPS.fullmatch(name):
-        return Meaning(name, exact=True), "name"
-    meaning = usage.matrices_by_use.get(name) or meanings.of_uniform(name, type_)
-    if meaning is None and "." in name and "light" in words_of(found.type):  # such as `Light sun;`
-        meaning = meanings.of_uniform(f"light.{name.rpartition('.')[2]}0", type_)
-    if meaning is None and "." in name:  # a block's instance says nothing of its members
-        known = meanings.of_uniform(name.rpartition(".")[2], type_)
-        is_plain = (
-            type_.startswith("mat")
-            or "material" in words_of(found.type)
-            or found.type.startswith(RENAMED)
-        )
-        meaning = known._replace(exact=False) if known and is_plain else None
-    if meaning and meaning.exact:
-        return meaning, "name"
-    is_parameter = found.has_initialiser or name.startswith("mtl_")
-    return None if is_parameter else meaning, "guess"
-
-
-def _feed(usage: Usage, name: str, meaning: Meaning, how: str, inputs: Mapping[str, str]) -> Feed:
-    input_, space = meaning.input, meaning.space or "world"
-    if how != "bound" and not meaning.space:
-        # An exact name keeps its space, except beside a model-view matrix that we have had to
-        # guess.
-        in_view = usage.guessed_model_view if meaning.exact else usage.works_in_view_space
-        if input_ == "normal_matrix" and (
-            in_view or (usage.forms_model_view and not meaning.exact)
-        ):
+        if in_view and input_ == "normal_matrix" and not meaning.space:
             input_ = "view_normal_matrix"
-        elif input_ == "view_normal_matrix" and meaning.exact and usage.works_in_world_space:
-            input_ = "normal_matrix"
-        elif input_.startswith("light_") and _IN_A_SPACE.fullmatch(input_) and in_view:
-            space = "world" if usage.is_moved_to_view(name) else "view"
-    if (
-        how == "guess"
-        and input_ == "light_direction"
-        and (usage.is_negated(name) or _has_cone(name, inputs))
-    ):
-        input_ = "light_axis"
-    index = re.search(r"\[(\d+)\]", name)
-    space = space if _IN_A_SPACE.fullmatch(input_) else "world"
-    notes = _notes(usage, name, input_, set(inputs.values())) if how != "name" else frozenset()
-    if input_ == "environment" and not usage.has(
-        r"(?i)pragma renderer linear|gamma|\b2\.2|\.4545|srgb"
-    ):
-        # It does not encode its output, so it takes the environment for a picture.
-        notes |= {"as shown"}
-    # In light.spotDirection, the word says nothing of which light it is.
-    typed = "." not in name or set(words_of(uniform_of(name))) & {*LIGHT_TYPES, "direction"}
-    feed = Feed(
-        input_,
-        how,
-        space,
-        meaning.light_type if typed else None,
-        int(index[1]) if index else 0,
-        notes,
-    )
-    return feed._replace(constant=usage.own_light_power) if "fades" in notes else feed
-
-
-def _notes(usage: Usage, name: str, input_: str, inputs: set[str]) -> frozenset[str]:
-    member = re.escape(name.rpartition(".")[2])
-    in_degrees = name.startswith("gl_") or usage.has(rf"\bradians\s*\([^;]*\b{member}\b")
-    notes = {
-        # w is 0 for a directional light
-        "homogeneous": input_ == "light_position"
-        and (name.startswith("gl_") or usage.has(rf"\b{member}\.w\b")),
-        # light fades with distance, so a directional one cannot stand far off
-        "fades": input_ in ("light_position", "light_color")
-        and usage.has(r"/[\s(]*(\w*[Dd]ist\w*)\s*\*\s*\1"),
-        "degrees": "cutoff" in input_ and "cos" not in words_of(name) and in_degrees,
-        # the shader lacks what it is usually multiplied by
-        "alone": input_ in _PARTNERS and _PARTNERS[input_] not in inputs,
-        # the cone fades between two angles
-        "soft": input_ == "light_cutoff" and "light_outer_cutoff" in inputs,
-        # the scene's colour, or the light model, has the ambient light already
-        "counted": name.startswith(("gl_LightSource", "gl_FrontLightProduct"))
-        and bool({"gl_LightModel", "gl_FrontLightModelProduct"} & usage.uniforms.keys()),
-        "alpha": input_ == "diffuse",
-        # the shader turns it over itself
-        "from the top": input_ == "mouse" and usage.has(rf"\.y\s*-\s*{member}\.y\b"),
-        # from 0 to 1, since the shader never measures it against pixels
-        "shares": input_ == "mouse" and not usage.is_in_pixels(member),
-    }
-    return frozenset(note for note, holds in notes.items() if holds)
-
-
-def _without_meaning(usage: Usage, name: str, type_: str) -> Feed | None:
-    found = usage.uniforms[uniform_of(name)]
-    if found.has_initialiser:
-        return None
-    if type_ in ("vec2", "vec3", "ivec2") and (sampler := _sampler_measured_by(usage, name)):
-        return Feed("picture_size", "guess", of=sampler)
-    if "sampler" in type_:
-        has_picture = type_ in ("sampler2D", "samplerCube") and not {"shadow", "depth"} & set(
-            words_of(name)
+        if input_ == "light_direction" and "." in name and how == "guess":
+            input_ = "light_axis"  # a light's own direction is the way that it shines
+        space = meaning.space or ("view" if in_view and input_.startswith("light_") else "world")
+        is_spelled_out = not meaning.exact or how == "bound"
+        notes = {
+            "alone": input_ in _PARTNERS and _PARTNERS[input_] not in inputs and is_spelled_out,
+            "alpha": input_ == "diffuse" and is_spelled_out,
+            "as shown": input_ == "environment" and not _ENCODES_ITS_OUTPUT.search(self._text),
+            "counted": name.startswith(("gl_LightSource", "gl_FrontLightProduct"))
+            and bool({"gl_LightModel", "gl_FrontLightModelProduct"} & self.declared.keys()),
+            "degrees": is_opengl_2 and name.endswith("spotCutoff"),
+            "has its space": how == "bound" and meaning.space is not None,
+            "homogeneous": is_opengl_2 and input_ == "light_position",
+            "soft": input_ == "light_cutoff" and "light_outer_cutoff" in inputs,
+        }
+        # In light.spotDirection, the word says nothing of which light it is.
+        is_typed = "." not in name or {*words_of(uniform_of(name))} & {*LIGHT_TYPES, "direction"}
+        return Feed(
+            input_,
+            how,
+            space if IN_A_SPACE.fullmatch(input_) else "world",
+            meaning.light_type if is_typed else None,
+            notes=notes_among(notes),
         )
-        return Feed("picture" if has_picture else "white", "stand-in")
-    if type_.startswith("mat"):
-        return Feed("identity", "stand-in")
-    constant = meanings.stand_in(name) if type_ in ("float", "vec2", "vec3", "vec4") else None
-    return None if constant is None else Feed("constant", "stand-in", constant=constant)
+
+    def _stand_in(self, name: str, type_: str) -> Feed | None:
+        if self.declared[uniform_of(name)].has_initialiser:
+            return None
+        if type_ in ("vec2", "vec3", "ivec2") and (sampler := self._sampler_sized_by(name)):
+            return Feed("picture_size", "name" if is_supplied(name) else "guess", of=sampler)
+        if "sampler" in type_:
+            holds_depths = {"shadow", "depth"} & set(words_of(name))
+            has_picture = type_ in ("sampler2D", "samplerCube") and not holds_depths
+            return Feed("picture" if has_picture else "white", "stand-in")
+        if type_.startswith("mat"):
+            return Feed("identity", "stand-in")
+        number = meanings.stand_in(name) if type_ in ("float", "vec2", "vec3", "vec4") else None
+        return None if number is None else Feed("constant", "stand-in", constant=number)
+
+    def _sampler_sized_by(self, name: str) -> str | None:
+        if name == "iChannelResolution":
+            return "iChannel{}"
+        stem = re.sub(r"(?i)_?(resolution|size|res|dimensions)$", "", name)
+        is_sampler = stem in self.declared and "sampler" in self.declared[stem].type
+        return stem if is_sampler and stem != name else None
 
 
-def _sampler_measured_by(usage: Usage, name: str) -> str | None:
-    stem = re.sub(r"(?i)_?(resolution|size|res|dimensions)$", "", name)
-    if name == "iChannelResolution":
-        return "iChannel{}"
-    return (
-        stem
-        if stem != name and stem in usage.uniforms and "sampler" in usage.uniforms[stem].type
-        else None
-    )
-
-
-def _has_cone(name: str, inputs: Mapping[str, str]) -> bool:
-    """Say whether a light's struct also has a cone's angle."""
-    owner = name.rpartition(".")[0]
-    return bool(owner) and any(
-        other.rpartition(".")[0] == owner and "cutoff" in inputs[other] for other in inputs
-    )
+def _is_our_own(name: str) -> bool:
+    return name in OWN_NAMES or bool(_MAPS.fullmatch(name))
 
 
 def _family(type_: str) -> str:
@@ -237,6 +270,12 @@ def _family_of(input_: str) -> str:
         return "sampler"
     return (
         "matrix"
-        if input_ in (*meanings.inputs_for("mat3", "varying"), "viewport_matrix", "view_rotation")
+        if input_
+        in (
+            *meanings.inputs_for("mat3", "varying"),
+            "viewport_matrix",
+            "view_rotation",
+            "shadow_matrix",
+        )
         else "numbers"
     )

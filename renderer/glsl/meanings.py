@@ -29,17 +29,18 @@ _SPANS = [(first, last) for first in range(3) for last in range(first + 1, 4)]
 # and clip space.
 MATRICES = {"_".join(MATRIX_STEPS[first:last]): (first, last) for first, last in _SPANS}
 MATRICES |= {f"inverse_{name}": (last, first) for name, (first, last) in MATRICES.items()}
-_SPACE_NAMES = "object", "world", "view", "clip"
+SPACE_NAMES = "object", "world", "view", "clip"
 
 PURPOSES = {
     **{
-        name: f"{_SPACE_NAMES[to]} from {_SPACE_NAMES[start]}"
+        name: f"{SPACE_NAMES[to]} from {SPACE_NAMES[start]}"
         for name, (start, to) in MATRICES.items()
     },
     **{rule.input: rule.purpose for rule in (*VERTEX_RULES, *LIGHT_RULES, *RULES)},
     "view_rotation": "the view's rotation",
     "face_centers": "the centre of each face",
     "picture_size": "a sampler's picture's size",
+    "shadow_matrix": "a matrix that takes every point out of shadow",
     "shadow_coordinates": "a point that is never in shadow",
 }
 NOT_OF_A_MESH = frozenset(conventions.NOT_OF_A_MESH.split())

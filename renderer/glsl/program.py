@@ -9,9 +9,9 @@ from renderer import bundled
 from renderer.errors import ShaderError
 from renderer.glsl.declarations import RENAMED, Declaration, declarations, restated, statement
 from renderer.glsl.dialects import rename
-from renderer.glsl.inputs import Feed
+from renderer.glsl.inputs import Feed, placed
 from renderer.glsl.pass_inputs import pass_inputs
-from renderer.glsl.source import Line, Reader, shown, text_of
+from renderer.glsl.source import Line, Reader, is_stock, shown, text_of
 from renderer.glsl.stage import PASSES, Stage
 from renderer.glsl.tessellation import GLSL_VERSION
 from renderer.glsl.traits import pragmas
@@ -87,7 +87,10 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
         GLSL_VERSION if shaders.has_patches else 0, *(stage.text.version for stage in stages)
     )
     texts = {stage.kind: stage.finish(version) for stage in stages}
-    fed = vert.text.attributes, vert.text.unfed_attributes, varyings
+    attributes = vert.text.attributes
+    if _places_uvs(frag, shaders):
+        attributes = {name: placed(name, feed) for name, feed in attributes.items()}
+    fed = attributes, vert.text.unfed_attributes, varyings
     earlier = pass_inputs(shaders, [stage.text for stage in stages])
     return ProgramText(
         texts, linear, sets_point_size, *fed, dict(shaders.bind), earlier, sites, is_skybox
@@ -126,9 +129,8 @@ def _join(vert: Stage, frag: Stage, shaders: Shaders, lights_vertices: bool) -> 
     """Have the vertex stage write whatever else the fragment shader reads, and return what feeds
     each.
     """
-    supply = supply_varyings(
-        vert.lines, frag.lines, not (shaders.vert and shaders.frag), dict(shaders.bind)
-    )
+    is_mixed, bind = not (shaders.vert and shaders.frag), dict(shaders.bind)
+    supply = supply_varyings(vert.lines, frag.lines, is_mixed, bind, _places_uvs(frag, shaders))
     vert.lines, frag.lines = supply.vert, supply.frag
     vert.macros |= supply.macros
     vert.follow_with(PASSES / "after_vertex.glsl", main="renderer_main")
@@ -141,6 +143,12 @@ def _join(vert: Stage, frag: Stage, shaders: Shaders, lights_vertices: bool) -> 
         Line(f"{supply.outputs} void renderer_pass_on() {{ {supply.writes} {lighting} }}")
     )
     return supply.feeds
+
+
+def _places_uvs(frag: Stage, shaders: Shaders) -> bool:
+    """The library applies a material's scale and offset itself."""
+    is_foreign = shaders.frag and not any(map(is_stock, frag.text.included))
+    return bool(is_foreign) and shaders.shading not in SCREENS
 
 
 def _supply_after_tessellation(tese: Stage) -> None:

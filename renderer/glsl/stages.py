@@ -1,13 +1,13 @@
 """One stage of a program, read and turned into core GLSL whose every uniform can be set by name."""
 
+import functools
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from renderer import bundled
-from renderer.glsl import meanings
-from renderer.glsl.conventions import ATTRIBUTES
+from renderer.glsl.attributes import attribute_feeds
 from renderer.glsl.declarations import (
     Declaration,
     declarations,
@@ -17,13 +17,15 @@ from renderer.glsl.declarations import (
     without_block,
 )
 from renderer.glsl.dialects import to_core
-from renderer.glsl.hosts import is_supplied, with_host_supplies
-from renderer.glsl.inputs import Feed, bound_input
+from renderer.glsl.flow.follow import Flow, follow
+from renderer.glsl.hosts import with_host_supplies
+from renderer.glsl.inputs import Feed
 from renderer.glsl.preprocess import Preprocessor
 from renderer.glsl.source import Driver, Line, Reader, text_of
-from renderer.glsl.words import words_of
 from renderer.scene.shaders import Shaders
 
+# The macros under which a stage is read when no pass has been planned yet.
+FIRST_PASS = {"LIGHT_COUNT": 1, "RENDERER_FRAGMENT": True}
 _UNSUPPORTED = {
     r"[iu]?image\w+": "images",
     r"atomic_uint": "atomic counters",
@@ -88,9 +90,14 @@ def _read(
         _refuse_unsupported(lines)
         lines = restated(lines, _loosened)
         if kind == "vert":
-            lines = restated(
-                lines, lambda found: _attribute(found, lines, dict(shaders.bind), attributes, unfed)
-            )
+            flow_of = functools.partial(_with_fragments, lines, shaders, reader)
+            attributes = attribute_feeds(lines, dict(shaders.bind), flow_of)
+            unfed = {
+                found.name
+                for found in declarations(lines)
+                if found.storage == "in" and found.line.is_users and found.spelled not in attributes
+            }
+            lines = restated(lines, functools.partial(_as_uniform, unfed))
     included, tested = frozenset(preprocessor.included), frozenset(preprocessor.names_tested)
     if "mainImage" in text_of(lines):  # so it is not glslViewer's, whatever its macros are called
         tested = frozenset()
@@ -121,42 +128,10 @@ def _loosened(found: Declaration) -> str | None:
     return without_block(found)
 
 
-def _attribute(
-    found: Declaration,
-    lines: Sequence[Line],
-    bind: Mapping[str, str],
-    fed: dict[str, Feed],
-    unfed: set[str],
-) -> str | None:
-    """Note what feeds an attribute. One that the mesh has nothing for is restated as a uniform."""
-    if found.storage != "in" or not found.line.is_users:
-        return None
-    feed = _attribute_feed(found, lines, bind)
-    if feed and feed.input in ATTRIBUTES:
-        if not re.fullmatch(r"float|vec\d", found.type + found.array):
-            raise found.line.error(
-                f"the attribute '{found.name}' must be a float, vec2, vec3 or vec4"
-            )
-        fed[found.spelled] = feed
-        return None
-    unfed.add(found.name)
-    return statement(found, "uniform")
+def _as_uniform(unfed: set[str], found: Declaration) -> str | None:
+    return statement(found, "uniform") if found.storage == "in" and found.name in unfed else None
 
 
-def _attribute_feed(
-    found: Declaration, lines: Sequence[Line], bind: Mapping[str, str]
-) -> Feed | None:
-    if found.name in bind:
-        return Feed(bound_input(found, found.type, bind[found.name]).input, "bound")
-    if meaning := meanings.of_vertex(found.name, found.type + found.array, ATTRIBUTES):
-        return Feed(meaning.input, "name" if meaning.exact or is_supplied(found.name) else "guess")
-    if not re.fullmatch(r"float|vec\d", found.type + found.array) or meanings.NOT_OF_A_MESH & {
-        *words_of(found.name)
-    }:
-        return None
-    if found.location is not None:
-        return Feed(list(ATTRIBUTES)[found.location], "guess") if found.location < 5 else None
-    is_placed = re.search(
-        rf"\bgl_Position\s*=[^;]*\*\s*(vec4\s*\(\s*)?{found.spelled}\b", text_of(lines)
-    )
-    return Feed("positions", "guess") if is_placed and found.type in ("vec3", "vec4") else None
+def _with_fragments(lines: Sequence[Line], shaders: Shaders, reader: Reader) -> Flow | None:
+    frag = shaders.frag and read_stage("frag", shaders.frag, shaders, reader, FIRST_PASS)
+    return follow({"vert": lines, "frag": frag.lines} if frag else {"vert": lines})

@@ -19,7 +19,7 @@ from renderer.glsl.declarations import (
 )
 from renderer.glsl.dialects import rename
 from renderer.glsl.hosts import is_supplied
-from renderer.glsl.inputs import Feed, bound_input
+from renderer.glsl.inputs import Feed, bound_input, placed
 from renderer.glsl.source import Line, text_of
 from renderer.glsl.tokens import mentions
 from renderer.glsl.words import words_of
@@ -45,11 +45,14 @@ class Supply(NamedTuple):
 
     @property
     def needs_more(self) -> bool:
-        return any(feed.input in _MORE or feed.space != "world" for feed in self.feeds.values())
+        return any(
+            feed.input in _MORE or feed.space != "world" or "placed" in feed.notes
+            for feed in self.feeds.values()
+        )
 
 
 def supply_varyings(
-    vert: list[Line], frag: list[Line], mixed: bool, bind: Mapping[str, str]
+    vert: list[Line], frag: list[Line], mixed: bool, bind: Mapping[str, str], places_uvs: bool
 ) -> Supply:
     """With one stock stage (`mixed`), each varying is written anew, so that it has the type that is
     read.
@@ -100,7 +103,7 @@ def supply_varyings(
         )
         prefix = f"{found.spelled}." if found.members is not None and found.name else ""
         own = {
-            name: _feed(found, name.removeprefix(RENAMED), type_, bind, stock_vertex)
+            name: varying_feed(found, name.removeprefix(RENAMED), type_, bind, stock_vertex)
             for name, type_, *_ in parts
         }
         if (
@@ -111,6 +114,7 @@ def supply_varyings(
             return statement(found, "uniform")  # it is the same at every vertex
         for name, type_, *_ in parts:
             if feed := own[name]:
+                feed = placed(name, feed) if places_uvs and stock_vertex else feed
                 writes.append(_write(prefix + name, type_, feed))
                 feeds.update({name.removeprefix(RENAMED): feed} if found.line.is_users else {})
             elif uses[name] > 1:
@@ -146,7 +150,7 @@ def _written(lines: Sequence[Line]) -> set[str]:
     }
 
 
-def _feed(
+def varying_feed(
     found: Declaration, name: str, type_: str, bind: Mapping[str, str], may_guess: bool
 ) -> Feed | None:
     if name in bind:
@@ -172,7 +176,7 @@ def _feed(
 
 
 def _write(name: str, type_: str, feed: Feed) -> str:
-    value = (_PLAIN | _MORE)[feed.input]
+    value = "renderer_placed_uvs()" if "placed" in feed.notes else (_PLAIN | _MORE)[feed.input]
     if feed.space == "object" and feed.input in _IN_OBJECT_SPACE:
         value = _IN_OBJECT_SPACE[feed.input]
     elif feed.space != "world":

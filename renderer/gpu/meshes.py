@@ -11,6 +11,7 @@ import numpy as np
 
 from renderer.gpu.context import is_software
 from renderer.gpu.programs import Program
+from renderer.scene.material import Material
 from renderer.scene.mesh import ATTRIBUTES, ELEMENTS
 from renderer.scene.prepared import PreparedMesh
 
@@ -23,6 +24,7 @@ _MODES = {
 # Mesa's software drivers number the vertices that one draw tessellates in 16 bits, and a patch can
 # have 65 x 65.
 _PATCHES_IN_SOFTWARE = 15
+_MOST_ARRAYS = 256  # for one mesh and program; each edit of a material may make another
 # What a shader reads where the mesh has no values.
 _DEFAULTS = {name: [default] * widths[-1] for name, (widths, default) in ATTRIBUTES.items()} | {
     "tangents": [1, 0, 0, 1],
@@ -30,16 +32,22 @@ _DEFAULTS = {name: [default] * widths[-1] for name, (widths, default) in ATTRIBU
 }
 
 
+Numbers = tuple[float, ...]
+
+
 class GpuMesh:
     """The buffers of one mesh."""
 
     def __init__(self) -> None:
         # Each with its format.
-        self.vertex_buffers: dict[Hashable, tuple[moderngl.Buffer, str]] = {}
+        self.vertex_buffers: dict[tuple[object, ...], tuple[moderngl.Buffer, str]] = {}
         self.index_buffers: dict[Hashable, moderngl.Buffer] = {}
         self.vertex_arrays: WeakKeyDictionary[Program, dict[Hashable, moderngl.VertexArray]] = (
             WeakKeyDictionary()
         )
+
+    def forget_materials(self) -> None:
+        self.vertex_buffers = {key: it for key, it in self.vertex_buffers.items() if not key[-1]}
 
 
 class GpuMeshes:
@@ -56,20 +64,25 @@ class GpuMeshes:
         kind: str,
         layout: str,
         indices: moderngl.Buffer | None = None,
+        material: Material | None = None,
     ) -> moderngl.VertexArray:
         """Return the vertex array that feeds a program the mesh's "triangles", "lines", "points" or
         "edges".
         """
+        fed = tuple((name, _numbers_for(name, material)) for name in program.attributes.values())
         if (uploaded := self._uploaded.get(mesh)) is None:
             uploaded = self._uploaded[mesh] = GpuMesh()
-        arrays, key = uploaded.vertex_arrays.setdefault(program, {}), (kind, layout, indices)
+        arrays, key = uploaded.vertex_arrays.setdefault(program, {}), (kind, layout, indices, fed)
         if key not in arrays:
+            if len(arrays) >= _MOST_ARRAYS:
+                arrays.clear()
+                uploaded.forget_materials()
             content = [
                 (
                     *self._vertex_buffer(uploaded, mesh, attribute, layout, program.linear),
                     name_in_shader,
                 )
-                for name_in_shader, attribute in program.attributes.items()
+                for name_in_shader, attribute in zip(program.attributes, fed, strict=True)
             ]
             indices = indices or self._index_buffer(uploaded, mesh, kind, layout)
             # Of 3 vertices, unless told otherwise.
@@ -80,14 +93,25 @@ class GpuMeshes:
         return arrays[key]
 
     def _vertex_buffer(
-        self, uploaded: GpuMesh, mesh: PreparedMesh, attribute: str, layout: str, linear: bool
+        self,
+        uploaded: GpuMesh,
+        mesh: PreparedMesh,
+        fed: tuple[str, Numbers],
+        layout: str,
+        linear: bool,
     ) -> tuple[moderngl.Buffer, str]:
-        key = attribute, layout, linear and attribute == "colors"
+        name, numbers = fed
+        attribute = name.removeprefix("placed_").removesuffix("_or_diffuse")
+        if attribute == "colors" and "colors" in mesh.given:
+            numbers = ()
+        key = attribute, layout, linear and attribute == "colors", numbers
         if key not in uploaded.vertex_buffers:
             values = mesh.attribute(attribute, layout, linear)
-            data = np.ascontiguousarray(
-                _DEFAULTS[attribute] if values is None else values, np.float32
-            )
+            if attribute == "uvs" and numbers and values is not None:
+                map_from_uv = np.reshape(numbers, (2, 3))
+                values = values @ map_from_uv[:, :2].T + map_from_uv[:, 2]
+            default = numbers if attribute == "colors" and numbers else _DEFAULTS.get(attribute)
+            data = np.ascontiguousarray(default if values is None else values, np.float32)
             # One value for the whole draw, or one for each vertex.
             usage = "r" if values is None else "v"
             uploaded.vertex_buffers[key] = self._ctx.buffer(data), f"{data.shape[-1]}f/{usage}"
@@ -101,6 +125,16 @@ class GpuMeshes:
             filled = indices if len(indices) else np.zeros(2, np.uint32)  # a buffer cannot be empty
             uploaded.index_buffers[kind, layout] = self._ctx.buffer(filled)
         return uploaded.index_buffers[kind, layout]
+
+
+def _numbers_for(attribute: str, material: Material | None) -> Numbers:
+    """Return what a material adds to an attribute of a shader that knows nothing of materials."""
+    if material and attribute == "colors_or_diffuse":
+        return (*material.diffuse, 1.0)
+    if material and attribute == "placed_uvs":
+        texture = material.diffuse_map or next(iter(material.maps().values()), None)
+        return tuple(texture.map_from_uv.flat) if texture else ()
+    return ()
 
 
 def draw_elements(

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 import moderngl
 
 from renderer.errors import ShaderError
+from renderer.glsl.feeding.options import Measured, Options
+from renderer.glsl.feeding.program import options_for
 from renderer.glsl.program import ProgramText, screen_program, surface_program
 from renderer.glsl.source import Driver, contents
 from renderer.glsl.stage import PASSES
@@ -30,6 +32,7 @@ class ShaderVersion:
         self.shaders = shaders
         self.programs: dict[tuple[str, Macros], Program] = {}
         self.error: ShaderError | None = None
+        self.measured: Measured | None = None  # by render/measuring, before anything is drawn
         # The last one that worked.
         self.previous: ShaderVersion | None = (
             previous.previous if previous and previous.error else previous
@@ -41,6 +44,11 @@ class ShaderVersion:
             self.traits = survey(shaders, self.reader)
         except ShaderError as error:
             self.error = error.with_traceback(None)
+
+    @cached_property
+    def options(self) -> Options:
+        """How the user's stages might be fed."""
+        return options_for(self.shaders, self.reader)
 
     def programs_for(self, output: str) -> list[Program]:
         """Return those that have been linked so far for one kind of pass."""
@@ -101,6 +109,8 @@ class ProgramCache:
         if (program := version.programs.get((output, macros))) is None:
             text = surface_program(version.shaders, version.reader, output, macros)
             program = version.programs[output, macros] = self.link(text)
+            if program.parameters:
+                program.feed((version.measured or version.options).feeds)
         return program
 
     def link(self, text: ProgramText) -> Program:

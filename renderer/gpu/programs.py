@@ -11,12 +11,12 @@ import numpy as np
 
 from renderer.glsl.conventions import ATTRIBUTES
 from renderer.glsl.declarations import RENAMED, Declaration, declarations
-from renderer.glsl.inputs import Feed, choose_feeds
+from renderer.glsl.feeding.elements import feeds_of_elements
+from renderer.glsl.inputs import Feed, Feeds, Uniforms
 from renderer.glsl.logs import compile_error, link_error, mismatched_varying
 from renderer.glsl.parameters import Parameter, uniform_of
 from renderer.glsl.program import ProgramText
 from renderer.glsl.source import Line, text_of
-from renderer.glsl.usage import Usage
 from renderer.gpu import raw
 from renderer.scene.shaders import STAGES
 
@@ -44,6 +44,7 @@ _TYPES |= {0x8DC1: "sampler2DArray"}
 _OUR_ATTRIBUTES = {
     name: attribute for attribute, names in ATTRIBUTES.items() for name in names.split()
 }
+_OUR_ATTRIBUTES["renderer_a_PlacedTexCoord"] = "placed_uvs"
 # The built-in code that follows a user's shader must not take a name that theirs may have.
 _OUR_UNIFORMS = {
     f"renderer_{name}": f"u_{name}" for name in ("ModelMatrix", "ViewMatrix", "ProjectionMatrix")
@@ -128,7 +129,8 @@ class Program:
                 continue
             if isinstance(member, moderngl.Attribute):
                 feed = text.attributes.get(reported)
-                self.attributes[reported] = feed.input if feed else _OUR_ATTRIBUTES[name]
+                prefix = "placed_" if feed and "placed" in feed.notes else ""
+                self.attributes[reported] = prefix + feed.input if feed else _OUR_ATTRIBUTES[name]
                 self.inputs += (
                     [Input(name, "attribute", by_name[name].type, by_name[name].line, feed)]
                     if feed
@@ -147,41 +149,47 @@ class Program:
         self.parameters = {
             name: slot.parameter for name, slot in self.slots.items() if slot.parameter
         }
+        self._named: Feeds = {}
         if self.parameters:
-            self._feed(Usage(text_of(users), uniforms.values(), text.bind), text)
+            self._name_uniforms(Uniforms(uniforms.values(), text_of(users), text.bind), text)
+            self.feed({})
         # The built-in uniforms and blocks that it uses, by our names for them.
         self.reads = frozenset(blocks | {slot.input for slot in self.slots.values() if slot.input})
         self.block_members = {each.name for each in self.inputs if each.member_name}
 
-    def _feed(self, usage: Usage, text: ProgramText) -> None:
-        """Settle what each of the user's uniforms means, once."""
+    def _name_uniforms(self, uniforms: Uniforms, text: ProgramText) -> None:
+        """Settle what their names say, once."""
         types = {
             name: each.type
             for name, each in self.parameters.items()
             if name not in text.earlier_passes
         }
-        feeds = {**choose_feeds(usage, types), **text.earlier_passes}
+        self._named = {**uniforms.by_name(types), **text.earlier_passes}
         for name, parameter in self.parameters.items():
-            slot, feed, found = self.slots[name], feeds.get(name), usage.uniforms[uniform_of(name)]
-            if feed and feed.input.startswith("u_"):
+            slot, found = self.slots[name], uniforms.declared[uniform_of(name)]
+            if (feed := self._named.get(name)) and feed.input.startswith("u_"):
                 slot.input = feed.input
-            elif feed:
-                self.fed.append((slot, feed))
-            kind = (
-                "attribute"
-                if name in text.unfed_attributes
-                else "uniform"
-                if slot.unit is None
-                else "sampler"
-            )
-            member = (
-                name.partition(".")[2]
-                if found.type.startswith(RENAMED) and name[:3] != "gl_"
-                else None
-            )
+            kind = "uniform" if slot.unit is None else "sampler"
+            kind = "attribute" if name in text.unfed_attributes else kind
+            is_member = uniforms.is_block(found.name) and not name.startswith("gl_")
+            member = name.partition(".")[2] if is_member else None
             self.inputs.append(
                 Input(name, kind, slot.type, parameter.line, feed, found.has_initialiser, member)
             )
+
+    def feed(self, found: Feeds) -> None:
+        """Feed the user's uniforms as their use or measuring has found, and the rest by name."""
+        lengths = {name: each.length for name, each in self.parameters.items()}
+        feeds = feeds_of_elements(lengths, self._named, found)
+        self.fed = [
+            (self.slots[name], it) for name, it in feeds.items() if not self.slots[name].input
+        ]
+        for name in self.attributes.keys() & found.keys():
+            self.attributes[name], feeds[name] = "colors_or_diffuse", found[name]
+        self.inputs = [
+            each._replace(feed=feeds[each.name]) if each.name in feeds else each
+            for each in self.inputs
+        ]
 
     def bind(self, values: Mapping[str, Any], parameters: Mapping[str, Any] | None = None) -> None:
         """Give each uniform its value.

@@ -13,6 +13,7 @@ from renderer.gpu.targets import holds_floats
 from renderer.render.cache import Keyed, key_of
 from renderer.render.draw_list import DrawCall
 from renderer.render.feeds.values import Feeder
+from renderer.render.measuring import fed_program
 from renderer.render.pass_inputs import Pass, ShaderInputs
 from renderer.render.resolved import ResolvedFrame
 from renderer.render.uniforms import call_uniforms, pass_inputs
@@ -40,10 +41,12 @@ def draw_meshes(frame: ResolvedFrame, calls: Iterable[DrawCall], pass_: Pass) ->
         kind, _, first, count = call.submesh
         translucent = "RENDERER_TRANSLUCENT", frame.is_translucent(call)
         macros = (*inputs.macros, *call.features, translucent)
-        program = gpu.programs.program(call.shaders, pass_.output, macros)
+        program = fed_program(gpu, call.shaders, pass_.output, macros)
 
         layout = layout_of(call, program)
-        vertex_array = gpu.meshes.upload(call.mesh, program, kind, layout, call.indices)
+        vertex_array = gpu.meshes.upload(
+            call.mesh, program, kind, layout, call.indices, call.material
+        )
 
         uniforms = call_uniforms(gpu, call, program, pass_.view, inputs)
         program.bind(uniforms, feeder.values(call, program, uniforms))

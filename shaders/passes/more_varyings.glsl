@@ -1,8 +1,12 @@
-// Follows after_vertex.glsl when a fragment shader asks for tangents, or for a space other than the world's.
+// Follows after_vertex.glsl when a fragment shader asks for tangents, for texture coordinates under
+// another program's name, or for a space other than the world's.
 
 in vec3 renderer_a_Position;
 in vec4 renderer_a_Tangent;
+in vec2 renderer_a_PlacedTexCoord;  // with the material's scale and offset
 uniform mat4 renderer_ModelMatrix, renderer_ViewMatrix, renderer_ProjectionMatrix;
+
+vec4 renderer_placed_uvs() { return vec4(renderer_a_PlacedTexCoord, 0.0, 1.0); }
 
 vec4 renderer_tangents() {
     return vec4(normalize(mat3(renderer_ModelMatrix) * renderer_a_Tangent.xyz), 0.0);

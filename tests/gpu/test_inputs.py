@@ -243,9 +243,9 @@ def test_check_lists_every_input_and_marks_guesses(cli, scene):
         for row in cli("check", "a.frag")[1].splitlines()[1:]
     }
     assert rows == {
-        "u_Time": "seconds",
+        "u_Time": "seconds (by name)",
         "k": "its initialiser",
         "wobble": "nothing, so 0",
-        "camPos": "the eye's position (a guess)",
+        "camPos": "the eye's position, in world space (a guess)",
         "vNormal": "normals (a guess)",
     }

@@ -36,5 +36,20 @@ def test_a_guess_can_be_made_a_parameter_and_back(window, folder):
     user.press("(a value of your own)")
     assert user.scene.parameters == {"shininess": 16}
     user.press("shininess input")
-    user.press("(by its name)")
+    user.press("(automatic)")
     assert user.scene.parameters == {}
+
+
+def test_found_values_are_controls_that_outlast_a_reload(window, folder):
+    frag = """varying vec3 v_Normal; uniform vec3 toSun; uniform bool on; uniform float gain;
+    void main() { gl_FragColor = vec4(on ? gain * max(dot(v_Normal, toSun), 0.1) : 0.2); }"""
+    (folder / "lit.frag").write_text(frag)
+    user = window("sphere.obj", "lit.frag", *SIZE)
+    lit = user.picture()
+    assert "on" in user.widgets and not user.state.errors
+    user.press("on")
+    assert user.scene.parameters == {"on": False}
+    assert not np.array_equal(user.picture(), lit)
+    (folder / "lit.frag").write_text(frag.replace("0.2", "0.4"))
+    user.until(lambda: user.picture()[350, 60:, 0].max() == 102)
+    assert user.scene.parameters == {"on": False} and "on" in user.widgets

@@ -2,47 +2,37 @@
 
 import math
 from collections.abc import Callable, Collection
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from renderer.glsl.inputs import Feed
+from renderer.glsl.inputs import Feed, Level
 from renderer.render.resolved import ResolvedFrame
 from renderer.scene.lights import DirectionalLight
 from renderer.scene.placed_light import PlacedLight, place_light
 from renderer.scene.placement import Array
 
 _FAR = 1000  # radii; a directional light stands this far off where a shader wants a position
-_NEAR = 3  # or this far, if the shader dims it by distance
+_NEAR, _NEAREST = 5, 3  # or this far, if the shader dims it by distance
 _TYPES = "directional", "point", "spot"
-_DARK = DirectionalLight(intensity=0, direction=(0, -1, 0))
-
-
-class Chosen(NamedTuple):
-    """The light that one of a shader's gets."""
-
-    placed: PlacedLight
-    number: int | None  # among the scene's lights; None if there is none left for it
+# For a shader's light that is left over. One that takes no colour cannot be put out, so it shines
+# from behind the model.
+DARK = DirectionalLight(intensity=0, direction=(0.02, 0.01, 1), follow_camera=True)
 
 
 def lights_for(
     frame: ResolvedFrame, light_type: str | None, offered: Collection[str | None]
-) -> list[int]:
-    """Return the numbers of the lights for a shader's lights of one type.
-
-    Each goes to the nearest type on offer.
-    """
+) -> list[PlacedLight]:
+    """Return the lights for a shader's lights of one type. Each goes to the nearest on offer."""
 
     def nearest(own: str) -> str | None:
         return next(
-            (kind for kind in (own, None, "point", "spot", "directional") if kind in offered), None
+            (it for it in (own, None, "point", "spot", "directional") if it in offered), None
         )
 
-    return [
-        number
-        for number, placed in enumerate(frame.lights_and_sun)
-        if nearest(_type_of(placed)) == light_type
-    ]
+    if light_type is None and None not in offered:  # as for one colour that all of them share
+        return list(frame.lights_and_sun)
+    return [placed for placed in frame.lights_and_sun if nearest(_type_of(placed)) == light_type]
 
 
 def _type_of(placed: PlacedLight) -> str:
@@ -50,11 +40,10 @@ def _type_of(placed: PlacedLight) -> str:
     return "directional" if placed.is_distant else "spot" if placed.beam.cone else "point"
 
 
-def choose(frame: ResolvedFrame, feed: Feed, offered: Collection[str | None]) -> Chosen:
-    numbers = lights_for(frame, feed.light_type, offered)
-    if feed.number < len(numbers):
-        return Chosen(frame.lights_and_sun[numbers[feed.number]], numbers[feed.number])
-    return Chosen(place_light(_DARK, np.eye(4), frame.bounds), None)
+def choose(frame: ResolvedFrame, feed: Feed, offered: Collection[str | None]) -> PlacedLight:
+    """Return the light that one of a shader's gets."""
+    left = lights_for(frame, feed.light_type, offered)[feed.skipped + feed.number :]
+    return left[0] if left else place_light(DARK, frame.view.world_from_view, frame.bounds)
 
 
 def position(frame: ResolvedFrame, placed: PlacedLight, feed: Feed) -> Array:
@@ -69,11 +58,29 @@ def position(frame: ResolvedFrame, placed: PlacedLight, feed: Feed) -> Array:
 def _distance(frame: ResolvedFrame, feed: Feed) -> float:
     """Return how far off a directional light stands.
 
-    A power that the shader has of its own should fade to 1.
+    If the shader dims it by distance and takes no colour to make up for that, it stands where it
+    has its right level.
     """
-    if "fades" in feed.notes:
-        return max(_NEAR * frame.bounds.radius, math.sqrt(feed.constant))
-    return _FAR * frame.bounds.radius
+    radius, level = frame.bounds.radius, feed.level
+    if not (level and level.falloff):
+        return _FAR * radius
+    if level.is_adjustable:
+        return _NEAR * radius
+    distances, shares = np.log(level.falloff[::-1]).T
+    return max(_NEAREST * radius, math.exp(np.interp(0, shares, distances)))
+
+
+def gain(frame: ResolvedFrame, placed: PlacedLight, feed: Feed) -> float:
+    """Return what a light's colour is multiplied by. A directional light should not fade at all."""
+    level = feed.level or Level()
+    if not (placed.is_distant and level.falloff):
+        return level.gain
+    distances, shares = np.log(level.falloff).T
+    at = math.log(_distance(frame, feed))
+    # On logarithmic axes, the measured curve goes on straight at both ends.
+    first = int(np.clip(np.searchsorted(distances, at) - 1, 0, len(distances) - 2))
+    slope = np.diff(shares)[first] / np.diff(distances)[first]
+    return min(math.exp(-shares[first] - slope * (at - distances[first])), level.most)
 
 
 def towards(frame: ResolvedFrame, placed: PlacedLight) -> Array:
@@ -88,31 +95,33 @@ def axis(frame: ResolvedFrame, placed: PlacedLight, feed: Feed) -> Array:
     if placed.beam.cone:
         return placed.direction
     # Its cone is wide open. Aimed dead at the model, acos(1.0000001) would be NaN.
-    if feed.light_type == "spot":
+    if feed.light_type == "spot" or "cone" in feed.notes:
         return 0.02 * np.roll(towards(frame, placed), 1) * (1, -1, 1) - towards(frame, placed)
     return -towards(frame, placed)
 
 
 def color(frame: ResolvedFrame, placed: PlacedLight, feed: Feed) -> Array:
-    light = placed.light
-    dimmed = "fades" in feed.notes and placed.is_distant  # though it should not be
-    return np.multiply(
-        light.color, light.intensity * (_distance(frame, feed) ** 2 if dimmed else 1)
-    )
+    return np.multiply(placed.light.color, placed.light.intensity * gain(frame, placed, feed))
+
+
+def intensity(frame: ResolvedFrame, placed: PlacedLight, feed: Feed) -> float:
+    return placed.light.intensity * gain(frame, placed, feed) if "alone" in feed.notes else 1
 
 
 def _cutoff(placed: PlacedLight, feed: Feed, inner: bool) -> float:
-    if (cone := placed.beam.cone) is None:  # wide open
-        return 180 if "degrees" in feed.notes else -1 if inner else -2
-    degrees = cone.outer
-    if inner and "soft" in feed.notes:  # the two must differ, since shaders divide by the gap
-        degrees = min(cone.inner, 0.999 * cone.outer)
-    return degrees if "degrees" in feed.notes else math.cos(math.radians(degrees))
+    # The two angles must differ, since shaders divide by the gap.
+    is_within = inner and "soft" in feed.notes
+    if cone := placed.beam.cone:
+        degrees = min(cone.inner, 0.999 * cone.outer) if is_within else cone.outer
+    else:  # wide open
+        degrees = 179 if is_within else 180
+    if "degrees" in feed.notes:
+        return degrees
+    return math.radians(degrees) if "radians" in feed.notes else math.cos(math.radians(degrees))
 
 
 # Those that do not depend on a space.
 NUMBERS: dict[str, Callable[[PlacedLight, Feed], Any]] = {
-    "light_intensity": lambda placed, feed: placed.light.intensity if "alone" in feed.notes else 1,
     "light_spot_exponent": lambda placed, feed: 0,
     "light_attenuation": lambda placed, feed: placed.beam.attenuation,
     "light_constant": lambda placed, feed: placed.beam.attenuation[0],
@@ -120,6 +129,6 @@ NUMBERS: dict[str, Callable[[PlacedLight, Feed], Any]] = {
     "light_quadratic": lambda placed, feed: placed.beam.attenuation[2],
     "light_cutoff": lambda placed, feed: _cutoff(placed, feed, inner=True),
     "light_outer_cutoff": lambda placed, feed: _cutoff(placed, feed, inner=False),
-    "light_enabled": lambda placed, feed: placed.light is not _DARK,
+    "light_enabled": lambda placed, feed: placed.light is not DARK,
     "light_type": lambda placed, feed: _TYPES.index(_type_of(placed)),
 }

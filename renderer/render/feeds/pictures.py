@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from renderer.bundled import TEST_PICTURE
+from renderer.glsl.inputs import Feed
 from renderer.gpu.cube_maps import cube_parameter
 from renderer.gpu.device import Gpu
 from renderer.gpu.material_values import map_role, members_of
@@ -14,16 +15,20 @@ from renderer.scene.material import Texture, frozen
 from renderer.scene.shaders import SCREENS
 
 _FLAT_NORMAL = 128 / 255, 128 / 255, 1.0
+_RAMP = Texture(pixels=frozen(np.arange(256, dtype=np.uint8)[None]), wrap="clamp")
 _WITHOUT_A_MAP = {"normal_map": _FLAT_NORMAL, "height_map": (0, 0, 0), "occlusion_map": (1, 1, 1)}
 
 
-def texture_for(gpu: Gpu, call: DrawCall, input_: str, type_: str, linear: bool) -> Any:
+def texture_for(gpu: Gpu, call: DrawCall, feed: Feed, type_: str, linear: bool) -> Any:
+    input_ = feed.input
     if type_ == "samplerCube" and input_ == "picture":
         return cube_parameter(gpu.textures, _picture(call), decode=False)
     if type_ != "sampler2D":
         return gpu.textures.stand_in(type_)
     if input_ == "white":
         return gpu.textures.white
+    if input_ == "ramp":
+        return gpu.textures.parameter(_RAMP, "data")
     if input_ == "diffuse_map" and call.shaders.shading in SCREENS:  # which have no material
         input_ = "picture"
     if input_ in ("picture", "noise"):
@@ -31,9 +36,10 @@ def texture_for(gpu: Gpu, call: DrawCall, input_: str, type_: str, linear: bool)
         return gpu.textures.parameter(_picture(call) if input_ == "picture" else _noise(), role)
     kind = input_.removesuffix("_map")
     if texture := getattr(call.material, input_):
-        return gpu.textures.parameter(
-            call.material.sampled(texture), map_role(call.material, input_, linear)
-        )
+        role = map_role(call.material, input_, linear)
+        return gpu.textures.parameter(call.material.sampled(texture), role)
+    if "or white" in feed.notes:
+        return gpu.textures.white
     constant = _WITHOUT_A_MAP.get(input_) or members_of(call.material)[kind]
     return gpu.textures.plain(tuple(np.broadcast_to(constant, 3).tolist()))
 

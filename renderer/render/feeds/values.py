@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from renderer.glsl.inputs import Feed
+from renderer.glsl.inputs import IN_A_SPACE, Feed, Level
 from renderer.glsl.meanings import MATRICES, PURPOSES
 from renderer.gpu.programs import Program, Slot
 from renderer.render.draw_list import DrawCall
 from renderer.render.feeds import environment, lights
 from renderer.render.feeds.pictures import texture_for
 from renderer.render.resolved import ResolvedFrame
+from renderer.scene.placed_light import PlacedLight
 from renderer.scene.placement import Array
 
 _SPACES = {"object": 0, "world": 1, "view": 2, "clip": 3}
@@ -32,6 +33,8 @@ _OF_THE_MATERIAL |= {name for name in PURPOSES if name.endswith(("_map", "_produ
     "material_ambient"
 }
 
+_AMBIENT = ("ambient_light", "light_ambient_product")
+
 Values = dict[str, Any]
 
 
@@ -40,7 +43,7 @@ class Feeder:
 
     def __init__(self, frame: ResolvedFrame) -> None:
         self._frame = frame
-        self._known: dict[tuple[Slot, int], Any] = {}
+        self._known: dict[tuple[Slot, Feed, int], Any] = {}
 
     def values(self, call: DrawCall, program: Program, uniforms: Values) -> Values:
         """Return the values of the user's uniforms, by name: as they were set, or else as fed.
@@ -57,7 +60,7 @@ class Feeder:
         for slot, feed in program.fed:
             if slot.name in values:
                 continue
-            key = slot, id(call.material) if feed.input in _OF_THE_MATERIAL else 0
+            key = slot, feed, id(call.material) if feed.input in _OF_THE_MATERIAL else 0
             if key not in self._known or feed.input in _OF_THE_OBJECT or feed.space == "object":
                 self._known[key] = source.value_of(slot, feed)
             values[slot.name] = self._known[key]
@@ -91,6 +94,7 @@ class _Source:
         self.program = program
         self.uniforms = uniforms
         self.parameters = parameters
+        self._lights: dict[tuple[str | None, int], PlacedLight] = {}
 
     def value_of(self, slot: Slot, feed: Feed) -> Any:
         if feed.input == "earlier_pass":
@@ -107,9 +111,7 @@ class _Source:
                 environment.environment_harmonics(self.frame), 3 * slot.uniform.array_length
             )
         if slot.unit is not None:
-            return texture_for(
-                self.frame.gpu, self.call, feed.input, slot.type, self.program.linear
-            )
+            return texture_for(self.frame.gpu, self.call, feed, slot.type, self.program.linear)
         if slot.uniform.array_length == 1:
             return self._fitted(self._value(feed), slot, feed)
         elements = [
@@ -128,6 +130,7 @@ class _Source:
     def _fitted(self, value: Any, slot: Slot, feed: Feed) -> Array:
         """Return as many numbers as one element of a uniform has. Matrices go column by column."""
         numbers, count = np.asarray(value, float), slot.uniform.dimension
+        numbers = numbers.T if "transposed" in feed.notes else numbers
         if numbers.size == count:
             return numbers.ravel("F")
         if numbers.ndim == 2:
@@ -167,41 +170,44 @@ class _Source:
     def direction(self, vector: Array, feed: Feed) -> Array:
         turned = self.moved(np.append(vector, 0), feed)
         unit: Array = turned / (np.linalg.norm(turned) or 1)
-        return unit
+        return -unit if "reversed" in feed.notes else unit
 
     @cached_property
     def light_types(self) -> set[str | None]:
-        feeds = (feed for _, feed in self.program.fed if feed.input.startswith("light_"))
-        return {feed.light_type for feed in feeds if feed.input != "light_count"}
+        """The types of light that the shader can place, or else that it has anything for."""
+        feeds = [feed for _, feed in self.program.fed if feed.input.startswith("light_")]
+        placing = [feed for feed in feeds if IN_A_SPACE.fullmatch(feed.input)]
+        return {feed.light_type for feed in placing or feeds if feed.input != "light_count"}
 
-    def light(self, feed: Feed) -> Any:
-        return lights.choose(self.frame, feed, self.light_types).placed
+    def light(self, feed: Feed) -> PlacedLight:
+        key = feed.light_type, feed.skipped + feed.number
+        if key not in self._lights:
+            self._lights[key] = lights.choose(self.frame, feed, self.light_types)
+        return self._lights[key]
 
     def light_count(self, feed: Feed) -> int:
         """No more than the shader has room for."""
-        own = [
-            (slot, other) for slot, other in self.program.fed if other.input.startswith("light_")
+        rooms = [
+            other.number + slot.uniform.array_length
+            for slot, other in self.program.fed
+            if other.input.startswith("light_")
+            and other.input != "light_count"
+            and (other.lamp, other.light_type) == (feed.lamp, feed.light_type)
         ]
-        own = [
-            (slot, other)
-            for slot, other in own
-            if other.light_type == feed.light_type and other is not feed
-        ]
-        room = max((other.number + slot.uniform.array_length for slot, other in own), default=0)
-        return min(len(lights.lights_for(self.frame, feed.light_type, self.light_types)), room)
+        own = lights.lights_for(self.frame, feed.light_type, self.light_types)[feed.skipped :]
+        return min(len(own), max(rooms, default=0))
+
+    @cached_property
+    def _bearer_of_ambient(self) -> tuple[str, str | None]:
+        """A shader that adds some for each light gets it once: for itself, or with a lit lamp."""
+        takers = [it for _, it in self.program.fed if it.input.endswith(_AMBIENT)]
+        takers.sort(key=lambda it: (bool(it.lamp), self.light(it).light is lights.DARK))
+        return takers[0].lamp, takers[0].light_type
 
     def ambient_light(self, feed: Feed) -> Array:
-        """A shader that adds some for each light gets it with one of them."""
-        has_own = [
-            other
-            for _, other in self.program.fed
-            if other.input == feed.input and other.how != "bound"
-        ]
-        first = min(has_own, key=lambda other: str(other.light_type), default=feed)
-        is_its_turn = (
-            feed.number == 0 and feed.light_type == first.light_type and "counted" not in feed.notes
-        )
-        return np.array(self.frame.scene.ambient if is_its_turn else (0.0, 0, 0))
+        is_its_turn = feed.number == 0 and (feed.lamp, feed.light_type) == self._bearer_of_ambient
+        has_it = feed.how == "bound" or (is_its_turn and "counted" not in feed.notes)
+        return np.multiply(self.frame.scene.ambient, has_it * (feed.level or Level()).gain)
 
     def material(self, name: str) -> Array:
         return np.asarray(self.uniforms[f"u_Material.{name}"])
@@ -215,7 +221,8 @@ class _Source:
             given = self.call.parameters.get(name, self.frame.scene.parameters.get(name))
             texture = self.frame.gpu.materials.picture(given) if given is not None else None
         width, height, *_ = (
-            texture or texture_for(self.frame.gpu, self.call, "picture", "sampler2D", False)
+            texture
+            or texture_for(self.frame.gpu, self.call, Feed("picture", "name"), "sampler2D", False)
         ).size
         return width, height
 
@@ -293,6 +300,7 @@ _VALUES: dict[str, Callable[[_Source, Feed], Any]] = {
     "viewport_matrix": lambda s, feed: s.viewport_matrix(),
     "identity": lambda s, feed: np.eye(4),
     "constant": lambda s, feed: feed.constant,
+    "shadow_matrix": lambda s, feed: np.diag([0, 0, 0, 1.0]),
     "shadow_coordinates": lambda s, feed: (0.5, 0.5, 0, 1),
     "camera_position": lambda s, feed: s.moved(np.append(s.frame.view.eye, 1), feed),
     "camera_right": lambda s, feed: s.direction(s.camera_axes[0], feed),
@@ -315,8 +323,8 @@ _VALUES: dict[str, Callable[[_Source, Feed], Any]] = {
     "picture_size": _Source.picture_size,
     "ambient_light": _Source.ambient_light,
     "material_ambient": _material_ambient,
-    "diffuse": lambda s, feed: s.material("diffuse"),
-    "specular": lambda s, feed: s.material("specular"),
+    "diffuse": lambda s, feed: s.material("diffuse") * (feed.level or Level()).gain,
+    "specular": lambda s, feed: s.material("specular") * (feed.level or Level()).gain,
     "emissive": lambda s, feed: s.material("emissive"),
     "shininess": lambda s, feed: s.material("shininess"),
     "roughness": lambda s, feed: s.material("roughness"),
@@ -332,6 +340,7 @@ _VALUES: dict[str, Callable[[_Source, Feed], Any]] = {
     "light_target": _light_target,
     "light_half_vector": _half_vector,
     "light_color": _light_color,
+    "light_intensity": lambda s, feed: lights.intensity(s.frame, s.light(feed), feed),
     "light_diffuse_product": lambda s, feed: _light_color(s, feed) * s.material("diffuse"),
     "light_specular_product": lambda s, feed: _light_color(s, feed) * s.material("specular"),
     "light_ambient_product": lambda s, feed: s.ambient_light(feed) * s.material("ambient"),

@@ -12,6 +12,7 @@ from renderer.glsl.source import Reader
 from renderer.glsl.stage import PASSES, Stage
 from renderer.gpu.device import Gpu
 from renderer.gpu.programs import Program
+from renderer.render.measuring import fed_program
 from renderer.render.passes.screen import shaders_in_use
 from renderer.render.resolved import ResolvedFrame
 from renderer.scene.mesh import Mesh
@@ -28,7 +29,7 @@ def check_shaders(gpu: Gpu, scene: Scene) -> list[Program]:
     screens = screen_passes(scene, on_meshes, lambda own: gpu.programs.traits_of(own)).in_order
     outputs = dict.fromkeys(on_meshes, "opaque") | {screen.shaders: "screen" for screen in screens}
     programs = [
-        gpu.programs.program(own, output, (("LIGHT_COUNT", 1),)) for own, output in outputs.items()
+        fed_program(gpu, own, output, (("LIGHT_COUNT", 1),)) for own, output in outputs.items()
     ]
     inputs = {name for own in outputs for name in gpu.programs.traits_of(own).inputs}
     check_names(scene.bind, inputs, "an input")

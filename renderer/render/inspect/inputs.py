@@ -8,6 +8,7 @@ from renderer.errors import suggest
 from renderer.glsl.conventions import ATTRIBUTES
 from renderer.glsl.inputs import Feed
 from renderer.glsl.source import shown
+from renderer.gpu.program_cache import ShaderVersion
 from renderer.gpu.programs import Input, Program
 from renderer.render.passes.screen import every_call, shaders_in_use
 from renderer.render.resolved import ResolvedFrame
@@ -16,6 +17,13 @@ _MOST_NAMED = 12
 _QUESTIONS = {
     "empty": "; is the model in view, and gl_Position set?",
     "black": "; does the shader write a colour?",
+}
+_HOWS = {
+    "name": "by name",
+    "guess": "a guess",
+    "bound": "bound",
+    "use": "by its use",
+    "measured": "by measuring",
 }
 _NOT_SETTABLE = {"sampler2DShadow": "shadow samplers", "sampler2DArray": "texture arrays"}
 _ATTRIBUTE_NAMES = [
@@ -58,9 +66,9 @@ def source_of(each: Input) -> str:
     """Say what feeds an input that has not been set."""
     if each.feed is None:
         return "its initialiser" if each.has_initialiser else "nothing, so 0"
-    return {"guess": f"{each.feed} (a guess)", "stand-in": f"nothing, so {each.feed}"}.get(
-        each.feed.how, str(each.feed)
-    )
+    if each.feed.how == "stand-in":
+        return f"nothing, so {each.feed}"
+    return f"{each.feed} ({_HOWS[each.feed.how]})"
 
 
 def is_unfed(each: Input) -> bool:
@@ -74,10 +82,27 @@ def lacks_something(frame: ResolvedFrame) -> bool:
     inputs = (
         each
         for version in versions
+        if not _is_accounted_for(version)
         for program in version.programs.values()
         for each in program.inputs
     )
-    return any(version.traits.other_passes for version in versions) or any(map(is_unfed, inputs))
+    has_fault = any(version.measured and version.measured.fault for version in versions)
+    has_other_passes = any(version.traits.other_passes for version in versions)
+    return has_fault or has_other_passes or any(map(is_unfed, inputs))
+
+
+def _is_accounted_for(version: ShaderVersion) -> bool:
+    """Measuring has shown that what is left unfed does not stand in the light's way, or else it has
+    given its own warning.
+    """
+    return bool(version.measured and (version.options.lamps or version.measured.fault))
+
+
+def no_feeding_works(version: ShaderVersion) -> str | None:
+    """Return the one warning about a lit shader that no feeding makes light a ball rightly."""
+    if not (version.measured and version.measured.fault):
+        return None
+    return f"however its inputs are fed, {version.measured.fault}"
 
 
 def findings(frame: ResolvedFrame) -> Findings:
@@ -102,10 +127,17 @@ def findings(frame: ResolvedFrame) -> Findings:
             found.unsupported.append(
                 f"{where}: these passes of glslViewer's are not supported: {', '.join(sections)}"
             )
-        for each in inputs_of(version.programs.values()):
+        inputs = inputs_of(version.programs.values())
+        # The measuring knows nothing of a light or a switch that the user has set.
+        set_ = [each.feed for each in inputs if each.is_among(given) and each.feed]
+        is_taken_in_hand = any(feed.lamp or feed.input == "constant" for feed in set_)
+        if (fault := no_feeding_works(version)) and not is_taken_in_hand:
+            where = " + ".join(shown(path) for _, path in call.shaders.stages)
+            found.unsupported.append(f"{where}: {fault}; `renderer check` says more")
+        for each in inputs:
             if each.is_among(given):
                 continue
-            if is_unfed(each):
+            if is_unfed(each) and not _is_accounted_for(version):
                 unfed.setdefault(each.name, each)
             elif each.feed and (doubt := _doubt(each, each.feed, call.mesh.given)):
                 found.doubtful.append(doubt)

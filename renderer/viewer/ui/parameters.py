@@ -11,6 +11,7 @@ from slimgui import imgui
 from renderer.bundled import TEST_PICTURE
 from renderer.errors import ShaderError
 from renderer.formats.sources import is_picture_name
+from renderer.glsl.inputs import IN_A_SPACE
 from renderer.glsl.parameters import Parameter
 from renderer.gpu.programs import Input
 from renderer.render.inspect.inputs import inputs_of
@@ -86,14 +87,16 @@ def held_by(painter: Painter, name: str) -> list[float]:
 
 
 def _is_by_hand(each: Input, parameter: Parameter, given: set[str]) -> bool:
-    """A comment that gives a range, or marks a colour, asks for a control even where there is a
-    guess.
+    """A value that measuring has found gets a control. So does a guess, if a comment gives a range
+    or marks a colour.
     """
-    if each.feed is None or each.feed.how == "stand-in" or each.is_among(given):
+    feed = each.feed
+    if feed is None or feed.how == "stand-in" or feed.input == "constant" or each.is_among(given):
         return True
-    return each.feed.how == "guess" and bool(
-        parameter.range or parameter.is_color or each.feed.input == "picture"
-    )
+    if feed.level and feed.level.gain != 1 and not IN_A_SPACE.fullmatch(feed.input):
+        return True
+    is_asked_for = bool(parameter.range or parameter.is_color or feed.input == "picture")
+    return is_asked_for and feed.how in ("guess", "use", "measured")
 
 
 def _edit(form: Form, parameter: Parameter, given: Any, held: list[float]) -> Any:

@@ -1,0 +1,227 @@
+"""Putting together what names and the flow of data say: a first feeding, and what else to try."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from renderer.glsl.feeding.colors import Colors
+from renderer.glsl.feeding.owners import Owners
+from renderer.glsl.feeding.spaces import Layout, Spaces
+from renderer.glsl.flow.follow import Flow
+from renderer.glsl.flow.graph import Value
+from renderer.glsl.flow.lamps import Geometry
+from renderer.glsl.flow.numbers import Numbers, Part
+from renderer.glsl.flow.terms import Terms, angles_in, terms_of
+from renderer.glsl.inputs import IN_A_SPACE, Feed, Feeds, Uniforms, constant, notes_among
+
+FAR = 1e6  # for the reach of a light that should not end
+_TURNED_ROUND = {"light_direction": "light_axis", "light_axis": "light_direction"}
+
+
+class Options(NamedTuple):
+    feedings: list[Feeds]  # the likeliest first. They differ in their matrices and spaces
+    choices: Mapping[str, list[Feed]] = {}  # what else each doubtful uniform might be
+    lamps: Mapping[str, str | None] = {}  # the type of light that each takes
+    fading: frozenset[str] = frozenset()  # the lamps whose distance matters
+    fixed: frozenset[str] = frozenset()  # the uniforms whose meanings are documented or chosen
+    has_diffuse: bool = True
+    is_measured: bool = False
+
+    @property
+    def feeds(self) -> Feeds:
+        return self.feedings[0]
+
+
+class Measured(NamedTuple):
+    feeds: Feeds
+    fault: str = ""  # what was seen, if no feeding works
+
+
+class Reading:
+    """One program's uniforms, read. `supplied` feeds its attributes and unwritten varyings."""
+
+    def __init__(self, flow: Flow, uniforms: Uniforms, supplied: Mapping[str, Feed]) -> None:
+        self._flow, self._uniforms, self._supplied = flow, uniforms, supplied
+        self._types = {
+            name: value.type for name, value in flow.inputs.items() if uniforms.declares(name)
+        }
+        self._named = uniforms.by_name(self._types)
+        self._fixed = {name for name in self._types if uniforms.is_fixed(name, self._types[name])}
+        kinds = {name: feed.input for name, feed in supplied.items() if not uniforms.declares(name)}
+        hints = {name: feed.input for name, feed in self._named.items()}
+        self._geometry = Geometry(flow, kinds, hints)
+        self._feeds: Feeds = {}
+        self._choices: dict[str, list[Feed]] = {}
+
+    def options(self, is_skybox: bool, can_be_measured: bool) -> Options:
+        geometry, flow = self._geometry, self._flow
+        starts = {name: feed.space for name, feed in self._supplied.items()}
+        spaces = Spaces(geometry, self._named, self._fixed, starts)
+        layouts = spaces.layouts(flow.position, geometry.is_lit or self._lacks_a_step(is_skybox))
+        self._feed_vectors()
+        if not (geometry.is_lit and flow.color and can_be_measured):
+            return Options([self._laid_out(layouts[0])])
+
+        terms = terms_of(flow.values, geometry.cosines)
+        numbers = Numbers(flow, geometry, terms)
+        owners = Owners(flow, geometry, terms, self._uniforms, self._fixed)
+        self._feed_numbers(numbers)
+        self._feed_pictures(terms)
+        self._feed_colors(terms[flow.color], numbers, owners)
+        has_parts = bool(self._feeds) or len(layouts) > 1
+        self._feed_the_rest(numbers.switches, owners, has_parts)
+        self._share_among_lamps(owners, numbers)
+        return Options(
+            feedings=[self._laid_out(layout) for layout in layouts],
+            choices=self._choices,
+            lamps=owners.light_types,
+            fading=frozenset(numbers.fading),
+            fixed=frozenset(self._fixed),
+            has_diffuse=any(term.kind == "diffuse" for term in terms[flow.color]),
+            is_measured=has_parts or bool(self._choices),
+        )
+
+    def _lacks_a_step(self, is_skybox: bool) -> bool:
+        """An unlit shader's names stand, unless they leave out the view or the projection."""
+        matrices = [self._named.get(name) for name, type_ in self._types.items() if type_ == "mat4"]
+        inputs = " ".join(feed.input for feed in matrices if feed)
+        is_guessed = any(feed and feed.how == "guess" for feed in matrices)
+        if "projection" not in inputs:
+            return is_guessed
+        return "view" not in inputs and "model" in inputs and not is_skybox
+
+    def _is_open(self, name: str) -> bool:
+        is_bound = name in self._named and self._named[name].how == "bound"
+        return name in self._types and not (name in self._fixed or name in self._feeds or is_bound)
+
+    def _give(self, name: str, feed: Feed, *others: Feed) -> None:
+        """Where the name says the same, the feed is by name."""
+        if self._is_open(name):
+            named = self._named.get(name)
+            how = named.how if named and named.input == feed.input != "constant" else "use"
+            light_type = named.light_type if named else None
+            self._feeds[name] = feed._replace(how=how, light_type=light_type)
+            self._choices |= {name: list(others)} if others else {}
+
+    # ---- Each kind of input ----
+
+    def _feed_vectors(self) -> None:
+        geometry = self._geometry
+        for name in geometry.points:
+            if name in geometry.lamp_of:
+                self._give(name, Feed("light_position", "use"))
+            elif self._types.get(name, "").startswith("vec") and name in geometry.others:
+                is_target = name in self._named and self._named[name].input == "light_target"
+                self._give(name, Feed("light_target" if is_target else "camera_position", "use"))
+        for name, meeting in (geometry.directions | geometry.axes).items():
+            feed = Feed("light_direction" if meeting.sign > 0 else "light_axis", "use")
+            turned = feed._replace(input=_TURNED_ROUND[feed.input])
+            if name in geometry.axes:
+                notes = {"reversed": meeting.sign > 0, "cone": name not in geometry.directions}
+                feed = Feed("light_axis", "use", notes=notes_among(notes))
+                turned = feed._replace(notes=feed.notes ^ {"reversed"})
+            self._give(name, feed, turned)
+        for name, meeting in geometry.others.items():
+            if name not in self._named and self._is_in_a_highlight(name):
+                notes = {"reversed": meeting.sign > 0}
+                self._give(name, Feed("camera_direction", "use", notes=notes_among(notes)))
+
+    def _is_in_a_highlight(self, name: str) -> bool:
+        geometry = self._geometry
+        highlights = [dot for dot, term in geometry.cosines.items() if term.kind == "specular"]
+        return any(
+            it.name == name for dot in highlights for side, _ in geometry.sides(dot) for it in side
+        )
+
+    def _feed_numbers(self, numbers: Numbers) -> None:
+        for name, part in numbers.parts.items():
+            self._give(name, self._number(name, part, numbers), constant(1), constant(0))
+
+    def _number(self, name: str, part: Part, numbers: Numbers) -> Feed:
+        if part.input == "reach":
+            return constant(FAR)
+        if part.input == "light_count" and not self._geometry.lamp_of:
+            return self._named.get(name) or constant(1)
+        is_soft = Part("light_cutoff", part.lamp, part.unit) in numbers.parts.values()
+        notes = {part.unit, "soft" if is_soft else ""} - {""}
+        input_ = "light_cutoff" if "cutoff" in part.input and not is_soft else part.input
+        return Feed(input_, "use", notes=frozenset(notes), lamp=part.lamp)
+
+    def _feed_pictures(self, terms: Mapping[Value, Terms]) -> None:
+        geometry = self._geometry
+        for dot in geometry.cosines:
+            for each in (each for side, _ in geometry.sides(dot) for each in side):
+                if each.kind == "texture" and self._types.get(each.name) == "sampler2D":
+                    self._give(each.name, Feed("normal_map", "use"))
+        for value in self._flow.values:
+            is_lookup = value.op == "texture" and value.operands[0].type == "sampler2D"
+            if is_lookup and angles_in(terms[value.operands[1]]).angles:
+                self._give(value.operands[0].text, Feed("ramp", "use"))
+
+    def _feed_colors(self, terms: Terms, numbers: Numbers, owners: Owners) -> None:
+        types = {
+            name: type_
+            for name, type_ in self._types.items()
+            if self._is_open(name) and name not in numbers.switches
+        }
+        known = {name: feed for name, feed in self._named.items() if name not in types}
+        of_lamps = [name for name in types if owners.by_struct(name)]
+        colors = Colors(terms, types, self._named, known | self._feeds, of_lamps)
+        self._feeds |= colors.feeds
+        for name, feed in self._supplied.items():
+            if feed.input == "colors" and name != "a_Color" and colors.is_the_only_color(name):
+                self._feeds[name] = feed._replace(space="world", notes=frozenset(["or Kd"]))
+
+    def _feed_the_rest(
+        self, switches: Mapping[str, list[float]], owners: Owners, has_parts: bool
+    ) -> None:
+        """Nothing says what these should be, so they are left to the measuring."""
+        for name, type_ in self._types.items():
+            named = self._named.get(name)
+            is_named = named and named.how != "stand-in" and named.input != "light_type"
+            if name in switches and not is_named:
+                settings = list(map(constant, switches[name]))
+                is_for_each_light = owners.by_struct(name) or self._uniforms.is_array(name)
+                if is_for_each_light and switches[name] == [1, 0]:
+                    settings[0] = Feed("light_enabled", "use")
+                self._give(name, *settings)
+            elif type_ == "mat4" and not is_named and self._moves_only_positions(name):
+                self._give(name, Feed("shadow_matrix", "use"))
+            elif not is_named and has_parts and "sampler" not in type_ and "mat" not in type_:
+                first = named.constant if named else 0
+                self._give(name, *map(constant, dict.fromkeys([first, 1, 0, FAR])))
+
+    def _moves_only_positions(self, matrix: str) -> bool:
+        """As one does that takes them to a shadow map. Any that is needed gets a place later."""
+        every = (each for origins in self._geometry.origins.values() for each in origins)
+        moved = {each.kind for each in every if any(step.matrix == matrix for step in each.steps)}
+        return moved == {"positions"}
+
+    def _share_among_lamps(self, owners: Owners, numbers: Numbers) -> None:
+        geometry = self._geometry
+        named = {name: it for name, it in self._named.items() if it.input.startswith("light_")}
+        for name in named.keys() & geometry.points.keys() - geometry.directions.keys():
+            # OpenGL 2 would give a direction here, which this shader would take for a point.
+            if name not in numbers.fading:
+                named[name] = named[name]._replace(notes=named[name].notes - {"homogeneous"})
+        feeds = named | self._feeds
+        in_order = sorted(feeds, key=self._uniforms.order_of)
+        self._feeds = {name: owners.with_lamp(name, feeds[name]) for name in in_order}
+        for name, others in self._choices.items():
+            self._choices[name] = [owners.with_lamp(name, feed) for feed in others]
+
+    # ---- Spaces ----
+
+    def _laid_out(self, layout: Layout) -> Feeds:
+        feeds = self._feeds | layout.matrices
+        matrices = {feed.input for feed in (self._named | feeds).values()}
+        stays_in_the_world = "model" in matrices and "model_view" not in matrices
+        for name, feed in (self._named | feeds).items():
+            if name in self._fixed or "has its space" in feed.notes:
+                continue
+            if IN_A_SPACE.fullmatch(feed.input):
+                space = layout.spaces.get(name, feed.space)
+                is_moved = space != feed.space and feed.how in ("name", "guess")
+                feeds[name] = feed._replace(space=space, how="use" if is_moved else feed.how)
+            elif feed.input == "view_normal_matrix" and feed.how == "name" and stays_in_the_world:
+                feeds[name] = layout.matrices.get(name) or feed._replace(input="normal_matrix")
+        return feeds

@@ -1,0 +1,210 @@
+"""Trying feedings on the ball until one obeys the physics."""
+
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from renderer.glsl.feeding.options import FAR, Measured, Options
+from renderer.glsl.inputs import Feeds, constant
+from renderer.gpu.device import Gpu
+from renderer.gpu.program_cache import ShaderVersion
+from renderer.render.measuring.ball import Ball, Pose, lambert
+from renderer.render.measuring.level import exposure_fault, with_levels
+from renderer.scene.placement import Array
+
+# Correlations with Lambert's law. Toon bands and strong highlights fall between the two.
+_CLEARLY_LIT, _LIT = 0.85, 0.65
+_GLINTING = 0.2  # for a shader that has nothing but a highlight
+_MOST_DRAWS = 90  # a count, not a time, so that every machine gives one answer
+_NOISE = 0.002  # of the brightest pixel; what rounding moves a picture by
+_FAULTS = (
+    "it does not draw the model where the camera sees it",
+    "its colours are not finite numbers",
+    "the model is black",
+    "the light makes no difference",
+    "the model is not lit from where the light is",
+)
+
+
+class Verdict(NamedTuple):
+    """The greater is the better."""
+
+    hurdles: int  # how many of _FAULTS it is clear of
+    fit: float = 0.0
+
+    @property
+    def is_lit(self) -> bool:
+        return self.hurdles == len(_FAULTS)
+
+
+def measure(gpu: Gpu, version: ShaderVersion) -> Measured:
+    """All the draws that measure a shader are made from here."""
+    search = _Search(Ball(gpu, version), version.options)
+    changes = search.settle_choices()
+    first = search.finished(changes)
+    # A switch may have picked a branch that follows the light, but ignores its colour.
+    others = map(search.finished, search.other_lit_choices(changes) if first.is_dim else ())
+    found = next((each for each in others if not each.fault), first)
+    if found.fault:
+        return Measured(found.feeds, found.fault)
+    hows = {"use": "measured", "guess": "name"}
+    return Measured(
+        {name: it._replace(how=hows.get(it.how, it.how)) for name, it in found.feeds.items()}
+    )
+
+
+class _Outcome(NamedTuple):
+    feeds: Feeds
+    fault: str
+    is_dim: bool = False
+
+
+class _Search:
+    def __init__(self, ball: Ball, options: Options) -> None:
+        self.ball, self._options = ball, options
+        self.light_types = list(dict.fromkeys(options.lamps.values())) or [None]
+        self._verdicts: list[Verdict] = []  # of the best so far, for each type of light
+
+    def finished(self, changes: Feeds) -> _Outcome:
+        """Go on from some choices to the spaces and the level."""
+        feeds, verdict = self._settle_spaces(
+            self._without_dead_lamps(self._options.feeds | changes)
+        )
+        fault = "" if verdict.is_lit else _FAULTS[verdict.hurdles]
+        if not (max(self._verdicts).is_lit and self._options.has_diffuse and self._options.lamps):
+            return _Outcome(feeds, fault)
+        feeds = with_levels(self.ball, feeds, self.light_types, self._options)
+        if fault or self._options.fixed & self._options.lamps.keys():
+            return _Outcome(feeds, fault)
+        fault = exposure_fault(self.ball, feeds, self.light_types[0])
+        return _Outcome(feeds, fault, is_dim=bool(fault))
+
+    def other_lit_choices(self, changes: Feeds) -> Iterator[Feeds]:
+        for proposal in self._proposals(changes):
+            self._verdicts = self._judged(proposal)
+            if self._is_settled(self._verdicts):
+                yield proposal
+
+    def settle_choices(self) -> Feeds:
+        """Return the fewest changes to switches, signs and numbers that light the ball."""
+        changes: Feeds = {}
+        self._verdicts = self._judged(changes)
+        while not self._is_settled(self._verdicts):
+            better = next(filter(self._improves, self._proposals(changes)), None)
+            if better is None:
+                break
+            changes = better
+        for name in list(changes) if len(changes) > 1 else ():
+            fewer = {other: feed for other, feed in changes.items() if other != name}
+            if self.ball.draws < _MOST_DRAWS and _score(self._judged(fewer)) >= _score(
+                self._verdicts
+            ):
+                changes = fewer
+        return changes
+
+    def _proposals(self, changes: Feeds) -> Iterator[Feeds]:
+        """Yield one change at a time, and then many at once: two may each block the light."""
+        choices = self._options.choices
+        singles = [
+            {name: feed}
+            for feeds in itertools.zip_longest(*choices.values())
+            for name, feed in zip(choices, feeds, strict=True)
+            if feed
+        ]
+        together = [
+            {name: feed for name in choices if (feed := constant(number)) in choices[name]}
+            for number in (1, 0, FAR)
+        ]
+        pairs = (one | other for one, other in itertools.combinations(singles, 2))
+        for change in itertools.chain(singles[:12], together, singles[12:], pairs):
+            if self.ball.draws >= _MOST_DRAWS:
+                return
+            if changes | change != changes:
+                yield changes | change
+
+    def _improves(self, changes: Feeds) -> bool:
+        verdicts = self._judged(changes)
+        is_better = _score(verdicts) > _score(self._verdicts)
+        self._verdicts = verdicts if is_better else self._verdicts
+        return is_better
+
+    def _is_settled(self, verdicts: list[Verdict]) -> bool:
+        return all(verdict.fit >= _CLEARLY_LIT for verdict in verdicts)
+
+    def _judged(self, changes: Feeds) -> list[Verdict]:
+        feeds = self._options.feeds | changes
+        return [self._judge(feeds, Pose(light_type=each))[0] for each in self.light_types]
+
+    def _judge(self, feeds: Feeds, left: Pose) -> tuple[Verdict, Array]:
+        """Move the light across, and see what changes. Whatever ignores the light drops out."""
+        picture = self.ball.draw(feeds, left)
+        is_drawn = picture != -np.inf
+        tests = [is_drawn.mean() > 0.5, np.isfinite(picture[is_drawn]).sum() > 0.7 * is_drawn.sum()]
+        if not all(tests):
+            return Verdict(tests.index(False)), picture
+        if not self._options.lamps:  # the shader places its own light
+            is_shaded = bool(np.ptp(_finite(picture)))
+            return Verdict(len(_FAULTS), 1) if is_shaded else Verdict(2), picture
+        right = left._replace(side="right")
+        change = _finite(picture) - _finite(self.ball.draw(feeds, right))
+        if not change.std():
+            return Verdict(3 if _finite(picture).any() else 2), change
+        fit = np.corrcoef(change, lambert(left) - lambert(right))[0, 1]
+        least = _LIT if self._options.has_diffuse else _GLINTING
+        return Verdict(len(_FAULTS), fit) if fit >= least else Verdict(4), change
+
+    def _without_dead_lamps(self, feeds: Feeds) -> Feeds:
+        """A lamp that some switch shuts out would swallow the lights of its type."""
+        pairs = list(zip(self.light_types, self._verdicts, strict=False))
+        live = [light_type for light_type, verdict in pairs if verdict.hurdles > 3]
+        if not live or len(live) == len(pairs):
+            return feeds
+        self.light_types = live
+        self.ball.forget()
+        return {
+            name: feed._replace(light_type="unused")
+            if feed.lamp and feed.light_type not in live
+            else feed
+            for name, feed in feeds.items()
+        }
+
+    def _settle_spaces(self, feeds: Feeds) -> tuple[Feeds, Verdict]:
+        """Keep the matrices and spaces under which moving the whole scene changes the least.
+
+        If all of them break that law, the mistake is the shader's, and the likeliest shows it.
+        """
+        first, still = self._options.feeds, Pose(light_type=self.light_types[0])
+        tried = []
+        for other in self._options.feedings:
+            laid_out = feeds | {name: other[name] for name in other if name not in first}
+            for name in first.keys() & other.keys():
+                if other[name].input != first[name].input:
+                    laid_out[name] = other[name]
+                elif other[name].space != first[name].space:
+                    laid_out[name] = feeds[name]._replace(space=other[name].space, how="use")
+            at_rest, before = self._judge(laid_out, still)
+            moved, after = self._judge(laid_out, still._replace(motion=1))
+            verdict = min(at_rest, moved, self._judge(laid_out, still._replace(motion=2))[0])
+            drift = np.abs(_finite(after) - _finite(before)).mean() / (
+                np.abs(_finite(before)).max() or 1
+            )
+            tried.append((laid_out, verdict, drift))
+            if verdict.is_lit and (drift < _NOISE or not self._options.lamps):
+                break
+        best, verdict, least = tried[0]
+        for laid_out, other_verdict, drift in tried[1:]:
+            if other_verdict.is_lit and drift < (least / 2 if verdict.is_lit else 10 * _NOISE):
+                best, verdict, least = laid_out, other_verdict, drift
+        return best, verdict
+
+
+def _score(verdicts: list[Verdict]) -> tuple[int, int, int]:
+    """Only whole steps count, so that drivers that round differently still agree."""
+    clear = sum(verdict.fit >= _CLEARLY_LIT for verdict in verdicts)
+    return max(verdicts).hurdles, sum(verdict.hurdles for verdict in verdicts), clear
+
+
+def _finite(picture: Array) -> Array:
+    return np.where(np.isfinite(picture), picture, 0)

@@ -1,0 +1,256 @@
+"""Shaders whose names say little or mislead. Each must light a ball as the equations do."""
+
+import numpy as np
+import paper
+import pytest
+
+import renderer as r
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+HEAD = "#version 330\n#pragma renderer linear\n"
+LIGHT, EYE = np.array([4.0, 4, 3]), np.array([5.0, 2, 2])
+COLOR, KD, KS, AMBIENT = np.array([0.9, 0.8, 0.6]), np.array([0.6, 0.7, 0.5]), 0.3, 0.1
+
+# Each declares its matrices, and gives a position P, a normal N and the place in clip space.
+SPACES = {
+    "world": ("mat4 a, b, c; uniform mat3 d", "a * p", "d * n", "c * b * a * p"),
+    "view": ("mat4 a, b; uniform mat3 d", "a * p", "d * n", "b * a * p"),
+    "view, in two steps": (
+        "mat4 a, b, c",
+        "b * (a * p)",
+        "mat3(b) * (mat3(a) * n)",
+        "c * b * a * p",
+    ),
+    "object": ("mat4 a", "p", "n", "a * p"),
+    "apart from clip space": ("mat4 a, b, d", "b * p", "(d * vec4(n, 0)).xyz", "a * p"),
+    "row vectors": ("mat4 a, b", "p * a", "n * mat3(a)", "p * a * b"),
+    "misnamed": (
+        "mat4 model, projection; uniform mat3 normalMatrix",
+        "model * p",
+        "normalMatrix * n",
+        "projection * model * p",
+    ),
+}
+PHONG = """vec3 L = normalize(q - P), V = normalize(e - P), U = normalize(N);
+    float d = max(dot(U, L), 0.0), s = d > 0.0 ? pow(max(dot(reflect(-L, U), V), 0.0), x) : 0.0;
+    vec3 result = i * (k * d + h * s);"""
+
+
+@pytest.fixture
+def scene(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def build(declared, body, space="world", per_vertex=False, **settings):
+        matrices, position, normal, clip = SPACES[space]
+        start = f"""in vec4 p; in vec3 n; uniform {matrices};
+            void place() {{ P = ({position}).xyz; N = {normal}; gl_Position = {clip}; }}"""
+        vert = f"out vec3 P, N; {start} void main() {{ place(); }}"
+        frag = f"in vec3 P, N; {declared} out vec3 o; void main() {{ {body} o = result; }}"
+        if per_vertex:
+            vert = f"vec3 P, N; {start} {declared} out vec3 lit;"
+            vert += f"void main() {{ place(); {body} lit = result; }}"
+            frag = "in vec3 lit; out vec3 o; void main() { o = lit; }"
+        (tmp_path / "a.vert").write_text(HEAD + vert)
+        (tmp_path / "a.frag").write_text(HEAD + frag)
+        material = r.Material(diffuse=KD, specular=KS, shininess=6)
+        ball = r.Object(r.load("shape:sphere:96"), rotate=(20, 70, 0), material=material)
+        settings = {"lights": [r.PointLight(position=LIGHT, color=COLOR)], **settings}
+        camera = r.Camera(eye=EYE, target=(0, 0, 0))
+        return r.Scene(
+            ball, vert="a.vert", frag="a.frag", camera=camera, size=(48, 48), samples=0, **settings
+        )
+
+    return build
+
+
+def on_the_ball(offscreen, scene):
+    """Return the drawn colours, and the normal under each, from where its ray meets a sphere."""
+    origins, directions = paper.rays(scene.camera, scene.size)
+    directions = paper.unit(directions)
+    nearest = -paper.dot(origins, directions)
+    squared = 1 - paper.dot(origins, origins) + nearest**2
+    within = squared[..., 0] > 0.1
+    normals = origins + directions * (nearest - np.sqrt(squared.clip(0)))
+    return paper.linear(offscreen, scene)[within][:, :3], normals[within]
+
+
+def lambert(normals, light=LIGHT):
+    return paper.dot(normals, paper.unit(light - normals)).clip(0)
+
+
+def assert_close(drawn, expected):
+    assert np.abs(drawn - expected).mean() < 0.004 < 0.1 < np.ptp(expected)
+
+
+@pytest.mark.parametrize("per_vertex", [False, True])
+@pytest.mark.parametrize("space", SPACES)
+def test_phongs_equation_under_meaningless_names(offscreen, scene, space, per_vertex):
+    made = scene("uniform vec3 q, e, i, k, h; uniform float x;", PHONG, space, per_vertex)
+    drawn, N = on_the_ball(offscreen, made)
+    L, V = paper.unit(LIGHT - N), paper.unit(EYE - N)
+    highlight = paper.dot(2 * paper.dot(N, L) * N - L, V).clip(0) ** 6 * (lambert(N) > 0)
+    assert_close(drawn, COLOR * (KD * lambert(N) + KS * highlight))
+
+
+@pytest.mark.parametrize("space", ["view", "misnamed", "apart from clip space"])
+def test_an_eye_at_the_origin_asks_for_view_space(offscreen, scene, space):
+    declared = "uniform vec3 q, i, k, h; uniform float x;"
+    at_the_origin = scene(f"{declared} const vec3 e = vec3(0);", PHONG, space)
+    drawn, _ = on_the_ball(offscreen, at_the_origin)
+    assert_close(drawn, on_the_ball(offscreen, scene(f"{declared} uniform vec3 e;", PHONG))[0])
+
+
+DIFFUSE = "max(dot(normalize(N), normalize(q - P)), 0.0)"
+LAMBERT = {
+    "switches and a count": (
+        "uniform vec3 qs[3], t[3]; uniform int many, mode; uniform bool on, grey;",
+        f"""vec3 result = vec3(0);
+        for (int j = 0; j < many; j++) {{ vec3 q = qs[j]; if (!on) continue;
+            switch (mode) {{ case 3: result += t[j] * {DIFFUSE}; break; default: break; }} }}
+        if (grey) result = vec3(result.g);""",
+    ),
+    "attenuation": (
+        "uniform vec3 q, t[1]; uniform float f, g, w;",
+        f"float d = distance(q, P); vec3 result = t[0] * {DIFFUSE} / (g * d * d + f + w * d);",
+    ),
+    "a range": (
+        "uniform vec3 q, t[1]; uniform float g;",
+        f"vec3 result = t[0] * {DIFFUSE} * max(1.0 - length(q - P) / g, 0.0);",
+    ),
+    "a cone": (
+        "uniform vec3 q, t[1], z; uniform float f, g;",
+        f"""float cone = smoothstep(cos(radians(f)), cos(radians(g)), dot(normalize(P - q), z));
+        vec3 result = t[0] * {DIFFUSE} * cone;""",
+    ),
+    "a second lamp": (
+        "uniform vec3 one, two, t, u;",
+        f"vec3 q = one, result = t * {DIFFUSE}; q = two; result += u * {DIFFUSE};",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", LAMBERT)
+def test_whatever_stands_in_the_lights_way_is_opened(offscreen, scene, kind):
+    drawn, N = on_the_ball(offscreen, scene(*LAMBERT[kind]))
+    assert_close(drawn, COLOR * KD * lambert(N))
+
+
+@pytest.mark.parametrize("kind", ["switches and a count", "a second lamp"])
+def test_each_light_goes_to_a_lamp_of_its_own(offscreen, scene, kind):
+    other = np.array([3.0, -4, 1])
+    lights = [
+        r.PointLight(position=LIGHT, color=COLOR),
+        r.PointLight(position=other, intensity=0.5),
+    ]
+    drawn, N = on_the_ball(offscreen, scene(*LAMBERT[kind], lights=lights))
+    assert_close(drawn, KD * (COLOR * lambert(N) + 0.5 * lambert(N, other)))
+
+
+def test_a_spot_light_keeps_its_cone(offscreen, scene):
+    spot = r.SpotLight(position=LIGHT, direction=-LIGHT, angle=7, softness=0.5, color=COLOR)
+    drawn, N = on_the_ball(offscreen, scene(*LAMBERT["a cone"], lights=[spot]))
+    outer, inner = np.cos(np.radians([7, 3.5]))
+    t = ((paper.dot(paper.unit(N - LIGHT), paper.unit(-LIGHT)) - outer) / (inner - outer)).clip(
+        0, 1
+    )
+    assert_close(drawn, COLOR * KD * lambert(N) * t * t * (3 - 2 * t))
+
+
+@pytest.mark.parametrize("sign", ["", "-"])
+@pytest.mark.parametrize("bind", [{}, {"z": "light_direction"}])
+def test_a_direction_points_as_it_is_used(offscreen, scene, sign, bind):
+    body = f"vec3 unused = -z; vec3 result = vec3(max(dot(normalize(N), {sign}z), 0.0));"
+    made = scene("uniform vec3 z;", body, "view", bind=bind)
+    if sign and bind:  # which is the user's word
+        with pytest.warns(r.RendererWarning, match="not lit from where the light is"):
+            offscreen.render(made.replace(lights=[r.PointLight(position=(4, -4, -3))]))
+        return
+    drawn, N = on_the_ball(offscreen, made)
+    assert_close(drawn, paper.dot(N, paper.unit(LIGHT)).clip(0))
+
+
+def test_the_level_belongs_to_the_program_and_not_to_the_scene(offscreen, scene):
+    def brightest(light):
+        body = f"vec3 result = t * {DIFFUSE} / dot(q - P, q - P);"
+        return on_the_ball(offscreen, scene("uniform vec3 q, t;", body, lights=[light]))[0].max()
+
+    near = brightest(r.PointLight(position=LIGHT))
+    assert 0.4 < near < 1
+    assert brightest(r.PointLight(position=LIGHT, intensity=0.5)) == pytest.approx(near / 2, 0.01)
+    distance = np.linalg.norm(LIGHT)
+    fading = ((distance - 1) / (2 * distance - 1)) ** 2
+    assert brightest(r.PointLight(position=2 * LIGHT)) == pytest.approx(near * fading, 0.03)
+    assert 0.4 < brightest(r.DirectionalLight(direction=-LIGHT)) < 1.2
+
+
+def test_what_is_set_or_initialised_stands(offscreen, scene):
+    declared = "uniform vec3 q, t; uniform float f = 0.5, g;"
+    made = scene(declared, f"vec3 result = t * f * g * {DIFFUSE};", parameters={"t": 1, "g": 0.8})
+    drawn, N = on_the_ball(offscreen, made)
+    assert_close(drawn, 0.4 * lambert(N))
+
+
+def test_a_mistake_stays_and_gets_one_warning(offscreen, scene):
+    body = f"vec3 result = t * {DIFFUSE.replace('q - P', 'P - q')} + w;"
+    with pytest.warns(r.RendererWarning) as caught:
+        drawn, N = on_the_ball(offscreen, scene("uniform vec3 q, t, w;", body, ambient=0))
+    assert ["however its inputs are fed" in str(each.message) for each in caught] == [True]
+    assert np.corrcoef(drawn[:, 0], paper.dot(N, paper.unit(N - LIGHT)).clip(0)[:, 0])[0, 1] > 0.99
+
+
+def test_our_own_names_are_not_measured(offscreen, tmp_path, monkeypatch):
+    monkeypatch.setattr("renderer.render.measuring.search.measure", pytest.fail)
+    (tmp_path / "a.frag").write_text(
+        f"""{HEAD}in vec3 v_Normal; uniform vec3 u_LightDirection, u_LightColor; out vec3 o;
+        void main() {{ o = u_LightColor * max(dot(v_Normal, u_LightDirection), 0.0) / 100.0; }}"""
+    )
+    made = paper.head_on(paper.square(), frag=tmp_path / "a.frag")
+    made.lights = [r.DirectionalLight(direction=(0, 0, -1))]
+    assert offscreen.render(made, "linear", image=False).linear[16, 16, 0] == pytest.approx(0.01)
+
+
+def test_check_says_what_each_input_got_and_how(cli, scene):
+    declared = "uniform vec3 q, lightColor; uniform bool on;"
+    scene(declared, f"vec3 result = on ? lightColor * {DIFFUSE} : vec3(0);", "view, in two steps")
+    rows = [row.split(maxsplit=3) for row in cli("check", "a.vert")[1].splitlines()]
+    said = {row[2]: row[3] for row in rows if row[0] == "uniform"}
+    assert said["q"] == "light 1's position, in view space (by measuring)"
+    assert said["on"] == "1 (by measuring)"
+    assert said["lightColor"] == "light 1's colour times its intensity (by name)"
+
+
+@pytest.mark.parametrize("alone", [False, True])
+def test_foreign_texture_coordinates_have_the_materials_scale_and_offset(
+    offscreen, tmp_path, alone
+):
+    (tmp_path / "a.vert").write_text(
+        f"""{HEAD}in vec3 aPos; in vec2 aUV; out vec2 vUV; uniform mat4 MVP;
+        void main() {{ vUV = aUV; gl_Position = MVP * vec4(aPos, 1); }}"""
+    )
+    (tmp_path / "a.frag").write_text(f"{HEAD}in vec2 vUV; out vec2 o; void main() {{ o = vUV; }}")
+    made = paper.head_on(paper.square(), frag=tmp_path / "a.frag")
+    made.vert = None if alone else tmp_path / "a.vert"
+    texture = r.Texture(pixels=np.zeros((2, 2, 3), np.uint8), scale=(2, 3), offset=(0.25, 0.5))
+    made.objects[0].material = r.Material(diffuse_map=texture)
+    expected = 63 / 64 * np.array([2, 3]) + (0.25, 0.5)
+    assert paper.linear(offscreen, made)[0, 31, :2] == pytest.approx(expected, abs=0.01)
+
+
+def test_vertex_colours_stand_for_the_material_where_there_are_none(offscreen, scene, tmp_path):
+    made = scene(
+        "uniform vec3 q; in vec3 aColor;", f"vec3 result = aColor * {DIFFUSE};", per_vertex=True
+    )
+    drawn, N = on_the_ball(offscreen, made)
+    assert_close(drawn, KD * lambert(N))
+
+
+def test_a_blocks_member_may_have_a_name_that_a_host_would_supply(offscreen, scene, tmp_path):
+    made = scene("uniform vec3 q, t;", f"vec3 result = t * {DIFFUSE};")
+    (tmp_path / "a.vert").write_text(
+        f"""{HEAD}in vec4 p; in vec3 n; out vec3 P, N;
+        uniform Block {{ mat4 MVP, model, normalMatrix; }};
+        void main() {{ P = (model * p).xyz; N = mat3(normalMatrix) * n; gl_Position = MVP * p; }}"""
+    )
+    drawn, N = on_the_ball(offscreen, made)
+    assert_close(drawn, COLOR * KD * lambert(N))
