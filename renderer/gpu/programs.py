@@ -177,6 +177,10 @@ class Program:
                 Input(name, kind, slot.type, parameter.line, feed, found.has_initialiser, member)
             )
 
+    def hide_from_coverage(self) -> None:
+        """For a program whose draws are no part of any picture."""
+        self.gl.extra = ProgramText(stages={})
+
     def feed(self, found: Feeds) -> None:
         """Feed the user's uniforms as their use or measuring has found, and the rest by name."""
         lengths = {name: each.length for name, each in self.parameters.items()}

@@ -368,3 +368,21 @@ def test_the_table_and_the_lcov_file_gather_every_worker(suite, tmp_path):
         *("BRDA:2,0,0,1", "BRDA:2,0,1,1", "BRDA:4,0,0,1", "BRDA:4,0,1,0", "BRF:4", "BRH:3"),
     ]
     assert "is not a folder" in suite("--glsl-cov", "shadrs")[1]
+
+
+def test_draws_that_only_work_out_how_to_feed_a_shader_do_not_count(folder):
+    frag = """
+        #version 330 core
+        in vec3 v_Normal, v_Position;
+        uniform vec3 lamp;
+        out vec4 color;
+        void main() {
+            color = vec4(vec3(max(dot(normalize(v_Normal), normalize(lamp - v_Position)), 0.0)), 1);
+            if (gl_FragCoord.x > 8.0) // 1/2
+                color *= 0.99; // missed
+        }
+    """
+    folder.write("a.frag", frag)
+    with r.Offscreen((8, 8)) as offscreen:
+        offscreen.render(r.Scene(r.load("shape:sphere"), frag=folder.path / "a.frag"))
+    folder.check()

@@ -31,7 +31,7 @@ class Planner:
         self._plans: dict[tuple[tuple[str, str], ...], Plan] = {}  # each test links its own anew
 
     def for_ours(self, text: ProgramText) -> Plan:
-        paths = {line.path for line in text.stages["frag"]}
+        paths = {line.path for line in text.stages.get("frag", ())}
         stages = dict(text.stages)
         if _LISTS_FRAGMENTS in paths:  # which must not be done twice
             kept = [line for line in stages["frag"] if line.path != _LISTS_FRAGMENTS]

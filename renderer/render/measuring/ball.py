@@ -59,6 +59,7 @@ class Ball:
         self._gpu, self.draws = gpu, 0
         text = surface_program(version.shaders, version.reader, "screen", (("LIGHT_COUNT", 1),))
         self._program = gpu.programs.link(text)
+        self._program.hide_from_coverage()
         camera = Camera(eye=_EYE, target=(0, 0, 0), fov=_FIELD_OF_VIEW, near=1, far=20)
         scene = Scene(_ball(), camera=camera, lights=[])
         self._frame = resolve(Renderer(gpu, Shortcuts()), scene, (SIDE, SIDE))
