@@ -42,6 +42,7 @@ def context(
             yield ctx
             raise_pending_errors(ctx)
     finally:
+        ctx.gc_mode = None  # or an object that is dropped later frees its namesake in the next one
         release(ctx)
 
 

@@ -179,3 +179,14 @@ def test_what_could_never_fail_is_refused(suite, folder):
     """
     said = suite("--update-renders", module=module)[1]
     assert "3 failed" in said and "own reference" in said and "since it is empty" in said
+
+
+def test_an_object_that_outlives_its_context_frees_nothing_of_the_next():
+    with r.context() as first:
+        first.gc_mode = "auto"
+        left_over = first.buffer(b"old")
+    with r.context() as second:
+        data = second.buffer(b"new")
+        assert data.glo == left_over.glo
+        del left_over
+        assert data.read() == b"new"

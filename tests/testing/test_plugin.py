@@ -3,6 +3,8 @@
 import base64
 import io
 import shutil
+import subprocess
+import sys
 from html.parser import HTMLParser
 
 import numpy as np
@@ -142,3 +144,16 @@ def test_other_suites_import_nothing_heavy_and_get_no_files(suite, tmp_path):
     status, output = suite(module=module)
     assert status == 0, output
     assert not (tmp_path / "render-failures").exists()
+
+
+def test_the_plugin_loads_with_only_what_an_old_pytest_has():
+    """These are the options of pluggy 1.0's marker. StashKey came with pytest 7."""
+    program = """
+import pytest
+def hookimpl(hookwrapper=False, optionalhook=False, tryfirst=False, trylast=False):
+    return lambda function: function
+pytest.hookimpl = hookimpl
+del pytest.StashKey, pytest.Config, pytest.Parser, pytest.TestReport
+import renderer.testing.plugin
+"""
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
