@@ -42,7 +42,8 @@ def context(
             yield ctx
             raise_pending_errors(ctx)
     finally:
-        ctx.gc_mode = None  # or an object that is dropped later frees its namesake in the next one
+        # Or an object that is dropped later would free whatever has its number in the next context.
+        ctx.gc_mode = None  # type: ignore[assignment]
         release(ctx)
 
 
