@@ -79,14 +79,23 @@ def load() -> None:
     table("load (ms)", each_mesh(RUN.load), [OURS, "VTK", "trimesh"], memory=True, repeat=1)
 
 
+def written_by(script: str) -> list[Path]:
+    command = [sys.executable, HERE / script, ARGS.meshes.absolute()]
+    printed = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    return list(map(Path, printed.splitlines()))
+
+
 def formats() -> None:
-    command = [sys.executable, HERE / "formats.py", ARGS.meshes.absolute()]
-    paths = map(
-        Path,
-        subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines(),
-    )
-    rows = [(path.name, functools.partial(RUN.load, mesh=path)) for path in paths]
+    rows = [(path.name, functools.partial(RUN.load, mesh=path)) for path in written_by("formats.py")]
     table("load (ms)", rows, [OURS, "VTK", "trimesh"], memory=True, repeat=1)
+
+
+def more_formats() -> None:
+    rows = [
+        (path.name, functools.partial(RUN.pictures, meshes=[path], samples=0))
+        for path in written_by("more_formats.py")
+    ]
+    table("start to PNG (ms)", rows, [OURS, "F3D"])
 
 
 def start() -> None:
@@ -286,6 +295,7 @@ SECTIONS = {
     for section in (
         load,
         formats,
+        more_formats,
         start,
         frames,
         content,

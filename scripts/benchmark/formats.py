@@ -43,8 +43,8 @@ def ply(triangles: int, text: bool = False, mixed: bool = False) -> bytes:
         ),
     ]
     if text:
-        body = _text("%f " * 6 + "%d %d %d\n", np.hstack([vertices["numbers"], vertices["color"]]))
-        return "\n".join(header).encode() + body + _text("3 %d %d %d\n", faces)
+        body = formatted("%f " * 6 + "%d %d %d\n", np.hstack([vertices["numbers"], vertices["color"]]))
+        return "\n".join(header).encode() + body + formatted("3 %d %d %d\n", faces)
     columns = [
         part
         for own in rows
@@ -69,7 +69,7 @@ def stl(triangles: int, text: bool = False) -> bytes:
             + "   vertex %e %e %e\n" * 3
             + "  endloop\n endfacet\n"
         )
-        return b"solid knot\n" + _text(facet, rows) + b"endsolid knot\n"
+        return b"solid knot\n" + formatted(facet, rows) + b"endsolid knot\n"
     return (
         bytes(80)
         + struct.pack("<I", len(rows))
@@ -81,7 +81,7 @@ def off(triangles: int) -> bytes:
     shape = knot(triangles)
     faces = shape.triangles() - 1
     counts = f"OFF\n{len(shape.positions)} {len(faces)} 0\n".encode()
-    return counts + _text("%f %f %f\n", shape.positions) + _text("3 %d %d %d\n", faces)
+    return counts + formatted("%f %f %f\n", shape.positions) + formatted("3 %d %d %d\n", faces)
 
 
 def three_mf(triangles: int) -> bytes:
@@ -90,13 +90,19 @@ def three_mf(triangles: int) -> bytes:
         b'<?xml version="1.0" encoding="UTF-8"?>\n<model unit="millimeter" ',
         b'xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02">\n',
         b'<resources><object id="1" type="model"><mesh><vertices>\n',
-        _text('     <vertex x="%f" y="%f" z="%f"/>\n', shape.positions),
+        formatted('     <vertex x="%f" y="%f" z="%f"/>\n', shape.positions),
         b"</vertices><triangles>\n",
-        _text('     <triangle v1="%d" v2="%d" v3="%d"/>\n', shape.triangles() - 1),
+        formatted('     <triangle v1="%d" v2="%d" v3="%d"/>\n', shape.triangles() - 1),
         b'</triangles></mesh></object></resources><build><item objectid="1"/></build></model>',
     ]
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("3D/3dmodel.model", b"".join(model))
+        archive.writestr(
+            "_rels/.rels",
+            '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">'
+            '<Relationship Id="model" Target="/3D/3dmodel.model" '
+            'Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>',
+        )
     return file.getvalue()
 
 
@@ -109,7 +115,7 @@ def collada(triangles: int) -> bytes:
 
     def source(name: str, rows: Array, letters: str) -> str:
         names = "".join(f'<param name="{letter}" type="float"/>' for letter in letters)
-        numbers = _text("%.7g ", rows.ravel()).decode()
+        numbers = formatted("%.7g ", rows.ravel()).decode()
         return f"""<source id="{name}">
         <float_array id="{name}-array" count="{rows.size}">{numbers}</float_array>
         <technique_common>
@@ -117,8 +123,8 @@ def collada(triangles: int) -> bytes:
         </accessor></technique_common></source>"""
 
     indices = np.hstack([corners, len(shape.normals) - 1 - corners, corners])
-    return f"""<?xml version="1.0" encoding="utf-8"?>
-    <COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
+    return f"""<?xml version="1.0" encoding="utf-8"?>\n<COLLADA
+    xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
     <asset><up_axis>Y_UP</up_axis></asset><library_geometries><geometry id="knot"><mesh>
     {source("positions", shape.positions, "XYZ")}{source("normals", shape.normals[::-1], "XYZ")}
     {source("uvs", shape.uvs, "ST")}
@@ -126,7 +132,7 @@ def collada(triangles: int) -> bytes:
     <triangles count="{len(corners) // 3}"><input semantic="VERTEX" source="#vertices" offset="0"/>
     <input semantic="NORMAL" source="#normals" offset="1"/>
     <input semantic="TEXCOORD" source="#uvs" offset="2"/>
-    <p>{_text("%d %d %d ", indices).decode()}</p>
+    <p>{formatted("%d %d %d ", indices).decode()}</p>
     </triangles></mesh></geometry></library_geometries><library_visual_scenes>
     <visual_scene id="scene">
     <node id="node"><instance_geometry url="#knot"/></node></visual_scene></library_visual_scenes>
@@ -206,7 +212,7 @@ def _picture(kind: str, seed: int) -> bytes:
     return file.getvalue()
 
 
-def _text(template: str, rows: Array) -> bytes:
+def formatted(template: str, rows: Array) -> bytes:
     return (template * len(rows) % tuple(rows.ravel().tolist())).encode()
 
 
@@ -228,11 +234,17 @@ FILES: dict[str, Callable[[], bytes]] = {
     "16000-nodes.glb": partial(glb, 200, meshes=10, nodes=16_000),
 }
 
-if __name__ == "__main__":
-    for name, contents in FILES.items():
+
+def write_missing(files: dict[str, Callable[[], bytes]]) -> None:
+    """Write into the folder that the command line names, and print each path."""
+    for name, contents in files.items():
         if not (path := Path(sys.argv[1], name)).exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             unfinished = path.with_suffix(".partial")
             unfinished.write_bytes(contents())
             unfinished.replace(path)
         print(path)
+
+
+if __name__ == "__main__":
+    write_missing(FILES)

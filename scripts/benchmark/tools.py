@@ -162,6 +162,8 @@ class F3D:
             )
 
     def open(self, path: str) -> None:
+        if path.endswith((".fbx", ".dae", ".3mf", ".step")):
+            self.engine.autoload_plugins()
         self.engine.scene.clear()
         self.engine.scene.add(path)
 

@@ -195,7 +195,7 @@ ELSEWHERE = """#20=SHAPE_REPRESENTATION('',(#12),#9);
 def test_step_comes_in_millimetres_and_is_round(read, unit, size):
     mesh = read(step(DISC, unit=unit), "a.stp")
     area = area_vectors(mesh.positions, mesh.triangles)[2].sum()
-    assert area == pytest.approx(np.pi * (2 * size) ** 2, rel=0.01)
+    assert 0.989 < area / (np.pi * (2 * size) ** 2) < 1  # as a polygon of 25 sides or more
     assert_allclose(mesh.positions[:, 2], 3 * size, rtol=1e-6)
     assert (mesh.up, mesh.problems) == ("z", [])
 

@@ -4,10 +4,11 @@ import os
 import re
 import sys
 from pathlib import Path
+from types import ModuleType
 from typing import Literal, NamedTuple
 
-_BEND = 0.4  # in radians: the most that a surface turns from one triangle to the next
-_DEFLECTION = 0.05  # the most that a triangle strays from the surface, as a share of its edge
+_BEND = 0.5  # in radians: twice the most that an edge turns from one segment to the next
+_DEFLECTION = 0.1  # the most that a triangle strays from the surface, as a share of its edge
 
 # The entities by which a STEP file can name another, and their short names.
 _LINKS = (b"DOCUMENT_FILE", b"DCMFL", b"DOCUMENT_REF", b"APDCRF", b"ASSOCIATED_DOC", b"PDWAD")
@@ -24,7 +25,9 @@ class Tessellated(NamedTuple):
 
 
 def read(path: Path) -> Tessellated:
-    sys.modules["trimesh"] = None  # type: ignore[assignment]  # or cascadio imports it, slowly
+    # These serve trimesh, and importing it and NumPy takes longer than reading most parts.
+    for unused in ("cascadio.extension", "cascadio.primitives"):
+        sys.modules[unused] = ModuleType(unused)
     import cascadio
 
     kind: Literal["iges", "step"] = "iges" if path.suffix in (".igs", ".iges") else "step"
