@@ -86,7 +86,9 @@ def written_by(script: str) -> list[Path]:
 
 
 def formats() -> None:
-    rows = [(path.name, functools.partial(RUN.load, mesh=path)) for path in written_by("formats.py")]
+    rows = [
+        (path.name, functools.partial(RUN.load, mesh=path)) for path in written_by("formats.py")
+    ]
     table("load (ms)", rows, [OURS, "VTK", "trimesh"], memory=True, repeat=1)
 
 

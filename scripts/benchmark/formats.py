@@ -43,7 +43,9 @@ def ply(triangles: int, text: bool = False, mixed: bool = False) -> bytes:
         ),
     ]
     if text:
-        body = formatted("%f " * 6 + "%d %d %d\n", np.hstack([vertices["numbers"], vertices["color"]]))
+        body = formatted(
+            "%f " * 6 + "%d %d %d\n", np.hstack([vertices["numbers"], vertices["color"]])
+        )
         return "\n".join(header).encode() + body + formatted("3 %d %d %d\n", faces)
     columns = [
         part

@@ -61,7 +61,11 @@ def _fbx_value(value: object) -> bytes:
         letter, dtype = _FBX_ARRAYS[value.dtype.kind]
         packed = zlib.compress(value.astype(dtype).tobytes(), 1)
         return letter + struct.pack("<3I", value.size, 1, len(packed)) + packed
-    return struct.pack("<cq", b"L", value) if type(value) is np.int64 else struct.pack("<ci", b"I", value)
+    return (
+        struct.pack("<cq", b"L", value)
+        if type(value) is np.int64
+        else struct.pack("<ci", b"I", value)
+    )
 
 
 def three_ds(triangles: int) -> bytes:

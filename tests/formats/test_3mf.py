@@ -216,3 +216,13 @@ def test_xml_that_would_fill_the_memory(read, monkeypatch, filler, cause):
     monkeypatch.setattr("renderer.formats.three_mf.markup.MAX_ELEMENTS", 100)
     with pytest.raises(RendererError, match=cause):
         read(archive(model(f"<x:a>{filler}</x:a>" if cause == "deep" else filler)), "a.3mf")
+
+
+@pytest.mark.parametrize(
+    ("second", "words"), [('value="2"', "colours of the filaments"), ('value=""a""', "is damaged")]
+)
+def test_a_slicers_notes_never_cost_the_model(read, second, words):
+    notes = f"""<config><object id="1"><metadata key="extruder" value="1"/>
+    <part id="1"><metadata key="extruder" {second}/></part></object></config>"""
+    content = archive(model(mesh_object()), **{"Metadata/model_settings.config": notes})
+    assert words in read(content, "a.3mf").problems[0]

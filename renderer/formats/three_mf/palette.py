@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from renderer.formats.models.faults import InvalidError
 from renderer.formats.three_mf.markup import Element, listed
 from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.color import linear_from_srgb, srgb_from_linear
 from renderer.scene.material import Material
 
+_MAX_INGREDIENTS = 32  # layers, or materials that are mixed
 _PLAIN = np.append(srgb_from_linear(np.array(Material.diffuse)), 1)
 
 
@@ -46,7 +48,8 @@ class Palette:
         self._spans = dict(zip(self._groups, map(range, ends, ends[1:]), strict=True))
         self.colors = np.concatenate([group.colors[:, :3] for group in groups], dtype=np.float32)
         self.uvs = np.concatenate(
-            [np.zeros((len(own.colors), 2)) if own.uvs is None else own.uvs for own in groups]
+            [np.zeros((len(own.colors), 2)) if own.uvs is None else own.uvs for own in groups],
+            dtype=np.float32,
         )
         self.paints = list(dict.fromkeys(group.paint for group in groups))
         numbers = {paint: number for number, paint in enumerate(self.paints)}
@@ -120,13 +123,15 @@ class Palette:
 
 
 def _unpacked(numbers: Floats) -> Floats:
-    colors = np.nan_to_num(numbers).astype(">u4").view(np.uint8).reshape(-1, 4) / 255
+    colors = np.nan_to_num(numbers).astype(">u4").view(np.uint8).reshape(-1, 4) / np.float32(255)
     colors[np.isnan(numbers)] = _PLAIN
     return colors
 
 
 def _padded(group: Element, tag: str, attribute: str, width: int) -> Floats:
     """Return a row for each of a group's entries. Numbers that one lacks are 0."""
+    if width > _MAX_INGREDIENTS:
+        raise InvalidError(f"a <{group.tag}> is over the limit of {_MAX_INGREDIENTS} ingredients")
     rows = [listed(entry, attribute)[:width] for entry in group.all(tag)]
     table = np.zeros((len(rows), width), np.float32)
     for padded, row in zip(table, rows, strict=True):

@@ -29,7 +29,6 @@ _MILLIMETERS |= {"inch": 25.4, "foot": 304.8}
 # Words in the namespaces of those that are read, or whose loss is reported where it happens.
 _KNOWN_EXTENSIONS = ("/core/", "production", "material", "beamlattice", "boolean", "displacement")
 _ENCRYPTED = b"%3McF"
-_PAINTING = (b'paint_color="', b'mmu_segmentation="')  # a slicer's attributes of a triangle
 
 
 class _Key(NamedTuple):
@@ -76,8 +75,7 @@ class _Build:
             if (data := self._package.read(name)).startswith(_ENCRYPTED):
                 raise InvalidError(f"its model {name!r} is encrypted")
             root = parse_markup(data)
-            if self._slicer.is_project and any(mark in data for mark in _PAINTING):
-                self._package.report("ignored the colours that were painted on it in a slicer")
+            self._slicer.check_colors(data)
             for prefix in root.attributes.get("requiredextensions", "").split():
                 namespace = root.attributes.get(f"xmlns:{prefix}", prefix)
                 if not any(word in namespace for word in _KNOWN_EXTENSIONS):
@@ -93,7 +91,7 @@ class _Build:
         model = self._model(key.model)
         if key.object is None:
             if not (items := list(model.root.all("build", "item"))):
-                raise InvalidError("its build has no items, so there is nothing to show")
+                raise InvalidError("its build has no items; a sliced file holds only G-code")
             return Node([], self._children(items, key))
         if key.object not in model.objects:
             raise InvalidError(f"there is no object {key.object!r}")

@@ -3,23 +3,32 @@
 3MF has no word for them, so each slicer saves them as ordinary meshes, and marks them its own way.
 """
 
+from xml.parsers.expat import ExpatError
+
 import numpy as np
 
+from renderer.formats.models.faults import InvalidError
 from renderer.formats.three_mf.markup import Element, listed
 from renderer.formats.three_mf.package import Package
 from renderer.geometry.vectors import Floats
 
+_PAINTING = (b'paint_color="', b'mmu_segmentation="')  # attributes of a triangle
 _CURA_TOOLS = ("cura:anti_overhang_mesh", "cura:cutting_mesh", "cura:infill_mesh")
 
 
 class Slicer:
     def __init__(self, package: Package) -> None:
         self._package = package
-        self._prusa, self._bambu = (
-            {own.attributes.get("id"): own for own in package.entries(name, "object")}
-            for name in ("Metadata/Slic3r_PE_model.config", "Metadata/model_settings.config")
-        )
-        self.is_project = bool(self._prusa or self._bambu)
+        self._prusa = self._notes("Metadata/Slic3r_PE_model.config")
+        self._bambu = self._notes("Metadata/model_settings.config")
+
+    def check_colors(self, model: bytes) -> None:
+        """Report a print in several filaments, by its objects' settings or a model's text."""
+        objects = [*self._prusa.values(), *self._bambu.values()]
+        owners = (owner for own in objects for owner in (own, *own.children))
+        extruders = {_settings(owner).get("extruder") for owner in owners} - {None, "0"}
+        if len(extruders) > 1 or (objects and any(mark in model for mark in _PAINTING)):
+            self._package.report("ignored the colours of the filaments that a slicer gave it")
 
     def name(self, object_id: str) -> str | None:
         settings = self._prusa.get(object_id) or self._bambu.get(object_id)
@@ -44,6 +53,13 @@ class Slicer:
             for part in parts
             if not self._is_printed(part.attributes.get("subtype", "normal_part"))
         }
+
+    def _notes(self, name: str) -> dict[str | None, Element]:
+        try:
+            return {own.attributes.get("id"): own for own in self._package.entries(name, "object")}
+        except (ExpatError, InvalidError):  # as Bambu Studio's command line leaves them
+            self._package.report(f"{name} is damaged, so any modifiers are shown as parts")
+            return {}
 
     def _is_printed(self, kind: str) -> bool:
         if kind.lower().startswith("negative"):
