@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Literal, NamedTuple
 
 _BEND = 0.5  # in radians: twice the most that an edge turns from one segment to the next
-_DEFLECTION = 0.1  # the most that a triangle strays from the surface, as a share of its edge
+_DEFLECTION = 0.01  # the most that a triangle strays from the surface, as a share of its edge
 
 # The entities by which a STEP file can name another, and their short names.
 _LINKS = (b"DOCUMENT_FILE", b"DCMFL", b"DOCUMENT_REF", b"APDCRF", b"ASSOCIATED_DOC", b"PDWAD")
