@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+import renderer as r
 from renderer.errors import RendererError
 from renderer.formats.skim import skim_model
 from renderer.geometry.faces import area_vectors
 from renderer.scene.placement import world_from_object
-from renderer.scene.scene import Object
 
 VERTEX = '<input semantic="VERTEX" source="#v" offset="0"/>'
 TRIANGLE = f'<triangles material="m">{VERTEX}<p>0 1 2</p></triangles>'
@@ -144,7 +144,7 @@ def test_it_comes_in_metres_and_keeps_its_axes(read):
 @pytest.mark.parametrize("axis", "XYZ")
 def test_the_stated_axis_ends_up_on_top(read, axis):
     mesh = read(collada(more=f"<asset><up_axis>{axis}_UP</up_axis></asset>"), "a.dae")
-    linear = world_from_object(Object(mesh))[:3, :3]
+    linear = world_from_object(r.Object(mesh))[:3, :3]
     assert linear[:, "XYZ".index(axis)].tolist() == [0, 1, 0] and np.linalg.det(linear) == 1
 
 
@@ -298,3 +298,16 @@ def test_refusals(read, monkeypatch, content, cause):
     monkeypatch.setattr("renderer.formats.models.placing.MAX_PLACES", 100)
     with pytest.raises(RendererError, match=cause):
         read(content, "a.dae")
+
+
+def test_a_scene_file_of_version_1_still_shows_it_upright(write):
+    write("a.dae", collada(more="<asset><up_axis>Z_UP</up_axis></asset>"))
+    entry = '[[objects]]\nmesh = "a.dae"\nup = "y"\n'
+    assert r.load_scene(write("typed.toml", entry)).objects[0].up == "y"
+    with pytest.warns(r.RendererWarning, match="unless version = 2"):
+        scene = r.load_scene(path := write("old.toml", f"version = 1\n{entry}"))
+    assert scene.objects[0].up == "z"
+
+    scene.objects[0].up = "y"
+    r.save_scene(scene, path)
+    assert "version = 2" in path.read_text() and r.load_scene(path).objects[0].up == "y"

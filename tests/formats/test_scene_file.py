@@ -205,7 +205,7 @@ def test_a_setting_taken_from_a_loaded_material_stays_away(folder, write):
         ("my models/gem", "my models\\gem", r"scene.toml:26: .*single quotes"),
         ("mesh =", "# mesh =", r"object 1: it needs mesh"),
         ("gem.obj", "gen.obj", r"gen.obj: no such file; did you mean 'gem.obj'"),
-        ("version = 1", "version = 2", r"version 2, and this release reads version 1"),
+        ("version = 1", "version = 3", r"version 3, and this release reads up to version 2"),
     ],
 )
 def test_mistakes_are_named(path, old, new, message):

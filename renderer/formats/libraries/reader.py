@@ -31,6 +31,8 @@ def read_cad(files: ModelFiles) -> Mesh:
         files.report(f"{files.model}: left out the parts that {kind}: {listed}")
     if b'"POSITION"' not in glb:
         cause = "cascadio cannot read it: it is damaged, or has no surfaces"
+        if names:
+            cause = "it has no surfaces of its own"
         raise RendererError(f"{files.model}: {cause}", *files.problems)
     mesh = read_gltf(files, glb)
     mesh.positions, mesh.up = 1000 * mesh.positions, "z"

@@ -12,6 +12,7 @@ from renderer.errors import RendererError, SettingError, excerpt
 from renderer.formats.arguments import as_path
 from renderer.formats.files.progress import Progress
 from renderer.formats.files.text import decoded
+from renderer.formats.scenes.versions import VERSIONS, upgrade_from_1
 from renderer.formats.shapes import is_shape
 from renderer.formats.sources import is_picture_name, note_scene_file
 from renderer.scene import kinds
@@ -20,7 +21,6 @@ from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
 from renderer.scene.shaders import STAGES
 
-VERSION = 1
 MAX_BYTES = 64 << 20
 
 _MAX_DOTS = 32  # tomllib takes memory by the square of a key's parts
@@ -78,10 +78,11 @@ def parse_scene(text: str, path: Path, mesh_at: Callable[[Path, Iterable[Path]],
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise _syntax_error(str(error), text, path) from None
-    version = table.pop("version", VERSION)
-    if kinds.numbers(version) != (VERSION,):
+    version = table.pop("version", VERSIONS[-1])
+    if kinds.numbers(version) not in [(known,) for known in VERSIONS]:
         raise RendererError(
-            f"{path}: it has version {version!r}, and this release reads version {VERSION}"
+            f"{path}: it has version {version!r}, "
+            f"and this release reads up to version {VERSIONS[-1]}"
         )
     table = _with_paths(table, path.absolute().parent)
     entries = table.pop("objects", [])
@@ -104,6 +105,8 @@ def parse_scene(text: str, path: Path, mesh_at: Callable[[Path, Iterable[Path]],
             f"{path}{_line_of(str(error), text, len(scene.objects) if where else None)}: "
             f"{where}{error}"
         ) from None
+    if kinds.numbers(version) == (1,):
+        upgrade_from_1(scene, path)
     return scene
 
 

@@ -15,9 +15,10 @@ from renderer.formats.arguments import as_path, misplaced
 from renderer.formats.files.atomic import replacing
 from renderer.formats.scenes.edits import with_edits_kept
 from renderer.formats.scenes.entries import spelling
-from renderer.formats.scenes.reader import VERSION, parse_scene, read_text, unread_mesh
+from renderer.formats.scenes.reader import parse_scene, read_text, unread_mesh
 from renderer.formats.scenes.sidecars import name_from, with_sidecars
 from renderer.formats.scenes.text import SECTIONS, updated
+from renderer.formats.scenes.versions import version_for
 from renderer.formats.sources import is_picture_name
 from renderer.scene.kinds import File
 from renderer.scene.lights import Light
@@ -51,7 +52,7 @@ def write_scene(scene: Scene, path: Path, known: str) -> str:
     path = path.absolute()
     _check_unchanged(path, known)
     old = _meaning(known, path)
-    new = {"version": VERSION, **_plain(with_sidecars(scene, path.parent), path.parent)}
+    new = _values(with_sidecars(scene, path.parent), path.parent)
     try:
         text = updated(known, old, new)
         data = text.encode()
@@ -75,7 +76,11 @@ def _check_unchanged(path: Path, known: str) -> None:
 
 def _meaning(text: str, path: Path) -> dict[str, Any]:
     """Return the values that would be written for the scene which a text describes."""
-    return {"version": VERSION, **_plain(parse_scene(text, path, unread_mesh), path.parent)}
+    return _values(parse_scene(text, path, unread_mesh), path.parent)
+
+
+def _values(scene: Scene, folder: Path) -> dict[str, Any]:
+    return {"version": version_for(scene), **_plain(scene, folder)}
 
 
 def _plain(value: Any, folder: Path | None) -> Any:

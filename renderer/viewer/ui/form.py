@@ -14,6 +14,7 @@ from slimgui import imgui
 from renderer.errors import SettingError
 from renderer.scene import kinds
 from renderer.scene.color import linear_from_srgb, srgb_from_linear
+from renderer.scene.rig import ALL_CLIPS
 from renderer.scene.settings import Settings
 from renderer.viewer.state import State
 from renderer.viewer.ui.theme import em
@@ -127,21 +128,16 @@ class Form:
         """
         if not names:
             return False
-        options, value = (
-            ["none", *(f"{number} {own}" for number, own in enumerate(names))],
-            getattr(owner, name),
-        )
-        shown = (
-            "none"
-            if value is None
-            else options[value + 1]
-            if value in range(len(names))
-            else str(value)
-        )
+        labels: dict[int | str | None, str] = {None: "none"}
+        labels |= {number: f"{number} {own}" for number, own in enumerate(names)}
+        if name == "animation" and len(names) > 1:
+            labels[ALL_CLIPS] = ALL_CLIPS
+        value = getattr(owner, name)
+        shown, options = labels.get(value, str(value)), list(labels.values())
         picked = self.choice(self.label(name.removeprefix("model_")), shown, options)
         self.explain(owner.declared[name].help)
         if picked is not None:
-            setattr(owner, name, picked - 1 if picked else None)
+            setattr(owner, name, list(labels)[picked])
             self.state.changed()
         return picked is not None
 
