@@ -278,6 +278,15 @@ def alone() -> None:
     )
 
 
+def ports() -> None:
+    """Hold the docs' table of pyrender's names against its own pictures."""
+    subprocess.run([sys.executable, HERE / "from_pyrender.py", RUN.peers_python], check=True)
+
+
+def coverage() -> None:
+    subprocess.run([sys.executable, HERE / "glsl_coverage.py"], check=True)
+
+
 def install_peers() -> Path:
     python = BUILD / "peers" / "bin" / "python"
     if not python.exists():
@@ -305,6 +314,8 @@ SECTIONS = {
         environment,
         jobs,
         poses,
+        ports,
+        coverage,
         screens,
         shortcuts,
         costs,
