@@ -19,3 +19,10 @@ def lighting_models() -> dict[str, Path]:
     return {
         path.stem.replace("_", "-"): path for path in sorted((SHADERS / "lighting").glob("*.glsl"))
     }
+
+
+def font_for_other_letters() -> Path:
+    """Return Inter's file. It has the accents, Greek, Cyrillic and signs that Pillow's lacks."""
+    import fontpkg_inter
+
+    return Path(fontpkg_inter.ROOT, "files", "Inter[opsz,wght].ttf")

@@ -54,6 +54,8 @@ _METAVARS = {
 }
 _WORDED = (*_METAVARS, kinds.Flag, kinds.Choice, kinds.Vector)
 _OF_ONE_OBJECT = "name", "visible"  # which make no sense for all at once
+_OF_THE_WINDOW = "arrangement", "paused"  # which a scene file keeps for the viewer
+_NO_OPTION = *_OF_ONE_OBJECT, *_OF_THE_WINDOW
 _LIGHT_HELP = (
     "a point light at X,Y,Z, or TYPE:X,Y,Z[:KEY=VALUE...] such as directional:-1,-1,-1:color=gold, "
     "or none; "
@@ -66,7 +68,7 @@ def options() -> dict[str, list[type[Settings]]]:
     found: dict[str, list[type[Settings]]] = {}
     for owner in OWNERS:
         for name, setting in owner.declared.items():
-            if isinstance(setting.kind, _WORDED) and name not in _OF_ONE_OBJECT:
+            if isinstance(setting.kind, _WORDED) and name not in _NO_OPTION:
                 found.setdefault(name, []).append(owner)
     return found
 
@@ -120,7 +122,8 @@ def add_scene_options(parser: argparse.ArgumentParser) -> None:
         help="show variants together. Each is a shading, a lighting model, "
         "a kind of indirect light or a shader file, "
         "or several joined by +; "
-        "'shadings' (the default), 'lightings' and 'all' stand for the built-in ones",
+        "'shadings' (the default), 'lightings' and 'all' stand for the built-in ones, "
+        "and 'variants' for the scene's own",
     )
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from renderer.cli.options import add_scene_options, apply_options
 from renderer.headless.opening import sorted_inputs
-from renderer.headless.variants import choose_shaders, variants_named
+from renderer.headless.variants import OWN, choose_shaders, variants_named
 from renderer.scene.scene import Scene
 from renderer.viewer import launch
 from renderer.viewer.document import Document
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
 def document_from(args: argparse.Namespace) -> Document:
     """Start reading the inputs."""
     state = State(playing=not {"time", "frame"} & vars(args).keys())
-    if args.compare:
+    if args.compare and args.compare != OWN:  # a scene opens with its own anyway
         state.comparison.on, state.comparison.variants = True, variants_named(args.compare)
     models, shaders = sorted_inputs(args.inputs, include=args.include, defines=dict(args.define))
 

@@ -13,7 +13,7 @@ from renderer.headless.dependencies import dependencies
 from renderer.headless.frame import Frame
 from renderer.headless.offscreen import Offscreen, given_or_new
 from renderer.headless.opening import as_scene
-from renderer.headless.variants import Names, Variant, variants_named
+from renderer.headless.variants import OWN, Names, Variant, variants_named, variants_of
 from renderer.scene.scene import SHADINGS, Scene
 
 
@@ -27,11 +27,12 @@ def compare(
     """Draw a scene once for each variant: a shading, a lighting model or a shader file, or several
     joined by `+`.
 
-    "shadings", "lightings" and "all" stand for the built-in ones. The scene's size is that of each
-    picture. With `on_failure`, a shader's error is passed to that and shown in its tile, and is not
-    raised.
+    "shadings", "lightings" and "all" stand for the built-in ones, and "variants" for the scene's
+    own. The scene's size is that of each picture. With `on_failure`, a shader's error is passed to
+    that and shown in its tile, and is not raised.
     """
-    base, chosen = as_scene(scene), variants_named(variants)
+    base = as_scene(scene)
+    chosen = variants_of(base) if variants == OWN else variants_named(variants)
     if "size" not in vars(base):
         base = base.replace(size=(640, 360) if base.camera.eye else (480, 480))
     scenes = [variant.of(base) for variant in chosen]
@@ -50,7 +51,8 @@ def compare(
                 on_failure(str(error))
         driver = renderer.driver
     sheet = Frame(
-        [source for each in scenes for source in dependencies(each)], image=sheet_of(tiles, chosen)
+        [source for each in scenes for source in dependencies(each)],
+        image=sheet_of(tiles, chosen, base),
     )
     sheet.driver, sheet.problems = driver, frames[0].problems if frames else []
     return sheet
@@ -65,11 +67,11 @@ def _can_be_read(scene: Scene) -> bool:
 
 
 def sheet_of(
-    images: Sequence[NDArray[np.uint8] | str], variants: Sequence[Variant]
+    images: Sequence[NDArray[np.uint8] | str], variants: Sequence[Variant], scene: Scene
 ) -> NDArray[np.uint8]:
     from renderer.formats.images.sheet import labelled_sheet
 
     count, shadings = len(variants), [variant.settings.get("shading") for variant in variants]
     by_shading = shadings == [*SHADINGS] * (count // len(SHADINGS))
     columns = len(SHADINGS) if by_shading else count if count < 4 else math.ceil(math.sqrt(count))
-    return labelled_sheet(images, [variant.label for variant in variants], columns)
+    return labelled_sheet(images, [variant.label_in(scene) for variant in variants], columns)

@@ -12,10 +12,13 @@ from renderer.errors import SettingError, suggest
 from renderer.glsl.roles import SHADER_SUFFIXES, with_partners
 from renderer.headless.labels import labels_for
 from renderer.scene.kinds import File
+from renderer.scene.material import Material
+from renderer.scene.sampling import is_path_traced
 from renderer.scene.scene import SHADINGS, Scene
 from renderer.scene.shaders import STAGES
+from renderer.scene.variant_tables import MAX_VARIANTS
 
-MAX_VARIANTS = 64
+OWN = "variants"  # the name for those of the scene itself
 # With their labels.
 INDIRECT = {"ambient": "Ambient term", "radiosity": "Radiosity", "path": "Path tracing"}
 
@@ -29,13 +32,39 @@ class Variant(NamedTuple):
     def of(self, scene: Scene) -> Scene:
         """Return a copy of a scene, drawn this way."""
         twin = scene.replace(objects=[obj.replace() for obj in scene.objects])
+        settings = dict(self.settings)
         # A variant that names no stage means the stock ones, since a fragment shader would hide the
-        # difference.
-        for owner in (twin, *twin.objects):
+        # difference. A canvas has nothing else to show.
+        for owner in (twin, *twin.objects) if twin.objects else ():
             if owner.frag:
                 owner.update(**dict.fromkeys(STAGES))
-        choose_shaders(twin, self.settings)
+        if material := settings.pop("material", None):
+            for obj in twin.objects:
+                obj.material = material.over(obj.material or Material())
+                obj.materials = {name: material.over(own) for name, own in obj.materials.items()}
+        if lens := settings.pop("camera", None):
+            twin.camera = scene.camera.replace(**lens)
+        twin.parameters = scene.parameters | settings.pop("parameters", {})
+        choose_shaders(twin, settings)
         return twin
+
+    def label_in(self, scene: Scene) -> str:
+        """Return the label, with a warning if the scene is not drawn as it says."""
+        if self.settings.get("shading") == "gouraud" and is_path_traced(self.of(scene)):
+            return f"{self.label} (ignored: path traced)"
+        return self.label
+
+    def as_table(self) -> dict[str, Any]:
+        """Return it as a scene's `variants` holds it."""
+        given = {name: value for name, value in self.settings.items() if value is not None}
+        return {"label": self.label, **given}
+
+
+def variants_of(scene: Scene) -> list[Variant]:
+    """Return the variants that a scene has of its own."""
+    if not scene.variants:
+        raise SettingError("compare: this scene has no variants of its own")
+    return [Variant(table.pop("label"), table) for table in map(dict, scene.variants)]
 
 
 def choose_shaders(scene: Scene, settings: Mapping[str, Any]) -> None:

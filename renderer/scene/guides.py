@@ -14,6 +14,8 @@ from renderer.scene.mesh import Mesh
 from renderer.scene.placed_light import PlacedLight
 from renderer.scene.placement import Array, Bounds
 
+NORMAL_LENGTH = 0.06  # in radii of the model
+
 
 def grid(bounds: Bounds, origin: Array) -> Mesh:
     """Return a square grid under the model, with a round spacing.
@@ -63,7 +65,8 @@ def markers(lights: Sequence[PlacedLight], bounds: Bounds) -> Mesh:
 def normal_vectors(positions: NDArray[Any], normals: NDArray[Any], bounds: Bounds) -> Mesh:
     """Return a stroke along each world-space normal, coloured by its direction."""
     return _segments(
-        np.stack([positions, positions + 0.06 * bounds.radius * normals], 1), 0.55 + 0.45 * normals
+        np.stack([positions, positions + NORMAL_LENGTH * bounds.radius * normals], 1),
+        0.55 + 0.45 * normals,
     )
 
 

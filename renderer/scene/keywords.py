@@ -73,6 +73,11 @@ class SceneKeywords(TypedDict, total=False):
         "uv",
         "backfaces",
         "invalid",
+        "base_color",
+        "roughness",
+        "metallic",
+        "occlusion",
+        "emissive",
     ]
     section: Numbers | None
     wireframe: Literal["off", "over", "only"]
@@ -84,6 +89,9 @@ class SceneKeywords(TypedDict, total=False):
     line_width: float
     caption: str | None
     variants: Sequence[Keys]
+    arrangement: Literal["side by side", "wipe", "difference"]
+    controls: str | Sequence[str]
+    paused: bool
 
 
 class ObjectKeywords(TypedDict, total=False):

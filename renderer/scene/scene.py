@@ -23,6 +23,7 @@ from renderer.scene.fields import (
 )
 from renderer.scene.keywords import ObjectKeywords, SceneKeywords
 from renderer.scene.kinds import Choice, Color, File, Flag, Instance, Number, Vec3, Vec4, Vector
+from renderer.scene.lesson_controls import LessonControls
 from renderer.scene.lights import LIGHT_TYPES, Light
 from renderer.scene.material import Material, Texture, TextureLike
 from renderer.scene.mesh import DEFAULT_CREASE, Mesh
@@ -45,7 +46,13 @@ VIEWS = (
     "uv",
     "backfaces",
     "invalid",
+    "base_color",
+    "roughness",
+    "metallic",
+    "occlusion",
+    "emissive",
 )
+ARRANGEMENTS = ("side by side", "wipe", "difference")
 MAX_LINE_WIDTH = 4
 
 
@@ -298,6 +305,11 @@ class Scene(Shaded):
         "uv",
         "backfaces",
         "invalid",
+        "base_color",
+        "roughness",
+        "metallic",
+        "occlusion",
+        "emissive",
     ] = setting(
         Choice(VIEWS), "show one term or input in place of the shaded colour", default="shaded"
     )
@@ -323,13 +335,22 @@ class Scene(Shaded):
     )
 
     caption: str | None = setting(
-        kinds.Text(), "what the viewer writes over the picture", default=None
+        kinds.Text(), "what the viewer writes under the picture", default=None
     )
     variants: Field[tuple[dict[str, Any], ...], Sequence[Keys]] = setting(
         VariantTables(lambda name, value: Scene.parse(name, value)),
         "the comparison that the viewer opens with: tables of a label and the settings to change",
         default=(),
     )
+    arrangement: Literal["side by side", "wipe", "difference"] = setting(
+        Choice(ARRANGEMENTS), "how the viewer shows those variants", default="side by side"
+    )
+    controls: Field[tuple[str, ...], str | Sequence[str]] = setting(
+        LessonControls(lambda: {"": Scene, "object.": Object}),
+        "the only ones that the viewer offers at first",
+        default=(),
+    )
+    paused: bool = setting(Flag(), "the viewer opens with its time stopped", default=False)
 
     def __init__(
         self, *models: Mesh | Object | Iterable[Mesh | Object], **values: Unpack[SceneKeywords]

@@ -11,16 +11,25 @@ from renderer.formats.sources import files_of
 from renderer.glsl.roles import with_partners
 from renderer.glsl.source import shown
 from renderer.headless.opening import sorted_inputs
-from renderer.headless.variants import choose_shaders, file_variant, is_shader, settings_for
-from renderer.scene.scene import Scene
+from renderer.headless.variants import (
+    Variant,
+    choose_shaders,
+    file_variant,
+    is_shader,
+    settings_for,
+    shading_variant,
+    variants_named,
+)
+from renderer.scene.playback import clips_of
+from renderer.scene.scene import ARRANGEMENTS, Scene
 from renderer.scene.settings import Settings
 from renderer.scene.shaders import STAGES
 from renderer.scene.watch import Watch
-from renderer.viewer import flying, navigation
+from renderer.viewer import navigation
 from renderer.viewer.document import Document
 from renderer.viewer.layout import Layout
 from renderer.viewer.lighting import as_lit, is_environment, keep_lighting, set_environment
-from renderer.viewer.state import ARRANGEMENTS, State
+from renderer.viewer.state import State
 
 T = TypeVar("T")
 
@@ -45,7 +54,7 @@ def choose_shading(state: State, name: str) -> None:
     state.comparison.on = False
     choose(state, shading=name)
     advice = "; Backspace leaves your fragment shader" if state.scene.frag else ""
-    state.say(f"{name.title()} shading{advice}")
+    state.say(shading_variant(name).label_in(state.scene) + advice)
 
 
 def step_lighting(state: State, step: int) -> None:
@@ -141,7 +150,23 @@ def toggle(state: State, name: str) -> None:
     setattr(state, name, not getattr(state, name))
 
 
+def start_first_clips(state: State) -> bool:
+    """Give each model its first clip, unless one has been chosen. Return whether any got one."""
+    movable = [obj for obj in state.scene.objects if clips_of(obj)]
+    if not movable or any(obj.animation is not None for obj in movable):
+        return False
+    for obj in movable:
+        obj.animation = 0
+    state.changed()
+    return True
+
+
+def play(state: State) -> None:
+    state.playing = start_first_clips(state) or not state.playing
+
+
 def step_clock(state: State) -> None:
+    start_first_clips(state)
     state.playing = False
     state.clock.advance(state.scene)
     state.changed()
@@ -182,10 +207,10 @@ def toggle_shadows(state: State) -> None:
 def toggle_flight(state: State) -> None:
     flight, camera = state.flight, state.scene.camera
     flight.on, flight.held, state.spinning = not flight.on, set(), False
-    if flight.on and camera.projection != "perspective":
-        camera.projection = "perspective"
-    if flight.on and "fov" not in vars(camera):
-        camera.fov = flying.FOV
+    if flight.on:
+        flight.widen(camera)
+    else:
+        flight.restore(camera)
     state.say(
         "flying: W, A, S, D move, Q and E sink and rise, a drag looks round; T lands"
         if flight.on
@@ -207,8 +232,29 @@ def ask_to_open(state: State) -> None:
     state.wants_to_open = state.has_ui
 
 
-def toggle_comparison(state: State) -> None:
-    state.comparison.on ^= True
+def own_variant(scene: Scene) -> list[Variant]:
+    """Return the user's shader as a variant, if the scene has one."""
+    path = shader_file(scene)
+    settings = {name: getattr(scene, name) for name in (*STAGES, "lighting")}
+    return [Variant(path.name, settings)] if path else []
+
+
+def compare(state: State, on: bool) -> None:
+    comparison = state.comparison
+    comparison.on = on
+    # With no model, a shading or a lighting has nothing to change.
+    of_models = [
+        variant
+        for variant in comparison.variants
+        if variant.settings and variant.settings.keys() <= {"shading", "lighting", "indirect"}
+    ]
+    if on and of_models and not state.scene.objects:
+        others = [variant for variant in comparison.variants if variant not in of_models]
+        comparison.variants = [*own_variant(state.scene), *others]
+    elif on and state.scene.objects and len(comparison.variants) < 2:
+        comparison.variants = variants_named("shadings")
+    if on and not comparison.shown:
+        state.say("drop another shader on the window, to compare it with this one", 5)
     state.changed()
 
 
@@ -216,8 +262,7 @@ def step_arrangement(state: State, step: int) -> None:
     comparison = state.comparison
     if comparison.on:
         comparison.arrangement = after(comparison.arrangement, ARRANGEMENTS, step)
-    comparison.on = True
-    state.changed()
+    compare(state, True)
 
 
 def frame(state: State, layout: Layout) -> None:

@@ -66,9 +66,10 @@ class Viewer:
         layout = self.viewport.layout()
         if self.viewport.is_stale(layout):
             layout = self.viewport.up_to_date()
-        elif not self.painter.is_exact and self._until_still() <= 0:
+        elif not self.painter.is_exact and not self.state.jobs and self._until_still() <= 0:
             self.viewport.refine()
-        if self.inspector.is_stale and self.painter.is_exact:
+        self._work_on_jobs()
+        if self.inspector.is_due(is_playing=self._is_playing() and not self.events.is_dragging):
             with contextlib.suppress(RendererError):  # drawing has reported it
                 self.inspector.update(layout)
         if self.state.notice and time.monotonic() > self.state.notice.until:
@@ -82,6 +83,11 @@ class Viewer:
         shaders = dict.fromkeys(self.painter.files, self.viewport.read_at)
         self._watcher.watch(dict.fromkeys(self.document.files, self.document.read_at) | shaders)
 
+    def finish_jobs(self) -> None:
+        """A picture that was asked for is not lost because the window closes."""
+        while self.state.jobs:
+            self._work_on_jobs()
+
     def close(self) -> None:
         self._watcher.close()
         if self.ui:
@@ -94,8 +100,22 @@ class Viewer:
             self._recorded = self.state.changes
             self.document.history.record()
 
+    def _work_on_jobs(self) -> None:
+        if not (jobs := self.state.jobs):
+            return
+        job = jobs.pop(0)  # so that an error ends it
+        with self.state.complaining():
+            self.painter.gpu.start_frame()
+            if job.advance():
+                jobs.insert(0, job)
+        self.state.redraw()
+
+    def _is_playing(self) -> bool:
+        """Time waits for a picture that is being saved, since both use the same buffers."""
+        return self.state.playing and self.painter.is_animated and not self.state.jobs
+
     def _is_animating(self) -> bool:
-        return self.state.spinning or (self.state.playing and self.painter.is_animated)
+        return self.state.spinning or self._is_playing()
 
     def _until_still(self) -> float:
         # A hand that holds the button may well move again, and would have to wait for the step to
@@ -109,6 +129,8 @@ class Viewer:
             return _IDLE_SECONDS
         if self.state.stale or self.state.needs_showing or (self.ui and self.ui.frames_owed):
             return 0
+        if self.state.jobs:
+            return 0
         if self._is_animating() or self.state.flight.held:
             return self._ticked + _ANIMATION_SECONDS - time.monotonic()
         patience = _PROGRESS_SECONDS if self.document.load else _IDLE_SECONDS
@@ -120,7 +142,7 @@ class Viewer:
             self.events.is_dragging or bool(state.flight.held) or not self._is_animating()
         )
         seconds, self._ticked = min(now - self._ticked, _IDLE_SECONDS), now
-        if state.playing and self.painter.is_animated:
+        if self._is_playing():
             state.clock.advance(state.scene, seconds)
             if length := self.painter.clip_seconds:  # a clip loops
                 state.scene.time %= length
@@ -168,6 +190,7 @@ class Viewer:
             self.state.redraw()
         if self.ui:
             self.ui.act()
+            self.viewport.make_room(self.ui.strips_height)
         elif self.state.has_ui:
             from renderer.viewer.ui.interface import Interface
 

@@ -39,7 +39,7 @@ _SHADER_SETTINGS = (
     "bind",
     "include",
 )
-_ABOUT_ONE_MODEL = {"objects", "camera", "section", "caption", "variants"}
+_ABOUT_ONE_MODEL = {"objects", "camera", "section", "caption", "variants", "controls"}
 _BACKUP_SECONDS = 0.5  # at least, between two looks for edits
 
 
@@ -157,6 +157,14 @@ class Document:
             self.load.wait(seconds)
         self.poll()
 
+    def cancel(self) -> bool:
+        """Stop a load whose progress is on show, and return whether there was one."""
+        if not (self.load and self.load.is_slow) or self._required:
+            return False
+        self.load.cancel()
+        self.load = None
+        return True
+
     def close(self) -> None:
         if self.load:
             self.load.cancel()
@@ -189,6 +197,10 @@ class Document:
         else:
             path = write_new(self.stem, ".toml", write)
         self.paths = [path]
+        for name in ("variants", "arrangement", "paused"):  # which the window keeps elsewhere
+            vars(self.state.scene).pop(name, None)
+            if name in vars(scene):
+                vars(self.state.scene)[name] = getattr(scene, name)
         self.files, self.read_at = self.files | {path}, time.time()
         self._as_read = snapshot(self._options(self._read_scene(self._loaded, [path], unread_mesh)))
         self._unsaved.count_from(self.state.scene)
@@ -270,6 +282,8 @@ class Document:
                 self._edit = None
             self.state.scene, self.state.window_when_sized = scene, None
             self.state.had_ground = False
+            if any(map(is_scene_file, paths)) and (scene.paused or old.paused):
+                self.state.playing = not scene.paused
             # Or else the command line has named one.
             if old.objects or not self.state.comparison.on:
                 self.state.take_variants(old)

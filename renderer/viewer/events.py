@@ -50,32 +50,30 @@ class Events:
 
     def key(self, key: int, scancode: int, action: int, mods: int) -> None:
         ui = self.ui
-        typing = bool(ui and ui.is_typing)
+        typing = self._is_typing()
         if typing or action == glfw.RELEASE or key >= glfw.KEY_LEFT_SHIFT:
             self._to_ui("keyboard", key, scancode, action, mods)
-        if typing and key == glfw.KEY_ESCAPE and action == glfw.PRESS and ui and ui.has_popup:
+        escapes = key == glfw.KEY_ESCAPE and action == glfw.PRESS
+        if typing and escapes and ui and ui.has_popup:
             ui.close_popups()
         if self._flies(key, action, mods, typing) or typing or action != glfw.PRESS:
             return
         self._state.redraw()
         if ui:
             ui.settle()
-        if key == glfw.KEY_ESCAPE and ui and (self._state.help or ui.has_popup):
-            self._state.help = False
-            ui.close_popups()
-        elif key == glfw.KEY_ESCAPE and self._state.flight.on:
-            actions.toggle_flight(self._state)
-        elif key == glfw.KEY_ESCAPE and self._window.is_full_screen:
-            self._window.toggle_full_screen()
-        elif binding := keys.binding_for(key, scancode, mods):
+        if (escapes and self._step_back()) or (ui and ui.has_popup):
+            return
+        if binding := keys.binding_for(key, scancode, mods):
             step = -1 if mods & glfw.MOD_SHIFT else 1
             binding.act(
                 keys.Press(self._state, self._viewport, self._document, step, self.pointer.position)
             )
             self._document.history.record()
+            if ui and self._state.wants_to_open:
+                ui.catch_up()  # the keys that follow are a path, however soon they come
 
     def char(self, code: int) -> None:
-        if self.ui and self.ui.is_typing:
+        if self._is_typing():
             self._to_ui("char", code)
 
     def move(self, x: float, y: float) -> None:
@@ -125,6 +123,30 @@ class Events:
         self._state.redraw()
         actions.drop(self._state, self._document, [Path(name) for name in names])
 
+    def _is_typing(self) -> bool:
+        return bool(self.ui and self.ui.is_typing)
+
+    def _step_back(self) -> bool:
+        """End the latest of what is open or running, and return whether there was anything."""
+        state, ui = self._state, self.ui
+        if ui and (state.help or ui.has_popup):
+            state.help = False
+            ui.close_popups()
+        elif state.jobs:
+            state.jobs.clear()
+            state.say("cancelled")
+        elif self._document.cancel():
+            state.say("cancelled")
+        elif state.flight.on:
+            actions.toggle_flight(state)
+        elif state.source:
+            actions.toggle_source(state)
+        elif self._window.is_full_screen:
+            self._window.toggle_full_screen()
+        else:
+            return False
+        return True
+
     def _flies(self, key: int, action: int, mods: int, typing: bool) -> bool:
         """Note a key that flies, and return whether it is one. Then it does nothing else."""
         flight, name = self._state.flight, chr(key) if glfw.KEY_A <= key <= glfw.KEY_Z else ""
@@ -144,13 +166,9 @@ class Events:
             handler(*details)
 
     def _over_ui(self) -> bool:
-        layout = self._viewport.layout()
-        over_panel = layout.panel_width and self.pointer.position[0] >= layout.area[0]
-        return bool(
-            over_panel
-            or self._panel_buttons
-            or (self.ui and (self.ui.has_popup or self.ui.covers(*self.pointer.position)))
-        )
+        (x, y), (width, height) = self.pointer.position, self._viewport.layout().area
+        beside_picture = self._state.has_ui and (x >= width or y >= height)
+        return bool(beside_picture or self._panel_buttons or (self.ui and self.ui.has_popup))
 
     def _to_ui(self, kind: str, *details: Any) -> None:
         if self.ui:

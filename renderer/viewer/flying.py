@@ -3,6 +3,7 @@
 import math
 import time
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -34,6 +35,21 @@ class Flight:
     hurried: bool = False
     held: set[str] = field(default_factory=set)  # of WAYS
     _moved_at: float = 0
+    _lent: dict[str, Any] = field(default_factory=dict)  # settings, given for the flight alone
+    _own: dict[str, Any] = field(default_factory=dict)  # the camera's, from before it
+
+    def widen(self, camera: Camera) -> None:
+        self._own = dict(vars(camera))
+        self._lent = {"projection": "perspective", "fov": self._own.get("fov", FOV)}
+        camera.update(**self._lent)
+
+    def restore(self, camera: Camera) -> None:
+        """Take back what `widen` gave, unless it has been edited since."""
+        for name, value in self._lent.items():
+            if getattr(camera, name) == value:
+                vars(camera).pop(name, None)
+                if name in self._own:
+                    setattr(camera, name, self._own[name])
 
     def hold(self, key: str) -> None:
         if not self.held:

@@ -1,6 +1,7 @@
 """The probe and the falloff plot, kept up to date as the scene changes."""
 
 import contextlib
+import time
 from functools import partial
 
 import numpy as np
@@ -15,17 +16,20 @@ from renderer.render.inspect.split import Split, read_split
 from renderer.scene.material import Material
 from renderer.scene.placement import Array
 from renderer.scene.scene import Object, Scene
+from renderer.viewer.anchor import Anchor
 from renderer.viewer.layout import Layout
 from renderer.viewer.painter import Painter
 from renderer.viewer.source_view import SourceView
 from renderer.viewer.state import State
+
+_RESTS = 4  # while a model plays, the probe waits this many times as long as it last took
 
 
 class Inspector:
     """The probe holds on to a point of the surface, so that the camera can go round its arrows."""
 
     def __init__(self, state: State, painter: Painter) -> None:
-        self._painter = painter
+        self._state, self._painter = state, painter
         self.source = SourceView(state, painter)
         self.probe: Probe | None = None
         self.split: Split | None = None  # under radiosity and path tracing
@@ -35,7 +39,9 @@ class Inspector:
         self.is_new = False  # until the panel has turned to it
         self.is_hidden = False  # the point is out of sight, so the numbers are old
         self.is_stale = False
-        self._anchor = np.zeros(3)
+        self.time = 0.0  # the scene's, when the probe was last read
+        self._anchor: Anchor | None = None
+        self._rests_until = 0.0
         self._targets = RenderTargets(painter.gpu.ctx)
         self.falloff: Falloff | None = None
         self._plotted: object = None
@@ -58,21 +64,30 @@ class Inspector:
         self.source.click(self.pane, self._pixel(layout, position, self.pane))
         self.probe, self.is_hidden = self._read(layout, position), False
         if self.probe:
-            self._anchor, self.is_new = self.probe.position, True
+            self._anchor, self.is_new = Anchor.at(self.probe, self._state.scene), True
+
+    def is_due(self, is_playing: bool) -> bool:
+        """A picture that plays is never exact, so then the probe reads drafts now and again."""
+        has_rested = is_playing and time.monotonic() > self._rests_until
+        return self.is_stale and (self._painter.is_exact or has_rested)
 
     def update(self, layout: Layout) -> None:
-        self.is_stale = False
+        started, self.is_stale = time.monotonic(), False
         self.source.update()
-        if self.probe is None:
-            return
+        if self.probe and self._anchor:
+            self._follow(layout, self._anchor.position(self._state.scene))
+        now = time.monotonic()
+        self._rests_until = now + min(_RESTS * (now - started), 1)
+
+    def _follow(self, layout: Layout, point: Array) -> None:
         self.pane, view = min(self.pane, len(layout.corners) - 1), layout.view()
-        position = layout.position(view, self._anchor, self.pane)
+        position = layout.position(view, point, self.pane)
         # The panes lie on top of each other.
         if position is not None and layout.arrangement != "side by side":
             self.pane = layout.pane_at(position)
         found = None if position is None else self._read(layout, position)
         near = 0.1 * layout.bounds.radius
-        self.is_hidden = not (found and np.linalg.norm(found.position - self._anchor) < near)
+        self.is_hidden = not (found and np.linalg.norm(found.position - point) < near)
         if not self.is_hidden:
             self.probe = found
 
@@ -107,7 +122,7 @@ class Inspector:
         frame, targets = painter.settled_frame(self.pane), painter.panes[self.pane].targets
         is_traced = frame.scene.indirect != "ambient" and painter.is_exact
         self.split = painter.forgiving(partial(read_split, frame, *pixel)) if is_traced else None
-        self.is_stale = not painter.is_exact
+        self.is_stale, self.time = not painter.is_exact, frame.clock.time
         return painter.forgiving(partial(read_probe, frame, targets, *pixel))
 
     def _pixel(self, layout: Layout, position: Array, pane: int) -> tuple[int, int] | None:

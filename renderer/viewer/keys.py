@@ -62,13 +62,17 @@ BINDINGS: dict[str, list[Binding]] = {
             "back to the stock shaders",
             lambda press: actions.use_shader(press.state, None),
         ),
-        _key("Space", "pause or run u_Time", lambda press: actions.toggle(press.state, "playing")),
+        _key("Space", "play or pause", lambda press: actions.play(press.state)),
         _key("Period", "go on by one frame", lambda press: actions.step_clock(press.state)),
         _key("Home", "back to frame 0", lambda press: actions.reset_clock(press.state)),
         _key(
             "E", "each line's values at a pixel", lambda press: actions.toggle_source(press.state)
         ),
-        _key("C", "compare", lambda press: actions.toggle_comparison(press.state)),
+        _key(
+            "C",
+            "compare",
+            lambda press: actions.compare(press.state, not press.state.comparison.on),
+        ),
         _key(
             "D",
             "side by side, wipe or difference",

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from renderer.bundled import DEFAULT_SCENE
 from renderer.formats.inputs import Source
 from renderer.headless.opening import as_scene
-from renderer.headless.variants import Names, is_shader, variants_named
+from renderer.headless.variants import OWN, Names, is_shader, variants_named
 from renderer.scene.scene import Scene
 from renderer.viewer.desktop import can_show_panel, load_glfw
 from renderer.viewer.document import Document
@@ -35,7 +35,8 @@ def view(scene: Source | None = None, *, compare: Names | None = None, ui: bool 
     is_file = scene is None or (isinstance(scene, str | os.PathLike) and not is_shader(Path(scene)))
     state = State() if scene is None or is_file else State(as_scene(scene))
     state.take_variants()
-    if compare:
+    state.playing = not state.scene.paused
+    if compare and compare != OWN:  # a scene opens with its own anyway
         state.comparison.on, state.comparison.variants = True, variants_named(compare)
     document = Document(state, lambda opened: opened)
     if is_file:
@@ -48,6 +49,7 @@ def run(document: Document, ui: bool) -> None:
     with opened(document, ui) as viewer:
         while viewer.is_open:
             viewer.tick()
+        viewer.finish_jobs()
 
 
 @contextlib.contextmanager

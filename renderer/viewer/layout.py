@@ -13,11 +13,14 @@ from renderer.viewer import navigation
 from renderer.viewer.state import State
 
 PANEL_WIDTH = 320  # at a scale of 1
+_SOURCE_SHARE = 0.56  # of the width that the panel leaves
 PANEL_COLOR = 0.105, 0.112, 0.13
 
 
 class Layout:
-    """The area that the panel leaves holds one pane for each variant.
+    """The picture's area is at the top left, and holds one pane for each variant.
+
+    Under it are the caption and the timeline, and to its right the source and then the panel.
 
     All have one size and one camera.
 
@@ -34,7 +37,10 @@ class Layout:
         # A narrow scene leaves the panel more.
         room = max(window[0] * 2 // 3, window[0] - state.scene.size[0])
         self.panel_width = min(round(PANEL_WIDTH * scale), room) if state.panel else 0
-        self.area = width, height = max(window[0] - self.panel_width, 1), max(window[1], 1)
+        self.window, free = window, window[0] - self.panel_width
+        self.source_width = round(_SOURCE_SHARE * free) if state.source else 0
+        width, height = max(free - self.source_width, 1), max(window[1] - state.strips_height, 1)
+        self.area = width, height
         self.variants = state.comparison.shown
         self.arrangement = state.comparison.arrangement if self.variants else None
         count = len(self.variants) or 1

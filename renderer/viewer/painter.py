@@ -7,9 +7,14 @@ import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.errors import ShaderError
 from renderer.gpu.program_cache import ShaderVersion
 from renderer.gpu.programs import Program
 from renderer.gpu.targets import Rect, RenderTargets
@@ -24,7 +29,7 @@ from renderer.render.passes.screen import every_call
 from renderer.render.resolved import Renderer, ResolvedFrame
 from renderer.render.speedups.shortcuts import Speedups
 from renderer.scene.playback import chosen_clip
-from renderer.scene.sampling import is_path_traced
+from renderer.scene.sampling import is_path_traced, sample_count
 from renderer.scene.scene import Object, Scene
 from renderer.viewer.layout import Layout
 from renderer.viewer.pace import Pace, elements_in
@@ -32,6 +37,9 @@ from renderer.viewer.stand_ins import StandIns
 from renderer.viewer.tracing import cast_rays, has_rays_to_cast, method_of_draft, samples_of_step
 
 T = TypeVar("T")
+# It yields the share that is done, and returns RGBA pictures, top row first.
+Pictures = Generator[float, None, list[NDArray[np.uint8]]]
+_DRAFT_SAMPLES = 12  # at most, where the samples are what a comparison is about
 _SLICE_SECONDS = 0.04  # of refining, between looks at the window's events
 
 
@@ -72,6 +80,7 @@ class Painter:
         self.seconds = 0.0  # that the picture on show has taken
         self.progress = ""  # of indirect light, in words, while it is being worked out
         self.clip_seconds = 0.0  # the length of the longest clip on show
+        self._share_done = 0.0  # of the samples of the picture that was last refined
         self._small = RenderTargets(self.gpu.ctx)
         self._work: Iterator[bool] | None = None
 
@@ -115,13 +124,18 @@ class Painter:
                 self.forgiving(partial(start_frame, self.renderer, scene, scene.size, pane.buffers))
                 for scene, pane in zip(self._scenes, self.panes, strict=True)
             ]
+            if len(scenes) > 1 and scenes[0].watch:
+                self._watch_where_possible()
             self.pace.prepare(self.frames)
             # In software a multisampled program takes twice as long to compile, so a new shader is
             # drafted first.
             compiling = self.gpu.is_software and not all(
                 version.programs for version in self._versions()
             )
-            work, level = self._refinement(), self.pace.draft_level(moving, compiling)
+            work, level = (
+                self._refinement(self.frames, self.panes),
+                self.pace.draft_level(moving, compiling),
+            )
             if level is None and self.forgiving(lambda: any(map(has_rays_to_cast, self.frames))):
                 level = self.pace.level
             if level is not None:
@@ -146,6 +160,29 @@ class Painter:
         for scene, frame in zip(self._scenes, self.frames, strict=False):
             self._draft_objects(scene, frame)  # ready for when it first moves
 
+    def exact_pictures(self, scenes: Sequence[Scene]) -> Pictures:
+        """Start on the pictures of the scenes that are on show, this time with their alpha.
+
+        Whatever the window draws in the meantime, they are of the scenes as they are now.
+        """
+        if self.is_exact and all(scene.background[3] == 1 for scene in scenes):
+            return self._finish([], [], [pane.picture.read()[::-1] for pane in self.panes])
+        frames = [
+            self.forgiving(
+                partial(frame.with_scene, scene.replace(watch=frame.scene.watch), frame.size)
+            )
+            for frame, scene in zip(self.frames, scenes, strict=True)
+        ]
+        return self._finish(frames, [Pane(self.screen) for _ in frames], [])
+
+    def _finish(
+        self, frames: list[ResolvedFrame], panes: list[Pane], done: list[NDArray[np.uint8]]
+    ) -> Pictures:
+        self._share_done = 0
+        for _ in self._refinement(frames, panes) if frames else ():
+            yield self._share_done
+        return done or [pane.picture.read()[::-1] for pane in panes]
+
     def settled_frame(self, pane: int) -> ResolvedFrame:
         """Return a pane's frame, to inspect. It is a draft while there are rays to wait for."""
         frame = self.frames[pane]
@@ -160,19 +197,19 @@ class Painter:
 
     def show(self, layout: Layout) -> None:
         """Copy the pictures to the window."""
-        (width, height), pictures = layout.size, [pane.picture for pane in self.panes]
+        height, pictures = layout.size[1], [pane.picture for pane in self.panes]
+        top = layout.window[1]  # OpenGL counts from the bottom
+        area = Rect(0, top - layout.area[1], *layout.area)
         if layout.arrangement == "difference" and len(pictures) == 2:
             self.screen.show_difference(
-                pictures[0], pictures[1], layout.state.comparison.gain, Rect(0, 0, width, height)
+                pictures[0], pictures[1], layout.state.comparison.gain, area
             )
             return
         if layout.size != layout.area:  # the panes may not fill it
-            self.screen.fill(Rect(0, 0, *layout.area), layout.state.scene.background)
+            self.screen.fill(area, layout.state.scene.background)
         for index, (picture, (x, y)) in enumerate(zip(pictures, layout.corners, strict=False)):
             left, right = layout.span(index)
-            self.screen.show(
-                picture, Rect(left, 0, right - left, height), x, layout.area[1] - y - height
-            )
+            self.screen.show(picture, Rect(left, 0, right - left, height), x, top - y - height)
 
     def thumbnails(self) -> dict[str, Thumbnail]:
         return thumbnails_of(self.gpu, self.frames[0].textures, self._small) if self.frames else {}
@@ -185,6 +222,19 @@ class Painter:
             return [self.gpu.programs.version_of(shaders) for shaders in choices]
 
         return self.forgiving(versions)
+
+    def _watch_where_possible(self) -> None:
+        """Let the variants that never run the watched line show their own pictures."""
+        for index, (frame, pane) in enumerate(zip(self.frames, self.panes, strict=True)):
+            try:
+                draw_shown(frame.with_scene(self._scenes[index], (4, 4)), pane.draft_targets)
+            except ShaderError:
+                self._scenes[index] = self._scenes[index].replace(watch=None)
+                self.frames[index] = replace(frame, scene=frame.scene.replace(watch=None))
+
+    def _differ_in(self, name: str) -> bool:
+        """Say whether the variants differ in a setting, which their drafts must then keep."""
+        return len({attrgetter(name)(scene) for scene in self._scenes}) > 1
 
     def _draft_objects(self, scene: Scene, frame: ResolvedFrame) -> list[Object]:
         """Stand-ins would need a tree of their own for rays, and would have no gathered light."""
@@ -204,8 +254,12 @@ class Painter:
                 samples=0,
                 indirect=method_of_draft(frame),
             )
-            if self.pace.plain:
-                scene.update(shadows=False, ground=False, occlusion=False)
+            if self._differ_in("samples") or self._differ_in("camera.aperture"):
+                scene.camera.aperture = exact.camera.aperture
+                scene.samples = min(sample_count(exact), _DRAFT_SAMPLES)
+            for name in ("shadows", "ground", "occlusion") if self.pace.plain else ():
+                if not self._differ_in(name):
+                    setattr(scene, name, False)
             width, height = (max(round(side / 2 ** (level / 2)), 1) for side in frame.size)
             scene.mouse = scene.mouse and tuple(
                 pixels * width / frame.size[0] for pixels in scene.mouse
@@ -220,12 +274,12 @@ class Painter:
             level, self.seconds, elements_in([pane.draft for pane in self.panes if pane.draft])
         )
 
-    def _refinement(self) -> Iterator[bool]:
+    def _refinement(self, frames: Sequence[ResolvedFrame], panes: Sequence[Pane]) -> Iterator[bool]:
         """Draw the samples step by step, and each step band by band.
 
         Yield whether a step has just ended.
         """
-        unfinished, step, total = list(zip(self.frames, self.panes, strict=True)), 0, 0.0
+        unfinished, step, total = list(zip(frames, panes, strict=True)), 0, 0.0
         while True:
             seconds, left = 0.0, {}
             for frame, pane in unfinished:
@@ -246,6 +300,8 @@ class Painter:
             step, total, remaining = step + 1, total + seconds, max(left.values())
             self.pace.stepped(seconds, step + remaining)
             self.seconds = total
+            drawn = max(samples_of_step(frame, step - 1).stop for frame in frames)
+            self._share_done = drawn / (drawn + remaining)
             if not remaining:
                 return
             unfinished = [(frame, pane) for frame, pane in unfinished if left[pane]]

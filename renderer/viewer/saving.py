@@ -1,5 +1,6 @@
 """Saving the picture or the scene that the window shows."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -8,19 +9,23 @@ from numpy.typing import NDArray
 
 from renderer.errors import RendererError
 from renderer.glsl.source import shown
+from renderer.scene.scene import Scene
 from renderer.viewer.document import Document
+from renderer.viewer.jobs import Job
+from renderer.viewer.layout import Layout
 from renderer.viewer.new_files import write_new
+from renderer.viewer.painter import Pictures
 from renderer.viewer.state import State
 from renderer.viewer.unsaved import without_stray_parameters
 from renderer.viewer.viewport import Viewport
 
 
 def save_picture(viewport: Viewport, document: Document) -> None:
-    try:
-        path = _write_picture(viewport, document)
-    except Exception as error:  # whatever went wrong, the window stays open
-        raise RendererError(*_cause(error)) from error
-    _saved(viewport.state, path)
+    """Start writing what `render` would, with its alpha: the picture, or a comparison's sheet."""
+    layout = viewport.up_to_date()
+    pictures = viewport.painter.exact_pictures(layout.scenes())
+    steps = _write_picture(pictures, layout, layout.state.scene.replace(), document.stem)
+    viewport.state.jobs.append(Job("Saving the picture", steps))
 
 
 def save_scene(viewport: Viewport, document: Document) -> None:
@@ -31,41 +36,42 @@ def save_scene(viewport: Viewport, document: Document) -> None:
     _saved(viewport.state, path)
 
 
-def _write_picture(viewport: Viewport, document: Document) -> Path:
-    """Write what `render` would, with its alpha: the picture, or the sheet of a comparison."""
+def save_image(state: State, stem: str, image: NDArray[np.uint8]) -> None:
     from renderer.formats.images import writer
-    from renderer.gpu.targets import RenderTargets
+
+    _saved(state, write_new(stem, ".png", partial(writer.save_picture, image)))
+
+
+def _write_picture(pictures: Pictures, layout: Layout, scene: Scene, stem: str) -> Iterator[float]:
     from renderer.headless.compare import sheet_of
-    from renderer.headless.watching import watched_arrays
-    from renderer.render.output.readback import read_picture
-    from renderer.render.resolved import ResolvedFrame
 
-    def read(frame: ResolvedFrame, targets: RenderTargets) -> NDArray[np.uint8]:
-        watch = frame.scene.watch
-        return (
-            watched_arrays(frame, targets, watch, True)["image"]
-            if watch
-            else read_picture(frame, targets)
-        )
-
-    layout, painter = viewport.up_to_date(), viewport.painter
-    painter.gpu.start_frame()
-    frames = [
-        painter.forgiving(partial(frame.with_scene, scene, layout.size))
-        for frame, scene in zip(painter.frames, layout.scenes(), strict=True)
-    ]
-    # The others may hold half-summed samples.
-    targets = [pane.draft_targets for pane in painter.panes]
-    images = [painter.forgiving(partial(read, *pair)) for pair in zip(frames, targets, strict=True)]
-    image = sheet_of(images, layout.variants) if layout.variants else images[0]
-    return write_new(document.stem, ".png", partial(writer.save_picture, image))
+    try:
+        images = yield from pictures
+        image = sheet_of(images, layout.variants, scene) if layout.variants else images[0]
+        save_image(layout.state, stem, image)
+    except Exception as error:  # whatever went wrong, the window stays open
+        raise RendererError(*_cause(error)) from error
 
 
 def _write_scene(viewport: Viewport, document: Document) -> Path:
-    layout, scene = viewport.up_to_date(), viewport.state.scene
+    layout, scene = viewport.up_to_date(), _as_shown(viewport)
     if not viewport.is_size_imposed():
         scene = scene.replace(size=layout.area, camera=layout.camera(layout.area))
     return document.save(scene if viewport.painter.errors else without_stray_parameters(scene))
+
+
+def _as_shown(viewport: Viewport) -> Scene:
+    """Return the scene with what the window keeps outside it: the comparison, and the pause."""
+    state = viewport.state
+    scene, comparison = state.scene.replace(), state.comparison
+    if comparison.shown:
+        scene.variants = [variant.as_table() for variant in comparison.variants]
+        if comparison.arrangement != scene.arrangement:
+            scene.update(arrangement=comparison.arrangement)  # type: ignore[arg-type]
+    vars(scene).pop("paused", None)
+    if viewport.painter.is_animated and not state.playing:
+        scene.paused = True
+    return scene
 
 
 def _cause(error: Exception) -> list[str]:

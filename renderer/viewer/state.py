@@ -10,14 +10,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from renderer.errors import RendererError, RendererWarning
-from renderer.headless.variants import Variant, variants_named
+from renderer.headless.variants import Variant, variants_named, variants_of
 from renderer.scene.lights import Light
 from renderer.scene.placement import Array
-from renderer.scene.scene import Scene
+from renderer.scene.scene import ARRANGEMENTS, Scene
 from renderer.viewer.clock import Clock
 from renderer.viewer.flying import Flight
-
-ARRANGEMENTS = ("side by side", "wipe", "difference")
+from renderer.viewer.jobs import Job
 
 
 @dataclass
@@ -62,6 +61,8 @@ class State:
     help: bool = False
     light_handles: bool = False  # the panel's lights are open
     wants_to_open: bool = False  # until the Open list has appeared
+    strips_height: int = 0  # of the caption and the timeline under the picture, in pixels
+    jobs: list[Job] = field(default_factory=list)  # the first is running
     had_ground: bool = False  # before its shadows were turned off
     # What was last drawn in place of lights of the scene's own.
     rig: list[Light] = field(default_factory=list)
@@ -88,9 +89,8 @@ class State:
         That of the scene before it goes with that scene.
         """
         if self.scene.variants:
-            tables = map(dict, self.scene.variants)
             self.comparison = Comparison(
-                on=True, variants=[Variant(table.pop("label"), table) for table in tables]
+                on=True, variants=variants_of(self.scene), arrangement=self.scene.arrangement
             )
         elif before and before.variants:
             self.comparison = Comparison()

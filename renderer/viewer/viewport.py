@@ -21,6 +21,7 @@ from renderer.viewer.inspector import Inspector
 from renderer.viewer.layout import PANEL_WIDTH, Layout
 from renderer.viewer.painter import Painter
 from renderer.viewer.state import State
+from renderer.viewer.watched_line import WatchedLine
 from renderer.viewer.watcher import Watcher
 from renderer.viewer.window import Window
 
@@ -35,6 +36,7 @@ class Viewport:
         self.moved_at = time.monotonic()  # when a moving scene was last drawn
         self._own_camera = state.scene.camera.replace()  # likewise
         self._bounds = Bounds.around([])
+        self._watched_line = WatchedLine()
         self._painted: tuple[object, ...] = ()  # the scene and the layout's sizes, as last drawn
 
     def layout(self) -> Layout:
@@ -50,7 +52,18 @@ class Viewport:
         (width, height), scale = self.state.scene.size, self.window.scale
         if "size" not in vars(self.state.scene):
             return width * scale, height * scale
-        return width + round(PANEL_WIDTH * scale) if self.state.has_ui else width, height
+        panel_width = round(PANEL_WIDTH * scale) if self.state.has_ui else 0
+        return width + panel_width, height + self.state.strips_height
+
+    def make_room(self, strips_height: int) -> None:
+        """Leave so much under the picture. Where the scene has its own size, the window grows."""
+        state = self.state
+        if strips_height == state.strips_height:
+            return
+        fits_scene = "size" in vars(state.scene) and self.window.size == self.wanted_window_size()
+        state.strips_height, state.stale = strips_height, True
+        if fits_scene and not self.window.is_full_screen:
+            self.window.show(*self.wanted_window_size())
 
     def zoom_text(self, step: int) -> None:
         self.window.zoom = min(max(self.window.zoom + step / 4, 0.75), 3)
@@ -62,11 +75,8 @@ class Viewport:
         not resized it.
         """
         untouched = self.window.size in (self.state.window_when_sized, self.window.size_asked_for)
-        return (
-            "size" in vars(self.state.scene)
-            and untouched
-            and self.window.size != self.wanted_window_size()
-        )
+        lacks_room = self.window.size != self.wanted_window_size() or self.state.source
+        return "size" in vars(self.state.scene) and untouched and lacks_room
 
     def is_stale(self, layout: Layout) -> bool:
         return self.state.stale or self._painted != (
@@ -81,6 +91,7 @@ class Viewport:
         if not self.is_stale(layout):
             return layout
         self._release_model_camera()
+        self._watched_line.follow(state)
         if not self._painted or self._painted[0] is not state.scene:
             self.inspector.probe = None
             state.clock = Clock() if self._painted else state.clock

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from renderer.scene.sampling import is_path_traced
 from renderer.scene.scene import Object, Scene
 from renderer.scene.shaders import Shaders
 from renderer.viewer.lighting import as_lit
@@ -21,7 +22,7 @@ def methods_in(scenes: Sequence[Scene]) -> str:
     """
     scenes = list(map(as_lit, scenes))
     choices = {
-        (Shaders.of(scene, obj), scene.view)
+        (Shaders.of(scene, obj), scene.view, is_path_traced(scene))
         for scene in scenes
         for obj in scene.objects
         if obj.visible
@@ -30,12 +31,13 @@ def methods_in(scenes: Sequence[Scene]) -> str:
     return ", ".join(column[0] for column in columns if column[0] and len(set(column)) == 1)
 
 
-def _methods(shaders: Shaders, view: str) -> tuple[str, str, str]:
+def _methods(shaders: Shaders, view: str, is_traced: bool) -> tuple[str, str, str]:
     lighting = shaders.lighting.name if isinstance(shaders.lighting, Path) else shaders.lighting
     term = "" if view == "shaded" else f"{view} view"
     if shaders.frag:
         return shaders.frag.name, "", term
-    return f"{shaders.shading.title()} shading", f"{lighting} lighting", term
+    method = "Path tracing" if is_traced else f"{shaders.shading.title()} shading"
+    return method, f"{lighting} lighting", term
 
 
 def object_name(obj: Object) -> str:

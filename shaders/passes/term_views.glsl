@@ -29,6 +29,16 @@ vec3 renderer_term(vec3 shaded) {
     if (any(greaterThan(written, vec3(1.001)))) return vec3(1.0, 0.0, 0.0);
     if (any(lessThan(written, vec3(-0.001)))) return vec3(0.0, 0.0, 1.0);
     return vec3(0.5 * dot(shaded, vec3(0.2126, 0.7152, 0.0722)));
+#elif defined(RENDERER_VIEW_BASE_COLOR) && defined(RENDERER_STOCK)
+    return textured_material_at(v_TexCoord, v_Color).diffuse;
+#elif defined(RENDERER_VIEW_EMISSIVE) && defined(RENDERER_STOCK)
+    return textured_material_at(v_TexCoord, v_Color).emissive;
+#elif defined(RENDERER_VIEW_ROUGHNESS) && defined(RENDERER_STOCK)
+    return renderer_linear_from_srgb(vec3(textured_material_at(v_TexCoord, v_Color).roughness));
+#elif defined(RENDERER_VIEW_METALLIC) && defined(RENDERER_STOCK)
+    return renderer_linear_from_srgb(vec3(textured_material_at(v_TexCoord, v_Color).metallic));
+#elif defined(RENDERER_VIEW_OCCLUSION) && defined(RENDERER_STOCK)
+    return renderer_linear_from_srgb(vec3(textured_material_at(v_TexCoord, v_Color).occlusion));
 #else
     return shaded;
 #endif

@@ -80,7 +80,8 @@ def test_the_source_view_shows_values_finds_a_nan_and_watches_a_variable(window)
         source.values[4][0].value.tolist() == [200.5] and "First NaN: a.frag:5, c" in user.widgets
     )
     user.press("x")
-    assert user.picture()[9, :, 0] == pytest.approx(np.linspace(0, 255, 600), abs=0.51)
+    width = user.viewer.viewport.layout().area[0]
+    assert user.picture()[9, :, 0] == pytest.approx(np.linspace(0, 255, width), abs=0.51)
     user.press("Stop watching x")
     assert user.scene.watch is None
 

@@ -1,12 +1,13 @@
 """Several pictures in a grid, each above its label."""
 
 import textwrap
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
+
+from renderer.bundled import font_for_other_letters
 
 _STRIP, _INK = (32, 34, 38, 255), (235, 235, 235, 255)
 _ERROR = 110, 24, 24, 255
@@ -24,8 +25,8 @@ def labelled_sheet(
     height, width = (max(shape[axis] for shape in shapes) for axis in (0, 1))
     images = [_error_tile(tile, width, height) if isinstance(tile, str) else tile for tile in tiles]
     columns = min(columns, len(images))
-    font = ImageFont.load_default(size=max(11, min(width, height) // 22))
-    strip = round(1.8 * font.size)  # type: ignore[union-attr]
+    size = max(11, min(width, height) // 22)
+    font, strip = _font_for("".join(labels), size), round(1.8 * size)
     sheet = Image.new("RGBA", (columns * width, -(-len(images) // columns) * (height + strip)))
     pen = ImageDraw.Draw(sheet)
     for number, (image, label) in enumerate(zip(images, labels, strict=True)):
@@ -45,6 +46,12 @@ def labelled_sheet(
     return np.asarray(sheet)
 
 
+def _font_for(text: str, size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    if text.isascii():
+        return ImageFont.load_default(size)
+    return ImageFont.truetype(font_for_other_letters(), size)
+
+
 def _error_tile(message: str, width: int, height: int) -> NDArray[np.uint8]:
     tile, size = Image.new("RGBA", (width, height), _ERROR), max(11, min(width, height) // 24)
     letters = max(1, round((width - size) / (0.55 * size)))  # to a line, at the font's usual width
@@ -54,7 +61,7 @@ def _error_tile(message: str, width: int, height: int) -> NDArray[np.uint8]:
         for part in textwrap.wrap(line.strip(), letters)
     ]
     ImageDraw.Draw(tile).multiline_text(
-        (size / 2, size / 2), "\n".join(lines), _INK, ImageFont.load_default(size)
+        (size / 2, size / 2), "\n".join(lines), _INK, _font_for(message, size)
     )
     return np.asarray(tile)
 
@@ -63,13 +70,7 @@ def _shortened(label: str, font: ImageFont.FreeTypeFont | ImageFont.ImageFont, r
     """Cut the middle out of a label that is too wide, since file names tend to differ at their
     ends.
     """
-    # Pillow's own font has no accents, and a bare letter reads better than a box.
-    letters = (
-        letter
-        for letter in unicodedata.normalize("NFKD", label)
-        if not unicodedata.combining(letter)
-    )
-    label = shown = " ".join("".join(letters).split())
+    label = shown = " ".join(label.split())
     kept = min(len(label) // 2, room)
     while kept > 0 and font.getlength(shown) > room:
         shown, kept = f"{label[:kept]}...{label[-kept:]}", kept - 1

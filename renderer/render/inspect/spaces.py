@@ -24,7 +24,7 @@ class Spaces:
     clip: Array  # x, y, z and w
     ndc: Array  # normalised device coordinates: clip, divided by its w
     screen: Array  # pixels from the top left, and the depth from 0 to 1
-    normal_matrix: Array  # the inverse transpose of the model matrix, scaled to keep lengths near 1
+    normal_matrix: Array  # the inverse transpose of the model matrix's upper left 3 x 3
 
 
 def spaces_of(frame: ResolvedFrame, instance: Instance, world: Array) -> Spaces:
@@ -40,15 +40,23 @@ def spaces_of(frame: ResolvedFrame, instance: Instance, world: Array) -> Spaces:
     clip = projection_matrix @ view
     ndc = clip[:3] / clip[3]
     screen = (ndc * (1, -1, 1) + 1) / 2 * (*frame.size, 1)
-    steps = (
-        in_object,
-        model_matrix,
-        world,
-        view_matrix,
-        view[:3],
-        projection_matrix,
-        clip,
-        ndc,
-        screen,
+    return Spaces(
+        object=in_object,
+        model_matrix=model_matrix,
+        world=world,
+        view_matrix=view_matrix,
+        view=view[:3],
+        projection_matrix=projection_matrix,
+        clip=clip,
+        ndc=ndc,
+        screen=screen,
+        normal_matrix=_inverse_transpose(model_matrix),
     )
-    return Spaces(*steps, normal_matrix(model_matrix))
+
+
+def _inverse_transpose(matrix: Array) -> Array:
+    """An object that a scale of 0 has flattened has none, so it gets what its shaders get."""
+    try:
+        return np.asarray(np.linalg.inv(matrix[:3, :3]).T, float)
+    except np.linalg.LinAlgError:
+        return normal_matrix(matrix)

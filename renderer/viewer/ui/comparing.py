@@ -12,10 +12,9 @@ from renderer.headless.variants import (
     lighting_variant,
     shading_variant,
 )
-from renderer.scene.scene import SHADINGS, Scene
-from renderer.scene.shaders import STAGES
+from renderer.scene.scene import ARRANGEMENTS, SHADINGS
 from renderer.viewer import actions
-from renderer.viewer.state import ARRANGEMENTS, State
+from renderer.viewer.state import State
 from renderer.viewer.ui.form import Form
 
 _HINTS = {
@@ -42,7 +41,7 @@ def build_comparison(state: State, form: Form) -> None:
     options = [
         *map(shading_variant, SHADINGS),
         *map(lighting_variant, lighting_models()),
-        *_own(state.scene),
+        *actions.own_variant(state.scene),
     ]
     options += map(indirect_variant, INDIRECT)
     variants = comparison.variants
@@ -78,22 +77,9 @@ def build_comparison(state: State, form: Form) -> None:
         )[1]
 
 
-def _own(scene: Scene) -> list[Variant]:
-    """Return the user's shader as a variant, if the scene has one."""
-    path = actions.shader_file(scene)
-    return (
-        [Variant(path.name, {name: getattr(scene, name) for name in (*STAGES, "lighting")})]
-        if path
-        else []
-    )
-
-
 def _arrange(state: State, arrangement: str | None) -> None:
-    state.comparison.on, state.comparison.arrangement = (
-        bool(arrangement),
-        arrangement or state.comparison.arrangement,
-    )
-    state.changed()
+    state.comparison.arrangement = arrangement or state.comparison.arrangement
+    actions.compare(state, bool(arrangement))
 
 
 def _replace(state: State, variants: list[Variant]) -> None:

@@ -12,7 +12,7 @@ from renderer.render.output.present import StoredPicture
 from renderer.viewer.document import Document
 from renderer.viewer.layout import Layout
 from renderer.viewer.pointer import Pointer
-from renderer.viewer.ui import messages, overlay, source, theme
+from renderer.viewer.ui import messages, overlay, source, strips, theme
 from renderer.viewer.ui.opening import OpenList
 from renderer.viewer.ui.panel import Panel
 from renderer.viewer.viewport import Viewport
@@ -34,7 +34,7 @@ class Interface:
         self._open_list = OpenList(document, self.panel.form)
         self._stored, self._reuse = StoredPicture(viewport.painter.screen), False
         self._kept: Rect | None = None  # the panel's place, if `_stored` holds its pixels
-        self._source_rect = Rect(0, 0, 0, 0)  # from the top left
+        self.caption_height = self.strips_height = 0  # that the last frame needed, in pixels
         self.frames_owed = _SETTLING_FRAMES
         self.is_typing = self.has_popup = False
 
@@ -53,10 +53,12 @@ class Interface:
         self.settle()
         self.frames_owed += kind not in ("mouse_pos", "scroll")  # which it merges
 
-    def covers(self, x: float, y: float) -> bool:
-        """Say whether the source view lies over a position in the window."""
-        left, top, right, bottom = self._source_rect.corners
-        return self._viewport.state.source and left <= x < right and top <= y < bottom
+    def catch_up(self) -> None:
+        """Build frames, without showing them, until what has just opened has the keyboard."""
+        self.settle()
+        for _ in range(_SETTLING_FRAMES + 1):
+            self.build(self._viewport.layout())
+        self.settle()
 
     def settle(self) -> None:
         self.frames_owed = max(self.frames_owed, _SETTLING_FRAMES)
@@ -77,16 +79,18 @@ class Interface:
         imgui.new_frame()  # type: ignore[no-untyped-call]
         # While the camera is moved, the panel is copied from the last frame. In software that saves
         # a fifth.
-        place = Rect(layout.area[0], 0, layout.panel_width, layout.area[1])
+        place = Rect(layout.window[0] - layout.panel_width, 0, layout.panel_width, layout.window[1])
         moving = self._pointer.moves_camera or bool(layout.state.flight.held)
         self._reuse = moving and self._kept == place and not self.frames_owed
         self._kept = place if moving and place.width else None
-        if place.width and not self._reuse:
+        form = self.panel.form
+        form.hint = ""
+        self.caption_height, timeline = strips.build(layout, self._viewport.painter, form, ratio)
+        self.strips_height = self.caption_height + timeline
+        if layout.source_width:
+            source.window(self._viewport.inspector.source, form, self._mono, layout, ratio)
+        if place.width and not self._reuse:  # last, since it shows the others' hints
             self.panel.build(place.x / ratio, (place.width / ratio, place.height / ratio))
-        if layout.state.source:
-            self._source_rect = source.window(
-                self._viewport.inspector.source, self.panel.form, self._mono, layout, ratio
-            )
         self._open_list.build()
         overlay.draw(
             layout, self._viewport.inspector, self._pointer, ratio, self._viewport.painter.progress
@@ -99,7 +103,8 @@ class Interface:
         )
         self.has_popup = imgui.is_popup_open("", imgui.PopupFlags.ANY_POPUP)
         self.is_typing = (
-            bool(layout.panel_width or self.has_popup) and imgui.get_io().want_text_input
+            bool(layout.panel_width or layout.source_width or self.has_popup)
+            and imgui.get_io().want_text_input
         )
         imgui.render()
 

@@ -1,4 +1,4 @@
-"""Text over the picture: the scene's caption, errors, notices, a load's progress, and the keys."""
+"""Text over the picture: errors, notices, the progress of slow work, and the keys."""
 
 from slimgui import imgui
 
@@ -23,12 +23,12 @@ def draw(state: State, load: Load | None, area: tuple[float, float], mono: imgui
     failures = list(state.errors.values())
     if state.notice and state.notice.bad:
         failures.append(state.notice.text)
-    boxes = [(state.scene.caption, imgui.get_font(), theme.CAPTION)] if state.scene.caption else []
-    boxes += [("\n".join(text.split("\n")[:_MOST_LINES]), mono, theme.ALARM) for text in failures]
-    if load and load.is_slow:
-        boxes.append(
-            (f"Loading {load.label}: {load.fraction:.0%}", imgui.get_font(), theme.BACKING)
-        )
+    boxes = [("\n".join(text.split("\n")[:_MOST_LINES]), mono, theme.ALARM) for text in failures]
+    work = state.jobs[0] if state.jobs else load
+    if work and work.is_slow:
+        label = work.label if state.jobs else f"Loading {work.label}"
+        words = f"{label}: {work.fraction:.0%}. Escape cancels"
+        boxes.append((words, imgui.get_font(), theme.BACKING))
     elif state.notice and not state.notice.bad:
         boxes.append((state.notice.text, imgui.get_font(), theme.BACKING))
     pad = theme.em(0.5)
@@ -43,8 +43,8 @@ def draw(state: State, load: Load | None, area: tuple[float, float], mono: imgui
         pen.add_text(
             font, theme.em(1), (left, top + pad), imgui.get_color_u32(theme.TEXT), text, wrap
         )
-        if load and load.is_slow and color == theme.BACKING:
-            ends = (left, bottom - pad * 0.7), (left + width * load.fraction, bottom - pad * 0.3)
+        if work and work.is_slow and color == theme.BACKING:
+            ends = (left, bottom - pad * 0.7), (left + width * work.fraction, bottom - pad * 0.3)
             pen.add_rect_filled(*ends, imgui.get_color_u32(theme.ACCENT))
         top = bottom + pad
         imgui.pop_font()

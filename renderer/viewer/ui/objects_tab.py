@@ -10,6 +10,7 @@ from slimgui import imgui
 from renderer.scene.material import MAPS, Material
 from renderer.scene.playback import clips_of
 from renderer.scene.scene import Object
+from renderer.viewer.material_use import ignored_settings
 from renderer.viewer.parts import show_everything
 from renderer.viewer.ui import theme
 from renderer.viewer.ui.form import Form, rows_in_sight
@@ -91,6 +92,8 @@ class ObjectsTab:
         """Edits are laid over the mesh's material, where a scene file can hold them."""
         if not (obj := self.selected):
             return
+        ignored = ignored_settings(self._state.scene, obj, self.material)
+        names = tuple(name for name in names if name not in ignored)
         name = self._name()
         layer = (obj.material if name is None else obj.materials.get(name)) or Material()
         if self._form.settings(layer, *names, shown=self.material):

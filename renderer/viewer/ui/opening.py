@@ -25,6 +25,7 @@ class OpenList:
         self._remembered: list[Path] = []
         self._offered: dict[str, dict[Path, str]] = {}  # labels by path, under each heading
         self._typed = ""  # a folder, and perhaps a part of a name in it
+        self._wants_focus = False
         self._listed: tuple[str, list[str]] = "", []  # a folder, and the names in it
 
     def build(self) -> None:
@@ -67,15 +68,19 @@ class OpenList:
             "Shapes": {shape_path(name): name for name in SHAPES},
         }
         own = [path for path in self._document.paths if not path.is_relative_to(ASSETS)]
-        self._form.asked.append(partial(self._go_to, own[0].parent if own else Path()))
+        self._go_to(own[0].parent if own else Path())
         imgui.open_popup("open")
 
     def _go_to(self, folder: Path) -> None:
         self._typed, self._listed = os.path.join(os.path.abspath(folder), ""), ("", [])  # noqa: PTH100, PTH118
+        self._wants_focus = True
         self._state.redraw()
 
     def _path_box(self) -> Path | None:
         imgui.set_next_item_width(-1)
+        if self._wants_focus:  # which selects the text, so that a typed path replaces it
+            imgui.set_keyboard_focus_here()
+            self._wants_focus = False
         shown = printable(self._typed)
         entered, text = imgui.input_text("##path", shown, imgui.InputTextFlags.ENTER_RETURNS_TRUE)
         self._typed = self._typed if text == shown else text
@@ -93,6 +98,7 @@ class OpenList:
 
     def _folder(self) -> Path | None:
         folder, part = os.path.split(os.path.expanduser(self._typed))  # noqa: PTH111
+        folder = folder or os.curdir
         if folder != self._listed[0]:
             self._listed = folder, _names_in(folder)
         names, chosen = [name for name in self._listed[1] if part.lower() in name.lower()], None

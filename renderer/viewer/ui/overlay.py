@@ -44,7 +44,11 @@ def draw(
 
 
 def _comparison(pen: Pen, layout: Layout) -> None:
-    labels, (width, height) = [printable(variant.label) for variant in layout.variants], layout.size
+    scene = layout.state.scene
+    labels, (width, height) = (
+        [printable(variant.label_in(scene)) for variant in layout.variants],
+        layout.size,
+    )
     baseline = height - 22 * layout.scale
     if layout.arrangement == "difference":
         gain = layout.state.comparison.gain

@@ -11,19 +11,10 @@ from renderer.viewer.ui.lights_tab import LightsTab
 from renderer.viewer.ui.objects_tab import ObjectsTab
 from renderer.viewer.ui.probe_tab import ProbeTab
 from renderer.viewer.ui.shading_tab import ShadingTab
-from renderer.viewer.ui.theme import FAINT, em
+from renderer.viewer.ui.theme import DOCKED, FAINT, em
 from renderer.viewer.ui.view_tab import ViewTab
 from renderer.viewer.viewport import Viewport
 from renderer.viewer.words import printable
-
-_FLAGS = (
-    imgui.WindowFlags.NO_DECORATION
-    | imgui.WindowFlags.NO_MOVE
-    # The window is cleared to its colour, which is far quicker in software.
-    | imgui.WindowFlags.NO_BACKGROUND
-    | imgui.WindowFlags.NO_SCROLL_WITH_MOUSE
-    | imgui.WindowFlags.NO_NAV
-)
 
 
 class Panel:
@@ -46,7 +37,7 @@ class Panel:
 
     def build(self, left: float, size: tuple[float, float]) -> None:
         inspector = self._viewport.inspector
-        self.form.hint, self.form.radius = "", self._viewport.layout().bounds.radius
+        self.form.radius = self._viewport.layout().bounds.radius
         if probe := inspector.is_new and inspector.probe:
             self._objects.index, self._objects.material_name = probe.object, probe.material
             self._objects.parts.choose(probe.part)
@@ -55,7 +46,7 @@ class Panel:
         self._objects.parts.is_open, self._state.outlined = False, None
         imgui.set_next_window_pos((left, 0))
         imgui.set_next_window_size(size)
-        imgui.begin("panel", flags=_FLAGS)
+        imgui.begin("panel", flags=DOCKED)
         self._heading()
         footer = imgui.get_frame_height_with_spacing() + em(2.9)
         if imgui.begin_tab_bar("tabs"):

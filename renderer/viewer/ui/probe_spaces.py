@@ -54,7 +54,7 @@ def build_spaces(form: Form, spaces: Spaces) -> None:
         matrix(
             "normal",
             spaces.normal_matrix,
-            "the model matrix's inverse transpose, up to a scale: u_NormalMatrix",
+            "the model matrix's inverse transpose; u_NormalMatrix is this, times a number",
         )
         imgui.end_table()
 

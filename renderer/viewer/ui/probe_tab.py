@@ -70,16 +70,22 @@ class ProbeTab:
             None if probe.part in (None, "unnamed", probe.material) else f"part {probe.part}",
             probe.material and f"material {probe.material}",
             None if probe.triangle is None else f"triangle {probe.triangle}",
+            f"at {self._inspector.time:.2f} s" if self._painter.is_animated else None,
         ]
         imgui.text_wrapped(printable(", ".join(filter(None, facts))))
         if self._inspector.is_hidden:
             imgui.text_colored(theme.WARM, "Out of sight; these are the last values.")
+        # Numbers that wait for the picture to come to rest are dimmed.
+        is_playing = self._state.playing and self._painter.is_animated
+        is_old = self._inspector.is_stale and self._state.moving and not is_playing
+        imgui.push_style_var(imgui.StyleVar.ALPHA, 0.45 if is_old else 1)
         if page == "Triangle":
             build_triangle(self._form, probe, self._inspector.light_index)
         elif page == "Spaces":
             build_spaces(self._form, probe.spaces)
         else:
             self._pixel(probe, is_a_variant=bool(variants))
+        imgui.pop_style_var()
 
     def _pixel(self, probe: Probe, is_a_variant: bool) -> None:
         shaders, versions = self._shaders(probe), self._painter.versions

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 from slimgui import imgui
 
-from renderer.gpu.targets import Rect
 from renderer.render.inspect.trace import Trace, TracedValue
 from renderer.scene.watch import Watch
 from renderer.viewer import actions
@@ -22,29 +21,19 @@ from renderer.viewer.words import printable
 _DIM: theme.Rgba = 0.42, 0.44, 0.49, 1
 _NAN: theme.Rgba = 1, 0.4, 1, 1
 _MOST_LINES = 5000
-_EDGE = 4  # by which a window is resized
 
 
-def window(source: SourceView, form: Form, mono: imgui.Font, layout: Layout, ratio: float) -> Rect:
-    """Build a window that the user can move over the picture, and return the pixels that it and its
-    edges take.
-    """
-    width, height = (side / ratio for side in layout.area)
-    imgui.set_next_window_pos((theme.em(0.5), 0.55 * height), imgui.Cond.ONCE)
-    imgui.set_next_window_size(
-        (width - theme.em(1), 0.45 * height - theme.em(0.5)), imgui.Cond.ONCE
-    )
-    shown, form.state.source = imgui.begin(
-        "Source", closable=True, flags=imgui.WindowFlags.NO_COLLAPSE
-    )
-    if shown:
-        _build(source, form, mono)
-    corner, size = (
-        np.subtract(imgui.get_window_pos(), _EDGE),
-        np.add(imgui.get_window_size(), 2 * _EDGE),
-    )
+def window(source: SourceView, form: Form, mono: imgui.Font, layout: Layout, ratio: float) -> None:
+    """Build it between the picture and the panel."""
+    imgui.set_next_window_pos((layout.area[0] / ratio, 0))
+    imgui.set_next_window_size((layout.source_width / ratio, layout.window[1] / ratio))
+    imgui.begin("source", flags=theme.DOCKED)
+    if imgui.button("Close"):
+        form.asked.append(partial(actions.toggle_source, form.state))
+    form.explain("close the source (E or Escape)")
+    imgui.same_line()
+    _build(source, form, mono)
     imgui.end()
-    return Rect(*(round(length * ratio) for length in (*corner, *size)))
 
 
 def _build(source: SourceView, form: Form, mono: imgui.Font) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 from PIL import ImageFont
 from slimgui import imgui, implot
 
+from renderer.bundled import font_for_other_letters
 from renderer.viewer.layout import PANEL_COLOR
 
 Rgba = tuple[float, float, float, float]
@@ -15,8 +16,17 @@ ACCENT: Rgba = 0.36, 0.62, 0.98, 1
 WARM: Rgba = 1.0, 0.72, 0.3, 1
 RED: Rgba = 1.0, 0.45, 0.42, 1
 BACKING: Rgba = 0.06, 0.065, 0.08, 0.86  # of text over the picture
-CAPTION: Rgba = 0.06, 0.065, 0.08, 0.95
 ALARM: Rgba = 0.36, 0.06, 0.07, 0.93
+
+# For the panel and whatever else has a fixed place beside the picture.
+DOCKED = (
+    imgui.WindowFlags.NO_DECORATION
+    | imgui.WindowFlags.NO_MOVE
+    # The window is cleared to its colour, which is far quicker in software.
+    | imgui.WindowFlags.NO_BACKGROUND
+    | imgui.WindowFlags.NO_SCROLL_WITH_MOUSE
+    | imgui.WindowFlags.NO_NAV
+)
 
 _COLORS: dict[str, Rgba] = {
     "TEXT": TEXT,
@@ -27,8 +37,9 @@ _COLORS: dict[str, Rgba] = {
     "FRAME_BG_HOVERED FRAME_BG_ACTIVE BUTTON_HOVERED": (0.27, 0.31, 0.39, 1),
     "HEADER_HOVERED TAB_HOVERED": (0.24, 0.42, 0.7, 1),
     "BUTTON_ACTIVE HEADER HEADER_ACTIVE TAB_SELECTED": (0.2, 0.38, 0.66, 1),
-    "CHECK_MARK SLIDER_GRAB_ACTIVE PLOT_HISTOGRAM": ACCENT,
-    "SLIDER_GRAB": (0.25, 0.44, 0.74, 1),
+    "CHECK_MARK PLOT_HISTOGRAM": ACCENT,
+    # Dark and narrow, since a slider's number is written across its handle.
+    "SLIDER_GRAB SLIDER_GRAB_ACTIVE": (0.2, 0.36, 0.62, 1),
     "SEPARATOR BORDER": (0.26, 0.28, 0.33, 1),
     "SCROLLBAR_BG": (0, 0, 0, 0),
 }
@@ -44,21 +55,24 @@ _SIZES = {
     "tab_rounding": 3,
     "window_rounding": 6,
     "scrollbar_size": 10,
-    "grab_min_size": 10,
+    "grab_min_size": 6,
 }
 
 
 def load_fonts() -> imgui.Font:
-    """Make Pillow's Aileron the default, with ImGui's own font for letters that it lacks.
+    """Make Pillow's Aileron the default, and return ImGui's own font, which is monospaced.
 
-    Return a monospaced one.
+    Both take the letters that they lack from Inter.
     """
     fonts, fallback, sized = imgui.get_io().fonts, imgui.FontConfig(), imgui.FontConfig()
     fallback.merge_mode = True
     fallback.size_pixels = sized.size_pixels = FONT_SIZE
+    inter = font_for_other_letters().read_bytes()
     fonts.add_font_from_memory_ttf(ImageFont.load_default(FONT_SIZE).font_bytes, FONT_SIZE)  # type: ignore[union-attr]
-    fonts.add_font_default(fallback)
-    return fonts.add_font_default(sized)
+    fonts.add_font_from_memory_ttf(inter, FONT_SIZE, fallback)
+    mono = fonts.add_font_default(sized)
+    fonts.add_font_from_memory_ttf(inter, FONT_SIZE, fallback)
+    return mono
 
 
 def apply(zoom: float) -> None:

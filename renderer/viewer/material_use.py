@@ -1,0 +1,36 @@
+"""Which of a material's settings the lighting model in use has no use for."""
+
+import functools
+from itertools import pairwise
+from pathlib import Path
+
+from renderer.bundled import lighting_models
+from renderer.glsl.source import contents
+from renderer.glsl.tokens import spellings
+from renderer.scene.material import Material
+from renderer.scene.scene import Object, Scene
+from renderer.scene.shaders import Shaders
+from renderer.viewer.lighting import as_lit
+
+_LOBE = {"specular", "shininess", "roughness", "metallic"}
+
+
+def ignored_settings(scene: Scene, obj: Object, material: Material) -> set[str]:
+    """Return those that change nothing. Where that cannot be told, a setting counts as used."""
+    shaders = Shaders.of(as_lit(scene), obj)
+    if shaders.stages or material.transmission:  # glass has a lobe of its own
+        return set()
+    lighting = shaders.lighting
+    path = lighting if isinstance(lighting, Path) else lighting_models()[lighting]
+    read = _members_read(contents(path) or b"", is_built_in=path is not lighting)
+    if "roughness" in read and material.roughness is None:  # then it follows the shininess
+        read |= {"shininess"}
+    return _LOBE - read
+
+
+@functools.lru_cache(8)
+def _members_read(data: bytes, is_built_in: bool) -> frozenset[str]:
+    text = data.decode(errors="replace")
+    if not is_built_in and text.count("#include") > text.count("lib/reflection.glsl"):
+        return frozenset(_LOBE)  # another file may read them
+    return frozenset(name for before, name in pairwise(spellings(text)) if before == ".")
