@@ -9,6 +9,7 @@ _ROOT = _PACKAGE if (_PACKAGE / "shaders").is_dir() else _PACKAGE.parent
 
 SHADERS = _ROOT / "shaders"
 ASSETS = _ROOT / "assets"
+LESSONS = ASSETS / "lessons"
 TEST_PICTURE = ASSETS / "textures" / "test_picture.png"
 DEFAULT_SCENE = ASSETS / "scenes" / "welcome.toml"
 

@@ -51,7 +51,15 @@ if __name__ == "__main__":
     ):
         desktop.send("mousemove 258 204 click 1")
         desktop.settled(2)
-        desktop.send("mousemove 765 73 click 1")
+        desktop.send("mousemove 700 101 click 1")
+
+    lit = "--lighting", "phong", "--light", "directional:0.75,-0.2,-0.6", "--shininess", "12"
+    with screenshot(
+        "viewer_vectors.png", (960, 620), "shape:sphere:96", *shiny, *lit, "--orbit", "0,0"
+    ) as (desktop, _):
+        desktop.send("mousemove 175 275 click 1")
+        desktop.settled(2)
+        desktop.send("mousemove 800 73 click 1")
 
     with screenshot(
         "viewer_source.png", (1000, 620), SHADERS / "workbench" / "clouds.frag", "--time", "1"

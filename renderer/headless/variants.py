@@ -44,7 +44,8 @@ class Variant(NamedTuple):
                 obj.materials = {name: material.over(own) for name, own in obj.materials.items()}
         if lens := settings.pop("camera", None):
             twin.camera = scene.camera.replace(**lens)
-        twin.parameters = scene.parameters | settings.pop("parameters", {})
+        for table in ("parameters", "defines", "bind"):
+            setattr(twin, table, getattr(scene, table) | settings.pop(table, {}))
         choose_shaders(twin, settings)
         return twin
 

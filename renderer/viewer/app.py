@@ -9,8 +9,9 @@ import glfw
 from renderer.errors import RendererError
 from renderer.gpu.context import window_context
 from renderer.gpu.device import Gpu
-from renderer.render.output.present import Screen
-from renderer.viewer import navigation
+from renderer.gpu.targets import Rect
+from renderer.render.output.present import Screen, StoredPicture
+from renderer.viewer import navigation, saving
 from renderer.viewer.document import Document
 from renderer.viewer.events import Events
 from renderer.viewer.layout import PANEL_COLOR, Layout
@@ -75,6 +76,8 @@ class Viewer:
         if self.state.notice and time.monotonic() > self.state.notice.until:
             self.state.notice = None
             self.state.redraw()
+        if self.state.wants_slide and self.ui and self._is_finished():
+            self._save_slide(self.ui, layout)
         if self.state.needs_showing or (self.ui and (self.ui.frames_owed or self.document.load)):
             self._show(layout)
         if not (self.events.is_dragging or self.state.flight.held):
@@ -129,7 +132,7 @@ class Viewer:
             return _IDLE_SECONDS
         if self.state.stale or self.state.needs_showing or (self.ui and self.ui.frames_owed):
             return 0
-        if self.state.jobs:
+        if self.state.jobs or (self.state.wants_slide and self.painter.is_exact):
             return 0
         if self._is_animating() or self.state.flight.held:
             return self._ticked + _ANIMATION_SECONDS - time.monotonic()
@@ -173,14 +176,34 @@ class Viewer:
             self._title = self.document.name
             glfw.set_window_title(self.window.handle, f"{printable(self._title)} - renderer")
 
-    def _show(self, layout: Layout) -> None:
-        started, self.state.needs_showing = time.perf_counter(), False
-        if self.ui:
-            self.ui.build(layout)
+    def _is_finished(self) -> bool:
+        return self._is_animating() or (self.painter.is_exact and not self.inspector.is_stale)
+
+    def _save_slide(self, ui: "Interface", layout: Layout) -> None:
+        self.state.wants_slide, self.state.notice = False, None
+        ui.build(layout)
+        self._paint(layout)
+        height = layout.area[1] + ui.caption_height
+        slide = Rect(0, layout.window[1] - height, layout.area[0], height)
+        stored = StoredPicture(self.painter.screen)
+        self.painter.screen.keep(slide, stored)
+        image = stored.read()[::-1].copy()
+        image[:, :, 3] = 255
+        with self.state.complaining():
+            saving.save_image(self.state, f"{self.document.stem}-slide", image)
+        self.state.redraw()
+
+    def _paint(self, layout: Layout) -> None:
         self.painter.screen.clear(self.window.size, PANEL_COLOR)
         self.painter.show(layout)
         if self.ui:
             self.ui.draw()
+
+    def _show(self, layout: Layout) -> None:
+        started, self.state.needs_showing = time.perf_counter(), False
+        if self.ui:
+            self.ui.build(layout)
+        self._paint(layout)
         self.painter.gpu.ctx.finish()
         self.painter.pace.shown(time.perf_counter() - started)
         glfw.swap_buffers(self.window.handle)

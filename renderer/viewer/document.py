@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from renderer.bundled import ASSETS
+from renderer.bundled import ASSETS, LESSONS
 from renderer.errors import RendererError, ShaderError, printable
 from renderer.formats.files.progress import Progress
 from renderer.formats.inputs import is_scene_file, open_inputs
-from renderer.formats.load import MESH_SUFFIXES, load
+from renderer.formats.load import load
 from renderer.formats.scenes.reader import parse_scene, read_text, unread_mesh
 from renderer.formats.sources import files_of
 from renderer.headless.declared import check_declared
@@ -20,6 +20,7 @@ from renderer.scene.kinds import File
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
 from renderer.scene.shaders import STAGES
+from renderer.viewer.folders import models_in
 from renderer.viewer.history import History
 from renderer.viewer.loader import Finish, Load
 from renderer.viewer.merging import apply_edits, snapshot
@@ -99,13 +100,13 @@ class Document:
         `edit` is made to the first scene that is read.
         """
         self._edit = edit
-        files = [
-            file for path in inputs for file in (_models_in(path) if path.is_dir() else [path])
-        ]
+        files = [file for path in inputs for file in (models_in(path) if path.is_dir() else [path])]
         together = files == list(inputs) and len(files) > 1 and sum(map(is_scene_file, files)) < 2
         one_by_one = [[file] for file in files]
         self.entries = [files, *one_by_one] if together else one_by_one
         self.index = 0
+        if len(files) == 1 and (lesson := File().parse(files[0])) in (course := models_in(LESSONS)):
+            self.entries, self.index = [[each] for each in course], course.index(lesson)
         # With nothing else to show, a file that cannot be read ends the run.
         self._required = not (self._named or self.state.scene.objects or self.load) and (
             together or len(files) == 1
@@ -349,19 +350,6 @@ class Document:
         if self._assets:
             scene.assets = (*scene.assets, *self._assets)
         return scene
-
-
-def _models_in(folder: Path) -> list[Path]:
-    """Return the models and scenes in a folder or, if it has none, in the folders below it."""
-    for pattern in ("*", "*/*"):
-        found = [
-            path
-            for path in folder.glob(pattern)
-            if path.suffix.lower() in MESH_SUFFIXES or is_scene_file(path)
-        ]
-        if found := [path for path in found if not path.name.startswith(".")]:
-            return sorted(found, key=lambda path: str(path).lower())
-    raise RendererError(f"{folder}: this folder holds no mesh or scene file")
 
 
 def _label(paths: Sequence[Path]) -> str:

@@ -132,8 +132,8 @@ class Events:
         if ui and (state.help or ui.has_popup):
             state.help = False
             ui.close_popups()
-        elif state.jobs:
-            state.jobs.clear()
+        elif state.jobs or state.wants_slide:
+            state.jobs, state.wants_slide = [], False
             state.say("cancelled")
         elif self._document.cancel():
             state.say("cancelled")

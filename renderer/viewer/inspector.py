@@ -3,22 +3,26 @@
 import contextlib
 import time
 from functools import partial
+from operator import is_
 
 import numpy as np
 
 from renderer.errors import RendererError
 from renderer.gpu.targets import RenderTargets
 from renderer.render.feeds.values import is_animated
-from renderer.render.inspect.falloff import Falloff, read_falloff
+from renderer.render.inspect.falloff import Falloff, Lobe, read_falloff, read_lobe
 from renderer.render.inspect.picking import Hit, pick
 from renderer.render.inspect.probe import Probe, read_probe
 from renderer.render.inspect.split import Split, read_split
 from renderer.scene.material import Material
 from renderer.scene.placement import Array
 from renderer.scene.scene import Object, Scene
-from renderer.viewer.anchor import Anchor
+from renderer.scene.shaders import Shaders
+from renderer.viewer.anchor import Anchor, triangle_of
 from renderer.viewer.layout import Layout
+from renderer.viewer.magnifier import Magnified, samples_of
 from renderer.viewer.painter import Painter
+from renderer.viewer.side_view import Directions, SideView, light_arriving
 from renderer.viewer.source_view import SourceView
 from renderer.viewer.state import State
 
@@ -45,6 +49,10 @@ class Inspector:
         self._targets = RenderTargets(painter.gpu.ctx)
         self.falloff: Falloff | None = None
         self._plotted: object = None
+        self.side_view: SideView | None = None
+        self.dragged: Directions | None = None  # in the side view, in place of the probe's
+        self._side_view_of: tuple[object, ...] = ()
+        self._magnified: tuple[Probe | None, Magnified | None] = None, None
 
     @property
     def light_index(self) -> int:
@@ -62,7 +70,7 @@ class Inspector:
     def probe_at(self, layout: Layout, position: Array) -> None:
         self.pane = layout.pane_at(position)
         self.source.click(self.pane, self._pixel(layout, position, self.pane))
-        self.probe, self.is_hidden = self._read(layout, position), False
+        self.probe, self.is_hidden, self.dragged = self._read(layout, position), False, None
         if self.probe:
             self._anchor, self.is_new = Anchor.at(self.probe, self._state.scene), True
 
@@ -113,6 +121,63 @@ class Inspector:
             )
             falloff, errors = painter.gpu.programs.forgiving(draw)
             self.falloff = None if errors else falloff
+        return True
+
+    def magnified(self, layout: Layout) -> Magnified | None:
+        """Return the picture round the probed pixel. It is read once for each time it is probed."""
+        probe, painter = self.probe, self._painter
+        if not (probe and self.pane < len(painter.frames)):
+            return None
+        if self._magnified[0] is not probe and not self.is_stale and not self.is_hidden:
+            frame, view = painter.frames[self.pane], layout.view()
+            # A vertex shader may have put the triangle elsewhere, and a lens blurs its edges.
+            is_in_place = not (frame.draw_list.moves_vertices or frame.scene.camera.aperture)
+            triangle = triangle_of(probe, self._state.scene) if is_in_place else None
+            points = () if triangle is None else triangle
+            corners = [
+                at for point in points if (at := layout.position(view, point, 0)) is not None
+            ]
+            x, y, _ = probe.spaces.screen
+            self._magnified = (
+                probe,
+                Magnified(
+                    picture=painter.panes[self.pane].picture.read()[::-1],
+                    pixel=(int(x), int(y)),
+                    samples=samples_of(frame.scene),
+                    corners=np.subtract(corners, layout.corners[0]) if len(corners) == 3 else None,
+                ),
+            )
+        return self._magnified[1]
+
+    def look_from_the_side(self) -> bool:
+        """Bring `side_view` up to date, and return whether it had to change."""
+        probe, painter = self.probe, self._painter
+        if not (probe and probe.lights and self.pane < len(painter.frames)):
+            return False
+        light = probe.lights[self.light_index]
+        if self._side_view_of and all(map(is_, self._side_view_of, (light, self.dragged))):
+            return False
+        self._side_view_of, self.side_view = (light, self.dragged), None
+        scene = painter.frames[self.pane].scene
+        obj = scene.objects[min(probe.object, len(scene.objects) - 1)]
+        material = obj.material_named(probe.material)
+
+        def lobe_for(at: Directions) -> Lobe:
+            read = partial(read_lobe, painter.renderer, self._targets, scene, obj, material)
+            draw = partial(read, uv=probe.uv, L=at.L, V=at.V, way=at.way)
+            return painter.gpu.programs.forgiving(draw)[0]
+
+        with contextlib.suppress(RendererError):  # drawing has reported it
+            lobe = lobe_for(own := Directions.of(probe, light))
+            shown = light.diffuse + light.specular
+            channel = int(np.argmax(shown if shown.any() else lobe.Kd))
+            self.side_view = SideView(
+                directions=self.dragged or own,
+                lobe=lobe_for(self.dragged) if self.dragged else lobe,
+                lighting=Shaders.of(scene, obj).lighting,
+                channel=channel,
+                E=None if probe.shading == "gouraud" else light_arriving(light, lobe, channel),
+            )
         return True
 
     def _read(self, layout: Layout, position: Array) -> Probe | None:

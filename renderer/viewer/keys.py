@@ -43,6 +43,11 @@ def _hide(press: Press) -> None:
         parts.show_everything(press.viewport)
 
 
+def _save_picture(press: Press) -> None:
+    save = saving.save_picture if press.step > 0 else saving.ask_for_slide
+    save(press.viewport, press.document)
+
+
 BINDINGS: dict[str, list[Binding]] = {
     "Shading": [
         _key("1", "flat shading", lambda press: actions.choose_shading(press.state, "flat")),
@@ -108,11 +113,7 @@ BINDINGS: dict[str, list[Binding]] = {
     "Window": [
         _key("Right, Page Down", "next file", lambda press: press.document.step(1)),
         _key("Left, Page Up", "previous file", lambda press: press.document.step(-1)),
-        _key(
-            "F12",
-            "save a picture",
-            lambda press: saving.save_picture(press.viewport, press.document),
-        ),
+        _key("F12", "save a picture; with Shift, a slide", _save_picture),
         _key(
             "Ctrl+S",
             "save the scene",

@@ -11,8 +11,9 @@ from renderer.errors import RendererError
 from renderer.glsl.source import shown
 from renderer.scene.scene import Scene
 from renderer.viewer.document import Document
+from renderer.viewer.figure import Figure
 from renderer.viewer.jobs import Job
-from renderer.viewer.layout import Layout
+from renderer.viewer.layout import PANEL_COLOR, Layout
 from renderer.viewer.new_files import write_new
 from renderer.viewer.painter import Pictures
 from renderer.viewer.state import State
@@ -34,6 +35,20 @@ def save_scene(viewport: Viewport, document: Document) -> None:
     except Exception as error:
         raise RendererError(*_cause(error), document.keep_edits()) from error
     _saved(viewport.state, path)
+
+
+def save_figure(state: State, document: Document, name: str, figure: Figure) -> None:
+    save_image(state, f"{document.stem}-{name}", figure.picture(PANEL_COLOR))
+
+
+def ask_for_slide(viewport: Viewport, document: Document) -> None:
+    """Save the picture as the window shows it, with its arrows, labels and caption."""
+    if not viewport.state.has_ui:
+        save_picture(viewport, document)
+        return
+    viewport.state.wants_slide = True
+    if not viewport.painter.is_exact:
+        viewport.state.say("it will be saved when the picture is finished; Escape cancels")
 
 
 def save_image(state: State, stem: str, image: NDArray[np.uint8]) -> None:

@@ -63,6 +63,7 @@ class State:
     wants_to_open: bool = False  # until the Open list has appeared
     strips_height: int = 0  # of the caption and the timeline under the picture, in pixels
     jobs: list[Job] = field(default_factory=list)  # the first is running
+    wants_slide: bool = False  # until the finished picture is saved with what is drawn on it
     had_ground: bool = False  # before its shadows were turned off
     # What was last drawn in place of lights of the scene's own.
     rig: list[Light] = field(default_factory=list)

@@ -25,9 +25,8 @@ _HINTS = {
 _MOST_VARIANTS = 16
 
 
-def build_comparison(state: State, form: Form) -> None:
+def build_arrangement(state: State, form: Form) -> None:
     comparison = state.comparison
-    imgui.separator_text("Compare")
     form.buttons(
         ("Off", "one picture (C)", partial(_arrange, state, None)),
         *(
@@ -36,6 +35,12 @@ def build_comparison(state: State, form: Form) -> None:
         ),
         lit=1 + ARRANGEMENTS.index(comparison.arrangement) if comparison.on else 0,
     )
+
+
+def build_comparison(state: State, form: Form) -> None:
+    comparison = state.comparison
+    imgui.separator_text("Compare")
+    build_arrangement(state, form)
     if not comparison.on:
         return
     options = [

@@ -16,6 +16,7 @@ from renderer.scene import kinds
 from renderer.scene.color import linear_from_srgb, srgb_from_linear
 from renderer.scene.rig import ALL_CLIPS
 from renderer.scene.settings import Settings
+from renderer.viewer.figure import Figure
 from renderer.viewer.state import State
 from renderer.viewer.ui.theme import em
 from renderer.viewer.words import printable
@@ -30,6 +31,7 @@ _SLIDERS = {
     "ior": (1, 3),
     "fov": (5, 120),
     "exposure": (-4, 4),
+    "bounces": (0, 16),
 }
 _IN_WORLD_UNITS = ("eye", "target", "position", "translate", "aperture", "focus")
 _COLOR_FLAGS = (
@@ -40,8 +42,8 @@ _COLOR_FLAGS = (
 
 
 class Form:
-    def __init__(self, state: State) -> None:
-        self.state = state
+    def __init__(self, state: State, save_figure: Callable[[str, Figure], None]) -> None:
+        self.state, self.save_figure = state, save_figure
         self.hint = ""  # about the control under the cursor
         self.radius = 1.0  # of the scene, which sets how fast a length is dragged
         self.scrubbed_seconds = 0  # the length of the time's slider
@@ -164,6 +166,7 @@ class Form:
                 id_, [value or 0], limits, speed, text, logarithmic=name == "shininess"
             )
             new = new and min(max(new[0], kind.low), kind.high)
+            new = round(new) if new is not None and kind.whole else new
         else:
             new = edit_numbers(id_, value, None, speed)
         self.explain(f"{purpose}. Right click resets it.")

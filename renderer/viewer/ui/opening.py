@@ -6,7 +6,7 @@ from pathlib import Path
 
 from slimgui import imgui
 
-from renderer.bundled import ASSETS
+from renderer.bundled import ASSETS, LESSONS
 from renderer.formats.inputs import is_scene_file
 from renderer.formats.load import MESH_SUFFIXES
 from renderer.formats.shapes import shape_path
@@ -14,6 +14,7 @@ from renderer.geometry.shapes import SHAPES
 from renderer.headless.variants import is_shader
 from renderer.viewer import actions, recent
 from renderer.viewer.document import Document
+from renderer.viewer.folders import models_in
 from renderer.viewer.ui import theme
 from renderer.viewer.ui.form import Form, rows_in_sight
 from renderer.viewer.words import printable
@@ -61,10 +62,9 @@ class OpenList:
             imgui.end_popup()
 
     def _begin(self) -> None:
-        lessons = sorted((ASSETS / "lessons").glob("*.toml"))
         self._offered = {
             "Recent": {path: path.name for path in recent.recent_files()},
-            "Lessons": {path: path.stem.replace("_", " ") for path in lessons},
+            "Lessons": {path: path.stem.replace("_", " ") for path in models_in(LESSONS)},
             "Shapes": {shape_path(name): name for name in SHAPES},
         }
         own = [path for path in self._document.paths if not path.is_relative_to(ASSETS)]

@@ -11,12 +11,13 @@ from renderer.render.inspect.probe import Probe
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.placement import Array
 from renderer.viewer import light_handles, navigation, section
+from renderer.viewer.figure import ARROW_COLORS
 from renderer.viewer.inspector import Inspector
 from renderer.viewer.layout import Layout
 from renderer.viewer.lighting import lights_of
 from renderer.viewer.pointer import Pointer
 from renderer.viewer.ui import numbers, probe_triangle, theme
-from renderer.viewer.ui.pen import ARROW_COLORS, OUTLINE, Pen
+from renderer.viewer.ui.pen import OUTLINE, Pen
 from renderer.viewer.words import methods_in, printable
 
 _ARROW_LENGTH = 130  # pixels at a scale of 1, when seen from the side
@@ -150,7 +151,7 @@ def _probe(pen: Pen, layout: Layout, inspector: Inspector) -> None:
     reach = float(np.linalg.norm(across - probe.lit_at))
     # Under Phong shading the vectors say it all.
     if inspector.page == "Triangle" or probe.shading != "phong":
-        _triangle(pen, layout, probe, pane, reach / 2)
+        _triangle(pen, layout, probe, pane, reach / 2, is_explained=inspector.page == "Triangle")
     if probe.lights:
         light = probe.lights[inspector.light_index]
         vectors |= {"L": light.L, "R": light.R, "H": light.H}
@@ -175,7 +176,9 @@ def _probe(pen: Pen, layout: Layout, inspector: Inspector) -> None:
     pen.disc(clicked, 2.5, theme.TEXT)
 
 
-def _triangle(pen: Pen, layout: Layout, probe: Probe, pane: int, reach: float) -> None:
+def _triangle(
+    pen: Pen, layout: Layout, probe: Probe, pane: int, reach: float, is_explained: bool
+) -> None:
     """Outline the probed triangle, with each vertex's normal and weight, and under Gouraud shading
     its colour.
     """
@@ -188,7 +191,11 @@ def _triangle(pen: Pen, layout: Layout, probe: Probe, pane: int, reach: float) -
     if len(points) < 3:
         return
     pen.outline(np.array(points), theme.TEXT)
-    if probe.shading == "flat" or np.ptp(points, axis=0).max() < _SMALLEST_TRIANGLE * layout.scale:
+    if np.ptp(points, axis=0).max() < _SMALLEST_TRIANGLE * layout.scale:
+        return
+    if probe.shading == "flat":
+        if is_explained:
+            probe_triangle.draw_edges(pen, np.array(points))
         return
     colors, middle = probe_triangle.vertex_colors(probe), np.mean(points, axis=0)
     for name, corner, at, color in zip(

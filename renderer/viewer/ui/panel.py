@@ -4,9 +4,11 @@ from functools import partial
 
 from slimgui import imgui
 
+from renderer.scene.scene import Scene
 from renderer.viewer import actions, saving
 from renderer.viewer.document import Document
 from renderer.viewer.ui.form import Form
+from renderer.viewer.ui.lesson_tab import LessonTab
 from renderer.viewer.ui.lights_tab import LightsTab
 from renderer.viewer.ui.objects_tab import ObjectsTab
 from renderer.viewer.ui.probe_tab import ProbeTab
@@ -20,19 +22,25 @@ from renderer.viewer.words import printable
 class Panel:
     def __init__(self, viewport: Viewport, document: Document) -> None:
         self._state, self._viewport, self._document = viewport.state, viewport, document
-        self.form = Form(viewport.state)
+        self.form = Form(viewport.state, partial(saving.save_figure, viewport.state, document))
         objects = ObjectsTab(viewport, self.form)
+        shading = ShadingTab(
+            viewport.state, viewport.painter, viewport.inspector, self.form, objects
+        )
+        probe = ProbeTab(viewport, self.form)
         self._tabs = {
-            "Shading": ShadingTab(
-                viewport.state, viewport.painter, viewport.inspector, self.form, objects
-            ).build,
+            "Shading": shading.build,
             "Lights": LightsTab(viewport, self.form).build,
             "Objects": objects.build,
             "View": ViewTab(viewport, self.form).build,
-            "Probe": ProbeTab(
-                viewport.state, viewport.painter, viewport.inspector, self.form
-            ).build,
+            "Probe": probe.build,
         }
+        self._lesson_tabs = {
+            "Lesson": LessonTab(viewport, self.form, shading, objects).build,
+            "Probe": probe.build,
+        }
+        self._shows_all = False  # the tabs, though the scene names its controls
+        self._scene: Scene | None = None  # that the last frame was built for
         self._objects = objects
 
     def build(self, left: float, size: tuple[float, float]) -> None:
@@ -43,18 +51,21 @@ class Panel:
             self._objects.parts.choose(probe.part)
             if self._objects.parts.is_open:  # the click was to choose a part
                 probe = inspector.probe = None
+        wanted = "Probe" if probe else None
+        if self._scene is not self._state.scene:
+            self._scene, self._objects.index = self._state.scene, 0
+            wanted = "Lesson"
         self._objects.parts.is_open, self._state.outlined = False, None
         imgui.set_next_window_pos((left, 0))
         imgui.set_next_window_size(size)
         imgui.begin("panel", flags=DOCKED)
         self._heading()
         footer = imgui.get_frame_height_with_spacing() + em(2.9)
-        if imgui.begin_tab_bar("tabs"):
-            for name, build in self._tabs.items():
+        is_lesson = self._state.scene.controls and not self._shows_all
+        if imgui.begin_tab_bar("lesson tabs" if is_lesson else "tabs"):
+            for name, build in (self._lesson_tabs if is_lesson else self._tabs).items():
                 turn = (
-                    imgui.TabItemFlags.SET_SELECTED
-                    if probe and name == "Probe"
-                    else imgui.TabItemFlags.NONE
+                    imgui.TabItemFlags.SET_SELECTED if name == wanted else imgui.TabItemFlags.NONE
                 )
                 if imgui.begin_tab_item(name, flags=turn)[0]:
                     self._state.light_handles = name == "Lights"
@@ -82,6 +93,9 @@ class Panel:
             name = f"{document.index + 1} / {len(document.entries)}   {name}"
         imgui.align_text_to_frame_padding()
         imgui.text(name)
+        if self._state.scene.controls:
+            hint = "show the whole panel, and not just the lesson's controls"
+            self._shows_all = self.form.check("all controls", self._shows_all, hint)
 
     def _footer(self) -> None:
         painter = self._viewport.painter
@@ -95,7 +109,11 @@ class Panel:
                 partial(actions.ask_to_open, self._state),
             ),
             ("Keys", "show every key (H)", lambda: actions.toggle(self._state, "help")),
-            ("Save picture", "write a PNG under a new name (F12)", save_picture),
+            (
+                "Save picture",
+                "write a PNG (F12); Shift+F12 adds the arrows and the caption",
+                save_picture,
+            ),
             (
                 "Save scene",
                 "write a scene file for this picture (Ctrl+S)",

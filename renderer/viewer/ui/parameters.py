@@ -18,7 +18,6 @@ from renderer.render.inspect.inputs import inputs_of
 from renderer.viewer.painter import Painter
 from renderer.viewer.state import State
 from renderer.viewer.ui.form import Form, edit_color, edit_numbers
-from renderer.viewer.ui.passes import build_clock
 from renderer.viewer.words import printable
 
 _MOST_ROWS = 16  # of an array
@@ -43,12 +42,10 @@ def build_parameters(state: State, painter: Painter, form: Form) -> None:
         for each in inputs
         if _is_by_hand(each, declared[each.name], given)
     }
-    if not (parameters or painter.is_animated or (owners and painter.errors)):
+    if not (parameters or (owners and painter.errors)):
         return
     imgui.separator_text("Parameters")
     imgui.push_id("parameters")
-    if painter.is_animated:
-        build_clock(state, form)
     for parameter in sorted(
         parameters.values(), key=lambda each: (str(each.line.path), each.line.number, each.name)
     ):

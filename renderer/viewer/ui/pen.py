@@ -5,16 +5,10 @@ from numpy.typing import ArrayLike
 from slimgui import imgui
 
 from renderer.scene.placement import Array
+from renderer.viewer.figure import Figure
 from renderer.viewer.ui import theme
 from renderer.viewer.ui.theme import Rgba
 
-ARROW_COLORS: dict[str, Rgba] = {
-    "N": (0.45, 0.7, 1, 1),
-    "V": (1, 1, 1, 1),
-    "L": (1, 0.85, 0.25, 1),
-    "R": (1, 0.5, 0.75, 1),
-    "H": (0.45, 0.95, 0.55, 1),
-}
 OUTLINE: Rgba = 0, 0, 0, 0.7
 
 
@@ -31,6 +25,10 @@ class Pen:
     def at(self, position: ArrayLike) -> tuple[float, float]:
         x, y = (np.clip(position, -1e5, 1e5) / self._ratio).tolist()
         return x, y
+
+    def pixels(self, length: float) -> float:
+        """Return a length that is given at a scale of 1."""
+        return length * self._zoom * self._ratio
 
     def line(self, start: ArrayLike, end: ArrayLike, color: Rgba, width: float) -> None:
         self.list.add_line(
@@ -54,7 +52,7 @@ class Pen:
 
     def arrow(self, start: Array, end: Array, color: Rgba) -> None:
         length = float(np.linalg.norm(end - start))
-        way = (end - start) / (length or 1) * min(10 * self._zoom * self._ratio, length)
+        way = (end - start) / (length or 1) * min(self.pixels(10), length)
         barb = 0.42 * np.array([-way[1], way[0]])
         self.line(start, end - way / 2, OUTLINE, 4.5)
         self.line(start, end - way / 2, color, 2.2)
@@ -81,3 +79,22 @@ class Pen:
         self.list.add_text(
             imgui.get_font(), theme.em(1), tuple(corner), imgui.get_color_u32(ink), text, wrap
         )
+
+
+def show_figure(figure: Figure) -> tuple[Array, float]:
+    """Add a figure to the panel, as wide as that is. Return its corner, and its pixels to an em."""
+    corner = np.array(imgui.get_cursor_screen_pos())
+    em = max(imgui.get_content_region_avail()[0], 1) / figure.size[0]
+    pen = imgui.get_window_draw_list()
+    for points, color, width in figure.strokes:
+        ink, pixels = imgui.get_color_u32(color), list(map(tuple, (corner + em * points).tolist()))
+        if width:
+            pen.add_polyline(pixels, ink, flags=imgui.DrawFlags.NONE, thickness=em * width)
+        else:
+            pen.add_convex_poly_filled(pixels, ink)
+    for center, text, color in figure.words:
+        size = np.multiply(imgui.calc_text_size(text), em / theme.em(1))
+        x, y = np.round(corner + em * center - size / 2).tolist()
+        pen.add_text(imgui.get_font(), em, (x, y), imgui.get_color_u32(color), text)
+    imgui.invisible_button("figure", (em * figure.size[0], em * figure.size[1]))
+    return corner, em

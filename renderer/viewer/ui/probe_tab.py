@@ -9,25 +9,28 @@ from renderer.render.inspect.probe import Probe
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.shaders import Shaders
 from renderer.viewer import actions
-from renderer.viewer.inspector import Inspector
+from renderer.viewer.figure import ARROW_COLORS
 from renderer.viewer.lighting import as_lit
-from renderer.viewer.painter import Painter
-from renderer.viewer.state import State
 from renderer.viewer.ui import theme
 from renderer.viewer.ui.form import Form
 from renderer.viewer.ui.numbers import begin_table, light_row, row
-from renderer.viewer.ui.pen import ARROW_COLORS
+from renderer.viewer.ui.probe_pixels import PixelsPage
 from renderer.viewer.ui.probe_spaces import build_spaces
 from renderer.viewer.ui.probe_triangle import build_triangle
+from renderer.viewer.ui.probe_vectors import VectorsPage
+from renderer.viewer.viewport import Viewport
 from renderer.viewer.words import object_name, printable
 
 _PAGES = {
     "Terms": "what adds up to the pixel's colour",
+    "Vectors": "N, L, R, V and H from the side, with the lobe and the equation",
+    "Pixels": "a magnifier, with the pixels' samples and the triangle's edges",
     "Triangle": "what its three vertices hold, and how the pixel mixes them",
     "Spaces": (
         "the point in object, world, view, clip and screen space, and the matrices between them"
     ),
 }
+_ACROSS = 3  # buttons in a row
 _MEANINGS = {
     "N": "the normal",
     "V": "towards the eye",
@@ -38,24 +41,15 @@ _MEANINGS = {
 
 
 class ProbeTab:
-    def __init__(self, state: State, painter: Painter, inspector: Inspector, form: Form) -> None:
-        self._painter = painter
-        self._state, self._inspector, self._form = state, inspector, form
+    def __init__(self, viewport: Viewport, form: Form) -> None:
+        self._painter, self._state = viewport.painter, viewport.state
+        self._inspector, self._form = viewport.inspector, form
+        self._vectors_page = VectorsPage(viewport.inspector, form)
+        self._pixels_page = PixelsPage(viewport, form)
 
     def build(self) -> None:
-        page, pages = self._inspector.page, _PAGES if self._inspector.probe else {}
-        self._form.buttons(
-            *(
-                (name, hint, partial(setattr, self._inspector, "page", name))
-                for name, hint in pages.items()
-            ),
-            (
-                "Source",
-                "see what each line computed for the pixel (E)",
-                partial(actions.toggle_source, self._state),
-            ),
-            lit=list(pages).index(page) if pages else None,
-        )
+        self._page_buttons()
+        page = self._inspector.page
         probe, objects = self._inspector.probe, self._state.scene.objects
         if probe is None or probe.object >= len(objects):
             imgui.text_wrapped(
@@ -81,11 +75,29 @@ class ProbeTab:
         imgui.push_style_var(imgui.StyleVar.ALPHA, 0.45 if is_old else 1)
         if page == "Triangle":
             build_triangle(self._form, probe, self._inspector.light_index)
+        elif page == "Vectors" and not probe.lights:
+            imgui.text_wrapped("The diagram needs a light. Add one under Lights.")
+        elif page == "Vectors":
+            self._choose_light(probe)
+            self._vectors_page.build(is_gouraud=probe.shading == "gouraud")
+        elif page == "Pixels":
+            self._pixels_page.build()
         elif page == "Spaces":
             build_spaces(self._form, probe.spaces)
         else:
             self._pixel(probe, is_a_variant=bool(variants))
         imgui.pop_style_var()
+
+    def _page_buttons(self) -> None:
+        inspector, pages = self._inspector, _PAGES if self._inspector.probe else {}
+        buttons = [
+            (name, hint, partial(setattr, inspector, "page", name)) for name, hint in pages.items()
+        ]
+        hint = "see what each line computed for the pixel (E)"
+        buttons.append(("Source", hint, partial(actions.toggle_source, self._state)))
+        for first in range(0, len(buttons), _ACROSS):
+            lit = list(pages).index(inspector.page) - first if pages else None
+            self._form.buttons(*buttons[first : first + _ACROSS], lit=lit)
 
     def _pixel(self, probe: Probe, is_a_variant: bool) -> None:
         shaders, versions = self._shaders(probe), self._painter.versions
@@ -156,20 +168,16 @@ class ProbeTab:
         if probe.opacity < 1:
             row(self._form, "opacity", [probe.opacity])
 
+    def _choose_light(self, probe: Probe) -> None:
+        inspector, form = self._inspector, self._form
+        names = [f"light {name}" if name.isdigit() else name for name in self._light_names(probe)]
+        if len(names) > 1:
+            picked = form.choice(form.label("arrows for"), names[inspector.light_index], names)
+            inspector.light = inspector.light if picked is None else picked
+
     def _vectors(self, probe: Probe) -> None:
         inspector, vectors = self._inspector, {"N": probe.N, "V": probe.V}
-        if (
-            len(
-                names := [
-                    f"light {name}" if name.isdigit() else name for name in self._light_names(probe)
-                ]
-            )
-            > 1
-        ):
-            picked = self._form.choice(
-                self._form.label("arrows for"), names[inspector.light_index], names
-            )
-            inspector.light = inspector.light if picked is None else picked
+        self._choose_light(probe)
         cosines = {}
         if probe.lights:
             light = probe.lights[inspector.light_index]

@@ -10,11 +10,14 @@ from slimgui import imgui
 from renderer.geometry.vectors import unit
 from renderer.render.inspect.probe import Probe
 from renderer.scene.placement import Array
+from renderer.viewer.diagrams import LUMINANCE
+from renderer.viewer.figure import ARROW_COLORS
 from renderer.viewer.ui import numbers, theme
 from renderer.viewer.ui.form import Form
-from renderer.viewer.ui.pen import ARROW_COLORS, Pen
+from renderer.viewer.ui.pen import Pen
 
 NAMES = "ABC"
+EDGE_COLORS: dict[str, theme.Rgba] = {"AB": theme.WARM, "AC": ARROW_COLORS["H"]}
 _STORIES = {
     "flat": (
         "Flat shading lights the face once, at its centre and with its own normal. "
@@ -29,7 +32,6 @@ _STORIES = {
         "and lights the pixel with it."
     ),
 }
-_LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 _SHAPE = np.array([(0.5, 0), (0, 1), (1, 1)])  # of the diagram, from its top left
 _STEPS = 20  # along each of its sides
 
@@ -47,6 +49,7 @@ def build_triangle(form: Form, probe: Probe, light: int) -> None:
         return
     if probe.shading == "flat":
         numbers.row(form, "centre", probe.lit_at, "{:z.4g}", hint="the mean of the face's corners")
+        _cross_product(form, probe)
         numbers.row(
             form, "face's N", probe.N, ink=ARROW_COLORS["N"], hint="at right angles to the face"
         )
@@ -74,6 +77,26 @@ def vertex_colors(probe: Probe) -> Array:
     if probe.shading == "flat":
         return np.array([probe.color] * 3)
     return np.array([(0.5 + 0.5 * corner.N) ** 2.2 for corner in probe.corners])
+
+
+def edges_of(probe: Probe) -> dict[str, Array]:
+    """Return the two edges from A, in the order whose cross product is on the side of N."""
+    A, B, C = (corner.position for corner in probe.corners)
+    edges = {"AB": B - A, "AC": C - A}
+    return edges if np.cross(B - A, C - A) @ probe.N >= 0 else dict(reversed(edges.items()))
+
+
+def _cross_product(form: Form, probe: Probe) -> None:
+    edges = edges_of(probe)
+    for name, edge in edges.items():
+        numbers.row(form, name, edge, ink=EDGE_COLORS[name], hint=f"the edge from A to {name[1]}")
+    first, second = edges.values()
+    cross = np.cross(first, second)
+    name = " \N{MULTIPLICATION SIGN} ".join(edges)
+    numbers.row(form, name, cross, "{:z.3g}", hint="their cross product, at right angles to both")
+    hint = "the normal; a polygon that is not flat has the mean of its triangles'"
+    numbers.row(form, "made unit", unit(cross[:, None])[:, 0], hint=hint)
+    numbers.light_row()
 
 
 def _normals(form: Form, probe: Probe, weights: Array) -> None:
@@ -118,13 +141,22 @@ def _vertex_lighting(form: Form, probe: Probe, weights: Array, light: int) -> No
             hint=f"at each vertex, for light {light + 1}",
         )
     for name in ("diffuse", "specular"):
-        values = np.array([getattr(own, name) for own in terms]) @ _LUMINANCE
+        values = np.array([getattr(own, name) for own in terms]) @ LUMINANCE
         hint = (
             f"the luminance of light {light + 1}'s term, before textures and shadows; "
             "the pixel's is the weighted sum"
         )
         numbers.row(form, name, [*values, weights @ values], hint=hint)
         numbers.light_row()
+
+
+def draw_edges(pen: Pen, points: Array) -> None:
+    """Draw the two edges whose cross product is the normal."""
+    for (name, color), end in zip(EDGE_COLORS.items(), points[1:], strict=True):
+        pen.arrow(points[0], end, color)
+        middle = (points[0] + end) / 2
+        outwards = middle - points.mean(axis=0)
+        pen.label(middle + pen.pixels(20) * outwards / (np.linalg.norm(outwards) or 1), name, color)
 
 
 def _diagram(probe: Probe) -> None:
@@ -142,9 +174,11 @@ def _diagram(probe: Probe) -> None:
         weights = np.array([rest - 2 / 3, b + 1 / 3, c + 1 / 3]) / _STEPS
         pen.triangle(cell @ points, numbers.on_screen(weights @ colors))
     pixel = np.array([corner.weight for corner in probe.corners]) @ points
+    if probe.shading == "flat":
+        draw_edges(pen, points)
     for name, point, corner, color in zip(NAMES, points, probe.corners, colors, strict=True):
-        pen.disc(point, 8, numbers.on_screen(color))
         if probe.shading != "flat":
+            pen.disc(point, 8, numbers.on_screen(color))
             pen.line(pixel, point, (1, 1, 1, 0.6), 1)
             side = -1 if name == "B" else 1
             pen.label(np.add(point, (side * theme.em(2.5), 0)), f"{name} {corner.weight:z.2f}")

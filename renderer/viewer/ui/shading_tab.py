@@ -8,9 +8,11 @@ from pathlib import Path
 from slimgui import imgui, implot
 
 from renderer.bundled import lighting_models
+from renderer.render.inspect.falloff import Falloff
 from renderer.scene.scene import SHADINGS
 from renderer.scene.shaders import STAGES
 from renderer.viewer import actions
+from renderer.viewer.diagrams import LUMINANCE, falloff_figure
 from renderer.viewer.inspector import Inspector
 from renderer.viewer.lighting import as_lit
 from renderer.viewer.painter import Painter
@@ -31,7 +33,6 @@ _EVALUATED = {
     ),
     "phong": "interpolate the normal, and light each pixel (3)",
 }
-_LUMINANCE = 0.2126, 0.7152, 0.0722
 
 
 class ShadingTab:
@@ -48,9 +49,9 @@ class ShadingTab:
         ]
         uses_lighting = any(version.traits.uses_lighting for version in on_meshes)
         if self._state.scene.objects:
-            self._shading()
+            self.shading()
         if uses_lighting:
-            self._lighting()
+            self.lighting()
             self._indirect()
         self._objects.shape()
         self._shaders()
@@ -60,9 +61,9 @@ class ShadingTab:
         if self._state.scene.objects:
             build_comparison(self._state, self._form)
         if uses_lighting:
-            self._falloff()
+            self.falloff()
 
-    def _shading(self) -> None:
+    def shading(self) -> None:
         state, form, scene = self._state, self._form, self._state.scene
         form.label("shading")
         in_use = {obj.shading or scene.shading for obj in scene.objects} or {scene.shading}
@@ -76,7 +77,7 @@ class ShadingTab:
             else None,
         )
 
-    def _lighting(self) -> None:
+    def lighting(self) -> None:
         state, form, scene = self._state, self._form, self._state.scene
         models, lighting = list(lighting_models()), as_lit(scene).lighting
         picked = form.choice(
@@ -120,7 +121,7 @@ class ShadingTab:
             ),
         )
 
-    def _falloff(self) -> None:
+    def falloff(self) -> None:
         form, scene = self._form, as_lit(self._state.scene)
         if not (obj := self._objects.selected):
             return
@@ -134,7 +135,7 @@ class ShadingTab:
         if not plot:
             imgui.dummy((0, theme.em(9)))
         elif implot.begin_plot("##falloff", (-1, theme.em(9)), flags):
-            diffuse, specular = plot.diffuse @ _LUMINANCE, plot.specular @ _LUMINANCE
+            diffuse, specular = plot.diffuse @ LUMINANCE, plot.specular @ LUMINANCE
             peak = max(
                 (value for value in (diffuse.max(), specular.max()) if 0 < value < 1e30), default=1
             )
@@ -155,6 +156,9 @@ class ShadingTab:
             form.explain(
                 "the light that reaches the eye, against the light's angle from the normal"
             )
+            # It appears over the plot, so that the tab is no busier until then.
+            if imgui.is_mouse_hovering_rect(imgui.get_item_rect_min(), imgui.get_item_rect_max()):
+                self._save_button(plot)
         self._objects.material_settings(
             "roughness" if (obj.lighting or scene.lighting) == "ggx" else "shininess"
         )
@@ -163,3 +167,11 @@ class ShadingTab:
             form.label("eye angle"), self._eye_angle, 0, 85, "%.0f°", clamp
         )[1]
         form.explain("the eye's angle from the normal, in this plot")
+
+    def _save_button(self, plot: Falloff) -> None:
+        form, below = self._form, imgui.get_cursor_screen_pos()
+        imgui.set_cursor_screen_pos(imgui.get_item_rect_min())
+        if imgui.small_button("Save plot"):
+            form.asked.append(partial(form.save_figure, "falloff", falloff_figure(plot)))
+        form.explain("write it as a PNG")
+        imgui.set_cursor_screen_pos(below)

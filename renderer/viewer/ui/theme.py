@@ -5,15 +5,14 @@ from PIL import ImageFont
 from slimgui import imgui, implot
 
 from renderer.bundled import font_for_other_letters
+from renderer.viewer.figure import ACCENT as ACCENT
+from renderer.viewer.figure import FAINT as FAINT
+from renderer.viewer.figure import TEXT as TEXT
+from renderer.viewer.figure import WARM as WARM
+from renderer.viewer.figure import Rgba as Rgba
 from renderer.viewer.layout import PANEL_COLOR
 
-Rgba = tuple[float, float, float, float]
-
 FONT_SIZE = 16
-TEXT: Rgba = 0.92, 0.93, 0.95, 1
-FAINT: Rgba = 0.62, 0.65, 0.7, 1
-ACCENT: Rgba = 0.36, 0.62, 0.98, 1
-WARM: Rgba = 1.0, 0.72, 0.3, 1
 RED: Rgba = 1.0, 0.45, 0.42, 1
 BACKING: Rgba = 0.06, 0.065, 0.08, 0.86  # of text over the picture
 ALARM: Rgba = 0.36, 0.06, 0.07, 0.93
