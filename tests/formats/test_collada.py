@@ -311,3 +311,17 @@ def test_a_scene_file_of_version_1_still_shows_it_upright(write):
     scene.objects[0].up = "y"
     r.save_scene(scene, path)
     assert "version = 2" in path.read_text() and r.load_scene(path).objects[0].up == "y"
+
+
+@pytest.mark.parametrize(
+    ("before", "declared", "actual", "after"),
+    [("", "gb2312", "gbk", ""), ("", "utf-8", "cp1252", ""), ("\r\n", "utf-8", "utf-8", "\0")],
+)
+def test_xml_as_exporters_leave_it(read, write, before, declared, actual, after):
+    path = write("grün.png", np.zeros((1, 1, 3), np.uint8))
+    image = '<library_images><image id="i"><init_from>grün.png</init_from></image></library_images>'
+    more = image + paint('<diffuse><texture texture="i"/></diffuse>')
+    text = f'{before}<?xml version="1.0" encoding="{declared}"?>{collada(nodes=PAINTED, more=more)}'
+    mesh = read((text + after).encode(actual), "a.dae")
+    assert len(mesh.triangles) == 1
+    assert actual == "gbk" or mesh.materials["paint"].diffuse_map.path == path

@@ -7,13 +7,18 @@ from xml.etree.ElementTree import Element
 from xml.parsers.expat import ExpatError
 
 from renderer.errors import RendererError
+from renderer.formats.files.text import decoded
 from renderer.formats.models.faults import cause_of
 from renderer.formats.models.model_files import ModelFiles
 
 
 def parse_xml(data: bytes) -> Element:
     """Return the root. Tags lose their namespaces, which differ from version to version."""
-    root = ElementTree.fromstring(data)
+    try:
+        root = ElementTree.fromstring(data)
+    except (ElementTree.ParseError, ValueError):
+        # Exporters write names in the machine's own code page, whatever the file declares.
+        root = ElementTree.fromstring(decoded(data).strip("\0 \t\r\n"))
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
     return root
