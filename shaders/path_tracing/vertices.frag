@@ -3,7 +3,7 @@
 #include "path.glsl"
 
 uniform samplerBuffer u_Points;  // two texels each: the position, and the normal
-uniform int u_Width;
+uniform int u_Width, u_Seed;
 
 layout(location = 0) out vec4 all_light;
 layout(location = 1) out vec4 bounced;
@@ -19,7 +19,7 @@ void main() {
     all_light = bounced = vec4(0.0);
     unfinished = 0.0;
     if (2 * point >= textureSize(u_Points)) return;
-    start_random(uint(point));
+    start_random(uint(u_Seed + point));
 
     // What a white matte surface would send back is the irradiance over pi, which is what the ambient light stands for.
     Surface s = surface_at(Hit(0, 0.0, vec2(0.0)), vec3(0.0));

@@ -1,30 +1,43 @@
-"""Gathering light at the points of patches.py, and smoothing it."""
+"""Gathering light at the points of patches.py, with more paths where it is hard to find."""
 
 import math
 from collections.abc import Generator
+from typing import NamedTuple
 
 import moderngl
 import numpy as np
 
 from renderer.geometry.bvh import curve_order
-from renderer.geometry.vectors import Floats, Indices, cross, gather
+from renderer.geometry.topology import components
+from renderer.geometry.vectors import Floats, Indices
 from renderer.gpu.device import Gpu
 from renderer.gpu.targets import Rect, RenderTargets, aim, clear, read
 from renderer.render.path_tracing.jobs import Steps, in_background, with_progress
 from renderer.render.path_tracing.patches import Patches
 from renderer.render.path_tracing.programs import traced_program
+from renderer.render.path_tracing.smoothing import NOISE, POINTS_A_STEP, Web, smoothed, visible_noise, web_of
 from renderer.render.path_tracing.soup import Soup
 from renderer.render.path_tracing.tables import Table
 from renderer.render.path_tracing.tracer import Tracer, warn_if_cut_short
 from renderer.render.path_tracing.world import World
 
-_PATHS = 1 << 19  # in all, unless that leaves a point with fewer than the least
+_PATHS = 1 << 19  # at first, unless that leaves a point with fewer than the least
 _LEAST, _MOST = 8, 512  # for each point
-_CROWD = 1 << 17  # points; more are each so small on the screen that half the least will do
-_TRIAL, _TRIAL_PATHS = 1 << 15, 64  # paths in all, and those that a region needs to count as dark
+_CROWD = 1 << 16  # points; more are each so small on the screen that half the least will do
+_TRIAL, _TRIAL_PATHS = 1 << 15, 256  # paths in all, and the fewest that show a sheet to be dark
+_WIDE_BLUR = 10  # steps of smoothing
+_FURTHER_TIMES, _MOST_TIMES = 6, 32  # the most further paths, in all and for a point, to the first
 _AT_ONCE = 1 << 15  # rays or points; two texels each fill the smallest table that OpenGL allows
-_SMOOTHINGS = 7
-_NOISE_WEIGHT = 0.04
+_IN_TURN = 64  # paths from one texel; a point with more has several texels
+
+
+class _Round(NamedTuple):
+    start: float  # the share of the whole work that is done before it
+    end: float
+    seed: int
+
+
+_FIRST, _FURTHER = _Round(0, 0.8, seed=0), _Round(0.8, 1, seed=1 << 28)
 
 
 def cast_rays(gpu: Gpu, world: World, origins: Floats, ways: Floats) -> Steps[Floats]:
@@ -59,103 +72,125 @@ def gathered_light(
     Meanwhile, yield the share that is done. The back faces of the `closed` calls are left dark.
     """
     points = patches.points
-    corners = patches.point_of.take(patches.mesh.triangles, axis=0)  # triangles x 3 x 2 sides
-    triangles = corners.transpose(2, 0, 1).reshape(-1, 3)
-    is_lit = yield from _reached_by_light(tracer, soup, patches, corners)
-    is_lit &= _may_be_seen(soup, patches, corners, closed)
-
-    counts = yield from with_progress(0, in_background(_path_counts, points, triangles, is_lit))
+    triangles = yield from with_progress(0, in_background(_sides_seen, soup, patches, closed))
+    triangles = yield from _reached_by_light(tracer, points, triangles)
+    web = yield from with_progress(0, in_background(web_of, points[:, 0, :3], triangles))
     # Neighbours' rays meet the same boxes.
     order = yield from with_progress(0, in_background(curve_order, points[:, 0, :3].T))
-    light = np.zeros((2, 4, len(points)), np.float32)
-    done, total = 0, counts.sum()
-    for count in np.flatnonzero(np.bincount(counts[is_lit])).tolist():
-        alike = order[counts[order] == count]
-        for chosen in np.split(alike, range(_AT_ONCE, len(alike), _AT_ONCE)):
-            paths = count * len(chosen)
-            shares = done / total, (done + paths) / total
-            light[:, :, chosen] = yield from _follow(tracer, points[chosen], count, shares)
-            done += paths
 
-    means, mean_squares = light[:, :3], light[:, 3]
-    variances = np.maximum(mean_squares - means.mean(axis=1) ** 2, 0) / np.maximum(counts - 1, 1)
-    lit_triangles = triangles[is_lit.take(triangles) @ np.ones(3, bool)]
+    counts = _first_counts(web)
+    sums = yield from _follow_all(tracer, points, order, counts, _FIRST)
+    noise = yield from with_progress(_FIRST.end, in_background(_noise, web, sums, counts))
+    if (more := _further_counts(counts, noise)).any():
+        sums += yield from _follow_all(tracer, points, order, more, _FURTHER)
+        counts = counts + more
+        noise = yield from with_progress(1, in_background(_noise, web, sums, counts))
 
     def smooth_both() -> Floats:
-        both = zip(means, variances, strict=True)
-        return np.array([_smoothed(mean, variance, lit_triangles) for mean, variance in both])
+        return np.array([smoothed(web, *_mean_and_variance(own, counts), noise) for own in sums])
 
     return (yield from with_progress(1, in_background(smooth_both)))
 
 
-def _reached_by_light(
-    tracer: Tracer, soup: Soup, patches: Patches, corners: Indices
-) -> Generator[float, None, Indices]:
-    """Half of most scenes is the inside of solid objects. A trial finds the dark regions."""
-    regions = yield from with_progress(0, in_background(_regions, soup, patches, corners))
-    tried = np.linspace(0, len(patches.points), _TRIAL, endpoint=False).astype(np.intp)
-    trial = yield from _follow(tracer, patches.points[tried], 1, (0, 0))
-    found = np.bincount(regions[tried], trial[0, 3], regions.max() + 1)
-    asked = np.bincount(regions[tried], minlength=regions.max() + 1)
-    return np.asarray(((found > 0) | (asked < _TRIAL_PATHS))[regions])
-
-
-def _may_be_seen(soup: Soup, patches: Patches, corners: Indices, closed: list[int]) -> Indices:
+def _sides_seen(soup: Soup, patches: Patches, closed: list[int]) -> Indices:
+    """Return the points at the corners of each side of a triangle that some view may show."""
+    corners = patches.point_of.take(patches.mesh.triangles, axis=0)  # triangles x 3 x 2 sides
     is_open = np.isin(soup.owners[patches.mesh.parents], closed, invert=True)
-    is_seen = np.zeros(len(patches.points), bool)
-    is_seen[corners[:, :, 0]] = True
-    is_seen[corners[is_open, :, 1]] = True
-    return is_seen
+    return np.concatenate([corners[:, :, 0], corners[is_open, :, 1]])
 
 
-def _regions(soup: Soup, patches: Patches, corners: Indices) -> Indices:
-    """Number the points by their draw call, their side of it, and their cell of a coarse grid over
-    it.
+def _reached_by_light(
+    tracer: Tracer, points: Floats, triangles: Indices
+) -> Generator[float, None, Indices]:
+    """Much of most scenes is dark, such as the inside of a box. A trial finds the other triangles.
+
+    It judges whole sheets, which end at creases and contacts, so that no dark patch is left in one.
     """
-    sides = np.zeros(len(patches.points), np.intp)
-    sides[corners] = 2 * soup.owners[patches.mesh.parents, None, None] + np.arange(2)
-    low, size = (
-        soup.lows[sides // 2],
-        np.maximum(soup.highs - soup.lows, 1e-30).max(axis=1)[sides // 2, None],
+    links = triangles[:, :2].ravel(), triangles[:, 1:].ravel()
+    sheets = yield from with_progress(0, in_background(components, len(points), *links))
+    corners = triangles.ravel()
+    tried = corners[np.linspace(0, len(corners), _TRIAL, endpoint=False).astype(np.intp)]
+    trial = yield from _follow(tracer, points[tried], 1, _Round(0, 0, seed=0))
+    light = trial[0, :3].mean(axis=0, dtype=float)
+    asked, found, squares = (
+        np.bincount(sheets[tried], each, len(points)) for each in (None, light, light**2)
     )
-    cells = (np.clip((patches.points[:, 0, :3] - low) / size, 0, 0.99) * 4).astype(np.intp)
-    return np.asarray(64 * sides + cells @ (16, 4, 1))
+    # Where few paths find the light, as under a skylight, it takes many to be sure of the dark.
+    finders = found**2 / np.maximum(squares, 1e-300)
+    rarest = (asked / np.maximum(finders, 1))[finders > 2].max(initial=1)
+    is_lit = (found > 0) | (asked < max(_TRIAL_PATHS, 16 * rarest))
+    return np.asarray(triangles[is_lit[sheets[triangles[:, 0]]]])
 
 
-def _path_counts(points: Floats, triangles: Indices, is_lit: Indices) -> Indices:
-    """Noise shows most where vertices are far apart, so those get the most paths.
+def _first_counts(web: Web) -> Indices:
+    """Noise shows most where points are far apart, so those get the most paths."""
+    is_used = np.bincount(web.starts, minlength=len(web.areas)) > 0
+    used = max(np.count_nonzero(is_used), 1)
+    weights = web.areas**0.75
+    shares = np.maximum(weights / (weights.sum() or 1), 0.5 / used)  # and none goes short
+    least = _LEAST // 2 if used > _CROWD else _LEAST
+    return _powers_of_two(np.clip(_PATHS * shares, least, _MOST)) * is_used
 
-    Each count is a power of 2.
-    """
-    a, b, c = (
-        gather(np.ascontiguousarray(points[:, 0, :3]), triangles.T).swapaxes(0, 1).astype(float)
-    )
-    areas = np.linalg.norm(cross(b - a, c - a), axis=0)
-    weights = np.bincount(triangles.ravel(), areas.repeat(3), len(points)) ** 0.75 * is_lit
-    # And none goes short.
-    shares = np.maximum(weights / (weights.sum() or 1), 0.5 / max(is_lit.sum(), 1))
-    wanted = np.clip(_PATHS * shares, _LEAST // 2 if is_lit.sum() > _CROWD else _LEAST, _MOST)
-    return np.asarray(2 ** np.round(np.log2(wanted)) * is_lit, np.intp)
+
+def _further_counts(counts: Indices, noise: Floats) -> Indices:
+    """Return more paths for the points whose noise only a wide blur would take out."""
+    times = np.minimum(noise / (NOISE**2 * POINTS_A_STEP * _WIDE_BLUR), _MOST_TIMES)
+    wanted = np.where(times > 2, counts * (times - 1), 0)
+    wanted *= min(_FURTHER_TIMES * _PATHS / (wanted.sum() or 1), 1)
+    return _powers_of_two(np.maximum(wanted, 1)) * (wanted > 1)
+
+
+def _powers_of_two(numbers: Floats) -> Indices:
+    """Those are the lengths of Sobol's sequence that cover the directions evenly."""
+    return np.asarray(2 ** np.round(np.log2(numbers)), np.intp)
+
+
+def _mean_and_variance(sums: Floats, counts: Indices) -> tuple[Floats, Floats]:
+    means = sums / np.maximum(counts, 1)
+    light, mean_square = means[:3], means[3]
+    return light, np.maximum(mean_square - light.mean(axis=0) ** 2, 0) / np.maximum(counts - 1, 1)
+
+
+def _noise(web: Web, sums: Floats, counts: Indices) -> Floats:
+    light, variance = _mean_and_variance(sums[0], counts)
+    return visible_noise(web, light.mean(axis=0), variance)
+
+
+def _follow_all(
+    tracer: Tracer, points: Floats, order: Indices, counts: Indices, round_: _Round
+) -> Generator[float, None, Floats]:
+    """Return the sums over each point's own number of paths, as 2 x 4 x points."""
+    sums = np.zeros((2, 4, len(points)))
+    start, per_path = round_.start, (round_.end - round_.start) / max(counts.sum(), 1)
+    in_turn = np.minimum(counts, _IN_TURN)
+    for count in np.unique(in_turn[in_turn > 0]).tolist():
+        alike = order[in_turn[order] == count]
+        alike = alike.repeat(counts[alike] // count)
+        for first in range(0, len(alike), _AT_ONCE):
+            chosen = alike[first : first + _AT_ONCE]
+            part = _Round(start, start + per_path * count * len(chosen), round_.seed + first)
+            found = yield from _follow(tracer, points[chosen], count, part)
+            np.add.at(sums, (..., chosen), found)
+            start = part.end
+    return sums
 
 
 def _follow(
-    tracer: Tracer, points: Floats, count: int, shares: tuple[float, float]
+    tracer: Tracer, points: Floats, count: int, round_: _Round
 ) -> Generator[float, None, Floats]:
-    """Return the means of what vertices.frag writes, as 2 x 4 x points.
-
-    What is yielded runs between the shares.
-    """
+    """Return the sums of what vertices.frag writes, as 2 x 4 x points."""
     ctx = tracer.gpu.ctx
-    target, table = _target(ctx, len(points), "float", "float", "one float"), Table(ctx, points)
-    for number, share in enumerate(np.linspace(*shares, count, endpoint=False).tolist()):
-        steps = tracer.add_sample(number, count, target, u_Points=table, u_Width=target.width)
-        yield from with_progress(share, steps)
+    target = _target(ctx, len(points), "float", "float", "one float")
+    uniforms = {"u_Points": Table(ctx, points), "u_Width": target.width, "u_Seed": round_.seed}
+    shares = np.linspace(round_.start, round_.end, count, endpoint=False)
+    for number, share in enumerate(shares.tolist()):
+        yield from with_progress(share, tracer.add_sample(number, count, target, **uniforms))
     warn_if_cut_short(target)
     sums = [
         read(target, Rect(0, 0, *target.size), index).reshape(-1, 4)[: len(points)].T
         for index in range(2)
     ]
-    return np.asarray(np.array(sums) / count)
+    return np.array(sums)
 
 
 def _target(ctx: moderngl.Context, count: int, *formats: str) -> moderngl.Framebuffer:
@@ -164,32 +199,3 @@ def _target(ctx: moderngl.Context, count: int, *formats: str) -> moderngl.Frameb
     target = RenderTargets(ctx).get("points", *formats, size=(width, -(-count // width)))
     clear(target)
     return target
-
-
-def _smoothed(light: Floats, variance: Floats, triangles: Indices) -> Floats:
-    """Let light flow along the edges whose ends differ by no more than noise explains, as in
-    denoise.frag.
-    """
-    a, b, count = triangles.ravel(), triangles[:, [1, 2, 0]].ravel(), light.shape[1]
-    level = light.mean(axis=0)
-    edges = np.bincount(a, minlength=count).astype(np.float32) + 1
-    # A few paths that all miss would have none.
-    variance = (variance + np.bincount(a, variance[b], count)) / edges
-    unlike = (
-        _NOISE_WEIGHT * (level[a] - level[b]) ** 2 / np.maximum(variance[a] + variance[b], 1e-30)
-    )
-    rates = np.exp(-np.minimum(unlike, 50)) * 0.5 / np.maximum(edges[a], edges[b])
-
-    def spread(values: Floats) -> Floats:
-        for _ in range(_SMOOTHINGS):
-            flow = rates * (values.take(b) - values.take(a))
-            values = values + np.bincount(a, flow, count) - np.bincount(b, flow, count)
-        return values
-
-    # That flattens peaks as well as noise, so what it took away is smoothed too, and put back
-    # (Tukey's twicing).
-    smooth = np.array([spread(channel) for channel in light])
-    restored: Floats = np.maximum(
-        smooth + [spread(channel) for channel in light - smooth], smooth / 2
-    )
-    return restored

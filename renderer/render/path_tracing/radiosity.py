@@ -1,6 +1,6 @@
 """`indirect = radiosity`: light is gathered at vertices once, and interpolated for every view."""
 
-import warnings
+import math
 from collections.abc import Generator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,7 +10,6 @@ from typing import Any
 import moderngl
 import numpy as np
 
-from renderer.errors import RendererWarning
 from renderer.geometry.solids import is_solid
 from renderer.geometry.vectors import Floats
 from renderer.render.cache import cached, cached_steps
@@ -26,15 +25,12 @@ from renderer.render.path_tracing.world import World, build_world, finished_worl
 from renderer.render.resolved import ResolvedFrame
 from renderer.scene.camera import Camera
 from renderer.scene.color import srgb_from_linear
-from renderer.scene.lights import default_rig
 from renderer.scene.mesh import Mesh
-from renderer.scene.placed_light import place_light
-from renderer.scene.placement import translation
+from renderer.scene.placement import Bounds, translation
 from renderer.scene.prepared import PreparedMesh, Submesh
 from renderer.scene.view import view_of
 
 _ROW = 4096  # texels, as lib/extra_attributes.glsl reads them
-_LARGE = 10_000  # triangles; the inside of a smaller solid costs less than gathering again there
 _KEPT = 4  # solutions, for comparing
 
 Solution = dict[str, moderngl.Texture]  # "all" the light at each vertex, and what has "bounced"
@@ -55,7 +51,6 @@ def with_radiosity(frame: ResolvedFrame) -> tuple[ResolvedFrame, ShaderInputs]:
     """
     if not frame.is_draft:
         finish(solve(frame))
-        _warn_indoors(frame)
     patched = _finished_patches(frame)
     if not (patched and (solution := _gather.latest(patched))):
         return frame, ShaderInputs()
@@ -95,8 +90,8 @@ def _finished_patches(frame: ResolvedFrame) -> _Patched | None:
 
 def _patch(soup: Soup, cast: Cast) -> _Patched:
     patches = make_patches(soup, cast)
-    large = {call.mesh for call in soup.calls if len(call.mesh.mesh.triangles) >= _LARGE}
-    closed = {each for each in large if is_solid(each.mesh.positions, each.mesh.triangles)}
+    meshes = {call.mesh for call in soup.calls}
+    closed = {each for each in meshes if is_solid(each.mesh.positions, each.mesh.triangles)}
     calls = enumerate(soup.calls)
     solids = [number for number, call in calls if call.mesh in closed and not call.has_windows]
     return _Patched(soup, patches, _calls(soup, patches), solids)
@@ -112,37 +107,38 @@ def _gather(
 
 
 def _tracer(frame: ResolvedFrame, world: World) -> Tracer:
-    """The light is the same from every view, so it is gathered as if from the default one."""
-    view = view_of(Camera(), frame.bounds, 1)
-    # Indoors, the rig has a lamp that moves as the eye nears a wall, which must not start it anew.
-    lights = default_rig() if frame.scene.lights is None else frame.scene.lights
-    placed = [place_light(light, view.world_from_view, frame.bounds) for light in lights]
-    fixed = replace(frame, view=view, lights=placed)
+    """The light does not depend on the view, unless a light follows it. So every frame gives the
+    same one, and a move of the camera alone leaves the tracer's key as it is.
+    """
+    fixed = replace(frame, view=view_of(Camera(), frame.bounds, 1))
     return Tracer(fixed, world, "vertices", ShaderInputs(), sun_in_sky=False)
 
 
 def _closed(frame: ResolvedFrame, patched: _Patched) -> list[int]:
     """Return the calls whose back faces this view cannot show. Paths in a solid are the longest."""
-    is_outside = frame.view.depth_span(frame.bounds)[0] > frame.view.near
-    return patched.solids if is_outside and not frame.scene.section else []
+    if frame.scene.section:
+        return []
+    calls = patched.soup.calls
+    return [number for number in patched.solids if _is_outside(frame, calls[number].bounds)]
 
 
-def _warn_indoors(frame: ResolvedFrame) -> None:
-    eye = frame.view.eye
-    is_inside = (frame.bounds.low < eye).all() and (eye < frame.bounds.high).all()
-    if is_inside and any(placed.light.follow_camera for placed in frame.lights):
-        warnings.warn(
-            "indirect = radiosity: lights that follow the camera, as the default ones do, bounce "
-            "as if it were outside the scene; give the scene fixed lights, or use indirect = path",
-            RendererWarning,
-            stacklevel=1,
-        )
+def _is_outside(frame: ResolvedFrame, bounds: Bounds) -> bool:
+    """Say whether no part of the near plane is in a box, whichever way the camera turns."""
+    view = frame.view
+    if view.depth_span(bounds)[0] > view.near:
+        return True
+    if not view.perspective:
+        return False
+    _, to_corners = view.rays(np.array([-1.0, -1, 1, 1]), np.array([-1.0, 1, -1, 1]))
+    reach = view.near * np.linalg.norm(to_corners, axis=1).max() + frame.scene.camera.aperture
+    return bool(math.dist(view.eye, np.clip(view.eye, bounds.low, bounds.high)) > reach)
 
 
 def _calls(soup: Soup, patches: Patches) -> list[DrawCall]:
     """Return the scene's calls, each for its part of one mesh in world space.
 
-    Every one is shaded per fragment.
+    Every one is shaded per fragment. Their bounds and windows are those of that whole mesh, which
+    may be a solid though no object is.
     """
     vertices, triangles, parents = patches.mesh
     features = {name for call in soup.calls for name, is_on in call.features if is_on}
@@ -155,6 +151,9 @@ def _calls(soup: Soup, patches: Patches) -> list[DrawCall]:
     mesh.submeshes = [
         Submesh("triangles", None, first, end - first) for first, end in pairwise(starts)
     ]
+    bounds = Bounds.around([call.bounds for call in soup.calls])
+    is_mixed = len({call.material.transmission > 0 for call in soup.calls}) > 1
+    has_windows = is_mixed or any(call.has_windows for call in soup.calls)
     return [
         replace(
             call,
@@ -164,6 +163,8 @@ def _calls(soup: Soup, patches: Patches) -> list[DrawCall]:
             world_from_object=translation(mesh.origin),
             normal_matrix=np.eye(3),
             mirrored=False,
+            bounds=bounds,
+            has_windows=has_windows,
             features=(*call.features, ("RENDERER_RADIOSITY", True)),
         )
         for call, submesh in zip(soup.calls, mesh.submeshes, strict=False)
