@@ -25,6 +25,7 @@ from renderer.render.passes.occlusion import draw_occlusion
 from renderer.render.passes.opaque import draw_opaque, draw_overlays, term_view
 from renderer.render.passes.post import draw_post, join_tiles
 from renderer.render.passes.resolve import Picture, resolve_samples
+from renderer.render.passes.room import measure_room
 from renderer.render.passes.samples import Samples
 from renderer.render.passes.screen import draw_canvas
 from renderer.render.passes.shadows import draw_shadow_maps
@@ -59,6 +60,8 @@ def start_frame(
     frame = resolve(renderer, scene, size)
     if measured := instance_bounds(frame):
         frame = resolve(renderer, scene, size, measured=measured)
+    if room := measure_room(frame):
+        frame = resolve(renderer, scene, size, measured=measured, room=room)
     return buffers.run(frame)
 
 

@@ -20,7 +20,7 @@ from renderer.render.draw_list import DrawCall, DrawList, DrawLists
 from renderer.render.light_inputs import light_inputs
 from renderer.render.pass_inputs import Pass, ShaderInputs
 from renderer.scene.default_lighting import placed_sun, with_default_lighting
-from renderer.scene.indoors import rig_indoors
+from renderer.scene.indoors import Room, dimmed_for_bounces, rig_indoors
 from renderer.scene.lights import MAX_LIGHTS, Light, default_rig
 from renderer.scene.model_choices import with_model_choices
 from renderer.scene.origin import measured_from
@@ -54,6 +54,7 @@ class ResolvedFrame:
     reach: Bounds  # with room for the guides, and for what a vertex shader may do
     view: View
 
+    room: Room | None  # round the eye, if the default lights bounce in one
     lights: Sequence[PlacedLight]
     environment: Prefiltered | None
     sun: PlacedLight | None  # the environment's, which the rasteriser draws as one more light
@@ -95,7 +96,7 @@ class ResolvedFrame:
         self, scene: Scene, size: tuple[int, int], is_draft: bool = False
     ) -> "ResolvedFrame":
         """Return another moment of this frame, or a draft of it. Its buffers are not run again."""
-        other = resolve(self.renderer, scene, size, measured=self.measured, is_draft=is_draft)
+        other = resolve(self.renderer, scene, size, measured=self.measured, room=self.room, is_draft=is_draft)
         return replace(other, textures=self.textures, last_textures=self.last_textures)
 
 
@@ -137,6 +138,7 @@ def resolve(
     size: tuple[int, int],
     *,
     measured: Bounds | None = None,
+    room: Room | None = None,
     is_draft: bool = False,
 ) -> ResolvedFrame:
     """Settle everything that a scene leaves open. `measured` bounds replace the meshes' own."""
@@ -155,7 +157,7 @@ def resolve(
     world_from_view = view.world_from_view
     lights = [
         place_light(light, world_from_view, bounds)
-        for light in _lights_of(scene, view, bounds, draw_list)
+        for light in _lights_of(scene, view, bounds, draw_list, room)
     ]
     environment = prefiltered(scene.environment) if scene.environment else None
     sun = placed_sun(environment.sun, scene, bounds) if environment and environment.sun else None
@@ -184,13 +186,19 @@ def resolve(
         bounds=bounds,
         reach=reach,
         view=view,
+        room=room,
         lights=lights,
         environment=environment,
         sun=sun,
     )
 
 
-def _lights_of(scene: Scene, view: View, bounds: Bounds, draw_list: DrawList) -> list[Light]:
+def _lights_of(scene: Scene, view: View, bounds: Bounds, draw_list: DrawList, room: Room | None) -> list[Light]:
+    if scene.lights is None and scene.indirect != "ambient":
+        if room is None:
+            return _RIG
+        lamps = rig_indoors(_RIG, view, bounds, draw_list.clearance)
+        return dimmed_for_bounces(lamps, room, scene.bounces)
     if scene.lights is None and (scene.shadows or scene.ground):
         return rig_indoors(_RIG, view, bounds, draw_list.clearance)
     if scene.lights is None:
