@@ -42,7 +42,7 @@ def shells_of(positions: Floats, triangles: Indices) -> Shells:
     welded = weld_positions(positions)[triangles].astype(np.intp)
     piece_of = components(len(positions), welded[:, :2].ravel(), welded[:, 1:].ravel())
     pieces = piece_of[welded[:, 0]]
-    areas = np.linalg.norm(area_vectors(positions, triangles).astype(float), axis=0) / 2
+    areas = np.linalg.norm(area_vectors(positions, triangles), axis=0)
     largest = np.zeros(len(positions))
     np.maximum.at(largest, pieces, areas)
     samples = np.zeros(len(positions), np.intp)
@@ -76,7 +76,10 @@ def _loops(positions: Floats, shells: Shells, plane: Floats) -> list[_Loop]:
     """
     with np.errstate(all="ignore"):  # a vertex that no triangle uses may hold anything
         heights = positions @ plane[:3] + plane[3] + _SINK * shells.sizes
-    is_above = (heights > 0).take(shells.triangles)
+    # A piece that only touches the plane has a face of its own there.
+    is_clear = (heights > 2 * _SINK * shells.sizes) & (shells.sizes > 0)
+    is_split = np.isin(shells.samples, shells.samples[is_clear], kind="table")
+    is_above = ((heights > 0) & is_split).take(shells.triangles)
     is_cut = (is_above[:, 0] != is_above[:, 1]) | (is_above[:, 0] != is_above[:, 2])
     starts, is_above = shells.triangles[is_cut], is_above[is_cut]
     ends, ends_above = starts[:, [1, 2, 0]], is_above[:, [1, 2, 0]]
@@ -88,13 +91,10 @@ def _loops(positions: Floats, shells: Shells, plane: Floats) -> list[_Loop]:
     share = heights[top] / (heights[top] - heights[bottom])
     points = positions[top] + share[:, None] * (positions[bottom] - positions[top].astype(float))
     flat = points @ _axes_across(plane[:3])
-    loops = []
-    for cycle in _cycles(following.tolist()):
-        # One that only touches the plane from below has its own face there.
-        if heights[top[cycle]].max() > 2 * _SINK * shells.sizes[top[cycle[0]]] or _goes_on(cycle):
-            sample = int(shells.samples[top[cycle[0]]])
-            loops.append(_Loop(points[cycle], flat[cycle], _area(flat[cycle]), sample))
-    return loops
+    return [
+        _Loop(points[cycle], flat[cycle], _area(flat[cycle]), int(shells.samples[top[cycle[0]]]))
+        for cycle in _cycles(following.tolist())
+    ]
 
 
 def _cycles(following: list[int]) -> list[list[int]]:

@@ -1,6 +1,9 @@
 """Telling a solid, whose back faces can be culled, from any other mesh."""
 
+from collections.abc import Callable
+
 import numpy as np
+from numpy.typing import NDArray
 
 from renderer.geometry.chunks import in_chunks
 from renderer.geometry.indexing import scrambled, weld_positions
@@ -54,8 +57,22 @@ def _volumes(positions: Floats, triangles: Indices, pieces: Indices) -> Floats:
     return np.concatenate(in_chunks(measure, len(triangles)))
 
 
+def closed_pieces(triangles: Indices, pieces: Indices, count: int) -> NDArray[np.bool_]:
+    """Say which pieces are closed, given each triangle's. There are `count` vertices and pieces."""
+    totals = np.zeros(count, np.uint64)
+    np.add.at(totals, pieces, _edge_sums(count)(triangles))
+    return np.asarray(totals == 0)
+
+
 def _is_closed(triangles: Indices, count: int) -> bool:
-    """Say whether every edge is run along as often in one direction as in the other.
+    """Say whether every edge is run along as often in one direction as in the other."""
+    sums = _edge_sums(count)
+    totals = in_chunks(lambda rows: int(sums(triangles[rows]).sum()), len(triangles))
+    return sum(totals) % 2**64 == 0
+
+
+def _edge_sums(count: int) -> Callable[[Indices], NDArray[np.uint64]]:
+    """Return what gives a number for each triangle. Those of a closed surface add up to zero.
 
     This is Freivalds' test, which needs no sort. With two scrambled numbers f and g for each
     vertex, f(a) g(b) - f(b) g(a) summed over the edges is zero if they cancel, and otherwise all
@@ -64,9 +81,9 @@ def _is_closed(triangles: Indices, count: int) -> bool:
     f = scrambled(np.arange(1, count + 1, dtype=np.uint64))
     g = scrambled(f)
 
-    def total(rows: slice) -> int:
-        corners = triangles[rows].T.astype(np.intp, order="C")
+    def sums(triangles: Indices) -> NDArray[np.uint64]:
+        corners = triangles.T.astype(np.intp, order="C")
         (fa, fb, fc), (ga, gb, gc) = f.take(corners), g.take(corners)
-        return int((fa * (gb - gc) + fb * (gc - ga) + fc * (ga - gb)).sum())
+        return np.asarray(fa * (gb - gc) + fb * (gc - ga) + fc * (ga - gb))
 
-    return sum(in_chunks(total, len(triangles))) % 2**64 == 0
+    return sums

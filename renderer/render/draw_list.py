@@ -3,6 +3,7 @@
 Whatever has not changed since the last frames is used again.
 """
 
+import copy
 import warnings
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, fields, replace
@@ -20,6 +21,7 @@ from renderer.gpu.materials import extra_attributes, material_features
 from renderer.render.cache import Keyed, key_of
 from renderer.scene.changes import object_keys
 from renderer.scene.clearance import Clearance
+from renderer.scene.kinds import Vec4
 from renderer.scene.material import Material, Texture
 from renderer.scene.parts import as_drawn
 from renderer.scene.placement import (
@@ -99,6 +101,33 @@ class Instance:
         self.materials = [
             with_pictures(obj.material_named(submesh.material)) for submesh in mesh.submeshes
         ]
+        self.caps: Instance | None = None
+        self._whole: Instance | None = None  # which a dragged section will need again
+
+    def cut_open(self, obj: Object, cap_plane: Vec4 | None) -> "Instance":
+        """Return it as a section shows it: with its inner walls, and with caps in a plane."""
+        materials = {
+            submesh.material: material
+            if _chooses_cull(obj, submesh.material)
+            else material.replace(cull="none")
+            for submesh, material in zip(self.mesh.submeshes, self.materials, strict=True)
+        }
+        cut = self._with(self.mesh, materials)
+        if cap_plane:
+            from renderer.scene.caps import cap_mesh
+
+            plane = np.multiply(cap_plane, (1, 1, 1, -1)) @ self.world_from_object
+            caps = cap_mesh(self.mesh, plane)
+            cut.caps = caps and self._with(caps, materials)
+        return cut
+
+    def _with(self, mesh: PreparedMesh, materials: dict[str | None, Material]) -> "Instance":
+        other = copy.copy(self)
+        for worked_out in ("calls", "clearance"):
+            vars(other).pop(worked_out, None)
+        other.mesh, other._whole = mesh, self
+        other.materials = [materials[submesh.material] for submesh in mesh.submeshes]
+        return other
 
     @cached_property
     def clearance(self) -> Clearance:
@@ -137,7 +166,7 @@ class Instance:
                 instances=self.count,
             )
             calls.append(call)
-        return calls
+        return calls + self.caps.calls if self.caps else calls
 
     def _has_windows(self) -> bool:
         if self.mesh.has_vertex_alpha or any(each.is_translucent for each in self.materials):
@@ -159,6 +188,12 @@ class Instance:
         if shaders.between:  # such a stage would not pass the extra attributes on
             return (*features, ("RENDERER_CENTROID", False))
         return features + extra_attributes(self.mesh, submesh, material)
+
+
+def _chooses_cull(obj: Object, name: str | None) -> bool:
+    """Say whether it is the user who sets a material's `cull`, and not the model's file."""
+    layers = obj.material, obj.materials.get(name) if name is not None else None
+    return any("cull" in vars(layer) for layer in layers if layer)
 
 
 @dataclass(eq=False)
@@ -186,7 +221,8 @@ class DrawList:
         instances, (lows, highs) = list(self.instances.values()), self._boxes
         limit += lens
         near = np.flatnonzero(((lows < eye + limit) & (highs > eye - limit)).all(axis=1))
-        distances = (instances[index].clearance.around(eye, limit) for index in near)
+        surfaces = filter(None, (own for k in near for own in (instances[k], instances[k].caps)))
+        distances = (surface.clearance.around(eye, limit) for surface in surfaces)
         distance = min(distances, default=limit) - lens
         return distance / 16 if self.moves_vertices else distance  # a guess: only the shader knows
 
@@ -212,7 +248,7 @@ class DrawLists:
             if obj.visible
         }
         shaders, keys = Shaders.of(scene), object_keys(list(visible.values()))
-        key = shaders, list(visible), keys
+        key = shaders, list(visible), keys, scene.section and (scene.section, getattr(scene, "section_caps", True))
         found = next((draw_list for draw_list in self._live if draw_list.key == key), None)
         if found is None:
             instances = {
@@ -238,4 +274,14 @@ class DrawLists:
                 )
                 mesh.is_a_pose = obj.animation is not None
             instance = self._instances[key] = Instance(mesh, obj, Shaders.of(scene, obj))
-        return instance
+        return self._cut_open(instance, obj, scene) if scene.section else instance
+
+    def _cut_open(self, whole: Instance, obj: Object, scene: Scene) -> Instance:
+        """An object that the plane misses stays the same as that moves."""
+        assert scene.section
+        heights = whole.bounds.corners @ np.multiply(scene.section, (1, 1, 1, -1))
+        is_capped = getattr(scene, "section_caps", True) and heights.min() < 0 < heights.max()
+        key = id(whole), scene.section if is_capped else None
+        if (cut := self._instances.get(key)) is None:
+            cut = self._instances[key] = whole.cut_open(obj, key[1])
+        return cut

@@ -39,6 +39,7 @@ class PreparedMesh:
         mesh.check()
         self.given = mesh.arrays()  # which must stay alive; see changes.py
         self.is_a_pose = False  # one moment of a clip
+        self.is_a_cap = False  # which closes another mesh at a section
         self.points = mesh.used_positions()
         self.bounds = Bounds.of_points(self.points)
         if not np.isfinite(self.bounds.corners).all():

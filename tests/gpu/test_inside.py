@@ -43,6 +43,7 @@ def test_a_section_shows_what_rays_meet_on_its_kept_side(offscreen, projection, 
         r.Object(mesh, translate=offset),
         camera=camera,
         section=(1, 2, 2, 0.9 + far_out),
+        section_caps=False,
         **settings,
     )
     frame = offscreen.render(

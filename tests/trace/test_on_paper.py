@@ -147,6 +147,7 @@ def test_a_section_lets_the_sky_in(light, monkeypatch, indirect):
         box,
         ambient=1,
         section=(0, 1, 0, 1),
+        section_caps=False,
         camera=from_above(3, 0.02),
         indirect=indirect,
         bounces=0,

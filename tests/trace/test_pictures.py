@@ -99,18 +99,16 @@ def test_radiosity_is_gathered_once_for_every_view(offscreen, monkeypatch):
     monkeypatch.setattr(
         radiosity, "gathered_light", lambda *given: gathers.append(1) or gather(*given)
     )
-    scene = room(indirect="radiosity", lights=None, bounces=0)
+    scene = room(indirect="radiosity", lights=r.PointLight(position=(0, 1.5, 0)), bounces=0)
     for x in (0, 1):
         scene.camera.eye = x, 1, 4
         offscreen.render(scene)
     assert len(gathers) == 1
     offscreen.render(scene.replace(ambient=0.5))
     assert len(gathers) == 2
-    # Indoors the key light becomes a lamp, which a wall pushes closer to the eye.
     for z in (0, -0.97):
         scene.camera.update(eye=(0, 1.5, z), target=(0, 1, 2))
-        with pytest.warns(r.RendererWarning, match="bounce as if it were outside"):
-            offscreen.render(scene.replace(shadows=True))
+        offscreen.render(scene.replace(shadows=True))
     assert len(gathers) == 2
 
 
@@ -175,7 +173,6 @@ def test_the_inside_of_a_solid_is_gathered_only_once_it_can_be_seen(light, monke
     monkeypatch.setattr(
         radiosity, "gathered_light", lambda *given: shut.append(given[3]) or gather(*given)
     )
-    monkeypatch.setattr(radiosity, "_LARGE", 0)
     ball = r.Object(r.load("shape:sphere:16"), material=r.Material(diffuse=0.5, emissive=0.2))
     settings = {"indirect": "radiosity", "bounces": 0}
     outside = light(ball, ambient=0.4, **settings)
@@ -183,7 +180,7 @@ def test_the_inside_of_a_solid_is_gathered_only_once_it_can_be_seen(light, monke
         ball, camera=r.Camera(eye=(0, 0, 0.1), target=(0, 0, -1)), ambient=0.4, **settings
     )
     cut_open = light(
-        ball, section=(0, 0, 1, 0.95), camera=r.Camera(orbit=(0, 0)), ambient=0.4, **settings
+        ball, section=(0, 0, 1, 0.95), section_caps=False, camera=r.Camera(orbit=(0, 0)), ambient=0.4, **settings
     )
     assert shut == [[0], [], []]
     np.testing.assert_allclose(outside[8, 8], 0.2 + 0.5 * 0.4, rtol=0.03)

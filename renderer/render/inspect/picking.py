@@ -77,8 +77,8 @@ class Hit(NamedTuple):
 
     @property
     def triangle(self) -> int | None:
-        """Its number among all that the object draws."""
-        if (element := self.fragment.element) is None:
+        """Its number among all that the object draws. A section's cap is not among them."""
+        if (element := self.fragment.element) is None or self.call.mesh.is_a_cap:
             return None
         submesh = self.call.submesh
         return self.call.mesh.element_number(submesh.kind, submesh.first + element)

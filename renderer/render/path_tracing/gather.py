@@ -72,7 +72,7 @@ def gathered_light(
     Meanwhile, yield the share that is done. The back faces of the `closed` calls are left dark.
     """
     points = patches.points
-    triangles = yield from with_progress(0, in_background(_sides_seen, soup, patches, closed))
+    triangles = yield from with_progress(0, in_background(_sides_seen, soup, patches, closed, tracer.section))
     triangles = yield from _reached_by_light(tracer, points, triangles)
     web = yield from with_progress(0, in_background(web_of, points[:, 0, :3], triangles))
     # Neighbours' rays meet the same boxes.
@@ -92,11 +92,13 @@ def gathered_light(
     return (yield from with_progress(1, in_background(smooth_both)))
 
 
-def _sides_seen(soup: Soup, patches: Patches, closed: list[int]) -> Indices:
+def _sides_seen(soup: Soup, patches: Patches, closed: list[int], section: Floats) -> Indices:
     """Return the points at the corners of each side of a triangle that some view may show."""
     corners = patches.point_of.take(patches.mesh.triangles, axis=0)  # triangles x 3 x 2 sides
     is_open = np.isin(soup.owners[patches.mesh.parents], closed, invert=True)
-    return np.concatenate([corners[:, :, 0], corners[is_open, :, 1]])
+    is_cut_away = patches.mesh.vertices[:, :3] @ section[:3] + section[3] > 0
+    is_kept = ~is_cut_away.take(patches.mesh.triangles).all(axis=1)
+    return np.concatenate([corners[is_kept, :, 0], corners[is_kept & is_open, :, 1]])
 
 
 def _reached_by_light(

@@ -4,6 +4,8 @@ It is NumPy alone, so any thread can make it.
 """
 
 from collections.abc import Iterable
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 
@@ -29,7 +31,8 @@ class Soup:
         """Takes each object's calls."""
         self.calls: list[DrawCall] = []
         vertices, triangles, first = [], [], 0
-        for own in objects:
+        # A section's caps are a second mesh of their object.
+        for own in (own for each in objects for _, own in groupby(each, attrgetter("mesh"))):
             if calls := [call for call in own if call.submesh.kind == "triangles"]:
                 rows, corners = _placed(calls[0])
                 self.calls += calls

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import moderngl
+import numpy as np
 
 from renderer.errors import RendererWarning
 from renderer.gpu.device import Gpu
@@ -45,6 +46,7 @@ class Tracer(Keyed):
         self._program = program = traced_program(gpu, name, world.lightings, inputs.macros)
         self._triangle = gpu.ctx.vertex_array(program.gl, [])
         self._blocks = inputs.blocks
+        self.section = inputs.uniforms.get("u_Section", np.zeros(4))  # over 0 where it cuts away
 
         uniforms = inputs.uniforms
         self._parameters: Uniforms = {}

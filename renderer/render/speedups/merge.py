@@ -86,6 +86,8 @@ def _likeness(instance: Instance) -> Hashable:
     (submesh, *others), (material, *_) = instance.mesh.submeshes, instance.materials
     if others or submesh.kind != "triangles" or submesh.size > _SMALL or instance.parameters:
         return None
+    if instance.caps:
+        return None
     if material.is_translucent or instance.mesh.has_vertex_alpha or max(material.diffuse) > 1:
         return None
     material = material.replace(extras={}, diffuse=1 if _is_tinted(instance) else material.diffuse)
