@@ -29,7 +29,8 @@ _SCENE_TITLES = {
     "environment": "environment environment_intensity environment_rotate skybox skybox_blur",
     "indirect light": "indirect bounces denoise",
     "the model's own": "model_camera model_lights",
-    "inspection": "view section wireframe normals grid axes markers point_size line_width",
+    "inspection": "view section section_caps wireframe normals grid axes markers "
+    "point_size line_width",
 }
 _TITLES: dict[type[Settings], str] = {
     Scene: "picture",

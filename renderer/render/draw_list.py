@@ -118,7 +118,7 @@ class Instance:
 
             plane = np.multiply(cap_plane, (1, 1, 1, -1)) @ self.world_from_object
             caps = cap_mesh(self.mesh, plane)
-            cut.caps = caps and self._with(caps, materials)
+            cut.caps = self._with(caps, materials) if caps else None
         return cut
 
     def _with(self, mesh: PreparedMesh, materials: dict[str | None, Material]) -> "Instance":
@@ -248,7 +248,7 @@ class DrawLists:
             if obj.visible
         }
         shaders, keys = Shaders.of(scene), object_keys(list(visible.values()))
-        key = shaders, list(visible), keys, scene.section and (scene.section, getattr(scene, "section_caps", True))
+        key = shaders, list(visible), keys, scene.section and (scene.section, scene.section_caps)
         found = next((draw_list for draw_list in self._live if draw_list.key == key), None)
         if found is None:
             instances = {
@@ -280,7 +280,7 @@ class DrawLists:
         """An object that the plane misses stays the same as that moves."""
         assert scene.section
         heights = whole.bounds.corners @ np.multiply(scene.section, (1, 1, 1, -1))
-        is_capped = getattr(scene, "section_caps", True) and heights.min() < 0 < heights.max()
+        is_capped = scene.section_caps and heights.min() < 0 < heights.max()
         key = id(whole), scene.section if is_capped else None
         if (cut := self._instances.get(key)) is None:
             cut = self._instances[key] = whole.cut_open(obj, key[1])

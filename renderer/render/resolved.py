@@ -96,7 +96,9 @@ class ResolvedFrame:
         self, scene: Scene, size: tuple[int, int], is_draft: bool = False
     ) -> "ResolvedFrame":
         """Return another moment of this frame, or a draft of it. Its buffers are not run again."""
-        other = resolve(self.renderer, scene, size, measured=self.measured, room=self.room, is_draft=is_draft)
+        other = resolve(
+            self.renderer, scene, size, measured=self.measured, room=self.room, is_draft=is_draft
+        )
         return replace(other, textures=self.textures, last_textures=self.last_textures)
 
 
@@ -193,7 +195,9 @@ def resolve(
     )
 
 
-def _lights_of(scene: Scene, view: View, bounds: Bounds, draw_list: DrawList, room: Room | None) -> list[Light]:
+def _lights_of(
+    scene: Scene, view: View, bounds: Bounds, draw_list: DrawList, room: Room | None
+) -> list[Light]:
     if scene.lights is None and scene.indirect != "ambient":
         if room is None:
             return _RIG

@@ -34,7 +34,9 @@ def cap_mesh(prepared: PreparedMesh, plane: Array) -> PreparedMesh | None:
     firsts = np.cumsum([0, *vertices[:-1]])
     closed = Mesh(
         positions=np.concatenate([cap.positions for cap in caps]),
-        triangles=np.concatenate([cap.triangles + at for cap, at in zip(caps, firsts, strict=True)]),
+        triangles=np.concatenate(
+            [cap.triangles + at for cap, at in zip(caps, firsts, strict=True)]
+        ),
         normals=np.tile(plane[:3] / length, (sum(vertices), 1)),
         faces=np.arange(len(caps)).repeat(triangles),
         parts=_parts(mesh, samples.repeat(triangles)),

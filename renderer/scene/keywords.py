@@ -80,6 +80,7 @@ class SceneKeywords(TypedDict, total=False):
         "emissive",
     ]
     section: Numbers | None
+    section_caps: bool
     wireframe: Literal["off", "over", "only"]
     normals: bool
     grid: bool

@@ -316,6 +316,7 @@ class Scene(Shaded):
     section: OptionalField[Vec4, Numbers] = setting(
         kinds.Plane(), "A, B, C, D: hide everything where Ax + By + Cz > D", default=None
     )
+    section_caps: bool = setting(Flag(), "close each solid where the section cuts it", default=True)
     wireframe: Literal["off", "over", "only"] = setting(
         Choice(("off", "over", "only")), "draw the edges of the faces", default="off"
     )

@@ -6,13 +6,14 @@ import pytest
 
 import renderer as r
 from renderer.geometry.caps import caps_of, shells_of
+from renderer.scene.mesh import Part
 
 FROM_ABOVE = r.Camera(eye=(0, 9, 0), target=(0, 0, 0), up=(0, 0, -1), projection="orthographic")
 CUBE = r.load("shape:cube")
 
 
 def joined(*pieces):
-    """Return one mesh of cubes, each with a scale and a centre. A negative scale winds it inwards."""
+    """Return a mesh of cubes, each with a scale and a centre. A scale under 0 winds inwards."""
     positions = [CUBE.positions * scale + center for scale, center in pieces]
     triangles = [CUBE.triangles + k * len(CUBE.positions) for k in range(len(pieces))]
     return r.Mesh(np.concatenate(positions), np.concatenate(triangles))
@@ -57,8 +58,10 @@ def test_only_the_closed_pieces_of_a_mesh_are_capped():
 @pytest.mark.parametrize("far_out", [0, 1e6])
 def test_a_cap_is_a_surface_in_every_pass(offscreen, scale, far_out):
     place = np.array([0, far_out, 0])
-    block = r.Object(CUBE, scale=scale, rotate=(0, 20, 0), translate=place, material={"diffuse": 0.5})
-    camera = FROM_ABOVE.replace(eye=place + (0, 9, 0), target=place)
+    block = r.Object(
+        CUBE, scale=scale, rotate=(0, 20, 0), translate=place, material={"diffuse": 0.5}
+    )
+    camera = FROM_ABOVE.replace(eye=(0, far_out + 9, 0), target=place)
     sun = r.DirectionalLight(direction=(0.6, -0.8, 0))
     scene = r.Scene(block, section=(0, 2, 0, 0.5 + 2 * far_out), camera=camera, lights=sun)
     scene.update(ambient=0, lighting="lambert", shadows=True, size=(24, 24), samples=0)
@@ -73,7 +76,7 @@ def test_a_cap_is_a_surface_in_every_pass(offscreen, scale, far_out):
 
 def test_each_cap_has_its_own_part_and_material(offscreen):
     mesh = joined((0.9, (-1, 0, 0)), (0.9, (1, 0, 0)))
-    mesh.parts = [r.Part("a", "", "red", range(12)), r.Part("b", "", "blue", range(12, 24))]
+    mesh.parts = [Part("a", "", "red", range(12)), Part("b", "", "blue", range(12, 24))]
     mesh.materials = {name: r.Material(diffuse=name) for name in ("red", "blue")}
     scene = r.Scene(mesh, section=(0, 1, 0, 0), camera=FROM_ABOVE, size=(24, 24))
     frame = offscreen.render(scene, ["part", "albedo", "depth"])
@@ -118,4 +121,5 @@ def test_a_single_sided_model_shows_its_inner_walls(offscreen, request, indirect
 
     # Unless it is the user who hides them.
     scene.objects[0].material = {"cull": "back"}
-    assert not offscreen.render(scene).image[:, :, 3].any()
+    with pytest.warns(r.RendererWarning, match="empty"):
+        assert not offscreen.render(scene).image[:, :, 3].any()

@@ -180,7 +180,12 @@ def test_the_inside_of_a_solid_is_gathered_only_once_it_can_be_seen(light, monke
         ball, camera=r.Camera(eye=(0, 0, 0.1), target=(0, 0, -1)), ambient=0.4, **settings
     )
     cut_open = light(
-        ball, section=(0, 0, 1, 0.95), section_caps=False, camera=r.Camera(orbit=(0, 0)), ambient=0.4, **settings
+        ball,
+        section=(0, 0, 1, 0.95),
+        section_caps=False,
+        camera=r.Camera(orbit=(0, 0)),
+        ambient=0.4,
+        **settings,
     )
     assert shut == [[0], [], []]
     np.testing.assert_allclose(outside[8, 8], 0.2 + 0.5 * 0.4, rtol=0.03)

@@ -15,7 +15,14 @@ from renderer.gpu.targets import Rect, RenderTargets, aim, clear, read
 from renderer.render.path_tracing.jobs import Steps, in_background, with_progress
 from renderer.render.path_tracing.patches import Patches
 from renderer.render.path_tracing.programs import traced_program
-from renderer.render.path_tracing.smoothing import NOISE, POINTS_A_STEP, Web, smoothed, visible_noise, web_of
+from renderer.render.path_tracing.smoothing import (
+    NOISE,
+    POINTS_A_STEP,
+    Web,
+    smoothed,
+    visible_noise,
+    web_of,
+)
 from renderer.render.path_tracing.soup import Soup
 from renderer.render.path_tracing.tables import Table
 from renderer.render.path_tracing.tracer import Tracer, warn_if_cut_short
@@ -72,7 +79,9 @@ def gathered_light(
     Meanwhile, yield the share that is done. The back faces of the `closed` calls are left dark.
     """
     points = patches.points
-    triangles = yield from with_progress(0, in_background(_sides_seen, soup, patches, closed, tracer.section))
+    triangles = yield from with_progress(
+        0, in_background(_sides_seen, soup, patches, closed, tracer.section)
+    )
     triangles = yield from _reached_by_light(tracer, points, triangles)
     web = yield from with_progress(0, in_background(web_of, points[:, 0, :3], triangles))
     # Neighbours' rays meet the same boxes.
@@ -127,7 +136,7 @@ def _reached_by_light(
 def _first_counts(web: Web) -> Indices:
     """Noise shows most where points are far apart, so those get the most paths."""
     is_used = np.bincount(web.starts, minlength=len(web.areas)) > 0
-    used = max(np.count_nonzero(is_used), 1)
+    used = max(int(is_used.sum()), 1)
     weights = web.areas**0.75
     shares = np.maximum(weights / (weights.sum() or 1), 0.5 / used)  # and none goes short
     least = _LEAST // 2 if used > _CROWD else _LEAST
@@ -163,7 +172,7 @@ def _follow_all(
 ) -> Generator[float, None, Floats]:
     """Return the sums over each point's own number of paths, as 2 x 4 x points."""
     sums = np.zeros((2, 4, len(points)))
-    start, per_path = round_.start, (round_.end - round_.start) / max(counts.sum(), 1)
+    start, per_path = round_.start, (round_.end - round_.start) / max(int(counts.sum()), 1)
     in_turn = np.minimum(counts, _IN_TURN)
     for count in np.unique(in_turn[in_turn > 0]).tolist():
         alike = order[in_turn[order] == count]
@@ -172,7 +181,7 @@ def _follow_all(
             chosen = alike[first : first + _AT_ONCE]
             part = _Round(start, start + per_path * count * len(chosen), round_.seed + first)
             found = yield from _follow(tracer, points[chosen], count, part)
-            np.add.at(sums, (..., chosen), found)
+            np.add.at(sums.T, chosen, found.T)
             start = part.end
     return sums
 

@@ -91,7 +91,11 @@ def _finished_patches(frame: ResolvedFrame) -> _Patched | None:
 def _patch(soup: Soup, cast: Cast) -> _Patched:
     patches = make_patches(soup, cast)
     meshes = {call.mesh for call in soup.calls}
-    closed = {each for each in meshes if each.is_a_cap or is_solid(each.mesh.positions, each.mesh.triangles)}
+    closed = {
+        each
+        for each in meshes
+        if each.is_a_cap or is_solid(each.mesh.positions, each.mesh.triangles)
+    }
     calls = enumerate(soup.calls)
     solids = [number for number, call in calls if call.mesh in closed and not call.has_windows]
     return _Patched(soup, patches, _calls(soup, patches), solids)
@@ -116,7 +120,7 @@ def _tracer(frame: ResolvedFrame, world: World) -> Tracer:
 
 def _closed(frame: ResolvedFrame, patched: _Patched) -> list[int]:
     """Return the calls whose back faces this view cannot show. Paths in a solid are the longest."""
-    if frame.scene.section and not frame.scene.__dict__.get("section_caps", True):
+    if frame.scene.section and not frame.scene.section_caps:
         return []
     calls = patched.soup.calls
     return [number for number in patched.solids if _is_outside(frame, calls[number].bounds)]

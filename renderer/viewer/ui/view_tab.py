@@ -88,6 +88,7 @@ class ViewTab:
             section.set_offset(layout, moved[0])
             form.changed()
         form.explain("where the plane is; or drag its handle in the picture")
+        form.flags(self._state.scene, "section_caps")
 
     def _framed(self) -> None:
         """Show where a camera that frames the model is."""
