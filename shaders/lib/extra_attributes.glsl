@@ -21,6 +21,11 @@ void renderer_pass_on_extras(vec3 position, mat3 normal_matrix) {
     renderer_v_GatheredFront = texelFetch(renderer_Gathered, front, 0).rgb;
     renderer_v_GatheredBack = texelFetch(renderer_Gathered, front + ivec2(1, 0), 0).rgb;
 #endif
+#ifdef RENDERER_GATHERED_SLOPES
+    front.y += textureSize(renderer_Gathered, 0).y / 2;
+    renderer_v_SlopeFront = texelFetch(renderer_Gathered, front, 0).xyz;
+    renderer_v_SlopeBack = texelFetch(renderer_Gathered, front + ivec2(1, 0), 0).xyz;
+#endif
 #ifdef RENDERER_SECOND_UVS
     renderer_v_TexCoord1 = renderer_a_TexCoord1;
 #endif

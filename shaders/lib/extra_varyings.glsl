@@ -12,6 +12,9 @@ RENDERER_VARYING vec2 renderer_v_TexCoord1;
 #ifdef RENDERER_RADIOSITY
 centroid RENDERER_VARYING vec3 renderer_v_GatheredFront, renderer_v_GatheredBack;  // the irradiance over pi
 #endif
+#ifdef RENDERER_GATHERED_SLOPES
+RENDERER_VARYING vec3 renderer_v_SlopeFront, renderer_v_SlopeBack;  // how that grows as a bump leans the normal
+#endif
 #ifdef RENDERER_CENTROID
 centroid RENDERER_VARYING vec4 renderer_v_Centroid;  // the position, on the part of the pixel that the triangle covers
 #endif

@@ -4,7 +4,12 @@
 
 void use_radiosity(vec3 N, Material m, inout vec3 ambient, inout Reflection around) {
     if (IS_UNLIT) return;
-    vec3 gathered = gl_FrontFacing || !HAS_BACK_FACES ? renderer_v_GatheredFront : renderer_v_GatheredBack;
+    bool is_front = gl_FrontFacing || !HAS_BACK_FACES;
+    vec3 gathered = is_front ? renderer_v_GatheredFront : renderer_v_GatheredBack;
+#ifdef RENDERER_GATHERED_SLOPES
+    // A slope lies along the surface, so it picks out the part of N that a bump has added.
+    gathered *= max(1.0 + dot(is_front ? renderer_v_SlopeFront : renderer_v_SlopeBack, N), 0.0);
+#endif
     ambient = gathered * m.diffuse;
 #ifdef RENDERER_ENVIRONMENT
     // The environment's highlights stay, as far as its light reaches this point.

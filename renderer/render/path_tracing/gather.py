@@ -9,9 +9,10 @@ import numpy as np
 
 from renderer.geometry.bvh import curve_order
 from renderer.geometry.topology import components
-from renderer.geometry.vectors import Floats, Indices
+from renderer.geometry.vectors import Floats, Indices, cross, unit
 from renderer.gpu.device import Gpu
 from renderer.gpu.targets import Rect, RenderTargets, aim, clear, read
+from renderer.render.draw_list import DrawCall
 from renderer.render.path_tracing.jobs import Steps, in_background, with_progress
 from renderer.render.path_tracing.patches import Patches
 from renderer.render.path_tracing.programs import traced_program
@@ -35,6 +36,7 @@ _TRIAL, _TRIAL_PATHS = 1 << 15, 256  # paths in all, and the fewest that show a 
 _WIDE_BLUR = 10  # steps of smoothing
 _FURTHER_TIMES, _MOST_TIMES = 6, 32  # the most further paths, in all and for a point, to the first
 _AT_ONCE = 1 << 15  # rays or points; two texels each fill the smallest table that OpenGL allows
+_LEAN = math.radians(30)  # about as far as bumps do
 _IN_TURN = 64  # paths from one texel; a point with more has several texels
 
 
@@ -45,6 +47,14 @@ class _Round(NamedTuple):
 
 
 _FIRST, _FURTHER = _Round(0, 0.8, seed=0), _Round(0.8, 1, seed=1 << 28)
+_LEANT = _Round(1, 1, seed=1 << 29)
+
+
+class Gathered(NamedTuple):
+    """Each is (all the light, what has bounced) x 3 x points."""
+
+    light: Floats  # the irradiance over pi
+    slopes: Floats  # the share by which that grows as the normal leans along X, Y and Z
 
 
 def cast_rays(gpu: Gpu, world: World, origins: Floats, ways: Floats) -> Steps[Floats]:
@@ -73,11 +83,8 @@ def _cast(gpu: Gpu, world: World, rays: Floats) -> Floats:
 
 def gathered_light(
     tracer: Tracer, soup: Soup, patches: Patches, closed: list[int]
-) -> Generator[float, None, Floats]:
-    """Return the irradiance over pi, as (all of it, what has bounced) x RGB x points.
-
-    Meanwhile, yield the share that is done. The back faces of the `closed` calls are left dark.
-    """
+) -> Generator[float, None, Gathered]:
+    """Yield the share that is done. The back faces of the `closed` calls are left dark."""
     points = patches.points
     triangles = yield from with_progress(
         0, in_background(_sides_seen, soup, patches, closed, tracer.section)
@@ -98,7 +105,47 @@ def gathered_light(
     def smooth_both() -> Floats:
         return np.array([smoothed(web, *_mean_and_variance(own, counts), noise) for own in sums])
 
-    return (yield from with_progress(1, in_background(smooth_both)))
+    light = yield from with_progress(1, in_background(smooth_both))
+    counts = np.maximum(counts // 2, 1) * (counts > 0) * _is_bumpy(soup, patches)
+    if not counts.any():
+        return Gathered(light, np.zeros((2, 3, len(points))))
+    return Gathered(light, (yield from _slopes(tracer, points, order, counts, web, noise)))
+
+
+def _is_bumpy(soup: Soup, patches: Patches) -> Indices:
+    """Say of each point whether a map bends the normals round it."""
+    bumpy = [number for number, call in enumerate(soup.calls) if has_bumps(call)]
+    triangles = patches.mesh.triangles[np.isin(soup.owners[patches.mesh.parents], bumpy)]
+    return np.bincount(patches.point_of[triangles].ravel(), minlength=len(patches.points)) > 0
+
+
+def has_bumps(call: DrawCall) -> bool:
+    return bool(call.material.normal_map or call.material.height_map)
+
+
+def _slopes(
+    tracer: Tracer, points: Floats, order: Indices, counts: Indices, web: Web, noise: Floats
+) -> Generator[float, None, Floats]:
+    """Gather again with each normal leant three ways, as Half-Life 2 did (McTaggart 2004)."""
+    normals = points[:, 1, :3].T
+    tangents = unit(cross(np.eye(3)[np.abs(normals).argmin(axis=0)].T, normals))
+    # Each way's light is added up alone, and also times 1 + that way. So none of it is under 0.
+    moments, variances = np.zeros((2, 4, len(points))), np.zeros((2, len(points)))
+    for angle in np.radians([0, 120, 240]):
+        way = math.cos(angle) * tangents + math.sin(angle) * cross(normals, tangents)
+        leant = points.copy()
+        leant[:, 1, :3] = (math.cos(_LEAN) * normals + math.sin(_LEAN) * way).T
+        sums = yield from _follow_all(tracer, leant, order, counts, _LEANT)
+        for term, (light, variance) in enumerate(_mean_and_variance(own, counts) for own in sums):
+            moments[term] += light.mean(axis=0) * np.vstack([1 + way, np.ones(len(points))])
+            variances[term] += variance
+
+    def slopes_of_both() -> Floats:
+        both = np.array([smoothed(web, *own, noise) for own in zip(moments, variances, strict=True)])
+        totals = both[:, 3:]
+        return np.asarray((both[:, :3] - totals) / np.maximum(totals, 1e-30) * 2 / math.sin(_LEAN))
+
+    return (yield from with_progress(1, in_background(slopes_of_both)))
 
 
 def _sides_seen(soup: Soup, patches: Patches, closed: list[int], section: Floats) -> Indices:

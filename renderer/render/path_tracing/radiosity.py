@@ -15,7 +15,7 @@ from renderer.geometry.vectors import Floats
 from renderer.render.cache import cached, cached_steps
 from renderer.render.draw_list import DrawCall
 from renderer.render.pass_inputs import ShaderInputs
-from renderer.render.path_tracing.gather import cast_rays, gathered_light
+from renderer.render.path_tracing.gather import cast_rays, gathered_light, has_bumps
 from renderer.render.path_tracing.jobs import Job, finish, with_progress
 from renderer.render.path_tracing.patches import Cast, Patches, make_patches
 from renderer.render.path_tracing.programs import refuse_untraceable
@@ -105,9 +105,9 @@ def _patch(soup: Soup, cast: Cast) -> _Patched:
 def _gather(
     patched: _Patched, tracer: Tracer, closed: list[int]
 ) -> Generator[float, None, Solution]:
-    everything, bounced = yield from gathered_light(tracer, patched.soup, patched.patches, closed)
+    light, slopes = yield from gathered_light(tracer, patched.soup, patched.patches, closed)
     upload = partial(_texture, tracer.gpu.ctx, patched.patches)
-    return {"all": upload(everything), "bounced": upload(bounced)}
+    return {"all": upload(light[0], slopes[0]), "bounced": upload(light[1], slopes[1])}
 
 
 def _tracer(frame: ResolvedFrame, world: World) -> Tracer:
@@ -169,15 +169,18 @@ def _calls(soup: Soup, patches: Patches) -> list[DrawCall]:
             mirrored=False,
             bounds=bounds,
             has_windows=has_windows,
-            features=(*call.features, ("RENDERER_RADIOSITY", True)),
+            features=(*call.features, ("RENDERER_RADIOSITY", True), ("RENDERER_GATHERED_SLOPES", has_bumps(call))),
         )
         for call, submesh in zip(soup.calls, mesh.submeshes, strict=False)
     ]
 
 
-def _texture(ctx: moderngl.Context, patches: Patches, light: Floats) -> moderngl.Texture:
-    """Return two texels for each vertex: the light on its front, and on its back."""
+def _texture(
+    ctx: moderngl.Context, patches: Patches, light: Floats, slopes: Floats
+) -> moderngl.Texture:
+    """Return two texels for each vertex, its front and its back. The slopes follow the light."""
     points = patches.point_of.ravel()
-    texels = np.zeros((-(-len(points) // _ROW) * _ROW, 4), np.float32)
-    texels[: len(points), :3] = light.take(points, axis=1).T
-    return ctx.texture((_ROW, len(texels) // _ROW), 4, texels, dtype="f4")
+    texels = np.zeros((2, -(-len(points) // _ROW) * _ROW, 4), np.float32)
+    texels[0, : len(points), :3] = light.take(points, axis=1).T
+    texels[1, : len(points), :3] = slopes.take(points, axis=1).T
+    return ctx.texture((_ROW, texels.size // 4 // _ROW), 4, texels, dtype="f4")
