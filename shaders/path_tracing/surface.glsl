@@ -125,6 +125,8 @@ vec3 visibility(vec3 origin, vec3 direction, float limit, bool through_glass) {
         Hit hit = cast_ray(origin, direction, limit, false);
         if (hit.triangle == NOTHING) break;
         Surface s = surface_at(hit, direction);
+        // The default lights shine in through the walls that the camera looks in through, as in shadows.py.
+        if (RENDERER_RIG > 0 && through_glass && s.is_culled && s.is_front) s.m.opacity = 0.0;
         share *= 1.0 - s.m.opacity + s.m.opacity * (through_glass ? s.transmission * tint(s) : vec3(0.0));
         if (share == vec3(0.0)) break;
         origin = leaving(s, direction);

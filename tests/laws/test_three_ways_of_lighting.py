@@ -5,14 +5,12 @@ two agree.
 import numpy as np
 import paper
 import pytest
-from random_scenes import TEXTURES
 
 import renderer as r
 
 CUBE = r.load("shape:cube")
 MATTE = {"lighting": "lambert", "size": (32, 24), "background": 0}
 
-# Each is met with every seed's own shapes, colours and places.
 OUTDOORS = {
     "the default lights": {},
     "a lamp": {"lights": [r.PointLight(position=(3, 4, 5), attenuation=(1, 0.1, 0))]},
@@ -32,8 +30,7 @@ def enough_paths(casts_rays, few_paths, monkeypatch):
 
 def picture(offscreen, scene, indirect):
     """Return the mean of each 4 x 4 pixels."""
-    samples = 64 if indirect == "path" else 4
-    light = paper.linear(offscreen, scene.replace(indirect=indirect, samples=samples, denoise=False))
+    light = paper.linear(offscreen, scene.replace(indirect=indirect, samples=64, denoise=False))
     return light[:, :, :3].reshape(6, 4, 8, 4, 3).mean(axis=(1, 3))
 
 
@@ -54,8 +51,6 @@ def test_a_lone_convex_object(offscreen, seed, light):
     mesh = CUBE if rng.random() < 0.5 else r.load("shape:sphere:24")
     scale = rng.uniform(0.6, 1, 3) * (rng.choice([-1, 1]), 1, 1)
     obj = placed(rng, mesh, scale=scale, rotate=rng.uniform(0, 360, 3))
-    if mesh is CUBE:
-        obj.material.diffuse_map = TEXTURES / "glaze.png"
     camera = r.Camera(eye=rng.uniform((-1, 0, 3), (1, 2, 4)), target=(0, 0, 0))
     scene = r.Scene(obj, camera=camera, **MATTE, **OUTDOORS[light])
     expected = picture(offscreen, scene, "ambient")

@@ -30,17 +30,21 @@ def test_nor_one_that_is_seen_through_a_window_of_another_object(light):
     walls = r.Object(five, material={"diffuse": 0, "emissive": 1})
     window = r.Object(pane, material={"diffuse": 0, "opacity": 0.25})
     camera = r.Camera(eye=(0, 0, 5), target=(0, 0, 0), fov=10)
-    assert light(walls, window, camera=camera, indirect="radiosity") == pytest.approx(0.75, abs=0.01)
+    assert light(walls, window, camera=camera, indirect="radiosity") == pytest.approx(
+        0.75, abs=0.01
+    )
 
 
 def test_a_small_skylight_lights_the_whole_room_smoothly(light, monkeypatch):
     monkeypatch.setattr(gather, "_PATHS", 1 << 17)
     monkeypatch.setattr(gather, "_TRIAL", 1 << 12)
-    # The floor's sunny square is the only source of bounced light, so the ceiling's is a form factor.
+    # Only the floor's sunny square bounces light, so the ceiling's is a form factor.
     five, _ = cube_without(1, 1)
     square = np.array([[-1, 0, -1], [-1, 0, 1], [1, 0, 1], [1, 0, -1]])
     ring = [(k, (k + 1) % 4, (k + 1) % 4 + 4, k, (k + 1) % 4 + 4, k + 4) for k in range(4)]
-    roof = r.Mesh(np.vstack([square, 0.15 * square]) + np.array([0, 1, 0]), np.reshape(ring, (-1, 3)))
+    roof = r.Mesh(
+        np.vstack([square, 0.15 * square]) + np.array([0, 1, 0]), np.reshape(ring, (-1, 3))
+    )
     room = [r.Object(mesh, material={"diffuse": 0.5}) for mesh in (five, roof)]
     camera = r.Camera(eye=(0, 0, 0), target=(0, 1, 0), up=(0, 0, 1), fov=80)
     sun = r.DirectionalLight(direction=(0, -1, 0), intensity=100)
@@ -110,7 +114,9 @@ def test_no_paths_are_spent_inside_a_cylinder_of_long_triangles(light, monkeypat
     cylinder = r.Mesh(np.vstack([ring - up, ring + up, -up, up]), np.hstack(sides + ends).T)
 
     started, follow = [], gather._follow
-    monkeypatch.setattr(gather, "_follow", lambda *given: started.append(given[1]) or follow(*given))
+    monkeypatch.setattr(
+        gather, "_follow", lambda *given: started.append(given[1]) or follow(*given)
+    )
     picture = light(cylinder, lights=None, indirect="radiosity", samples=0)
     assert np.abs(picture - light(cylinder, lights=None, samples=0)).mean() < 0.003
     # The long paths are those inside it.
@@ -123,7 +129,10 @@ def test_bumps_lean_towards_gathered_light_and_away(light, side):
     # The left half leans 20 degrees towards +X, where a small lamp glows, and the right half away.
     lean = np.radians(20)
     normals = [[(way * np.sin(lean), 0, np.cos(lean)) for way in (1, -1)]]
-    bumps = {"pixels": np.round(128 + 127 * np.array(normals)).astype(np.uint8), "filter": "nearest"}
+    bumps = {
+        "pixels": np.round(128 + 127 * np.array(normals)).astype(np.uint8),
+        "filter": "nearest",
+    }
     wall = r.Object(paper.square(), scale=0.1, material={"diffuse": 1, "normal_map": bumps})
     glow = {"diffuse": 0, "emissive": 200}
     lamp = r.Object(CUBE, scale=0.2, translate=(3, 0, 4 * side), material=glow)

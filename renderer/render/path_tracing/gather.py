@@ -141,7 +141,9 @@ def _slopes(
             variances[term] += variance
 
     def slopes_of_both() -> Floats:
-        both = np.array([smoothed(web, *own, noise) for own in zip(moments, variances, strict=True)])
+        both = np.array(
+            [smoothed(web, *own, noise) for own in zip(moments, variances, strict=True)]
+        )
         totals = both[:, 3:]
         return np.asarray((both[:, :3] - totals) / np.maximum(totals, 1e-30) * 2 / math.sin(_LEAN))
 

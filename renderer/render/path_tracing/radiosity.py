@@ -169,7 +169,11 @@ def _calls(soup: Soup, patches: Patches) -> list[DrawCall]:
             mirrored=False,
             bounds=bounds,
             has_windows=has_windows,
-            features=(*call.features, ("RENDERER_RADIOSITY", True), ("RENDERER_GATHERED_SLOPES", has_bumps(call))),
+            features=(
+                *call.features,
+                ("RENDERER_RADIOSITY", True),
+                ("RENDERER_GATHERED_SLOPES", has_bumps(call)),
+            ),
         )
         for call, submesh in zip(soup.calls, mesh.submeshes, strict=False)
     ]

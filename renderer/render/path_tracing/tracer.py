@@ -110,6 +110,7 @@ def _switches(frame: ResolvedFrame, world: World) -> ShaderInputs:
     versions = map(frame.gpu.programs.version_of, world.lightings)
     macros = (
         ("RENDERER_CASTERS", _bits(casts)),
+        ("RENDERER_RIG", int(frame.scene.lights is None)),
         ("RENDERER_BY_ROUGHNESS", _bits(list(map(goes_by_roughness, versions)))),
     )
     return ShaderInputs(macros=macros)
