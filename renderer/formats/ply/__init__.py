@@ -1,1 +1,1 @@
-"""PLY, and its plainer relative OFF: header -> tables of properties -> Mesh."""
+"""PLY, and its plainer relatives OFF and XYZ: header -> tables of properties -> Mesh."""
