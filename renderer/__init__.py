@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from renderer.formats.scenes.writer import save_scene as save_scene
     from renderer.gpu.user_context import context as context
     from renderer.headless.batch import render_batch as render_batch
+    from renderer.headless.check import check as check
+    from renderer.headless.check import problems as problems
     from renderer.headless.compare import compare as compare
     from renderer.headless.frame import Frame as Frame
     from renderer.headless.offscreen import Offscreen as Offscreen
@@ -42,6 +44,7 @@ _EXPORTS = {
     "formats.scenes.writer": ["save_scene"],
     "gpu.user_context": ["context"],
     "headless.batch": ["render_batch"],
+    "headless.check": ["check", "problems"],
     "headless.compare": ["compare"],
     "headless.frame": ["Frame"],
     "headless.offscreen": ["Offscreen"],

@@ -1,7 +1,7 @@
 """What the product raises. Each message is written for the person who can fix the cause."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 # Control characters, what breaks or reorders a line, and the bytes of a file's name that are not
 # text.
@@ -28,6 +28,8 @@ class SettingError(RendererError, ValueError):
 
 class ShaderError(RendererError):
     """A shader that cannot be read, compiled, linked or fed."""
+
+    columns: Mapping[str, int] = {}  # by "file:line", where the driver gives them
 
 
 class OpenGLError(RendererError):

@@ -45,7 +45,7 @@ def add_batch_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         type=Path,
         metavar="FILE",
-        help="write that list as .json, or as a .html page",
+        help="write that list as .json or .csv, or as a .html page",
     )
     add(
         "--timeout",
@@ -93,11 +93,11 @@ def run_batch(args: argparse.Namespace) -> int:
 
     for report in args.report or ():
         if (
-            report.suffix.lower() not in (".json", ".html")
+            report.suffix.lower() not in (".json", ".csv", ".html")
             or f".{args.format or 'png'}" not in PICTURE_SUFFIXES
         ):
             args.parser.error(
-                f"--report {report}: a report is a .json or .html file, about pictures"
+                f"--report {report}: a report is a .json, .csv or .html file, about pictures"
             )
     if args.reference and not is_shader(args.reference):
         read_pixels(args.reference)  # so that a bad one is named before the work, and not after it

@@ -72,6 +72,10 @@ class Feed(NamedTuple):
     skipped: int = 0  # lights of its type that go to the lamps before its own
     level: Level | None = None
 
+    @property
+    def is_in_a_space(self) -> bool:
+        return self.space != "world" or bool(IN_A_SPACE.fullmatch(self.input))
+
     def __str__(self) -> str:
         purpose = PURPOSES.get(self.input, "the material's map, or white")
         if self.input == "constant":
@@ -87,8 +91,7 @@ class Feed(NamedTuple):
             purpose += f", times {self.level.gain:g}"
         purpose += "".join(f", {note}" for note in ("reversed", "transposed") if note in self.notes)
         purpose += ", or else Kd" if "or Kd" in self.notes else ""
-        has_space = self.space != "world" or IN_A_SPACE.fullmatch(self.input)
-        return f"{purpose}, in {self.space} space" if has_space else purpose
+        return f"{purpose}, in {self.space} space" if self.is_in_a_space else purpose
 
 
 Feeds = dict[str, Feed]

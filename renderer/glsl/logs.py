@@ -2,16 +2,18 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from renderer.errors import ShaderError
 from renderer.glsl.declarations import RENAMED, declarations
+from renderer.glsl.diagnostics import Diagnostic
 from renderer.glsl.source import Line, shown
 
 _FORMATS = [
     # Mesa.
     re.compile(
-        r"\d+:(?P<line>\d+)\(\d+\): (?:preprocessor )?(?P<level>error|warning): (?P<message>.*)"
+        r"\d+:(?P<line>\d+)\((?P<column>\d+)\): (?:preprocessor )?"
+        r"(?P<level>error|warning): (?P<message>.*)"
     ),
     # NVIDIA.
     re.compile(r"\d+\((?P<line>\d+)\) ?: (?:fatal )?(?P<level>error|warning) \w+: (?P<message>.*)"),
@@ -51,22 +53,46 @@ def compile_error(log: str, lines: Sequence[Line]) -> ShaderError:
         rf"\1 {_NOT_WATCHABLE}",
         log,
     )
-    for entry in _in_users_words(log).splitlines():
-        match = next(
-            (match for pattern in _FORMATS if (match := pattern.match(entry.strip()))), None
-        )
-        if match and match["level"].lower() == "error":
-            errors.setdefault(
-                _blame(lines, int(match["line"])),
-                match["message"].strip().removeprefix("#error").strip(),
-            )
+    columns: dict[str, int] = {}
+    for line, column, message in _entries(log, lines, "error"):
+        errors.setdefault(line, message.removeprefix("#error").strip())
+        columns.setdefault(f"{shown(line.path)}:{line.number}", column)
     if not errors:
         return ShaderError(*f"{shown(_blame(lines, len(lines)).path)}: {log.strip()}".splitlines())
     first = [
         line.error(message + _advice(line, message))
         for line, message in list(errors.items())[:_MAX_ERRORS]
     ]
-    return ShaderError(*(text for error in first for text in error.args))
+    whole = ShaderError(*(text for error in first for text in error.args))
+    whole.columns = columns
+    return whole
+
+
+def warnings_in(log: str, lines: Sequence[Line]) -> list[Diagnostic]:
+    """Return what a compiler doubted in the user's lines.
+
+    Its word on unset variables is left out: it cannot follow a value through a function.
+    """
+    return [
+        Diagnostic.at(line, "warning", "compile", message)._replace(column=column)
+        for line, column, message in _entries(log, lines, "warning")
+        if "initialized" not in message and line.is_users
+    ]
+
+
+def _entries(log: str, lines: Sequence[Line], level: str) -> Iterator[tuple[Line, int, str]]:
+    """Yield the line, the column and the message of each error, or of each warning."""
+    for entry in _in_users_words(log).splitlines():
+        match = next(filter(None, (pattern.match(entry.strip()) for pattern in _FORMATS)), None)
+        if not match or match["level"].lower() != level:
+            continue
+        number = int(match["line"])
+        line, own = _blame(lines, number), lines[min(max(number, 1), len(lines)) - 1]
+        column = int(match.groupdict().get("column") or 1)
+        # The driver counts in the line as it was translated.
+        is_as_written = line is own and line.written.startswith(line.code[:column])
+        if level == "error" or line is own:
+            yield line, max(column, 1) if is_as_written else 1, match["message"].strip()
 
 
 def link_error(log: str, lines: Sequence[Line]) -> ShaderError:

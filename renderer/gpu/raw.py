@@ -11,12 +11,13 @@ FRAMEBUFFER_SRGB = 0x8DB9
 SRGB8_ALPHA8 = 0x8C43
 CONTEXT_FLAGS = 0x821E
 _LINK_STATUS, _SAMPLE_POSITION, _DEPTH_CLAMP = 0x8B82, 0x8E50, 0x864F
-_VERTEX_SHADER, _COMPILE_STATUS = 0x8B31, 0x8B81
+_COMPILE_STATUS = 0x8B81
 _READ_FRAMEBUFFER, _COLOR_BUFFER_BIT = 0x8CA8, 0x4000
 _TEXTURE_2D, _UNPACK_ALIGNMENT, _UNSIGNED_BYTE = 0x0DE1, 0x0CF5, 0x1401
 # By channels: RED and R8, RG and RG8, RGB and RGB8, RGBA and RGBA8.
 _BYTE_FORMATS = {1: (0x1903, 0x8229), 2: (0x8227, 0x822B), 3: (0x1907, 0x8051), 4: (0x1908, 0x8058)}
 
+_SHADER_TYPES = {"vert": 0x8B31, "tesc": 0x8E88, "tese": 0x8E87, "geom": 0x8DD9, "frag": 0x8B30}
 # moderngl holds the interpreter lock through each call, so ours do too: virgl aborts if two threads
 # call at once.
 _PROTOTYPE = getattr(ctypes, "WINFUNCTYPE", ctypes.PYFUNCTYPE)
@@ -106,21 +107,27 @@ def blitter(ctx: moderngl.Context) -> Callable[..., None]:
 
 def compiles(ctx: moderngl.Context, source: str) -> bool:
     """Say whether the driver accepts a vertex shader."""
+    return compile_stage(ctx, "vert", source)[0]
+
+
+def compile_stage(ctx: moderngl.Context, stage: str, source: str) -> tuple[bool, str]:
+    """Return whether the driver accepts a shader, and its log, which moderngl gives only if not."""
     name, pointer = ctypes.c_uint, ctypes.c_void_p
-    shader, text = (
-        function(ctx, "glCreateShader", name, name)(_VERTEX_SHADER),
-        ctypes.c_char_p(source.encode()),
-    )
+    shader = function(ctx, "glCreateShader", name, name)(_SHADER_TYPES[stage])
+    text = ctypes.c_char_p(source.encode())
     function(ctx, "glShaderSource", None, name, name, pointer, pointer)(
         shader, 1, ctypes.byref(text), None
     )
     function(ctx, "glCompileShader", None, name)(shader)
-    compiled = ctypes.c_int()
+    compiled, log = ctypes.c_int(), ctypes.create_string_buffer(1 << 14)
     function(ctx, "glGetShaderiv", None, name, name, pointer)(
         shader, _COMPILE_STATUS, ctypes.byref(compiled)
     )
+    function(ctx, "glGetShaderInfoLog", None, name, name, pointer, pointer)(
+        shader, len(log), None, log
+    )
     function(ctx, "glDeleteShader", None, name)(shader)
-    return bool(compiled.value)
+    return bool(compiled.value), log.value.decode(errors="replace")
 
 
 def delete_unlinked_programs(ctx: moderngl.Context) -> None:

@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import dataclass, field
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from renderer.cores import CORES
 from renderer.errors import RendererError, RendererWarning, SettingError, printable
@@ -30,6 +30,9 @@ from renderer.headless.variants import is_shader
 from renderer.headless.workers import Workers
 from renderer.scene.scene import Scene
 
+if TYPE_CHECKING:
+    from renderer.headless.marks import Mark
+
 _MAX_DEFAULT_JOBS = 8  # each holds a mesh and a context
 SHADER_TIMEOUT = 30  # seconds
 _AHEAD = 1024  # jobs handed over and not yet written
@@ -47,6 +50,9 @@ class Batch:
     # Files in the folders given that nothing read.
     passed_over: list[Path] = field(default_factory=list)
     reference: Path | None = None  # the picture that `distances` measures from
+    # Of each shader, if there is a reference; and the reference's own, if that is a shader.
+    marks: dict[Path, "Mark"] = field(default_factory=dict, repr=False)
+    reference_mark: "Mark | None" = field(default=None, repr=False)
     # What was read, and must not be replaced.
     sources: InputFiles = field(default_factory=InputFiles, repr=False)
 
@@ -114,6 +120,7 @@ def render_batch(
     targets = plan_files(each, folder, suffix, sheet)
     if any(map(is_shader, each)):
         timeout = timeout or SHADER_TIMEOUT
+        recipe = recipe._replace(marks=bool(reference))
 
     # A new folder has nothing to replace and nothing to keep, so then the inputs need no skimming.
     has_files = any(folder.glob("*")) or (sheet and sheet.exists())
@@ -139,6 +146,8 @@ def render_batch(
                 _raise_if_fatal(future, own_workers=not executor)
                 with blame(path):
                     _store(future, targets[path], outputs)
+                    if mark := future.result().mark:
+                        batch.marks[path] = mark
         input_of = {target: path for path, target in targets.items()}
         for output in outputs.release():
             with blame(input_of[output.path]):
@@ -152,6 +161,7 @@ def render_batch(
     ]
     if reference:
         batch.reference = batch.pictures.get(each[0]) if is_shader(reference) else reference
+        batch.reference_mark = batch.marks.get(each[0]) if is_shader(reference) else None
     if sheet and targets:
         read.check(sheet)
         tiles = [
@@ -188,7 +198,7 @@ def _still_to_draw(
         with blame(path):
             outputs.inputs.check(target)
             resumable = outputs.resumable(target)
-            can_tell = resumable and recipe.is_foreseeable and path in foreseen
+            can_tell = resumable and recipe.is_foreseeable and path in foreseen and not recipe.marks
             if not (can_tell and resumable == fingerprints.of(recipe.describe(), foreseen[path])):
                 waiting[path] = resumable
     return waiting

@@ -28,6 +28,7 @@ from renderer.headless.variants import choose_shaders, is_shader
 from renderer.scene.scene import Scene
 
 if TYPE_CHECKING:
+    from renderer.headless.marks import Mark
     from renderer.headless.offscreen import Offscreen
 
 _thread = threading.local()
@@ -54,6 +55,7 @@ class Recipe(NamedTuple):
     settings: dict[str, Any]
     edit: Callable[[Scene], object] | None
     device: Device
+    marks: bool = False  # each shader is checked, and drawn from more sides
 
     @property
     def is_foreseeable(self) -> bool:
@@ -89,6 +91,7 @@ class Drawn(NamedTuple):
     fingerprint: str = ""
     error: Exception | None = None
     warnings: tuple[str, ...] = ()
+    mark: "Mark | None" = None
 
 
 class NoContextError(OpenGLError):
@@ -151,15 +154,24 @@ def _draw(recipe: Recipe, path: Path, resumable: str | None) -> Drawn:
         described = recipe.describe() if recipe.is_foreseeable else (recipe.describe(), scene)
         fingerprint = Fingerprints().of(described, sources)
         if fingerprint == resumable:
-            return Drawn(sources)
+            return Drawn(sources, mark=_marked(recipe, offscreen, scene))
         data = offscreen.render_only(scene, recipe.pass_name).encode(
             recipe.suffix, recipe.pass_name
         )
+        mark = _marked(recipe, offscreen, scene)
     except Exception as error:  # the files that its edit brought in are inputs all the same
         return Drawn(loaded | dependencies(scene), error=error)
     # A file that was saved meanwhile may have been drawn in one version and hashed in another.
     is_certain = not any(_was_saved_since(started, source) for source in sources)
-    return Drawn(sources, data, fingerprint if is_certain else "")
+    return Drawn(sources, data, fingerprint if is_certain else "", mark=mark)
+
+
+def _marked(recipe: Recipe, offscreen: "Offscreen", scene: Scene) -> "Mark | None":
+    if not recipe.marks:
+        return None
+    from renderer.headless.marks import mark
+
+    return mark(offscreen, scene)
 
 
 def _was_saved_since(moment: float, path: Path) -> bool:

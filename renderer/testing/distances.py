@@ -1,5 +1,6 @@
 """How far each picture of a batch is from a reference."""
 
+import csv
 import json
 import os
 import tempfile
@@ -11,6 +12,7 @@ import numpy as np
 
 from renderer.errors import printable
 from renderer.formats.files.atomic import replacing
+from renderer.glsl.diagnostics import Diagnostic
 from renderer.headless.batch import Batch
 from renderer.headless.frame import Frame
 from renderer.testing.comparison import Comparison
@@ -32,12 +34,18 @@ class Distance(NamedTuple):
     pixels: int | None = None  # that differ
     mean: float | None = None  # levels of 255, over the whole picture
     worst: int | None = None
+    terms: tuple[str, ...] = ()  # of "ambient", "diffuse" and "specular", those that differ
+    findings: tuple[Diagnostic, ...] = ()  # what `renderer check` says of a shader
+    summary: str = ""  # such as "Phong shading, Phong lighting, shininess 32"
 
     @property
     def verdict(self) -> str:
         if self.error:
             return self.error.splitlines()[0]
-        return {None: "drawn", True: "matches", False: "differs"}[self.matches]
+        verdict = {None: "drawn", True: "matches", False: "differs"}[self.matches]
+        verdict += f" in {', '.join(self.terms)}" if self.terms else ""
+        codes = dict.fromkeys(each.code for each in self.findings if each.severity != "note")
+        return f"{verdict}; {', '.join(codes)}" if codes else verdict
 
     @property
     def cells(self) -> list[str]:
@@ -66,8 +74,29 @@ def distances(batch: Batch) -> list[Distance]:
             row = row._replace(
                 matches=comparison.passed, pixels=comparison.count, mean=mean, worst=worst
             )
-        rows.append(row)
-    return sorted(rows, key=lambda row: (row.error is not None, row.mean or 0))
+        rows.append(_with_mark(row, batch))
+    return sorted(rows, key=lambda row: (row.error is not None, not row.matches, row.mean or 0))
+
+
+def _with_mark(row: Distance, batch: Batch) -> Distance:
+    mark, reference = batch.marks.get(row.input), batch.reference_mark
+    if mark is None:
+        return row
+    row = row._replace(findings=tuple(mark.diagnostics), summary=mark.summary)
+    views = _views_compared(batch, row.input)
+    if views is None or not (reference and reference.sample and mark.sample):
+        return row
+    from renderer.render.diagnosis.marking import differing_terms
+
+    terms = tuple(differing_terms(mark.sample, reference.sample))
+    return row._replace(matches=row.matches and views.passed and not terms, terms=terms)
+
+
+def _views_compared(batch: Batch, path: Path) -> Comparison | None:
+    views = [mark.views if mark else None for mark in (batch.reference_mark, batch.marks.get(path))]
+    if views[0] is None or views[1] is None:
+        return None
+    return compare_frames(Frame([], image=views[0]), Frame([], image=views[1]), Limits())["image"]
 
 
 def as_text(rows: Sequence[Distance]) -> str:
@@ -79,24 +108,58 @@ def as_text(rows: Sequence[Distance]) -> str:
 
 
 def save_report(batch: Batch, rows: Sequence[Distance], path: Path) -> None:
-    """Write the table as `.json`, or as a page that shows each picture against the reference."""
-    if path.suffix.lower() == ".json":
-        with replacing(path) as scratch:
-            scratch.write_text(
-                json.dumps([row._asdict() for row in rows], indent=2, default=os.fspath) + "\n",
-                "ascii",
-            )
+    """Write the table as `.json` or `.csv`, or as a page with each picture and the reference."""
+    if path.suffix.lower() == ".html":
+        _save_page(batch, rows, path)
         return
+    with replacing(path) as scratch:
+        if path.suffix.lower() == ".csv":
+            _save_csv(rows, scratch)
+        else:
+            plain = [
+                row._asdict() | {"findings": [it.as_json() for it in row.findings]} for row in rows
+            ]
+            scratch.write_text(json.dumps(plain, indent=2, default=os.fspath) + "\n", "ascii")
+
+
+def _save_csv(rows: Sequence[Distance], path: Path) -> None:
+    # With a byte order mark, without which Excel misreads names that are not ASCII.
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(Distance._fields)
+        for row in rows:
+            lists = {"terms": " ".join(row.terms), "findings": "\n".join(map(str, row.findings))}
+            writer.writerow(map(_as_text, (row._asdict() | lists).values()))
+
+
+def _as_text(value: object) -> object:
+    """A spreadsheet would run a cell that starts like a formula, and a student can name a file."""
+    is_a_formula = isinstance(value, str | Path) and str(value).lstrip()[:1] in ("=", "+", "-", "@")
+    return f"'{value}" if is_a_formula else value
+
+
+def _save_page(batch: Batch, rows: Sequence[Distance], path: Path) -> None:
+    by_input = {row.input: row for row in rows}
     with tempfile.TemporaryDirectory() as folder:
         sections = {}
         for number, (source, comparison) in enumerate(_compared(batch)):
-            stem = Path(folder, str(number))
+            stem, row = Path(folder, str(number)), by_input[source]
+            said = [batch.failures.get(source) or ("" if comparison is None else str(comparison))]
+            views = _views_compared(batch, source)
+            if (
+                comparison is not None
+                and comparison.passed
+                and views is not None
+                and not row.matches
+            ):
+                comparison, said = views, [f"only from other views, or under other lights: {views}"]
             if comparison is not None:
                 save_pictures(comparison, stem)
             elif source in batch.pictures:
                 read_frame(batch.pictures[source]).save(picture_path(stem, "actual"))
-            said = batch.failures.get(source) or ("" if comparison is None else str(comparison))
-            sections[source] = Failure(batch.labels[source], said, str(stem))
+            said += [row.summary, *(f"The {term} term differs." for term in row.terms)]
+            text = "\n".join(filter(None, [*said, *map(str, row.findings)]))
+            sections[source] = Failure(batch.labels[source], text, str(stem))
         table = [HEADINGS, *(row.cells for row in rows)]
         write_report([sections[row.input] for row in rows], path, "Inputs", table)
 

@@ -85,6 +85,11 @@ class Viewer:
             self._record_edits()
         shaders = dict.fromkeys(self.painter.files, self.viewport.read_at)
         self._watcher.watch(dict.fromkeys(self.document.files, self.document.read_at) | shaders)
+        self.painter.examiner.follow(self.state.scene, self.painter.versions)
+        if self._may_examine():
+            self.painter.examiner.step()
+            if self.painter.examiner.findings:
+                self.state.redraw()
 
     def finish_jobs(self) -> None:
         """A picture that was asked for is not lost because the window closes."""
@@ -95,6 +100,12 @@ class Viewer:
         self._watcher.close()
         if self.ui:
             self.ui.close()
+
+    def _may_examine(self) -> bool:
+        """Only the panel shows findings, and the picture and the user's hand come first."""
+        is_busy = self.state.stale or self.events.is_dragging or self.state.flight.held
+        is_drawn = self.painter.is_exact or self._is_animating()
+        return self.painter.examiner.is_due and bool(self.ui) and is_drawn and not is_busy
 
     def _record_edits(self) -> None:
         """A drag, a turn of the wheel or a typed value is one step to undo, once it is over."""
@@ -130,6 +141,8 @@ class Viewer:
         """Return how long the loop can wait for an event."""
         if self.window.size == (0, 0):
             return _IDLE_SECONDS
+        if self._may_examine():
+            return 0
         if self.state.stale or self.state.needs_showing or (self.ui and self.ui.frames_owed):
             return 0
         if self.state.jobs or (self.state.wants_slide and self.painter.is_exact):

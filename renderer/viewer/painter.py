@@ -31,6 +31,7 @@ from renderer.render.speedups.shortcuts import Speedups
 from renderer.scene.playback import chosen_clip
 from renderer.scene.sampling import is_path_traced, sample_count
 from renderer.scene.scene import Object, Scene
+from renderer.viewer.examiner import Examiner
 from renderer.viewer.layout import Layout
 from renderer.viewer.pace import Pace, elements_in
 from renderer.viewer.stand_ins import StandIns
@@ -71,6 +72,7 @@ class Painter:
         self.screen, self.gpu = screen, screen.gpu
         self.renderer = Renderer(self.gpu, Speedups(self.gpu))
         self.pace, self._stand_ins = Pace(), StandIns()
+        self.examiner = Examiner(self.gpu)
         self.panes: list[Pane] = []
         self._scenes: list[Scene] = []
         self.frames: list[ResolvedFrame] = []

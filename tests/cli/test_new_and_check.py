@@ -46,7 +46,8 @@ def test_check_reports_every_bad_file_and_goes_on(cli):
     )
     assert (status, printed) == (1, "good.frag: ok\n")
     assert all(
-        part in errors for part in ("bad.frag:2: ", "gone.frag: no such", "functions.glsl:3: ")
+        part in errors
+        for part in ("bad.frag:2:", "gone.frag:1:1: error: no such", "functions.glsl:3:")
     )
 
 

@@ -53,3 +53,19 @@ def test_found_values_are_controls_that_outlast_a_reload(window, folder):
     (folder / "lit.frag").write_text(frag.replace("0.2", "0.4"))
     user.until(lambda: user.picture()[350, 60:, 0].max() == 102)
     assert user.scene.parameters == {"on": False} and "on" in user.widgets
+
+
+def test_findings_follow_each_save_and_leave_the_picture_alone(window, folder):
+    frag = """varying vec3 v_Normal; uniform vec3 u_LightDirection;
+    void main() { gl_FragColor = vec4(0.1 + dot(normalize(v_Normal), u_LightDirection)); }"""
+    (folder / "lit.frag").write_text(frag)
+    user = window("sphere.obj", "lit.frag", *SIZE)
+    examiner = user.viewer.painter.examiner
+    user.until(lambda: examiner.findings)
+    assert [(each.code, each.line) for each in examiner.findings] == [("negative-light", 2)]
+    user.settle()
+    assert np.array_equal(user.picture(), user.rendered(user.scene))
+    (folder / "lit.frag").write_text(
+        frag.replace("0.1 + dot(", "max(0.0, dot(").replace("));", ")));")
+    )
+    user.until(lambda: not examiner.findings)

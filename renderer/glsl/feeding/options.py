@@ -48,12 +48,12 @@ class Reading:
         self._fixed = {name for name in self._types if uniforms.is_fixed(name, self._types[name])}
         kinds = {name: feed.input for name, feed in supplied.items() if not uniforms.declares(name)}
         hints = {name: feed.input for name, feed in self._named.items()}
-        self._geometry = Geometry(flow, kinds, hints)
+        self.geometry = Geometry(flow, kinds, hints)
         self._feeds: Feeds = {}
         self._choices: dict[str, list[Feed]] = {}
 
     def options(self, is_skybox: bool, can_be_measured: bool) -> Options:
-        geometry, flow = self._geometry, self._flow
+        geometry, flow = self.geometry, self._flow
         starts = {name: feed.space for name, feed in self._supplied.items()}
         spaces = Spaces(geometry, self._named, self._fixed, starts)
         layouts = spaces.layouts(flow.position, geometry.is_lit or self._lacks_a_step(is_skybox))
@@ -105,7 +105,7 @@ class Reading:
     # ---- Each kind of input ----
 
     def _feed_vectors(self) -> None:
-        geometry = self._geometry
+        geometry = self.geometry
         for name in geometry.points:
             if name in geometry.lamp_of:
                 self._give(name, Feed("light_position", "use"))
@@ -126,7 +126,7 @@ class Reading:
                 self._give(name, Feed("camera_direction", "use", notes=notes_among(notes)))
 
     def _is_in_a_highlight(self, name: str) -> bool:
-        geometry = self._geometry
+        geometry = self.geometry
         highlights = [dot for dot, term in geometry.cosines.items() if term.kind == "specular"]
         return any(
             it.name == name for dot in highlights for side, _ in geometry.sides(dot) for it in side
@@ -139,7 +139,7 @@ class Reading:
     def _number(self, name: str, part: Part, numbers: Numbers) -> Feed:
         if part.input == "reach":
             return constant(FAR)
-        if part.input == "light_count" and not self._geometry.lamp_of:
+        if part.input == "light_count" and not self.geometry.lamp_of:
             return self._named.get(name) or constant(1)
         is_soft = Part("light_cutoff", part.lamp, part.unit) in numbers.parts.values()
         notes = {part.unit, "soft" if is_soft else ""} - {""}
@@ -147,7 +147,7 @@ class Reading:
         return Feed(input_, "use", notes=frozenset(notes), lamp=part.lamp)
 
     def _feed_pictures(self, terms: Mapping[Value, Terms]) -> None:
-        geometry = self._geometry
+        geometry = self.geometry
         for dot in geometry.cosines:
             for each in (each for side, _ in geometry.sides(dot) for each in side):
                 if each.kind == "texture" and self._types.get(each.name) == "sampler2D":
@@ -192,12 +192,12 @@ class Reading:
 
     def _moves_only_positions(self, matrix: str) -> bool:
         """As one does that takes them to a shadow map. Any that is needed gets a place later."""
-        every = (each for origins in self._geometry.origins.values() for each in origins)
+        every = (each for origins in self.geometry.origins.values() for each in origins)
         moved = {each.kind for each in every if any(step.matrix == matrix for step in each.steps)}
         return moved == {"positions"}
 
     def _share_among_lamps(self, owners: Owners, numbers: Numbers) -> None:
-        geometry = self._geometry
+        geometry = self.geometry
         named = {name: it for name, it in self._named.items() if it.input.startswith("light_")}
         for name in named.keys() & geometry.points.keys() - geometry.directions.keys():
             # OpenGL 2 would give a direction here, which this shader would take for a point.

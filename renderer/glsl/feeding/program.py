@@ -1,22 +1,26 @@
 """Reading a whole choice of shaders, to learn how it might be fed."""
 
+from pathlib import Path
+
 from renderer.glsl.declarations import declarations, members_of
 from renderer.glsl.feeding.options import Options, Reading
 from renderer.glsl.feeding.pointer import pointer_feeds
-from renderer.glsl.flow.follow import follow
+from renderer.glsl.flow.clues import Clues
+from renderer.glsl.flow.follow import Flow, follow
 from renderer.glsl.inputs import Feeds, Uniforms
 from renderer.glsl.meanings import PER_VERTEX
 from renderer.glsl.pass_inputs import pass_inputs
-from renderer.glsl.source import Reader, is_stock, text_of
+from renderer.glsl.source import Line, Reader, is_stock, text_of
 from renderer.glsl.stages import FIRST_PASS, StageText, read_stage
 from renderer.glsl.tokens import has_phrase
 from renderer.glsl.varyings import varying_feed
 from renderer.scene.shaders import SCREENS, Shaders
 
+_CALLS_REFLECTION = "void main() { renderer_FragColor = vec4(reflection(N, L, V, m)); }"
 _HAVE_A_SENSE = ("mouse", "light_direction")  # all that is in doubt where there is no mesh
 
 
-def options_for(shaders: Shaders, reader: Reader) -> Options:
+def _read(shaders: Shaders, reader: Reader) -> tuple[dict[str, StageText], Uniforms, Feeds]:
     stages = {
         kind: read_stage(kind, path, shaders, reader, FIRST_PASS) for kind, path in shaders.stages
     }
@@ -31,8 +35,12 @@ def options_for(shaders: Shaders, reader: Reader) -> Options:
     earlier = pass_inputs(shaders, stages.values())
     declared = [found for found in declared if found.name not in earlier]
     text = text_of([line for stage in stages.values() for line in stage.users])
-    uniforms = Uniforms(declared, text, dict(shaders.bind))
-    types = {found.name: found.type for found in declared}
+    return stages, Uniforms(declared, text, dict(shaders.bind)), supplied
+
+
+def options_for(shaders: Shaders, reader: Reader) -> Options:
+    stages, uniforms, supplied = _read(shaders, reader)
+    types = {name: found.type for name, found in uniforms.declared.items()}
     if shaders.shading in SCREENS:
         named = uniforms.by_name(types).items()
         doubtful = [
@@ -51,10 +59,23 @@ def options_for(shaders: Shaders, reader: Reader) -> Options:
     pointer = pointer_feeds(flow, uniforms.by_name(types))
     uses_library = any(is_stock(path) for stage in stages.values() for path in stage.included)
     options = Reading(flow, uniforms, supplied).options(
-        is_skybox=has_phrase(text, ".xyww"),
+        is_skybox="vert" in stages and has_phrase(text_of(stages["vert"].users), ".xyww"),
         can_be_measured=not (uses_library or shaders.shading in SCREENS or shaders.has_patches),
     )
     return options._replace(feedings=[feeding | pointer for feeding in options.feedings])
+
+
+def clues_about(shaders: Shaders, reader: Reader) -> Clues:
+    stages, uniforms, supplied = _read(shaders, reader)
+    lines = {kind: stage.lines for kind, stage in stages.items()}
+    if isinstance(shaders.lighting, Path) and not stages:
+        lighting = read_stage("frag", shaders.lighting, shaders, reader, FIRST_PASS)
+        lines = {"frag": [*lighting.lines, Line(_CALLS_REFLECTION, shaders.lighting)]}
+    flow = follow(lines) or Flow(None, None, [])
+    declared = declarations(stages["frag"].users) if "frag" in stages else []
+    varyings = [found for found in declared if found.storage == "in" and "vec" in found.type]
+    has_flat_varying = any("flat" in found.qualifiers for found in varyings)
+    return Clues(flow, Reading(flow, uniforms, supplied).geometry, has_flat_varying)
 
 
 def _supplied(stages: dict[str, StageText], shaders: Shaders) -> Feeds:

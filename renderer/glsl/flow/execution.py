@@ -54,6 +54,7 @@ class Execution:
         self._bodies: dict[tuple[int, int], Statement] = {}
         self.discards: list[Value] = []  # the conditions
         for name in ("gl_Position", "renderer_FragColor"):
+            graph.line = Line("")
             self._declare(name, self._fresh("unset", name, "vec4"))
         for found in self.declared:
             if found.storage not in ("function", "struct"):

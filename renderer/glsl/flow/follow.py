@@ -44,6 +44,7 @@ def _followed(stages: Mapping[str, Sequence[Line]]) -> Flow:
         return graph.make("array", value, type_="array") if value and is_for_each_vertex else value
 
     for kind, lines in stages.items():
+        graph.stage = kind
         stage = Execution(graph, [line for line in lines if line.is_users], given)
         stage.run({"gl_in": graph.make("array", position, type_="array")} if position else {})
         written = _outputs(graph, stage)

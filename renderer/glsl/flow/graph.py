@@ -35,6 +35,7 @@ class Value:
     type: str
     text: str  # an input's name without indices, a swizzle's letters, or a constant's number
     line: Line  # where it first comes up
+    stage: str  # likewise
 
     @property
     def is_scalar(self) -> bool:
@@ -55,7 +56,7 @@ class Graph:
     def __init__(self) -> None:
         self._known: dict[tuple[Any, ...], Value] = {}
         self._made = 0
-        self.line = Line("")
+        self.line, self.stage = Line(""), ""
 
     def make(self, op: str, *operands: Value, type_: str = "", text: str = "") -> Value:
         self._made += 1
@@ -63,7 +64,8 @@ class Graph:
             raise TooLargeError
         key = op, operands, type_, text
         if key not in self._known:
-            self._known[key] = Value(op, operands, type_ or _type(op, operands), text, self.line)
+            type_ = type_ or _type(op, operands)
+            self._known[key] = Value(op, operands, type_, text, self.line, self.stage)
         return self._known[key]
 
     def constant(self, number: float) -> Value:

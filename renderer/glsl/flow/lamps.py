@@ -106,12 +106,22 @@ class Geometry:
         named = self._named.get(origin.name, "")
         if named.startswith("camera_") or named in ("light_target", "light_half_vector"):
             return False
+        if not named and self._is_seen_from(origin):
+            return False
         if not all(each.is_normal for each in other):
             return False
         # A texel may be a colour, and a constant may be anything.
         is_surely_a_normal = any(each.kind != "texture" for each in other)
         is_a_way = origin.name in self.points or bool(other and origin.steps)
         return is_surely_a_normal or is_a_way or self._is_named(origin)
+
+    def _is_seen_from(self, origin: Origin) -> bool:
+        """A light's own reflection is compared with the way to it only if it is at the eye."""
+        return any(
+            any(operand.op == "reflect" for operand in dot.operands)
+            and all(origin.name in (each.name for each in side) for side in self.sides(dot)[0])
+            for dot in self.dots
+        )
 
     def _add_lamp(self, lamps: list[Origin], whole: Origins, normal: Origins) -> None:
         """Inputs that take turns in one dot product, as a light's type says, are one lamp."""

@@ -96,7 +96,8 @@ def axis(frame: ResolvedFrame, placed: PlacedLight, feed: Feed) -> Array:
         return placed.direction
     # Its cone is wide open. Aimed dead at the model, acos(1.0000001) would be NaN.
     if feed.light_type == "spot" or "cone" in feed.notes:
-        return 0.02 * np.roll(towards(frame, placed), 1) * (1, -1, 1) - towards(frame, placed)
+        aside: Array = frame.view.view_from_world[:3, :3].sum(axis=0)
+        return 0.02 * aside - towards(frame, placed)
     return -towards(frame, placed)
 
 

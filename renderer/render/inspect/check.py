@@ -1,15 +1,19 @@
 """Checking shaders and their parameters without drawing with them."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
 from renderer.glsl.canvas import fills_the_picture
+from renderer.glsl.diagnostics import Diagnostic
+from renderer.glsl.logs import warnings_in
 from renderer.glsl.parameters import check_names
 from renderer.glsl.program import screen_program
 from renderer.glsl.screens import screen_passes
-from renderer.glsl.source import Reader
+from renderer.glsl.source import Reader, text_of
 from renderer.glsl.stage import PASSES, Stage
+from renderer.gpu import raw
 from renderer.gpu.device import Gpu
 from renderer.gpu.programs import Program
 from renderer.render.measuring import fed_program
@@ -20,10 +24,10 @@ from renderer.scene.scene import Object, Scene
 from renderer.scene.shaders import Shaders
 
 
-def check_shaders(gpu: Gpu, scene: Scene) -> list[Program]:
+def check_shaders(gpu: Gpu, scene: Scene, is_on_a_mesh: bool = False) -> list[Program]:
     """Raise ShaderError unless a scene's own choice of shaders compiles and links."""
     shaders = Shaders.of(scene)
-    if scene.post or not fills_the_picture(shaders):
+    if is_on_a_mesh or scene.post or not fills_the_picture(shaders):
         scene = scene.replace(objects=[Object(Mesh(np.zeros((1, 3))))])
     on_meshes = [shaders] if scene.objects else []
     screens = screen_passes(scene, on_meshes, lambda own: gpu.programs.traits_of(own)).in_order
@@ -34,6 +38,21 @@ def check_shaders(gpu: Gpu, scene: Scene) -> list[Program]:
     inputs = {name for own in outputs for name in gpu.programs.traits_of(own).inputs}
     check_names(scene.bind, inputs, "an input")
     return programs
+
+
+def compiler_warnings(gpu: Gpu, programs: Iterable[Program]) -> list[Diagnostic]:
+    """Compile each stage that has lines of the user's once more, for its log."""
+    found: dict[str, Diagnostic] = {}
+    for program in programs:
+        for kind, lines in program.gl.extra.stages.items():
+            if any(line.is_users for line in lines):
+                # Mesa says nothing about a text that it has linked before.
+                _, log = raw.compile_stage(gpu.ctx, kind, f"{text_of(lines)}\n// for the log\n")
+                found |= {
+                    f"{each.file}:{each.line}:{each.message}": each
+                    for each in warnings_in(log, lines)
+                }
+    return list(found.values())
 
 
 def check_include(gpu: Gpu, scene: Scene, path: Path) -> None:

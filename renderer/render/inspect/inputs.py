@@ -98,7 +98,7 @@ def _is_accounted_for(version: ShaderVersion) -> bool:
     return bool(version.measured and (version.options.lamps or version.measured.fault))
 
 
-def no_feeding_works(version: ShaderVersion) -> str | None:
+def _no_feeding_works(version: ShaderVersion) -> str | None:
     """Return the one warning about a lit shader that no feeding makes light a ball rightly."""
     if not (version.measured and version.measured.fault):
         return None
@@ -131,7 +131,7 @@ def findings(frame: ResolvedFrame) -> Findings:
         # The measuring knows nothing of a light or a switch that the user has set.
         set_ = [each.feed for each in inputs if each.is_among(given) and each.feed]
         is_taken_in_hand = any(feed.lamp or feed.input == "constant" for feed in set_)
-        if (fault := no_feeding_works(version)) and not is_taken_in_hand:
+        if (fault := _no_feeding_works(version)) and not is_taken_in_hand:
             where = " + ".join(shown(path) for _, path in call.shaders.stages)
             found.unsupported.append(f"{where}: {fault}; `renderer check` says more")
         for each in inputs:

@@ -8,7 +8,7 @@ from slimgui import imgui
 
 from renderer.glsl.meanings import inputs_for
 from renderer.gpu.programs import Input
-from renderer.render.inspect.inputs import inputs_of, is_unfed, no_feeding_works, source_of
+from renderer.render.inspect.inputs import inputs_of, is_unfed, source_of
 from renderer.viewer.painter import Painter
 from renderer.viewer.state import State
 from renderer.viewer.ui import theme
@@ -26,16 +26,13 @@ def build_inputs(state: State, painter: Painter, form: Form) -> None:
     given = {name for owner in (state.scene, *state.scene.objects) for name in owner.parameters}
     doubts = [_doubt(each) for each in inputs if not each.is_among(given)]
     counts = [f"{doubts.count(word)} {word}" for word in ("unfed", "guessed") if word in doubts]
-    faults = list(filter(None, map(no_feeding_works, painter.versions)))
-    if counts or faults:
+    if counts:
         imgui.set_next_item_open(True, imgui.Cond.ONCE)
     if not imgui.collapsing_header(f"Inputs{': ' if counts else ''}{', '.join(counts)}###inputs")[
         0
     ]:
         return
     imgui.push_id("inputs")
-    for fault in faults:
-        imgui.text_wrapped(f"{fault.capitalize()}.")
     for each in inputs:
         _row(state, painter, form, each, each.is_among(given))
     imgui.pop_id()

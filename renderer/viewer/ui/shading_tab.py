@@ -19,6 +19,7 @@ from renderer.viewer.painter import Painter
 from renderer.viewer.state import State
 from renderer.viewer.ui import theme
 from renderer.viewer.ui.comparing import build_comparison
+from renderer.viewer.ui.findings import build_findings
 from renderer.viewer.ui.form import Form
 from renderer.viewer.ui.inputs import build_inputs
 from renderer.viewer.ui.objects_tab import ObjectsTab
@@ -55,6 +56,7 @@ class ShadingTab:
             self._indirect()
         self._objects.shape()
         self._shaders()
+        build_findings(self._painter.examiner.findings)
         build_parameters(self._state, self._painter, self._form)
         build_thumbnails(self._painter, self._form)
         build_inputs(self._state, self._painter, self._form)
