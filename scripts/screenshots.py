@@ -42,6 +42,7 @@ if __name__ == "__main__":
         "viewer_compare.png", (1160, 650), ASSETS / "models" / "sphere.obj", *shiny
     ) as (desktop, _):
         desktop.send("key c")
+        desktop.send("mousemove 925 46 click 1")
 
     with screenshot(
         "viewer_triangle.png", (960, 600), "shape:sphere:12", "--shading", "gouraud", *shiny
@@ -62,16 +63,19 @@ if __name__ == "__main__":
         desktop.send("mousemove 800 73 click 1")
 
     with screenshot(
-        "viewer_source.png", (1000, 620), SHADERS / "workbench" / "clouds.frag", "--time", "1"
+        "viewer_source.png", (1280, 620), SHADERS / "workbench" / "clouds.frag", "--time", "1"
     ) as (
         desktop,
         _,
     ):
         desktop.send("key e")
         desktop.settled(2)
-        desktop.send("mousemove 400 120 click 1")
+        desktop.send("mousemove 200 120 click 1")
         desktop.settled(2)
-        desktop.send("mousemove 300 520 click --repeat 6 5")
+        desktop.send("mousemove 600 420 click --repeat 4 5")
+
+    with screenshot("viewer_model.png", (960, 560), ASSETS / "models" / "vase.obj") as (desktop, _):
+        desktop.send("key j")
 
     knot = ASSETS / "models" / "knot.obj"
     with screenshot("viewer_error.png", (900, 370), knot, "toon.glsl", *shiny) as (_, folder):

@@ -84,8 +84,14 @@ def _joined(text: str) -> str:
     )
 
 
+# Edits that the viewer is trying out, which are read in place of their files.
+unwritten: dict[Path, bytes] = {}
+
+
 def contents(path: Path) -> bytes | None:
     """Return a file's bytes, up to just past the limit, or None if it is not a readable file."""
+    if path in unwritten:
+        return unwritten[path]
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):

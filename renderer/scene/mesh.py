@@ -48,6 +48,14 @@ class Part(NamedTuple):
     points: range = range(0)
 
 
+class Nodes(NamedTuple):
+    """How a file nests its parts. Each node comes after its parent."""
+
+    names: list[str]
+    parents: list[int]  # -1 for a root
+    parts: dict[int, list[int]]  # indices into Mesh.parts, by the node that shows them
+
+
 @dataclass(eq=False, repr=False)
 class Mesh(Shown):
     """Triangles, lines and points over one list of vertices.
@@ -82,6 +90,7 @@ class Mesh(Shown):
     keep_winding: bool = False
     rig: Rig | None = None  # the clips, cameras and lights of its file
     up: Axis | None = None  # the axis that points up, where the file or its format says
+    nodes: Nodes | None = None
 
     if TYPE_CHECKING:  # it takes any array-like, and holds arrays
 
@@ -106,6 +115,7 @@ class Mesh(Shown):
             keep_winding: bool = ...,
             rig: Rig | None = ...,
             up: Axis | None = ...,
+            nodes: Nodes | None = ...,
         ) -> None: ...
 
     def __post_init__(self) -> None:

@@ -76,6 +76,11 @@ def step_setting(state: State, step: int, name: str) -> None:
     state.changed()
 
 
+def set_view(state: State, view: str) -> None:
+    state.scene.update(view=Scene.parse("view", view))
+    state.changed()
+
+
 def shader_file(scene: Scene) -> Path | None:
     return _leader(vars(scene))
 
@@ -184,6 +189,10 @@ def watch(state: State, watched: Watch | None) -> None:
 
 def toggle_source(state: State) -> None:
     state.source = state.has_ui and not state.source
+    if state.tweaks.paths and not state.source:
+        state.say(
+            "the numbers that you dragged are still in use, and not in the file; E shows them", 6
+        )
     state.changed()
 
 

@@ -177,6 +177,9 @@ class Viewer:
 
     def _follow_files(self) -> None:
         changed, was_loading = self._watcher.changes(), self.document.load
+        if overtaken := changed & self.state.tweaks.paths:
+            self.state.tweaks.revert(overtaken)
+            self.state.say("the file was saved, and has replaced the numbers that you dragged", 5)
         if changed & self.painter.files:
             self.state.changed()
         self.document.poll(changed)

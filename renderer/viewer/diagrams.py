@@ -69,11 +69,13 @@ def _lobe(figure: Figure, side: SideView) -> None:
     peak = float((diffuse + specular).max())
     if peak <= 0:
         return
-    for values, color in ((diffuse, ACCENT), (diffuse + specular, WARM)):
+    curves = [("diffuse", diffuse, ACCENT, 2.0)]
+    if specular.any():
+        curves.append(("+ specular", diffuse + specular, WARM, _WIDTH - 2.6))
+    for name, values, color, x in curves:
         curve = polar(sweep.angles, _LOBE * values / peak)
         figure.line([POINT, *curve, POINT], (*color[:3], 0.8), 0.08)
-    figure.write((2, 0.7), "diffuse", ACCENT)
-    figure.write((_WIDTH - 2.6, 0.7), "+ specular", WARM)
+        figure.write((x, 0.7), name, color)
 
 
 def falloff_figure(plot: Falloff) -> Figure:

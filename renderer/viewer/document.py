@@ -14,12 +14,13 @@ from renderer.formats.files.progress import Progress
 from renderer.formats.inputs import is_scene_file, open_inputs
 from renderer.formats.load import load
 from renderer.formats.scenes.reader import parse_scene, read_text, unread_mesh
+from renderer.formats.shapes import is_shape
 from renderer.formats.sources import files_of
 from renderer.headless.declared import check_declared
 from renderer.scene.kinds import File
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
-from renderer.scene.shaders import STAGES
+from renderer.scene.shaders import STAGES, Shaders
 from renderer.viewer.folders import models_in
 from renderer.viewer.history import History
 from renderer.viewer.loader import Finish, Load
@@ -172,6 +173,9 @@ class Document:
 
     def leave(self) -> None:
         """Keep whatever edits have not been saved, and say where."""
+        for line in self.state.tweaks.changed_lines():
+            print(f"not written: {line}", file=sys.stderr)
+        self.state.tweaks.revert()
         if self._unsaved.names(self.state.scene):
             print(self.keep_edits(), file=sys.stderr)
         else:
@@ -266,6 +270,7 @@ class Document:
 
         def finish() -> None:
             old, carried = self.state.scene, {}
+            is_stepping = bool(self.paths) and _are_models(self.paths)
             # A bare model is shown as the last one was.
             if old.objects and not any(map(is_scene_file, paths)):
                 names = _SHADER_SETTINGS if self.scene_file else vars(old).keys() - _ABOUT_ONE_MODEL
@@ -289,6 +294,11 @@ class Document:
             if old.objects or not self.state.comparison.on:
                 self.state.take_variants(old)
             self.paths, self._waiting = absolute, set()
+            self.state.wanted_tab = "Lesson" if scene.controls else ""
+            # A model that is opened for its own sake is first shown as what it is.
+            is_tried_on = Shaders.of(scene).files or self.state.comparison.on
+            if _are_models(paths) and not (is_stepping or is_tried_on):
+                self.state.wanted_tab = "Model"
 
         return finish
 
@@ -350,6 +360,10 @@ class Document:
         if self._assets:
             scene.assets = (*scene.assets, *self._assets)
         return scene
+
+
+def _are_models(paths: Sequence[Path]) -> bool:
+    return not any(is_scene_file(path) or is_shape(path) for path in paths)
 
 
 def _label(paths: Sequence[Path]) -> str:

@@ -73,6 +73,9 @@ class Inspector:
         self.probe, self.is_hidden, self.dragged = self._read(layout, position), False, None
         if self.probe:
             self._anchor, self.is_new = Anchor.at(self.probe, self._state.scene), True
+            shares = [(light.diffuse + light.specular).sum() for light in self.probe.lights]
+            if any(shares) and not shares[self.light_index]:  # the chosen one does not reach it
+                self.light = int(np.argmax(shares))
 
     def is_due(self, is_playing: bool) -> bool:
         """A picture that plays is never exact, so then the probe reads drafts now and again."""
@@ -81,9 +84,12 @@ class Inspector:
 
     def update(self, layout: Layout) -> None:
         started, self.is_stale = time.monotonic(), False
-        self.source.update()
         if self.probe and self._anchor:
             self._follow(layout, self._anchor.position(self._state.scene))
+        if self.probe and not self.is_hidden:  # so that the two tell of one pixel
+            x, y, _ = self.probe.spaces.screen
+            self.source.pane, self.source.pixel = self.pane, (int(x), int(y))
+        self.source.update()
         now = time.monotonic()
         self._rests_until = now + min(_RESTS * (now - started), 1)
 

@@ -108,6 +108,11 @@ BINDINGS: dict[str, list[Binding]] = {
         _setting("M", "light markers", "markers"),
         _key("S", "shadows", lambda press: actions.toggle_shadows(press.state)),
         _key("P", "section plane", lambda press: section.step(press.viewport.layout(), press.step)),
+        _key(
+            "J",
+            "arrows to move the object",
+            lambda press: actions.toggle(press.state, "move_handles"),
+        ),
         _key("K", "hide the part under the cursor", _hide),
     ],
     "Window": [

@@ -27,7 +27,7 @@ def handles(layout: Layout, pane: int) -> dict[int, Array]:
     One that is out of the picture waits at the edge.
     """
     state = layout.state
-    if not (state.scene.markers or (state.light_handles and state.panel)):
+    if not (state.scene.markers or (state.tab == "Lights" and state.panel)):
         return {}
     view, found = layout.view(), {}
     low, margin = np.array(layout.corners[pane]), 1.5 * RADIUS * layout.scale

@@ -55,6 +55,21 @@ def corners_of(obj: Object, names: Collection[str], time: float) -> Array:
     )
 
 
+class PartsBox:
+    """The corners of the box round some parts, kept for as long as those stay still."""
+
+    def __init__(self) -> None:
+        self._key: object = None
+        self._corners: Array | None = None
+
+    def corners(self, obj: Object, names: set[str], time: float) -> Array | None:
+        time = 0 if obj.animation is None else time
+        key = obj.mesh, names, obj.animation, time, world_from_object(obj).tobytes()
+        if key != self._key:
+            self._key, self._corners = key, corners_of(obj, names, time)
+        return self._corners
+
+
 def frame_parts(viewport: Viewport, obj: Object, names: Collection[str]) -> None:
     """Fill the picture with some parts, from the same side."""
     layout, scene = viewport.layout(), viewport.state.scene

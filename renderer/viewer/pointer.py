@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from renderer.scene.placement import Array
-from renderer.viewer import flying, light_handles, navigation, section
+from renderer.viewer import editor, flying, gizmo, light_handles, navigation, section
 from renderer.viewer.layout import Layout
 from renderer.viewer.lighting import as_lit, turn_environment
 from renderer.viewer.viewport import Viewport
@@ -20,6 +20,7 @@ GESTURES = {
     "Wheel": "move to what is under the cursor",
     "Click": "probe a pixel",
     "Double click": "set the pivot",
+    "Click an error": "open your editor there",
     "Wheel over a light": "set its distance",
     "Ctrl and drag": "turn the environment",
     "Drop a file": "a mesh, scene, shader or panorama",
@@ -100,6 +101,9 @@ class Pointer:
         layout = self._viewport.layout()
         if (index := self._light_under_cursor(layout)) is not None:
             return partial(self._move_light, index, light_handles.is_behind(layout, index))
+        for arrow in gizmo.arrows(self._viewport, layout, layout.pane_at(self.position)).values():
+            if arrow.is_at(self.position, layout.scale):
+                return partial(gizmo.drag, self._viewport, arrow)
         at = section.handle(layout, layout.pane_at(self.position))
         if at is not None and self._near(at, 1.4 * light_handles.RADIUS):
             return self._move_section
@@ -139,7 +143,14 @@ class Pointer:
 
     def _click(self) -> None:
         viewport, now = self._viewport, time.monotonic()
+        if place := editor.place_of_error(viewport, self.position):
+            self._state.say(editor.open_at(*place))
+            return
         layout = viewport.up_to_date()
+        if end := gizmo.end_at(layout, self.position):
+            navigation.look_from(self._state.scene.camera, *end.orbit)
+            self._state.changed()
+            return
         if now - self._clicked_when < _DOUBLE_CLICK_SECONDS and self._near(self._clicked_at, _SLOP):
             viewport.inspector.probe, self._clicked_when = None, -math.inf
             if hit := viewport.inspector.hit_at(layout, self.position):

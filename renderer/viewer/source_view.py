@@ -4,12 +4,12 @@ from functools import partial
 from pathlib import Path
 
 from renderer.bundled import lighting_models
-from renderer.formats.files.text import decoded
 from renderer.glsl.source import contents
 from renderer.render.inspect.trace import Trace, TracedValue, read_trace
 from renderer.scene.watch import Site
 from renderer.viewer.painter import Painter
 from renderer.viewer.state import State
+from renderer.viewer.tweaks import Literal, lines_of
 
 FEW_TURNS = 4  # so many are listed without being asked for
 
@@ -24,29 +24,44 @@ class SourceView:
         self.opened: set[tuple[Path, int]] = set()  # the lines whose turns are all listed
         self.marked: int | None = None  # a line to scroll to
         self.trace: Trace | None = None
-        self.text: list[str] = []
+        self.files: list[Path] = []  # that can be shown
+        self.text: tuple[str, ...] = ()
+        self.held: Literal | None = None  # the number that is being dragged
         self.values: dict[int, list[TracedValue]] = {}  # by the last line of their statement
 
     def update(self) -> None:
-        painter, self.trace = self._painter, None
-        if not (self._state.source and self.pixel and self.pane < len(painter.frames)):
+        painter, self.trace, self.values = self._painter, None, {}
+        if not (self._state.source and painter.frames):
             return
+        self.pane = min(self.pane, len(painter.frames) - 1)
         frame, targets = painter.settled_frame(self.pane), painter.panes[self.pane].draft_targets
-        if self.pixel[0] >= frame.size[0] or self.pixel[1] >= frame.size[1]:
-            return
-        trace = partial(
-            read_trace,
-            frame,
-            targets,
-            *self.pixel,
-            self.pass_name,
-            self._choose_file,
-            self._turns_of,
-        )
-        self.trace, self.values = painter.forgiving(trace), {}
+        if self.pixel and self.pixel[0] < frame.size[0] and self.pixel[1] < frame.size[1]:
+            read = partial(read_trace, frame, targets, *self.pixel, self.pass_name)
+            self.trace = painter.forgiving(partial(read, self._choose_file, self._turns_of))
         for value in self.trace.values if self.trace else ():
             self.values.setdefault(value.lines[-1], []).append(value)
-        self.text = decoded(contents(self.path) or b"").splitlines() if self.path else []
+        self.files = self.trace.files if self.trace else self._files_in_use()
+        self._choose_file(self.files)
+        self._read()
+
+    def set_line(self, number: int, text: str) -> bool:
+        """Draw with another text for a line, and return whether it is new."""
+        if not (self.path and self._state.tweaks.set_line(self.path, number, text)):
+            return False
+        self._read()
+        self._state.changed(moving=True)
+        return True
+
+    def _read(self) -> None:
+        self.text = tuple(lines_of(contents(self.path) or b"")) if self.path else ()
+
+    def _files_in_use(self) -> list[Path]:
+        """Return the user's own, and the built-in lighting model."""
+        shaders = self._painter.frames[self.pane].draw_list.shaders
+        models = [
+            lighting_models()[own.lighting] for own in shaders if isinstance(own.lighting, str)
+        ]
+        return sorted({*filter(Path.is_file, self._painter.files), *models})
 
     def click(self, pane: int, pixel: tuple[int, int] | None) -> None:
         self.pane, self.pixel = pane, pixel

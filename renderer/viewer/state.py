@@ -17,6 +17,7 @@ from renderer.scene.scene import ARRANGEMENTS, Scene
 from renderer.viewer.clock import Clock
 from renderer.viewer.flying import Flight
 from renderer.viewer.jobs import Job
+from renderer.viewer.tweaks import Tweaks
 
 
 @dataclass
@@ -59,7 +60,13 @@ class State:
     panel: bool = True
     source: bool = False  # the source view is open
     help: bool = False
-    light_handles: bool = False  # the panel's lights are open
+    tab: str = ""  # of the panel, that is open
+    wanted_tab: str = ""  # until the panel has turned to it
+    selected: int = 0  # the object that is chosen in the panel
+    move_handles: bool = False  # it has arrows to drag
+    tweaks: Tweaks = field(default_factory=Tweaks)
+    # Where errors are shown in the window, in pixels, each with its text.
+    error_boxes: list[tuple[tuple[float, ...], str]] = field(default_factory=list)
     wants_to_open: bool = False  # until the Open list has appeared
     strips_height: int = 0  # of the caption and the timeline under the picture, in pixels
     jobs: list[Job] = field(default_factory=list)  # the first is running

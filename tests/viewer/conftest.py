@@ -56,6 +56,7 @@ def folder(tmp_path, monkeypatch):
 def display(desktop, monkeypatch):
     monkeypatch.setenv("DISPLAY", desktop.name)
     monkeypatch.setenv("XDG_SESSION_TYPE", "x11")
+    monkeypatch.setenv("VISUAL", "true")  # so that no click opens a real editor
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     desktop.send("mousemove 3 3")
     # An Offscreen that another test dropped must not be freed while the window's context is
@@ -69,7 +70,7 @@ def window(display, folder, offscreen, monkeypatch, state_folder, request):
     """Open the window with the arguments of `renderer view`, and return the User who sits at it."""
     with contextlib.ExitStack() as cleanup:
 
-        def open_with(*words):
+        def open_with(*words, on_model=False):
             cleanup.close()
             parser = argparse.ArgumentParser()
             command.add_arguments(parser)
@@ -80,6 +81,10 @@ def window(display, folder, offscreen, monkeypatch, state_folder, request):
             user = User(viewer, display, offscreen, cleanup.enter_context(monkeypatch.context()))
             user.needs = request.getfixturevalue
             user.settle()
+            if user.state.tab == "Model" and not on_model:  # most tests are about the shading
+                user.state.wanted_tab = "Shading"
+                viewer.ui.settle()
+                user.settle()
             return user
 
         open_with.close = cleanup.close

@@ -36,7 +36,7 @@ from renderer.formats.models.faults import (
 )
 from renderer.formats.models.model_files import ModelFiles, listing
 from renderer.geometry.vectors import Floats
-from renderer.scene.mesh import ARRAYS, ELEMENTS, Mesh, Part
+from renderer.scene.mesh import ARRAYS, ELEMENTS, Mesh, Nodes, Part
 from renderer.scene.posing import posed_arrays
 from renderer.scene.rig import Copies, NodeTree, Pose, Primitive, Rig, Skin
 
@@ -105,6 +105,8 @@ def _read(document: Document, textures: Textures) -> Mesh:
     ):
         # Normals that the file lacks are flat.
         mesh.smoothing = np.zeros(len(mesh.triangles), np.uint32)
+
+    mesh.nodes = _nesting(groups, nodes, tree)
 
     clips, cameras, lights = [], read_cameras(document, nodes), []
     with document.optional("its animations"):
@@ -277,3 +279,12 @@ def _parts(groups: list[_Group], nodes: list[Json]) -> list[Part]:
             parts.append(Part(names[place], group.mesh_name, group.material, *spans.values()))
             ends[kind] += size
     return parts
+
+
+def _nesting(groups: list[_Group], nodes: list[Json], tree: NodeTree) -> Nodes:
+    parts: dict[int, list[int]] = {}
+    places = (place for group in groups for place in group.places)  # in the order of the parts
+    for number, place in enumerate(places):
+        parts.setdefault(place, []).append(number)
+    names = [str(node.get("name", "")) for node in nodes]
+    return Nodes(names, tree.parents[: len(nodes)].tolist(), parts)

@@ -1,9 +1,11 @@
-"""Small opaque copies of the user's buffers, for the panel."""
+"""Small opaque copies of the user's buffers, and other pictures, for the panel."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import moderngl
+import numpy as np
+from numpy.typing import NDArray
 
 from renderer.gpu.device import Gpu
 from renderer.gpu.targets import RenderTargets, aim, color_of
@@ -14,6 +16,15 @@ _SIZE = 192, 192
 class Thumbnail(NamedTuple):
     texture: int  # OpenGL's name for it
     size: tuple[int, int]  # of the buffer
+
+
+class PanelPicture:
+    """RGBA bytes, top row first, as a texture that lasts for as long as this does."""
+
+    def __init__(self, gpu: Gpu, pixels: NDArray[np.uint8]) -> None:
+        self._texture = gpu.ctx.texture((pixels.shape[1], pixels.shape[0]), 4, pixels.tobytes())
+        self._texture.build_mipmaps()
+        self.texture = self._texture.glo
 
 
 def thumbnails_of(

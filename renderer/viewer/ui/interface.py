@@ -92,15 +92,8 @@ class Interface:
         if place.width and not self._reuse:  # last, since it shows the others' hints
             self.panel.build(place.x / ratio, (place.width / ratio, place.height / ratio))
         self._open_list.build()
-        overlay.draw(
-            layout, self._viewport.inspector, self._pointer, ratio, self._viewport.painter.progress
-        )
-        messages.draw(
-            layout.state,
-            self._document.load,
-            (layout.area[0] / ratio, layout.area[1] / ratio),
-            self._mono,
-        )
+        overlay.draw(self._viewport, layout, self._pointer, ratio)
+        messages.draw(layout, self._document.load, ratio, self._mono)
         self.has_popup = imgui.is_popup_open("", imgui.PopupFlags.ANY_POPUP)
         self.is_typing = (
             bool(layout.panel_width or layout.source_width or self.has_popup)

@@ -1,11 +1,13 @@
 """Text over the picture: errors, notices, the progress of slow work, and the keys."""
 
+from collections.abc import Iterator
+
 from slimgui import imgui
 
 from renderer.viewer.keys import BINDINGS
+from renderer.viewer.layout import Layout
 from renderer.viewer.loader import Load
 from renderer.viewer.pointer import GESTURES
-from renderer.viewer.state import State
 from renderer.viewer.ui import theme
 from renderer.viewer.words import printable
 
@@ -18,7 +20,9 @@ _FLAGS = (
 _MOST_LINES = 14  # of an error; the terminal has them all
 
 
-def draw(state: State, load: Load | None, area: tuple[float, float], mono: imgui.Font) -> None:
+def draw(layout: Layout, load: Load | None, ratio: float, mono: imgui.Font) -> None:
+    state, room = layout.state, layout.area[0] / ratio
+    state.error_boxes = []
     pen, top = imgui.get_background_draw_list(), theme.em(0.6)
     failures = list(state.errors.values())
     if state.notice and state.notice.bad:
@@ -34,9 +38,9 @@ def draw(state: State, load: Load | None, area: tuple[float, float], mono: imgui
     pad = theme.em(0.5)
     for text, font, color in boxes:
         imgui.push_font(font, theme.FONT_SIZE)
-        text, wrap = printable(text[:4000]), max(area[0] - 4.4 * pad, pad)
+        text, wrap = printable(text[:4000]), max(room - 4.4 * pad, pad)
         width, height = imgui.calc_text_size(text, wrap_width=wrap)
-        left, bottom = round((area[0] - width) / 2), top + height + 2 * pad
+        left, bottom = round((room - width) / 2), top + height + 2 * pad
         pen.add_rect_filled(
             (left - pad, top), (left + width + pad, bottom), imgui.get_color_u32(color), pad / 2
         )
@@ -46,10 +50,24 @@ def draw(state: State, load: Load | None, area: tuple[float, float], mono: imgui
         if work and work.is_slow and color == theme.BACKING:
             ends = (left, bottom - pad * 0.7), (left + width * work.fraction, bottom - pad * 0.3)
             pen.add_rect_filled(*ends, imgui.get_color_u32(theme.ACCENT))
+        if color == theme.ALARM:
+            state.error_boxes += _line_boxes(text, (left, top + pad), width, wrap, ratio)
         top = bottom + pad
         imgui.pop_font()
     if state.help:
         _keys()
+
+
+def _line_boxes(
+    text: str, corner: tuple[float, float], width: float, wrap: float, ratio: float
+) -> Iterator[tuple[tuple[float, ...], str]]:
+    """Yield the pixels of each line of an error, with the text up to its end."""
+    (left, top), lines = corner, text.split("\n")
+    for count, line in enumerate(lines, 1):
+        bottom = top + imgui.calc_text_size(line or " ", wrap_width=wrap)[1]
+        edges = left, top, left + width, bottom
+        yield tuple(ratio * edge for edge in edges), "\n".join(lines[:count])
+        top = bottom
 
 
 def _keys() -> None:
@@ -59,7 +77,7 @@ def _keys() -> None:
     }
     width, height = imgui.get_io().display_size
     # So that all of it fits a small window.
-    zoom = min(1, width / theme.em(48), height / theme.em(42))
+    zoom = min(1, width / theme.em(48), height / theme.em(44))
     imgui.set_next_window_pos((width / 2, height / 2), pivot=(0.5, 0.5))
     imgui.set_next_window_focus()
     imgui.push_style_color(imgui.Col.WINDOW_BG, (*theme.BACKING[:3], 0.98))

@@ -64,9 +64,7 @@ class ObjectsTab:
         if form.one_of_model(obj, "animation", [clip.name for clip in clips_of(obj)]):
             self._state.scene.time, self._state.playing = 0, True
         imgui.separator_text("Material")
-        if len(names := list(obj.mesh.materials)) > 1:
-            picked = form.choice(form.label("name"), self._name() or "", names)
-            self.material_name = self.material_name if picked is None else names[picked]
+        self.choose_material()
         self.material_settings(*_USUAL)
         if imgui.tree_node("More"):
             self.material_settings(*_MORE)
@@ -75,6 +73,8 @@ class ObjectsTab:
             form.label("maps")
             imgui.text_wrapped(", ".join(name.removesuffix("_map") for name in maps))
         imgui.separator_text("Placement")
+        hint = "drag its arrows in the picture to move it (J)"
+        self._state.move_handles = form.check("handles", self._state.move_handles, hint)
         if form.settings(obj, "translate", "rotate", "scale"):
             self._viewport.hold_camera()
         form.settings(obj, "up", "crease")
@@ -83,6 +83,14 @@ class ObjectsTab:
         for problem in obj.mesh.problems[:_ROWS]:
             imgui.text_wrapped(printable(problem))
         imgui.pop_style_color()
+
+    def choose_material(self) -> str | None:
+        """Offer the mesh's materials, if it has several, and return the name of the chosen one."""
+        form, names = self._form, list(self.selected.mesh.materials) if self.selected else []
+        if len(names) > 1:
+            picked = form.choice(form.label("name"), self._name() or "", names)
+            self.material_name = self.material_name if picked is None else names[picked]
+        return self._name()
 
     def shape(self) -> None:
         if self.selected:

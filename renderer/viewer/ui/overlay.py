@@ -10,7 +10,7 @@ from renderer.errors import RendererError
 from renderer.render.inspect.probe import Probe
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.placement import Array
-from renderer.viewer import light_handles, navigation, section
+from renderer.viewer import gizmo, light_handles, navigation, section
 from renderer.viewer.figure import ARROW_COLORS
 from renderer.viewer.inspector import Inspector
 from renderer.viewer.layout import Layout
@@ -18,16 +18,17 @@ from renderer.viewer.lighting import lights_of
 from renderer.viewer.pointer import Pointer
 from renderer.viewer.ui import numbers, probe_triangle, theme
 from renderer.viewer.ui.pen import OUTLINE, Pen
+from renderer.viewer.viewport import Viewport
 from renderer.viewer.words import methods_in, printable
 
+_AXIS_COLORS: list[theme.Rgba] = [(1, 0.4, 0.4, 1), (0.4, 0.85, 0.4, 1), (0.45, 0.62, 1, 1)]
 _ARROW_LENGTH = 130  # pixels at a scale of 1, when seen from the side
 # Pixels at a scale of 1; a smaller one has no room for arrows at its corners.
 _SMALLEST_TRIANGLE = 24
 
 
-def draw(
-    layout: Layout, inspector: Inspector, pointer: Pointer, ratio: float, progress: str
-) -> None:
+def draw(viewport: Viewport, layout: Layout, pointer: Pointer, ratio: float) -> None:
+    inspector, progress = viewport.inspector, viewport.painter.progress
     pen = Pen(ratio, layout.scale)
     pen.list.push_clip_rect((0, 0), pen.at(layout.area))
     _comparison(pen, layout)
@@ -39,6 +40,9 @@ def draw(
         _chosen_part(pen, layout)
         _lights(pen, layout)
         _probe(pen, layout, inspector)
+        _move_handles(pen, viewport, layout)
+        if gizmo.is_shown(layout):
+            _gizmo(pen, layout)
         if pointer.button is None and pointer.grip():
             imgui.set_mouse_cursor(imgui.MouseCursor.HAND)
     pen.list.pop_clip_rect()
@@ -115,6 +119,24 @@ def _chosen_part(pen: Pen, layout: Layout) -> None:
                 and (end := corners[index | axis]) is not None
             ):
                 pen.line(start, end, theme.ACCENT, 1.5)
+
+
+def _move_handles(pen: Pen, viewport: Viewport, layout: Layout) -> None:
+    for pane in _panes_apart(layout):
+        for axis, arrow in gizmo.arrows(viewport, layout, pane).items():
+            pen.arrow(arrow.start, arrow.tip, _AXIS_COLORS[axis])
+            pen.disc(arrow.start, 3, theme.TEXT)
+
+
+def _gizmo(pen: Pen, layout: Layout) -> None:
+    for axis, sign, position in gizmo.ends(layout):
+        color = _AXIS_COLORS[axis]
+        if sign > 0:
+            pen.line(gizmo.center(layout), position, color, 2)
+            pen.disc(position, gizmo.END_RADIUS, color)
+            pen.label(position, section.AXES[axis], (0, 0, 0, 1), (0, 0, 0, 0))
+        else:
+            pen.disc(position, gizmo.END_RADIUS / 2, (*color[:3], 0.6))
 
 
 def _panes_apart(layout: Layout) -> range:

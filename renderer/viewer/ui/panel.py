@@ -10,6 +10,7 @@ from renderer.viewer.document import Document
 from renderer.viewer.ui.form import Form
 from renderer.viewer.ui.lesson_tab import LessonTab
 from renderer.viewer.ui.lights_tab import LightsTab
+from renderer.viewer.ui.model_tab import ModelTab
 from renderer.viewer.ui.objects_tab import ObjectsTab
 from renderer.viewer.ui.probe_tab import ProbeTab
 from renderer.viewer.ui.shading_tab import ShadingTab
@@ -28,7 +29,9 @@ class Panel:
             viewport.state, viewport.painter, viewport.inspector, self.form, objects
         )
         probe = ProbeTab(viewport, self.form)
+        self.model = ModelTab(viewport, self.form, objects)
         self._tabs = {
+            "Model": self.model.build,
             "Shading": shading.build,
             "Lights": LightsTab(viewport, self.form).build,
             "Objects": objects.build,
@@ -42,6 +45,7 @@ class Panel:
         self._shows_all = False  # the tabs, though the scene names its controls
         self._scene: Scene | None = None  # that the last frame was built for
         self._objects = objects
+        self._state.wanted_tab = self._state.wanted_tab or "Shading"
 
     def build(self, left: float, size: tuple[float, float]) -> None:
         inspector = self._viewport.inspector
@@ -51,32 +55,40 @@ class Panel:
             self._objects.parts.choose(probe.part)
             if self._objects.parts.is_open:  # the click was to choose a part
                 probe = inspector.probe = None
-        wanted = "Probe" if probe else None
+        wanted = "Probe" if probe else self._state.wanted_tab
         if self._scene is not self._state.scene:
             self._scene, self._objects.index = self._state.scene, 0
-            wanted = "Lesson"
         self._objects.parts.is_open, self._state.outlined = False, None
         imgui.set_next_window_pos((left, 0))
         imgui.set_next_window_size(size)
         imgui.begin("panel", flags=DOCKED)
         self._heading()
         footer = imgui.get_frame_height_with_spacing() + em(2.9)
-        is_lesson = self._state.scene.controls and not self._shows_all
-        if imgui.begin_tab_bar("lesson tabs" if is_lesson else "tabs"):
-            for name, build in (self._lesson_tabs if is_lesson else self._tabs).items():
-                turn = (
-                    imgui.TabItemFlags.SET_SELECTED if name == wanted else imgui.TabItemFlags.NONE
-                )
-                if imgui.begin_tab_item(name, flags=turn)[0]:
-                    self._state.light_handles = name == "Lights"
-                    if imgui.begin_child(name, (0, -footer)):
-                        build()
-                    imgui.end_child()
-                    imgui.end_tab_item()
-            imgui.end_tab_bar()
-        inspector.is_new = False
+        self._tab_bar(wanted, footer)
+        inspector.is_new, self._state.wanted_tab = False, ""
+        self._state.selected = self._objects.index
         self._footer()
         imgui.end()
+
+    def _tab_bar(self, wanted: str, footer: float) -> None:
+        is_lesson = self._state.scene.controls and not self._shows_all
+        imgui.push_style_var_x(imgui.StyleVar.FRAME_PADDING, em(0.2))  # so that all the tabs fit
+        imgui.push_style_var_x(imgui.StyleVar.ITEM_INNER_SPACING, em(0.14))
+        has_tabs = imgui.begin_tab_bar("lesson tabs" if is_lesson else "tabs")
+        tabs = self._lesson_tabs if is_lesson else self._tabs
+        for name in tabs if has_tabs else ():
+            turn = imgui.TabItemFlags.SET_SELECTED if name == wanted else imgui.TabItemFlags.NONE
+            if imgui.begin_tab_item(name, flags=turn)[0]:
+                self._state.tab = name
+                imgui.end_tab_item()
+        if has_tabs:
+            imgui.end_tab_bar()
+        imgui.pop_style_var(2)
+        # ImGui turns to a tab only in the frame after it is asked to.
+        name = wanted if wanted in tabs else self._state.tab
+        if imgui.begin_child(name or "none", (0, -footer)) and name in tabs:
+            tabs[name]()
+        imgui.end_child()
 
     def _heading(self) -> None:
         document = self._document

@@ -6,7 +6,6 @@ from slimgui import imgui
 
 from renderer.scene.mesh import Mesh
 from renderer.scene.parts import hidden_parts
-from renderer.scene.placement import Array, world_from_object
 from renderer.scene.scene import Object
 from renderer.viewer import parts
 from renderer.viewer.ui.form import Form, rows_in_sight
@@ -24,8 +23,7 @@ class PartsList:
         self._is_new = False  # until the list has scrolled to it
         self._search = ""
         self._names: tuple[Mesh | None, list[str]] = None, []
-        # What it was worked out from, and its corners.
-        self._box: tuple[object, Array | None] = None, None
+        self._box = parts.PartsBox()
 
     def choose(self, name: str | None) -> None:
         self._chosen, self._is_new, self._search = name, True, ""
@@ -67,7 +65,8 @@ class PartsList:
             ),
         )
         imgui.end_disabled()
-        viewport.state.outlined = self._corners(obj, chosen) if chosen else None
+        if chosen:
+            viewport.state.outlined = self._box.corners(obj, {chosen}, viewport.state.scene.time)
 
     def _list(self, obj: Object, names: list[str], rows: float) -> None:
         height, hidden = imgui.get_frame_height_with_spacing(), hidden_parts(obj)
@@ -88,11 +87,3 @@ class PartsList:
                 imgui.set_scroll_y(height * (names.index(self._chosen) - rows // 2))
             self._is_new = False
         imgui.end_child()
-
-    def _corners(self, obj: Object, name: str) -> Array | None:
-        time = 0 if obj.animation is None else self._viewport.state.scene.time
-        if (
-            key := (obj.mesh, name, obj.animation, time, world_from_object(obj).tobytes())
-        ) != self._box[0]:
-            self._box = key, parts.corners_of(obj, {name}, time)
-        return self._box[1]

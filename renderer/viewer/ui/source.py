@@ -3,22 +3,36 @@
 import itertools
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from slimgui import imgui
 
-from renderer.render.inspect.trace import Trace, TracedValue
+from renderer.glsl.source import is_stock
+from renderer.render.inspect.trace import TracedValue
 from renderer.scene.watch import Watch
-from renderer.viewer import actions
+from renderer.viewer import actions, editor
+from renderer.viewer.colouring import Piece, coloured
 from renderer.viewer.layout import Layout
 from renderer.viewer.source_view import FEW_TURNS, SourceView
+from renderer.viewer.tweaks import Literal
 from renderer.viewer.ui import theme
 from renderer.viewer.ui.form import Form
 from renderer.viewer.words import printable
 
-_DIM: theme.Rgba = 0.42, 0.44, 0.49, 1
+_INKS: dict[str, theme.Rgba] = {
+    "plain": theme.TEXT,
+    "comment": (0.5, 0.62, 0.52, 1),
+    "directive": theme.FAINT,
+    "keyword": (0.85, 0.6, 0.95, 1),
+    "type": (0.45, 0.72, 1, 1),
+    "function": (0.92, 0.88, 0.6, 1),
+    "number": (0.4, 0.92, 0.8, 1),
+}
+_DIM = 0.5  # the alpha of a line that did not run
+_MOST_PIECES = 300  # of a line
 _NAN: theme.Rgba = 1, 0.4, 1, 1
 _MOST_LINES = 5000
 
@@ -28,77 +42,138 @@ def window(source: SourceView, form: Form, mono: imgui.Font, layout: Layout, rat
     imgui.set_next_window_pos((layout.area[0] / ratio, 0))
     imgui.set_next_window_size((layout.source_width / ratio, layout.window[1] / ratio))
     imgui.begin("source", flags=theme.DOCKED)
-    if imgui.button("Close"):
-        form.asked.append(partial(actions.toggle_source, form.state))
-    form.explain("close the source (E or Escape)")
-    imgui.same_line()
-    _build(source, form, mono)
-    imgui.end()
-
-
-def _build(source: SourceView, form: Form, mono: imgui.Font) -> None:
-    state, trace = form.state, source.trace
-    if watch := state.scene.watch:
-        if imgui.button(printable(f"Stop watching {watch.expression}") + "###stop"):
-            form.asked.append(partial(actions.watch, state, None))
-        imgui.same_line()
-    if not (trace and source.path):
-        imgui.text_wrapped(
-            "Click a pixel that a shader draws, to see what each of its lines computed there."
-        )
-        return
-    _choices(source, trace, form)
-    if imgui.begin_child("lines", window_flags=imgui.WindowFlags.HORIZONTAL_SCROLLBAR):
+    _heading(source, form)
+    size = 0, -imgui.get_frame_height_with_spacing()
+    if imgui.begin_child("lines", size, window_flags=imgui.WindowFlags.HORIZONTAL_SCROLLBAR):
         imgui.push_font(mono, 13)
         imgui.push_style_var_y(imgui.StyleVar.ITEM_SPACING, 2)
-        ran = {line for value in trace.values if value.runs for line in value.lines}
-        for number, text in enumerate(source.text[:_MOST_LINES], 1):
-            if text.strip(" \t{}") in ("", "else") and number - 1 in ran:
-                ran.add(number)
-            _line(source, form, number, text, number in ran)
+        _lines(source, form)
         imgui.pop_style_var()
         imgui.pop_font()
     imgui.end_child()
+    _footer(form)
+    imgui.end()
 
 
-def _choices(source: SourceView, trace: Trace, form: Form) -> None:
-    imgui.align_text_to_frame_padding()
-    imgui.text_disabled("pixel {}, {}".format(*source.pixel or ()))
-    if len(trace.pass_names) > 1:
+def _heading(source: SourceView, form: Form) -> None:
+    state, trace = form.state, source.trace
+    if imgui.button("Close"):
+        form.asked.append(partial(actions.toggle_source, state))
+    form.explain("close the source (E or Escape)")
+    imgui.same_line()
+    imgui.set_next_item_width(theme.em(11))
+    names = [path.name for path in source.files]
+    if (
+        picked := form.choice("##file", source.path.name if source.path else "", names)
+    ) is not None:
+        form.asked.append(partial(source.show, source.files[picked]))
+    if trace and len(trace.pass_names) > 1:
         imgui.same_line()
-        imgui.set_next_item_width(theme.em(9))
+        imgui.set_next_item_width(theme.em(8))
         if (picked := form.choice("##pass", trace.pass_name, trace.pass_names)) is not None:
             form.asked.append(partial(source.show, pass_name=trace.pass_names[picked]))
     imgui.same_line()
-    imgui.set_next_item_width(theme.em(11))
-    if (
-        picked := form.choice(
-            "##file", source.path.name if source.path else "", [own.name for own in trace.files]
-        )
-    ) is not None:
-        form.asked.append(partial(source.show, trace.files[picked]))
-    if site := trace.first_nan:
-        imgui.same_line()
+    imgui.text_disabled("pixel {}, {}".format(*source.pixel or ()) if trace else "click a pixel")
+
+    if watch := state.scene.watch:
+        label = printable(f"Stop watching {watch.expression}") + "###stop"
+        form.buttons((label, "show the picture again", partial(actions.watch, state, None)))
+    if site := trace and trace.first_nan:
+        label = printable(f"First NaN: {site.path.name}:{site.lines[-1]}, {site.expression}")
+        go_there = partial(source.show, site.path, line=site.lines[-1])
         imgui.push_style_color(imgui.Col.TEXT, _NAN)
-        if imgui.button(
-            printable(f"First NaN: {site.path.name}:{site.lines[-1]}, {site.expression}") + "###nan"
-        ):
-            form.asked.append(partial(source.show, site.path, line=site.lines[-1]))
+        form.buttons((f"{label}###nan", "go to that line", go_there))
         imgui.pop_style_color()
 
 
-def _line(source: SourceView, form: Form, number: int, text: str, ran: bool) -> None:
-    first_nan = source.trace and source.trace.first_nan
-    is_culprit = first_nan and first_nan.path == source.path and number in first_nan.lines
-    ink = _NAN if is_culprit else theme.TEXT if ran else _DIM
-    imgui.text_colored(ink, printable(f"{number:4}  {text.expandtabs(4)[:400]}"))
-    if source.marked == number:
-        imgui.set_scroll_here_y(0.3)
-        source.marked = None
+def _footer(form: Form) -> None:
+    """It is under the lines, so that they do not move when it appears."""
+    state = form.state
+
+    def revert() -> None:
+        state.tweaks.revert()
+        state.changed()
+
+    if state.tweaks.paths:
+        form.buttons(
+            ("Write to the file", "keep the numbers that you dragged", state.tweaks.write),
+            ("Revert", "go back to the file's numbers", revert),
+        )
+    else:
+        imgui.text_disabled("Drag a number. Click a line's number to edit it there.")
+
+
+def _lines(source: SourceView, form: Form) -> None:
+    ran = (
+        {line for value in source.trace.values if value.runs for line in value.lines}
+        if source.trace
+        else set()
+    )
+    for number, pieces in enumerate(coloured(source.text[:_MOST_LINES]), 1):
+        text = source.text[number - 1]
+        if text.strip(" \t{}") in ("", "else") and number - 1 in ran:
+            ran.add(number)
+        if imgui.is_rect_visible((1e6, theme.em(1))):
+            imgui.push_id(number)
+            imgui.push_style_var(
+                imgui.StyleVar.ALPHA, 1 if number in ran or not source.trace else _DIM
+            )
+            _code(source, form, number, pieces[:_MOST_PIECES])
+            imgui.pop_style_var()
+            imgui.pop_id()
+        else:
+            imgui.dummy((0, theme.em(1)))
+        if source.marked == number:
+            imgui.set_scroll_here_y(0.3)
+            source.marked = None
+        _values_of_line(source, form, number, text)
+
+
+def _code(source: SourceView, form: Form, number: int, pieces: Sequence[Piece]) -> None:
+    first_nan, path = source.trace and source.trace.first_nan, source.path or Path()
+    is_culprit = first_nan and first_nan.path == path and number in first_nan.lines
+    if _pressable(f"line {number}", f"{number:4}  ", theme.FAINT):
+        form.asked.append(lambda: form.state.say(editor.open_at(path, number)))
+    form.explain("open your editor at this line")
+    numbers = itertools.count(1)
+    for piece in pieces:
+        imgui.same_line(0, 0)
+        ink = _NAN if is_culprit else _INKS[piece.kind]
+        if piece.kind == "number" and not is_stock(path):
+            _pressable(f"number {next(numbers)} of line {number}", piece.text, ink)
+            _drag(source, form, number, piece)
+        else:
+            imgui.text_colored(ink, printable(piece.text[:400].replace("\t", "    ")))
+
+
+def _pressable(id_: str, text: str, ink: theme.Rgba) -> bool:
+    corner = imgui.get_cursor_screen_pos()
+    pressed = imgui.invisible_button(id_, imgui.calc_text_size(text))
+    ink = theme.TEXT if imgui.is_item_hovered() or imgui.is_item_active() else ink
+    imgui.get_window_draw_list().add_text(corner, imgui.get_color_u32(ink), text)
+    return pressed
+
+
+def _drag(source: SourceView, form: Form, number: int, piece: Piece) -> None:
+    form.explain("drag it left or right; the file stays as it is until you write it")
+    if imgui.is_item_hovered() or imgui.is_item_active():
+        imgui.set_mouse_cursor(imgui.MouseCursor.RESIZE_EW)
+    if imgui.is_item_activated():
+        source.held = Literal(source.text[number - 1], piece.start, piece.start + len(piece.text))
+    if imgui.is_item_active() and source.held:
+        pixels = imgui.get_mouse_drag_delta(imgui.MouseButton.LEFT, 0)[0] * 13 / theme.em(1)
+        if (text := source.held.dragged(pixels)) != source.text[number - 1]:
+            form.asked.append(partial(source.set_line, number, text))
+
+
+def _values_of_line(source: SourceView, form: Form, number: int, text: str) -> None:
     values = [value for value in source.values.get(number, ()) if value.value is not None]
     groups = [list(group) for _, group in itertools.groupby(values, lambda value: value.expression)]
     for place, corners in enumerate(groups):
-        if len(groups) == len(corners) == 1 and len(text) < 70:
+        needed = imgui.calc_text_size(
+            f"{text}{corners[0].expression}{_spelled(np.asarray(corners[0].value))}"
+        )[0]
+        if len(groups) == len(corners) == 1 and needed + theme.em(8) < imgui.get_window_width():
             imgui.same_line(0, theme.em(1.5))
         else:
             imgui.set_cursor_pos_x(theme.em(6))

@@ -31,7 +31,9 @@ def build(state: State, painter: Painter, form: Form) -> None:
         imgui.same_line()
 
     now, length = state.clock.over(state.scene), _length(state, painter, form)
-    text = f"%.2f of {length:.2f} s" if painter.clip_seconds else f"%.2f s, frame {now.frame}"
+    text = (
+        f"%.2f of {length:.2f} s" if _clip_seconds(state, painter) else f"%.2f s, frame {now.frame}"
+    )
     imgui.set_next_item_width(-1)
     if new := edit_numbers("##time", [now.time], (0, length), 0, text):
         actions.start_first_clips(state)
@@ -40,9 +42,14 @@ def build(state: State, painter: Painter, form: Form) -> None:
     form.explain("the time of the clip, and u_Time; drag to scrub")
 
 
-def _length(state: State, painter: Painter, form: Form) -> float:
+def _clip_seconds(state: State, painter: Painter) -> float:
+    """Return the length of the clip that is on show, or else of the one that Space would play."""
     first_clips = (clip for obj in state.scene.objects for clip in clips_of(obj)[:1])
-    if seconds := painter.clip_seconds or max((clip.duration for clip in first_clips), default=0):
+    return painter.clip_seconds or max((clip.duration for clip in first_clips), default=0)
+
+
+def _length(state: State, painter: Painter, form: Form) -> float:
+    if seconds := _clip_seconds(state, painter):
         return seconds
     length = _SECONDS
     while length < state.clock.over(state.scene).time:

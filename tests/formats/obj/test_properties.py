@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from renderer.cli.info import describe
 from renderer.errors import RendererError
+from renderer.headless.mesh_facts import describe
 
 seeded = settings(
     derandomize=True,
