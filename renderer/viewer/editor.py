@@ -1,11 +1,13 @@
 """Opening the user's editor at a line."""
 
+import contextlib
 import os
 import re
 import shlex
 import shutil
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 from renderer.errors import RendererError
@@ -24,25 +26,33 @@ _ARGUMENTS = {
 _IN_A_TERMINAL = {"vi", "vim", "nvim", "nano", "pico", "micro", "hx", "kak", "joe", "ed"}
 _SYSTEMS = {"darwin": "open -t", "win32": "notepad"}
 
-_running: list["subprocess.Popen[bytes]"] = []
+_in_the_terminal = threading.Lock()
 
 
 def open_at(path: Path, line: int) -> str:
     """Start the editor, and return what to tell."""
     command = command_for(path, line)
     name = Path(command[0]).stem.lower()
-    _running[:] = [process for process in _running if process.poll() is None]
     if name in _IN_A_TERMINAL and not (sys.stdin and sys.stdin.isatty()):
         raise RendererError(f"{name} needs a terminal; set VISUAL to an editor with a window")
-    if name in _IN_A_TERMINAL and _running:
+    if name in _IN_A_TERMINAL and _in_the_terminal.locked():
         return f"{name} is already open in the terminal"
     if not (program := shutil.which(command[0])):
         raise RendererError(f"cannot find the editor '{command[0]}'; set VISUAL to yours")
     # Windows hands the arguments of such a program to its shell.
     if program.lower().endswith((".cmd", ".bat")) and re.search(r"[&|<>^%!]", str(path)):
         raise RendererError(f"{shown(path)}: {name} cannot be given a name with such signs in it")
-    _running.append(subprocess.Popen([program, *command[1:]]))
+    process = subprocess.Popen([program, *command[1:]])
+    held = _in_the_terminal if name in _IN_A_TERMINAL else contextlib.nullcontext()
+    threading.Thread(target=_wait, args=(process, held), daemon=True).start()
     return f"opened {path.name}:{line} in {name}"
+
+
+def _wait(
+    process: "subprocess.Popen[bytes]", held: contextlib.AbstractContextManager[object]
+) -> None:
+    with held:
+        process.wait()
 
 
 def command_for(path: Path, line: int) -> list[str]:

@@ -137,6 +137,8 @@ class Events:
             state.say("cancelled")
         elif self._document.cancel():
             state.say("cancelled")
+        elif self._viewport.painter.compiled is not None:
+            actions.compare(state, False)
         elif state.flight.on:
             actions.toggle_flight(state)
         elif state.source:

@@ -34,7 +34,7 @@ class End(NamedTuple):
 
 def is_shown(layout: Layout) -> bool:
     state = layout.state
-    is_wanted = state.tab in ("Model", "View") or state.move_handles
+    is_wanted = state.tab == "View" or state.move_handles
     return bool(state.panel and state.scene.objects and is_wanted)
 
 

@@ -41,6 +41,7 @@ T = TypeVar("T")
 # It yields the share that is done, and returns RGBA pictures, top row first.
 Pictures = Generator[float, None, list[NDArray[np.uint8]]]
 _DRAFT_SAMPLES = 12  # at most, where the samples are what a comparison is about
+_COMPILING_SECONDS = 0.3  # after which the other panes wait their turn between events
 _SLICE_SECONDS = 0.04  # of refining, between looks at the window's events
 
 
@@ -81,10 +82,16 @@ class Painter:
         self.errors: dict[str, None] = {}
         self.seconds = 0.0  # that the picture on show has taken
         self.progress = ""  # of indirect light, in words, while it is being worked out
+        self._drafted: float | None = None
         self.clip_seconds = 0.0  # the length of the longest clip on show
         self._share_done = 0.0  # of the samples of the picture that was last refined
         self._small = RenderTargets(self.gpu.ctx)
         self._work: Iterator[bool] | None = None
+
+    @property
+    def compiled(self) -> float | None:
+        """The share of the panes that have a first picture, while the others wait for shaders."""
+        return None if self.is_exact else self._drafted
 
     @property
     def is_exact(self) -> bool:
@@ -109,7 +116,7 @@ class Painter:
 
         If this raises, the pictures stay as they were.
         """
-        self._work, self.progress = None, ""
+        self._work, self.progress, self._drafted = None, "", None
         if self.errors and not moving:
             self.gpu.programs.retry()
         self.errors = {}
@@ -131,9 +138,8 @@ class Painter:
             self.pace.prepare(self.frames)
             # In software a multisampled program takes twice as long to compile, so a new shader is
             # drafted first.
-            compiling = self.gpu.is_software and not all(
-                version.programs for version in self._versions()
-            )
+            is_new = not all(version.programs for version in self._versions())
+            compiling = is_new and (self.gpu.is_software or len(scenes) > 1)
             work, level = (
                 self._refinement(self.frames, self.panes),
                 self.pace.draft_level(moving, compiling),
@@ -142,7 +148,9 @@ class Painter:
                 level = self.pace.level
             if level is not None:
                 # A buffer is often read pixel for pixel.
-                self._draft(0 if self.frames[0].textures else level)
+                drafts = self._drafts(0 if self.frames[0].textures else level)
+                if self._start_on(drafts, may_wait=is_new or not moving):
+                    work = itertools.chain(drafts, work)
             self._work = work
             if level is None:
                 self.refine(whole_step=True)
@@ -246,9 +254,23 @@ class Painter:
             else scene.objects
         )
 
-    def _draft(self, level: int) -> None:
+    def _start_on(self, drafts: Iterator[bool], may_wait: bool) -> bool:
+        """Draw drafts for a moment, and return whether some are left. Their panes are blank."""
+        until = time.perf_counter() + _COMPILING_SECONDS
+        for done, _ in enumerate(drafts, 1):
+            if may_wait and time.perf_counter() > until:
+                for frame, pane in zip(self.frames[done:], self.panes[done:], strict=True):
+                    pane.picture.blank(frame)
+                return True
+        return False
+
+    def _drafts(self, level: int) -> Iterator[bool]:
+        """Yield between one pane and the next."""
         started = time.perf_counter()
         for exact, frame, pane in zip(self._scenes, self.frames, self.panes, strict=True):
+            if done := self.panes.index(pane):
+                self._drafted = done / len(self.panes)
+                yield False
             eye, target = frame.view.eye + frame.origin, frame.view.target + frame.origin
             scene = exact.replace(
                 objects=self._draft_objects(exact, frame),
@@ -271,7 +293,8 @@ class Painter:
             pane.picture.take(
                 draft, self.forgiving(partial(draw_shown, draft, pane.draft_targets)), frame.size
             )
-        self.seconds = self._since(started)
+        self.seconds, self._drafted = self._since(started), None
+        self.versions = self._versions()  # a shader may have turned out to be broken
         self.pace.drafted(
             level, self.seconds, elements_in([pane.draft for pane in self.panes if pane.draft])
         )

@@ -138,6 +138,21 @@ def test_a_slow_picture_is_saved_between_events_and_escape_cancels_it(window, ca
     assert np.array_equal(np.asarray(Image.open("gem.png"))[:, :, :3], user.rendered(user.scene))
 
 
+def test_slow_variants_appear_one_by_one_and_escape_cancels_them(window, monkeypatch):
+    user = window("gem.obj", "--size", "300x100")
+    monkeypatch.setattr("renderer.viewer.painter._COMPILING_SECONDS", 0)
+    monkeypatch.setattr("renderer.viewer.painter._SLICE_SECONDS", 0)
+    user.desktop.send("key c")
+    user.until(lambda: user.viewer.painter.compiled)
+    assert user.viewer.painter.compiled == 1 / 3
+    user.do("key Escape")
+    assert user.viewer.is_open and not user.state.comparison.on
+    user.do("key c")
+    each = [user.scene.replace(shading=name, size=(100, 100)) for name in ("flat", "gouraud")]
+    pictures = [pane.picture.read()[::-1, :, :3] for pane in user.viewer.painter.panes]
+    assert np.array_equal(pictures[:2], list(map(user.rendered, each)))
+
+
 def test_a_label_does_not_claim_gouraud_shading_under_path_tracing():
     scene = r.Scene(variants=[{"label": name, "shading": name} for name in ("flat", "gouraud")])
     labels = [variant.label_in(scene.replace(indirect="path")) for variant in variants_of(scene)]

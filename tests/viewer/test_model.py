@@ -110,7 +110,8 @@ def test_a_texture_is_shown_and_enlarged_with_the_layout(window, quad):
 
 
 def test_a_click_on_the_gizmo_looks_along_that_axis(window):
-    user = window("gem.obj", "--size", "300x300", on_model=True)
+    user = window("gem.obj", "--size", "300x300")
+    user.press("View")
     for axis, sign in ((0, 1), (2, -1), (1, 1)):
         ends = gizmo.ends(user.viewer.viewport.layout())
         user.click(*next(end.position for end in ends if end[:2] == (axis, sign)))

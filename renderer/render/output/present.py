@@ -76,6 +76,13 @@ class StoredPicture:
         """Return its rows of RGBA, from the bottom."""
         return np.frombuffer(self.target.read(components=4), np.uint8).reshape(*self.size[::-1], 4)
 
+    def blank(self, frame: ResolvedFrame) -> None:
+        """Hold just a frame's background."""
+        self.size = frame.size
+        frame.gpu.ctx.disable_direct(raw.FRAMEBUFFER_SRGB)
+        self.target.clear(color=encoded(frame.scene.background))
+        frame.gpu.ctx.enable_direct(raw.FRAMEBUFFER_SRGB)
+
     def take(
         self, frame: ResolvedFrame, drawn: Picture, size: tuple[int, int], band: Rect | None = None
     ) -> None:

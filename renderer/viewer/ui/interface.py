@@ -93,13 +93,23 @@ class Interface:
             self.panel.build(place.x / ratio, (place.width / ratio, place.height / ratio))
         self._open_list.build()
         overlay.draw(self._viewport, layout, self._pointer, ratio)
-        messages.draw(layout, self._document.load, ratio, self._mono)
+        messages.draw(layout, self._progress(), ratio, self._mono)
         self.has_popup = imgui.is_popup_open("", imgui.PopupFlags.ANY_POPUP)
         self.is_typing = (
             bool(layout.panel_width or layout.source_width or self.has_popup)
             and imgui.get_io().want_text_input
         )
         imgui.render()
+
+    def _progress(self) -> tuple[str, float] | None:
+        """Return the slow work that is running, and the share of it that is done."""
+        jobs, load = self._viewport.state.jobs, self._document.load
+        if jobs and jobs[0].is_slow:
+            return jobs[0].label, jobs[0].fraction
+        if load and load.is_slow:
+            return f"Loading {load.label}", load.fraction
+        compiled = self._viewport.painter.compiled
+        return None if compiled is None else ("Compiling", compiled)
 
     def draw(self) -> None:
         screen, place = self._viewport.painter.screen, self._kept

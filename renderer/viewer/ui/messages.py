@@ -6,7 +6,6 @@ from slimgui import imgui
 
 from renderer.viewer.keys import BINDINGS
 from renderer.viewer.layout import Layout
-from renderer.viewer.loader import Load
 from renderer.viewer.pointer import GESTURES
 from renderer.viewer.ui import theme
 from renderer.viewer.words import printable
@@ -20,7 +19,9 @@ _FLAGS = (
 _MOST_LINES = 14  # of an error; the terminal has them all
 
 
-def draw(layout: Layout, load: Load | None, ratio: float, mono: imgui.Font) -> None:
+def draw(
+    layout: Layout, progress: tuple[str, float] | None, ratio: float, mono: imgui.Font
+) -> None:
     state, room = layout.state, layout.area[0] / ratio
     state.error_boxes = []
     pen, top = imgui.get_background_draw_list(), theme.em(0.6)
@@ -28,10 +29,8 @@ def draw(layout: Layout, load: Load | None, ratio: float, mono: imgui.Font) -> N
     if state.notice and state.notice.bad:
         failures.append(state.notice.text)
     boxes = [("\n".join(text.split("\n")[:_MOST_LINES]), mono, theme.ALARM) for text in failures]
-    work = state.jobs[0] if state.jobs else load
-    if work and work.is_slow:
-        label = work.label if state.jobs else f"Loading {work.label}"
-        words = f"{label}: {work.fraction:.0%}. Escape cancels"
+    if progress:
+        words = "{}: {:.0%}. Escape cancels".format(*progress)
         boxes.append((words, imgui.get_font(), theme.BACKING))
     elif state.notice and not state.notice.bad:
         boxes.append((state.notice.text, imgui.get_font(), theme.BACKING))
@@ -47,8 +46,8 @@ def draw(layout: Layout, load: Load | None, ratio: float, mono: imgui.Font) -> N
         pen.add_text(
             font, theme.em(1), (left, top + pad), imgui.get_color_u32(theme.TEXT), text, wrap
         )
-        if work and work.is_slow and color == theme.BACKING:
-            ends = (left, bottom - pad * 0.7), (left + width * work.fraction, bottom - pad * 0.3)
+        if progress and color == theme.BACKING:
+            ends = (left, bottom - pad * 0.7), (left + width * progress[1], bottom - pad * 0.3)
             pen.add_rect_filled(*ends, imgui.get_color_u32(theme.ACCENT))
         if color == theme.ALARM:
             state.error_boxes += _line_boxes(text, (left, top + pad), width, wrap, ratio)

@@ -41,7 +41,7 @@ def draw(viewport: Viewport, layout: Layout, pointer: Pointer, ratio: float) -> 
         _lights(pen, layout)
         _probe(pen, layout, inspector)
         _move_handles(pen, viewport, layout)
-        if gizmo.is_shown(layout):
+        if gizmo.is_shown(layout) or (pointer.moves_camera and layout.state.scene.objects):
             _gizmo(pen, layout)
         if pointer.button is None and pointer.grip():
             imgui.set_mouse_cursor(imgui.MouseCursor.HAND)
