@@ -148,9 +148,9 @@ def test_slow_variants_appear_one_by_one_and_escape_cancels_them(window, monkeyp
     user.do("key Escape")
     assert user.viewer.is_open and not user.state.comparison.on
     user.do("key c")
-    each = [user.scene.replace(shading=name, size=(100, 100)) for name in ("flat", "gouraud")]
+    each = user.viewer.viewport.layout().scenes()
     pictures = [pane.picture.read()[::-1, :, :3] for pane in user.viewer.painter.panes]
-    assert np.array_equal(pictures[:2], list(map(user.rendered, each)))
+    assert np.array_equal(pictures, list(map(user.rendered, each)))
 
 
 def test_a_label_does_not_claim_gouraud_shading_under_path_tracing():
