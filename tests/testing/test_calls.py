@@ -172,6 +172,7 @@ def test_a_function_of_a_whole_shader(call, name, start, main):
     ("arguments", "options", "message"),
     [
         (("twise", 1), {}, "no function 'twise'; did you mean 'twice'"),
+        (("f",), {"source": "#ifdef NEW\nint f() { return 1; }\n#endif"}, "an #if that is false"),
         (("same", 1, 2), {}, "expected 1 arguments, not 2"),
         (("outer", [1, 2, 3], [1, 2]), {}, r"a needs a shape that ends in \(2,\), not \(3,\)"),
         (("outer", np.ones((3, 2)), np.ones((4, 2))), {}, "broadcast"),

@@ -65,9 +65,14 @@ class ShaderFile:
     def _call_macro(self, function: str, arguments: Sequence[Any]) -> Any:
         __tracebackhide__ = True
         included = self._stage().text.included
-        defined = macros.definitions(line for path in included for line in self._reader.lines(path))
-        name = function.partition("(")[0].strip()
+        written = [line for path in included for line in self._reader.lines(path)]
+        defined, name = macros.definitions(written), function.partition("(")[0].strip()
         if name not in defined or self._reader.ending:
+            if overloads_of(function, text_of(written)):
+                raise ShaderError(
+                    f"{shown(self._path)}: '{function}' is under an #if that is false; "
+                    "give `defines`, or include it from a file that has the #version it asks for"
+                )
             every = signatures(self._text)
             known = map(spelling, every) if "(" in function else (each.name for each in every)
             advice = suggest(function, [each.removeprefix(RENAMED) for each in (*known, *defined)])
