@@ -32,6 +32,7 @@ EVERYTHING: Macros = (
         "LIGHT_COUNT": 16,
         "SUN_LIGHT": 15,
         "MAP_SLOTS": 9,
+        "OWN_SLOTS": 7,
         "SHADOW_COUNT": 2,
         "SHADOW_LIGHTS": 5,
         "SHADOW_CUBES": 4,
@@ -41,6 +42,8 @@ EVERYTHING: Macros = (
     }.items(),
     *((f"RENDERER_{name}", True) for name in ("ENVIRONMENT", "GLASS", "BEHIND", "SKYBOX")),
     *(map_macro(name, 1 + number % 9) for number, name in enumerate(MAPS)),
+    *((f"RENDERER_{name}", True) for name in ("CLEARCOAT", "SHEEN", "SMOOTH_NORMAL")),
+    *((f"RENDERER_{name}", True) for name in ("SECOND_LOBE", "BEYOND")),
     ("RENDERER_NUMBERED", True),
     ("RENDERER_SECOND_UVS", True),
     ("RENDERER_GIVEN_TANGENTS", True),
@@ -89,6 +92,8 @@ def programs() -> Iterator[tuple[str, ProgramText]]:
             "CASTERS",
             "CUT",
             "BY_ROUGHNESS",
+            "EXTENDED",
+            "KEEPS_ENERGY",
         )
         macros = (*(EVERYTHING if on else ()), *((f"RENDERER_{name}", on) for name in switches))
         macros += ("RENDERER_TREE_DEPTH", 32), ("RENDERER_FIRST_MAP", 1)

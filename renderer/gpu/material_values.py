@@ -3,12 +3,18 @@
 The rasteriser and the tracer both take these.
 """
 
+from operator import attrgetter
 from typing import Any
 
 from renderer.scene.material import CONSTANTS, MAPS, Material
 from renderer.scene.shaders import Macros
 
 _NO_REFRACTION = 1e4  # an index of 0 stands for infinity, as in glTF
+_ENDLESS = 1e30
+_PLAIN = Material()
+_SPECULAR = attrgetter(
+    "ior", "specular_strength", "specular_strength_map", "specular_tint", "specular_tint_map"
+)
 
 
 def members_of(material: Material) -> dict[str, Any]:
@@ -25,6 +31,12 @@ def members_of(material: Material) -> dict[str, Any]:
     members["alpha_cutoff"] = cutoffs[material.alpha_mode]
     # Its map is where this goes from its least to 1.
     members["occlusion"] = 1 - material.occlusion_map.strength if material.occlusion_map else 1.0
+    members["thin"] = material.is_thin
+    members["thickness"] = material.thickness or 0.0
+    members["attenuation_distance"] = material.attenuation_distance or _ENDLESS
+    coat_map = material.clearcoat_normal_map
+    members["clearcoat_normal_strength"] = float(coat_map.strength if coat_map else 0)
+    members["has_anisotropy_map"] = material.anisotropy_map is not None
     return members
 
 
@@ -37,6 +49,12 @@ def switches_of(material: Material) -> Macros:
         ("HAS_EMISSIVE_COLOR", any(material.emissive)),
         ("RENDERER_GLASS", material.transmission > 0 and not material.unlit),
         ("IS_UNLIT", material.unlit),
+        ("HAS_OWN_SPECULAR", _SPECULAR(material) != _SPECULAR(_PLAIN)),
+        ("HAS_ANISOTROPY", material.anisotropy > 0),
+        ("HAS_IRIDESCENCE", material.iridescence > 0),
+        ("HAS_VOLUME", material.attenuation_distance is not None),
+        ("RENDERER_CLEARCOAT", material.clearcoat > 0 and not material.unlit),
+        ("RENDERER_SHEEN", any(material.sheen) and not material.unlit),
     )
 
 

@@ -16,6 +16,10 @@ from renderer.scene.prepared import PreparedMesh, Submesh
 from renderer.scene.shaders import Macros
 
 _CHANNELS = 4
+# OpenGL 3.3 promises a fragment shader 16 samplers, and macOS has no more. A frame may take six:
+# shadows, occlusion, two for the environment and two for translucency. Glass takes three more.
+_FREE_SAMPLERS, _FOR_GLASS = 10, 3
+_DECLARED = 8  # in lib/material.glsl
 _UNMOVED = Texture()
 
 
@@ -78,16 +82,24 @@ class GpuMaterials:
     def _slots(self, material: Material, program: Program) -> dict[str, Any]:
         """Return the maps that `read_maps` in lib/material.glsl reads."""
         values: dict[str, Any] = {}
-        for number, names in enumerate(map_slots(material), 1):
-            if (sampler := f"renderer_Map{number}") not in program.reads:
-                continue
+        slots = map_slots(material)
+        own = own_slots(material, len(slots))
+        layers = []
+        for number, names in enumerate(slots, 1):
             maps = [material.sampled(getattr(material, name)) for name in names]
-            values |= _place(f"renderer_Places[{number - 1}]", maps[0])
-            if len(maps) > 1:
-                values[sampler] = self._textures.packed(maps)
-            else:
-                role = map_role(material, names[0], program.linear)
-                values[sampler] = self._textures.get(maps[0], role)
+            role = map_role(material, names[0], program.linear)
+            place = f"renderer_Places[{number - 1}]"
+            if number > own:
+                layers.append((maps, role))
+                values |= _place(place, maps[0])
+            elif (sampler := f"renderer_Map{number}") in program.reads:
+                is_alone = len(maps) == 1
+                texture = (
+                    self._textures.get(maps[0], role) if is_alone else self._textures.packed(maps)
+                )
+                values |= _place(place, maps[0]) | {sampler: texture}
+        if "renderer_MoreMaps" in program.reads:
+            values["renderer_MoreMaps"] = self._textures.layered(layers)
         return values
 
     def _named_maps(self, material: Material, program: Program) -> dict[str, Any]:
@@ -120,6 +132,13 @@ def map_slots(material: Material) -> list[list[str]]:
     return slots
 
 
+def own_slots(material: Material, count: int) -> int:
+    """Return how many slots have a sampler each. The rest are layers of one more."""
+    bumps = sum(MAPS[name].holds == "bump" for name in material.maps())
+    room = _FREE_SAMPLERS - bumps - (_FOR_GLASS if material.transmission else 0)
+    return count if count <= min(room, _DECLARED) else min(room - 1, _DECLARED)
+
+
 def _fits(material: Material, name: str, slot: list[str]) -> bool:
     if len(slot) == _CHANNELS or not MAPS[name].holds == MAPS[slot[0]].holds == "value":
         return False
@@ -129,7 +148,11 @@ def _fits(material: Material, name: str, slot: list[str]) -> bool:
 
 def _place(name: str, texture: Texture) -> dict[str, Any]:
     """Return a `MapPlace`."""
-    return {f"{name}.map_from_uv": texture.map_from_uv, f"{name}.uv_set": texture.uv_set}
+    return {
+        f"{name}.map_from_uv": texture.map_from_uv,
+        f"{name}.uv_set": texture.uv_set,
+        f"{name}.wrap": texture.wrap_numbers,
+    }
 
 
 def material_features(material: Material) -> Macros:
@@ -143,20 +166,26 @@ def material_features(material: Material) -> Macros:
     return (
         *places,
         ("MAP_SLOTS", len(slots)),
+        ("OWN_SLOTS", own_slots(material, len(slots))),
         ("HAS_NORMAL_MAP", material.normal_map is not None),
         ("HAS_HEIGHT_MAP", material.height_map is not None),
         *switches_of(material),
     )
 
 
-def extra_attributes(mesh: PreparedMesh, submesh: Submesh, material: Material) -> Macros:
+def extra_attributes(
+    mesh: PreparedMesh, submesh: Submesh, material: Material, shading: str
+) -> Macros:
     """Return the switches of lib/extra_attributes.glsl that are on."""
     normal_map = material.normal_map
-    follows_tangents = (
-        normal_map is not None and not normal_map.rotate and min(normal_map.scale) > 0
+    follows_tangents = normal_map and not normal_map.rotate and min(normal_map.scale) > 0
+    has_tangents = material.needs_tangents or (
+        follows_tangents and mesh.has_given_tangents(submesh)
     )
+    is_bent = normal_map or material.height_map or material.clearcoat_normal_map
     switches = {
         "RENDERER_SECOND_UVS": any(texture.uv_set for texture in material.maps().values()),
-        "RENDERER_GIVEN_TANGENTS": follows_tangents and mesh.has_given_tangents(submesh),
+        "RENDERER_GIVEN_TANGENTS": has_tangents,
+        "RENDERER_SMOOTH_NORMAL": material.clearcoat and is_bent and shading == "phong",
     }
     return tuple((name, True) for name, is_on in switches.items() if is_on)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from renderer.formats.images.mipmaps import mipmaps
 from renderer.formats.images.reader import fit_pixels
 from renderer.formats.images.texture_files import with_pixels
+from renderer.gpu.map_layers import Layer, upload_layers
 from renderer.gpu.raw import SRGB8_ALPHA8, add_level, function
 from renderer.scene.changes import array_key, contents_key, file_key
 from renderer.scene.color import linear_from_srgb
@@ -50,6 +51,18 @@ class Textures:
         channels = [texture.pixels[:, :, 0] for texture in maps]
         channels += channels[-1:] * (3 - len(maps))  # two channels would be grey and alpha
         return self._shared(maps, "data", lambda: np.dstack(channels))
+
+    def layered(self, layers: list[Layer]) -> Any:
+        """Return maps as the layers of one texture."""
+        key = tuple(
+            (*(array_key(each.pixels) for each in maps), role, maps[0].filter)
+            for maps, role in layers
+        )
+        uploaded: Any = self._live.get(key)
+        if uploaded is None:
+            uploaded = self._live[key] = upload_layers(self._ctx, layers)  # type: ignore[assignment]
+            uploaded.extra = layers  # see changes.py
+        return uploaded
 
     def _shared(
         self, maps: list[Texture], role: str, pixels: Callable[[], NDArray[Any]]

@@ -187,7 +187,7 @@ class Instance:
         features = (*material_features(material), ("HAS_VERTEX_COLORS", has_colors))
         if shaders.between:  # such a stage would not pass the extra attributes on
             return (*features, ("RENDERER_CENTROID", False))
-        return features + extra_attributes(self.mesh, submesh, material)
+        return features + extra_attributes(self.mesh, submesh, material, shaders.shading)
 
 
 def _chooses_cull(obj: Object, name: str | None) -> bool:

@@ -8,7 +8,7 @@ from renderer.scene.placed_light import PlacedLight
 from renderer.scene.scene import Scene
 from renderer.scene.view import View
 
-_SPARE = [0.0] * 16  # the light at the end of the block
+_SPARE = [0.0] * 20  # the light at the end of the block
 
 
 def light_inputs(scene: Scene, view: View, lights: Sequence[PlacedLight]) -> ShaderInputs:
@@ -26,6 +26,7 @@ def light_inputs(scene: Scene, view: View, lights: Sequence[PlacedLight]) -> Sha
         ("SUN_LIGHT", next((index for index, placed in enumerate(lights) if placed.spread), -1)),
         ("HAS_POINT_LIGHTS", not all(placed.is_distant for placed in lights)),
         ("HAS_SPOT_LIGHTS", any(placed.beam.cone for placed in lights)),
+        ("HAS_RANGES", any(placed.beam.range for placed in lights)),
         ("HAS_SKY_LIGHT", any(scene.sky_light) or any(scene.ground_light)),
     )
     block = struct.pack(f"{len(floats)}f", *floats)

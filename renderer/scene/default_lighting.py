@@ -14,12 +14,14 @@ from renderer.scene.scene import Object, Scene
 
 
 def with_default_lighting(scene: Scene) -> Scene:
-    """glTF models get GGX in the studio.
+    """glTF models get GGX, and the studio unless there is other light.
 
     An environment takes the place of the rig and of the ambient light.
     """
-    if not _has_chosen(scene) and _shows_only_gltf(scene):
-        scene = scene.replace(lighting="ggx", environment="studio")
+    if not _has_chosen_shaders(scene) and scene.environment != NONE and _shows_only_gltf(scene):
+        scene = scene.replace(lighting="ggx")
+        if scene.lights is None and not scene.model_lights and scene.environment is None:
+            scene.environment = "studio"
     if scene.environment == NONE:
         return scene.replace(environment=None, skybox=False, lighting=scene.lighting)
     if scene.environment is None and scene.skybox:
@@ -54,6 +56,5 @@ def _is_plain_gltf(obj: Object) -> bool:
     )
 
 
-def _has_chosen(scene: Scene) -> bool:
-    lit = scene.lights is not None or scene.model_lights or scene.environment is not None
-    return bool(lit or scene.frag or "lighting" in vars(scene))
+def _has_chosen_shaders(scene: Scene) -> bool:
+    return bool(scene.frag or "lighting" in vars(scene))

@@ -24,6 +24,7 @@ class Beam(NamedTuple):
     direction: Vec3 | None = None  # None is every way
     attenuation: Vec3 = (1.0, 0.0, 0.0)
     cone: Cone | None = None
+    range: float | None = None  # past which it gives no light
 
 
 class Light(Settings):
@@ -65,9 +66,10 @@ class PointLight(Light):
         "c, l, q: light falls as 1 / (c + l d + q d^2)",
         default=(1.0, 0.0, 0.0),
     )
+    range: float | None = setting(Number(1e-30), "it fades out towards this distance", default=None)
 
     def beam(self) -> Beam:
-        return Beam(position=self.position, attenuation=self.attenuation)
+        return Beam(position=self.position, attenuation=self.attenuation, range=self.range)
 
 
 class SpotLight(PointLight):

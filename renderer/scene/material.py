@@ -81,6 +81,9 @@ def highlight_of(roughness: float) -> dict[str, Any]:
     return {"shininess": max(1000 * gloss**2, 1), "specular": (gloss / 2,) * 3}
 
 
+_WRAPS = "repeat", "clamp", "mirror"
+
+
 class Wrap(NamedTuple):
     """What lies past a picture's edges, along u and along v. One word stands for both."""
 
@@ -88,7 +91,7 @@ class Wrap(NamedTuple):
         words = list(value) if isinstance(value, list | tuple) else [value] * 2
         if len(words) != 2:
             raise ValueError("expected one word, or one for u and one for v")
-        return tuple(map(Choice(("repeat", "clamp", "mirror")).parse, words))
+        return tuple(map(Choice(_WRAPS).parse, words))
 
 
 _FILTERS = Choice(("linear", "nearest"))
@@ -256,6 +259,132 @@ class Material(Settings):
     thin: bool = constant(
         Flag(), "glass is a sheet or a bubble, which bends no rays, and not a solid", default=False
     )
+    thickness: float | None = constant(
+        Number(0),
+        "of glass that has no back face to measure it by; 0 makes it thin",
+        default=None,
+        gltf="KHR_materials_volume/thicknessFactor",
+    )
+    thickness_map: OptionalMap = _map(
+        "value", _FIRST, gltf="KHR_materials_volume/thicknessTexture.g"
+    )
+    attenuation_color: Field[Vec3, ColorLike] = constant(
+        Color(),
+        "what white light becomes in solid glass, after attenuation_distance",
+        default=(1.0, 1.0, 1.0),
+        gltf="KHR_materials_volume/attenuationColor",
+    )
+    attenuation_distance: float | None = constant(
+        Number(1e-30),
+        "in world units; endless if not given",
+        default=None,
+        gltf="KHR_materials_volume/attenuationDistance",
+    )
+
+    clearcoat: float = constant(
+        _SHARE,
+        "a clear varnish over all the rest",
+        default=0.0,
+        gltf="KHR_materials_clearcoat/clearcoatFactor",
+        mtl="Pc",
+    )
+    clearcoat_map: OptionalMap = _map(
+        "value", _FIRST, gltf="KHR_materials_clearcoat/clearcoatTexture.r", mtl="map_Pc"
+    )
+    clearcoat_roughness: float = constant(
+        _SHARE,
+        "of that varnish",
+        default=0.0,
+        gltf="KHR_materials_clearcoat/clearcoatRoughnessFactor",
+        mtl="Pcr",
+    )
+    clearcoat_roughness_map: OptionalMap = _map(
+        "value", _FIRST, gltf="KHR_materials_clearcoat/clearcoatRoughnessTexture.g", mtl="map_Pcr"
+    )
+    clearcoat_normal_map: OptionalMap = _map(
+        "vector",
+        "as normal_map; without it the varnish is smooth",
+        gltf="KHR_materials_clearcoat/clearcoatNormalTexture",
+    )
+
+    sheen: Field[Vec3, ColorLike] = constant(
+        Color(),
+        "the colour of a layer of fibres, as on velvet",
+        default=(0.0, 0.0, 0.0),
+        gltf="KHR_materials_sheen/sheenColorFactor",
+        mtl="Ps",
+    )
+    sheen_map: OptionalMap = _map(
+        "color", "sRGB", gltf="KHR_materials_sheen/sheenColorTexture", mtl="map_Ps"
+    )
+    sheen_roughness: float = constant(
+        _SHARE,
+        "spreads the sheen in from the outline",
+        default=0.0,
+        gltf="KHR_materials_sheen/sheenRoughnessFactor",
+    )
+    sheen_roughness_map: OptionalMap = _map(
+        "value", _FIRST, gltf="KHR_materials_sheen/sheenRoughnessTexture.a"
+    )
+
+    specular_strength: float = constant(
+        _SHARE,
+        "for ggx; multiplies a non-metal's reflection",
+        default=1.0,
+        gltf="KHR_materials_specular/specularFactor",
+    )
+    specular_strength_map: OptionalMap = _map(
+        "value", _FIRST, gltf="KHR_materials_specular/specularTexture.a"
+    )
+    specular_tint: Field[Vec3, ColorLike] = constant(
+        Color(),
+        "for ggx; multiplies a non-metal's reflection head on",
+        default=(1.0, 1.0, 1.0),
+        gltf="KHR_materials_specular/specularColorFactor",
+    )
+    specular_tint_map: OptionalMap = _map(
+        "color", "sRGB", gltf="KHR_materials_specular/specularColorTexture"
+    )
+
+    anisotropy: float = constant(
+        _SHARE,
+        "for ggx; stretches highlights, as brushing does",
+        default=0.0,
+        gltf="KHR_materials_anisotropy/anisotropyStrength",
+        mtl="aniso",
+    )
+    anisotropy_map: OptionalMap = _map(
+        "vector",
+        "linear; red and green are a direction, and blue a strength",
+        gltf="KHR_materials_anisotropy/anisotropyTexture",
+    )
+    anisotropy_rotate: float = constant(
+        Number(),
+        "degrees from the way that u grows to that stretch",
+        default=0.0,
+        gltf="KHR_materials_anisotropy/anisotropyRotation",
+    )
+
+    iridescence: float = constant(
+        _SHARE,
+        "for ggx; a thin film, as on a soap bubble",
+        default=0.0,
+        gltf="KHR_materials_iridescence/iridescenceFactor",
+    )
+    iridescence_map: OptionalMap = _map(
+        "value", _FIRST, gltf="KHR_materials_iridescence/iridescenceTexture.r"
+    )
+    iridescence_ior: float = constant(
+        Number(1), "of that film", default=1.3, gltf="KHR_materials_iridescence/iridescenceIor"
+    )
+    iridescence_thickness: Field[Vec2, Numbers | float] = constant(
+        Vector(2, spreads=True, low=0),
+        "in nanometres, where its map is 0 and 1; with no map, the second",
+        default=(100.0, 400.0),
+    )
+    iridescence_thickness_map: OptionalMap = _map(
+        "value", _FIRST, gltf="KHR_materials_iridescence/iridescenceThicknessTexture.g"
+    )
 
     unlit: bool = setting(Flag(), "show Kd + Ke and ignore the lights", default=False)
     alpha_mode: Literal["blend", "mask", "opaque"] = setting(
@@ -273,7 +402,7 @@ class Material(Settings):
         _FILTERS, "how its maps are magnified", default="linear"
     )
     extras: Field[dict[str, Any], Mapping[str, Any]] = setting(
-        Table(), "the MTL's other keys, such as Ni, Pc and map_Ka", default={}
+        Table(), "the MTL's other keys, such as Ni and map_Ka", default={}
     )
 
     @classmethod
@@ -305,9 +434,20 @@ class Material(Settings):
 
     @property
     def is_translucent(self) -> bool:
-        return bool(
-            self.opacity < 1 or (self.opacity_map and self.reads_alpha) or self.has_diffuse_alpha
+        has_alpha_map = self.has_diffuse_alpha or (
+            self.reads_alpha and self.opacity_map is not None
         )
+        is_all_holes = self.alpha_mode == "mask" and self.alpha_cutoff > 1
+        return self.opacity < 1 or has_alpha_map or is_all_holes
+
+    @property
+    def needs_tangents(self) -> bool:
+        """Whether it needs them at the vertices, even if the file has none."""
+        return self.anisotropy > 0 or self.clearcoat_normal_map is not None
+
+    @property
+    def is_thin(self) -> bool:
+        return self.thin or self.thickness == 0
 
     @property
     def is_cut_out(self) -> bool:

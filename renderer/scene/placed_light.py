@@ -43,6 +43,8 @@ class PlacedLight(NamedTuple):
             cos_inner,
             *self.direction.tolist(),
             cos_outer,
+            1 / (self.beam.range or math.inf),
+            *(0, 0, 0),  # a struct is a whole number of vec4s
         ]
 
     def shadow_views(self, scene: Bounds) -> list[View]:

@@ -1,4 +1,6 @@
 // The boundary between air and glass, for the rasteriser and the tracer alike.
+#include "extensions.glsl"
+#include "materials/volume.glsl"
 #include "reflection.glsl"
 
 // The share of unpolarised light that a smooth boundary reflects, by Fresnel's equations.
@@ -8,6 +10,18 @@ float dielectric_fresnel(float cosine, float eta) {
     float across = (eta * cosine - beyond) / (eta * cosine + beyond);
     float along = (cosine - eta * beyond) / (cosine + eta * beyond);
     return (across * across + along * along) / 2.0;
+}
+
+// That share, with the material's own strength, tint and film.
+vec3 glass_fresnel(float cosine, float eta, Material m) {
+    float plain = dielectric_fresnel(cosine, eta);
+    vec3 share = vec3(plain);
+    if (HAS_OWN_SPECULAR) {
+        float f0 = dielectric_fresnel(1.0, eta);
+        share = mix(specular_f0(m), vec3(m.specular_strength), (plain - f0) / max(1.0 - f0, 1e-6));
+    }
+    if (HAS_IRIDESCENCE) share = mix(share, film_fresnel(cosine, specular_f0(m), m), m.iridescence);
+    return plain < 1.0 ? share : vec3(1.0);  // nothing lessens a total internal reflection
 }
 
 // How much of its roughness shows through glass: a surface that bends nothing blurs nothing.

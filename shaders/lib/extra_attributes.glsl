@@ -12,9 +12,12 @@ in vec4 renderer_a_GivenTangent;
 uniform sampler2D renderer_Gathered;  // two texels for each vertex, in rows of 4096
 #endif
 
-void renderer_pass_on_extras(vec3 position, mat3 normal_matrix) {
+void renderer_pass_on_extras(vec3 position, vec3 N, mat3 normal_matrix) {
 #ifdef RENDERER_CENTROID
     renderer_v_Centroid = vec4(position, step(-1e38, position.x));  // a 1 that the linker does not take out
+#endif
+#ifdef RENDERER_SMOOTH_NORMAL
+    renderer_v_SmoothNormal = N;
 #endif
 #ifdef RENDERER_RADIOSITY
     ivec2 front = ivec2(2 * gl_VertexID & 4095, gl_VertexID >> 11);

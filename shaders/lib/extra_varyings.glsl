@@ -18,6 +18,9 @@ RENDERER_VARYING vec3 renderer_v_SlopeFront, renderer_v_SlopeBack;  // how that 
 #ifdef RENDERER_CENTROID
 centroid RENDERER_VARYING vec4 renderer_v_Centroid;  // the position, on the part of the pixel that the triangle covers
 #endif
+#ifdef RENDERER_SMOOTH_NORMAL
+RENDERER_VARYING vec3 renderer_v_SmoothNormal;
+#endif
 #ifdef RENDERER_GIVEN_TANGENTS
 RENDERER_VARYING vec4 renderer_v_GivenTangent;  // w is the sign of the bitangent
 #endif

@@ -12,6 +12,7 @@
 #define SHADOW_SIDE 1  // texels along each side of a map
 #define HAS_POINT_LIGHTS false  // spot lights count too
 #define HAS_SPOT_LIGHTS false
+#define HAS_RANGES false
 #define HAS_SKY_LIGHT false
 #define HAS_OCCLUSION false
 #define MAY_BE_ORTHOGRAPHIC true
@@ -24,10 +25,15 @@
 #define HAS_DIFFUSE_ALPHA false
 #define HAS_NORMAL_MAP false
 #define HAS_HEIGHT_MAP false
+#define HAS_OWN_SPECULAR false
+#define HAS_ANISOTROPY false
+#define HAS_IRIDESCENCE false
+#define HAS_VOLUME false
 #define IS_UNLIT false
 
 // Where textured.glsl finds each map; 0 if there is none.
 #define MAP_SLOTS 0
+#define OWN_SLOTS 0
 #define DIFFUSE_MAP_AT 0
 #define SPECULAR_MAP_AT 0
 #define SHININESS_MAP_AT 0
@@ -39,3 +45,14 @@
 #define NORMAL_MAP_AT 0
 #define HEIGHT_MAP_AT 0
 #define TRANSMISSION_MAP_AT 0
+#define THICKNESS_MAP_AT 0
+#define CLEARCOAT_MAP_AT 0
+#define CLEARCOAT_ROUGHNESS_MAP_AT 0
+#define CLEARCOAT_NORMAL_MAP_AT 0
+#define SHEEN_MAP_AT 0
+#define SHEEN_ROUGHNESS_MAP_AT 0
+#define SPECULAR_STRENGTH_MAP_AT 0
+#define SPECULAR_TINT_MAP_AT 0
+#define ANISOTROPY_MAP_AT 0
+#define IRIDESCENCE_MAP_AT 0
+#define IRIDESCENCE_THICKNESS_MAP_AT 0

@@ -58,12 +58,18 @@ vec4 combine(Lit lit, Material m, vec3 P, vec3 N, vec3 n) {
     vec3 ambient = ambient_light(N) * open * m.ambient;
 
     // Each of these does nothing unless the scene has the feature.
-    Reflection around = environment_reflection(N, to_eye(P), m, open * m.occlusion);
+    vec3 V = to_eye(P);
+    Reflection around = environment_reflection(N, V, m, open * m.occlusion);
     use_radiosity(N, m, ambient, around);
     vec3 through = as_glass(P, N, m, ambient, direct, around);
+    vec3 layers = layers_reflection(N, V, m, open * m.occlusion);
+    float under = under_layers(N, V, m);
+    emissive *= under_clearcoat(N, V, m);
+    ambient *= under;
+    through *= under;
 
-    vec3 diffuse = direct.diffuse + around.diffuse;
-    vec3 specular = direct.specular + around.specular;
+    vec3 diffuse = direct.diffuse + under * around.diffuse;
+    vec3 specular = direct.specular + under * around.specular + layers;
     renderer_seen = renderer_Record(P, P, N, renderer_seen.uv, emissive, ambient, diffuse, specular);
     return vec4(emissive + ambient + diffuse + specular + through, m.opacity);
 }

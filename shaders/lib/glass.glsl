@@ -54,13 +54,20 @@ vec4 picture_behind(vec2 place, float blur) {
         + textureLod(renderer_Behind, place + up, level) + textureLod(renderer_Behind, place - up, level));
 }
 
-// The light that arrives through the surface, and in w the share that is reflected instead.
-vec4 seen_through(vec3 P, vec3 N, vec3 V, Material m) {
+// The light that arrives through the surface, and the share that is reflected instead.
+vec3 seen_through(vec3 P, vec3 N, vec3 V, Material m, out vec3 reflected) {
     float roughness = m.roughness * blurring(m);
-    float reflected = dielectric_fresnel(max(dot(N, V), max(0.7 * roughness, 1e-3)), 1.0 / m.ior);
+    reflected = glass_fresnel(max(dot(N, V), max(0.7 * roughness, 1e-3)), 1.0 / m.ior, m);
     vec3 ray = -V, start = P;
     bool is_solid = pass_through(start, ray, N, m);
-    if (is_solid) reflected = 2.0 * reflected / (1.0 + reflected);  // by both faces, to and fro
+    // To the back face, or to whatever lies inside.
+    float inside = min(distance(P, start), distance(P, at_depth(P, -V, depth_behind(place_in_picture(P)))));
+    vec3 passed = volume_transmittance(volume_absorption(m), is_solid ? inside : m.thickness);
+    // The far face sends some light back too, to and fro.
+    vec3 returned = reflected * passed * passed;
+    vec3 leaving = is_solid ? (1.0 - reflected) / max(1.0 - reflected * returned, 1e-6) : vec3(1.0);
+    float entering = 1.0 - brightest_channel(reflected);
+    if (is_solid) reflected += entering * returned * leaving;
     vec2 place = place_in_picture(start);
     // Rough glass would show the jump in depth at an outline as a sharp edge, so it takes everything to be midway.
     float midway = 0.5 * (depth_of(start) + renderer_BehindPlanes.y), vague = smoothstep(0.0, 0.2, roughness);
@@ -75,7 +82,7 @@ vec4 seen_through(vec3 P, vec3 N, vec3 V, Material m) {
         light = environment_radiance(ray, environment_level(0.7 * roughness));
     }
 #endif
-    return vec4(light, reflected);
+    return entering * passed * leaving * light;
 }
 
 // Where light passes through, none is scattered, and Fresnel's equations say how much of the surroundings is seen.
@@ -85,11 +92,12 @@ vec3 as_glass(vec3 P, vec3 N, Material m, inout vec3 ambient, inout Reflection d
 #ifdef RENDERER_ENVIRONMENT
     mirrored += glossy_radiance(N, V, environment_level(m.roughness));
 #endif
-    vec4 seen = seen_through(P, N, V, m);
+    vec3 reflected;
+    vec3 seen = seen_through(P, N, V, m, reflected);
     float share = m.transmission;
     float clear = share * (1.0 - m.metallic);
     ambient *= 1.0 - clear;
     direct.diffuse *= 1.0 - share;
-    around = Reflection(around.diffuse * (1.0 - share), mix(around.specular, seen.w * mirrored, clear));
-    return clear * (1.0 - seen.w) * m.diffuse * seen.rgb;
+    around = Reflection(around.diffuse * (1.0 - share), mix(around.specular, reflected * mirrored, clear));
+    return clear * m.diffuse * seen;
 }

@@ -1,8 +1,12 @@
 // The sum over the lights. Flat, Gouraud and Phong shading differ only in where they call it.
+#include "layers.glsl"
 #include "lights.glsl"
 #include "reflection.glsl"
 #include "watched.glsl"
 #include LIGHTING
+#if defined(RENDERER_ENVIRONMENT) && defined(KEEPS_ENERGY)
+#include "reflectance.glsl"
+#endif
 
 // Entry 0 sums the lights that cast no shadow. Each of the others has an entry of its own, because
 // shadows are looked up per fragment even where the light was reflected per vertex.
@@ -22,17 +26,25 @@ void widen_to_disc(float spread, vec3 N, inout vec3 L, inout Material m) {
     float NoL = dot(N, L);
     float reach = 1.2 * spread;
     if (abs(NoL) < reach) L = normalize(L + N * ((NoL + reach) * (NoL + reach) / (4.0 * reach) - NoL));
-    m.roughness = pow(pow(m.roughness, 4.0) + 0.125 * spread * spread, 0.25);
+    float widening = 0.125 * spread * spread;
+    m.roughness = pow(pow(m.roughness, 4.0) + widening, 0.25);
+    m.clearcoat_roughness = pow(pow(m.clearcoat_roughness, 4.0) + widening, 0.25);
 }
 
 void add_light(int i, bool is_a_disc, vec3 P, vec3 N, vec3 V, Material m, inout Lit lit) {
     vec3 L = to_light(u_Lights[i], P);
     vec3 E = arriving(u_Lights[i], P);
+    vec3 gain = vec3(1.0);
+#if defined(RENDERER_ENVIRONMENT) && defined(KEEPS_ENERGY)
+    if (is_a_disc) gain = energy_gain(N, V, m);  // as for the rest of its environment
+#endif
     if (is_a_disc) widen_to_disc(u_Lights[i].spread, N, L, m);
     Reflection r = reflection(N, L, V, m);
 #ifndef WRAP_AROUND
     if (dot(N, L) <= 0.0) r = Reflection(vec3(0.0), vec3(0.0));
 #endif
+    r.specular *= gain;
+    r = with_layers(r, N, L, V, m);
     int k = shadow_number(i);
     lit.diffuse[k] += E * r.diffuse;
     lit.specular[k] += E * r.specular;

@@ -9,6 +9,7 @@ struct Light {
     float cos_inner;
     vec3 axis;  // the way that a spot light shines
     float cos_outer;
+    float inverse_range;  // 0 if it has no end
 };
 
 layout(std140) uniform LightBlock {
@@ -44,6 +45,7 @@ vec3 arriving(Light light, vec3 P) {
     if (HAS_POINT_LIGHTS) {
         float d = distance(light.position.xyz, P);
         E /= dot(light.attenuation, vec3(1.0, d, d * d));
+        if (HAS_RANGES) E *= max(1.0 - pow(d * light.inverse_range, 4.0), 0.0);  // as glTF suggests
     }
     if (HAS_SPOT_LIGHTS) E *= smoothstep(light.cos_outer, light.cos_inner, dot(light.axis, -to_light(light, P)));
     return E;

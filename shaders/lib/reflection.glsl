@@ -22,9 +22,24 @@ struct Material {
     float opacity;
     float alpha_cutoff;  // negative if alpha is blended
     float occlusion;  // the share of the surroundings that reaches into a crease
-    float transmission;
-    float ior;
+
+    // The rest are for glass, and for the files of lib/materials.
+    float transmission, ior;
     bool thin;
+    float thickness, attenuation_distance;
+    vec3 attenuation_color;
+    float clearcoat, clearcoat_roughness, clearcoat_normal_strength;
+    vec3 clearcoat_bump;  // its normal map's texel
+    vec3 sheen;
+    float sheen_roughness;
+    float specular_strength;
+    vec3 specular_tint;
+    float anisotropy, anisotropy_rotate;
+    bool has_anisotropy_map;
+    float iridescence, iridescence_ior;
+    vec2 iridescence_thickness;
+    vec4 tangent;  // the way that u grows, and the sign of the bitangent; 0 if nothing needs it
+    vec3 smooth_normal;  // before any map has bent it; 0 if N will do
 };
 
 // An opaque, black material with nothing special about it, whose members can then be set by name.
@@ -36,7 +51,15 @@ Material plain_material() {
     m.alpha_cutoff = -1.0;
     m.transmission = 0.0;
     m.ior = 1.5;
-    m.thin = false;
+    m.thin = m.has_anisotropy_map = false;
+    m.thickness = 0.0;
+    m.attenuation_distance = m.specular_strength = m.iridescence_ior = 1.0;
+    m.attenuation_color = m.specular_tint = vec3(1.0);
+    m.clearcoat = m.clearcoat_roughness = m.clearcoat_normal_strength = 0.0;
+    m.sheen_roughness = m.anisotropy = m.anisotropy_rotate = m.iridescence = 0.0;
+    m.sheen = m.clearcoat_bump = m.smooth_normal = vec3(0.0);
+    m.iridescence_thickness = vec2(0.0);
+    m.tangent = vec4(0.0);
     return m;
 }
 
@@ -54,6 +77,10 @@ struct Reflection {
     vec3 diffuse;
     vec3 specular;
 };
+
+float brightest_channel(vec3 color) {
+    return max(color.r, max(color.g, color.b));
+}
 
 // max(0, cosine)^n. GLSL leaves pow(0, 0) undefined, so the base stays just above 0.
 float lobe(float cosine, float n) {

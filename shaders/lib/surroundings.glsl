@@ -23,3 +23,11 @@ vec3 as_glass(vec3 P, vec3 N, Material m, inout vec3 ambient, inout Reflection d
     return vec3(0.0);
 }
 #endif
+
+#if defined(RENDERER_CLEARCOAT) || defined(RENDERER_SHEEN)
+#include "layers_around.glsl"
+#else
+vec3 layers_reflection(vec3 N, vec3 V, Material m, float open) {
+    return vec3(0.0);
+}
+#endif

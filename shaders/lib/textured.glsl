@@ -23,6 +23,28 @@ vec4 diffuse_texel(Texels texels) {
     return vec4(texel.rgb / max(texel.a, 1e-6), texel.a);
 }
 
+// With the maps of glTF's extensions.
+Material extensions_at(Material m, Texels texels) {
+    m.transmission *= map_value(texels, TRANSMISSION_MAP_AT);
+    m.thickness *= map_value(texels, THICKNESS_MAP_AT);
+    m.clearcoat *= map_value(texels, CLEARCOAT_MAP_AT);
+    m.clearcoat_roughness *= map_value(texels, CLEARCOAT_ROUGHNESS_MAP_AT);
+    m.clearcoat_bump = map_texel(texels, CLEARCOAT_NORMAL_MAP_AT).xyz;
+    m.sheen *= map_texel(texels, SHEEN_MAP_AT).rgb;
+    m.sheen_roughness *= map_value(texels, SHEEN_ROUGHNESS_MAP_AT);
+    m.specular_strength *= map_value(texels, SPECULAR_STRENGTH_MAP_AT);
+    m.specular_tint *= map_texel(texels, SPECULAR_TINT_MAP_AT).rgb;
+    m.iridescence *= map_value(texels, IRIDESCENCE_MAP_AT);
+    vec2 film = m.iridescence_thickness;
+    m.iridescence_thickness = vec2(mix(film.x, film.y, map_value(texels, IRIDESCENCE_THICKNESS_MAP_AT)));
+    if (ANISOTROPY_MAP_AT > 0 && m.has_anisotropy_map) {
+        vec3 brush = map_texel(texels, ANISOTROPY_MAP_AT).rgb;
+        m.anisotropy_rotate += degrees(atan(brush.g - 0.5, brush.r - 0.5 + 1e-7));  // atan(0, 0) is undefined
+        m.anisotropy *= brush.b;
+    }
+    return m;
+}
+
 // With a vertex colour, and the maps that shape the highlight. These sit inside the lighting equation,
 // so they are read wherever that is evaluated.
 Material material_at(Material m, Texels texels, vec4 vertex_color) {
@@ -32,8 +54,7 @@ Material material_at(Material m, Texels texels, vec4 vertex_color) {
     m.shininess *= map_value(texels, SHININESS_MAP_AT);
     m.roughness *= map_value(texels, ROUGHNESS_MAP_AT);
     m.metallic *= map_value(texels, METALLIC_MAP_AT);
-    m.transmission *= map_value(texels, TRANSMISSION_MAP_AT);
-    return m;
+    return extensions_at(m, texels);
 }
 
 // With all its maps.

@@ -21,5 +21,5 @@ void transform_vertex() {
     v_Normal = normalize(u_NormalMatrix * a_Normal);
     v_TexCoord = a_TexCoord;
     v_Color = a_Color;
-    renderer_pass_on_extras(v_Position, u_NormalMatrix);
+    renderer_pass_on_extras(v_Position, v_Normal, u_NormalMatrix);
 }

@@ -1,7 +1,9 @@
 // Metallic-roughness microfacet reflection. Kd is the base colour; Ks is not used.
+#include "lib/extensions.glsl"
 #include "lib/reflection.glsl"
 
-#define KEEPS_ENERGY  // under an environment, what one bounce between microfacets loses is given back
+#define KEEPS_ENERGY  // of the surroundings, what one bounce between microfacets loses is given back
+#define USES_EXTENSIONS  // it calls extend_fresnel and extend_facets
 
 // The share of microfacets that face H (Walter et al. 2007). a2 is roughness to the fourth power.
 float ggx_distribution(float NoH, float a2) {
@@ -24,9 +26,15 @@ Reflection reflection(vec3 N, vec3 L, vec3 V, Material m) {
     float NoL = dot(N, L);
     float NoV = max(dot(N, V), 1e-4);  // an interpolated normal can face just past the silhouette
     float a2 = pow(max(m.roughness, 0.05), 4.0);  // a perfect mirror would hide a point light
-    vec3 dielectric = ggx_fresnel(dot(V, H), vec3(0.04));  // an index of refraction of 1.5
-    vec3 F = mix(dielectric, ggx_fresnel(dot(V, H), m.diffuse), m.metallic);
-    vec3 diffuse = (1.0 - m.metallic) * (1.0 - dielectric) * m.diffuse / PI;
-    vec3 specular = F * ggx_distribution(min(dot(N, H), 1.0), a2) * ggx_visibility(NoL, NoV, a2);
+    float VoH = dot(V, H);
+
+    vec3 dielectric = ggx_fresnel(VoH, vec3(0.04));  // an index of refraction of 1.5
+    vec3 metal = ggx_fresnel(VoH, m.diffuse);
+    extend_fresnel(VoH, m, dielectric, metal);  // for a tinted highlight, or iridescence
+    float facets = ggx_distribution(min(dot(N, H), 1.0), a2) * ggx_visibility(NoL, NoV, a2);
+    extend_facets(N, L, V, m, facets);  // for anisotropy
+
+    vec3 diffuse = (1.0 - m.metallic) * (1.0 - brightest_channel(dielectric)) * m.diffuse / PI;
+    vec3 specular = mix(dielectric, metal, m.metallic) * facets;
     return Reflection(diffuse * PI * NoL, specular * PI * NoL);
 }

@@ -40,6 +40,16 @@ void renderer_cut() {
 }
 #endif
 
+#ifdef RENDERER_BEYOND
+uniform sampler2D renderer_Nearer;  // its last channel is the depth of a layer of glass, or 0 where there is none
+
+// Leave out that layer, and all before it.
+void renderer_peel() {
+    float nearer = texelFetch(renderer_Nearer, ivec2(gl_FragCoord.xy), 0).w;
+    if (nearer == 0.0 || renderer_depth <= nearer + 1e-5 * abs(nearer)) discard;
+}
+#endif
+
 // What can be told about a fragment without knowing how its shader works.
 void renderer_observe() {
     renderer_depth = renderer_distance();
@@ -87,6 +97,9 @@ vec4 renderer_shade() {
 #endif
 #ifndef RENDERER_TRANSLUCENT
     color.a = 1.0;
+#endif
+#ifdef RENDERER_BEYOND
+    renderer_peel();
 #endif
 #ifdef RENDERER_SECTION
     renderer_cut();

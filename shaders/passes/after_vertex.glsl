@@ -49,6 +49,6 @@ void main() {
 #endif
     renderer_normals = vec4(renderer_v_Normal, 0.0);
     renderer_uvs = vec4(renderer_v_TexCoord, 0.0, 1.0);
-    renderer_pass_on_extras(renderer_positions.xyz, renderer_NormalMatrix);
+    renderer_pass_on_extras(renderer_positions.xyz, renderer_v_Normal, renderer_NormalMatrix);
     renderer_pass_on();
 }

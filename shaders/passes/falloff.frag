@@ -10,6 +10,9 @@ out vec4 fragColor;
 void main() {
     float angle = radians(floor(gl_FragCoord.x) / 4.0 - 90.0);
     vec3 L = vec3(sin(angle), 0.0, max(cos(angle), 1e-7));  // the horizon still counts as above the surface
-    Reflection r = reflection(vec3(0.0, 0.0, 1.0), L, to_eye(vec3(0.0)), textured_material_at(vec2(0.0), vec4(1.0)));
+    vec3 N = vec3(0.0, 0.0, 1.0);
+    vec3 V = to_eye(vec3(0.0));
+    Material m = textured_material_at(vec2(0.0), vec4(1.0));
+    Reflection r = with_layers(reflection(N, L, V, m), N, L, V, m);
     fragColor = vec4(gl_FragCoord.y < 1.0 ? r.diffuse : r.specular, 1.0);
 }

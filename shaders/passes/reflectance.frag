@@ -1,5 +1,6 @@
 #version 330 core
 // Sums a lighting file over the hemisphere, for lib/reflectance.glsl. Each texel is one eye angle and one roughness.
+// Above the table of the whole, there may be one of its second highlight alone.
 #include "lib/reflectance.glsl"
 
 out vec4 fragColor;
@@ -16,17 +17,18 @@ vec3 direction(float from_normal, int spoke) {
     return vec3(sin(from_normal) * vec2(cos(around), sin(around)), cos(from_normal));
 }
 
-// The sum of the specular term, and its mean distance from the mirror direction. Rings of halfway vectors crowd
+// The sum of the specular term, and of that times its distance from the mirror direction. Rings of halfway vectors crowd
 // around the normal, so that the narrowest highlight is not missed.
-vec2 specular_sum(vec3 V, Material m) {
+vec2 specular_sum(bool is_second, vec3 V, Material m) {
     vec2 sum = vec2(0.0);
     for (int k = 0; k < RINGS * SPOKES; k++) {
         float t = (float(k / SPOKES) + 0.5) / float(RINGS), angle = 0.5 * PI * t * t * t;
         vec3 H = direction(angle, k % SPOKES), L = reflect(-V, H);
         float solid_angle = 4.0 * dot(V, H) * sin(angle) * 1.5 * PI * t * t * 2.0 * PI / float(RINGS * SPOKES);
-        if (L.z > 0.0) sum += vec2(1.0, distance(L, reflect(-V, N))) * grey(reflection(N, L, V, m).specular) * solid_angle / PI;
+        float share = grey(part_of_reflection(is_second, N, L, V, m).specular) * solid_angle / PI;
+        if (L.z > 0.0) sum += share * vec2(1.0, distance(L, reflect(-V, N)));
     }
-    return vec2(sum.x, sum.y / max(sum.x, 1e-30));
+    return sum;
 }
 
 float diffuse_sum(vec3 V, Material m) {
@@ -38,16 +40,28 @@ float diffuse_sum(vec3 V, Material m) {
     return sum;
 }
 
+vec2 glances(bool is_second, Material m) {
+    return vec2(grey(glance(is_second, m, HEAD_ON).specular), grey(glance(is_second, m, GRAZING).specular));
+}
+
 void main() {
-    vec2 place = floor(gl_FragCoord.xy) / (REFLECTANCE_SIZE - 1.0);
-    float NoV = max(place.x * place.x, 0.002), roughness = mix(LEAST_ROUGHNESS, 1.0, min(place.y, 1.0));
+    vec2 texel = floor(gl_FragCoord.xy);
+    float rows = REFLECTANCE_SIZE.y + 1.0;  // one more holds the glances
+#ifdef RENDERER_SECOND_LOBE
+    bool is_second = texel.y >= rows;
+#else
+    const bool is_second = false;
+#endif
+    texel.y -= is_second ? rows : 0.0;
+    vec2 place = texel / (REFLECTANCE_SIZE - 1.0);
+    float NoV = max(place.x * place.x, 0.002);
+    float roughness = mix(LEAST_ROUGHNESS, 1.0, min(place.y, 1.0));
     vec3 V = vec3(sqrt(1.0 - NoV * NoV), 0.0, NoV);
-    vec2 metal = specular_sum(V, with_roughness(white_metal(), roughness));
+    vec2 metal = specular_sum(is_second, V, with_roughness(white_metal(), roughness));
     Material plastic = with_roughness(grey_plastic(), roughness);
-    fragColor = vec4(metal.x, specular_sum(V, plastic).x, diffuse_sum(V, plastic), metal.y);
-    if (place.y > 1.001) {  // one more row holds the glances
-        fragColor.xy = vec2(grey(head_on(white_metal()).specular), grey(grazing(white_metal()).specular));
-        fragColor.zw = vec2(grey(head_on(grey_plastic()).specular), grey(grazing(grey_plastic()).specular));
-        if (place.x > 0.0) fragColor.x = grey(head_on(grey_plastic()).diffuse);
+    fragColor = vec4(metal.x, specular_sum(is_second, V, plastic).x, diffuse_sum(V, plastic), metal.y);
+    if (texel.y == REFLECTANCE_SIZE.y) {
+        fragColor = vec4(glances(is_second, white_metal()), glances(is_second, grey_plastic()));
+        if (texel.x > 0.0) fragColor.x = grey(head_on(grey_plastic()).diffuse);
     }
 }

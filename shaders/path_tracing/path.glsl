@@ -29,7 +29,9 @@ vec3 from_lights(Surface s, vec3 V, int first, int count, float weight) {
     for (int i = first; i < first + count; i++) {
         Source light = scene_light(i, s.P);
         Reflection r = term(s, light.L, V);
-        vec3 lit = light.radiance * ((1.0 - s.transmission) * r.diffuse + r.specular);
+        r.diffuse *= 1.0 - s.transmission;
+        if (i == SUN_LIGHT) r.specular *= s.gain;
+        vec3 lit = light.radiance * layered_term(s, r, light.L, V);
         if (lit != vec3(0.0)) sum += lit * visibility(leaving(s, s.Ng) + s.to_smooth, light.L, light.distance, true);
     }
     return sum * weight;
@@ -46,9 +48,11 @@ Gathered follow_path(Surface s, vec3 V) {
     Gathered sum = Gathered(vec3(0.0), vec3(0.0), vec3(0.0), s.m.diffuse);
     bool is_sharp = true;  // so far, the path has met only clear glass and mirrors
     vec3 throughput = vec3(1.0);  // the share of the light leaving s that reaches the start of the path
+    vec3 absorption = vec3(0.0);  // of the glass that the path is in
     for (int bounce = 0; bounce <= u_Bounces; bounce++) {
         vec2 choices = random_pair();
         float glossy = glossy_share(s, V);
+        s.gain = energy_gain(s, V);
 
         // Look towards the light. The first surface asks all the scene's lights, and later ones ask one.
         vec3 lights = vec3(0.0), found = vec3(0.0);
@@ -61,13 +65,17 @@ Gathered follow_path(Surface s, vec3 V) {
         // Look the way that the surface prefers, and take any light that happens to be there.
         Bounce next = scatter(s, glossy, V, random_pair(), choices.x);
         is_sharp = is_sharp && (next.pdf == 0.0 ? glass_alpha(s) : RENDERER_GLOSS > 0 && s.m.metallic > 0.9 ? s.alpha : 1.0) < 0.03;
+        bool crosses = dot(next.L, s.Ng) < 0.0;
+        if (HAS_VOLUME && crosses && !s.m.thin) absorption = s.is_front ? volume_absorption(s.m) : vec3(0.0);
+        float thickness = s.m.thickness;
         vec3 P = s.P, seen = beyond(next.L);
         float other_pdf = sky_pdf(next.L);
         bool goes_on = next.weight != vec3(0.0) && find_surface(leaving(s, next.L), next.L, FAR, false, s);
         if (goes_on) {
-            seen = s.m.emissive;
+            seen = emitted(s, -next.L);
             other_pdf = emitter_pdf(s, P);
         }
+        next.weight *= volume_transmittance(absorption, goes_on ? distance(P, s.P) : thickness);
         found += next.weight * seen * (next.pdf > 0.0 ? power_heuristic(next.pdf, other_pdf) : 1.0);
 
         if (was_cut_short()) break;  // those rays missed what they should have hit

@@ -7,6 +7,7 @@ uniform mat4 renderer_WorldFromView, renderer_ViewFromScreen;
 uniform vec3 renderer_DepthRange;  // near, far, and 1 under perspective
 uniform vec2 u_Resolution, u_Corner;  // of the picture, and of this framebuffer in it
 uniform vec2 u_Lens;  // its radius, and the distance that is in focus
+uniform float u_Spread;  // 0 for a single sample, which goes through the middle of the lens and of the pixel
 uniform float u_GroundHeight;
 uniform sampler2D u_Skybox;
 uniform vec2 u_HalfView;  // the tangents of half the field of view
@@ -20,8 +21,9 @@ layout(location = 4) out float unfinished;  // 1 if the driver cut the path shor
 
 // From a point of the lens through a point of the pixel, in view space. A step of 1 is a depth of 1.
 void eye_ray(vec2 pixel, out vec3 origin, out vec3 step) {
-    vec2 ndc = (pixel + random_pair()) / u_Resolution * 2.0 - 1.0;
-    vec2 across = (renderer_ViewFromScreen * vec4(ndc, 0.0, 1.0)).xy, lens = u_Lens.x * in_disc(random_pair());
+    vec2 within = mix(vec2(0.5), random_pair(), u_Spread);
+    vec2 ndc = (pixel + within) / u_Resolution * 2.0 - 1.0;
+    vec2 across = (renderer_ViewFromScreen * vec4(ndc, 0.0, 1.0)).xy, lens = u_Spread * u_Lens.x * in_disc(random_pair());
     bool perspective = renderer_DepthRange.z > 0.0;
     origin = vec3(lens + (perspective ? vec2(0.0) : across), 0.0);
     step = vec3((perspective ? across : vec2(0.0)) - lens / u_Lens.y, -1.0);
@@ -47,7 +49,7 @@ void main() {
     if (find_surface(eye - V * clipped.x, -V, clipped.y - clipped.x, true, s)) {
         Gathered light = follow_path(s, V);
         noisy.rgb = finite(u_BouncedAlone ? light.bounced : light.direct + light.bounced);
-        clean = vec4(u_BouncedAlone ? vec3(0.0) : finite(s.m.emissive + light.from_lights), 1.0);
+        clean = vec4(u_BouncedAlone ? vec3(0.0) : finite(emitted(s, V) + light.from_lights), 1.0);
         albedo.rgb = finite(light.albedo) + 0.04;  // even black has a sheen
         shape = vec4((s.N * mat3(renderer_WorldFromView)).xy, dot(eye - s.P, V) / length(step), 1.0);
     } else {

@@ -1,5 +1,6 @@
 // What a ray finds where it hits.
 #include "lib/dielectric.glsl"
+#include "lib/layers.glsl"
 #include "cast.glsl"
 #include "maps.glsl"
 #include "random.glsl"
@@ -17,6 +18,7 @@ struct Surface {
     float alpha;  // about how wide its highlight is, as a microfacet slope
     float transmission;  // the share of it that is glass
     bool is_culled, is_unlit, has_tangents;
+    vec3 gain;  // what its specular term is multiplied by, for light that the path finds
     float emitter_pdf;  // per unit area, with which sources.glsl chooses this point
 };
 
@@ -28,15 +30,21 @@ mat3x4 corner_values(ivec3 vertices, int k) {
     return mat3x4(texelFetch(u_Vertices, at.x), texelFetch(u_Vertices, at.y), texelFetch(u_Vertices, at.z));
 }
 
-void read_material(int material, Texels texels, vec4 vertex_color, inout Surface s) {
-    read_members(material, s);
+// With its members read, apply its maps.
+void read_material(Texels texels, vec4 vertex_color, inout Surface s) {
     s.m = textured_material_at(s.m, texels, vertex_color);
     bool goes_by_roughness = (RENDERER_BY_ROUGHNESS >> s.model & 1) == 1;
     float roughness = goes_by_roughness ? s.m.roughness : roughness_like(s.m.shininess);
     s.alpha = max(roughness * roughness, 0.0025);  // as narrow as ggx.glsl goes
     s.is_unlit = IS_UNLIT && s.is_unlit;
+    s.gain = vec3(1.0);
     s.transmission = RENDERER_GLASS > 0 ? s.m.transmission * (1.0 - s.m.metallic) : 0.0;
     if (s.is_unlit) s.m.emissive += s.m.diffuse;
+}
+
+// The light that it gives off towards V.
+vec3 emitted(Surface s, vec3 V) {
+    return s.m.emissive * (s.is_unlit ? 1.0 : under_clearcoat(s.N, V, s.m));
 }
 
 // The microfacet slope of glass.
@@ -74,7 +82,8 @@ Surface surface_at(Hit hit, vec3 direction) {
 
     mat3x4 uvs = corner_values(vertices, 2);
     Texels texels = read_maps(material, uvs * weights);
-    read_material(material, texels, HAS_VERTEX_COLORS ? corner_values(vertices, 3) * weights : vec4(1.0), s);
+    read_members(material, s);
+    read_material(texels, HAS_VERTEX_COLORS ? corner_values(vertices, 3) * weights : vec4(1.0), s);
     mat3 normals = mat3(corner_values(vertices, 1));
     s.to_smooth = way_to_smooth(s.P, corners, side * normals, weights);
     s.N = normalize(normals * weights);
@@ -82,6 +91,8 @@ Surface surface_at(Hit hit, vec3 direction) {
     tangents.edges = edges;
     tangents.uv_edges = mat2x4(uvs[1] - uvs[0], uvs[2] - uvs[0]);
     tangents.given = s.has_tangents ? corner_values(vertices, 4) * weights : vec4(0.0);
+    s.m.tangent = tangents.given;
+    s.m.smooth_normal = s.N;
     s.N = bump(material, texels, s.N, uvs * weights, tangents);
     s.N *= side;
     s.Ng *= side;
@@ -93,7 +104,7 @@ vec3 leaving(Surface s, vec3 direction) {
     return s.P + s.Ng * (dot(s.Ng, direction) > 0.0 ? s.margin : -s.margin);
 }
 
-const int MAX_LAYERS = 64;  // of holes and translucent surfaces, along one ray
+const int MAX_LAYERS = 1024;  // of holes and translucent surfaces, along one ray
 
 // The first surface that stops a ray. A translucent one stops the share of rays that its opacity says.
 bool find_surface(vec3 origin, vec3 direction, float limit, bool from_eye, out Surface s) {
@@ -128,6 +139,7 @@ vec3 visibility(vec3 origin, vec3 direction, float limit, bool through_glass) {
         // The default lights shine in through the walls that the camera looks in through, as in shadows.py.
         if (RENDERER_RIG > 0 && through_glass && s.is_culled && s.is_front) s.m.opacity = 0.0;
         share *= 1.0 - s.m.opacity + s.m.opacity * (through_glass ? s.transmission * tint(s) : vec3(0.0));
+        if (!s.is_front) share *= volume_transmittance(volume_absorption(s.m), hit.t);
         if (share == vec3(0.0)) break;
         origin = leaving(s, direction);
         limit -= hit.t;

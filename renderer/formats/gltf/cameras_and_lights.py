@@ -58,13 +58,12 @@ def _light(given: Json) -> Light:
     color, intensity = given.get("color", (1, 1, 1)), given.get("intensity", 1) / math.pi
     if given["type"] == "directional":
         return DirectionalLight(color=color, intensity=intensity)
+    values: Json = {"attenuation": (0, 0, 1), "range": given.get("range") or None}
     if given["type"] == "point":
-        return PointLight(color=color, intensity=intensity, attenuation=(0, 0, 1))
+        return PointLight(color=color, intensity=intensity, **values)
     inner, outer = (
         given["spot"].get("innerConeAngle", 0),
         given["spot"].get("outerConeAngle", math.pi / 4),
     )
     angle, softness = min(max(math.degrees(outer), 0.1), 89), min(max(1 - inner / outer, 0), 1)
-    return SpotLight(
-        color=color, intensity=intensity, attenuation=(0, 0, 1), angle=angle, softness=softness
-    )
+    return SpotLight(color=color, intensity=intensity, angle=angle, softness=softness, **values)

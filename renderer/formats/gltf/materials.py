@@ -1,5 +1,6 @@
 """glTF's metallic-roughness materials as ours."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -114,7 +115,9 @@ def _material(given: Json, read_map: MapReader) -> Material:
     if older := extension(given, SPECULAR_GLOSSINESS):
         values |= as_metallic_roughness(older, read_map, color_channels)
 
-    values |= _alpha(values) | _emission(given, values) | _glass(given)
+    values |= _alpha(values) | _emission(given, values) | _glass(given) | _film(given)
+    if "anisotropy_rotate" in values:
+        values["anisotropy_rotate"] = math.degrees(values["anisotropy_rotate"])
     if extension(given, _UNLIT) is not None:
         values["unlit"] = True
     values = {
@@ -147,6 +150,14 @@ def _glass(given: Json) -> Json:
     if not extension(given, "KHR_materials_transmission"):
         return {}
     return {"thin": not (extension(given, "KHR_materials_volume") or {}).get("thicknessFactor")}
+
+
+def _film(given: Json) -> Json:
+    if not (film := extension(given, "KHR_materials_iridescence")):
+        return {}
+    least = film.get("iridescenceThicknessMinimum", 100)
+    most = film.get("iridescenceThicknessMaximum", 400)
+    return {"iridescence_thickness": (max(least, 0), max(most, 0))}
 
 
 def _with_one_filter(material: Material) -> Material:

@@ -149,6 +149,8 @@ def _constants(
             values[name] = _SHININESS_UNDER_A_MAP if name == "shininess" else 1
     if "diffuse_map" in definition.maps and not np.any(values.get("diffuse", 0)):
         values.pop("diffuse", None)  # the map is missing: show the default grey rather than black
+    if np.any(values.get("sheen", 0)):  # MTL gives it no roughness, so it gets Blender's
+        values["sheen_roughness"] = 0.5
     if coloured:
         values.setdefault("diffuse", (1, 1, 1))
 

@@ -5,7 +5,7 @@ statements.
 import logging
 import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -48,7 +48,7 @@ _MAPS |= {"bump": "bump", "map_bump": "bump", "disp": "displacement", "map_disp"
 _BLENDER = r"# Blender \d\S* .*MTL File"
 _BLENDER_MAPS = {"map_ns": "roughness_map", "map_refl": "metallic_map"}
 _TINKERCAD = r"(?i)\s*#.*\bTinkercad"
-# What no built-in lighting uses. Ka is among them: exporters write 0 or 1 there without meaning it.
+# What a user's shader can ask for. Ka is only here: exporters write 0 or 1 without meaning it.
 _EXTRA_COLORS = ("Ka", "Tf", "Kt")
 _EXTRA_NUMBERS = ("Ni", "Km", "sharpness", "Ps", "Pc", "Pcr", "aniso", "anisor")
 _EXTRA_MAPS = (
@@ -63,6 +63,8 @@ _EXTRA_MAPS = (
     "map_RMA",
     "map_ORM",
 )
+
+_Store = tuple[Callable[[], object], str, str]  # what reads a line, its table, and its key there
 
 
 class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
@@ -105,18 +107,17 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
             "newmtl": self.parse_newmtl,
             "map_aat": self.consume_line,
         }
+        stores: defaultdict[str, list[_Store]] = defaultdict(list)
         for read, table, keys, extras in (
             (self._color, "values", _COLORS, _EXTRA_COLORS),
             (self._number, "values", _NUMBERS, _EXTRA_NUMBERS),
             (self._map, "maps", maps, _EXTRA_MAPS),
         ):
-            dispatch |= {
-                key.lower(): partial(self._statement, read, "extras", key) for key in extras
-            }
-            dispatch |= {
-                keyword: partial(self._statement, read, table, key) for keyword, key in keys.items()
-            }
-        return dispatch
+            for keyword, key in keys.items():
+                stores[keyword].append((read, table, key))
+            for key in extras:  # a shader may ask for one that the built-in lighting reads too
+                stores[key.lower()].append((read, "extras", key))
+        return dispatch | {word: partial(self._statement, own) for word, own in stores.items()}
 
     def parse_newmtl(self) -> None:
         self.this_material = self.materials[unquoted(self._rest())] = Definition({}, {}, {})
@@ -138,15 +139,14 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
             others = f" and {len(self.faults) - 1} more" if len(self.faults) > 1 else ""
             self.files.report(f"{self.faults[0]}; skipped this line{others}")
 
-    def _statement(self, read: Callable[[], object], table: str, key: str) -> None:
-        """Store what `read` makes of the line under `key`, in one of the current Definition's
-        tables.
-        """
+    def _statement(self, stores: list[_Store]) -> None:
+        """Put what is read of the line into the current Definition's tables."""
         try:
             if self.this_material is None:
                 raise ValueError("expected 'newmtl' first")
-            if (value := read()) is not None:
-                getattr(self.this_material, table)[key] = value
+            for read, table, key in stores:
+                if (value := read()) is not None:
+                    getattr(self.this_material, table)[key] = value
         except ValueError as error:
             self.faults.append(f"{self.path}:{self.line_number}: {error}")
         self.consume_line()

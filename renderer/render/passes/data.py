@@ -81,13 +81,14 @@ def draw_normals_and_depths(
     name: str,
     size: tuple[int, int],
     calls: Sequence[DrawCall],
+    more: ShaderInputs | None = None,
 ) -> moderngl.Framebuffer:
     """Return the normal and depth of the whole picture in one texture, for a pass to work from."""
     target = targets.get(name, "float", depth=True, size=size)
     clear(target)
     aim(target, (0, 0, *size))
     inputs = ShaderInputs({"u_Resolution": size}, (("RENDERER_NORMAL_AT", 0),))
-    draw_meshes(frame, calls, Pass("data", frame.view, inputs))
+    draw_meshes(frame, calls, Pass("data", frame.view, inputs | more if more else inputs))
     return target
 
 

@@ -1,7 +1,7 @@
 """Light from the surroundings, for lib/environment.glsl."""
 
 from renderer.render.pass_inputs import ShaderInputs, Uniforms
-from renderer.render.passes.reflectance import reflectance_tables
+from renderer.render.passes.reflectance import reflectance_inputs
 from renderer.render.resolved import ResolvedFrame
 
 
@@ -9,10 +9,9 @@ def prepare_environment(frame: ResolvedFrame) -> ShaderInputs:
     if not frame.environment:
         return ShaderInputs()
     atlas = frame.gpu.environments.atlas(frame.environment)
-    return ShaderInputs(
+    return reflectance_inputs(frame) | ShaderInputs(
         uniforms=placement_uniforms(frame) | {"renderer_EnvironmentAtlas": atlas},
         macros=(("RENDERER_ENVIRONMENT", True),),
-        by_reflection=reflectance_tables(frame),
     )
 
 

@@ -1,16 +1,23 @@
-"""What glass needs of the picture: the scene without it, and where rays leave it (Wyman 2005)."""
+"""What glass needs of the picture: what is behind it, and where rays leave it (Wyman 2005).
 
-from collections.abc import Callable
+Glass that is behind other glass is peeled off in layers. Each is drawn over the picture of all
+that is behind it, which the layer in front then looks through.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import moderngl
 
-from renderer.gpu.targets import RenderTargets, clamped, clear, color_of
+from renderer.gpu.targets import RenderTargets, aim, clamped, clear, color_of
 from renderer.render.draw_list import DrawCall
-from renderer.render.pass_inputs import ShaderInputs
+from renderer.render.draw_meshes import draw_meshes
+from renderer.render.pass_inputs import Pass, ShaderInputs
 from renderer.render.passes.data import draw_normals_and_depths, size_within
 from renderer.render.resolved import ResolvedFrame
 
+MAX_LAYERS = 6  # a glass of wine, held before a window, has five
+_DRAFT_LAYERS = 2
 _MAX_SIDE = 2048
 
 DrawWhole = Callable[[ResolvedFrame, RenderTargets, ShaderInputs, moderngl.Framebuffer], None]
@@ -19,26 +26,69 @@ DrawWhole = Callable[[ResolvedFrame, RenderTargets, ShaderInputs, moderngl.Frame
 def draw_behind_glass(
     frame: ResolvedFrame, targets: RenderTargets, lighting: ShaderInputs, draw: DrawWhole
 ) -> ShaderInputs:
-    if not (glass := [call for call in frame.calls if call.material.transmission]):
+    if not (glass := [call for call in frame.calls if _is_glass(call)]):
         return ShaderInputs()
-    scene, view = frame.scene, frame.view
+    scene = frame.scene
     targets = targets.nested("behind glass")
-    targets.size = size = size_within(frame.size, _MAX_SIDE)
+    targets.size = size_within(frame.size, _MAX_SIDE)
     behind = replace(
         frame,
-        size=size,
+        size=targets.size,
         scene=scene.replace(
             view="shaded", wireframe="off", camera=scene.camera.replace(aperture=0)
         ),
-        calls=[call for call in frame.calls if not call.material.transmission],
+        calls=[call for call in frame.calls if not _is_glass(call)],
     )
-    picture = targets.get("picture", "half", depth=True)
+    picture = targets.get("picture 0", "half", depth=True)
     clear(picture)
     draw(behind, targets, lighting, picture)
-    clamped(color_of(picture)).build_mipmaps()
 
-    solids = [_back_faces(call) for call in glass if not call.material.thin]
-    exits = draw_normals_and_depths(frame, targets, "exits", size, solids)
+    entries = list(map(_entries, glass))
+    for number, beyond in enumerate(reversed(_hidden_layers(behind, targets, entries)), 1):
+        inputs = lighting | beyond | _looking_through(behind, targets, picture, glass, beyond)
+        nearer = targets.get(f"picture {number % 2}", "half", depth=True)
+        frame.gpu.ctx.copy_framebuffer(nearer, picture)
+        aim(nearer, (0, 0, *behind.size))
+        draw_meshes(behind, entries, Pass("opaque", frame.view, inputs))
+        picture = nearer
+    return _looking_through(behind, targets, picture, glass, ShaderInputs())
+
+
+def _is_glass(call: DrawCall) -> bool:
+    return call.material.transmission > 0 and not call.material.unlit
+
+
+def _hidden_layers(
+    frame: ResolvedFrame, targets: RenderTargets, entries: Sequence[DrawCall]
+) -> list[ShaderInputs]:
+    """For each layer after the first, return what makes a pass leave out the layers before it."""
+    layers: list[ShaderInputs] = []
+    beyond = ShaderInputs()
+    for number in range(_DRAFT_LAYERS if frame.is_draft else MAX_LAYERS):
+        with frame.gpu.query:
+            name = f"layer {number}"
+            layer = draw_normals_and_depths(frame, targets, name, frame.size, entries, beyond)
+        if number and not frame.gpu.query.samples:
+            break
+        if number:
+            layers.append(beyond)
+        nearer = clamped(color_of(layer), smooth=False)
+        beyond = ShaderInputs({"renderer_Nearer": nearer}, (("RENDERER_BEYOND", True),))
+    return layers
+
+
+def _looking_through(
+    frame: ResolvedFrame,
+    targets: RenderTargets,
+    picture: moderngl.Framebuffer,
+    glass: Sequence[DrawCall],
+    beyond: ShaderInputs,
+) -> ShaderInputs:
+    """Return what lib/glass.glsl reads."""
+    scene, view = frame.scene, frame.view
+    clamped(color_of(picture)).build_mipmaps()
+    solids = [_exits(call) for call in glass if not call.material.is_thin]
+    exits = draw_normals_and_depths(frame, targets, "exits", frame.size, solids, beyond)
     uniforms = {
         "renderer_Behind": color_of(picture),
         "renderer_BehindDepth": picture.depth_attachment,
@@ -51,6 +101,13 @@ def draw_behind_glass(
     return ShaderInputs(uniforms, (("RENDERER_BEHIND", True), ("RENDERER_SKYBOX", scene.skybox)))
 
 
-def _back_faces(call: DrawCall) -> DrawCall:
+def _entries(call: DrawCall) -> DrawCall:
+    """Return the faces by which light enters. A solid's back faces are where it leaves."""
+    return replace(
+        call, sides=call.sides if call.material.is_thin else ("front",), has_windows=True
+    )
+
+
+def _exits(call: DrawCall) -> DrawCall:
     uncut = call.material.replace(cull="none")
     return replace(call, sides=("back",), has_windows=True, material=uncut)

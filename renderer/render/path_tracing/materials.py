@@ -22,7 +22,6 @@ from renderer.scene.material import MAPS, Material, Texture
 from renderer.scene.shaders import Macros, Shaders
 
 _MAP_TEXELS = 4
-_WRAPS = "repeat", "clamp", "mirror"
 _BY_SHININESS = "phong", "blinn-phong", "normalized-blinn-phong"
 
 
@@ -93,12 +92,11 @@ def _texel_count(members: dict[str, Any]) -> int:
 
 def _map_texels(texture: Texture, box: Rect) -> list[tuple[float, ...]]:
     """Return what `map_of` reads."""
-    wraps = ("clamp", "clamp") if texture.clamp else texture.wrap
     return [
         box,
         tuple(texture.map_from_uv[:, :2].ravel("F")),
         (*texture.offset, texture.uv_set, texture.strength),
-        (*map(_WRAPS.index, wraps), texture.filter == "nearest", 0),
+        (*texture.wrap_numbers, texture.filter == "nearest", 0),
     ]
 
 

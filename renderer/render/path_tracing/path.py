@@ -66,7 +66,9 @@ def trace_paths(
         if moments:
             tracer = _tracer(frame.with_scene(moments(pattern(total)[number].moment), frame.size))
         tracer = tracer or _tracer(frame)
-        steps = tracer.add_sample(number, total, sums, u_Corner=(region.x, region.y))
+        steps = tracer.add_sample(
+            number, total, sums, u_Corner=(region.x, region.y), u_Spread=float(total > 1)
+        )
         yield from with_progress(number, steps)
         progress.traced += 1
     if progress.shown != count:

@@ -74,7 +74,7 @@ def traced_text(
     the tracer's.
     """
     stage, cases = Stage("frag", path, shaders, reader, macros), ""
-    library = set((SHADERS / "lib").iterdir())
+    library = set((SHADERS / "lib").rglob("*.glsl"))
     for model, lighting in enumerate(lightings):
         file = lighting if isinstance(lighting, Path) else lighting_models()[lighting]
         text = read_stage("frag", file, shaders, reader, stage.macros)

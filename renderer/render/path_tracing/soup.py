@@ -34,7 +34,9 @@ class Soup:
         # A section's caps are a second mesh of their object.
         for own in (own for each in objects for _, own in groupby(each, attrgetter("mesh"))):
             if calls := [call for call in own if call.submesh.kind == "triangles"]:
-                rows, corners = _placed(calls[0])
+                rows, corners = _placed(
+                    calls[0], any(call.material.needs_tangents for call in calls)
+                )
                 self.calls += calls
                 vertices.append(rows)
                 triangles.append(corners + np.uint32(first))
@@ -79,7 +81,7 @@ class Soup:
         return texels, bvh.depth
 
 
-def _placed(call: DrawCall) -> tuple[Floats, Indices]:
+def _placed(call: DrawCall, needs_tangents: bool) -> tuple[Floats, Indices]:
     """Return the vertices and the triangles of a call's whole mesh."""
     mesh, linear = call.mesh, call.world_from_object[:3, :3]
     layout = "faceted" if call.shaders.shading == "flat" else "smooth"
@@ -91,15 +93,12 @@ def _placed(call: DrawCall) -> tuple[Floats, Indices]:
     rows[:, COLUMNS["positions"]] = (linear @ positions.T + call.world_from_object[:3, 3:]).T
     rows[:, COLUMNS["normals"]] = unit(call.normal_matrix @ normals.T).T
     rows[:, COLUMNS["colors"]] = 1
-    for name in (
-        "uvs",
-        "uvs1",
-        "colors",
-        *(["tangents"] if mesh.mesh.tangents is not None else []),
-    ):
+    has_tangents = needs_tangents or mesh.mesh.tangents is not None
+    rows[:, COLUMNS["tangents"]] = (1, 0, 0, 1) if needs_tangents else 0  # as the rasteriser has it
+    for name in ("uvs", "uvs1", "colors", *(["tangents"] if has_tangents else [])):
         if (values := mesh.attribute(name, layout)) is not None:
             rows[:, COLUMNS[name]][:, : values.shape[1]] = values
-    if mesh.mesh.tangents is not None:
+    if has_tangents:
         tangents = rows[:, COLUMNS["tangents"]]
         tangents[:, :3] = unit(linear @ tangents[:, :3].T).T
         tangents[:, 3] *= -1 if call.mirrored else 1

@@ -9,12 +9,19 @@ import moderngl
 import numpy as np
 
 from renderer.errors import RendererWarning
+from renderer.geometry.vectors import Floats
 from renderer.gpu.device import Gpu
-from renderer.gpu.targets import ADD, Rect, aim, read
-from renderer.render.cache import Keyed, key_of
+from renderer.gpu.targets import ADD, Rect, aim, clamped, read
+from renderer.render.cache import Keyed, cached, key_of
 from renderer.render.feeds.values import Feeder
 from renderer.render.pass_inputs import ShaderInputs, Uniforms
-from renderer.render.passes.reflectance import goes_by_roughness
+from renderer.render.passes.reflectance import (
+    COLUMNS,
+    ROWS,
+    defines,
+    goes_by_roughness,
+    reflectance_of,
+)
 from renderer.render.path_tracing.jobs import Steps
 from renderer.render.path_tracing.programs import traced_program
 from renderer.render.path_tracing.sky import sky_inputs
@@ -42,7 +49,7 @@ class Tracer(Keyed):
         shared = frame_uniforms(frame) | view_uniforms(frame.view)
         shared["u_Bounces"] = frame.scene.bounces
         inputs = ShaderInputs(shared) | inputs | frame.light_inputs | world.inputs
-        inputs |= sky_inputs(frame, sun_in_sky) | _section(frame) | _switches(frame, world)
+        inputs |= sky_inputs(frame, sun_in_sky) | _section(frame) | _lighting_inputs(frame, world)
         self._program = program = traced_program(gpu, name, world.lightings, inputs.macros)
         self._triangle = gpu.ctx.vertex_array(program.gl, [])
         self._blocks = inputs.blocks
@@ -104,16 +111,29 @@ def warn_if_cut_short(sums: moderngl.Framebuffer) -> None:
         )
 
 
-def _switches(frame: ResolvedFrame, world: World) -> ShaderInputs:
-    """Return a bit for each light that casts shadows, and for each model that has a roughness."""
-    casts = [placed.light.shadow for placed in frame.lights_and_sun]
-    versions = map(frame.gpu.programs.version_of, world.lightings)
+def _lighting_inputs(frame: ResolvedFrame, world: World) -> ShaderInputs:
+    """Return what the shaders must know of each light and of each lighting file, a bit each."""
+    versions = list(map(frame.gpu.programs.version_of, world.lightings))
+    keeps_energy = [defines(version, "KEEPS_ENERGY") for version in versions]
     macros = (
-        ("RENDERER_CASTERS", _bits(casts)),
+        ("RENDERER_CASTERS", _bits([placed.light.shadow for placed in frame.lights_and_sun])),
         ("RENDERER_RIG", int(frame.scene.lights is None)),
         ("RENDERER_BY_ROUGHNESS", _bits(list(map(goes_by_roughness, versions)))),
+        ("RENDERER_EXTENDED", _bits([defines(each, "USES_EXTENSIONS") for each in versions])),
+        ("RENDERER_KEEPS_ENERGY", _bits(keeps_energy)),
     )
-    return ShaderInputs(macros=macros)
+    if not any(keeps_energy):
+        return ShaderInputs(macros=macros)
+    kept = np.ones((len(versions), ROWS, COLUMNS), np.float32)
+    for number, call in enumerate(world.lit_by):
+        if keeps_energy[number]:
+            kept[number] = reflectance_of(frame, call).kept
+    return ShaderInputs({"u_KeptEnergy": _stacked(world, frame.gpu, kept)}, macros)
+
+
+@cached
+def _stacked(world: World, gpu: Gpu, tables: Floats) -> moderngl.Texture:
+    return clamped(gpu.ctx.texture((COLUMNS, len(tables) * ROWS), 1, tables, dtype="f4"))
 
 
 def _bits(flags: list[bool]) -> int:

@@ -14,7 +14,9 @@ from renderer.render.resolved import ResolvedFrame
 class World:
     def __init__(self, gpu: Gpu, soup: Soup) -> None:
         self.soup = soup
-        self.lightings = list(dict.fromkeys(map(lighting_of, soup.calls)))
+        by_lighting = {lighting_of(call): call for call in soup.calls}
+        self.lightings = list(by_lighting)
+        self.lit_by = list(by_lighting.values())  # a call for each
         uniforms = {
             "u_Tree": Table(gpu.ctx, soup.tree),
             "u_Triangles": len(soup.triangles),
