@@ -21,7 +21,7 @@ FEATURES = SHADERS / "lib" / "features.glsl"
 # Starts a line that holds the watched expression, so that it is translated with the rest.
 WATCHED = "#pragma watched "
 
-_READ_BY_LIBRARY = ("WRAP_AROUND", "KEEPS_ENERGY")
+_READ_BY_LIBRARY = ("WRAP_AROUND", "KEEPS_ENERGY", "USES_EXTENSIONS", "SECOND_HIGHLIGHT")
 # Other programs define these, and shaders test for them.
 _HOST_MACROS = (
     "GLSLVIEWER MODEL_VERTEX_TEXCOORD "

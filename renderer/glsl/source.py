@@ -21,7 +21,8 @@ _JOINT, _CONTINUED = re.compile(r"\\\n"), re.compile(r"(?m)^(?:.*\\\n)+.*")
 _DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*?)\s*$")
 _BROKEN_DIRECTIVE = re.compile(r"(?m)^[ \t]*#[^\n\0]*\0.*")
 _STOCK = tuple(
-    SHADERS / folder for folder in ("lib", "lib/materials", "lighting", "passes", "shading", "path_tracing")
+    SHADERS / folder
+    for folder in ("lib", "lib/materials", "lighting", "passes", "shading", "path_tracing")
 )
 
 

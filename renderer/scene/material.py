@@ -134,6 +134,11 @@ class Texture(Settings):
         cos, sin = math.cos(math.radians(self.rotate)), math.sin(math.radians(self.rotate))
         return np.column_stack([np.array([[cos, -sin], [sin, cos]]) * self.scale, self.offset])
 
+    @property
+    def wrap_numbers(self) -> tuple[int, ...]:
+        """As a `MapPlace` has them."""
+        return tuple(map(_WRAPS.index, ("clamp", "clamp") if self.clamp else self.wrap))
+
     def __setattr__(self, name: str, value: Any) -> None:
         if (
             name == "path"

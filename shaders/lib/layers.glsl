@@ -1,4 +1,6 @@
 // What may lie over any lighting model: a sheen, and over that a clear coat. Neither is compiled unless it is in use.
+#include "bending.glsl"
+#include "features.glsl"
 #include "reflection.glsl"
 #ifdef RENDERER_CLEARCOAT
 #include "materials/clearcoat.glsl"

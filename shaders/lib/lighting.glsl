@@ -4,7 +4,7 @@
 #include "reflection.glsl"
 #include "watched.glsl"
 #include LIGHTING
-#if defined(RENDERER_ENVIRONMENT) && defined(KEEPS_ENERGY)
+#ifdef RENDERER_ENVIRONMENT
 #include "reflectance.glsl"
 #endif
 

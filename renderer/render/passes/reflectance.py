@@ -81,7 +81,8 @@ def defines(version: ShaderVersion, macro: str) -> bool:
 def _lighting_text(version: ShaderVersion) -> str:
     path = version.reader.named["LIGHTING"]
     lighting = read_stage("frag", path, version.shaders, version.reader, {})
-    return text_of([line for line in lighting.lines if line.is_users or line.path == path])
+    own = (path, None)  # a macro that the library reads is on a line of no file
+    return text_of([line for line in lighting.lines if line.is_users or line.path in own])
 
 
 def _is_own(call: DrawCall) -> bool:
