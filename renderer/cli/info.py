@@ -7,6 +7,7 @@ from typing import Any
 
 from renderer.errors import RendererWarning, printable
 
+_LISTED = "attributes", "objects", "groups", "materials", "textures", "clips", "cameras", "variants"
 _MOST_LISTED = 12
 
 
@@ -60,10 +61,7 @@ def _as_text(facts: dict[str, Any]) -> str:
         if "_map" in key
     ]
     for key, names in {**facts, "textures": dict.fromkeys(textures)}.items():
-        if (
-            key in ("attributes", "objects", "groups", "materials", "textures", "clips", "cameras")
-            and names
-        ):
+        if key in _LISTED and names:
             rows[key] = listing([name or '""' for name in names], _MOST_LISTED)
     rows["problems"], *more_problems = facts["problems"] or ["none"]
     lines = [facts["path"], *(f"  {label:12}{text}" for label, text in rows.items())]

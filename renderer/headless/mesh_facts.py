@@ -64,6 +64,7 @@ def describe(mesh: Mesh) -> dict[str, Any]:
             next(filter(None, own.names), str(number))
             for number, own in enumerate(mesh.rig.cameras if mesh.rig else ())
         ],
+        "variants": [variant.name for variant in (mesh.rig.variants if mesh.rig else ())],
         "lights": len(mesh.rig.lights) if mesh.rig else 0,
         "files": [str(path) for path in mesh.sources if os.path.exists(path)],  # noqa: PTH110
         "missing_files": [str(path) for path in mesh.sources if not os.path.exists(path)],  # noqa: PTH110

@@ -11,6 +11,7 @@ from renderer.scene import kinds
 from renderer.scene.camera import Camera
 from renderer.scene.lights import LIGHT_TYPES, Light
 from renderer.scene.material import Material
+from renderer.scene.material_variants import variants_of
 from renderer.scene.parts import hide_parts
 from renderer.scene.playback import clips_of
 from renderer.scene.scene import Lights, Object, Scene
@@ -63,10 +64,11 @@ def override(scene: Scene, /, **named: Any) -> None:
     if "model_camera" not in named and named.keys() & {"eye", "orbit"}:
         scene.model_camera = None
     # A floor beside an animated model has no clips, and is left as it is.
-    if "animation" in given[Object]:
-        for obj in [obj for obj in scene.objects if clips_of(obj)] or scene.objects:
-            obj.animation = given[Object]["animation"]
-        del given[Object]["animation"]
+    for key, choices_of in (("animation", clips_of), ("material_variant", variants_of)):
+        if key in given[Object]:
+            choice = given[Object].pop(key)
+            for obj in [obj for obj in scene.objects if choices_of(obj)] or scene.objects:
+                setattr(obj, key, choice)
     for key, table in tables.items():
         setattr(scene, key, getattr(scene, key) | table)
     for obj in scene.objects:

@@ -23,6 +23,7 @@ from renderer.scene.changes import object_keys
 from renderer.scene.clearance import Clearance
 from renderer.scene.kinds import Vec4
 from renderer.scene.material import Material, Texture
+from renderer.scene.material_variants import material_drawn
 from renderer.scene.parts import as_drawn
 from renderer.scene.placement import (
     Array,
@@ -99,7 +100,7 @@ class Instance:
         if obj.animation is not None:
             self.bounds = steady_bounds(obj, self.bounds)
         self.materials = [
-            with_pictures(obj.material_named(submesh.material)) for submesh in mesh.submeshes
+            with_pictures(material_drawn(obj, submesh.material)) for submesh in mesh.submeshes
         ]
         self.caps: Instance | None = None
         self._whole: Instance | None = None  # which a dragged section will need again

@@ -32,6 +32,7 @@ _PLACEMENT = attrgetter(
     "matrix",
     "up",
     "animation",
+    "material_variant",
     "instances",
     "shading",
     "lighting",

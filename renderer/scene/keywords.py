@@ -116,6 +116,7 @@ class ObjectKeywords(TypedDict, total=False):
     crease: float
     recompute_normals: bool
     animation: str | int | None
+    material_variant: str | int | None
     material: Material | Keys | None
     materials: Mapping[str, Material | Keys]
     shading: Literal["flat", "gouraud", "phong"] | None

@@ -1,7 +1,8 @@
 """What a model's file holds besides its triangles: the tree of nodes that places them, clips,
-cameras and lights.
+cameras, lights and material variants.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +13,11 @@ from renderer.scene.clips import Clip
 from renderer.scene.lights import Light
 
 ALL_CLIPS = "all"
+
+
+class MaterialVariant(NamedTuple):
+    name: str
+    swaps: dict[str, str]  # a material's name, by the name of the one that it replaces
 
 
 class Pose(NamedTuple):
@@ -91,6 +97,7 @@ class Rig:
     cameras: list[ModelCamera]
     lights: list[tuple[int, Light]]  # each with its place, in whose space it is
     center: Floats  # of the model at rest
+    variants: Sequence[MaterialVariant] = ()
 
     @cached_property
     def all_clips(self) -> Clip:

@@ -119,6 +119,9 @@ class Object(Shaded):
     animation: str | int | None = setting(
         kinds.NameOrNumber(), "a clip of the mesh's file, or all, to pose it by", default=None
     )
+    material_variant: str | int | None = setting(
+        kinds.NameOrNumber(), "one of the sets of materials in the mesh's file", default=None
+    )
     material: OptionalField[Material, Material | Keys] = setting(
         Instance(Material), "laid over every material of the mesh", default=None
     )

@@ -42,10 +42,8 @@ class StandIns:
             threading.Thread(target=self._make, args=(new, share), daemon=True).start()
         for number, prepared in heavy.items():
             if mesh := self._meshes[prepared]:
-                mesh.materials, mesh.path = (
-                    objects[number - 1].mesh.materials,
-                    objects[number - 1].mesh.path,
-                )
+                full = objects[number - 1].mesh
+                mesh.materials, mesh.path, mesh.rig = full.materials, full.path, full.rig
                 objects[number - 1] = objects[number - 1].replace(mesh=mesh, hide=())
         return objects
 

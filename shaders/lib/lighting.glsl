@@ -31,6 +31,24 @@ void widen_to_disc(float spread, vec3 N, inout vec3 L, inout Material m) {
     m.clearcoat_roughness = pow(pow(m.clearcoat_roughness, 4.0) + widening, 0.25);
 }
 
+#ifdef RENDERER_SECOND_LOBE
+// No change of material may widen a second highlight, so it is lit from points all over the disc. Returns the change.
+vec3 second_spread_out(float spread, vec3 N, vec3 L, vec3 V, Material m) {
+    const int POINTS = 16;
+    mat3 frame = frame_from_tangent(L, abs(L.x) < 0.9 ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 1.0, 0.0), 1.0);
+    renderer_is_a_glance = true;
+    vec3 change = -part_of_reflection(true, N, L, V, m).specular;
+    for (int k = 0; k < POINTS; k++) {
+        float radius = spread * sqrt(2.0 * (float(k) + 0.5) / float(POINTS));
+        float angle = 2.4 * float(k);  // the golden angle
+        vec3 point = normalize(frame * vec3(radius * cos(angle), radius * sin(angle), 1.0));
+        if (dot(N, point) > 0.0) change += part_of_reflection(true, N, point, V, m).specular / float(POINTS);
+    }
+    renderer_is_a_glance = false;
+    return renderer_HasSecondLobe * change;
+}
+#endif
+
 void add_light(int i, bool is_a_disc, vec3 P, vec3 N, vec3 V, Material m, inout Lit lit) {
     vec3 L = to_light(u_Lights[i], P);
     vec3 E = arriving(u_Lights[i], P);
@@ -42,6 +60,9 @@ void add_light(int i, bool is_a_disc, vec3 P, vec3 N, vec3 V, Material m, inout 
     Reflection r = reflection(N, L, V, m);
 #ifndef WRAP_AROUND
     if (dot(N, L) <= 0.0) r = Reflection(vec3(0.0), vec3(0.0));
+#endif
+#ifdef RENDERER_SECOND_LOBE
+    if (is_a_disc && dot(N, L) > 0.0) r.specular += second_spread_out(u_Lights[i].spread, N, L, V, m);
 #endif
     r.specular *= gain;
     r = with_layers(r, N, L, V, m);

@@ -1,9 +1,9 @@
 """glTF's metallic-roughness materials as ours."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from renderer.formats.gltf.document import Document, Json, extension
 from renderer.formats.gltf.specular_glossiness import SPECULAR_GLOSSINESS, as_metallic_roughness
@@ -23,6 +23,12 @@ _WHEN_UNLIT = "diffuse", "diffuse_map", "alpha_cutoff", "roughness", "metallic"
 _ALPHA_MODES = {"MASK": "mask", "BLEND": "blend"}
 
 
+class Use(NamedTuple):
+    name: str
+    uv_sets: tuple[int, int]  # the two sets of texture coordinates that it reads
+    reads_alpha: bool
+
+
 class Materials:
     """Names each material as it is first used, and then reads all of those.
 
@@ -31,37 +37,45 @@ class Materials:
 
     def __init__(self, document: Document, textures: Textures) -> None:
         self._document, self._textures = document, textures
-        self._used: dict[int | None, tuple[str, tuple[int, int], bool]] = {}
+        self._uses: dict[int | None, dict[Hashable, Use]] = {}
         self._given: dict[str, Json] = {}
 
-    def use(self, index: int | None) -> tuple[str, tuple[int, int], bool]:
-        """Return its name, the two sets of texture coordinates that it reads, and whether it reads
-        alpha.
-        """
-        if index not in self._used:
-            given: Json = {}
-            name, uv_sets = "default", (0, 1)
-            with self._document.optional(f"materials[{index}]"):
-                found = given if index is None else self._document.item("materials", index)
-                uv_sets, given = _uv_sets(found), found
-                name = name if index is None else str(given.get("name") or "material")
-            while name in self._given:
-                name = f"{name}.{len(self._given)}"
-            self._given[name] = given
-            for reference in _references(given):
-                self._textures.start(reference)
-            self._used[index] = name, uv_sets, str(given.get("alphaMode")) in _ALPHA_MODES
-        return self._used[index]
+    def use(self, index: int | None, swaps: Hashable = ()) -> Use:
+        """A material has a name for each way in which variants swap it. None is not yet known."""
+        uses = self._uses.setdefault(index, {})
+        if swaps not in uses:
+            uses[swaps] = uses.pop(None) if None in uses else self._start(index)
+        return uses[swaps]
+
+    def name_of(self, index: int) -> str:
+        """Return the name of a material that a variant brings in."""
+        uses = self._uses.get(index) or {None: self.use(index, None)}
+        return next(iter(uses.values())).name
 
     def read(self) -> dict[str, Material]:
         materials = {}
-        for name, uv_sets, _ in self._used.values():
-            read_map = partial(self._textures.get, uv_sets=uv_sets)
-            with self._document.optional(f"the material {name!r}"):
-                materials[name] = _material(self._given[name], read_map)
-            if name not in materials:
-                materials[name] = Material()
+        for uses in self._uses.values():
+            for name, uv_sets, _ in uses.values():
+                read_map = partial(self._textures.get, uv_sets=uv_sets)
+                with self._document.optional(f"the material {name!r}"):
+                    materials[name] = _material(self._given[name], read_map)
+                if name not in materials:
+                    materials[name] = Material()
         return materials
+
+    def _start(self, index: int | None) -> Use:
+        given: Json = {}
+        name, uv_sets = "default", (0, 1)
+        with self._document.optional(f"materials[{index}]"):
+            found = given if index is None else self._document.item("materials", index)
+            uv_sets, given = _uv_sets(found), found
+            name = name if index is None else str(given.get("name") or "material")
+        while name in self._given:
+            name = f"{name}.{len(self._given)}"
+        self._given[name] = given
+        for reference in _references(given):
+            self._textures.start(reference)
+        return Use(name, uv_sets, str(given.get("alphaMode")) in _ALPHA_MODES)
 
 
 def _find(given: Json, path: str) -> Any:

@@ -25,6 +25,7 @@ from renderer.formats.gltf.nodes import (
 from renderer.formats.gltf.primitives import Primitives
 from renderer.formats.gltf.specular_glossiness import SPECULAR_GLOSSINESS
 from renderer.formats.gltf.textures import PICTURE_EXTENSIONS, Textures
+from renderer.formats.gltf.variants import VARIANTS, Variants
 from renderer.formats.models.coordinates import MAX_COORDINATE
 from renderer.formats.models.faults import (
     NOT_FINITE,
@@ -47,7 +48,7 @@ EXTENSIONS = {
     *("KHR_texture_transform", *PICTURE_EXTENSIONS),
     *("KHR_mesh_quantization", "KHR_draco_mesh_compression", *MESHOPT),
     *MATERIAL_EXTENSIONS,
-    *("EXT_mesh_gpu_instancing", VISIBILITY, PUNCTUAL, SPECULAR_GLOSSINESS),
+    *("EXT_mesh_gpu_instancing", VISIBILITY, PUNCTUAL, SPECULAR_GLOSSINESS, VARIANTS),
 }
 
 
@@ -90,7 +91,8 @@ def _read(document: Document, textures: Textures) -> Mesh:
         tree, shown = read_tree(document)
         nodes = shown_nodes(document, tree, shown)
     pose = tree.pose()
-    groups = _Placer(document, accessors, materials, tree, pose).groups(nodes)
+    variants = Variants(document, materials)
+    groups = _Placer(document, accessors, variants, tree, pose).groups(nodes)
 
     copies = [group.copies() for group in groups]
     arrays = posed_arrays(tree, copies, pose, ARRAYS)
@@ -113,7 +115,7 @@ def _read(document: Document, textures: Textures) -> Mesh:
         clips = read_clips(document, accessors)
     with document.optional("its lights"):
         lights = read_lights(document, nodes)
-    if clips or cameras or lights:
+    if clips or cameras or lights or variants.found:
         sample = mesh.positions[:: len(mesh.positions) // 4096 + 1].astype(float)
         mesh.rig = Rig(
             tree,
@@ -122,6 +124,7 @@ def _read(document: Document, textures: Textures) -> Mesh:
             cameras,
             lights,
             (sample.min(0) + sample.max(0)) / 2,
+            variants.found,
         )
     return mesh
 
@@ -157,11 +160,11 @@ class _Placer:
         self,
         document: Document,
         accessors: Accessors,
-        materials: Materials,
+        variants: Variants,
         tree: NodeTree,
         pose: Pose,
     ) -> None:
-        self._document, self._accessors, self._materials = document, accessors, materials
+        self._document, self._accessors, self._variants = document, accessors, variants
         self._primitives = Primitives(document, accessors)
         self._tree = tree
         self._is_finite = np.asarray(np.isfinite(pose.model_from_place).all(axis=(1, 2))).tolist()
@@ -230,7 +233,7 @@ class _Placer:
             self._meshes[index] = []
             with self._document.reading(f"meshes[{index}]"):
                 for given in self._document.item("meshes", index).get("primitives", ()):
-                    material, uv_sets, reads_alpha = self._materials.use(given.get("material"))
+                    material, uv_sets, reads_alpha = self._variants.use(given)
                     if primitive := self._primitives.read(given, uv_sets, reads_alpha):
                         self._meshes[index].append((primitive, material))
         return self._meshes[index]

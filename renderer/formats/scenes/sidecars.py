@@ -24,6 +24,7 @@ from renderer.formats.scenes.edits import takes_away, with_textures, with_true_p
 from renderer.formats.scenes.reader import unread_mesh
 from renderer.formats.shapes import is_shape
 from renderer.scene.material import Texture
+from renderer.scene.material_variants import material_drawn
 from renderer.scene.mesh import Mesh
 from renderer.scene.model_choices import with_model_choices
 from renderer.scene.playback import posed
@@ -103,7 +104,8 @@ def _with_own_materials(obj: Object) -> tuple[Object, str | None]:
     none, if needed.
     """
     names = dict.fromkeys([*obj.mesh.materials, *(part.material for part in obj.mesh.parts)])
-    materials = {name: obj.material_named(name) for name in names if name is not None}
+    materials = {name: material_drawn(obj, name) for name in names if name is not None}
+    obj = obj.replace(material_variant=None)
     if obj.material and any(takes_away(material, obj.material) for material in materials.values()):
         unused_name = max(materials, key=len) + "_"
         return obj.replace(

@@ -8,6 +8,7 @@ from functools import partial
 from slimgui import imgui
 
 from renderer.scene.material import MAPS, Material
+from renderer.scene.material_variants import variants_of
 from renderer.scene.playback import clips_of
 from renderer.scene.scene import Object
 from renderer.viewer.material_use import ignored_settings
@@ -64,6 +65,7 @@ class ObjectsTab:
         if form.one_of_model(obj, "animation", [clip.name for clip in clips_of(obj)]):
             self._state.scene.time, self._state.playing = 0, True
         imgui.separator_text("Material")
+        form.one_of_model(obj, "material_variant", [each.name for each in variants_of(obj)])
         self.choose_material()
         self.material_settings(*_USUAL)
         if imgui.tree_node("More"):
