@@ -19,6 +19,7 @@ from renderer.errors import RendererWarning
 from renderer.formats.images.texture_files import with_pictures
 from renderer.gpu.materials import extra_attributes, material_features
 from renderer.render.cache import Keyed, key_of
+from renderer.render.decals import lifted_decals
 from renderer.scene.changes import object_keys
 from renderer.scene.clearance import Clearance
 from renderer.scene.kinds import Vec4
@@ -140,7 +141,6 @@ class Instance:
         world_from_vertices = matrix @ translation(mesh.origin)
         for_normals = normal_matrix(matrix)
         mirrored = bool(np.linalg.det(matrix) < 0)
-        has_windows = self._has_windows()
         diffuse_maps = (material.diffuse_map for material in self.materials)
         any_diffuse_map = next(filter(None, diffuse_maps), None)
         calls = []
@@ -161,7 +161,7 @@ class Instance:
                 bounds=self.bounds,
                 features=self._features(submesh, material, shaders),
                 translucent=material.is_translucent or has_vertex_alpha,
-                has_windows=has_windows,
+                has_windows=self.has_windows,
                 any_diffuse_map=any_diffuse_map,
                 reflection=material if isinstance(shaders.lighting, Path) else shaders.lighting,
                 instances=self.count,
@@ -169,7 +169,8 @@ class Instance:
             calls.append(call)
         return calls + self.caps.calls if self.caps else calls
 
-    def _has_windows(self) -> bool:
+    @cached_property
+    def has_windows(self) -> bool:
         if self.mesh.has_vertex_alpha or any(each.is_translucent for each in self.materials):
             return True
         return len({each.transmission > 0 for each in self.materials}) > 1  # only partly glass
@@ -206,7 +207,18 @@ class DrawList:
 
     @cached_property
     def calls(self) -> list[DrawCall]:
-        return [call for instance in self.instances.values() for call in instance.calls]
+        return [call for instance in self.instances.values() for call in self.calls_of(instance)]
+
+    def calls_of(self, instance: Instance) -> list[DrawCall]:
+        """Return an object's calls, as they are drawn among the others."""
+        lifted = self._lifted
+        return [lifted.get(call, call) for call in instance.calls] if lifted else instance.calls
+
+    @cached_property
+    def _lifted(self) -> dict[DrawCall, DrawCall]:
+        translucent = [each for each in self.instances.values() if each.has_windows]
+        calls = [call for instance in translucent for call in instance.calls]
+        return lifted_decals(calls, self.bounds.radius)
 
     @cached_property
     def origin(self) -> Array:

@@ -9,6 +9,8 @@ from renderer.scene.material import CONSTANTS, MAPS
 
 HALVES = np.array([[[0.25], [1.0]]], np.float32)  # left and right
 GLOSSY = {"diffuse": (0.8, 0.5, 0.2), "roughness": 0.7, "metallic": 0.5}
+DARK = {"diffuse": 0, "roughness": 1}
+CLEAR = {"diffuse": 1, "roughness": 0, "transmission": 1}
 # For each constant that has a map: its value, and whatever else it needs in order to show.
 SHOWN_BY = {
     "diffuse": (0.8, {}),
@@ -19,6 +21,16 @@ SHOWN_BY = {
     "roughness": (0.9, GLOSSY),
     "metallic": (1, GLOSSY),
     "transmission": (1, {"roughness": 0, "thin": True}),
+    "thickness": (1, CLEAR | {"attenuation_color": 0.2, "attenuation_distance": 1}),
+    "clearcoat": (1, DARK | {"clearcoat_roughness": 0.4}),
+    "clearcoat_roughness": (0.45, DARK | {"clearcoat": 1}),
+    "sheen": (1, GLOSSY | {"sheen_roughness": 1}),
+    "sheen_roughness": (1, DARK | {"sheen": 1}),
+    "specular_strength": (1, DARK | {"roughness": 0.45}),
+    "specular_tint": (4, DARK | {"roughness": 0.45}),
+    "anisotropy": (0.9, GLOSSY | {"roughness": 0.45, "metallic": 1}),
+    "iridescence": (1, DARK | {"roughness": 0.45, "iridescence_ior": 2}),
+    "iridescence_thickness": (300, DARK | {"roughness": 0.45, "iridescence": 1, "iridescence_ior": 2}),
 }
 
 
@@ -30,6 +42,13 @@ def test_every_such_constant_is_listed():
 @pytest.mark.parametrize("name", SHOWN_BY)
 def test_a_map_multiplies_its_own_constant(offscreen, name, indirect):
     value, others = SHOWN_BY[name]
+    if (name, indirect) == ("thickness", "path"):
+        pytest.skip("a ray measures the thickness itself")
+    pixels, whole = HALVES, value
+    if name == "anisotropy":  # a direction, and then the strength
+        pixels = np.dstack([HALVES**0, HALVES**0 / 2, HALVES])
+    if name == "iridescence_thickness":
+        whole = 0, value
     card = r.Object(paper.square(), translate=(0, 0, -0.5))
     card.material = {"unlit": True, "diffuse": (0, 0.1, 1)}
 
@@ -45,7 +64,7 @@ def test_a_map_multiplies_its_own_constant(offscreen, name, indirect):
         picture = paper.linear(offscreen, scene)[:, :, :3]
         return picture[:, 2:6].mean(axis=(0, 1)), picture[:, 10:14].mean(axis=(0, 1))
 
-    left, right = halves(**{name: value, f"{name}_map": {"pixels": HALVES, "filter": "nearest"}})
+    left, right = halves(**{name: whole, f"{name}_map": {"pixels": pixels, "filter": "nearest"}})
     assert left == pytest.approx(halves(**{name: value / 4})[0], rel=0.03, abs=0.004)
     assert right == pytest.approx(halves(**{name: value})[1], rel=0.03, abs=0.004)
     assert np.abs(left - right).max() > 0.02

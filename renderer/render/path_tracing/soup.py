@@ -37,6 +37,7 @@ class Soup:
                 rows, corners = _placed(
                     calls[0], any(call.material.needs_tangents for call in calls)
                 )
+                rows, corners = _with_decals(rows, corners, calls)
                 self.calls += calls
                 vertices.append(rows)
                 triangles.append(corners + np.uint32(first))
@@ -79,6 +80,19 @@ class Soup:
             bvh.children,
         )
         return texels, bvh.depth
+
+
+def _with_decals(rows: Floats, corners: Indices, calls: list[DrawCall]) -> tuple[Floats, Indices]:
+    """Give vertices of its own to each call that was lifted off the others."""
+    for call in calls:
+        if (shift := call.world_from_object[:3, 3] - calls[0].world_from_object[:3, 3]).any():
+            span = slice(call.submesh.first, call.submesh.first + call.submesh.size)
+            own = rows[corners[span].ravel()]
+            own[:, COLUMNS["positions"]] += shift
+            corners = corners.copy()
+            corners[span] = len(rows) + np.arange(len(own)).reshape(-1, 3)
+            rows = np.concatenate([rows, own])
+    return rows, corners
 
 
 def _placed(call: DrawCall, needs_tangents: bool) -> tuple[Floats, Indices]:

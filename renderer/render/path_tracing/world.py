@@ -48,7 +48,7 @@ def build_world(frame: ResolvedFrame) -> Steps[World]:
 
 @cached
 def _sorting(draw_list: DrawList) -> Job[Soup]:
-    objects = [instance.calls for instance in draw_list.instances.values()]
+    objects = list(map(draw_list.calls_of, draw_list.instances.values()))
     return Job(lambda _: Soup(objects))
 
 

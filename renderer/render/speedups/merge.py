@@ -48,7 +48,7 @@ class Merger:
         merged = self._merged.get(draw_list)
         if merged is None or merged.mergeable != mergeable:
             instances = self._merge(list(draw_list.instances.values()), mergeable)
-            calls = [call for each in instances for call in each.calls]
+            calls = [call for each in instances for call in draw_list.calls_of(each)]
             merged = self._merged[draw_list] = _Merged(mergeable, instances, calls)
         return merged.calls
 

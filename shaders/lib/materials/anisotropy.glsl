@@ -23,7 +23,7 @@ vec2 anisotropic_alphas(Material m) {
 
 // The even roughness that loses about as much light between its microfacets.
 float even_roughness(Material m) {
-    return is_anisotropic(m) ? sqrt(length(anisotropic_alphas(m)) / sqrt(2.0)) : m.roughness;
+    return is_anisotropic(m) ? sqrt(dot(anisotropic_alphas(m), vec2(0.55, 0.45))) : m.roughness;
 }
 
 // h is in that frame.
