@@ -12,11 +12,16 @@ def variants_of(obj: Object) -> Sequence[MaterialVariant]:
     return obj.mesh.rig.variants if obj.mesh.rig else ()
 
 
-def material_drawn(obj: Object, name: str | None) -> Material:
-    """Return the material of the parts that name one, after the object's variant has swapped it."""
+def swapped(obj: Object, name: str | None) -> str | None:
+    """Return the name of the material that the object's variant puts in place of one."""
     if obj.material_variant is None:
-        return obj.material_named(name)
+        return name
     variants = variants_of(obj)
     names = [[variant.name] for variant in variants]
     chosen = variants[choose(obj.material_variant, names, "material_variant", "variant")]
-    return obj.material_named(name and chosen.swaps.get(name, name))
+    return name and chosen.swaps.get(name, name)
+
+
+def material_drawn(obj: Object, name: str | None) -> Material:
+    """Return what the parts that name a material are drawn with."""
+    return obj.material_named(swapped(obj, name))

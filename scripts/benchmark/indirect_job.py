@@ -15,6 +15,15 @@ import numpy as np
 Draw = Callable[[list[float]], np.ndarray]  # from the eye to a picture
 
 
+def one_bounce_ggx() -> Path:
+    """Return a copy of ggx.glsl that loses light between microfacets, as Mitsuba's metal does."""
+    from renderer.bundled import lighting_models
+
+    path = Path(sys.argv[2]).with_name("one_bounce_ggx.glsl")
+    path.write_text(lighting_models()["ggx"].read_text().replace("#define KEEPS_ENERGY", ""))
+    return path
+
+
 def ours(scene: dict, samples: int, indirect: str, denoise: bool) -> Draw:
     import renderer as r
 
@@ -24,7 +33,10 @@ def ours(scene: dict, samples: int, indirect: str, denoise: bool) -> Draw:
             None,
         )
         if "metal" in part:
-            material, lighting = material | {"metallic": 1, "roughness": part["metal"]}, "ggx"
+            material, lighting = (
+                material | {"metallic": 1, "roughness": part["metal"]},
+                one_bounce_ggx(),
+            )
         if "glass" in part:
             material |= {"transmission": 1, "ior": part["glass"], "roughness": 0}
         return r.Object(r.load(part["mesh"]).freeze(), material=material, lighting=lighting)

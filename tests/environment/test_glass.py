@@ -80,3 +80,19 @@ def test_roughness_blurs_and_the_colour_tints(offscreen):
     )
     assert sharp[61, 0] < 0.01 < 0.2 < rough[61, 0] < 0.48
     assert rough[120, :3] == pytest.approx([0.96, 0.48, 0], abs=0.01)
+
+
+@pytest.mark.parametrize("count", [2, 5])
+def test_glass_shows_the_glass_behind_it(offscreen, count):
+    panes = [pane(z=-k / 4, thin=True, diffuse=(1, 0.8, 0.5)) for k in range(count)]
+    seen = paper.linear(offscreen, scene_of(*panes, wall(diffuse_map=None)))[64, 64, :3]
+    assert seen == pytest.approx((0.96 * np.array([1, 0.8, 0.5])) ** count, rel=0.01)
+
+
+@pytest.mark.parametrize("indirect", ["ambient", "path"])
+def test_a_solid_absorbs_by_beers_law(offscreen, casts_rays, ball, indirect):
+    absorbing = {"ior": 1, "attenuation_color": (1, 0.8, 0.5), "attenuation_distance": 0.5}
+    scene = scene_of(ball(CLEAR | absorbing).objects[0], wall(diffuse_map=None), indirect=indirect)
+    scene.update(size=(17, 17), denoise=False, samples=256 if indirect == "path" else 0)
+    seen = paper.linear(offscreen, scene)[8, 8, :3]
+    assert seen == pytest.approx(np.array([1, 0.8, 0.5]) ** (2 / 0.5), rel=0.04)

@@ -221,6 +221,10 @@ def test_gltf_gets_ggx_in_the_studio_until_the_user_chooses(offscreen, tmp_path)
         for own in ({}, {"lighting": "ggx", "environment": "studio"}, {"lighting": "ggx"})
     )
     assert (plain == studio).all() and (plain != rig).any()
+    for light in ({"lights": [r.PointLight(position=(2, 2, 2))]}, {"environment": "sky"}):
+        lit = scene.replace(**light)
+        as_ggx = offscreen.render(lit.replace(lighting="ggx")).image
+        assert (offscreen.render(lit).image == as_ggx).all()
 
 
 def test_the_probe_has_the_environments_terms(offscreen, ball):

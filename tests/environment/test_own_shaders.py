@@ -78,3 +78,36 @@ def test_a_skybox_shader_surrounds_the_eye_and_shows_the_map_as_a_picture(
     found = paper.linear(offscreen, scene.replace(camera=camera))[:, :, :3]
     assert found == pytest.approx(0.5 + paper.rays(camera, (32, 32))[1] / 3, abs=0.01)
     assert np.isfinite(found).all()
+
+
+TWO_HIGHLIGHTS = """
+#include "lib/reflection.glsl"
+float peak(vec3 N, vec3 L, vec3 V, float n) {
+    return (n + 8.0) / 8.0 * lobe(dot(N, halfway(L, V)), n) * dot(N, L);
+}
+vec3 second_highlight(vec3 N, vec3 L, vec3 V, Material m) {
+    return SHARE * peak(N, L, V, 2000.0);
+}
+Reflection reflection(vec3 N, vec3 L, vec3 V, Material m) {
+    vec3 wide = m.specular * peak(N, L, V, m.shininess);
+    return Reflection(vec3(0.0), wide + second_highlight(N, L, V, m));
+}
+"""
+
+
+@pytest.mark.parametrize(
+    "header", ["#define SHARE vec3(0.3)", "#define SECOND_HIGHLIGHT\n#define SHARE m.diffuse"]
+)
+def test_a_second_highlight_stays_sharp(offscreen, ball, sky, tmp_path, header):
+    """Head on, it sees a small bright patch, of which the wide highlight sees almost nothing."""
+    (tmp_path / "two.glsl").write_text(header + TWO_HIGHLIGHTS)
+    patch = sky(lambda d: 1.0 * (d[..., 2:] > np.cos(0.3)))
+    material = {"diffuse": 0.3, "specular": 0.3, "shininess": 4}
+    scene = ball(material, lighting=tmp_path / "two.glsl", environment=patch.path, size=(65, 65))
+
+    def term(L):
+        NoH = paper.unit(L + np.array([0, 0, 1]))[..., 2]
+        return sum(0.3 * (n + 8) / 8 * NoH**n for n in (4, 2000)) * np.maximum(L[..., 2], 0)
+
+    found = paper.linear(offscreen, scene)[32, 32, :3]
+    assert found == pytest.approx(patch.reflected(term), rel=0.15)

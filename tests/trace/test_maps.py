@@ -10,6 +10,7 @@ from renderer.scene.material import CONSTANTS, MAPS
 HALVES = np.array([[[0.25], [1.0]]], np.float32)  # left and right
 GLOSSY = {"diffuse": (0.8, 0.5, 0.2), "roughness": 0.7, "metallic": 0.5}
 DARK = {"diffuse": 0, "roughness": 1}
+FILM = {"diffuse": 0, "roughness": 0.45, "iridescence_ior": 2}
 CLEAR = {"diffuse": 1, "roughness": 0, "transmission": 1}
 # For each constant that has a map: its value, and whatever else it needs in order to show.
 SHOWN_BY = {
@@ -29,8 +30,8 @@ SHOWN_BY = {
     "specular_strength": (1, DARK | {"roughness": 0.45}),
     "specular_tint": (4, DARK | {"roughness": 0.45}),
     "anisotropy": (0.9, GLOSSY | {"roughness": 0.45, "metallic": 1}),
-    "iridescence": (1, DARK | {"roughness": 0.45, "iridescence_ior": 2}),
-    "iridescence_thickness": (300, DARK | {"roughness": 0.45, "iridescence": 1, "iridescence_ior": 2}),
+    "iridescence": (1, FILM),
+    "iridescence_thickness": (300, FILM | {"iridescence": 1}),
 }
 
 

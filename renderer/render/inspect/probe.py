@@ -23,7 +23,10 @@ from renderer.render.inspect.picking import (
 from renderer.render.inspect.spaces import Spaces, spaces_of
 from renderer.render.inspect.split import read_traced_color
 from renderer.render.pass_inputs import Pass, ShaderInputs
+from renderer.render.passes.environment import prepare_environment
 from renderer.render.resolved import ResolvedFrame
+from renderer.scene.material import Material
+from renderer.scene.material_variants import swapped
 from renderer.scene.parts import find_triangle
 from renderer.scene.placement import Array, transform_points, translation
 from renderer.scene.sampling import is_path_traced
@@ -31,6 +34,14 @@ from renderer.scene.view import View, projection
 
 # These maps are read for each fragment, under Gouraud shading too.
 _PER_FRAGMENT = ("DIFFUSE_MAP_AT", 0), ("SPECULAR_MAP_AT", 0)
+_EFFECTS = {
+    "clearcoat": ["clearcoat"],
+    "sheen": ["sheen"],
+    "specular": ["specular_strength", "specular_tint"],
+    "anisotropy": ["anisotropy"],
+    "iridescence": ["iridescence"],
+    "volume": ["attenuation_distance"],
+}
 _NO_ENVIRONMENT = ShaderInputs({"renderer_EnvironmentIntensity": 0})
 
 
@@ -93,6 +104,8 @@ class Probe:
     environment: EnvironmentTerms | None
     other: Array  # what comes through glass or along paths, or a fragment shader adds
     color: Array
+    # For each of a coat, a sheen and their like, the rasterised colour less what it is without.
+    effects: dict[str, Array]
     opacity: float
     output: Array  # the four numbers that the fragment shader wrote, as it wrote them
     shading: str
@@ -139,7 +152,7 @@ def read_probe(frame: ResolvedFrame, targets: RenderTargets, x: int, y: int) -> 
         triangle, part = find_triangle(frame.scene.objects[hit.object], hit.triangle)
     return Probe(
         object=hit.object,
-        material=hit.call.submesh.material,
+        material=swapped(frame.scene.objects[hit.object], hit.call.submesh.material),
         part=part,
         triangle=triangle,
         position=hit.position,
@@ -153,6 +166,7 @@ def read_probe(frame: ResolvedFrame, targets: RenderTargets, x: int, y: int) -> 
         environment=around if has_environment else None,
         other=other,
         color=color,
+        effects=_effects(lit, targets, x, y, fragment),
         opacity=float(record.color[3]),
         output=again(lit, as_written=True).color if call.shaders.frag else record.color,
         shading=call.shaders.shading,
@@ -164,6 +178,20 @@ def read_probe(frame: ResolvedFrame, targets: RenderTargets, x: int, y: int) -> 
 def _terms(vectors: Array, alone: Record) -> LightTerms:
     _, L, R, H = vectors
     return LightTerms(L=L, R=R, H=H, diffuse=alone.diffuse, specular=alone.specular)
+
+
+def _effects(
+    lit: LitFrame, targets: RenderTargets, x: int, y: int, fragment: Fragment
+) -> dict[str, Array]:
+    call, record = fragment
+    effects = {}
+    for name, settings in _EFFECTS.items():
+        plain = {setting: Material.declared[setting].default for setting in settings}
+        if any(getattr(call.material, setting) != value for setting, value in plain.items()):
+            without = replace(call, material=call.material.replace(**plain))
+            found = nearest_fragment(lit, targets, x, y, [without]) or fragment
+            effects[name] = record.color[:3] - found.record.color[:3]
+    return effects
 
 
 def _corners(
@@ -216,9 +244,10 @@ def _vertex_lights(
     view = View(position, position, translation(-position), clip_from_view, -side, side, False)
     uncut = replace(frame, scene=frame.scene.replace(section=None))
     vectors = _vectors(frame, targets, position, normal)
+    around = prepare_environment(frame)  # a sun takes its energy from the same tables
     terms = []
     for index in range(len(frame.lights_and_sun)):
-        alone, inputs = _lit_by_one(LitFrame(uncut, frame.light_inputs), index)
+        alone, inputs = _lit_by_one(LitFrame(uncut, frame.light_inputs | around), index)
         target = cleared_block(targets)
         aim(target, (0, 0, BLOCK, BLOCK))
         draw_meshes(alone, [point], Pass("probe", view, inputs))

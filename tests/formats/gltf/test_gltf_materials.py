@@ -1,7 +1,10 @@
 import numpy as np
+import paper
 import pytest
 from gltf_files import Gltf
 from numpy.testing import assert_allclose
+
+import renderer as r
 
 TEXELS = np.array([[[10, 20, 30, 100], [10, 20, 30, 200]]], np.uint8)
 MAP = {"index": 0}
@@ -117,10 +120,39 @@ def test_a_transform_reads_the_texel_that_the_specification_does(load):
 
 
 def test_a_missing_picture_and_ignored_extensions_are_warnings(load):
-    material = {"normalTexture": MAP, "extensions": {"KHR_materials_sheen": {}}}
+    material = {"normalTexture": MAP, "extensions": {"KHR_materials_dispersion": {}}}
     mesh, _ = load(
         material, images=[{"uri": "gone.png"}], extensionsUsed=["KHR_materials_ior", "KHR_xmp"]
     )
     extensions, picture = mesh.problems
-    assert extensions.endswith("ignored the glTF extensions KHR_xmp, KHR_materials_sheen")
+    assert extensions.endswith("ignored the glTF extensions KHR_xmp, KHR_materials_dispersion")
     assert "'gone.png' was not found" in picture
+
+
+def test_the_material_extensions_become_settings(load):
+    given = {
+        "clearcoat": {"clearcoatFactor": 0.5, "clearcoatRoughnessTexture": MAP},
+        "sheen": {"sheenColorFactor": [1, 0.5, 0], "sheenRoughnessTexture": MAP},
+        "specular": {"specularFactor": 0.25, "specularColorFactor": [2, 1, 1]},
+        "anisotropy": {"anisotropyStrength": 0.75, "anisotropyRotation": np.pi / 2},
+        "iridescence": {"iridescenceFactor": 1, "iridescenceThicknessMaximum": 900},
+        "transmission": {"transmissionFactor": 1},
+        "volume": {"thicknessFactor": 2, "attenuationDistance": 3},
+    }
+    mesh, found = load({"extensions": {f"KHR_materials_{key}": own for key, own in given.items()}})
+    assert mesh.problems == []
+    assert (found.clearcoat, found.sheen) == (0.5, (1, 0.5, 0))
+    assert (found.specular_strength, found.specular_tint) == (0.25, (2, 1, 1))
+    assert (found.anisotropy, found.anisotropy_rotate) == (0.75, 90)
+    assert found.iridescence_thickness == (100, 900)
+    assert (found.thin, found.thickness, found.attenuation_distance) == (False, 2, 3)
+    assert found.clearcoat_roughness_map.pixels.ravel().tolist() == [20, 20]  # green
+    assert found.sheen_roughness_map.pixels.ravel().tolist() == [100, 200]  # alpha
+
+
+@pytest.mark.parametrize(("alpha", "coverage"), [(0.4, 0), (0.6, 1)])
+def test_a_mask_needs_no_texture(offscreen, load, alpha, coverage):
+    factors = {"baseColorFactor": [1, 1, 1, alpha]}
+    mesh, _ = load({"alphaMode": "MASK", "pbrMetallicRoughness": factors})
+    scene = paper.head_on(mesh, r.Object(paper.square(), scale=0.1, translate=(-0.8, 0, 0)))
+    assert paper.linear(offscreen, scene)[12, 18, 3] == coverage

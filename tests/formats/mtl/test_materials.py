@@ -160,3 +160,11 @@ def test_an_ambient_map_is_the_colour_of_a_material_that_has_no_other(read_libra
     for more, level in (("", 1), ("map_Kd 2.png", 2)):
         material = read_library(f"newmtl a\nmap_Ka 1.png\n{more}").materials["a"]
         assert material.diffuse_map.pixels[0, 0, 0] == level
+
+
+def test_the_pbr_keys_are_settings_and_still_extras(material):
+    found = material("Pc 0.5\nPcr 0.25\nPs 0.75\naniso 0.125\nmap_Pc t.png")
+    assert (found.clearcoat, found.clearcoat_roughness, found.anisotropy) == (0.5, 0.25, 0.125)
+    assert found.sheen == (0.75,) * 3
+    assert found.clearcoat_map is not None
+    assert (found.extras["Pc"], found.extras["Ps"]) == (0.5, 0.75)
