@@ -33,6 +33,8 @@ FEATURES = {
     "cut-out": {"diffuse_map": TEXTURES / "leaf.png"},
     "translucent": {"opacity": 0.6},
     "glass": {"transmission": 0.9, "roughness": 0.1},
+    "layers": {"clearcoat": 1, "clearcoat_roughness": 0.3, "sheen": 0.4, "sheen_roughness": 0.5},
+    "brushed film": {"lighting": "ggx", "metallic": 1, "anisotropy": 0.7, "iridescence": 1},
     "culled": {"cull": "back"},
     "section": {"section": (0.2, 0.1, 1, 0.15)},
     "orthographic": {"projection": "orthographic"},

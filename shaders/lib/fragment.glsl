@@ -69,7 +69,12 @@ vec4 combine(Lit lit, Material m, vec3 P, vec3 N, vec3 n) {
     through *= under;
 
     vec3 diffuse = direct.diffuse + under * around.diffuse;
-    vec3 specular = direct.specular + under * around.specular + layers;
+    vec3 specular = direct.specular + under * around.specular;
+#ifdef RENDERER_ENVIRONMENT
+    specular += layers;
+#else
+    ambient += layers;  // which is all that they reflect
+#endif
     renderer_seen = renderer_Record(P, P, N, renderer_seen.uv, emissive, ambient, diffuse, specular);
     return vec4(emissive + ambient + diffuse + specular + through, m.opacity);
 }
