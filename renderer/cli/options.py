@@ -16,6 +16,7 @@ from renderer.scene import kinds
 from renderer.scene.camera import Camera
 from renderer.scene.environments import Surroundings
 from renderer.scene.material import Map, Material
+from renderer.scene.photographs import Photograph
 from renderer.scene.playback import clips_of
 from renderer.scene.scene import Object, Scene
 from renderer.scene.settings import Settings
@@ -45,6 +46,7 @@ _METAVARS = {
     kinds.Size: "WxH",
     kinds.Matrix: "ROWS",
     Map: "FILE",
+    Photograph: "FILE",
     kinds.File: "FILE",
     kinds.Lighting: "NAME|FILE",
     Surroundings: "NAME|COLOR|FILE",

@@ -237,7 +237,9 @@ class DrawList:
         surfaces = filter(None, (own for k in near for own in (instances[k], instances[k].caps)))
         distances = (surface.clearance.around(eye, limit) for surface in surfaces)
         distance = min(distances, default=limit) - lens
-        return distance / 16 if self.moves_vertices else distance  # a guess: only the shader knows
+        # A guess, since only the shader knows. Any less, and open space would need logarithmic
+        # depth, which rules out multisampling.
+        return distance / 8 if self.moves_vertices else distance
 
     @cached_property
     def _boxes(self) -> Array:
