@@ -8,7 +8,7 @@ uniform sampler2D u_ContactShadow;  // the share of the sky that is hidden
 uniform vec3 u_ContactSquare;  // its centre's x and z, and its side
 #endif
 
-uniform mat4 u_WorldFromClip;
+uniform mat3 u_Starts, u_Rays;  // each takes (x, y, 1) on the screen into the world
 uniform float u_Height;
 
 in vec2 v_Ndc;
@@ -16,9 +16,8 @@ out vec4 fragColor;
 
 void main() {
     const vec3 UP = vec3(0.0, 1.0, 0.0);
-    vec4 near = u_WorldFromClip * vec4(v_Ndc, -1.0, 1.0);
-    vec3 start = near.xyz / near.w;
-    vec3 ray = -to_eye(start);
+    vec3 start = u_Starts * vec3(v_Ndc, 1.0);
+    vec3 ray = u_Rays * vec3(v_Ndc, 1.0);
     if (ray.y >= 0.0 || (renderer_Eye.w > 0.0 && renderer_Eye.y < u_Height)) discard;
     vec3 P = start + ray * (u_Height - start.y) / ray.y;
 

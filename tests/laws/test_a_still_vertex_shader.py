@@ -1,5 +1,6 @@
 """A vertex shader that moves nothing changes nothing."""
 
+import pytest
 from random_scenes import HERE, TRACED, differing, pairs, random_scene
 
 
@@ -12,3 +13,8 @@ def test_a_vertex_shader_that_moves_nothing(offscreen, pair):
     # Its shadow maps leave room for what it might do, so their texels fall elsewhere.
     has_shadows = scene.shadows or scene.ground
     assert differing(found, expected, 12 if has_shadows else 2) < (0.02 if has_shadows else 0.005)
+
+
+@pytest.mark.parametrize("pair", [("ground", "lens"), ("ggx", "multisampled")], ids=" + ".join)
+def test_the_pairs_that_depend_on_its_near_plane(offscreen, pair):
+    test_a_vertex_shader_that_moves_nothing(offscreen, pair)
