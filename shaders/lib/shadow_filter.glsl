@@ -64,8 +64,7 @@ float share_lit_in_corner(vec3 at, mat4 depths, vec3 gradient) {
     vec2 row = mix(depths[1].yz, depths[2].yz, f.y);
     vec2 farthest = max(depths[1].yz, depths[2].yz);
     bool is_past_an_edge = 1.0 + gradient.z * (max(farthest.x, farthest.y) - at.z) < -1.0;
-    float margin = 0.1 / abs(gradient.z);  // for a point on the very line where they meet
-    return is_past_an_edge ? 0.0 : step(at.z + margin, mix(row.x, row.y, f.x));
+    return is_past_an_edge ? 0.0 : step(at.z, mix(row.x, row.y, f.x));
 }
 
 // Where a wall meets a roof, part of the filter reaches past the wall, and finds light that the wall never gets.

@@ -27,10 +27,11 @@ int shadow_tile(int i, vec3 P) {
 }
 
 // The filter reads up to 3 texels away. Standing that far off the surface keeps it out of its own shadow at any
-// scale, with no bias to tune.
+// scale, with no bias to tune. A small step towards the eye keeps a point in a corner on this side of the next wall.
 vec3 lifted(int i, vec3 P, vec3 Ng, mat4 tile_from_world) {
     bool spreads = HAS_POINT_LIGHTS && u_Lights[i].position.w > 0.0;
-    return P + Ng * 3.0 * texel_width(tile_from_world) * (spreads ? distance(P, u_Lights[i].position.xyz) : 1.0);
+    float texel = texel_width(tile_from_world) * (spreads ? distance(P, u_Lights[i].position.xyz) : 1.0);
+    return P + texel * (3.0 * Ng + 0.5 * to_eye(P));
 }
 
 // Whether a map shows P, and if so where, with its depth.

@@ -230,3 +230,15 @@ def test_a_shadow_on_a_floor_keeps_its_soft_edge(offscreen):
     around = picture[ys.min() - 3 : ys.max() + 4, xs.min() - 3 : xs.max() + 4] / full
     for low in (0.05, 0.35):
         assert ((around > low) & (around < low + 0.25)).sum() > 20
+
+
+@pytest.mark.parametrize("light", ["directional", "near point"])
+def test_a_lit_corner_has_no_dark_line(offscreen, light):
+    cube = r.load("shape:cube")
+    is_far = (cube.positions[cube.triangles] == -1).all(axis=1).any(axis=1)
+    sun, lamp = r.DirectionalLight(direction=(-0.5, -0.8, -0.3)), r.PointLight(position=(0, 0.3, 0))
+    scene = r.Scene(r.Mesh(cube.positions, cube.triangles[is_far]), size=(200, 150), ambient=0)
+    scene.update(lights=sun if light == "directional" else lamp, lighting="lambert")
+    scene.camera.update(eye=(0.3, 0, 0.8), target=(-1, -1, -1), fov=60)
+    shadowed, open_ = (paper.linear(offscreen, scene.replace(shadows=on)) for on in (True, False))
+    assert (shadowed < 0.8 * open_).any(axis=2).sum() < 10
