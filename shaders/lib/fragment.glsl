@@ -41,9 +41,8 @@ Reflection shadowed(Lit lit, vec3 P, vec3 n) {
     vec3 Ng = triangle_normal(P);
     if (dot(Ng, facing(n) + to_eye(P)) < 0.0) Ng = -Ng;  // derivatives can turn over on a sliver seen edge on
     vec3 to_smooth = way_to_smooth_surface(P, facing(n));
-    for (int i = 0; i < LIGHT_COUNT; i++) {
-        int k = shadow_number(i);
-        float visible = k > 0 ? light_visibility(i, on_the_triangle(P), to_smooth, Ng) : 0.0;
+    for (int k = 1; k <= SHADOW_COUNT; k++) {
+        float visible = light_visibility(light_casting(k), on_the_triangle(P), to_smooth, Ng);
         sum.diffuse += visible * lit.diffuse[k];
         sum.specular += visible * lit.specular[k];
     }

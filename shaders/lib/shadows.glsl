@@ -7,6 +7,13 @@ layout(std140) uniform ShadowBlock {
     mat4 u_TileFromWorld[SHADOW_TILES];
 };
 
+// The light whose shadow has the number k, from 1.
+int light_casting(int k) {
+    int light = 0;
+    for (int i = 0; i < LIGHT_COUNT; i++) light = shadow_number(i) == k ? i : light;
+    return light;
+}
+
 int first_tile(int i) {
     return count_before(i, SHADOW_LIGHTS) + 5 * count_before(i, SHADOW_CUBES);
 }

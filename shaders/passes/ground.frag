@@ -14,6 +14,10 @@ uniform float u_Height;
 in vec2 v_Ndc;
 out vec4 fragColor;
 
+vec3 direct(int i, vec3 P) {
+    return arriving(u_Lights[i], P) * max(to_light(u_Lights[i], P).y, 0.0);
+}
+
 void main() {
     const vec3 UP = vec3(0.0, 1.0, 0.0);
     vec3 start = u_Starts * vec3(v_Ndc, 1.0);
@@ -26,10 +30,10 @@ void main() {
     open += environment_irradiance(UP);
     lost = open * textureLod(u_ContactShadow, (P.xz - u_ContactSquare.xy) / u_ContactSquare.z + 0.5, 0.0).r;
 #endif
-    for (int i = 0; i < LIGHT_COUNT; i++) {
-        vec3 direct = arriving(u_Lights[i], P) * max(to_light(u_Lights[i], P).y, 0.0);
-        open += direct;
-        if (shadow_number(i) > 0) lost += direct * (1.0 - light_on_ground(i, P, UP));
+    for (int i = 0; i < LIGHT_COUNT; i++) open += direct(i, P);
+    for (int k = 1; k <= SHADOW_COUNT; k++) {
+        int i = light_casting(k);
+        lost += direct(i, P) * (1.0 - light_on_ground(i, P, UP));
     }
     // Black, with the opacity that takes the same share of light from the background.
     fragColor = vec4(0.0, 0.0, 0.0, dot(lost, vec3(1.0)) / max(dot(open, vec3(1.0)), 1e-9));

@@ -11,6 +11,7 @@ POINTS_A_STEP = 1.4  # n steps average about n times this many points
 _LEAST_STEPS, _MOST_STEPS = 7, 128
 _MOST_WORK = 1 << 22  # points times steps
 _NOISE_WEIGHT = 0.04
+_BLACK = 0.01
 _COARSE = 8000  # points; where they lie closer than this many would, each may be noisier
 
 
@@ -52,7 +53,9 @@ def visible_noise(web: Web, level: Floats, variance: Floats) -> Floats:
     active = [len(web.starts)] * _LEAST_STEPS
     level, variance = (_spread(web, each, active) for each in (level, variance))
     spacing = web.areas * _COARSE / (web.areas.sum() or 1)
-    noise: Floats = variance / np.maximum(level**2, 1e-300) * np.clip(spacing, 1 / 32, 1)
+    # Noise does not show in what is all but black, unless the whole scene is as dim.
+    black = min(_BLACK, level @ web.areas / (web.areas.sum() or 1) / 4)
+    noise: Floats = variance / np.maximum((level + black) ** 2, 1e-300) * np.clip(spacing, 1 / 32, 1)
     return noise
 
 
