@@ -55,7 +55,9 @@ def visible_noise(web: Web, level: Floats, variance: Floats) -> Floats:
     spacing = web.areas * _COARSE / (web.areas.sum() or 1)
     # Noise does not show in what is all but black, unless the whole scene is as dim.
     black = min(_BLACK, level @ web.areas / (web.areas.sum() or 1) / 4)
-    noise: Floats = variance / np.maximum((level + black) ** 2, 1e-300) * np.clip(spacing, 1 / 32, 1)
+    noise: Floats = (
+        variance / np.maximum((level + black) ** 2, 1e-300) * np.clip(spacing, 1 / 32, 1)
+    )
     return noise
 
 
