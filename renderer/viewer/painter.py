@@ -14,7 +14,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.errors import ShaderError
+from renderer.errors import RendererError, ShaderError
 from renderer.gpu.program_cache import ShaderVersion
 from renderer.gpu.programs import Program
 from renderer.gpu.targets import Rect, RenderTargets
@@ -83,6 +83,7 @@ class Painter:
         self.seconds = 0.0  # that the picture on show has taken
         self.progress = ""  # of indirect light, in words, while it is being worked out
         self._drafted: float | None = None
+        self._is_finished = False  # the work has ended, and not in an error
         self.clip_seconds = 0.0  # the length of the longest clip on show
         self._share_done = 0.0  # of the samples of the picture that was last refined
         self._small = RenderTargets(self.gpu.ctx)
@@ -116,7 +117,8 @@ class Painter:
 
         If this raises, the pictures stay as they were.
         """
-        self._work, self.progress, self._drafted = None, "", None
+        self._work, self._is_finished = None, False
+        self.progress, self._drafted = "", None
         if self.errors and not moving:
             self.gpu.programs.retry()
         self.errors = {}
@@ -166,7 +168,7 @@ class Painter:
             if time.perf_counter() > until and (step_done or not whole_step):
                 self._work = work
                 return
-        self.progress = ""
+        self.progress, self._is_finished = "", self._is_finished or work is not None
         for scene, frame in zip(self._scenes, self.frames, strict=False):
             self._draft_objects(scene, frame)  # ready for when it first moves
 
@@ -175,7 +177,9 @@ class Painter:
 
         Whatever the window draws in the meantime, they are of the scenes as they are now.
         """
-        if self.is_exact and all(scene.background[3] == 1 for scene in scenes):
+        if len(self.frames) != len(scenes):
+            raise RendererError("not saved, since the scene cannot be drawn")
+        if self._is_finished and all(scene.background[3] == 1 for scene in scenes):
             return self._finish([], [], [pane.picture.read()[::-1] for pane in self.panes])
         frames = [
             self.forgiving(

@@ -62,7 +62,8 @@ class Viewport:
             return
         fits_scene = "size" in vars(state.scene) and self.window.size == self.wanted_window_size()
         state.strips_height, state.stale = strips_height, True
-        if fits_scene and not self.window.is_full_screen:
+        # Beside the source, the picture gives way instead.
+        if fits_scene and not (self.window.is_full_screen or state.source):
             self.window.show(*self.wanted_window_size())
 
     def zoom_text(self, step: int) -> None:

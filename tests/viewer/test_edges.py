@@ -94,6 +94,15 @@ def test_a_caption_is_under_the_picture_at_any_size_of_text(window):
     assert np.array_equal(user.picture(), user.rendered(user.scene.replace(size=area)))
 
 
+def test_the_source_does_not_resize_a_window_that_has_a_caption(window):
+    user = window(ASSETS / "lessons" / "4_the_normal_matrix.toml", "--size", "400x300")
+    size = user.viewer.window.size
+    for _ in range(2):
+        user.do("key e")
+        assert user.viewer.window.size == size
+    assert user.viewer.viewport.layout().area == (400, 300)
+
+
 def test_a_saved_scene_keeps_its_comparison_and_its_pause(window, slider):
     user = window(slider, "--size", "300x200")
     user.desktop.send("key space")
@@ -136,6 +145,14 @@ def test_a_slow_picture_is_saved_between_events_and_escape_cancels_it(window, ca
     user.state.changed()
     user.do("key F12")
     assert np.array_equal(np.asarray(Image.open("gem.png"))[:, :, :3], user.rendered(user.scene))
+
+
+def test_a_scene_that_cannot_be_drawn_saves_no_old_picture(window):
+    user = window("gem.obj", "--size", "64x64")
+    user.scene.model_camera = "none of its own"
+    user.state.changed()
+    user.do("key F12")
+    assert user.state.notice.bad and not Path("gem.png").exists()
 
 
 def test_slow_variants_appear_one_by_one_and_escape_cancels_them(window, monkeypatch):

@@ -81,6 +81,14 @@ def test_the_equation_gives_the_probes_terms_off_the_plane_and_on_a_texture(wind
         assert (product, float(result)) == pytest.approx((term[0], term[0]), abs=0.006)
 
 
+def test_a_shader_with_its_own_lighting_gets_no_diagram_of_ours(user):
+    Path("a.frag").write_text("#version 330 core\nout vec3 c; void main() { c = vec3(0.5); }")
+    user.viewer.events.drop(["a.frag"])
+    user.settle()
+    user.press("Vectors")
+    assert user.viewer.inspector.probe and "figure" not in user.widgets
+
+
 def test_the_samples_that_the_magnifier_shows_covered_are_those_that_made_the_pixels(window):
     Path("a.obj").write_text("v 0 0 0\nv 1 0.3 0\nv 0.2 1 0\nf 1 2 3\n")
     white = "--unlit", "--diffuse", "1", "--background", "#000000"

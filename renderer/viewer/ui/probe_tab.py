@@ -75,6 +75,10 @@ class ProbeTab:
         imgui.push_style_var(imgui.StyleVar.ALPHA, 0.45 if is_old else 1)
         if page == "Triangle":
             build_triangle(self._form, probe, self._inspector.light_index)
+        elif page == "Vectors" and not self._uses_lighting(probe):
+            imgui.text_wrapped(
+                "Your shader does not use a lighting file, so it has no lobe to draw."
+            )
         elif page == "Vectors" and not probe.lights:
             imgui.text_wrapped("The diagram needs a light. Add one under Lights.")
         elif page == "Vectors":
@@ -85,7 +89,7 @@ class ProbeTab:
         elif page == "Spaces":
             build_spaces(self._form, probe.spaces)
         else:
-            self._pixel(probe, is_a_variant=bool(variants))
+            self._pixel(probe)
         imgui.pop_style_var()
 
     def _page_buttons(self) -> None:
@@ -99,9 +103,8 @@ class ProbeTab:
             lit = list(pages).index(inspector.page) - first if pages else None
             self._form.buttons(*buttons[first : first + _ACROSS], lit=lit)
 
-    def _pixel(self, probe: Probe, is_a_variant: bool) -> None:
-        shaders, versions = self._shaders(probe), self._painter.versions
-        uses_lighting = any(own.traits.uses_lighting for own in versions if own.shaders == shaders)
+    def _pixel(self, probe: Probe) -> None:
+        shaders, uses_lighting = self._shaders(probe), self._uses_lighting(probe)
         is_stock = not shaders.frag or (
             np.array_equal(probe.output[:3], probe.color, equal_nan=True) and not probe.other.any()
         )
@@ -118,7 +121,7 @@ class ProbeTab:
                 )
                 row(self._form, "its alpha", probe.output[3:], "{:.4g}")
             imgui.end_table()
-        if not (uses_lighting or is_stock or is_a_variant):
+        if not (uses_lighting or is_stock):
             return
         if split := self._inspector.split:
             imgui.separator_text("This pixel, in linear light")
@@ -136,6 +139,15 @@ class ProbeTab:
             imgui.end_table()
         imgui.separator_text("Vectors")
         self._vectors(probe)
+
+    def _uses_lighting(self, probe: Probe) -> bool:
+        """Ask the variant that was probed, whose shaders may not be the scene's."""
+        frame = self._painter.frames[min(self._inspector.pane, len(self._painter.frames) - 1)]
+        instance = frame.draw_list.instances.get(probe.object + 1)
+        versions = [
+            own for own in self._painter.versions if instance and own.shaders == instance.shaders
+        ]
+        return all(own.traits.uses_lighting for own in versions)
 
     def _shaders(self, probe: Probe) -> Shaders:
         scene = as_lit(self._state.scene)
