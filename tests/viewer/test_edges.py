@@ -221,6 +221,16 @@ def test_a_canvas_is_compared_with_the_shaders_that_are_dropped(window):
     assert user.picture()[100, [9, 390], 0].tolist() == [51, 204]
 
 
+def test_a_sliders_place_is_shown_clear_of_its_number(window):
+    user = window("gem.obj", "--size", "100x700", "--shininess", 31.6)  # half way, by logarithms
+    user.needs("on_screen")
+    (left, top), (right, bottom) = user.widgets["shininess"][0].astype(int)
+    pixels = user.desktop.pixels[top:bottom, left:right].astype(int)
+    rows, columns = np.nonzero(pixels[:, :, 2] - pixels[:, :, 0] > 60)  # the blue ones
+    assert columns.max() == pytest.approx((right - left) / 2, abs=2)
+    assert rows.min() > np.nonzero(pixels[:, :, 0] > 150)[0].max()
+
+
 def test_landing_gives_the_camera_back_its_lens(window):
     user = window("gem.obj", "--size", "64x64", "--no-ui", "--projection", "orthographic")
     user.do("key t")

@@ -16,6 +16,7 @@ from renderer.scene.scene import ARRANGEMENTS, SHADINGS
 from renderer.viewer import actions
 from renderer.viewer.state import State
 from renderer.viewer.ui.form import Form
+from renderer.viewer.ui.sliders import slider
 
 _HINTS = {
     "side by side": "several variants of the scene, with one camera (C)",
@@ -77,8 +78,8 @@ def build_comparison(state: State, form: Form) -> None:
         form.buttons(("Add a variant", "or drop a shader file on the window", add))
     if comparison.arrangement == "difference":
         flags = imgui.SliderFlags.LOGARITHMIC | imgui.SliderFlags.ALWAYS_CLAMP
-        comparison.gain = imgui.slider_float(
-            form.label("gain"), comparison.gain, 1, 255, "x %.0f", flags
+        comparison.gain = slider(
+            "float", form.label("gain"), comparison.gain, 1, 255, "x %.0f", flags
         )[1]
 
 

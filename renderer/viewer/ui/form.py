@@ -6,6 +6,7 @@ The control for a setting is made from its declaration: its kind, help and defau
 import contextlib
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from renderer.scene.rig import ALL_CLIPS
 from renderer.scene.settings import Settings
 from renderer.viewer.figure import Figure
 from renderer.viewer.state import State
+from renderer.viewer.ui.sliders import slider
 from renderer.viewer.ui.theme import em
 from renderer.viewer.words import printable
 
@@ -215,9 +217,8 @@ def edit_numbers(
     edited.
     """
     shown = [_within_float32(value) for value in values]
-    edit = getattr(
-        imgui, f"{'slider' if limits else 'drag'}_float{len(values) if len(values) > 1 else ''}"
-    )
+    kind = f"float{len(values) if len(values) > 1 else ''}"
+    edit: Any = partial(slider, kind) if limits else getattr(imgui, f"drag_{kind}")
     flags = imgui.SliderFlags.NO_ROUND_TO_FORMAT
     if logarithmic:
         flags |= imgui.SliderFlags.LOGARITHMIC

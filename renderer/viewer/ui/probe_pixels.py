@@ -7,6 +7,7 @@ from slimgui import imgui
 
 from renderer.viewer.ui.form import Form
 from renderer.viewer.ui.pen import show_figure
+from renderer.viewer.ui.sliders import slider
 from renderer.viewer.viewport import Viewport
 
 
@@ -34,9 +35,7 @@ class PixelsPage:
             words += f" The triangle covers {count} of its {len(seen.samples)} samples."
         imgui.text_wrapped(words)
         clamp = imgui.SliderFlags.ALWAYS_CLAMP
-        self._reach = imgui.slider_int(form.label("reach"), self._reach, 1, 7, "%d pixels", clamp)[
-            1
-        ]
+        self._reach = slider("int", form.label("reach"), self._reach, 1, 7, "%d pixels", clamp)[1]
         form.buttons(
             ("Save pixels", "write it as a PNG", partial(form.save_figure, "pixels", figure))
         )

@@ -25,6 +25,7 @@ from renderer.viewer.ui.inputs import build_inputs
 from renderer.viewer.ui.objects_tab import ObjectsTab
 from renderer.viewer.ui.parameters import build_parameters
 from renderer.viewer.ui.passes import build_thumbnails
+from renderer.viewer.ui.sliders import slider
 from renderer.viewer.words import printable
 
 _EVALUATED = {
@@ -165,8 +166,8 @@ class ShadingTab:
             "roughness" if (obj.lighting or scene.lighting) == "ggx" else "shininess"
         )
         clamp = imgui.SliderFlags.ALWAYS_CLAMP
-        self._eye_angle = imgui.slider_float(
-            form.label("eye angle"), self._eye_angle, 0, 85, "%.0f°", clamp
+        self._eye_angle = slider(
+            "float", form.label("eye angle"), self._eye_angle, 0, 85, "%.0f°", clamp
         )[1]
         form.explain("the eye's angle from the normal, in this plot")
 

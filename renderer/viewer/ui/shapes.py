@@ -6,6 +6,7 @@ from renderer.formats.shapes import is_shape, make_shape, shape_named, shape_pat
 from renderer.geometry.shapes import SHAPES
 from renderer.scene.scene import Object
 from renderer.viewer.ui.form import Form
+from renderer.viewer.ui.sliders import slider
 from renderer.viewer.viewport import Viewport
 
 _FINEST = 128  # on the slider
@@ -21,8 +22,8 @@ def build_shape(viewport: Viewport, form: Form, obj: Object) -> None:
         imgui.SliderFlags.LOGARITHMIC | imgui.SliderFlags.ALWAYS_CLAMP,
         SHAPES[name].least,
     )
-    resolution = imgui.slider_int(
-        form.label("resolution"), max(resolution, least), least, _FINEST, "%d", flags
+    resolution = slider(
+        "int", form.label("resolution"), max(resolution, least), least, _FINEST, "%d", flags
     )[1]
     form.explain("the quads round it, or along one side")
     if (name, resolution) != old:

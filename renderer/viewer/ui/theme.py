@@ -37,8 +37,6 @@ _COLORS: dict[str, Rgba] = {
     "HEADER_HOVERED TAB_HOVERED": (0.24, 0.42, 0.7, 1),
     "BUTTON_ACTIVE HEADER HEADER_ACTIVE TAB_SELECTED": (0.2, 0.38, 0.66, 1),
     "CHECK_MARK PLOT_HISTOGRAM": ACCENT,
-    # Dark and narrow, since a slider's number is written across its handle.
-    "SLIDER_GRAB SLIDER_GRAB_ACTIVE": (0.2, 0.36, 0.62, 1),
     "SEPARATOR BORDER": (0.26, 0.28, 0.33, 1),
     "SCROLLBAR_BG": (0, 0, 0, 0),
 }
