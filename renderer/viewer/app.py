@@ -51,7 +51,9 @@ class Viewer:
 
     @property
     def is_open(self) -> bool:
-        return not (self.state.closing or glfw.window_should_close(self.window.handle))
+        """It stays, with its progress bar, until a picture that was asked for is saved."""
+        is_closing = self.state.closing or glfw.window_should_close(self.window.handle)
+        return bool(self.state.jobs) or not is_closing
 
     @property
     def is_idle(self) -> bool:
@@ -61,6 +63,7 @@ class Viewer:
     def tick(self, wait: bool = True) -> None:
         self.window.wait(self._patience() if wait else 0)
         self._follow_files()
+        self._work_on_jobs()
         if self.window.size == (0, 0) or not self.is_open:
             return
         self._animate()
@@ -69,7 +72,6 @@ class Viewer:
             layout = self.viewport.up_to_date()
         elif not self.painter.is_exact and not self.state.jobs and self._until_still() <= 0:
             self.viewport.refine()
-        self._work_on_jobs()
         if self.inspector.is_due(is_playing=self._is_playing() and not self.events.is_dragging):
             with contextlib.suppress(RendererError):  # drawing has reported it
                 self.inspector.update(layout)
@@ -90,11 +92,6 @@ class Viewer:
             self.painter.examiner.step()
             if self.painter.examiner.findings:
                 self.state.redraw()
-
-    def finish_jobs(self) -> None:
-        """A picture that was asked for is not lost because the window closes."""
-        while self.state.jobs:
-            self._work_on_jobs()
 
     def close(self) -> None:
         self._watcher.close()

@@ -177,12 +177,13 @@ class Inspector:
             lobe = lobe_for(own := Directions.of(probe, light))
             shown = light.diffuse + light.specular
             channel = int(np.argmax(shown if shown.any() else lobe.Kd))
+            is_layered = material.clearcoat or any(material.sheen)
             # Gouraud shading mixes other points' terms, and glass passes some of the light on.
             is_plain = probe.shading != "gouraud" and not material.transmission
             self.side_view = SideView(
                 directions=self.dragged or own,
                 lobe=lobe_for(self.dragged) if self.dragged else lobe,
-                lighting=Shaders.of(scene, obj).lighting,
+                lighting=None if is_layered else Shaders.of(scene, obj).lighting,
                 channel=channel,
                 E=light_arriving(light, lobe, channel) if is_plain else None,
             )

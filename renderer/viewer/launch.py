@@ -49,7 +49,6 @@ def run(document: Document, ui: bool) -> None:
     with opened(document, ui) as viewer:
         while viewer.is_open:
             viewer.tick()
-        viewer.finish_jobs()
 
 
 @contextlib.contextmanager

@@ -13,6 +13,9 @@ from renderer.scene.shaders import Shaders
 from renderer.viewer.lighting import as_lit
 
 _LOBE = {"specular", "shininess", "roughness", "metallic"}
+# These reach a lighting file through lib/extensions.glsl, if it asks for them.
+_EXTENDED = "specular_strength", "specular_tint", "anisotropy", "iridescence", "ior"
+_EXTENSIONS = {name for name in Material.declared if name.startswith(_EXTENDED)}
 
 
 def ignored_settings(scene: Scene, obj: Object, material: Material) -> set[str]:
@@ -25,12 +28,14 @@ def ignored_settings(scene: Scene, obj: Object, material: Material) -> set[str]:
     read = _members_read(contents(path) or b"", is_built_in=path is not lighting)
     if "roughness" in read and material.roughness is None:  # then it follows the shininess
         read |= {"shininess"}
-    return _LOBE - read
+    return (_LOBE | _EXTENSIONS) - read
 
 
 @functools.lru_cache(8)
 def _members_read(data: bytes, is_built_in: bool) -> frozenset[str]:
     text = data.decode(errors="replace")
     if not is_built_in and text.count("#include") > text.count("lib/reflection.glsl"):
-        return frozenset(_LOBE)  # another file may read them
-    return frozenset(name for before, name in pairwise(spellings(text)) if before == ".")
+        return frozenset(_LOBE | _EXTENSIONS)  # another file may read them
+    words = spellings(text)
+    members = frozenset(name for before, name in pairwise(words) if before == ".")
+    return members | _EXTENSIONS if "USES_EXTENSIONS" in words else members

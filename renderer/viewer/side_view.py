@@ -70,7 +70,7 @@ class Directions(NamedTuple):
 class SideView(NamedTuple):
     directions: Directions
     lobe: Lobe
-    lighting: str | Path
+    lighting: str | Path | None  # None where a clear coat or a sheen lies over it
     channel: int  # the one whose numbers are written out
     E: float | None  # the light that arrives, in that channel; None if the pixel does not tell
 

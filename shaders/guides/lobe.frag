@@ -18,7 +18,8 @@ void main() {
     float angle = radians(floor(gl_FragCoord.x) / 4.0 - 90.0);
     vec3 V = row < 2 ? vec3(sin(angle) * lobe_Way, max(cos(angle), 1e-7)) : lobe_Eye;
     Material m = textured_material_at(lobe_Uv, vec4(1.0));
-    Reflection r = reflection(vec3(0.0, 0.0, 1.0), lobe_Light, V, m);
+    vec3 N = vec3(0.0, 0.0, 1.0);
+    Reflection r = with_layers(reflection(N, lobe_Light, V, m), N, lobe_Light, V, m);
 #ifndef WRAP_AROUND
     if (lobe_Light.z <= 0.0) r = Reflection(vec3(0.0), vec3(0.0));
 #endif

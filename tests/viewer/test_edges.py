@@ -143,7 +143,8 @@ def test_a_slow_picture_is_saved_between_events_and_escape_cancels_it(window, ca
 
     user.scene.samples = 6
     user.state.changed()
-    user.do("key F12")
+    user.do("key F12 q")  # the window stays until the picture is written
+    assert not user.viewer.is_open
     assert np.array_equal(np.asarray(Image.open("gem.png"))[:, :, :3], user.rendered(user.scene))
 
 
@@ -241,11 +242,14 @@ def test_landing_gives_the_camera_back_its_lens(window):
 
 @pytest.mark.parametrize("lighting", lighting_models())
 def test_a_control_is_offered_just_where_it_changes_the_picture(offscreen, lighting):
-    material = r.Material(roughness=0.5)
+    material = r.Material(roughness=0.5, clearcoat=0.5, anisotropy=0.5, iridescence=0.5)
     obj = r.Object(r.load("shape:sphere:16"), material=material)
     scene = r.Scene(obj, lighting=lighting, size=(32, 32), samples=0)
     ignored, before = ignored_settings(scene, obj, material), offscreen.render(scene).image
-    for name, value in {"specular": 1, "shininess": 2, "roughness": 0.2, "metallic": 1}.items():
+    edits = {"specular": 1, "shininess": 2, "roughness": 0.2, "metallic": 1, "ior": 2.2}
+    edits |= {"clearcoat": 1, "sheen": 1, "specular_strength": 0.1, "specular_tint": (1, 0, 0)}
+    edits |= {"anisotropy_rotate": 60, "iridescence": 1, "iridescence_thickness": 200}
+    for name, value in edits.items():
         obj.material = material.replace(**{name: value})
         assert np.array_equal(offscreen.render(scene).image, before) == (name in ignored), name
 

@@ -62,13 +62,18 @@ def test_the_side_view_has_the_pixels_angles_and_numbers_and_follows_a_drag(user
     assert inspector.side_view.equation() == side.equation()
 
 
-@pytest.mark.parametrize("lighting", ["normalized-blinn-phong", "ggx"])
-def test_the_equation_gives_the_probes_terms_off_the_plane_and_on_a_texture(window, lighting):
+@pytest.mark.parametrize(
+    ("lighting", "layers"),
+    [("normalized-blinn-phong", ""), ("ggx", ""), ("phong", "clearcoat = 1, sheen = 0.5, ")],
+)
+def test_the_equation_gives_the_probes_terms_off_the_plane_and_on_a_texture(
+    window, lighting, layers
+):
     Image.new("RGB", (2, 2), (200, 90, 40)).save("clay.png")
     Path("a.toml").write_text(
         FLOOR.replace("phong", lighting)
         .replace("[1, -1, 0]", "[1, -1, 0.4]")
-        .replace("diffuse = 0.8", 'diffuse = 1, diffuse_map = "clay.png"')
+        .replace("diffuse = 0.8", layers + 'diffuse = 1, diffuse_map = "clay.png"')
     )
     user = window("a.toml")
     user.click(190, 300)
