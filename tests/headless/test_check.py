@@ -251,3 +251,12 @@ def test_every_program_of_a_scene_file_is_checked(cli, tmp_path):
     status, out, _ = cli("check", "scene.toml", "--json")
     codes = [[it["code"] for it in json.loads(line)["diagnostics"]] for line in out.splitlines()]
     assert status == 1 and codes == [["negative-light"], ["compile"]]
+
+
+def test_lighting_in_object_space_gets_a_note(offscreen, tmp_path):
+    changes = {"position": "vec4(POSITION, 1.0)", "matrix": "1.0"}
+    path = write_program(tmp_path, "german", "world", "phong", "phong", **changes)
+    (checked,) = r.check(path, offscreen=offscreen)
+    assert [(each.severity, each.code) for each in checked.diagnostics] == [
+        ("note", "object-space")
+    ]

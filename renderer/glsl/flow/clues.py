@@ -51,6 +51,13 @@ class Clues:
         )
 
     @property
+    def is_in_object_space(self) -> bool:
+        """No matrix moves its normals."""
+        vectors = (vector for dot in self.cosines("diffuse") for vector in dot.operands)
+        normals = [self._geometry.origins[each] for each in vectors if self._is_normal(each)]
+        return bool(normals) and not any(each.steps for origins in normals for each in origins)
+
+    @property
     def is_lit_per_vertex(self) -> bool:
         dots = self.cosines("diffuse") or self.cosines("specular")
         return bool(dots) and all(dot.stage == "vert" for dot in dots)
@@ -69,6 +76,7 @@ class Clues:
         placing = reachable(filter(None, [self._flow.position]))
         return any(map(self._is_normal, placing)) or any(
             self._makes_a_pattern(value)
+            or value.type == "samplerCube"  # the surroundings stay where they are
             or (value not in put_together and self._is_a_coordinate(value))
             for value in self._flow.values
         )

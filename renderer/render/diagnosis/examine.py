@@ -83,9 +83,11 @@ class Examination:
         if any(each.key == "not-normalized/way" for each in lengths):
             return
         yield list(self._not_finite())
-        yield list(terms.reversed_light(plain, clues))
+        yield (is_reversed := list(terms.reversed_light(plain, clues)))
+        if is_reversed:
+            return
         highlight = []
-        if terms.follows_lambert(plain) > 0:  # neither reversed, nor with its colours inverted
+        if terms.follows_lambert(plain) > 0:  # so its colours are not inverted
             yield list(terms.negative_light(bench, clues))
             yield (highlight := list(terms.misplaced_highlight(bench, plain, clues)))
             yield [] if highlight else list(terms.light_from_behind(bench, clues))

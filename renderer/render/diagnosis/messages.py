@@ -80,6 +80,10 @@ MESSAGES = {
     ),
     "no-feeding": "However its inputs are fed, {fault}. Use --set or --bind for any that is wrong.",
     "fixed-light": "Its lighting ignores the scene's light, so most mistakes were not looked for.",
+    "object-space": (
+        "It lights the model in the model's own space. That is right until the model is scaled "
+        "more along one axis, which changes the angles."
+    ),
     "not-reciprocal": (
         "The {term} term changes when the light and the eye change places, even allowing for N.L. "
         "No real surface does that, and a path tracer's picture then depends on its method."

@@ -117,9 +117,15 @@ class Descriptions:
         elif self._differs(turned):
             yield self._found("mixed-spaces/model", "diffuse", turned, "turned by its matrix")
         elif self._differs(stretched := Response(self._bench, model=STRETCHED)):
-            is_length = "normal" in dict(self._clues.not_unit())
-            key = "not-normalized/scaled" if is_length else "normal-matrix/scale"
-            yield self._found(key, "normal", stretched, "stretched by its matrix")
+            found = self._found(
+                "normal-matrix/scale", "normal", stretched, "stretched by its matrix"
+            )
+            if self._clues.is_in_object_space:
+                yield found._replace(key="object-space", is_note=True)
+            elif "normal" in dict(self._clues.not_unit()):
+                yield found._replace(key="not-normalized/scaled")
+            else:
+                yield found
 
 
 def moved_with_everything(setup: Setup) -> Setup:
