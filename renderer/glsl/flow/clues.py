@@ -3,6 +3,7 @@
 render/diagnosis/ puts these suspicions to the test.
 """
 
+import functools
 from collections.abc import Iterator
 
 from renderer.glsl.flow.follow import Flow
@@ -19,6 +20,7 @@ class Clues:
     def __init__(self, flow: Flow, geometry: Geometry, has_flat_varying: bool) -> None:
         self._flow, self._geometry, self._has_flat_varying = flow, geometry, has_flat_varying
         self._terms = terms_of(flow.values, geometry.cosines)
+        self._seen: set[Value] = set()
         self.is_lit = geometry.is_lit
 
     def cosines(self, kind: str) -> list[Value]:
@@ -100,11 +102,15 @@ class Clues:
     def not_unit(self) -> Iterator[tuple[str, Value]]:
         """Yield each cosine with a vector of unknown length, which is a "normal" or a "way"."""
         for dot in self.cosines("specular") + self.cosines("diffuse"):
+            self._seen.clear()
             for vector in dot.operands:
                 for culprit in self._not_unit(vector, dot.stage):
                     yield "normal" if self._is_normal(culprit) else "way", dot
 
     def _not_unit(self, vector: Value, stage: str) -> Iterator[Value]:
+        if vector in self._seen:
+            return
+        self._seen.add(vector)
         op, operands = vector.op, vector.operands
         is_interpolated = stage == "frag" and (vector.stage != stage or op == "input")
         if op == "input" and not self._is_normal(vector):
@@ -154,7 +160,7 @@ class Clues:
             for branch in value.operands[1:]:
                 yield from [branch] if branch.op == "unset" and value in self._plain_ifs else ()
 
-    @property
+    @functools.cached_property
     def _plain_ifs(self) -> set[Value]:
         selects = {value for value in self._flow.values if value.op == "select"}
         return selects - {part for value in selects for part in value.operands[1:]}

@@ -19,6 +19,7 @@ from renderer.glsl.tokens import Tokens, split, tokenize
 from renderer.glsl.variables import variables
 
 _TYPES = ("float", "int", "uint", "bool", "vec", "ivec", "uvec", "bvec", "mat")
+_LEAST_ARGUMENTS = {"mix": 3} | dict.fromkeys(["dot", "pow", "reflect", "texture", "distance"], 2)
 _RESULT = -1  # the cell that holds what a function returns
 
 State = dict[int, Value]  # by cell; each variable has one
@@ -289,7 +290,9 @@ class Execution:
             return graph.construct(call.text, arguments)
         function = self._overload(call.text, arguments)
         if function is None:
-            return graph.make(call.text, *arguments)
+            if len(arguments) < _LEAST_ARGUMENTS.get(call.text, 0):
+                raise MalformedError
+            return graph.make(call.text if arguments else "built-in", *arguments)
 
         caller, path, line = self._scope, self._path, graph.line
         self._scope, self._path = ChainMap({}, self._globals), graph.constant(1)

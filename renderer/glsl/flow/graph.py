@@ -7,6 +7,7 @@ from typing import Any
 from renderer.glsl.source import Line
 
 MAX_VALUES = 6000  # several times what a shader with every kind of light needs
+MAX_DEPTH = 250  # operations, one after another; what reads the graph may recurse that far
 
 COMPARISONS = ("<", ">", "<=", ">=", "==", "!=")
 _SCALARS = ("float", "int", "uint", "bool", "double")
@@ -55,6 +56,7 @@ class Graph:
 
     def __init__(self) -> None:
         self._known: dict[tuple[Any, ...], Value] = {}
+        self._depths: dict[Value, int] = {}
         self._made = 0
         self.line, self.stage = Line(""), ""
 
@@ -64,8 +66,12 @@ class Graph:
             raise TooLargeError
         key = op, operands, type_, text
         if key not in self._known:
+            depth = 1 + max((self._depths[each] for each in operands), default=0)
+            if depth > MAX_DEPTH:
+                raise TooLargeError
             type_ = type_ or _type(op, operands)
             self._known[key] = Value(op, operands, type_, text, self.line, self.stage)
+            self._depths[self._known[key]] = depth
         return self._known[key]
 
     def constant(self, number: float) -> Value:

@@ -1,5 +1,6 @@
 """The parts that scalars play: exponents, attenuation, a cone's angles, counts and switches."""
 
+import functools
 import math
 import operator
 from collections import defaultdict
@@ -87,19 +88,19 @@ class Numbers:
         elif known and value.op in ("select", "max", "min", "abs"):
             self._distances[value] = known[0]
 
-    def _polynomial(self, value: Value) -> list[tuple[Value | None, str, float]]:
+    def _polynomial(self, value: Value, depth: int = 6) -> list[tuple[Value | None, str, float]]:
         """Return each coefficient, with the lamp whose distance it multiplies and its power."""
         if value in self._distances:
             return [(None, *self._distances[value])]
         if value.op == "input":
             return [(value, "", 0)]
         if value.op in ("swizzle", "index", "max"):
-            return self._polynomial(value.operands[0])
+            return self._polynomial(value.operands[0], depth)
         if value.op == "dot" and value.operands[1].op == "input":  # with (1, d, d * d)
             return [(value.operands[1], "", 0)] * 3
-        if value.op not in ("+", "*") or not value.is_scalar:
+        if value.op not in ("+", "*") or not value.is_scalar or not depth:
             return [(None, "", 0)]
-        left, right = map(self._polynomial, value.operands)
+        left, right = (self._polynomial(each, depth - 1) for each in value.operands)
         if value.op == "+":
             return left + right
         return [(a[0] or b[0], a[1] or b[1], a[2] + b[2]) for a in left[:4] for b in right[:4]]
@@ -167,14 +168,14 @@ class Numbers:
         return 8 * len(lit) + 2 * len(points) + len(colors) + shown + bool(terms)
 
 
-def _choices(value: Value) -> list[Value]:
-    return (
-        [each for it in value.operands[1:] for each in _choices(it)]
-        if value.op == "select"
-        else [value]
-    )
+@functools.lru_cache(256)
+def _choices(value: Value) -> tuple[Value, ...]:
+    if value.op != "select":
+        return (value,)
+    return tuple(dict.fromkeys(_choices(value.operands[1]) + _choices(value.operands[2])))
 
 
+@functools.lru_cache(256)  # a value may be reached by very many ways
 def _tested_by(condition: Value) -> dict[Value, list[float]]:
     """Return the inputs that a condition tests outright, with the constants that they meet."""
     if condition.op == "input":
@@ -201,6 +202,7 @@ def _taken(value: Value, switch: Value, setting: float) -> Value:
     return value
 
 
+@functools.lru_cache(256)
 def _under(value: Value, switch: Value, setting: float) -> float | None:
     """Work out a condition with one switch set. Any others in it leave the choice to it."""
     if value is switch or value.op == "constant":

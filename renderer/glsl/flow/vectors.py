@@ -1,5 +1,6 @@
 """Reading values as geometry: which inputs a vector is made of, and which matrices moved them."""
 
+import functools
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from renderer.glsl.flow.graph import Value
 
 # These give a vector that still stands for their first operand.
 _KEEP_THE_FIRST = ("extend", "faceforward", "clamp", "max", "min")
-_MOST_ORIGINS = 32
+_MOST_ORIGINS, _MOST_STEPS = 32, 16
 
 
 class Step(NamedTuple):
@@ -58,6 +59,7 @@ def origins_of(values: Iterable[Value], kinds: Mapping[str, str]) -> dict[Value,
     return origins
 
 
+@functools.lru_cache(256)  # a value may be reached by very many ways
 def steps_of(matrix: Value) -> tuple[Step, ...]:
     """Return the inputs whose product a matrix is. One that the shader builds has no name."""
     op, operands = matrix.op, matrix.operands
@@ -66,7 +68,7 @@ def steps_of(matrix: Value) -> tuple[Step, ...]:
     if op == "input":
         return (Step(matrix.text),)
     if op == "*":
-        return steps_of(operands[1]) + steps_of(operands[0])
+        return (steps_of(operands[1]) + steps_of(operands[0]))[:_MOST_STEPS]
     if op == "inverse":
         steps = reversed(steps_of(operands[0]))
         return tuple(step._replace(is_inverted=not step.is_inverted) for step in steps)
