@@ -21,6 +21,7 @@ struct Gathered {
     vec3 direct;  // straight from glowing surfaces and from beyond the scene
     vec3 bounced;
     vec3 albedo;  // for the denoiser: of the surface, or of what is seen in it if it is glass or a mirror
+    vec3 slope;  // for radiosity: how the brightness of `direct` and `bounced` would grow as a bump leant the normal
 };
 
 // Some of the scene's lights, each times `weight`.
@@ -44,8 +45,20 @@ vec3 from_source(Surface s, float glossy, vec3 V, Source source) {
     return lit * share / source.pdf * visibility(leaving(s, source.L), source.L, source.distance, false);
 }
 
+// The share by which N.L grows as N leans along each axis. A limit keeps grazing light from making noise.
+vec3 slope_towards(vec3 N, vec3 L) {
+    return (L - N * dot(N, L)) / max(dot(N, L), 0.25);
+}
+
+void add_source(Surface s, float glossy, vec3 V, Source source, inout vec3 found, inout vec3 slope) {
+    vec3 light = from_source(s, glossy, V, source);
+    found += light;
+    slope += brightness(light) * slope_towards(s.N, source.L);
+}
+
 Gathered follow_path(Surface s, vec3 V) {
-    Gathered sum = Gathered(vec3(0.0), vec3(0.0), vec3(0.0), s.m.diffuse);
+    Gathered sum = Gathered(vec3(0.0), vec3(0.0), vec3(0.0), s.m.diffuse, vec3(0.0));
+    vec3 first_slope = vec3(0.0);  // towards where the path goes from its start
     bool is_sharp = true;  // so far, the path has met only clear glass and mirrors
     vec3 throughput = vec3(1.0);  // the share of the light leaving s that reaches the start of the path
     vec3 absorption = vec3(0.0);  // of the glass that the path is in
@@ -55,15 +68,16 @@ Gathered follow_path(Surface s, vec3 V) {
         s.gain = energy_gain(s, V);
 
         // Look towards the light. The first surface asks all the scene's lights, and later ones ask one.
-        vec3 lights = vec3(0.0), found = vec3(0.0);
+        vec3 lights = vec3(0.0), found = vec3(0.0), slope = vec3(0.0);
         int asked = bounce > 0 ? 1 : s.model == WHITE ? 0 : LIGHT_COUNT;
         int first = bounce > 0 ? int(choices.y * float(LIGHT_COUNT)) : 0;
         if (LIGHT_COUNT > 0) lights = from_lights(s, V, first, asked, bounce > 0 ? float(LIGHT_COUNT) : 1.0);
-        if (RENDERER_EMITTERS > 0) found += from_source(s, glossy, V, emitter(s.P, random_pair()));
-        if (RENDERER_SKY > 0) found += from_source(s, glossy, V, sky(random_pair()));
+        if (RENDERER_EMITTERS > 0) add_source(s, glossy, V, emitter(s.P, random_pair()), found, slope);
+        if (RENDERER_SKY > 0) add_source(s, glossy, V, sky(random_pair()), found, slope);
 
         // Look the way that the surface prefers, and take any light that happens to be there.
         Bounce next = scatter(s, glossy, V, random_pair(), choices.x);
+        if (bounce == 0) first_slope = slope_towards(s.N, next.L);
         is_sharp = is_sharp && (next.pdf == 0.0 ? glass_alpha(s) : RENDERER_GLOSS > 0 && s.m.metallic > 0.9 ? s.alpha : 1.0) < 0.03;
         bool crosses = dot(next.L, s.Ng) < 0.0;
         if (HAS_VOLUME && crosses && !s.m.thin) absorption = s.is_front ? volume_absorption(s.m) : vec3(0.0);
@@ -76,10 +90,11 @@ Gathered follow_path(Surface s, vec3 V) {
             other_pdf = emitter_pdf(s, P);
         }
         next.weight *= volume_transmittance(absorption, goes_on ? distance(P, s.P) : thickness);
-        found += next.weight * seen * (next.pdf > 0.0 ? power_heuristic(next.pdf, other_pdf) : 1.0);
+        vec3 met = next.weight * seen * (next.pdf > 0.0 ? power_heuristic(next.pdf, other_pdf) : 1.0);
+        found += met;
 
         if (was_cut_short()) break;  // those rays missed what they should have hit
-        if (bounce == 0) sum = Gathered(lights, found, vec3(0.0), sum.albedo);
+        if (bounce == 0) sum = Gathered(lights, found, vec3(0.0), sum.albedo, slope + brightness(met) * first_slope);
         else sum.bounced += throughput * (lights + found);
 
         throughput *= next.weight;
@@ -91,6 +106,7 @@ Gathered follow_path(Surface s, vec3 V) {
         throughput /= chance;
         V = -next.L;
     }
+    sum.slope += brightness(sum.bounced) * first_slope;
     return sum;
 }
 

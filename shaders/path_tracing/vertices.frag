@@ -7,7 +7,7 @@ uniform int u_Width, u_Seed;
 
 layout(location = 0) out vec4 all_light;
 layout(location = 1) out vec4 bounced;
-layout(location = 2) out float unfinished;  // 1 if the driver cut the path short
+layout(location = 2) out vec4 unfinished_and_slope;  // the first is 1 if the driver cut the path short
 
 // The mean square says how noisy the mean is.
 vec4 with_square(vec3 light) {
@@ -16,8 +16,7 @@ vec4 with_square(vec3 light) {
 
 void main() {
     int point = int(gl_FragCoord.y) * u_Width + int(gl_FragCoord.x);
-    all_light = bounced = vec4(0.0);
-    unfinished = 0.0;
+    all_light = bounced = unfinished_and_slope = vec4(0.0);
     if (2 * point >= textureSize(u_Points)) return;
     start_random(uint(u_Seed + point));
 
@@ -31,5 +30,5 @@ void main() {
     Gathered light = follow_path(s, s.N);
     all_light = with_square(finite(light.direct + light.bounced));
     bounced = with_square(finite(light.bounced));
-    unfinished = float(was_cut_short());
+    unfinished_and_slope = vec4(was_cut_short(), finite(light.slope));
 }

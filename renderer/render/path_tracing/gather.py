@@ -9,7 +9,7 @@ import numpy as np
 
 from renderer.geometry.bvh import curve_order
 from renderer.geometry.topology import components
-from renderer.geometry.vectors import Floats, Indices, cross, unit
+from renderer.geometry.vectors import Floats, Indices
 from renderer.gpu.device import Gpu
 from renderer.gpu.targets import Rect, RenderTargets, aim, clear, read
 from renderer.render.draw_list import DrawCall
@@ -36,7 +36,7 @@ _TRIAL, _TRIAL_PATHS = 1 << 15, 256  # paths in all, and the fewest that show a 
 _WIDE_BLUR = 10  # steps of smoothing
 _FURTHER_TIMES, _MOST_TIMES = 6, 32  # the most further paths, in all and for a point, to the first
 _AT_ONCE = 1 << 15  # rays or points; two texels each fill the smallest table that OpenGL allows
-_LEAN = math.radians(30)  # about as far as bumps do
+_STEEPEST = 4  # of the slopes that path.glsl gives
 _IN_TURN = 64  # paths from one texel; a point with more has several texels
 
 
@@ -47,14 +47,14 @@ class _Round(NamedTuple):
 
 
 _FIRST, _FURTHER = _Round(0, 0.8, seed=0), _Round(0.8, 1, seed=1 << 28)
-_LEANT = _Round(1, 1, seed=1 << 29)
 
 
 class Gathered(NamedTuple):
-    """Each is (all the light, what has bounced) x 3 x points."""
+    """Each is 3 x points."""
 
     light: Floats  # the irradiance over pi
-    slopes: Floats  # the share by which that grows as the normal leans along X, Y and Z
+    bounced: Floats  # the part of it that has bounced
+    slopes: Floats  # the share by which the light grows as the normal leans along X, Y and Z
 
 
 def cast_rays(gpu: Gpu, world: World, origins: Floats, ways: Floats) -> Steps[Floats]:
@@ -102,58 +102,33 @@ def gathered_light(
         counts = counts + more
         noise = yield from with_progress(1, in_background(_noise, web, sums, counts))
 
-    def smooth_both() -> Floats:
-        return np.array([smoothed(web, *_mean_and_variance(own, counts), noise) for own in sums])
+    def smooth_all() -> Gathered:
+        everything, bounced = (_mean_and_variance(own, counts) for own in sums[:2])
+        slopes = np.zeros((3, len(points)))
+        if any(map(has_bumps, soup.calls)):
+            slopes = _slopes(web, sums[2, 1:] / np.maximum(counts, 1), *everything, noise)
+        return Gathered(smoothed(web, *everything, noise), smoothed(web, *bounced, noise), slopes)
 
-    light = yield from with_progress(1, in_background(smooth_both))
-    counts = np.maximum(counts // 2, 1) * (counts > 0) * _is_bumpy(soup, patches)
-    if not counts.any():
-        return Gathered(light, np.zeros((2, 3, len(points))))
-    return Gathered(light, (yield from _slopes(tracer, points, order, counts, web, noise)))
-
-
-def _is_bumpy(soup: Soup, patches: Patches) -> Indices:
-    """Say of each point whether a map bends the normals round it."""
-    bumpy = [number for number, call in enumerate(soup.calls) if has_bumps(call)]
-    triangles = patches.mesh.triangles[np.isin(soup.owners[patches.mesh.parents], bumpy)]
-    return np.bincount(patches.point_of[triangles].ravel(), minlength=len(patches.points)) > 0
+    return (yield from with_progress(1, in_background(smooth_all)))
 
 
 def has_bumps(call: DrawCall) -> bool:
     return bool(call.material.normal_map or call.material.height_map)
 
 
-def _slopes(
-    tracer: Tracer, points: Floats, order: Indices, counts: Indices, web: Web, noise: Floats
-) -> Generator[float, None, Floats]:
-    """Gather again with each normal leant three ways, as Half-Life 2 did (McTaggart 2004)."""
-    normals = points[:, 1, :3].T
-    tangents = unit(cross(np.eye(3)[np.abs(normals).argmin(axis=0)].T, normals))
-    # Each way's light is added up alone, and also times 1 + that way. So none of it is under 0.
-    moments, variances = np.zeros((2, 4, len(points))), np.zeros((2, len(points)))
-    for angle in np.radians([0, 120, 240]):
-        way = math.cos(angle) * tangents + math.sin(angle) * cross(normals, tangents)
-        leant = points.copy()
-        leant[:, 1, :3] = (math.cos(_LEAN) * normals + math.sin(_LEAN) * way).T
-        sums = yield from _follow_all(tracer, leant, order, counts, _LEANT)
-        for term, (light, variance) in enumerate(_mean_and_variance(own, counts) for own in sums):
-            moments[term] += light.mean(axis=0) * np.vstack([1 + way, np.ones(len(points))])
-            variances[term] += variance
-
-    def slopes_of_both() -> Floats:
-        both = np.array(
-            [smoothed(web, *own, noise) for own in zip(moments, variances, strict=True)]
-        )
-        totals = both[:, 3:]
-        return np.asarray((both[:, :3] - totals) / np.maximum(totals, 1e-30) * 2 / math.sin(_LEAN))
-
-    return (yield from with_progress(1, in_background(slopes_of_both)))
+def _slopes(web: Web, growth: Floats, light: Floats, variance: Floats, noise: Floats) -> Floats:
+    """Return the growth of the light as a share of it, with both smoothed alike."""
+    # Smoothing is for what is never under 0, so add as much as the steepest slope can take away.
+    level = _STEEPEST * light.mean(axis=0)
+    both = smoothed(web, np.vstack([level + growth, level]), _STEEPEST**2 * variance, noise)
+    return np.asarray(_STEEPEST * (both[:3] - both[3]) / np.maximum(both[3], 1e-30))
 
 
 def _sides_seen(soup: Soup, patches: Patches, closed: list[int], section: Floats) -> Indices:
     """Return the points at the corners of each side of a triangle that some view may show."""
     corners = patches.point_of.take(patches.mesh.triangles, axis=0)  # triangles x 3 x 2 sides
-    is_open = np.isin(soup.owners[patches.mesh.parents], closed, invert=True)
+    culled = [number for number, call in enumerate(soup.calls) if call.material.cull == "back"]
+    is_open = np.isin(soup.owners[patches.mesh.parents], closed + culled, invert=True)
     is_cut_away = patches.mesh.vertices[:, :3] @ section[:3] + section[3] > 0
     is_kept = ~is_cut_away.take(patches.mesh.triangles).all(axis=1)
     return np.concatenate([corners[is_kept, :, 0], corners[is_kept & is_open, :, 1]])
@@ -219,8 +194,8 @@ def _noise(web: Web, sums: Floats, counts: Indices) -> Floats:
 def _follow_all(
     tracer: Tracer, points: Floats, order: Indices, counts: Indices, round_: _Round
 ) -> Generator[float, None, Floats]:
-    """Return the sums over each point's own number of paths, as 2 x 4 x points."""
-    sums = np.zeros((2, 4, len(points)))
+    """Return the sums over each point's own number of paths, as 3 x 4 x points."""
+    sums = np.zeros((3, 4, len(points)))
     start, per_path = round_.start, (round_.end - round_.start) / max(int(counts.sum()), 1)
     in_turn = np.minimum(counts, _IN_TURN)
     for count in np.unique(in_turn[in_turn > 0]).tolist():
@@ -238,9 +213,9 @@ def _follow_all(
 def _follow(
     tracer: Tracer, points: Floats, count: int, round_: _Round
 ) -> Generator[float, None, Floats]:
-    """Return the sums of what vertices.frag writes, as 2 x 4 x points."""
+    """Return the sums of what vertices.frag writes, as 3 x 4 x points."""
     ctx = tracer.gpu.ctx
-    target = _target(ctx, len(points), "float", "float", "one float")
+    target = _target(ctx, len(points), "float", "float", "float")
     uniforms = {"u_Points": Table(ctx, points), "u_Width": target.width, "u_Seed": round_.seed}
     shares = np.linspace(round_.start, round_.end, count, endpoint=False)
     for number, share in enumerate(shares.tolist()):
@@ -248,7 +223,7 @@ def _follow(
     warn_if_cut_short(target)
     sums = [
         read(target, Rect(0, 0, *target.size), index).reshape(-1, 4)[: len(points)].T
-        for index in range(2)
+        for index in range(3)
     ]
     return np.array(sums)
 
