@@ -21,6 +21,7 @@ from renderer.render.path_tracing.smoothing import (
     POINTS_A_STEP,
     Web,
     smoothed,
+    spacing,
     visible_noise,
     web_of,
 )
@@ -33,7 +34,7 @@ _PATHS = 1 << 19  # at first, unless that leaves a point with fewer than the lea
 _LEAST, _MOST = 8, 512  # for each point
 _CROWD = 1 << 16  # points; more are each so small on the screen that half the least will do
 _TRIAL, _TRIAL_PATHS = 1 << 15, 256  # paths in all, and the fewest that show a sheet to be dark
-_WIDE_BLUR = 10  # steps of smoothing
+_WIDE_BLUR = 14  # steps of smoothing
 _FURTHER_TIMES, _MOST_TIMES = 6, 32  # the most further paths, in all and for a point, to the first
 _AT_ONCE = 1 << 15  # rays or points; two texels each fill the smallest table that OpenGL allows
 _STEEPEST = 4  # of the slopes that path.glsl gives
@@ -97,7 +98,7 @@ def gathered_light(
     counts = _first_counts(web)
     sums = yield from _follow_all(tracer, points, order, counts, _FIRST)
     noise = yield from with_progress(_FIRST.end, in_background(_noise, web, sums, counts))
-    if (more := _further_counts(counts, noise)).any():
+    if (more := _further_counts(counts, noise * spacing(web))).any():
         sums += yield from _follow_all(tracer, points, order, more, _FURTHER)
         counts = counts + more
         noise = yield from with_progress(1, in_background(_noise, web, sums, counts))

@@ -12,7 +12,7 @@ _LEAST_STEPS, _MOST_STEPS = 7, 128
 _MOST_WORK = 1 << 22  # points times steps
 _NOISE_WEIGHT = 0.04
 _BLACK = 0.01
-_COARSE = 8000  # points; where they lie closer than this many would, each may be noisier
+_COARSE = 8000  # points
 
 
 class Web(NamedTuple):
@@ -45,6 +45,11 @@ def web_of(positions: Floats, triangles: Indices) -> Web:
     return Web(starts, ends, weights, np.maximum(totals, 0.01), areas)
 
 
+def spacing(web: Web) -> Floats:
+    """Return how far apart the points are: 1 in a coarse mesh, and less where noise shows less."""
+    return np.sqrt(np.clip(web.areas * _COARSE / (web.areas.sum() or 1), 1 / 32, 1))
+
+
 def visible_noise(web: Web, level: Floats, variance: Floats) -> Floats:
     """Return each point's variance, as a share of the square of the light round it.
 
@@ -52,11 +57,10 @@ def visible_noise(web: Web, level: Floats, variance: Floats) -> Floats:
     """
     active = [len(web.starts)] * _LEAST_STEPS
     level, variance = (_spread(web, each, active) for each in (level, variance))
-    spacing = web.areas * _COARSE / (web.areas.sum() or 1)
     # Noise does not show in what is all but black, unless the whole scene is as dim.
     black = min(_BLACK, level @ web.areas / (web.areas.sum() or 1) / 4)
     noise: Floats = (
-        variance / np.maximum((level + black) ** 2, 1e-300) * np.clip(spacing, 1 / 32, 1)
+        variance / np.maximum((level + black) ** 2, 1e-300) * spacing(web)
     )
     return noise
 
