@@ -105,7 +105,9 @@ def _patch(soup: Soup, cast: Cast) -> _Patched:
 def _gather(
     patched: _Patched, tracer: Tracer, closed: list[int]
 ) -> Generator[float, None, Solution]:
-    light, bounced, slopes = yield from gathered_light(tracer, patched.soup, patched.patches, closed)
+    light, bounced, slopes = yield from gathered_light(
+        tracer, patched.soup, patched.patches, closed
+    )
     upload = partial(_texture, tracer.gpu.ctx, patched.patches)
     return {"all": upload(light, slopes), "bounced": upload(bounced, 0 * slopes)}
 

@@ -59,9 +59,7 @@ def visible_noise(web: Web, level: Floats, variance: Floats) -> Floats:
     level, variance = (_spread(web, each, active) for each in (level, variance))
     # Noise does not show in what is all but black, unless the whole scene is as dim.
     black = min(_BLACK, level @ web.areas / (web.areas.sum() or 1) / 4)
-    noise: Floats = (
-        variance / np.maximum((level + black) ** 2, 1e-300) * spacing(web)
-    )
+    noise: Floats = variance / np.maximum((level + black) ** 2, 1e-300) * spacing(web)
     return noise
 
 
