@@ -94,7 +94,8 @@ def test_in_the_open_they_stay_as_they_are(light, indirect):
 
 @BOTH
 @pytest.mark.parametrize("eye", [(0.3, 0, 0.8), (0.5, 0.5, 4)], ids=["inside", "outside"])
-def test_they_bounce_from_where_the_camera_is(light, indirect, eye):
+def test_they_bounce_from_where_the_camera_is(light, monkeypatch, indirect, eye):
+    monkeypatch.setattr(gather, "_PATHS", 1 << 18)
     room, _ = cube_without(2, 1)
     means = []
     for angle in (0, 180, 65):

@@ -47,7 +47,8 @@ def web_of(positions: Floats, triangles: Indices) -> Web:
 
 def spacing(web: Web) -> Floats:
     """Return how far apart the points are: 1 in a coarse mesh, and less where noise shows less."""
-    return np.sqrt(np.clip(web.areas * _COARSE / (web.areas.sum() or 1), 1 / 32, 1))
+    shares = web.areas / (web.areas.sum() or 1)
+    return np.asarray(np.sqrt(np.clip(_COARSE * shares, 1 / 32, 1)))
 
 
 def visible_noise(web: Web, level: Floats, variance: Floats) -> Floats:
