@@ -91,6 +91,7 @@ def programs() -> Iterator[tuple[str, ProgramText]]:
             "GROUND",
             "CASTERS",
             "CUT",
+            "RIG",
             "BY_ROUGHNESS",
             "EXTENDED",
             "KEEPS_ENERGY",

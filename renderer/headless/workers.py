@@ -1,6 +1,6 @@
 """An Executor of spawned processes in which one death costs one job.
 
-ProcessPoolExecutor loses them all.
+ProcessPoolExecutor loses them all, and pebble takes seconds to stop a worker that is stuck.
 """
 
 import contextlib

@@ -5,19 +5,15 @@ hair along its normal, or of two of a size the later.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from renderer.geometry.faces import area_vectors
-from renderer.geometry.vectors import Indices
+from renderer.geometry.vectors import Indices, unit
 from renderer.render.cache import cached
-from renderer.scene.placement import Array, Bounds, translation
+from renderer.scene.placement import Array, Bounds
 from renderer.scene.prepared import PreparedMesh, Submesh
-
-if TYPE_CHECKING:
-    from renderer.render.draw_list import DrawCall
 
 _FLAT = 1e-5  # of its size: rounding may put a vertex this far out of its plane
 _GAP = 1e-3  # of the largest sheet's size
@@ -31,29 +27,34 @@ class _Sheet(NamedTuple):
     normal: Array
 
 
-def lifted_decals(calls: Sequence["DrawCall"], radius: float) -> dict["DrawCall", "DrawCall"]:
-    """Return a replacement for each call that is a decal, in a scene of some radius."""
-    calls = [call for call in calls if call.translucent and call.submesh.kind == "triangles"]
-    if len(calls) < 2:
-        return {}
-    flat = {call: sheet for call in calls if (sheet := _sheet(call.mesh, call.submesh))}
-    if len(flat) < 2:
-        return {}
-    calls = list(flat)
-    matrices = np.array([call.world_from_object for call in calls])
-    corners = np.array([sheet.corners for sheet in flat.values()]) @ matrices.swapaxes(1, 2)
-    normals = np.array([call.normal_matrix @ flat[call].normal for call in calls])
-    normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)
-    centers = corners[:, :, :3].mean(axis=1)
-    heights = np.sum(normals * (centers - centers.mean(axis=0)), axis=1)
+class Surface(NamedTuple):
+    mesh: PreparedMesh
+    submesh: Submesh
+    world_from_object: Array
+    normal_matrix: Array
 
-    lifted = {}
-    for group in _coplanar(np.column_stack([normals, heights / radius])):
-        for index, distance in zip(group, _lifts(corners[group, :, :3]), strict=True):
-            if distance:
-                matrix = translation(distance * normals[index]) @ matrices[index]
-                lifted[calls[index]] = replace(calls[index], world_from_object=matrix)
-    return lifted
+
+def decal_shifts(surfaces: Sequence[Surface], radius: float) -> dict[int, Array]:
+    """Return how to move each decal, by its number, in a scene of some radius."""
+    if len(surfaces) < 2:
+        return {}
+    numbers, corners, normals = [], [], []
+    for number, surface in enumerate(surfaces):
+        if sheet := _sheet(surface.mesh, surface.submesh):
+            numbers.append(number)
+            corners.append(sheet.corners @ surface.world_from_object[:3].T)
+            normals.append(surface.normal_matrix @ sheet.normal)
+    if len(numbers) < 2:
+        return {}
+    boxes, facing = np.array(corners), unit(np.array(normals).T).T
+    centers = boxes.mean(axis=1)
+    heights = np.sum(facing * (centers - centers.mean(axis=0)), axis=1)
+    return {
+        numbers[index]: distance * facing[index]
+        for group in _coplanar(np.column_stack([facing, heights / radius]))
+        for index, distance in zip(group, _lifts(boxes[group]), strict=True)
+        if distance
+    }
 
 
 def _coplanar(planes: Array) -> Iterator[Indices]:

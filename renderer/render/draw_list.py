@@ -19,7 +19,7 @@ from renderer.errors import RendererWarning
 from renderer.formats.images.texture_files import with_pictures
 from renderer.gpu.materials import extra_attributes, material_features
 from renderer.render.cache import Keyed, key_of
-from renderer.render.decals import lifted_decals
+from renderer.render.decals import Surface, decal_shifts
 from renderer.scene.changes import object_keys
 from renderer.scene.clearance import Clearance
 from renderer.scene.kinds import Vec4
@@ -216,9 +216,24 @@ class DrawList:
 
     @cached_property
     def _lifted(self) -> dict[DrawCall, DrawCall]:
-        translucent = [each for each in self.instances.values() if each.has_windows]
-        calls = [call for instance in translucent for call in instance.calls]
-        return lifted_decals(calls, self.bounds.radius)
+        """Each decal's call, moved off the sheet that it lies in."""
+        calls = [
+            call
+            for instance in self.instances.values()
+            if instance.has_windows
+            for call in instance.calls
+            if call.translucent and call.submesh.kind == "triangles"
+        ]
+        surfaces = [
+            Surface(call.mesh, call.submesh, call.world_from_object, call.normal_matrix)
+            for call in calls
+        ]
+        lifted = {}
+        for number, shift in decal_shifts(surfaces, self.bounds.radius).items():
+            call = calls[number]
+            moved = translation(shift) @ call.world_from_object
+            lifted[call] = replace(call, world_from_object=moved)
+        return lifted
 
     @cached_property
     def origin(self) -> Array:

@@ -4,7 +4,7 @@ Glass that is behind other glass is peeled off in layers. Each is drawn over the
 that is behind it, which the layer in front then looks through.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import moderngl
@@ -19,6 +19,7 @@ from renderer.render.resolved import ResolvedFrame
 MAX_LAYERS = 6  # a glass of wine, held before a window, has five
 _DRAFT_LAYERS = 2
 _MAX_SIDE = 2048
+_SKETCH_SIDE = 400  # which is enough to see whether there is a second layer
 
 DrawWhole = Callable[[ResolvedFrame, RenderTargets, ShaderInputs, moderngl.Framebuffer], None]
 
@@ -44,7 +45,10 @@ def draw_behind_glass(
     draw(behind, targets, lighting, picture)
 
     entries = list(map(_entries, glass))
-    for number, beyond in enumerate(reversed(_hidden_layers(behind, targets, entries)), 1):
+    sketch = replace(behind, size=size_within(behind.size, _SKETCH_SIDE))
+    overlaps = any(_hidden_layers(sketch, targets.nested("sketch"), entries))
+    layers = list(_hidden_layers(behind, targets, entries)) if overlaps else []
+    for number, beyond in enumerate(reversed(layers), 1):
         inputs = lighting | beyond | _looking_through(behind, targets, picture, glass, beyond)
         nearer = targets.get(f"picture {number % 2}", "half", depth=True)
         frame.gpu.ctx.copy_framebuffer(nearer, picture)
@@ -60,9 +64,8 @@ def _is_glass(call: DrawCall) -> bool:
 
 def _hidden_layers(
     frame: ResolvedFrame, targets: RenderTargets, entries: Sequence[DrawCall]
-) -> list[ShaderInputs]:
-    """For each layer after the first, return what makes a pass leave out the layers before it."""
-    layers: list[ShaderInputs] = []
+) -> Iterator[ShaderInputs]:
+    """For each layer after the first, yield what makes a pass leave out the layers before it."""
     beyond = ShaderInputs()
     for number in range(_DRAFT_LAYERS if frame.is_draft else MAX_LAYERS):
         with frame.gpu.query:
@@ -71,10 +74,9 @@ def _hidden_layers(
         if number and not frame.gpu.query.samples:
             break
         if number:
-            layers.append(beyond)
+            yield beyond
         nearer = clamped(color_of(layer), smooth=False)
         beyond = ShaderInputs({"renderer_Nearer": nearer}, (("RENDERER_BEYOND", True),))
-    return layers
 
 
 def _looking_through(
