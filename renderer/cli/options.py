@@ -15,8 +15,7 @@ from renderer.headless.overrides import OWNERS, light_from_text, override
 from renderer.scene import kinds
 from renderer.scene.camera import Camera
 from renderer.scene.environments import Surroundings
-from renderer.scene.material import Map, Material
-from renderer.scene.photographs import Photograph
+from renderer.scene.material import Map, Material, Photograph
 from renderer.scene.playback import clips_of
 from renderer.scene.scene import Object, Scene
 from renderer.scene.settings import Settings

@@ -1,12 +1,13 @@
 """`renderer render`: a picture, a sequence or a batch, with no window."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from renderer.cli.batch import add_batch_options, is_folder, run_batch
 from renderer.cli.options import add_scene_options, scene_from
-from renderer.cli.render_compare import run_compare
 from renderer.cli.sequence import add_sequence_options, is_sequence, run_sequence
+from renderer.formats.images.writer import PICTURE_SUFFIXES
 from renderer.gpu.choice import DEVICE_OPTION
 from renderer.gpu.preload import preload_driver
 from renderer.headless.frame import PASSES, SUFFIXES, pass_for
@@ -83,3 +84,22 @@ def _refuse_idle_options(args: argparse.Namespace) -> None:
         for name in names.split():
             if not useful and getattr(args, name, None) not in (None, False):
                 args.parser.error(f"--{name} is for {purpose}")
+
+
+def run_compare(args: argparse.Namespace) -> int:
+    from renderer.headless.compare import compare
+    from renderer.headless.offscreen import Offscreen
+
+    if Path(args.output).suffix.lower() not in PICTURE_SUFFIXES or args.pass_name != "color":
+        args.parser.error(
+            f"--compare writes a picture: one of {', '.join(PICTURE_SUFFIXES)}, with no --pass"
+        )
+    scene = scene_from(args, args.inputs)
+    failures: list[str] = []
+    with Offscreen(device=args.device) as offscreen:
+        compare(scene, args.compare, offscreen=offscreen, on_failure=failures.append).save(
+            args.output
+        )
+    for failure in failures:
+        print(failure, file=sys.stderr)
+    return int(bool(failures))

@@ -84,7 +84,7 @@ def load(
             if is_path:
                 mesh = _read(files, advance)
             elif is_trimesh:
-                from renderer.formats.interchange.objects import from_trimesh
+                from renderer.formats.trimesh_objects import from_trimesh
 
                 mesh = from_trimesh(source, files)
             else:

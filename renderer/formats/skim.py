@@ -14,11 +14,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from renderer.errors import RendererError
+from renderer.formats.files.blocks import read_blocks, regular
 from renderer.formats.files.text import decoded, encoding_of
 from renderer.formats.inputs import is_scene_file
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.names import clean_name, unquoted
-from renderer.formats.obj.blocks import read_blocks, regular
 from renderer.formats.scenes.reader import parse_scene, quoted_paths, read_text, unread_mesh
 from renderer.formats.sources import note_scene_file
 from renderer.scene.mesh import Mesh

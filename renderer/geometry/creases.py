@@ -18,7 +18,7 @@ from renderer.geometry.topology import components
 from renderer.geometry.vectors import Floats, Indices, dot, sum_by, unit
 
 
-class Surface(NamedTuple):
+class MeasuredTriangles(NamedTuple):
     hubs: Indices  # triangles x 3: the corners, numbered alike where they may share a normal
     normals: Floats  # 3 axes x triangles, of unit length
     angles: Floats  # 3 corners x triangles; 0 in a triangle with no area
@@ -33,7 +33,7 @@ class _Corners(NamedTuple):
 
 
 def split_into_fans(
-    surface: Surface, corners: Indices, crease: float, fan_of: Indices, first: int
+    surface: MeasuredTriangles, corners: Indices, crease: float, fan_of: Indices, first: int
 ) -> list[Floats]:
     """Write the fan of each of `corners` into `fan_of`, counting from `first`.
 
@@ -61,7 +61,7 @@ def split_into_fans(
     return normals
 
 
-def _look_up(surface: Surface, corners: Indices) -> tuple[Indices, _Corners]:
+def _look_up(surface: MeasuredTriangles, corners: Indices) -> tuple[Indices, _Corners]:
     """Return those of the corners, which are in order of hub, that have an area, and what is known
     of them.
     """

@@ -13,13 +13,13 @@ from renderer.geometry.vectors import Floats, Indices
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
-class Split(NamedTuple):
+class VertexSplit(NamedTuple):
     corners: NDArray[np.uint32]  # the vertex of each corner
     keys: NDArray[Any]  # for each vertex, the key that its corners share; 0 if it has no corners
     copied: Indices  # for each added vertex, the one that it is a copy of
 
 
-def split_vertices(corners: Indices, keys: NDArray[Any], count: int) -> Split:
+def split_vertices(corners: Indices, keys: NDArray[Any], count: int) -> VertexSplit:
     """Give each distinct pair of vertex and key a vertex of its own.
 
     The `count` vertices keep their numbers, and copies follow them. Most vertices have one key or a
@@ -60,7 +60,7 @@ def split_vertices(corners: Indices, keys: NDArray[Any], count: int) -> Split:
         copied.append(owners)
         total += len(owners)
         waiting = waiting[lost]
-    return Split(result, np.concatenate(all_keys), np.concatenate(copied))
+    return VertexSplit(result, np.concatenate(all_keys), np.concatenate(copied))
 
 
 def with_copies(values: NDArray[Any], copied: Indices) -> NDArray[Any]:

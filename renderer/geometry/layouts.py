@@ -10,14 +10,14 @@ import numpy as np
 from renderer.geometry.vectors import Indices
 
 
-class Layout(NamedTuple):
+class VertexLayout(NamedTuple):
     triangles: Indices
     copies: Indices | None = None  # for each vertex, the mesh's vertex
     # For each vertex, the triangle whose centre and normal it carries.
     owners: Indices | None = None
 
 
-def flat_layout(triangles: Indices, faces: Indices | None, vertex_count: int) -> Layout:
+def flat_layout(triangles: Indices, faces: Indices | None, vertex_count: int) -> VertexLayout:
     """Give each triangle a last corner of its own.
 
     One of those that end at a vertex can keep it.
@@ -31,10 +31,10 @@ def flat_layout(triangles: Indices, faces: Indices | None, vertex_count: int) ->
     triangles = triangles.copy()
     triangles[homeless, 2] = vertex_count + np.arange(len(homeless))
     copies = np.concatenate([np.arange(vertex_count, dtype=np.uint32), last[homeless]])
-    return Layout(triangles, copies, np.concatenate([owners, numbers[homeless]]))
+    return VertexLayout(triangles, copies, np.concatenate([owners, numbers[homeless]]))
 
 
-def faceted_layout(triangles: Indices) -> Layout:
+def faceted_layout(triangles: Indices) -> VertexLayout:
     """Give each triangle three corners of its own."""
     corners = np.arange(triangles.size, dtype=np.uint32)
-    return Layout(corners.reshape(-1, 3), triangles.ravel(), corners // 3)
+    return VertexLayout(corners.reshape(-1, 3), triangles.ravel(), corners // 3)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.geometry.chunks import in_chunks, in_threads
-from renderer.geometry.creases import Surface, split_into_fans
+from renderer.geometry.creases import MeasuredTriangles, split_into_fans
 from renderer.geometry.faces import face_normals
 from renderer.geometry.indexing import split_vertices, weld_positions
 from renderer.geometry.vectors import Floats, Indices, cross, dot, gather, spokes, unit
@@ -19,7 +19,7 @@ from renderer.geometry.vectors import Floats, Indices, cross, dot, gather, spoke
 _THREADED_FROM = 16384  # hubs
 
 
-class Shaded(NamedTuple):
+class WithNormals(NamedTuple):
     triangles: Indices
     normals: Floats  # vertices x 3
     copied: Indices  # for each added vertex, the one that it is a copy of
@@ -33,7 +33,7 @@ def complete_normals(
     crease: float,
     given: Floats | None,
     keep_winding: bool = False,
-) -> Shaded:
+) -> WithNormals:
     """Return a unit normal for every vertex: the given one if it is usable, else a made one, else
     +Z.
     """
@@ -42,7 +42,7 @@ def complete_normals(
     else:
         given = unit_normals(given)
         wound = triangles if keep_winding else wind_to_normals(positions, given, triangles, faces)
-        shaded = Shaded(wound, given, np.empty(0, np.intp))
+        shaded = WithNormals(wound, given, np.empty(0, np.intp))
         missing = _is_zero(given)
         if missing.any() and (wanted := missing[shaded.triangles]).any():
             made = make_normals(positions, shaded.triangles, faces, smoothing, crease)
@@ -51,7 +51,7 @@ def complete_normals(
             normals = made.normals[kept]
             normals[: len(given)][~missing] = given[~missing]
             renumbered = np.where(wanted, (np.cumsum(kept) - 1)[made.triangles], shaded.triangles)
-            shaded = Shaded(renumbered, normals, made.copied[missing[made.copied]])
+            shaded = WithNormals(renumbered, normals, made.copied[missing[made.copied]])
     shaded.normals[_is_zero(shaded.normals), 2] = 1
     return shaded
 
@@ -62,7 +62,7 @@ def make_normals(
     faces: Indices | None,
     smoothing: Indices | None,
     crease: float,
-) -> Shaded:
+) -> WithNormals:
     """Make normals that are smooth within each smoothing group or, with none, up to `crease`
     degrees.
 
@@ -85,7 +85,7 @@ def make_normals(
     means = _mean_normals(surface, hub_count)
     rough = _rough_hubs(surface, means, crease)
     if smoothing is None and not rough.any():
-        return Shaded(
+        return WithNormals(
             triangles,
             means if hubs is triangles else means.take(hub_of, axis=0),
             np.empty(0, np.intp),
@@ -99,7 +99,7 @@ def make_normals(
     del surface
     split = split_vertices(triangles.ravel(), corner_normal + np.uint32(1), len(positions))
     table = np.concatenate([np.zeros((1, 3), np.float32), means, *fans])
-    return Shaded(split.corners.reshape(-1, 3), table.take(split.keys, axis=0), split.copied)
+    return WithNormals(split.corners.reshape(-1, 3), table.take(split.keys, axis=0), split.copied)
 
 
 def unit_normals(normals: Floats) -> NDArray[np.float32]:
@@ -166,7 +166,7 @@ def _is_zero(normals: Floats) -> NDArray[np.bool_]:
 
 def _measure(
     positions: Floats, triangles: Indices, faces: Indices | None, hubs: Indices
-) -> Surface:
+) -> MeasuredTriangles:
     normals = (
         np.empty((3, len(triangles)), np.float32)
         if faces is None
@@ -193,10 +193,10 @@ def _measure(
         angles[:, rows] *= solid
 
     in_chunks(measure, len(triangles))
-    return Surface(hubs, normals, angles)
+    return MeasuredTriangles(hubs, normals, angles)
 
 
-def _mean_normals(surface: Surface, count: int) -> Floats:
+def _mean_normals(surface: MeasuredTriangles, count: int) -> Floats:
     """Return hubs x 3: the normals that there would be if nothing creased."""
     sums = np.zeros((3, count), np.float32)
 
@@ -210,7 +210,7 @@ def _mean_normals(surface: Surface, count: int) -> Floats:
     return np.ascontiguousarray(unit(sums).T)
 
 
-def _rough_hubs(surface: Surface, means: Floats, crease: float) -> NDArray[np.bool_]:
+def _rough_hubs(surface: MeasuredTriangles, means: Floats, crease: float) -> NDArray[np.bool_]:
     """Mark the hubs that may hold a crease.
 
     Faces all within half its angle of their mean cannot.

@@ -11,7 +11,7 @@ from renderer.glsl.parameters import check_names, uniform_of
 from renderer.glsl.screens import screen_passes
 from renderer.glsl.stages import reader_for
 from renderer.glsl.traits import Traits, survey
-from renderer.scene.scene import Scene, Shaded
+from renderer.scene.scene import Scene, ShaderChoice
 from renderer.scene.shaders import Shaders
 
 
@@ -28,7 +28,7 @@ def with_declared_parameters(scene: Scene) -> Scene:
     return scene.replace(objects=objects, **_declared(scene, scene))
 
 
-def check_declared(owner: Shaded, scenes: Sequence[Scene]) -> None:
+def check_declared(owner: ShaderChoice, scenes: Sequence[Scene]) -> None:
     """Raise SettingError unless some shader of some scene declares each name that is set or
     bound.
     """
@@ -41,7 +41,7 @@ def check_declared(owner: Shaded, scenes: Sequence[Scene]) -> None:
         raise SettingError(*error.args) from None
 
 
-def _declared(owner: Shaded, scene: Scene) -> dict[str, Any]:
+def _declared(owner: ShaderChoice, scene: Scene) -> dict[str, Any]:
     traits = _traits([scene]) if owner.parameters or owner.bind else []
     uniforms, inputs = (
         {name for own in traits for name in getattr(own, kind)} for kind in ("uniforms", "inputs")

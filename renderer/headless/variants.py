@@ -12,11 +12,11 @@ from renderer.errors import SettingError, suggest
 from renderer.glsl.roles import SHADER_SUFFIXES, with_partners
 from renderer.headless.labels import labels_for
 from renderer.scene.kinds import File
+from renderer.scene.lessons import MAX_VARIANTS
 from renderer.scene.material import Material
 from renderer.scene.sampling import is_path_traced
 from renderer.scene.scene import SHADINGS, Scene
 from renderer.scene.shaders import STAGES
-from renderer.scene.variant_tables import MAX_VARIANTS
 
 OWN = "variants"  # the name for those of the scene itself
 # With their labels.

@@ -33,7 +33,7 @@ from renderer.render.passes.skybox import draw_skybox
 from renderer.render.passes.translucency import draw_translucent
 from renderer.render.passes.wireframe import draw_wireframe
 from renderer.render.resolved import Renderer, ResolvedFrame, resolve
-from renderer.scene.sampling import Moments, Sample, is_path_traced, sampled_view
+from renderer.scene.sampling import CameraSample, Moments, is_path_traced, sampled_view
 from renderer.scene.scene import Scene
 
 
@@ -120,7 +120,11 @@ def light_frame(targets: RenderTargets, frame: ResolvedFrame) -> LitFrame:
 
 
 def draw_sample(
-    lit: LitFrame, targets: RenderTargets, target: moderngl.Framebuffer, rect: Rect, sample: Sample
+    lit: LitFrame,
+    targets: RenderTargets,
+    target: moderngl.Framebuffer,
+    rect: Rect,
+    sample: CameraSample,
 ) -> None:
     """Run the passes that draw one sample of part of the picture into `target`."""
     frame, lighting = lit
@@ -144,7 +148,7 @@ def _draw_plainly(
     frame: ResolvedFrame, targets: RenderTargets, inputs: ShaderInputs, target: moderngl.Framebuffer
 ) -> None:
     """Draw the whole of a frame with one sample, for glass to look through."""
-    draw_sample(LitFrame(frame, inputs), targets, target, Rect(0, 0, *frame.size), Sample())
+    draw_sample(LitFrame(frame, inputs), targets, target, Rect(0, 0, *frame.size), CameraSample())
 
 
 def _trace_paths(

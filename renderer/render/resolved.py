@@ -19,8 +19,13 @@ from renderer.render.clock import Moment
 from renderer.render.draw_list import DrawCall, DrawList, DrawLists
 from renderer.render.light_inputs import light_inputs
 from renderer.render.pass_inputs import Pass, ShaderInputs
-from renderer.scene.default_lighting import placed_sun, with_default_lighting
-from renderer.scene.indoors import Room, dimmed_for_bounces, rig_indoors
+from renderer.scene.default_lighting import (
+    Room,
+    dimmed_for_bounces,
+    placed_sun,
+    rig_indoors,
+    with_default_lighting,
+)
 from renderer.scene.lights import MAX_LIGHTS, Light, default_rig
 from renderer.scene.model_choices import with_model_choices
 from renderer.scene.origin import measured_from

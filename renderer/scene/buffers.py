@@ -45,12 +45,12 @@ class Buffer(ShaderValues):
             raise SettingError("a buffer needs a name and a frag")
 
 
-class Buffers(NamedTuple):
+class BufferList(NamedTuple):
     def parse(self, value: Any) -> list[Buffer]:
         items = [value] if isinstance(value, Mapping | Buffer) else value
         if not isinstance(items, list | tuple) or len(items) > MAX_BUFFERS:
             raise ValueError(f"expected a list of at most {MAX_BUFFERS} buffers")
-        buffers: list[Buffer] = [kinds.Instance(Buffer).parse(item) for item in items]
+        buffers: list[Buffer] = [kinds.InstanceOf(Buffer).parse(item) for item in items]
         if len({buffer.name for buffer in buffers}) < len(buffers):
             raise ValueError("expected a different name for each")
         return buffers

@@ -7,10 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from renderer.errors import SettingError
-from renderer.scene.camera_matrices import Frustum, normalized_intrinsics, rigid_parts
+from renderer.scene.camera_matrices import (
+    Array,
+    Frustum,
+    look_at,
+    normalized_intrinsics,
+    rigid_parts,
+)
 from renderer.scene.fields import Field, Numbers, OptionalField
 from renderer.scene.kinds import Choice, Number, Size, Vec2, Vec3, Vector
-from renderer.scene.look_at import Array, look_at
 from renderer.scene.settings import Settings, setting
 
 

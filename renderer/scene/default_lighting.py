@@ -1,16 +1,20 @@
 """The lighting that a scene gets where the user has chosen none."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from renderer.errors import SettingError
 from renderer.geometry.panorama import Sun
 from renderer.scene.environments import NONE, world_from_environment
-from renderer.scene.lights import DirectionalLight
+from renderer.scene.lights import DirectionalLight, Light, PointLight
 from renderer.scene.placed_light import PlacedLight, place_light
 from renderer.scene.placement import Bounds
 from renderer.scene.scene import Object, Scene
+from renderer.scene.view import DistanceToSurface, View
+
+_REACH = 0.04  # radii of the scene: the farthest that the lamp is held from the eye
 
 
 def with_default_lighting(scene: Scene) -> Scene:
@@ -58,3 +62,44 @@ def _is_plain_gltf(obj: Object) -> bool:
 
 def _has_chosen_shaders(scene: Scene) -> bool:
     return bool(scene.frag or "lighting" in vars(scene))
+
+
+class Room(NamedTuple):
+    """The walls round the eye."""
+
+    albedo: float  # the share of light that they send back, in the colour that they keep best
+
+
+def is_inside(view: View, bounds: Bounds) -> bool:
+    return bool(view.perspective and ((bounds.low < view.eye) & (view.eye < bounds.high)).all())
+
+
+def rig_indoors(
+    rig: list[Light], view: View, bounds: Bounds, clearance: DistanceToSurface
+) -> list[Light]:
+    """Swap each light that casts shadows for a lamp on the same side of the eye, and nearer to it
+    than any wall.
+    """
+    if not is_inside(view, bounds):
+        return rig
+    distance = 0.8 * clearance(view.eye, _REACH * bounds.radius, 0)
+    return [_lamp(light, distance) if light.shadow else light for light in rig]
+
+
+def dimmed_for_bounces(rig: list[Light], room: Room, bounces: int) -> list[Light]:
+    """A room keeps its light, so each bounce adds `albedo` times the one before.
+
+    With all of them, these lights make it as bright as the rig does with none.
+    """
+    gain = sum(room.albedo**bounce for bounce in range(bounces + 1))
+    return [light.replace(intensity=light.intensity / gain) for light in rig]
+
+
+def _lamp(light: Light, distance: float) -> PointLight:
+    direction = np.asarray(light.beam().direction)
+    return PointLight(
+        position=-distance * direction / np.linalg.norm(direction),
+        color=light.color,
+        intensity=light.intensity,
+        follow_camera=True,
+    )

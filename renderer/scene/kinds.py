@@ -235,7 +235,7 @@ class Lighting(NamedTuple):
         return Choice(tuple(bundled.lighting_models())).parse(value.replace("_", "-"))
 
 
-class Table(NamedTuple):
+class ValueTable(NamedTuple):
     """Values by GLSL name. What a value may be depends on the shader, which checks it."""
 
     def parse(self, value: Any) -> dict[str, Any]:
@@ -250,13 +250,13 @@ class Names(NamedTuple):
     """Names by GLSL name."""
 
     def parse(self, value: Any) -> dict[str, str]:
-        table = Table().parse(value)
+        table = ValueTable().parse(value)
         if not all(isinstance(name, str) and name for name in table.values()):
             raise ValueError('expected a table of NAME = "INPUT"')
         return table
 
 
-class Instance(NamedTuple):
+class InstanceOf(NamedTuple):
     """An object of one class, such as a Camera or a Texture."""
 
     of: type

@@ -16,17 +16,43 @@ from renderer.scene.kinds import (
     Color,
     File,
     Flag,
-    Instance,
+    InstanceOf,
+    Kind,
     Number,
-    Table,
+    ValueTable,
     Vec2,
     Vec3,
     Vector,
     numbers,
 )
-from renderer.scene.material_rows import Row, constant, picture
 from renderer.scene.pillow_images import is_pillow_image, pillow_pixels
-from renderer.scene.settings import Settings, setting
+from renderer.scene.settings import Setting, Settings, setting
+
+# An sRGB "color"; a linear "value" in the first channel; an "opacity", which is the alpha channel
+# if there is one; a linear "vector"; or a "bump", which is read at more than one place.
+Holds = Literal["color", "value", "opacity", "vector", "bump"]
+
+_OVERSHOOT = 2  # sharpening or a cubic resize goes a little past 1, and never this far
+
+
+class MaterialRow(NamedTuple):
+    gltf: str = ""  # the keys that lead to it in a material, such as "pbrMetallicRoughness/..."
+    mtl: tuple[str, ...] = ()  # its keywords
+    holds: Holds | None = None  # for a map
+    channels: str = "rgb"  # of glTF's picture
+
+
+def constant(kind: Kind, help: str, *, default: Any, gltf: str = "", mtl: str = "") -> Any:
+    """Declare a member of `Material` in shaders/lib/reflection.glsl, of the same name."""
+    return Setting(kind, help, default, MaterialRow(gltf, tuple(mtl.split())))
+
+
+def picture(kind: Kind, holds: Holds, help: str, *, gltf: str = "", mtl: str = "") -> Any:
+    """Declare a map, which shaders/lib/textured.glsl reads. `gltf` may end in a channel: ".g"."""
+    path, _, channels = gltf.partition(".")
+    return Setting(
+        kind, help, None, MaterialRow(path, tuple(mtl.split()), holds, channels or "rgb")
+    )
 
 
 class Pixels(NamedTuple):
@@ -157,7 +183,7 @@ class Map(NamedTuple):
             value = {"path": value}
         elif isinstance(value, np.ndarray) or is_pillow_image(value):
             value = {"pixels": value}
-        return Instance(Texture).parse(value)
+        return InstanceOf(Texture).parse(value)
 
 
 def _color_with_any_alpha(value: Any) -> tuple[float, ...]:
@@ -407,7 +433,7 @@ class Material(Settings):
         _FILTERS, "how its maps are magnified", default="linear"
     )
     extras: Field[dict[str, Any], Mapping[str, Any]] = setting(
-        Table(), "the MTL's other keys, such as Ni and map_Ka", default={}
+        ValueTable(), "the MTL's other keys, such as Ni and map_Ka", default={}
     )
 
     @classmethod
@@ -478,7 +504,9 @@ class Material(Settings):
         return {name: value for name, value in vars(self).items() if isinstance(value, Texture)}
 
 
-_ROWS: dict[str, Row] = {name: own.row for name, own in Material.declared.items() if own.row}
+_ROWS: dict[str, MaterialRow] = {
+    name: own.row for name, own in Material.declared.items() if own.row
+}
 CONSTANTS = {name: row for name, row in _ROWS.items() if not row.holds}
 MAPS = {name: row for name, row in _ROWS.items() if row.holds}
 
@@ -491,3 +519,20 @@ def within_limits(name: str, value: Any) -> Any:
     if isinstance(kind, Color):
         return tuple(max(channel, 0) for channel in value[:3])
     return value
+
+
+class Photograph(NamedTuple):
+    """As a Map, but a bare array of floats is sRGB from 0 to 1, as vision code holds a picture."""
+
+    def parse(self, value: Any) -> Any:
+        if is_pillow_image(value):
+            value = pillow_pixels(value)
+        if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+            levels = np.nan_to_num(value)
+            if levels.max(initial=0) > _OVERSHOOT:
+                raise ValueError(
+                    "expected floats from 0 to 1; divide levels by 255, "
+                    "or give linear light as Texture(pixels=...)"
+                )
+            value = np.rint(np.clip(levels, 0, 1) * np.float32(65535)).astype(np.uint16)
+        return Map().parse(value)

@@ -11,11 +11,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from renderer.errors import SettingError
-from renderer.scene.clips import Clip
 from renderer.scene.material import frozen
 from renderer.scene.placement import Bounds, transform_points, world_from_object
 from renderer.scene.posing import moving_arrays, posed_arrays
-from renderer.scene.rig import ALL_CLIPS, Rig
+from renderer.scene.rig import ALL_CLIPS, Clip, Rig
 from renderer.scene.scene import Object
 
 _POSES_KEPT = 4  # of each rig, so that a still scene keeps the arrays that the GPU already has

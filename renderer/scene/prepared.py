@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from renderer.errors import SettingError
 from renderer.geometry.faces import face_edges, face_frames
-from renderer.geometry.layouts import Layout, faceted_layout, flat_layout
+from renderer.geometry.layouts import VertexLayout, faceted_layout, flat_layout
 from renderer.scene.color import linear_from_srgb
 from renderer.scene.mesh import DEFAULT_CREASE, ELEMENTS, Mesh
 from renderer.scene.placement import Bounds
@@ -47,7 +47,7 @@ class PreparedMesh:
         self.mesh = mesh.with_normals(crease, recompute_normals)
         self.origin = self.bounds.local_origin()  # what the vertices are measured from
 
-        self._layouts = {"smooth": Layout(self.mesh.triangles)}
+        self._layouts = {"smooth": VertexLayout(self.mesh.triangles)}
         self._spans = {kind: mesh.spans_by_material(kind) for kind in ELEMENTS}
         self.submeshes: list[Submesh] = []
         for kind, by_material in self._spans.items():
@@ -148,7 +148,7 @@ class PreparedMesh:
     def _spans_in_order(self, kind: str) -> list[range]:
         return [span for spans in self._spans[kind].values() for span in spans]
 
-    def _layout(self, name: str) -> Layout:
+    def _layout(self, name: str) -> VertexLayout:
         mesh = self.mesh
         if name == "flat" and name not in self._layouts:
             self._layouts[name] = flat_layout(mesh.triangles, mesh.faces, len(mesh.positions))

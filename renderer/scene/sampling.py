@@ -17,7 +17,7 @@ from renderer.scene.view import View, shifted
 Moments = Callable[[float], Scene]  # the scene when the shutter has been open for some share
 
 
-class Sample(NamedTuple):
+class CameraSample(NamedTuple):
     x: float = 0  # pixels from the centre
     y: float = 0
     lens_x: float = 0  # within the unit disc
@@ -39,14 +39,14 @@ def is_path_traced(scene: Scene) -> bool:
 
 
 @functools.lru_cache(8)
-def pattern(count: int) -> tuple[Sample, ...]:
+def pattern(count: int) -> tuple[CameraSample, ...]:
     """Return `count` samples that cover each dimension evenly, in an order that is good to stop
     early.
 
     They follow the Halton sequence, with each coordinate moved to the middle of its own 1 / count.
     """
     if count == 1:
-        return (Sample(),)
+        return (CameraSample(),)
     x, y, moment, area, turn = (
         (np.argsort(np.argsort(_halton(count, base))) + 0.5) / count for base in (2, 3, 5, 7, 11)
     )
@@ -55,11 +55,14 @@ def pattern(count: int) -> tuple[Sample, ...]:
         x, y = np.array([[3, 7, 1, 5], [1, 3, 5, 7]]) / 8
     lens = np.sqrt(area) * np.exp(2j * np.pi * turn)
     return tuple(
-        map(Sample._make, np.transpose([x - 0.5, y - 0.5, lens.real, lens.imag, moment]).tolist())
+        map(
+            CameraSample._make,
+            np.transpose([x - 0.5, y - 0.5, lens.real, lens.imag, moment]).tolist(),
+        )
     )
 
 
-def sampled_view(view: View, camera: Camera, sample: Sample, size: tuple[int, int]) -> View:
+def sampled_view(view: View, camera: Camera, sample: CameraSample, size: tuple[int, int]) -> View:
     """Return the view from one point of the lens, through one point of each pixel."""
     if not (sample.x or sample.y or camera.aperture):
         return view

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from renderer.errors import SettingError, suggest
 from renderer.scene import kinds
-from renderer.scene.buffers import Buffer, Buffers
+from renderer.scene.buffers import Buffer, BufferList
 from renderer.scene.camera import Camera
 from renderer.scene.environments import Environment, Surroundings
 from renderer.scene.fields import (
@@ -22,16 +22,14 @@ from renderer.scene.fields import (
     SizeLike,
 )
 from renderer.scene.keywords import ObjectKeywords, SceneKeywords
-from renderer.scene.kinds import Choice, Color, File, Flag, Instance, Number, Vec3, Vec4, Vector
-from renderer.scene.lesson_controls import LessonControls
+from renderer.scene.kinds import Choice, Color, File, Flag, InstanceOf, Number, Vec3, Vec4, Vector
+from renderer.scene.lessons import LessonControls, VariantTables
 from renderer.scene.lights import LIGHT_TYPES, Light
-from renderer.scene.material import Material, Texture, TextureLike
+from renderer.scene.material import Material, Photograph, Texture, TextureLike
 from renderer.scene.mesh import DEFAULT_CREASE, Mesh
-from renderer.scene.photographs import Photograph
 from renderer.scene.settings import setting
 from renderer.scene.shader_values import ShaderValues
 from renderer.scene.shown import Shown
-from renderer.scene.variant_tables import VariantTables
 from renderer.scene.watch import Watch, Watched
 
 SHADINGS = ("flat", "gouraud", "phong")
@@ -56,7 +54,7 @@ ARRANGEMENTS = ("side by side", "wipe", "difference")
 MAX_LINE_WIDTH = 4
 
 
-class Shaded(ShaderValues, Shown):
+class ShaderChoice(ShaderValues, Shown):
     """The choice of shaders. A scene has one, and each of its objects may have its own."""
 
     vert: OptionalField[Path, FileLike] = setting(
@@ -80,13 +78,13 @@ class MaterialsByName(NamedTuple):
     def parse(self, value: Any) -> dict[str, Material]:
         if not isinstance(value, Mapping):
             raise ValueError("expected a table of materials by name")
-        return {name: Instance(Material).parse(material) for name, material in value.items()}
+        return {name: InstanceOf(Material).parse(material) for name, material in value.items()}
 
 
-class Object(Shaded):
+class Object(ShaderChoice):
     """A mesh placed in the world: scaled, then rotated about X, Y and Z, then translated."""
 
-    mesh: Mesh = setting(Instance(Mesh), "its geometry", default=None)
+    mesh: Mesh = setting(InstanceOf(Mesh), "its geometry", default=None)
     name: str | None = setting(kinds.Text(), "what the viewer calls it", default=None)
     visible: bool = setting(Flag(), "whether it is drawn", default=True)
     hide: Field[tuple[str, ...], str | Sequence[str]] = setting(
@@ -123,7 +121,7 @@ class Object(Shaded):
         kinds.NameOrNumber(), "one of the sets of materials in the mesh's file", default=None
     )
     material: OptionalField[Material, Material | Keys] = setting(
-        Instance(Material), "laid over every material of the mesh", default=None
+        InstanceOf(Material), "laid over every material of the mesh", default=None
     )
     materials: Field[dict[str, Material], Mapping[str, Material | Keys]] = setting(
         MaterialsByName(), "laid over single materials, last", default={}
@@ -191,14 +189,14 @@ class Lights(NamedTuple):
         return LIGHT_TYPES[kind](**values)
 
 
-class Scene(Shaded):
+class Scene(ShaderChoice):
     """Objects, lights, a camera and how to draw them. Change anything between frames."""
 
     objects: Field[list[Object], Mesh | Object | Iterable[Mesh | Object]] = setting(
         Objects(), "what is drawn", default=()
     )
     camera: Field[Camera, Camera | Keys] = setting(
-        Instance(Camera), "where it is seen from", default=()
+        InstanceOf(Camera), "where it is seen from", default=()
     )
     lights: OptionalField[list[Light], Light | Keys | Sequence[Light | Keys]] = setting(
         Lights(), "None is a rig that follows the camera", default=None
@@ -229,7 +227,7 @@ class Scene(Shaded):
         kinds.Mouse(), "u_Mouse, in pixels from the bottom left", default=None
     )
     buffers: Field[list[Buffer], Buffer | Keys | Sequence[Buffer | Keys]] = setting(
-        Buffers(), "pictures that shaders draw for others to read", default=()
+        BufferList(), "pictures that shaders draw for others to read", default=()
     )
     post: Field[tuple[Path, ...], FilesLike] = setting(
         kinds.Paths(), "shaders that run in turn over the finished picture", default=()

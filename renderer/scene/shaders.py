@@ -11,7 +11,7 @@ from renderer.scene.watch import Watch
 Macros = tuple[tuple[str, Any], ...]
 
 
-class Stage(NamedTuple):
+class ShaderStage(NamedTuple):
     """One of OpenGL's programmable stages."""
 
     name: str  # as OpenGL calls it
@@ -20,11 +20,11 @@ class Stage(NamedTuple):
 
 # By the setting that takes its file, in the order in which they run.
 STAGES = {
-    "vert": Stage("vertex", (".vert", ".vs", ".vsh", ".vertexshader")),
-    "tesc": Stage("tess_control", (".tesc", ".tcs")),
-    "tese": Stage("tess_evaluation", (".tese", ".tes")),
-    "geom": Stage("geometry", (".geom", ".gs", ".gsh")),
-    "frag": Stage("fragment", (".frag", ".fs", ".fsh", ".fragmentshader")),
+    "vert": ShaderStage("vertex", (".vert", ".vs", ".vsh", ".vertexshader")),
+    "tesc": ShaderStage("tess_control", (".tesc", ".tcs")),
+    "tese": ShaderStage("tess_evaluation", (".tese", ".tes")),
+    "geom": ShaderStage("geometry", (".geom", ".gs", ".gsh")),
+    "frag": ShaderStage("fragment", (".frag", ".fs", ".fsh", ".fragmentshader")),
 }
 # What stands for the shading of a shader that runs with no mesh.
 SCREENS = ("canvas", "buffer", "post")

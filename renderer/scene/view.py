@@ -10,7 +10,7 @@ import numpy as np
 from renderer.errors import SettingError
 from renderer.geometry.matrices import matrix44
 from renderer.scene.camera import Camera
-from renderer.scene.look_at import look_at as look_at
+from renderer.scene.camera_matrices import look_at as look_at
 from renderer.scene.placement import Array, Bounds
 
 _MARGIN = 1.08  # of the bounding sphere, when framing
@@ -18,7 +18,7 @@ _MARGIN = 1.08  # of the bounding sphere, when framing
 _ENOUGH, _TOO_DEEP, _NEAREST = 100, 1000, 1e6
 
 # The distance from a ball, given its centre, to the nearest surface: up to a limit, and its radius.
-Clearance = Callable[[Array, float, float], float]
+DistanceToSurface = Callable[[Array, float, float], float]
 
 
 class View(NamedTuple):
@@ -135,7 +135,7 @@ def view_of(
     bounds: Bounds,
     aspect: float,
     reach: Bounds | None = None,
-    clearance: Clearance | None = None,
+    clearance: DistanceToSurface | None = None,
 ) -> View:
     """Frame `bounds`, with clipping planes that hold `reach` if more than that is drawn."""
     eye, target = eye_and_target(camera, bounds, aspect)

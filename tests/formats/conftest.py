@@ -66,4 +66,4 @@ def read_library(read, write):
 
 @pytest.fixture(params=[1 << 20, 48], ids=["one block", "many blocks"])
 def any_block_size(request, monkeypatch):
-    monkeypatch.setattr("renderer.formats.obj.blocks.BLOCK_BYTES", request.param)
+    monkeypatch.setattr("renderer.formats.files.blocks.BLOCK_BYTES", request.param)

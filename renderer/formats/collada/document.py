@@ -10,18 +10,18 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from renderer.errors import RendererError
+from renderer.formats.files.blocks import BLOCK_BYTES, regular
+from renderer.formats.files.numbers import parse_numbers
 from renderer.formats.models.faults import InvalidError
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.xml_files import parse_xml
-from renderer.formats.obj.blocks import BLOCK_BYTES, regular
-from renderer.formats.obj.numbers import parse_numbers
 from renderer.geometry.chunks import in_threads
 from renderer.geometry.vectors import Floats
 
 _FEW_CHARACTERS = 2000  # which Python parses sooner than Arrow starts
 
 
-class File(NamedTuple):
+class ColladaFile(NamedTuple):
     root: Element
     folder: Path
     # Ids should be unique, but exporters give one to a node, its geometry and its material.
@@ -29,16 +29,16 @@ class File(NamedTuple):
     meters: float  # in its unit of length
 
 
-class Document:
+class ColladaDocument:
     """The model's own file, and any others that its URLs lead to."""
 
     def __init__(self, files: ModelFiles) -> None:
         self.files = files
         self.main = _read(files.model, files.folder)
         self._by_path = {files.folder / files.model.name: self.main}
-        self._homes: dict[Element, File] = {}  # of the elements of the other files
+        self._homes: dict[Element, ColladaFile] = {}  # of the elements of the other files
 
-    def home(self, element: Element) -> File:
+    def home(self, element: Element) -> ColladaFile:
         return self._homes.get(element, self.main)
 
     def follow(self, link: Element, attribute: str, tag: str) -> Element | None:
@@ -58,7 +58,7 @@ class Document:
     def report(self, problem: str) -> None:
         self.files.report(f"{self.files.model}: {problem}")
 
-    def _open(self, address: str, folder: Path) -> File | None:
+    def _open(self, address: str, folder: Path) -> ColladaFile | None:
         try:
             path = self.files.find_uri(address, folder)
         except RendererError:  # it has been reported
@@ -69,13 +69,13 @@ class Document:
         return self._by_path[path]
 
 
-def _read(path: Path, folder: Path) -> File:
+def _read(path: Path, folder: Path) -> ColladaFile:
     root = parse_xml(path.read_bytes())
     named = reversed(list(root.iterfind(".//*[@id]")))
     unit = root.find("asset/unit")
     meters = number(None if unit is None else unit.get("meter"), 1)
     by_id = {(found.tag, found.get("id")): found for found in named}
-    return File(root, folder, by_id, meters if meters > 0 else 1)
+    return ColladaFile(root, folder, by_id, meters if meters > 0 else 1)
 
 
 def number(text: str | None, default: float) -> float:

@@ -7,9 +7,9 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from renderer.errors import RendererError
-from renderer.formats.collada.document import Document, number, numbers
+from renderer.formats.collada.document import ColladaDocument, number, numbers
 from renderer.formats.models.faults import finite
-from renderer.formats.models.surfaces import Map
+from renderer.formats.models.surfaces import UnreadMap
 from renderer.geometry.vectors import Floats
 
 _WRAPS = {"WRAP": "repeat", "MIRROR": "mirror", "CLAMP": "clamp", "BORDER": "clamp"}
@@ -18,7 +18,7 @@ _VALUES = ("color", "float", "float3", "float4")
 
 
 class Effect:
-    def __init__(self, document: Document, effect: Element, instance: Element) -> None:
+    def __init__(self, document: ColladaDocument, effect: Element, instance: Element) -> None:
         """`instance` is a material's <instance_effect>, which may set the effect's parameters."""
         self._document = document
         self._profile = effect.findall("profile_COMMON") + effect.findall("extra")
@@ -45,7 +45,7 @@ class Effect:
         term = self.term(tag)
         return None if term is None else term.find("texture")
 
-    def map_of(self, texture: Element) -> Map | None:
+    def map_of(self, texture: Element) -> UnreadMap | None:
         """A sampler names a surface, which names an image. Exporters leave out either step."""
         name, origin = texture.get("texture", ""), texture
         sampler = self._parameters.get(name)
@@ -53,7 +53,7 @@ class Effect:
             if name in self._parameters and (link := self._parameters[name].find(step)) is not None:
                 name, origin = link.get("url") or (link.text or "").strip(), link
         source = self._picture(self._document.find("image", name, origin), name)
-        return Map(source, _sampling(sampler) | _placement(texture)) if source else None
+        return UnreadMap(source, _sampling(sampler) | _placement(texture)) if source else None
 
     def _picture(self, image: Element | None, name: str) -> Path | bytes | None:
         if image is not None:

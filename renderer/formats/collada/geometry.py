@@ -8,11 +8,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from renderer.formats.collada.document import Document, numbers, whole_number
-from renderer.formats.models.colors import unit_colors
-from renderer.formats.models.corners import vertices_of_corners
+from renderer.formats.collada.document import ColladaDocument, numbers, whole_number
 from renderer.formats.models.faults import InvalidError, finite
 from renderer.formats.models.polygons import check_corners, checked_indices
+from renderer.formats.models.vertices import unit_colors, vertices_of_corners
 from renderer.geometry.strips import fan_triangles, polyline_segments, strip_triangles
 from renderer.geometry.triangulate import triangulate
 from renderer.geometry.vectors import Floats, Indices
@@ -29,7 +28,7 @@ UvSets = tuple[str | None, str | None]  # the `set` of the inputs that become uv
 
 
 class Geometries:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: ColladaDocument) -> None:
         self._document = document
         self._rows: dict[Element, Floats] = {}  # by source, which many primitives may share
         self.too_short: Counter[str] = Counter()  # the elements that were left out, by kind

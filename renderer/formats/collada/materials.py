@@ -1,15 +1,17 @@
 """Collada's materials as ours. Each names an effect, whose common profile is a Phong model."""
 
+from collections.abc import Collection
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from renderer.formats.collada.document import Document
+import numpy as np
+
+from renderer.formats.collada.document import ColladaDocument
 from renderer.formats.collada.effects import Effect
 from renderer.formats.collada.geometry import UvSets
-from renderer.formats.collada.transparency import are_backwards, map_is_inverted, opacity_of
 from renderer.formats.models.model_files import listing
 from renderer.formats.models.names import unused_name
-from renderer.formats.models.surfaces import Surface, gloss_of, materials_of, screen_color
+from renderer.formats.models.surfaces import UnreadMaterial, gloss_of, materials_of, screen_color
 from renderer.scene.material import Material
 
 _MAPS = {
@@ -22,10 +24,13 @@ _MAPS = {
 _MAPS_NOT_READ = ("ambient", "reflective")
 
 
-class Materials:
+_LUMINANCE = (0.212671, 0.715160, 0.072169)
+
+
+class ColladaMaterials:
     """Names each material as it is first used, and then reads all of those."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: ColladaDocument) -> None:
         self._document = document
         self._names: dict[Element, str] = {}
         self._effects: dict[str, Effect] = {}  # by name
@@ -75,10 +80,10 @@ class Materials:
             self._effects[name] = Effect(self._document, effect, instance)
         return self._names[material]
 
-    def _surface(self, name: str, backwards: bool) -> Surface:
+    def _surface(self, name: str, backwards: bool) -> UnreadMaterial:
         effect = self._effects[name]
         is_constant = effect.term("constant") is not None
-        surface = Surface(_unlit(effect) if is_constant else _lit(effect))
+        surface = UnreadMaterial(_unlit(effect) if is_constant else _lit(effect))
         surface.values["opacity"] = opacity_of(effect, backwards)
         for tag, key in (_MAPS | {"emission": "diffuse_map"} if is_constant else _MAPS).items():
             if (texture := effect.texture(tag)) is not None and (found := effect.map_of(texture)):
@@ -119,3 +124,43 @@ def _unlit(effect: Effect) -> dict[str, Any]:
     colors = (effect.value(tag) for tag in ("emission", "diffuse", "transparent"))
     color = next((own for own in colors if own is not None), 1)
     return {"unlit": True, "diffuse": screen_color(color)}
+
+
+def opacity_of(effect: Effect, backwards: bool) -> float:
+    """Return the constant, which a texture under <transparent> multiplies."""
+    mode = _mode(effect) or "A_ONE"
+    if effect.texture("transparent") is not None:
+        return 1 if mode.endswith("ZERO") or backwards else min(_amount(effect), 1) or 1
+    color = effect.value("transparent")
+    if color is None and effect.value("transparency") is None:
+        return 1
+    color = np.ones(4) if color is None or len(color) < 3 else np.append(color, 1)
+    if backwards and mode == "A_ONE":
+        return float(np.clip(1 - color[3] * _amount(effect), 0, 1)) or 1
+    share = (color[:3] @ _LUMINANCE if mode.startswith("RGB") else color[3]) * _amount(effect)
+    return float(np.clip(1 - share if mode.endswith("ZERO") else share, 0, 1))
+
+
+def map_is_inverted(effect: Effect) -> bool:
+    return (_mode(effect) or "").endswith("ZERO")
+
+
+def are_backwards(effects: Collection[Effect]) -> bool:
+    """Tell whether a file means "not transparent" by a <transparency> of 0.
+
+    Collada 1.4.0 had no `opaque` attribute, and its exporters did. A later one shows it by having
+    most of its materials invisible.
+    """
+    zeros = [own for own in effects if _amount(own) == 0 and _mode(own) in (None, "A_ONE")]
+    is_old = any(own.term("transparent") is not None and not _mode(own) for own in zeros)
+    return is_old or len(zeros) > len(effects) / 2
+
+
+def _mode(effect: Effect) -> str | None:
+    transparent = effect.term("transparent")
+    return None if transparent is None else transparent.get("opaque")
+
+
+def _amount(effect: Effect) -> float:
+    amount = effect.value("transparency")
+    return 1 if amount is None else float(amount[0])

@@ -7,17 +7,17 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from renderer.formats.collada.document import Document
+from renderer.formats.collada.document import ColladaDocument, exactly
 from renderer.formats.collada.geometry import PRIMITIVES, Geometries
-from renderer.formats.collada.materials import Materials
+from renderer.formats.collada.materials import ColladaMaterials
 from renderer.formats.collada.skins import bind_shape, scene_from_positions
-from renderer.formats.collada.transforms import parent_from
 from renderer.formats.models.faults import TOO_SHORT, InvalidError, report_skipped
 from renderer.formats.models.model_files import ModelFiles, listing
 from renderer.formats.models.placing import Node, placed_mesh, scaling
-from renderer.formats.models.twins import cull_twins
 from renderer.formats.models.xml_files import reading_as
-from renderer.geometry.vectors import Floats
+from renderer.geometry.indexing import weld
+from renderer.geometry.transforms import compose
+from renderer.geometry.vectors import Floats, unit
 from renderer.scene.combine import skinned
 from renderer.scene.mesh import Axis, Mesh, Part
 
@@ -25,14 +25,17 @@ _NOT_READ = {"channel": "animations", "morph": "morphs", "skew": "skews"}
 _UP: dict[str, Axis] = {"X_UP": "x", "Y_UP": "y", "Z_UP": "z"}
 
 
-class _Key(NamedTuple):
+_NUMBERS = {"matrix": 16, "translate": 3, "rotate": 4, "scale": 3, "lookat": 9}
+
+
+class _NodeKey(NamedTuple):
     element: Element  # a node, or an instance of a geometry or of a controller
     name: str = ""  # of the node that holds such an instance
 
 
 def read_collada(files: ModelFiles) -> Mesh:
     with reading_as("Collada", files):
-        document = Document(files)
+        document = ColladaDocument(files)
         root, scene = document.main.root, _scene(document)
         ignored = [
             what for tag, what in _NOT_READ.items() if next(root.iter(tag), None) is not None
@@ -40,7 +43,7 @@ def read_collada(files: ModelFiles) -> Mesh:
         if ignored:
             document.report(f"ignored its {listing(ignored)}")
         nodes = _Nodes(document, scene)
-        mesh = placed_mesh(_Key(scene), scaling(document.home(scene).meters), nodes.read, files)
+        mesh = placed_mesh(_NodeKey(scene), scaling(document.home(scene).meters), nodes.read, files)
         report_skipped(files, nodes.geometries.too_short, TOO_SHORT)
         mesh.materials = nodes.materials.read()
         mesh.up = _UP.get(root.findtext("asset/up_axis", "").strip().upper(), "y")
@@ -49,7 +52,7 @@ def read_collada(files: ModelFiles) -> Mesh:
         return mesh
 
 
-def _scene(document: Document) -> Element:
+def _scene(document: ColladaDocument) -> Element:
     root = document.main.root
     for instance in root.iterfind("scene/instance_visual_scene"):
         if (scene := document.follow(instance, "url", "visual_scene")) is not None:
@@ -63,16 +66,16 @@ def _scene(document: Document) -> Element:
 
 
 class _Nodes:
-    def __init__(self, document: Document, scene: Element) -> None:
+    def __init__(self, document: ColladaDocument, scene: Element) -> None:
         self._document, self._scene = document, scene
-        self.geometries, self.materials = Geometries(document), Materials(document)
+        self.geometries, self.materials = Geometries(document), ColladaMaterials(document)
         self._primitive = functools.cache(self.geometries.read)
         self._subnodes = functools.cache(lambda node: list(self._find_subnodes(node)))
-        self._poses: dict[_Key, Floats] = {}  # of the skins, as a matrix for each position
+        self._poses: dict[_NodeKey, Floats] = {}  # of the skins, as a matrix for each position
         if next(document.main.root.iter("instance_controller"), None) is not None:
             self._pose_skins()
 
-    def read(self, key: _Key) -> Node:
+    def read(self, key: _NodeKey) -> Node:
         element = key.element
         if element.tag in ("instance_geometry", "instance_controller"):
             return Node(self._shown(key), [])
@@ -81,7 +84,7 @@ class _Nodes:
             for own in _instances(element)
             if own not in self._poses
         ]
-        children += [(_Key(node), matrix) for node, matrix in self._subnodes(element)]
+        children += [(_NodeKey(node), matrix) for node, matrix in self._subnodes(element)]
         if element is self._scene:  # a skin goes where its joints are, whatever node holds it
             children += [(own, np.eye(4)) for own in self._poses]
         return Node([], children)
@@ -108,7 +111,7 @@ class _Nodes:
                 except InvalidError as error:
                     self._document.report(f"a skin is shown as it was bound, since {error}")
 
-    def _shown(self, key: _Key) -> list[tuple[Part, Mesh]]:
+    def _shown(self, key: _NodeKey) -> list[tuple[Part, Mesh]]:
         geometry, _ = self._geometry(key.element)
         if geometry is None:
             return []
@@ -157,7 +160,53 @@ class _Nodes:
         return found
 
 
-def _instances(node: Element) -> list[_Key]:
+def _instances(node: Element) -> list[_NodeKey]:
     name = node.get("name") or node.get("id") or ""
     tags = "instance_geometry", "instance_controller"
-    return [_Key(child, name) for child in node if child.tag in tags]
+    return [_NodeKey(child, name) for child in node if child.tag in tags]
+
+
+def cull_twins(mesh: Mesh) -> None:
+    """Hide the backs of the materials whose faces have twins, which would fight over each pixel."""
+    if not len(mesh.triangles):
+        return
+    corners = weld(mesh.positions)[mesh.triangles].astype(np.int64)
+    # Rolling the corners keeps the product of these steps' signs, and reversing them changes it.
+    winding = np.sign(corners - np.roll(corners, 1, axis=1)).prod(axis=1)
+    places = weld(np.sort(corners, axis=1).astype(float))
+    fronts, backs = (np.bincount(places, winding == way)[places] for way in (1, -1))
+    has_twin = (fronts > 0) & (backs > 0)
+    for name, spans in mesh.spans_by_material("triangles").items():
+        own = np.concatenate([has_twin[span.start : span.stop] for span in spans])
+        if name is not None and own.mean() > 0.9:  # a few may be cut along another diagonal
+            mesh.materials[name].cull = "back"
+
+
+def parent_from(node: Element) -> Floats:
+    matrix = np.eye(4)
+    for step in node:
+        if step.tag in _NUMBERS and (step.text or "").strip():
+            matrix = matrix @ _transform(step.tag, exactly(_NUMBERS[step.tag], step))
+    return matrix
+
+
+def _transform(kind: str, values: Floats) -> Floats:
+    matrix = np.eye(4)
+    if kind == "matrix":
+        matrix[:3] = values.reshape(4, 4)[:3]
+    elif kind == "translate":
+        matrix[:3, 3] = values
+    elif kind == "scale":
+        matrix[:3, :3] *= values
+    elif kind == "rotate" and values[3] and values[:3].any():
+        axis, half_angle = values[:3] / np.linalg.norm(values[:3]), np.radians(values[3]) / 2
+        quaternion = np.append(axis * np.sin(half_angle), np.cos(half_angle))
+        matrix = compose(np.zeros((1, 3)), quaternion[None], np.ones((1, 3)))[0]
+    elif kind == "lookat":
+        eye, target, up = values.reshape(3, 3)
+        right = np.cross(up, back := eye - target)
+        matrix[:3, :3], matrix[:3, 3] = (
+            unit(np.column_stack([right, np.cross(back, right), back])),
+            eye,
+        )
+    return matrix

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from renderer.formats.collada.document import Document, exactly, numbers, whole_number
+from renderer.formats.collada.document import ColladaDocument, exactly, numbers, whole_number
 from renderer.formats.models.faults import InvalidError
 from renderer.geometry.vectors import Floats
 
@@ -21,7 +21,10 @@ def bind_shape(skin: Element) -> Floats:
 
 
 def scene_from_positions(
-    document: Document, instance: Element, skin: Element, scene_from_node: Mapping[Element, Floats]
+    document: ColladaDocument,
+    instance: Element,
+    skin: Element,
+    scene_from_node: Mapping[Element, Floats],
 ) -> Floats:
     """Return a 3 x 4 matrix for each position of the skin's geometry."""
     names, joint_from_shape = _joints(document, skin)
@@ -51,7 +54,7 @@ def scene_from_positions(
     return np.asarray(blended @ bind_shape(skin))
 
 
-def _joints(document: Document, skin: Element) -> tuple[list[str], Floats]:
+def _joints(document: ColladaDocument, skin: Element) -> tuple[list[str], Floats]:
     """Return their names, and their inverse bind matrices."""
     joints = _required(skin, "joints")
     named = _source(document, _required(joints, "input[@semantic='JOINT']"))
@@ -60,7 +63,7 @@ def _joints(document: Document, skin: Element) -> tuple[list[str], Floats]:
     return names, exactly(16 * len(names), _required(bound, "float_array")).reshape(-1, 4, 4)
 
 
-def _influences(document: Document, influences: Element) -> tuple[Floats, Floats]:
+def _influences(document: ColladaDocument, influences: Element) -> tuple[Floats, Floats]:
     """Return the joint and the weight of each, one vertex's after another."""
     joint, weight = (_required(influences, f"input[@semantic='{s}']") for s in ("JOINT", "WEIGHT"))
     width = max(whole_number(own, "offset", 0) for own in influences.iterfind("input")) + 1
@@ -74,7 +77,7 @@ def _influences(document: Document, influences: Element) -> tuple[Floats, Floats
 
 
 def _nodes_by_name(
-    document: Document, instance: Element, placed: Mapping[Element, Floats]
+    document: ColladaDocument, instance: Element, placed: Mapping[Element, Floats]
 ) -> dict[str | None, Element]:
     """A joint is named by a sid under a <skeleton>. Exporters also use ids, and other nodes."""
     roots = (document.find("node", own.text, own) for own in instance.iterfind("skeleton"))
@@ -88,7 +91,7 @@ def _nodes_by_name(
     return nodes
 
 
-def _source(document: Document, given: Element) -> Element:
+def _source(document: ColladaDocument, given: Element) -> Element:
     if (source := document.follow(given, "source", "source")) is None:
         raise InvalidError(f"its source {given.get('source')!r} is not in the file")
     return source

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.formats.gltf.document import Document, Json
+from renderer.formats.gltf.document import GltfDocument, Json
 from renderer.formats.models.faults import InvalidError
 from renderer.geometry.vectors import Floats, Indices
 
@@ -21,7 +21,7 @@ _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 
 
 class Accessors:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: GltfDocument) -> None:
         self._document = document
         self._rows: dict[int, NDArray[Any]] = {}
 

@@ -3,15 +3,15 @@
 import numpy as np
 
 from renderer.formats.gltf.accessors import Accessors
-from renderer.formats.gltf.document import Document, Json
+from renderer.formats.gltf.document import GltfDocument, Json
 from renderer.formats.gltf.nodes import AT_REST
 from renderer.formats.models.faults import InvalidError
-from renderer.scene.clips import Channel, Clip
+from renderer.scene.rig import Channel, Clip
 
 _VALUES_IN_A_KEYFRAME = {"STEP": 1, "LINEAR": 1, "CUBICSPLINE": 3}
 
 
-def read_clips(document: Document, accessors: Accessors) -> list[Clip]:
+def read_clips(document: GltfDocument, accessors: Accessors) -> list[Clip]:
     """A clip keeps its number even if some of its channels cannot be read."""
     clips = []
     for number, given in enumerate(document.json.get("animations", ())):

@@ -2,7 +2,7 @@
 
 import math
 
-from renderer.formats.gltf.document import Document, Json, extension
+from renderer.formats.gltf.document import GltfDocument, Json, extension
 from renderer.formats.models.faults import InvalidError
 from renderer.scene.camera import Camera
 from renderer.scene.lights import DirectionalLight, Light, PointLight, SpotLight
@@ -11,7 +11,7 @@ from renderer.scene.rig import ModelCamera
 PUNCTUAL = "KHR_lights_punctual"
 
 
-def read_cameras(document: Document, nodes: list[Json]) -> list[ModelCamera]:
+def read_cameras(document: GltfDocument, nodes: list[Json]) -> list[ModelCamera]:
     """Return them in the order of the file's list, given the node at each place."""
     found = []
     for place, node in enumerate(nodes):
@@ -42,7 +42,7 @@ def _camera(given: Json, node: Json, place: int) -> ModelCamera:
     )
 
 
-def read_lights(document: Document, nodes: list[Json]) -> list[tuple[int, Light]]:
+def read_lights(document: GltfDocument, nodes: list[Json]) -> list[tuple[int, Light]]:
     document.json["lights"] = (extension(document.json, PUNCTUAL) or {}).get("lights", ())
     found = []
     for place, node in enumerate(nodes):

@@ -18,8 +18,7 @@ from numpy.typing import NDArray
 from renderer.errors import RendererError
 from renderer.formats.files.signatures import impostor
 from renderer.formats.files.text import decoded
-from renderer.formats.gltf.meshopt import MESHOPT, unpacked
-from renderer.formats.models.faults import cause_of
+from renderer.formats.models.faults import InvalidError, cause_of
 from renderer.formats.models.model_files import ModelFiles
 
 Json = dict[str, Any]
@@ -29,7 +28,12 @@ Json = dict[str, Any]
 _MISFITS = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
 
 
-class Document:
+MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
+
+_BEST_RATIO = 2048  # rows that are all alike pack to about a 1024th
+
+
+class GltfDocument:
     def __init__(
         self, files: ModelFiles, open_files: contextlib.ExitStack, content: bytes | None
     ) -> None:
@@ -181,3 +185,19 @@ def _parse(text: bytes) -> Any:
 def extension(owner: Json, name: str) -> Any:
     """Return what an extension adds to something, or None."""
     return (owner.get("extensions") or {}).get(name)
+
+
+def unpacked(data: NDArray[np.uint8], packing: dict[str, Any]) -> NDArray[np.uint8]:
+    """Return the bytes of the view, given its packed bytes and what the extension says of them."""
+    from meshopt import decode_gltf_buffer
+
+    count, stride = packing["count"], packing["byteStride"]
+    if count * stride > _BEST_RATIO * len(data):
+        raise InvalidError(f"{len(data):,} bytes of meshopt data cannot hold {count:,} rows")
+    try:
+        rows = decode_gltf_buffer(
+            data.tobytes(), count, stride, packing["mode"], packing.get("filter")
+        )
+    except (ValueError, RuntimeError) as error:
+        raise InvalidError("its meshopt data is damaged") from error
+    return np.frombuffer(rows, np.uint8)

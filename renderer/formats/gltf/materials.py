@@ -5,11 +5,19 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, NamedTuple
 
-from renderer.formats.gltf.document import Document, Json, extension
+from renderer.formats.gltf.document import GltfDocument, Json, extension
 from renderer.formats.gltf.specular_glossiness import SPECULAR_GLOSSINESS, as_metallic_roughness
-from renderer.formats.gltf.textures import Textures, uv_set
-from renderer.scene.material import CONSTANTS, MAPS, Material, Texture, highlight_of, within_limits
-from renderer.scene.material_rows import Row
+from renderer.formats.gltf.textures import GltfTextures, uv_set
+from renderer.scene.material import (
+    CONSTANTS,
+    MAPS,
+    Material,
+    MaterialRow,
+    Texture,
+    highlight_of,
+    within_limits,
+)
+from renderer.scene.rig import MaterialVariant
 
 MapReader = Callable[[Json | None, str], Texture | None]
 
@@ -23,24 +31,27 @@ _WHEN_UNLIT = "diffuse", "diffuse_map", "alpha_cutoff", "roughness", "metallic"
 _ALPHA_MODES = {"MASK": "mask", "BLEND": "blend"}
 
 
-class Use(NamedTuple):
+VARIANTS = "KHR_materials_variants"
+
+
+class MaterialUse(NamedTuple):
     name: str
     uv_sets: tuple[int, int]  # the two sets of texture coordinates that it reads
     reads_alpha: bool
 
 
-class Materials:
+class GltfMaterials:
     """Names each material as it is first used, and then reads all of those.
 
     None is glTF's default material.
     """
 
-    def __init__(self, document: Document, textures: Textures) -> None:
+    def __init__(self, document: GltfDocument, textures: GltfTextures) -> None:
         self._document, self._textures = document, textures
-        self._uses: dict[int | None, dict[Hashable, Use]] = {}
+        self._uses: dict[int | None, dict[Hashable, MaterialUse]] = {}
         self._given: dict[str, Json] = {}
 
-    def use(self, index: int | None, swaps: Hashable = ()) -> Use:
+    def use(self, index: int | None, swaps: Hashable = ()) -> MaterialUse:
         """A material has a name for each way in which variants swap it. None is not yet known."""
         uses = self._uses.setdefault(index, {})
         if swaps not in uses:
@@ -63,7 +74,7 @@ class Materials:
                     materials[name] = Material()
         return materials
 
-    def _start(self, index: int | None) -> Use:
+    def _start(self, index: int | None) -> MaterialUse:
         given: Json = {}
         name, uv_sets = "default", (0, 1)
         with self._document.optional(f"materials[{index}]"):
@@ -75,7 +86,7 @@ class Materials:
         self._given[name] = given
         for reference in _references(given):
             self._textures.start(reference)
-        return Use(name, uv_sets, str(given.get("alphaMode")) in _ALPHA_MODES)
+        return MaterialUse(name, uv_sets, str(given.get("alphaMode")) in _ALPHA_MODES)
 
 
 def _find(given: Json, path: str) -> Any:
@@ -95,7 +106,7 @@ def _references(given: Json) -> list[Json]:
     return [reference for reference in found if reference]
 
 
-def _rows_for(given: Json, rows: dict[str, Row]) -> dict[str, Row]:
+def _rows_for(given: Json, rows: dict[str, MaterialRow]) -> dict[str, MaterialRow]:
     """Return the rows that apply to a material."""
     rows = {name: row for name, row in rows.items() if row.gltf}
     if extension(given, _UNLIT) is not None:
@@ -186,3 +197,31 @@ def _with_one_filter(material: Material) -> Material:
         if texture.filter == material.filter:
             del texture.filter
     return material
+
+
+class Variants:
+    def __init__(self, document: GltfDocument, materials: GltfMaterials) -> None:
+        self._document, self._materials = document, materials
+        self.found: list[MaterialVariant] = []
+        with document.optional("its material variants"):
+            given = (extension(document.json, VARIANTS) or {}).get("variants", ())
+            self.found = [MaterialVariant(str(each.get("name", "")), {}) for each in given]
+
+    def use(self, primitive: Json) -> MaterialUse:
+        """Return a primitive's usual material, and note what each variant swaps it for."""
+        swaps: dict[int, int] = {}
+        with self._document.optional("a primitive's material variants"):
+            swaps = self._swaps(primitive)
+        usual = self._materials.use(primitive.get("material"), tuple(sorted(swaps.items())))
+        for number, material in swaps.items():
+            self.found[number].swaps[usual.name] = self._materials.name_of(material)
+        return usual
+
+    def _swaps(self, primitive: Json) -> dict[int, int]:
+        """Return a material's index by the number of each variant that has one for it."""
+        return {
+            int(number): int(mapping["material"])
+            for mapping in (extension(primitive, VARIANTS) or {}).get("mappings", ())
+            for number in mapping["variants"]
+            if number in range(len(self.found))
+        }

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from renderer.formats.gltf.accessors import MAX_ROWS, Accessors
-from renderer.formats.gltf.document import Document, Json, extension
+from renderer.formats.gltf.document import GltfDocument, Json, extension
 from renderer.formats.models.faults import InvalidError, finite
 from renderer.geometry.transforms import compose
 from renderer.geometry.vectors import Floats
@@ -17,7 +17,7 @@ VISIBILITY = "KHR_node_visibility"
 AT_REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 
 
-def read_tree(document: Document) -> tuple[NodeTree, int]:
+def read_tree(document: GltfDocument) -> tuple[NodeTree, int]:
     """Return the tree, and how many of its first places are in the scene.
 
     The others may still be a skin's joints.
@@ -63,7 +63,7 @@ def read_tree(document: Document) -> tuple[NodeTree, int]:
     ), shown
 
 
-def shown_nodes(document: Document, tree: NodeTree, count: int) -> list[Json]:
+def shown_nodes(document: GltfDocument, tree: NodeTree, count: int) -> list[Json]:
     """Return the node at each of the first places.
 
     One that is hidden, or is below one that is, has lost its mesh and its light.
@@ -88,7 +88,7 @@ def _property(given: list[Json], path: str) -> Floats:
     return rows
 
 
-def _scene_roots(document: Document) -> list[int]:
+def _scene_roots(document: GltfDocument) -> list[int]:
     scenes = document.json.get("scenes")
     return (
         list(dict.fromkeys(document.item("scenes", document.json.get("scene", 0)).get("nodes", ())))
@@ -98,7 +98,7 @@ def _scene_roots(document: Document) -> list[int]:
 
 
 def _walk(
-    document: Document,
+    document: GltfDocument,
     below: dict[int, list[int]],
     roots: list[int],
     nodes: list[int],

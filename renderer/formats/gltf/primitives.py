@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.formats.gltf.accessors import Accessors, normalized
-from renderer.formats.gltf.document import Document, Json, extension
+from renderer.formats.gltf.document import GltfDocument, Json, extension
 from renderer.formats.models.faults import InvalidError, finite, unusable_positions
 from renderer.geometry.strips import fan_triangles, strip_triangles
 from renderer.geometry.vectors import Floats, Indices
@@ -22,7 +22,7 @@ _NAMES = {"positions": "POSITION", "normals": "NORMAL", "colors": "COLOR_0", "ta
 
 
 class Primitives:
-    def __init__(self, document: Document, accessors: Accessors) -> None:
+    def __init__(self, document: GltfDocument, accessors: Accessors) -> None:
         self._document, self._accessors = document, accessors
         self._readers: Counter[int] = Counter()  # of each accessor of positions
         self.not_finite: Counter[str] = Counter()  # the elements that were left out, by kind

@@ -12,9 +12,8 @@ import numpy as np
 from renderer.formats.gltf.accessors import Accessors
 from renderer.formats.gltf.animations import read_clips
 from renderer.formats.gltf.cameras_and_lights import PUNCTUAL, read_cameras, read_lights
-from renderer.formats.gltf.document import Document, Json
-from renderer.formats.gltf.materials import MATERIAL_EXTENSIONS, Materials
-from renderer.formats.gltf.meshopt import MESHOPT
+from renderer.formats.gltf.document import MESHOPT, GltfDocument, Json
+from renderer.formats.gltf.materials import MATERIAL_EXTENSIONS, VARIANTS, GltfMaterials, Variants
 from renderer.formats.gltf.nodes import (
     VISIBILITY,
     read_instances,
@@ -24,9 +23,7 @@ from renderer.formats.gltf.nodes import (
 )
 from renderer.formats.gltf.primitives import Primitives
 from renderer.formats.gltf.specular_glossiness import SPECULAR_GLOSSINESS
-from renderer.formats.gltf.textures import PICTURE_EXTENSIONS, Textures
-from renderer.formats.gltf.variants import VARIANTS, Variants
-from renderer.formats.models.coordinates import MAX_COORDINATE
+from renderer.formats.gltf.textures import PICTURE_EXTENSIONS, GltfTextures
 from renderer.formats.models.faults import (
     NOT_FINITE,
     TOO_SHORT,
@@ -36,6 +33,7 @@ from renderer.formats.models.faults import (
     report_skipped,
 )
 from renderer.formats.models.model_files import ModelFiles, listing
+from renderer.formats.models.vertices import MAX_COORDINATE
 from renderer.geometry.vectors import Floats
 from renderer.scene.mesh import ARRAYS, ELEMENTS, Mesh, Nodes, Part
 from renderer.scene.posing import posed_arrays
@@ -53,7 +51,7 @@ EXTENSIONS = {
 
 
 @dataclass
-class _Group:
+class _Placement:
     """The nodes that show one primitive in the same shape."""
 
     primitive: Primitive
@@ -79,14 +77,14 @@ class _Group:
 def read_gltf(files: ModelFiles, content: bytes | None = None) -> Mesh:
     """`content` is read in place of the model's file."""
     with contextlib.ExitStack() as open_files:
-        document = Document(files, open_files, content)
+        document = GltfDocument(files, open_files, content)
         with document.reading("the file"):
-            return _read(document, Textures(document, open_files))
+            return _read(document, GltfTextures(document, open_files))
 
 
-def _read(document: Document, textures: Textures) -> Mesh:
+def _read(document: GltfDocument, textures: GltfTextures) -> Mesh:
     _check_header(document)
-    accessors, materials = Accessors(document), Materials(document, textures)
+    accessors, materials = Accessors(document), GltfMaterials(document, textures)
     with document.reading("a node"):
         tree, shown = read_tree(document)
         nodes = shown_nodes(document, tree, shown)
@@ -129,7 +127,7 @@ def _read(document: Document, textures: Textures) -> Mesh:
     return mesh
 
 
-def _check_header(document: Document) -> None:
+def _check_header(document: GltfDocument) -> None:
     given = document.json
     version = str(
         given.get("asset", {}).get("version", "1" if isinstance(given.get("meshes"), dict) else "2")
@@ -158,7 +156,7 @@ class _Placer:
 
     def __init__(
         self,
-        document: Document,
+        document: GltfDocument,
         accessors: Accessors,
         variants: Variants,
         tree: NodeTree,
@@ -168,12 +166,12 @@ class _Placer:
         self._primitives = Primitives(document, accessors)
         self._tree = tree
         self._is_finite = np.asarray(np.isfinite(pose.model_from_place).all(axis=(1, 2))).tolist()
-        self._groups: dict[tuple[int, int | None], _Group] = {}
+        self._groups: dict[tuple[int, int | None], _Placement] = {}
         self._meshes: dict[int, list[tuple[Primitive, str]]] = {}
         self._skins: dict[int, Skin] = {}
         self._vertices = self._elements = self._parts = 0
 
-    def groups(self, nodes: list[Json]) -> list[_Group]:
+    def groups(self, nodes: list[Json]) -> list[_Placement]:
         # The nodes that do nothing but show a mesh go together.
         alike: dict[tuple[int, int | None], list[int]] = {}
         for place, node in enumerate(nodes):
@@ -209,11 +207,11 @@ class _Placer:
             )
             if skin or primitive.targets or instances is not None:  # its shape is the node's own
                 for place in places:
-                    self._groups[id(primitive), place] = _Group(
+                    self._groups[id(primitive), place] = _Placement(
                         primitive, material, name, instances, skin, [place]
                     )
             else:
-                shared = _Group(primitive, material, name, None, None, [])
+                shared = _Placement(primitive, material, name, None, None, [])
                 self._groups.setdefault((id(primitive), None), shared).places += places
 
     def _instances(self, node: Json, place: int) -> tuple[Floats | None, int]:
@@ -269,7 +267,7 @@ class _Placer:
             raise self._document.error(f"what its nodes place is over the limit of {limits}")
 
 
-def _parts(groups: list[_Group], nodes: list[Json]) -> list[Part]:
+def _parts(groups: list[_Placement], nodes: list[Json]) -> list[Part]:
     """Each primitive of each node is a part, with the node's name, and the mesh's as its group."""
     names = [str(node.get("name", "")) for node in nodes]
     parts: list[Part] = []
@@ -284,7 +282,7 @@ def _parts(groups: list[_Group], nodes: list[Json]) -> list[Part]:
     return parts
 
 
-def _nesting(groups: list[_Group], nodes: list[Json], tree: NodeTree) -> Nodes:
+def _nesting(groups: list[_Placement], nodes: list[Json], tree: NodeTree) -> Nodes:
     parts: dict[int, list[int]] = {}
     places = (place for group in groups for place in group.places)  # in the order of the parts
     for number, place in enumerate(places):

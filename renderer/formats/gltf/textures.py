@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from renderer.errors import RendererError
-from renderer.formats.gltf.document import Document, Json, extension
+from renderer.formats.gltf.document import GltfDocument, Json, extension
 from renderer.formats.images.reader import Pixels, channel_of, decoding, without_alpha
 from renderer.scene.material import Texture
 
@@ -20,10 +20,10 @@ _WRAPS = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 _NEAREST, _LINEAR = 9728, 9729
 
 
-class Textures:
+class GltfTextures:
     """Decodes pictures in the background, once each, while the geometry is read."""
 
-    def __init__(self, document: Document, resources: contextlib.ExitStack) -> None:
+    def __init__(self, document: GltfDocument, resources: contextlib.ExitStack) -> None:
         self._document = document
         self._start = functools.cache(resources.enter_context(decoding()))
         self._jobs: dict[int, tuple[Future[Pixels | RendererError], Path | None]] = {}  # by image

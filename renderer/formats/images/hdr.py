@@ -8,8 +8,6 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from renderer.formats.images.primaries import rec709_from
-
 FloatPixels = NDArray[np.float32]
 SizeCheck = Callable[[int, int], None]  # given a width and a height before any pixel is decoded
 
@@ -19,6 +17,12 @@ _RESOLUTION = re.compile(rb"\n\r?\n([-+])Y +(\d+) +([-+])X +(\d+)\r?\n")
 _VERBATIM = "straightAlpha"  # an attribute of the files that `encode_exr` writes
 _CLEAR = 1e-6  # an alpha too small to divide by
 _EXR_CHANNELS = {1: ("Y",), 2: ("Y", "A"), 3: ("R", "G", "B"), 4: ("R", "G", "B", "A")}
+
+
+_REC_709 = (0.64, 0.33, 0.30, 0.60, 0.15, 0.06, 0.3127, 0.3290)
+_CONES_FROM_XYZ = np.array(  # Bradford's
+    [[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]]
+)
 
 
 def decode_radiance(data: bytes, check_size: SizeCheck) -> FloatPixels:
@@ -107,3 +111,19 @@ def encode_exr(pixels: FloatPixels) -> bytes:
     file = io.BytesIO()
     OpenEXR.File({_VERBATIM: 1}, planes).write(file)
     return file.getvalue()
+
+
+def rec709_from(chromaticities: ArrayLike) -> NDArray[np.float64]:
+    """Return the 3 x 3 matrix, given the CIE x and y of red, green, blue and white.
+
+    White stays white.
+    """
+    return np.asarray(np.linalg.solve(_cones_from(_REC_709), _cones_from(chromaticities)))
+
+
+def _cones_from(chromaticities: ArrayLike) -> NDArray[np.float64]:
+    """Return the matrix from RGB to the cones' responses, as shares of their response to white."""
+    x, y = np.reshape(chromaticities, (4, 2)).T
+    cones = _CONES_FROM_XYZ @ np.array([x, y, 1 - x - y])
+    primaries, white = cones[:, :3], cones[:, 3]
+    return np.asarray(primaries * np.linalg.solve(primaries, white) / white[:, None])

@@ -8,14 +8,26 @@ from typing import Any
 import numpy as np
 
 from renderer.formats.files.text import decoded
-from renderer.formats.libraries.description import Column, Description, Paint, Picture, Shape
-from renderer.formats.models.corners import vertices_of_corners
+from renderer.formats.libraries.description import (
+    IndexedValues,
+    MaterialDescription,
+    MeshDescription,
+    ModelDescription,
+    TextureDescription,
+)
 from renderer.formats.models.faults import TOO_SHORT, finite, report_skipped
 from renderer.formats.models.model_files import ModelFiles, listing
 from renderer.formats.models.names import unused_name
 from renderer.formats.models.placing import join_placed
 from renderer.formats.models.polygons import check_corners
-from renderer.formats.models.surfaces import Map, Surface, gloss_of, materials_of, screen_color
+from renderer.formats.models.surfaces import (
+    UnreadMap,
+    UnreadMaterial,
+    gloss_of,
+    materials_of,
+    screen_color,
+)
+from renderer.formats.models.vertices import vertices_of_corners
 from renderer.geometry.indexing import ranges, weld
 from renderer.geometry.triangulate import triangulate
 from renderer.geometry.vectors import Floats, Indices
@@ -24,13 +36,13 @@ from renderer.scene.material import highlight_of
 from renderer.scene.mesh import ATTRIBUTES, Mesh, Part
 
 
-def mesh_from(model: Description, files: ModelFiles) -> Mesh:
+def mesh_from(model: ModelDescription, files: ModelFiles) -> Mesh:
     if model.left_out:
         files.report(f"{files.model}: ignored its {listing(list(dict.fromkeys(model.left_out)))}")
     too_short: Counter[str] = Counter()
     pieces_of = functools.cache(lambda shape: _pieces(model.shapes[shape], too_short, files))
     names: dict[int, str] = {}
-    surfaces: dict[str, Surface] = {}
+    surfaces: dict[str, UnreadMaterial] = {}
 
     def material(number: int) -> str:
         if number not in names:
@@ -54,7 +66,7 @@ def mesh_from(model: Description, files: ModelFiles) -> Mesh:
     return mesh
 
 
-def _pieces(shape: Shape, too_short: Counter[str], files: ModelFiles) -> dict[int, Mesh]:
+def _pieces(shape: MeshDescription, too_short: Counter[str], files: ModelFiles) -> dict[int, Mesh]:
     """Return a mesh for the faces of each material."""
     if "positions" not in shape.columns:
         return {}
@@ -81,7 +93,7 @@ def _pieces(shape: Shape, too_short: Counter[str], files: ModelFiles) -> dict[in
     return pieces
 
 
-def _unpacked(name: str, column: Column) -> tuple[Floats, Indices]:
+def _unpacked(name: str, column: IndexedValues) -> tuple[Floats, Indices]:
     """Libraries repeat a value for each corner that has it. Here, equal ones share an index."""
     rows = np.frombuffer(column.values, column.type).reshape(-1, column.width)
     rows = rows[:, : ATTRIBUTES[name].widths[0]]
@@ -98,7 +110,7 @@ def _is_usable(name: str, rows: Floats) -> bool:
     return rows.shape[1] in ATTRIBUTES[name].widths
 
 
-def _surface(paint: Paint, is_linear: bool, files: ModelFiles) -> Surface:
+def _surface(paint: MaterialDescription, is_linear: bool, files: ModelFiles) -> UnreadMaterial:
     values: dict[str, Any] = gloss_of(paint.shininess)
     values |= {key: float(np.nan_to_num(own).clip(0, 1)) for key, own in paint.values.items()}
     if "roughness" in paint.values:
@@ -108,16 +120,16 @@ def _surface(paint: Paint, is_linear: bool, files: ModelFiles) -> Surface:
             values[key] = screen_color(srgb_from_linear(color) if is_linear else color)
     sources = {key: _source(picture, files) for key, picture in paint.pictures.items()}
     maps = {
-        key: Map(source, paint.pictures[key].settings or {})
+        key: UnreadMap(source, paint.pictures[key].settings or {})
         for key, source in sources.items()
         if source
     }
     if "diffuse_map" in sources and not any(values.get("diffuse", ())):
         values.pop("diffuse", None)  # if the picture is missing, grey shows more than black
-    return Surface(values, maps)
+    return UnreadMaterial(values, maps)
 
 
-def _source(picture: Picture, files: ModelFiles) -> Path | bytes | None:
+def _source(picture: TextureDescription, files: ModelFiles) -> Path | bytes | None:
     if picture.content:
         return picture.content
     names = [decoded(name) for name in picture.names]

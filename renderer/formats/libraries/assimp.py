@@ -8,12 +8,12 @@ from typing import Any
 import assimp_py as assimp
 
 from renderer.formats.libraries.description import (
-    Column,
-    Description,
-    Paint,
-    Picture,
+    IndexedValues,
+    MaterialDescription,
+    MeshDescription,
+    ModelDescription,
     Placement,
-    Shape,
+    TextureDescription,
 )
 
 _STEPS = (
@@ -42,7 +42,7 @@ _Z_UP_FROM_Y_UP = ((1, 0, 0, 0), (0, 0, -1, 0), (0, 1, 0, 0), (0, 0, 0, 1))
 _IDENTITY = ((1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1))
 
 
-def read(path: Path) -> Description:
+def read(path: Path) -> ModelDescription:
     # The binding insists on UTF-8, and these formats are older than that.
     codecs.register_error("strict", codecs.lookup_error("surrogateescape"))
     try:
@@ -65,7 +65,7 @@ def read(path: Path) -> Description:
     elif path.suffix == ".x" and b"SkinWeights" in path.read_bytes():
         left_out.append("skeleton, so its pose may be wrong")
     up = "z" if is_turned or path.suffix == ".amf" else None
-    return Description(shapes, list(placements), paints, up, left_out)
+    return ModelDescription(shapes, list(placements), paints, up, left_out)
 
 
 def _placements(scene: Any, node: Any, model_from_parent: Any) -> Iterator[Placement]:
@@ -82,7 +82,7 @@ def _placements(scene: Any, node: Any, model_from_parent: Any) -> Iterator[Place
         yield from _placements(scene, child, matrix)
 
 
-def _shape(mesh: Any) -> Shape:
+def _shape(mesh: Any) -> MeshDescription:
     attributes = {
         "positions": mesh.vertices,
         "normals": mesh.normals,
@@ -91,14 +91,14 @@ def _shape(mesh: Any) -> Shape:
     }
     indices = bytes(mesh.indices or b"")
     columns = {
-        name: Column(bytes(values), "f", len(values) // mesh.num_vertices, indices)
+        name: IndexedValues(bytes(values), "f", len(values) // mesh.num_vertices, indices)
         for name, values in attributes.items()
         if values
     }
-    return Shape(mesh.name, columns)
+    return MeshDescription(mesh.name, columns)
 
 
-def _paint(material: dict[str, Any], left_out: list[str]) -> Paint:
+def _paint(material: dict[str, Any], left_out: list[str]) -> MaterialDescription:
     textures = material.get("TEXTURES", {})
     left_out += [what for kind, what in _MAPS_NOT_READ.items() if kind in textures]
     pictures = {}
@@ -106,7 +106,7 @@ def _paint(material: dict[str, Any], left_out: list[str]) -> Paint:
         if (name := textures[kind][0]).startswith("*"):
             left_out.append("embedded textures")
         elif name and name != _NO_PICTURE:
-            pictures[_MAPS[kind]] = Picture([name.encode(errors="surrogateescape")])
+            pictures[_MAPS[kind]] = TextureDescription([name.encode(errors="surrogateescape")])
         if len(textures[kind]) > 1:
             left_out.append("layered textures")
     colors = {"diffuse": material.get("COLOR_DIFFUSE"), "emissive": material.get("COLOR_EMISSIVE")}
@@ -115,4 +115,4 @@ def _paint(material: dict[str, Any], left_out: list[str]) -> Paint:
     is_glossy = any((material.get("COLOR_SPECULAR") or ())[:3])
     shininess = material.get("SHININESS") if is_glossy else None
     values = {"opacity": material.get("OPACITY", 1)}
-    return Paint(material.get("NAME") or "", colors, shininess, values, pictures)
+    return MaterialDescription(material.get("NAME") or "", colors, shininess, values, pictures)

@@ -6,7 +6,7 @@ It is written without NumPy, which would double the time that the child takes to
 from typing import Any, NamedTuple
 
 
-class Column(NamedTuple):
+class IndexedValues(NamedTuple):
     """One attribute of a shape."""
 
     values: bytes
@@ -15,9 +15,9 @@ class Column(NamedTuple):
     indices: bytes  # uint32, for each corner
 
 
-class Shape(NamedTuple):
+class MeshDescription(NamedTuple):
     name: str
-    columns: dict[str, Column]  # under the names that a Mesh has for them
+    columns: dict[str, IndexedValues]  # under the names that a Mesh has for them
     # Uint32 pairs: each face's first corner, and how many it has. None if all are triangles.
     faces: bytes | None = None
     slots: bytes = b""  # uint32: each face's place among its placement's materials, if not 0
@@ -30,24 +30,24 @@ class Placement(NamedTuple):
     matrix: Any  # 3 or 4 rows of 4
 
 
-class Picture(NamedTuple):
+class TextureDescription(NamedTuple):
     names: list[bytes]  # the paths that the file gives for it, likeliest first
     content: bytes = b""  # if it lies inside the file
     settings: dict[str, Any] | None = None  # for its Texture
 
 
-class Paint(NamedTuple):
+class MaterialDescription(NamedTuple):
     name: str
     colors: dict[str, Any]  # "diffuse" and "emissive"
     shininess: float | None
     values: dict[str, float]  # any other settings of a Material, each from 0 to 1
-    pictures: dict[str, Picture]  # by the name of the setting
+    pictures: dict[str, TextureDescription]  # by the name of the setting
 
 
-class Description(NamedTuple):
-    shapes: list[Shape]
+class ModelDescription(NamedTuple):
+    shapes: list[MeshDescription]
     placements: list[Placement]
-    paints: list[Paint]
+    paints: list[MaterialDescription]
     up: Any  # "x", "y", "z" or None
     left_out: list[str]  # such as "animations"
     is_linear: bool = False  # its colours, which are otherwise sRGB

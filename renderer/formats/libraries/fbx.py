@@ -11,12 +11,12 @@ from typing import Any
 import ufbx
 
 from renderer.formats.libraries.description import (
-    Column,
-    Description,
-    Paint,
-    Picture,
+    IndexedValues,
+    MaterialDescription,
+    MeshDescription,
+    ModelDescription,
     Placement,
-    Shape,
+    TextureDescription,
 )
 
 _MANY_REFERENCES = 1 << 29
@@ -36,7 +36,7 @@ _CLASSIC = (
 )
 
 
-def read(path: Path) -> Description:
+def read(path: Path) -> ModelDescription:
     scene = _load(path)
     up = _UP.get(scene.settings.axes.up)
     if not (up and _is_right_handed(scene.settings.axes)):  # which `up` alone cannot put right
@@ -46,7 +46,9 @@ def read(path: Path) -> Description:
     second_sets = _uv_set_names(scene, 1) - _uv_set_names(scene, 0)
     paints = [_paint(material, second_sets, left_out) for material in scene.materials]
     is_blender = scene.metadata.exporter == ufbx.Exporter.BLENDER_BINARY
-    return Description(shapes, list(_placements(scene, left_out)), paints, up, left_out, is_blender)
+    return ModelDescription(
+        shapes, list(_placements(scene, left_out)), paints, up, left_out, is_blender
+    )
 
 
 def _load(path: Path, **more: Any) -> Any:
@@ -100,7 +102,7 @@ def _placements(scene: Any, left_out: list[str]) -> Iterator[Placement]:
         yield Placement(node.name, node.mesh.typed_id, materials, list(zip(*columns, strict=True)))
 
 
-def _shape(mesh: Any) -> Shape:
+def _shape(mesh: Any) -> MeshDescription:
     attributes = {
         "positions": mesh.skinned_position,
         "normals": mesh.skinned_normal,
@@ -110,19 +112,21 @@ def _shape(mesh: Any) -> Shape:
     if len(mesh.uv_sets) > 1:
         attributes["uvs1"] = mesh.uv_sets[1].vertex_uv
     columns = {
-        name: Column(bytes(memoryview(own.values)), "d", own.value_reals, _packed(own.indices))
+        name: IndexedValues(
+            bytes(memoryview(own.values)), "d", own.value_reals, _packed(own.indices)
+        )
         for name, own in attributes.items()
         if own.exists and len(own.values)
     }
     faces = bytes(memoryview(mesh.faces)) if len(mesh.faces) else b""
-    return Shape(mesh.name, columns, faces, _packed(mesh.face_material))
+    return MeshDescription(mesh.name, columns, faces, _packed(mesh.face_material))
 
 
 def _packed(indices: Any) -> bytes:
     return array("I", indices).tobytes()
 
 
-def _paint(material: Any, second_sets: set[str], left_out: list[str]) -> Paint:
+def _paint(material: Any, second_sets: set[str], left_out: list[str]) -> MaterialDescription:
     pbr, fbx = material.pbr, material.fbx
     maps = {
         "diffuse_map": [pbr.base_color, fbx.diffuse_color],
@@ -158,7 +162,7 @@ def _paint(material: Any, second_sets: set[str], left_out: list[str]) -> Paint:
         pictures.pop("emissive_map", None)
     is_glossy = _number(fbx.specular_factor, 1) > 0 and any(fbx.specular_color.value_vec4[:3])
     shininess = _number(fbx.specular_exponent, 0) if is_glossy else None
-    return Paint(material.name, colors, shininess, values, pictures)
+    return MaterialDescription(material.name, colors, shininess, values, pictures)
 
 
 def _opacity(material: Any) -> float:
@@ -178,7 +182,7 @@ def _number(given: Any, default: float) -> float:
     return float(given.value_vec4.x) if given.has_value else default
 
 
-def _picture(texture: Any, second_sets: set[str]) -> Picture:
+def _picture(texture: Any, second_sets: set[str]) -> TextureDescription:
     settings: dict[str, Any] = {"uv_set": 1} if texture.uv_set in second_sets else {}
     if texture.wrap_u or texture.wrap_v:
         settings["wrap"] = [
@@ -189,4 +193,6 @@ def _picture(texture: Any, second_sets: set[str]) -> Picture:
         turn = math.degrees(2 * math.atan2(rotation.z, rotation.w))
         settings |= {"scale": scale[:2], "rotate": turn, "offset": offset[:2]}
     paths = texture.raw_relative_filename, texture.raw_absolute_filename
-    return Picture([bytes(own) for own in paths if own], bytes(texture.content), settings)
+    return TextureDescription(
+        [bytes(own) for own in paths if own], bytes(texture.content), settings
+    )

@@ -1,11 +1,28 @@
 """The readers of the formats that need a library."""
 
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
 from renderer.errors import RendererError
 from renderer.formats.files.text import decoded
-from renderer.formats.libraries.isolated import read_isolated
 from renderer.formats.models.model_files import ModelFiles, listing
 from renderer.scene.material import Material
 from renderer.scene.mesh import Mesh
+
+# The child's module: the library's module, and its name for pip.
+_LIBRARIES = {
+    "fbx": ("ufbx", "ufbx"),
+    "assimp": ("assimp_py", "assimp-py"),
+    "cad": ("cascadio", "cascadio"),
+}
+_CHILD = "renderer.formats.libraries.child"
 
 
 def read_fbx(files: ModelFiles) -> Mesh:
@@ -44,3 +61,30 @@ def read_cad(files: ModelFiles) -> Mesh:
         for name, own in mesh.materials.items()
     }
     return mesh
+
+
+def read_isolated(module: str, model: Path) -> Any:
+    """Return what the `read` of one of this package's modules does."""
+    library, package = _LIBRARIES[module]
+    if not find_spec(library):
+        raise RendererError(
+            f"{model}: {model.suffix} files need the 'formats' extra: `pip install {package}`"
+        )
+    with tempfile.TemporaryDirectory() as folder:
+        name = shutil.copyfile(model, Path(folder, f"model{model.suffix.lower()}")).name
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", _CHILD, f"{__package__}.{module}", name, "answer"],
+            cwd=folder,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+        )
+        if done.returncode:
+            fate = "took too long over" if b"Timeout (" in done.stderr else "crashed on"
+            raise RendererError(f"{model}: {package} {fate} it; the file may be damaged")
+        with Path(folder, "answer").open("rb") as file:
+            answer = pickle.load(file)
+    if isinstance(answer, str):
+        raise RendererError(f"{model}: {package} cannot read it: {answer}")
+    return answer

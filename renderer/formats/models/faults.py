@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import RendererError, plural
-from renderer.formats.models.coordinates import MAX_COORDINATE
 from renderer.formats.models.model_files import ModelFiles
+from renderer.formats.models.vertices import MAX_COORDINATE
 from renderer.geometry.vectors import Floats, Indices
 
 NOT_FINITE, TOO_SHORT = "with a position that is not finite", "with too few corners"

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from renderer.errors import RendererError
-from renderer.formats.models.coordinates import narrowed
 from renderer.formats.models.faults import (
     NOT_FINITE,
     TOO_SHORT,
@@ -16,6 +15,7 @@ from renderer.formats.models.faults import (
     unusable_positions,
 )
 from renderer.formats.models.model_files import ModelFiles
+from renderer.formats.models.vertices import narrowed
 from renderer.geometry.chunks import in_chunks
 from renderer.geometry.indexing import ranges, run_starts, split_vertices, weld, with_copies
 from renderer.geometry.triangulate import triangulate

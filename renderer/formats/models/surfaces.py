@@ -26,19 +26,19 @@ _UNDER_MAP: dict[str, dict[str, Any]] = {
 }
 
 
-class Map(NamedTuple):
+class UnreadMap(NamedTuple):
     source: Path | bytes
     settings: dict[str, Any]  # for its Texture
     inverted: bool = False  # an opacity map that holds transparency
 
 
 @dataclass
-class Surface:
+class UnreadMaterial:
     values: dict[str, Any] = field(default_factory=dict)  # for its Material
-    maps: dict[str, Map] = field(default_factory=dict)  # by the name of the setting
+    maps: dict[str, UnreadMap] = field(default_factory=dict)  # by the name of the setting
 
 
-def materials_of(surfaces: dict[str, Surface], files: ModelFiles) -> dict[str, Material]:
+def materials_of(surfaces: dict[str, UnreadMaterial], files: ModelFiles) -> dict[str, Material]:
     """Each picture is decoded once, and one that cannot be is reported."""
     sources = list(
         dict.fromkeys(own.source for surface in surfaces.values() for own in surface.maps.values())
@@ -72,7 +72,7 @@ def gloss_of(shininess: float | None) -> dict[str, Any]:
     return {"roughness": roughness, **highlight_of(roughness)}
 
 
-def _material(surface: Surface, pictures: dict[Path | bytes, Pixels]) -> Material:
+def _material(surface: UnreadMaterial, pictures: dict[Path | bytes, Pixels]) -> Material:
     maps = {key: own for key, own in surface.maps.items() if own.source in pictures}
     # The colour's picture is named a second time to say that its alpha counts, as it does anyway.
     color, opacity = maps.get("diffuse_map"), maps.get("opacity_map")

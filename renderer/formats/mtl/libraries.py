@@ -8,7 +8,7 @@ from renderer.errors import plural
 from renderer.formats.files.signatures import impostor
 from renderer.formats.models.model_files import ModelFiles, listing
 from renderer.formats.models.names import match_names, unquoted, without_comment
-from renderer.formats.mtl.maps import Map
+from renderer.formats.mtl.maps import MapStatement
 from renderer.formats.mtl.materials import Definition, find_map, make_materials
 from renderer.scene.mesh import Mesh
 
@@ -45,7 +45,7 @@ def find_textures(statements: list[str], wanted: list[str], files: ModelFiles) -
     definitions = _read_libraries(statements, files)
     for name in _meant(wanted, definitions).values():
         for found in (*definitions[name].maps.values(), *definitions[name].extras.values()):
-            if isinstance(found, Map):
+            if isinstance(found, MapStatement):
                 find_map(found, files)
 
 

@@ -18,7 +18,7 @@ _MOST_NUMBERS = {"mm": 2, "bm": 1, "boost": 1, "texres": 1}
 _CHANNELS = {"r": 0, "g": 1, "b": 2, "m": 3}
 
 
-class Map(NamedTuple):
+class MapStatement(NamedTuple):
     name: str
     folder: Path  # of the file that names it
     where: str  # that file and line
@@ -26,7 +26,7 @@ class Map(NamedTuple):
     channel: int | None = None  # the one that `-imfchan` picks: red, green, blue or alpha
 
 
-def parse_map(text: str, folder: Path, where: str) -> Map:
+def parse_map(text: str, folder: Path, where: str) -> MapStatement:
     options: dict[str, Any] = {}
 
     def take(match: re.Match[str]) -> str:
@@ -50,7 +50,7 @@ def parse_map(text: str, folder: Path, where: str) -> Map:
         settings["strength"] = options["bm"][0]
     if "clamp" in options:
         settings["clamp"] = options["clamp"] in ("on", "1", "true")
-    return Map(name, folder, where, settings, _CHANNELS.get(options.get("imfchan", "")))
+    return MapStatement(name, folder, where, settings, _CHANNELS.get(options.get("imfchan", "")))
 
 
 def number(word: str) -> float:

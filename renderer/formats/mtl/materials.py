@@ -9,7 +9,7 @@ from renderer.errors import RendererError
 from renderer.formats.images.reader import Pixels, channel_of, holds_normals, read_each
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.names import without_comment
-from renderer.formats.mtl.maps import Map
+from renderer.formats.mtl.maps import MapStatement
 from renderer.scene.material import CONSTANTS, MAPS, Material, Texture, within_limits
 
 _SHININESS_UNDER_A_MAP = 128.0
@@ -24,8 +24,10 @@ class Definition(NamedTuple):
     """
 
     values: dict[str, Any]
-    maps: dict[str, Map]
-    extras: dict[str, float | tuple[float, ...] | Map]  # by keyword: what no built-in lighting uses
+    maps: dict[str, MapStatement]
+    extras: dict[
+        str, float | tuple[float, ...] | MapStatement
+    ]  # by keyword: what no built-in lighting uses
 
 
 def make_materials(
@@ -65,12 +67,12 @@ def make_materials(
 def _with_a_colour_map(definition: Definition) -> Definition:
     """Some exporters name a material's picture only as its ambient map."""
     ambient = definition.extras.get("map_Ka")
-    if not isinstance(ambient, Map):
+    if not isinstance(ambient, MapStatement):
         return definition
     return definition._replace(maps={"diffuse_map": ambient} | definition.maps)
 
 
-def find_map(found: Map, files: ModelFiles) -> Path | None:
+def find_map(found: MapStatement, files: ModelFiles) -> Path | None:
     path = files.find(found.name, found.folder) or files.find(
         without_comment(found.name), found.folder
     )
@@ -81,11 +83,11 @@ def find_map(found: Map, files: ModelFiles) -> Path | None:
 
 def _extra(value: Any, files: ModelFiles) -> Any:
     """Return a map as the path of its picture, which is decoded only if a shader asks for it."""
-    return find_map(value, files) if isinstance(value, Map) else value
+    return find_map(value, files) if isinstance(value, MapStatement) else value
 
 
 def _read_pictures(
-    maps: list[Map], files: ModelFiles
+    maps: list[MapStatement], files: ModelFiles
 ) -> dict[tuple[str, Path], tuple[Path, Pixels]]:
     """Return the file and the pixels for each map's name and folder. Each file is decoded once."""
     paths = {(found.name, found.folder): find_map(found, files) for found in maps}
@@ -105,7 +107,7 @@ def _read_pictures(
 
 
 def _textures(
-    maps: dict[str, Map], pictures: dict[tuple[str, Path], tuple[Path, Pixels]]
+    maps: dict[str, MapStatement], pictures: dict[tuple[str, Path], tuple[Path, Pixels]]
 ) -> dict[str, Texture]:
     textures: dict[str, Texture] = {}
     # Those that say what they are go first, and win.

@@ -13,7 +13,7 @@ from pathlib import Path
 from renderer.formats.files.text import encoding_of
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.names import clean_name, unquoted
-from renderer.formats.mtl.maps import Map, number, parse_map
+from renderer.formats.mtl.maps import MapStatement, number, parse_map
 from renderer.formats.mtl.materials import Definition
 from renderer.scene.color import linear_from_srgb
 from renderer.scene.kinds import Color
@@ -160,7 +160,7 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
     def _number(self) -> float:
         return self._numbers()[0]
 
-    def _map(self) -> Map | None:
+    def _map(self) -> MapStatement | None:
         found = parse_map(self._rest(), self.path.parent, f"{self.path}:{self.line_number}")
         # Exporters write "map_Kd ." for a picture with no file.
         return found if found.name.strip("./\\") else None

@@ -4,13 +4,13 @@ from itertools import groupby
 
 import numpy as np
 
-from renderer.formats.models.colors import WHOLE_BYTES_ABOVE
-from renderer.formats.obj.statements import Block
-from renderer.formats.obj.words import Kind
+from renderer.formats.models.vertices import WHOLE_BYTES_ABOVE
+from renderer.formats.obj.statements import ParsedBlock
+from renderer.formats.obj.words import Keyword
 from renderer.geometry.vectors import Floats
 
 
-def join_colors(blocks: list[Block], vertices: int, verbatim: bool) -> Floats | None:
+def join_colors(blocks: list[ParsedBlock], vertices: int, verbatim: bool) -> Floats | None:
     """Return vertices x 3 or 4 in 0..1, with NaN for a vertex that has no colour; None if none has.
 
     The colours of a `verbatim` file stay as they are, if every vertex has one.
@@ -22,7 +22,7 @@ def join_colors(blocks: list[Block], vertices: int, verbatim: bool) -> Floats | 
     for block in blocks:
         if block.colors is not None:
             colors[start : start + len(block.colors)] = block.colors
-        start += block.totals[Kind.V]
+        start += block.totals[Keyword.V]
     if verbatim and np.isfinite(colors).all():
         return colors
     if verbatim and np.isfinite(colors[:, :3]).all() and np.isnan(colors[:, 3]).all():

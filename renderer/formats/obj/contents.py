@@ -10,27 +10,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import RendererError, plural
+from renderer.formats.files.blocks import count_lines, read_blocks, regular
 from renderer.formats.files.progress import Progress
-from renderer.formats.models.coordinates import MAX_COORDINATE
 from renderer.formats.models.faults import is_within_limit
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.polygons import MAX_CORNERS
-from renderer.formats.obj.blocks import count_lines, read_blocks, regular
+from renderer.formats.models.vertices import MAX_COORDINATE
 from renderer.formats.obj.colors import join_colors
 from renderer.formats.obj.statements import (
     ABSENT,
     ELEMENTS,
     VECTORS,
-    Block,
     Elements,
     Name,
+    ParsedBlock,
     read_block,
 )
-from renderer.formats.obj.words import Kind, LineError, Words
+from renderer.formats.obj.words import BlockWords, Keyword, LineError
 from renderer.geometry.chunks import in_threads
 from renderer.geometry.vectors import Floats, Indices
 
-_NOUNS = {Kind.V: "vertex", Kind.VT: "texture coordinate", Kind.VN: "normal"}
+_NOUNS = {Keyword.V: "vertex", Keyword.VT: "texture coordinate", Keyword.VN: "normal"}
 
 
 @dataclass
@@ -40,9 +40,9 @@ class Contents:
     Indices count from 1, are in range, and are 0 where a corner has none.
     """
 
-    vectors: dict[Kind, Floats]
+    vectors: dict[Keyword, Floats]
     colors: Floats | None
-    elements: dict[Kind, Elements]
+    elements: dict[Keyword, Elements]
     smoothing: Indices | None  # the group of each face
     names: list[Name]
     # Marks such positions, which have been moved to the origin.
@@ -56,33 +56,33 @@ def read_contents(files: ModelFiles, progress: Progress, verbatim: bool = False)
         kind: _join_rows([one.vectors.pop(kind) for one in blocks if kind in one.vectors])
         for kind in VECTORS
     }
-    if not len(vectors[Kind.V]):
+    if not len(vectors[Keyword.V]):
         raise RendererError(f"{path}: it has no vertices ('v' lines), so there is nothing to show")
-    colors = join_colors(blocks, len(vectors[Kind.V]), verbatim)
+    colors = join_colors(blocks, len(vectors[Keyword.V]), verbatim)
     elements = {
         kind: _join([one.elements.pop(kind) for one in blocks if kind in one.elements])
         for kind in ELEMENTS
     }
 
-    if next(block.last for block in reversed(blocks) if block.last is not None) is Kind.F:
-        _check_last_face(path, elements[Kind.F])
+    if next(block.last for block in reversed(blocks) if block.last is not None) is Keyword.F:
+        _check_last_face(path, elements[Keyword.F])
     for kind in ELEMENTS:
         _check_indices(files, kind, elements[kind], vectors)
-    _check_sizes(path, elements[Kind.F].sizes)
-    not_finite = _check_positions(path, vectors[Kind.V], elements)
+    _check_sizes(path, elements[Keyword.F].sizes)
+    not_finite = _check_positions(path, vectors[Keyword.V], elements)
     _report_unknown(files, blocks)
-    smoothing = _smoothing(blocks, len(elements[Kind.F].sizes))
+    smoothing = _smoothing(blocks, len(elements[Keyword.F].sizes))
     names = [name for block in blocks for name in block.names]
     return Contents(vectors, colors, elements, smoothing, names, not_finite)
 
 
-def locate(path: Path, kind: Kind, number: int) -> str:
+def locate(path: Path, kind: Keyword, number: int) -> str:
     """Return "file:line" for the statement of a kind that has `number` others before it.
 
     Line numbers are wanted only for a message, so they are not kept. This reads the file again.
     """
     for lines_before, text in _numbered_blocks(path):
-        words = Words(text)
+        words = BlockWords(text)
         heads = words.heads[words.kinds == kind.value]
         if number < len(heads):
             return f"{path}:{lines_before + words.line(heads[number])}"
@@ -97,9 +97,9 @@ def _numbered_blocks(path: Path) -> Iterator[tuple[int, bytes]]:
         lines_before += count_lines(text, len(text) - 1)
 
 
-def _read_in_order(path: Path, progress: Progress) -> list[Block]:
-    blocks: list[Block] = []
-    before = [0] * len(Kind)
+def _read_in_order(path: Path, progress: Progress) -> list[ParsedBlock]:
+    blocks: list[ParsedBlock] = []
+    before = [0] * len(Keyword)
     try:
         for block in in_threads(read_block, read_blocks(path, progress)):
             _count_from_start(block, before)
@@ -118,7 +118,7 @@ def _read_in_order(path: Path, progress: Progress) -> list[Block]:
     return blocks
 
 
-def _count_from_start(block: Block, before: list[int]) -> None:
+def _count_from_start(block: ParsedBlock, before: list[int]) -> None:
     """Make a block's counts and negative indices count from the file's start.
 
     One that overshoots stays negative.
@@ -133,8 +133,8 @@ def _count_from_start(block: Block, before: list[int]) -> None:
         np.copyto(column, absolute, where=absolute > 0)
     block.defined.clear()
     if block.smoothing is not None:
-        block.smoothing[:, 0] += before[Kind.F]
-    block.paint = [(before[Kind.V] + vertices, digits) for vertices, digits in block.paint]
+        block.smoothing[:, 0] += before[Keyword.F]
+    block.paint = [(before[Keyword.V] + vertices, digits) for vertices, digits in block.paint]
     for name in block.names:
         name.before[:] = [
             before[kind] + own for kind, own in zip(ELEMENTS, name.before, strict=True)
@@ -175,7 +175,7 @@ def _check_last_face(path: Path, faces: Elements) -> None:
         size < 3 or any(absent[-1] and not absent[:-1].any() for absent in last_corners)
     ) and not _ends_line(path):
         raise RendererError(
-            f"{locate(path, Kind.F, len(faces.sizes) - 1)}: the file is cut off inside a face"
+            f"{locate(path, Keyword.F, len(faces.sizes) - 1)}: the file is cut off inside a face"
         )
 
 
@@ -186,7 +186,7 @@ def _ends_line(path: Path) -> bool:
 
 
 def _check_indices(
-    files: ModelFiles, kind: Kind, elements: Elements, vectors: dict[Kind, Floats]
+    files: ModelFiles, kind: Keyword, elements: Elements, vectors: dict[Keyword, Floats]
 ) -> None:
     for slot, (vector, column) in enumerate(zip(VECTORS, elements.columns, strict=True)):
         count, keyword = len(vectors[vector]), vector.name.lower()
@@ -227,14 +227,14 @@ def _check_indices(
 
 def _check_sizes(path: Path, sizes: Indices) -> None:
     if sizes.max(initial=0) > MAX_CORNERS:
-        where = locate(path, Kind.F, int(sizes.argmax()))
+        where = locate(path, Keyword.F, int(sizes.argmax()))
         raise RendererError(
             f"{where}: a face of {sizes.max():,} corners is over the limit of {MAX_CORNERS:,}"
         )
 
 
 def _check_positions(
-    path: Path, positions: Floats, elements: dict[Kind, Elements]
+    path: Path, positions: Floats, elements: dict[Keyword, Elements]
 ) -> NDArray[np.bool_] | None:
     """Refuse a position in use that is too large.
 
@@ -250,7 +250,7 @@ def _check_positions(
         large := (bad & used[1:] if used.any() else bad) & np.isfinite(positions).all(axis=1)
     ).any():
         shown = " ".join(f"{number:g}" for number in positions[large.argmax()])
-        where = locate(path, Kind.V, int(large.argmax()))
+        where = locate(path, Keyword.V, int(large.argmax()))
         raise RendererError(
             f"{where}: the position ({shown}) is over the limit of {MAX_COORDINATE:g}"
         )
@@ -258,7 +258,7 @@ def _check_positions(
     return bad
 
 
-def _smoothing(blocks: list[Block], faces: int) -> Indices | None:
+def _smoothing(blocks: list[ParsedBlock], faces: int) -> Indices | None:
     changes = [block.smoothing for block in blocks if block.smoothing is not None]
     if not changes:
         return None
@@ -266,7 +266,7 @@ def _smoothing(blocks: list[Block], faces: int) -> Indices | None:
     return np.repeat(groups.astype(np.uint32), np.diff(starts, append=faces))
 
 
-def _report_unknown(files: ModelFiles, blocks: list[Block]) -> None:
+def _report_unknown(files: ModelFiles, blocks: list[ParsedBlock]) -> None:
     unknown: Counter[str] = Counter()
     for block in blocks:
         unknown.update(block.unknown)

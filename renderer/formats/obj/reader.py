@@ -6,14 +6,14 @@ import numpy as np
 
 from renderer.errors import plural
 from renderer.formats.files.progress import Progress, stage
-from renderer.formats.models.coordinates import narrowed
 from renderer.formats.models.faults import NOT_FINITE, nothing_left, report_skipped, touching
 from renderer.formats.models.model_files import ModelFiles
+from renderer.formats.models.vertices import narrowed
 from renderer.formats.obj.contents import Contents, locate, read_contents
 from renderer.formats.obj.parts import gather_parts, make_parts, read_names
 from renderer.formats.obj.statements import ELEMENTS, Elements
 from renderer.formats.obj.verbatim import is_intact, read_notes, verbatim_mesh
-from renderer.formats.obj.words import Kind
+from renderer.formats.obj.words import Keyword
 from renderer.geometry.indexing import split_vertices, with_copies
 from renderer.geometry.strips import polyline_segments
 from renderer.geometry.triangulate import triangulate
@@ -22,7 +22,7 @@ from renderer.scene.color import srgb_from_linear
 from renderer.scene.material import Material
 from renderer.scene.mesh import Mesh
 
-_FEWEST_CORNERS = {Kind.F: 3, Kind.L: 2, Kind.P: 1}
+_FEWEST_CORNERS = {Keyword.F: 3, Keyword.L: 2, Keyword.P: 1}
 
 
 def read_obj(files: ModelFiles, progress: Progress) -> Mesh:
@@ -53,12 +53,12 @@ def read_obj(files: ModelFiles, progress: Progress) -> Mesh:
     mesh = Mesh(**arrays, faces=faces, smoothing=smoothing)
 
     triangle_starts = (
-        starts[Kind.F]
+        starts[Keyword.F]
         if faces is None
-        else np.searchsorted(faces, starts[Kind.F].astype(faces.dtype))
+        else np.searchsorted(faces, starts[Keyword.F].astype(faces.dtype))
     )
-    line_starts = np.append(0, np.cumsum(line_sizes - 1))[starts[Kind.L]]
-    point_starts = np.append(0, np.cumsum(point_sizes))[starts[Kind.P]]
+    line_starts = np.append(0, np.cumsum(line_sizes - 1))[starts[Keyword.L]]
+    point_starts = np.append(0, np.cumsum(point_sizes))[starts[Keyword.P]]
     point_starts[-1] = len(mesh.points)  # in a point cloud, every vertex
     mesh.parts = make_parts(runs, [triangle_starts, line_starts, point_starts])
     progress(0.9)
@@ -96,7 +96,7 @@ def _drop_faulty_vertices(files: ModelFiles, contents: Contents, bad: Indices) -
 
 
 def _drop_faulty_elements(
-    files: ModelFiles, contents: Contents, kind: Kind, starts: Indices
+    files: ModelFiles, contents: Contents, kind: Keyword, starts: Indices
 ) -> Indices:
     """Remove the elements that are too short to draw, or not finite.
 
@@ -118,7 +118,7 @@ def _drop_faulty_elements(
     contents.elements[kind] = Elements(
         sizes[kept], [None if column is None else column[corners] for column in columns]
     )
-    if kind is Kind.F and contents.smoothing is not None:
+    if kind is Keyword.F and contents.smoothing is not None:
         contents.smoothing = contents.smoothing[kept]
     return starts - np.searchsorted(np.flatnonzero(~kept), starts)
 
@@ -134,14 +134,14 @@ def _index_vertices(contents: Contents) -> tuple[dict[str, Floats], list[Indices
     lengths = [len(column[0]) for column in columns if column[0] is not None]
     corners = _joined([column[0] for column in columns], lengths)
     corners -= 1
-    positions = narrowed(contents.vectors.pop(Kind.V), corners)
+    positions = narrowed(contents.vectors.pop(Keyword.V), corners)
     arrays = {"positions": positions} | (
         {} if contents.colors is None else {"colors": contents.colors}
     )
 
     attributes = [
         (name, slot, contents.vectors[kind])
-        for name, slot, kind in (("uvs", 1, Kind.VT), ("normals", 2, Kind.VN))
+        for name, slot, kind in (("uvs", 1, Keyword.VT), ("normals", 2, Keyword.VN))
         if any(column[slot] is not None for column in columns)
     ]
     if attributes:
@@ -159,7 +159,7 @@ def _index_vertices(contents: Contents) -> tuple[dict[str, Floats], list[Indices
         ):
             arrays[name] = _look_up(values, indices)
     elif not (lengths[0] or lengths[1]):  # a point cloud pairs them by order
-        for name, kind in (("uvs", Kind.VT), ("normals", Kind.VN)):
+        for name, kind in (("uvs", Keyword.VT), ("normals", Keyword.VN)):
             if len(contents.vectors[kind]) == len(positions):
                 arrays[name] = _look_up(contents.vectors[kind], np.arange(len(positions)) + 1)
     return arrays, np.split(corners.view(np.uint32), np.cumsum(lengths[:2]))

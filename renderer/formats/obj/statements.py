@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import plural
-from renderer.formats.obj.blocks import regular
-from renderer.formats.obj.words import Kind, LineError, Statements, Words
+from renderer.formats.files.blocks import regular
+from renderer.formats.obj.words import BlockWords, Keyword, LineError, Statements
 from renderer.geometry.indexing import ranges
 from renderer.geometry.vectors import Floats, Indices
 
-VECTORS = (Kind.V, Kind.VT, Kind.VN)  # also the order of the indices in a corner
-ELEMENTS = (Kind.F, Kind.L, Kind.P)
+VECTORS = (Keyword.V, Keyword.VT, Keyword.VN)  # also the order of the indices in a corner
+ELEMENTS = (Keyword.F, Keyword.L, Keyword.P)
 ABSENT = np.iinfo(np.int32).min  # the index of a corner that leaves out its vt or vn
 
 _NAMING = {b"o": "o", b"g": "g", b"usemtl": "usemtl", b"usemat": "usemtl", b"mtllib": "mtllib"}
@@ -37,29 +37,29 @@ class Name(NamedTuple):
 
 
 @dataclass
-class Block:
+class ParsedBlock:
     """What a block says. Counts are from the block's own start."""
 
     totals: list[int]  # the number of statements of each Kind
-    vectors: dict[Kind, Floats] = field(default_factory=dict)
+    vectors: dict[Keyword, Floats] = field(default_factory=dict)
     colors: Floats | None = None  # vertices x 4; NaN where a vertex has none
-    elements: dict[Kind, Elements] = field(default_factory=dict)
+    elements: dict[Keyword, Elements] = field(default_factory=dict)
     # For elements and vectors with negative indices between them: how many vectors precede each
     # element.
-    defined: dict[tuple[Kind, Kind], Indices] = field(default_factory=dict)
+    defined: dict[tuple[Keyword, Keyword], Indices] = field(default_factory=dict)
     smoothing: Indices | None = None  # rows of (faces before it, group)
     # ZBrush's (vertices before it, hex digits).
     paint: list[tuple[int, bytes]] = field(default_factory=list)
     names: list[Name] = field(default_factory=list)
     unknown: Counter[str] = field(default_factory=Counter)
-    last: Kind | None = None  # of the last statement
+    last: Keyword | None = None  # of the last statement
 
 
-def read_block(text: bytes) -> Block:
-    words = Words(regular(text))
-    block = Block(words.totals)
+def read_block(text: bytes) -> ParsedBlock:
+    words = BlockWords(regular(text))
+    block = ParsedBlock(words.totals)
     if len(words.kinds):
-        block.last = Kind(words.kinds[-1])
+        block.last = Keyword(words.kinds[-1])
 
     for kind in VECTORS:
         if statements := words.of_kind(kind):
@@ -77,18 +77,19 @@ def read_block(text: bytes) -> Block:
                 and ((column < 0) & (column != ABSENT)).any()
             ):
                 block.defined[kind, vector] = _count_before(words, vector, statements.heads)
-    if groups := words.of_kind(Kind.S):
+    if groups := words.of_kind(Keyword.S):
         block.smoothing = np.stack(
-            [_count_before(words, Kind.F, groups.heads), _smoothing_groups(words, groups)], axis=1
+            [_count_before(words, Keyword.F, groups.heads), _smoothing_groups(words, groups)],
+            axis=1,
         )
-    if others := words.of_kind(Kind.OTHER):
+    if others := words.of_kind(Keyword.OTHER):
         _read_names(block, words, others.heads)
     if b"#" in text:
         _read_paint(block, words)
     return block
 
 
-def _numbers(words: Words, statements: Statements, dtype: type) -> NDArray[Any]:
+def _numbers(words: BlockWords, statements: Statements, dtype: type) -> NDArray[Any]:
     """Return the arguments of some statements as float64 or int32."""
     values, valid = words.numbers(statements.arguments(words.spans), dtype)
     whole = dtype is np.int32
@@ -106,10 +107,10 @@ def _numbers(words: Words, statements: Statements, dtype: type) -> NDArray[Any]:
 
 
 def _read_vectors(
-    block: Block, words: Words, kind: Kind, statements: Statements, values: Floats
+    block: ParsedBlock, words: BlockWords, kind: Keyword, statements: Statements, values: Floats
 ) -> None:
     heads, counts = statements
-    needed = 1 if kind is Kind.VT else 3
+    needed = 1 if kind is Keyword.VT else 3
     fewest, most = counts.min(), counts.max()
     if fewest < needed:
         short = np.argmax(counts < needed)
@@ -127,18 +128,18 @@ def _read_vectors(
         return np.where(wanted < counts[:, None], numbers, filler)
 
     with np.errstate(over="ignore"):
-        rows = columns(0, 2 if kind is Kind.VT else 3, 0)
+        rows = columns(0, 2 if kind is Keyword.VT else 3, 0)
         block.vectors[kind] = np.ascontiguousarray(
-            rows, np.float64 if kind is Kind.V else np.float32
+            rows, np.float64 if kind is Keyword.V else np.float32
         )
         # Four numbers are x y z w, and w only weights a curve's control point.
-        if kind is Kind.V and most >= 6:
+        if kind is Keyword.V and most >= 6:
             block.colors = np.full((len(counts), 4), np.nan, np.float32)
             block.colors[:, : min(most, 7) - 3] = columns(3, min(most, 7), np.nan)
             block.colors[counts < 6] = np.nan
 
 
-def _read_elements(words: Words, statements: Statements, values: Indices) -> Elements:
+def _read_elements(words: BlockWords, statements: Statements, values: Indices) -> Elements:
     """Sort the indices of faces, lines or points into v, vt and vn."""
     counts = statements.counts
     if not words.after_slash.any() or not len(values):
@@ -173,12 +174,12 @@ def _read_elements(words: Words, statements: Statements, values: Indices) -> Ele
     )
 
 
-def _count_before(words: Words, kind: Kind, places: Indices) -> Indices:
+def _count_before(words: BlockWords, kind: Keyword, places: Indices) -> Indices:
     """Return how many statements of a kind come before each of some words."""
     return np.searchsorted(words.heads[words.kinds == kind.value], places)
 
 
-def _smoothing_groups(words: Words, statements: Statements) -> Indices:
+def _smoothing_groups(words: BlockWords, statements: Statements) -> Indices:
     """Return the group that each `s` selects: its number, 1 for "on", and 0 for "off"."""
     chosen = statements.heads + (statements.counts > 0)
     values, valid = words.numbers(words.spans[chosen], np.float64)
@@ -188,7 +189,7 @@ def _smoothing_groups(words: Words, statements: Statements) -> Indices:
     ).astype(np.int64)
 
 
-def _read_names(block: Block, words: Words, heads: Indices) -> None:
+def _read_names(block: ParsedBlock, words: BlockWords, heads: Indices) -> None:
     before = np.stack([_count_before(words, kind, heads) for kind in ELEMENTS], axis=1).tolist()
     for head, counts in zip(heads.tolist(), before, strict=True):
         keyword = words.word(head)
@@ -198,12 +199,12 @@ def _read_names(block: Block, words: Words, heads: Indices) -> None:
             block.unknown[keyword[:20].decode(errors="replace")] += 1
 
 
-def _read_paint(block: Block, words: Words) -> None:
+def _read_paint(block: ParsedBlock, words: BlockWords) -> None:
     if found := list(re.finditer(rb"#MRGB[ \t]+((?:[0-9a-fA-F]{8})+)", words.text)):
         places = np.searchsorted(words.edges, [match.start() for match in found]) // 2
         block.paint = list(
             zip(
-                _count_before(words, Kind.V, places).tolist(),
+                _count_before(words, Keyword.V, places).tolist(),
                 [match[1] for match in found],
                 strict=True,
             )

@@ -21,7 +21,7 @@ import numpy as np
 from renderer.formats.obj.contents import Contents
 from renderer.formats.obj.parts import make_parts, read_names
 from renderer.formats.obj.statements import ELEMENTS
-from renderer.formats.obj.words import Kind
+from renderer.formats.obj.words import Keyword
 from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.material import Material
 from renderer.scene.mesh import ATTRIBUTES, Mesh
@@ -32,7 +32,7 @@ KEEP_WINDING = "#KEEP_WINDING"
 NOTED_ATTRIBUTES = {"#UV1": "uvs1", "#TANGENT": "tangents"}
 NO_MATERIAL = "(null)"  # as Blender writes it; the brackets of a real name are escaped
 
-_CORNERS = {Kind.F: 3, Kind.L: 2, Kind.P: 1}
+_CORNERS = {Keyword.F: 3, Keyword.L: 2, Keyword.P: 1}
 
 
 class Notes(NamedTuple):
@@ -71,7 +71,7 @@ def is_intact(contents: Contents, notes: Notes) -> bool:
 
     If not, it is read as any other is.
     """
-    vertices, triangles = len(contents.vectors[Kind.V]), len(contents.elements[Kind.F].sizes)
+    vertices, triangles = len(contents.vectors[Keyword.V]), len(contents.elements[Keyword.F].sizes)
     if any(len(rows) not in (0, vertices) for rows in contents.vectors.values()):
         return False
     if any(
@@ -93,18 +93,18 @@ def is_intact(contents: Contents, notes: Notes) -> bool:
 
 def verbatim_mesh(contents: Contents, notes: Notes) -> Mesh:
     """Its materials are blank, since the scene file holds their values."""
-    corners: dict[Kind, Any] = {
+    corners: dict[Keyword, Any] = {
         kind: elements.columns[0] for kind, elements in contents.elements.items()
     }
-    uvs, normals = contents.vectors[Kind.VT], contents.vectors[Kind.VN]
+    uvs, normals = contents.vectors[Keyword.VT], contents.vectors[Keyword.VN]
     arrays: dict[str, Any] = {
-        "positions": contents.vectors[Kind.V].astype(notes.position_type),
+        "positions": contents.vectors[Keyword.V].astype(notes.position_type),
         "uvs": uvs if len(uvs) else None,
         "normals": normals if len(normals) else None,
         "colors": contents.colors,
-        "triangles": corners[Kind.F].reshape(-1, 3) - 1,
-        "lines": corners[Kind.L].reshape(-1, 2) - 1,
-        "points": corners[Kind.P] - 1,
+        "triangles": corners[Keyword.F].reshape(-1, 3) - 1,
+        "lines": corners[Keyword.L].reshape(-1, 2) - 1,
+        "points": corners[Keyword.P] - 1,
         "faces": notes.faces,
         "smoothing": contents.smoothing,
         **notes.attributes,

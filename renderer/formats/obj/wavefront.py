@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from renderer.formats.models.model_files import ModelFiles
-from renderer.formats.models.pieces import indexed, join_pieces
-from renderer.formats.mtl.maps import Map
+from renderer.formats.models.placing import indexed, join_pieces
+from renderer.formats.mtl.maps import MapStatement
 from renderer.formats.mtl.materials import Definition, make_materials
 from renderer.scene.mesh import Mesh, Part
 
@@ -81,7 +81,7 @@ def _definition(material: Any, files: ModelFiles) -> Definition:
     return Definition(values, maps, {})
 
 
-def _map(texture: Any, files: ModelFiles) -> Map:
+def _map(texture: Any, files: ModelFiles) -> MapStatement:
     options = texture.options
     settings = {
         "scale": options.s[:2],
@@ -89,4 +89,6 @@ def _map(texture: Any, files: ModelFiles) -> Map:
         "strength": options.bm,
         "clamp": options.clamp == "on",
     }
-    return Map(str(Path(texture.path).absolute()), files.folder, str(files.model), settings)
+    return MapStatement(
+        str(Path(texture.path).absolute()), files.folder, str(files.model), settings
+    )

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from renderer.formats.obj.blocks import count_lines
-from renderer.formats.obj.numbers import parse_numbers
+from renderer.formats.files.blocks import count_lines
+from renderer.formats.files.numbers import parse_numbers
 from renderer.geometry.indexing import ranges
 from renderer.geometry.vectors import Indices
 
 
-class Kind(IntEnum):
+class Keyword(IntEnum):
     """The statements that come by the million. The few others are read one at a time."""
 
     OTHER = 0
@@ -27,7 +27,7 @@ class Kind(IntEnum):
 
 def _kinds_by_first_two_bytes() -> NDArray[np.uint8]:
     table = np.zeros((256, 256), np.uint8)  # [second, first]
-    for keyword, kind in [*list(Kind.__members__.items())[1:], ("FO", Kind.F)]:
+    for keyword, kind in [*list(Keyword.__members__.items())[1:], ("FO", Keyword.F)]:
         cases = [[ord(letter), ord(letter.lower())] for letter in keyword]
         table[np.ix_(cases[1] if len(keyword) == 2 else range(ord(" ") + 1), cases[0])] = kind
     return table.ravel()
@@ -58,7 +58,7 @@ class Statements(NamedTuple):
         return values.take(ranges(self.heads + 1, self.counts), axis=0)
 
 
-class Words:
+class BlockWords:
     """Words are parted by blanks, by '#', and by the slashes in a face's corners."""
 
     def __init__(self, text: bytes) -> None:
@@ -97,9 +97,9 @@ class Words:
         starts, stops = self.spans.take(self.heads, axis=0).T
         first_two = chars[2:].take(starts).astype(np.uint16) << 8 | chars[1:].take(starts)
         self.kinds = _KINDS.take(first_two) * (stops - starts <= 2)
-        self.totals: list[int] = np.bincount(self.kinds, minlength=len(Kind)).tolist()
+        self.totals: list[int] = np.bincount(self.kinds, minlength=len(Keyword)).tolist()
 
-    def of_kind(self, kind: Kind) -> Statements | None:
+    def of_kind(self, kind: Keyword) -> Statements | None:
         if not self.totals[kind]:
             return None
         if self.totals[kind] == len(self.heads):

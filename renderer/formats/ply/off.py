@@ -7,12 +7,11 @@ import re
 import numpy as np
 
 from renderer.errors import RendererError
-from renderer.formats.models.colors import unit_colors
 from renderer.formats.models.faults import finite
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.polygons import Polygons, checked_indices, point_cloud, polygon_mesh
-from renderer.formats.ply.surplus import report_surplus, uncounted_faces
-from renderer.formats.ply.text import ended_early, read_numbers
+from renderer.formats.models.vertices import unit_colors
+from renderer.formats.ply.text import ended_early, read_numbers, report_surplus, uncounted_faces
 from renderer.geometry.chunks import in_chunks
 from renderer.geometry.indexing import ranges, runs
 from renderer.geometry.vectors import Floats, Indices

@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from renderer.formats.models.colors import unit_colors
 from renderer.formats.models.faults import finite
+from renderer.formats.models.vertices import unit_colors
 from renderer.formats.ply.tables import Column, Table
 from renderer.geometry.chunks import in_chunks
 from renderer.geometry.vectors import Floats

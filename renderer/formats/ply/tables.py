@@ -12,8 +12,14 @@ from numpy.typing import NDArray
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.ply.header import Element, Header, Property
 from renderer.formats.ply.rows import Body, row_starts
-from renderer.formats.ply.surplus import report_surplus, report_uncounted_faces, uncounted_faces
-from renderer.formats.ply.text import Numbers, ended_early, read_numbers
+from renderer.formats.ply.text import (
+    NumberLines,
+    ended_early,
+    read_numbers,
+    report_surplus,
+    report_uncounted_faces,
+    uncounted_faces,
+)
 from renderer.geometry.chunks import in_chunks
 from renderer.geometry.indexing import ranges
 from renderer.geometry.vectors import Indices
@@ -51,7 +57,7 @@ def read_tables(files: ModelFiles, header: Header) -> dict[str, Table]:
     return tables
 
 
-def _a_row_a_line(numbers: Numbers, elements: list[Element]) -> dict[str, Table] | None:
+def _a_row_a_line(numbers: NumberLines, elements: list[Element]) -> dict[str, Table] | None:
     """This is how nearly every text file is written, and it lets a line hold more than the header
     says.
     """

@@ -7,23 +7,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from renderer.errors import RendererError
-from renderer.formats.obj.blocks import read_blocks, regular
-from renderer.formats.obj.numbers import parse_numbers
+from renderer.errors import RendererError, plural
+from renderer.formats.files.blocks import read_blocks, regular
+from renderer.formats.files.numbers import parse_numbers
+from renderer.formats.models.model_files import ModelFiles
 from renderer.geometry.chunks import in_threads
+from renderer.geometry.indexing import ranges
 from renderer.geometry.vectors import Floats, Indices
 
 _COMMENT = re.compile(rb"(?:#|comment\b).*")
 
 
-class Numbers(NamedTuple):
+class NumberLines(NamedTuple):
     values: Floats
     # Where each line that has any starts among the values, and then where the last one ends.
     lines: Indices
     stopped_at: str | None  # the first word that is no number, with which the values end
 
 
-def read_numbers(path: Path, start: int, rewrite: Callable[[bytes], bytes] = bytes) -> Numbers:
+def read_numbers(path: Path, start: int, rewrite: Callable[[bytes], bytes] = bytes) -> NumberLines:
     """`rewrite` is given each block of lines before it is read."""
     # Room for numbers of three characters. What is never written to takes no memory.
     values, lines, total, stopped_at = np.empty(path.stat().st_size // 4), [], 0, None
@@ -35,7 +37,7 @@ def read_numbers(path: Path, start: int, rewrite: Callable[[bytes], bytes] = byt
         total = stop
         if (stopped_at := block.stopped_at) is not None:
             break
-    return Numbers(values[:total], np.concatenate([*lines, [total]]), stopped_at)
+    return NumberLines(values[:total], np.concatenate([*lines, [total]]), stopped_at)
 
 
 def ended_early(path: Path, element: str, stopped_at: str | None) -> RendererError:
@@ -46,7 +48,7 @@ def ended_early(path: Path, element: str, stopped_at: str | None) -> RendererErr
     )
 
 
-def _read_block(text: bytes) -> Numbers:
+def _read_block(text: bytes) -> NumberLines:
     text = regular(text)
     text = _COMMENT.sub(b"", text) if b"#" in text or b"c" in text else text
     chars = np.frombuffer(text, np.uint8)
@@ -57,10 +59,10 @@ def _read_block(text: bytes) -> Numbers:
         memoryview(text.replace(b",", b".") if b"," in text else text)[1:], edges, b"." in text
     )
     if valid.all():
-        return Numbers(values, heads, None)
+        return NumberLines(values, heads, None)
     bad = int(valid.argmin())
     word = text[1:][edges[2 * bad] : edges[2 * bad + 1]]
-    return Numbers(values[:bad], heads[heads < bad], word[:40].decode(errors="replace"))
+    return NumberLines(values[:bad], heads[heads < bad], word[:40].decode(errors="replace"))
 
 
 def _parsed(text: memoryview, edges: Indices, has_fractions: bool) -> tuple[Floats, Indices]:
@@ -69,3 +71,33 @@ def _parsed(text: memoryview, edges: Indices, has_fractions: bool) -> tuple[Floa
         if valid.all():
             return values, valid
     return parse_numbers(text, edges, np.float64)
+
+
+def uncounted_faces(
+    numbers: NumberLines, counted_lines: int, vertices: int, files: ModelFiles
+) -> int:
+    """Return how many lines are left over, if each is a face, and report them. Else return 0."""
+    lines = numbers.lines[counted_lines:]
+    if len(lines) < 2:
+        return 0
+    sizes = numbers.values[lines[:-1]]
+    if not ((sizes >= 3) & (sizes < np.diff(lines)) & (sizes % 1 == 0)).all():
+        return 0
+    corners = numbers.values[ranges(lines[:-1] + 1, sizes.astype(np.int32))]
+    if not ((corners >= 0) & (corners < vertices) & (corners % 1 == 0)).all():
+        return 0
+    report_uncounted_faces(len(sizes), files)
+    return len(sizes)
+
+
+def report_uncounted_faces(count: int, files: ModelFiles) -> None:
+    faces = plural(count, "face")
+    files.report(f"{files.model}: read {count:,} more {faces} than its header counts")
+
+
+def report_surplus(count: int, unit: str, files: ModelFiles) -> None:
+    if count > 0:
+        files.report(
+            f"{files.model}: ignored {count:,} {plural(count, unit)} after the last vertex or face "
+            "that its header counts; a count may be wrong"
+        )

@@ -9,10 +9,10 @@ from functools import partial
 import numpy as np
 
 from renderer.errors import RendererError
-from renderer.formats.models.colors import unit_colors
+from renderer.formats.files.blocks import read_blocks
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.polygons import point_cloud
-from renderer.formats.obj.blocks import read_blocks
+from renderer.formats.models.vertices import unit_colors
 from renderer.formats.ply.text import read_numbers
 from renderer.geometry.indexing import runs
 from renderer.geometry.vectors import Floats

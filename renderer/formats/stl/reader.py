@@ -7,12 +7,19 @@ import re
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
+from renderer.errors import RendererError
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.polygons import Polygons, polygon_mesh
-from renderer.formats.stl.binary import FACET, HEADER_BYTES, read_binary
 from renderer.geometry.indexing import distinct_rows
+from renderer.geometry.vectors import Floats
+from renderer.scene.color import srgb_from_linear
+from renderer.scene.material import Material
 from renderer.scene.mesh import Mesh
+
+HEADER_BYTES = 84
+FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("color", "<u2")])
 
 
 def read_stl(files: ModelFiles) -> Mesh:
@@ -41,3 +48,65 @@ def _is_text(path: Path) -> bool:
     ):
         return True
     return len(start) > 4 and not re.search(rb"[\0-\x08]", start) and b"solid" in start.lower()
+
+
+def read_binary(files: ModelFiles) -> tuple[Floats, Floats | None]:
+    """Return the position of each corner, and the colour of each triangle if there are any."""
+    data = np.fromfile(files.model, np.uint8)
+    if len(data) < HEADER_BYTES:
+        raise RendererError(f"{files.model}: the file is cut off inside its header, or is not STL")
+    header, body = data[:HEADER_BYTES].tobytes(), data[HEADER_BYTES:]
+    stated = int.from_bytes(header[80:], "little")
+    if len(body) == stated * FACET.itemsize - 2:  # the last triangle's spare bytes are left off
+        body = np.append(body, body[-50:-48] if stated > 1 else np.zeros(2, np.uint8))
+    facets = body[: _count(body, stated, files) * FACET.itemsize].view(FACET)
+    # Copied whole.
+    corners = np.ndarray(len(facets), "V36", facets, 12 if len(facets) else 0, FACET.itemsize)
+    return corners.copy().view("<f4").reshape(-1, 3), _colors(header, facets["color"].copy())
+
+
+def _count(body: NDArray[np.uint8], stated: int, files: ModelFiles) -> int:
+    """A file that holds whole triangles only is believed over its count.
+
+    One that was cut off seldom does.
+    """
+    there, spare = divmod(len(body), FACET.itemsize)
+    rest = body[stated * FACET.itemsize :]
+    if stated == there or (stated < there and not rest.any()):  # padding
+        return stated
+    if stated > there and spare:
+        raise RendererError(
+            f"{files.model}: the file is cut off: it has {there:,} of its {stated:,} triangles"
+        )
+    is_a_note = stated and len(rest) and (spare > 2 or (rest < 128).all())
+    if is_a_note:
+        files.report(f"{files.model}: ignored {len(rest):,} bytes after its {stated:,} triangles")
+        return stated
+    files.report(
+        f"{files.model}: it says that it has {stated:,} triangles, and has {there:,}; read those"
+    )
+    return there
+
+
+def _colors(header: bytes, words: NDArray[np.uint16]) -> Floats | None:
+    """Five bits each.
+
+    Materialise names a colour for the whole in the header; VisCAM and SolidView do not.
+    """
+    _, mark, whole = header[:80].partition(b"COLOR=")
+    if mark and len(whole) >= 3:
+        shifts, has_own, plain = (
+            (0, 5, 10),
+            (words < 0x8000) & words.any(),
+            np.divide(list(whole[:3]), 255),
+        )
+    else:
+        shifts, has_own, plain = (10, 5, 0), words >= 0x8000, srgb_from_linear(Material.diffuse)
+    if not (has_own.any() or (mark and plain.any())):
+        return None
+    own = (np.arange(0x8000)[:, None] >> shifts & 31) / 31
+    return (
+        np.vstack([own, plain])
+        .astype(np.float32)
+        .take(np.where(has_own, words & 0x7FFF, 0x8000), axis=0)
+    )

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from renderer.errors import RendererError
+from renderer.formats.files.blocks import read_blocks, regular
+from renderer.formats.files.numbers import parse_numbers
 from renderer.formats.files.text import decoded
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.polygons import Polygons
-from renderer.formats.obj.blocks import read_blocks, regular
-from renderer.formats.obj.numbers import parse_numbers
 from renderer.geometry.chunks import in_threads
 from renderer.geometry.indexing import runs
 from renderer.geometry.vectors import Floats, Indices

@@ -35,14 +35,14 @@ _COLOR = re.compile(r"\s*#([0-9a-fA-F]{6})([0-9a-fA-F]{2})?")
 
 
 @dataclass(slots=True)
-class Element:
+class MarkupElement:
     tag: str
     attributes: dict[str, str]  # by their names as written, with any prefix
-    children: list["Element"] = field(default_factory=list)
+    children: list["MarkupElement"] = field(default_factory=list)
     text: str = ""  # of <metadata> alone
     rows: Floats | None = None  # of a list. A colour is the number 0xRRGGBBAA
 
-    def all(self, *path: str) -> Iterator["Element"]:
+    def all(self, *path: str) -> Iterator["MarkupElement"]:
         """Yield what lies at the end of a path of tags."""
         for child in self.children:
             if child.tag == path[0]:
@@ -53,7 +53,7 @@ class Element:
         return next(rows, np.empty((0, 3)))
 
 
-def parse_markup(data: bytes) -> Element:
+def parse_markup(data: bytes) -> MarkupElement:
     """Return the root."""
     builder, place = _Builder(), 0
     while opening := _OPENING.search(data, place):
@@ -77,7 +77,7 @@ def parse_markup(data: bytes) -> Element:
 
 class _Builder:
     def __init__(self) -> None:
-        self._open = [Element("", {})]
+        self._open = [MarkupElement("", {})]
         self._core: str | None = None  # the root's namespace
         # By prefix, for each open element. Expat could do this, but refuses a prefix that is not
         # declared, as some of the 3MF Consortium's own samples have.
@@ -91,7 +91,7 @@ class _Builder:
         parser.CharacterDataHandler = self._text
 
     @property
-    def innermost(self) -> Element | None:
+    def innermost(self) -> MarkupElement | None:
         return None if self._passed_over else self._open[-1]
 
     def feed(self, data: bytes, start: int, stop: int) -> None:
@@ -102,7 +102,7 @@ class _Builder:
             if self._bytes - self._parser.CurrentByteIndex > 4 * _MAX_TAG_BYTES:
                 raise InvalidError(f"a tag is over the limit of {4 * _MAX_TAG_BYTES >> 20} MiB")
 
-    def finish(self) -> Element:
+    def finish(self) -> MarkupElement:
         self._parser.Parse(b"", True)
         return self._open[0].children[0]
 
@@ -129,7 +129,7 @@ class _Builder:
         self._elements += 1
         if self._elements > MAX_ELEMENTS:
             raise InvalidError(f"its XML is over the limit of {MAX_ELEMENTS:,} elements")
-        parent.children.append(element := Element(tag, attributes))
+        parent.children.append(element := MarkupElement(tag, attributes))
         self._open.append(element)
         self._namespaces.append(namespaces)
 
@@ -158,7 +158,7 @@ def _row(list_tag: str, attributes: dict[str, str]) -> list[float]:
     raise InvalidError(f"expected a number for each of {', '.join(names[:required])}")
 
 
-def listed(element: Element, attribute: str) -> list[float]:
+def listed(element: MarkupElement, attribute: str) -> list[float]:
     """Return the numbers in an attribute, or none if it is absent."""
     text = element.attributes.get(attribute, "")
     try:

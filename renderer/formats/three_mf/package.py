@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from renderer.errors import RendererError
 from renderer.formats.models.faults import InvalidError
 from renderer.formats.models.model_files import ModelFiles
-from renderer.formats.three_mf.markup import Element, parse_markup
+from renderer.formats.three_mf.markup import MarkupElement, parse_markup
 
 MAX_UNPACKED_BYTES = 2 << 30
 
@@ -28,7 +28,7 @@ class Package:
             raise InvalidError(f"the archive has no {name!r}")
         return self._archive.read(self._members[plain_name(name)])
 
-    def entries(self, name: str, tag: str) -> list[Element]:
+    def entries(self, name: str, tag: str) -> list[MarkupElement]:
         """Return the root's children of one tag, from an XML file that need not be there."""
         return list(parse_markup(self.read(name)).all(tag)) if name in self else []
 

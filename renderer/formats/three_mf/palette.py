@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from renderer.formats.models.faults import InvalidError
-from renderer.formats.three_mf.markup import Element, listed
+from renderer.formats.three_mf.markup import MarkupElement, listed
 from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.color import linear_from_srgb, srgb_from_linear
 from renderer.scene.material import Material
@@ -19,30 +19,30 @@ _MAX_INGREDIENTS = 32  # layers, or materials that are mixed
 _PLAIN = np.append(srgb_from_linear(np.array(Material.diffuse)), 1)
 
 
-class Paint(NamedTuple):
+class TextureUse(NamedTuple):
     """A texture, as a group uses it."""
 
     texture: str  # the id of a <texture2d>
     backdrop: tuple[float, ...] | None = None  # the linear colour that shows through its alpha
 
 
-class _Group(NamedTuple):
+class _PropertyGroup(NamedTuple):
     colors: Floats  # sRGB and alpha, a row for each place
     uvs: Floats | None = None
-    paint: Paint | None = None
+    paint: TextureUse | None = None
 
 
 class Palette:
     """The places of all the groups, one after another. The first is for what has no colour."""
 
-    def __init__(self, model: Element, report: Callable[[str], None]) -> None:
+    def __init__(self, model: MarkupElement, report: Callable[[str], None]) -> None:
         self._report = report
-        self._groups: dict[float, _Group] = {}  # by id
+        self._groups: dict[float, _PropertyGroup] = {}  # by id
         for resources in model.all("resources"):
             for given in resources.children:
                 if (group := self._group(given)) and (id_ := listed(given, "id")):
                     self._groups[id_[0]] = group
-        groups = [_Group(_PLAIN[None]), *self._groups.values()]
+        groups = [_PropertyGroup(_PLAIN[None]), *self._groups.values()]
         sizes = [len(group.colors) for group in groups]
         ends = np.cumsum(sizes).tolist()
         self._spans = dict(zip(self._groups, map(range, ends, ends[1:]), strict=True))
@@ -75,28 +75,30 @@ class Palette:
             np.where(is_known, starts + places, 0).astype(np.uint32), (len(triangles), 3)
         )
 
-    def _group(self, given: Element) -> _Group | None:
+    def _group(self, given: MarkupElement) -> _PropertyGroup | None:
         if given.tag.endswith("displayproperties"):
             self._report("ignored its display properties, such as metal and translucency")
         if given.rows is not None and given.tag in ("basematerials", "colorgroup"):
-            return _Group(_unpacked(given.rows[:, 0]))
+            return _PropertyGroup(_unpacked(given.rows[:, 0]))
         if given.rows is not None and given.tag == "texture2dgroup":
-            paint = Paint(given.attributes.get("texid", ""))
-            return _Group(np.ones((len(given.rows), 4)), given.rows, paint)
+            paint = TextureUse(given.attributes.get("texid", ""))
+            return _PropertyGroup(np.ones((len(given.rows), 4)), given.rows, paint)
         if given.tag == "compositematerials":
             return self._mixtures(given)
         return self._layers(given) if given.tag == "multiproperties" else None
 
-    def _mixtures(self, given: Element) -> _Group | None:
+    def _mixtures(self, given: MarkupElement) -> _PropertyGroup | None:
         bases = self._groups.get([*listed(given, "matid"), math.nan][0])
         chosen = np.array(listed(given, "matindices"))
         if not bases or not len(chosen) or not _within(chosen, bases):
             return None
         shares = _padded(given, "composite", "values", len(chosen))
         shares[shares.sum(axis=1) <= 0] = 1
-        return _Group(shares / shares.sum(axis=1, keepdims=True) @ bases.colors[chosen.astype(int)])
+        return _PropertyGroup(
+            shares / shares.sum(axis=1, keepdims=True) @ bases.colors[chosen.astype(int)]
+        )
 
-    def _layers(self, given: Element) -> _Group | None:
+    def _layers(self, given: MarkupElement) -> _PropertyGroup | None:
         """Lay each layer over those before it, in linear light. Only one texture can be kept."""
         ids = listed(given, "pids")
         places = _padded(given, "multi", "pindices", len(ids))
@@ -119,7 +121,9 @@ class Palette:
                 tint = linear_from_srgb(layer.colors[own, :3])
                 alpha = layer.colors[own, 3:] if depth else 1
                 color = color + alpha * (tint - color) if mixes else color * tint
-        return _Group(np.column_stack([srgb_from_linear(color), np.ones(len(color))]), uvs, paint)
+        return _PropertyGroup(
+            np.column_stack([srgb_from_linear(color), np.ones(len(color))]), uvs, paint
+        )
 
 
 def _unpacked(numbers: Floats) -> Floats:
@@ -128,7 +132,7 @@ def _unpacked(numbers: Floats) -> Floats:
     return colors
 
 
-def _padded(group: Element, tag: str, attribute: str, width: int) -> Floats:
+def _padded(group: MarkupElement, tag: str, attribute: str, width: int) -> Floats:
     """Return a row for each of a group's entries. Numbers that one lacks are 0."""
     if width > _MAX_INGREDIENTS:
         raise InvalidError(f"a <{group.tag}> is over the limit of {_MAX_INGREDIENTS} ingredients")
@@ -139,5 +143,5 @@ def _padded(group: Element, tag: str, attribute: str, width: int) -> Floats:
     return table
 
 
-def _within(places: Floats, group: _Group) -> bool:
+def _within(places: Floats, group: _PropertyGroup) -> bool:
     return bool(((places >= 0) & (places < len(group.colors))).all())

@@ -15,9 +15,9 @@ from renderer.formats.models.names import unused_name
 from renderer.formats.models.placing import Node, placed_mesh, scaling
 from renderer.formats.models.polygons import checked_indices
 from renderer.formats.models.xml_files import reading_as
-from renderer.formats.three_mf.markup import Element, listed, parse_markup
+from renderer.formats.three_mf.markup import MarkupElement, listed, parse_markup
 from renderer.formats.three_mf.package import Package, plain_name
-from renderer.formats.three_mf.palette import Paint, Palette
+from renderer.formats.three_mf.palette import Palette, TextureUse
 from renderer.formats.three_mf.slicers import Slicer, is_cura_tool
 from renderer.geometry.indexing import split_vertices, with_copies
 from renderer.geometry.vectors import Floats, Indices
@@ -31,7 +31,7 @@ _KNOWN_EXTENSIONS = ("/core/", "production", "material", "beamlattice", "boolean
 _ENCRYPTED = b"%3McF"
 
 
-class _Key(NamedTuple):
+class _ObjectKey(NamedTuple):
     model: str  # its name in the archive
     object: str | None  # an id there, or None for its build
     # A group and a place in it. SolidWorks puts them on the object that holds this one.
@@ -40,8 +40,8 @@ class _Key(NamedTuple):
 
 
 class _Model(NamedTuple):
-    root: Element
-    objects: dict[str | None, Element]  # by id
+    root: MarkupElement
+    objects: dict[str | None, MarkupElement]  # by id
     palette: Palette
     millimeters: float  # in its unit
 
@@ -62,11 +62,13 @@ class _Build:
         self._main = package.main_model()
         self._models: dict[str, _Model] = {}
         self._materials: dict[str, Material] = {}
-        self._material_names: dict[tuple[str, Paint], str] = {}
+        self._material_names: dict[tuple[str, TextureUse], str] = {}
 
     def mesh(self) -> Mesh:
         to_millimeters = scaling(self._model(self._main).millimeters)
-        mesh = placed_mesh(_Key(self._main, None), to_millimeters, self._node, self._package.files)
+        mesh = placed_mesh(
+            _ObjectKey(self._main, None), to_millimeters, self._node, self._package.files
+        )
         mesh.materials, mesh.up = self._materials, "z"
         return mesh
 
@@ -87,7 +89,7 @@ class _Build:
             self._models[name] = _Model(root, objects, palette, _MILLIMETERS.get(unit, 1))
         return self._models[name]
 
-    def _node(self, key: _Key) -> Node:
+    def _node(self, key: _ObjectKey) -> Node:
         model = self._model(key.model)
         if key.object is None:
             if not (items := list(model.root.all("build", "item"))):
@@ -116,7 +118,7 @@ class _Build:
             self._package.report(f"left out the object {name or number!r}, which {cause}")
         return Node(shown, children)
 
-    def _operands(self, found: Element) -> Iterator[Element]:
+    def _operands(self, found: MarkupElement) -> Iterator[MarkupElement]:
         """Yield what stands for a boolean shape: its base, and whatever is added to that."""
         for shape in found.all("booleanshape"):
             yield shape
@@ -125,19 +127,23 @@ class _Build:
             else:
                 self._package.report(f"an object is shown without its boolean {operation[:40]}")
 
-    def _children(self, links: Iterable[Element], holder: _Key) -> list[tuple[Hashable, Floats]]:
+    def _children(
+        self, links: Iterable[MarkupElement], holder: _ObjectKey
+    ) -> list[tuple[Hashable, Floats]]:
         children: list[tuple[Hashable, Floats]] = []
         for link in links:
             paths = (path for key, path in link.attributes.items() if key.split(":")[-1] == "path")
             model = plain_name(next(paths, "")) or holder.model
-            key = _Key(model, link.attributes["objectid"], name=holder.name)
+            key = _ObjectKey(model, link.attributes["objectid"], name=holder.name)
             units = self._model(model).millimeters / self._model(holder.model).millimeters
             if model == holder.model:
                 key = key._replace(color=holder.color)
             children.append((key, _transform(link) @ scaling(units)))
         return children
 
-    def _pieces(self, found: Element, key: _Key, name: str) -> Iterator[tuple[Part, Mesh]]:
+    def _pieces(
+        self, found: MarkupElement, key: _ObjectKey, name: str
+    ) -> Iterator[tuple[Part, Mesh]]:
         files, palette = self._package.files, self._model(key.model).palette
         for mesh in (*found.all("mesh"), *found.all("displacementmesh")):
             if mesh.tag == "displacementmesh":
@@ -159,7 +165,7 @@ class _Build:
                 for paint, piece in _painted(positions, corners, places, palette):
                     yield Part(name, material=paint and self._material(key.model, paint)), piece
 
-    def _material(self, model: str, paint: Paint) -> str:
+    def _material(self, model: str, paint: TextureUse) -> str:
         from renderer.formats.three_mf.textures import textured_material
 
         if (model, paint) not in self._material_names:
@@ -171,7 +177,7 @@ class _Build:
 
 def _painted(
     positions: Floats, corners: Indices, places: Indices, palette: Palette
-) -> Iterator[tuple[Paint | None, Mesh]]:
+) -> Iterator[tuple[TextureUse | None, Mesh]]:
     """Yield a mesh for each texture, given the place in the palette of each corner."""
     numbers = palette.paint_numbers[places[:, 0]]
     distinct = np.flatnonzero(np.bincount(numbers)).tolist()
@@ -191,7 +197,7 @@ def _painted(
         yield paint, mesh
 
 
-def _transform(link: Element) -> Floats:
+def _transform(link: MarkupElement) -> Floats:
     """It is written for row vectors, and without its last column."""
     matrix = np.eye(4)
     if numbers := listed(link, "transform"):

@@ -8,7 +8,7 @@ from xml.parsers.expat import ExpatError
 import numpy as np
 
 from renderer.formats.models.faults import InvalidError
-from renderer.formats.three_mf.markup import Element, listed
+from renderer.formats.three_mf.markup import MarkupElement, listed
 from renderer.formats.three_mf.package import Package
 from renderer.geometry.vectors import Floats
 
@@ -54,7 +54,7 @@ class Slicer:
             if not self._is_printed(part.attributes.get("subtype", "normal_part"))
         }
 
-    def _notes(self, name: str) -> dict[str | None, Element]:
+    def _notes(self, name: str) -> dict[str | None, MarkupElement]:
         try:
             return {own.attributes.get("id"): own for own in self._package.entries(name, "object")}
         except (ExpatError, InvalidError):  # as Bambu Studio's command line leaves them
@@ -67,13 +67,13 @@ class Slicer:
         return kind in ("ModelPart", "normal_part")
 
 
-def is_cura_tool(found: Element) -> bool:
+def is_cura_tool(found: MarkupElement) -> bool:
     return any(
         entry.attributes.get("name") in _CURA_TOOLS and entry.text.strip().lower() == "true"
         for entry in found.all("metadatagroup", "metadata")
     )
 
 
-def _settings(owner: Element) -> dict[str | None, str]:
+def _settings(owner: MarkupElement) -> dict[str | None, str]:
     entries = (entry.attributes for entry in owner.all("metadata"))
     return {entry.get("key"): entry.get("value", "") for entry in entries}

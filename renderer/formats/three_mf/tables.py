@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from renderer.formats.obj.blocks import BLOCK_BYTES
-from renderer.formats.obj.numbers import parse_numbers
+from renderer.formats.files.blocks import BLOCK_BYTES
+from renderer.formats.files.numbers import parse_numbers
 from renderer.geometry.chunks import in_threads
 from renderer.geometry.vectors import Floats
 

@@ -4,16 +4,16 @@ import numpy as np
 
 from renderer.errors import RendererError
 from renderer.formats.images.reader import Pixels, read_pixels, without_alpha
-from renderer.formats.three_mf.markup import Element
+from renderer.formats.three_mf.markup import MarkupElement
 from renderer.formats.three_mf.package import Package
-from renderer.formats.three_mf.palette import Paint
+from renderer.formats.three_mf.palette import TextureUse
 from renderer.scene.color import linear_from_srgb, srgb_from_linear
 from renderer.scene.material import Material, Texture, frozen, full_scale, has_alpha
 
 _WRAPS = {"mirror": "mirror", "clamp": "clamp", "none": "clamp"}
 
 
-def textured_material(package: Package, model: Element, paint: Paint) -> Material:
+def textured_material(package: Package, model: MarkupElement, paint: TextureUse) -> Material:
     textures = model.all("resources", "texture2d")
     given = next((t.attributes for t in textures if t.attributes.get("id") == paint.texture), {})
     if (path := given.get("path", "")) not in package:

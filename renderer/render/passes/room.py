@@ -6,7 +6,7 @@ from renderer.gpu.targets import Rect, RenderTargets, aim, clear, read
 from renderer.render.draw_meshes import draw_meshes
 from renderer.render.pass_inputs import Pass, ShaderInputs
 from renderer.render.resolved import ResolvedFrame
-from renderer.scene.indoors import Room, is_inside
+from renderer.scene.default_lighting import Room, is_inside
 from renderer.scene.view import View, look_at, projection
 
 _SIDE = 16  # pixels, of each face of a cube

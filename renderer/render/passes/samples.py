@@ -9,13 +9,13 @@ from renderer.gpu.targets import ADD, Rect, RenderTargets, clear
 from renderer.render.passes.resolve import background_of, resolve_samples
 from renderer.render.passes.screen import canvas_covers
 from renderer.render.resolved import ResolvedFrame
-from renderer.scene.sampling import Sample, pattern, sample_count
+from renderer.scene.sampling import CameraSample, pattern, sample_count
 
 _HELD = 4  # so many samples are each kept in a target of their own; more are summed as they come
 
 
 class _Plan(NamedTuple):
-    samples: tuple[Sample, ...]  # drawn one after another
+    samples: tuple[CameraSample, ...]  # drawn one after another
     multisamples: int  # or drawn at once, by the driver
     format: str
     is_direct: bool  # what is drawn is already the picture
@@ -42,7 +42,7 @@ class Samples:
     def remaining(self) -> int:
         return len(self._plan.samples) - self._drawn
 
-    def each(self, steps: slice) -> Iterator[tuple[Sample, moderngl.Framebuffer]]:
+    def each(self, steps: slice) -> Iterator[tuple[CameraSample, moderngl.Framebuffer]]:
         """Yield some of the samples, each with a cleared target to draw it into."""
         frame, plan = self._frame, self._plan
         numbers = range(len(plan.samples))[steps]

@@ -53,7 +53,7 @@ def test_a_file_with_no_vertices_is_refused(read):
 
 
 def test_a_line_over_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr("renderer.formats.obj.blocks.MAX_LINE_BYTES", 1000)
+    monkeypatch.setattr("renderer.formats.files.blocks.MAX_LINE_BYTES", 1000)
     with pytest.raises(RendererError, match="a line is over the limit"):
         read("v" + " 1" * 1000)
 

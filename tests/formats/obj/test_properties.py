@@ -81,7 +81,7 @@ def spell(tables, triangles, random):
 @given(meshes(), st.randoms(use_true_random=True), st.sampled_from([40, 100, 1 << 19]))
 def test_a_mesh_reads_back_the_same_in_any_spelling(read, mesh, random, block_bytes):
     tables, triangles = mesh
-    with patch("renderer.formats.obj.blocks.BLOCK_BYTES", block_bytes):
+    with patch("renderer.formats.files.blocks.BLOCK_BYTES", block_bytes):
         found = read(spell(tables, triangles, random))
 
     assert found.problems == []
@@ -152,7 +152,7 @@ def test_a_damaged_file_loads_or_raises_our_own_error(
     write("model.mtl", damaged(LIBRARY, library_changes))
     mesh = None
     with (
-        patch("renderer.formats.obj.blocks.BLOCK_BYTES", block_bytes),
+        patch("renderer.formats.files.blocks.BLOCK_BYTES", block_bytes),
         contextlib.suppress(RendererError),
     ):
         mesh = read(damaged(MODEL, model_changes))

@@ -6,10 +6,10 @@ import numpy as np
 
 from renderer.errors import RendererError
 from renderer.formats.images.reader import Pixels, channel_of, holds_normals, read_each
-from renderer.formats.models.colors import unit_colors
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.placing import join_placed
 from renderer.formats.models.polygons import Polygons, checked_indices, with_face_colors
+from renderer.formats.models.vertices import unit_colors
 from renderer.geometry.vectors import Floats
 from renderer.scene.material import Material, highlight_of
 from renderer.scene.mesh import Mesh, Part

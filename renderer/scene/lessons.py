@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from renderer.errors import suggest
 from renderer.scene import kinds
 from renderer.scene.camera import Camera
+from renderer.scene.kinds import InstanceOf, Text
 from renderer.scene.lights import SpotLight
 from renderer.scene.material import Material
 from renderer.scene.settings import Settings
@@ -13,6 +14,10 @@ from renderer.scene.settings import Settings
 # Controls that are not one setting.
 GROUPS = ("shading", "lighting", "shape", "parameters", "arrangement", "falloff")
 _EDITABLE = (kinds.Choice, kinds.Color, kinds.Flag, kinds.Number, kinds.Vector)
+
+
+MAX_VARIANTS = 64
+_LENS = {"aperture", "focus"}
 
 
 class LessonControls(NamedTuple):
@@ -38,3 +43,31 @@ class LessonControls(NamedTuple):
             if name not in known:
                 raise ValueError(f"there is no control '{name}'{suggest(name, known)}")
         return tuple(dict.fromkeys(names))
+
+
+class VariantTables(NamedTuple):
+    """Each is a `label`, and the settings of the scene that it changes.
+
+    It may also have a `material` to lay over every object, and the lens of its `camera`.
+    """
+
+    parse_setting: Callable[[str, Any], Any]
+
+    def parse(self, value: Any) -> tuple[dict[str, Any], ...]:
+        is_list = isinstance(value, list | tuple) and len(value) <= MAX_VARIANTS and len(value) != 1
+        if not (
+            is_list and all(isinstance(table, Mapping) and "label" in table for table in value)
+        ):
+            raise ValueError(f"expected 2 to {MAX_VARIANTS} tables, each with a label")
+        return tuple(
+            {name: self._value(name, own) for name, own in table.items()} for table in value
+        )
+
+    def _value(self, name: str, value: Any) -> Any:
+        if name == "material":
+            return InstanceOf(Material).parse(value)
+        if name == "camera" and isinstance(value, Mapping) and value.keys() <= _LENS:
+            return {key: Camera.parse(key, own) for key, own in value.items()}
+        if name in ("objects", "camera", "size", "variants"):
+            raise ValueError(f"they all have the scene's {name}")
+        return Text().parse(value) if name == "label" else self.parse_setting(name, value)

@@ -1,1 +1,0 @@
-"""The objects of trimesh that a program holds."""
