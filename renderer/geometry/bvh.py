@@ -1,5 +1,4 @@
-"""A bounding volume hierarchy: a binary tree of boxes, so that a ray meets few of a scene's
-triangles.
+"""A bounding volume hierarchy: a binary tree of boxes, so that a ray meets few triangles.
 
 It is built from the bottom up, by parallel locally-ordered clustering (Meister and Bittner 2018).
 The boxes are lined up along a space-filling curve. Each finds the neighbour with which it makes the
@@ -32,10 +31,8 @@ def build_bvh(low: Floats, high: Floats) -> Bvh:
     numbers = curve_order(low + high).astype(np.int32)
     # So that one minimum joins two boxes.
     boxes = np.concatenate([low, -high]).take(numbers, axis=1)
-    children, child_boxes = (
-        np.empty((count - 1, 2), np.int32),
-        np.empty((count - 1, 2, 6), np.float32),
-    )
+    children = np.empty((count - 1, 2), np.int32)
+    child_boxes = np.empty((count - 1, 2, 6), np.float32)
     made = depth = 0
     while len(numbers) > 1:
         left, right = _pairs(boxes)
@@ -49,7 +46,9 @@ def build_bvh(low: Floats, high: Floats) -> Bvh:
         stays = np.ones(len(numbers), bool)
         stays[right] = False
         kept = np.flatnonzero(stays)
-        boxes, numbers, made, depth = boxes.take(kept, axis=1), numbers[kept], new.stop, depth + 1
+        boxes, numbers = boxes.take(kept, axis=1), numbers[kept]
+        made = new.stop
+        depth += 1
     child_boxes[:, :, 3:] *= -1
     return Bvh(children, child_boxes.reshape(-1, 2, 2, 3), depth)
 
@@ -83,9 +82,8 @@ def curve_order(points: Floats) -> NDArray[np.intp]:
     """
     points = points - points.min(axis=1, keepdims=True)
     cells = (points / (points.max() or 1) * (2**_BITS - 1)).astype(np.int32)
-    half = np.arange(1 << 11, dtype=np.uint64)
-    spread = np.bitwise_or.reduce(
-        [(half >> np.uint64(bit) & np.uint64(1)) << np.uint64(3 * bit) for bit in range(11)]
-    )
-    x, y, z = spread.take(cells & 2047) | spread.take(cells >> 11) << np.uint64(33)
-    return np.argsort(x << np.uint64(2) | y << np.uint64(1) | z)
+    # For each number of 11 bits, the same bits with two zeros after each.
+    halves = np.arange(1 << 11, dtype=np.uint64)
+    spread = np.bitwise_or.reduce([(halves >> bit & 1) << 3 * bit for bit in range(11)])
+    x, y, z = spread.take(cells & 2047) | spread.take(cells >> 11) << 33
+    return np.argsort(x << 2 | y << 1 | z)

@@ -23,7 +23,8 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
     """Yield `work(item)` for each item in order, taking items only a little ahead of need."""
     items = iter(items)
     first = list(islice(items, 2))
-    items, alone = chain(iter(first), items), len(first) < 2 or THREADS == 1
+    items = chain(iter(first), items)
+    alone = len(first) < 2 or THREADS == 1
     del first  # or they would be kept to the end
     if alone:
         yield from map(work, items)
@@ -41,17 +42,14 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
     with ThreadPoolExecutor(THREADS - 1) as pool:
         jobs: deque[tuple[Future[Result], Item]] = deque()
         while True:
-            jobs.extend(
-                (pool.submit(work, item), item) for item in islice(items, 2 * THREADS - len(jobs))
-            )
+            for item in islice(items, 2 * THREADS - len(jobs)):
+                jobs.append((pool.submit(work, item), item))
             if not jobs:
                 return
             # Rather than wait, this thread takes back a job that no other has started.
-            taken = (
-                None
-                if jobs[0][0].done()
-                else next((n for n, job in enumerate(jobs) if job[0].cancel()), None)
-            )
+            taken = None
+            if not jobs[0][0].done():
+                taken = next((n for n, (future, _) in enumerate(jobs) if future.cancel()), None)
             if taken is None:
                 yield jobs.popleft()[0].result()
             else:
@@ -60,8 +58,5 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
 
 def in_chunks(work: Callable[[slice], Result], count: int, rows: int = CHUNK_ROWS) -> list[Result]:
     """Return `work(piece)` for slices that cover `range(count)`."""
-    return list(
-        in_threads(
-            work, (slice(start, min(start + rows, count)) for start in range(0, count, rows))
-        )
-    )
+    pieces = (slice(start, min(start + rows, count)) for start in range(0, count, rows))
+    return list(in_threads(work, pieces))

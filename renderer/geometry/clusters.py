@@ -1,6 +1,4 @@
-"""Sorting triangles into small clusters, so that a cluster that cannot be seen can be skipped
-whole.
-"""
+"""Sorting triangles into small clusters, so that a hidden one can be skipped whole."""
 
 from typing import NamedTuple
 
@@ -22,44 +20,35 @@ class Clusters(NamedTuple):
 
 
 def cluster(positions: Floats, triangles: Indices) -> Clusters:
-    """Group triangles by the cells of an octree, at the level where a cell holds about a
-    hundred.
-    """
+    """Group triangles by the cells of an octree, at the level where one holds about a hundred."""
     axes = np.ascontiguousarray(positions.T, np.float32)
     order, codes = sort_with_order(_morton_codes(axes).take(triangles[:, 0]))
     changes = codes[1:] ^ codes[:-1]
-    cell = next(
-        1 << bit for bit in range(32) if np.count_nonzero(changes >= 1 << bit) <= len(codes) // _AIM
-    )
+    most = len(codes) // _AIM
+    cell = next(1 << bit for bit in range(32) if np.count_nonzero(changes >= 1 << bit) <= most)
     starts = np.union1d(np.flatnonzero(changes >= cell) + 1, np.arange(0, len(codes), 16 * _AIM))
-    return Clusters(
-        order, np.append(starts, len(codes)), *_spheres(axes, triangles.take(order, axis=0), starts)
-    )
+    centers, radii = _spheres(axes, triangles.take(order, axis=0), starts)
+    return Clusters(order, np.append(starts, len(codes)), centers, radii)
 
 
 def _spheres(axes: Floats, triangles: Indices, starts: Indices) -> tuple[Floats, Floats]:
     low, high = np.empty((2, 3, len(starts)))
     for axis, values in enumerate(axes):
         values = values.take(triangles.ravel())
-        low[axis], high[axis] = (
-            np.minimum.reduceat(values, 3 * starts),
-            np.maximum.reduceat(values, 3 * starts),
-        )
+        low[axis] = np.minimum.reduceat(values, 3 * starts)
+        high[axis] = np.maximum.reduceat(values, 3 * starts)
     return (low + high) / 2, np.linalg.norm(high - low, axis=0) / 2
 
 
 def _morton_codes(axes: Floats) -> NDArray[np.uint32]:
-    """Interleave the bits of each point's coordinates, so that points that are near get codes that
-    are near.
-    """
+    """Interleave the bits of each point's coordinates, so that near points get near codes."""
     numbers = np.arange(1 << _BITS, dtype=np.uint32)
-    spread = np.sum(
-        [(numbers >> bit & 1) << 3 * bit for bit in range(_BITS)], axis=0, dtype=np.uint32
-    )
+    bits = [(numbers >> bit & 1) << 3 * bit for bit in range(_BITS)]
+    spread = np.sum(bits, axis=0, dtype=np.uint32)
     axes = np.nan_to_num(axes, posinf=0, neginf=0)  # a vertex that no face uses may hold anything
     low = axes.min(axis=1, keepdims=True)
-    cells = ((axes - low) * (((1 << _BITS) - 1) / (float((axes - low).max()) or 1))).astype(np.intp)
-    codes: NDArray[np.uint32] = (
-        spread.take(cells[0]) | spread.take(cells[1]) << 1 | spread.take(cells[2]) << 2
-    )
-    return codes
+    offsets = axes - low
+    last_cell = (1 << _BITS) - 1
+    cells = (offsets * (last_cell / (float(offsets.max()) or 1))).astype(np.intp)
+    x, y, z = spread.take(cells)
+    return np.asarray(x | y << 1 | z << 2)

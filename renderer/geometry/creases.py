@@ -1,5 +1,4 @@
-"""Dividing the faces round a vertex into fans: runs that meet along smooth edges, and so share a
-normal.
+"""Dividing the faces round a vertex into fans, which meet along smooth edges and share a normal.
 
 Scans often wind neighbouring triangles against each other. Such an edge is judged as if one of the
 two were turned over, and each side then takes the shared normal turned to its own front.
@@ -47,11 +46,9 @@ def split_into_fans(
         fans, sums = _fans(found, math.radians(crease))
         used = np.zeros(sums.shape[1], bool)
         used[fans] = True
-        return (
-            chosen,
-            (np.cumsum(used) - 1).take(fans),
-            unit(sums.compress(used, axis=1)).T.astype(np.float32, order="C"),
-        )
+        renumbered = (np.cumsum(used) - 1).take(fans)
+        normals = unit(sums.compress(used, axis=1)).T.astype(np.float32, order="C")
+        return chosen, renumbered, normals
 
     normals = []
     for chosen, fans, piece in in_threads(divide, pairwise(cuts)):
@@ -62,9 +59,7 @@ def split_into_fans(
 
 
 def _look_up(surface: MeasuredTriangles, corners: Indices) -> tuple[Indices, _Corners]:
-    """Return those of the corners, which are in order of hub, that have an area, and what is known
-    of them.
-    """
+    """Given corners in order of hub, return those that have an area, and what is known of them."""
     triangle = corners // 3
     place = corners - 3 * triangle
     angle = surface.angles.ravel().take(place * len(surface.hubs) + triangle)
@@ -85,53 +80,44 @@ def _fans(corners: _Corners, crease: float) -> tuple[Indices, Floats]:
     hub, ahead, behind, normal, angle = corners
     # Most hubs of a scan are here only for their winding. Turn each face to agree with its hub's
     # first: if the faces then lie close together and close up into a ring, there is no need to
-    # trace edges.
+    # follow edges.
     turned = dot(normal, normal.compress(run_starts(hub), axis=1).take(hub, axis=1)) < 0
     sign = 1 - 2 * turned.astype(np.float32)
     sums = sum_by(hub, normal * (sign * angle), 0)
-    traced = np.bincount(hub, sign * np.subtract(ahead, behind, dtype=np.float64)) != 0
-    traced[
-        hub[
-            sign * dot(normal, unit(sums).astype(np.float32).take(hub, axis=1))
-            < math.cos(min(crease, 1.5) / 2)
-        ]
-    ] = True
-    fans = hub + turned * len(traced)
+    # Round a closed ring, every neighbour is once ahead and once behind.
+    in_doubt = np.bincount(hub, sign * np.subtract(ahead, behind, dtype=np.float64)) != 0
+    cosines = sign * dot(normal, unit(sums).astype(np.float32).take(hub, axis=1))
+    in_doubt[hub[cosines < math.cos(min(crease, 1.5) / 2)]] = True
+    fans = hub + turned * len(in_doubt)
 
-    rest = np.flatnonzero(traced.take(hub))
-    labels, traced_sums = _trace(
-        _Corners(*(array.take(rest, axis=-1) for array in corners)), crease
-    )
-    fans[rest] = 2 * len(traced) + labels
-    return fans, np.concatenate([sums, -sums, traced_sums], axis=1)
+    rest = np.flatnonzero(in_doubt.take(hub))
+    corners_left = _Corners(*(array.take(rest, axis=-1) for array in corners))
+    labels, fan_sums = _follow_edges(corners_left, crease)
+    fans[rest] = 2 * len(in_doubt) + labels
+    return fans, np.concatenate([sums, -sums, fan_sums], axis=1)
 
 
-def _trace(corners: _Corners, crease: float) -> tuple[Indices, Floats]:
+def _follow_edges(corners: _Corners, crease: float) -> tuple[Indices, Floats]:
     """Find fans by following smooth edges. Returns as `_fans` does."""
     count = len(corners.hub)
     a, b, against = _neighbours(corners)
     cosine = dot(corners.normal.take(a, axis=1), corners.normal.take(b, axis=1))
     # The slack keeps flat faces together at a crease of 0. Faces back to back never join.
-    smooth = np.flatnonzero(
-        np.where(against, -cosine, cosine) >= max(math.cos(crease) - 1e-6, -0.99)
-    )
+    least = max(math.cos(crease) - 1e-6, -0.99)
+    smooth = np.flatnonzero(np.where(against, -cosine, cosine) >= least)
     a, b, against = a.take(smooth), b.take(smooth), against.take(smooth)
     weighted = corners.normal * corners.angle
     if against.any():
         # Give each corner a second node for its back, and link front to back across these edges.
-        a, b = (
-            np.concatenate([a, a + count]),
-            np.concatenate([b + count * against, b + count * ~against]),
-        )
+        a = np.concatenate([a, a + count])
+        b = np.concatenate([b + count * against, b + count * ~against])
         weighted = np.concatenate([weighted, -weighted], axis=1)
     labels = components(weighted.shape[1], a, b)
     return labels[:count], sum_by(labels, weighted, 0)
 
 
 def _neighbours(corners: _Corners) -> tuple[Indices, Indices, NDArray[np.bool_]]:
-    """Return the pairs of corners at a hub that share an edge, and whether both run along it the
-    same way.
-    """
+    """Return the pairs of corners at a hub that share an edge, and if both run the same way."""
     edges = (corners.hub[:, None] << 32 | np.stack([corners.ahead, corners.behind], axis=1)).ravel()
     order = np.argsort(edges, kind="stable")  # nearly in order already, which this sort is quick at
     edges = edges.take(order)

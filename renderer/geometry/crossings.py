@@ -9,9 +9,12 @@ from renderer.geometry.vectors import Floats, Indices, cross, dot, gather
 def any_cross(points: Floats, triangles: Indices, ones: Indices, others: Indices) -> bool:
     """Say whether, in some pair of triangles, an edge of one passes through the other."""
     pairs = np.hstack([[ones, others], [others, ones]])
-    return any(
-        in_chunks(lambda rows: _pierce(points, *triangles[pairs[:, rows]]), pairs.shape[1], 1 << 13)
-    )
+
+    def pierces(rows: slice) -> bool:
+        needles, sheets = triangles[pairs[:, rows]]
+        return _pierce(points, needles, sheets)
+
+    return any(in_chunks(pierces, pairs.shape[1], 1 << 13))
 
 
 def _pierce(points: Floats, needles: Indices, sheets: Indices) -> bool:
@@ -32,15 +35,14 @@ def _pierce(points: Floats, needles: Indices, sheets: Indices) -> bool:
 def winding_numbers(
     points: Floats, triangles: Indices, vertices: Indices, asked: Indices, found: Indices
 ) -> Floats:
-    """Return the winding number just under some vertices: how many more faces a ray down leaves by
-    than enters by.
+    """Return the winding number just under some vertices.
 
-    Each vertex number in `asked` is paired with a triangle in `found` that its ray may hit.
+    That is how many more faces a ray down leaves by than enters by. Each vertex number in `asked`
+    is paired with a triangle in `found` that its ray may hit.
     """
     starts, corners = vertices[asked], triangles[found].T
-    x, y, z = np.subtract(
-        gather(points, corners), gather(points, starts)[:, None], dtype=np.float64
-    )
+    origins = gather(points, starts)[:, None]
+    x, y, z = np.subtract(gather(points, corners), origins, dtype=np.float64)
     # Of the corners, where the ray meets the plane.
     weights = x[[1, 2, 0]] * y[[2, 0, 1]] - x[[2, 0, 1]] * y[[1, 2, 0]]
     heights = (weights * z).sum(axis=0)

@@ -21,9 +21,7 @@ def reaching_into(points: Floats, elements: Indices, center: Floats, half_side: 
 
 
 def distance_to(corners: Floats, point: Floats) -> float:
-    """Return the distance from a point to the nearest of n x 3 x 3 triangles, or infinity if there
-    are none.
-    """
+    """Return the distance from a point to the nearest of n x 3 x 3 triangles, or infinity."""
     starts = (corners - point).T  # axes x corners x triangles, with the point at the origin
     edges = np.roll(starts, -1, axis=1) - starts
     along = np.clip(-dot(starts, edges) / np.maximum(dot(edges, edges), np.finfo(float).tiny), 0, 1)

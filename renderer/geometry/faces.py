@@ -24,9 +24,7 @@ def area_vectors(positions: Floats, triangles: Indices) -> Floats:
 
 
 def face_normals(positions: Floats, triangles: Indices, faces: Indices | None) -> Floats:
-    """Return 3 x triangles of float32: the unit normal of each one's polygon, or zero if it has no
-    area.
-    """
+    """Return 3 x triangles of float32: each one's polygon's unit normal, or 0 if it has no area."""
     areas = area_vectors(positions, triangles)
     if faces is None:
         return unit(areas).astype(np.float32)
@@ -36,9 +34,7 @@ def face_normals(positions: Floats, triangles: Indices, faces: Indices | None) -
 def face_frames(
     positions: Floats, triangles: Indices, faces: Indices | None
 ) -> tuple[Floats, Floats]:
-    """Return, for each triangle, the mean of its polygon's corners and that polygon's unit
-    normal.
-    """
+    """Return, for each triangle, the mean of its polygon's corners, and its unit normal."""
     if faces is None:
         centres = np.empty((len(triangles), 3), np.float32)
 
@@ -58,9 +54,7 @@ def face_frames(
 
 
 def face_edges(triangles: Indices, faces: Indices | None) -> NDArray[np.uint32]:
-    """Return the polygons' edges as pairs of vertices, each once, without the diagonals that fill
-    them.
-    """
+    """Return the polygons' edges as pairs of vertices, each once, and with no diagonals."""
     keys = edge_keys(triangles).ravel()
     if faces is None:
         keys.sort()
@@ -82,10 +76,7 @@ def edge_keys(triangles: Indices) -> NDArray[np.uint64]:
 
 def _pack(high: Indices, low: Indices) -> NDArray[np.uint64]:
     shifted = high.astype(np.uint64) << np.uint64(32)
-    packed: NDArray[np.uint64] = np.bitwise_or(
-        shifted, low.astype(np.uint32, copy=False), order="C"
-    )
-    return packed
+    return np.asarray(np.bitwise_or(shifted, low.astype(np.uint32, copy=False), order="C"))
 
 
 def _unpack(packed: NDArray[np.uint64]) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:

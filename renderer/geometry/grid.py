@@ -34,9 +34,7 @@ class Grid:
         return np.asarray(longest * longest * longest)
 
     def cells(self, rows: slice, axes: int) -> tuple[Indices, Indices]:
-        """Return a triangle, counted within `rows`, and a cell, for each cell that its box
-        touches.
-        """
+        """Return a triangle, counted within `rows`, and a cell, for each cell that a box meets."""
         return self._touched(self._low[:axes, rows], self._high[:axes, rows], self._pieces[rows])
 
     def _touched(self, low: Floats, high: Floats, pieces: Indices) -> tuple[Indices, Indices]:
@@ -50,9 +48,7 @@ class Grid:
         return numbers, cells & self.size - 1
 
     def overlapping(self, ones: Indices, others: Indices) -> tuple[Indices, Indices]:
-        """Return, once each, those pairs of triangles that are of one piece and whose boxes
-        overlap.
-        """
+        """Return, once each, the pairs of triangles that are of one piece and whose boxes meet."""
         pairs = np.stack([ones, others]).compress(ones < others, axis=1)
         for low, high in zip(self._low, self._high, strict=True):
             pairs = pairs.compress((low.take(pairs) <= high.take(pairs[::-1])).all(axis=0), axis=1)
@@ -62,9 +58,7 @@ class Grid:
     def in_columns(
         self, vertices: Indices, owners: Indices, most: int
     ) -> tuple[Indices, Indices] | None:
-        """Pair the numbers of some vertices, each of an owning triangle, with the triangles
-        straight over and under.
-        """
+        """Pair some vertices, each of an owning triangle, with the triangles over and under it."""
         places, pieces = gather(self.points, vertices)[:2], self._pieces[owners]
         _, columns = self._touched(places, places, pieces)
         is_wanted = np.zeros(self.size, bool)
@@ -83,21 +77,16 @@ class Grid:
 
 
 def distinct(numbers: Indices) -> Indices:
-    """As np.unique, which takes longer to import its masked arrays than a small mesh takes
-    to test.
-    """
+    """Do as np.unique does, which takes longer to import np.ma than a small mesh takes to test."""
     numbers = np.sort(numbers)
     return numbers.compress(run_starts(numbers))
 
 
 def matches(ones: Indices, others: Indices, most: int) -> Indices | None:
-    """Return 2 x n places at which two arrays hold the same number, or None if there are over
-    `most`.
-    """
+    """Return 2 x n places at which two arrays hold the same number, or None if n is over `most`."""
     order = np.argsort(others)
     firsts, ends = (others[order].searchsorted(ones, side) for side in ("left", "right"))
-    if (ends - firsts).sum() > most:
+    counts = ends - firsts
+    if counts.sum() > most:
         return None
-    return np.stack(
-        [np.arange(len(ones)).repeat(ends - firsts), order.take(ranges(firsts, ends - firsts))]
-    )
+    return np.stack([np.arange(len(ones)).repeat(counts), order.take(ranges(firsts, counts))])

@@ -30,11 +30,11 @@ def split_vertices(corners: Indices, keys: NDArray[Any], count: int) -> VertexSp
 
     def losers(vertices: Indices, wanted: NDArray[Any]) -> NDArray[np.bool_]:
         table[vertices] = wanted
-        return np.concatenate(
-            in_chunks(
-                lambda rows: table.take(vertices[rows]) != wanted[rows], len(vertices), 1 << 17
-            )
-        )
+
+        def differ(rows: slice) -> NDArray[np.bool_]:
+            return np.asarray(table.take(vertices[rows]) != wanted[rows])
+
+        return np.concatenate(in_chunks(differ, len(vertices), 1 << 17))
 
     waiting = np.flatnonzero(losers(corners, keys)) if len(corners) else np.empty(0, np.intp)
     all_keys, copied = [table.copy()], [np.empty(0, np.intp)]
@@ -98,9 +98,7 @@ def weld(rows: Floats) -> Indices:
 
 
 def distinct_rows(rows: Floats) -> tuple[Floats, Indices]:
-    """Return the distinct rows, in the order of their first appearance, and each row's number among
-    them.
-    """
+    """Return the distinct rows, in order of first appearance, and each row's number among them."""
     rows = np.ascontiguousarray(rows)
     numbers = np.empty(len(rows), np.uint32)
     if len(rows) <= CHUNK_ROWS:
@@ -116,7 +114,8 @@ def distinct_rows(rows: Floats) -> tuple[Floats, Indices]:
     left = np.concatenate([thinned for _, thinned in pieces])
     distinct, renumbered = _only_firsts(left, weld(left))
     for piece, thinned in pieces:
-        numbers[piece], renumbered = renumbered.take(numbers[piece]), renumbered[len(thinned) :]
+        numbers[piece] = renumbered.take(numbers[piece])
+        renumbered = renumbered[len(thinned) :]
     return distinct, numbers
 
 
@@ -125,11 +124,13 @@ def _weld_most(rows: Floats) -> Indices:
 
     A row that collides with another stays itself.
     """
-    columns, own = np.ascontiguousarray(rows.T).view(f"u{rows.itemsize}"), np.arange(len(rows))
+    columns = np.ascontiguousarray(rows.T).view(f"u{rows.itemsize}")
+    own = np.arange(len(rows))
     hashes = np.zeros(len(rows), np.uint64)
     for column in columns:
         hashes = (hashes ^ column) * _GOLDEN
-    slots, table = (hashes >> np.uint64(48)).view(np.int64), np.empty(1 << 16, np.intp)
+    slots = (hashes >> np.uint64(48)).view(np.int64)
+    table = np.empty(1 << 16, np.intp)
     table[slots[::-1].copy()] = own[::-1].copy()  # so that the first is written last
     first = table.take(slots)
     return np.where((columns.take(first, axis=1) == columns).all(axis=0), first, own)
@@ -159,8 +160,9 @@ def scrambled(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
 
 
 def sort_with_order(keys: Indices) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
-    """Return the stable order of 32-bit keys and the keys in that order, several times quicker than
-    argsort.
+    """Return the stable order of 32-bit keys, and the keys in that order.
+
+    Sorting each key with its number is several times quicker than argsort.
     """
     packed = np.empty((len(keys), 2), "<u4")
     packed[:, 0], packed[:, 1] = np.arange(len(keys), dtype=np.uint32), keys

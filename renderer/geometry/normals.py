@@ -34,9 +34,7 @@ def complete_normals(
     given: Floats | None,
     keep_winding: bool = False,
 ) -> WithNormals:
-    """Return a unit normal for every vertex: the given one if it is usable, else a made one, else
-    +Z.
-    """
+    """Return a unit normal for every vertex: the given one if usable, else a made one, else +Z."""
     if given is None or (not keep_winding and are_scrambled(positions, given, triangles)):
         shaded = make_normals(positions, triangles, faces, smoothing, crease)
     else:
@@ -63,8 +61,7 @@ def make_normals(
     smoothing: Indices | None,
     crease: float,
 ) -> WithNormals:
-    """Make normals that are smooth within each smoothing group or, with none, up to `crease`
-    degrees.
+    """Make normals that are smooth within each smoothing group, or else up to `crease` degrees.
 
     Vertices at one position are smoothed as one, so a texture seam leaves no mark. Each corner's
     normal is on the front side of its own triangle, even where neighbours are wound the other way.
@@ -79,23 +76,20 @@ def make_normals(
         # "off" puts each polygon in a group of its own.
         groups = np.where(smoothing > 0, smoothing, -1 - polygon)
         split = split_vertices(hubs.ravel(), np.repeat(groups, 3), hub_count)
-        hubs, hub_count, crease = split.corners.reshape(-1, 3), len(split.keys), 180
+        hubs, hub_count = split.corners.reshape(-1, 3), len(split.keys)
+        crease = 180
 
     surface = _measure(positions, triangles, faces, hubs)
     means = _mean_normals(surface, hub_count)
     rough = _rough_hubs(surface, means, crease)
     if smoothing is None and not rough.any():
-        return WithNormals(
-            triangles,
-            means if hubs is triangles else means.take(hub_of, axis=0),
-            np.empty(0, np.intp),
-        )
+        normals = means if hubs is triangles else means.take(hub_of, axis=0)
+        return WithNormals(triangles, normals, copied=np.empty(0, np.intp))
 
     # For each corner, a row of `means` or of the fans that follow them.
     corner_normal = hubs.ravel().copy()
-    fans = split_into_fans(
-        surface, np.flatnonzero(rough[corner_normal]), crease, corner_normal, hub_count
-    )
+    rough_corners = np.flatnonzero(rough[corner_normal])
+    fans = split_into_fans(surface, rough_corners, crease, corner_normal, hub_count)
     del surface
     split = split_vertices(triangles.ravel(), corner_normal + np.uint32(1), len(positions))
     table = np.concatenate([np.zeros((1, 3), np.float32), means, *fans])
@@ -131,9 +125,7 @@ def are_scrambled(positions: Floats, normals: Floats, triangles: Indices) -> boo
 def wind_to_normals(
     positions: Floats, normals: Floats, triangles: Indices, faces: Indices | None
 ) -> Indices:
-    """Return the triangles, with each polygon reversed whose unit normals clearly point out of its
-    back.
-    """
+    """Return the triangles, with each polygon reversed whose unit normals point out of its back."""
     if not len(triangles):
         return triangles
     fronts = face_normals(positions, triangles, faces)
@@ -145,18 +137,15 @@ def wind_to_normals(
     if faces is not None:
         agreement = (np.bincount(faces, agreement) / np.maximum(np.bincount(faces), 1))[faces]
     backwards = agreement < -0.5  # more than 120 degrees apart
-    return (
-        np.where(backwards[:, None], triangles[:, [0, 2, 1]], triangles)
-        if backwards.any()
-        else triangles
-    )
+    if not backwards.any():
+        return triangles
+    return np.where(backwards[:, None], triangles[:, [0, 2, 1]], triangles)
 
 
 def _sample(triangles: Indices, count: int) -> Indices:
     """Steps of the golden ratio cover a mesh evenly, and fall in with no pattern of its own."""
-    return triangles.take(
-        (np.arange(count) * 0.6180339887 % 1 * len(triangles)).astype(np.intp), axis=0
-    )
+    shares = np.arange(count) * 0.6180339887 % 1
+    return triangles.take((shares * len(triangles)).astype(np.intp), axis=0)
 
 
 def _is_zero(normals: Floats) -> NDArray[np.bool_]:
@@ -167,11 +156,10 @@ def _is_zero(normals: Floats) -> NDArray[np.bool_]:
 def _measure(
     positions: Floats, triangles: Indices, faces: Indices | None, hubs: Indices
 ) -> MeasuredTriangles:
-    normals = (
-        np.empty((3, len(triangles)), np.float32)
-        if faces is None
-        else face_normals(positions, triangles, faces)
-    )
+    if faces is None:
+        normals = np.empty((3, len(triangles)), np.float32)
+    else:
+        normals = face_normals(positions, triangles, faces)
     angles = np.empty((3, len(triangles)), np.float32)
 
     def measure(rows: slice) -> None:
@@ -202,9 +190,8 @@ def _mean_normals(surface: MeasuredTriangles, count: int) -> Floats:
 
     def add_up(axis: int) -> None:
         for corner in range(3):
-            np.add.at(
-                sums[axis], surface.hubs[:, corner], surface.normals[axis] * surface.angles[corner]
-            )
+            weighted = surface.normals[axis] * surface.angles[corner]
+            np.add.at(sums[axis], surface.hubs[:, corner], weighted)
 
     list(in_threads(add_up, range(3)) if count > _THREADED_FROM else map(add_up, range(3)))
     return np.ascontiguousarray(unit(sums).T)

@@ -24,12 +24,12 @@ class Sun(NamedTuple):
 @functools.lru_cache(4)
 def directions(height: int) -> NDArray[np.float32]:
     """Return the unit vector through each texel's centre."""
-    down, around = _down(height)[:, None], _down(height, 2 * height) - np.float32(np.pi)
-    return np.dstack(
-        np.broadcast_arrays(
-            np.sin(down) * np.sin(around), np.cos(down), -np.sin(down) * np.cos(around)
-        )
-    )
+    down = _polar_angles(height)[:, None]
+    around = _polar_angles(height, 2 * height) - np.float32(np.pi)
+    x = np.sin(down) * np.sin(around)
+    y = np.cos(down)
+    z = -np.sin(down) * np.cos(around)
+    return np.dstack(np.broadcast_arrays(x, y, z))
 
 
 def solid_angles(height: int) -> NDArray[np.float32]:
@@ -53,21 +53,23 @@ def convolved(panorama: Panorama, kernel: Kernel) -> Panorama:
     transforms.
     """
     height, width, _ = panorama.shape
-    down, apart = _down(height), np.arange(width, dtype=np.float32) * np.float32(2 * np.pi / width)
+    down = _polar_angles(height)
+    apart = np.arange(width, dtype=np.float32) * np.float32(2 * np.pi / width)
     upper = down[: height // 2, None]  # the lower half's weights are their mirror image
-    cosines = (np.cos(upper) * np.cos(down))[:, :, None] + (np.sin(upper) * np.sin(down))[
-        :, :, None
-    ] * np.cos(apart)
+    # By the spherical law of cosines, as rows x rows x columns apart.
+    vertical = np.cos(upper) * np.cos(down)
+    level = np.sin(upper) * np.sin(down)
+    cosines = vertical[:, :, None] + level[:, :, None] * np.cos(apart)
     weights = kernel(np.minimum(cosines, 1)) * solid_angles(height)[:, None]
     weights /= weights.sum(axis=(1, 2), keepdims=True)
     by_frequency = np.fft.rfft(weights).real.transpose(2, 0, 1)
-    spectrum = np.ascontiguousarray(np.fft.rfft(panorama, axis=1).transpose(1, 0, 2)).view(
-        np.float32
-    )
-    halves = by_frequency @ spectrum, (by_frequency @ spectrum[:, ::-1])[:, ::-1]
-    summed = np.fft.irfft(np.concatenate(halves, axis=1).view(np.complex64), axis=0).transpose(
-        1, 0, 2
-    )
+    rows = np.fft.rfft(panorama, axis=1).transpose(1, 0, 2)  # frequencies x rows x channels
+    # The weights are real, so they multiply the real and imaginary parts alike.
+    spectrum = np.ascontiguousarray(rows).view(np.float32)
+    upper_half = by_frequency @ spectrum
+    lower_half = (by_frequency @ spectrum[:, ::-1])[:, ::-1]
+    filtered = np.concatenate([upper_half, lower_half], axis=1).view(np.complex64)
+    summed = np.fft.irfft(filtered, axis=0).transpose(1, 0, 2)
     return np.ascontiguousarray(np.maximum(summed, 0), np.float32)
 
 
@@ -92,28 +94,30 @@ def without_sun(panorama: Panorama) -> tuple[Panorama, Sun | None]:
     rest[rows][disc] -= excess
     mean = np.average(directions(height)[rows][disc], axis=0, weights=light.sum(axis=1))
     length = min(float(np.linalg.norm(mean)), 1)
-    return rest, Sun(
-        mean / length, light.sum(axis=0) * length, max((2 - 2 * length) ** 0.5, 1.3 / height)
-    )
+    spread = max((2 - 2 * length) ** 0.5, 1.3 / height)
+    return rest, Sun(direction=mean / length, irradiance=light.sum(axis=0) * length, spread=spread)
 
 
 def harmonics(panorama: Panorama) -> NDArray[Any]:
-    """Return the nine spherical harmonics of the irradiance over pi (Ramamoorthi and Hanrahan
-    2001), as 9 x 3.
+    """Return the nine spherical harmonics of the irradiance over pi, as 9 x 3.
+
+    See Ramamoorthi and Hanrahan 2001.
     """
     x, y, z = np.moveaxis(directions(len(panorama)), 2, 0)
-    bands = [
-        (1, [0.282095 + 0 * x]),
-        (2 / 3, [-0.488603 * y, 0.488603 * z, -0.488603 * x]),
-        (
-            1 / 4,
-            [1.092548 * y * x, -1.092548 * y * z, 0.315392 * (3 * z * z - 1), -1.092548 * z * x],
-        ),
-        (1 / 4, [0.546274 * (x * x - y * y)]),
+    band_0 = [0.282095 + 0 * x]
+    band_1 = [-0.488603 * y, 0.488603 * z, -0.488603 * x]
+    band_2 = [
+        1.092548 * y * x,
+        -1.092548 * y * z,
+        0.315392 * (3 * z * z - 1),
+        -1.092548 * z * x,
+        0.546274 * (x * x - y * y),
     ]
-    basis = np.array([cosine_lobe * function for cosine_lobe, band in bands for function in band])
+    # Convolving with the cosine lobe multiplies each band by a constant.
+    basis = np.concatenate([band_0, 2 / 3 * np.array(band_1), 1 / 4 * np.array(band_2)])
     return np.tensordot(basis * solid_angles(len(panorama))[:, None], panorama, 2)
 
 
-def _down(height: int, count: int | None = None) -> NDArray[np.float32]:
+def _polar_angles(height: int, count: int | None = None) -> NDArray[np.float32]:
+    """Return the angle from +Y to the middle of each row. A `count` goes on in the same steps."""
     return ((np.arange(count or height) + 0.5) * np.pi / height).astype(np.float32)

@@ -16,7 +16,7 @@ from renderer.geometry.topology import components
 from renderer.geometry.vectors import Floats, Indices, cross, gather, spokes
 
 # Of triangles to test, and more for each one in the mesh. Past that, proof does not pay.
-_PAIRS = 200_000, 8
+_PAIRS, _PAIRS_PER_TRIANGLE = 200_000, 8
 # A turn that lines up with no axis, so that no face is level and no ray runs through an edge.
 _TURN = np.array([[0.8018, 0.2673, 0.5345], [-0.5835, 0.5437, 0.6033], [-0.1294, -0.7956, 0.5919]])
 
@@ -27,7 +27,8 @@ def may_have_pocket(positions: Floats, triangles: Indices, pieces: Indices) -> b
     `pieces` labels each triangle.
     """
     points = _turned(positions, triangles)
-    grid, budget = Grid(points, triangles, pieces), _PAIRS[0] + _PAIRS[1] * len(triangles)
+    grid = Grid(points, triangles, pieces)
+    budget = _PAIRS + _PAIRS_PER_TRIANGLE * len(triangles)
     numbers, cells = _in_cells_that_face_up(grid)
     if (pairs := matches(cells, cells, budget)) is None:
         return True
@@ -53,18 +54,15 @@ def _turned(positions: Floats, triangles: Indices) -> Floats:
 
     @np.errstate(all="ignore")  # a vertex that no face uses may hold anything
     def turn(rows: slice) -> None:
-        points[rows] = (
-            np.subtract(positions[rows], positions[triangles[0, 0]], dtype=np.float64) @ _TURN.T
-        )
+        offsets = np.subtract(positions[rows], positions[triangles[0, 0]], dtype=np.float64)
+        points[rows] = offsets @ _TURN.T
 
     in_chunks(turn, len(points))
     return points
 
 
 def _in_cells_that_face_up(grid: Grid) -> tuple[Indices, Indices]:
-    """Return triangles and their cells, for the cells with normals that lean each way, and one that
-    points up.
-    """
+    """Return triangles and their cells, for cells whose normals lean each way, and also up."""
     leanings = np.zeros((5, grid.size), bool)
 
     def mark(rows: slice) -> Indices:
@@ -75,10 +73,10 @@ def _in_cells_that_face_up(grid: Grid) -> tuple[Indices, Indices]:
             marks[cells.compress(leans.take(numbers))] = True
         return np.array([numbers + rows.start, cells], np.int32)
 
-    chunks, faces_up = in_chunks(mark, len(grid.triangles)), leanings.all(axis=0)
-    numbers, cells = np.hstack(
-        [pairs.compress(faces_up.take(pairs[1]), axis=1) for pairs in chunks]
-    )
+    chunks = in_chunks(mark, len(grid.triangles))
+    faces_up = leanings.all(axis=0)
+    kept = [pairs.compress(faces_up.take(pairs[1]), axis=1) for pairs in chunks]
+    numbers, cells = np.hstack(kept)
     return numbers, cells
 
 
@@ -92,16 +90,17 @@ def _pits(points: Floats, triangles: Indices, numbers: Indices) -> Indices | Non
     edges, ends = np.unique(tips << 32 | np.array(rim), return_inverse=True)
     ends = ends.reshape(2, -1)
     fan_of_edge = components(len(edges), *ends)
-    fans, firsts, fan_of, sizes = np.unique(fan_of_edge[ends[0]], True, True, True)
+    fans, firsts, fan_of, sizes = np.unique(
+        fan_of_edge[ends[0]], return_index=True, return_inverse=True, return_counts=True
+    )
     edge_counts = np.bincount(fan_of_edge)[fans]
     is_ring = sizes >= edge_counts
     valences = np.bincount(triangles[numbers].ravel())[tips[firsts]]
     if (is_ring & ((sizes != edge_counts) | (sizes != valences))).any():
         return None
     # The area of a level slice through a ring is positive if its triangles face inwards.
-    rising = np.subtract(
-        gather(points, np.array(rim)), gather(points, tips)[:, None], dtype=np.float64
-    )
+    bottoms = gather(points, tips)[:, None]
+    rising = np.subtract(gather(points, np.array(rim)), bottoms, dtype=np.float64)
     x, y = rising[:2] / np.maximum(rising[2], 1e-100)
     areas = np.bincount(fan_of, x[0] * y[1] - x[1] * y[0])
     pits: Indices = numbers[firsts[is_ring & (areas >= 0)]]

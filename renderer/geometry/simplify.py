@@ -52,9 +52,8 @@ def simplify(
     kinds = cells[used]
     for name, steps in (("normals", 1.4), ("uvs", 24)):
         if name in attributes:
-            kinds = kinds * 64 ** attributes[name].shape[1] + _packed(
-                np.rint(attributes[name][used] * steps) % 64, 64
-            )
+            coarse = np.rint(attributes[name][used] * steps) % 64
+            kinds = kinds * 64 ** coarse.shape[1] + _packed(coarse, 64)
     _, leaders, vertices = np.unique(kinds, return_index=True, return_inverse=True)
     return Simplified(
         centers[cells[used[leaders]]].astype(positions.dtype),

@@ -13,9 +13,7 @@ from renderer.geometry.vectors import Floats, Indices, cross, dot, gather, sum_b
 
 
 def is_solid(positions: Floats, triangles: Indices) -> bool:
-    """Say whether a mesh is sure to be closed and wound outwards all over, so that no back face
-    shows from outside.
-    """
+    """Say whether a mesh is sure to be closed and wound outwards, so that no back face shows."""
     if not len(triangles):
         return False
     if not _is_closed(triangles, len(positions)):  # as it stands; most meshes then need no welding
@@ -43,12 +41,9 @@ def is_solid(positions: Floats, triangles: Indices) -> bool:
 
 
 def _volumes(positions: Floats, triangles: Indices, pieces: Indices) -> Floats:
-    """Return 6 times the signed volume of the tetrahedron from the middle of its piece to each
-    triangle.
-    """
-    middles = sum_by(pieces, gather(positions, triangles[:, 0]), pieces.max() + 1) / np.bincount(
-        pieces
-    )
+    """Return 6 times the signed volume between each triangle and the middle of its piece."""
+    sums = sum_by(pieces, gather(positions, triangles[:, 0]), pieces.max() + 1)
+    middles = sums / np.bincount(pieces)
 
     def measure(rows: slice) -> Floats:
         rays = gather(positions, triangles[rows].T) - middles.take(pieces[rows], axis=1)[:, None]

@@ -1,4 +1,4 @@
-"""Triangle strips and fans as separate triangles."""
+"""Triangle strips, fans and polylines as separate triangles and lines."""
 
 import numpy as np
 
@@ -21,14 +21,12 @@ def strip_triangles(corners: Indices) -> Indices:
     odd = in_strip[:-2] % 2 == 1
     a, b, c = corners[:-2], corners[1:-1], corners[2:]
     triangles = np.stack([a, np.where(odd, c, b), np.where(odd, b, c)], axis=1)
-    return triangles.compress(
-        (a != b) & (b != c) & (c != a) & (a >= 0) & (b >= 0) & (c >= 0), axis=0
-    )
+    has_area = (a != b) & (b != c) & (c != a)
+    is_in_one_strip = (a >= 0) & (b >= 0) & (c >= 0)
+    return triangles.compress(has_area & is_in_one_strip, axis=0)
 
 
 def polyline_segments(corners: Indices, sizes: Indices) -> Indices:
-    """Return the pairs of neighbouring corners in each polyline, given how many corners
-    each has.
-    """
+    """Return the pairs of neighbouring corners in polylines, given how many corners each has."""
     firsts = np.delete(np.arange(len(corners)), np.cumsum(sizes) - 1)
     return np.stack([corners[firsts], corners[firsts + 1]], axis=1)

@@ -39,10 +39,8 @@ def subdivided(
         starts, ends = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
         positions = np.ascontiguousarray(vertices[:, :3])
         lengths = edge_lengths(positions.take(starts, axis=0), positions.take(ends, axis=0))
-        long, shares = (
-            np.flatnonzero(lengths > shortest / (finer if round_ else 1)),
-            np.zeros(len(starts), vertices.dtype),
-        )
+        long = np.flatnonzero(lengths > shortest / (finer if round_ else 1))
+        shares = np.zeros(len(starts), vertices.dtype)
         if len(long):
             shares[long] = cuts(*_in_order(vertices, starts[long], ends[long]))
         if most and not round_ and np.count_nonzero(shares) > most:
@@ -59,7 +57,8 @@ def subdivided(
         start, end = _in_order(vertices, a, b)
         new = np.arange(len(vertices), len(vertices) + len(cut), dtype=triangles.dtype)
         vertices = np.concatenate([vertices, start + shares[3 * cut + side, None] * (end - start)])
-        triangles, parents = np.hstack([[a, new, c], [new, b, c]]).T, np.tile(parents[cut], 2)
+        triangles = np.hstack([[a, new, c], [new, b, c]]).T
+        parents = np.tile(parents[cut], 2)
     if not finished:
         return mesh
     triangles, parents = map(np.concatenate, zip(*finished, (triangles, parents), strict=True))
@@ -68,11 +67,11 @@ def subdivided(
 
 
 def _in_order(vertices: Floats, a: Indices, b: Indices) -> tuple[Floats, Floats]:
-    """Return the ends of edges in an order that depends only on where they are, so that rounding
-    does too.
+    """Return the ends of edges in an order that depends only on where they are.
+
+    Then the rounding of a cut does too.
     """
     x, y, z = (vertices[b, :3] - vertices[a, :3]).T
     forwards = np.where(x != 0, x, np.where(y != 0, y, z)) > 0
-    return vertices.take(np.where(forwards, a, b), axis=0), vertices.take(
-        np.where(forwards, b, a), axis=0
-    )
+    starts, ends = np.where(forwards, a, b), np.where(forwards, b, a)
+    return vertices.take(starts, axis=0), vertices.take(ends, axis=0)

@@ -26,14 +26,14 @@ def edge_faults(positions: Floats, triangles: Indices) -> EdgeFaults:
     uses = np.diff(starts, append=len(edges))
     pairs = starts[uses == 2]
     return EdgeFaults(
-        int((uses == 1).sum()), int((edges[pairs] == edges[pairs + 1]).sum()), int((uses > 2).sum())
+        open=int((uses == 1).sum()),
+        inconsistent=int((edges[pairs] == edges[pairs + 1]).sum()),
+        non_manifold=int((uses > 2).sum()),
     )
 
 
 def components(count: int, a: Indices, b: Indices) -> Indices:
-    """Label each of `count` nodes with the lowest node that the links from `a` to `b` connect it
-    to.
-    """
+    """Label each of `count` nodes with the lowest one that the links from `a` to `b` lead to."""
     labels = np.arange(count)
     while len(a):
         # Hang each tree under a lower one that it touches, then point every node straight at its

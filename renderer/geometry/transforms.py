@@ -38,8 +38,7 @@ def root_from_nodes(parent_from_node: Floats, parents: Indices) -> Floats:
 
 
 def direction_matrices(linear: Floats) -> tuple[Floats, Floats, Floats]:
-    """Given n x 3 x 3 transforms, return those of tangents and of normals, and whether each is a
-    mirror.
+    """Given n x 3 x 3 transforms, return those of tangents and of normals, and which are mirrors.
 
     They keep lengths near 1. The normals' is the inverse transpose, made of cofactors so that it
     always exists.
@@ -52,14 +51,11 @@ def direction_matrices(linear: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def slerp(a: Floats, b: Floats, share: float) -> Floats:
-    """Turn from one unit quaternion to another at a steady rate, the short way round (Shoemake
-    1985).
-    """
+    """Turn from one unit quaternion to another at a steady rate, the short way (Shoemake 1985)."""
     cosine = float(a @ b)
     angle = math.acos(min(abs(cosine), 1))
     if angle < 1e-6:
         return a
-    between: Floats = (
-        math.sin((1 - share) * angle) * a + math.copysign(math.sin(share * angle), cosine) * b
-    )
-    return between / math.sin(angle)
+    weight_a = math.sin((1 - share) * angle)
+    weight_b = math.copysign(math.sin(share * angle), cosine)
+    return np.asarray((weight_a * a + weight_b * b) / math.sin(angle))

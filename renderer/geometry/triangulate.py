@@ -29,9 +29,8 @@ def triangulate(
     def fill(polygons: slice) -> bool:
         start, stop = ends[polygons.start] - sizes[polygons.start], ends[polygons.stop - 1]
         own = slice(start - 2 * polygons.start, stop - 2 * polygons.stop)
-        faces[own] = np.arange(polygons.start, polygons.stop, dtype=np.uint32).repeat(
-            sizes[polygons] - 2
-        )
+        numbers = np.arange(polygons.start, polygons.stop, dtype=np.uint32)
+        faces[own] = numbers.repeat(sizes[polygons] - 2)
         _fill_mixed(positions, corners[start:stop], sizes[polygons], triangles[own])
         return bool(sizes[polygons].max() > 4 and triangles[own].max() == _spare(triangles))
 
@@ -52,9 +51,8 @@ def _fill_mixed(positions: Floats, corners: Indices, sizes: Indices, triangles: 
     """Fill the polygons of each size in turn."""
     distinct = np.flatnonzero(np.bincount(sizes)).tolist()
     if len(distinct) == 1:
-        _fill_alike(
-            positions, corners.reshape(len(sizes), -1), triangles.reshape(len(sizes), -1, 3)
-        )
+        polygons = corners.reshape(len(sizes), -1)
+        _fill_alike(positions, polygons, triangles.reshape(len(sizes), -1, 3))
         return
     first_corner = np.cumsum(sizes) - sizes
     for size in distinct:
@@ -101,9 +99,7 @@ def _fill_alike(positions: Floats, polygons: Indices, triangles: Indices) -> Non
 
 
 def _flatten(rays: Floats, normals: Floats) -> Floats:
-    """Return polygons x corners x 2: each outline seen along its normal's main axis,
-    counter-clockwise.
-    """
+    """Return polygons x corners x 2: each, counter-clockwise, as seen along its main axis."""
     each = np.arange(normals.shape[1])
     axis = np.abs(normals).argmax(axis=0)
     outlines = np.zeros((len(each), rays.shape[1] + 1, 2))

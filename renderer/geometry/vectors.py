@@ -28,11 +28,10 @@ def gather(rows: Floats, indices: Indices) -> Floats:
 
 
 def spokes(positions: Floats, polygons: Indices) -> Floats:
-    """Return the vectors from each polygon's first corner to its others, as axes x (corners - 1) x
-    polygons.
+    """Return the vectors from each polygon's first corner to its others.
 
-    They are float64, so that their products neither overflow nor vanish, whatever the model's
-    scale.
+    They are axes x (corners - 1) x polygons of float64, so that their products neither overflow nor
+    vanish, whatever the model's scale.
     """
     corners = gather(positions, polygons.T)
     return np.subtract(corners[:, 1:], corners[:, :1], dtype=np.float64)
@@ -53,9 +52,8 @@ def cross(a: Floats, b: Floats) -> Floats:
 
 def unit(vectors: Floats) -> Floats:
     """Return the vectors at length 1. Zero stays zero."""
-    scaled: Floats = vectors / np.maximum(
-        np.sqrt(dot(vectors, vectors)), np.finfo(vectors.dtype).tiny
-    )
+    lengths = np.sqrt(dot(vectors, vectors))
+    scaled: Floats = vectors / np.maximum(lengths, np.finfo(vectors.dtype).tiny)
     return scaled
 
 
