@@ -73,16 +73,11 @@ def is_folder(args: argparse.Namespace) -> bool:
     A bare name is one only for many inputs; for one it is likelier a slip.
     """
     output = Path(args.output)
-    many = (
-        len(args.inputs) > 1
-        or args.inputs[0].is_dir()
-        or args.format
-        or args.turntable
-        or args.time_range
-    )
-    return bool(
-        args.output.endswith(("/", os.sep)) or output.is_dir() or (many and not output.suffix)
-    )
+    has_many_inputs = len(args.inputs) > 1 or args.inputs[0].is_dir()
+    many = has_many_inputs or args.format or args.turntable or args.time_range
+    if args.output.endswith(("/", os.sep)) or output.is_dir():
+        return True
+    return bool(many and not output.suffix)
 
 
 def run_batch(args: argparse.Namespace) -> int:
@@ -92,10 +87,8 @@ def run_batch(args: argparse.Namespace) -> int:
     from renderer.headless.batch_job import OptionsEdit
 
     for report in args.report or ():
-        if (
-            report.suffix.lower() not in (".json", ".csv", ".html")
-            or f".{args.format or 'png'}" not in PICTURE_SUFFIXES
-        ):
+        is_of_pictures = f".{args.format or 'png'}" in PICTURE_SUFFIXES
+        if not (is_of_pictures and report.suffix.lower() in (".json", ".csv", ".html")):
             args.parser.error(
                 f"--report {report}: a report is a .json, .csv or .html file, about pictures"
             )
@@ -124,10 +117,8 @@ def run_batch(args: argparse.Namespace) -> int:
         named = listing([str(path) for path in batch.passed_over], _MOST_NAMED)
         print(printable(f"passed over {count} {plural(count, 'file')}: {named}"), file=sys.stderr)
     if batch.failures:
-        print(
-            f"{len(batch.failures)} of {len(batch.failures) + len(batch.pictures)} failed",
-            file=sys.stderr,
-        )
+        total = len(batch.failures) + len(batch.pictures)
+        print(f"{len(batch.failures)} of {total} failed", file=sys.stderr)
     return int(bool(batch.failures))
 
 

@@ -104,19 +104,15 @@ def _save_evidence(every: list["Checked"], path: Path, read: list[Path]) -> None
 def _print_table(rows: list[tuple[str, ...]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        print(
-            "  "
-            + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
-        )
+        cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        print("  " + "  ".join(cells).rstrip())
 
 
 def _programs(paths: list[Path]) -> list[tuple[Path, dict[str, Path]]]:
+    """Return the first file of each program among some, and all its files by stage."""
     roles = [role_of(path) or "include" for path in paths]
-    if (
-        len(paths) > 1
-        and len(set(roles)) == len(roles)
-        and {"vert", "frag"} <= set(roles) <= set(STAGES)
-    ):
+    are_distinct = len(set(roles)) == len(roles)
+    if are_distinct and {"vert", "frag"} <= set(roles) <= set(STAGES):
         # One of each, whatever their names.
         return [(paths[0], dict(zip(roles, paths, strict=True)))]
     groups = {

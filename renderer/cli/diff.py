@@ -58,14 +58,13 @@ def run(args: argparse.Namespace) -> int:
     expected, actual = read_frame(args.expected), read_frame(args.actual)
     _keep_the_finest_in_common(expected, actual, args.exact)
     if vars(expected).keys() != vars(actual).keys():
-        held = (
-            f"{path} holds {', '.join(vars(it))}"
-            for path, it in ((args.expected, expected), (args.actual, actual))
-        )
+        held = [
+            f"{args.expected} holds {', '.join(vars(expected))}",
+            f"{args.actual} holds {', '.join(vars(actual))}",
+        ]
         raise RendererError(", and ".join(held))
-    comparisons = compare_frames(
-        expected, actual, Limits(args.tolerance, args.rtol, args.max_pixels, args.exact)
-    )
+    limits = Limits(args.tolerance, args.rtol, args.max_pixels, args.exact)
+    comparisons = compare_frames(expected, actual, limits)
     origins = about_origins(origin_of(expected), origin_of(actual))
     print(*comparisons.values(), *map(printable, origins), sep="\n")
     comparison = min(comparisons.values(), key=bool)  # the first that failed, if any did
@@ -75,9 +74,8 @@ def run(args: argparse.Namespace) -> int:
         with tempfile.TemporaryDirectory() as folder:
             stem = Path(folder, "diff")
             save_pictures(comparison, stem)
-            write_report(
-                [Failure(f"{args.expected} and {args.actual}", str(comparison), str(stem))], output
-            )
+            failure = Failure(f"{args.expected} and {args.actual}", str(comparison), str(stem))
+            write_report([failure], output)
     elif output:
         save_picture(comparison.difference(), output)
     return int(not comparison.passed)

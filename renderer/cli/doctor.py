@@ -34,9 +34,9 @@ def run(args: argparse.Namespace) -> int:
     print(f"system: {platform.platform()}")
     print(f"headless backend: {BACKEND}\nwindow backend: {_window_backend()}")
     for number, facts in enumerate(describe_devices()):
-        print(
-            f"\ndevice {number}", *(f"  {name}: {value}" for name, value in facts.items()), sep="\n"
-        )
+        print(f"\ndevice {number}")
+        for name, value in facts.items():
+            print(f"  {name}: {value}")
 
     sys.stdout.flush()  # so that all this is seen even if the driver crashes
     with Offscreen(_SIZE, device=args.device) as offscreen:

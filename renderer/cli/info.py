@@ -47,9 +47,8 @@ def _as_text(facts: dict[str, Any]) -> str:
         for key in ("vertices", "faces", "triangles", "lines", "points", "lights")
         if facts[key]
     }
-    rows["bounds"] = " to ".join(
-        f"({', '.join(f'{x:.12g}' for x in corner)})" for corner in (low, high)
-    )
+    corners = (", ".join(f"{x:.12g}" for x in corner) for corner in (low, high))
+    rows["bounds"] = " to ".join(f"({corner})" for corner in corners)
     rows["size"] = " x ".join(f"{b - a:.6g}" for a, b in zip(low, high, strict=True))
     if facts["up"]:
         rows["up"] = facts["up"]

@@ -9,7 +9,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from renderer.cli.operands import expand_wildcards, join_negative_values, split_at_dashes
 from renderer.cli.supervisor import supervise
@@ -97,9 +97,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _explain(error: Exception) -> str:
     if isinstance(error, RendererError):
         return str(error)
-    return printable(
-        error if isinstance(error, OSError) else f"renderer: {error!r}; --verbose shows where"
-    )
+    if isinstance(error, OSError):
+        return printable(error)
+    return printable(f"renderer: {error!r}; --verbose shows where")
 
 
 def _show_traceback(_: object, error: BaseException, __: object) -> None:
@@ -109,7 +109,7 @@ def _show_traceback(_: object, error: BaseException, __: object) -> None:
     print(*map(printable, lines), sep="\n", file=sys.stderr)
 
 
-def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
     print(f"warning: {printable(message)}", file=sys.stderr)
 
 

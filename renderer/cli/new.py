@@ -38,9 +38,10 @@ _KIND_OF_SUFFIX = {
     ".frag": "frag",
     ".vert": "vert",
     ".geom": "geom",
+    ".tesc": "tessellation",
+    ".tese": "tessellation",
     ".toml": "buffer",
 }
-_KIND_OF_SUFFIX |= {".tesc": "tessellation", ".tese": "tessellation"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -60,10 +61,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     suffix = args.name.suffix.lower()
     stem = args.name.with_suffix("") if suffix in _KIND_OF_SUFFIX else args.name
-    options = {
-        SHADERS / name: option
-        for name, option in _FILES[args.kind or _KIND_OF_SUFFIX.get(suffix, "lighting")].items()
-    }
+    kind = args.kind or _KIND_OF_SUFFIX.get(suffix, "lighting")
+    options = {SHADERS / name: option for name, option in _FILES[kind].items()}
     paths = {starter: Path(f"{stem}{starter.name.lstrip(ascii_lowercase)}") for starter in options}
     for path in paths.values():
         if path.exists() or path.is_symlink():

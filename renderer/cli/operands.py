@@ -1,6 +1,4 @@
-"""The words of a command line: wildcards, and keeping argparse from taking a value or a file for an
-option.
-"""
+"""The words of a command line: wildcards, and values or files that look like options."""
 
 import glob
 import os

@@ -58,6 +58,7 @@ _WORDED = (*_METAVARS, kinds.Flag, kinds.Choice, kinds.Vector)
 _OF_ONE_OBJECT = "name", "visible"  # which make no sense for all at once
 _OF_THE_WINDOW = "arrangement", "paused"  # which a scene file keeps for the viewer
 _NO_OPTION = *_OF_ONE_OBJECT, *_OF_THE_WINDOW
+_GLSL_NAME = r"[A-Za-z_][\w.\[\]]*"  # such as lights[0].color
 _LIGHT_HELP = (
     "a point light at X,Y,Z, or TYPE:X,Y,Z[:KEY=VALUE...] such as directional:-1,-1,-1:color=gold, "
     "or none; "
@@ -168,11 +169,8 @@ def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
     lights = args.light and [light for light in args.light if light]
     override(scene, **given, **tables, include=args.include, light=lights, hide=args.hide or [])
     movable = [obj for obj in scene.objects if clips_of(obj)]
-    if (
-        ("time" in args or vars(args).get("time_range"))
-        and movable
-        and all(obj.animation is None for obj in movable)
-    ):
+    has_time = "time" in args or vars(args).get("time_range")
+    if has_time and movable and all(obj.animation is None for obj in movable):
         warnings.warn(
             "the model stays at rest; --animation 0 plays its first clip",
             RendererWarning,
@@ -184,9 +182,8 @@ def apply_options(scene: Scene, args: argparse.Namespace) -> Scene:
 def scene_from(args: argparse.Namespace, inputs: list[Path]) -> Scene:
     from renderer.headless.opening import open_files
 
-    return apply_options(
-        open_files(inputs, args.assets, include=args.include, defines=dict(args.define)), args
-    )
+    scene = open_files(inputs, args.assets, include=args.include, defines=dict(args.define))
+    return apply_options(scene, args)
 
 
 def _flag(owners: list[type[Settings]], name: str) -> dict[str, Any]:
@@ -218,21 +215,17 @@ def _usage(*parsers: Callable[[str], Any]) -> Callable[[str], Any]:
     return convert
 
 
-def _assignment(text: str) -> tuple[str, Any]:
+def _assignment(text: str) -> tuple[str, str | Path]:
     from renderer.formats.sources import is_picture_name
 
     name, equals, value = (part.strip() for part in text.partition("="))
-    if not (equals and re.fullmatch(r"[A-Za-z_][\w.\[\]]*", name, re.ASCII)):
+    if not (equals and re.fullmatch(_GLSL_NAME, name, re.ASCII)):
         raise argparse.ArgumentTypeError(f"{text!r}: expected NAME=VALUE")
     return name, kinds.File().parse(value) if is_picture_name(value) else value
 
 
 def _binding(text: str) -> tuple[str, str]:
-    if not (
-        match := re.fullmatch(
-            r"\s*([A-Za-z_][\w.\[\]]*)\s*=\s*([A-Za-z_][\w.\[\]]*)\s*", text, re.ASCII
-        )
-    ):
+    if not (match := re.fullmatch(rf"\s*({_GLSL_NAME})\s*=\s*({_GLSL_NAME})\s*", text, re.ASCII)):
         raise argparse.ArgumentTypeError(f"{text!r}: expected NAME=INPUT")
     return match[1], match[2]
 

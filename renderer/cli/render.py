@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     if is_sequence(args):
         return run_sequence(args, is_folder(args))
     if args.compare is not None:
-        return run_compare(args)
+        return _run_compare(args)
     if output.suffix.lower() not in SUFFIXES:
         animated = output.suffix.lower() in (".gif", ".mp4")
         advice = "; a .gif or .mp4 needs --turntable or --time-range" if animated else ""
@@ -70,23 +70,22 @@ def run(args: argparse.Namespace) -> int:
 
 def _refuse_idle_options(args: argparse.Namespace) -> None:
     sequence, folder = is_sequence(args), is_folder(args)
-    for names, useful, purpose in (
-        (
-            "scene sheet reference report timeout jobs",
-            folder and not sequence,
-            "a batch: -o FOLDER/",
-        ),
+    is_batch = folder and not sequence
+    uses = [
+        ("scene sheet reference report timeout jobs", is_batch, "a batch: -o FOLDER/"),
         ("format", folder, "-o FOLDER/"),
         ("fps", sequence, "--turntable or --time-range"),
         ("resume", folder or sequence, "a batch or a sequence"),
         ("compare", not (folder or sequence), "a single picture"),
-    ):
+    ]
+    for names, useful, purpose in uses:
         for name in names.split():
             if not useful and getattr(args, name, None) not in (None, False):
                 args.parser.error(f"--{name} is for {purpose}")
 
 
-def run_compare(args: argparse.Namespace) -> int:
+def _run_compare(args: argparse.Namespace) -> int:
+    """Write variants of one scene on a labelled sheet."""
     from renderer.headless.compare import compare
     from renderer.headless.offscreen import Offscreen
 
@@ -97,9 +96,8 @@ def run_compare(args: argparse.Namespace) -> int:
     scene = scene_from(args, args.inputs)
     failures: list[str] = []
     with Offscreen(device=args.device) as offscreen:
-        compare(scene, args.compare, offscreen=offscreen, on_failure=failures.append).save(
-            args.output
-        )
+        sheet = compare(scene, args.compare, offscreen=offscreen, on_failure=failures.append)
+        sheet.save(args.output)
     for failure in failures:
         print(failure, file=sys.stderr)
     return int(bool(failures))

@@ -25,12 +25,11 @@ def run_sequence(args: argparse.Namespace, into_folder: bool) -> int:
     from renderer.headless.offscreen import Offscreen
     from renderer.headless.sequence import FPS, Animation
 
-    scene, fps = scene_from(args, args.inputs), FPS if args.fps is None else args.fps
-    output = (
-        Path(args.output, f"frame_####.{args.format or 'png'}")
-        if into_folder
-        else Path(args.output)
-    )
+    scene = scene_from(args, args.inputs)
+    fps = FPS if args.fps is None else args.fps
+    output = Path(args.output)
+    if into_folder:
+        output /= f"frame_####.{args.format or 'png'}"
     try:
         if args.turntable is None:
             animation = Animation.over_time(scene, args.time_range[0], args.time_range[1], fps)

@@ -16,7 +16,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from renderer.formats.files.atomic import is_scratch
 
@@ -83,9 +83,7 @@ def _watch(child: int, answers: int) -> NoReturn:
 
 
 def _ask(child: int, number: int, answers: int) -> bytes | None:
-    """Send a signal, and return the answer: empty if the child has ended, and None if it is
-    stuck.
-    """
+    """Send a signal, and return the answer: empty if the child has ended, None if it is stuck."""
     with contextlib.suppress(ProcessLookupError):
         os.kill(child, number)
     return os.read(answers, 4096) if select.select([answers], [], [], _ANSWER_SECONDS)[0] else None
@@ -95,18 +93,13 @@ def _being_written(child: int) -> list[Path]:
     import psutil
 
     with contextlib.suppress(psutil.Error):
-        return [
-            path
-            for file in psutil.Process(child).open_files()
-            if is_scratch(path := Path(file.path))
-        ]
+        paths = [Path(file.path) for file in psutil.Process(child).open_files()]
+        return list(filter(is_scratch, paths))
     return []
 
 
 def _kill(child: int) -> list[Path]:
-    """End the child and its own children, such as ffmpeg, and return the files that it was
-    writing.
-    """
+    """End the child and its own children, such as ffmpeg. Return the files that it was writing."""
     import psutil
 
     unfinished = []
@@ -121,17 +114,14 @@ def _kill(child: int) -> list[Path]:
 
 
 def stop_signals() -> list[signal.Signals]:
-    """Return the signals that ask a command to end, but for any that it was started to ignore, as
-    by `nohup`.
-    """
-    known = [
-        getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
-    ]
+    """Return the signals that ask a command to end, less any that it ignores, as under `nohup`."""
+    names = "SIGINT", "SIGTERM", "SIGHUP"
+    known = [getattr(signal, name) for name in names if hasattr(signal, name)]
     return [number for number in known if signal.getsignal(number) != signal.SIG_IGN]
 
 
 def interrupt_once(on_signal: Callable[[], object]) -> None:
-    """Raise KeyboardInterrupt at the first stop signal.
+    """Raise KeyboardInterrupt at the first stop signal, so that every `finally` runs.
 
     Later ones must not cut the cleaning up short.
     """
@@ -144,7 +134,7 @@ def interrupt_once(on_signal: Callable[[], object]) -> None:
             raised = True
             raise KeyboardInterrupt
 
-    def on_unraisable(report: Any) -> None:
+    def on_unraisable(report: "sys.UnraisableHookArgs") -> None:
         nonlocal raised
         # It struck inside a finalizer, where Python drops exceptions.
         if report.exc_type is KeyboardInterrupt:
