@@ -52,23 +52,26 @@ def load(
     assets: Iterable[str | os.PathLike[str]] = (),
     progress: Progress | None = None,
 ) -> Mesh:
-    """Read a model's file, such as OBJ, glTF or FBX, or take over a pywavefront or trimesh object.
+    """Read a model, and return it as one `Mesh`.
 
-    A name such as "shape:sphere:12" gives a built-in shape at that resolution. The model may read
-    materials and textures from its own folder, the one above, and the `assets` folders. Whatever is
-    missing gives a RendererWarning and is listed in `Mesh.problems`; a file that cannot be shown
-    raises RendererError. `progress` is called with the fraction done. Without it, a slow load draws
-    a bar on the terminal. The arrays can be edited in place; see `Mesh.freeze`.
+    Whatever is missing or ignored gives a `RendererWarning`, and is listed in `Mesh.problems`. The
+    arrays can be edited in place; see `Mesh.freeze`.
+
+    Args:
+        source: The path of a file such as OBJ, glTF or FBX; a built-in shape at some resolution,
+            such as "shape:sphere:12"; or an object of pywavefront or trimesh.
+        assets: More folders that the model may read materials and textures from, besides its own
+            and the one above.
+        progress: Called with the fraction done. Without it, a slow load draws a bar on a terminal.
+
+    Raises:
+        RendererError: The model cannot be shown. The message says why.
     """
     is_path = isinstance(source, str | os.PathLike)
     is_trimesh = any(kind.__module__.startswith("trimesh.") for kind in type(source).__mro__)
-    name: Any = (
-        source
-        if is_path
-        else type(source).__name__
-        if is_trimesh
-        else getattr(source, "file_name", None)
-    )
+    name: Any = source
+    if not is_path:
+        name = type(source).__name__ if is_trimesh else getattr(source, "file_name", None)
     if name is None:
         raise TypeError(
             "load takes a path, a pywavefront.Wavefront or a trimesh object, "
@@ -118,9 +121,7 @@ def _read(files: ModelFiles, progress: Progress) -> Mesh:
 
 @contextlib.contextmanager
 def _uncollected() -> Iterator[None]:
-    """The collector would search a file's nodes and parts again and again, and none of them is
-    garbage.
-    """
+    """Pause the collector, which would search a file's nodes again and again for no garbage."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -134,24 +135,18 @@ def _check_file(path: Path) -> None:
     try:
         status = path.stat()
     except FileNotFoundError:
-        meshes = (
-            other.name for other in path.parent.glob("*") if other.suffix.lower() in MESH_SUFFIXES
-        )
+        others = path.parent.glob("*")
+        meshes = (other.name for other in others if other.suffix.lower() in MESH_SUFFIXES)
         raise RendererError(f"{path}: no such file{suggest(path.name, meshes)}") from None
     if not stat.S_ISREG(status.st_mode):
-        raise RendererError(
-            f"{path}: this is {'a folder' if path.is_dir() else 'not a regular file'}"
-        )
+        kind = "a folder" if path.is_dir() else "not a regular file"
+        raise RendererError(f"{path}: this is {kind}")
     if path.suffix.lower() not in MESH_SUFFIXES:
-        advice = (
-            "open the .obj that uses it"
-            if path.suffix.lower() == ".mtl"
-            else f"expected {', '.join(MESH_SUFFIXES)}"
-        )
+        advice = f"expected {', '.join(MESH_SUFFIXES)}"
+        if path.suffix.lower() == ".mtl":
+            advice = "open the .obj that uses it"
         raise RendererError(f"{path}: not a kind of mesh that can be read; {advice}")
     if status.st_size > MAX_FILE_BYTES:
-        raise RendererError(
-            f"{path}: "
-            f"{status.st_size / 2**30:.1f} GiB is over the limit of {MAX_FILE_BYTES >> 30} GiB"
-        )
+        size = f"{status.st_size / 2**30:.1f} GiB"
+        raise RendererError(f"{path}: {size} is over the limit of {MAX_FILE_BYTES >> 30} GiB")
     refuse_impostor(path)

@@ -35,12 +35,9 @@ class InputFiles:
         for output in outputs:
             if source := self.replaced_by(output):
                 kind = "texture" if source.suffix.lower() in PICTURE_SUFFIXES else "input"
-                harm = (
-                    f"replace the {kind}" if output.exists() else f"be taken for the missing {kind}"
-                )
-                raise RendererError(
-                    f"{output}: this output would {harm} {source}; choose another name or folder"
-                )
+                harm = "replace the" if output.exists() else "be taken for the missing"
+                advice = "choose another name or folder"
+                raise RendererError(f"{output}: this output would {harm} {kind} {source}; {advice}")
 
 
 def folded(name: str) -> str:

@@ -45,7 +45,7 @@ def _mesh_of(sheet: Sheet) -> Mesh:
     rows, columns, _ = sheet.positions.shape
     grid = np.dstack(np.meshgrid(np.linspace(0, 1, columns), np.linspace(0, 1, rows)))
     positions, normals, uvs = (
-        np.reshape(values, (rows * columns, -1)).astype(np.float32) for values in (*sheet, grid)
+        values.reshape(rows * columns, -1).astype(np.float32) for values in (*sheet, grid)
     )
     triangles, quads = (numbers.astype(np.uint32) for numbers in triangles_of(sheet))
     return Mesh(positions, triangles, normals, uvs, faces=quads)

@@ -1,5 +1,4 @@
-"""Which files a model or a scene file will read, found without parsing geometry or decoding
-pictures.
+"""Which files a model or a scene file will read, found with no geometry or picture decoded.
 
 Nothing here raises for a bad file: one that cannot be loaded still names files that must not be
 lost.
@@ -34,12 +33,9 @@ _COLLADA_FILE = re.compile(rb'(?:url|target)="([^"#]+)#')
 
 
 def skim_inputs(paths: Sequence[Path], assets: Sequence[Path] = ()) -> Scene:
-    """Return the scene that `open_inputs` would, but with stand-ins for meshes, which hold only
-    their `sources`.
-    """
-    first, *others = [_skim_scene_file(path, assets) for path in paths if is_scene_file(path)] or [
-        Scene()
-    ]
+    """Return the scene that `open_inputs` would, with meshes that hold only their `sources`."""
+    scenes = [_skim_scene_file(path, assets) for path in paths if is_scene_file(path)]
+    first, *others = scenes or [Scene()]
     first.assets = (*first.assets, *assets)
     first.objects += [obj for other in others for obj in other.objects]
     first.objects += [
@@ -85,18 +81,17 @@ def _skim_obj(files: ModelFiles) -> None:
             for keyword, text in dict.fromkeys(statements)
         ]
         libraries = [name for keyword, name in names if keyword == b"mtllib"]
-        find_textures(
-            libraries, [unquoted(name) for keyword, name in names if keyword != b"mtllib"], files
-        )
+        wanted = [unquoted(name) for keyword, name in names if keyword != b"mtllib"]
+        find_textures(libraries, wanted, files)
 
 
 def _lines_with_an_m(block: bytes) -> Iterator[bytes]:
     """Geometry has none, and a search for one byte runs at the speed of memory."""
     for letter in (b"m", b"M"):
         end = 0
-        while (found := block.find(letter, end)) >= 0 and (
-            rest := _REST_OF_STATEMENT.match(block, found)
-        ):
+        while (found := block.find(letter, end)) >= 0:
+            rest = _REST_OF_STATEMENT.match(block, found)
+            assert rest  # it matches an empty text too
             end = rest.end()
             yield block[block.rfind(b"\n", 0, found) + 1 : end]
 
@@ -104,9 +99,8 @@ def _lines_with_an_m(block: bytes) -> Iterator[bytes]:
 def _skim_gltf(files: ModelFiles) -> None:
     with files.model.open("rb") as file:
         start = file.read(20)
-        header = start + file.read(
-            int.from_bytes(start[12:16], "little") if start.startswith(b"glTF") else -1
-        )
+        json_bytes = int.from_bytes(start[12:16], "little") if start.startswith(b"glTF") else -1
+        header = start + file.read(json_bytes)
     for uri in dict.fromkeys(_GLTF_URI.findall(header)):  # which also works on JSON that is cut off
         with contextlib.suppress(RendererError, ValueError):
             files.find_uri(json.loads(uri))

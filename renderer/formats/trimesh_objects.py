@@ -10,6 +10,7 @@ from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.placing import join_placed
 from renderer.formats.models.polygons import Polygons, checked_indices, with_face_colors
 from renderer.formats.models.vertices import unit_colors
+from renderer.geometry.strips import polyline_segments
 from renderer.geometry.vectors import Floats
 from renderer.scene.material import Material, highlight_of
 from renderer.scene.mesh import Mesh, Part
@@ -44,9 +45,8 @@ def from_trimesh(source: Any, files: ModelFiles) -> Mesh:
             used[names[id(material)]] = material
         pieces.append((Part(node, "", names.get(id(material))), meshes[id(geometry)], matrix))
     mesh = join_placed(pieces, files)
-    pictures = _decode(
-        [getattr(own, key, None) for own in used.values() for key in (*_PICTURES, "image")], files
-    )
+    images = [getattr(own, key, None) for own in used.values() for key in (*_PICTURES, "image")]
+    pictures = _decode(images, files)
     mesh.materials = {name: _material(material, pictures) for name, material in used.items()}
     return mesh
 
@@ -54,15 +54,11 @@ def from_trimesh(source: Any, files: ModelFiles) -> Mesh:
 def _mesh(geometry: Any, files: ModelFiles) -> Mesh:
     positions = np.array(geometry.vertices, float)
     if hasattr(geometry, "entities"):  # a Path, which may be flat and may hold arcs
-        runs = [
-            np.pad(run := entity.discrete(positions), ((0, 0), (0, 3 - run.shape[1])))
-            for entity in geometry.entities
-        ]
-        ends = np.cumsum([len(run) for run in runs], dtype=int)
-        firsts = np.delete(np.arange(ends.max(initial=0)), ends - 1)
-        return Mesh(
-            np.vstack([np.empty((0, 3)), *runs]), lines=np.stack([firsts, firsts + 1], axis=1)
-        )
+        runs = [entity.discrete(positions) for entity in geometry.entities]
+        runs = [np.pad(run, ((0, 0), (0, 3 - run.shape[1]))) for run in runs]
+        points = np.vstack([np.empty((0, 3)), *runs])
+        sizes = np.array([len(run) for run in runs], int)
+        return Mesh(points, lines=polyline_segments(np.arange(len(points)), sizes))
     arrays: dict[str, Any] = {"positions": positions}
     visual = geometry.visual
     if "vertex_normals" in geometry._cache:  # given, and not to be made by trimesh
@@ -82,11 +78,8 @@ def _mesh(geometry: Any, files: ModelFiles) -> Mesh:
 
 def _colors(rgba: Any) -> Floats:
     colors = unit_colors(np.asarray(rgba), whole=True)
-    return (
-        colors
-        if colors[:, 3:].any() and colors[:, 3:].min() < 1
-        else np.ascontiguousarray(colors[:, :3])
-    )
+    alpha = colors[:, 3:]
+    return colors if alpha.any() and alpha.min() < 1 else np.ascontiguousarray(colors[:, :3])
 
 
 def _decode(images: list[Any], files: ModelFiles) -> dict[int, Pixels]:
@@ -95,7 +88,7 @@ def _decode(images: list[Any], files: ModelFiles) -> dict[int, Pixels]:
     decoded = {}
     for key, result in zip(distinct, read_each(list(distinct.values())), strict=True):
         if isinstance(result, RendererError):
-            files.report(f"{files.model}: {result}")
+            files.report("unreadable", f"{result}")
         else:
             decoded[key] = result
     return decoded
@@ -109,12 +102,10 @@ def _material(given: Any, pictures: dict[int, Pixels]) -> Material:
         *color, alpha = np.divide(given.main_color, 255) if picture is None else (1, 1, 1, 1)
         values = {"diffuse": color, "opacity": alpha, "diffuse_map": picture}
     else:
-        *color, alpha = (
-            (1, 1, 1, 1) if given.baseColorFactor is None else given.baseColorFactor / 255
-        )
-        roughness, metallic = np.clip(
-            [1 if x is None else x for x in (given.roughnessFactor, given.metallicFactor)], 0, 1
-        )
+        factor = given.baseColorFactor
+        *color, alpha = (1, 1, 1, 1) if factor is None else factor / 255
+        factors = given.roughnessFactor, given.metallicFactor
+        roughness, metallic = np.clip([1 if own is None else own for own in factors], 0, 1)
         base, emissive, normal, occlusion, packed = (
             pictures.get(id(getattr(given, key))) for key in _PICTURES
         )

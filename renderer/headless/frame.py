@@ -16,6 +16,7 @@ from renderer.formats.overwriting import InputFiles
 from renderer.headless.pass_pictures import depth_in_steps, picture_of
 from renderer.scene.camera import Camera
 from renderer.scene.color import linear_from_srgb
+from renderer.scene.mesh import Problem
 
 PassName = Literal["linear", "depth", "normal", "id", "part", "uv", "position", "albedo"]
 OutputName = Literal["color", "image", "depth16", PassName]
@@ -53,7 +54,7 @@ class Frame:
     __slots__ = ("__dict__", "__weakref__", "camera", "driver", "problems", "rendering", "sources")
 
     sources: set[Path]  # the files that it was drawn from
-    problems: list[str]  # what was missing or ignored in its models' files
+    problems: list[Problem]  # what is wrong with its models' files
     camera: Camera  # as it was resolved for this frame, so it has an eye and a target
     driver: str  # the device and the version of OpenGL that drew it; empty if that is not known
     rendering: int | None  # the RENDERING_VERSION that drew it; None if other code did
@@ -69,7 +70,8 @@ class Frame:
     albedo: NDArray[np.float32]  # the material's linear Kd, times its map and the vertex colour
 
     def __init__(self, sources: Iterable[Path] = (), /, **arrays: NDArray[Any]) -> None:
-        self.sources, self.problems, self.driver = set(sources), [], ""
+        self.sources, self.driver = set(sources), ""
+        self.problems = []
         self.rendering = RENDERING_VERSION
         vars(self).update(arrays)
 

@@ -24,8 +24,10 @@ class SizeOrShare(NamedTuple):
 
 
 class Buffer(ShaderValues):
-    """Four floats a pixel, which start at zero and are drawn once in each frame, before the
-    scene.
+    """A picture that a fragment shader of yours draws for other shaders to read.
+
+    It holds four floats a pixel, which start at zero. It is drawn once in each frame, before the
+    scene. It needs a `name` and a `frag`.
     """
 
     name: str = setting(

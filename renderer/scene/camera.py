@@ -20,7 +20,10 @@ from renderer.scene.settings import Settings, setting
 
 
 class Camera(Settings):
-    """A camera as the user gave it. `renderer.scene.view` fills in what is left out."""
+    """Where a scene is seen from, and through what lens.
+
+    Whatever is left out follows the scene, so `Camera()` frames the whole model.
+    """
 
     eye: OptionalField[Vec3, Numbers] = setting(
         Vector(), "where the camera is; frames the model if not given", default=None
@@ -150,10 +153,8 @@ class Camera(Settings):
         width, height = Size().parse(size)
         focal_y = height / 2 / math.tan(math.radians(self.fov) / 2)
         focal_x = focal_y / self.pixel_aspect
-        center_x, center_y = (
-            (0.5 + self.shift[0]) * width - 0.5,
-            (0.5 - self.shift[1]) * height - 0.5,
-        )
+        center_x = (0.5 + self.shift[0]) * width - 0.5
+        center_y = (0.5 - self.shift[1]) * height - 0.5
         intrinsics = np.array([[focal_x, 0, center_x], [0, focal_y, center_y], [0, 0, 1]])
         opencv_from_view = np.diag([1.0, -1.0, -1.0, 1.0])
         return intrinsics, opencv_from_view @ view_from_world

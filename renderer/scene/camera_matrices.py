@@ -1,4 +1,7 @@
-"""Reading the matrices in which other programs hold a camera. All act on column vectors."""
+"""A camera's matrices: making a view, and reading those of other programs.
+
+All act on column vectors.
+"""
 
 import math
 from collections.abc import Sequence
@@ -26,10 +29,10 @@ def look_at(eye: Array, target: Array, up: tuple[float, float, float] = (0, 1, 0
     back = _unit(back)
     right = _cross(_unit(up), back)
     if math.hypot(*right) < 1e-6:
-        right = _cross(
-            (0, 0, -math.copysign(1, np.dot(up, back))) if abs(back[2]) < 0.9 else (0, 1, 0), back
-        )
-    right, (x, y, z) = _unit(right), eye.tolist()
+        other_up = (0, 0, -math.copysign(1, np.dot(up, back))) if abs(back[2]) < 0.9 else (0, 1, 0)
+        right = _cross(other_up, back)
+    right = _unit(right)
+    x, y, z = eye.tolist()
     rows = [
         (*axis, -(axis[0] * x + axis[1] * y + axis[2] * z))
         for axis in (right, _cross(back, right), back)
@@ -118,7 +121,8 @@ class Frustum(NamedTuple):
         is_perspective = bool(m[3, 2] < -0.5)
         scale, offset = m[2, 2:].tolist()  # of depth
         if is_perspective:
-            near, far = offset / (scale - 1), offset / (scale + 1) if scale < -1 else math.inf
+            near = offset / (scale - 1)
+            far = offset / (scale + 1) if scale < -1 else math.inf
         else:
             near, far = (offset + 1) / scale, (offset - 1) / scale
         right, up = (m[:2] @ m[3] / 2).tolist()

@@ -76,12 +76,8 @@ def material_key(material: Material) -> Hashable:
     if "extras" in values:
         # Read afresh for every frame.
         values = values | {"extras": id(material.extras) if material.extras else None}
-    return tuple(
-        [
-            (name, _texture_key(value) if type(value) is Texture else value)
-            for name, value in values.items()
-        ]
-    )
+    keys = [_texture_key(value) if type(value) is Texture else value for value in values.values()]
+    return (*values, *keys)
 
 
 def object_keys(objects: list[Object]) -> list[tuple[Hashable, Hashable]]:
@@ -116,11 +112,10 @@ def _materials_key(materials: dict[str, Material]) -> Hashable:
 
 
 def _texture_key(texture: Texture) -> Hashable:
-    picture = (
-        file_key(texture.path)
-        if texture.pixels is None and texture.path
-        else array_key(texture.pixels)
-    )
+    if texture.pixels is None and texture.path:
+        picture = file_key(texture.path)
+    else:
+        picture = array_key(texture.pixels)
     return picture, _TEXTURE_SETTINGS(texture)
 
 

@@ -22,9 +22,8 @@ class Clearance:
         """Return the distance from the eye to the mesh, or `limit` if that is less."""
         if np.abs(eye - self._center).max() + limit > self._half_side:
             self._search(eye, _SPARE * limit)
-        nearby = reaching_into(
-            self._corners, np.arange(len(self._corners)).reshape(-1, 3), eye, limit
-        )
+        triangles = np.arange(len(self._corners)).reshape(-1, 3)
+        nearby = reaching_into(self._corners, triangles, eye, limit)
         return min(distance_to(self._corners[nearby], eye), limit) if len(nearby) else limit
 
     def _search(self, center: Array, half_side: float) -> None:
@@ -32,7 +31,6 @@ class Clearance:
         with np.errstate(all="ignore"):  # a vertex that no element uses may hold anything
             points = transform_points(self._world_from_object, mesh.positions)
         elements = mesh.triangles, mesh.lines[:, [0, 1, 1]], mesh.points[:, None].repeat(3, axis=1)
-        inside = np.concatenate(
-            [reaching_into(points, each, center, half_side) for each in elements]
-        )
-        self._center, self._half_side, self._corners = center, half_side, points[inside.ravel()]
+        inside = [reaching_into(points, each, center, half_side) for each in elements]
+        self._center, self._half_side = center, half_side
+        self._corners = points[np.concatenate(inside).ravel()]

@@ -10,9 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 def linear_from_srgb(srgb: ArrayLike) -> NDArray[Any]:
     """Decode values in 0..1 to linear light."""
     c = np.asarray(srgb)
-    return np.asarray(
-        np.where(c <= 0.04045, c / 12.92, ((np.maximum(c, 0) + 0.055) / 1.055) ** 2.4)
-    )
+    curved = ((np.maximum(c, 0) + 0.055) / 1.055) ** 2.4
+    return np.asarray(np.where(c <= 0.04045, c / 12.92, curved))
 
 
 def srgb_from_linear(linear: ArrayLike) -> NDArray[Any]:

@@ -22,9 +22,8 @@ def transformed(mesh: Mesh, matrix: Array) -> Mesh:
     mirrored = np.linalg.det(matrix) < 0
     if mesh.tangents is not None:
         along = unit(matrix[:3, :3] @ mesh.tangents[:, :3].T).T
-        moved.tangents = np.hstack(
-            [along, -mesh.tangents[:, 3:] if mirrored else mesh.tangents[:, 3:]]
-        )
+        signs = mesh.tangents[:, 3:]  # of the bitangents
+        moved.tangents = np.hstack([along, -signs if mirrored else signs])
     if mirrored:  # a mirror image is wound the other way
         moved.triangles = mesh.triangles[:, ::-1]
     return moved
@@ -43,9 +42,7 @@ def skinned(mesh: Mesh, matrices: Array) -> Mesh:
 
 
 def joined(meshes: Sequence[Mesh]) -> Mesh:
-    """Return the vertices and elements of several meshes, one after another, without their parts
-    and materials.
-    """
+    """Return several meshes' vertices and elements as one mesh, with no parts or materials."""
     first_vertices = starts([len(mesh.positions) for mesh in meshes])
     arrays: dict[str, Any] = {name: _stacked(meshes, name, first_vertices) for name in ATTRIBUTES}
     for kind in ELEMENTS:
@@ -54,16 +51,13 @@ def joined(meshes: Sequence[Mesh]) -> Mesh:
         faces = [
             np.arange(len(mesh.triangles)) if mesh.faces is None else mesh.faces for mesh in meshes
         ]
-        arrays["faces"] = _renumbered(
-            faces, starts([int(own.max()) + 1 if len(own) else 0 for own in faces])
-        )
+        face_counts = [int(own.max()) + 1 if len(own) else 0 for own in faces]
+        arrays["faces"] = _renumbered(faces, starts(face_counts))
     return Mesh(**arrays, keep_winding=all(mesh.keep_winding for mesh in meshes))
 
 
 def starts(lengths: list[int]) -> list[int]:
-    """Return where each of several runs starts when they are laid end to end, and where the last
-    one ends.
-    """
+    """Return where each run starts when they are laid end to end, and where the last one ends."""
     return [0, *np.cumsum(lengths).tolist()]
 
 
@@ -76,9 +70,8 @@ def _stacked(meshes: Sequence[Mesh], name: str, firsts: list[int]) -> NDArray[An
     if not given:
         return None
     shape = firsts[-1], max(array.shape[1] for array in given)
-    stacked = np.full(
-        shape, ATTRIBUTES[name].default, np.result_type(*{array.dtype for array in given})
-    )
+    dtype = np.result_type(*{array.dtype for array in given})
+    stacked = np.full(shape, ATTRIBUTES[name].default, dtype)
     for mesh, first in zip(meshes, firsts, strict=False):
         if (array := getattr(mesh, name)) is not None:
             stacked[first : first + len(array), : array.shape[1]] = array

@@ -1,4 +1,7 @@
-"""The lighting that a scene gets where the user has chosen none."""
+"""The lighting that a scene gets where the user has chosen none.
+
+That includes the default rig from inside a scene, where a roof would keep its key light out.
+"""
 
 import math
 from typing import NamedTuple
@@ -77,8 +80,9 @@ def is_inside(view: View, bounds: Bounds) -> bool:
 def rig_indoors(
     rig: list[Light], view: View, bounds: Bounds, clearance: DistanceToSurface
 ) -> list[Light]:
-    """Swap each light that casts shadows for a lamp on the same side of the eye, and nearer to it
-    than any wall.
+    """Swap each light that casts shadows for a lamp on the same side of the eye.
+
+    The lamp is nearer to the eye than any wall.
     """
     if not is_inside(view, bounds):
         return rig

@@ -23,19 +23,15 @@ class Surroundings(NamedTuple):
     def parse(self, value: Any) -> Environment:
         if isinstance(value, str) and value.lower() in (*BUNDLED, NONE):
             return value.lower()
-        is_file = isinstance(value, os.PathLike) or (
-            isinstance(value, str) and Path(value).suffix[1:].isalpha()
-        )
+        has_suffix = isinstance(value, str) and Path(value).suffix[1:].isalpha()
+        is_file = has_suffix or isinstance(value, os.PathLike)
         try:
             red, green, blue = Color().parse(None if is_file else value)
         except ValueError:
             is_bare = isinstance(value, str) and value.isidentifier() and not Path(value).exists()
             if is_bare or not isinstance(value, str | os.PathLike):
-                choices = (
-                    f"{', '.join(BUNDLED)}, a colour, "
-                    f"a picture or a folder{suggest(str(value), BUNDLED)}"
-                )
-                raise ValueError(f"expected {choices}") from None
+                choices = f"{', '.join(BUNDLED)}, a colour, a picture or a folder"
+                raise ValueError(f"expected {choices}{suggest(str(value), BUNDLED)}") from None
             return File().parse(value)
         return red, green, blue
 

@@ -1,6 +1,4 @@
-"""Lines drawn beside the model to explain it: the grid, the axes, light markers and normal
-vectors.
-"""
+"""Lines beside the model that explain it: the grid, the axes, light markers and normals."""
 
 import math
 from collections.abc import Sequence
@@ -22,11 +20,9 @@ def grid(bounds: Bounds, origin: Array) -> Mesh:
 
     `bounds` are measured from `origin`.
     """
-    spacing = max(
-        step
-        for step in np.array([1, 2, 5]) * 10.0 ** math.floor(math.log10(bounds.radius / 3))
-        if step <= bounds.radius / 3 * 1.001
-    )
+    widest = bounds.radius / 3
+    decade = 10.0 ** math.floor(math.log10(widest))
+    spacing = max(step for step in (decade, 2 * decade, 5 * decade) if step <= widest * 1.001)
     count = math.ceil(1.4 * bounds.radius / spacing)
     middle = np.round((bounds.center + origin) / spacing) * spacing - origin
     middle[1] = bounds.low[1] - 1e-3 * bounds.radius  # clear of a floor that the model has
@@ -36,21 +32,16 @@ def grid(bounds: Bounds, origin: Array) -> Mesh:
 
 
 def axes(bounds: Bounds) -> Mesh:
-    """Return the three axes, from the origin or, if that is out of sight, from the model's
-    centre.
-    """
+    """Return the three axes, from the origin, or from the model's centre if that is far away."""
     start = np.zeros(3) if np.linalg.norm(bounds.center) < 2 * bounds.radius else bounds.center
     colors = [(0.95, 0.25, 0.25), (0.3, 0.85, 0.3), (0.3, 0.5, 1.0)]
     return _segments([(start, start + 1.2 * bounds.radius * axis) for axis in np.eye(3)], colors)
 
 
 def markers(lights: Sequence[PlacedLight], bounds: Bounds) -> Mesh:
-    """Return a star for each light, in its colour, with a stroke along its direction if it
-    has one.
-    """
-    spokes = np.vstack(
-        [np.eye(3), np.array([[1, 1, 1], [1, 1, -1], [1, -1, 1], [-1, 1, 1]]) / 3**0.5]
-    )
+    """Return a star for each light, in its colour, with a stroke along any direction it has."""
+    diagonals = np.array([[1, 1, 1], [1, 1, -1], [1, -1, 1], [-1, 1, 1]]) / 3**0.5
+    spokes = np.vstack([np.eye(3), diagonals])
     ends, colors = [], []
     for placed in lights:
         light, place = placed.light, placed.position
@@ -64,10 +55,8 @@ def markers(lights: Sequence[PlacedLight], bounds: Bounds) -> Mesh:
 
 def normal_vectors(positions: NDArray[Any], normals: NDArray[Any], bounds: Bounds) -> Mesh:
     """Return a stroke along each world-space normal, coloured by its direction."""
-    return _segments(
-        np.stack([positions, positions + NORMAL_LENGTH * bounds.radius * normals], 1),
-        0.55 + 0.45 * normals,
-    )
+    tips = positions + NORMAL_LENGTH * bounds.radius * normals
+    return _segments(np.stack([positions, tips], axis=1), 0.55 + 0.45 * normals)
 
 
 def _segments(ends: ArrayLike, colors: ArrayLike) -> Mesh:

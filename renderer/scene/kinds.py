@@ -22,6 +22,7 @@ Vec3 = tuple[float, float, float]
 Vec4 = tuple[float, float, float, float]
 
 MAX_SIZE = 16384
+_GLSL_NAME = re.compile(r"[A-Za-z_][\w.\[\]]*")  # such as lights[0].color
 
 
 class Kind(Protocol):
@@ -29,9 +30,7 @@ class Kind(Protocol):
 
 
 def numbers(value: Any) -> tuple[float, ...]:
-    """Return the finite numbers in a number, a sequence or "1,2,3"; () if it holds anything
-    else.
-    """
+    """Return the finite numbers in a number, a sequence or "1,2,3". Anything else gives ()."""
     if isinstance(value, str):
         value = value.strip("[]() ").replace(",", " ").split()
     elif isinstance(value, int | float):
@@ -44,6 +43,11 @@ def numbers(value: Any) -> tuple[float, ...]:
     return found if all(map(math.isfinite, found)) and bool not in map(type, items) else ()
 
 
+def as_list(value: object) -> list[Any]:
+    """Return the items of a list or a tuple. Anything else is a list of one."""
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
 class Number(NamedTuple):
     low: float = -math.inf
     high: float = math.inf
@@ -51,21 +55,15 @@ class Number(NamedTuple):
 
     def parse(self, value: Any) -> float:
         found = numbers(value)
-        if (
-            len(found) == 1
-            and self.low <= found[0] <= self.high
-            and (found[0].is_integer() or not self.whole)
-        ):
+        is_in_range = len(found) == 1 and self.low <= found[0] <= self.high
+        if is_in_range and (found[0].is_integer() or not self.whole):
             return int(found[0]) if self.whole else found[0]
-        limits = (
-            f" from {self.low:g} to {self.high:g}"
-            if self.high < math.inf
-            else f" of {self.low:g} or more"
-        )
-        number = "a whole number" if self.whole else "a number"
-        raise ValueError(
-            f"expected {number}{limits}" if self.low > -math.inf else f"expected {number}"
-        )
+        expected = "expected a whole number" if self.whole else "expected a number"
+        if self.low == -math.inf:
+            raise ValueError(expected)
+        if self.high == math.inf:
+            raise ValueError(f"{expected} of {self.low:g} or more")
+        raise ValueError(f"{expected} from {self.low:g} to {self.high:g}")
 
 
 class Vector(NamedTuple):
@@ -118,11 +116,8 @@ class Color(NamedTuple):
             found += (1.0,)
         if found[3:] == (1,) and not self.alpha:  # an opaque RGBA colour
             found = found[:3]
-        if (
-            len(found) != (4 if self.alpha else 3)
-            or min(found) < 0
-            or (self.alpha and found[3] > 1)
-        ):
+        has_channels = len(found) == (4 if self.alpha else 3)
+        if not has_channels or min(found) < 0 or (self.alpha and found[3] > 1):
             channels = "R,G,B[,A]" if self.alpha else "R,G,B"
             raise ValueError(f"expected a colour: {channels} of 0 or more, '#rrggbb' or a name")
         return found
@@ -132,11 +127,10 @@ class Color(NamedTuple):
         from PIL import ImageColor
 
         try:
-            srgb = np.divide(
-                ImageColor.getrgb("#0000" if value == "transparent" else str(value)), 255
-            )
+            levels = ImageColor.getrgb("#0000" if value == "transparent" else str(value))
         except ValueError:
             return ()
+        srgb = np.divide(levels, 255)
         return (*linear_from_srgb(srgb[:3]).tolist(), *srgb[3:].tolist())
 
 
@@ -156,7 +150,7 @@ class Text(NamedTuple):
 
 class Texts(NamedTuple):
     def parse(self, value: Any) -> tuple[str, ...]:
-        return tuple(map(Text().parse, value if isinstance(value, list | tuple) else [value]))
+        return tuple(map(Text().parse, as_list(value)))
 
 
 class Plane(NamedTuple):
@@ -192,9 +186,8 @@ class Choice(NamedTuple):
 class Size(NamedTuple):
     def parse(self, value: Any) -> tuple[int, int]:
         found = numbers(value.lower().replace("x", ",") if isinstance(value, str) else value)
-        if len(found) != 2 or not all(
-            side.is_integer() and 1 <= side <= MAX_SIZE for side in found
-        ):
+        are_sides = all(side.is_integer() and 1 <= side <= MAX_SIZE for side in found)
+        if len(found) != 2 or not are_sides:
             raise ValueError(f"expected WIDTHxHEIGHT, each from 1 to {MAX_SIZE}")
         return int(found[0]), int(found[1])
 
@@ -203,20 +196,15 @@ class File(NamedTuple):
     """A path, made absolute so that a later change of working folder does not move it."""
 
     def parse(self, value: Any) -> Path:
-        if (
-            not isinstance(value, str | os.PathLike)
-            or not os.fspath(value)
-            or "\0" in os.fspath(value)
-        ):
+        text = os.fspath(value) if isinstance(value, str | os.PathLike) else ""
+        if not text or "\0" in text:
             raise ValueError("expected a path")
-        return Path(os.path.normpath(Path(value).expanduser().absolute()))
+        return Path(os.path.normpath(Path(text).expanduser().absolute()))
 
 
 class Paths(NamedTuple):
     def parse(self, value: Any) -> tuple[Path, ...]:
-        return tuple(
-            File().parse(item) for item in (value if isinstance(value, list | tuple) else [value])
-        )
+        return tuple(map(File().parse, as_list(value)))
 
 
 class Mouse(NamedTuple):
@@ -240,7 +228,7 @@ class ValueTable(NamedTuple):
 
     def parse(self, value: Any) -> dict[str, Any]:
         if not isinstance(value, Mapping) or not all(
-            re.fullmatch(r"[A-Za-z_][\w.\[\]]*", str(key)) for key in value
+            _GLSL_NAME.fullmatch(str(key)) for key in value
         ):
             raise ValueError("expected a table of NAME = VALUE")
         return dict(value)

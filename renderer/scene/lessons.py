@@ -1,4 +1,4 @@
-"""A scene's `controls`: the few that the viewer offers with it, in place of its whole panel."""
+"""The settings that make a scene a lesson in the viewer: its `controls` and its `variants`."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -21,7 +21,10 @@ _LENS = {"aperture", "focus"}
 
 
 class LessonControls(NamedTuple):
-    """Each is one of GROUPS, a setting of the scene, or one such as "camera.focus"."""
+    """The few controls that the viewer offers in place of its whole panel.
+
+    Each is one of GROUPS, a setting of the scene, or one such as "camera.focus".
+    """
 
     owners: Callable[[], Mapping[str, type[Settings]]]  # the scene's and an object's, by prefix
 
@@ -46,22 +49,22 @@ class LessonControls(NamedTuple):
 
 
 class VariantTables(NamedTuple):
-    """Each is a `label`, and the settings of the scene that it changes.
+    """The comparison that the viewer opens with.
 
-    It may also have a `material` to lay over every object, and the lens of its `camera`.
+    Each table is a `label`, and the settings of the scene that it changes. It may also have a
+    `material` to lay over every object, and the lens of its `camera`.
     """
 
     parse_setting: Callable[[str, Any], Any]
 
     def parse(self, value: Any) -> tuple[dict[str, Any], ...]:
         is_list = isinstance(value, list | tuple) and len(value) <= MAX_VARIANTS and len(value) != 1
-        if not (
-            is_list and all(isinstance(table, Mapping) and "label" in table for table in value)
-        ):
+        if not (is_list and all(map(_has_label, value))):
             raise ValueError(f"expected 2 to {MAX_VARIANTS} tables, each with a label")
-        return tuple(
-            {name: self._value(name, own) for name, own in table.items()} for table in value
-        )
+        return tuple(map(self._table, value))
+
+    def _table(self, table: Mapping[str, object]) -> dict[str, Any]:
+        return {name: self._value(name, value) for name, value in table.items()}
 
     def _value(self, name: str, value: Any) -> Any:
         if name == "material":
@@ -71,3 +74,7 @@ class VariantTables(NamedTuple):
         if name in ("objects", "camera", "size", "variants"):
             raise ValueError(f"they all have the scene's {name}")
         return Text().parse(value) if name == "label" else self.parse_setting(name, value)
+
+
+def _has_label(table: object) -> bool:
+    return isinstance(table, Mapping) and "label" in table

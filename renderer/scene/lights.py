@@ -28,6 +28,8 @@ class Beam(NamedTuple):
 
 
 class Light(Settings):
+    """What all lights have in common. A new type is a subclass with a `beam` of its own."""
+
     type: ClassVar[str]
 
     color: Field[Vec3, ColorLike] = setting(Color(), "its colour", default=(1.0, 1.0, 1.0))
@@ -38,12 +40,12 @@ class Light(Settings):
     shadow: bool = setting(Flag(), "casts a shadow when the scene's shadows are on", default=True)
 
     def beam(self) -> Beam:
-        """Each type of light says how it shines."""
+        """Return how it shines, in the terms that all types of light share."""
         raise SettingError(f"lights: a {type(self).__name__} cannot be drawn, as it has no beam()")
 
 
 class DirectionalLight(Light):
-    """Parallel rays, as from the sun."""
+    """A light whose rays are parallel, as the sun's are."""
 
     type = "directional"
 
@@ -52,11 +54,12 @@ class DirectionalLight(Light):
     )
 
     def beam(self) -> Beam:
+        """Return how it shines: along its direction, from infinitely far away."""
         return Beam(direction=self.direction)
 
 
 class PointLight(Light):
-    """Rays from one point, in all directions."""
+    """A light that shines from one point in all directions, as a bare bulb does."""
 
     type = "point"
 
@@ -69,11 +72,12 @@ class PointLight(Light):
     range: float | None = setting(Number(1e-30), "it fades out towards this distance", default=None)
 
     def beam(self) -> Beam:
+        """Return how it shines: every way from its position."""
         return Beam(position=self.position, attenuation=self.attenuation, range=self.range)
 
 
 class SpotLight(PointLight):
-    """A point light confined to a cone."""
+    """A point light that is confined to a cone, with an edge that can be soft."""
 
     type = "spot"
 
@@ -88,6 +92,7 @@ class SpotLight(PointLight):
     )
 
     def beam(self) -> Beam:
+        """Return how it shines: from its position, within its cone."""
         cone = Cone(inner=self.angle * (1 - self.softness), outer=self.angle)
         return super().beam()._replace(direction=self.direction, cone=cone)
 
@@ -98,8 +103,9 @@ LIGHT_TYPES: dict[str, type[Light]] = {
 
 
 def default_rig() -> list[Light]:
-    """Return a warm key light from the upper left and a cool fill from the right, both following
-    the camera.
+    """Return a warm key light from the upper left, and a cool fill from the right.
+
+    Both follow the camera.
     """
     return [
         DirectionalLight(

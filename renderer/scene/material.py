@@ -1,4 +1,8 @@
-"""What a surface is made of."""
+"""What a surface is made of.
+
+The body of `Material` is a table. All else follows from a row of it: the attribute, scene key,
+option and control; the uniform and the tracer's table; and where glTF and MTL files have it.
+"""
 
 import math
 import os
@@ -50,14 +54,12 @@ def constant(kind: Kind, help: str, *, default: Any, gltf: str = "", mtl: str = 
 def picture(kind: Kind, holds: Holds, help: str, *, gltf: str = "", mtl: str = "") -> Any:
     """Declare a map, which shaders/lib/textured.glsl reads. `gltf` may end in a channel: ".g"."""
     path, _, channels = gltf.partition(".")
-    return Setting(
-        kind, help, None, MaterialRow(path, tuple(mtl.split()), holds, channels or "rgb")
-    )
+    row = MaterialRow(gltf=path, mtl=tuple(mtl.split()), holds=holds, channels=channels or "rgb")
+    return Setting(kind, help, None, row)
 
 
 class Pixels(NamedTuple):
-    """Height x width x 1 to 4 channels (grey, grey and alpha, RGB, RGBA) of uint8, uint16 or
-    floats.
+    """Height x width x channels of uint8, uint16 or floats: grey or RGB, with or without alpha.
 
     Floats are kept as float32. They are linear, whatever the map, and may be above 1.
     """
@@ -66,12 +68,8 @@ class Pixels(NamedTuple):
         value = pillow_pixels(value) if is_pillow_image(value) else value
         pixels = np.atleast_3d(value)
         dtype = np.dtype(np.float32) if pixels.dtype.kind == "f" else pixels.dtype
-        if (
-            np.ndim(value) not in (2, 3)
-            or not pixels.size
-            or pixels.shape[2] > 4
-            or dtype not in ("u1", "u2", "f4")
-        ):
+        is_picture = np.ndim(value) in (2, 3) and pixels.size and pixels.shape[2] <= 4
+        if not is_picture or dtype not in ("u1", "u2", "f4"):
             raise ValueError(
                 "expected a uint8, uint16 or float array of height x width x 1 to 4 channels"
             )
@@ -79,10 +77,8 @@ class Pixels(NamedTuple):
 
 
 def frozen(array: NDArray[Any]) -> NDArray[Any]:
-    """Make an array read-only, and any that it is a view of, so that an edit fails and is not just
-    missed.
-    """
-    owner: Any = array
+    """Make an array read-only, and any that it is a view of, so that no edit goes unnoticed."""
+    owner: object = array
     while isinstance(owner, np.ndarray):
         owner.flags.writeable = False
         owner = owner.base
@@ -124,7 +120,10 @@ _FILTERS = Choice(("linear", "nearest"))
 
 
 class Texture(Settings):
-    """A picture and how it lies on a surface: it is read at rotate(uv * scale) + offset."""
+    """A picture, and how it lies on a surface.
+
+    Give it `pixels` or a `path`. It is read at rotate(uv * scale) + offset.
+    """
 
     pixels: NDArray[Any] = setting(Pixels(), "the picture, top row first", default=None)
     path: OptionalField[Path, FileLike] = setting(
@@ -162,14 +161,14 @@ class Texture(Settings):
 
     @property
     def wrap_numbers(self) -> tuple[int, ...]:
-        """As a `MapPlace` has them."""
+        """The wrap along u and along v, as shaders number them: repeat 0, clamp 1, mirror 2."""
         return tuple(map(_WRAPS.index, ("clamp", "clamp") if self.clamp else self.wrap))
 
     def __setattr__(self, name: str, value: Any) -> None:
         if (
             name == "path"
-            and self.path not in (None, self.parse(name, value))
             and value is not None
+            and self.path not in (None, self.parse(name, value))
         ):
             vars(self).pop("pixels", None)  # they are the old file's
         super().__setattr__(name, value)
@@ -178,12 +177,13 @@ class Texture(Settings):
 class Map(NamedTuple):
     """A Texture, its settings, its file or its pixels."""
 
-    def parse(self, value: Any) -> Any:
+    def parse(self, value: Any) -> Texture:
         if isinstance(value, str | os.PathLike):
             value = {"path": value}
         elif isinstance(value, np.ndarray) or is_pillow_image(value):
             value = {"pixels": value}
-        return InstanceOf(Texture).parse(value)
+        texture: Texture = InstanceOf(Texture).parse(value)
+        return texture
 
 
 def _color_with_any_alpha(value: Any) -> tuple[float, ...]:
@@ -202,7 +202,11 @@ _FIRST = "linear, first channel"
 
 
 class Material(Settings):
-    """The constants of the lighting equation. A map multiplies the constant of the same name."""
+    """What a surface is made of: the constants of the lighting equation, and their maps.
+
+    A map multiplies the constant of the same name. It may be given as a `Texture`, a path, an array
+    or a Pillow image. Colours given as numbers are linear; hex codes and names are sRGB.
+    """
 
     diffuse: Field[Vec3, ColorLike] = constant(
         Color(),
@@ -438,6 +442,7 @@ class Material(Settings):
 
     @classmethod
     def parser_of(cls, name: str) -> Callable[[Any], Any]:
+        """Return the function that checks a setting's value. `diffuse` may come with an alpha."""
         return _color_with_any_alpha if name == "diffuse" else super().parser_of(name)
 
     if not TYPE_CHECKING:  # which would then let any name be assigned
@@ -455,29 +460,32 @@ class Material(Settings):
 
     @property
     def has_diffuse_alpha(self) -> bool:
+        """Whether its `diffuse_map` has an alpha that counts."""
         return (
             self.reads_alpha and self.diffuse_map is not None and has_alpha(self.diffuse_map.pixels)
         )
 
     @property
     def reads_alpha(self) -> bool:
+        """Whether the alpha of its maps, and of vertex colours, counts."""
         return self.alpha_mode != "opaque"
 
     @property
     def is_translucent(self) -> bool:
-        has_alpha_map = self.has_diffuse_alpha or (
-            self.reads_alpha and self.opacity_map is not None
-        )
+        """Whether anything may show through it by its opacity or its alpha. Glass is apart."""
+        has_opacity_map = self.reads_alpha and self.opacity_map is not None
+        has_alpha_map = self.has_diffuse_alpha or has_opacity_map
         is_all_holes = self.alpha_mode == "mask" and self.alpha_cutoff > 1
         return self.opacity < 1 or has_alpha_map or is_all_holes
 
     @property
     def needs_tangents(self) -> bool:
-        """Whether it needs them at the vertices, even if the file has none."""
+        """Whether it needs tangents at the vertices, even if the model's file has none."""
         return self.anisotropy > 0 or self.clearcoat_normal_map is not None
 
     @property
     def is_thin(self) -> bool:
+        """Whether, as glass, it lets rays through without bending them."""
         return self.thin or self.thickness == 0
 
     @property
@@ -487,11 +495,9 @@ class Material(Settings):
 
     def sampled(self, texture: Texture) -> Texture:
         """Return a map with this material's filter, unless it has its own."""
-        return (
-            texture
-            if texture.filter or self.filter == "linear"
-            else texture.replace(filter=self.filter)
-        )
+        if texture.filter or self.filter == "linear":
+            return texture
+        return texture.replace(filter=self.filter)
 
     def over(self, base: "Material") -> "Material":
         """Return `base` with the values that this material was given."""
@@ -522,9 +528,12 @@ def within_limits(name: str, value: Any) -> Any:
 
 
 class Photograph(NamedTuple):
-    """As a Map, but a bare array of floats is sRGB from 0 to 1, as vision code holds a picture."""
+    """A picture that is shown as it is, such as the one behind a scene.
 
-    def parse(self, value: Any) -> Any:
+    It is given as a Map is, but a bare array of floats is sRGB from 0 to 1, as in vision code.
+    """
+
+    def parse(self, value: Any) -> Texture:
         if is_pillow_image(value):
             value = pillow_pixels(value)
         if isinstance(value, np.ndarray) and value.dtype.kind == "f":

@@ -15,6 +15,24 @@ from renderer.scene.shown import Shown
 DEFAULT_CREASE = 40.0
 
 Axis = Literal["x", "y", "z"]
+ProblemKind = Literal["missing", "unreadable", "ignored", "faulty"]
+
+
+class Problem(str):
+    """A line of text about something that is wrong with a model's files, with its `kind`.
+
+    - "missing": a file that the model names was not found, or may not be read.
+    - "unreadable": a texture, a material or another piece is there, but could not be read.
+    - "ignored": the model uses something that is not drawn.
+    - "faulty": the model breaks its format's rules, and was read as far as it could be.
+    """
+
+    kind: ProblemKind
+
+    def __new__(cls, text: str, kind: ProblemKind = "faulty") -> Self:
+        problem = super().__new__(cls, text)
+        problem.kind = kind
+        return problem
 
 
 class Attribute(NamedTuple):
@@ -60,36 +78,51 @@ class Nodes(NamedTuple):
 class Mesh(Shown):
     """Triangles, lines and points over one list of vertices.
 
-    With positions alone it is a point cloud.
+    `load` makes one from a file, and `Mesh(positions, triangles)` from arrays. With positions alone
+    it is a point cloud. Arrays may be replaced, or edited in place, between frames.
 
-    Arrays may be replaced or edited in place between frames.
+    Attributes:
+        positions: Vertices x 3. float64 is kept, for coordinates far from the origin.
+        triangles: Triangles x 3 indices of vertices, counter-clockwise from the front.
+        normals: Vertices x 3, or None. A row of zeros is a missing normal, which is made.
+        uvs: Vertices x 2, or None. (0, 0) is a texture's bottom left.
+        colors: Vertices x 3 or 4, or None. They are sRGB, from 0 to 1, and multiply Kd.
+        lines: Lines x 2 indices of vertices.
+        points: The indices of the vertices that are drawn as points.
+        faces: For each triangle its polygon, counting up from 0. None if there are no polygons.
+        smoothing: For each triangle its smoothing group, where 0 is "off", or None.
+        parts: Named runs of elements, in order, that cover them all. Empty means one part.
+        materials: The materials that the parts name.
+        path: The file that it was read from.
+        sources: All the files that were read for it, and those looked for in vain.
+        problems: What is wrong with those files. Each is a text, with a `kind`.
+        uvs1: A second set of texture coordinates, which `Texture.uv_set` chooses.
+        tangents: Vertices x 4, or None: the way that u grows, and the bitangent's sign.
+        keep_winding: The order of a triangle's corners gives its front, whatever its normals say.
+        rig: The clips, cameras, lights and material variants of its file.
+        up: The axis that points up, where the file or its format says.
+        nodes: How its file nests its parts.
     """
 
-    positions: NDArray[Any]  # vertices x 3; float64 is kept, for coordinates far from the origin
+    positions: NDArray[Any]
     triangles: NDArray[np.uint32] = field(default_factory=lambda: np.empty((0, 3), np.uint32))
-    normals: NDArray[np.float32] | None = None  # vertices x 3; a row of zeros is a missing normal
-    uvs: NDArray[np.float32] | None = None  # vertices x 2; (0, 0) is a texture's bottom left
-    colors: NDArray[np.float32] | None = None  # vertices x 3 or 4; sRGB, 0..1
+    normals: NDArray[np.float32] | None = None
+    uvs: NDArray[np.float32] | None = None
+    colors: NDArray[np.float32] | None = None
     lines: NDArray[np.uint32] = field(default_factory=lambda: np.empty((0, 2), np.uint32))
     points: NDArray[np.uint32] = field(default_factory=lambda: np.empty(0, np.uint32))
-    # For each triangle its polygon, counting up from 0; None if no polygons.
     faces: NDArray[np.uint32] | None = None
-    smoothing: NDArray[np.uint32] | None = None  # for each triangle its smoothing group; 0 is "off"
-    # In order, covering every element; empty means one part.
+    smoothing: NDArray[np.uint32] | None = None
     parts: list[Part] = field(default_factory=list)
     materials: dict[str, Material] = field(default_factory=dict)
     path: Path | None = None
-    # The files that were read, and those looked for in vain.
     sources: list[Path] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)  # what was missing or ignored in those files
-    # A second set of texture coordinates; see Texture.uv_set.
+    problems: list[Problem] = field(default_factory=list)
     uvs1: NDArray[np.float32] | None = None
-    # Vertices x 4: the way that u grows, and the bitangent's sign.
     tangents: NDArray[np.float32] | None = None
-    # The order of a triangle's corners says which side is its front, whatever its normals.
     keep_winding: bool = False
-    rig: Rig | None = None  # the clips, cameras and lights of its file
-    up: Axis | None = None  # the axis that points up, where the file or its format says
+    rig: Rig | None = None
+    up: Axis | None = None
     nodes: Nodes | None = None
 
     if TYPE_CHECKING:  # it takes any array-like, and holds arrays
@@ -109,7 +142,7 @@ class Mesh(Shown):
             materials: dict[str, Material] = ...,
             path: Path | None = ...,
             sources: list[Path] = ...,
-            problems: list[str] = ...,
+            problems: list[Problem] = ...,
             uvs1: ArrayLike | None = ...,
             tangents: ArrayLike | None = ...,
             keep_winding: bool = ...,
@@ -124,9 +157,9 @@ class Mesh(Shown):
         self.check()
 
     def __setattr__(self, name: str, value: Any) -> None:
-        super().__setattr__(
-            name, _as_array(name, value) if name in ARRAYS and value is not None else value
-        )
+        if name in ARRAYS and value is not None:
+            value = _as_array(name, value)
+        super().__setattr__(name, value)
         if name == "triangles":  # what described the old ones one by one no longer holds
             for stale in _PER_TRIANGLE:
                 if (rows := vars(self).get(stale)) is not None and len(rows) != len(self.triangles):
@@ -148,22 +181,21 @@ class Mesh(Shown):
 
     def check(self) -> None:
         """Raise SettingError unless the arrays agree with each other."""
+        vertices = len(self.positions)
         for name, array in self.arrays().items():
             if name in ELEMENTS:
-                if array.size and array.max() >= len(self.positions):
-                    raise SettingError(
-                        f"mesh {name}: an index is outside 0..{len(self.positions) - 1}"
-                    )
-            elif len(array) != (
-                rows := len(self.triangles if name in _PER_TRIANGLE else self.positions)
-            ):
+                if array.size and array.max() >= vertices:
+                    raise SettingError(f"mesh {name}: an index is outside 0..{vertices - 1}")
+                continue
+            rows = len(self.triangles) if name in _PER_TRIANGLE else vertices
+            if len(array) != rows:
                 raise SettingError(f"mesh {name}: expected {rows} rows, not {len(array)}")
 
     def freeze(self) -> Self:
-        """Make the arrays read-only, which spares each frame the checksum that notices edits in
-        place.
+        """Make the arrays read-only, and return the mesh.
 
-        An array that the mesh was given is the one that it holds, so that becomes read-only too.
+        That spares each frame the checksum that notices edits in place. An array that the mesh was
+        given is the one that it holds, so that becomes read-only too.
         """
         for name, array in self.arrays().items():
             # A new identity, in case it was edited since it was last frozen.
@@ -193,14 +225,13 @@ class Mesh(Shown):
         spans: dict[str | None, list[range]] = {}
         for material, span in parts:
             own = spans.setdefault(material, [])
-            own.append(
-                range(own.pop().start, span.stop) if own and own[-1].stop == span.start else span
-            )
+            if own and own[-1].stop == span.start:
+                span = range(own.pop().start, span.stop)
+            own.append(span)
         return spans
 
     def with_normals(self, crease: float = DEFAULT_CREASE, recompute: bool = False) -> "Mesh":
-        """Return a mesh with a unit normal at every vertex, and the same elements in the same
-        order.
+        """Return a mesh with a unit normal at every vertex, and the same elements in order.
 
         Given normals are kept. The rest follow the smoothing groups, or else are smooth across
         edges that bend by less than `crease` degrees; `recompute` makes them all by that angle.
@@ -216,9 +247,8 @@ class Mesh(Shown):
         )
         handed_on = {name: array for name, array in self.attributes().items() if name != "normals"}
         arrays = {name: with_copies(array, shaded.copied) for name, array in handed_on.items()}
-        values: dict[str, Any] = (
-            vars(self) | arrays | {"triangles": shaded.triangles, "normals": shaded.normals}
-        )
+        arrays |= {"triangles": shaded.triangles, "normals": shaded.normals}
+        values: dict[str, Any] = vars(self) | arrays
         return Mesh(**values)
 
     def with_face_colors(self, colors: ArrayLike) -> "Mesh":
@@ -244,24 +274,29 @@ class Mesh(Shown):
         return Mesh(**values)
 
 
-def _as_array(name: str, value: Any) -> NDArray[Any]:
-    whole = name not in ATTRIBUTES
-    dtype = np.uint32 if whole else np.float32
-    corners = ELEMENTS.get(name, 1)
-    # () is a flat array.
-    widths = ATTRIBUTES[name].widths if not whole else (corners,) if corners > 1 else ()
+def _as_array(name: str, value: ArrayLike) -> NDArray[Any]:
+    holds_indices = name not in ATTRIBUTES
+    widths = _widths(name)
     array = np.asarray(value)
     if not array.size:
-        array = np.empty((0, *widths[:1]), dtype)
-    rows_fit = array.ndim == 2 and array.shape[1] in widths if widths else array.ndim == 1
-    if not rows_fit or array.dtype.kind not in ("iu" if whole else "iuf"):
+        array = np.empty((0, *widths[:1]), np.uint32 if holds_indices else np.float32)
+    rows_fit = (array.ndim == 2 and array.shape[1] in widths) if widths else array.ndim == 1
+    if not rows_fit or array.dtype.kind not in ("iu" if holds_indices else "iuf"):
         shape = " x ".join(["n", *map(str, widths[:1])])
-        numbers = "whole numbers" if whole else "numbers"
-        raise SettingError(
-            f"mesh {name}: expected {shape} {numbers}, not {array.shape} {array.dtype}"
-        )
+        numbers = "whole numbers" if holds_indices else "numbers"
+        given = f"{array.shape} {array.dtype}"
+        raise SettingError(f"mesh {name}: expected {shape} {numbers}, not {given}")
+    if holds_indices:
+        return np.ascontiguousarray(array, np.uint32)
     if name == "colors" and array.dtype == np.uint8:
         array = array / 255
-    return np.ascontiguousarray(
-        array, np.float64 if name == "positions" and array.dtype != np.float32 else dtype
-    )
+    is_double = name == "positions" and array.dtype != np.float32
+    return np.ascontiguousarray(array, np.float64 if is_double else np.float32)
+
+
+def _widths(name: str) -> tuple[int, ...]:
+    """Return how many numbers a row of an array may have, or () if the array is flat."""
+    if name in ATTRIBUTES:
+        return ATTRIBUTES[name].widths
+    corners = ELEMENTS.get(name, 1)
+    return (corners,) if corners > 1 else ()

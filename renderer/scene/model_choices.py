@@ -1,6 +1,4 @@
-"""A scene's `model_camera` and `model_lights`, turned into an ordinary camera and ordinary
-lights.
-"""
+"""A scene's `model_camera` and `model_lights`, as an ordinary camera and ordinary lights."""
 
 import math
 import warnings
@@ -17,9 +15,7 @@ from renderer.scene.scene import Object, Scene
 
 
 def with_model_choices(scene: Scene) -> Scene:
-    """Return a scene that has, as its own, the camera and the lights that it takes from its
-    models.
-    """
+    """Return a scene that has, as its own, the camera and lights that it takes from its models."""
     if scene.model_camera is not None:
         scene = scene.replace(camera=chosen_camera(scene), model_camera=None)
     if scene.model_lights:
@@ -44,9 +40,8 @@ def chosen_camera(scene: Scene) -> Camera:
     if scene.model_camera is None:
         return scene.camera
     cameras = cameras_of(scene)
-    obj, rig, found = cameras[
-        choose(scene.model_camera, [own.names for *_, own in cameras], "model_camera", "camera")
-    ]
+    names = [camera.names for _, _, camera in cameras]
+    obj, rig, found = cameras[choose(scene.model_camera, names, "model_camera", "camera")]
     world_from_model = world_from_object(obj)
     _, up, back, eye = _world_from_places(obj, rig, scene.time)[found.place, :3].T
     if not (np.isfinite([up, back, eye]).all() and up.any() and back.any()):
@@ -56,21 +51,21 @@ def chosen_camera(scene: Scene) -> Camera:
     # The target is as deep as the model's centre, for focusing and orbiting.
     if found.projection == "perspective":
         to_center = world_from_model[:3] @ (*rig.center, 1) - eye
-        fov, distance = (
-            found.size,
-            max(float(-back @ to_center), 0.25 * math.hypot(*to_center)) or 1,
-        )
+        fov = found.size
+        distance = max(float(-back @ to_center), 0.25 * math.hypot(*to_center)) or 1
     else:
-        fov, distance = Camera.fov, scale * found.size / math.tan(math.radians(Camera.fov) / 2)
+        fov = Camera.fov
+        distance = scale * found.size / math.tan(math.radians(fov) / 2)
     near, far = (plane and scale * plane for plane in (found.near, found.far))
-    view = {
-        "eye": eye,
-        "target": eye - distance * back,
-        "up": up,
-        "fov": fov,
-        "projection": found.projection,
-    }
-    return scene.camera.replace(**view, near=scene.camera.near or near, far=scene.camera.far or far)
+    return scene.camera.replace(
+        eye=eye,
+        target=eye - distance * back,
+        up=up,
+        fov=fov,
+        projection=found.projection,
+        near=scene.camera.near or near,
+        far=scene.camera.far or far,
+    )
 
 
 def _with_model_lights(scene: Scene) -> list[Light]:
@@ -94,9 +89,8 @@ def _with_model_lights(scene: Scene) -> list[Light]:
 
 
 def _world_from_places(obj: Object, rig: Rig, time: float) -> Array:
-    return np.asarray(
-        world_from_object(obj) @ rig.tree.pose(chosen_clip(obj), time).model_from_place
-    )
+    pose = rig.tree.pose(chosen_clip(obj), time)
+    return np.asarray(world_from_object(obj) @ pose.model_from_place)
 
 
 def _placed(light: Light, world_from_light: Array) -> Light:

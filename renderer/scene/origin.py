@@ -1,6 +1,4 @@
-"""Moving a scene that is far from the origin back to it, since the GPU's float32 would lose its
-detail out there.
-"""
+"""Moving a distant scene back to the origin, since the GPU's float32 would lose its detail."""
 
 import numpy as np
 
@@ -11,15 +9,15 @@ from renderer.scene.scene import Object, Scene
 
 def measured_from(origin: Array, scene: Scene) -> Scene:
     """Return the same scene in a world where `origin` has moved to zero."""
-    camera = scene.camera
+    eye, target, section = scene.camera.eye, scene.camera.target, scene.section
+    camera = scene.camera.replace(eye=eye and eye - origin, target=target and target - origin)
+    if section:
+        section = (*section[:3], section[3] - float(origin @ section[:3]))
     return scene.replace(
         objects=[_placed(obj, origin) for obj in scene.objects],
-        camera=camera.replace(
-            eye=camera.eye and camera.eye - origin, target=camera.target and camera.target - origin
-        ),
+        camera=camera,
         lights=scene.lights and [_moved(light, origin) for light in scene.lights],
-        section=scene.section
-        and (*scene.section[:3], scene.section[3] - float(origin @ scene.section[:3])),
+        section=section,
     )
 
 

@@ -35,9 +35,8 @@ _remains: WeakKeyDictionary[Mesh, dict[tuple[str, ...], _Remains]] = WeakKeyDict
 
 def name_of(part: Part) -> str:
     """Return its name and its group, as "door/handle"; or with neither, its material."""
-    return (
-        "/".join(dict.fromkeys(filter(None, (part.name, part.group)))) or part.material or "unnamed"
-    )
+    names = dict.fromkeys(name for name in (part.name, part.group) if name)
+    return "/".join(names) or part.material or "unnamed"
 
 
 def parts_of(mesh: Mesh) -> list[Part]:
@@ -61,9 +60,7 @@ def part_bounds(mesh: Mesh, names: Collection[str]) -> Bounds:
 
 
 def find_triangle(obj: Object, drawn: int) -> tuple[int, str | None]:
-    """Return the mesh's own number for one of the triangles that are drawn, and the name of its
-    part.
-    """
+    """Given a triangle's number among those drawn, return its number in the mesh, and its part."""
     hidden = hidden_parts(obj)
     for part in parts_of(obj.mesh):
         if name_of(part) not in hidden:
@@ -101,8 +98,10 @@ def as_drawn(obj: Object, time: float) -> Object:
     """Return an object as its clip has it at a time, and without its hidden parts."""
     if not obj.hide:
         return posed(obj, time)
-    known, mesh = _remains.setdefault(obj.mesh, {}), copy.copy(posed(obj, time).mesh)
-    key, remains = geometry_key(mesh), known.pop(obj.hide, None)
+    known = _remains.setdefault(obj.mesh, {})
+    mesh = copy.copy(posed(obj, time).mesh)
+    key = geometry_key(mesh)
+    remains = known.pop(obj.hide, None)  # and put back last, as the most recently used
     if remains is None or remains.key != key:
         remains = _Remains(key, mesh.arrays(), _without(mesh, hidden_parts(obj)))
     known[obj.hide] = remains
@@ -120,11 +119,8 @@ def _without(mesh: Mesh, hidden: Collection[str]) -> dict[str, Any]:
     parts = parts_of(mesh)
     names = [name_of(part) for part in parts]
     for name in sorted(set(hidden) - set(names)):
-        message = (
-            "hide: "
-            f"{mesh.path.name if mesh.path else 'the mesh'} has no part "
-            f"'{name}'{suggest(name, names)}"
-        )
+        owner = mesh.path.name if mesh.path else "the mesh"
+        message = f"hide: {owner} has no part '{name}'{suggest(name, names)}"
         warnings.warn(message, RendererWarning, stacklevel=2)
     shown = np.array([name not in hidden for name in names], bool)
     if shown.all():
@@ -134,7 +130,8 @@ def _without(mesh: Mesh, hidden: Collection[str]) -> dict[str, Any]:
     for kind in ELEMENTS:
         sizes = np.array([len(getattr(part, kind)) for part in parts])
         ends = np.cumsum(np.where(shown, sizes, 0)).tolist()
-        spans[kind], kept = list(map(range, [0, *ends], ends)), shown.repeat(sizes)
+        spans[kind] = list(map(range, [0, *ends], ends))
+        kept = shown.repeat(sizes)
         values[kind] = getattr(mesh, kind)[kept]
         if kind == "triangles" and mesh.smoothing is not None:
             values["smoothing"] = mesh.smoothing[kept]
@@ -143,7 +140,7 @@ def _without(mesh: Mesh, hidden: Collection[str]) -> dict[str, Any]:
     if not any(len(values[kind]) for kind in ELEMENTS):
         values["positions"] = mesh.positions[:0].copy()  # which is not drawn
     left = [
-        part._replace(triangles=t, lines=k, points=p)
-        for part, t, k, p in zip(parts, *spans.values(), strict=True)
+        part._replace(triangles=triangles, lines=lines, points=points)
+        for part, triangles, lines, points in zip(parts, *spans.values(), strict=True)
     ]
     return {name: frozen(array) for name, array in values.items()} | {"parts": left}

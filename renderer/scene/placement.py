@@ -55,17 +55,14 @@ class Bounds(NamedTuple):
             return parts[0] if parts else cls.of_box(-np.ones(3), np.ones(3), 1.0)
         lows, highs, centers, radii, _ = map(np.array, zip(*parts, strict=True))
         low, high = lows.min(0), highs.max(0)
-        return cls.of_box(
-            low, high, float((np.linalg.norm(centers - (low + high) / 2, axis=1) + radii).max())
-        )
+        distances = np.linalg.norm(centers - (low + high) / 2, axis=1)
+        return cls.of_box(low, high, float((distances + radii).max()))
 
     def grown(self, margin: float) -> "Bounds":
         return Bounds.of_box(self.low - margin, self.high + margin, self.radius + margin)
 
     def local_origin(self) -> Array:
-        """Return the point to measure from on the GPU: the centre if that is far out, else the
-        origin.
-        """
+        """Return the point to measure from on the GPU: the origin, or the centre if far from it."""
         return self.center if np.abs(self.center).max() > _FAR * self.radius else np.zeros(3)
 
 
@@ -76,9 +73,7 @@ def translation(offset: Array | Sequence[float]) -> Array:
 
 
 def world_from_object(obj: Object) -> Array:
-    """Stand the mesh upright, scale it, rotate it about X, Y and Z, translate it, and apply its
-    matrix.
-    """
+    """Stand the mesh upright, then apply its `scale`, `rotate`, `translate` and `matrix`."""
     linear = np.diag(obj.scale) @ _UPRIGHT[obj.up]
     for axis, degrees in zip(np.eye(3), obj.rotate, strict=True):
         if degrees:
@@ -113,9 +108,8 @@ def placed_bounds(points: NDArray[Any], bounds: Bounds, matrix: Array) -> Bounds
     if np.count_nonzero(linear, axis=1).max() > 1:  # a turned box is no longer tight
         return Bounds.of_points(transform_points(matrix, points))
     corners = bounds.corners @ matrix[:3].T
-    return Bounds.of_box(
-        corners.min(0), corners.max(0), bounds.radius * float(np.abs(linear).max())
-    )
+    radius = bounds.radius * float(np.abs(linear).max())
+    return Bounds.of_box(corners.min(0), corners.max(0), radius)
 
 
 def scene_bounds(scene: Scene) -> Bounds:

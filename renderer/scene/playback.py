@@ -5,23 +5,24 @@ Drawing sees only plain triangles.
 
 import copy
 from collections.abc import Sequence
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from renderer.errors import SettingError
+from renderer.geometry.vectors import Floats
 from renderer.scene.material import frozen
 from renderer.scene.placement import Bounds, transform_points, world_from_object
 from renderer.scene.posing import moving_arrays, posed_arrays
 from renderer.scene.rig import ALL_CLIPS, Clip, Rig
 from renderer.scene.scene import Object
 
+_MOST_LISTED = 20
 _POSES_KEPT = 4  # of each rig, so that a still scene keeps the arrays that the GPU already has
 _VERTICES_MEASURED = 2_000_000  # over all the moments at which a clip's bounds are taken
 _MARGIN = 0.005  # of those bounds' radius, for the moments in between
 
-_poses: WeakKeyDictionary[Rig, dict[tuple[int, float], dict[str, Any]]] = WeakKeyDictionary()
+_poses: WeakKeyDictionary[Rig, dict[tuple[int, float], dict[str, Floats]]] = WeakKeyDictionary()
 _bounds: WeakKeyDictionary[Rig, dict[int, Bounds]] = WeakKeyDictionary()
 
 
@@ -33,15 +34,10 @@ def choose(wanted: str | int, names: Sequence[Sequence[str]], setting: str, what
     numbers = [str(number) for number in range(len(names))]
     if str(wanted) in numbers:
         return int(wanted)
-    listed = ", ".join(
-        f"{number} {own[0]!r}" if own else number
-        for number, own in zip(numbers[:20], names, strict=False)
-    )
-    known = (
-        f"its {what}s are {listed}{', ...' if len(names) > 20 else ''}"
-        if names
-        else f"it has no {what}s"
-    )
+    labels = [f"{n} {own[0]!r}" if own else str(n) for n, own in enumerate(names[:_MOST_LISTED])]
+    if len(names) > _MOST_LISTED:
+        labels.append("...")
+    known = f"its {what}s are {', '.join(labels)}" if names else f"it has no {what}s"
     raise SettingError(f"{setting} = {wanted!r}: not in the model; {known}")
 
 
@@ -63,16 +59,15 @@ def posed(obj: Object, time: float) -> Object:
     """Return an object whose mesh stands as its clip has it at a time."""
     if not ((clip := chosen_clip(obj)) and (rig := obj.mesh.rig)):
         return obj
-    poses, key = _poses.setdefault(rig, {}), (id(clip), min(max(time, 0), clip.duration))
+    poses = _poses.setdefault(rig, {})
+    key = id(clip), min(max(time, 0), clip.duration)
     if (arrays := poses.pop(key, None)) is None:
         arrays = _arrays(rig, clip, time, moving_arrays(rig.copies))
     poses[key] = arrays
     if len(poses) > _POSES_KEPT * len(rig.clips[:4]):
         del poses[next(iter(poses))]
-    if any(
-        len(arrays[name]) != len(getattr(obj.mesh, name))
-        for name in arrays.keys() & {"positions", "triangles"}
-    ):
+    counted = arrays.keys() & {"positions", "triangles"}
+    if any(len(arrays[name]) != len(getattr(obj.mesh, name)) for name in counted):
         raise SettingError(
             "animation: the mesh no longer has the vertices and triangles that its clips move"
         )
@@ -82,27 +77,22 @@ def posed(obj: Object, time: float) -> Object:
 
 
 def steady_bounds(obj: Object, now: Bounds) -> Bounds:
-    """Return a box round all that an object does in its clip, so that the camera and the ground
-    keep still.
-    """
+    """Return a box round an object's whole clip, so that the camera and the ground keep still."""
     if not ((clip := chosen_clip(obj)) and (rig := obj.mesh.rig)):
         return now
     known = _bounds.setdefault(rig, {})
     if id(clip) not in known:
         cost = len(obj.mesh.positions) + 100 * (len(clip.channels) + len(rig.copies))
-        times = np.linspace(0, clip.duration, min(max(_VERTICES_MEASURED // cost, 5), 121)).tolist()
-        whole = Bounds.around(
-            [
-                Bounds.of_points(_arrays(rig, clip, time, {"positions"})["positions"])
-                for time in times
-            ]
-        )
+        count = min(max(_VERTICES_MEASURED // cost, 5), 121)
+        times = np.linspace(0, clip.duration, count).tolist()
+        poses = (_arrays(rig, clip, time, {"positions"}) for time in times)
+        whole = Bounds.around([Bounds.of_points(pose["positions"]) for pose in poses])
         known[id(clip)] = Bounds.of_box(whole.low, whole.high).grown(_MARGIN * whole.radius)
     corners = transform_points(world_from_object(obj), known[id(clip)].corners[:, :3])
     return Bounds.of_box(np.minimum(corners.min(0), now.low), np.maximum(corners.max(0), now.high))
 
 
-def _arrays(rig: Rig, clip: Clip, time: float, names: set[str]) -> dict[str, Any]:
+def _arrays(rig: Rig, clip: Clip, time: float, names: set[str]) -> dict[str, Floats]:
     with np.errstate(all="ignore"):  # drawing refuses positions that are not finite
         arrays = posed_arrays(rig.tree, rig.copies, rig.tree.pose(clip, time), names)
     return {name: frozen(np.array(rows)) for name, rows in arrays.items()}

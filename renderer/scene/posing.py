@@ -1,8 +1,9 @@
-"""A rig's primitives as one mesh's arrays: each is morphed, and then moved by its node or by its
-skin's joints.
+"""A rig's primitives as one mesh's arrays.
+
+Each is morphed, and then moved by its node or by its skin's joints.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,9 +35,8 @@ class _Transforms(NamedTuple):
         points, tangents, normals = (
             np.ascontiguousarray(each.mT, np.float32) for each in (linear, *directions)
         )
-        return cls(
-            points, tangents, normals, matrices[:, None, :3, 3].astype(position_type), mirrored
-        )
+        offsets: Floats = matrices[:, None, :3, 3].astype(position_type)
+        return cls(points, tangents, normals, offsets, mirrored)
 
 
 def posed_arrays(
@@ -47,24 +47,18 @@ def posed_arrays(
     if len(model_from_copy) == 1 and _is_as_stored(all_copies[0], model_from_copy[0]):
         primitive = all_copies[0].primitive
         elements = primitive.elements.ravel() if primitive.kind == "points" else primitive.elements
-        return {
-            name: rows
-            for name, rows in (primitive.attributes | {primitive.kind: elements}).items()
-            if name in names
-        }
+        stored = primitive.attributes | {primitive.kind: elements}
+        return {name: rows for name, rows in stored.items() if name in names}
 
     position_type = _position_type(all_copies, model_from_copy)
-    rigid, arrays = (
-        _Transforms.of(model_from_copy, position_type),
-        _allocate(all_copies, names, position_type),
-    )
+    rigid = _Transforms.of(model_from_copy, position_type)
+    arrays = _allocate(all_copies, names, position_type)
 
     def write(copies: Copies, first_copy: int, first_vertex: int, first_element: int) -> None:
         primitive, places, _, skin = copies
         if skin and primitive.influences:
-            model_from_mesh = _blend(
-                pose.model_from_place[skin.joints] @ skin.joint_from_mesh, primitive
-            )
+            by_joint = pose.model_from_place[skin.joints] @ skin.joint_from_mesh
+            model_from_mesh = _blend(by_joint, primitive)
             transforms, own = _Transforms.of(model_from_mesh, position_type), slice(None)
             mirrored = [transforms.mirrored.mean() > 0.5]
         else:
@@ -74,18 +68,16 @@ def posed_arrays(
             if name in arrays:
                 if primitive.targets:
                     rows = _morphed(primitive, name, pose.weights.get(tree.nodes[places[0]], ()))
-                out = arrays[name][
-                    first_vertex : first_vertex + len(places) * len(rows), : rows.shape[1]
-                ]
+                end = first_vertex + len(places) * len(rows)
+                out = arrays[name][first_vertex:end, : rows.shape[1]]
                 if name in _MOVED:
-                    _move(name, rows, transforms, own, out)
+                    _write_moved(name, rows, transforms, own, out)
                 else:
                     out.reshape(-1, *rows.shape)[:] = rows
         if primitive.kind in arrays:
-            out = arrays[primitive.kind][
-                first_element : first_element + len(places) * len(primitive.elements)
-            ]
-            _number(primitive, first_vertex, mirrored, out)
+            end = first_element + len(places) * len(primitive.elements)
+            out = arrays[primitive.kind][first_element:end]
+            _write_elements(primitive, first_vertex, mirrored, out)
 
     # Only these leave the interpreter free for long enough to share it with another thread.
     large = []
@@ -111,7 +103,7 @@ def moving_arrays(all_copies: list[Copies]) -> set[str]:
     return {*_MOVED, "triangles", *morphed}
 
 
-def _morphed(primitive: Primitive, name: str, weights: Any) -> Floats:
+def _morphed(primitive: Primitive, name: str, weights: Iterable[float]) -> Floats:
     rows = primitive.attributes[name].copy()
     for weight, target in zip(weights, primitive.targets, strict=False):
         if weight and name in target:
@@ -123,23 +115,19 @@ def _blend(model_from_mesh: Floats, primitive: Primitive) -> Floats:
     """Linear blend skinning: a vertex's matrix is the weighted sum of its joints' matrices."""
     assert primitive.influences
     joints, weights = primitive.influences
-    return np.asarray(
-        np.einsum("vj,vjab->vab", weights, model_from_mesh[:, :3].take(joints, axis=0))
-    )
+    by_joint = model_from_mesh[:, :3].take(joints, axis=0)  # vertices x joints x 3 x 4
+    return np.asarray(np.einsum("vj,vjab->vab", weights, by_joint))
 
 
-def _move(name: str, rows: Floats, transforms: _Transforms, own: slice, out: Floats) -> None:
-    """Write the positions, normals or tangents of every copy, whose transforms are some of those
-    given.
-    """
+def _write_moved(name: str, rows: Floats, transforms: _Transforms, own: slice, out: Floats) -> None:
+    """Write each copy's positions, normals or tangents. `own` picks their transforms."""
     matrices = getattr(transforms, name)[own]
     out = out.reshape(len(matrices), -1, rows.shape[1])
     rows = rows.reshape(-1, out.shape[1], out.shape[2])
     if out.shape[1] > _ROWS:
         for first in range(0, out.shape[1], _ROWS):
-            _move(
-                name, rows[0, first : first + _ROWS], transforms, own, out[:, first : first + _ROWS]
-            )
+            chunk = slice(first, first + _ROWS)
+            _write_moved(name, rows[0, chunk], transforms, own, out[:, chunk])
     elif name == "tangents":
         np.matmul(rows[:, :, :3], matrices, out=out[:, :, :3])
         out[:, :, 3] = rows[:, :, 3] * np.where(transforms.mirrored[own], -1, 1)[:, None]
@@ -157,15 +145,15 @@ def _shift(positions: Floats, offsets: Floats) -> None:
             positions[:, :, axis] += offsets[:, :, axis]
 
 
-def _number(primitive: Primitive, first_vertex: int, mirrored: list[bool], out: Indices) -> None:
+def _write_elements(
+    primitive: Primitive, first_vertex: int, mirrored: list[bool], out: Indices
+) -> None:
     """Write the elements of every copy.
 
     A mirror image is wound the other way, so that its front stays in front.
     """
-    size, out = (
-        len(primitive.attributes["positions"]),
-        out.reshape(len(mirrored), *primitive.elements.shape),
-    )
+    size = len(primitive.attributes["positions"])
+    out = out.reshape(len(mirrored), *primitive.elements.shape)
     firsts = np.arange(first_vertex, first_vertex + size * len(out), size, dtype=np.uint32)
     np.add(primitive.elements, firsts[:, None, None], out=out)
     if primitive.kind == "triangles" and any(mirrored):
@@ -173,10 +161,9 @@ def _number(primitive: Primitive, first_vertex: int, mirrored: list[bool], out: 
 
 
 def _model_from_copies(all_copies: list[Copies], pose: Pose) -> Floats:
-    matrices, first = (
-        pose.model_from_place[np.concatenate([copies.places for copies in all_copies])],
-        0,
-    )
+    all_places = np.concatenate([copies.places for copies in all_copies])
+    matrices = pose.model_from_place[all_places]
+    first = 0
     for _, places, place_from_copy, skin in all_copies:
         if place_from_copy is not None:
             matrices[first : first + len(places)] @= place_from_copy
@@ -195,7 +182,8 @@ def _position_type(all_copies: list[Copies], model_from_copy: Floats) -> type:
 
     A sample errs towards that.
     """
-    positions, offsets = all_copies[0].primitive.attributes["positions"], model_from_copy[:, :3, 3]
+    positions = all_copies[0].primitive.attributes["positions"]
+    offsets = model_from_copy[:, :3, 3]
     sample = positions[:: len(positions) // 64 + 1] @ model_from_copy[0, :3, :3].T
     width = max(np.ptp(sample, axis=0).max(), np.ptp(offsets, axis=0).max())
     return np.float64 if np.abs(offsets).max() > _FAR * width else np.float32
@@ -204,7 +192,9 @@ def _position_type(all_copies: list[Copies], model_from_copy: Floats) -> type:
 def _allocate(
     all_copies: list[Copies], names: Collection[str], position_type: type
 ) -> dict[str, Any]:
-    vertices, elements, widths = 0, dict.fromkeys(ELEMENTS, 0), dict[str, int]()
+    vertices = 0
+    elements = dict.fromkeys(ELEMENTS, 0)
+    widths: dict[str, int] = {}
     for primitive, places, *_ in all_copies:
         vertices += len(places) * len(primitive.attributes["positions"])
         elements[primitive.kind] += len(places) * len(primitive.elements)
@@ -217,7 +207,6 @@ def _allocate(
     }
     for name in widths.keys() & set(names):
         fill = np.ones if ATTRIBUTES[name].default else np.zeros
-        arrays[name] = fill(
-            (vertices, widths[name]), position_type if name == "positions" else np.float32
-        )
+        dtype = position_type if name == "positions" else np.float32
+        arrays[name] = fill((vertices, widths[name]), dtype)
     return arrays

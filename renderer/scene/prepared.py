@@ -75,9 +75,7 @@ class PreparedMesh:
         return bool(self.mesh.tangents[corner, 3])
 
     def indices(self, kind: str, layout: str) -> NDArray[np.uint32]:
-        """Return the vertex numbers of the "triangles", "lines", "points" or "edges", a row for
-        each.
-        """
+        """Return a row of vertex numbers for each of the triangles, lines, points or edges."""
         if kind == "edges":
             return face_edges(self.mesh.triangles, self.mesh.faces)
         rows = self._layout(layout).triangles if kind == "triangles" else getattr(self.mesh, kind)
@@ -111,32 +109,28 @@ class PreparedMesh:
         mesh = self.mesh
         if name in ("positions", "face_centers"):
             return self._positions()
-        if (
-            name == "tangents"
-            and mesh.uvs is not None
-            and mesh.normals is not None
-            and len(mesh.triangles)
-        ):
-            from renderer.geometry.tangents import vertex_tangents
-
-            if mesh.tangents is not None and mesh.tangents[:, 3].all():
-                return mesh.tangents
-            made = vertex_tangents(mesh.positions, mesh.normals, mesh.uvs, mesh.triangles)
-            return (
-                made
-                if mesh.tangents is None
-                else np.where(mesh.tangents[:, 3:], mesh.tangents, made)
-            )
-        if name == "bitangents" and (tangents := self._per_vertex("tangents", linear)) is not None:
-            bitangents: NDArray[Any] = (
-                np.cross(np.asarray(mesh.normals), tangents[:, :3]) * tangents[:, 3:]
-            )
-            return bitangents
+        if name == "tangents":
+            return self._tangents()
+        if name == "bitangents" and (tangents := self._tangents()) is not None:
+            bitangents = np.cross(np.asarray(mesh.normals), tangents[:, :3])
+            return np.asarray(bitangents * tangents[:, 3:])
         if name == "colors" and linear and mesh.colors is not None:
             return np.hstack([linear_from_srgb(mesh.colors[:, :3]), mesh.colors[:, 3:]])
         if name == "uvs1" and mesh.uvs1 is None:
             return mesh.uvs
         return mesh.attributes().get(name)
+
+    def _tangents(self) -> NDArray[Any] | None:
+        """Return the given ones, and made ones where a vertex has none."""
+        from renderer.geometry.tangents import vertex_tangents
+
+        mesh, given = self.mesh, self.mesh.tangents
+        if mesh.uvs is None or mesh.normals is None or not len(mesh.triangles):
+            return given
+        if given is not None and given[:, 3].all():
+            return given
+        made = vertex_tangents(mesh.positions, mesh.normals, mesh.uvs, mesh.triangles)
+        return made if given is None else np.where(given[:, 3:], given, made)
 
     def _positions(self) -> NDArray[Any]:
         return self.mesh.positions - self.origin if self.origin.any() else self.mesh.positions

@@ -1,5 +1,7 @@
-"""What a model's file holds besides its triangles: the tree of nodes that places them, clips,
-cameras, lights and material variants.
+"""What a model's file holds besides its triangles.
+
+That is the tree of nodes that places them, animation clips, cameras, lights and material variants.
+Values between keyframes are as appendix C of the glTF 2.0 specification gives them.
 """
 
 from collections.abc import Sequence
@@ -38,11 +40,14 @@ class Channel(NamedTuple):
         t = float((time - self.times[before]) / span)
         a, b = values[before], values[after]
         if self.interpolation == "CUBICSPLINE":
-            return _hermite(a, span * self.values[before, 2], b, span * self.values[after, 0], t)
+            leaving, arriving = span * self.values[before, 2], span * self.values[after, 0]
+            return _hermite(a, leaving, b, arriving, t)
         return slerp(a, b, t) if self.path == "rotation" else np.asarray((1 - t) * a + t * b)
 
 
 class Clip(NamedTuple):
+    """One animation of a model, such as a walk."""
+
     name: str
     channels: list[Channel]
     duration: float  # the time of its last keyframe
@@ -78,10 +83,8 @@ class NodeTree(NamedTuple):
     weights: dict[int, Floats]
 
     def pose(self, clip: Clip | None = None, time: float = 0) -> Pose:
-        properties, weights = (
-            {path: rows.copy() for path, rows in self.properties.items()},
-            dict(self.weights),
-        )
+        properties = {path: rows.copy() for path, rows in self.properties.items()}
+        weights = dict(self.weights)
         for channel in clip.channels if clip else ():
             changed = weights if channel.path == "weights" else properties[channel.path]
             changed[channel.node] = channel.at(time)
@@ -131,6 +134,8 @@ class ModelCamera(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Rig:
+    """The animation clips, cameras, lights and material variants of a model's file."""
+
     tree: NodeTree
     copies: list[Copies]  # empty if there are no clips to pose them by
     clips: list[Clip]

@@ -40,8 +40,7 @@ def is_path_traced(scene: Scene) -> bool:
 
 @functools.lru_cache(8)
 def pattern(count: int) -> tuple[CameraSample, ...]:
-    """Return `count` samples that cover each dimension evenly, in an order that is good to stop
-    early.
+    """Return `count` samples that cover each dimension evenly, even if only the first are used.
 
     They follow the Halton sequence, with each coordinate moved to the middle of its own 1 / count.
     """
@@ -54,12 +53,8 @@ def pattern(count: int) -> tuple[CameraSample, ...]:
     if count == 4:
         x, y = np.array([[3, 7, 1, 5], [1, 3, 5, 7]]) / 8
     lens = np.sqrt(area) * np.exp(2j * np.pi * turn)
-    return tuple(
-        map(
-            CameraSample._make,
-            np.transpose([x - 0.5, y - 0.5, lens.real, lens.imag, moment]).tolist(),
-        )
-    )
+    rows = np.transpose([x - 0.5, y - 0.5, lens.real, lens.imag, moment])
+    return tuple(CameraSample(*row) for row in rows.tolist())
 
 
 def sampled_view(view: View, camera: Camera, sample: CameraSample, size: tuple[int, int]) -> View:
@@ -72,10 +67,9 @@ def sampled_view(view: View, camera: Camera, sample: CameraSample, size: tuple[i
         # axis.
         offset = np.array([sample.lens_x, sample.lens_y]) * camera.aperture / 2
         shear = np.eye(4)
-        shear[:2, 2], shear[:2, 3] = (
-            -offset / (camera.focus or math.dist(view.eye, view.target)),
-            -offset,
-        )
+        focus = camera.focus or math.dist(view.eye, view.target)
+        shear[:2, 2] = -offset / focus
+        shear[:2, 3] = -offset
         clip_from_view = clip_from_view @ shear
     return view._replace(clip_from_view=clip_from_view)
 

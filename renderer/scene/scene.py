@@ -82,7 +82,10 @@ class MaterialsByName(NamedTuple):
 
 
 class Object(ShaderChoice):
-    """A mesh placed in the world: scaled, then rotated about X, Y and Z, then translated."""
+    """A mesh that is placed in the world, with any materials and shaders of its own.
+
+    It is scaled, then rotated about X, Y and Z, then translated. Several objects may share a mesh.
+    """
 
     mesh: Mesh = setting(InstanceOf(Mesh), "its geometry", default=None)
     name: str | None = setting(kinds.Text(), "what the viewer calls it", default=None)
@@ -145,9 +148,8 @@ class Object(ShaderChoice):
         """Return one of the mesh's materials with this object's changes laid over it."""
         # Vertex colours multiply Kd, so a mesh that has them and no material starts from white.
         material = self.mesh.materials.get(name) if name is not None else None
-        material = material or (
-            Material() if self.mesh.colors is None else Material(diffuse=(1, 1, 1))
-        )
+        if material is None:
+            material = Material() if self.mesh.colors is None else Material(diffuse=(1, 1, 1))
         for layer in (self.material, self.materials.get(name) if name is not None else None):
             material = layer.over(material) if layer else material
         return material
@@ -173,7 +175,7 @@ class Objects(NamedTuple):
 
 class Lights(NamedTuple):
     def parse(self, value: Any) -> list[Light]:
-        return [self.one(item) for item in (value if isinstance(value, list | tuple) else [value])]
+        return [self.one(item) for item in kinds.as_list(value)]
 
     @staticmethod
     def one(value: Any) -> Light:
@@ -190,7 +192,11 @@ class Lights(NamedTuple):
 
 
 class Scene(ShaderChoice):
-    """Objects, lights, a camera and how to draw them. Change anything between frames."""
+    """Everything that decides a picture: objects, lights, a camera, and how to draw them.
+
+    It takes any number of meshes and objects, and then settings by name, as in
+    `Scene(load("teapot.obj"), shading="flat")`. Anything may be changed between frames.
+    """
 
     objects: Field[list[Object], Mesh | Object | Iterable[Mesh | Object]] = setting(
         Objects(), "what is drawn", default=()
@@ -369,11 +375,9 @@ class Scene(ShaderChoice):
 
     def with_time(self) -> "Scene":
         """Return a scene whose time, if none was given, is that of its frame."""
-        return (
-            self.replace(time=self.frame * self.time_step)
-            if self.frame and "time" not in vars(self)
-            else self
-        )
+        if self.frame and "time" not in vars(self):
+            return self.replace(time=self.frame * self.time_step)
+        return self
 
     if TYPE_CHECKING:
 

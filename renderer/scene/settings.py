@@ -58,6 +58,7 @@ class Settings:
 
     @classmethod
     def parser_of(cls, name: str) -> Callable[[Any], Any]:
+        """Return the function that checks a setting's value, and raises ValueError at a bad one."""
         return cls.declared[name].kind.parse
 
     if not TYPE_CHECKING:  # which would then let any name be assigned
@@ -85,10 +86,9 @@ class Settings:
 def _signature(group: type[Settings]) -> Signature:
     _, *positional, _ = signature(group.__init__).parameters.values()
     taken = {parameter.name for parameter in positional}
-    named = (
-        Parameter(name, Parameter.KEYWORD_ONLY, default=it.default)
-        for name, it in group.declared.items()
-    )
-    return Signature(
-        [*positional, *(parameter for parameter in named if parameter.name not in taken)]
-    )
+    named = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=declaration.default)
+        for name, declaration in group.declared.items()
+        if name not in taken
+    ]
+    return Signature([*positional, *named])

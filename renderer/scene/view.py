@@ -68,27 +68,23 @@ class View(NamedTuple):
         right, up, back = self.view_from_world[:3, :3]
         across = np.outer(in_view[0], right) + np.outer(in_view[1], up)
         still = np.zeros_like(across)
-        return (
-            (self.eye + still, across - back)
-            if self.perspective
-            else (self.eye + across, still - back)
-        )
+        if self.perspective:
+            return self.eye + still, across - back
+        return self.eye + across, still - back
 
     def depth_span(self, bounds: Bounds) -> tuple[float, float]:
         """Return the least and greatest distance of `bounds` along the view axis."""
         return _depth_span(self.view_from_world, bounds)
 
     def extent(self, bounds: Bounds) -> tuple[list[float], list[float]]:
-        """Return the lower left and upper right of where `bounds` can appear, in normalised device
-        coordinates.
-        """
+        """Return the lower left and upper right of where `bounds` can appear, from -1 to 1."""
         corners = self.clip_from_world.dot(bounds.corners.T)
         if min(corners[3].tolist()) <= 0:
             return [-1, -1], [1, 1]
         across = (corners[:2] / corners[3]).tolist()
-        return [max(min(values), -1) for values in across], [
-            min(max(values), 1) for values in across
-        ]
+        low = [max(min(values), -1) for values in across]
+        high = [min(max(values), 1) for values in across]
+        return low, high
 
 
 @functools.lru_cache(16)
@@ -102,13 +98,11 @@ def eye_and_target(camera: Camera, bounds: Bounds, aspect: float) -> tuple[Array
     target = bounds.center if camera.target is None else np.array(camera.target)
     if camera.eye is not None:
         return np.array(camera.eye), target
-    half_angle = math.atan(
-        math.tan(math.radians(camera.fov) / 2) * min(aspect * camera.pixel_aspect, 1)
-    )
+    narrower = min(aspect * camera.pixel_aspect, 1)  # the shorter side, over the height
+    half_angle = math.atan(math.tan(math.radians(camera.fov) / 2) * narrower)
     radius = _MARGIN * (bounds.radius + math.dist(target, bounds.center))
-    distance = radius / (
-        math.sin(half_angle) if camera.projection == "perspective" else math.tan(half_angle)
-    )
+    is_perspective = camera.projection == "perspective"
+    distance = radius / (math.sin(half_angle) if is_perspective else math.tan(half_angle))
     around, above = map(math.radians, camera.orbit)
     back = np.array(
         [math.sin(around) * math.cos(above), math.sin(above), math.cos(around) * math.cos(above)]
@@ -120,14 +114,13 @@ def projection(
     half_width: float, half_height: float, near: float, far: float, perspective: bool
 ) -> Array:
     """Return clip-from-view. Under perspective the half sizes are those at distance 1."""
-    x, y = (half_width * near, half_height * near) if perspective else (half_width, half_height)
-    make = (
-        matrix44.create_perspective_projection_from_bounds
-        if perspective
-        else matrix44.create_orthogonal_projection
-    )
-    matrix: Array = make(-x, x, -y, y, near, far, dtype=float).T
-    return matrix
+    if perspective:
+        x, y = half_width * near, half_height * near
+        matrix = matrix44.create_perspective_projection_from_bounds(-x, x, -y, y, near, far, float)
+    else:
+        x, y = half_width, half_height
+        matrix = matrix44.create_orthogonal_projection(-x, x, -y, y, near, far, float)
+    return np.asarray(matrix.T)
 
 
 def view_of(
@@ -141,15 +134,17 @@ def view_of(
     eye, target = eye_and_target(camera, bounds, aspect)
     view_from_world = look_at(eye, target, camera.up)
     perspective = camera.projection == "perspective"
-    half_height = math.tan(math.radians(camera.fov) / 2) * (
-        1 if perspective else math.dist(eye, target)
-    )
+    half_height = math.tan(math.radians(camera.fov) / 2)
+    if not perspective:
+        half_height *= math.dist(eye, target)
     half_width = half_height * aspect * camera.pixel_aspect
 
     near, far = _depth_span(view_from_world, reach or bounds)
     # The planes must differ however far off the model is.
     slack = max(0.01 * bounds.radius, 1e-6 * abs(far))
-    near, far = near - slack, max(far + slack, slack) if perspective else far + slack
+    near, far = near - slack, far + slack
+    if perspective:
+        far = max(far, slack)
     logarithmic = False
     if camera.near is not None:
         near, far = camera.near, max(far, 2 * camera.near)
@@ -166,7 +161,9 @@ def view_of(
     if camera.far is not None:
         if camera.near is not None and camera.far <= camera.near:
             raise SettingError("camera: far must be beyond near")
-        near, far = near if near < camera.far else camera.far / 2, camera.far
+        far = camera.far
+        if near >= far:
+            near = far / 2
 
     clip_from_view = projection(half_width, half_height, near, far, perspective)
     if any(camera.shift):

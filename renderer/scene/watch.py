@@ -16,12 +16,13 @@ class Watch(NamedTuple):
         return f"{self.path}:{self.line}:{self.expression}"
 
     def is_in(self, path: Path) -> bool:
-        """A file that is not where the watch says, such as an include or a built-in one, goes by
-        its name.
+        """Tell whether the watched line is in a file.
+
+        One that is not where the watch says, such as an include or a built-in, goes by its name.
         """
-        return path.name == self.path.name and (
-            not self.path.exists() or path.resolve() == self.path.resolve()
-        )
+        if path.name != self.path.name:
+            return False
+        return not self.path.exists() or path.resolve() == self.path.resolve()
 
 
 class Site(NamedTuple):

@@ -2,7 +2,6 @@
 broken.
 """
 
-import re
 from typing import Any
 
 import numpy as np
@@ -10,15 +9,7 @@ from numpy.typing import NDArray
 
 from renderer.headless.frame import Frame
 
-# Of a model's problems, those of a file that could not be found or read.
-_LOST = re.compile(
-    r"was not found|not in the folders|network path|not a regular file|\b(picture|texture)\b"
-    r"|; left out |cannot be read|cannot read the materials"
-    r"|\.(png|jpe?g|tga|bmp|tiff?|webp|dds|exr|hdr|mtl|bin): ",
-    re.IGNORECASE,
-)
 _PICTURES = ("image", "linear", "values")  # whose background may be any value
-_HARMLESS = re.compile(r"[:;] (ignored|skipped) ")
 
 
 def is_blank(frame: Frame) -> bool:
@@ -37,8 +28,4 @@ def _is_one_color(pixels: NDArray[Any]) -> bool:
 
 def lost_files(frame: Frame) -> list[str]:
     """Return a line for each texture, material library or buffer that a frame was drawn without."""
-    return [
-        problem
-        for problem in frame.problems
-        if _LOST.search(problem) and not _HARMLESS.search(problem)
-    ]
+    return [problem for problem in frame.problems if problem.kind in ("missing", "unreadable")]

@@ -1,8 +1,10 @@
 import os
+import pickle
 
 import numpy as np
 import pytest
 
+import renderer as r
 from renderer.formats.models.model_files import ModelFiles
 
 PIXEL = np.zeros((1, 1, 3), np.uint8)
@@ -87,3 +89,19 @@ def test_a_network_path_is_named_as_one(texture, name):
 
 def test_a_name_too_long_for_the_disk_is_only_missing(texture):
     assert "was not found" in texture("x" * 5000)
+
+
+def test_a_problem_has_a_kind_whatever_its_words_and_keeps_it_when_pickled(tmp_path):
+    (tmp_path / "a.obj").write_text(
+        "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\nf 1 2\ntexture 1\n"
+    )
+    (tmp_path / "a.mtl").write_text("newmtl a\nmap_Kd a; ignored b.png\nmap_Ks broken.png\n")
+    (tmp_path / "broken.png").write_text("not a picture")
+    with pytest.warns(r.RendererWarning):
+        mesh = pickle.loads(pickle.dumps(r.load(tmp_path / "a.obj")))
+    by_kind = {problem.kind: problem for problem in mesh.problems}
+    assert len(mesh.problems) == 4
+    assert "ignored b.png" in by_kind["missing"]
+    assert "broken.png" in by_kind["unreadable"]
+    assert "'texture'" in by_kind["ignored"]
+    assert "fewer than 3 corners" in by_kind["faulty"]

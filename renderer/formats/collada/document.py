@@ -33,7 +33,7 @@ class ColladaDocument:
     """The model's own file, and any others that its URLs lead to."""
 
     def __init__(self, files: ModelFiles) -> None:
-        self.files = files
+        self.files, self.report = files, files.report
         self.main = _read(files.model, files.folder)
         self._by_path = {files.folder / files.model.name: self.main}
         self._homes: dict[Element, ColladaFile] = {}  # of the elements of the other files
@@ -54,9 +54,6 @@ class ColladaDocument:
             return other.by_id.get((tag, unquote(fragment))) if other else None
         name = url.removeprefix("#")
         return home.by_id.get((tag, name), home.by_id.get((tag, unquote(name))))
-
-    def report(self, problem: str) -> None:
-        self.files.report(f"{self.files.model}: {problem}")
 
     def _open(self, address: str, folder: Path) -> ColladaFile | None:
         try:

@@ -12,8 +12,13 @@ from renderer.formats.models.faults import finite
 from renderer.formats.models.surfaces import UnreadMap
 from renderer.geometry.vectors import Floats
 
-_WRAPS = {"WRAP": "repeat", "MIRROR": "mirror", "CLAMP": "clamp", "BORDER": "clamp"}
-_WRAPS |= {"MIRROR_ONCE": "mirror"}
+_WRAPS = {
+    "WRAP": "repeat",
+    "MIRROR": "mirror",
+    "MIRROR_ONCE": "mirror",
+    "CLAMP": "clamp",
+    "BORDER": "clamp",
+}
 _VALUES = ("color", "float", "float3", "float4")
 
 
@@ -65,7 +70,7 @@ class Effect:
                     return self._document.files.find_uri(uri, self._document.home(image).folder)
                 except RendererError:  # it has been reported
                     return None
-        self._document.report(f"the texture {name!r} names no file")
+        self._document.report("unreadable", f"the texture {name!r} names no file")
         return None
 
 
@@ -88,7 +93,8 @@ def _placement(texture: Element) -> dict[str, Any]:
         return number(texture.findtext(f"extra/technique/{tag}"), default)
 
     scale = extra("repeatU", 1) or 1, extra("repeatV", 1) or 1
-    offset, turn = (extra("offsetU", 0), extra("offsetV", 0)), extra("rotateUV", 0)
+    offset = extra("offsetU", 0), extra("offsetV", 0)
+    turn = extra("rotateUV", 0)
     if (scale, offset, turn) == ((1, 1), (0, 0), 0):
         return {}
     return {"scale": scale, "offset": offset, "rotate": math.degrees(turn)}

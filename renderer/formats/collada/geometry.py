@@ -17,10 +17,15 @@ from renderer.geometry.triangulate import triangulate
 from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.mesh import ATTRIBUTES, ELEMENTS, Mesh
 
-PRIMITIVES = dict.fromkeys(
-    ("triangles", "polylist", "polygons", "tristrips", "trifans"), "triangles"
-)
-PRIMITIVES |= dict.fromkeys(("lines", "linestrips"), "lines")
+PRIMITIVES = {
+    "triangles": "triangles",
+    "polylist": "triangles",
+    "polygons": "triangles",
+    "tristrips": "triangles",
+    "trifans": "triangles",
+    "lines": "lines",
+    "linestrips": "lines",
+}
 
 _NAMES = {"POSITION": "positions", "NORMAL": "normals", "TEXCOORD": "uvs", "COLOR": "colors"}
 
@@ -65,8 +70,9 @@ class Geometries:
         return Mesh(**arrays, triangles=triangles, faces=faces), origins
 
     def _corners(self, primitive: Element) -> tuple[Indices, Indices, NDArray[np.bool_]]:
-        """Return a row of indices for each corner, how many corners each face, hole, strip or line
-        has, and which of those are holes.
+        """Return a row of indices for each corner, the size of each run, and which runs are holes.
+
+        A run is a face, a hole, a strip or a line.
         """
         kind = PRIMITIVES[primitive.tag]
         offsets = (whole_number(given, "offset", 0) for given in primitive.iterfind("input"))
@@ -75,9 +81,8 @@ class Geometries:
         runs = [numbers(ring.text, np.int32) for ring in rings]
         if any(len(run) % width for run in runs):
             raise InvalidError(f"the indices of its {primitive.tag} do not make whole corners")
-        table = (
-            runs[0] if len(runs) == 1 else np.concatenate([np.empty(0, np.int32), *runs])
-        ).reshape(-1, width)
+        indices = runs[0] if len(runs) == 1 else np.concatenate([np.empty(0, np.int32), *runs])
+        table = indices.reshape(-1, width)
         if primitive.tag == "polylist":
             sizes = numbers(primitive.findtext("vcount"), np.int32)
         elif primitive.tag in ELEMENTS:
@@ -111,7 +116,7 @@ class Geometries:
             if (rows := self._source(given, name)) is None or table[:, column].max() >= len(rows):
                 semantic, url = given.get("semantic"), given.get("source")
                 self._document.report(
-                    f"ignored the {semantic} input {url!r}, which is missing or too short"
+                    "faulty", f"ignored the {semantic} input {url!r}, which is missing or too short"
                 )
             else:  # -1 is written for a corner that has none
                 attributes[name] = rows, table[:, column].clip(0)

@@ -38,9 +38,7 @@ class ColladaMaterials:
         self._missing: dict[str, None] = {}
 
     def use(self, primitive: Element, binding: Element | None) -> tuple[str | None, UvSets]:
-        """Return the name of what an <instance_material> binds, and the sets of texture coordinates
-        that it reads.
-        """
+        """Return the name of what an <instance_material> binds, and the UV sets that it reads."""
         if binding is not None:
             material = self._document.follow(binding, "target", "material")
         else:  # some exporters bind nothing, and give the material's id as the symbol
@@ -63,8 +61,10 @@ class ColladaMaterials:
 
     def read(self) -> dict[str, Material]:
         if self._missing:
-            self._document.report(f"cannot read the materials {listing(list(self._missing))}")
-        backwards = are_backwards(self._effects.values())
+            self._document.report(
+                "unreadable", f"cannot read the materials {listing(list(self._missing))}"
+            )
+        backwards = _are_backwards(self._effects.values())
         surfaces = {name: self._surface(name, backwards) for name in self._effects}
         return materials_of(surfaces, self._document.files)
 
@@ -84,12 +84,12 @@ class ColladaMaterials:
         effect = self._effects[name]
         is_constant = effect.term("constant") is not None
         surface = UnreadMaterial(_unlit(effect) if is_constant else _lit(effect))
-        surface.values["opacity"] = opacity_of(effect, backwards)
+        surface.values["opacity"] = _opacity(effect, backwards)
         for tag, key in (_MAPS | {"emission": "diffuse_map"} if is_constant else _MAPS).items():
             if (texture := effect.texture(tag)) is not None and (found := effect.map_of(texture)):
                 if tag in self._second_set[name]:
                     found.settings["uv_set"] = 1
-                inverted = tag == "transparent" and map_is_inverted(effect)
+                inverted = tag == "transparent" and _map_is_inverted(effect)
                 surface.maps[key] = found._replace(inverted=inverted)
         self._report_other_maps(effect)
         return surface
@@ -103,7 +103,7 @@ class ColladaMaterials:
         }
         for tag in _MAPS_NOT_READ:
             if tag in names and names[tag] != names.get("diffuse"):
-                self._document.report(f"ignored its {tag} textures")
+                self._document.report("ignored", f"ignored its {tag} textures")
 
 
 def _inputs_of(binding: Element | None) -> list[Element]:
@@ -126,8 +126,13 @@ def _unlit(effect: Effect) -> dict[str, Any]:
     return {"unlit": True, "diffuse": screen_color(color)}
 
 
-def opacity_of(effect: Effect, backwards: bool) -> float:
-    """Return the constant, which a texture under <transparent> multiplies."""
+def _opacity(effect: Effect, backwards: bool) -> float:
+    """Return the constant, which a texture under <transparent> multiplies.
+
+    The rule is under "Determining Transparency" in the specification. <transparent> is a colour or
+    a texture, white if absent, and <transparency> multiplies it. The `opaque` attribute says
+    whether its alpha or its luminance counts, and whether one or zero is opaque.
+    """
     mode = _mode(effect) or "A_ONE"
     if effect.texture("transparent") is not None:
         return 1 if mode.endswith("ZERO") or backwards else min(_amount(effect), 1) or 1
@@ -141,11 +146,11 @@ def opacity_of(effect: Effect, backwards: bool) -> float:
     return float(np.clip(1 - share if mode.endswith("ZERO") else share, 0, 1))
 
 
-def map_is_inverted(effect: Effect) -> bool:
+def _map_is_inverted(effect: Effect) -> bool:
     return (_mode(effect) or "").endswith("ZERO")
 
 
-def are_backwards(effects: Collection[Effect]) -> bool:
+def _are_backwards(effects: Collection[Effect]) -> bool:
     """Tell whether a file means "not transparent" by a <transparency> of 0.
 
     Collada 1.4.0 had no `opaque` attribute, and its exporters did. A later one shows it by having

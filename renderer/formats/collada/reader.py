@@ -41,14 +41,14 @@ def read_collada(files: ModelFiles) -> Mesh:
             what for tag, what in _NOT_READ.items() if next(root.iter(tag), None) is not None
         ]
         if ignored:
-            document.report(f"ignored its {listing(ignored)}")
+            document.report("ignored", f"ignored its {listing(ignored)}")
         nodes = _Nodes(document, scene)
         mesh = placed_mesh(_NodeKey(scene), scaling(document.home(scene).meters), nodes.read, files)
         report_skipped(files, nodes.geometries.too_short, TOO_SHORT)
         mesh.materials = nodes.materials.read()
         mesh.up = _UP.get(root.findtext("asset/up_axis", "").strip().upper(), "y")
         if "sketchup" in root.findtext("asset/contributor/authoring_tool", "").lower():
-            cull_twins(mesh)
+            _cull_twins(mesh)
         return mesh
 
 
@@ -92,9 +92,9 @@ class _Nodes:
     def _find_subnodes(self, node: Element) -> Iterator[tuple[Element, Floats]]:
         for child in node:
             if child.tag == "node":
-                yield child, parent_from(child)
+                yield child, _parent_from(child)
             elif child.tag == "instance_node" and (found := self._find(child, "node")) is not None:
-                yield found, self._change_of_unit(child, found) @ parent_from(found)
+                yield found, self._change_of_unit(child, found) @ _parent_from(found)
 
     def _pose_skins(self) -> None:
         scene_from_node, waiting = {self._scene: np.eye(4)}, [self._scene]
@@ -109,7 +109,9 @@ class _Nodes:
                     pose = scene_from_positions(self._document, key.element, skin, scene_from_node)
                     self._poses[key] = pose
                 except InvalidError as error:
-                    self._document.report(f"a skin is shown as it was bound, since {error}")
+                    self._document.report(
+                        "faulty", f"a skin is shown as it was bound, since {error}"
+                    )
 
     def _shown(self, key: _NodeKey) -> list[tuple[Part, Mesh]]:
         geometry, _ = self._geometry(key.element)
@@ -117,7 +119,9 @@ class _Nodes:
             return []
         group = geometry.get("name") or geometry.get("id") or ""
         if (mesh := geometry.find("mesh")) is None:
-            self._document.report(f"left out the geometry {group!r}, which is not a mesh")
+            self._document.report(
+                "ignored", f"left out the geometry {group!r}, which is not a mesh"
+            )
             return []
         bindings = {own.get("symbol"): own for own in key.element.iter("instance_material")}
         shown = []
@@ -155,7 +159,7 @@ class _Nodes:
     def _find(self, link: Element, tag: str, attribute: str = "url") -> Element | None:
         if (found := self._document.follow(link, attribute, tag)) is None:
             self._document.report(
-                f"left out the {tag} {link.get(attribute)!r}, which is not in the file"
+                "faulty", f"left out the {tag} {link.get(attribute)!r}, which is not in the file"
             )
         return found
 
@@ -166,8 +170,11 @@ def _instances(node: Element) -> list[_NodeKey]:
     return [_NodeKey(child, name) for child in node if child.tag in tags]
 
 
-def cull_twins(mesh: Mesh) -> None:
-    """Hide the backs of the materials whose faces have twins, which would fight over each pixel."""
+def _cull_twins(mesh: Mesh) -> None:
+    """Hide the backs of materials whose faces have twins, which would fight over each pixel.
+
+    SketchUp writes each face twice, back to back, with a material for each side.
+    """
     if not len(mesh.triangles):
         return
     corners = weld(mesh.positions)[mesh.triangles].astype(np.int64)
@@ -182,7 +189,7 @@ def cull_twins(mesh: Mesh) -> None:
             mesh.materials[name].cull = "back"
 
 
-def parent_from(node: Element) -> Floats:
+def _parent_from(node: Element) -> Floats:
     matrix = np.eye(4)
     for step in node:
         if step.tag in _NUMBERS and (step.text or "").strip():
@@ -199,14 +206,14 @@ def _transform(kind: str, values: Floats) -> Floats:
     elif kind == "scale":
         matrix[:3, :3] *= values
     elif kind == "rotate" and values[3] and values[:3].any():
-        axis, half_angle = values[:3] / np.linalg.norm(values[:3]), np.radians(values[3]) / 2
+        axis = values[:3] / np.linalg.norm(values[:3])
+        half_angle = np.radians(values[3]) / 2
         quaternion = np.append(axis * np.sin(half_angle), np.cos(half_angle))
         matrix = compose(np.zeros((1, 3)), quaternion[None], np.ones((1, 3)))[0]
     elif kind == "lookat":
         eye, target, up = values.reshape(3, 3)
-        right = np.cross(up, back := eye - target)
-        matrix[:3, :3], matrix[:3, 3] = (
-            unit(np.column_stack([right, np.cross(back, right), back])),
-            eye,
-        )
+        back = eye - target
+        right = np.cross(up, back)
+        matrix[:3, :3] = unit(np.column_stack([right, np.cross(back, right), back]))
+        matrix[:3, 3] = eye
     return matrix

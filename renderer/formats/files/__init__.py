@@ -1,3 +1,1 @@
-"""What files of every format need: their encoding, their first bytes, progress, and a safe
-write.
-"""
+"""What files of every format need: encodings, numbers in text, progress, and a safe write."""

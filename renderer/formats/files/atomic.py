@@ -13,8 +13,7 @@ from renderer.errors import RendererError
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path with the same suffix, which takes the place of `path` if the block
-    succeeds.
+    """Yield a scratch path with the same suffix, which replaces `path` if the block succeeds.
 
     A read-only file is refused. A pipe or a device stays where it is, and is given the bytes.
     """

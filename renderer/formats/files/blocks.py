@@ -1,4 +1,4 @@
-"""Cutting a file into blocks of whole statements, and rewriting irregular text as regular text.
+"""Cutting a text file into blocks of whole statements, and rewriting irregular text as regular.
 
 In regular text every statement follows a line feed directly and has one line to itself. No rewrite
 changes the count of lines, so an error still names the line that an editor shows.
@@ -34,9 +34,9 @@ def block_bytes(size: int) -> int:
 
     A thread needs ten times that, so a smaller file gets less.
     """
-    return (
-        BLOCK_BYTES if size <= BLOCK_BYTES else min(max(size // 20, BLOCK_BYTES // 2), BLOCK_BYTES)
-    )
+    if size <= BLOCK_BYTES:
+        return BLOCK_BYTES
+    return min(max(size // 20, BLOCK_BYTES // 2), BLOCK_BYTES)
 
 
 def read_blocks(path: Path, progress: Progress | None = None, start: int = 0) -> Iterator[bytes]:
@@ -60,9 +60,8 @@ def read_blocks(path: Path, progress: Progress | None = None, start: int = 0) ->
         rest = b""
         while data := stream.read(block_bytes(size)):
             if cut := _after_last_statement(data):
-                yield b"".join(
-                    [b"\n", rest, memoryview(data)[:cut], b"\n" * (data[cut - 1] != ord("\n"))]
-                )
+                ending = b"" if data[cut - 1] == ord("\n") else b"\n"
+                yield b"".join([b"\n", rest, memoryview(data)[:cut], ending])
                 rest = b""
             rest += data[cut:]
             if len(rest) > MAX_LINE_BYTES:
@@ -102,7 +101,8 @@ def regular(text: bytes, keep_indents: bool = False) -> bytes:
         text = text.replace("\N{NO-BREAK SPACE}".encode(), b" ")
     if b"\\" in text:
         text = re.sub(_FALSE_CONTINUATION, b"", re.sub(_CONTINUATION, _JOINED, text))
-    if (b"#" in text and (b".#" in text or b",#" in text)) or (b"(" in text and b"nan(" in text):
+    may_have_nan = b"#" in text and (b".#" in text or b",#" in text)
+    if may_have_nan or (b"(" in text and b"nan(" in text):
         text = re.sub(_MICROSOFT_NAN, b"nan", text)
     if keep_indents:
         return text

@@ -1,3 +1,1 @@
-"""glTF 2.0, as text or GLB: document -> accessors -> primitives, materials and nodes -> one
-Mesh.
-"""
+"""glTF 2.0, as text or GLB: document -> accessors -> primitives, materials, nodes -> a Mesh."""

@@ -1,6 +1,4 @@
-"""Accessors: typed arrays in a buffer, which may be interleaved, sparse, normalised or packed by
-Draco.
-"""
+"""Accessors: typed arrays in a buffer, which may be interleaved, sparse, normalised or packed."""
 
 from typing import Any
 
@@ -16,7 +14,15 @@ MAX_ROWS = 1 << 28
 # a morph target, as long as some list of vertices that does take room, even when it is packed.
 _EMPTY_ROWS, _EMPTY_ROWS_PER_BYTE = 1 << 16, 4
 
-_TYPES = dict(enumerate(map(np.dtype, ("<i1", "<u1", "<i2", "<u2", "<i4", "<u4", "<f4")), 5120))
+_TYPES: dict[int, np.dtype[Any]] = {
+    5120: np.dtype("<i1"),
+    5121: np.dtype("<u1"),
+    5122: np.dtype("<i2"),
+    5123: np.dtype("<u2"),
+    5124: np.dtype("<i4"),
+    5125: np.dtype("<u4"),
+    5126: np.dtype("<f4"),
+}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 
 
@@ -52,9 +58,9 @@ class Accessors:
             name: by_id[id_].reshape(len(by_id[id_]), -1)
             for name, id_ in packed["attributes"].items()
         }
-        return attributes, np.ravel(found.faces).astype(np.uint32) if isinstance(
-            found, DracoPy.DracoMesh
-        ) else None
+        if not isinstance(found, DracoPy.DracoMesh):  # a point cloud
+            return attributes, None
+        return attributes, np.ravel(found.faces).astype(np.uint32)
 
     def _read(self, accessor: Json, index: int) -> NDArray[Any]:
         count, dtype, width = accessor["count"], _type(accessor), _WIDTHS.get(accessor["type"])
@@ -73,15 +79,12 @@ class Accessors:
                 f"accessors[{index}] counts {count:,} rows, and has no data for them"
             )
         if sparse := accessor.get("sparse"):
-            changed = self._in_view(
-                sparse["indices"], sparse["count"], 1, _type(sparse["indices"]), index
-            )
+            indices, changes = sparse["indices"], sparse["count"]
+            changed = self._in_view(indices, changes, 1, _type(indices), index)
             if changed.dtype.kind != "u" or (changed >= count).any():
                 raise InvalidError(f"accessors[{index}] has sparse indices that are out of range")
             rows = rows.copy() if "bufferView" in accessor else rows
-            rows[changed[:, 0]] = self._in_view(
-                sparse["values"], sparse["count"], width, dtype, index
-            )
+            rows[changed[:, 0]] = self._in_view(sparse["values"], changes, width, dtype, index)
         return rows
 
     def _in_view(

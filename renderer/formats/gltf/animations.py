@@ -20,11 +20,8 @@ def read_clips(document: GltfDocument, accessors: Accessors) -> list[Clip]:
             with document.optional(f"a channel of animations[{number}]"):
                 if "node" in channel["target"]:  # any other target is an extension's
                     document.item("nodes", channel["target"]["node"])
-                    channels.append(
-                        _channel(
-                            channel["target"], given["samplers"][channel["sampler"]], accessors
-                        )
-                    )
+                    sampler = given["samplers"][channel["sampler"]]
+                    channels.append(_channel(channel["target"], sampler, accessors))
         duration = max((float(channel.times[-1]) for channel in channels), default=0)
         clips.append(Clip(str(given.get("name", "")), channels, max(duration, 0)))
     return clips
@@ -34,23 +31,14 @@ def _channel(target: Json, sampler: Json, accessors: Accessors) -> Channel:
     path, interpolation = target["path"], sampler.get("interpolation", "LINEAR")
     if path not in (*AT_REST, "weights") or interpolation not in _VALUES_IN_A_KEYFRAME:
         raise InvalidError(f"it changes {path!r} by {interpolation!r}")
-    times, values = accessors.floats(sampler["input"]).ravel(), accessors.floats(sampler["output"])
-    if (
-        not (np.isfinite(times).all() and np.isfinite(values).all())
-        or (times[1:] < times[:-1]).any()
-    ):
+    times = accessors.floats(sampler["input"]).ravel()
+    values = accessors.floats(sampler["output"])
+    are_finite = np.isfinite(times).all() and np.isfinite(values).all()
+    if not are_finite or (times[1:] < times[:-1]).any():
         raise InvalidError("its keyframes are out of order, or not finite")
-    shape = (
-        len(times),
-        _VALUES_IN_A_KEYFRAME[interpolation],
-        len(AT_REST[path]) if path in AT_REST else -1,
-    )
+    width = len(AT_REST[path]) if path in AT_REST else -1
+    shape = len(times), _VALUES_IN_A_KEYFRAME[interpolation], width
     # A time such as 0.1 is a little later as float32. Rounding lets a step happen at the time that
     # its author typed.
-    return Channel(
-        target["node"],
-        path,
-        interpolation,
-        times.astype(float).round(6),
-        values.reshape(shape).astype(float),
-    )
+    times = times.astype(float).round(6)
+    return Channel(target["node"], path, interpolation, times, values.reshape(shape).astype(float))

@@ -17,29 +17,22 @@ def read_cameras(document: GltfDocument, nodes: list[Json]) -> list[ModelCamera]
     for place, node in enumerate(nodes):
         if "camera" in node:
             with document.optional("a camera"):
-                found.append(
-                    (node["camera"], _camera(document.item("cameras", node["camera"]), node, place))
-                )
+                given = document.item("cameras", node["camera"])
+                found.append((node["camera"], _camera(given, node, place)))
     return [camera for _, camera in sorted(found, key=lambda pair: pair[0])]
 
 
 def _camera(given: Json, node: Json, place: int) -> ModelCamera:
     projection = Camera.parse("projection", given["type"])
     lens = given[projection]
-    size = (
-        Camera.parse("fov", math.degrees(lens["yfov"]))
-        if projection == "perspective"
-        else abs(lens["ymag"])
-    )
+    is_perspective = projection == "perspective"
+    size = Camera.parse("fov", math.degrees(lens["yfov"])) if is_perspective else abs(lens["ymag"])
     if not 0 < size < math.inf:
         raise InvalidError("it shows nothing")
-    near = Camera.parse(
-        "near", lens.get("znear") or (None if projection == "perspective" else 1e-20)
-    )
+    near = Camera.parse("near", lens.get("znear") or (None if is_perspective else 1e-20))
+    far = Camera.parse("far", lens.get("zfar") or None)
     names = tuple(str(owner["name"]) for owner in (given, node) if owner.get("name"))
-    return ModelCamera(
-        names, place, projection, size, near, Camera.parse("far", lens.get("zfar") or None)
-    )
+    return ModelCamera(names, place, projection, size, near, far)
 
 
 def read_lights(document: GltfDocument, nodes: list[Json]) -> list[tuple[int, Light]]:
@@ -55,15 +48,15 @@ def read_lights(document: GltfDocument, nodes: list[Json]) -> list[tuple[int, Li
 def _light(given: Json) -> Light:
     # glTF gives the irradiance, in lux or in candela at distance 1. Ours is pi times a light's
     # intensity.
-    color, intensity = given.get("color", (1, 1, 1)), given.get("intensity", 1) / math.pi
+    intensity = given.get("intensity", 1) / math.pi
+    color = given.get("color", (1, 1, 1))
     if given["type"] == "directional":
         return DirectionalLight(color=color, intensity=intensity)
     values: Json = {"attenuation": (0, 0, 1), "range": given.get("range") or None}
     if given["type"] == "point":
         return PointLight(color=color, intensity=intensity, **values)
-    inner, outer = (
-        given["spot"].get("innerConeAngle", 0),
-        given["spot"].get("outerConeAngle", math.pi / 4),
-    )
-    angle, softness = min(max(math.degrees(outer), 0.1), 89), min(max(1 - inner / outer, 0), 1)
+    inner = given["spot"].get("innerConeAngle", 0)
+    outer = given["spot"].get("outerConeAngle", math.pi / 4)
+    angle = min(max(math.degrees(outer), 0.1), 89)
+    softness = min(max(1 - inner / outer, 0), 1)
     return SpotLight(color=color, intensity=intensity, angle=angle, softness=softness, **values)

@@ -38,6 +38,7 @@ class GltfDocument:
         self, files: ModelFiles, open_files: contextlib.ExitStack, content: bytes | None
     ) -> None:
         self.files, self._open_files = files, open_files
+        self.error, self.report = files.error, files.report
         # Each a file, and where in it the buffer lies.
         self._buffers: dict[int, tuple[BinaryIO, range]] = {}
         self._views: dict[int, NDArray[np.uint8]] = {}
@@ -50,15 +51,11 @@ class GltfDocument:
         except (ValueError, RecursionError) as error:
             raise self.error(f"its JSON is damaged or cut off: {error}") from None
 
-    def error(self, cause: str) -> RendererError:
-        return RendererError(f"{self.files.model}: {cause}")
+    def no_such(self, kind: str, index: object) -> RendererError:
+        count = len(self.json.get(kind, ()))
+        return self.error(f"it refers to {kind}[{index!r:.40}], and has {count} {kind}")
 
-    def no_such(self, kind: str, index: Any) -> RendererError:
-        return self.error(
-            f"it refers to {kind}[{index!r:.40}], and has {len(self.json.get(kind, ()))} {kind}"
-        )
-
-    def item(self, kind: str, index: Any) -> Json:
+    def item(self, kind: str, index: object) -> Json:
         """Return one of the "nodes", "accessors" and so on."""
         items = self.json.get(kind, ())
         if type(index) is not int or not 0 <= index < len(items):
@@ -68,9 +65,7 @@ class GltfDocument:
 
     @contextlib.contextmanager
     def reading(self, what: str) -> Iterator[None]:
-        """Turn a value that is missing, or is not what glTF allows there, into an error that says
-        where it is.
-        """
+        """Turn a value that is missing, or not allowed in glTF, into an error that says where."""
         try:
             yield
         except _MISFITS as error:
@@ -90,9 +85,8 @@ class GltfDocument:
             with self.reading(what):
                 yield
         except RendererError as error:
-            self.files.report(
-                str(error) if str(error) in self.files.problems else f"{error}; left out {what}"
-            )
+            if str(error) not in self.files.problems:
+                self.files.report_unreadable(f"{error}; left out {what}")
 
     def view(self, index: int) -> NDArray[np.uint8]:
         """Return the bytes of a buffer view."""
@@ -100,7 +94,7 @@ class GltfDocument:
             view = self.item("bufferViews", index)
             packing = next(filter(None, (extension(view, name) for name in MESHOPT)), None)
             data = self._bytes(packing or view, index)
-            self._views[index] = unpacked(data, packing) if packing else data
+            self._views[index] = _meshopt_unpacked(data, packing) if packing else data
         return self._views[index]
 
     def size(self) -> int:
@@ -125,9 +119,8 @@ class GltfDocument:
         kind, _, data = uri.partition(",")
         if not kind.endswith(";base64"):
             return unquote_to_bytes(data)
-        return binascii.a2b_base64(
-            (unquote_to_bytes(data) if "%" in data else data.encode()) + b"=="
-        )
+        digits = unquote_to_bytes(data) if "%" in data else data.encode()
+        return binascii.a2b_base64(digits + b"==")  # some exporters leave out the padding
 
     def _buffer(self, index: int) -> tuple[BinaryIO, range]:
         if type(index) is not int or index not in self._buffers:
@@ -187,8 +180,8 @@ def extension(owner: Json, name: str) -> Any:
     return (owner.get("extensions") or {}).get(name)
 
 
-def unpacked(data: NDArray[np.uint8], packing: dict[str, Any]) -> NDArray[np.uint8]:
-    """Return the bytes of the view, given its packed bytes and what the extension says of them."""
+def _meshopt_unpacked(data: NDArray[np.uint8], packing: Json) -> NDArray[np.uint8]:
+    """Return the bytes of a view that meshoptimizer has packed, as gltfpack writes them."""
     from meshopt import decode_gltf_buffer
 
     count, stride = packing["count"], packing["byteStride"]

@@ -127,10 +127,8 @@ def _uv_sets(given: Json) -> tuple[int, int]:
 def _material(given: Json, read_map: MapReader) -> Material:
     mode = _alpha_mode(given)
     color_channels = "rgb" if mode == "opaque" else "rgba"
-    values: Json = _DEFAULTS | {
-        "alpha_mode": mode,
-        "cull": "none" if given.get("doubleSided") else "back",
-    }
+    cull = "none" if given.get("doubleSided") else "back"
+    values: Json = _DEFAULTS | {"alpha_mode": mode, "cull": cull}
     for name, row in _rows_for(given, CONSTANTS).items():
         if (value := _find(given, row.gltf)) is not None:
             values[name] = value
@@ -200,6 +198,8 @@ def _with_one_filter(material: Material) -> Material:
 
 
 class Variants:
+    """KHR_materials_variants: other materials for a model's primitives, in named sets."""
+
     def __init__(self, document: GltfDocument, materials: GltfMaterials) -> None:
         self._document, self._materials = document, materials
         self.found: list[MaterialVariant] = []

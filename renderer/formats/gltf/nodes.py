@@ -1,7 +1,5 @@
 """The tree of nodes, and the skins and instances that they hold."""
 
-from typing import Any
-
 import numpy as np
 
 from renderer.formats.gltf.accessors import MAX_ROWS, Accessors
@@ -23,10 +21,8 @@ def read_tree(document: GltfDocument) -> tuple[NodeTree, int]:
     The others may still be a skin's joints.
     """
     if not document.json.get("nodes"):  # a library of meshes
-        document.json |= {
-            "nodes": [{"mesh": n} for n in range(len(document.json.get("meshes", ())))],
-            "scenes": [],
-        }
+        meshes = range(len(document.json.get("meshes", ())))
+        document.json |= {"nodes": [{"mesh": number} for number in meshes], "scenes": []}
     given = document.json["nodes"]
     below = {number: node["children"] for number, node in enumerate(given) if node.get("children")}
     children = {child for own in below.values() for child in own}
@@ -44,23 +40,15 @@ def read_tree(document: GltfDocument) -> tuple[NodeTree, int]:
     _walk(document, below, [node for node in orphans if node not in placed], nodes, parents)
 
     properties = {path: _property(given, path) for path in AT_REST}
-    numbered = [number for number, node in enumerate(given) if "matrix" in node]
-    stacked = (
-        np.array([given[number]["matrix"] for number in numbered], float)
-        .reshape(len(numbered), 4, 4)
-        .mT
-    )
-    # Some exporters write an identity matrix beside the properties that they mean.
-    differs = (stacked != np.eye(4)).any(axis=(1, 2))
-    matrices = {
-        number: matrix
-        for number, matrix, kept in zip(numbered, stacked, differs, strict=True)
-        if kept
-    }
     weights = _weights(given, document.json.get("meshes", ()))
-    return NodeTree(
-        np.array(nodes, np.intp), np.array(parents, np.intp), properties, matrices, weights
-    ), shown
+    tree = NodeTree(
+        nodes=np.array(nodes, np.intp),
+        parents=np.array(parents, np.intp),
+        properties=properties,
+        matrices=_matrices(given),
+        weights=weights,
+    )
+    return tree, shown
 
 
 def shown_nodes(document: GltfDocument, tree: NodeTree, count: int) -> list[Json]:
@@ -88,13 +76,21 @@ def _property(given: list[Json], path: str) -> Floats:
     return rows
 
 
+def _matrices(given: list[Json]) -> dict[int, Floats]:
+    """Return the matrix of each node that has one."""
+    numbers = [number for number, node in enumerate(given) if "matrix" in node]
+    by_columns = np.array([given[number]["matrix"] for number in numbers], float)
+    matrices = by_columns.reshape(len(numbers), 4, 4).mT
+    # Some exporters write an identity matrix beside the properties that they mean.
+    differs = (matrices != np.eye(4)).any(axis=(1, 2))
+    return {numbers[row]: matrices[row] for row in np.flatnonzero(differs).tolist()}
+
+
 def _scene_roots(document: GltfDocument) -> list[int]:
-    scenes = document.json.get("scenes")
-    return (
-        list(dict.fromkeys(document.item("scenes", document.json.get("scene", 0)).get("nodes", ())))
-        if scenes
-        else []
-    )
+    if not document.json.get("scenes"):
+        return []
+    scene = document.item("scenes", document.json.get("scene", 0))
+    return list(dict.fromkeys(scene.get("nodes", ())))
 
 
 def _walk(
@@ -105,7 +101,8 @@ def _walk(
     parents: list[int],
 ) -> None:
     """Add a place for each node at or below some roots, depth first."""
-    waiting, count = [(root, -1, 0) for root in reversed(roots)], len(document.json["nodes"])
+    count = len(document.json["nodes"])
+    waiting = [(root, -1, 0) for root in reversed(roots)]
     while waiting:
         node, parent, depth = waiting.pop()
         if type(node) is not int or not 0 <= node < count:
@@ -148,11 +145,9 @@ def read_instances(node: Json, accessors: Accessors) -> Floats | None:
     count = len(accessors.stored(next(iter(sources.values()))))
     if count > MAX_ROWS >> 4:
         raise InvalidError(f"{count:,} instances is over the limit of {MAX_ROWS >> 4:,}")
-    rows: list[Any] = [
-        np.broadcast_to(
-            accessors.floats(sources[path.upper()]) if path.upper() in sources else rest,
-            (count, len(rest)),
-        )
-        for path, rest in AT_REST.items()
-    ]
-    return compose(*(own.astype(float) for own in rows))
+    properties = []
+    for path, at_rest in AT_REST.items():
+        key = path.upper()
+        rows = accessors.floats(sources[key]) if key in sources else np.array(at_rest)
+        properties.append(np.broadcast_to(rows, (count, len(at_rest))).astype(float))
+    return compose(*properties)

@@ -35,16 +35,13 @@ class Primitives:
         """
         sources = given["attributes"]
         if "POSITION" not in sources:
-            self._document.files.report(
-                f"{self._document.files.model}: left out primitives that have no positions"
-            )
+            self._document.report("faulty", "left out primitives that have no positions")
             return None
         vertices, corners = self._stored(given)
         names = _names(uv_sets, "NORMAL" in sources, f"TEXCOORD_{uv_sets[1]}" in sources)
         self._readers[sources["POSITION"]] += 1
-        if len(corners) and (
-            len(corners) < vertices.count or self._readers[sources["POSITION"]] > 1
-        ):
+        is_shared = self._readers[sources["POSITION"]] > 1
+        if len(corners) and (len(corners) < vertices.count or is_shared):
             # Many primitives may each use a little of one long list.
             corners = vertices.keep_only(corners)
 
@@ -62,9 +59,8 @@ class Primitives:
         if not len(elements):
             return None
         for name, rows in attributes.items():
-            attributes[name] = (
-                rows if name == "positions" else _as_ours(name, finite(rows), reads_alpha)
-            )
+            if name != "positions":
+                attributes[name] = _as_ours(name, finite(rows), reads_alpha)
         targets = [self._target(target, names, vertices) for target in given.get("targets", ())]
         return Primitive(attributes, kind, elements, targets, _influences(vertices))
 
@@ -92,13 +88,12 @@ class Primitives:
             raise InvalidError(f"there is no mode {mode!r}")
         kind = "points" if mode == POINTS else "lines" if mode < TRIANGLES else "triangles"
         size = ELEMENTS[kind]
-        spare = (
-            len(corners) % size if mode in (POINTS, LINES, TRIANGLES) or len(corners) < size else 0
-        )
+        is_a_list = mode in (POINTS, LINES, TRIANGLES)
+        spare = len(corners) % size if is_a_list or len(corners) < size else 0
         if spare:
             self.too_short[kind] += 1
             corners = corners[:-spare]
-        if mode in (POINTS, LINES, TRIANGLES) or not len(corners):
+        if is_a_list or not len(corners):
             return kind, corners.reshape(-1, size)
         if kind == "lines":
             pairs = np.stack([corners, np.roll(corners, -1)], axis=1)
@@ -109,18 +104,13 @@ class Primitives:
         self, given: Json, names: dict[str, str], vertices: "_Vertices"
     ) -> dict[str, Floats]:
         if "COLOR_0" in given:
-            self._document.files.report(
-                f"{self._document.files.model}: left out the colours of morph targets"
-            )
+            self._document.report("ignored", "left out the colours of morph targets")
         target = {}
         for name, key in names.items():
             if key in given and name != "colors":
-                rows = finite(
-                    vertices.floats(key, (2,) if name.startswith("uvs") else (3,), given[key])
-                )
-                target[name] = (
-                    rows * np.array([1, -1], np.float32) if name.startswith("uvs") else rows
-                )
+                is_uv = name.startswith("uvs")
+                rows = finite(vertices.floats(key, (2,) if is_uv else (3,), given[key]))
+                target[name] = rows * np.array([1, -1], np.float32) if is_uv else rows
         return target
 
 
@@ -141,9 +131,8 @@ class _Vertices:
         self, accessors: Accessors, sources: Json, unpacked: dict[str, NDArray[Any]]
     ) -> None:
         self._accessors, self.sources, self._unpacked = accessors, sources, unpacked
-        self.count = len(
-            unpacked["POSITION"] if unpacked else accessors.stored(sources["POSITION"])
-        )
+        positions = unpacked["POSITION"] if unpacked else accessors.stored(sources["POSITION"])
+        self.count = len(positions)
         self._used: Indices | None = None
 
     def keep_only(self, corners: Indices) -> Indices:
@@ -153,11 +142,8 @@ class _Vertices:
 
     def floats(self, key: str, widths: tuple[int, ...], accessor: int | None = None) -> Floats:
         index = self.sources[key] if accessor is None else accessor
-        rows = (
-            self._unpacked[key]
-            if key in self._unpacked and accessor is None
-            else self._accessors.stored(index)
-        )
+        is_unpacked = key in self._unpacked and accessor is None
+        rows = self._unpacked[key] if is_unpacked else self._accessors.stored(index)
         if len(rows) < self.count or rows.shape[1] not in widths:
             raise InvalidError(
                 f"its {key} is {len(rows)} x {rows.shape[1]}, for {self.count} vertices"
@@ -170,9 +156,8 @@ class _Vertices:
 
 def _as_ours(name: str, rows: Floats, reads_alpha: bool) -> Floats:
     if name == "colors":  # glTF's are linear
-        return np.hstack(
-            [srgb_from_linear(rows[:, :3]), rows[:, 3 : 4 if reads_alpha else 3].clip(0, 1)]
-        )
+        alpha = rows[:, 3 : 4 if reads_alpha else 3]
+        return np.hstack([srgb_from_linear(rows[:, :3]), alpha.clip(0, 1)])
     if name.startswith("uvs"):  # glTF counts v from the top
         rows = rows.copy()
         np.subtract(1, rows[:, 1], out=rows[:, 1])
@@ -190,6 +175,5 @@ def _influences(vertices: _Vertices) -> tuple[Indices, Floats] | None:
         for key in ("JOINTS", "WEIGHTS")
     )
     weights[weights.sum(axis=1) <= 0] = np.eye(4 * sets)[0]
-    return np.where(weights > 0, joints, 0).astype(np.intp), weights / weights.sum(
-        axis=1, keepdims=True
-    )
+    joints = np.where(weights > 0, joints, 0).astype(np.intp)
+    return joints, weights / weights.sum(axis=1, keepdims=True)

@@ -51,7 +51,7 @@ EXTENSIONS = {
 
 
 @dataclass
-class _Placement:
+class _NodeGroup:
     """The nodes that show one primitive in the same shape."""
 
     primitive: Primitive
@@ -66,11 +66,7 @@ class _Placement:
         return 1 if self.instances is None else len(self.instances)
 
     def copies(self) -> Copies:
-        places = (
-            np.array(self.places)
-            if self.instances is None
-            else np.repeat(self.places, len(self.instances))
-        )
+        places = np.repeat(self.places, self.copies_at_a_place)
         return Copies(self.primitive, places, self.instances, self.skin)
 
 
@@ -96,13 +92,10 @@ def _read(document: GltfDocument, textures: GltfTextures) -> Mesh:
     arrays = posed_arrays(tree, copies, pose, ARRAYS)
     if not is_within_limit(arrays["positions"]):
         raise document.error(f"its nodes put a position over the limit of {MAX_COORDINATE:g}")
-    mesh = Mesh(
-        **arrays, parts=_parts(groups, nodes), materials=materials.read(), keep_winding=True, up="y"
-    )
-    if any(
-        group.primitive.kind == "triangles" and "normals" not in group.primitive.attributes
-        for group in groups
-    ):
+    parts = _parts(groups, nodes)
+    mesh = Mesh(**arrays, parts=parts, materials=materials.read(), keep_winding=True, up="y")
+    primitives = (group.primitive for group in groups)
+    if any(own.kind == "triangles" and "normals" not in own.attributes for own in primitives):
         # Normals that the file lacks are flat.
         mesh.smoothing = np.zeros(len(mesh.triangles), np.uint32)
 
@@ -116,22 +109,21 @@ def _read(document: GltfDocument, textures: GltfTextures) -> Mesh:
     if clips or cameras or lights or variants.found:
         sample = mesh.positions[:: len(mesh.positions) // 4096 + 1].astype(float)
         mesh.rig = Rig(
-            tree,
-            copies if clips else [],
-            clips,
-            cameras,
-            lights,
-            (sample.min(0) + sample.max(0)) / 2,
-            variants.found,
+            tree=tree,
+            copies=copies if clips else [],
+            clips=clips,
+            cameras=cameras,
+            lights=lights,
+            center=(sample.min(0) + sample.max(0)) / 2,
+            variants=variants.found,
         )
     return mesh
 
 
 def _check_header(document: GltfDocument) -> None:
     given = document.json
-    version = str(
-        given.get("asset", {}).get("version", "1" if isinstance(given.get("meshes"), dict) else "2")
-    )
+    likely_version = "1" if isinstance(given.get("meshes"), dict) else "2"
+    version = str(given.get("asset", {}).get("version", likely_version))
     if not version.startswith("2"):
         raise document.error(f"this is glTF {version[:20]}; only glTF 2 can be read")
     required = [name for name in given.get("extensionsRequired", ()) if name not in EXTENSIONS]
@@ -146,9 +138,7 @@ def _check_header(document: GltfDocument) -> None:
     )
     used = dict.fromkeys([*given.get("extensionsUsed", ()), *required, *undeclared])
     if ignored := [name for name in used if name not in EXTENSIONS]:
-        document.files.report(
-            f"{document.files.model}: ignored the glTF extensions {listing(ignored, 40)}"
-        )
+        document.report("ignored", f"ignored the glTF extensions {listing(ignored, 40)}")
 
 
 class _Placer:
@@ -166,19 +156,18 @@ class _Placer:
         self._primitives = Primitives(document, accessors)
         self._tree = tree
         self._is_finite = np.asarray(np.isfinite(pose.model_from_place).all(axis=(1, 2))).tolist()
-        self._groups: dict[tuple[int, int | None], _Placement] = {}
+        self._groups: dict[tuple[int, int | None], _NodeGroup] = {}
         self._meshes: dict[int, list[tuple[Primitive, str]]] = {}
         self._skins: dict[int, Skin] = {}
         self._vertices = self._elements = self._parts = 0
 
-    def groups(self, nodes: list[Json]) -> list[_Placement]:
+    def groups(self, nodes: list[Json]) -> list[_NodeGroup]:
         # The nodes that do nothing but show a mesh go together.
         alike: dict[tuple[int, int | None], list[int]] = {}
         for place, node in enumerate(nodes):
             if "mesh" in node:
-                is_plain = (
-                    self._is_finite[place] and "skin" not in node and "extensions" not in node
-                )
+                has_more = "skin" in node or "extensions" in node
+                is_plain = self._is_finite[place] and not has_more
                 alike.setdefault((node["mesh"], None if is_plain else place), []).append(place)
         for places in alike.values():
             self._place(nodes[places[0]], places)
@@ -200,24 +189,18 @@ class _Placer:
             if instances is not None and not len(instances):
                 continue
             self._count(primitive, len(places), 1 if instances is None else len(instances))
-            skin = (
-                self._skin(node["skin"], primitive)
-                if "skin" in node and instances is None
-                else None
-            )
+            is_skinned = "skin" in node and instances is None
+            skin = self._skin(node["skin"], primitive) if is_skinned else None
             if skin or primitive.targets or instances is not None:  # its shape is the node's own
                 for place in places:
-                    self._groups[id(primitive), place] = _Placement(
-                        primitive, material, name, instances, skin, [place]
-                    )
+                    own = _NodeGroup(primitive, material, name, instances, skin, [place])
+                    self._groups[id(primitive), place] = own
             else:
-                shared = _Placement(primitive, material, name, None, None, [])
+                shared = _NodeGroup(primitive, material, name, None, None, [])
                 self._groups.setdefault((id(primitive), None), shared).places += places
 
     def _instances(self, node: Json, place: int) -> tuple[Floats | None, int]:
-        """Return a node's instances, and how many copies are left out because their transforms are
-        not finite.
-        """
+        """Return a node's instances, and how many copies are lost to transforms not finite."""
         instances = read_instances(node, self._accessors)
         if not self._is_finite[place]:
             return np.empty((0, 4, 4)), 1 if instances is None else len(instances)
@@ -240,9 +223,8 @@ class _Placer:
         if primitive.influences:
             with self._document.optional(f"skins[{index}]"):
                 if index not in self._skins:
-                    self._skins[index] = read_skin(
-                        self._document.item("skins", index), self._accessors, self._places
-                    )
+                    given = self._document.item("skins", index)
+                    self._skins[index] = read_skin(given, self._accessors, self._places)
                 joints, skin = primitive.influences[0], self._skins[index]
                 if joints.min() < 0 or joints.max() >= len(skin.joints):
                     raise InvalidError("a vertex names a joint that it lacks")
@@ -258,22 +240,19 @@ class _Placer:
         self._vertices += places * copies_at_a_place * len(primitive.attributes["positions"])
         self._elements += places * copies_at_a_place * len(primitive.elements)
         self._parts += places
-        if (
-            self._vertices > MAX_VERTICES
-            or self._elements > MAX_VERTICES
-            or self._parts > MAX_PARTS
-        ):
+        if max(self._vertices, self._elements) > MAX_VERTICES or self._parts > MAX_PARTS:
             limits = f"{MAX_VERTICES:,} vertices, as many elements, or {MAX_PARTS:,} primitives"
             raise self._document.error(f"what its nodes place is over the limit of {limits}")
 
 
-def _parts(groups: list[_Placement], nodes: list[Json]) -> list[Part]:
+def _parts(groups: list[_NodeGroup], nodes: list[Json]) -> list[Part]:
     """Each primitive of each node is a part, with the node's name, and the mesh's as its group."""
     names = [str(node.get("name", "")) for node in nodes]
     parts: list[Part] = []
     ends = dict.fromkeys(ELEMENTS, 0)
     for group in groups:
-        kind, size = group.primitive.kind, group.copies_at_a_place * len(group.primitive.elements)
+        kind = group.primitive.kind
+        size = group.copies_at_a_place * len(group.primitive.elements)
         spans = {other: range(end, end) for other, end in ends.items()}
         for place in group.places:
             spans[kind] = range(ends[kind], ends[kind] + size)
@@ -282,7 +261,7 @@ def _parts(groups: list[_Placement], nodes: list[Json]) -> list[Part]:
     return parts
 
 
-def _nesting(groups: list[_Placement], nodes: list[Json], tree: NodeTree) -> Nodes:
+def _nesting(groups: list[_NodeGroup], nodes: list[Json], tree: NodeTree) -> Nodes:
     parts: dict[int, list[int]] = {}
     places = (place for group in groups for place in group.places)  # in the order of the parts
     for number, place in enumerate(places):

@@ -7,18 +7,19 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any
 
-Test = Callable[[Any], bool]
+Test = Callable[[object], bool]
 
 
-def _is_number(value: Any) -> bool:
-    return type(value) in (int, float) and abs(value) < 1e38  # float32 goes no further
+def _is_number(value: object) -> bool:
+    # float32 goes no further.
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e38
 
 
-def _is_index(value: Any) -> bool:
+def _is_index(value: object) -> bool:
     return type(value) is int and 0 <= value < 1 << 53
 
 
-def _is_object(value: Any) -> bool:
+def _is_object(value: object) -> bool:
     return type(value) is dict
 
 
@@ -100,6 +101,6 @@ def _within(owner: dict[str, Any], owner_key: str, prefix: str, depth: int) -> I
                     yield from _within(item, key, f"{prefix}{key}[{number}].", depth + 1)
 
 
-def _quoted(value: Any) -> str:
+def _quoted(value: object) -> str:
     text = json.dumps(value)
     return text if len(text) <= 40 else f"{text[:37]}..."

@@ -19,13 +19,11 @@ _BRIGHTNESS = np.array([0.299, 0.587, 0.114], np.float32)
 
 
 def as_metallic_roughness(
-    given: Json, read_map: Callable[[Any, str], Texture | None], channels: str
+    given: Json, read_map: Callable[[Json | None, str], Texture | None], channels: str
 ) -> dict[str, Any]:
     *diffuse, alpha = given.get("diffuseFactor", (1, 1, 1, 1))
-    specular, glossiness = (
-        given.get("specularFactor", (1, 1, 1)),
-        min(max(given.get("glossinessFactor", 1), 0), 1),
-    )
+    specular = given.get("specularFactor", (1, 1, 1))
+    glossiness = min(max(given.get("glossinessFactor", 1), 0), 1)
     diffuse_map = read_map(given.get("diffuseTexture"), channels)
     specular_map = read_map(given.get("specularGlossinessTexture"), "rgba")
     if specular_map is None:  # then a diffuse map is taken to tint the colour that the factors give
@@ -37,29 +35,24 @@ def as_metallic_roughness(
             "diffuse_map": diffuse_map,
         }
 
-    largest = max(
-        filter(None, (diffuse_map, specular_map)), key=lambda texture: texture.pixels[:, :, 0].size
-    )
+    maps = filter(None, (diffuse_map, specular_map))
+    largest = max(maps, key=lambda texture: texture.pixels[:, :, 0].size)
     height, width, _ = largest.pixels.shape
-    color = np.empty(
-        (height, width, 4 if diffuse_map and has_alpha(diffuse_map.pixels) else 3), np.uint8
-    )
+    depth = 4 if diffuse_map and has_alpha(diffuse_map.pixels) else 3
+    color = np.empty((height, width, depth), np.uint8)
     roughness, metallic = np.empty((2, height, width, 1), np.uint8)
 
     def convert(rows: slice) -> None:
-        dull, shiny = (
-            _texels(texture, rows, height, width) for texture in (diffuse_map, specular_map)
-        )
+        diffuse_texels = _texels(diffuse_map, rows, height, width)
+        specular_texels = _texels(specular_map, rows, height, width)  # with glossiness as alpha
         base, metal = _convert(
-            linear_from_srgb(dull[..., :3]) * diffuse, linear_from_srgb(shiny[..., :3]) * specular
+            linear_from_srgb(diffuse_texels[..., :3]) * diffuse,
+            linear_from_srgb(specular_texels[..., :3]) * specular,
         )
-        color[rows] = (
-            np.dstack([srgb_from_linear(base), dull[..., 3:]])[..., : color.shape[2]] * 255 + 0.5
-        )
-        roughness[rows], metallic[rows] = (
-            (1 - glossiness * shiny[..., 3:]) * 255 + 0.5,
-            metal * 255 + 0.5,
-        )
+        rgba = np.dstack([srgb_from_linear(base), diffuse_texels[..., 3:]])
+        color[rows] = rgba[..., :depth] * 255 + 0.5
+        roughness[rows] = (1 - glossiness * specular_texels[..., 3:]) * 255 + 0.5
+        metallic[rows] = metal * 255 + 0.5
 
     in_chunks(convert, height, 16)
     return {
@@ -92,9 +85,9 @@ def _texels(texture: Texture | None, rows: slice, height: int, width: int) -> Fl
     texels = np.ones((rows.stop - rows.start, width, 4), np.float32)
     if texture:
         own_height, own_width, _ = texture.pixels.shape
-        picked = texture.pixels[np.arange(height)[rows] * own_height // height][
-            :, np.arange(width) * own_width // width
-        ]
+        own_rows = np.arange(height)[rows] * own_height // height
+        own_columns = np.arange(width) * own_width // width
+        picked = texture.pixels[own_rows][:, own_columns]
         for channel in range(4):
             plane = channel_of(picked, channel)
             texels[:, :, channel] = plane[:, :, 0] / np.float32(full_scale(plane))

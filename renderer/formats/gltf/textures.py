@@ -34,23 +34,19 @@ class GltfTextures:
         with self._document.optional("a texture"):
             if (image := self._image(reference)) is not None and image not in self._jobs:
                 source = self._source(self._document.item("images", image))
-                self._jobs[image] = (
-                    self._start(source),
-                    source if isinstance(source, Path) else None,
-                )
+                path = source if isinstance(source, Path) else None
+                self._jobs[image] = self._start(source), path
 
     def get(
         self, reference: Json | None, channels: str, uv_sets: tuple[int, int]
     ) -> Texture | None:
-        """Return a map that holds "rgba", "rgb" or one channel of a texture, or None if there is
-        none to be had.
-        """
+        """Return a map of a texture's "rgba", "rgb" or one channel, or None if it cannot be had."""
         with self._document.optional("a texture"):
             if reference and (image := self._image(reference)) is not None and image in self._jobs:
                 job, path = self._jobs[image]
                 if isinstance(error := job.result(), RendererError):
-                    files = self._document.files
-                    files.report(str(error) if path else f"{files.model}: images[{image}]: {error}")
+                    named = error if path else self._document.error(f"images[{image}]: {error}")
+                    self._document.files.report_unreadable(named)
                     return None
                 if uv_set(reference) not in uv_sets:
                     raise self._document.error(
@@ -81,15 +77,13 @@ class GltfTextures:
 
     def _sampler(self, reference: Json) -> dict[str, Any]:
         texture = self._document.item("textures", reference["index"])
-        sampler = (
-            self._document.item("samplers", texture["sampler"]) if "sampler" in texture else {}
-        )
-        settings: dict[str, Any] = {
-            "filter": "nearest" if sampler.get("magFilter") == _NEAREST else "linear"
-        }
-        if (wrap := [_WRAPS.get(sampler.get(key, 0), "repeat") for key in ("wrapS", "wrapT")]) != [
-            "repeat"
-        ] * 2:
+        sampler: Json = {}
+        if "sampler" in texture:
+            sampler = self._document.item("samplers", texture["sampler"])
+        is_nearest = sampler.get("magFilter") == _NEAREST
+        settings: dict[str, Any] = {"filter": "nearest" if is_nearest else "linear"}
+        wrap = [_WRAPS.get(sampler.get(key, 0), "repeat") for key in ("wrapS", "wrapT")]
+        if wrap != ["repeat", "repeat"]:
             settings["wrap"] = wrap
         if sampler.get("minFilter") in (_NEAREST, _LINEAR):
             settings["mipmaps"] = False
@@ -104,10 +98,8 @@ def _cut(job: Future[Any], channels: str) -> Pixels:
 
 
 def uv_set(reference: Json) -> int:
-    given: Json = (
-        {"texCoord": 0} | reference | (extension(reference, "KHR_texture_transform") or {})
-    )
-    return int(given["texCoord"])
+    transform = extension(reference, "KHR_texture_transform") or {}
+    return int((reference | transform).get("texCoord", 0))
 
 
 def _transform(reference: Json) -> dict[str, Any]:
@@ -119,6 +111,5 @@ def _transform(reference: Json) -> dict[str, Any]:
         "rotate": math.degrees(given.get("rotation", 0)),
     }
     right, down = given.get("offset", (0, 0))
-    return settings | {
-        "offset": np.subtract((right, 1 - down), Texture(**settings).map_from_uv @ (0, 1, 1))
-    }
+    corner = Texture(**settings).map_from_uv @ (0, 1, 1)
+    return settings | {"offset": np.subtract((right, 1 - down), corner)}

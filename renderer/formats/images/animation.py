@@ -31,10 +31,9 @@ def save_animation(
         raise RendererError(
             f"{path}: a {suffix} file plays at most {_MAX_FPS[suffix]} frames a second"
         )
+    write = {".gif": _write_gif, ".webp": _write_webp, ".mp4": _write_mp4}[suffix]
     with replacing(path) as scratch:
-        {".gif": _write_gif, ".webp": _write_webp, ".mp4": _write_mp4}[suffix](
-            pictures, scratch, size, fps
-        )
+        write(pictures, scratch, size, fps)
 
 
 def _timed(pictures: Iterable[Picture], fps: float, tick: int) -> Iterator[tuple[Picture, int]]:
@@ -65,10 +64,9 @@ def _gif_frame(picture: Picture, milliseconds: int) -> bytes:
     indices[words == words[0, 0]] = _BACKGROUND
     indices[picture[:, :, 3] < 128] = _CLEAR
     frame = Image.fromarray(indices)
-    frame.putpalette(
-        bytes(palette.getpalette() or []).ljust(3 * _BACKGROUND, b"\0")
-        + picture[0, 0, :3].tobytes() * 2
-    )
+    colors = bytes(palette.getpalette() or []).ljust(3 * _BACKGROUND, b"\0")
+    background = picture[0, 0, :3].tobytes()
+    frame.putpalette(colors + 2 * background)
     clear = _CLEAR if indices.max() == _CLEAR else None
     return b"".join(
         GifImagePlugin.getdata(
@@ -88,10 +86,10 @@ def _write_webp(pictures: Iterable[Picture], path: Path, size: tuple[int, int], 
         return name + struct.pack("<I", len(data)) + data
 
     def frame(timed: tuple[Picture, int]) -> bytes:
-        still, no_blending = encode_picture(timed[0], ".webp")[12:], b"\x02"
-        return chunk(
-            b"ANMF", bytes(6) + sides + timed[1].to_bytes(3, "little") + no_blending + still
-        )
+        picture, milliseconds = timed
+        still = encode_picture(picture, ".webp")[12:]  # without its RIFF header
+        origin, duration, no_blending = bytes(6), milliseconds.to_bytes(3, "little"), b"\x02"
+        return chunk(b"ANMF", origin + sides + duration + no_blending + still)
 
     with path.open("wb") as file:
         animated_with_alpha, clear_and_endless = b"\x12\0\0\0", bytes(6)
@@ -133,6 +131,5 @@ def _write_mp4(pictures: Iterable[Picture], path: Path, size: tuple[int, int], f
             ffmpeg.communicate()
             raise
     if ffmpeg.returncode:
-        raise OSError(
-            f"ffmpeg: {log.splitlines()[0] if log else f'exit status {ffmpeg.returncode}'}"
-        )
+        cause = log.splitlines()[0] if log else f"exit status {ffmpeg.returncode}"
+        raise OSError(f"ffmpeg: {cause}")

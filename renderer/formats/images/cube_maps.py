@@ -49,19 +49,12 @@ def face_files(folder: Path) -> list[Path]:
 
 
 def stacked(faces: Sequence[NDArray[Any]]) -> Faces:
-    if (
-        len(faces) != 6
-        or len({(face.shape[:2], face.dtype) for face in faces}) > 1
-        or len(faces[0]) != faces[0].shape[1]
-    ):
+    kinds = {(face.shape[:2], face.dtype) for face in faces}
+    if len(faces) != 6 or len(kinds) > 1 or faces[0].shape[0] != faces[0].shape[1]:
         raise RendererError("a cube map's faces are six square pictures of one size and depth")
-    same = len({face.shape[2] for face in faces}) == 1
-    return np.stack(
-        [
-            face if same else face[:, :, [0, 1, 2] if face.shape[2] > 2 else [0, 0, 0]]
-            for face in faces
-        ]
-    )
+    if len({face.shape[2] for face in faces}) > 1:  # then all become RGB
+        faces = [face[:, :, [0, 1, 2] if face.shape[2] > 2 else [0, 0, 0]] for face in faces]
+    return np.stack(faces)
 
 
 def faces_of(picture: NDArray[Any]) -> Faces:
@@ -89,10 +82,12 @@ def is_panorama(picture: NDArray[Any]) -> bool:
 
 
 def face_directions(side: int) -> NDArray[np.float32]:
-    """Return the direction through each texel's centre, as 6 x side x side x 3 (OpenGL 3.3, table
-    3.19).
+    """Return the direction through each texel's centre, as 6 x side x side x 3.
+
+    See table 3.19 of the OpenGL 3.3 specification.
     """
-    s, t = np.meshgrid(*[(np.arange(side, dtype=np.float32) + 0.5) * 2 / side - 1] * 2)
+    centers = (np.arange(side, dtype=np.float32) + 0.5) * 2 / side - 1
+    s, t = np.meshgrid(centers, centers)
     one = np.ones_like(s)
     faces = (one, -t, -s), (-one, -t, s), (s, one, t), (s, -one, -t), (s, -t, one), (-s, -t, -one)
     return np.stack([np.dstack(face) for face in faces])
@@ -103,14 +98,13 @@ def sample_panorama(picture: NDArray[Any], directions: NDArray[Any]) -> NDArray[
 
     Its centre is -Z, and its top +Y.
     """
-    (height, width, _), (x, y, z) = picture.shape, np.moveaxis(directions, -1, 0)
+    height, width, _ = picture.shape
+    x, y, z = np.moveaxis(directions, -1, 0)
     column = (0.5 + np.arctan2(x, -z) / (2 * np.pi)) * width - 0.5
     row = np.clip(np.arctan2(np.hypot(x, z), y) / np.pi * height - 0.5, 0, height - 1)
     left, top = np.floor(column).astype(int), row.astype(int)
-    across, down = (
-        (column - left)[..., None].astype(np.float32),
-        (row - top)[..., None].astype(np.float32),
-    )
+    across = (column - left)[..., None].astype(np.float32)
+    down = (row - top)[..., None].astype(np.float32)
     upper, lower = (
         picture[at, left % width] * (1 - across) + picture[at, (left + 1) % width] * across
         for at in (top, np.minimum(top + 1, height - 1))
@@ -131,10 +125,8 @@ def sample_faces(faces: Faces, directions: NDArray[Any]) -> NDArray[np.float32]:
         for own in (right, down)
     )
     left, top = column.astype(int), row.astype(int)
-    across, below = (
-        (column - left)[..., None].astype(np.float32),
-        (row - top)[..., None].astype(np.float32),
-    )
+    across = (column - left)[..., None].astype(np.float32)
+    below = (row - top)[..., None].astype(np.float32)
     upper, lower = (
         faces[face, at, left] * (1 - across)
         + faces[face, at, np.minimum(left + 1, side - 1)] * across

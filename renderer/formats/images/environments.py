@@ -49,11 +49,9 @@ def key_of(environment: Environment) -> Hashable:
 def _read(environment: Environment, _: Hashable) -> Panorama:
     if isinstance(environment, tuple):
         return np.full((LEAST_HEIGHT, 2 * LEAST_HEIGHT, 3), environment, np.float32)
-    path = (
-        ASSETS / "environments" / f"{environment}.hdr"
-        if isinstance(environment, str)
-        else environment
-    )
+    path = environment
+    if isinstance(path, str):
+        path = ASSETS / "environments" / f"{path}.hdr"
     if path.is_dir():
         faces = stacked([_picture(file) for file in face_files(path)])
     else:
@@ -107,9 +105,5 @@ def resized(picture: NDArray[np.float32], height: int) -> Panorama:
     from PIL import Image
 
     planes = (Image.fromarray(np.ascontiguousarray(picture[:, :, channel])) for channel in range(3))
-    return np.dstack(
-        [
-            np.asarray(plane.resize((2 * height, height), Image.Resampling.BILINEAR))
-            for plane in planes
-        ]
-    )
+    size = 2 * height, height
+    return np.dstack([np.asarray(own.resize(size, Image.Resampling.BILINEAR)) for own in planes])

@@ -39,9 +39,9 @@ def decode_radiance(data: bytes, check_size: SizeCheck) -> FloatPixels:
         pixels = rgbe_decode(header + data[resolution.end() :])
     except RgbeError:
         raise ValueError("the Radiance file is damaged or cut off") from None
-    return np.ascontiguousarray(
-        pixels[:: 1 if resolution[1] == b"-" else -1, :: 1 if resolution[3] == b"+" else -1]
-    )
+    down = 1 if resolution[1] == b"-" else -1
+    across = 1 if resolution[3] == b"+" else -1
+    return np.ascontiguousarray(pixels[::down, ::across])
 
 
 def decode_exr(data: bytes, check_size: SizeCheck) -> FloatPixels:
@@ -79,21 +79,20 @@ def premultiplied(pixels: FloatPixels) -> FloatPixels:
 
 def _to_our_primaries(colors: FloatPixels, chromaticities: ArrayLike) -> None:
     with np.errstate(all="ignore"), contextlib.suppress(np.linalg.LinAlgError):
-        matrix = rec709_from(chromaticities)
+        matrix = _rec709_from(chromaticities)
         if np.isfinite(matrix).all() and not np.allclose(matrix, np.eye(3), atol=1e-3):
             colors[:] = np.nan_to_num(colors @ matrix.T.astype(np.float32)).clip(0)
 
 
 def _color_channels(names: list[str]) -> list[str]:
-    """Choose among names such as "R" or "ViewLayer.Combined.R": the plainest layer's colour, or
-    else a lone channel.
+    """Choose the plainest layer's colour, or else a lone channel.
+
+    The names are such as "R" or "ViewLayer.Combined.R".
     """
     for layer in sorted({name[:-1] for name in names}, key=lambda layer: (len(layer), layer)):
         for letters in ("RGBA", "RGB", "XYZ", "YA", "Y"):
-            if (
-                set(chosen := [layer + letter for letter in letters]) <= set(names)
-                and "RY" not in names
-            ):
+            chosen = [layer + letter for letter in letters]
+            if set(chosen) <= set(names) and "RY" not in names:
                 return chosen
     if len(names) == 1:
         return names
@@ -113,10 +112,10 @@ def encode_exr(pixels: FloatPixels) -> bytes:
     return file.getvalue()
 
 
-def rec709_from(chromaticities: ArrayLike) -> NDArray[np.float64]:
-    """Return the 3 x 3 matrix, given the CIE x and y of red, green, blue and white.
+def _rec709_from(chromaticities: ArrayLike) -> NDArray[np.float64]:
+    """Return the 3 x 3 matrix to sRGB's primaries, under which white stays white.
 
-    White stays white.
+    It takes the CIE x and y of a picture's red, green, blue and white.
     """
     return np.asarray(np.linalg.solve(_cones_from(_REC_709), _cones_from(chromaticities)))
 

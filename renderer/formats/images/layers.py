@@ -64,18 +64,12 @@ def encode_exr_layers(layers: Layers) -> bytes:
 
     channels: dict[str, Any] = {}
     for name, layer in layers.items():
-        values: Any = np.atleast_3d(layer).astype(
-            np.uint32 if layer.dtype.kind == "i" else np.float32
-        )
+        dtype = np.uint32 if layer.dtype.kind == "i" else np.float32
+        values: NDArray[Any] = np.atleast_3d(layer).astype(dtype)
         if name == "linear":
             values[:, :, :3] *= values[:, :, 3:]
-        names = (
-            _EXR_CHANNELS[name]
-            if len(layers) > 1
-            else "Y"
-            if layer.ndim == 2
-            else "RGBA"[: values.shape[2]]
-        )
+        alone = "Y" if layer.ndim == 2 else "RGBA"[: values.shape[2]]
+        names = _EXR_CHANNELS[name] if len(layers) > 1 else alone
         channels |= {channel: values[:, :, index].copy() for index, channel in enumerate(names)}
     OpenEXR.File({"compression": OpenEXR.ZIP_COMPRESSION}, channels).write(file := io.BytesIO())
     return file.getvalue()

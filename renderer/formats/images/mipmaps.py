@@ -57,9 +57,8 @@ def _halved(values: Floats, first: int, side: int) -> Floats:
         return means
     # A new texel covers one old one whole, and shares those on either side.
     count = side // 2
-    places = (np.arange(len(values) // 2, dtype=np.float32) + first).reshape(
-        -1, *[1] * (values.ndim - 1)
-    )
+    places = np.arange(len(values) // 2, dtype=np.float32) + first
+    places = np.expand_dims(places, tuple(range(1, values.ndim)))
     sums = (
         (count - places) * values[:-1:2]
         + np.float32(count) * values[1::2]

@@ -52,9 +52,7 @@ def is_deep_png(data: bytes) -> bool:
 
 
 def _png_size(data: bytes) -> tuple[int, int] | None:
-    """A plain PNG is of 8-bit colour, with no colour marked as transparent, and no comment on how
-    to read it.
-    """
+    """Return the size of a plain PNG: 8-bit colour, with no transparent key and no comment."""
     if not data.startswith(_PNG_START):
         return None
     for kind, start, _ in _png_chunks(data):
@@ -76,8 +74,9 @@ def _png_chunks(data: bytes) -> Iterator[tuple[bytes, int, int]]:
 
 
 def _jpeg_size(data: bytes) -> tuple[int, int] | None:
-    """A plain JPEG is of 8-bit grey or colour, and whole: the decoder would fill out one that is
-    cut off.
+    """Return the size of a plain JPEG: 8-bit grey or colour, and whole.
+
+    The decoder would fill out one that is cut off.
     """
     if not (data.startswith(_JPEG_START) and data.endswith(_JPEG_END)):
         return None

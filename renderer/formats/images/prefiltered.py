@@ -1,6 +1,4 @@
-"""An environment made ready for shading: its sun apart, and the rest blurred by ever wider
-lobes.
-"""
+"""An environment made ready for shading: its sun apart, and the rest blurred ever more widely."""
 
 import functools
 from collections.abc import Hashable
@@ -73,8 +71,8 @@ def _levels(panorama: Panorama) -> list[Panorama]:
     levels = []
     for alpha, height in zip(ALPHAS, HEIGHTS, strict=True):
         panorama = halved(panorama) if len(panorama) > height else panorama
-        is_wide = height == LEAST_HEIGHT
-        levels.append(
-            convolved(panorama, partial(ggx_lobe, alpha)) if is_wide else resized(panorama, height)
-        )
+        if height == LEAST_HEIGHT:
+            levels.append(convolved(panorama, partial(ggx_lobe, alpha)))
+        else:
+            levels.append(resized(panorama, height))
     return levels

@@ -60,9 +60,8 @@ def read_pixels(
             return frozen(_from_file(io.BytesIO(source), keep_alpha))
         return frozen(_from_pillow(source, keep_alpha))
     except _NotAPictureError:
-        cause = (
-            path and impostor(path)
-        ) or "not a PNG, JPEG, TGA, BMP, TIFF, WebP, Radiance or OpenEXR picture"
+        formats = "PNG, JPEG, TGA, BMP, TIFF, WebP, Radiance or OpenEXR"
+        cause = (path and impostor(path)) or f"not a {formats} picture"
     except _TooLargeError:
         cause = "the picture is over the limit of 16384 x 16384 pixels"
     except Exception as error:  # a decoder may raise anything on a damaged file
@@ -185,16 +184,13 @@ def allow_large_pictures() -> None:
 
 def _decode(image: "Image") -> Pixels:
     if image.mode == "F":
-        return np.asarray(
-            np.rint(np.clip(np.nan_to_num(np.asarray(image)), 0, 1) * 65535), np.uint16
-        )
+        levels = np.nan_to_num(np.asarray(image)).clip(0, 1) * 65535
+        return np.asarray(np.rint(levels), np.uint16)
     if image.mode.startswith("I"):
         return np.asarray(np.clip(np.asarray(image), 0, 65535), np.uint16)
     unread: Any = image
-    if (
-        getattr(unread, "tile", None)
-        and (pixels := decode_plain(unread.fp, _check_size)) is not None
-    ):
+    is_unread = getattr(unread, "tile", None)
+    if is_unread and (pixels := decode_plain(unread.fp, _check_size)) is not None:
         return pixels
     return pillow_pixels(image)
 
@@ -204,9 +200,8 @@ def channel_of(pixels: Pixels, channel: int) -> Pixels:
     colours = 3 if pixels.shape[2] > 2 else 1
     if channel == 3 and pixels.shape[2] == colours:
         return frozen(np.full((1, 1, 1), 255, np.uint8))
-    return frozen(
-        np.ascontiguousarray(pixels[:, :, -1 if channel == 3 else channel % colours, None])
-    )
+    stored = -1 if channel == 3 else channel % colours
+    return frozen(np.ascontiguousarray(pixels[:, :, stored, None]))
 
 
 def holds_normals(pixels: Pixels) -> bool:
@@ -231,9 +226,6 @@ def fit_pixels(pixels: Pixels, max_side: int) -> Pixels:
 
     size = min(width, max_side), min(height, max_side)
     # A channel at a time, since Pillow has no 16-bit colour.
-    planes = (
-        Image.fromarray(np.ascontiguousarray(pixels[:, :, channel])) for channel in range(channels)
-    )
-    return frozen(
-        np.dstack([np.asarray(plane.resize(size, Image.Resampling.BOX)) for plane in planes])
-    )
+    planes = (np.ascontiguousarray(pixels[:, :, channel]) for channel in range(channels))
+    resized = [Image.fromarray(plane).resize(size, Image.Resampling.BOX) for plane in planes]
+    return frozen(np.dstack([np.asarray(plane) for plane in resized]))

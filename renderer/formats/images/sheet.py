@@ -1,5 +1,6 @@
 """Several pictures in a grid, each above its label."""
 
+import math
 import textwrap
 from collections.abc import Sequence
 
@@ -27,22 +28,17 @@ def labelled_sheet(
     columns = min(columns, len(images))
     size = max(11, min(width, height) // 22)
     font, strip = _font_for("".join(labels), size), round(1.8 * size)
-    sheet = Image.new("RGBA", (columns * width, -(-len(images) // columns) * (height + strip)))
+    rows = math.ceil(len(images) / columns)
+    sheet = Image.new("RGBA", (columns * width, rows * (height + strip)))
     pen = ImageDraw.Draw(sheet)
     for number, (image, label) in enumerate(zip(images, labels, strict=True)):
-        left, top = number % columns * width, number // columns * (height + strip)
-        sheet.paste(
-            Image.fromarray(image),
-            (left + (width - image.shape[1]) // 2, top + (height - len(image)) // 2),
-        )
+        row, column = divmod(number, columns)
+        left, top = column * width, row * (height + strip)
+        corner = left + (width - image.shape[1]) // 2, top + (height - len(image)) // 2
+        sheet.paste(Image.fromarray(image), corner)
         pen.rectangle((left, top + height, left + width - 1, top + height + strip - 1), _STRIP)
-        pen.text(
-            (left + width / 2, top + height + strip / 2),
-            _shortened(label, font, width - 8),
-            _INK,
-            font,
-            "mm",
-        )
+        middle = left + width / 2, top + height + strip / 2
+        pen.text(middle, _shortened(label, font, width - 8), _INK, font, anchor="mm")
     return np.asarray(sheet)
 
 
@@ -53,7 +49,8 @@ def _font_for(text: str, size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageF
 
 
 def _error_tile(message: str, width: int, height: int) -> NDArray[np.uint8]:
-    tile, size = Image.new("RGBA", (width, height), _ERROR), max(11, min(width, height) // 24)
+    tile = Image.new("RGBA", (width, height), _ERROR)
+    size = max(11, min(width, height) // 24)
     letters = max(1, round((width - size) / (0.55 * size)))  # to a line, at the font's usual width
     lines = [
         part
@@ -67,9 +64,7 @@ def _error_tile(message: str, width: int, height: int) -> NDArray[np.uint8]:
 
 
 def _shortened(label: str, font: ImageFont.FreeTypeFont | ImageFont.ImageFont, room: int) -> str:
-    """Cut the middle out of a label that is too wide, since file names tend to differ at their
-    ends.
-    """
+    """Cut the middle out of a label that is too wide, since file names differ at their ends."""
     label = shown = " ".join(label.split())
     kept = min(len(label) // 2, room)
     while kept > 0 and font.getlength(shown) > room:

@@ -67,8 +67,7 @@ def over_white(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
     if image[:, :, 3].min() == 255:
         return image[:, :, :3]
     value, alpha = np.ogrid[0:1:256j, 0:1:256j]
-    table = (srgb_from_linear(linear_from_srgb(value) * alpha + 1 - alpha) * 255 + 0.5).astype(
-        np.uint8
-    )
+    linear = linear_from_srgb(value) * alpha + 1 - alpha
+    table = (srgb_from_linear(linear) * 255 + 0.5).astype(np.uint8)
     blended: NDArray[np.uint8] = table[image[:, :, :3], image[:, :, 3:]]
     return blended

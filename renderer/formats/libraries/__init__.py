@@ -1,4 +1,4 @@
 """Formats that a library reads: FBX by ufbx, STEP and IGES by OpenCASCADE, and others by Assimp.
 
-reader.py -> isolated.py -> (in a child process: fbx.py, assimp.py or cad.py) -> adapter.py
+reader.py -> (in a child process: fbx.py, assimp.py or cad.py) -> adapter.py
 """

@@ -38,26 +38,27 @@ from renderer.scene.mesh import ATTRIBUTES, Mesh, Part
 
 def mesh_from(model: ModelDescription, files: ModelFiles) -> Mesh:
     if model.left_out:
-        files.report(f"{files.model}: ignored its {listing(list(dict.fromkeys(model.left_out)))}")
+        files.report("ignored", f"ignored its {listing(list(dict.fromkeys(model.left_out)))}")
     too_short: Counter[str] = Counter()
-    pieces_of = functools.cache(lambda shape: _pieces(model.shapes[shape], too_short, files))
+    pieces_of = functools.cache(lambda shape: _pieces(model.meshes[shape], too_short, files))
     names: dict[int, str] = {}
     surfaces: dict[str, UnreadMaterial] = {}
 
     def material(number: int) -> str:
         if number not in names:
-            names[number] = unused_name(_text(model.paints[number].name) or "material", surfaces)
-            surfaces[names[number]] = _surface(model.paints[number], model.is_linear, files)
+            names[number] = unused_name(_text(model.materials[number].name) or "material", surfaces)
+            surfaces[names[number]] = _surface(model.materials[number], model.is_linear, files)
         return names[number]
 
     placed = []
-    for name, shape, paints, rows in model.placements:
+    for name, shape, numbers, rows in model.placements:
         matrix = np.vstack([rows[:3], (0, 0, 0, 1)])
         for slot, piece in pieces_of(shape).items():
-            painted = material(paints[slot]) if slot < len(paints) else None
-            placed.append(
-                (Part(_text(name), _text(model.shapes[shape].name), painted), piece, matrix)
+            material_name = material(numbers[slot]) if slot < len(numbers) else None
+            part = Part(
+                name=_text(name), group=_text(model.meshes[shape].name), material=material_name
             )
+            placed.append((part, piece, matrix))
     report_skipped(files, too_short, TOO_SHORT)
     mesh = join_placed(placed, files)
     mesh.materials, mesh.up = materials_of(surfaces, files), model.up
@@ -68,9 +69,9 @@ def mesh_from(model: ModelDescription, files: ModelFiles) -> Mesh:
 
 def _pieces(shape: MeshDescription, too_short: Counter[str], files: ModelFiles) -> dict[int, Mesh]:
     """Return a mesh for the faces of each material."""
-    if "positions" not in shape.columns:
+    if "positions" not in shape.attributes:
         return {}
-    columns = {name: _unpacked(name, column) for name, column in shape.columns.items()}
+    columns = {name: _unpacked(name, column) for name, column in shape.attributes.items()}
     columns = {name: own for name, own in columns.items() if _is_usable(name, own[0])}
     if shape.faces is None:
         starts = np.arange(0, len(columns["positions"][1]), 3)
@@ -110,17 +111,17 @@ def _is_usable(name: str, rows: Floats) -> bool:
     return rows.shape[1] in ATTRIBUTES[name].widths
 
 
-def _surface(paint: MaterialDescription, is_linear: bool, files: ModelFiles) -> UnreadMaterial:
-    values: dict[str, Any] = gloss_of(paint.shininess)
-    values |= {key: float(np.nan_to_num(own).clip(0, 1)) for key, own in paint.values.items()}
-    if "roughness" in paint.values:
+def _surface(given: MaterialDescription, is_linear: bool, files: ModelFiles) -> UnreadMaterial:
+    values: dict[str, Any] = gloss_of(given.shininess)
+    values |= {key: float(np.nan_to_num(own).clip(0, 1)) for key, own in given.values.items()}
+    if "roughness" in given.values:
         values |= highlight_of(values["roughness"])
-    for key, color in paint.colors.items():
+    for key, color in given.colors.items():
         if color is not None:
             values[key] = screen_color(srgb_from_linear(color) if is_linear else color)
-    sources = {key: _source(picture, files) for key, picture in paint.pictures.items()}
+    sources = {key: _source(picture, files) for key, picture in given.pictures.items()}
     maps = {
-        key: UnreadMap(source, paint.pictures[key].settings or {})
+        key: UnreadMap(source, given.pictures[key].settings or {})
         for key, source in sources.items()
         if source
     }

@@ -1,9 +1,9 @@
 """3DS and other older formats through Assimp."""
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import assimp_py as assimp
 
@@ -55,20 +55,22 @@ def read(path: Path) -> ModelDescription:
     finally:
         codecs.register_error("strict", codecs.strict_errors)
     left_out: list[str] = []
-    paints = [_paint(material, left_out) for material in scene.materials]
+    materials = [_material(material, left_out) for material in scene.materials]
     is_turned = path.suffix in _TURNED
     placements = _placements(scene, scene.root_node, _Z_UP_FROM_Y_UP if is_turned else _IDENTITY)
-    shapes = [_shape(mesh) for mesh in scene.meshes]
+    meshes = [_mesh(mesh) for mesh in scene.meshes]
     # The binding passes on neither.
     if path.suffix in (".md2", ".ms3d"):
         left_out.append("animations, if it has any")
     elif path.suffix == ".x" and b"SkinWeights" in path.read_bytes():
         left_out.append("skeleton, so its pose may be wrong")
-    up = "z" if is_turned or path.suffix == ".amf" else None
-    return ModelDescription(shapes, list(placements), paints, up, left_out)
+    up: Literal["z"] | None = "z" if is_turned or path.suffix == ".amf" else None
+    return ModelDescription(meshes, list(placements), materials, up, left_out)
 
 
-def _placements(scene: Any, node: Any, model_from_parent: Any) -> Iterator[Placement]:
+def _placements(
+    scene: Any, node: Any, model_from_parent: Sequence[Sequence[float]]
+) -> Iterator[Placement]:
     columns = list(zip(*node.transformation, strict=True))
     matrix = [
         [sum(a * b for a, b in zip(row, column, strict=True)) for column in columns]
@@ -82,7 +84,7 @@ def _placements(scene: Any, node: Any, model_from_parent: Any) -> Iterator[Place
         yield from _placements(scene, child, matrix)
 
 
-def _shape(mesh: Any) -> MeshDescription:
+def _mesh(mesh: Any) -> MeshDescription:
     attributes = {
         "positions": mesh.vertices,
         "normals": mesh.normals,
@@ -98,7 +100,7 @@ def _shape(mesh: Any) -> MeshDescription:
     return MeshDescription(mesh.name, columns)
 
 
-def _paint(material: dict[str, Any], left_out: list[str]) -> MaterialDescription:
+def _material(material: dict[str, Any], left_out: list[str]) -> MaterialDescription:
     textures = material.get("TEXTURES", {})
     left_out += [what for kind, what in _MAPS_NOT_READ.items() if kind in textures]
     pictures = {}

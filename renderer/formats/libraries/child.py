@@ -1,4 +1,4 @@
-"""The process that isolated.py starts: `child.py MODULE MODEL ANSWER`."""
+"""The process that reader.py starts: `child.py MODULE MODEL ANSWER`."""
 
 import contextlib
 import faulthandler

@@ -3,11 +3,12 @@
 It is written without NumPy, which would double the time that the child takes to start.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
 
 
 class IndexedValues(NamedTuple):
-    """One attribute of a shape."""
+    """One attribute of a mesh."""
 
     values: bytes
     type: str  # "f" or "d"
@@ -17,7 +18,7 @@ class IndexedValues(NamedTuple):
 
 class MeshDescription(NamedTuple):
     name: str
-    columns: dict[str, IndexedValues]  # under the names that a Mesh has for them
+    attributes: dict[str, IndexedValues]  # under the names that a Mesh has for them
     # Uint32 pairs: each face's first corner, and how many it has. None if all are triangles.
     faces: bytes | None = None
     slots: bytes = b""  # uint32: each face's place among its placement's materials, if not 0
@@ -25,9 +26,9 @@ class MeshDescription(NamedTuple):
 
 class Placement(NamedTuple):
     name: str
-    shape: int
+    mesh: int
     materials: list[int]
-    matrix: Any  # 3 or 4 rows of 4
+    matrix: Sequence[Sequence[float]]  # 3 or 4 rows of 4
 
 
 class TextureDescription(NamedTuple):
@@ -38,16 +39,16 @@ class TextureDescription(NamedTuple):
 
 class MaterialDescription(NamedTuple):
     name: str
-    colors: dict[str, Any]  # "diffuse" and "emissive"
+    colors: dict[str, Sequence[float] | None]  # "diffuse" and "emissive"
     shininess: float | None
     values: dict[str, float]  # any other settings of a Material, each from 0 to 1
     pictures: dict[str, TextureDescription]  # by the name of the setting
 
 
 class ModelDescription(NamedTuple):
-    shapes: list[MeshDescription]
+    meshes: list[MeshDescription]
     placements: list[Placement]
-    paints: list[MaterialDescription]
-    up: Any  # "x", "y", "z" or None
+    materials: list[MaterialDescription]
+    up: Literal["x", "y", "z"] | None
     left_out: list[str]  # such as "animations"
     is_linear: bool = False  # its colours, which are otherwise sRGB

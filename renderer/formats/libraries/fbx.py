@@ -4,9 +4,9 @@ import ctypes
 import gc
 import math
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import ufbx
 
@@ -20,7 +20,7 @@ from renderer.formats.libraries.description import (
 )
 
 _MANY_REFERENCES = 1 << 29
-_UP = {0: "x", 2: "y", 4: "z"}  # by ufbx.CoordinateAxis
+_UP: dict[int, Literal["x", "y", "z"]] = {0: "x", 2: "y", 4: "z"}  # by ufbx.CoordinateAxis
 _NOT_READ = {
     "anim_curves": "animations",
     "nurbs_surfaces": "NURBS surfaces",
@@ -42,12 +42,12 @@ def read(path: Path) -> ModelDescription:
     if not (up and _is_right_handed(scene.settings.axes)):  # which `up` alone cannot put right
         scene, up = _load(path, target_axes=ufbx.CoordinateAxes(0, 2, 4)), "y"
     left_out = [what for name, what in _NOT_READ.items() if len(getattr(scene, name))]
-    shapes = [_shape(mesh) for mesh in scene.meshes]
+    meshes = [_mesh(mesh) for mesh in scene.meshes]
     second_sets = _uv_set_names(scene, 1) - _uv_set_names(scene, 0)
-    paints = [_paint(material, second_sets, left_out) for material in scene.materials]
+    materials = [_material(material, second_sets, left_out) for material in scene.materials]
     is_blender = scene.metadata.exporter == ufbx.Exporter.BLENDER_BINARY
     return ModelDescription(
-        shapes, list(_placements(scene, left_out)), paints, up, left_out, is_blender
+        meshes, list(_placements(scene, left_out)), materials, up, left_out, is_blender
     )
 
 
@@ -102,7 +102,7 @@ def _placements(scene: Any, left_out: list[str]) -> Iterator[Placement]:
         yield Placement(node.name, node.mesh.typed_id, materials, list(zip(*columns, strict=True)))
 
 
-def _shape(mesh: Any) -> MeshDescription:
+def _mesh(mesh: Any) -> MeshDescription:
     attributes = {
         "positions": mesh.skinned_position,
         "normals": mesh.skinned_normal,
@@ -126,7 +126,7 @@ def _packed(indices: Any) -> bytes:
     return array("I", indices).tobytes()
 
 
-def _paint(material: Any, second_sets: set[str], left_out: list[str]) -> MaterialDescription:
+def _material(material: Any, second_sets: set[str], left_out: list[str]) -> MaterialDescription:
     pbr, fbx = material.pbr, material.fbx
     maps = {
         "diffuse_map": [pbr.base_color, fbx.diffuse_color],
@@ -155,7 +155,8 @@ def _paint(material: Any, second_sets: set[str], left_out: list[str]) -> Materia
         left_out += [f"{own.material_prop.rpartition('|')[2]} textures" for own in others]
 
     # The diffuse factor is left out. Maya and old Blender both write 0.8 there unasked.
-    colors = {"diffuse": pbr.base_color.value_vec4[:3] if pbr.base_color.has_value else None}
+    colors: dict[str, Sequence[float] | None] = {}
+    colors["diffuse"] = pbr.base_color.value_vec4[:3] if pbr.base_color.has_value else None
     glow = _number(pbr.emission_factor, 1)
     colors["emissive"] = [glow * share for share in pbr.emission_color.value_vec4[:3]]
     if not glow:

@@ -1,4 +1,10 @@
-"""The readers of the formats that need a library."""
+"""The readers of the formats that need a library, which runs in a process of its own.
+
+These libraries are C and C++, and a damaged file can make one crash, spin or take all the memory.
+In a child, that costs no more than an error for the one file, and what they print is not seen.
+The child has a copy of the model in an empty folder. It gives only the names of pictures, which we
+then look for where the model may read.
+"""
 
 import os
 import pickle
@@ -28,42 +34,39 @@ _CHILD = "renderer.formats.libraries.child"
 def read_fbx(files: ModelFiles) -> Mesh:
     from renderer.formats.libraries.adapter import mesh_from
 
-    return mesh_from(read_isolated("fbx", files.model), files)
+    return mesh_from(_read_in_child("fbx", files.model), files)
 
 
 def read_by_assimp(files: ModelFiles) -> Mesh:
     from renderer.formats.libraries.adapter import mesh_from
 
-    return mesh_from(read_isolated("assimp", files.model), files)
+    return mesh_from(_read_in_child("assimp", files.model), files)
 
 
 def read_cad(files: ModelFiles) -> Mesh:
     """It comes in millimetres, as the STL and 3MF files of the same parts do."""
     from renderer.formats.gltf.reader import read_gltf
 
-    glb, other_files, empty_parts = read_isolated("cad", files.model)
+    glb, other_files, empty_parts = _read_in_child("cad", files.model)
     if names := other_files or empty_parts:
         kind = "are in other files" if other_files else "have no surfaces"
         listed = listing([repr(decoded(name)) for name in dict.fromkeys(names)])
-        files.report(f"{files.model}: left out the parts that {kind}: {listed}")
+        files.report("ignored", f"left out the parts that {kind}: {listed}")
     if b'"POSITION"' not in glb:
         cause = "cascadio cannot read it: it is damaged, or has no surfaces"
         if names:
             cause = "it has no surfaces of its own"
-        raise RendererError(f"{files.model}: {cause}", *files.problems)
+        raise files.error(cause, *files.problems)
     mesh = read_gltf(files, glb)
     mesh.positions, mesh.up = 1000 * mesh.positions, "z"
     # Only the colours are the file's. The rest would be glTF's defaults, which are rough metal.
-    mesh.materials = {
-        name: Material()
-        if name == "default"
-        else Material(diffuse=own.diffuse, opacity=own.opacity)
-        for name, own in mesh.materials.items()
-    }
+    for name, own in mesh.materials.items():
+        colors = {} if name == "default" else {"diffuse": own.diffuse, "opacity": own.opacity}
+        mesh.materials[name] = Material().replace(**colors)
     return mesh
 
 
-def read_isolated(module: str, model: Path) -> Any:
+def _read_in_child(module: str, model: Path) -> Any:
     """Return what the `read` of one of this package's modules does."""
     library, package = _LIBRARIES[module]
     if not find_spec(library):

@@ -1,3 +1,1 @@
-"""What every mesh reader shares: finding the files that a model names, and putting its pieces
-together.
-"""
+"""What mesh readers share: finding the files that a model names, and joining its pieces."""

@@ -1,6 +1,4 @@
-"""The one rule for small faults: a few bad elements are left out and counted, and do not refuse the
-model.
-"""
+"""The one rule for small faults: a few bad elements are left out and counted, and that is all."""
 
 import math
 from collections.abc import Mapping
@@ -40,7 +38,7 @@ def unusable_positions(positions: Floats, files: ModelFiles) -> NDArray[np.bool_
         return None
     bad = np.asarray(~np.isfinite(positions).all(axis=1))
     if not is_within_limit(positions[~bad]):
-        raise RendererError(f"{files.model}: a position is over the limit of {MAX_COORDINATE:g}")
+        raise files.error(f"a position is over the limit of {MAX_COORDINATE:g}")
     return bad
 
 
@@ -51,16 +49,15 @@ def is_within_limit(positions: Floats) -> bool:
 
 
 def _is_ordinary(values: Floats) -> bool:
-    """Vouch for float32 values in one pass: if the sum of their squares is finite, each is finite
-    and below 1e20.
+    """Vouch for float32 values in one pass.
+
+    If the sum of their squares is finite, each is finite and below 1e20.
     """
     return values.dtype == np.float32 and math.isfinite(np.vdot(values, values))
 
 
 def touching(bad: NDArray[np.bool_], corners: Indices, sizes: Indices) -> NDArray[np.bool_]:
-    """Mark the elements that have a bad vertex, given their corners one after another and how many
-    each has.
-    """
+    """Mark the elements that have a bad vertex, given all their corners and how many each has."""
     bad_so_far = np.append(0, np.cumsum(bad[corners]))[np.cumsum(sizes)]
     return np.asarray(np.diff(bad_so_far, prepend=0) > 0)
 
@@ -75,9 +72,7 @@ def report_skipped(files: ModelFiles, counts: Mapping[str, int], fault: str) -> 
     """Count, by kind, the "triangles", "lines" and "points" that were left out for a fault."""
     for kind, count in counts.items():
         if count:
-            files.report_skipped(
-                str(files.model), f"{count:,} {plural(count, _NOUNS[kind])} {fault}"
-            )
+            files.report_skipped(f"{count:,} {plural(count, _NOUNS[kind])} {fault}")
 
 
 def nothing_left(files: ModelFiles) -> RendererError:
@@ -85,4 +80,4 @@ def nothing_left(files: ModelFiles) -> RendererError:
         return RendererError(f"{files.skipped}, which leaves nothing to show")
     # What was left out may be the reason.
     causes = list(files.problems)[:3]
-    return RendererError(f"{files.model}: it has no geometry, so there is nothing to show", *causes)
+    return files.error("it has no geometry, so there is nothing to show", *causes)

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from renderer.errors import RendererError, printable
 from renderer.formats.models.names import spellings
+from renderer.scene.mesh import Problem, ProblemKind
 
 _TEXTURE_FOLDERS = ("textures", "texture", "tex", "maps", "images", "materials")
 _MAX_DEPTH = 32
@@ -25,30 +26,23 @@ class ModelFiles:
         self.assets = [_absolute(Path(folder).expanduser()) for folder in assets]
         # Dictionaries serve as sets that keep their order.
         self.sources: dict[Path, None] = {_absolute(model): None}
-        self.problems: dict[str, None] = {}
-        self.skipped = ""  # the one problem that counts the elements which were left out
+        self.problems: dict[Problem, None] = {}
+        self.skipped = Problem("")  # the one that counts the elements which were left out
         self._listings: dict[Path, dict[bytes, str]] = {}
         self._found: dict[tuple[str, Path], Path | None] = {}
-        self._missed: dict[tuple[str, Path], str] = {}
+        self._missed: dict[tuple[str, Path], Problem] = {}
 
         homes = {self.folder, _real(self.folder), _real(model).parent}
         user = Path(os.path.realpath(os.path.expanduser("~")))  # noqa: PTH111 (Path.home raises if there is none)
         above = [home.parent for home in homes if not _is_broad(_real(home.parent), user)]
-        self._roots = {
-            form for root in (*homes, *above, *self.assets) for form in (root, _real(root))
-        }
+        roots = *homes, *above, *self.assets
+        self._roots = {*roots, *map(_real, roots)}
 
     def find(self, name: str, folder: Path) -> Path | None:
         """Return the file that is meant by `name`, as written in a file that lies in `folder`."""
         if (name, folder) not in self._found:
-            paths = filter(
-                None, (self._follow(start, steps) for start, steps in self._guesses(name, folder))
-            )
-            readable = (
-                path
-                for path in paths
-                if self._allows(_real(path)) and os.path.isfile(path)  # noqa: PTH113
-            )
+            paths = (self._follow(start, steps) for start, steps in self._guesses(name, folder))
+            readable = (path for path in paths if path and self._may_read(path))
             self._found[name, folder] = next(readable, None)
         if path := self._found[name, folder]:
             self.sources[path] = None
@@ -65,11 +59,9 @@ class ModelFiles:
         raise RendererError(self.report_missing("the file", unquote(uri), folder, str(self.model)))
 
     def report_missing(self, what: str, name: str, folder: Path, where: str) -> str:
-        """Note that `find` failed, and where the file should appear.
+        """Note that `find` failed, and where the file should appear. Return the problem.
 
-        `where` is the file and line that names it.
-
-        Returns the problem. A file that is named again is not noted again.
+        `where` is the file and line that names it. A file that is named again is not noted again.
         """
         steps = _steps(name)
         path = _as_written(name, folder)
@@ -79,40 +71,53 @@ class ModelFiles:
             cause = "is not in the folders that this model may read; name its folder with --assets"
         else:
             cause = "is not a regular file" if os.path.exists(path) else "was not found"  # noqa: PTH110
-        problem = self._missed.setdefault((name, folder), f"{where}: {what} '{name}' {cause}")
-        self.report(problem)
+        if (name, folder) not in self._missed:
+            self._missed[name, folder] = self.report("missing", f"{what} '{name}' {cause}", where)
         foreign = _is_remote(name) or not self._allows(path) or re.match(r"[A-Za-z]:", name)
         expected = folder.joinpath(*steps[-1:]) if foreign else path
         if not os.path.exists(expected):  # noqa: PTH110
             self.sources[expected] = None
-        return problem
+        return self._missed[name, folder]
 
-    def report(self, problem: str) -> None:
-        self.problems[printable(problem)] = None
+    def error(self, cause: str, *more_lines: str) -> RendererError:
+        """Return an error that refuses the model."""
+        return RendererError(f"{self.model}: {cause}", *more_lines)
 
-    def report_skipped(self, where: str, what: str) -> None:
+    def report(self, kind: ProblemKind, what: str, where: str | Path | None = None) -> Problem:
+        """Note a problem, which is in the model's own file unless `where` names another."""
+        return self._note(kind, f"{where or self.model}: {what}")
+
+    def report_unreadable(self, error: RendererError | str) -> None:
+        """Note an error that costs only one piece of the model. Its words name the file."""
+        self._note("unreadable", str(error))
+
+    def report_skipped(self, what: str, where: str | None = None) -> None:
         """Add some elements to the one problem that counts all those which were left out."""
         self.problems.pop(self.skipped, None)
-        self.skipped = printable(
-            f"{self.skipped}, and {what}" if self.skipped else f"{where}: skipped {what}"
-        )
-        self.report(self.skipped)
+        if self.skipped:
+            self.skipped = self._note("faulty", f"{self.skipped}, and {what}")
+        else:
+            self.skipped = self.report("faulty", f"skipped {what}", where)
 
     def report_unknown(self, path: Path, statements: Counter[str]) -> None:
         """Note, in one line, the statements of a file that were ignored."""
-        if statements:
-            listed = listing(
-                [f"{keyword!r} ({count})" for keyword, count in statements.most_common()]
-            )
-            self.report(f"{path}: ignored unknown or unsupported statements: {listed}")
+        if counts := [f"{keyword!r} ({count})" for keyword, count in statements.most_common()]:
+            what = f"ignored unknown or unsupported statements: {listing(counts)}"
+            self.report("ignored", what, path)
+
+    def _note(self, kind: ProblemKind, text: str) -> Problem:
+        problem = Problem(printable(text), kind)
+        self.problems.setdefault(problem)
+        return problem
+
+    def _may_read(self, path: Path) -> bool:
+        return self._allows(_real(path)) and os.path.isfile(path)  # noqa: PTH113
 
     def _allows(self, path: Path) -> bool:
         return any(path.is_relative_to(root) for root in self._roots)
 
     def _guesses(self, name: str, folder: Path) -> Iterator[tuple[Path, list[str]]]:
-        """Yield a folder and the steps from it, for each place where the file may be, likeliest
-        first.
-        """
+        """Yield each place where a file may be, likeliest first, as a folder and steps from it."""
         if not _is_remote(name):
             written = _as_written(name, folder)
             for root in self._roots:
@@ -129,17 +134,14 @@ class ModelFiles:
             yield from ((start, [subfolder, *steps[-1:]]) for subfolder in _TEXTURE_FOLDERS)
 
     def _follow(self, path: Path, steps: list[str]) -> Path | None:
-        """Walk down from `path`, taking a name in another letter case where the exact one is
-        missing.
-        """
+        """Walk down from `path`. If a name is absent, take one in another letter case."""
         for step in steps:
             if not self._allows(path):
                 return None
             if not os.path.lexists(path / step):
                 entries = self._entries(path)
-                step = next(
-                    (entries[spelling] for spelling in spellings(step) if spelling in entries), ""
-                )
+                alike = (entries[spelling] for spelling in spellings(step) if spelling in entries)
+                step = next(alike, "")
             if not step:
                 return None
             path /= step

@@ -1,6 +1,4 @@
-"""Names as OBJ and MTL write them: the rest of a line, with no agreed way to quote or to
-comment.
-"""
+"""Names as OBJ and MTL write them: the rest of a line, with no agreed way to quote or comment."""
 
 import re
 import unicodedata

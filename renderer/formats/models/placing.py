@@ -1,4 +1,4 @@
-"""One Mesh from a tree of transforms that shows some meshes, any number of times each."""
+"""One Mesh from separate pieces, which a tree of transforms may show any number of times."""
 
 from collections.abc import Callable, Hashable
 from functools import cache
@@ -6,7 +6,6 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from renderer.errors import RendererError
 from renderer.formats.models.faults import (
     NOT_FINITE,
     finite,
@@ -16,8 +15,7 @@ from renderer.formats.models.faults import (
 )
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.vertices import narrowed
-from renderer.geometry.indexing import distinct_rows
-from renderer.geometry.vectors import Floats, Indices
+from renderer.geometry.vectors import Floats
 from renderer.scene.combine import joined, starts, transformed
 from renderer.scene.mesh import ELEMENTS, Mesh, Part
 
@@ -41,16 +39,15 @@ def placed_mesh(
     root: Key, model_from_root: Floats, read_node: Callable[[Key], Node], files: ModelFiles
 ) -> Mesh:
     """Each node is read once, however many others hold it."""
-    read, waiting = cache(read_node), [(root, model_from_root)]
+    read = cache(read_node)
+    waiting = [(root, model_from_root)]
     placed: list[tuple[Part, Mesh, Floats]] = []
     places = 0
     while waiting:
         key, model_from_node = waiting.pop()
         shown, children = read(key)
         if (places := places + len(shown) + len(children)) > MAX_PLACES:
-            raise RendererError(
-                f"{files.model}: its nodes form a loop, or are over the limit of {MAX_PLACES:,}"
-            )
+            raise files.error(f"its nodes form a loop, or are over the limit of {MAX_PLACES:,}")
         placed += [(part, mesh, model_from_node) for part, mesh in shown]
         waiting += [(child, model_from_node @ matrix) for child, matrix in reversed(children)]  # type: ignore[misc]
     return join_placed(placed, files)
@@ -58,18 +55,13 @@ def placed_mesh(
 
 def join_placed(placed: list[tuple[Part, Mesh, Floats]], files: ModelFiles) -> Mesh:
     """Each is a part's names, its mesh and its transform."""
-    if (
-        sum(max(len(mesh.positions), len(mesh.triangles), len(mesh.lines)) for _, mesh, _ in placed)
-        > MAX_VERTICES
-    ):
-        raise RendererError(
-            f"{files.model}: "
-            f"what it places is over the limit of {MAX_VERTICES:,} vertices or elements"
-        )
+    sizes = (max(len(own.positions), len(own.triangles), len(own.lines)) for _, own, _ in placed)
+    if sum(sizes) > MAX_VERTICES:
+        limit = f"{MAX_VERTICES:,} vertices or elements"
+        raise files.error(f"what it places is over the limit of {limit}")
     with np.errstate(all="ignore"):
-        return join_pieces(
-            [(part, transformed(mesh, matrix)) for part, mesh, matrix in placed], files
-        )
+        pieces = [(part, transformed(mesh, matrix)) for part, mesh, matrix in placed]
+        return join_pieces(pieces, files)
 
 
 def join_pieces(pieces: list[tuple[Part, Mesh]], files: ModelFiles) -> Mesh:
@@ -99,11 +91,3 @@ def join_pieces(pieces: list[tuple[Part, Mesh]], files: ModelFiles) -> Mesh:
     elements = next(own for kind in ELEMENTS if len(own := getattr(whole, kind)))
     whole.positions = narrowed(whole.positions, elements.ravel())
     return whole
-
-
-def indexed(corners: Floats) -> tuple[Floats, Indices]:
-    """Given a row for each corner of each triangle, return the distinct rows and the triangles over
-    them.
-    """
-    rows, numbers = distinct_rows(corners)
-    return rows, numbers.reshape(-1, 3)

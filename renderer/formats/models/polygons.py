@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from renderer.errors import RendererError
 from renderer.formats.models.faults import (
     NOT_FINITE,
     TOO_SHORT,
@@ -36,29 +35,24 @@ class Polygons:
 
     def take(self, chosen: Indices) -> "Polygons":
         corners = ranges((np.cumsum(self.sizes) - self.sizes)[chosen], self.sizes[chosen])
-        colors, labels = (
-            None if rows is None else rows[chosen] for rows in (self.colors, self.labels)
-        )
+        colors = None if self.colors is None else self.colors[chosen]
+        labels = None if self.labels is None else self.labels[chosen]
         uvs = None if self.uvs is None else self.uvs[corners]
         return Polygons(self.corners[corners], self.sizes[chosen], colors, uvs, labels, self.parts)
 
 
-def checked_indices(indices: Any, vertices: int, files: ModelFiles) -> Indices:
+def checked_indices(indices: Indices, vertices: int, files: ModelFiles) -> Indices:
     """Return numbers of any type as indices, or refuse one that is out of range."""
-    in_place = (
-        indices.flags.c_contiguous
-        and indices.flags.owndata
-        and indices.dtype in (np.int32, np.uint32)
-    )
+    is_whole_array = indices.flags.c_contiguous and indices.flags.owndata
+    in_place = is_whole_array and indices.dtype in (np.int32, np.uint32)
     checked = indices.view(np.uint32) if in_place else np.empty(indices.shape, np.uint32)
 
     def check(rows: slice) -> None:
         given = np.ascontiguousarray(indices[rows])
         if given.size and not (given.min() >= 0 and given.max() < vertices):
             bad = given[~((given >= 0) & (given < vertices))][0]
-            raise RendererError(
-                f"{files.model}: vertex index {bad:.0f} is out of range: "
-                f"it has {vertices:,} vertices"
+            raise files.error(
+                f"vertex index {bad:.0f} is out of range: it has {vertices:,} vertices"
             )
         if not in_place:
             checked[rows] = given
@@ -69,9 +63,7 @@ def checked_indices(indices: Any, vertices: int, files: ModelFiles) -> Indices:
 
 def check_corners(sizes: Indices, files: ModelFiles) -> None:
     if (most := sizes.max(initial=0)) > MAX_CORNERS:
-        raise RendererError(
-            f"{files.model}: a face of {most:,} corners is over the limit of {MAX_CORNERS:,}"
-        )
+        raise files.error(f"a face of {most:,} corners is over the limit of {MAX_CORNERS:,}")
 
 
 def point_cloud(vertices: dict[str, Any], files: ModelFiles) -> Mesh:
@@ -96,13 +88,10 @@ def polygon_mesh(
         report_skipped(files, {"triangles": int(short.sum())}, TOO_SHORT)
         polygons = polygons.take(np.flatnonzero(~short))
     if (bad := unusable_positions(vertices["positions"], files)) is not None:
-        bad_faces, bad_lines = (
-            touching(bad, polygons.corners, polygons.sizes),
-            bad[lines].any(axis=1),
-        )
-        report_skipped(
-            files, {"triangles": int(bad_faces.sum()), "lines": int(bad_lines.sum())}, NOT_FINITE
-        )
+        bad_faces = touching(bad, polygons.corners, polygons.sizes)
+        bad_lines = bad[lines].any(axis=1)
+        counts = {"triangles": int(bad_faces.sum()), "lines": int(bad_lines.sum())}
+        report_skipped(files, counts, NOT_FINITE)
         polygons, lines = polygons.take(np.flatnonzero(~bad_faces)), lines[~bad_lines]
         vertices["positions"][bad] = 0
     if not (len(polygons.sizes) or len(lines)):
@@ -111,15 +100,14 @@ def polygon_mesh(
         polygons = polygons.take(np.argsort(polygons.labels, kind="stable"))
 
     corners = polygons.corners
-    vertices["positions"] = narrowed(
-        vertices["positions"], corners if len(corners) else lines.ravel()
-    )
+    used = corners if len(corners) else lines.ravel()
+    vertices["positions"] = narrowed(vertices["positions"], used)
     if polygons.colors is not None and len(corners):
         corners = with_face_colors(vertices, polygons)
     if polygons.uvs is not None and len(corners):
-        corners, keys = _split(
-            vertices, corners, np.ascontiguousarray(polygons.uvs, np.float32).view(np.int64).ravel()
-        )
+        # The bits of u and v together make one key.
+        keys = np.ascontiguousarray(polygons.uvs, np.float32).view(np.int64).ravel()
+        corners, keys = _split(vertices, corners, keys)
         vertices["uvs"] = keys.view(np.float32).reshape(-1, 2)
     triangles, faces = triangulate(vertices["positions"], corners, polygons.sizes)
     parts = _parts(polygons, faces, len(triangles))

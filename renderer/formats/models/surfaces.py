@@ -4,9 +4,10 @@ These formats grew out of the same modelling programs, and share their habits.
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,6 +27,9 @@ _UNDER_MAP: dict[str, dict[str, Any]] = {
 }
 
 
+PathOrBytes = TypeVar("PathOrBytes", bound=Path | bytes)
+
+
 class UnreadMap(NamedTuple):
     source: Path | bytes
     settings: dict[str, Any]  # for its Texture
@@ -39,22 +43,29 @@ class UnreadMaterial:
 
 
 def materials_of(surfaces: dict[str, UnreadMaterial], files: ModelFiles) -> dict[str, Material]:
-    """Each picture is decoded once, and one that cannot be is reported."""
-    sources = list(
-        dict.fromkeys(own.source for surface in surfaces.values() for own in surface.maps.values())
-    )
-    pictures: dict[Path | bytes, Pixels] = {}
-    for source, found in zip(sources, read_each(sources) if sources else (), strict=True):
-        if isinstance(found, RendererError):
-            files.report(str(found) if isinstance(source, Path) else f"{files.model}: {found}")
-        else:
-            pictures[source] = found
+    """Return the materials by name, with their pictures decoded."""
+    sources = (own.source for surface in surfaces.values() for own in surface.maps.values())
+    pictures = read_pictures(sources, files)
     materials = {name: _material(surface, pictures) for name, surface in surfaces.items()}
     if materials and not any(material.opacity for material in materials.values()):
-        files.report(f"{files.model}: every material is fully transparent; they are shown opaque")
+        files.report("faulty", "every material is fully transparent; they are shown opaque")
         for material in materials.values():
             material.opacity = 1
     return materials
+
+
+def read_pictures(sources: Iterable[PathOrBytes], files: ModelFiles) -> dict[PathOrBytes, Pixels]:
+    """Decode a model's pictures, each once. One that cannot be read is reported, and left out."""
+    distinct = list(dict.fromkeys(sources))
+    pictures = {}
+    for source, found in zip(distinct, read_each(distinct) if distinct else (), strict=True):
+        if not isinstance(found, RendererError):
+            pictures[source] = found
+        elif isinstance(source, Path):
+            files.report_unreadable(found)
+        else:
+            files.report("unreadable", str(found))
+    return pictures
 
 
 def screen_color(numbers: ArrayLike) -> list[float]:

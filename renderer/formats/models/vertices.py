@@ -1,4 +1,4 @@
-"""Choosing the precision that a model's positions are kept in."""
+"""A model's vertices from the numbers in its file: their precision, colours and indices."""
 
 from typing import Any
 
@@ -22,18 +22,14 @@ def narrowed(positions: Floats, used: Indices) -> Floats:
     if positions.dtype == np.float32:
         return positions
     # A sample can only make the model seem smaller, which errs towards float64.
-    sample = (
-        positions[used[:: len(used) // 4096 + 1]]
-        if len(used)
-        else positions[:: len(positions) // 4096 + 1]
-    )
+    if len(used):
+        sample = positions[used[:: len(used) // 4096 + 1]]
+    else:
+        sample = positions[:: len(positions) // 4096 + 1]
     with np.errstate(over="ignore"):
         width = (sample.max(axis=0) - sample.min(axis=0)).max()
-    if (
-        np.abs(sample).max() / _MAX_WIDTHS_AWAY > width
-        or width < 1e-15
-        or max(positions.max(), -positions.min()) > 1e15
-    ):
+    is_far_out = np.abs(sample).max() / _MAX_WIDTHS_AWAY > width
+    if is_far_out or width < 1e-15 or max(positions.max(), -positions.min()) > 1e15:
         return positions
     return positions.astype(np.float32)
 

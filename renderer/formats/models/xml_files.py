@@ -6,7 +6,6 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 from xml.parsers.expat import ExpatError
 
-from renderer.errors import RendererError
 from renderer.formats.files.text import decoded
 from renderer.formats.models.faults import cause_of
 from renderer.formats.models.model_files import ModelFiles
@@ -26,13 +25,11 @@ def parse_xml(data: bytes) -> Element:
 
 @contextlib.contextmanager
 def reading_as(format_name: str, files: ModelFiles) -> Iterator[None]:
-    """Turn XML that is damaged, or lacks what the format requires, into an error that names the
-    file.
-    """
+    """Turn XML that is damaged, or lacks what its format requires, into an error for the user."""
     try:
         yield
     except (ElementTree.ParseError, ExpatError) as error:
-        raise RendererError(f"{files.model}: its XML is damaged or cut off: {error}") from None
+        raise files.error(f"its XML is damaged or cut off: {error}") from None
     except (LookupError, ValueError, ArithmeticError) as error:
         cause = cause_of(error) or "it has a value of the wrong kind or size"
-        raise RendererError(f"{files.model}: cannot read it as {format_name}: {cause}") from error
+        raise files.error(f"cannot read it as {format_name}: {cause}") from error

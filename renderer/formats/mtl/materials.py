@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from renderer.errors import RendererError
-from renderer.formats.images.reader import Pixels, channel_of, holds_normals, read_each
+from renderer.formats.images.reader import Pixels, channel_of, holds_normals
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.names import without_comment
+from renderer.formats.models.surfaces import read_pictures
 from renderer.formats.mtl.maps import MapStatement
 from renderer.scene.material import CONSTANTS, MAPS, Material, Texture, within_limits
 
@@ -38,27 +38,19 @@ def make_materials(
     `coloured` says if vertices are.
     """
     definitions = {name: _with_a_colour_map(own) for name, own in definitions.items()}
-    pictures = _read_pictures(
-        [
-            found
-            for name in definitions
-            if name in used
-            for found in definitions[name].maps.values()
-        ],
-        files,
-    )
+    maps = [own for name in definitions if name in used for own in definitions[name].maps.values()]
+    pictures = _read_pictures(maps, files)
     materials = {}
     for name, definition in definitions.items():
         textures = _textures(definition.maps, pictures) if name in used else {}
         values: dict[str, Any] = _constants(definition, textures, coloured) | textures
-        if extras := {
-            key: _extra(value, files) for key, value in definition.extras.items() if name in used
-        }:
+        if name in used and definition.extras:
+            extras = {key: _extra(value, files) for key, value in definition.extras.items()}
             values["extras"] = {key: value for key, value in extras.items() if value is not None}
         materials[name] = Material(**values)
     shown = [materials[name] for name in used if name is not None]
     if len(shown) == len(used) and not any(material.opacity for material in shown):
-        files.report(f"{files.model}: every material is fully transparent; showing them opaque")
+        files.report("faulty", "every material is fully transparent; showing them opaque")
         for material in shown:
             material.opacity = 1
     return materials
@@ -73,15 +65,14 @@ def _with_a_colour_map(definition: Definition) -> Definition:
 
 
 def find_map(found: MapStatement, files: ModelFiles) -> Path | None:
-    path = files.find(found.name, found.folder) or files.find(
-        without_comment(found.name), found.folder
-    )
+    path = files.find(found.name, found.folder)
+    path = path or files.find(without_comment(found.name), found.folder)
     if path is None:
         files.report_missing("texture", found.name, found.folder, found.where)
     return path
 
 
-def _extra(value: Any, files: ModelFiles) -> Any:
+def _extra(value: object, files: ModelFiles) -> object:
     """Return a map as the path of its picture, which is decoded only if a shader asks for it."""
     return find_map(value, files) if isinstance(value, MapStatement) else value
 
@@ -92,13 +83,7 @@ def _read_pictures(
     """Return the file and the pixels for each map's name and folder. Each file is decoded once."""
     paths = {(found.name, found.folder): find_map(found, files) for found in maps}
     real = {path: path.resolve() for path in paths.values() if path}
-    distinct = list(dict.fromkeys(real.values()))
-    decoded = {}
-    for path, result in zip(distinct, read_each(distinct), strict=True):
-        if isinstance(result, RendererError):
-            files.report(str(result))
-        else:
-            decoded[path] = result
+    decoded = read_pictures(real.values(), files)
     return {
         key: (path, decoded[real[path]])
         for key, path in paths.items()
@@ -111,9 +96,8 @@ def _textures(
 ) -> dict[str, Texture]:
     textures: dict[str, Texture] = {}
     # Those that say what they are go first, and win.
-    for key, found in sorted(
-        maps.items(), key=lambda item: (not item[0].endswith("_map"), item[0])
-    ):
+    for key in sorted(maps, key=lambda key: (not key.endswith("_map"), key)):
+        found = maps[key]
         if (found.name, found.folder) not in pictures:
             continue
         path, pixels = pictures[found.name, found.folder]
@@ -125,12 +109,8 @@ def _textures(
     # Naming the colour map in map_d too is how exporters ask for its alpha, which is applied
     # already.
     colour, opacity = textures.get("diffuse_map"), textures.get("opacity_map")
-    if (
-        colour
-        and opacity
-        and colour.path == opacity.path
-        and maps["opacity_map"].channel in (None, 3)
-    ):
+    is_same_file = colour and opacity and colour.path == opacity.path
+    if is_same_file and maps["opacity_map"].channel in (None, 3):
         del textures["opacity_map"]
     return textures
 
@@ -158,11 +138,8 @@ def _constants(
 
     # An exponent of 0 would spread Ks over the whole lit side. Exporters write it for a matte
     # surface.
-    if (
-        "specular" not in values
-        or illum == 1
-        or (values.get("shininess") == 0 and "specular_map" not in textures)
-    ):
+    is_matte = values.get("shininess") == 0 and "specular_map" not in textures
+    if is_matte or illum == 1 or "specular" not in values:
         values["specular"] = (0, 0, 0)
     if illum == 0:
         values["unlit"] = True

@@ -1,6 +1,4 @@
-"""Reading a material library, with pywavefront's parser for the loop and our own handlers for the
-statements.
-"""
+"""Reading a material library, with pywavefront's loop and our own handlers for the statements."""
 
 import logging
 import re
@@ -34,11 +32,7 @@ _COLORS = {
     for word, name in _CONSTANTS.items()
     if isinstance(Material.declared[name].kind, Color)
 }
-_NUMBERS = {
-    word: name
-    for word, name in _CONSTANTS.items()
-    if not isinstance(Material.declared[name].kind, Color)
-}
+_NUMBERS = {word: name for word, name in _CONSTANTS.items() if word not in _COLORS}
 _NUMBERS |= {"tr": "transparency", "illum": "illum"}
 _MAPS = {word.lower(): name for name, row in MAPS.items() for word in row.mtl}
 # These may hold heights or normals, which only the picture can tell.
@@ -79,7 +73,7 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
         self.text = data.decode(encoding_of(data)).replace("\ufeff", "")
         self.line_number = 0
         self.unknown: Counter[str] = Counter()
-        self.faults: list[str] = []
+        self.faults: list[tuple[str, str]] = []  # each a file and line, and a cause
         super().__init__(path)
 
     def create_line_generator(self) -> Iterator[str]:
@@ -94,12 +88,10 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
             words, held = " ".join(held).split(maxsplit=1), []
             if words:
                 # The loop skips a keyword that stands alone, but a bare `newmtl` is a material.
-                keyword = words[0].lower()
-                yield (
-                    'newmtl ""'
-                    if keyword == "newmtl" and not words[1:]
-                    else " ".join([keyword, *words[1:]])
-                )
+                keyword, *rest = words
+                if keyword.lower() == "newmtl" and not rest:
+                    rest = ['""']
+                yield " ".join([keyword.lower(), *rest])
 
     def _build_dispatch_map(self) -> dict[str, Callable[[], None]]:
         maps = _MAPS | (_BLENDER_MAPS if re.match(_BLENDER, self.text) else {})
@@ -137,7 +129,8 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
         self.files.report_unknown(self.path, self.unknown)
         if self.faults:
             others = f" and {len(self.faults) - 1} more" if len(self.faults) > 1 else ""
-            self.files.report(f"{self.faults[0]}; skipped this line{others}")
+            where, cause = self.faults[0]
+            self.files.report("faulty", f"{cause}; skipped this line{others}", where)
 
     def _statement(self, stores: list[_Store]) -> None:
         """Put what is read of the line into the current Definition's tables."""
@@ -148,7 +141,7 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
                 if (value := read()) is not None:
                     getattr(self.this_material, table)[key] = value
         except ValueError as error:
-            self.faults.append(f"{self.path}:{self.line_number}: {error}")
+            self.faults.append((f"{self.path}:{self.line_number}", str(error)))
         self.consume_line()
 
     def _color(self) -> tuple[float, ...]:
@@ -169,9 +162,6 @@ class LibraryParser(pywavefront.material.MaterialParser):  # type: ignore[misc]
         return str(self.line.partition(" ")[2])
 
     def _numbers(self) -> list[float]:
-        words = [
-            word
-            for word in self._rest().partition("#")[0].split()
-            if word.lower() not in ("-halo", "xyz")
-        ]
+        words = self._rest().partition("#")[0].split()
+        words = [word for word in words if word.lower() not in ("-halo", "xyz")]
         return [number(word) for word in words or [""]]

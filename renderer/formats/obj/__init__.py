@@ -1,10 +1,9 @@
 """The OBJ reader.
 
 It works on up to a megabyte of text at a time, with array operations, not line by line.
+files/blocks.py cuts the file into blocks, and files/numbers.py turns words into numbers.
 
-blocks      the file -> blocks of regular text
 words       a block -> where its words and statements are
-numbers     words -> numbers
 statements  a block -> its vertices, elements and names
 contents    every block -> the whole file's, checked
 colors      vertex colours, from either place

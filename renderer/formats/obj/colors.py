@@ -49,9 +49,8 @@ def _paint(colors: Floats, lines: list[tuple[int, bytes]]) -> None:
     """
     done = 0
     for defined, run in groupby(lines, key=lambda line: line[0]):
-        paint = np.frombuffer(
-            bytes.fromhex(b"".join(digits for _, digits in run).decode()), np.uint8
-        ).reshape(-1, 4)
+        digits = b"".join(own for _, own in run).decode()
+        paint = np.frombuffer(bytes.fromhex(digits), np.uint8).reshape(-1, 4)
         start = max(done, defined - len(paint))
         painted = colors[start : start + len(paint), :3]
         painted[:] = paint[: len(painted), 1:] / 255

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -106,14 +107,7 @@ def _read_in_order(path: Path, progress: Progress) -> list[ParsedBlock]:
             before = [earlier + own for earlier, own in zip(before, block.totals, strict=True)]
             blocks.append(block)
     except LineError as error:
-        lines_before = next(
-            (
-                lines
-                for number, (lines, _) in enumerate(_numbered_blocks(path))
-                if number == len(blocks)
-            ),
-            0,
-        )
+        lines_before, _ = next(islice(_numbered_blocks(path), len(blocks), None), (0, b""))
         raise RendererError(f"{path}:{lines_before + error.line}: {error.cause}") from None
     return blocks
 
@@ -127,9 +121,9 @@ def _count_from_start(block: ParsedBlock, before: list[int]) -> None:
         sizes, columns = block.elements[kind]
         column = columns[VECTORS.index(vector)]
         assert column is not None
-        absolute = column + np.repeat((defined + before[vector] + 1).astype(np.int32), sizes) * (
-            column < 0
-        )
+        # -1 is the last vector that was defined before the element.
+        just_past = np.repeat((defined + before[vector] + 1).astype(np.int32), sizes)
+        absolute = column + just_past * (column < 0)
         np.copyto(column, absolute, where=absolute > 0)
     block.defined.clear()
     if block.smoothing is not None:
@@ -151,15 +145,15 @@ def _join(pieces: list[Elements]) -> Elements:
     for slot in range(3):
         # Taken away, so that only one column is held twice.
         found = [piece.columns.pop(0) for piece in pieces]
-        filled = (
+        if slot and all(one is None for one in found):
+            columns.append(None)
+            continue
+        filled = [
             np.full(length, ABSENT, np.int32) if one is None else one
             for one, length in zip(found, lengths, strict=True)
-        )
-        columns.append(
-            np.concatenate(list(filled))
-            if slot == 0 or any(one is not None for one in found)
-            else None
-        )
+        ]
+        columns.append(np.concatenate(filled))
+        del filled
     return Elements(np.concatenate([piece.sizes for piece in pieces]), columns)
 
 
@@ -171,12 +165,10 @@ def _check_last_face(path: Path, faces: Elements) -> None:
     """Refuse a file that ends on half a face, or on half a corner."""
     size = faces.sizes[-1]
     last_corners = [column[-size:] == ABSENT for column in faces.columns if column is not None]
-    if (
-        size < 3 or any(absent[-1] and not absent[:-1].any() for absent in last_corners)
-    ) and not _ends_line(path):
-        raise RendererError(
-            f"{locate(path, Keyword.F, len(faces.sizes) - 1)}: the file is cut off inside a face"
-        )
+    is_half_a_corner = any(absent[-1] and not absent[:-1].any() for absent in last_corners)
+    if (size < 3 or is_half_a_corner) and not _ends_line(path):
+        where = locate(path, Keyword.F, len(faces.sizes) - 1)
+        raise RendererError(f"{where}: the file is cut off inside a face")
 
 
 def _ends_line(path: Path) -> bool:
@@ -194,33 +186,26 @@ def _check_indices(
             continue
         if not count:  # exporters do write v/vt/vn and then leave one kind out altogether
             files.report(
-                f"{files.model}: elements refer to '{keyword}' lines, but there are none; "
-                "ignored them"
+                "faulty", f"elements refer to '{keyword}' lines, but there are none; ignored them"
             )
             elements.columns[slot] = None
             continue
         # As Cinema 4D writes for a corner that has none.
         if slot and (zeros := np.count_nonzero(column == 0)):
-            files.report_skipped(
-                str(files.model),
-                f"{zeros:,} '{keyword}' {'index' if zeros == 1 else 'indices'} of 0",
-            )
+            noun = "index" if zeros == 1 else "indices"
+            files.report_skipped(f"{zeros:,} '{keyword}' {noun} of 0")
         absent = ((column == ABSENT) | (column == 0)) & (slot > 0)
         if (bad := ((column < 1) | (column > count)) & ~absent).any():
-            index = column[corner := bad.argmax()]
-            where = locate(
-                files.model,
-                kind,
-                int(np.searchsorted(np.cumsum(elements.sizes), corner, side="right")),
-            )
+            corner = bad.argmax()
+            index = column[corner]
+            element = np.searchsorted(np.cumsum(elements.sizes), corner, side="right")
+            where = locate(files.model, kind, int(element))
             if index > 0:
                 cause = f"the file has {count} '{keyword}' {plural(count, 'line')}"
+            elif index < 0:
+                cause = f"it counts back past the first '{keyword}' line"
             else:
-                cause = (
-                    f"it counts back past the first '{keyword}' line"
-                    if index
-                    else "indices count from 1"
-                )
+                cause = "indices count from 1"
             raise RendererError(f"{where}: {_NOUNS[vector]} index {index} is out of range: {cause}")
         column[absent] = 0
 
@@ -246,9 +231,9 @@ def _check_positions(
     used = np.zeros(len(positions) + 1, bool)
     for _, columns in elements.values():
         used[columns[0]] = True
-    if (
-        large := (bad & used[1:] if used.any() else bad) & np.isfinite(positions).all(axis=1)
-    ).any():
+    bad_in_use = bad & used[1:] if used.any() else bad
+    large = bad_in_use & np.isfinite(positions).all(axis=1)
+    if large.any():
         shown = " ".join(f"{number:g}" for number in positions[large.argmax()])
         where = locate(path, Keyword.V, int(large.argmax()))
         raise RendererError(

@@ -58,9 +58,7 @@ def make_parts(runs: list[Run], starts: list[Indices]) -> list[Part]:
 
 
 def gather_parts(mesh: Mesh) -> None:
-    """Reorder the elements of a file that changes material at every few faces, so that it draws
-    quickly.
-    """
+    """Reorder the elements of a file that changes material every few faces, to draw it quickly."""
     alike: dict[tuple[str, str, str | None], list[Part]] = {}
     for part in mesh.parts:
         alike.setdefault(part[:3], []).append(part)
@@ -74,10 +72,8 @@ def gather_parts(mesh: Mesh) -> None:
         starts.append(np.append(0, np.cumsum(lengths))[np.cumsum([0, *map(len, alike.values())])])
         setattr(mesh, elements, getattr(mesh, elements)[order])
         if elements == "triangles":
-            mesh.smoothing = None if mesh.smoothing is None else mesh.smoothing[order]
-            mesh.faces = (
-                None
-                if mesh.faces is None
-                else np.cumsum(run_starts(mesh.faces[order]), dtype=np.uint32) - 1
-            )
+            if mesh.smoothing is not None:
+                mesh.smoothing = mesh.smoothing[order]
+            if mesh.faces is not None:
+                mesh.faces = np.cumsum(run_starts(mesh.faces[order]), dtype=np.uint32) - 1
     mesh.parts = make_parts([Run(*names, []) for names in alike], starts)

@@ -52,11 +52,9 @@ def read_obj(files: ModelFiles, progress: Progress) -> Mesh:
     arrays: dict[str, Any] = {"triangles": triangles, "lines": lines, "points": points} | vertices
     mesh = Mesh(**arrays, faces=faces, smoothing=smoothing)
 
-    triangle_starts = (
-        starts[Keyword.F]
-        if faces is None
-        else np.searchsorted(faces, starts[Keyword.F].astype(faces.dtype))
-    )
+    triangle_starts = starts[Keyword.F]
+    if faces is not None:
+        triangle_starts = np.searchsorted(faces, triangle_starts.astype(faces.dtype))
     line_starts = np.append(0, np.cumsum(line_sizes - 1))[starts[Keyword.L]]
     point_starts = np.append(0, np.cumsum(point_sizes))[starts[Keyword.P]]
     point_starts[-1] = len(mesh.points)  # in a point cloud, every vertex
@@ -72,14 +70,10 @@ def read_obj(files: ModelFiles, progress: Progress) -> Mesh:
     gather_parts(mesh)
     if mesh.colors is not None:
         # Colours multiply Kd, so a vertex with none shows its material, or else the default grey.
-        plain = (
-            1
-            if any(part.material is not None for part in mesh.parts)
-            else srgb_from_linear(Material.diffuse)
-        )
-        np.copyto(
-            mesh.colors[:, :3], plain, where=np.isnan(mesh.colors[:, :3]), casting="same_kind"
-        )
+        has_materials = any(part.material is not None for part in mesh.parts)
+        plain = 1 if has_materials else srgb_from_linear(Material.diffuse)
+        rgb = mesh.colors[:, :3]
+        np.copyto(rgb, plain, where=np.isnan(rgb), casting="same_kind")
     return mesh
 
 
@@ -110,22 +104,20 @@ def _drop_faulty_elements(
     for fault, faulty in faults.items():
         if count := int(np.count_nonzero(faulty)):
             what = f"{count:,} '{kind.name.lower()}' {plural(count, 'statement')} {fault}"
-            files.report_skipped(locate(files.model, kind, int(faulty.argmax())), what)
+            files.report_skipped(what, locate(files.model, kind, int(faulty.argmax())))
     kept = ~np.logical_or.reduce(list(faults.values()))
     if kept.all():
         return starts
     corners = np.repeat(kept, sizes)
-    contents.elements[kind] = Elements(
-        sizes[kept], [None if column is None else column[corners] for column in columns]
-    )
+    columns = [None if column is None else column[corners] for column in columns]
+    contents.elements[kind] = Elements(sizes[kept], columns)
     if kind is Keyword.F and contents.smoothing is not None:
         contents.smoothing = contents.smoothing[kept]
     return starts - np.searchsorted(np.flatnonzero(~kept), starts)
 
 
 def _index_vertices(contents: Contents) -> tuple[dict[str, Floats], list[Indices]]:
-    """Return a Mesh's per-vertex arrays, and the corners of the faces, lines and points as indices
-    into them.
+    """Return a Mesh's per-vertex arrays, and the vertices of the faces, lines and points.
 
     OBJ numbers positions, texture coordinates and normals separately, and a GPU takes one index for
     all three. So a position gets a vertex for each pair of the others that it is used with.
@@ -135,9 +127,9 @@ def _index_vertices(contents: Contents) -> tuple[dict[str, Floats], list[Indices
     corners = _joined([column[0] for column in columns], lengths)
     corners -= 1
     positions = narrowed(contents.vectors.pop(Keyword.V), corners)
-    arrays = {"positions": positions} | (
-        {} if contents.colors is None else {"colors": contents.colors}
-    )
+    arrays = {"positions": positions}
+    if contents.colors is not None:
+        arrays["colors"] = contents.colors
 
     attributes = [
         (name, slot, contents.vectors[kind])
@@ -150,13 +142,12 @@ def _index_vertices(contents: Contents) -> tuple[dict[str, Floats], list[Indices
             axis=1,
         )
         del columns
-        corners, keys, copied = split_vertices(
-            corners, keys.view(f"i{4 * len(attributes)}").ravel(), len(positions)
-        )
+        # The one or two indices of a corner together make one key.
+        keys = keys.view(f"i{4 * len(attributes)}").ravel()
+        corners, keys, copied = split_vertices(corners, keys, len(positions))
         arrays = {name: with_copies(array, copied) for name, array in arrays.items()}
-        for (name, _, values), indices in zip(
-            attributes, keys.view(np.int32).reshape(len(keys), -1).T, strict=True
-        ):
+        by_attribute = keys.view(np.int32).reshape(len(keys), -1).T
+        for (name, _, values), indices in zip(attributes, by_attribute, strict=True):
             arrays[name] = _look_up(values, indices)
     elif not (lengths[0] or lengths[1]):  # a point cloud pairs them by order
         for name, kind in (("uvs", Keyword.VT), ("normals", Keyword.VN)):
@@ -174,9 +165,7 @@ def _joined(columns: list[Indices | None], lengths: list[int]) -> Indices:
 
 
 def _look_up(values: Floats, indices: Indices) -> Floats:
-    """Return the rows for indices that count from 1, with zeros for index 0 and for a row that is
-    not finite.
-    """
+    """Return rows by indices that count from 1. Index 0, or a row that is not finite, gives 0."""
     rows = np.concatenate([np.zeros((1, values.shape[1]), np.float32), values])
     if not np.isfinite(rows).all():
         rows[~np.isfinite(rows).all(axis=1)] = 0

@@ -67,26 +67,23 @@ def read_block(text: bytes) -> ParsedBlock:
     for kind in ELEMENTS:
         if not (statements := words.of_kind(kind)):
             continue
-        block.elements[kind] = _read_elements(
-            words, statements, _numbers(words, statements, np.int32)
-        )
+        indices = _numbers(words, statements, np.int32)
+        block.elements[kind] = _read_elements(words, statements, indices)
         for vector, column in zip(VECTORS, block.elements[kind].columns, strict=True):
-            if (
-                column is not None
-                and column.min(initial=0) < 0
-                and ((column < 0) & (column != ABSENT)).any()
-            ):
+            if column is not None and _counts_back(column):
                 block.defined[kind, vector] = _count_before(words, vector, statements.heads)
     if groups := words.of_kind(Keyword.S):
-        block.smoothing = np.stack(
-            [_count_before(words, Keyword.F, groups.heads), _smoothing_groups(words, groups)],
-            axis=1,
-        )
+        faces_before = _count_before(words, Keyword.F, groups.heads)
+        block.smoothing = np.stack([faces_before, _smoothing_groups(words, groups)], axis=1)
     if others := words.of_kind(Keyword.OTHER):
         _read_names(block, words, others.heads)
     if b"#" in text:
         _read_paint(block, words)
     return block
+
+
+def _counts_back(indices: Indices) -> bool:
+    return bool(indices.min(initial=0) < 0 and ((indices < 0) & (indices != ABSENT)).any())
 
 
 def _numbers(words: BlockWords, statements: Statements, dtype: type) -> NDArray[Any]:
@@ -97,12 +94,11 @@ def _numbers(words: BlockWords, statements: Statements, dtype: type) -> NDArray[
         valid &= ~statements.arguments(words.after_slash)
     if not valid.all():
         bad = ranges(statements.heads + 1, statements.counts)[valid.argmin()]
-        shown = "/" * int(words.after_slash[bad] and not whole) + words.word(bad)[:40].decode(
-            errors="replace"
-        )
-        raise LineError(
-            words.line(bad), f"expected {'an index' if whole else 'a number'}, found {shown!r}"
-        )
+        shown = words.word(bad)[:40].decode(errors="replace")
+        if words.after_slash[bad] and not whole:
+            shown = f"/{shown}"
+        expected = "an index" if whole else "a number"
+        raise LineError(words.line(bad), f"expected {expected}, found {shown!r}")
     return values
 
 
@@ -129,9 +125,8 @@ def _read_vectors(
 
     with np.errstate(over="ignore"):
         rows = columns(0, 2 if kind is Keyword.VT else 3, 0)
-        block.vectors[kind] = np.ascontiguousarray(
-            rows, np.float64 if kind is Keyword.V else np.float32
-        )
+        dtype = np.float64 if kind is Keyword.V else np.float32
+        block.vectors[kind] = np.ascontiguousarray(rows, dtype)
         # Four numbers are x y z w, and w only weights a curve's control point.
         if kind is Keyword.V and most >= 6:
             block.colors = np.full((len(counts), 4), np.nan, np.float32)
@@ -169,9 +164,8 @@ def _read_elements(words: BlockWords, statements: Statements, values: Indices) -
     table = np.full((3, corners + 1), ABSENT, np.int32)
     table[slots, corner_of] = values
     sizes = np.diff(np.append(0, corner_of)[np.cumsum(counts)], prepend=0)
-    return Elements(
-        sizes.astype(np.int32), [table[slot, 1:] if slot in slots else None for slot in range(3)]
-    )
+    columns = [table[slot, 1:] if slot in slots else None for slot in range(3)]
+    return Elements(sizes.astype(np.int32), columns)
 
 
 def _count_before(words: BlockWords, kind: Keyword, places: Indices) -> Indices:
@@ -184,9 +178,8 @@ def _smoothing_groups(words: BlockWords, statements: Statements) -> Indices:
     chosen = statements.heads + (statements.counts > 0)
     values, valid = words.numbers(words.spans[chosen], np.float64)
     last_letter = np.frombuffer(words.text, np.uint8)[words.spans[chosen, 1]]
-    return np.where(
-        valid, np.nan_to_num(values).clip(0, 2**32 - 1), np.isin(last_letter, list(b"nN"))
-    ).astype(np.int64)
+    is_on = np.isin(last_letter, list(b"nN"))
+    return np.where(valid, np.nan_to_num(values).clip(0, 2**32 - 1), is_on).astype(np.int64)
 
 
 def _read_names(block: ParsedBlock, words: BlockWords, heads: Indices) -> None:
@@ -202,10 +195,5 @@ def _read_names(block: ParsedBlock, words: BlockWords, heads: Indices) -> None:
 def _read_paint(block: ParsedBlock, words: BlockWords) -> None:
     if found := list(re.finditer(rb"#MRGB[ \t]+((?:[0-9a-fA-F]{8})+)", words.text)):
         places = np.searchsorted(words.edges, [match.start() for match in found]) // 2
-        block.paint = list(
-            zip(
-                _count_before(words, Keyword.V, places).tolist(),
-                [match[1] for match in found],
-                strict=True,
-            )
-        )
+        vertices_before = _count_before(words, Keyword.V, places).tolist()
+        block.paint = list(zip(vertices_before, (match[1] for match in found), strict=True))

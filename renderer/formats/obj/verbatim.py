@@ -62,7 +62,10 @@ def read_notes(path: Path) -> Notes | None:
     except (ValueError, OverflowError):
         return None
     return Notes(
-        position_type, np.concatenate(faces) if faces else None, attributes, KEEP_WINDING in noted
+        position_type=position_type,
+        faces=np.concatenate(faces) if faces else None,
+        attributes=attributes,
+        keep_winding=KEEP_WINDING in noted,
     )
 
 
@@ -74,21 +77,18 @@ def is_intact(contents: Contents, notes: Notes) -> bool:
     vertices, triangles = len(contents.vectors[Keyword.V]), len(contents.elements[Keyword.F].sizes)
     if any(len(rows) not in (0, vertices) for rows in contents.vectors.values()):
         return False
-    if any(
-        rows.shape != (vertices, *ATTRIBUTES[name].widths)
-        for name, rows in notes.attributes.items()
-    ):
-        return False
+    for name, rows in notes.attributes.items():
+        if rows.shape != (vertices, *ATTRIBUTES[name].widths):
+            return False
     for kind, (sizes, (corners, *others)) in contents.elements.items():
-        if (sizes != _CORNERS[kind]).any() or any(
-            other is not None and (other != corners).any() for other in others
-        ):
+        indices_differ = any(other is not None and (other != corners).any() for other in others)
+        if indices_differ or (sizes != _CORNERS[kind]).any():
             return False
     if any(name.keyword == "mtllib" for name in contents.names):
         return False
-    return notes.faces is None or (
-        len(notes.faces) == triangles and bool((notes.faces < triangles).all())
-    )
+    if notes.faces is None:
+        return True
+    return len(notes.faces) == triangles and bool((notes.faces < triangles).all())
 
 
 def verbatim_mesh(contents: Contents, notes: Notes) -> Mesh:
@@ -109,9 +109,8 @@ def verbatim_mesh(contents: Contents, notes: Notes) -> Mesh:
         "smoothing": contents.smoothing,
         **notes.attributes,
     }
-    runs = [
-        run._replace(material=_unescaped(run.material)) for run in read_names(contents.names)[0]
-    ]
+    runs, _ = read_names(contents.names)
+    runs = [run._replace(material=_unescaped(run.material)) for run in runs]
     totals = [len(contents.elements[kind].sizes) for kind in ELEMENTS]
     starts = np.array([*(run.before for run in runs), totals])
     parts = make_parts(runs, list(starts.T))

@@ -1,6 +1,4 @@
-"""Taking over a `pywavefront.Wavefront`, with whatever the program has changed in it since it was
-read.
-"""
+"""Taking over a `pywavefront.Wavefront`, with whatever the program has changed in it."""
 
 from pathlib import Path
 from typing import Any
@@ -8,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from renderer.formats.models.model_files import ModelFiles
-from renderer.formats.models.placing import indexed, join_pieces
+from renderer.formats.models.placing import join_pieces
 from renderer.formats.mtl.maps import MapStatement
 from renderer.formats.mtl.materials import Definition, make_materials
+from renderer.geometry.indexing import distinct_rows
 from renderer.scene.mesh import Mesh, Part
 
 # A vertex format such as "T2F_N3F_V3F" lists these, in the order in which they are interleaved.
@@ -25,9 +24,7 @@ _MAPS = {
 
 
 def from_wavefront(wavefront: Any, files: ModelFiles) -> Mesh:
-    """Return a Mesh with a part for each material, since that is how pywavefront groups
-    triangles.
-    """
+    """Return a Mesh with a part for each material, which is how pywavefront groups triangles."""
     owners: dict[str, list[str]] = {}
     for owner in wavefront.mesh_list:
         for material in owner.materials:
@@ -36,14 +33,12 @@ def from_wavefront(wavefront: Any, files: ModelFiles) -> Mesh:
     for name, material in wavefront.materials.items():
         if len(material.vertices):
             names = owners.get(material.name, [])
-            part = Part(
-                names[0] if len(names) == 1 else "", "", None if material.is_default else name
-            )
+            owner_name = names[0] if len(names) == 1 else ""
+            part = Part(name=owner_name, material=None if material.is_default else name)
             pieces.append((part, _triangles(material)))
     if not pieces:
-        pieces.append(
-            (Part(), Mesh(np.array([vertex[:3] for vertex in wavefront.vertices], np.float64)))
-        )
+        positions = np.array([vertex[:3] for vertex in wavefront.vertices], np.float64)
+        pieces.append((Part(), Mesh(positions)))
 
     mesh = join_pieces(pieces, files)
     definitions = {
@@ -59,12 +54,13 @@ def from_wavefront(wavefront: Any, files: ModelFiles) -> Mesh:
 def _triangles(material: Any) -> Mesh:
     fields = material.vertex_format.split("_")
     ends = np.cumsum([int(field[1]) for field in fields])
-    vertices, triangles = indexed(np.array(material.vertices, np.float64).reshape(-1, ends[-1]))
+    interleaved = np.array(material.vertices, np.float64).reshape(-1, ends[-1])
+    vertices, corners = distinct_rows(interleaved)
     columns = np.split(vertices, ends[:-1], axis=1)
     arrays: dict[str, Any] = {
         _FIELDS[field]: column for field, column in zip(fields, columns, strict=True)
     }
-    return Mesh(**arrays, triangles=triangles)
+    return Mesh(**arrays, triangles=corners.reshape(-1, 3))
 
 
 def _definition(material: Any, files: ModelFiles) -> Definition:

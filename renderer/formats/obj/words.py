@@ -81,9 +81,8 @@ class BlockWords:
         self.after_slash: NDArray[np.bool_] = before == ord("/")
         self.after_two_slashes: NDArray[np.bool_] | None = None  # None if no word is
         if doubled is not None and doubled.any():
-            self.after_two_slashes = (
-                doubled.take(self.edges[::2] - 1, mode="clip") & self.after_slash
-            )
+            is_doubled = doubled.take(self.edges[::2] - 1, mode="clip")
+            self.after_two_slashes = is_doubled & self.after_slash
         self.heads = np.flatnonzero(before == ord("\n"))
         ends = np.append(self.heads[1:], len(before))[: len(self.heads)]
         if len(hashes):
@@ -108,9 +107,7 @@ class BlockWords:
         return Statements(self.heads[chosen], self.counts[chosen])
 
     def numbers(self, spans: Indices, dtype: type) -> tuple[NDArray[Any], NDArray[np.bool_]]:
-        """Return the values of some words, given their `spans` in order, and whether each is a
-        number.
-        """
+        """Return the values of some words, given their `spans` in order, and which are numbers."""
         text = self.text.replace(b",", b".") if b"," in self.text else self.text
         return parse_numbers(memoryview(text)[1:], spans.ravel(), dtype)
 

@@ -1,6 +1,4 @@
-"""A Mesh as a verbatim OBJ file: one that any program opens, and from which `load` gives the same
-arrays back.
-"""
+"""A Mesh as a verbatim OBJ file: any program opens it, and `load` gives the same arrays back."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -14,26 +14,17 @@ MAX_HEADER_BYTES = 1 << 20
 
 _BYTE_ORDERS = {"ascii": None, "binary_little_endian": "<", "binary_big_endian": ">"}
 _TYPES = {
-    "char": "i1",
-    "uchar": "u1",
-    "short": "i2",
-    "ushort": "u2",
-    "int": "i4",
-    "uint": "u4",
-    "long": "i4",
-}
-_TYPES |= {
-    "ulong": "u4",
+    **dict.fromkeys(("char", "int8"), "i1"),
+    **dict.fromkeys(("uchar", "uint8"), "u1"),
+    **dict.fromkeys(("short", "int16"), "i2"),
+    **dict.fromkeys(("ushort", "uint16"), "u2"),
+    **dict.fromkeys(("int", "long", "int32"), "i4"),
+    **dict.fromkeys(("uint", "ulong", "uint32"), "u4"),
+    "int64": "i8",
+    "uint64": "u8",
     "half": "f2",
-    "float": "f4",
-    "double": "f8",
-    "float32": "f4",
-    "float64": "f8",
-}
-_TYPES |= {
-    f"{sign}int{bits}": f"{sign or 'i'}{bits // 8}"
-    for sign in ("", "u")
-    for bits in (8, 16, 32, 64)
+    **dict.fromkeys(("float", "float32"), "f4"),
+    **dict.fromkeys(("double", "float64"), "f8"),
 }
 _END = re.compile(rb"(?i)[\r\n][ \t]*end_header[ \t]*(\r\r\n|\r\n|\r|\n|\Z)")
 
@@ -86,17 +77,15 @@ def read_header(path: Path) -> Header:
                 case ["element", name, count, *_] if count.isdecimal() and int(count) < 1 << 48:
                     elements.append(Element(name, int(count), []))
                 case ["property", "list", size_type, type_, name, *_]:
-                    elements[-1].properties.append(
-                        Property(name, _type(type_, order), _type(size_type, order))
-                    )
+                    listed = Property(name, _type(type_, order), _type(size_type, order))
+                    elements[-1].properties.append(listed)
                 case ["property", type_, name, *_]:
                     elements[-1].properties.append(Property(name, _type(type_, order)))
                 case ["element" | "property", *_]:
                     raise ValueError
         except (LookupError, ValueError):
-            raise RendererError(
-                f"{path}:{number}: cannot read {line[:80].decode('latin-1').strip()!r}"
-            ) from None
+            shown = line[:80].decode("latin-1").strip()
+            raise RendererError(f"{path}:{number}: cannot read {shown!r}") from None
     return Header(order is None, elements, textures, size)
 
 

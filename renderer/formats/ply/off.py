@@ -1,5 +1,6 @@
-"""Geomview's OFF: a line of counts, a line for each vertex, and a line for each face, which may end
-in a colour.
+"""Geomview's OFF: a line of counts, then a line for each vertex and for each face.
+
+A vertex or a face may end in a colour.
 """
 
 import re
@@ -43,12 +44,12 @@ def read_off(files: ModelFiles) -> Mesh:
     vertex_count, face_count = int(values[0]), int(values[1])
     face_count += uncounted_faces(numbers, 1 + vertex_count + face_count, vertex_count, files)
     report_surplus(len(lines) - 2 - vertex_count - face_count, "line", files)
-    vertex_lines, face_lines = (
-        lines[1 : vertex_count + 2],
-        lines[vertex_count + 1 :][: face_count + 1],
-    )
+    vertex_lines = lines[1 : vertex_count + 2]
+    face_lines = lines[vertex_count + 1 :][: face_count + 1]
 
-    before, after = 6 if keyword["normals"] else 3, 2 if keyword["uvs"] else 0
+    # The numbers of a vertex that lie before its colour, and after it.
+    before = 6 if keyword["normals"] else 3
+    after = 2 if keyword["uvs"] else 0
     starts, ends = vertex_lines[:-1], vertex_lines[1:]
     if (ends - starts < before + after).any():
         raise RendererError(f"{path}: a vertex has fewer than {before + after} numbers")
@@ -79,9 +80,7 @@ def _faces(
     starts, room = lines[:-1] + 1, np.diff(lines) - 1
     sizes = values[lines[:-1]]
     if not ((sizes >= 0) & (sizes <= room)).all():
-        raise RendererError(
-            f"{files.model}: a face has fewer corners than it says, or the file is cut off"
-        )
+        raise files.error("a face has fewer corners than it says, or the file is cut off")
     sizes = sizes.astype(np.int32)
     corners = checked_indices(values.take(ranges(starts, sizes)), vertex_count, files)
     return corners, sizes, bool((sizes < room).any())

@@ -8,7 +8,7 @@ from renderer.formats.models.faults import finite
 from renderer.formats.models.vertices import unit_colors
 from renderer.formats.ply.tables import Column, Table
 from renderer.geometry.chunks import in_chunks
-from renderer.geometry.vectors import Floats
+from renderer.geometry.vectors import Floats, Indices
 
 _NORMALS = ("nx ny nz", "normal_x normal_y normal_z")
 _UVS = ("s t", "u v", "texture_u texture_v", "texture_s texture_t")
@@ -55,28 +55,21 @@ def list_of(table: Table, *names: str) -> Column | None:
 
 def vertex_attributes(table: Table) -> dict[str, Floats]:
     """Return all but the positions."""
-    normals, uvs = (
-        columns(table, *_NORMALS, dtype=np.float32),
-        columns(table, *_UVS, dtype=np.float32),
-    )
+    normals = columns(table, *_NORMALS, dtype=np.float32)
+    uvs = columns(table, *_UVS, dtype=np.float32)
     found = {"normals": normals, "uvs": uvs, "colors": colors(table)}
     return {name: finite(rows) for name, rows in found.items() if rows is not None}
 
 
 def colors(table: Table) -> Floats | None:
-    if (
-        (packed := table.get("rgb") or table.get("rgba"))
-        and packed.sizes is None
-        and packed.type.itemsize == 4
-    ):
+    packed = table.get("rgb") or table.get("rgba")
+    if packed and packed.sizes is None and packed.type.itemsize == 4:
         return _unpacked(packed)
-    if (
-        splats := columns(table, "f_dc_0 f_dc_1 f_dc_2", dtype=np.float32)
-    ) is not None and "red" not in table:
+    splats = columns(table, "f_dc_0 f_dc_1 f_dc_2", dtype=np.float32)
+    if splats is not None and "red" not in table:
         return np.clip(0.5 + _SPLAT_CONSTANT * splats, 0, 1)
-    rgb, alpha = (
-        _fractions(table, names) for names in ((*_COLORS, *_COLORS_OF_LAST_RESORT), _ALPHAS)
-    )
+    rgb = _fractions(table, (*_COLORS, *_COLORS_OF_LAST_RESORT))
+    alpha = _fractions(table, _ALPHAS)
     if rgb is None or alpha is None or not ((alpha < 1).any() and (alpha > 0).any()):
         return rgb
     return np.hstack([rgb, alpha])
@@ -86,21 +79,17 @@ def _fractions(table: Table, spellings: tuple[str, ...]) -> Floats | None:
     for spelling in spellings:
         if (rows := columns(table, spelling)) is not None:
             declared = table[spelling.split()[0]].type
-            return unit_colors(
-                rows % np.int16(256) if declared == np.int8 else rows, whole=declared.kind != "f"
-            )
+            if declared == np.int8:  # which is meant to be unsigned
+                rows = rows % np.int16(256)
+            return unit_colors(rows, whole=declared.kind != "f")
     return None
 
 
 def _unpacked(packed: Column) -> Floats:
-    """The Point Cloud Library puts a byte of each colour in one number, which it may call a
-    float.
-    """
+    """The Point Cloud Library puts a byte of each colour in one number, which may be a float."""
     # In text it writes a whole number.
     are_floats = packed.type.kind == "f" and not packed.values.min() >= 1 << 8
-    bits = (
-        packed.values.astype(np.float32).view(np.uint32)
-        if are_floats
-        else packed.values.astype(np.int64)
-    )
+    bits: Indices = packed.values.astype(np.float32 if are_floats else np.int64)
+    if are_floats:
+        bits = bits.view(np.uint32)
     return np.stack([bits >> shift & 255 for shift in (16, 8, 0)], axis=1).astype(np.float32) / 255

@@ -5,10 +5,10 @@ import contextlib
 import numpy as np
 
 from renderer.errors import RendererError
-from renderer.formats.images.reader import read_each
 from renderer.formats.models.faults import finite, nothing_left
 from renderer.formats.models.model_files import ModelFiles, listing
 from renderer.formats.models.polygons import Polygons, checked_indices, point_cloud, polygon_mesh
+from renderer.formats.models.surfaces import read_pictures
 from renderer.formats.ply.header import read_header
 from renderer.formats.ply.properties import colors, columns, list_of, vertex_attributes
 from renderer.formats.ply.tables import Table, read_tables
@@ -26,43 +26,30 @@ def read_ply(files: ModelFiles) -> Mesh:
     header = read_header(files.model)
     tables = read_tables(files, header)
     if ignored := [repr(name) for name in tables if name not in _KNOWN]:
-        files.report(f"{files.model}: ignored the elements {listing(ignored)}")
+        files.report("ignored", f"ignored the elements {listing(ignored)}")
     if "vertex" not in tables:
         raise nothing_left(files)
     is_single = "x" in tables["vertex"] and tables["vertex"]["x"].values.dtype.name == "float32"
     positions = columns(tables["vertex"], "x y z", dtype=np.float32 if is_single else np.float64)
     if positions is None:
-        raise RendererError(f"{files.model}: its vertices have no x, y and z")
+        raise files.error("its vertices have no x, y and z")
     vertices = {"positions": positions} | vertex_attributes(tables["vertex"])
 
-    polygons, lines = (
-        _polygons(tables, len(positions), files),
-        _lines(tables.get("edge"), len(positions), files),
-    )
-    if (
-        "colors" in vertices
-        and polygons.colors is not None
-        and (vertices["colors"] != vertices["colors"][0]).any()
-    ):
+    polygons = _polygons(tables, len(positions), files)
+    lines = _lines(tables.get("edge"), len(positions), files)
+    has_both = "colors" in vertices and polygons.colors is not None
+    if has_both and (vertices["colors"] != vertices["colors"][0]).any():
         polygons.colors = None  # MeshLab writes both, though only one kind has been painted
-    materials = (
-        _materials(header.textures, files) if "uvs" in vertices or polygons.uvs is not None else {}
-    )
-    names = [
-        name if name in materials else None
-        for name in map(_material_name, range(len(header.textures)))
-    ]
-    polygons.parts = [Part(material=name) for name in (*names, None)]
-    if (
-        names
-        and (numbers := columns(tables.get("face", {}), "texnumber")) is not None
-        and "tristrips" not in tables
-    ):
-        polygons.labels = (
-            np.where((numbers >= 0) & (numbers < len(names)), numbers, len(names))
-            .astype(int)
-            .ravel()
-        )
+
+    has_uvs = "uvs" in vertices or polygons.uvs is not None
+    materials = _materials(header.textures, files) if has_uvs else {}
+    names = [_material_name(number) for number in range(len(header.textures))]
+    polygons.parts = [Part(material=name if name in materials else None) for name in names]
+    polygons.parts.append(Part())  # for faces that have no texture
+    numbers = columns(tables.get("face", {}), "texnumber") if names else None
+    if numbers is not None and "tristrips" not in tables:
+        has_texture = (numbers >= 0) & (numbers < len(names))
+        polygons.labels = np.where(has_texture, numbers, len(names)).astype(int).ravel()
 
     if len(polygons.sizes) or lines is not None:
         mesh = polygon_mesh(vertices, polygons, files, lines)
@@ -94,7 +81,7 @@ def _polygons(tables: dict[str, Table], vertices: int, files: ModelFiles) -> Pol
 def _corners(table: Table, files: ModelFiles) -> tuple[Indices, Indices]:
     column = list_of(table, *_CORNERS, *(name for name in table if name != "texcoord"))
     if column is None or column.sizes is None:
-        raise RendererError(f"{files.model}: its faces have no list of vertices")
+        raise files.error("its faces have no list of vertices")
     return column.values, column.sizes
 
 
@@ -120,7 +107,7 @@ def _lines(edges: Table | None, vertices: int, files: ModelFiles) -> Indices | N
         firsts = np.delete(np.arange(len(corners)), (np.cumsum(listed.sizes) - 1)[listed.sizes > 0])
         pairs = np.stack([corners[firsts], corners[firsts + 1]], axis=1)
     if pairs is None:
-        files.report(f"{files.model}: ignored its edges, which have no vertex1 and vertex2")
+        files.report("faulty", "ignored its edges, which have no vertex1 and vertex2")
         return None
     return checked_indices(pairs, vertices, files)
 
@@ -134,12 +121,10 @@ def _materials(textures: list[str], files: ModelFiles) -> dict[str, Material]:
     for number, name in enumerate(textures):
         with contextlib.suppress(RendererError):  # it has been reported
             paths[_material_name(number)] = files.find_uri(name)
-    distinct = list(dict.fromkeys(paths.values()))
-    pictures, materials = dict(zip(distinct, read_each(distinct), strict=True)), {}
+    pictures = read_pictures(paths.values(), files)
+    materials = {}
     for name, path in paths.items():
-        if isinstance(pixels := pictures[path], RendererError):
-            files.report(str(pixels))
-        else:
-            texture = Texture(pixels=pixels, path=path)
+        if path in pictures:
+            texture = Texture(pixels=pictures[path], path=path)
             materials[name] = Material(diffuse=(1, 1, 1), specular=(0, 0, 0), diffuse_map=texture)
     return materials

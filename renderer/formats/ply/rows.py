@@ -64,25 +64,18 @@ def row_starts(body: Body, element: Element, place: int) -> Indices | None:
         else:
             lists.append(_List(gap, body.width(size_type), body.width(type_), size_type, type_))
             gap = 0
-    if place + element.rows * (gap + sum(each.before + each.size_width for each in lists)) > len(
-        body.data
-    ):
+    shortest = gap + sum(each.before + each.size_width for each in lists)
+    if place + element.rows * shortest > len(body.data):
         return None
     starts = None
-    if (
-        element.rows > 1
-        and lists
-        and not body.is_text
-        and all(each.size_width == 1 for each in lists)
-    ):
+    has_byte_sizes = lists and not body.is_text and all(each.size_width == 1 for each in lists)
+    if has_byte_sizes and element.rows > 1:
         starts = _sifted(body.data, lists, gap, place, element.rows)
     if starts is None:
         starts = _one_by_one(body, lists, gap, place, element.rows)
-    return (
-        starts
-        if starts is not None and starts[-1] <= len(body.data) and (starts[1:] > starts[:-1]).all()
-        else None
-    )
+    if starts is None or starts[-1] > len(body.data) or (starts[1:] <= starts[:-1]).any():
+        return None
+    return starts
 
 
 def _one_by_one(
@@ -117,9 +110,8 @@ def _sifted(
     place_type = np.int32 if len(data) < 1 << 30 else np.int64
 
     def likely_rows(piece: slice) -> tuple[Indices, Indices]:
-        starts = ends = np.flatnonzero((sizes[piece] != 0) & (highest_bytes[piece] == 0)) + (
-            first + piece.start
-        )
+        looks_like_a_row = (sizes[piece] != 0) & (highest_bytes[piece] == 0)
+        starts = ends = np.flatnonzero(looks_like_a_row) + (first + piece.start)
         for each in lists:
             size = data.take(ends + each.before, mode="clip").astype(np.intp)
             ends = ends + (each.before + 1 + each.item_width * size)
@@ -135,8 +127,7 @@ def _sifted(
         if not len(breaks) or breaks[0] >= rows:
             return np.append(starts[:rows], ends[rows - 1])
         reached = np.sort(ends[breaks - 1])
-        unreached = breaks[
-            reached.take(reached.searchsorted(starts[breaks]), mode="clip") != starts[breaks]
-        ]
+        nearest = reached.take(reached.searchsorted(starts[breaks]), mode="clip")
+        unreached = breaks[nearest != starts[breaks]]
         starts, ends = np.delete(starts, unreached), np.delete(ends, unreached)
     return None

@@ -58,9 +58,7 @@ def read_tables(files: ModelFiles, header: Header) -> dict[str, Table]:
 
 
 def _a_row_a_line(numbers: NumberLines, elements: list[Element]) -> dict[str, Table] | None:
-    """This is how nearly every text file is written, and it lets a line hold more than the header
-    says.
-    """
+    """Read a text file as nearly all are written. A line may hold more than the header says."""
     body, tables, first = Body(numbers.values), {}, 0
     for element in elements:
         lines = numbers.lines[first : first + element.rows + 1]
@@ -72,9 +70,8 @@ def _a_row_a_line(numbers: NumberLines, elements: list[Element]) -> dict[str, Ta
             found = _rows_at(body, element, lines[:-1], lines[1:])
         if not found and element.name == "vertex" and element.properties[-1].size_type:
             # Blender 2.7 left the faces' list in the header of a model that had no faces.
-            found = _rows_at(
-                body, element._replace(properties=element.properties[:-1]), lines[:-1], lines[1:]
-            )
+            without_list = element._replace(properties=element.properties[:-1])
+            found = _rows_at(body, without_list, lines[:-1], lines[1:])
         if not found:
             return None
         tables[element.name], first = found[0], first + element.rows
@@ -114,20 +111,19 @@ def _with_uncounted(
 
 
 def _alike(body: Body, element: Element, start: int) -> tuple[Table, int] | None:
-    """Return views of rows that are all laid out as the first is, and where they end; None if they
-    are not.
-    """
+    """Return views of rows that are all laid out as the first is, and their end; or else None."""
     first_row = row_starts(body, element._replace(rows=1), start)
-    if first_row is None or start + element.rows * (length := int(first_row[1]) - start) > len(
-        body.data
-    ):
+    if first_row is None:
+        return None
+    length = int(first_row[1]) - start
+    if start + element.rows * length > len(body.data):
         return None
 
     def view(type_: np.dtype[Any], place: int, size: int) -> NDArray[Any]:
-        unit, stored = body.data.itemsize, body.data.dtype if body.is_text else type_
-        return np.ndarray(
-            (element.rows, size), stored, body.data, place * unit, (length * unit, stored.itemsize)
-        )
+        unit = body.data.itemsize
+        stored = body.data.dtype if body.is_text else type_
+        strides = length * unit, stored.itemsize
+        return np.ndarray((element.rows, size), stored, body.data, place * unit, strides)
 
     table, place = {}, start
     for name, type_, size_type in element.properties:
@@ -138,9 +134,8 @@ def _alike(body: Body, element: Element, start: int) -> tuple[Table, int] | None
             if (size := int(sizes[0])) < 0 or (sizes != size).any():
                 return None
             place += body.width(size_type)
-            table[name] = Column(
-                view(type_, place, size), type_, np.full(element.rows, size, np.int32)
-            )
+            sizes = np.full(element.rows, size, np.int32)
+            table[name] = Column(view(type_, place, size), type_, sizes)
         place += size * body.width(type_)
     return table, start + element.rows * length
 
@@ -149,18 +144,19 @@ def _rows_at(
     body: Body, element: Element, starts: Indices, ends: Indices
 ) -> tuple[Table, int] | None:
     """Gather rows of any lengths. Return None if one runs past its end."""
-    found = in_chunks(
-        lambda rows: _gathered(body, element, starts[rows].astype(np.intp), ends[rows]), len(starts)
-    )
+
+    def gather(rows: slice) -> Table | None:
+        return _gathered(body, element, starts[rows].astype(np.intp), ends[rows])
+
+    found = in_chunks(gather, len(starts))
     if len(pieces := [piece for piece in found if piece]) < len(found):
         return None
     table = {}
     for name, first in pieces[0].items():
         values, _, sizes = zip(*(piece[name] for piece in pieces), strict=True)
         joined = np.concatenate(values, dtype=first.values.dtype)
-        table[name] = Column(
-            joined, first.type, None if first.sizes is None else np.concatenate(sizes)
-        )
+        joined_sizes = None if first.sizes is None else np.concatenate(sizes)
+        table[name] = Column(joined, first.type, joined_sizes)
     return table, int(ends[-1])
 
 
@@ -171,14 +167,15 @@ def _gathered(body: Body, element: Element, places: Indices, ends: Indices) -> T
         if (places + body.width(size_type or type_) > ends).any():
             return None
         if size_type is None:
-            table[name], places = Column(body.at_every_place(type_)[places], type_), places + width
+            table[name] = Column(body.at_every_place(type_)[places], type_)
+            places = places + width
             continue
-        sizes, places = body.at_every_place(size_type)[places], places + body.width(size_type)
+        sizes = body.at_every_place(size_type)[places]
+        places = places + body.width(size_type)
         if not ((sizes >= 0) & (sizes <= (ends - places) // width)).all():
             return None
         sizes = sizes.astype(np.int64)
-        table[name] = Column(
-            body.at_every_place(type_)[ranges(places, sizes, width)], type_, sizes.astype(np.int32)
-        )
+        values = body.at_every_place(type_)[ranges(places, sizes, width)]
+        table[name] = Column(values, type_, sizes.astype(np.int32))
         places = places + width * sizes
     return table

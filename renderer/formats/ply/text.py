@@ -1,4 +1,4 @@
-"""Text that holds nothing but numbers, as one array."""
+"""Text that holds nothing but numbers, as one array; and what is left over past its counts."""
 
 import re
 from collections.abc import Callable
@@ -28,7 +28,8 @@ class NumberLines(NamedTuple):
 def read_numbers(path: Path, start: int, rewrite: Callable[[bytes], bytes] = bytes) -> NumberLines:
     """`rewrite` is given each block of lines before it is read."""
     # Room for numbers of three characters. What is never written to takes no memory.
-    values, lines, total, stopped_at = np.empty(path.stat().st_size // 4), [], 0, None
+    values = np.empty(path.stat().st_size // 4)
+    lines, total, stopped_at = [], 0, None
     for block in in_threads(_read_block, map(rewrite, read_blocks(path, start=start))):
         if (stop := total + len(block.values)) > len(values):
             values = np.append(values[:total], np.empty(stop))
@@ -55,9 +56,8 @@ def _read_block(text: bytes) -> NumberLines:
     gap = chars <= ord(" ")
     edges = np.flatnonzero(gap[1:] != gap[:-1])  # the start and the end of each word, in text[1:]
     heads = np.flatnonzero(chars[edges[::2]] == ord("\n"))
-    values, valid = _parsed(
-        memoryview(text.replace(b",", b".") if b"," in text else text)[1:], edges, b"." in text
-    )
+    with_points = text.replace(b",", b".") if b"," in text else text
+    values, valid = _parsed(memoryview(with_points)[1:], edges, has_fractions=b"." in text)
     if valid.all():
         return NumberLines(values, heads, None)
     bad = int(valid.argmin())
@@ -92,12 +92,13 @@ def uncounted_faces(
 
 def report_uncounted_faces(count: int, files: ModelFiles) -> None:
     faces = plural(count, "face")
-    files.report(f"{files.model}: read {count:,} more {faces} than its header counts")
+    files.report("faulty", f"read {count:,} more {faces} than its header counts")
 
 
 def report_surplus(count: int, unit: str, files: ModelFiles) -> None:
     if count > 0:
         files.report(
-            f"{files.model}: ignored {count:,} {plural(count, unit)} after the last vertex or face "
-            "that its header counts; a count may be wrong"
+            "faulty",
+            f"ignored {count:,} {plural(count, unit)} after the last vertex or face "
+            "that its header counts; a count may be wrong",
         )

@@ -8,7 +8,6 @@ from functools import partial
 
 import numpy as np
 
-from renderer.errors import RendererError
 from renderer.formats.files.blocks import read_blocks
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.polygons import point_cloud
@@ -27,22 +26,22 @@ _ATOM = re.compile(rb"\s*\d+\s*\n.*\n\s*[A-Za-z]{1,2}\d*\s+-?\d")  # after a cou
 def read_xyz(files: ModelFiles) -> Mesh:
     start = next(read_blocks(files.model), b"")
     if _ATOM.match(start):
-        raise RendererError(f"{files.model}: this is a molecule, and not a point cloud")
+        raise files.error("this is a molecule, and not a point cloud")
     if not (first := _POINT.search(start)):
-        raise RendererError(f"{files.model}: expected a line of x, y and z for each point")
+        raise files.error("expected a line of x, y and z for each point")
     # Commas part the numbers, unless something else does and they may be decimal commas.
     words = first[1].replace(b";", b" ").split()
     are_decimal = len(words) >= 3 and not re.search(rb"\.|,\s", first[1])
     rewrite = partial(_numbers_alone, start[: first.start() + 1], b";" if are_decimal else b";,")
     values, lines, stopped_at = read_numbers(files.model, 0, rewrite)
     if stopped_at is not None:
-        raise RendererError(f"{files.model}: expected a number, found {stopped_at!r}")
+        raise files.error(f"expected a number, found {stopped_at!r}")
 
     lengths = np.diff(lines)
     width = int(np.bincount(lengths, minlength=4)[3:].argmax()) + 3
     # PTS puts a count before each scan.
     if short := int(((lengths > 1) & (lengths < width)).sum()):
-        files.report_skipped(str(files.model), f"{short:,} lines of fewer than {width} numbers")
+        files.report_skipped(f"{short:,} lines of fewer than {width} numbers")
     if (lengths == width).all():
         rows = values.reshape(-1, width)
     else:
@@ -68,7 +67,7 @@ def _attributes(rows: Floats, files: ModelFiles) -> dict[str, Floats]:
         elif "colors" not in found and _are_colors(own):
             found["colors"] = unit_colors(columns, whole=bool(own.max() > 1))
         else:
-            files.report(f"{files.model}: ignored its columns {column + 1} to {column + 3}")
+            files.report("ignored", f"ignored its columns {column + 1} to {column + 3}")
         column += 3
     return found
 

@@ -1,6 +1,4 @@
-"""Finding what a program has changed in its meshes and pictures since they were read, so that it is
-saved too.
-"""
+"""Finding what a program has changed in its meshes and pictures, so that it is saved too."""
 
 import copy
 import functools
@@ -40,13 +38,10 @@ def with_true_paths(scene: Scene) -> Scene:
     pixels_in = functools.cache(_pixels_in)
 
     def checked(texture: Texture) -> Texture:
-        if (
-            texture.path
-            and texture.pixels is not None
-            and not _same(texture.pixels, pixels_in(texture.path))
-        ):
-            return texture.replace(path=None)
-        return texture
+        if not texture.path or texture.pixels is None:
+            return texture
+        is_true = _same(texture.pixels, pixels_in(texture.path))
+        return texture if is_true else texture.replace(path=None)
 
     return with_textures(scene, checked)
 
@@ -109,9 +104,9 @@ def _read_again(mesh: Mesh, assets: Iterable[Path]) -> Mesh | None:
             file = load(mesh.path, assets=assets) if mesh.path else None
         except RendererError:
             return None
-    return (
-        file if file and file.parts == mesh.parts and _same(file.arrays(), mesh.arrays()) else None
-    )
+    if file and file.parts == mesh.parts and _same(file.arrays(), mesh.arrays()):
+        return file
+    return None
 
 
 def _pixels_in(path: Path) -> Pixels | None:
@@ -128,28 +123,22 @@ def _without_path(mesh: Mesh) -> Mesh:
 
 
 def _over_file(obj: Object, file: Mesh | None) -> Object | None:
-    """Return an object that looks the same when its mesh is read from the file, if there can be
-    one.
-    """
+    """Return an object that looks the same with its mesh read from the file, if one can."""
     if file is None or file.materials.keys() != obj.mesh.materials.keys():
         return None
     layers = dict(obj.materials)
     for name in file.materials:
         drawn = obj.material_named(name)
-        underneath = Object(
-            file, material=obj.material and _without_unset(obj.material)
-        ).material_named(name)
+        overall = obj.material and _without_unset(obj.material)
+        underneath = Object(file, material=overall).material_named(name)
         if takes_away(drawn, underneath):
             return None
-        edited = [
-            key
-            for key in Material.declared
-            if not _same(getattr(drawn, key), getattr(underneath, key))
-        ]
+        values = {key: getattr(drawn, key) for key in Material.declared}
+        edited = {
+            key: own for key, own in values.items() if not _same(own, getattr(underneath, key))
+        }
         if edited:
-            layers[name] = layers.get(name, Material()).replace(
-                **{key: getattr(drawn, key) for key in edited}
-            )
+            layers[name] = layers.get(name, Material()).replace(**edited)
     return obj.replace(materials=layers)
 
 

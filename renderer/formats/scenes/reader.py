@@ -37,7 +37,18 @@ _ADVICE = {
 def load_scene(
     path: str | os.PathLike[str], *, assets: Iterable[Path] = (), progress: Progress | None = None
 ) -> Scene:
-    """Read a scene file with its meshes and textures. A mesh that it names twice is read once."""
+    """Read a scene file, with its meshes and textures.
+
+    Paths in it are relative to the file. A mesh that it names twice is read once.
+
+    Args:
+        path: A TOML file, whose keys are the settings of `Scene`.
+        assets: More folders that its models may read materials and textures from.
+        progress: Called with the fraction done, as each mesh is read.
+
+    Raises:
+        RendererError: The file, or a mesh that it names, cannot be used. The message says why.
+    """
     from renderer.formats.load import load
 
     path = as_path(path, "the path of a scene file")
@@ -68,9 +79,7 @@ def read_text(path: Path) -> str:
 
 
 def parse_scene(text: str, path: Path, mesh_at: Callable[[Path, Iterable[Path]], Mesh]) -> Scene:
-    """Return the scene that `text` describes, given a way to get a mesh from its path and the asset
-    folders.
-    """
+    """Return the scene that `text` describes. `mesh_at` takes a path and the asset folders."""
     if long_key := _LONG_KEY.search(text):
         line = text.count("\n", 0, long_key.start()) + 1
         raise RendererError(f"{path}:{line}: a key is over the limit of {_MAX_DOTS} dots")
@@ -93,18 +102,15 @@ def parse_scene(text: str, path: Path, mesh_at: Callable[[Path, Iterable[Path]],
             where = f"object {number}: "
             if not isinstance(entry, dict):
                 raise SettingError("expected a table, under [[objects]]")
-            obj = Object(
-                unread_mesh(path), **{key: value for key, value in entry.items() if key != "mesh"}
-            )
+            settings = {key: value for key, value in entry.items() if key != "mesh"}
+            obj = Object(unread_mesh(path), **settings)
             if not isinstance(entry.get("mesh"), Path):
                 raise SettingError('it needs mesh = "FILE"')
             obj.mesh = mesh_at(entry["mesh"], scene.assets)
             scene.objects.append(obj)
     except SettingError as error:
-        raise SettingError(
-            f"{path}{_line_of(str(error), text, len(scene.objects) if where else None)}: "
-            f"{where}{error}"
-        ) from None
+        place = _line_of(str(error), text, len(scene.objects) if where else None)
+        raise SettingError(f"{path}{place}: {where}{error}") from None
     if kinds.numbers(version) == (1,):
         upgrade_from_1(scene, path)
     return scene
@@ -129,39 +135,34 @@ def quoted_paths(text: str, path: Path) -> list[Path]:
 def _with_paths(value: Any, folder: Path, key: str = "", in_parameters: bool = False) -> Any:
     """Return TOML's values with every path made absolute."""
     if isinstance(value, Mapping):
+        if key in ("defines", "bind"):
+            return value
         inside = in_parameters or key == "parameters"
-        return (
-            value
-            if key in ("defines", "bind")
-            else {k: _with_paths(v, folder, k, inside) for k, v in value.items()}
-        )
+        return {name: _with_paths(own, folder, name, inside) for name, own in value.items()}
     if isinstance(value, list):
         return [_with_paths(item, folder, key, in_parameters) for item in value]
     if not isinstance(value, str) or not value or "\0" in value:
         return value
     if key == "mesh" and is_shape(Path(value)):
         return Path(Path(value).name)
-    if in_parameters:
-        is_path = is_picture_name(value) or os.path.isdir(folder / value)  # noqa: PTH112
-    elif key == "environment":
-        is_path = (
-            is_picture_name(value)
-            or "/" in value
-            or (value not in BUNDLED and os.path.isdir(folder / value))  # noqa: PTH112
-        )
-    elif key == "watch":
+    if key == "watch" and not in_parameters:
         return value if Path(value).is_absolute() else f"{folder}/{value}"
-    else:
-        is_path = (
-            key in _PATH_KEYS
-            or key.endswith("_map")
-            or (key == "lighting" and bool(Path(value).suffix))
-        )
-    return (
-        Path(os.path.normpath(folder / os.path.expanduser(value.replace("\\", "/"))))  # noqa: PTH111
-        if is_path
-        else value
-    )
+    if not _is_path(value, folder, key, in_parameters):
+        return value
+    expanded = os.path.expanduser(value.replace("\\", "/"))  # noqa: PTH111
+    return Path(os.path.normpath(folder / expanded))
+
+
+def _is_path(text: str, folder: Path, key: str, in_parameters: bool) -> bool:
+    """Tell whether a string of a scene file names a file or a folder."""
+    if in_parameters:
+        return is_picture_name(text) or os.path.isdir(folder / text)  # noqa: PTH112
+    if key == "environment":
+        is_folder = text not in BUNDLED and os.path.isdir(folder / text)  # noqa: PTH112
+        return is_folder or is_picture_name(text) or "/" in text
+    if key == "lighting":
+        return bool(Path(text).suffix)
+    return key in _PATH_KEYS or key.endswith("_map")
 
 
 def _read_textures(scene: Scene) -> None:
@@ -202,14 +203,11 @@ def _line_of(message: str, text: str, object_index: int | None) -> str:
     start = 0
     with contextlib.suppress(IndexError):
         if object_index is not None:
-            start = [match.end() for match in re.finditer(r"(?m)^\s*\[\[\s*objects", text)][
-                object_index
-            ]
-    found = (
-        list(re.compile(rf"(?m)^[^#\n]*?(?<![\w-])\"?{key}\"?\s*[]=.]").finditer(text, start))
-        if key
-        else []
-    )
+            headers = list(re.finditer(r"(?m)^\s*\[\[\s*objects", text))
+            start = headers[object_index].end()
+    assignment = re.compile(rf"(?m)^[^#\n]*?(?<![\w-])\"?{key}\"?\s*[]=.]")
+    found = list(assignment.finditer(text, start)) if key else []
     if (len(found) > 1 and object_index is None) or not (found or start):
         return ""  # a wrong line is worse than none
-    return f":{text.count(chr(10), 0, found[0].end() if found else start) + 1}"
+    line = text.count("\n", 0, found[0].end() if found else start) + 1
+    return f":{line}"

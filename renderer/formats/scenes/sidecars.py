@@ -4,14 +4,12 @@ Each is named by its contents, so none replaces another.
 """
 
 import functools
-import io
 import os
 import re
 import warnings
 from pathlib import Path
 
 import numpy as np
-from PIL.PngImagePlugin import putchunk
 from xxhash import xxh3_64_hexdigest
 
 from renderer.errors import RendererWarning, SettingError
@@ -32,28 +30,21 @@ from renderer.scene.scene import Object, Scene
 
 # A scene file takes a backslash for a slash, and is UTF-8, which a file's name need not be.
 _UNWRITABLE = re.compile(r"[\\\ud800-\udfff]")
-_PNG_HEADER_BYTES = 33  # the signature and the IHDR chunk
 
 
 def with_sidecars(scene: Scene, folder: Path) -> Scene:
-    """Return a copy in which each mesh and texture has a file that a scene file in `folder` can
-    name.
-    """
+    """Return a copy in which each mesh and texture has a file that can be named from `folder`."""
     picture_files: dict[int, Path] = {}  # by the id of the pixels, which many materials may share
 
     @functools.cache
     def mesh_file(mesh: Mesh, unnamed_material: str | None) -> Mesh:
-        return unread_mesh(
-            _write(obj_text(mesh, unnamed_material).encode(), folder, "mesh", ".obj")
-        )
+        data = obj_text(mesh, unnamed_material).encode()
+        return unread_mesh(_write(data, folder, "mesh", ".obj"))
 
     def object_in_file(obj: Object) -> Object:
         if obj.animation is not None:
-            warnings.warn(
-                "an animated mesh that no file holds is saved in one pose",
-                RendererWarning,
-                stacklevel=2,
-            )
+            message = "an animated mesh that no file holds is saved in one pose"
+            warnings.warn(message, RendererWarning, stacklevel=2)
             obj = posed(obj, scene.time).replace(animation=None)
         if obj.up != "y":  # which may be the mesh's own, and an OBJ file cannot say
             obj = obj.replace(up=obj.up)
@@ -89,9 +80,8 @@ def name_from(folder: Path, path: Path) -> str:
     """Return a path as a scene file in `folder` gives it."""
     if is_shape(path):
         return path.name
-    name = Path(
-        os.path.relpath(path, folder) if path.absolute().drive == folder.drive else path
-    ).as_posix()
+    is_on_one_drive = path.absolute().drive == folder.drive
+    name = Path(os.path.relpath(path, folder) if is_on_one_drive else path).as_posix()
     return f"./{name}" if name.startswith("~") else name
 
 
@@ -100,32 +90,22 @@ def _can_name(path: Path | None, folder: Path) -> bool:
 
 
 def _with_own_materials(obj: Object) -> tuple[Object, str | None]:
-    """Return an object that holds all of its mesh's materials, and a name for the elements with
-    none, if needed.
-    """
+    """Return an object that holds all its mesh's materials, and any name for elements with none."""
     names = dict.fromkeys([*obj.mesh.materials, *(part.material for part in obj.mesh.parts)])
     materials = {name: material_drawn(obj, name) for name in names if name is not None}
     obj = obj.replace(material_variant=None)
     if obj.material and any(takes_away(material, obj.material) for material in materials.values()):
         unused_name = max(materials, key=len) + "_"
-        return obj.replace(
-            material=None, materials=materials | {unused_name: obj.material_named(None)}
-        ), unused_name
+        materials[unused_name] = obj.material_named(None)
+        return obj.replace(material=None, materials=materials), unused_name
     return obj.replace(materials=obj.materials | materials), None
 
 
 def _write_pixels(pixels: Pixels, folder: Path) -> Path:
     if pixels.dtype == np.float32:
         return _write(encode_exr(pixels), folder, "texture", ".exr")
-    png = encode_picture(pixels[:, :, 0] if pixels.shape[2] == 1 else pixels)
-    comment = io.BytesIO()
-    putchunk(comment, b"tEXt", f"Comment\0{VERBATIM}".encode())
-    return _write(
-        png[:_PNG_HEADER_BYTES] + comment.getvalue() + png[_PNG_HEADER_BYTES:],
-        folder,
-        "texture",
-        ".png",
-    )
+    picture = pixels[:, :, 0] if pixels.shape[2] == 1 else pixels
+    return _write(encode_picture(picture, notes={"Comment": VERBATIM}), folder, "texture", ".png")
 
 
 def _write(data: bytes, folder: Path, stem: str, suffix: str) -> Path:

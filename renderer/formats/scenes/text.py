@@ -40,23 +40,19 @@ def _with_sections_updated(
 ) -> list[Section]:
     places = [section for section in sections if section.name == name]
     if isinstance(after or before, dict):
-        texts = [
-            _table_text(
-                places[0].text if places else f"[{name}]\n", name, before or {}, after or {}
-            )
-        ]
+        text = places[0].text if places else f"[{name}]\n"
+        texts = [_table_text(text, name, before or {}, after or {})]
     else:
         texts = _entry_texts([place.text for place in places], name, before or [], after or [])
     # The gaps stay where they are, and the tables move between them.
     for place, text in zip(places, texts, strict=False):
         place.text = text
     for place in places[len(texts) :]:
-        place.text, place.gap = "", place.gap.rstrip() + "\n" if place.gap.strip() else ""
+        place.text = ""
+        place.gap = place.gap.rstrip() + "\n" if place.gap.strip() else ""
     added = [Section(name, text, "\n") for text in texts[len(places) :]]
-    at = next(
-        (index + 1 for index, section in enumerate(sections) if places and section is places[-1]),
-        len(sections),
-    )
+    ends = (index + 1 for index, section in enumerate(sections) if section.name == name)
+    at = max(ends, default=len(sections))
     return [*sections[:at], *added, *sections[at:]]
 
 

@@ -1,5 +1,4 @@
-"""Cutting a TOML text at its headers, so that each table has the comments that were written about
-it.
+"""Cutting a TOML text at its headers, so that each table has the comments that are about it.
 
 tomlkit cannot say this: it gives the comment above a header to the table before.
 """

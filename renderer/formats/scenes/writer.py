@@ -33,8 +33,9 @@ _READ_AS_WRITTEN = ("extras", "defines", "bind")
 
 
 def save_scene(scene: Scene, path: str | os.PathLike[str]) -> None:
-    """Write the settings that were given.
+    """Write a scene to a TOML file, from which `load_scene` gives the same picture.
 
+    Only the settings that were given are written. A file that is already there keeps its comments.
     Meshes and textures that no file holds get one beside the scene.
     """
     if not isinstance(scene, Scene):
@@ -107,9 +108,8 @@ def _plain(value: Any, folder: Path | None) -> Any:
 
 
 def _given(group: Settings) -> dict[str, Any]:
-    values: dict[str, Any] = ({"type": group.type} if isinstance(group, Light) else {}) | vars(
-        group
-    )
+    values: dict[str, Any] = {"type": group.type} if isinstance(group, Light) else {}
+    values |= vars(group)
     for table, written in (("parameters", _parameter), ("extras", _parameter), ("defines", _macro)):
         if table in values:
             values[table] = {
@@ -122,17 +122,12 @@ def _given(group: Settings) -> dict[str, Any]:
         if value is not None
         and (name == "lights" or isinstance(value, Material) or not _is_empty(value))
     }
-    return dict(
-        sorted(
-            given.items(), key=lambda item: SECTIONS.index(item[0]) if item[0] in SECTIONS else -1
-        )
-    )
+    in_order = sorted(given, key=lambda name: SECTIONS.index(name) if name in SECTIONS else -1)
+    return {name: given[name] for name in in_order}
 
 
 def _parameter(value: Any) -> Any:
-    """Return a uniform's value, with a picture's name made to lead to its file from any working
-    folder.
-    """
+    """Return a uniform's value, with any picture's name as a path that works from any folder."""
     if isinstance(value, Texture):  # a sampler has no use for its other settings
         names = "clamp", "wrap", "filter", "mipmaps"
         sampling = {
@@ -151,14 +146,12 @@ def _parameter(value: Any) -> Any:
     return value
 
 
-def _macro(value: Any) -> Any:
+def _macro(value: object) -> object:
     """A shader gets any other kind of value as its text."""
     return value if type(value) in (bool, int, float, str) else str(value)
 
 
-def _is_empty(value: Any) -> bool:
-    return (
-        not _given(value)
-        if isinstance(value, Settings)
-        else isinstance(value, dict | list | tuple) and not value
-    )
+def _is_empty(value: object) -> bool:
+    if isinstance(value, Settings):
+        return not _given(value)
+    return isinstance(value, dict | list | tuple) and not value

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from renderer.errors import RendererError
 from renderer.formats.files.blocks import read_blocks, regular
 from renderer.formats.files.numbers import parse_numbers
 from renderer.formats.files.text import decoded
@@ -36,28 +35,28 @@ def read_text(files: ModelFiles) -> tuple[Floats, Polygons]:
     positions, places, solids, total, ending = [], [], [(0, "")], 0, b""
     for block in in_threads(_read_block, read_blocks(files.model)):
         if block.fault:
-            raise RendererError(f"{files.model}: {block.fault}")
+            raise files.error(f"{block.fault}")
         positions.append(block.positions)
         places.append(block.places + total)
         solids += [(place + total, name) for place, name in block.solids]
         total, ending = total + block.words, block.ending or ending
+    after_last_facet = ending.rpartition(b"vertex")[2].rpartition(b"normal")[2]
     if re.search(rb"end[ _]?facet$", ending):
-        files.report(f"{files.model}: it has no 'endsolid', so it may be cut off")
-    elif not re.search(
-        rb"end[ _]?(solid|facet)", ending.rpartition(b"vertex")[2].rpartition(b"normal")[2]
-    ):
-        raise RendererError(f"{files.model}: the file is cut off inside a facet")
+        files.report("faulty", "it has no 'endsolid', so it may be cut off")
+    elif not re.search(rb"end[ _]?(solid|facet)", after_last_facet):
+        raise files.error("the file is cut off inside a facet")
 
     # A facet is a run of vertices with no other word between them.
     vertex_places = np.concatenate(places)
     firsts = np.flatnonzero(np.diff(vertex_places, prepend=-9) != 4)
-    labels = (
-        np.searchsorted([place for place, _ in solids], vertex_places[firsts], side="right") - 1
+    solid_places = [place for place, _ in solids]
+    polygons = Polygons(
+        corners=np.arange(len(vertex_places)),
+        sizes=np.diff(firsts, append=len(vertex_places)),
+        labels=np.searchsorted(solid_places, vertex_places[firsts], side="right") - 1,
+        parts=[Part(name) for _, name in solids],
     )
-    sizes, parts = np.diff(firsts, append=len(vertex_places)), [Part(name) for _, name in solids]
-    return np.concatenate(positions), Polygons(
-        np.arange(len(vertex_places)), sizes, labels=labels, parts=parts
-    )
+    return np.concatenate(positions), polygons
 
 
 def _read_block(text: bytes) -> _Block:
@@ -66,25 +65,19 @@ def _read_block(text: bytes) -> _Block:
         text = text.replace(b", ", b"  ").replace(b",", b".")
     if b"s" in text or b"S" in text:  # no other keyword has one
         opening = [found for found in _SOLID.finditer(text) if not found[1]]
-        starts, names = (
-            [found.start() for found in opening],
-            [decoded(found[2]).strip() for found in opening],
-        )
+        starts = [found.start() for found in opening]
+        names = [decoded(found[2]).strip() for found in opening]
         text = _SOLID.sub(lambda found: found[0].removesuffix(found[2]).ljust(len(found[0])), text)
     chars = np.frombuffer(text, np.uint8)
     gap = chars <= ord(" ")
     spans = np.flatnonzero(gap[1:] != gap[:-1]).reshape(-1, 2)  # of each word, in text[1:]
     places = np.flatnonzero(chars[1:][spans[:, 0]] | 32 == ord("v"))  # in either case
     places = places[spans[places, 1] - spans[places, 0] == len("vertex")]
-    solids = (
-        list(zip(np.searchsorted(spans[:, 0], starts).tolist(), names, strict=True))
-        if starts
-        else []
-    )
+    solid_places = np.searchsorted(spans[:, 0], starts).tolist() if starts else []
+    solids = list(zip(solid_places, names, strict=True))
     end = spans[-1, 1] + 1 if len(spans) else 0
-    block = _Block(
-        np.empty((0, 3)), places, solids, len(spans), text[max(end - 4096, 0) : end].lower()
-    )
+    ending = text[max(end - 4096, 0) : end].lower()
+    block = _Block(np.empty((0, 3)), places, solids, len(spans), ending)
     if len(places) and places[-1] + 3 >= block.words:
         return block._replace(fault="the file is cut off inside a facet")
     if (np.diff(places) < 4).any():

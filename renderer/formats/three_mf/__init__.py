@@ -1,3 +1,1 @@
-"""3MF: a zip archive of XML models, whose build places objects that are meshes or hold other
-objects.
-"""
+"""3MF: a zip archive of XML models, whose build places objects: meshes, or other objects."""

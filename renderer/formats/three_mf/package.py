@@ -3,7 +3,6 @@
 import zipfile
 from urllib.parse import unquote
 
-from renderer.errors import RendererError
 from renderer.formats.models.faults import InvalidError
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.three_mf.markup import MarkupElement, parse_markup
@@ -14,10 +13,8 @@ MAX_UNPACKED_BYTES = 2 << 30
 class Package:
     def __init__(self, archive: zipfile.ZipFile, files: ModelFiles) -> None:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise RendererError(
-                f"{files.model}: unpacked, it is over the limit of {MAX_UNPACKED_BYTES >> 30} GiB"
-            )
-        self._archive, self.files = archive, files
+            raise files.error(f"unpacked, it is over the limit of {MAX_UNPACKED_BYTES >> 30} GiB")
+        self._archive, self.files, self.report = archive, files, files.report
         self._members = {plain_name(member.filename): member for member in archive.infolist()}
 
     def __contains__(self, name: str) -> bool:
@@ -37,9 +34,6 @@ class Package:
             if link.attributes.get("Type", "").endswith("/3dmodel"):
                 return plain_name(link.attributes["Target"])
         return "3d/3dmodel.model"
-
-    def report(self, problem: str) -> None:
-        self.files.report(f"{self.files.model}: {problem}")
 
 
 def plain_name(name: str) -> str:

@@ -4,12 +4,12 @@ A triangle names a group, and a place in it for each corner or for all three.
 """
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from renderer.formats.models.faults import InvalidError
+from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.three_mf.markup import MarkupElement, listed
 from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.color import linear_from_srgb, srgb_from_linear
@@ -35,8 +35,8 @@ class _PropertyGroup(NamedTuple):
 class Palette:
     """The places of all the groups, one after another. The first is for what has no colour."""
 
-    def __init__(self, model: MarkupElement, report: Callable[[str], None]) -> None:
-        self._report = report
+    def __init__(self, model: MarkupElement, files: ModelFiles) -> None:
+        self._report = files.report
         self._groups: dict[float, _PropertyGroup] = {}  # by id
         for resources in model.all("resources"):
             for given in resources.children:
@@ -70,14 +70,15 @@ class Palette:
         starts, lengths = np.array([(span.start, len(span)) for span in spans]).T[:, group_of, None]
         is_known = (places >= 0) & (places < lengths)
         if not is_known[~np.isnan(groups)].all():
-            self._report("some triangles name colours that it lacks")
-        return np.broadcast_to(
-            np.where(is_known, starts + places, 0).astype(np.uint32), (len(triangles), 3)
-        )
+            self._report("faulty", "some triangles name colours that it lacks")
+        in_palette = np.where(is_known, starts + places, 0).astype(np.uint32)
+        return np.broadcast_to(in_palette, (len(triangles), 3))
 
     def _group(self, given: MarkupElement) -> _PropertyGroup | None:
         if given.tag.endswith("displayproperties"):
-            self._report("ignored its display properties, such as metal and translucency")
+            self._report(
+                "ignored", "ignored its display properties, such as metal and translucency"
+            )
         if given.rows is not None and given.tag in ("basematerials", "colorgroup"):
             return _PropertyGroup(_unpacked(given.rows[:, 0]))
         if given.rows is not None and given.tag == "texture2dgroup":
@@ -111,7 +112,7 @@ class Palette:
             own = places[:, depth].astype(int)
             mixes = methods[depth] != "multiply"
             if paint and (layer.paint or mixes):
-                self._report("simplified its layers of textures")
+                self._report("ignored", "simplified its layers of textures")
             if layer.paint and layer.uvs is not None:
                 uvs, paint = layer.uvs[own], layer.paint
                 if mixes and depth:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from renderer.errors import RendererError
 from renderer.formats.models.faults import InvalidError
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.names import unused_name
@@ -24,8 +23,14 @@ from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.material import Material
 from renderer.scene.mesh import Mesh, Part
 
-_MILLIMETERS = {"micron": 1e-3, "millimeter": 1, "centimeter": 10, "meter": 1000}
-_MILLIMETERS |= {"inch": 25.4, "foot": 304.8}
+_MILLIMETERS = {
+    "micron": 1e-3,
+    "millimeter": 1,
+    "centimeter": 10,
+    "meter": 1000,
+    "inch": 25.4,
+    "foot": 304.8,
+}
 # Words in the namespaces of those that are read, or whose loss is reported where it happens.
 _KNOWN_EXTENSIONS = ("/core/", "production", "material", "beamlattice", "boolean", "displacement")
 _ENCRYPTED = b"%3McF"
@@ -51,9 +56,7 @@ def read_3mf(files: ModelFiles) -> Mesh:
         with reading_as("3MF", files), zipfile.ZipFile(files.model) as archive:
             return _Build(Package(archive, files)).mesh()
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise RendererError(
-            f"{files.model}: the archive is damaged, cut off or locked: {error}"
-        ) from None
+        raise files.error(f"the archive is damaged, cut off or locked: {error}") from None
 
 
 class _Build:
@@ -81,11 +84,15 @@ class _Build:
             for prefix in root.attributes.get("requiredextensions", "").split():
                 namespace = root.attributes.get(f"xmlns:{prefix}", prefix)
                 if not any(word in namespace for word in _KNOWN_EXTENSIONS):
-                    self._package.report(f"ignored the extension {namespace}, which it requires")
+                    self._package.report(
+                        "ignored", f"ignored the extension {namespace}, which it requires"
+                    )
             if (unit := root.attributes.get("unit", "millimeter")) not in _MILLIMETERS:
-                self._package.report(f"took its unknown unit {unit[:40]!r} for millimetres")
+                self._package.report(
+                    "faulty", f"took its unknown unit {unit[:40]!r} for millimetres"
+                )
             objects = {own.attributes.get("id"): own for own in root.all("resources", "object")}
-            palette = Palette(root, self._package.report)
+            palette = Palette(root, self._package.files)
             self._models[name] = _Model(root, objects, palette, _MILLIMETERS.get(unit, 1))
         return self._models[name]
 
@@ -115,7 +122,9 @@ class _Build:
         if not (shown or children or unprinted):
             holds = next((own.tag.split()[-1] for own in found.children if " " in own.tag), None)
             cause = f"is a {holds}" if holds else "has no triangles"
-            self._package.report(f"left out the object {name or number!r}, which {cause}")
+            self._package.report(
+                "ignored", f"left out the object {name or number!r}, which {cause}"
+            )
         return Node(shown, children)
 
     def _operands(self, found: MarkupElement) -> Iterator[MarkupElement]:
@@ -125,7 +134,9 @@ class _Build:
             if (operation := shape.attributes.get("operation", "union")) == "union":
                 yield from shape.all("boolean")
             else:
-                self._package.report(f"an object is shown without its boolean {operation[:40]}")
+                self._package.report(
+                    "ignored", f"an object is shown without its boolean {operation[:40]}"
+                )
 
     def _children(
         self, links: Iterable[MarkupElement], holder: _ObjectKey
@@ -147,12 +158,12 @@ class _Build:
         files, palette = self._package.files, self._model(key.model).palette
         for mesh in (*found.all("mesh"), *found.all("displacementmesh")):
             if mesh.tag == "displacementmesh":
-                self._package.report("ignored its displacement maps")
+                self._package.report("ignored", "ignored its displacement maps")
             positions, triangles = mesh.table("vertices"), mesh.table("triangles")
             if key.object and key.model == self._main:
                 triangles = self._slicer.printed_triangles(key.object, triangles)
             if len(beams := mesh.table("beamlattice", "beams")):
-                self._package.report("its lattices of beams are drawn as lines")
+                self._package.report("ignored", "its lattices of beams are drawn as lines")
                 lines = checked_indices(beams, len(positions), files)
                 yield Part(name), Mesh(positions, lines=lines)
             if not len(triangles):

@@ -28,7 +28,9 @@ class Slicer:
         owners = (owner for own in objects for owner in (own, *own.children))
         extruders = {_settings(owner).get("extruder") for owner in owners} - {None, "0"}
         if len(extruders) > 1 or (objects and any(mark in model for mark in _PAINTING)):
-            self._package.report("ignored the colours of the filaments that a slicer gave it")
+            self._package.report(
+                "ignored", "ignored the colours of the filaments that a slicer gave it"
+            )
 
     def name(self, object_id: str) -> str | None:
         settings = self._prusa.get(object_id) or self._bambu.get(object_id)
@@ -58,12 +60,14 @@ class Slicer:
         try:
             return {own.attributes.get("id"): own for own in self._package.entries(name, "object")}
         except (ExpatError, InvalidError):  # as Bambu Studio's command line leaves them
-            self._package.report(f"{name} is damaged, so any modifiers are shown as parts")
+            self._package.report(
+                "faulty", f"{name} is damaged, so any modifiers are shown as parts"
+            )
             return {}
 
     def _is_printed(self, kind: str) -> bool:
         if kind.lower().startswith("negative"):
-            self._package.report("its negative volumes are not cut out of the model")
+            self._package.report("ignored", "its negative volumes are not cut out of the model")
         return kind in ("ModelPart", "normal_part")
 
 

@@ -46,10 +46,9 @@ def _table(tag: bytes, names: list[bytes], text: bytes) -> Floats | None:
     chars = np.frombuffer(text, np.uint8)
     quotes = np.flatnonzero(chars == ord('"'))
     rows = np.flatnonzero(chars == ord("<"))
-    if len(quotes) % 2 or not all(
-        (chars.take(rows + ahead, mode="clip") == letter).all()
-        for ahead, letter in enumerate(tag, 1)
-    ):
+    letters = enumerate(tag, 1)
+    are_rows = all((chars.take(rows + at, mode="clip") == letter).all() for at, letter in letters)
+    if len(quotes) % 2 or not are_rows:
         return None
     opening = quotes[::2].copy()
     quotes[::2] += 1
@@ -65,9 +64,9 @@ def _table(tag: bytes, names: list[bytes], text: bytes) -> Floats | None:
         return np.flatnonzero(found)
 
     columns = [named(name) for name in (names if b"p1" in text or b"pid" in text else names[:3])]
-    if any(len(own) != len(rows) for own in columns[:3]) or not all(
-        valid[own].all() for own in columns
-    ):
+    if any(len(own) != len(rows) for own in columns[:3]):
+        return None
+    if not all(valid[own].all() for own in columns):
         return None
     table = np.full((len(rows), len(columns)), np.nan)
     for number, own in enumerate(columns):

@@ -17,12 +17,12 @@ def textured_material(package: Package, model: MarkupElement, paint: TextureUse)
     textures = model.all("resources", "texture2d")
     given = next((t.attributes for t in textures if t.attributes.get("id") == paint.texture), {})
     if (path := given.get("path", "")) not in package:
-        package.report(f"the texture {path or paint.texture!r} is not in the archive")
+        package.report("missing", f"the texture {path or paint.texture!r} is not in the archive")
         return Material()
     try:
         pixels = read_pixels(package.read(path))
     except RendererError as error:
-        package.report(f"{path}: {error}")
+        package.report("unreadable", f"{path}: {error}")
         return Material()
     if paint.backdrop and has_alpha(pixels):
         pixels = _over(pixels, paint.backdrop)
