@@ -290,8 +290,8 @@ class Document:
             self.state.had_ground = False
             if any(map(is_scene_file, paths)) and (scene.paused or old.paused):
                 self.state.playing = not scene.paused
-            # Or else the command line has named one.
-            if old.objects or not self.state.comparison.on:
+            # A comparison that is on before anything is shown is the command line's, and stays.
+            if old.objects or old.frag or not self.state.comparison.on:
                 self.state.take_variants(old)
             self.paths, self._waiting = absolute, set()
             self.state.wanted_tab = "Lesson" if scene.controls else ""

@@ -14,6 +14,7 @@ from renderer.viewer.state import State
 
 PANEL_WIDTH = 320  # at a scale of 1
 _SOURCE_SHARE = 0.56  # of the width that the panel leaves
+_NARROWEST_SOURCE = 300  # at a scale of 1; rather than be narrower, it takes the panel's place
 PANEL_COLOR = 0.105, 0.112, 0.13
 
 
@@ -37,7 +38,11 @@ class Layout:
         # A narrow scene leaves the panel more.
         room = max(window[0] * 2 // 3, window[0] - state.scene.size[0])
         self.panel_width = min(round(PANEL_WIDTH * scale), room) if state.panel else 0
-        self.window, free = window, window[0] - self.panel_width
+        beside_panel = _SOURCE_SHARE * (window[0] - self.panel_width)
+        if state.source and beside_panel < _NARROWEST_SOURCE * scale:
+            self.panel_width = 0
+        self.window = window
+        free = window[0] - self.panel_width
         self.source_width = round(_SOURCE_SHARE * free) if state.source else 0
         width, height = max(free - self.source_width, 1), max(window[1] - state.strips_height, 1)
         self.area = width, height

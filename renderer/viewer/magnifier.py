@@ -66,7 +66,9 @@ class Magnified(NamedTuple):
                 size = 0.17 if is_covered else 0.1
                 figure.fill(center + size * _SQUARE, _DARK)
                 figure.fill(center + (size - 0.05) * _SQUARE, WARM if is_covered else _GRID)
-        figure.line(place(np.add(self.pixel, 0.5 + _SQUARE[[0, 1, 2, 3, 0]] / 2)), TEXT, 0.12)
+        outline = place(np.add(self.pixel, 0.5 + _SQUARE[[0, 1, 2, 3, 0]] / 2))
+        figure.line(outline, _DARK, 0.26)  # so that it shows on white too
+        figure.line(outline, TEXT, 0.12)
         return figure
 
 

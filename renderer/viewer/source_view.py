@@ -1,5 +1,6 @@
 """What the source view shows: one file of one pass, traced at the pixel that was clicked."""
 
+import re
 from functools import partial
 from pathlib import Path
 
@@ -38,11 +39,12 @@ class SourceView:
         if self.pixel and self.pixel[0] < frame.size[0] and self.pixel[1] < frame.size[1]:
             read = partial(read_trace, frame, targets, *self.pixel, self.pass_name)
             self.trace = painter.forgiving(partial(read, self._choose_file, self._turns_of))
-        for value in self.trace.values if self.trace else ():
-            self.values.setdefault(value.lines[-1], []).append(value)
         self.files = self.trace.files if self.trace else self._files_in_use()
         self._choose_file(self.files)
         self._read()
+        for value in self.trace.values if self.trace else ():
+            if not self._is_unread_member(value):
+                self.values.setdefault(value.lines[-1], []).append(value)
 
     def set_line(self, number: int, text: str) -> bool:
         """Draw with another text for a line, and return whether it is new."""
@@ -51,6 +53,15 @@ class SourceView:
         self._read()
         self._state.changed(moving=True)
         return True
+
+    def _is_unread_member(self, value: TracedValue) -> bool:
+        """A function is given a whole Material, and listing all of it would bury the function."""
+        variable, _, member = value.expression.partition(".")
+        statement = " ".join(self.text[value.lines[0] - 1 : value.lines[-1]])
+        is_parameter = re.search(rf"[(,][\w\s]*\w\s+{re.escape(variable)}\s*[,)]", statement)
+        if not (member and is_parameter):
+            return False
+        return not any(value.expression in line for line in self.text)
 
     def _read(self) -> None:
         self.text = tuple(lines_of(contents(self.path) or b"")) if self.path else ()

@@ -41,10 +41,10 @@ def test_a_path_typed_at_once_after_ctrl_o_fires_no_shortcut(window, folder):
 
 
 def test_escape_closes_the_source_before_it_quits(window):
-    user = window("gem.obj", "--size", "500x300")
+    user = window("gem.obj", "--size", "600x300")
     user.do("key e")
     layout = user.viewer.viewport.layout()
-    assert layout.area[0] + layout.source_width == 500
+    assert layout.area[0] + layout.source_width == 600
     user.do("key Escape")
     assert user.viewer.is_open and not user.state.source
     user.do("key Escape")
@@ -249,6 +249,7 @@ def test_a_control_is_offered_just_where_it_changes_the_picture(offscreen, light
     edits = {"specular": 1, "shininess": 2, "roughness": 0.2, "metallic": 1, "ior": 2.2}
     edits |= {"clearcoat": 1, "sheen": 1, "specular_strength": 0.1, "specular_tint": (1, 0, 0)}
     edits |= {"anisotropy_rotate": 60, "iridescence": 1, "iridescence_thickness": 200}
+    edits |= {"clearcoat_roughness": 0.5, "sheen_roughness": 1, "attenuation_color": 0.2}
     for name, value in edits.items():
         obj.material = material.replace(**{name: value})
         assert np.array_equal(offscreen.render(scene).image, before) == (name in ignored), name

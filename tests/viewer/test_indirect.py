@@ -1,7 +1,9 @@
+import subprocess
 import warnings
 
 import numpy as np
 import pytest
+from benchmark.desktop import wait_for
 
 import renderer as r
 from renderer.bundled import ASSETS
@@ -32,3 +34,14 @@ def test_a_warning_is_shown_in_the_window(window):
         warnings.warn("the picture is too dark", r.RendererWarning, stacklevel=1)
         assert user.state.notice.text == "the picture is too dark"
         window.close()
+
+
+def test_a_window_that_has_cast_rays_closes_without_a_word(
+    casts_rays, on_screen, our_part, desktop, folder
+):
+    desktop.send("mousemove 9 9")
+    options = "--indirect", "path", "--samples", "1", "--size", "32x32"
+    process = desktop.start("gem.obj", *options, stderr=subprocess.PIPE)
+    wait_for(lambda: desktop.pixels[16, 16].any())
+    desktop.send("key q")
+    assert (our_part(process.communicate(timeout=60)[1]), process.returncode) == ("", 0)

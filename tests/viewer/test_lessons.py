@@ -70,10 +70,13 @@ def test_lessons_follow_in_order_with_their_own_controls(window):
     assert {"shadows", "ambient"} <= user.widgets.keys() and "Lights" not in user.widgets
     user.state.playing = False
     user.do("key Right")
+    user.until(lambda: not user.scene.objects)  # the wagon wheel, whose variants must not stay
+    user.state.playing = False
     user.do("key Next")
     user.until(lambda: user.viewer.document.name == "10_the_lens.toml")
     user.settle()
     assert "focus" in user.widgets and "shadows" not in user.widgets
+    assert [variant.label for variant in user.state.comparison.shown] == ["pinhole", "lens"]
     x, y = user.spot("focus")
     user.drag((x, y), (x + 20, y))
     assert 6 < user.scene.camera.focus < 7  # on from the target, which is 5.98 away

@@ -69,6 +69,26 @@ def test_the_tree_is_the_files_and_a_branch_is_hidden_whole(window, cart):
     assert "left" not in user.widgets and "seat" in user.widgets
 
 
+def test_a_variant_is_picked_and_the_edits_go_to_its_material(window):
+    coated = {"KHR_materials_clearcoat": {"clearcoatFactor": 1}}
+    materials = [{"name": "matt"}, {"name": "varnished", "extensions": coated}]
+    variants = {"KHR_materials_variants": {"variants": [{"name": "glossy"}]}}
+    mappings = {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}}
+    gltf = Gltf(materials=materials, extensions=variants)
+    gltf.node(mesh=gltf.mesh({"material": 0, "extensions": mappings}))
+    Path("a.glb").write_bytes(gltf.glb())
+    user = window("a.glb", "--size", "100x700", "--environment", "none", on_model=True)
+    user.until(lambda: user.viewer.ui.panel.model.facts)
+    user.settle()
+    user.press("variant")
+    user.press("0 glossy")
+    user.press("Objects")
+    # Its layers are open, with the details of the one that is on.
+    assert "clearcoat roughness" in user.widgets and "sheen roughness" not in user.widgets
+    user.press("clearcoat", across=0.5)
+    assert user.scene.objects[0].materials["varnished"].clearcoat == pytest.approx(0.5, abs=0.02)
+
+
 def test_an_objs_groups_are_under_its_objects(folder):
     faces = "o door\ng panel\nf 1 2 3\ng handle\nf 1 2 3\no mat\ng mat\nf 1 2 3\n"
     Path("a.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\n" + faces)

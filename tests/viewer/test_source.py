@@ -108,6 +108,25 @@ def test_the_source_tells_of_the_probed_pixel_after_the_picture_has_made_room(wi
     assert min(abs(NoL.value[0] - cosine) for cosine in cosines) < 1e-4
 
 
+def test_of_a_material_only_the_members_that_the_file_reads_are_listed(window):
+    user = window("sphere.obj", "--size", "600x400", "--lighting", "lambert")
+    user.do("key e")
+    user.click(130, 200)
+    values = user.viewer.inspector.source.values.values()
+    listed = {value.expression for line in values for value in line}
+    assert {name for name in listed if name.startswith("m.")} == {"m.diffuse"}
+    assert {"N", "L", "V"} <= listed
+
+
+def test_in_a_narrow_window_the_source_takes_the_panels_place(window):
+    user = window("gem.obj", "--size", "320x300")
+    user.do("key e")
+    assert "Close" in user.widgets and "Lights" not in user.widgets
+    assert user.viewer.viewport.layout().source_width > 320
+    user.do("key e")
+    assert "Lights" in user.widgets and user.viewer.viewport.layout().area == (320, 300)
+
+
 def test_colours():
     lines = ("#version 330", "#define K 2.0 /* 1.0", "if */ if (x) vec3(f(0x1F)); // 3.0")
     pieces = coloured(lines)

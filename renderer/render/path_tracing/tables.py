@@ -21,7 +21,10 @@ class Table:
     """Float32 or int32 numbers, four to a texel."""
 
     def __init__(self, ctx: moderngl.Context, values: NDArray[Any]) -> None:
-        self._ctx, self._name, limit = ctx, c_uint(), integer(ctx, _MAX_TEXELS)
+        self._ctx, self._name = ctx, c_uint()
+        # Made now, since a window's tables outlast this module's names when Python exits.
+        self._dropped = _Dropped(ctx, self._name)
+        limit = integer(ctx, _MAX_TEXELS)
         if values.size // 4 > limit:
             raise OpenGLError(
                 f"indirect: the scene needs {values.size // 4} texels, and this driver has {limit}"
@@ -43,7 +46,7 @@ class Table:
 
     def __del__(self) -> None:
         # For ctx.gc(), when the context is current.
-        self._ctx.objects.append(_Dropped(self._ctx, self._name))
+        self._ctx.objects.append(self._dropped)
 
 
 def give_units(ctx: moderngl.Context, program: Program) -> Program:

@@ -17,7 +17,7 @@ from renderer.scene import kinds
 from renderer.scene.color import linear_from_srgb, srgb_from_linear
 from renderer.scene.rig import ALL_CLIPS
 from renderer.scene.settings import Settings
-from renderer.viewer.figure import Figure
+from renderer.viewer.figure import TEXT, Figure, Rgba
 from renderer.viewer.state import State
 from renderer.viewer.ui.sliders import slider
 from renderer.viewer.ui.theme import em
@@ -34,6 +34,8 @@ _SLIDERS = {
     "fov": (5, 120),
     "exposure": (-4, 4),
     "bounces": (0, 16),
+    "iridescence_ior": (1, 3),
+    "anisotropy_rotate": (-180, 180),
 }
 _IN_WORLD_UNITS = ("eye", "target", "position", "translate", "aperture", "focus")
 _COLOR_FLAGS = (
@@ -121,15 +123,13 @@ class Form:
         picked = None
         if imgui.begin_combo(id_, printable(current), imgui.ComboFlags.HEIGHT_LARGE):
             for index, option in enumerate(options):
-                if imgui.selectable(f"{printable(option)}##{index}", option == current)[0]:
+                if selectable(option, index, option == current):
                     picked = index
             imgui.end_combo()
         return picked
 
     def one_of_model(self, owner: Settings, name: str, names: Sequence[str]) -> bool:
-        """Add a list of a model's clips or cameras, if it has any, and return whether another was
-        picked.
-        """
+        """Add a list of a model's clips, cameras or variants. Return whether one was picked."""
         if not names:
             return False
         labels: dict[int | str | None, str] = {None: "none"}
@@ -138,7 +138,7 @@ class Form:
             labels[ALL_CLIPS] = ALL_CLIPS
         value = getattr(owner, name)
         shown, options = labels.get(value, str(value)), list(labels.values())
-        picked = self.choice(self.label(name.removeprefix("model_")), shown, options)
+        picked = self.choice(self.label(name.rpartition("_")[2]), shown, options)
         self.explain(owner.declared[name].help)
         if picked is not None:
             setattr(owner, name, list(labels)[picked])
@@ -181,6 +181,17 @@ class Form:
                 setattr(owner, name, new)
         self.changed()
         return True
+
+
+def paragraph(text: str, ink: Rgba = TEXT) -> None:
+    imgui.push_style_color(imgui.Col.TEXT, ink)
+    imgui.text_wrapped(printable(text))
+    imgui.pop_style_color()
+
+
+def selectable(text: str, id_: object, is_chosen: bool = False) -> bool:
+    """Add a row of a list, and return whether it was clicked."""
+    return imgui.selectable(f"{printable(text)}##{id_}", is_chosen)[0]
 
 
 def rows_in_sight(count: int, height: float) -> Iterator[int]:

@@ -11,19 +11,22 @@ from renderer.scene.material import MAPS, Material
 from renderer.scene.material_variants import variants_of
 from renderer.scene.playback import clips_of
 from renderer.scene.scene import Object
-from renderer.viewer.material_use import ignored_settings
+from renderer.viewer.material_use import ignored_settings, materials_in_use
 from renderer.viewer.parts import show_everything
 from renderer.viewer.ui import theme
-from renderer.viewer.ui.form import Form, rows_in_sight
+from renderer.viewer.ui.form import Form, paragraph, rows_in_sight, selectable
 from renderer.viewer.ui.parts_list import PartsList
 from renderer.viewer.ui.shapes import build_shape
 from renderer.viewer.viewport import Viewport
-from renderer.viewer.words import object_name, printable
+from renderer.viewer.words import object_name
 
 _ROWS = 6  # of the list, before it scrolls
 _USUAL = ["diffuse", "specular", "shininess", "emissive", "opacity", "roughness", "metallic"]
 _USUAL += ["transmission", "ior", "cull", "filter"]
-_MORE = [name for name in Material.declared if name not in (*_USUAL, *MAPS, "extras")]
+_LAYER_NAMES = "clearcoat", "sheen", "specular_", "anisotropy", "iridescence"
+_OTHERS = [name for name in Material.declared if name not in (*_USUAL, *MAPS, "extras")]
+_LAYERS = [name for name in _OTHERS if name.startswith(_LAYER_NAMES)]
+_MORE = [name for name in _OTHERS if name not in _LAYERS]
 
 
 class ObjectsTab:
@@ -65,12 +68,14 @@ class ObjectsTab:
         if form.one_of_model(obj, "animation", [clip.name for clip in clips_of(obj)]):
             self._state.scene.time, self._state.playing = 0, True
         imgui.separator_text("Material")
-        form.one_of_model(obj, "material_variant", [each.name for each in variants_of(obj)])
         self.choose_material()
         self.material_settings(*_USUAL)
-        if imgui.tree_node("More"):
-            self.material_settings(*_MORE)
-            imgui.tree_pop()
+        if any(getattr(self.material, name) != getattr(Material, name) for name in _LAYERS):
+            imgui.set_next_item_open(True, imgui.Cond.ONCE)
+        for heading, names in (("Layers", _LAYERS), ("More", _MORE)):
+            is_open, _ = imgui.collapsing_header(heading)
+            if is_open:
+                self.material_settings(*names)
         if maps := self.material.maps():
             form.label("maps")
             imgui.text_wrapped(", ".join(name.removesuffix("_map") for name in maps))
@@ -81,17 +86,23 @@ class ObjectsTab:
             self._viewport.hold_camera()
         form.settings(obj, "up", "crease")
         form.flags(obj, "recompute_normals")
-        imgui.push_style_color(imgui.Col.TEXT, theme.WARM)
         for problem in obj.mesh.problems[:_ROWS]:
-            imgui.text_wrapped(printable(problem))
-        imgui.pop_style_color()
+            paragraph(problem, theme.WARM)
 
     def choose_material(self) -> str | None:
-        """Offer the mesh's materials, if it has several, and return the name of the chosen one."""
-        form, names = self._form, list(self.selected.mesh.materials) if self.selected else []
+        """Offer the mesh's variants and materials, and return the name of the chosen material."""
+        form, obj = self._form, self.selected
+        if not obj:
+            return None
+        names, chosen = materials_in_use(obj), self._name()
+        if form.one_of_model(obj, "material_variant", [each.name for each in variants_of(obj)]):
+            # The choice stays with its parts, which may now have another material.
+            before, names = names, materials_in_use(obj)
+            self.material_name = dict(zip(before, names, strict=False)).get(chosen or "")
         if len(names) > 1:
             picked = form.choice(form.label("name"), self._name() or "", names)
-            self.material_name = self.material_name if picked is None else names[picked]
+            if picked is not None:
+                self.material_name = names[picked]
         return self._name()
 
     def shape(self) -> None:
@@ -107,17 +118,14 @@ class ObjectsTab:
         name = self._name()
         layer = (obj.material if name is None else obj.materials.get(name)) or Material()
         if self._form.settings(layer, *names, shown=self.material):
-            obj.update(
-                **{"material": layer}
-                if name is None
-                else {"materials": obj.materials | {name: layer}}
-            )
+            if name is None:
+                obj.material = layer
+            else:
+                obj.materials = obj.materials | {name: layer}
 
     def _name(self) -> str | None:
-        materials = self.selected.mesh.materials if self.selected else {}
-        return (
-            self.material_name if self.material_name in materials else next(iter(materials), None)
-        )
+        names = materials_in_use(self.selected) if self.selected else []
+        return self.material_name if self.material_name in names else next(iter(names), None)
 
     def _list(self, objects: list[Object]) -> None:
         row = imgui.get_frame_height_with_spacing()
@@ -130,9 +138,7 @@ class ObjectsTab:
                     obj.visible = not obj.visible
                     self._state.changed()
                 imgui.same_line()
-                if imgui.selectable(f"{printable(object_name(obj))}##name", obj is self.selected)[
-                    0
-                ]:
+                if selectable(object_name(obj), "name", obj is self.selected):
                     self.index = index
                 self._form.explain(
                     f"{len(obj.mesh.triangles):,} triangles, {len(obj.mesh.positions):,} vertices"

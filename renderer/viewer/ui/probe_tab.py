@@ -178,7 +178,7 @@ class ProbeTab:
         row(self._form, "as sRGB", 255 * srgb_from_linear(probe.color), "{:.0f}")
         self._form.explain("the pixel's bytes, before any exposure, tone mapping or blending")
         for name, change in probe.effects.items():
-            row(self._form, f"by {name}", change, "{:+.3f}")
+            row(self._form, f"by {name}", change, "{:+z.3f}")
             self._form.explain("the sum, less what it would be without this")
         if probe.opacity < 1:
             row(self._form, "opacity", [probe.opacity])
