@@ -1,6 +1,8 @@
 """The `renderer` command. Only the module of the command that runs is imported."""
 
 import argparse
+import atexit
+import contextlib
 import gc
 import io
 import os
@@ -39,16 +41,26 @@ def command() -> NoReturn:
     """Run as a process of our own, which may be set up for a quick start and end."""
     # Our matrices are small, and its threads spin while idle.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(120_000)  # imports make many objects and no garbage
+    gc.set_threshold(200_000)  # imports make many objects and no garbage
     sys.excepthook = _show_traceback  # a library's error may quote a file too
+    status = None
+
+    @atexit.register  # first, so that it runs after every other
+    def skip_teardown() -> None:
+        """Unloading the modules and the driver would take a tenth of a small picture's time."""
+        with contextlib.suppress(OSError, ValueError):  # Python's own flush will report it
+            if status is not None and sys.stdout and sys.stderr:
+                sys.stdout.flush()
+                sys.stderr.flush()
+                os._exit(status)
+
     try:
         # A render has nothing to save, and may be slow to unwind.
         supervise(patient=sys.argv[1:2] != ["render"])
-        sys.exit(main())
+        status = main()
     except KeyboardInterrupt:
         sys.exit(130)
-    finally:
-        gc.freeze()  # spares the last collections
+    sys.exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
