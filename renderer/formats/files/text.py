@@ -1,16 +1,30 @@
 """Bytes into text, for formats that never say which encoding they use."""
 
-from charset_normalizer import from_bytes
+import codecs
+import contextlib
 
-# A few short names are too little to tell more code pages apart by. Latin-1 fits any bytes.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+# The mark of little-endian UTF-32 starts with that of UTF-16, so it comes first.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf_32",
+    codecs.BOM_UTF32_BE: "utf_32",
+    codecs.BOM_UTF16_LE: "utf_16",
+    codecs.BOM_UTF16_BE: "utf_16",
+}
 
 
 def encoding_of(sample: bytes) -> str:
-    """Return the name of the codec that reads some text best."""
-    return from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf"))[0].encoding
+    """Return the first likely codec that can read some text.
+
+    A few short names are too little to tell code pages apart by, so any is taken for Windows-1252.
+    """
+    marked = [encoding for mark, encoding in _MARKS.items() if sample.startswith(mark)]
+    for encoding in (*marked, "utf_8", "cp1252"):
+        with contextlib.suppress(UnicodeError):
+            sample.decode(encoding)
+            return encoding
+    return "latin_1"  # which fits any bytes
 
 
 def decoded(data: bytes) -> str:
     """Return a whole file as text."""
-    return data.decode(encoding_of(data), "replace").removeprefix("\ufeff")
+    return data.decode(encoding_of(data)).removeprefix("\ufeff")
