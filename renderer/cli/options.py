@@ -15,6 +15,7 @@ from renderer.headless.overrides import OWNERS, light_from_text, override
 from renderer.scene import kinds
 from renderer.scene.camera import Camera
 from renderer.scene.environments import Surroundings
+from renderer.scene.keyboard import KeyPresses
 from renderer.scene.material import Map, Material, Photograph
 from renderer.scene.playback import clips_of
 from renderer.scene.scene import Object, Scene
@@ -24,7 +25,7 @@ from renderer.scene.watch import Watched
 
 # Every setting that a word can give is an option. These titles only sort the scene's for --help.
 _SCENE_TITLES = {
-    "shaders": f"shading lighting {' '.join(STAGES)} time frame time_step mouse watch",
+    "shaders": f"shading lighting {' '.join(STAGES)} time frame time_step mouse keys sound watch",
     "light": "ambient sky_light ground_light shadows ground occlusion",
     "environment": "environment environment_intensity environment_rotate skybox skybox_blur",
     "indirect light": "indirect bounces denoise",
@@ -51,6 +52,7 @@ _METAVARS = {
     Surroundings: "NAME|COLOR|FILE",
     kinds.Plane: "A,B,C,D",
     kinds.Mouse: "X,Y",
+    KeyPresses: "KEY[@FRAME],...",
     Watched: "FILE:LINE:EXPRESSION",
     kinds.Text: "TEXT",
 }
@@ -216,12 +218,12 @@ def _usage(*parsers: Callable[[str], Any]) -> Callable[[str], Any]:
 
 
 def _assignment(text: str) -> tuple[str, str | Path]:
-    from renderer.formats.sources import is_picture_name
+    from renderer.formats.sources import is_sampler_file
 
     name, equals, value = (part.strip() for part in text.partition("="))
     if not (equals and re.fullmatch(_GLSL_NAME, name, re.ASCII)):
         raise argparse.ArgumentTypeError(f"{text!r}: expected NAME=VALUE")
-    return name, kinds.File().parse(value) if is_picture_name(value) else value
+    return name, kinds.File().parse(value) if is_sampler_file(value) else value
 
 
 def _binding(text: str) -> tuple[str, str]:

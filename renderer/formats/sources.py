@@ -11,7 +11,11 @@ from renderer.scene.kinds import File
 from renderer.scene.material import Material, Texture
 from renderer.scene.scene import Scene
 
-_PICTURE = re.compile(r".\.(png|jpe?g|tga|bmp|tiff?|webp|gif|hdr|exr)$", re.IGNORECASE)
+VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".webm", ".mkv", ".ogv", ".avi")
+SOUND_SUFFIXES = (".wav", ".mp3", ".ogg", ".opus", ".flac", ".m4a")
+ARRAY_SUFFIXES = (".npy", ".bin")
+
+_PICTURE = re.compile(r".\.(a?png|jpe?g|tga|bmp|tiff?|webp|gif|hdr|exr)$", re.IGNORECASE)
 _scene_files: WeakKeyDictionary[object, Path] = WeakKeyDictionary()  # by scene, and by mesh
 
 
@@ -33,7 +37,7 @@ def files_of(scene: Scene) -> set[Path]:
     values = [value for owner in (scene, *scene.buffers) for value in owner.parameters.values()]
     if isinstance(scene.environment, Path):
         values.append(scene.environment)
-    values.append(scene.background_map)
+    values += [scene.background_map, scene.sound]
     for mesh in meshes:
         files.update(mesh.sources)
         materials += mesh.materials.values()
@@ -51,8 +55,14 @@ def files_of(scene: Scene) -> set[Path]:
 
 
 def is_picture_name(value: Any) -> bool:
-    """Tell a sampler parameter's file from other values."""
     return isinstance(value, str) and "\0" not in value and bool(_PICTURE.search(value))
+
+
+def is_sampler_file(value: Any) -> bool:
+    """Tell a sampler parameter's file from other values."""
+    others = *VIDEO_SUFFIXES, *SOUND_SUFFIXES, *ARRAY_SUFFIXES
+    is_name = isinstance(value, str) and "\0" not in value
+    return is_picture_name(value) or (is_name and value.lower().endswith(others))
 
 
 def _is_file(value: Any) -> bool:
@@ -75,5 +85,5 @@ def _pictures_among(values: Iterable[Any]) -> Iterator[Path]:
         elif isinstance(value, Path) and value.is_absolute():
             yield value
         # A text may as well be a number or a colour's name.
-        elif isinstance(value, os.PathLike) or is_picture_name(value) or _is_file(value):
+        elif isinstance(value, os.PathLike) or is_sampler_file(value) or _is_file(value):
             yield File().parse(value)

@@ -54,6 +54,8 @@ def _holds_floats(found: Declaration) -> bool:
 def _by_name(found: Declaration, bind: Mapping[str, str]) -> Feed | None:
     if found.name in bind:
         return Feed(bound_input(found, found.type, bind[found.name]).input, "bound")
+    if hosts := found.line.input_of(found.name):
+        return Feed(bound_input(found, found.type, hosts).input, "name")
     if meaning := meanings.of_vertex(found.name, found.type + found.array, ATTRIBUTES):
         return Feed(meaning.input, "name" if meaning.exact or is_supplied(found.name) else "guess")
     return None

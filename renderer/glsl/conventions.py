@@ -178,6 +178,7 @@ class Rule(NamedTuple):
 
 
 _VECTOR, _NUMBER = "vec3 vec4", "float int uint"
+_ROW = "sampler1D sampler2D"
 _ANY_COLOR = "vec3 vec4 float"
 
 # An attribute or a varying may have more words than these, so the order counts.
@@ -251,6 +252,8 @@ RULES = [
     Rule("far", "float", "far camera? clip? z?", "the far plane's distance"),
     Rule("time", "float", "time texture? | t", "seconds"),
     Rule("time_step", "float", "time delta | dt", "seconds since the last frame"),
+    Rule("progress", "float", "transition progress", "from 0 to 1 in two seconds, and back"),
+    Rule("is_orthographic", "bool", "is orthographic", "whether the camera is orthographic"),
     Rule("frame_rate", "float", "frame rate | fps", "frames a second"),
     Rule("frame", _NUMBER, "frame count?", "the frame's number"),
     Rule("date", "vec4", "date", "a fixed day, with the time in w"),
@@ -360,6 +363,20 @@ RULES = [
         "the environment as a panorama",
     ),
     Rule("harmonics", "vec3", "harmonics spherical?", "nine spherical harmonics of the irradiance"),
+    Rule("keyboard", "sampler2D", "keyboard", "the keys that are held, just pressed and toggled"),
+    Rule("key_events", "sampler2D", "key events", "the keyboard, with the keys just released"),
+    Rule("sound", "sampler2D", "sound | audio", "a row of the sound's levels, and its waveform"),
+    Rule("waveform", _ROW, "waveform", "the sound's waveform"),
+    Rule("spectrum", _ROW, "spectrum | fft", "the sound's spectrum"),
+    Rule("smoothed_spectrum", _ROW, "fft smoothed", "the sound's spectrum, smoothed"),
+    Rule("integrated_spectrum", _ROW, "fft integrated", "the sum of the sound's spectra so far"),
+    Rule(
+        "last_frame",
+        "sampler2D",
+        "back buffer | bb | previous frame | prev frame | last frame",
+        "what the shader drew a frame ago",
+    ),
+    Rule("black", "sampler2D", "black", "black"),
     Rule("ramp", "sampler2D", "ramp", "a ramp from black to white"),
     Rule("white", "sampler2D", "white", "white"),
     Rule("noise", "sampler2D", "noise", "a picture of noise"),

@@ -1,10 +1,13 @@
 """Translating WebGL, ES and old desktop GLSL to core GLSL, line for line."""
 
+import itertools
 import re
 from collections.abc import Mapping, Sequence
 
 from renderer.glsl.declarations import RENAMED, declarations, restated
 from renderer.glsl.source import Line, text_of
+from renderer.glsl.tokens import has_phrase, mentions, tokenize
+from renderer.glsl.variables import PLAIN_TYPES
 
 _CORE_FOR_ES = {100: 330, 300: 330, 310: 430, 320: 450}
 _LEGACY_NAMES = {
@@ -23,6 +26,8 @@ _TAKEN = (
     "texture|flat|smooth|noperspective|layout|sample|patch|filter|active|common|partition|case|buffer|shared|"
     "inverse|transpose|determinant|round|trunc|modf|sinh|cosh|tanh|isnan|isinf|noise[1-4]"
 )
+# The same for GLSL ES 3.00, which has the rest.
+_TAKEN_FROM_ES = ("packed", "row_major", "noise1", "noise2", "noise3", "noise4")
 _DECLARES_TAKEN = re.compile(
     rf"\b(?:float|int|bool|void|[bi]?vec\d|mat\d|sampler\w+)\s+({_TAKEN})\b"
 )
@@ -80,6 +85,10 @@ def to_core(lines: Sequence[Line], stage: str, newest: int) -> tuple[int, list[L
     }
     if written <= 150:
         names |= {name: RENAMED + name for name in _DECLARES_TAKEN.findall(text)}
+    if written in (100, 300) and not has_phrase(text, "layout(packed"):
+        names |= {name: RENAMED + name for name in _TAKEN_FROM_ES if name in mentions(text)}
+    if has_phrase(text, "varying in") or has_phrase(text, "varying out"):
+        body = [_without_idle_varying(line) if line.is_users else line for line in body]
     body = [
         line._replace(code=_ES_ONLY.sub("", line.code)) if _ES_ONLY.search(line.code) else line
         for line in body
@@ -89,6 +98,15 @@ def to_core(lines: Sequence[Line], stage: str, newest: int) -> tuple[int, list[L
     body = restated(body, lambda found: "" if found.name == "renderer_FragColor" else None)
     hiding = {found.name for found in declarations(body) if found.storage != "function"} & _NEEDED
     return version, rename(body, {name: RENAMED + name for name in hiding}, users_only=True)
+
+
+def _without_idle_varying(line: Line) -> Line:
+    """GL_EXT_geometry_shader4 writes `varying in` and `varying out`."""
+    tokens = tokenize(line.code)
+    for token, following in reversed(list(itertools.pairwise(tokens))):
+        if token.text == "varying" and following.text in ("in", "out"):
+            line = line._replace(code=line.code[: token.start] + line.code[token.end :])
+    return line
 
 
 def rename(lines: Sequence[Line], names: Mapping[str, str], users_only: bool = False) -> list[Line]:
@@ -101,9 +119,7 @@ def rename(lines: Sequence[Line], names: Mapping[str, str], users_only: bool = F
     text = text_of(lines)
     # `texture` is often a sampler's name, and also what texture2D becomes.
     variables = {
-        name
-        for name in names
-        if names[name].startswith(RENAMED) and not re.search(_function(name), text)
+        name for name in names if names[name].startswith(RENAMED) and not _is_callable(name, text)
     }
     words = re.compile(
         "|".join(rf"\b{name}\b(?!\s*\()" if name in variables else rf"\b{name}\b" for name in names)
@@ -117,5 +133,7 @@ def rename(lines: Sequence[Line], names: Mapping[str, str], users_only: bool = F
     ]
 
 
-def _function(name: str) -> str:
-    return rf"\b(?:float|int|bool|void|[bi]?vec\d|mat\d)\s+{name}\s*\("
+def _is_callable(name: str, text: str) -> bool:
+    """Say whether a text defines a function of some name, or a struct, which has a constructor."""
+    heads = (f"{type_} {name}(" for type_ in ("void", *PLAIN_TYPES))
+    return any(has_phrase(text, phrase) for phrase in (f"struct {name}", *heads))

@@ -1,122 +1,182 @@
-"""Supplying what other programs supply to their shaders: three.js, Shadertoy, glslViewer, F3D and
-OpenGL 2.
+"""Hosts: the other programs that shaders are written for.
+
+Each is one GLSL file in a folder called hosts. Its first comment is TOML, whose keys are the fields
+of `Host`, and the rest is what it declares. supplies.py gives that to a shader.
 """
 
+import dataclasses
 import functools
-import re
+import tomllib
+import typing
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
 from renderer.bundled import SHADERS
-from renderer.glsl.conventions import ATTRIBUTES
-from renderer.glsl.declarations import RENAMED, Declaration, declarations, members_of
+from renderer.errors import ShaderError, suggest
+from renderer.formats.files.text import decoded
+from renderer.glsl.declarations import Declaration, code_of, declarations, statement
 from renderer.glsl.dialects import rename
-from renderer.glsl.macros import WORD
-from renderer.glsl.meanings import of_vertex
-from renderer.glsl.source import Line, split_lines, text_of
-from renderer.scene.shaders import SCREENS, Shaders
+from renderer.glsl.source import Line, Reader, first_comment, shown, split_lines, text_of
+from renderer.glsl.tokens import has_phrase
 
-_HOSTS = SHADERS / "hosts"
-_BACK_AS_FRONT = {
-    f"gl_Back{name}": f"gl_Front{name}"
-    for name in ("Material", "LightProduct", "LightModelProduct")
+_HEADING = "host"  # the first word of the comment
+_KINDS = {
+    str: "text",
+    bool: "true or false",
+    list[str]: "a list of texts",
+    dict[str, str]: "a table of texts",
 }
-_SHADERTOY_MAIN = "void main() { mainImage(renderer_FragColor, gl_FragCoord.xy); %s }"
-_F3D_MAIN = "in vec2 v_TexCoord; void main() { renderer_FragColor = pixel(v_TexCoord); }"
 
 
-def with_host_supplies(lines: Sequence[Line], stage: str, shaders: Shaders) -> list[Line]:
-    """Declare whatever a shader uses that its host would have.
+@dataclass(frozen=True, eq=False)
+class Host:
+    name: str
 
-    Each added line counts as the one that needed it.
-    """
-    lines, declared = list(lines), declarations(lines)
-    functions = {found.name: found for found in declared if found.storage == "function"}
-    entry = next(
-        (name for name in ("main", "mainImage", "pixel") if name in functions and stage == "frag"),
-        "main",
-    )
-    if entry == "mainImage":  # whose alpha counts only in a buffer
-        opaque = "" if shaders.shading == "buffer" else "renderer_FragColor.a = 1.0;"
-        lines.append(functions[entry].line._replace(code=_SHADERTOY_MAIN % opaque))
-    elif entry == "pixel" and shaders.shading in SCREENS:
-        lines.append(functions[entry].line._replace(code=_F3D_MAIN))
-    supplies = _supplies(for_f3d=entry == "pixel")
-    text = text_of([line for line in lines if line.is_users])
-    if "gl_" in text:
-        old_names = _BACK_AS_FRONT | ({"gl_Color": "gl_FrontColor"} if stage == "frag" else {})
-        lines = rename(
-            lines, {old: new for old, new in old_names.items() if old in text}, users_only=True
-        )
-        text = text_of([line for line in lines if line.is_users])
+    # How it is recognised: by any one of these.
+    entry: str = ""  # the function that a fragment shader defines in place of main()
+    signs: list[str] = field(default_factory=list)  # phrases in the code
+    comment_signs: list[str] = field(default_factory=list)  # text in the first comment
+    versions: list[str] = field(default_factory=list)  # "" stands for no #version
+    # Its names are its own, so a shader may use them without being recognised.
+    for_any_shader: bool = False
 
-    taken = {found.name for found in declared}
-    blocks = [found.members or "" for found in declared if not found.name]
-    taken |= {member.name for block in blocks for member in members_of(block)}
-    # A varying would have to be written, so none is added for what may be a local variable.
-    taken |= set(re.findall(r"\b(?:float|vec\d|mat\d)\s+(v_\w+)", text))
-    # One that declares its positions is not three.js's, so a name that it has left undeclared is a
-    # mistake.
-    takes_attributes = stage == "vert" and not any(
-        found.storage == "in" and _is_position(found) for found in declared
-    )
-    supplied: dict[str, Declaration] = {}
-    waiting = set(WORD.findall(text)) - taken
-    while wanted := [found for found in supplies if found.name in waiting - supplied.keys()]:
-        waiting = set()
-        for found in wanted:
-            if (
-                found.storage != "in"
-                or takes_attributes
-                or (stage == "vert" and found.name.startswith("gl_"))
-            ):
-                supplied[found.name] = found
-                waiting |= set(WORD.findall(found.line.code)) - taken
-    if not supplied:
-        return lines
+    # What it gives.
+    macros: list[str] = field(default_factory=list)  # for #if to test
+    mesh_macros: list[str] = field(default_factory=list)  # the same, on a mesh alone
+    includes: dict[str, str] = field(default_factory=dict)  # the text of each #include <name>
+    names: dict[str, str] = field(default_factory=dict)  # words that it replaces
+    fragment_names: dict[str, str] = field(default_factory=dict)
+    inputs: dict[str, str] = field(default_factory=dict)  # what feeds each name, as for --bind
 
-    added = [
-        _as_users(found, lines, stage, shaders) for found in supplies if found.name in supplied
+    # What it does to a shader that it has recognised.
+    ignored_layouts: list[str] = field(default_factory=list)
+    zeroes_variables: bool = False  # so a shader may leave them unset
+    ignores_alpha: bool = False  # except in a buffer
+    comments: str = ""  # what a shader's comments declare: "isf" or "defaults"
+    refusal: str = ""  # why its shaders cannot run
+    suffixes: list[str] = field(default_factory=list)  # of files that are refused unread
+
+    # The rest of its file. Each declaration's line holds the whole of its code.
+    declared: tuple[Declaration, ...] = ()
+
+    def has_sign_in(self, code: str) -> bool:
+        return any(has_phrase(code, sign) for sign in self.signs)
+
+
+class Hosts:
+    """Those that one stage may be written for."""
+
+    def __init__(self, known: Sequence[Host] = ()) -> None:
+        self.known = known
+        self.recognised: list[Host] = []
+        self.entered: Host | None = None  # the one whose main() runs the shader
+
+    @property
+    def in_use(self) -> list[Host]:
+        """The first to declare a name has its way."""
+        others = [host for host in self.known if host.for_any_shader]
+        return list(dict.fromkeys([*self.recognised, *others]))
+
+    def look_at_file(self, lines: Sequence[Line], comment: str) -> None:
+        """Recognise them by a file as it is written."""
+        text = text_of(lines)
+        for host in self.known:
+            in_comment = any(sign in comment for sign in host.comment_signs)
+            if (in_comment or host.has_sign_in(text)) and host not in self.recognised:
+                self.recognised.append(host)
+
+    def look_at_stage(self, lines: Sequence[Line], stage: str) -> None:
+        """Recognise them by a whole stage, once it has been preprocessed."""
+        stated = (line.directive[1] for line in lines if line.directive[0] == "version")
+        version = " ".join(next(stated, "").split())
+        self.recognised += [host for host in self.known if version in host.versions]
+
+        defined = [found.name for found in declarations(lines) if found.storage == "function"]
+        by_entry = {host.entry: host for host in reversed(self.known)}
+        entries = [name for name in defined if name in by_entry]
+        if entries and stage == "frag" and "main" not in defined:
+            self.entered = by_entry[entries[-1]]  # the last may call the others
+            self.recognised.insert(0, self.entered)
+
+    def refuse_foreign(self, path: Path, lines: Sequence[Line]) -> None:
+        """Name a shader that cannot run for what it is."""
+        for host in (host for host in self.known if host.refusal):
+            if path.suffix.lower() in host.suffixes or host.has_sign_in(text_of(lines)):
+                raise ShaderError(f"{shown(path)}: {host.refusal}")
+
+
+def known_hosts(shader: Path, reader: Reader) -> list[Host]:
+    """Return the user's, from beside a shader and from the -I folders, and then the bundled."""
+    folders = dict.fromkeys([shader.parent, *reader.folders])
+    paths = [
+        path
+        for folder in folders
+        if not folder.is_relative_to(SHADERS)
+        for path in sorted(folder.glob("hosts/*.glsl"))
+        if reader.may_read(path, shader) and reader.has(path)
     ]
-    return rename(
-        added + lines, {name: RENAMED + name for name in supplied if name.startswith("gl_")}
-    )
+    own = (_host_in(path, reader.files[path] or b"") for path in paths)
+    return [*filter(None, own), *bundled_hosts()]
 
 
-def is_supplied(name: str) -> bool:
-    """Say whether some host gives a name its meaning, which is then no guess."""
-    return any(found.name == name for found in _supplies())
+@functools.cache
+def bundled_hosts() -> list[Host]:
+    paths = sorted((SHADERS / "hosts").glob("*.glsl"))
+    return [host for path in paths if (host := _host_in(path, path.read_bytes()))]
 
 
 def was_added(found: Declaration) -> bool:
     """Say whether a shader left a name for its host to declare, which settles its meaning."""
-    code = found.line.code.replace(RENAMED, "")
-    return any(code == each.line.code for each in _supplies()) and code not in found.line.written
+    return found.line.is_supplied
 
 
-def _is_position(found: Declaration) -> bool:
-    meaning = of_vertex(found.name, found.type, ATTRIBUTES)
-    return found.location == 0 or bool(meaning and meaning.input == "positions")
+def is_supplied(name: str) -> bool:
+    """Say whether some host gives a name its meaning in any shader, which is then no guess."""
+    shared = (host for host in bundled_hosts() if host.for_any_shader)
+    return any(found.name == name for host in shared for found in host.declared)
 
 
-def _as_users(found: Declaration, lines: Sequence[Line], stage: str, shaders: Shaders) -> Line:
-    users = [line for line in lines if line.is_users]
-    needing = next((line for line in users if re.search(rf"\b{found.name}\b", line.code)), users[0])
-    code = (
-        found.line.code.replace("2D", "Cube")
-        if found.name in shaders.cube_channels
-        else found.line.code
+@functools.lru_cache(64)
+def _host_in(path: Path, data: bytes) -> Host | None:
+    text = decoded(data)
+    heading, _, table = first_comment(text).partition("\n")
+    if heading.strip() != _HEADING:
+        return None
+    try:
+        values = tomllib.loads("\n" + table)  # so that its errors have the file's line numbers
+        _check_fields(values)
+    except ValueError as error:
+        raise ShaderError(f"{shown(path)}: {error}") from None
+    lines = rename(split_lines(path, text), {"gl_FragColor": "renderer_FragColor"})
+    return Host(**{"name": path.stem, **values}, declared=_on_single_lines(lines))
+
+
+def _check_fields(values: dict[str, Any]) -> None:
+    types: dict[str, Any] = {each.name: each.type for each in dataclasses.fields(Host)}
+    del types["declared"]
+    for key, value in values.items():
+        if key not in types:
+            raise ValueError(f"a host has no key '{key}'{suggest(key, types)}")
+        items = value.values() if isinstance(value, dict) else value
+        holds_text = not isinstance(value, list | dict) or all(type(it) is str for it in items)
+        if not (isinstance(value, typing.get_origin(types[key]) or types[key]) and holds_text):
+            raise ValueError(f"{key} = {value!r}: expected {_KINDS[types[key]]}")
+
+
+def _on_single_lines(lines: list[Line]) -> tuple[Declaration, ...]:
+    text = code_of(lines)
+
+    def code(found: Declaration) -> str:
+        written = " ".join(text[slice(*found.span)].split())
+        if found.storage in ("function", "struct"):
+            return written
+        # A statement may declare several, and a shader gets only those that it lacks.
+        value = f" = {found.initialiser}" if found.initialiser else ""
+        storage = "const" if written.startswith("const") else found.storage
+        return f"{found.qualifiers} {statement(found, storage)[:-1]}{value};".lstrip()
+
+    return tuple(
+        found._replace(line=found.line._replace(code=code(found))) for found in declarations(lines)
     )
-    return needing._replace(code=re.sub(r"^out\b", "in", code) if stage == "frag" else code)
-
-
-@functools.cache
-def _supplies(for_f3d: bool = False) -> list[Declaration]:
-    """F3D's names are such common words that any other shader which leaves one undeclared has made
-    a mistake.
-    """
-    files = sorted(path for path in _HOSTS.glob("*.glsl") if (path.stem == "f3d") == for_f3d)
-    return [
-        found
-        for path in files
-        for found in declarations(split_lines(path, path.read_text("utf-8")))
-    ]

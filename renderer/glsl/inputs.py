@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 from renderer.errors import suggest
 from renderer.glsl import meanings
+from renderer.glsl.channels import Channel
 from renderer.glsl.conventions import LIGHT_TYPES, OWN_NAMES, POST_NAMES
 from renderer.glsl.declarations import RENAMED, Declaration
 from renderer.glsl.hosts import is_supplied, was_added
 from renderer.glsl.meanings import PER_VERTEX, PURPOSES, Meaning
 from renderer.glsl.parameters import uniform_of
+from renderer.glsl.source import shown
 from renderer.glsl.words import words_of
 
 IN_A_SPACE = re.compile(
@@ -71,6 +73,7 @@ class Feed(NamedTuple):
     lamp: str = ""  # which of the shader's lights it belongs to; see flow/lamps.py
     skipped: int = 0  # lights of its type that go to the lamps before its own
     level: Level | None = None
+    channel: Channel | None = None  # if the shader's own files say what a sampler reads
 
     @property
     def is_in_a_space(self) -> bool:
@@ -82,6 +85,8 @@ class Feed(NamedTuple):
             purpose = f"{self.constant:g}"
         elif self.input == "picture_size":
             purpose = f"the size of {self.of}"
+        elif self.input == "file" and self.channel:
+            purpose = shown(self.channel.files[0])
         elif self.input == "earlier_pass":
             purpose = POST_NAMES.get(self.of, f"the buffer {self.of}")
         if self.input.startswith("light_") and self.input != "light_count":
@@ -188,6 +193,8 @@ class Uniforms:
         found, member = self.declared[uniform_of(name)], name.rpartition(".")[2]
         if input_ := self._bound_to(name):
             return bound_input(found._replace(name=name, storage="uniform"), type_, input_), "bound"
+        if hosts := found.line.input_of(found.name):
+            return meanings.by_host(hosts, name.removeprefix(found.name), type_), "name"
         if type_ == "sampler2D" and _MAPS.fullmatch(name):
             return Meaning(name, exact=True), "name"
         meaning = meanings.of_uniform(name, type_)
@@ -206,7 +213,8 @@ class Uniforms:
         return meaning, "name" if is_a_hosts else "guess"
 
     def _feed(self, name: str, meaning: Meaning, how: str, inputs: set[str]) -> Feed:
-        input_, is_opengl_2 = meaning.input, name.startswith("gl_")
+        known_as = self.declared[uniform_of(name)].line.input_of(uniform_of(name)) or name
+        input_, is_opengl_2 = meaning.input, known_as.startswith("gl_")
         # Until their use says more, lights and normals are in the space that the matrices stop at.
         in_view = is_opengl_2 or (
             "model_view" in inputs and not _is_our_own(name) and how != "bound"
@@ -216,7 +224,7 @@ class Uniforms:
         if input_ == "light_direction" and "." in name and how == "guess":
             input_ = "light_axis"  # a light's own direction is the way that it shines
         space = meaning.space or ("view" if in_view and input_.startswith("light_") else "world")
-        is_spelled_out = not meaning.exact or how == "bound"
+        is_spelled_out = not meaning.exact or how == "bound" or known_as != name
         notes = {
             "alone": input_ in _PARTNERS and _PARTNERS[input_] not in inputs and is_spelled_out,
             "alpha": input_ == "diffuse" and is_spelled_out,

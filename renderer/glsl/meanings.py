@@ -38,6 +38,7 @@ PURPOSES = {
     },
     **{rule.input: rule.purpose for rule in (*VERTEX_RULES, *LIGHT_RULES, *RULES)},
     "view_rotation": "the view's rotation",
+    "one": "1",
     "face_centers": "the centre of each face",
     "picture_size": "a sampler's picture's size",
     "shadow_matrix": "a matrix that takes every point out of shadow",
@@ -61,7 +62,7 @@ def of_uniform(name: str, type_: str) -> Meaning | None:
     words = words_of(name)
     if type_ in ("mat3", "mat4"):
         return _matrix(words, type_)
-    if type_ in ("sampler2D", "samplerCube"):
+    if type_ in ("sampler1D", "sampler2D", "samplerCube"):
         # gNormal is a G-buffer's, and gNormalMap is not.
         noise = NOISE if "texture" in words else NOISE - {"g"}
         return _first(RULES, set(words) - noise - {"texture", "t"}, type_)
@@ -108,6 +109,12 @@ def named(name: str, type_: str, prefer_vertex: bool) -> Meaning | None:
         (meaning for meaning in found if meaning.exact and not prefer_vertex),
         found[0] if found else None,
     )
+
+
+def by_host(input_: str, member: str, type_: str) -> Meaning | None:
+    """Return the meaning of a name that a host feeds, or of a member such as `[0].position`."""
+    meaning = of_uniform(input_ + member, type_) if member else named(input_, type_, False)
+    return meaning and meaning._replace(exact=True)
 
 
 def inputs_for(type_: str, kind: str = "uniform") -> list[str]:

@@ -1,8 +1,7 @@
 """A shader's own uniforms, and the values that users give them."""
 
-import os
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +12,6 @@ from renderer.glsl.source import Line
 from renderer.scene.color import srgb_from_linear
 from renderer.scene.kinds import Color, numbers
 from renderer.scene.material import Map, Texture
-from renderer.scene.pillow_images import is_pillow_image
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
 _RANGE = re.compile(rf"({_NUMBER})\s*\.\.\s*({_NUMBER})")
@@ -46,7 +44,7 @@ class Parameter(NamedTuple):
     ) -> "Parameter":
         comment = "".join(re.split(r"//|/\*", line.written, maxsplit=1)[1:])
         limits = _RANGE.search(comment)
-        is_color = type_ in ("vec3", "vec4", "sampler2D", "samplerCube") and bool(
+        is_color = type_.startswith(("vec3", "vec4", "sampler")) and bool(
             re.search(r"\bcolou?r\b", comment, re.IGNORECASE)
         )
         return cls(
@@ -84,18 +82,6 @@ class Parameter(NamedTuple):
             raise ShaderError(f"parameter {self.name} is of type {type_}, and cannot be {value!r}")
         # The linker trims an array to the elements in use.
         return np.array((found + self.default[len(found) :])[: len(self.default)])
-
-    def texture(self, value: Any) -> Texture:
-        """Return a sampler's value, which is an image file, an array of pixels, or a Texture or its
-        settings.
-        """
-        is_picture = isinstance(value, Texture | Mapping | np.ndarray | str | os.PathLike)
-        if self.type != "sampler2D" or not (is_picture or is_pillow_image(value)):
-            raise ShaderError(
-                f"parameter {self.name} cannot be {value!r}: "
-                "only a sampler2D or a samplerCube can be set, to an image"
-            )
-        return as_texture(value)
 
     def _color(self, value: Any, width: int) -> tuple[float, ...]:
         if self.type not in ("vec3", "vec4") or not isinstance(value, str) or numbers(value):

@@ -1,15 +1,15 @@
-"""Which of a shader's samplers read what an earlier pass drew: a buffer or, in post-processing, the
-picture.
+"""Which of a shader's samplers read a channel, or what an earlier pass drew: a buffer or, in
+post-processing, the picture.
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
+from renderer.glsl.channels import Channel, buffer_name
 from renderer.glsl.conventions import POST_NAMES, POST_RULES
-from renderer.glsl.declarations import declarations
+from renderer.glsl.declarations import declarations, is_used
 from renderer.glsl.inputs import Feed
 from renderer.glsl.sections import buffer_of, sections_among
-from renderer.glsl.source import text_of
 from renderer.glsl.stages import StageText
 from renderer.glsl.words import NOISE, fits, words_of
 from renderer.scene.shaders import Shaders
@@ -20,20 +20,29 @@ PICTURE = "u_Picture"
 def pass_inputs(shaders: Shaders, stages: Collection[StageText]) -> dict[str, Feed]:
     """Return a feed for each such sampler that is used.
 
-    Its `of` is a buffer's name, or one of POST_NAMES.
+    An earlier pass's `of` is a buffer's name, or one of POST_NAMES.
     """
     sections = sections_among({name for stage in stages for name in stage.tested}, shaders)
     buffers = {*shaders.buffers, *filter(None, map(buffer_of, sections))}
-    if not (buffers or shaders.shading == "post"):
+    buffers |= {each.target for stage in stages for each in stage.passes}
+    channels = {name: each for stage in stages for name, each in stage.channels.items()}
+    if not (buffers or channels or shaders.shading == "post"):
         return {}
     samplers, bind, feeds = _samplers(stages), dict(shaders.bind), {}
-    for name in samplers:
+    for name, type_ in samplers.items():
         wanted, how = bind.get(name, name), "bound" if name in bind else "name"
-        if wanted in buffers or (shaders.shading == "post" and wanted in POST_NAMES):
-            feeds[name] = Feed("earlier_pass", how, of=wanted)
-        elif shaders.shading == "post" and (guess := _guessed(wanted)):
+        channel, is_post = channels.get(name), shaders.shading == "post" and type_ == "sampler2D"
+        if (wanted in buffers and type_ == "sampler2D") or (is_post and wanted in POST_NAMES):
+            feeds[name] = Feed("earlier_pass", how, of=wanted, channel=_sampling_alone(channel))
+        elif channel and channel.source and (name not in bind or channel.in_bytes):
+            feeds[name] = channel_feed(channel)
+        elif is_post and (guess := _guessed(wanted)):
             feeds[name] = Feed("earlier_pass", "guess" if how == "name" else how, of=guess)
-    left = [name for name in samplers if name not in feeds and name not in bind]
+    left = [
+        name
+        for name, type_ in samplers.items()
+        if name not in feeds and name not in bind and type_ == "sampler2D"
+    ]
     if (
         shaders.shading == "post"
         and len(left) == 1
@@ -43,19 +52,25 @@ def pass_inputs(shaders: Shaders, stages: Collection[StageText]) -> dict[str, Fe
     return feeds
 
 
-def _samplers(stages: Collection[StageText]) -> Sequence[str]:
-    found = []
-    for stage in stages:
-        text = text_of(stage.users)
-        declared = (
-            each
-            for each in declarations(stage.lines)
-            if each.type == "sampler2D" and each.line.is_users
-        )
-        found += [
-            each.name for each in declared if len(re.findall(rf"\b{each.spelled}\b", text)) > 1
-        ]
-    return list(dict.fromkeys(found))
+def channel_feed(channel: Channel) -> Feed:
+    if channel.source == "shader":
+        return Feed("earlier_pass", channel.how, of=buffer_name(channel.files[0]), channel=channel)
+    return Feed(channel.source, channel.how, channel=channel)
+
+
+def _sampling_alone(channel: Channel | None) -> Channel | None:
+    """What the scene binds replaces a channel's source."""
+    return channel and Channel(sampling=channel.sampling)
+
+
+def _samplers(stages: Collection[StageText]) -> dict[str, str]:
+    """Return the type of each that is used."""
+    return {
+        each.name: each.type
+        for stage in stages
+        for each in declarations(stage.lines)
+        if each.type.startswith("sampler") and each.line.is_users and is_used(each, stage.users)
+    }
 
 
 def _guessed(name: str) -> str | None:

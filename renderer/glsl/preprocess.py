@@ -11,8 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from renderer.bundled import SHADERS
+from renderer.errors import ShaderError
+from renderer.glsl.hosts import Host, Hosts, known_hosts
 from renderer.glsl.macros import WORD, MacroError, expand, holds, reachable
-from renderer.glsl.source import Line, Reader, is_stock, shown
+from renderer.glsl.source import Line, Reader, first_comment, is_stock, shown, split_lines
 from renderer.scene.shaders import SCREENS, STAGES, Shaders, macro_text
 
 MAX_LINES = 200_000  # of one stage, with its includes
@@ -22,13 +24,11 @@ FEATURES = SHADERS / "lib" / "features.glsl"
 WATCHED = "#pragma watched "
 
 _READ_BY_LIBRARY = ("WRAP_AROUND", "KEEPS_ENERGY", "USES_EXTENSIONS", "SECOND_HIGHLIGHT")
-# Other programs define these, and shaders test for them.
-_HOST_MACROS = (
-    "GLSLVIEWER MODEL_VERTEX_TEXCOORD "
+# Drivers and browsers define these, and shaders test for them.
+_DRIVER_MACROS = (
     "GL_OES_standard_derivatives GL_EXT_shader_texture_lod GL_EXT_frag_depth GL_EXT_draw_buffers "
-    "GL_FRAGMENT_PRECISION_HIGH GL_core_profile HW_PERFORMANCE"
+    "GL_FRAGMENT_PRECISION_HIGH GL_core_profile"
 )
-_OF_A_MESH = ("MODEL_VERTEX_NORMAL", "MODEL_VERTEX_COLOR", "MODEL_VERTEX_TANGENT")
 
 
 @dataclass
@@ -48,11 +48,8 @@ class Preprocessor:
     def __init__(
         self, reader: Reader, stage: str, shaders: Shaders, features: Mapping[str, object]
     ) -> None:
-        defines, has_mesh, self._watch = (
-            shaders.defines,
-            shaders.shading not in SCREENS,
-            shaders.watch,
-        )
+        defines, self._watch = shaders.defines, shaders.watch
+        self._has_mesh = shaders.shading not in SCREENS
         self._reader, self._features = reader, features
         self._given = dict(defines)
         self._own = {name: f"{name} {value}" for name, value in defines} | {
@@ -64,8 +61,7 @@ class Preprocessor:
         tested = (
             f"{name}_SHADER",
             name,
-            *_HOST_MACROS.split(),
-            *(_OF_A_MESH if has_mesh else ()),
+            *_DRIVER_MACROS.split(),
             *reader.driver.extensions,
         )
         self._tested = {macro: f"{macro} 1" for macro in tested}
@@ -75,6 +71,8 @@ class Preprocessor:
         self._tested |= {
             name: _definition(name, features[name]) for name in self._of_pass if features.get(name)
         }
+        self.hosts = Hosts()  # which are looked for only when a file of the user's is read
+        self._met: set[Host] = set()
         self.included: set[Path] = set()
         self.depends_on_pass = False
         self.names_tested: set[str] = set()
@@ -99,7 +97,8 @@ class Preprocessor:
         if is_stock(path):
             self._read_stock(path)
         else:
-            self._read_users(path)
+            self._meet_hosts(path)
+            self._read_users(self._reader.lines(path))
         self._chain.pop()
 
     def _read_stock(self, path: Path) -> None:
@@ -117,9 +116,17 @@ class Preprocessor:
                 self._tested[name] = _definition(name, self._features.get(name, value))
                 self._of_pass |= {name} if path == FEATURES else set()
 
-    def _read_users(self, path: Path) -> None:
+    def _meet_hosts(self, path: Path) -> None:
+        self.hosts.known = self.hosts.known or known_hosts(path, self._reader)
+        self.hosts.look_at_file(self._reader.lines(path), first_comment(self._reader.text(path)))
+        for host in set(self.hosts.in_use) - self._met:
+            macros = [*host.macros, *(host.mesh_macros if self._has_mesh else ())]
+            self._tested |= {macro: f"{macro} 1" for macro in macros}
+            self._met.add(host)
+
+    def _read_users(self, lines: list[Line]) -> None:
         branches: list[_Branch] = []
-        for line in self._reader.lines(path):
+        for line in lines:
             directive, argument = line.directive
             try:
                 if directive in ("if", "ifdef", "ifndef", "elif", "else", "endif"):
@@ -231,15 +238,29 @@ class Preprocessor:
     def _include(self, line: Line) -> None:
         argument = line.directive[1]
         is_macro = line.is_users and argument in self._own
-        path = self._reader.find(
-            line, expand(argument, self._own).strip() if is_macro else argument
-        )
+        argument = expand(argument, self._own).strip() if is_macro else argument
+        try:
+            path = self._reader.find(line, argument)
+        except ShaderError:
+            if (chunk := self._hosts_chunk(argument, line)) is None:
+                raise
+            self._read_users(chunk)
+            return
         if path in self._chain and not self._is_guarded(path):
             raise line.error("include cycle: " + " -> ".join(map(shown, [*self._chain, path])))
         if len(self._chain) > MAX_DEPTH:
             raise line.error(f"includes nest deeper than the limit of {MAX_DEPTH}")
         if path not in self.included:
             self._read(path)
+
+    def _hosts_chunk(self, argument: str, line: Line) -> list[Line] | None:
+        """Return the text that a host has for an include, with each line counting as that one."""
+        name = argument.strip('<>"')
+        texts = [host.includes[name] for host in self.hosts.in_use if name in host.includes]
+        if not (texts and line.path) or line.is_supplied:
+            return None
+        own = split_lines(line.path, texts[0])
+        return [line._replace(code=each.code, is_supplied=True) for each in own]
 
     def _is_guarded(self, path: Path) -> bool:
         """Say whether a compiler that read a file again would find nothing in it."""

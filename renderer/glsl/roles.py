@@ -4,21 +4,31 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from renderer.formats.files.text import decoded
-from renderer.glsl.source import contents, without_comments
+from renderer.formats.shadertoy import is_export, main_tab
+from renderer.glsl.hosts import known_hosts
+from renderer.glsl.source import Reader, contents, without_comments
 from renderer.glsl.tokens import has_phrase, mentions, spellings
 from renderer.scene.shaders import STAGES
 
 _BY_SUFFIX = {suffix: role for role, stage in STAGES.items() for suffix in stage.suffixes}
-SHADER_SUFFIXES = (*_BY_SUFFIX, ".glsl")
+_SUFFIXES = (*_BY_SUFFIX, ".glsl")
+_FOREIGN_SUFFIXES = (".gdshader", ".shader", ".comp")  # so that their hosts can name them
 # What gives each kind of file away. A later stage may write gl_Position too, so the order counts.
 _SIGNS = {
     "tesc": ["layout(vertices"],
     "tese": ["gl_TessCoord"],
     "geom": ["EmitVertex("],
     "vert": ["gl_Position"],
-    "frag": ["void main(", "void mainImage("],
+    "frag": ["void main("],
     "lighting": ["Reflection reflection("],
 }
+
+
+def holds_shaders(path: Path) -> bool:
+    """Tell a shader's file, or a Shadertoy's export or folder, from a model or a scene."""
+    if is_export(path):
+        return b'"renderpass"' in (contents(path) or b"")
+    return path.suffix.lower() in (*_SUFFIXES, *_FOREIGN_SUFFIXES) or main_tab(path) != path
 
 
 def role_of(path: Path) -> str | None:
@@ -26,10 +36,24 @@ def role_of(path: Path) -> str | None:
 
     None means an include.
     """
+    if is_export(path):
+        return "frag"
     code = _code(path)
     by_contents = (role for role, signs in _SIGNS.items() if _has_any(code, signs))
     role = _BY_SUFFIX.get(path.suffix.lower()) or next(by_contents, None)
-    return "post" if role in ("frag", None) and _reads_the_picture(code) else role
+    if role in ("frag", None) and _reads_the_picture(code):
+        return "post"
+    return role or ("frag" if _is_for_a_host(path, code) else None)
+
+
+def _is_for_a_host(path: Path, code: str) -> bool:
+    """Say whether a file has some host's entry, or is in a language that one names."""
+    for host in known_hosts(path, Reader()):
+        entries = [f"{type_} {host.entry}(" for type_ in ("void", "vec3", "vec4") if host.entry]
+        is_foreign = path.suffix.lower() in host.suffixes or host.has_sign_in(code)
+        if _has_any(code, entries) or (host.refusal and is_foreign):
+            return True
+    return False
 
 
 def _has_any(code: str, phrases: list[str]) -> bool:
@@ -65,6 +89,8 @@ def with_partners(path: Path, among: Sequence[Path] | None = None) -> dict[str, 
     """Return, by setting, a file and the other stages that have its name, from its folder or from
     `among`.
     """
+    if is_export(path) or path.is_dir():
+        return {"frag": main_tab(path) if path.is_dir() else path}
     role = role_of(path)
     if role in (None, "lighting", "post"):
         return {role: path} if role else {}

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from renderer.bundled import SHADERS
 from renderer.errors import ShaderError, excerpt, printable
 from renderer.formats.files.text import decoded
+from renderer.formats.shadertoy import Tab, is_export, tabs_in
 from renderer.glsl.confinement import is_out_of_bounds
 
 MAX_BYTES = 4 << 20  # of one file
@@ -22,7 +23,15 @@ _DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*?)\s*$")
 _BROKEN_DIRECTIVE = re.compile(r"(?m)^[ \t]*#[^\n\0]*\0.*")
 _STOCK = tuple(
     SHADERS / folder
-    for folder in ("lib", "lib/materials", "lighting", "passes", "shading", "path_tracing")
+    for folder in (
+        "lib",
+        "lib/materials",
+        "lighting",
+        "passes",
+        "passes/visibility",
+        "shading",
+        "path_tracing",
+    )
 )
 
 
@@ -31,6 +40,12 @@ class Line(NamedTuple):
     path: Path | None = None  # None for a line that the renderer added
     number: int = 0
     written: str = ""  # as it stands in the file
+    is_supplied: bool = False  # a host's declaration, which counts as the line that needed it
+    inputs: tuple[tuple[str, str], ...] = ()  # names on it, with what their host feeds to each
+    unzeroed: str = ""  # its code before zeroing.py mended a mistake, for the compiler to name
+
+    def input_of(self, name: str) -> str | None:
+        return dict(self.inputs).get(name)
 
     @property
     def directive(self) -> tuple[str, str]:
@@ -76,6 +91,12 @@ def without_comments(text: str) -> str:
     return text.replace("\0", "\n")
 
 
+def first_comment(text: str) -> str:
+    """Return what is in the /* comment */ that a file starts with, if it does."""
+    before, _, rest = text.partition("/*")
+    return "" if without_comments(before).strip() else rest.partition("*/")[0]
+
+
 def _joined(text: str) -> str:
     """A backslash joins the next line to its own. Blank lines then keep the numbers right."""
     if "\\\n" not in text:
@@ -93,6 +114,9 @@ def contents(path: Path) -> bytes | None:
     """Return a file's bytes, up to just past the limit, or None if it is not a readable file."""
     if path in unwritten:
         return unwritten[path]
+    if is_export(path.parent):
+        with contextlib.suppress(ShaderError, KeyError):
+            return export_at(path.parent)[path.name].code.encode(errors="replace")
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -101,6 +125,22 @@ def contents(path: Path) -> bytes | None:
             return file.read(min(status.st_size, MAX_BYTES) + 1)
     except (OSError, ValueError):  # the second is for a name with a NUL in it
         return None
+
+
+def export_at(path: Path) -> dict[str, Tab]:
+    """Return the tabs of a Shadertoy's JSON."""
+    data = contents(path) or b""
+    if len(data) > MAX_BYTES:
+        raise ShaderError(f"{shown(path)}: an export may hold at most {MAX_BYTES >> 20} MiB")
+    try:
+        return tabs_in(data)
+    except ValueError as error:
+        raise ShaderError(f"{shown(path)}: cannot read it as a Shadertoy: {error}") from None
+
+
+def file_of(path: Path) -> Path:
+    """Return the file on disk that holds a shader, which may be one tab of it."""
+    return path.parent if is_export(path.parent) else path
 
 
 class Driver(NamedTuple):
@@ -126,7 +166,31 @@ class Reader:
         self.driver = driver or Driver()
         # The user's, and None for each that was looked for in vain.
         self.files: dict[Path, bytes | None] = {}
+        self._media: set[Path] = set()  # that channels read
         self.remembered: dict[Hashable, Any] = {}  # whatever has been worked out from them alone
+
+    @property
+    def on_disk(self) -> set[Path]:
+        """Every file whose change, or whose coming, would change the picture."""
+        return {*map(file_of, self.files), *self._media}
+
+    def text(self, path: Path) -> str:
+        return decoded(self.files.get(path) or b"") if self.has(path) else ""
+
+    def may_read(self, path: Path, asker: Path) -> bool:
+        return not is_out_of_bounds(path, asker, self.folders)
+
+    def find_media(self, name: str, asker: Path) -> Path | None:
+        """Return the file that a channel names, from beside its shader or from an -I folder."""
+        for folder in (file_of(asker).parent, *self.folders):
+            path = _joined_path(folder, name.replace("\\", "/").replace("\0", ""))
+            if not self.may_read(path, asker):
+                continue
+            if os.path.isfile(path):  # noqa: PTH113
+                self._media.add(path)
+                return path
+            self.has(path)  # so that it is noticed when it comes
+        return None
 
     def lines(self, path: Path) -> list[Line]:
         """Return a file's lines as they stand, less comments and blank ones."""
@@ -136,6 +200,8 @@ class Reader:
             raise ShaderError(
                 f"{shown(path)}: in a batch, a shader may not be a link out of its folder"
             )
+        if is_export(path.parent) and self.has(path.parent):
+            export_at(path.parent)  # which says what is wrong with it
         if not self.has(path):
             raise ShaderError(f"{shown(path)}: no such shader file")
         return _users_lines(path, self.files[path] or b"")
@@ -156,7 +222,7 @@ class Reader:
             raise line.error('expected #include "file"')
         name = (match[1] or match[2] or match[3]).replace("\\", "/")
         # The library's own includes must never pick up a user's file of the same name.
-        folders = line.path.parent, *(self.folders if line.is_users else [SHADERS])
+        folders = file_of(line.path).parent, *(self.folders if line.is_users else [SHADERS])
         places = [_joined_path(folder, name) for folder in folders]
         allowed = [path for path in places if not is_out_of_bounds(path, line.path, self.folders)]
         for path in allowed:
@@ -169,8 +235,7 @@ class Reader:
             )
         if match[2] and re.fullmatch(r"\w+", name):
             raise line.error(
-                f"three.js's chunks, such as {argument}, are not supported; "
-                "put its text in an -I folder"
+                f"three.js's chunk {argument} is not supported; put its text in an -I folder"
             )
         raise line.error(
             f"cannot find {argument} beside this file, in the -I folders or in the library"

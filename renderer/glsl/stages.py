@@ -7,7 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from renderer import bundled
+from renderer.errors import ShaderError
+from renderer.formats.shadertoy import COMMON, main_tab
+from renderer.glsl import supplies
 from renderer.glsl.attributes import attribute_feeds
+from renderer.glsl.channels import Channels
 from renderer.glsl.declarations import (
     Declaration,
     declarations,
@@ -18,10 +22,14 @@ from renderer.glsl.declarations import (
 )
 from renderer.glsl.dialects import to_core
 from renderer.glsl.flow.follow import Flow, follow
-from renderer.glsl.hosts import with_host_supplies
+from renderer.glsl.hosts import Hosts
 from renderer.glsl.inputs import Feed
 from renderer.glsl.preprocess import Preprocessor
-from renderer.glsl.source import Driver, Line, Reader, text_of
+from renderer.glsl.projects import isf, vscode
+from renderer.glsl.projects.defaults import with_defaults
+from renderer.glsl.projects.shadertoy import tab_beside
+from renderer.glsl.projects.wiring import last_frame_channels, shadertoy_channels
+from renderer.glsl.source import Driver, Line, Reader
 from renderer.scene.shaders import Shaders
 
 # The macros under which a stage is read when no pass has been planned yet.
@@ -29,7 +37,7 @@ FIRST_PASS = {"LIGHT_COUNT": 1, "RENDERER_FRAGMENT": True}
 _UNSUPPORTED = {
     r"[iu]?image\w+": "images",
     r"atomic_uint": "atomic counters",
-    r"[iu]sampler\w+|sampler(1D|Buffer|2DMS|2DRect|Cube\w|2DArray\w)\w*": "samplers of this type",
+    r"[iu]sampler\w+|sampler(1D\w|Buffer|2DMS|2DRect|Cube\w|2DArray\w)\w*": "samplers of this type",
 }
 
 
@@ -42,6 +50,10 @@ class StageText(NamedTuple):
     depends_on_pass: bool  # some are ours, so other passes may read other lines
     attributes: dict[str, Feed]  # what feeds each of the user's, by its name in the text
     unfed_attributes: frozenset[str]  # these have been made uniforms, so that they can be set
+    channels: Channels
+    passes: tuple[isf.IsfPass, ...]  # in which ISF runs it
+    hosts_names: frozenset[str]  # that the host which runs it declares, whether or not it uses them
+    expects_zeros: bool  # its host sets variables to zero, so that leaving one unset is no mistake
 
     @property
     def users(self) -> list[Line]:
@@ -75,18 +87,25 @@ def read_stage(
 def _read(
     kind: str, path: Path, shaders: Shaders, reader: Reader, features: Mapping[str, object]
 ) -> StageText:
-    preprocessor = Preprocessor(reader, kind, shaders, features)
-    common = path.with_stem("Common")  # Shadertoy puts its Common tab before each of the others
-    lines = (
-        preprocessor.read(common)
-        if re.fullmatch(r"Image|Buffer ?[A-D]", path.stem) and reader.has(common)
-        else []
-    )
-    version, lines = to_core(lines + preprocessor.read(path), kind, reader.driver.newest)
+    preprocessor, path = Preprocessor(reader, kind, shaders, features), main_tab(path)
+    lines, hosts = _preprocessed(path, preprocessor, reader), preprocessor.hosts
+    header = isf.Header([], {}, ())
     attributes: dict[str, Feed] = {}
     unfed: set[str] = set()
-    if any(line.is_users for line in lines):
-        lines = with_host_supplies(lines, kind, shaders)
+    if not any(line.is_users for line in lines):
+        version, lines = to_core(lines, kind, reader.driver.newest)
+    else:
+        hosts.look_at_stage(lines, kind)
+        if shaders.frag and any(host.comments == "isf" for host in hosts.recognised):
+            header = isf.header_of(shaders.frag, reader)
+            lines = [*header.uniforms, isf.pass_index(header, shaders), *lines]
+        stated = header.channels | vscode.stated_channels(lines, path, reader)
+        lines = supplies.in_our_words(vscode.without_directives(lines), kind, hosts)
+        version, lines = to_core(lines, kind, reader.driver.newest)
+
+        channels = shadertoy_channels(lines, path, stated, shaders, reader)
+        lines = _as_its_hosts_run_it(lines, kind, hosts, shaders, channels)
+        header = header._replace(channels=last_frame_channels(lines, path, shaders) | channels)
         _refuse_unsupported(lines)
         lines = restated(lines, _loosened)
         if kind == "vert":
@@ -98,18 +117,46 @@ def _read(
                 if found.storage == "in" and found.line.is_users and found.spelled not in attributes
             }
             lines = restated(lines, functools.partial(_as_uniform, unfed))
-    included, tested = frozenset(preprocessor.included), frozenset(preprocessor.names_tested)
-    if "mainImage" in text_of(lines):  # so it is not glslViewer's, whatever its macros are called
-        tested = frozenset()
+    tested = preprocessor.names_tested - preprocessor.names_defined
+    of_host = hosts.entered.declared if hosts.entered else ()
     return StageText(
-        version,
-        lines,
-        included,
-        tested - preprocessor.names_defined,
-        preprocessor.depends_on_pass,
-        attributes,
-        frozenset(unfed),
+        version=version,
+        lines=lines,
+        included=frozenset(preprocessor.included),
+        # One with another host's entry is not glslViewer's, whatever its macros are called.
+        tested=frozenset(() if hosts.entered else tested),
+        depends_on_pass=preprocessor.depends_on_pass,
+        attributes=attributes,
+        unfed_attributes=frozenset(unfed),
+        channels=header.channels,
+        passes=header.passes,
+        hosts_names=frozenset(found.name for found in of_host if found.storage == "uniform"),
+        expects_zeros=any(host.zeroes_variables for host in hosts.recognised),
     )
+
+
+def _preprocessed(path: Path, preprocessor: Preprocessor, reader: Reader) -> list[Line]:
+    """Shadertoy puts its Common tab before each of the others."""
+    common = tab_beside(path, COMMON, reader)
+    try:
+        lines = preprocessor.read(common) if common and common != path else []
+        lines += preprocessor.read(path)
+    except ShaderError:  # no wonder, if it is in another language
+        preprocessor.hosts.refuse_foreign(path, reader.lines(path))
+        raise
+    preprocessor.hosts.refuse_foreign(path, lines)
+    return lines
+
+
+def _as_its_hosts_run_it(
+    lines: list[Line], kind: str, hosts: Hosts, shaders: Shaders, channels: Channels
+) -> list[Line]:
+    if any(host.comments == "defaults" for host in hosts.recognised):
+        lines = with_defaults(lines)
+    lines = supplies.with_main(lines, hosts, is_buffer=shaders.shading == "buffer")
+    types = {name: channel.type for name, channel in channels.items()}
+    types |= dict(shaders.channel_types)
+    return supplies.with_meanings(supplies.with_declarations(lines, kind, hosts, types), hosts)
 
 
 def _refuse_unsupported(lines: Sequence[Line]) -> None:

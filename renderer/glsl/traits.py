@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from renderer.errors import ShaderError
+from renderer.formats.shadertoy import main_tab
 from renderer.glsl import meanings
+from renderer.glsl.channels import Channel
 from renderer.glsl.declarations import Declaration, declarations, members_of
 from renderer.glsl.macros import WORD
 from renderer.glsl.pass_inputs import pass_inputs
+from renderer.glsl.projects.isf import IsfPass
 from renderer.glsl.sections import sections_among, sections_not_run, size_of
 from renderer.glsl.source import Line, Reader, is_stock, shown, text_of
 from renderer.glsl.stages import StageText, read_stage
@@ -49,6 +52,8 @@ class Traits(NamedTuple):
     # glslViewer's, by macro, each with its buffer's size.
     sections: Mapping[str, tuple[int, int] | float] = {}
     other_passes: tuple[str, ...] = ()  # those that are not run
+    channels: Mapping[str, Channel] = {}  # by sampler, whether or not they are read
+    isf_passes: tuple[IsfPass, ...] = ()
 
 
 def survey(shaders: Shaders, reader: Reader) -> Traits:
@@ -82,7 +87,8 @@ def survey(shaders: Shaders, reader: Reader) -> Traits:
         {path for stage in stages.values() for path in stage.included},
     )
     tested, asked = (frag.tested, pragmas(frag.lines)) if frag else (frozenset(), set())
-    written = reader.lines(shaders.frag) if shaders.frag else []
+    written = reader.lines(main_tab(shaders.frag)) if shaders.frag else []
+    of_hosts = frozenset(name for stage in stages.values() for name in stage.hosts_names)
     return Traits(
         translucent="translucent" in asked,
         linear="linear" in asked,
@@ -98,8 +104,9 @@ def survey(shaders: Shaders, reader: Reader) -> Traits:
         sections={
             section: size_of(section, written) for section in sections_among(tested, shaders)
         },
-        uniforms=frozenset(found.name for found in uniforms) | _block_members(declared),
-        inputs=frozenset(
+        uniforms=frozenset(found.name for found in uniforms) | _block_members(declared) | of_hosts,
+        inputs=of_hosts
+        | frozenset(
             name
             for found in declared
             if found.storage in ("in", "uniform")
@@ -112,6 +119,8 @@ def survey(shaders: Shaders, reader: Reader) -> Traits:
         only_reflects=not (shaders.stages or shaders.bind)
         and _only_reflects(stages["lighting"], uniforms, words),
         other_passes=tuple(sections_not_run(tested, shaders)),
+        channels={name: it for stage in stages.values() for name, it in stage.channels.items()},
+        isf_passes=frag.passes if frag else (),
     )
 
 

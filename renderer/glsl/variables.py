@@ -13,6 +13,13 @@ _QUALIFIERS = frozenset(
 )
 # Older shaders were free to use these as names, so they qualify only a name that follows them.
 _NEWER_QUALIFIERS = ("buffer", "patch", "sample")
+PLAIN_TYPES = frozenset(
+    [
+        *("float", "int", "uint", "bool"),
+        *(f"{kind}{size}" for kind in ("vec", "ivec", "uvec", "bvec", "mat") for size in "234"),
+        *(f"mat{columns}x{rows}" for columns in "234" for rows in "234"),
+    ]
+)
 
 
 class Variable(NamedTuple):

@@ -156,6 +156,8 @@ def varying_feed(
     if name in bind:
         meaning = bound_input(found._replace(name=name), type_, bind[name])
         return Feed(meaning.input, "bound", meaning.space or "world")
+    if hosts := found.line.input_of(name):
+        return Feed(bound_input(found, type_, hosts).input, "name")
     meant = meanings.of_vertex(name, type_.partition("[")[0], VARYINGS)
     if meant and (meant.exact or may_guess or name.startswith("gl_")):
         space = meant.space if meant.input not in ("uvs", "colors", "tangent_frame") else None

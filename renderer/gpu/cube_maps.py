@@ -11,7 +11,7 @@ from renderer.errors import OpenGLError
 from renderer.formats.images.cube_maps import Faces, face_files, faces_of, stacked
 from renderer.formats.images.texture_files import with_pixels
 from renderer.glsl.parameters import as_texture
-from renderer.gpu.textures import Textures
+from renderer.gpu.textures import SWIZZLES, Textures
 from renderer.scene.changes import contents_key, file_key
 from renderer.scene.color import linear_from_srgb
 from renderer.scene.material import Texture
@@ -19,10 +19,10 @@ from renderer.scene.material import Texture
 _SEAMLESS = 0x884F
 
 
-def cube_parameter(textures: Textures, value: Any, decode: bool) -> Any:
+def cube_parameter(textures: Textures, value: Any, decode: bool, flip: bool = False) -> Any:
     """`value` is a folder of six pictures, a list of them, or one picture.
 
-    `decode` turns sRGB into linear light.
+    `decode` turns sRGB into linear light, and `flip` turns each face upside down.
     """
     is_six = isinstance(value, list | tuple) or np.ndim(value) == 4
     pictures = [as_texture(each) for each in (value if is_six else [value])]
@@ -31,11 +31,10 @@ def cube_parameter(textures: Textures, value: Any, decode: bool) -> Any:
 
     def make() -> Any:
         pixels = [with_pixels(picture).pixels for picture in pictures]
-        return upload_cube(
-            textures.white.ctx, stacked(pixels) if is_six else faces_of(pixels[0]), decode
-        )
+        faces = stacked(pixels) if is_six else faces_of(pixels[0])
+        return upload_cube(textures.ctx, faces[:, ::-1] if flip else faces, decode)
 
-    return textures.for_this_frame(("cube", decode, *map(_key, pictures)), make)
+    return textures.for_this_frame(("cube", decode, flip, *map(_key, pictures)), make)
 
 
 def upload_cube(ctx: moderngl.Context, faces: Faces, decode: bool = False) -> moderngl.TextureCube:
@@ -50,7 +49,7 @@ def upload_cube(ctx: moderngl.Context, faces: Faces, decode: bool = False) -> mo
         faces = np.concatenate([linear, faces[..., colors:] / np.float32(top)], axis=3)
     dtype = {"uint8": "f1", "uint16": "nu2", "float32": "f4"}[faces.dtype.name]
     cube = ctx.texture_cube((side, side), channels, np.ascontiguousarray(faces), dtype=dtype)
-    cube.swizzle = {1: "RRR1", 2: "RRRG", 3: "RGB1", 4: "RGBA"}[channels]
+    cube.swizzle = SWIZZLES[channels]
     cube.build_mipmaps()
     ctx.enable_direct(_SEAMLESS)
     return cube

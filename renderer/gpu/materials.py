@@ -4,12 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import moderngl
-
-from renderer.glsl.parameters import as_texture
-from renderer.gpu.cube_maps import cube_parameter
 from renderer.gpu.material_values import map_macro, map_role, members_of, switches_of
 from renderer.gpu.programs import Program
+from renderer.gpu.samplers import set_texture
 from renderer.gpu.textures import Textures, lie_alike
 from renderer.scene.material import MAPS, Material, Texture
 from renderer.scene.prepared import PreparedMesh, Submesh
@@ -51,6 +48,7 @@ class GpuMaterials:
         given: Mapping[str, Any],
         extras: Mapping[str, Any],
         as_stored: bool = False,
+        time: float = 0.0,
     ) -> dict[str, Any]:
         """Return the values of the user's own uniforms.
 
@@ -67,17 +65,10 @@ class GpuMaterials:
                 role = (
                     "color" if parameter.is_color and parameter.linear and not as_stored else "data"
                 )
-                if parameter.type == "samplerCube":
-                    values[name] = cube_parameter(self._textures, value, decode=role == "color")
-                else:
-                    values[name] = self._textures.parameter(parameter.texture(value), role)
+                values[name] = set_texture(self._textures, name, parameter.type, value, role, time)
             elif value is not None:
                 values[name] = parameter.numbers(value)
         return values
-
-    def picture(self, value: Any) -> moderngl.Texture:
-        """Return a sampler parameter's value as a texture."""
-        return self._textures.parameter(as_texture(value), "data")
 
     def _slots(self, material: Material, program: Program) -> dict[str, Any]:
         """Return the maps that `read_maps` in lib/material.glsl reads."""

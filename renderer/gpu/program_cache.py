@@ -88,7 +88,7 @@ class ProgramCache:
 
     def files(self) -> set[Path]:
         """Return the user's files that the last frame needed, or looked for in vain."""
-        return {path for shaders in self._in_use for path in self._versions[shaders].reader.files}
+        return {path for shaders in self._in_use for path in self._versions[shaders].reader.on_disk}
 
     def version_of(self, shaders: Shaders) -> ShaderVersion:
         """Return some shaders as their files were when this frame first asked."""

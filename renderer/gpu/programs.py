@@ -40,7 +40,7 @@ _TYPES |= {
     0x8B60: "samplerCube",
     0x8B62: "sampler2DShadow",
 }
-_TYPES |= {0x8DC1: "sampler2DArray"}
+_TYPES |= {0x8B5D: "sampler1D", 0x8DC1: "sampler2DArray"}
 _OUR_ATTRIBUTES = {
     name: attribute for attribute, names in ATTRIBUTES.items() for name in names.split()
 }

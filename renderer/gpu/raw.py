@@ -3,7 +3,7 @@
 import contextlib
 import ctypes
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import moderngl
 
@@ -36,6 +36,17 @@ def integer(ctx: moderngl.Context, name: int) -> int:
     value = ctypes.c_int()
     function(ctx, "glGetIntegerv", None, ctypes.c_uint, ctypes.c_void_p)(name, ctypes.byref(value))
     return value.value
+
+
+class DroppedTexture(NamedTuple):
+    """One that moderngl did not make, for `ctx.objects`. ctx.gc() frees it when that is current."""
+
+    ctx: moderngl.Context
+    name: ctypes.c_uint
+
+    def release(self) -> None:
+        delete = function(self.ctx, "glDeleteTextures", None, ctypes.c_int, ctypes.c_void_p)
+        delete(1, ctypes.byref(self.name))
 
 
 def add_level(ctx: moderngl.Context, level: int, texels: Any, srgb: bool) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from ctypes import c_int, c_uint
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import moderngl
@@ -21,19 +21,21 @@ from renderer.scene.material import Texture, full_scale, has_alpha
 
 _ROWS = 256  # converted and uploaded at a time, so that a large picture is never copied whole
 _OLDER_KEPT = 16
-_SWIZZLES = {1: "RRR1", 2: "RRRG", 3: "RGB1", 4: "RGBA"}
+SWIZZLES = {1: "RRR1", 2: "RRRG", 3: "RGB1", 4: "RGBA"}
 _TEXTURE_2D, _WRAP_AXES, _MIRRORED_REPEAT = 0x0DE1, (0x2802, 0x2803), 0x8370
 _BRIGHTEST = 65504  # the largest half float
+
+Kept = TypeVar("Kept")
 
 
 class Textures:
     """The textures that some draw still holds, so that one picture is uploaded once."""
 
     def __init__(self, ctx: moderngl.Context) -> None:
-        self._ctx = ctx
+        self.ctx = ctx
         self._live: WeakValueDictionary[Hashable, moderngl.Texture] = WeakValueDictionary()
-        self._parameters: dict[Hashable, moderngl.Texture] = {}  # of this frame
-        self._earlier: dict[Hashable, moderngl.Texture] = {}
+        self._parameters: dict[Hashable, Any] = {}  # of this frame
+        self._earlier: dict[Hashable, Any] = {}
         self.white = ctx.texture((1, 1), 4, b"\xff" * 4)
 
     def get(self, texture: Texture, role: str) -> moderngl.Texture:
@@ -60,7 +62,7 @@ class Textures:
         )
         uploaded: Any = self._live.get(key)
         if uploaded is None:
-            uploaded = self._live[key] = upload_layers(self._ctx, layers)  # type: ignore[assignment]
+            uploaded = self._live[key] = upload_layers(self.ctx, layers)  # type: ignore[assignment]
             uploaded.extra = layers  # see changes.py
         return uploaded
 
@@ -77,7 +79,7 @@ class Textures:
     def plain(self, color: tuple[float, ...]) -> moderngl.Texture:
         """Return a texture of one colour."""
         return self.for_this_frame(
-            color, lambda: self._ctx.texture((1, 1), 3, np.array(color, np.float32), dtype="f4")
+            color, lambda: self.ctx.texture((1, 1), 3, np.array(color, np.float32), dtype="f4")
         )
 
     def stand_in(self, sampler_type: str) -> Any:
@@ -85,10 +87,8 @@ class Textures:
         plain white.
         """
         makers: dict[str, Callable[[], Any]] = {
-            "samplerCube": lambda: self._ctx.texture_cube((1, 1), 4, b"\xff" * 24),
-            "sampler3D": lambda: self._ctx.texture3d((1, 1, 1), 4, b"\xff" * 4),
-            "sampler2DArray": lambda: self._ctx.texture_array((1, 1, 1), 4, b"\xff" * 4),
-            "sampler2DShadow": lambda: self._ctx.depth_texture((1, 1), np.ones(1, np.float32)),
+            "samplerCube": lambda: self.ctx.texture_cube((1, 1), 4, b"\xff" * 24),
+            "sampler2DShadow": lambda: self.ctx.depth_texture((1, 1), np.ones(1, np.float32)),
         }
         return self.for_this_frame(sampler_type, makers.get(sampler_type, lambda: self.white))
 
@@ -106,12 +106,11 @@ class Textures:
             (picture, role, _sampler(texture)), lambda: self.get(with_pixels(texture), role)
         )
 
-    def for_this_frame(
-        self, key: Hashable, make: Callable[[], moderngl.Texture]
-    ) -> moderngl.Texture:
+    def for_this_frame(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
         if key not in self._parameters:
             self._parameters[key] = self._earlier.pop(key) if key in self._earlier else make()
-        return self._parameters[key]
+        kept: Kept = self._parameters[key]
+        return kept
 
     def start_frame(self) -> None:
         """Keep every picture that the last frame's parameters held, and a few older ones."""
@@ -127,8 +126,8 @@ class Textures:
         texture.repeat_x, texture.repeat_y = (word != "clamp" for word in wrap)
         for axis, word in zip(_WRAP_AXES, wrap, strict=True):
             if word == "mirror":  # which moderngl does not offer
-                texture.use(self._ctx.default_texture_unit)
-                function(self._ctx, "glTexParameteri", None, c_uint, c_uint, c_int)(
+                texture.use(self.ctx.default_texture_unit)
+                function(self.ctx, "glTexParameteri", None, c_uint, c_uint, c_int)(
                     _TEXTURE_2D, axis, _MIRRORED_REPEAT
                 )
 
@@ -138,7 +137,7 @@ class Textures:
         if role == "opacity":
             pixels = pixels[:, :, -1:] if has_alpha(pixels) else pixels[:, :, :1]
         # OpenGL's first row is the bottom.
-        pixels = fit_pixels(pixels, self._ctx.info["GL_MAX_TEXTURE_SIZE"])[::-1]
+        pixels = fit_pixels(pixels, self.ctx.info["GL_MAX_TEXTURE_SIZE"])[::-1]
         height, width, channels = pixels.shape
         # The GPU decodes 8-bit sRGB itself. Anything else is made linear here.
         srgb = role == "color" and pixels.dtype == np.uint8 and not has_alpha(pixels)
@@ -151,7 +150,7 @@ class Textures:
             dtype, convert = "nu2", partial(_premultiplied, table=table.astype(np.float32))
         else:
             dtype, convert = "nu2" if pixels.dtype == np.uint16 else "f1", np.asarray
-        texture = self._ctx.texture(
+        texture = self.ctx.texture(
             (width, height), channels, dtype=dtype, internal_format=SRGB8_ALPHA8 if srgb else None
         )
         for y in range(0, height, _ROWS):
@@ -160,12 +159,12 @@ class Textures:
                 np.broadcast_to(rows, (*rows.shape[:2], channels)).tobytes(),
                 (0, y, width, len(rows)),
             )
-        texture.swizzle = _SWIZZLES[channels]
+        texture.swizzle = SWIZZLES[channels]
         if with_mipmaps and dtype == "f1":
-            texture.use(self._ctx.default_texture_unit)
+            texture.use(self.ctx.default_texture_unit)
             for level, smaller in enumerate(mipmaps(pixels, srgb), 1):
                 add_level(
-                    self._ctx, level, np.broadcast_to(smaller, (*smaller.shape[:2], channels)), srgb
+                    self.ctx, level, np.broadcast_to(smaller, (*smaller.shape[:2], channels)), srgb
                 )
         elif with_mipmaps:
             texture.build_mipmaps()

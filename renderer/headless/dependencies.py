@@ -44,4 +44,4 @@ def _shader_files(shaders: Shaders) -> set[Path]:
     for kind, path in stages:
         with contextlib.suppress(ShaderError):
             read_stage(kind, path, shaders, reader, {"LIGHT_COUNT": 1, "RENDERER_FRAGMENT": True})
-    return set(reader.files)
+    return reader.on_disk

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from renderer.bundled import lighting_models
 from renderer.errors import SettingError, suggest
-from renderer.glsl.roles import SHADER_SUFFIXES, with_partners
+from renderer.formats.shadertoy import IMAGE, main_tab, tab_named
+from renderer.glsl.roles import holds_shaders, with_partners
 from renderer.headless.labels import labels_for
 from renderer.scene.kinds import File
 from renderer.scene.lessons import MAX_VARIANTS
@@ -86,7 +87,7 @@ def settings_for(path: Path, among: list[Path] | None = None) -> dict[str, Any]:
     name.
     """
     path = File().parse(path)
-    if not path.is_file():
+    if not (path.is_file() or main_tab(path) != path):
         raise SettingError(f"{path}: no such shader file")
     if not (roles := with_partners(path, among)):
         raise SettingError(
@@ -96,7 +97,7 @@ def settings_for(path: Path, among: list[Path] | None = None) -> dict[str, Any]:
 
 
 def is_shader(path: Path) -> bool:
-    return path.suffix.lower() in SHADER_SUFFIXES
+    return holds_shaders(path)
 
 
 def settings_for_all(paths: Sequence[Path]) -> dict[str, Any]:
@@ -104,9 +105,19 @@ def settings_for_all(paths: Sequence[Path]) -> dict[str, Any]:
 
     One alone brings its partners.
     """
+    # A Shadertoy's Image finds its other tabs by itself.
+    images = [path for path in paths if tab_named(path) == IMAGE]
+    folders = {path.absolute().parent for path in images}
+    tabs = {path for path in paths if tab_named(path) and path.absolute().parent in folders}
+    paths = [path for path in paths if path in images or path not in tabs]
     settings: dict[str, Any] = {}
     for path in paths:
         found = settings_for(path, None if len(paths) == 1 else [])
+        for name, file in found.items():
+            if name != "post" and file and settings.get(name) not in (None, file):
+                raise SettingError(
+                    f"{file}: one picture takes one {name} file, and {settings[name]} is one too"
+                )
         if "post" in found:  # these make a chain
             found["post"] = (*settings.get("post", ()), *found["post"])
         settings = found | settings | {name: file for name, file in found.items() if file}

@@ -38,6 +38,8 @@ class SceneKeywords(TypedDict, total=False):
     frame: int
     time_step: float
     mouse: Numbers | None
+    keys: str | Sequence[str]
+    sound: FileLike | None
     buffers: Buffer | Keys | Sequence[Buffer | Keys]
     post: FilesLike
     watch: str | tuple[FileLike, int, str] | None

@@ -21,6 +21,7 @@ from renderer.scene.fields import (
     OptionalField,
     SizeLike,
 )
+from renderer.scene.keyboard import KeyPresses
 from renderer.scene.keywords import ObjectKeywords, SceneKeywords
 from renderer.scene.kinds import Choice, Color, File, Flag, InstanceOf, Number, Vec3, Vec4, Vector
 from renderer.scene.lessons import LessonControls, VariantTables
@@ -231,6 +232,12 @@ class Scene(ShaderChoice):
     time_step: float = setting(Number(), "seconds from one frame to the next", default=1 / 60)
     mouse: OptionalField[tuple[float, ...], Numbers] = setting(
         kinds.Mouse(), "u_Mouse, in pixels from the bottom left", default=None
+    )
+    keys: Field[tuple[str, ...], str | Sequence[str]] = setting(
+        KeyPresses(), "what shaders read as the keyboard, such as left,space@10,w@5-20", default=()
+    )
+    sound: OptionalField[Path, FileLike] = setting(
+        File(), "a sound file, whose spectrum shaders read", default=None
     )
     buffers: Field[list[Buffer], Buffer | Keys | Sequence[Buffer | Keys]] = setting(
         BufferList(), "pictures that shaders draw for others to read", default=()

@@ -40,7 +40,7 @@ class Shaders(NamedTuple):
     defines: Macros = ()
     bind: tuple[tuple[str, str], ...] = ()
     buffers: tuple[str, ...] = ()  # the names of those that they may read
-    cube_channels: tuple[str, ...] = ()  # Shadertoy's channels that have been given a cube map
+    channel_types: tuple[tuple[str, str], ...] = ()  # of Shadertoy's channels that are set
     watch: Watch | None = None
 
     @classmethod
@@ -61,7 +61,7 @@ class Shaders(NamedTuple):
             tuple((name, macro_text(value)) for name, value in defines.items()) if defines else (),
             tuple((scene.bind | obj.bind if obj else scene.bind).items()),
             tuple(buffer.name for buffer in scene.buffers),
-            _cube_channels(scene.parameters | obj.parameters if obj else scene.parameters),
+            _channel_types(scene.parameters | obj.parameters if obj else scene.parameters),
         )
 
     def without(self, stage: str) -> "Shaders":
@@ -102,18 +102,21 @@ def macro_text(value: Any) -> str:
     return text
 
 
-def _cube_channels(parameters: dict[str, Any]) -> tuple[str, ...]:
-    """Shadertoy declares each channel as what it holds."""
+def _channel_types(parameters: dict[str, Any]) -> tuple[tuple[str, str], ...]:
+    """Shadertoy declares each channel as what it holds. One picture may be a cube's cross too."""
     channels = {name: value for name, value in parameters.items() if name.startswith("iChannel")}
-    folders = [
-        name
-        for name, value in channels.items()
-        if isinstance(value, str | Path) and Path(value).is_dir()
-    ]
-    return (
-        *folders,
-        *(name for name, value in channels.items() if isinstance(value, list | tuple)),
-    )
+    return tuple((name, type_) for name, value in channels.items() if (type_ := _type_of(value)))
+
+
+def _type_of(value: Any) -> str | None:
+    if isinstance(value, list | tuple):
+        return "samplerCube"
+    if not isinstance(value, str | Path):
+        return "sampler3D" if getattr(value, "ndim", 0) == 4 else None
+    if Path(value).is_dir():
+        is_six = sum(file.name[0] != "." for file in Path(value).iterdir()) in (6, 7)
+        return "samplerCube" if is_six else "sampler3D"
+    return "sampler3D" if Path(value).suffix.lower() in (".bin", ".npy") else None
 
 
 def _stages(owner: Scene | Object) -> tuple[tuple[str, Path], ...]:

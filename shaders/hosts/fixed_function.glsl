@@ -1,5 +1,16 @@
-// The state of OpenGL 2, which core GLSL lacks. Each line is added only to a shader that uses its name.
-// A name that starts with gl_ is given a prefix first, since the compiler keeps those for itself.
+/* host
+# The state that core GLSL lacks.
+name = "OpenGL 2"
+for_any_shader = true
+
+[names]
+gl_BackMaterial = "gl_FrontMaterial"
+gl_BackLightProduct = "gl_FrontLightProduct"
+gl_BackLightModelProduct = "gl_FrontLightModelProduct"
+
+[fragment_names]
+gl_Color = "gl_FrontColor"
+*/
 in vec4 gl_Vertex;
 in vec3 gl_Normal;
 in vec4 gl_Color;

@@ -1,5 +1,10 @@
-// The varyings of glslViewer's own vertex shader, which libraries such as lygia read wherever it defines
-// MODEL_VERTEX_NORMAL and its like. Each line is added only to a shader that uses its name undeclared.
+/* host
+# Libraries such as lygia read its varyings wherever MODEL_VERTEX_NORMAL and its like are defined.
+name = "glslViewer"
+for_any_shader = true
+macros = ["GLSLVIEWER", "MODEL_VERTEX_TEXCOORD"]
+mesh_macros = ["MODEL_VERTEX_NORMAL", "MODEL_VERTEX_COLOR", "MODEL_VERTEX_TANGENT"]
+*/
 out vec4 v_position;
 out vec3 v_normal;
 out vec2 v_texcoord;

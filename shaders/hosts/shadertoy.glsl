@@ -1,4 +1,11 @@
-// What Shadertoy declares. Each line is added only to a shader that uses its name undeclared.
+/* host
+name = "Shadertoy"
+entry = "mainImage"
+for_any_shader = true
+macros = ["HW_PERFORMANCE"]
+zeroes_variables = true
+ignores_alpha = true
+*/
 uniform vec3 iResolution;
 uniform float iTime;
 uniform float iGlobalTime;
@@ -14,3 +21,12 @@ uniform sampler2D iChannel0;
 uniform sampler2D iChannel1;
 uniform sampler2D iChannel2;
 uniform sampler2D iChannel3;
+// VS Code's Shader Toy extension has ten.
+uniform sampler2D iChannel4;
+uniform sampler2D iChannel5;
+uniform sampler2D iChannel6;
+uniform sampler2D iChannel7;
+uniform sampler2D iChannel8;
+uniform sampler2D iChannel9;
+
+void main() { mainImage(gl_FragColor, gl_FragCoord.xy); }

@@ -1,10 +1,14 @@
 // A canvas, a buffer or post-processing: the shader's own output, in the encoding that its reader wants.
-#include "after_fragment.glsl"
 #include "half_float.glsl"
+#include "term_views.glsl"
 
 layout(location = 0) out vec4 renderer_out;
 
 void main() {
+#ifdef RENDERER_VIEW_INVALID
+    renderer_out = vec4(renderer_term(renderer_shade().rgb), 1.0);
+    return;
+#endif
     renderer_shade();
     renderer_out = renderer_vec4(RENDERER_COLOR);
 #if defined(RENDERER_TO_LINEAR) && !defined(RENDERER_LINEAR)

@@ -115,7 +115,7 @@ def test_headers_that_all_include_each_other_are_read_once(run, tmp_path):
             "".join(f"#define M{n} M{n + 1} M{n + 1}\n" for n in range(40)) + "M0\n",
             "a.frag:43: .* limit",
         ),
-        ("#include <common>\n" + MAIN, "a.frag:3: three.js's chunks.* not supported"),
+        ("#include <bsdfs>\n" + MAIN, "a.frag:3: three.js's chunk.* not supported"),
         (
             "uniform image2D i;\n#define VALUE imageSize(i).x\n" + MAIN,
             "a.frag:3: images are not supported",

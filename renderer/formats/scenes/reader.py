@@ -26,7 +26,7 @@ MAX_BYTES = 64 << 20
 _MAX_DOTS = 32  # tomllib takes memory by the square of a key's parts
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _LONG_KEY = re.compile(rf"(?:\.{_KEY_PART}){{{_MAX_DOTS + 1}}}")
-_PATH_KEYS = ("mesh", *STAGES, "post", "include", "assets", "path")
+_PATH_KEYS = ("mesh", *STAGES, "post", "include", "assets", "path", "sound")
 _ADVICE = {
     r"\\": "write paths with / or in single quotes",
     "[\u201c\u201d\u2018\u2019]": "use straight quotes",

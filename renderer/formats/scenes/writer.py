@@ -19,7 +19,7 @@ from renderer.formats.scenes.reader import parse_scene, read_text, unread_mesh
 from renderer.formats.scenes.sidecars import name_from, with_sidecars
 from renderer.formats.scenes.text import SECTIONS, updated
 from renderer.formats.scenes.versions import version_for
-from renderer.formats.sources import is_picture_name
+from renderer.formats.sources import is_sampler_file
 from renderer.scene.kinds import File
 from renderer.scene.lights import Light
 from renderer.scene.material import Material, Texture
@@ -139,10 +139,10 @@ def _parameter(value: Any) -> Any:
     if isinstance(value, str | os.PathLike) and os.path.isdir(value):  # noqa: PTH112
         return File().parse(value)
     is_file = isinstance(value, str) and "." in value and os.path.isfile(value)  # noqa: PTH113
-    if is_file or is_picture_name(value) or isinstance(value, os.PathLike):
+    if is_file or is_sampler_file(value) or isinstance(value, os.PathLike):
         path = File().parse(value)
         # The reader would not know it for a path.
-        return path if is_picture_name(path.name) else path.as_posix()
+        return path if is_sampler_file(path.name) else path.as_posix()
     return value
 
 

@@ -29,6 +29,9 @@ class _DriversPreprocessor(Preprocessor):
         defined = (*extensions, "GL_core_profile", "GL_FRAGMENT_PRECISION_HIGH")
         self._tested = {name: f"{name} 1" for name in defined}
 
+    def _meet_hosts(self, path: Path) -> None:
+        """A driver has none."""
+
 
 class _OneText(Reader):
     def __init__(self, lines: list[Line]) -> None:

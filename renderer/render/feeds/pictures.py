@@ -4,18 +4,21 @@ import functools
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from renderer.bundled import TEST_PICTURE
 from renderer.glsl.inputs import Feed
 from renderer.gpu.cube_maps import cube_parameter
 from renderer.gpu.device import Gpu
 from renderer.gpu.material_values import map_role, members_of
+from renderer.gpu.samplers import set_texture
 from renderer.render.draw_list import DrawCall
 from renderer.scene.material import Texture, frozen
 from renderer.scene.shaders import SCREENS
 
 _FLAT_NORMAL = 128 / 255, 128 / 255, 1.0
 _RAMP = Texture(pixels=frozen(np.arange(256, dtype=np.uint8)[None]), wrap="clamp")
+_WHITE = np.full((1, 1, 1, 4), 255, np.uint8)
 _WITHOUT_A_MAP = {"normal_map": _FLAT_NORMAL, "height_map": (0, 0, 0), "occlusion_map": (1, 1, 1)}
 
 
@@ -23,6 +26,10 @@ def texture_for(gpu: Gpu, call: DrawCall, feed: Feed, type_: str, linear: bool) 
     input_ = feed.input
     if type_ == "samplerCube" and input_ == "picture":
         return cube_parameter(gpu.textures, _picture(call), decode=False)
+    if type_ in ("sampler1D", "sampler3D", "sampler2DArray"):
+        texels = _volume_of_noise() if input_ == "noise" else _WHITE
+        texels = texels[0, 0] if type_ == "sampler1D" else texels
+        return set_texture(gpu.textures, input_, type_, texels, "data", time=0)
     if type_ != "sampler2D":
         return gpu.textures.stand_in(type_)
     if input_ == "white":
@@ -51,6 +58,12 @@ def _picture(call: DrawCall) -> Texture:
     return call.material.sampled(
         call.material.diffuse_map or call.any_diffuse_map or Texture(path=TEST_PICTURE)
     )
+
+
+@functools.cache
+def _volume_of_noise() -> NDArray[np.uint8]:
+    """Random bytes, 32 a side, as Shadertoy's two volumes are."""
+    return np.random.default_rng(0).integers(256, size=(32, 32, 32, 4), dtype=np.uint8)
 
 
 @functools.cache

@@ -8,9 +8,11 @@ import numpy as np
 
 from renderer.glsl.inputs import IN_A_SPACE, Feed, Level
 from renderer.glsl.meanings import MATRICES, PURPOSES
+from renderer.glsl.pass_inputs import channel_feed
 from renderer.gpu.programs import Program, Slot
+from renderer.gpu.samplers import set_texture
 from renderer.render.draw_list import DrawCall
-from renderer.render.feeds import environment, lights
+from renderer.render.feeds import channels, environment, lights
 from renderer.render.feeds.pictures import texture_for
 from renderer.render.resolved import ResolvedFrame
 from renderer.scene.placed_light import PlacedLight
@@ -54,7 +56,8 @@ class Feeder:
             return {}
         frame = self._frame
         given = {**frame.scene.parameters, **call.parameters}
-        parameters = frame.gpu.materials.parameters(program, given, call.material.extras)
+        extras, time = call.material.extras, frame.clock.time
+        parameters = frame.gpu.materials.parameters(program, given, extras, time=time)
         source = _Source(environment.seen_by(program, frame), call, program, uniforms, parameters)
         values = dict(parameters)
         for slot, feed in program.fed:
@@ -75,7 +78,8 @@ class Feeder:
 
 def is_animated(programs: Iterable[Program]) -> bool:
     """Say whether any of some programs is fed something that runs with the clock."""
-    return any(feed.input in _BY_THE_CLOCK for program in programs for _, feed in program.fed)
+    feeds = (feed for program in programs for _, feed in program.fed)
+    return any(feed.input in _BY_THE_CLOCK or channels.is_moving(feed) for feed in feeds)
 
 
 class _Source:
@@ -97,8 +101,8 @@ class _Source:
         self._lights: dict[tuple[str | None, int], PlacedLight] = {}
 
     def value_of(self, slot: Slot, feed: Feed) -> Any:
-        if feed.input == "earlier_pass":
-            return self.frame.textures.get(feed.of) or self.frame.gpu.textures.plain((0, 0, 0))
+        if feed.input in channels.SOURCES:
+            return channels.source_texture(self.frame, feed, slot.type)
         if feed.input == "picture" and slot.type == "samplerCube" and self.frame.environment:
             feed = feed._replace(
                 input="environment",
@@ -212,19 +216,24 @@ class _Source:
     def material(self, name: str) -> Array:
         return np.asarray(self.uniforms[f"u_Material.{name}"])
 
-    def picture_size(self, feed: Feed) -> tuple[int, int]:
+    def picture_size(self, feed: Feed) -> tuple[int, ...]:
         name = feed.of.format(feed.number)
         fed = next(((slot, own) for slot, own in self.program.fed if slot.name == name), None)
         texture = self.parameters.get(name) or (fed and self.value_of(*fed))
-        texture = texture or self.frame.textures.get(dict(self.call.shaders.bind).get(name, name))
-        if texture is None:  # the compiler has dropped the sampler
-            given = self.call.parameters.get(name, self.frame.scene.parameters.get(name))
-            texture = self.frame.gpu.materials.picture(given) if given is not None else None
-        width, height, *_ = (
-            texture
-            or texture_for(self.frame.gpu, self.call, Feed("picture", "name"), "sampler2D", False)
-        ).size
-        return width, height
+        return tuple((texture or self._unread_texture(name)).size)
+
+    def _unread_texture(self, name: str) -> Any:
+        """Return what a sampler that the compiler has dropped would have had."""
+        frame, shaders = self.frame, self.call.shaders
+        if drawn := frame.textures.get(dict(shaders.bind).get(name, name)):
+            return drawn
+        if (given := self.call.parameters.get(name, frame.scene.parameters.get(name))) is not None:
+            type_ = dict(shaders.channel_types).get(name, "sampler2D")
+            return set_texture(frame.gpu.textures, name, type_, given, "data", frame.clock.time)
+        channel = frame.traits(shaders).channels.get(name)
+        if channel and (feed := channel_feed(channel)).input in channels.SOURCES:
+            return channels.source_texture(frame, feed, channel.type)
+        return texture_for(frame.gpu, self.call, Feed("picture", "name"), "sampler2D", False)
 
     def viewport_matrix(self) -> Array:
         half_width, half_height = np.divide(self.size, 2)
@@ -291,6 +300,7 @@ def _light_target(source: _Source, feed: Feed) -> Array:
 _BY_THE_CLOCK: dict[str, Callable[[_Source, Feed], Any]] = {
     "time": lambda s, feed: s.frame.clock.time,
     "frame": lambda s, feed: s.frame.clock.frame,
+    "progress": lambda s, feed: 1 - abs(s.frame.clock.time / 2 % 2 - 1),
     "date": lambda s, feed: (2000, 0, 1, s.frame.clock.time),
 }
 _VALUES: dict[str, Callable[[_Source, Feed], Any]] = {
@@ -299,6 +309,8 @@ _VALUES: dict[str, Callable[[_Source, Feed], Any]] = {
     "view_rotation": lambda s, feed: s.matrix(1, 2)[:3, :3],
     "viewport_matrix": lambda s, feed: s.viewport_matrix(),
     "identity": lambda s, feed: np.eye(4),
+    "one": lambda s, feed: 1,
+    "is_orthographic": lambda s, feed: not s.frame.view.perspective,
     "constant": lambda s, feed: feed.constant,
     "shadow_matrix": lambda s, feed: np.diag([0, 0, 0, 1.0]),
     "shadow_coordinates": lambda s, feed: (0.5, 0.5, 0, 1),

@@ -10,6 +10,7 @@ from renderer.glsl.inputs import Feed
 from renderer.glsl.source import shown
 from renderer.gpu.program_cache import ShaderVersion
 from renderer.gpu.programs import Input, Program
+from renderer.gpu.samplers import SETTABLE
 from renderer.render.passes.screen import every_call, shaders_in_use
 from renderer.render.resolved import ResolvedFrame
 
@@ -25,7 +26,6 @@ _HOWS = {
     "use": "by its use",
     "measured": "by measuring",
 }
-_NOT_SETTABLE = {"sampler2DShadow": "shadow samplers", "sampler2DArray": "texture arrays"}
 _ATTRIBUTE_NAMES = [
     name
     for names in ATTRIBUTES.values()
@@ -88,7 +88,13 @@ def lacks_something(frame: ResolvedFrame) -> bool:
     )
     has_fault = any(version.measured and version.measured.fault for version in versions)
     has_other_passes = any(version.traits.other_passes for version in versions)
-    return has_fault or has_other_passes or any(map(is_unfed, inputs))
+    programs = (program for version in versions for program in version.programs.values())
+    has_warning = any(_channel_warning(it) for program in programs for it in program.inputs)
+    return has_fault or has_other_passes or has_warning or any(map(is_unfed, inputs))
+
+
+def _channel_warning(each: Input) -> str:
+    return each.feed.channel.warning if each.feed and each.feed.channel else ""
 
 
 def _is_accounted_for(version: ShaderVersion) -> bool:
@@ -137,7 +143,9 @@ def findings(frame: ResolvedFrame) -> Findings:
         for each in inputs:
             if each.is_among(given):
                 continue
-            if is_unfed(each) and not _is_accounted_for(version):
+            if warning := _channel_warning(each):
+                found.unsupported.append(warning)
+            elif is_unfed(each) and not _is_accounted_for(version):
                 unfed.setdefault(each.name, each)
             elif each.feed and (doubt := _doubt(each, each.feed, call.mesh.given)):
                 found.doubtful.append(doubt)
@@ -171,9 +179,9 @@ def _complaint(each: Input) -> str:
             each.name, difflib.get_close_matches(each.name, _ATTRIBUTE_NAMES, cutoff=0.8)
         )
     start += f" It is {each.feed or 0}" if start.endswith("?") else f", so it is {each.feed or 0}"
-    if each.type.startswith("sampler") and each.type not in ("sampler2D", "samplerCube"):
-        return f"{start}; {_NOT_SETTABLE.get(each.type, 'samplers of this type')} are not supported"
+    if each.type.startswith("sampler") and each.type not in SETTABLE:
+        return f"{start}; shadow samplers are not supported"
     if each.kind == "varying":
         return f"{start}; use --bind {each.name}=INPUT"
-    value = {"sampler2D": "FILE", "samplerCube": "FOLDER"}.get(each.type, "VALUE")
+    value = "FOLDER" if each.type == "samplerCube" else "FILE" if each.type in SETTABLE else "VALUE"
     return f"{start}; use --set {each.name}={value} or --bind {each.name}=INPUT"

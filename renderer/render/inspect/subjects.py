@@ -16,7 +16,7 @@ from renderer.render.inspect.picking import shaded_calls_of
 from renderer.render.pass_inputs import Pass, ShaderInputs
 from renderer.render.passes.buffers import size_of
 from renderer.render.passes.post import as_post_sees_it, draw_post, join_tiles
-from renderer.render.passes.screen import call_of, view_for
+from renderer.render.passes.screen import as_canvas_sees_it, call_of, view_for
 from renderer.render.resolved import ResolvedFrame
 from renderer.render.tiles import tiles
 from renderer.scene.view import View
@@ -75,7 +75,7 @@ def subjects_of(frame: ResolvedFrame, targets: RenderTargets) -> dict[str, Subje
     if frame.calls:
         subjects[SURFACES] = Subject(shaded_calls_of(frame, targets), set_up_surfaces)
     if screens.canvas:
-        add("canvas", screens.canvas, lambda: frame)
+        add("canvas", screens.canvas, partial(as_canvas_sees_it, frame))
     for number, screen in enumerate(screens.post):
         add(f"post {number + 1}", screen, partial(_before_post, frame, targets, number))
     names = [screen.name for screen in screens.buffers]

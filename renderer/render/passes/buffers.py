@@ -5,7 +5,9 @@ from dataclasses import replace
 import moderngl
 
 from renderer.errors import SettingError
+from renderer.glsl.projects.isf import SizeFormula
 from renderer.glsl.screens import ScreenPass
+from renderer.gpu.live_textures import note_redrawn
 from renderer.gpu.targets import RenderTargets, aim, clamped, clear, color_of
 from renderer.render.cache import key_of
 from renderer.render.draw_meshes import Draws
@@ -79,24 +81,29 @@ class Buffers:
         if self._live:
             return key_of(layout)
         first = replace(frame, clock=frame.clock.at_frame(0))
-        return key_of((layout, first.clock.step, [_draws(first, each) for each in passes]))
+        later = first.clock.step, frame.scene.keys
+        return key_of((layout, later, [_draws(first, each) for each in passes]))
 
     def _textures(self, age: int = 0) -> dict[str, moderngl.Texture]:
         return {name: color_of(pair[age]) for name, pair in self._pairs.items()}
 
     def _clear(self, frame: ResolvedFrame) -> None:
         passes = frame.screens.buffers
-        if list(self._pairs) != [each.name for each in passes]:
+        if list(self._pairs) != list({each.name: None for each in passes}):
             self._pairs, self._targets = {}, RenderTargets(self._ctx)
         turns = (0, 1) if self.has_feedback else (0, 0)
         for each in passes:
             size = size_of(each, frame)
-            pair = [self._targets.get(f"{each.name} {turn}", "float", size=size) for turn in turns]
+            is_linear = frame.traits(each.shaders).linear
+            format_ = "bytes" if each.in_bytes and not is_linear else "float"
+            names = [f"{each.name} {format_} {turn}" for turn in turns]
+            pair = [self._targets.get(name, format_, size=size) for name in names]
             self._pairs[each.name] = pair
             for target in pair:
                 clamped(color_of(target))
                 if self.has_feedback or frame.traits(each.shaders).discards:
                     clear(target)
+                    note_redrawn(color_of(target))
         self._held = -1
 
     def _draw(self, frame: ResolvedFrame) -> None:
@@ -106,12 +113,15 @@ class Buffers:
                 self._ctx.copy_framebuffer(target, latest)  # a discarded pixel keeps its value
             aim(target, (0, 0, *target.size))
             _draws(replace(frame, textures=self._textures()), each).draw()
+            note_redrawn(color_of(target))
             pair.reverse()
         if (frame.clock.frame + 1) % _QUEUED == 0:
             self._ctx.finish()
 
 
 def size_of(buffer: ScreenPass, frame: ResolvedFrame) -> tuple[int, int]:
+    if isinstance(buffer.size, SizeFormula):
+        return buffer.size.size(frame.size, frame.scene.parameters)
     if isinstance(buffer.size, tuple):
         return buffer.size
     width, height = (max(int(side * buffer.size), 1) for side in frame.size)

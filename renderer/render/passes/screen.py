@@ -27,16 +27,27 @@ def draw_canvas(frame: ResolvedFrame, target: moderngl.Framebuffer, place: Shade
     traits = frame.traits(canvas.shaders)
     # Bytes are stored as the shader wrote them, which spares decoding them only to encode them.
     as_written = color_of(target).dtype == "f1" and not (traits.linear or traits.translucent)
+    marks_invalid = frame.scene.view == "invalid"
+    as_written &= not marks_invalid
     macros = (
         ("RENDERER_TO_LINEAR", not as_written),
         ("RENDERER_OPAQUE", not traits.translucent),
         ("RENDERER_PREMULTIPLY", True),
+        ("RENDERER_VIEW_INVALID", marks_invalid),
     )
     left, bottom = place.uniforms["renderer_Tile"]
     right, up = place.uniforms["renderer_Jitter"]
     inputs = place | ShaderInputs({"renderer_Tile": (left + right, bottom + up)}, macros)
     with raw.srgb_encoding(frame.gpu.ctx, not as_written), raw.depth_kept(target):
-        screen_draws(frame, canvas, inputs).draw()
+        screen_draws(as_canvas_sees_it(frame), canvas, inputs).draw()
+
+
+def as_canvas_sees_it(frame: ResolvedFrame) -> ResolvedFrame:
+    """A canvas that is also drawn as a buffer reads that as it was a frame ago."""
+    name = frame.screens.canvas.name if frame.screens.canvas else ""
+    if name not in frame.last_textures:
+        return frame
+    return replace(frame, textures={**frame.textures, name: frame.last_textures[name]})
 
 
 def canvas_covers(frame: ResolvedFrame) -> bool:

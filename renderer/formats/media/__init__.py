@@ -1,0 +1,1 @@
+"""Files that change with time: videos, animated pictures and sounds."""

@@ -1,0 +1,1 @@
+"""What a shader's files say beyond its GLSL: its channels, its sliders and its other passes."""

@@ -1,0 +1,93 @@
+"""Setting every variable to zero that a shader leaves unset.
+
+WebGL promises that, and short shaders rely on it. Elsewhere such a variable may hold anything, so
+zero is as right as any value, and makes the picture the same in every run. It is done in the
+text, since only Mesa has a switch for it.
+"""
+
+import functools
+from collections.abc import Iterator, Sequence
+
+from renderer.glsl.code import Code
+from renderer.glsl.declarations import code_of, declarations_in, members_of
+from renderer.glsl.source import Line
+from renderer.glsl.statements import Edit
+from renderer.glsl.syntax import Statement, body_of
+from renderer.glsl.tokens import Tokens, split, tokenize
+from renderer.glsl.variables import PLAIN_TYPES, variables
+
+_DEEPEST = 16  # structs within structs; one that holds itself is for the compiler to refuse
+
+Structs = tuple[tuple[str, str], ...]  # each one's name, and the text of its members
+
+
+def zeroed(lines: Sequence[Line]) -> list[Line]:
+    """Zero the user's locals, globals and `out` parameters. Lines keep their numbers."""
+    code, text = Code(lines), code_of(lines)
+    structs = tuple(
+        (it.spelled, it.members or "") for it in code.declared if it.storage == "struct"
+    )
+    declared = [found for found in code.declared if found.line.is_users]
+    unset = [found for found in declared if not (found.storage or found.has_initialiser)]
+    edits: list[Edit] = []
+    for start, end in dict.fromkeys(found.span for found in unset):
+        edits += _initialisers(tokenize(text, start, end - 1))
+
+    compound = [found for found in unset if found.type + found.array not in PLAIN_TYPES]
+    at_start = "".join(_zeroing(it.spelled, it.type + it.array, structs) for it in compound)
+    for function in (found for found in declared if found.storage == "function"):
+        start, end = function.span
+        first = at_start if function.name in ("main", "renderer_main") else ""
+        own = _in_function(text[start:end], first, structs)
+        edits += [edit._replace(offset=start + edit.offset) for edit in own]
+    return code.edited(edits)
+
+
+@functools.lru_cache(4096)  # most are the same in every pass, and from one save to the next
+def _in_function(text: str, first: str, structs: Structs) -> list[Edit]:
+    try:
+        body = body_of(text, (0, len(text)))
+        results = [it for it in declarations_in(text)[0].arguments if it.direction == "out"]
+        first += "".join(_zeroing(each.name, each.type, structs) for each in results)
+        return [Edit(body.start + 1, first), *_in_statement(body, structs)]
+    except (IndexError, ValueError, RecursionError):  # the compiler will say what is wrong
+        return []
+
+
+def _in_statement(statement: Statement, structs: Structs) -> Iterator[Edit]:
+    if statement.kind in ("", "for"):
+        yield from _initialisers(split(statement.tokens, ";")[0])
+    for inner in statement.inner:
+        yield from _in_statement(inner, structs)
+        if statement.kind == "{" and not inner.kind:
+            # An array or a struct has no short initialiser, so statements follow it.
+            for name, type_, initialiser in variables(inner.tokens):
+                if not initialiser and type_ not in PLAIN_TYPES:
+                    yield Edit(inner.end, _zeroing(name, type_, structs))
+
+
+def _initialisers(tokens: Tokens) -> Iterator[Edit]:
+    """Give one to each scalar, vector and matrix of a declaration that has none."""
+    for (name, type_, initialiser), part in zip(
+        variables(tokens), split(tokens, ","), strict=False
+    ):
+        if type_ in PLAIN_TYPES and not initialiser and part and part[-1].text == name:
+            yield Edit(part[-1].end, f"= {type_}(0)")
+
+
+def _zeroing(place: str, type_: str, structs: Structs, depth: int = 0) -> str:
+    """Return the statements that zero a variable, or part of one."""
+    if type_ in PLAIN_TYPES:
+        return f"{place} = {type_}(0);"
+    if depth > _DEEPEST or "[]" in type_:
+        return ""
+    if "[" in type_:
+        index = f"renderer_i{depth}"
+        element = type_.partition("[")[0] + type_.partition("]")[2]
+        each = _zeroing(f"{place}[{index}]", element, structs, depth + 1)
+        loop = f"for (int {index} = 0; {index} < {place}.length(); {index}++)"
+        return each and f"{loop} {{ {each} }}"
+    return "".join(
+        _zeroing(f"{place}.{member.name}", member.type, structs, depth + 1)
+        for member in members_of(dict(structs).get(type_, ""))
+    )

@@ -1,0 +1,35 @@
+"""The textures of channels, of buffers, and of the inputs that move: the keyboard and the sound."""
+
+from typing import Any
+
+from renderer.glsl.channels import Sampling
+from renderer.glsl.conventions import POST_NAMES
+from renderer.glsl.inputs import Feed
+from renderer.gpu.live_textures import Sampled
+from renderer.gpu.samplers import channel_texture, keyboard_texture, moves, sound_texture
+from renderer.render.resolved import ResolvedFrame
+
+KEYBOARDS = {"keyboard": 3, "key_events": 4}  # and their rows
+_SOUNDS = ("sound", "waveform", "spectrum", "smoothed_spectrum", "integrated_spectrum")
+SOURCES = {"file", "earlier_pass", "black", "last_frame", *KEYBOARDS, *_SOUNDS}
+
+
+def source_texture(frame: ResolvedFrame, feed: Feed, type_: str) -> Any:
+    textures, scene, clock = frame.gpu.textures, frame.scene, frame.clock
+    if feed.input == "file" and feed.channel:
+        return channel_texture(textures, feed.channel, type_, clock.time)
+    if feed.input in KEYBOARDS:
+        return keyboard_texture(textures, scene.keys, clock.frame, KEYBOARDS[feed.input])
+    if feed.input in _SOUNDS:
+        return sound_texture(textures, scene.sound, feed.input, type_, clock.time)
+    if (drawn := frame.textures.get(feed.of)) is None:
+        return textures.plain((0, 0, 0))
+    if feed.of in POST_NAMES:
+        return drawn
+    return Sampled(drawn, type_, (feed.channel and feed.channel.sampling) or Sampling())
+
+
+def is_moving(feed: Feed) -> bool:
+    if feed.input == "file" and feed.channel:
+        return moves(feed.channel.files[0])
+    return feed.input in KEYBOARDS or feed.input in _SOUNDS

@@ -1,0 +1,37 @@
+/* host
+# Its shaders declare their own inputs. Its lights are in view space, as OpenGL 2's are.
+name = "Panda3D"
+for_any_shader = true
+
+[inputs]
+p3d_Vertex = "positions"
+p3d_Normal = "normals"
+p3d_Color = "colors"
+p3d_Tangent = "tangents"
+p3d_Binormal = "bitangents"
+p3d_MultiTexCoord0 = "uvs"
+p3d_MultiTexCoord1 = "uvs1"
+p3d_ModelMatrix = "model"
+p3d_ViewMatrix = "view"
+p3d_ProjectionMatrix = "projection"
+p3d_ModelViewMatrix = "model_view"
+p3d_ViewProjectionMatrix = "view_projection"
+p3d_ModelViewProjectionMatrix = "model_view_projection"
+p3d_ModelMatrixInverse = "inverse_model"
+p3d_ViewMatrixInverse = "inverse_view"
+p3d_ProjectionMatrixInverse = "inverse_projection"
+p3d_ModelViewMatrixInverse = "inverse_model_view"
+p3d_NormalMatrix = "view_normal_matrix"
+p3d_TextureMatrix = "identity"
+p3d_Texture0 = "diffuse_map"
+p3d_TextureModulate = "diffuse_map"
+p3d_TextureNormal = "normal_map"
+p3d_TextureEmission = "emissive_map"
+p3d_ColorScale = "one"
+p3d_Material = "gl_FrontMaterial"
+p3d_LightModel = "gl_LightModel"
+p3d_LightSource = "gl_LightSource"
+osg_FrameTime = "time"
+osg_DeltaFrameTime = "time_step"
+osg_FrameNumber = "frame"
+*/
