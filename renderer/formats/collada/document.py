@@ -11,7 +11,6 @@ import numpy as np
 
 from renderer.errors import RendererError
 from renderer.formats.files.blocks import BLOCK_BYTES, regular
-from renderer.formats.files.numbers import parse_numbers
 from renderer.formats.models.faults import InvalidError
 from renderer.formats.models.model_files import ModelFiles
 from renderer.formats.models.xml_files import parse_xml
@@ -115,6 +114,8 @@ def _blocks(text: str) -> Iterator[bytes]:
 
 
 def _parsed(text: bytes, dtype: type) -> Floats:
+    from renderer.formats.files.numbers import parse_numbers
+
     text = regular(text, keep_indents=True)
     gap = np.frombuffer(text, np.uint8) <= ord(" ")
     edges = np.flatnonzero(gap[1:] != gap[:-1])

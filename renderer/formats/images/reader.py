@@ -5,6 +5,7 @@ import io
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -30,9 +31,18 @@ Pixels = NDArray[Any]  # height x width x 1 to 4 channels, uint8, uint16 or floa
 MAX_PIXELS = 16384 * 16384
 # The comment of a PNG that `save_scene` wrote, of which no bit or channel may go.
 VERBATIM = "renderer: verbatim"
-# Pillow tries these in order, and loads its rarer plugins only on reaching one. TGA has no
-# signature.
-_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "DDS", "TGA")
+# Pillow's formats, in the order in which they are tried. TGA is last, since it has no signature.
+_PLUGINS = {
+    "PNG": "Png",
+    "JPEG": "Jpeg",
+    "BMP": "Bmp",
+    "GIF": "Gif",
+    "PPM": "Ppm",
+    "TIFF": "Tiff",
+    "WEBP": "WebP",
+    "DDS": "Dds",
+    "TGA": "Tga",
+}
 _TIFF_STARTS = (b"II*\0", b"MM\0*")
 
 
@@ -102,15 +112,9 @@ def _from_file(file: BinaryIO, keep_alpha: bool) -> Pixels:
 
 
 def _through_pillow(file: BinaryIO, keep_alpha: bool) -> Pixels:
-    from PIL import Image, UnidentifiedImageError
 
     allow_large_pictures()
-    try:
-        image = Image.open(file, formats=_FORMATS)
-    except UnidentifiedImageError:
-        raise _NotAPictureError from None
-    except Image.DecompressionBombError:
-        raise _TooLargeError from None
+    image = _opened(file)
     if image.info.get("Comment") != VERBATIM:
         return _from_pillow(image, keep_alpha)
     from imagecodecs import png_decode
@@ -120,8 +124,23 @@ def _through_pillow(file: BinaryIO, keep_alpha: bool) -> Pixels:
     return np.atleast_3d(png_decode(file.read()))
 
 
+def _opened(file: BinaryIO) -> "Image":
+    """Asked for a format that it has not loaded, Pillow would load all of its fifty plugins."""
+    from PIL import Image, UnidentifiedImageError
+
+    for name, plugin in _PLUGINS.items():
+        import_module(f"PIL.{plugin}ImagePlugin")
+        try:
+            return Image.open(file, formats=[name])
+        except UnidentifiedImageError:
+            continue
+        except Image.DecompressionBombError:
+            raise _TooLargeError from None
+    raise _NotAPictureError
+
+
 def _from_pillow(image: "Image", keep_alpha: bool) -> Pixels:
-    if image.format not in (None, "MPO", *_FORMATS):  # MPO is a camera's JPEG
+    if image.format not in (None, "MPO", *_PLUGINS):  # MPO is a camera's JPEG
         raise _NotAPictureError
     _check_size(*image.size)
     pixels = np.atleast_3d(_decode(image))
