@@ -26,10 +26,10 @@ def note_scene_file(scene: Scene, path: Path) -> None:
 
 
 def files_of(scene: Scene) -> set[Path]:
-    """Return a scene's own file and those of its meshes, materials and pictures, but not of its
-    shaders.
+    """Return a scene's own file, and those of its meshes, materials and pictures.
 
-    Files that were looked for in vain are among them. This runs for every frame, so it opens none.
+    Its shaders are not among them, and files that were looked for in vain are. This runs for every
+    frame, so it opens none.
     """
     files: set[Path] = set()
     meshes = {obj.mesh for obj in scene.objects}

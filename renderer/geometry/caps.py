@@ -71,8 +71,10 @@ def caps_of(positions: Floats, shells: Shells, plane: Floats) -> list[Cap]:
 
 
 def _loops(positions: Floats, shells: Shells, plane: Floats) -> list[_Loop]:
-    """Each triangle that is cut gives a stretch, from an edge that falls through the plane to one
-    that rises. That edge falls in the next triangle.
+    """Return the outlines along which a plane cuts some closed pieces.
+
+    Each triangle that is cut gives a stretch, from an edge that falls through the plane to one that
+    rises. That edge falls in the next triangle.
     """
     with np.errstate(all="ignore"):  # a vertex that no triangle uses may hold anything
         heights = positions @ plane[:3] + plane[3] + _SINK * shells.sizes

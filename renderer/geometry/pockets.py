@@ -1,5 +1,4 @@
-"""Finding where a closed surface has passed through itself and turned inside out, however small the
-pocket.
+"""Finding any pocket where a closed surface has passed through itself and turned inside out.
 
 The winding number of a point is how often the surface wraps round it: 1 inside, 0 outside, and less
 in a pocket. Every pocket has a lowest point, where the normals of its walls have straight up among
@@ -81,10 +80,10 @@ def _in_cells_that_face_up(grid: Grid) -> tuple[Indices, Indices]:
 
 
 def _pits(points: Floats, triangles: Indices, numbers: Indices) -> Indices | None:
-    """Return a triangle of each pit among some: a ring of them that rises from one vertex, and
-    faces inwards.
+    """Return a triangle of each pit among some triangles.
 
-    Return None if a ring shares its vertex with other triangles, since it then has no one "under".
+    A pit is a ring of them that rises from one vertex, and faces inwards. Return None if a ring
+    shares its vertex with other triangles, since it then has no one "under".
     """
     tips, *rim = _lowest_first(points, triangles[numbers]).T.astype(np.int64)
     edges, ends = np.unique(tips << 32 | np.array(rim), return_inverse=True)

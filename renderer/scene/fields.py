@@ -1,5 +1,4 @@
-"""Types for settings that take more than they hold: a colour may be given as "red", and is read
-back as numbers.
+"""Types for settings that take more than they hold, as a colour takes "red" and holds numbers.
 
 These are for type checkers and editors alone. At run time a setting's kind does the work.
 """

@@ -18,7 +18,7 @@ from renderer.scene.lights import Light
 ALL_CLIPS = "all"
 
 
-class Channel(NamedTuple):
+class AnimationChannel(NamedTuple):
     """How one property of one node changes."""
 
     node: int
@@ -49,7 +49,7 @@ class Clip(NamedTuple):
     """One animation of a model, such as a walk."""
 
     name: str
-    channels: list[Channel]
+    channels: list[AnimationChannel]
     duration: float  # the time of its last keyframe
 
 

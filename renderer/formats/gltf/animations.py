@@ -6,7 +6,7 @@ from renderer.formats.gltf.accessors import Accessors
 from renderer.formats.gltf.document import GltfDocument, Json
 from renderer.formats.gltf.nodes import AT_REST
 from renderer.formats.models.faults import InvalidError
-from renderer.scene.rig import Channel, Clip
+from renderer.scene.rig import AnimationChannel, Clip
 
 _VALUES_IN_A_KEYFRAME = {"STEP": 1, "LINEAR": 1, "CUBICSPLINE": 3}
 
@@ -27,7 +27,7 @@ def read_clips(document: GltfDocument, accessors: Accessors) -> list[Clip]:
     return clips
 
 
-def _channel(target: Json, sampler: Json, accessors: Accessors) -> Channel:
+def _channel(target: Json, sampler: Json, accessors: Accessors) -> AnimationChannel:
     path, interpolation = target["path"], sampler.get("interpolation", "LINEAR")
     if path not in (*AT_REST, "weights") or interpolation not in _VALUES_IN_A_KEYFRAME:
         raise InvalidError(f"it changes {path!r} by {interpolation!r}")
@@ -41,4 +41,6 @@ def _channel(target: Json, sampler: Json, accessors: Accessors) -> Channel:
     # A time such as 0.1 is a little later as float32. Rounding lets a step happen at the time that
     # its author typed.
     times = times.astype(float).round(6)
-    return Channel(target["node"], path, interpolation, times, values.reshape(shape).astype(float))
+    return AnimationChannel(
+        target["node"], path, interpolation, times, values.reshape(shape).astype(float)
+    )

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from renderer.formats.gltf.document import GltfDocument, Json, extension
 from renderer.formats.gltf.specular_glossiness import SPECULAR_GLOSSINESS, as_metallic_roughness
 from renderer.formats.gltf.textures import GltfTextures, uv_set
+from renderer.formats.models.names import unused_name
 from renderer.scene.material import (
     CONSTANTS,
     MAPS,
@@ -81,8 +82,7 @@ class GltfMaterials:
             found = given if index is None else self._document.item("materials", index)
             uv_sets, given = _uv_sets(found), found
             name = name if index is None else str(given.get("name") or "material")
-        while name in self._given:
-            name = f"{name}.{len(self._given)}"
+        name = unused_name(name, self._given)
         self._given[name] = given
         for reference in _references(given):
             self._textures.start(reference)

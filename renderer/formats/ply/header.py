@@ -41,14 +41,14 @@ class Element(NamedTuple):
     properties: list[Property]
 
 
-class Header(NamedTuple):
+class PlyHeader(NamedTuple):
     is_text: bool
     elements: list[Element]
     textures: list[str]
     size: int  # in bytes
 
 
-def read_header(path: Path) -> Header:
+def read_header(path: Path) -> PlyHeader:
     with path.open("rb") as file:
         start = file.read(1 << 12)
         if not re.match(rb"(?i)(\xef\xbb\xbf)?\s*ply\s", start):
@@ -86,7 +86,7 @@ def read_header(path: Path) -> Header:
         except (LookupError, ValueError):
             shown = line[:80].decode("latin-1").strip()
             raise RendererError(f"{path}:{number}: cannot read {shown!r}") from None
-    return Header(order is None, elements, textures, size)
+    return PlyHeader(order is None, elements, textures, size)
 
 
 def _type(name: str, order: str | None) -> np.dtype[Any]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.formats.models.model_files import ModelFiles
-from renderer.formats.ply.header import Element, Header, Property
+from renderer.formats.ply.header import Element, PlyHeader, Property
 from renderer.formats.ply.rows import Body, row_starts
 from renderer.formats.ply.text import (
     NumberLines,
@@ -37,7 +37,7 @@ Table = dict[str, Column]
 _PLAIN_FACES = Element("face", 0, [Property("vertex_indices", np.dtype("i4"), np.dtype("i4"))])
 
 
-def read_tables(files: ModelFiles, header: Header) -> dict[str, Table]:
+def read_tables(files: ModelFiles, header: PlyHeader) -> dict[str, Table]:
     """Return the elements that have any rows, by name."""
     elements = [element for element in header.elements if element.rows and element.properties]
     if not header.is_text:
