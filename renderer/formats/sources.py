@@ -54,7 +54,7 @@ def files_of(scene: Scene) -> set[Path]:
     return files
 
 
-def is_picture_name(value: Any) -> bool:
+def is_picture_name(value: object) -> bool:
     return isinstance(value, str) and "\0" not in value and bool(_PICTURE.search(value))
 
 
@@ -65,7 +65,7 @@ def is_sampler_file(value: Any) -> bool:
     return is_picture_name(value) or (is_name and value.lower().endswith(others))
 
 
-def _is_file(value: Any) -> bool:
+def _is_file(value: object) -> bool:
     return isinstance(value, str) and os.path.isfile(os.path.expanduser(value))  # noqa: PTH111, PTH113
 
 

@@ -76,7 +76,7 @@ def _mesh(geometry: Any, files: ModelFiles) -> Mesh:
     return Mesh(**arrays)
 
 
-def _colors(rgba: Any) -> Floats:
+def _colors(rgba: Floats) -> Floats:
     colors = unit_colors(np.asarray(rgba), whole=True)
     alpha = colors[:, 3:]
     return colors if alpha.any() and alpha.min() < 1 else np.ascontiguousarray(colors[:, :3])

@@ -14,7 +14,7 @@ MAX_BUFFERS = 16
 
 
 class SizeOrShare(NamedTuple):
-    def parse(self, value: Any) -> tuple[int, int] | float:
+    def parse(self, value: object) -> tuple[int, int] | float:
         found = kinds.numbers(value)
         if len(found) == 1 and not 0 < found[0] <= 4:
             raise ValueError(
@@ -48,7 +48,7 @@ class Buffer(ShaderValues):
 
 
 class BufferList(NamedTuple):
-    def parse(self, value: Any) -> list[Buffer]:
+    def parse(self, value: object) -> list[Buffer]:
         items = [value] if isinstance(value, Mapping | Buffer) else value
         if not isinstance(items, list | tuple) or len(items) > MAX_BUFFERS:
             raise ValueError(f"expected a list of at most {MAX_BUFFERS} buffers")

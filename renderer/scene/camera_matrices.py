@@ -5,7 +5,7 @@ All act on column vectors.
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -136,7 +136,7 @@ class Frustum(NamedTuple):
         )
 
 
-def _as_matrix(value: Any) -> Array:
+def _as_matrix(value: object) -> Array:
     """Return an empty array for anything but finite numbers."""
     try:
         numbers = np.asarray(value, float)

@@ -119,7 +119,7 @@ def _texture_key(texture: Texture) -> Hashable:
     return picture, _TEXTURE_SETTINGS(texture)
 
 
-def _can_change(array: Any) -> bool:
+def _can_change(array: object) -> bool:
     """A read-only array still changes if it is a view of memory that does."""
     while isinstance(array, np.ndarray):
         if array.flags.writeable:

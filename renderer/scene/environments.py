@@ -3,7 +3,7 @@
 import math
 import os
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,7 @@ Environment = str | Path | Vec3
 class Surroundings(NamedTuple):
     """A bundled name, a colour, a picture, or a folder of six."""
 
-    def parse(self, value: Any) -> Environment:
+    def parse(self, value: object) -> Environment:
         if isinstance(value, str) and value.lower() in (*BUNDLED, NONE):
             return value.lower()
         has_suffix = isinstance(value, str) and Path(value).suffix[1:].isalpha()

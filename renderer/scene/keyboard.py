@@ -3,7 +3,7 @@
 import re
 import string
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +31,7 @@ class Press(NamedTuple):
 class KeyPresses(NamedTuple):
     """Texts such as "left", which is held throughout, "space@10", "w@10-20" and "w@10-"."""
 
-    def parse(self, value: Any) -> tuple[str, ...]:
+    def parse(self, value: object) -> tuple[str, ...]:
         words = value if isinstance(value, list | tuple) else str(value).split(",")
         texts = tuple(str(word).strip().lower() for word in words)
         for text in texts:

@@ -26,7 +26,7 @@ _GLSL_NAME = re.compile(r"[A-Za-z_][\w.\[\]]*")  # such as lights[0].color
 
 
 class Kind(Protocol):
-    def parse(self, value: Any) -> Any: ...
+    def parse(self, value: object) -> Any: ...
 
 
 def numbers(value: Any) -> tuple[float, ...]:
@@ -53,7 +53,7 @@ class Number(NamedTuple):
     high: float = math.inf
     whole: bool = False
 
-    def parse(self, value: Any) -> float:
+    def parse(self, value: object) -> float:
         found = numbers(value)
         is_in_range = len(found) == 1 and self.low <= found[0] <= self.high
         if is_in_range and (found[0].is_integer() or not self.whole):
@@ -72,7 +72,7 @@ class Vector(NamedTuple):
     spreads: bool = False  # one number stands for all
     low: float = -math.inf
 
-    def parse(self, value: Any) -> tuple[float, ...]:
+    def parse(self, value: object) -> tuple[float, ...]:
         found = numbers(value)
         if self.spreads and len(found) == 1:
             found *= self.length
@@ -108,7 +108,7 @@ class Color(NamedTuple):
 
     alpha: bool = False
 
-    def parse(self, value: Any) -> tuple[float, ...]:
+    def parse(self, value: object) -> tuple[float, ...]:
         found = numbers(value) or (() if value is None else self._named(value))
         if len(found) == 1:
             found *= 3
@@ -123,7 +123,7 @@ class Color(NamedTuple):
         return found
 
     @staticmethod
-    def _named(value: Any) -> tuple[float, ...]:
+    def _named(value: object) -> tuple[float, ...]:
         from PIL import ImageColor
 
         try:
@@ -135,28 +135,28 @@ class Color(NamedTuple):
 
 
 class Flag(NamedTuple):
-    def parse(self, value: Any) -> bool:
+    def parse(self, value: object) -> bool:
         if str(value).lower() not in ("true", "false"):
             raise ValueError("expected true or false")
         return str(value).lower() == "true"
 
 
 class Text(NamedTuple):
-    def parse(self, value: Any) -> str:
+    def parse(self, value: object) -> str:
         if not isinstance(value, str):
             raise ValueError("expected text")
         return value
 
 
 class Texts(NamedTuple):
-    def parse(self, value: Any) -> tuple[str, ...]:
+    def parse(self, value: object) -> tuple[str, ...]:
         return tuple(map(Text().parse, as_list(value)))
 
 
 class Plane(NamedTuple):
     """A, B, C and D of Ax + By + Cz = D."""
 
-    def parse(self, value: Any) -> tuple[float, ...]:
+    def parse(self, value: object) -> tuple[float, ...]:
         if len(found := numbers(value)) != 4 or not 0 < math.hypot(*found[:3]) < math.inf:
             raise ValueError("expected A,B,C,D, with A, B and C not all zero")
         return found
@@ -165,7 +165,7 @@ class Plane(NamedTuple):
 class NameOrNumber(NamedTuple):
     """One of the things in a model's file: its name, or its place among them, from 0."""
 
-    def parse(self, value: Any) -> str | int:
+    def parse(self, value: object) -> str | int:
         if not (isinstance(value, str) or (type(value) is int and value >= 0)):
             raise ValueError("expected a name, or a number of 0 or more")
         return value
@@ -174,7 +174,7 @@ class NameOrNumber(NamedTuple):
 class Choice(NamedTuple):
     options: tuple[str, ...]
 
-    def parse(self, value: Any) -> str:
+    def parse(self, value: object) -> str:
         name = str(value).strip().lower()
         if name not in self.options:
             raise ValueError(
@@ -184,7 +184,7 @@ class Choice(NamedTuple):
 
 
 class Size(NamedTuple):
-    def parse(self, value: Any) -> tuple[int, int]:
+    def parse(self, value: object) -> tuple[int, int]:
         found = numbers(value.lower().replace("x", ",") if isinstance(value, str) else value)
         are_sides = all(side.is_integer() and 1 <= side <= MAX_SIZE for side in found)
         if len(found) != 2 or not are_sides:
@@ -195,7 +195,7 @@ class Size(NamedTuple):
 class File(NamedTuple):
     """A path, made absolute so that a later change of working folder does not move it."""
 
-    def parse(self, value: Any) -> Path:
+    def parse(self, value: object) -> Path:
         text = os.fspath(value) if isinstance(value, str | os.PathLike) else ""
         if not text or "\0" in text:
             raise ValueError("expected a path")
@@ -203,12 +203,12 @@ class File(NamedTuple):
 
 
 class Paths(NamedTuple):
-    def parse(self, value: Any) -> tuple[Path, ...]:
+    def parse(self, value: object) -> tuple[Path, ...]:
         return tuple(map(File().parse, as_list(value)))
 
 
 class Mouse(NamedTuple):
-    def parse(self, value: Any) -> tuple[float, ...]:
+    def parse(self, value: object) -> tuple[float, ...]:
         if len(found := numbers(value)) not in (2, 4):
             raise ValueError("expected X,Y, or X,Y,CLICK_X,CLICK_Y")
         return found
@@ -217,7 +217,7 @@ class Mouse(NamedTuple):
 class Lighting(NamedTuple):
     """The name of a built-in lighting model, or the path of a GLSL file."""
 
-    def parse(self, value: Any) -> str | Path:
+    def parse(self, value: object) -> str | Path:
         if not isinstance(value, str) or Path(value).suffix:
             return File().parse(value)
         return Choice(tuple(bundled.lighting_models())).parse(value.replace("_", "-"))
@@ -226,7 +226,7 @@ class Lighting(NamedTuple):
 class ValueTable(NamedTuple):
     """Values by GLSL name. What a value may be depends on the shader, which checks it."""
 
-    def parse(self, value: Any) -> dict[str, Any]:
+    def parse(self, value: object) -> dict[str, Any]:
         if not isinstance(value, Mapping) or not all(
             _GLSL_NAME.fullmatch(str(key)) for key in value
         ):
@@ -237,7 +237,7 @@ class ValueTable(NamedTuple):
 class Names(NamedTuple):
     """Names by GLSL name."""
 
-    def parse(self, value: Any) -> dict[str, str]:
+    def parse(self, value: object) -> dict[str, str]:
         table = ValueTable().parse(value)
         if not all(isinstance(name, str) and name for name in table.values()):
             raise ValueError('expected a table of NAME = "INPUT"')
@@ -249,7 +249,7 @@ class InstanceOf(NamedTuple):
 
     of: type
 
-    def parse(self, value: Any) -> Any:
+    def parse(self, value: object) -> Any:
         if isinstance(value, Mapping):
             return self.of(**value)
         if not isinstance(value, self.of):

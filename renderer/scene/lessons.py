@@ -28,7 +28,7 @@ class LessonControls(NamedTuple):
 
     owners: Callable[[], Mapping[str, type[Settings]]]  # the scene's and an object's, by prefix
 
-    def parse(self, value: Any) -> tuple[str, ...]:
+    def parse(self, value: object) -> tuple[str, ...]:
         owners: dict[str, type[Settings]] = {
             **self.owners(),
             "camera.": Camera,
@@ -66,7 +66,7 @@ class VariantTables(NamedTuple):
     def _table(self, table: Mapping[str, object]) -> dict[str, Any]:
         return {name: self._value(name, value) for name, value in table.items()}
 
-    def _value(self, name: str, value: Any) -> Any:
+    def _value(self, name: str, value: object) -> Any:
         if name == "material":
             return InstanceOf(Material).parse(value)
         if name == "camera" and isinstance(value, Mapping) and value.keys() <= _LENS:

@@ -109,7 +109,7 @@ _WRAPS = "repeat", "clamp", "mirror"
 class Wrap(NamedTuple):
     """What lies past a picture's edges, along u and along v. One word stands for both."""
 
-    def parse(self, value: Any) -> tuple[str, ...]:
+    def parse(self, value: object) -> tuple[str, ...]:
         words = list(value) if isinstance(value, list | tuple) else [value] * 2
         if len(words) != 2:
             raise ValueError("expected one word, or one for u and one for v")
@@ -164,7 +164,7 @@ class Texture(Settings):
         """The wrap along u and along v, as shaders number them: repeat 0, clamp 1, mirror 2."""
         return tuple(map(_WRAPS.index, ("clamp", "clamp") if self.clamp else self.wrap))
 
-    def __setattr__(self, name: str, value: Any) -> None:
+    def __setattr__(self, name: str, value: object) -> None:
         if (
             name == "path"
             and value is not None
@@ -177,7 +177,7 @@ class Texture(Settings):
 class Map(NamedTuple):
     """A Texture, its settings, its file or its pixels."""
 
-    def parse(self, value: Any) -> Texture:
+    def parse(self, value: object) -> Texture:
         if isinstance(value, str | os.PathLike):
             value = {"path": value}
         elif isinstance(value, np.ndarray) or is_pillow_image(value):
@@ -186,7 +186,7 @@ class Map(NamedTuple):
         return texture
 
 
-def _color_with_any_alpha(value: Any) -> tuple[float, ...]:
+def _color_with_any_alpha(value: object) -> tuple[float, ...]:
     """Return RGBA only if an alpha was given, since that replaces the material's opacity."""
     rgba = Color(alpha=True).parse(value)
     return rgba if rgba[3] < 1 or len(numbers(value)) == 4 else rgba[:3]
@@ -533,7 +533,7 @@ class Photograph(NamedTuple):
     It is given as a Map is, but a bare array of floats is sRGB from 0 to 1, as in vision code.
     """
 
-    def parse(self, value: Any) -> Texture:
+    def parse(self, value: object) -> Texture:
         if is_pillow_image(value):
             value = pillow_pixels(value)
         if isinstance(value, np.ndarray) and value.dtype.kind == "f":

@@ -76,7 +76,7 @@ class ShaderChoice(ShaderValues, Shown):
 
 
 class MaterialsByName(NamedTuple):
-    def parse(self, value: Any) -> dict[str, Material]:
+    def parse(self, value: object) -> dict[str, Material]:
         if not isinstance(value, Mapping):
             raise ValueError("expected a table of materials by name")
         return {name: InstanceOf(Material).parse(material) for name, material in value.items()}
@@ -175,11 +175,11 @@ class Objects(NamedTuple):
 
 
 class Lights(NamedTuple):
-    def parse(self, value: Any) -> list[Light]:
+    def parse(self, value: object) -> list[Light]:
         return [self.one(item) for item in kinds.as_list(value)]
 
     @staticmethod
-    def one(value: Any) -> Light:
+    def one(value: object) -> Light:
         """Return a Light, given one or a table of its settings and its `type`."""
         if isinstance(value, Light):
             return value

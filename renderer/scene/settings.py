@@ -44,7 +44,7 @@ class Settings:
         self.update(**values)
 
     @classmethod
-    def parse(cls, name: str, value: Any) -> Any:
+    def parse(cls, name: str, value: object) -> Any:
         """Return `value` in the form that the setting holds, or raise SettingError."""
         if name not in cls.declared:
             raise SettingError(f"unknown key '{name}'{suggest(name, cls.declared)}")

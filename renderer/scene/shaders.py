@@ -95,7 +95,7 @@ class Shaders(NamedTuple):
         return [*own, self.lighting] if isinstance(self.lighting, Path) else own
 
 
-def macro_text(value: Any) -> str:
+def macro_text(value: object) -> str:
     text = str(value).lower() if isinstance(value, bool) else str(value)
     if not (text.isascii() and text.isprintable()) or re.search(r"//|/\*|\\", text):
         raise ShaderError(f"a macro's value must be one line of GLSL with no comment, not {text!r}")
@@ -108,7 +108,7 @@ def _channel_types(parameters: dict[str, Any]) -> tuple[tuple[str, str], ...]:
     return tuple((name, type_) for name, value in channels.items() if (type_ := _type_of(value)))
 
 
-def _type_of(value: Any) -> str | None:
+def _type_of(value: object) -> str | None:
     if isinstance(value, list | tuple):
         return "samplerCube"
     if not isinstance(value, str | Path):

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from renderer.scene.kinds import File
 
@@ -40,7 +40,7 @@ class Site(NamedTuple):
 class Watched(NamedTuple):
     """FILE:LINE:EXPRESSION, or those three in a tuple."""
 
-    def parse(self, value: Any) -> Watch:
+    def parse(self, value: object) -> Watch:
         text = ":".join(map(str, value)) if isinstance(value, tuple) else str(value)
         if not (match := re.fullmatch(r"(.+?):\s*([1-9]\d{0,8})\s*:\s*(\S.*?)[\s;]*", text)):
             raise ValueError("expected FILE:LINE:EXPRESSION")

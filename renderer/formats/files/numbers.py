@@ -54,7 +54,7 @@ def parse_numbers(
     return values, bits.view(np.uint16) != 0
 
 
-def _cast(strings: Array, schema: Any) -> Any:
+def _cast(strings: Array, schema: object) -> Any:
     """Do what `Array.cast` does, but without holding the interpreter lock, so that blocks parse
     side by side.
 

@@ -75,7 +75,7 @@ def takes_away(material: Material, base: Material) -> bool:
     )
 
 
-def _is_set(value: Any) -> bool:
+def _is_set(value: object) -> bool:
     return value is not None and value != {}
 
 
@@ -90,7 +90,7 @@ def _with_maps(material: Material, change: Callable[[Texture], Texture]) -> Mate
     return changed
 
 
-def _with_picture(value: Any, change: Callable[[Texture], Texture]) -> Any:
+def _with_picture(value: object, change: Callable[[Texture], Texture]) -> Any:
     """A sampler's value may be a Texture or bare pixels."""
     if isinstance(value, np.ndarray) and value.ndim > 1 and value.dtype in ("u1", "u2"):
         value = Texture(pixels=value)

@@ -40,7 +40,7 @@ def origins(old: Sequence[Entry], new: Sequence[Entry]) -> list[int | None]:
     return [found.get(index) for index in range(len(new))]
 
 
-def spelling(value: Any) -> str:
+def spelling(value: object) -> str:
     """Return a text by which to compare values.
 
     Unlike ==, it tells 1 from 1.0 and true, as a GLSL macro does.

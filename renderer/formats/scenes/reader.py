@@ -132,7 +132,7 @@ def quoted_paths(text: str, path: Path) -> list[Path]:
     return [_with_paths(string, path.absolute().parent, "path") for string in sorted(strings)]
 
 
-def _with_paths(value: Any, folder: Path, key: str = "", in_parameters: bool = False) -> Any:
+def _with_paths(value: object, folder: Path, key: str = "", in_parameters: bool = False) -> Any:
     """Return TOML's values with every path made absolute."""
     if isinstance(value, Mapping):
         if key in ("defines", "bind"):

@@ -114,7 +114,7 @@ def _merge_inline_entries(array: Any, old: list[Values], new: list[Values]) -> N
             _merge(array[index], before, entry)
 
 
-def _inline(value: Any) -> Any:
+def _inline(value: object) -> Any:
     if isinstance(value, list):
         array = tomlkit.array()
         array.extend(map(_inline, value))

@@ -84,7 +84,7 @@ def _values(scene: Scene, folder: Path) -> dict[str, Any]:
     return {"version": version_for(scene), **_plain(scene, folder)}
 
 
-def _plain(value: Any, folder: Path | None) -> Any:
+def _plain(value: object, folder: Path | None) -> Any:
     """Return scene data as TOML's values. Paths are relative to `folder`, if there is one."""
     if isinstance(value, Mesh):
         value = value.path
@@ -126,7 +126,7 @@ def _given(group: Settings) -> dict[str, Any]:
     return {name: given[name] for name in in_order}
 
 
-def _parameter(value: Any) -> Any:
+def _parameter(value: object) -> Any:
     """Return a uniform's value, with any picture's name as a path that works from any folder."""
     if isinstance(value, Texture):  # a sampler has no use for its other settings
         names = "clamp", "wrap", "filter", "mipmaps"
