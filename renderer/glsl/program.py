@@ -20,6 +20,7 @@ from renderer.scene.shaders import SCREENS, Macros, Shaders
 from renderer.scene.watch import Site
 
 _SHADING = bundled.SHADERS / "shading"
+_STOCK_OUTPUT = "out vec4 fragColor;"
 
 
 class ProgramText(NamedTuple):
@@ -177,22 +178,19 @@ def as_plain_globals(lines: list[Line], storages: tuple[str, ...]) -> list[Line]
 
 
 def _capture_color(frag: Stage) -> None:
-    """Make the shader's colour output a variable, so that the pass that follows decides what is
-    written.
-    """
-    outputs = [
-        found
-        for found in declarations(frag.lines)
-        if found.storage == "out" and found.name != "gl_FragDepth"
-    ]
+    """Make the shader's colour output a variable, so that the pass decides what is written."""
     text = text_of(frag.lines)
-    color = f"{RENAMED}gl_FragData[0]" if f"{RENAMED}gl_FragData" in text else "renderer_FragColor"
-    if outputs and "renderer_FragColor" not in text:
-        first = min(outputs, key=lambda output: output.location or 0)
-        floats = (
-            re.sub(r"^[iu](?=vec)", "", first.type).replace("uint", "float").replace("int", "float")
-        )
-        color = f"{floats}({first.spelled}{'[0]' if first.array else ''})"
+    if all(map(is_stock, frag.text.included)) and _STOCK_OUTPUT in text:
+        # This spares parsing the whole library, which is a thirtieth of a small picture's time.
+        color = "vec4(fragColor)"
+        lines = [
+            line._replace(code=line.code.removeprefix("out "))
+            if _STOCK_OUTPUT in line.code
+            else line
+            for line in frag.lines
+        ]
+    else:
+        color, lines = _color_output(frag.lines), as_plain_globals(frag.lines, ("out",))
     frag.macros |= {
         "RENDERER_COLOR": color,
         "RENDERER_FRAGCOORD": "gl_FragCoord" in text,
@@ -200,5 +198,19 @@ def _capture_color(frag: Stage) -> None:
         "RENDERER_UPPER_LEFT": "origin_upper_left" in text,
         "RENDERER_INTEGER_CENTER": "pixel_center_integer" in text,
     }
-    lines = rename(as_plain_globals(frag.lines, ("out",)), {"gl_FragCoord": "renderer_FragCoord"})
+    lines = rename(lines, {"gl_FragCoord": "renderer_FragCoord"})
     frag.lines = frag.read(PASSES / "before_fragment.glsl") + lines
+
+
+def _color_output(lines: list[Line]) -> str:
+    """Return an expression for the colour that a fragment shader writes."""
+    text = text_of(lines)
+    outputs = [
+        it for it in declarations(lines) if it.storage == "out" and it.name != "gl_FragDepth"
+    ]
+    if outputs and "renderer_FragColor" not in text:
+        first = min(outputs, key=lambda output: output.location or 0)
+        floats = re.sub(r"^[iu](?=vec)", "", first.type)
+        floats = floats.replace("uint", "float").replace("int", "float")
+        return f"{floats}({first.spelled}{'[0]' if first.array else ''})"
+    return f"{RENAMED}gl_FragData[0]" if f"{RENAMED}gl_FragData" in text else "renderer_FragColor"

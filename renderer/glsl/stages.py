@@ -4,13 +4,12 @@ import functools
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from renderer import bundled
 from renderer.errors import ShaderError
 from renderer.formats.shadertoy import COMMON, main_tab
 from renderer.glsl import supplies
-from renderer.glsl.attributes import attribute_feeds
 from renderer.glsl.channels import Channels
 from renderer.glsl.declarations import (
     Declaration,
@@ -21,7 +20,6 @@ from renderer.glsl.declarations import (
     without_block,
 )
 from renderer.glsl.dialects import to_core
-from renderer.glsl.flow.follow import Flow, follow
 from renderer.glsl.hosts import Hosts
 from renderer.glsl.inputs import Feed
 from renderer.glsl.preprocess import Preprocessor
@@ -31,6 +29,9 @@ from renderer.glsl.projects.shadertoy import tab_beside
 from renderer.glsl.projects.wiring import last_frame_channels, shadertoy_channels
 from renderer.glsl.source import Driver, Line, Reader
 from renderer.scene.shaders import Shaders
+
+if TYPE_CHECKING:  # the stock shaders need none of it, and start sooner without
+    from renderer.glsl.flow.follow import Flow
 
 # The macros under which a stage is read when no pass has been planned yet.
 FIRST_PASS = {"LIGHT_COUNT": 1, "RENDERER_FRAGMENT": True}
@@ -109,6 +110,8 @@ def _read(
         _refuse_unsupported(lines)
         lines = restated(lines, _loosened)
         if kind == "vert":
+            from renderer.glsl.attributes import attribute_feeds
+
             flow_of = functools.partial(_with_fragments, lines, shaders, reader)
             attributes = attribute_feeds(lines, dict(shaders.bind), flow_of)
             unfed = {
@@ -179,6 +182,8 @@ def _as_uniform(unfed: set[str], found: Declaration) -> str | None:
     return statement(found, "uniform") if found.storage == "in" and found.name in unfed else None
 
 
-def _with_fragments(lines: Sequence[Line], shaders: Shaders, reader: Reader) -> Flow | None:
+def _with_fragments(lines: Sequence[Line], shaders: Shaders, reader: Reader) -> "Flow | None":
+    from renderer.glsl.flow.follow import follow
+
     frag = shaders.frag and read_stage("frag", shaders.frag, shaders, reader, FIRST_PASS)
     return follow({"vert": lines, "frag": frag.lines} if frag else {"vert": lines})

@@ -16,7 +16,7 @@ def preload_driver() -> None:
     """
     if sys.platform == "linux" and _thread.ident is None:
         # Compiled, so importing them later would wait for the system's loader.
-        for name in ("moderngl", "xxhash"):
+        for name in ("moderngl", "xxhash", "bisect"):
             import_module(name)
         _thread.start()
 

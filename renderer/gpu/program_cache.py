@@ -3,13 +3,11 @@
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import moderngl
 
 from renderer.errors import ShaderError
-from renderer.glsl.feeding.options import Measured, Options
-from renderer.glsl.feeding.program import options_for
 from renderer.glsl.program import ProgramText, screen_program, surface_program
 from renderer.glsl.source import Driver, contents
 from renderer.glsl.stage import PASSES
@@ -18,6 +16,9 @@ from renderer.glsl.traits import Traits, survey
 from renderer.gpu import raw
 from renderer.gpu.programs import Program
 from renderer.scene.shaders import Macros, Shaders
+
+if TYPE_CHECKING:  # the stock shaders need none of it, and start sooner without
+    from renderer.glsl.feeding.options import Measured, Options
 
 T = TypeVar("T")
 _KEPT = 32  # choices of shaders
@@ -46,8 +47,10 @@ class ShaderVersion:
             self.error = error.with_traceback(None)
 
     @cached_property
-    def options(self) -> Options:
+    def options(self) -> "Options":
         """How the user's stages might be fed."""
+        from renderer.glsl.feeding.program import options_for
+
         return options_for(self.shaders, self.reader)
 
     def programs_for(self, output: str) -> list[Program]:

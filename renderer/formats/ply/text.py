@@ -9,7 +9,6 @@ import numpy as np
 
 from renderer.errors import RendererError, plural
 from renderer.formats.files.blocks import read_blocks, regular
-from renderer.formats.files.numbers import parse_numbers
 from renderer.formats.models.model_files import ModelFiles
 from renderer.geometry.chunks import in_threads
 from renderer.geometry.indexing import ranges
@@ -66,6 +65,8 @@ def _read_block(text: bytes) -> NumberLines:
 
 
 def _parsed(text: memoryview, edges: Indices, has_fractions: bool) -> tuple[Floats, Indices]:
+    from renderer.formats.files.numbers import parse_numbers  # which a binary file does not need
+
     if not has_fractions:  # faces, which are parsed sooner as whole numbers
         values, valid = parse_numbers(text, edges, np.int32)
         if valid.all():
