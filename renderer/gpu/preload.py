@@ -15,8 +15,8 @@ def preload_driver() -> None:
     Errors are left for then.
     """
     if sys.platform == "linux" and _thread.ident is None:
-        # Compiled, so importing them later would wait for the system's loader.
-        for name in ("moderngl", "xxhash", "bisect"):
+        # They load compiled code, which would have to wait while the driver is being loaded.
+        for name in ("moderngl", "xxhash", "bisect", "subprocess"):
             import_module(name)
         _thread.start()
 

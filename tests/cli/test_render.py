@@ -150,6 +150,16 @@ def test_verbose_lets_the_traceback_through(cli):
         cli("render", "gone.obj", "-o", "a.png", "--verbose")
 
 
+def test_a_plain_picture_imports_nothing_that_only_other_inputs_need(tmp_path):
+    program = (
+        "import sys; from renderer.cli.main import main; main(sys.argv[1:]); print(*sys.modules)"
+    )
+    command = [sys.executable, "-c", program, "render", "shape:cube", "-o", tmp_path / "a.png"]
+    imported = set(subprocess.check_output(command, text=True).split())
+    assert "moderngl" in imported
+    assert not imported & {"PIL", "nanoarrow", "psutil", "tqdm", "renderer.glsl.flow"}
+
+
 def test_importing_and_rendering_load_no_window_library():
     program = "import renderer as r, sys; r.Offscreen(size=(8, 8)).render(r.Scene());"
     program += "print({'glfw', 'slimgui'} & set(sys.modules))"
