@@ -10,8 +10,7 @@ scripts/comparison_table.
 """
 
 import functools
-from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,11 +35,12 @@ def real_changes(before: Planes, after: Planes, tolerance: float, specks: int = 
     """Return the pixels whose difference is more than drivers make."""
     moved = after - before
     levels = np.abs(moved).max(axis=0)
-    (low_before, high_before), (low_after, high_after) = _range(before), _range(after)
+    low_before, high_before = _range(before)
+    low_after, high_after = _range(after)
     # The lesser of the two, so that a fault cannot excuse itself by the contrast that it adds.
-    contrast = np.minimum(
-        (high_before - low_before).max(axis=0), (high_after - low_after).max(axis=0)
-    )
+    contrast_before = (high_before - low_before).max(axis=0)
+    contrast_after = (high_after - low_after).max(axis=0)
+    contrast = np.minimum(contrast_before, contrast_after)
     # How far a pixel is from every colour that the other picture has around it.
     beyond = (after - high_before, low_before - after, before - high_after, low_after - before)
     novelty = np.maximum.reduce(beyond).max(axis=0) - tolerance
@@ -97,9 +97,8 @@ def _drifts(moved: Planes, tolerance: float) -> Mask:
     Where drivers differ in a texture, some pixels go up and their neighbours go down.
     """
     votes = (moved > tolerance).view(np.int8) - (moved < -tolerance).view(np.int8)
-    found = _blocks(
-        np.concatenate([moved > tolerance + VISIBLE // 2, moved < -tolerance - VISIBLE // 2]), 3
-    )
+    far = tolerance + VISIBLE // 2
+    found = _blocks(np.concatenate([moved > far, moved < -far]), 3)
     for side, least in _MAJORITIES:
         is_lopsided = np.abs(_totals(votes, side)).max(axis=0) >= least
         if is_lopsided.any():
@@ -114,12 +113,14 @@ def _bands(before: Planes, after: Planes, tolerance: float) -> Mask:
     found = np.zeros(before.shape[1:], bool)
     for one, other in zip(before, after, strict=True):
         differs = np.abs(other - one) > tolerance
-        fewer, more = sorted(
-            int(np.count_nonzero(np.bincount(plane[differs]))) for plane in (one, other)
-        )
+        fewer, more = sorted(_distinct_levels(plane[differs]) for plane in (one, other))
         if more > 3 * max(fewer, 8):
             found |= differs
     return found
+
+
+def _distinct_levels(values: NDArray[Any]) -> int:
+    return int(np.count_nonzero(np.bincount(values)))
 
 
 def _patches(moved: Planes, contrast: Levels, tolerance: float) -> Mask:
@@ -196,12 +197,15 @@ def _range(planes: Planes) -> tuple[Planes, Planes]:
 
 
 def around(
-    values: NDArray[Any], combine: Callable[..., Any], side: int = 3, border: Any = "edge"
+    values: NDArray[Any],
+    combine: np.ufunc,
+    side: int = 3,
+    border: Literal["edge", "constant"] = "edge",
 ) -> NDArray[Any]:
     """Combine the square of pixels around each one. By default, the border repeats."""
     height, width = values.shape[-2:]
-    padded = np.pad(
-        values, [(0, 0)] * (values.ndim - 2) + [(side // 2, side // 2)] * 2, mode=border
-    )
+    reach = side // 2
+    padding = [(0, 0)] * (values.ndim - 2) + [(reach, reach)] * 2
+    padded = np.pad(values, padding, mode=border)
     rows = functools.reduce(combine, (padded[..., y : y + height, :] for y in range(side)))
     return functools.reduce(combine, (rows[..., x : x + width] for x in range(side)))

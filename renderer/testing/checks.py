@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from renderer.errors import RendererError, RendererWarning, SettingError, printable
 from renderer.formats.files.atomic import replacing
@@ -15,7 +15,6 @@ from renderer.testing.comparison import Comparison, hides_color
 from renderer.testing.origins import Leniency, Origin, about_origins, leniency
 from renderer.testing.references import FOLDER, path_for
 from renderer.testing.report import (
-    Failure,
     picture_path,
     remove_pictures,
     save_actual,
@@ -24,6 +23,15 @@ from renderer.testing.report import (
 from renderer.testing.seal import holds, sealed
 from renderer.testing.storable import lost_files
 from renderer.testing.stored import Limits, compare_frames, origin_of, read_frame
+
+
+class Record(TypedDict):
+    """What a test leaves for the summary, as plain data that pytest-xdist can send."""
+
+    used: list[str]  # the paths of references
+    written: list[tuple[str, str]]  # a reference's path, and how it has changed
+    lenient: list[str]  # the reasons
+    failures: list[tuple[str, str, str]]  # each as a Failure
 
 
 @dataclass
@@ -36,7 +44,7 @@ class Check:
     per_driver: bool
     update: bool
     is_empty_by_mistake: Callable[[], bool]
-    record: dict[str, list[Any]]  # for the summary: "used", "written", "lenient" and "failures"
+    record: Record
 
     def run(self, frame: Frame) -> list[str]:
         """Return what is wrong.
@@ -77,7 +85,8 @@ class Check:
         if self.is_a_file and InputFiles(actual.sources).replaced_by(reference):
             return f"{reference} is this test's own reference, so it could never differ"
 
-        recorded, drawn_by = Origin.of_file(reference), origin_of(actual)
+        recorded = Origin.of_file(reference)
+        drawn_by = origin_of(actual)
         lenient = leniency(recorded, drawn_by)
         try:
             failed, lines = self._differences(reference, actual)
@@ -100,7 +109,7 @@ class Check:
             _store(actual, own)
             if suffix == ".png" and hides_color(actual.image):
                 change += "; its alpha hides colours from a viewer, and they are compared too"
-            self.record["written"].append([str(own), change])
+            self.record["written"].append((str(own), change))
             return None
         self._count_if_lenient(lenient)
         advice = refusal or _advice(lenient)
@@ -143,15 +152,13 @@ class Check:
             else:
                 save_actual(picture_of(name, getattr(actual, name)), stem)
             title = self.title if name == "image" else f"{self.title} ({name})"
-            self.record["failures"].append(list(Failure(title, problem, str(stem))))
+            self.record["failures"].append((title, problem, str(stem)))
         return f"this run drew: {picture_path(self._shown_at(names[0]), 'actual')}"
 
     def _shown_at(self, name: str) -> Path:
-        return (
-            self.shown_at
-            if name == "image"
-            else self.shown_at.with_name(f"{self.shown_at.name}@{name}")
-        )
+        if name == "image":
+            return self.shown_at
+        return self.shown_at.with_name(f"{self.shown_at.name}@{name}")
 
 
 def _change(problems: list[str], recorded: Origin, drawn_by: Origin) -> str:
@@ -176,14 +183,16 @@ def _advice(lenient: Leniency | None) -> list[str]:
 def _store(frame: Frame, path: Path) -> None:
     InputFiles(frame.sources).check(path)
     data = frame.encode(path.suffix)
+    if path.suffix == ".png" and frame.driver:
+        data = sealed(data, frame.image)
     with replacing(path) as scratch:
-        scratch.write_bytes(
-            sealed(data, frame.image) if path.suffix == ".png" and frame.driver else data
-        )
+        scratch.write_bytes(data)
 
 
 def _with(frame: Frame, **arrays: Any) -> Frame:
     """Return a frame of other arrays, with the same origin."""
     part = Frame(frame.sources, **arrays)
-    part.driver, part.rendering, part.problems = frame.driver, frame.rendering, frame.problems
+    part.driver = frame.driver
+    part.rendering = frame.rendering
+    part.problems = frame.problems
     return part

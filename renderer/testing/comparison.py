@@ -110,10 +110,10 @@ def compare(
     levels = (np.maximum(before, after) - np.minimum(before, after)).max(axis=0)
     changed = levels > (0 if exact else tolerance)
     if not (exact or same_driver) and changed.any():
-        near = tuple(
-            slice(max(span.start - _MARGIN, 0), span.stop + _MARGIN) for span in _box(levels > 0)
-        )
-        before, after = before[:, *near].astype(np.int16), after[:, *near].astype(np.int16)
+        box = _box(levels > 0)
+        near = tuple(slice(max(span.start - _MARGIN, 0), span.stop + _MARGIN) for span in box)
+        before = before[:, *near].astype(np.int16)
+        after = after[:, *near].astype(np.int16)
         changed[near] &= picture_changes(before, after, tolerance)
     passed = expected.shape == actual.shape and np.count_nonzero(changed) <= max_pixels
     return Comparison(expected, actual, levels, changed, bool(passed))
@@ -130,11 +130,8 @@ def read_picture(path: Path) -> Picture:
 
 def as_picture(pixels: NDArray[Any]) -> Picture:
     """Return grey, RGB or RGBA pixels of 8 or 16 bits as RGBA bytes."""
-    if (
-        pixels.dtype not in (np.uint8, np.uint16)
-        or pixels.ndim not in (2, 3)
-        or np.atleast_3d(pixels).shape[2] > 4
-    ):
+    is_a_picture = pixels.ndim in (2, 3) and np.atleast_3d(pixels).shape[2] <= 4
+    if pixels.dtype not in (np.uint8, np.uint16) or not is_a_picture:
         raise SettingError(
             "expected a picture of uint8, height x width x 1 to 4, "
             f"not {pixels.dtype} {pixels.shape}"
@@ -165,16 +162,17 @@ def _frames_around(changed: Mask) -> Mask:
     """
     height, width = changed.shape
     side = max(max(height, width) // _CELLS, 3)
-    cells = np.zeros((height // side + 1, width // side + 1), bool)
     rows, columns = np.nonzero(changed)
-    cells[rows // side, columns // side] = True
     if len(rows) > changed.size // 100:
         return np.zeros_like(changed)
+    cells = np.zeros((height // side + 1, width // side + 1), bool)
+    cells[rows // side, columns // side] = True
     inside = around(cells, np.logical_or).repeat(side, axis=0).repeat(side, axis=1)[:height, :width]
     thickness = side // 8 + 1
     return np.asarray(inside & ~around(inside, np.logical_and, 2 * thickness + 1, "constant"))
 
 
 def _box(mask: Mask) -> tuple[slice, slice]:
-    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    rows = np.flatnonzero(mask.any(axis=1))
+    columns = np.flatnonzero(mask.any(axis=0))
     return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)

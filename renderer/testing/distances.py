@@ -49,11 +49,9 @@ class Distance(NamedTuple):
 
     @property
     def cells(self) -> list[str]:
-        numbers = (
-            ["", "", ""]
-            if self.pixels is None
-            else [f"{self.pixels:,}", f"{self.mean:.2f}", f"{self.worst}"]
-        )
+        numbers = ["", "", ""]
+        if self.pixels is not None:
+            numbers = [f"{self.pixels:,}", f"{self.mean:.2f}", f"{self.worst}"]
         return [printable(self.label), *numbers, self.verdict]
 
 
@@ -70,7 +68,8 @@ def distances(batch: Batch) -> list[Distance]:
         if comparison is not None and comparison.expected.shape != comparison.actual.shape:
             row = row._replace(matches=False, error=str(comparison))
         elif comparison is not None:
-            mean, worst = float(np.mean(comparison.levels)), int(comparison.levels.max())
+            mean = float(np.mean(comparison.levels))
+            worst = int(comparison.levels.max())
             row = row._replace(
                 matches=comparison.passed, pixels=comparison.count, mean=mean, worst=worst
             )
@@ -79,7 +78,8 @@ def distances(batch: Batch) -> list[Distance]:
 
 
 def _with_mark(row: Distance, batch: Batch) -> Distance:
-    mark, reference = batch.marks.get(row.input), batch.reference_mark
+    mark = batch.marks.get(row.input)
+    reference = batch.reference_mark
     if mark is None:
         return row
     row = row._replace(findings=tuple(mark.diagnostics), summary=mark.summary)
@@ -93,10 +93,15 @@ def _with_mark(row: Distance, batch: Batch) -> Distance:
 
 
 def _views_compared(batch: Batch, path: Path) -> Comparison | None:
-    views = [mark.views if mark else None for mark in (batch.reference_mark, batch.marks.get(path))]
-    if views[0] is None or views[1] is None:
+    reference = batch.reference_mark
+    mark = batch.marks.get(path)
+    if not (reference and mark) or reference.views is None or mark.views is None:
         return None
-    return compare_frames(Frame([], image=views[0]), Frame([], image=views[1]), Limits())["image"]
+    return _compare_pictures(Frame(image=reference.views), Frame(image=mark.views))
+
+
+def _compare_pictures(expected: Frame, actual: Frame) -> Comparison:
+    return compare_frames(expected, actual, Limits())["image"]
 
 
 def as_text(rows: Sequence[Distance]) -> str:
@@ -143,16 +148,14 @@ def _save_page(batch: Batch, rows: Sequence[Distance], path: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         sections = {}
         for number, (source, comparison) in enumerate(_compared(batch)):
-            stem, row = Path(folder, str(number)), by_input[source]
+            stem = Path(folder, str(number))
+            row = by_input[source]
             said = [batch.failures.get(source) or ("" if comparison is None else str(comparison))]
             views = _views_compared(batch, source)
-            if (
-                comparison is not None
-                and comparison.passed
-                and views is not None
-                and not row.matches
-            ):
-                comparison, said = views, [f"only from other views, or under other lights: {views}"]
+            is_alike_here = comparison is not None and comparison.passed
+            if is_alike_here and views is not None and not row.matches:
+                comparison = views
+                said = [f"only from other views, or under other lights: {views}"]
             if comparison is not None:
                 save_pictures(comparison, stem)
             elif source in batch.pictures:
@@ -169,9 +172,6 @@ def _compared(batch: Batch) -> Iterator[tuple[Path, Comparison | None]]:
     reference: Frame | None = read_frame(batch.reference) if batch.reference else None
     for path in batch.labels:
         if reference and path in batch.pictures:
-            yield (
-                path,
-                compare_frames(reference, read_frame(batch.pictures[path]), Limits())["image"],
-            )
+            yield path, _compare_pictures(reference, read_frame(batch.pictures[path]))
         else:
             yield path, None

@@ -18,7 +18,7 @@ from renderer.headless.opening import as_scene, open_files
 from renderer.headless.overrides import with_overrides
 from renderer.headless.variants import Names
 from renderer.scene.scene import Scene
-from renderer.testing.checks import Check
+from renderer.testing.checks import Check, Record
 from renderer.testing.comparison import RTOL, TOLERANCE
 from renderer.testing.devices import Devices
 from renderer.testing.given import given_frame, is_picture_file
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 SIZE = 640, 360  # for a scene that sets none
 _NEVER_FILES = ("define", "defines", "bind")
+_FILE_AND_LINE = re.compile(r"(.+?)(:\s*\d+\s*:.*)")  # FILE, and then :LINE:EXPRESSION
 
 
 class AssertRender:
@@ -41,9 +42,11 @@ class AssertRender:
         devices: Devices,
         own_context: Callable[[], Context | None],
         failures: Path,
-        record: dict[str, list[Any]],
+        record: Record,
     ) -> None:
-        self._request, self._devices, self._own_context = request, devices, own_context
+        self._request = request
+        self._devices = devices
+        self._own_context = own_context
         self._failures, self._record = failures, record
         self._draws_by_us = "render_offscreen" in request.fixturenames
         self._unnamed = 0
@@ -71,20 +74,17 @@ class AssertRender:
         """
         __tracebackhide__ = True
         node, config = self._request.node, self._request.config
-        self._unnamed += name is None
-        label = f".{name}" if name is not None else f"-{self._unnamed}" if self._unnamed > 1 else ""
+        label = self._label(name)
         stem = stem_for(node, label)
         reference_driver = "" if per_driver else driver_of_reference(stem)
         frame, is_empty = self._draw(source, reference_driver, settings)
         if empty and not is_empty():
             raise AssertionError("the test says `empty=True`, and something was drawn")
+        failures = self._failures / _from_root(node.path.parent, config.rootpath)
         check = Check(
             title=node.nodeid + label,
             stem=stem,
-            shown_at=self._failures
-            / _from_root(stem.parents[2], config.rootpath)
-            / stem.parent.name
-            / stem.name,
+            shown_at=failures / node.path.stem / stem.name,
             limits=Limits(tolerance, rtol, max_pixels, exact),
             is_a_file=is_picture_file(source),
             per_driver=per_driver,
@@ -96,6 +96,13 @@ class AssertRender:
         self._checked.add(stem)
         if problems := check.run(frame):
             raise AssertionError("\n\n".join(problems))
+
+    def _label(self, name: str | None) -> str:
+        """Return what follows the test's name in its reference's."""
+        if name is not None:
+            return f".{name}"
+        self._unnamed += 1
+        return f"-{self._unnamed}" if self._unnamed > 1 else ""
 
     @property
     def _offscreen(self) -> Offscreen:
@@ -190,10 +197,8 @@ class CallGlsl:
         from renderer.testing.calls.run import ShaderFile
 
         __tracebackhide__ = True
-        folders = [
-            _beside(self._folder, folder)
-            for folder in ([include] if isinstance(include, str) else include)
-        ]
+        include = [include] if isinstance(include, str) else include
+        folders = [_beside(self._folder, folder) for folder in include]
         path = _beside(self._folder, file)
         path = Path(path if Path(path).exists() else _beside(SHADERS, file))
         scene = Scene(frag=path, include=folders, defines=defines or {}, parameters=uniforms or {})
@@ -205,11 +210,9 @@ def _beside(folder: Path, value: Any) -> Any:
     """Return a path as seen from the test's folder if it is there, or else leave it to the working
     folder.
     """
-    return (
-        folder / value
-        if isinstance(value, str | os.PathLike) and os.path.exists(folder / value)  # noqa: PTH110
-        else value
-    )
+    if isinstance(value, str | os.PathLike) and os.path.exists(folder / value):  # noqa: PTH110
+        return folder / value
+    return value
 
 
 def _files_beside(folder: Path, name: str, value: Any) -> Any:
@@ -217,19 +220,14 @@ def _files_beside(folder: Path, name: str, value: Any) -> Any:
 
     A bare word is a file only where a folder is meant.
     """
-    if isinstance(value, list | tuple) and all(
-        isinstance(item, str | os.PathLike) for item in value
-    ):
+    is_list = isinstance(value, list | tuple)
+    if is_list and all(isinstance(item, str | os.PathLike) for item in value):
         return [_files_beside(folder, name, item) for item in value]
     if isinstance(value, dict):
         return {key: _files_beside(folder, name, item) for key, item in value.items()}
-    if (
-        name == "watch"
-        and isinstance(value, str)
-        and (file := re.match(r"(.+?)(:\s*\d+\s*:.*)", value))
-    ):
-        return f"{_beside(folder, file[1])}{file[2]}"
-    if name == "buffers" and isinstance(value, list | tuple):
+    if name == "watch" and isinstance(value, str) and (place := _FILE_AND_LINE.match(value)):
+        return f"{_beside(folder, place[1])}{place[2]}"
+    if name == "buffers" and is_list:
         return [
             {**item, "frag": _beside(folder, item.get("frag"))} if isinstance(item, dict) else item
             for item in value

@@ -92,11 +92,9 @@ def _beyond_noise(
         return moved & real_changes(before.astype(float), after.astype(float), 0, _SPECKS)
     # Numbers of objects or parts, any two of which are as far apart as can be.
     if name not in _LEVEL:
-        return (
-            (before != after).any(axis=0)
-            if same_driver
-            else real_changes(255 * before, 255 * after, 0, _SPECKS)
-        )
+        if same_driver:
+            return (before != after).any(axis=0)
+        return real_changes(255 * before, 255 * after, 0, _SPECKS)
     before, after = _relative(name, before, before), _relative(name, after, before)
     if same_driver:
         return np.abs(after - before).max(axis=0) > rtol

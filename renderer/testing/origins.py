@@ -62,9 +62,9 @@ def leniency(expected: Origin, actual: Origin) -> Leniency | None:
     if expected.driver != actual.driver and not is_upgrade:
         return Leniency.OTHER_DRIVER
     # Our releases move no pixels in a picture that somebody else's code drew.
-    releases_behind = (
-        actual.rendering - (expected.rendering or _FIRST_RENDERING) if actual.rendering else 0
-    )
+    releases_behind = 0
+    if actual.rendering:
+        releases_behind = actual.rendering - (expected.rendering or _FIRST_RENDERING)
     if releases_behind < 0:
         return Leniency.NEWER_RENDERING
     if is_upgrade:
@@ -99,8 +99,10 @@ def _versions(driver: str) -> tuple[list[tuple[int, ...]], ...]:
 
     In "llvmpipe (LLVM 15.0.6), OpenGL 4.5 Mesa 22.3.6" the order is Mesa's, LLVM's and OpenGL's.
     """
-    in_name, in_version = (
-        [tuple(map(int, number.split("."))) for number in _VERSION.findall(part)]
-        for part in driver.partition(", OpenGL ")[::2]
-    )
-    return in_version[1:], in_name, in_version[:1]
+    name, _, version = driver.partition(", OpenGL ")
+    in_version = _numbers_in(version)
+    return in_version[1:], _numbers_in(name), in_version[:1]
+
+
+def _numbers_in(text: str) -> list[tuple[int, ...]]:
+    return [tuple(map(int, number.split("."))) for number in _VERSION.findall(text)]

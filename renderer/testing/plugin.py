@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import pytest
 
 if TYPE_CHECKING:
     from renderer.gpu.user_context import Context
     from renderer.headless.offscreen import Offscreen
+    from renderer.testing.checks import Record
     from renderer.testing.devices import Devices
     from renderer.testing.fixtures import AssertRender, CallGlsl
 
@@ -81,9 +82,8 @@ def pytest_runtest_call(item: pytest.Item) -> None:
 
 
 def failures_folder(config: pytest.Config) -> Path:
-    return config.invocation_params.dir / (
-        config.getoption("render_failures") or config.rootpath / "render-failures"
-    )
+    chosen = config.getoption("render_failures")
+    return config.invocation_params.dir / Path(chosen or config.rootpath / "render-failures")
 
 
 @pytest.fixture(scope="session")
@@ -91,9 +91,8 @@ def render_offscreen(pytestconfig: pytest.Config) -> Iterator[Offscreen]:
     """The Offscreen that render tests share. It draws samples one by one, alike on every driver."""
     from renderer.headless.offscreen import Offscreen
 
-    with Offscreen(
-        device=pytestconfig.getoption("render_device"), multisampling=False
-    ) as offscreen:
+    device = pytestconfig.getoption("render_device")
+    with Offscreen(device=device, multisampling=False) as offscreen:
         yield offscreen
 
 
@@ -158,7 +157,7 @@ class _Notes:
 
     def __init__(self) -> None:
         self.context: Context | None = None
-        self.record: dict[str, list[Any]] | None = None
+        self.record: Record | None = None
         self.has_failed = False
         self._item: Any = None
         self._collected = 0  # tests, before any option or plugin has left some out
@@ -183,8 +182,7 @@ class _Notes:
 
 
 def _notes(config: pytest.Config) -> _Notes:
-    notes: Any = config.pluginmanager.get_plugin(_NOTES)
-    return notes  # type: ignore[no-any-return]
+    return cast(_Notes, config.pluginmanager.get_plugin(_NOTES))
 
 
 class _Run:
@@ -206,6 +204,6 @@ class _Run:
             summary = Summary(session, self._reports, failures_folder(self._config))
             self._lines = summary.finish(passed=not exitstatus)
 
-    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         for line in self._lines:
             terminalreporter.write_line(line)

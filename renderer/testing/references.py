@@ -72,11 +72,8 @@ def _is_orphan(folder: Path) -> bool:
     common name.
     """
     is_test = folder.name.startswith("test_") or folder.name.endswith("_test")
-    return (
-        is_test
-        and not folder.is_symlink()
-        and not (folder.parents[1] / f"{folder.name}.py").exists()
-    )
+    module = folder.parents[1] / f"{folder.name}.py"
+    return is_test and not folder.is_symlink() and not module.exists()
 
 
 def _key(path: Path) -> tuple[Path, str]:

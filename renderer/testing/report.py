@@ -29,17 +29,15 @@ def picture_path(stem: Path, side: str) -> Path:
 
 def save_pictures(comparison: Comparison, stem: Path) -> None:
     is_hidden = hides_color(comparison.expected) or hides_color(comparison.actual)
-    for side, picture in zip(
-        SIDES, (comparison.expected, comparison.actual, comparison.difference()), strict=True
-    ):
+    pictures = comparison.expected, comparison.actual, comparison.difference()
+    for side, picture in zip(SIDES, pictures, strict=True):
         save_picture(_opaque(picture) if is_hidden else picture, picture_path(stem, side))
 
 
 def save_actual(picture: Picture, stem: Path) -> None:
     """Save a picture that has nothing to be compared with."""
-    save_picture(
-        _opaque(picture) if hides_color(picture) else picture, picture_path(stem, "actual")
-    )
+    shown = _opaque(picture) if hides_color(picture) else picture
+    save_picture(shown, picture_path(stem, "actual"))
 
 
 def _opaque(picture: Picture) -> Picture:
@@ -68,20 +66,15 @@ def write_report(
             ("picture", "problem"),
             *((name, problem.partition("\n")[0]) for name, problem, _ in failures),
         ]
-    start, section, end = (
-        files(__package__).joinpath("report.html").read_text("utf-8").split("<!-- failure -->")
-    )
+    template = files(__package__).joinpath("report.html").read_text("utf-8")
+    start, section, end = template.split("<!-- failure -->")
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace") as page:
-        page.write(
-            Template(start).substitute(title=title, count=len(failures), table=_table(table))
-        )
+        heading = Template(start).substitute(title=title, count=len(failures), table=_table(table))
+        page.write(heading)
         for number, (name, problem, stem) in enumerate(failures, 1):
-            sources = {side: _data_url(picture_path(Path(stem), side)) for side in SIDES}
-            page.write(
-                Template(section).substitute(
-                    sources, number=number, name=html.escape(name), problem=html.escape(problem)
-                )
-            )
+            fields = {side: _data_url(picture_path(Path(stem), side)) for side in SIDES}
+            fields |= {"name": html.escape(name), "problem": html.escape(problem)}
+            page.write(Template(section).substitute(fields, number=number))
         page.write(end)
 
 
@@ -89,14 +82,16 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
     lines = []
     for number, row in enumerate(rows):
         label, *cells = map(html.escape, row)
-        tag, label = ("td", f'<a href="#s{number}">{label}</a>') if number else ("th", label)
-        lines.append(f"<tr>{''.join(f'<{tag}>{cell}</{tag}>' for cell in (label, *cells))}</tr>")
+        if number:
+            tag, label = "td", f'<a href="#s{number}">{label}</a>'
+        else:
+            tag = "th"
+        tagged = "".join(f"<{tag}>{cell}</{tag}>" for cell in (label, *cells))
+        lines.append(f"<tr>{tagged}</tr>")
     return "\n".join(["<table>", *lines, "</table>"]) if rows else ""
 
 
 def _data_url(path: Path) -> str:
-    return (
-        f"data:image/png;base64,{base64.b64encode(path.read_bytes()).decode()}"
-        if path.is_file()
-        else ""
-    )
+    if not path.is_file():
+        return ""
+    return f"data:image/png;base64,{base64.b64encode(path.read_bytes()).decode()}"

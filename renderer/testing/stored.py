@@ -75,8 +75,11 @@ def compare_frames(expected: Frame, actual: Frame, limits: Limits) -> dict[str, 
     shared: dict[str, Any] = {"max_pixels": limits.max_pixels, "exact": limits.exact}
     shared["same_driver"] = leniency(origin_of(expected), origin_of(actual)) is None
     comparisons = {}
-    for name in (name for name in vars(actual) if name in vars(expected)):
-        before, after = getattr(expected, name), getattr(actual, name)
+    for name in vars(actual):
+        if name not in vars(expected):
+            continue
+        before = getattr(expected, name)
+        after = getattr(actual, name)
         if name == "image":
             # A window ignores alpha, so most OpenGL code leaves whatever it likes there.
             is_coverage = actual.rendering is not None

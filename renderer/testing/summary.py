@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
 from renderer.errors import plural
 from renderer.testing.references import unused
+
+if TYPE_CHECKING:
+    from renderer.testing.checks import Record
 
 REPORT = "render-report.html"
 
@@ -19,9 +22,10 @@ class Summary:
 
     def __init__(self, session: pytest.Session, reports: list[Any], failures: Path) -> None:
         self._session, self._config = session, session.config
-        self._reports, self._page = reports, failures / REPORT
+        self._reports = reports
+        self._page = failures / REPORT
         self._failed = {report.nodeid for report in reports if report.failed}
-        self._records: dict[str, dict[str, list[Any]]] = {
+        self._records: dict[str, Record] = {
             report.nodeid: report.render_record
             for report in reports
             if getattr(report, "render_record", None)
@@ -29,7 +33,11 @@ class Summary:
 
     def finish(self, passed: bool) -> list[str]:
         """Write the page, remove references if asked to, and return the lines to print."""
-        written = (f"wrote {self._shown(path)}: {change}" for path, change in self._all("written"))
+        written = [
+            f"wrote {self._shown(path)}: {change}"
+            for record in self._records.values()
+            for path, change in record["written"]
+        ]
         return [*sorted(written), *self._tidy(passed), *self._leniencies(), *self._write_page()]
 
     def _leniencies(self) -> list[str]:
@@ -72,13 +80,12 @@ class Summary:
             return [f"no reference was removed, since {reason}"] if prune else []
 
         # What a skipped test would have used is not known.
-        ran, skipped = (
-            {getattr(it, "render_module", "") for it in self._reports if it.skipped == is_skipped}
-            for is_skipped in (False, True)
-        )
+        ran = {_module_of(report) for report in self._reports if not report.skipped}
+        skipped = {_module_of(report) for report in self._reports if report.skipped}
+        used = [Path(path) for record in self._records.values() for path in record["used"]]
         here = self._config.invocation_params.dir
         with_orphans = all(Path(here, argument).is_dir() for argument in self._config.args)
-        paths = unused(map(Path, ran - skipped - {""}), map(Path, self._all("used")), with_orphans)
+        paths = unused(map(Path, ran - skipped - {""}), used, with_orphans)
         if prune:
             for path in paths:
                 path.unlink()
@@ -95,9 +102,10 @@ class Summary:
             or any("::" in argument for argument in self._config.args)
         )
 
-    def _all(self, key: str) -> list[Any]:
-        return [item for record in self._records.values() for item in record[key]]
-
     def _shown(self, path: str | Path) -> Path:
         here = self._config.invocation_params.dir
         return Path(path).relative_to(here) if Path(path).is_relative_to(here) else Path(path)
+
+
+def _module_of(report: pytest.TestReport) -> str:
+    return getattr(report, "render_module", "")

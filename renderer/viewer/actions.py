@@ -36,9 +36,9 @@ T = TypeVar("T")
 
 def after(current: T | None, options: Sequence[T], step: int) -> T:
     """Return the option that is `step` on from the current one, going round."""
-    return options[
-        (options.index(current) + step) % len(options) if current in options else min(step, 0)
-    ]
+    if current not in options:
+        return options[0] if step > 0 else options[-1]
+    return options[(options.index(current) + step) % len(options)]
 
 
 def choose(state: State, **settings: Any) -> None:
@@ -58,9 +58,8 @@ def choose_shading(state: State, name: str) -> None:
 
 
 def step_lighting(state: State, step: int) -> None:
-    choose(
-        state, lighting=(name := after(as_lit(state.scene).lighting, list(lighting_models()), step))
-    )
+    name = after(as_lit(state.scene).lighting, list(lighting_models()), step)
+    choose(state, lighting=name)
     state.say(f"{name} lighting")
 
 
@@ -68,11 +67,12 @@ def step_setting(state: State, step: int, name: str) -> None:
     """Give a setting of the scene or its camera the next value, or turn it on or off."""
     scene = state.scene
     owner: Settings = scene if name in scene.declared else scene.camera
-    value = after(
-        getattr(owner, name), getattr(owner.declared[name].kind, "options", (False, True)), step
-    )
+    options = getattr(owner.declared[name].kind, "options", (False, True))
+    value = after(getattr(owner, name), options, step)
     owner.update(**{name: value})
-    state.say(f"{name}: {value if isinstance(value, str) else 'on' if value else 'off'}")
+    if isinstance(value, bool):
+        value = "on" if value else "off"
+    state.say(f"{name}: {value}")
     state.changed()
 
 
@@ -111,9 +111,8 @@ def step_shader(state: State, step: int) -> None:
     With none in use, that is the bundled examples.
     """
     current = shader_file(state.scene)
-    state.shader_folder = folder = (
-        current.parent if current else state.shader_folder or SHADERS / "examples"
-    )
+    folder = current.parent if current else state.shader_folder or SHADERS / "examples"
+    state.shader_folder = folder
     files = sorted(path for path in folder.glob("*") if is_shader(path) and path.is_file())
     programs = [roles for path in files if (roles := with_partners(path))]
     leaders = list(dict.fromkeys(_leader(roles) for roles in programs))
@@ -215,17 +214,15 @@ def toggle_shadows(state: State) -> None:
 
 def toggle_flight(state: State) -> None:
     flight, camera = state.flight, state.scene.camera
-    flight.on, flight.held, state.spinning = not flight.on, set(), False
+    flight.on = not flight.on
+    flight.held = set()
+    state.spinning = False
     if flight.on:
         flight.widen(camera)
+        state.say("flying: W, A, S, D move, Q and E sink and rise, a drag looks round; T lands", 5)
     else:
         flight.restore(camera)
-    state.say(
-        "flying: W, A, S, D move, Q and E sink and rise, a drag looks round; T lands"
-        if flight.on
-        else "landed",
-        5,
-    )
+        state.say("landed", 5)
     state.changed()
 
 

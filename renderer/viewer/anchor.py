@@ -22,7 +22,8 @@ class Anchor(NamedTuple):
 
     def position(self, scene: Scene) -> Array:
         """Return where it is now. On a mesh that has been replaced, it stays where it was."""
-        clicked, corners = self.probe.position, triangle_of(self.probe, scene)
+        clicked = self.probe.position
+        corners = triangle_of(self.probe, scene)
         if self.corners is None or corners is None:
             return clicked
         if scene.objects[self.probe.object].mesh is not self.mesh:

@@ -33,7 +33,9 @@ _SPIN = 25  # degrees a second
 
 class Viewer:
     def __init__(self, window: Window, document: Document, has_ui: bool) -> None:
-        self.window, self.document, self.state = window, document, document.state
+        self.window = window
+        self.document = document
+        self.state = document.state
         self.state.has_ui = self.state.panel = has_ui
         self.painter = Painter(Screen(Gpu(window_context(glfw.get_proc_address))))  # type: ignore[arg-type]
         self._watcher = Watcher(window.wake)
@@ -45,7 +47,8 @@ class Viewer:
         self._title, self._shown_size = "", (0, 0)
         self._recorded = self.state.changes  # how many there had been at the last look for edits
         self._ticked = time.monotonic()
-        document.wake, document.hold_camera = window.wake, self.viewport.hold_camera
+        document.wake = window.wake
+        document.hold_camera = self.viewport.hold_camera
         self._sized = not document.load  # a slow scene file may yet ask for a size
         self.window.show(*self.viewport.wanted_window_size())
 
@@ -85,8 +88,7 @@ class Viewer:
         if not (self.events.is_dragging or self.state.flight.held):
             self.document.back_up()
             self._record_edits()
-        shaders = dict.fromkeys(self.painter.files, self.viewport.read_at)
-        self._watcher.watch(dict.fromkeys(self.document.files, self.document.read_at) | shaders)
+        self._watch_files()
         self.painter.examiner.follow(self.state.scene, self.painter.versions)
         if self._may_examine():
             self.painter.examiner.step()
@@ -151,10 +153,10 @@ class Viewer:
 
     def _animate(self) -> None:
         state, now = self.state, time.monotonic()
-        self.painter.pace.hurried = (
-            self.events.is_dragging or bool(state.flight.held) or not self._is_animating()
-        )
-        seconds, self._ticked = min(now - self._ticked, _IDLE_SECONDS), now
+        is_steered = self.events.is_dragging or bool(state.flight.held)
+        self.painter.pace.hurried = is_steered or not self._is_animating()
+        seconds = min(now - self._ticked, _IDLE_SECONDS)
+        self._ticked = now
         if self._is_playing():
             state.clock.advance(state.scene, seconds)
             if length := self.painter.clip_seconds:  # a clip loops
@@ -167,13 +169,18 @@ class Viewer:
             state.changed(moving=True)
         if state.spinning and self.events.pointer.button is None:
             with contextlib.suppress(RendererError):  # drawing has reported it
-                navigation.orbit(
-                    state.scene.camera, self.viewport.layout().view(), -_SPIN * seconds, 0
-                )
+                view = self.viewport.layout().view()
+                navigation.orbit(state.scene.camera, view, -_SPIN * seconds, 0)
             state.animated()
 
+    def _watch_files(self) -> None:
+        models = dict.fromkeys(self.document.files, self.document.read_at)
+        shaders = dict.fromkeys(self.painter.files, self.viewport.read_at)
+        self._watcher.watch(models | shaders)
+
     def _follow_files(self) -> None:
-        changed, was_loading = self._watcher.changes(), self.document.load
+        changed = self._watcher.changes()
+        was_loading = self.document.load
         if overtaken := changed & self.state.tweaks.paths:
             self.state.tweaks.revert(overtaken)
             self.state.say("the file was saved, and has replaced the numbers that you dragged", 5)
@@ -213,7 +220,8 @@ class Viewer:
             self.ui.draw()
 
     def _show(self, layout: Layout) -> None:
-        started, self.state.needs_showing = time.perf_counter(), False
+        started = time.perf_counter()
+        self.state.needs_showing = False
         if self.ui:
             self.ui.build(layout)
         self._paint(layout)

@@ -5,7 +5,8 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from renderer.errors import RendererError
-from renderer.viewer.loader import Load
+from renderer.formats.files.progress import Progress
+from renderer.viewer.loader import Finish, Load
 
 T = TypeVar("T")
 
@@ -25,9 +26,17 @@ class Background(Generic[T]):
         return str(outcome) if isinstance(outcome, RendererError) else ""
 
     def result(self, key: object, work: Callable[[], T]) -> T | None:
-        if key != self._key and not (self._load and self._load.outcome is None):
+        is_working = self._load is not None and self._load.outcome is None
+        if key != self._key and not is_working:
+
+            def run(_: Progress) -> Finish:
+                return partial(self._keep, work())
+
             self._key, self._result = key, None
-            self._load = Load("", lambda _: partial(setattr, self, "_result", work()), self._wake)
+            self._load = Load("", run, self._wake)
         if self._load and callable(self._load.outcome):
             self._load.outcome()
         return self._result if key == self._key else None
+
+    def _keep(self, result: T) -> None:
+        self._result = result

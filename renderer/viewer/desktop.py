@@ -20,9 +20,8 @@ def display_server() -> str:
     """
     name = os.environ.get("WAYLAND_DISPLAY")
     has_wayland = name and Path(os.environ.get("XDG_RUNTIME_DIR", ""), name).exists()
-    prefers_wayland = os.environ.get("XDG_SESSION_TYPE") == "wayland" or not os.environ.get(
-        "DISPLAY"
-    )
+    has_x11 = os.environ.get("DISPLAY")
+    prefers_wayland = os.environ.get("XDG_SESSION_TYPE") == "wayland" or not has_x11
     return "wayland" if has_wayland and prefers_wayland else "x11"
 
 
@@ -35,9 +34,8 @@ def load_glfw() -> None:
         import glfw
     finally:
         del os.environ[_VARIANT]
-    glfw.init_hint(
-        glfw.PLATFORM, glfw.PLATFORM_WAYLAND if server == "wayland" else glfw.PLATFORM_X11
-    )
+    platform = glfw.PLATFORM_WAYLAND if server == "wayland" else glfw.PLATFORM_X11
+    glfw.init_hint(glfw.PLATFORM, platform)
 
 
 def wayland_scale() -> float | None:
@@ -49,11 +47,9 @@ def wayland_scale() -> float | None:
 
 
 def can_show_panel() -> bool:
-    if missing := [
-        name
-        for name, module in (("slimgui", "slimgui"), ("pyopengl", "OpenGL"))
-        if not find_spec(module)
-    ]:
+    modules = {"slimgui": "slimgui", "pyopengl": "OpenGL"}  # by their packages
+    missing = [package for package, module in modules.items() if not find_spec(module)]
+    if missing:
         advice = (
             "the window has no panel, which needs the 'panel' extra; "
             f"run `pip install {' '.join(missing)}`"

@@ -28,10 +28,11 @@ def polar(degrees: ArrayLike, radius: ArrayLike) -> Array:
 def vectors_figure(side: SideView) -> Figure:
     at, equation = side.directions, side.equation()
     figure = Figure((_WIDTH, POINT[1] + _LINE * (3.6 + len(equation))))
-    left, right, ground = 0.4, _WIDTH - 0.4, POINT[1]
-    figure.fill(
-        [(left, ground), (right, ground), (right, ground + 0.5), (left, ground + 0.5)], _GRID
-    )
+    left = 0.4
+    right = _WIDTH - 0.4
+    ground = POINT[1]
+    below = ground + 0.5
+    figure.fill([(left, ground), (right, ground), (right, below), (left, below)], _GRID)
     figure.line([(left, ground), (right, ground)], FAINT)
     _lobe(figure, side)
 
@@ -39,26 +40,24 @@ def vectors_figure(side: SideView) -> Figure:
         angle = at.angle_of(name)
         shown = length if abs(angle) <= 90 else 1.2  # under the surface, where the numbers are
         figure.arrow(POINT, polar(angle, shown), ARROW_COLORS[name])
-        aside = {"R": 7, "H": -9}.get(name, 0)  # they often lie along a longer one
-        figure.write(polar(angle + aside, shown + 0.7 - abs(aside) / 15), name, ARROW_COLORS[name])
+        turn = {"R": 7, "H": -9}.get(name, 0)  # degrees; they often lie along a longer arrow
+        figure.write(polar(angle + turn, shown + 0.7 - abs(turn) / 15), name, ARROW_COLORS[name])
 
-    for place, (first, second, radius) in enumerate(_ANGLES):
-        color, a, b = (
-            ARROW_COLORS[second if first == "N" else first],
-            getattr(at, first),
-            getattr(at, second),
-        )
+    for column, (first, second, radius) in enumerate(_ANGLES):
+        color = ARROW_COLORS[second if first == "N" else first]
         arc = np.linspace(at.angle_of(first), at.angle_of(second), 24)
         figure.line(polar(arc, radius), color, 0.07)
-        x = _WIDTH * (place + 0.5) / 3
-        figure.write(
-            (x, ground + 1.4 * _LINE), f"{first} to {second}: {angle_between(a, b):.0f}°", color
-        )
+
+        a, b = getattr(at, first), getattr(at, second)
+        x = _WIDTH * (column + 0.5) / len(_ANGLES)
+        degrees = f"{first} to {second}: {angle_between(a, b):.0f}°"
+        figure.write((x, ground + 1.4 * _LINE), degrees, color)
         figure.write((x, ground + 2.4 * _LINE), f"{first}·{second} = {a @ b:z.3f}", color)
-    for number, line in enumerate(equation):
-        figure.write(
-            (_WIDTH / 2, ground + (3.8 + number) * _LINE), line, TEXT if number % 2 else FAINT
-        )
+
+    for row, line in enumerate(equation):
+        has_numbers = row % 2 == 1
+        y = ground + (3.8 + row) * _LINE
+        figure.write((_WIDTH / 2, y), line, TEXT if has_numbers else FAINT)
     return figure
 
 
@@ -80,7 +79,10 @@ def _lobe(figure: Figure, side: SideView) -> None:
 
 def falloff_figure(plot: Falloff) -> Figure:
     figure = Figure((28, 16))
-    left, top, width, height = 2.6, 2, 24, 11
+    left = 2.6
+    top = 2
+    width = 24
+    height = 11
     terms = {
         "diffuse": (_finite(plot.diffuse @ LUMINANCE), ACCENT),
         "specular": (_finite(plot.specular @ LUMINANCE), WARM),

@@ -82,9 +82,9 @@ class Document:
     @property
     def stem(self) -> str:
         """What new files are named after."""
-        return (
-            self._named[0].stem.removeprefix("shape:").replace(":", "-") if self._named else "scene"
-        )
+        if not self._named:
+            return "scene"
+        return self._named[0].stem.removeprefix("shape:").replace(":", "-")
 
     @property
     def _named(self) -> list[Path]:
@@ -106,25 +106,23 @@ class Document:
         one_by_one = [[file] for file in files]
         self.entries = [files, *one_by_one] if together else one_by_one
         self.index = 0
-        if len(files) == 1 and (lesson := File().parse(files[0])) in (course := models_in(LESSONS)):
-            self.entries, self.index = [[each] for each in course], course.index(lesson)
+        course = models_in(LESSONS) if len(files) == 1 else []
+        if course and (lesson := File().parse(files[0])) in course:
+            self.entries = [[each] for each in course]
+            self.index = course.index(lesson)
         # With nothing else to show, a file that cannot be read ends the run.
-        self._required = not (self._named or self.state.scene.objects or self.load) and (
-            together or len(files) == 1
-        )
+        has_other = self._named or self.state.scene.objects or self.load
+        self._required = not has_other and (together or len(files) == 1)
         self.step(0)
 
     def step(self, count: int) -> None:
-        if self.entries and (len(self.entries) > 1 or not count):
-            self.index, self._required = (
-                (self.index + count) % len(self.entries),
-                self._required and not count,
-            )
-            self._start(
-                _label(self.entries[self.index]),
-                partial(self._open, self.entries[self.index]),
-                set(),
-            )
+        if not self.entries or (count and len(self.entries) == 1):
+            return
+        if count:
+            self._required = False
+        self.index = (self.index + count) % len(self.entries)
+        paths = self.entries[self.index]
+        self._start(_label(paths), partial(self._open, paths), set())
 
     def poll(self, changed: Iterable[Path] = ()) -> None:
         """Put a finished load in place, and start on the files that have changed."""
@@ -147,12 +145,10 @@ class Document:
                 self.state.complain(outcome)
         if self._waiting and not self.load:
             # With those of a reload that failed.
-            changed, self._waiting = self._waiting | self._reading, set()
-            self._start(
-                _label(sorted(changed)),
-                partial(self._reload, self.state.scene.replace(), changed),
-                changed,
-            )
+            changed = self._waiting | self._reading
+            self._waiting = set()
+            reload = partial(self._reload, self.state.scene.replace(), changed)
+            self._start(_label(sorted(changed)), reload, changed)
 
     def wait(self, seconds: float) -> None:
         if self.load:
@@ -206,7 +202,8 @@ class Document:
             vars(self.state.scene).pop(name, None)
             if name in vars(scene):
                 vars(self.state.scene)[name] = getattr(scene, name)
-        self.files, self.read_at = self.files | {path}, time.time()
+        self.files = self.files | {path}
+        self.read_at = time.time()
         self._as_read = snapshot(self._options(self._read_scene(self._loaded, [path], unread_mesh)))
         self._unsaved.count_from(self.state.scene)
         self._unsaved.discard()
@@ -219,11 +216,9 @@ class Document:
         """
         changes, when = self._backed_up
         is_due = changes != self.state.changes and time.monotonic() - when > _BACKUP_SECONDS
-        if (
-            is_due
-            and self.state.scene is not self._given
-            and self._unsaved.back_up(self.state.scene, self.stem)
-        ):
+        if not is_due or self.state.scene is self._given:
+            return
+        if self._unsaved.back_up(self.state.scene, self.stem):
             self._backed_up = self.state.changes, time.monotonic()
 
     def keep_edits(self) -> str:
@@ -232,16 +227,14 @@ class Document:
 
         scene = self.state.scene
         try:
-            files = {obj.mesh.path for obj in scene.objects} | {
-                texture.path for texture in own_textures(scene)
-            }
+            files = {obj.mesh.path for obj in scene.objects}
+            files |= {texture.path for texture in own_textures(scene)}
             all_there = all(path and path.is_file() for path in files)
             if scene is self._given or "reload" in self.state.errors or not all_there:
                 # Slow, but its files cannot be trusted to give what is drawn.
                 scene = with_edits_kept(scene)
-            return (
-                f"your unsaved edits are kept; to open them: {self._unsaved.keep(scene, self.stem)}"
-            )
+            command = self._unsaved.keep(scene, self.stem)
+            return f"your unsaved edits are kept; to open them: {command}"
         # It must hide no error that is closing the window, and cause none.
         except Exception as error:
             return f"your unsaved edits could not be kept: {printable(error)}"
@@ -250,15 +243,15 @@ class Document:
         if self.load:
             self.load.cancel()
         self._waiting |= self._reading - reading  # still to be read, if this load fails
-        self._reading, self.read_at = reading, time.time()
+        self._reading = reading
+        self.read_at = time.time()
         self.load = Load(label, work, lambda: self.wake())
 
     def _check(self, scene: Scene) -> None:
         # A broken shader opens the window, and shows its error there.
         with contextlib.suppress(ShaderError):
-            check_declared(
-                scene, [scene, *(variant.of(scene) for variant in self.state.comparison.shown)]
-            )
+            variants = [variant.of(scene) for variant in self.state.comparison.shown]
+            check_declared(scene, [scene, *variants])
 
     def _open(self, paths: list[Path], progress: Progress) -> Finish:
         # The text comes first, so that a change in between makes the file seem newer than the
@@ -267,40 +260,52 @@ class Document:
         scene = self._options(open_inputs(paths, self._assets, progress))
         self._check(scene)
         absolute = [File().parse(path) for path in paths]
+        return partial(self._show_opened, scene, absolute, text)
 
-        def finish() -> None:
-            old, carried = self.state.scene, {}
-            is_stepping = bool(self.paths) and _are_models(self.paths)
-            # A bare model is shown as the last one was.
-            if old.objects and not any(map(is_scene_file, paths)):
-                names = _SHADER_SETTINGS if self.scene_file else vars(old).keys() - _ABOUT_ONE_MODEL
-                carried = {name: value for name, value in vars(old).items() if name in names}
-            self.state.notice = None
-            if self._unsaved.names(old) - carried.keys():
-                print(message := self.keep_edits(), file=sys.stderr)
-                self.state.say(message, seconds=10)
-            self._unsaved.discard()
-            self._unsaved.count_from(scene, but_for=carried)
-            self._as_read, self._loaded = snapshot(scene), text
-            scene.update(**carried)
-            if self._edit:
-                self._edit(scene)
-                self._edit = None
-            self.state.scene, self.state.window_when_sized = scene, None
-            self.state.had_ground = False
-            if any(map(is_scene_file, paths)) and (scene.paused or old.paused):
-                self.state.playing = not scene.paused
-            # A comparison that is on before anything is shown is the command line's, and stays.
-            if old.objects or old.frag or not self.state.comparison.on:
-                self.state.take_variants(old)
-            self.paths, self._waiting = absolute, set()
-            self.state.wanted_tab = "Lesson" if scene.controls else ""
-            # A model that is opened for its own sake is first shown as what it is.
-            is_tried_on = Shaders.of(scene).files or self.state.comparison.on
-            if _are_models(paths) and not (is_stepping or is_tried_on):
-                self.state.wanted_tab = "Model"
+    def _show_opened(self, scene: Scene, paths: list[Path], text: str) -> None:
+        """Put a scene in the old one's place. `text` is that of its scene file, if it has one."""
+        state, old = self.state, self.state.scene
+        has_scene_file = any(map(is_scene_file, paths))
+        carried = self._carried_over() if old.objects and not has_scene_file else {}
+        state.notice = None
+        if self._unsaved.names(old) - carried.keys():
+            message = self.keep_edits()
+            print(message, file=sys.stderr)
+            state.say(message, seconds=10)
+        self._unsaved.discard()
+        self._unsaved.count_from(scene, but_for=carried)
+        self._as_read = snapshot(scene)
+        self._loaded = text
 
-        return finish
+        scene.update(**carried)
+        if self._edit:
+            self._edit(scene)
+            self._edit = None
+        state.scene = scene
+        state.window_when_sized = None
+        state.had_ground = False
+        if has_scene_file and (scene.paused or old.paused):
+            state.playing = not scene.paused
+        # A comparison that is on before anything is shown is the command line's, and stays.
+        if old.objects or old.frag or not state.comparison.on:
+            state.take_variants(old)
+        state.wanted_tab = self._first_tab(paths)
+        self.paths, self._waiting = paths, set()
+
+    def _carried_over(self) -> dict[str, Any]:
+        """Return the settings with which a bare model is shown as the last one was."""
+        settings = vars(self.state.scene)
+        names = _SHADER_SETTINGS if self.scene_file else settings.keys() - _ABOUT_ONE_MODEL
+        return {name: value for name, value in settings.items() if name in names}
+
+    def _first_tab(self, paths: list[Path]) -> str:
+        """A model that is opened for its own sake is first shown as what it is."""
+        scene = self.state.scene
+        is_stepping = bool(self.paths) and _are_models(self.paths)
+        is_tried_on = Shaders.of(scene).files or self.state.comparison.on
+        if _are_models(paths) and not (is_stepping or is_tried_on):
+            return "Model"
+        return "Lesson" if scene.controls else ""
 
     def _reload(self, scene: Scene, changed: set[Path], progress: Progress) -> Finish:
         from renderer.formats.images.reader import read_pixels
@@ -309,27 +314,22 @@ class Document:
         for mesh in meshes:
             if changed.intersection(mesh.sources):
                 meshes[mesh] = reloaded(mesh, changed, scene.assets, progress)
-        pixels = {
-            path: read_pixels(path)
-            for path in changed & {texture.path for texture in own_textures(scene)}
-        }
+        pictures = changed & {texture.path for texture in own_textures(scene)}
+        pixels = {path: read_pixels(path) for path in pictures}
         by_path = {mesh.path: mesh for mesh in meshes.values()}
 
         def mesh_at(file: Path, folders: Iterable[Path]) -> Mesh:
             if file not in by_path:
                 self.files = self.files | {file}  # if it is missing, it may be about to appear
-                by_path[file] = load(
-                    file, assets=[*folders, *self._assets], progress=progress
-                ).freeze()
+                mesh = load(file, assets=[*folders, *self._assets], progress=progress)
+                by_path[file] = mesh.freeze()
             return by_path[file]
 
         loaded, file = self._loaded, self.scene_file
         text = read_text(file) if file and file in changed else loaded
-        edited = (
-            self._options(self._read_scene(text, self.paths, mesh_at))
-            if text and text != loaded
-            else None
-        )
+        edited = None
+        if text and text != loaded:
+            edited = self._options(self._read_scene(text, self.paths, mesh_at))
 
         def finish() -> None:
             current = self.state.scene
@@ -339,7 +339,9 @@ class Document:
             for texture in own_textures(current):
                 texture.pixels = pixels.get(texture.path or Path(), texture.pixels)
             if edited and self._loaded == loaded:  # or else a save has overtaken this reload
-                before, self._as_read, self._loaded = self._as_read, snapshot(edited), text
+                before = self._as_read
+                self._as_read = snapshot(edited)
+                self._loaded = text
                 if before.get("size") != self._as_read.get("size"):
                     self.state.window_when_sized = None
                 self._unsaved.count_from(edited)

@@ -40,9 +40,8 @@ class Events:
             "window_content_scale": lambda *_: self._state.redraw(),
         }
         for name, handler in handlers.items():
-            getattr(glfw, f"set_{name}_callback")(
-                self._window.handle, partial(self._handle, handler)
-            )
+            set_callback = getattr(glfw, f"set_{name}_callback")
+            set_callback(self._window.handle, partial(self._handle, handler))
 
     @property
     def is_dragging(self) -> bool:
@@ -65,9 +64,8 @@ class Events:
             return
         if binding := keys.binding_for(key, scancode, mods):
             step = -1 if mods & glfw.MOD_SHIFT else 1
-            binding.act(
-                keys.Press(self._state, self._viewport, self._document, step, self.pointer.position)
-            )
+            cursor = self.pointer.position
+            binding.act(keys.Press(self._state, self._viewport, self._document, step, cursor))
             self._document.history.record()
             if ui and self._state.wants_to_open:
                 ui.catch_up()  # the keys that follow are a path, however soon they come
@@ -109,9 +107,8 @@ class Events:
             self._state.help = False
         else:
             pans = button != glfw.MOUSE_BUTTON_LEFT or bool(mods & glfw.MOD_SHIFT)
-            self.pointer.press(
-                button, pans, turns_environment=bool(mods & (glfw.MOD_CONTROL | glfw.MOD_SUPER))
-            )
+            has_control = bool(mods & (glfw.MOD_CONTROL | glfw.MOD_SUPER))
+            self.pointer.press(button, pans, turns_environment=has_control)
 
     def scroll(self, across: float, notches: float) -> None:
         if self._over_ui():
@@ -151,7 +148,8 @@ class Events:
 
     def _flies(self, key: int, action: int, mods: int, typing: bool) -> bool:
         """Note a key that flies, and return whether it is one. Then it does nothing else."""
-        flight, name = self._state.flight, chr(key) if glfw.KEY_A <= key <= glfw.KEY_Z else ""
+        flight = self._state.flight
+        name = chr(key) if glfw.KEY_A <= key <= glfw.KEY_Z else ""
         if key in (glfw.KEY_LEFT_SHIFT, glfw.KEY_RIGHT_SHIFT):
             flight.hurried = action != glfw.RELEASE
         if action == glfw.RELEASE:
@@ -168,7 +166,8 @@ class Events:
             handler(*details)
 
     def _over_ui(self) -> bool:
-        (x, y), (width, height) = self.pointer.position, self._viewport.layout().area
+        x, y = self.pointer.position
+        width, height = self._viewport.layout().area
         beside_picture = self._state.has_ui and (x >= width or y >= height)
         return bool(beside_picture or self._panel_buttons or (self.ui and self.ui.has_popup))
 

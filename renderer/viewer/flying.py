@@ -62,13 +62,16 @@ class Flight:
         Far from the scene, the way to it is short too.
         """
         now = time.monotonic()
-        seconds, self._moved_at = min(now - self._moved_at, _LONGEST_STEP), now
+        seconds = min(now - self._moved_at, _LONGEST_STEP)
+        self._moved_at = now
         right, _, back = view.view_from_world[:3, :3]
         up = np.divide(camera.up, math.hypot(*camera.up))
         way = np.sum([WAYS[key] for key in self.held], axis=0) @ np.array([right, up, back])
         outside = max(math.dist(view.eye, bounds.center) - bounds.radius, 0)
         speed = (_RADII_A_SECOND * bounds.radius + min(outside, 4 * bounds.radius)) * self.speed
-        step = way / (np.linalg.norm(way) or 1) * speed * (_HURRY if self.hurried else 1) * seconds
+        if self.hurried:
+            speed *= _HURRY
+        step = way / (np.linalg.norm(way) or 1) * speed * seconds
         _stand(camera, view.eye + step, back, view, bounds)
 
 
@@ -78,7 +81,6 @@ def look(camera: Camera, view: View, bounds: Bounds, left: float, down: float) -
 
 
 def _stand(camera: Camera, eye: Array, back: Array, view: View, bounds: Bounds) -> None:
-    ahead = max(
-        _PIVOT * bounds.radius, math.dist(eye, bounds.center) - (1 - _PIVOT) * bounds.radius
-    )
+    to_the_scene = math.dist(eye, bounds.center) - (1 - _PIVOT) * bounds.radius
+    ahead = max(_PIVOT * bounds.radius, to_the_scene)
     navigation.place(camera, eye, eye - min(math.dist(view.eye, view.target), ahead) * back)

@@ -54,10 +54,10 @@ def ends(layout: Layout) -> list[End]:
 
 
 def end_at(layout: Layout, position: Array) -> End | None:
-    reach, shown = END_RADIUS * layout.scale, ends(layout) if is_shown(layout) else []
-    return next(
-        (end for end in reversed(shown) if math.dist(end.position, position) <= reach), None
-    )
+    for end in reversed(ends(layout)) if is_shown(layout) else ():
+        if math.dist(end.position, position) <= END_RADIUS * layout.scale:
+            return end
+    return None
 
 
 class Arrow(NamedTuple):
@@ -67,12 +67,13 @@ class Arrow(NamedTuple):
     pivot: Array  # where it starts, in the world
 
     def is_at(self, position: Array, scale: float) -> bool:
-        share = np.clip(self.share_of(position - self.start), 0.15, 1)
-        return math.dist(self.start + share * (self.tip - self.start), position) <= _GRIP * scale
+        t = np.clip(self.parameter_at(position), 0.15, 1)  # the three meet at their starts
+        return math.dist(self.start + t * (self.tip - self.start), position) <= _GRIP * scale
 
-    def share_of(self, pixels: Array) -> float:
+    def parameter_at(self, position: Array) -> float:
+        """Project a position onto the arrow: 0 at its start, and 1 at its tip."""
         way = self.tip - self.start
-        return float(pixels @ way / (way @ way))
+        return float((position - self.start) @ way / (way @ way))
 
 
 def arrows(viewport: Viewport, layout: Layout, pane: int) -> dict[int, Arrow]:
@@ -82,7 +83,8 @@ def arrows(viewport: Viewport, layout: Layout, pane: int) -> dict[int, Arrow]:
         return {}
     if not (instance := frames[0].draw_list.instances.get(state.selected + 1)):
         return {}
-    view, pivot = layout.view(), instance.bounds.center + frames[0].origin
+    view = layout.view()
+    pivot = instance.bounds.center + frames[0].origin
     if (start := layout.position(view, pivot, pane)) is None:
         return {}
     pixels = _ARROW_LENGTH * layout.scale
@@ -97,14 +99,16 @@ def arrows(viewport: Viewport, layout: Layout, pane: int) -> dict[int, Arrow]:
 
 def drag(viewport: Viewport, arrow: Arrow, last: Array, position: Array) -> None:
     """Slide the object along an arrow, so that the point that was taken stays with the hand."""
-    state, layout = viewport.state, viewport.layout()
+    state = viewport.state
+    layout = viewport.layout()
     if state.selected >= len(state.scene.objects):
         return
     viewport.hold_camera()
     before, after = (_along(layout, arrow, at) for at in (last, position))
     if before is None or after is None:
         return
-    obj, step = state.scene.objects[state.selected], (after - before) * arrow.step
+    obj = state.scene.objects[state.selected]
+    step = (after - before) * arrow.step
     if obj.matrix is not None:  # which is applied after the translation
         step = np.linalg.pinv(np.array(obj.matrix)[:3, :3]) @ step
     obj.translate = obj.translate + step
@@ -113,10 +117,10 @@ def drag(viewport: Viewport, arrow: Arrow, last: Array, position: Array) -> None
 
 def _along(layout: Layout, arrow: Arrow, position: Array) -> float | None:
     """Return how many steps along an arrow's line a position is, or None beyond its horizon."""
-    view, share = layout.view(), arrow.share_of(position - arrow.start)
-    near, far = (
-        view.clip_from_world[3] @ (*at, 1) for at in (arrow.pivot, arrow.pivot + arrow.step)
-    )
+    t = arrow.parameter_at(position)
+    w_from_world = layout.view().clip_from_world[3]
+    w_start = w_from_world @ (*arrow.pivot, 1)
+    w_tip = w_from_world @ (*(arrow.pivot + arrow.step), 1)
     # As in perspective-correct interpolation, it is 1 / w that is linear on the screen.
-    inverse_w = (1 - share) / near + share / far
-    return float(share / far / inverse_w) if inverse_w * near > 0.02 else None
+    inverse_w = (1 - t) / w_start + t / w_tip
+    return float(t / w_tip / inverse_w) if inverse_w * w_start > 0.02 else None

@@ -16,18 +16,21 @@ _LOOKING = {"time", "model_camera", "eye", "target", "up", "orbit"}
 
 
 class Version(NamedTuple):
-    summary: Any  # equal for as long as nothing has been edited
+    summary: dict[str, Any]  # equal for as long as nothing has been edited
     contents: list[tuple[Any, Any]]  # each dict and list of the scene, with a copy of it
 
 
 class History:
     def __init__(self, scene: Scene) -> None:
-        self._scene, self._versions, self._index = scene, [_version(scene)], 0
+        self._scene = scene
+        self._versions = [_version(scene)]
+        self._index = 0
 
     def record(self) -> None:
         """Make one step of whatever has been edited since the last time."""
         if _summary(self._scene) != self._versions[self._index].summary:
-            self._versions = [*self._versions[: self._index + 1][-_STEPS:], _version(self._scene)]
+            done = self._versions[: self._index + 1]  # what was undone can no longer be redone
+            self._versions = [*done[-_STEPS:], _version(self._scene)]
             self._index = len(self._versions) - 1
 
     def step(self, count: int) -> bool:
@@ -36,10 +39,14 @@ class History:
         if not 0 <= self._index + count < len(self._versions):
             return False
         self._index += count
-        scene, looking = self._scene, _looking(self._scene)
+        scene = self._scene
+        looking = _looking(self._scene)
         for container, copy in self._versions[self._index].contents:
             container.clear()
-            (container.update if isinstance(container, dict) else container.extend)(copy)
+            if isinstance(container, dict):
+                container.update(copy)
+            else:
+                container.extend(copy)
         for owner, values in zip((scene, scene.camera), looking, strict=True):
             for name in _LOOKING:
                 vars(owner).pop(name, None)
@@ -54,8 +61,8 @@ def _looking(scene: Scene) -> list[dict[str, Any]]:
     ]
 
 
-def _summary(scene: Scene) -> Any:
-    summary = snapshot(scene)
+def _summary(scene: Scene) -> dict[str, Any]:
+    summary: dict[str, Any] = snapshot(scene)
     for values in (summary, summary["camera"]):
         for name in _LOOKING:
             values.pop(name, None)
@@ -63,9 +70,8 @@ def _summary(scene: Scene) -> Any:
 
 
 def _version(scene: Scene) -> Version:
-    return Version(
-        _summary(scene), [(container, container.copy()) for container in _containers(scene)]
-    )
+    contents = [(container, container.copy()) for container in _containers(scene)]
+    return Version(_summary(scene), contents)
 
 
 def _containers(value: Any) -> Iterator[Any]:

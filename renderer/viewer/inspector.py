@@ -60,19 +60,23 @@ class Inspector:
 
     def hit_at(self, layout: Layout, position: Array) -> Hit | None:
         """Return what is seen at a position in the window."""
-        painter, pane = self._painter, layout.pane_at(position)
+        painter = self._painter
+        pane = layout.pane_at(position)
         if not (pixel := self._pixel(layout, position, pane)):
             return None
-        return painter.forgiving(
-            partial(pick, painter.frames[pane], painter.panes[pane].targets, *pixel)
-        )
+        frame = painter.frames[pane]
+        targets = painter.panes[pane].targets
+        return painter.forgiving(partial(pick, frame, targets, *pixel))
 
     def probe_at(self, layout: Layout, position: Array) -> None:
         self.pane = layout.pane_at(position)
         self.source.click(self.pane, self._pixel(layout, position, self.pane))
-        self.probe, self.is_hidden, self.dragged = self._read(layout, position), False, None
+        self.probe = self._read(layout, position)
+        self.is_hidden = False
+        self.dragged = None
         if self.probe:
-            self._anchor, self.is_new = Anchor.at(self.probe, self._state.scene), True
+            self._anchor = Anchor.at(self.probe, self._state.scene)
+            self.is_new = True
             shares = [(light.diffuse + light.specular).sum() for light in self.probe.lights]
             if any(shares) and not shares[self.light_index]:  # the chosen one does not reach it
                 self.light = int(np.argmax(shares))
@@ -88,13 +92,15 @@ class Inspector:
             self._follow(layout, self._anchor.position(self._state.scene))
         if self.probe and not self.is_hidden:  # so that the two tell of one pixel
             x, y, _ = self.probe.spaces.screen
-            self.source.pane, self.source.pixel = self.pane, (int(x), int(y))
+            self.source.pane = self.pane
+            self.source.pixel = int(x), int(y)
         self.source.update()
         now = time.monotonic()
         self._rests_until = now + min(_RESTS * (now - started), 1)
 
     def _follow(self, layout: Layout, point: Array) -> None:
-        self.pane, view = min(self.pane, len(layout.corners) - 1), layout.view()
+        self.pane = min(self.pane, len(layout.corners) - 1)
+        view = layout.view()
         position = layout.position(view, point, self.pane)
         # The panes lie on top of each other.
         if position is not None and layout.arrangement != "side by side":
@@ -135,25 +141,27 @@ class Inspector:
         if not (probe and self.pane < len(painter.frames)):
             return None
         if self._magnified[0] is not probe and not self.is_stale and not self.is_hidden:
-            frame, view = painter.frames[self.pane], layout.view()
-            # A vertex shader may have put the triangle elsewhere, and a lens blurs its edges.
-            is_in_place = not (frame.draw_list.moves_vertices or frame.scene.camera.aperture)
-            triangle = triangle_of(probe, self._state.scene) if is_in_place else None
-            points = () if triangle is None else triangle
-            corners = [
-                at for point in points if (at := layout.position(view, point, 0)) is not None
-            ]
             x, y, _ = probe.spaces.screen
-            self._magnified = (
-                probe,
-                Magnified(
-                    picture=painter.panes[self.pane].picture.read()[::-1],
-                    pixel=(int(x), int(y)),
-                    samples=samples_of(frame.scene),
-                    corners=np.subtract(corners, layout.corners[0]) if len(corners) == 3 else None,
-                ),
+            magnified = Magnified(
+                picture=painter.panes[self.pane].picture.read()[::-1],
+                pixel=(int(x), int(y)),
+                samples=samples_of(painter.frames[self.pane].scene),
+                corners=self._corners_in_pane(probe, layout),
             )
+            self._magnified = probe, magnified
         return self._magnified[1]
+
+    def _corners_in_pane(self, probe: Probe, layout: Layout) -> Array | None:
+        frame = self._painter.frames[self.pane]
+        view = layout.view()
+        # A vertex shader may have put the triangle elsewhere, and a lens blurs its edges.
+        if frame.draw_list.moves_vertices or frame.scene.camera.aperture:
+            return None
+        if (triangle := triangle_of(probe, self._state.scene)) is None:
+            return None
+        positions = (layout.position(view, corner, 0) for corner in triangle)
+        in_front = [position for position in positions if position is not None]
+        return np.subtract(in_front, layout.corners[0]) if len(in_front) == 3 else None
 
     def look_from_the_side(self) -> bool:
         """Bring `side_view` up to date, and return whether it had to change."""
@@ -163,7 +171,8 @@ class Inspector:
         light = probe.lights[self.light_index]
         if self._side_view_of and all(map(is_, self._side_view_of, (light, self.dragged))):
             return False
-        self._side_view_of, self.side_view = (light, self.dragged), None
+        self._side_view_of = light, self.dragged
+        self.side_view = None
         scene = painter.frames[self.pane].scene
         obj = scene.objects[min(probe.object, len(scene.objects) - 1)]
         material = obj.material_named(probe.material)
@@ -174,7 +183,8 @@ class Inspector:
             return painter.gpu.programs.forgiving(draw)[0]
 
         with contextlib.suppress(RendererError):  # drawing has reported it
-            lobe = lobe_for(own := Directions.of(probe, light))
+            own = Directions.of(probe, light)
+            lobe = lobe_for(own)
             shown = light.diffuse + light.specular
             channel = int(np.argmax(shown if shown.any() else lobe.Kd))
             is_layered = material.clearcoat or any(material.sheen)
@@ -193,17 +203,16 @@ class Inspector:
         painter = self._painter
         if not (pixel := self._pixel(layout, position, self.pane)):
             return None
-        frame, targets = painter.settled_frame(self.pane), painter.panes[self.pane].targets
+        frame = painter.settled_frame(self.pane)
+        targets = painter.panes[self.pane].targets
         is_traced = frame.scene.indirect != "ambient" and painter.is_exact
         self.split = painter.forgiving(partial(read_split, frame, *pixel)) if is_traced else None
-        self.is_stale, self.time = not painter.is_exact, frame.clock.time
+        self.is_stale = not painter.is_exact
+        self.time = frame.clock.time
         return painter.forgiving(partial(read_probe, frame, targets, *pixel))
 
     def _pixel(self, layout: Layout, position: Array, pane: int) -> tuple[int, int] | None:
         x, y = position - layout.corners[pane]
         drawn = pane < min(len(self._painter.frames), len(self._painter.panes))
-        return (
-            (int(x), int(y))
-            if drawn and 0 <= x < layout.size[0] and 0 <= y < layout.size[1]
-            else None
-        )
+        is_inside = 0 <= x < layout.size[0] and 0 <= y < layout.size[1]
+        return (int(x), int(y)) if drawn and is_inside else None

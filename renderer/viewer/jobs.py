@@ -7,12 +7,13 @@ _SLICE_SECONDS = 0.05
 _SLOW_SECONDS = 0.15
 
 
-class Job:
+class WindowJob:
     """`steps` yields the share that is done. To cancel a job, drop it."""
 
     def __init__(self, label: str, steps: Iterator[float]) -> None:
         self.label, self.fraction = label, 0.0
-        self._steps, self._started = steps, time.monotonic()
+        self._steps = steps
+        self._started = time.monotonic()
 
     @property
     def is_slow(self) -> bool:

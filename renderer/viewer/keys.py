@@ -143,9 +143,9 @@ BY_KEY = {
     key.upper(): binding for group in BINDINGS.values() for binding in group for key in binding.keys
 }
 _NAMES = {
-    code: name[4:].removeprefix("KP_").replace("_", " ")
+    code: name.removeprefix("KEY_").removeprefix("KP_").replace("_", " ")
     for name, code in vars(glfw).items()
-    if name[:4] == "KEY_"
+    if name.startswith("KEY_")
 }
 _SIGNS = {"+": "PLUS", "=": "PLUS", "-": "MINUS"}  # on many layouts + is Shift and =
 
@@ -157,7 +157,8 @@ def binding_for(key: int, scancode: int, mods: int) -> Binding | None:
     """
     printed = glfw.get_key_name(key, scancode) or ""
     name = printed.upper() if printed.isascii() and printed.isalpha() else _NAMES.get(key, "")
-    name = _SIGNS.get(printed, name) if mods & (glfw.MOD_CONTROL | glfw.MOD_SUPER) else name
     if mods & glfw.MOD_ALT:  # Alt+Tab and its kin are the desktop's
         return None
-    return BY_KEY.get(f"CTRL+{name}" if mods & (glfw.MOD_CONTROL | glfw.MOD_SUPER) else name)
+    if mods & (glfw.MOD_CONTROL | glfw.MOD_SUPER):
+        name = f"CTRL+{_SIGNS.get(printed, name)}"
+    return BY_KEY.get(name)

@@ -37,7 +37,8 @@ def view(scene: Source | None = None, *, compare: Names | None = None, ui: bool 
     state.take_variants()
     state.playing = not state.scene.paused
     if compare and compare != OWN:  # a scene opens with its own anyway
-        state.comparison.on, state.comparison.variants = True, variants_named(compare)
+        state.comparison.on = True
+        state.comparison.variants = variants_named(compare)
     document = Document(state, lambda opened: opened)
     if is_file:
         document.open([Path(scene or DEFAULT_SCENE).expanduser()])  # type: ignore[arg-type]
@@ -62,14 +63,14 @@ def opened(document: Document, ui: bool) -> Iterator["Viewer"]:
             load_glfw()
             from renderer.viewer.window import Window
 
-            window = cleanup.enter_context(contextlib.closing(Window()))
+            window = Window()
+            cleanup.callback(window.close)
             from renderer.viewer.app import Viewer
         # A bad file is the first thing to mend, so its error comes before any about the display.
         finally:
             document.wait(_QUICK_SECONDS)
-        viewer = cleanup.enter_context(
-            contextlib.closing(Viewer(window, document, ui and can_show_panel()))
-        )
+        viewer = Viewer(window, document, ui and can_show_panel())
+        cleanup.callback(viewer.close)
         # However the window ends, its edits are kept first: a driver may hang as it is shut down.
         cleanup.callback(document.leave)
         cleanup.enter_context(document.state.showing_warnings())

@@ -21,11 +21,8 @@ PANEL_COLOR = 0.105, 0.112, 0.13
 class Layout:
     """The picture's area is at the top left, and holds one pane for each variant.
 
-    Under it are the caption and the timeline, and to its right the source and then the panel.
-
-    All have one size and one camera.
-
-    Under a wipe or a difference, the panes lie on top of each other.
+    Under it are the caption and the timeline, and to its right the source and then the panel. The
+    panes have one size and one camera. Under a wipe or a difference they lie on top of each other.
     """
 
     def __init__(
@@ -34,7 +31,10 @@ class Layout:
         """`zoom` is the part of the scale that the user has set for a projector, which thickens
         lines too.
         """
-        self.state, self.scale, self.bounds, self._zoom = state, scale, bounds, zoom
+        self.state = state
+        self.scale = scale
+        self.bounds = bounds
+        self._zoom = zoom
         # A narrow scene leaves the panel more.
         room = max(window[0] * 2 // 3, window[0] - state.scene.size[0])
         self.panel_width = min(round(PANEL_WIDTH * scale), room) if state.panel else 0
@@ -44,32 +44,39 @@ class Layout:
         self.window = window
         free = window[0] - self.panel_width
         self.source_width = round(_SOURCE_SHARE * free) if state.source else 0
-        width, height = max(free - self.source_width, 1), max(window[1] - state.strips_height, 1)
+        width = max(free - self.source_width, 1)
+        height = max(window[1] - state.strips_height, 1)
         self.area = width, height
         self.variants = state.comparison.shown
         self.arrangement = state.comparison.arrangement if self.variants else None
         count = len(self.variants) or 1
 
-        self.size, self.corners = self.area, [(0, 0)] * count
+        self.size = self.area
+        self.corners = [(0, 0)] * count
         if self.arrangement == "side by side":
-            fits = {
-                n: min(width / n / self._shape(), height / math.ceil(count / n))
-                for n in range(1, count + 1)
-            }
+            self._tile(count)
+
+    def _tile(self, count: int) -> None:
+        """Set the panes in the grid that shows the model largest."""
+        width, height = self.area
+
+        def merit(columns: int) -> float:
+            model_height = min(width / columns / self._shape(), height / math.ceil(count / columns))
             # An empty cell looks like a fault.
-            columns = max(fits, key=lambda n: fits[n] * (1 if count % n else 1.3))
-            self.size = max(width // columns, 1), max(height // math.ceil(count / columns), 1)
-            # Centres a short row.
-            indents = [max(columns * (k // columns + 1) - count, 0) / 2 for k in range(count)]
-            self.corners = [
-                (int((k % columns + indents[k]) * self.size[0]), k // columns * self.size[1])
-                for k in range(count)
-            ]
+            return model_height if count % columns else 1.3 * model_height
+
+        columns = max(range(1, count + 1), key=merit)
+        rows = math.ceil(count / columns)
+        self.size = max(width // columns, 1), max(height // rows, 1)
+        self.corners = []
+        for pane in range(count):
+            row, column = divmod(pane, columns)
+            indent = max(columns * (row + 1) - count, 0) / 2  # centres a short row
+            self.corners.append((int((column + indent) * self.size[0]), row * self.size[1]))
 
     def scenes(self) -> list[Scene]:
-        base = with_model_choices(self.state.clock.over(self.state.scene)).replace(
-            camera=self.camera(), size=self.size
-        )
+        now = with_model_choices(self.state.clock.over(self.state.scene))
+        base = now.replace(camera=self.camera(), size=self.size)
         base.line_width = min(base.line_width * max(2 * self._zoom - 1, 1), MAX_LINE_WIDTH)
         return [variant.of(base) for variant in self.variants] or [base]
 
@@ -77,7 +84,8 @@ class Layout:
         """Return the scene's camera, with a wider view if a pane is too narrow for what it should
         show.
         """
-        camera, (width, height) = chosen_camera(self.state.scene), size or self.size
+        camera = chosen_camera(self.state.scene)
+        width, height = size or self.size
         wider = self._shape() * height / width
         if (width, height) == self.area and wider <= 1.001:
             return camera
@@ -116,4 +124,5 @@ class Layout:
         """Return the width over the height that the model needs."""
         x, y, z = self.bounds.high - self.bounds.low
         widest = max(self.area[0] / self.area[1], self.state.composed_for)
-        return float(min(max(max(x, z) / y, 1) if y > 0 else np.inf, widest))
+        needed = max(x / y, z / y, 1) if y > 0 else np.inf
+        return float(min(needed, widest))

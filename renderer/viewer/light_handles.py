@@ -30,7 +30,8 @@ def handles(layout: Layout, pane: int) -> dict[int, Array]:
     if not (state.scene.markers or (state.tab == "Lights" and state.panel)):
         return {}
     view, found = layout.view(), {}
-    low, margin = np.array(layout.corners[pane]), 1.5 * RADIUS * layout.scale
+    low = np.array(layout.corners[pane])
+    margin = 1.5 * RADIUS * layout.scale
     for index, light in enumerate(lights_of(state)):
         place = _in_front(_handle(light, layout), layout)
         if (position := layout.position(view, place, pane)) is not None:
@@ -51,7 +52,9 @@ def drag(layout: Layout, index: int, ndc: Array, behind: bool) -> None:
     """
     if not (light := _own_light(layout.state, index)):
         return
-    view, center, handle = layout.view(), _sphere(layout)[0], _handle(light, layout)
+    view = layout.view()
+    center = _sphere(layout)[0]
+    handle = _handle(light, layout)
     radius = math.dist(handle, center)
     if light.beam().position is None:
         direction = -_way_round(layout, ndc, radius, behind)
@@ -59,12 +62,8 @@ def drag(layout: Layout, index: int, ndc: Array, behind: bool) -> None:
     elif _is_inside(layout) or radius < 1e-6 * layout.bounds.radius:
         _move(light, unproject(view, ndc, _in_front(handle, layout)), layout)
     else:
-        _move(
-            light,
-            center
-            + math.dist(_place(light, layout), center) * _way_round(layout, ndc, radius, behind),
-            layout,
-        )
+        distance = math.dist(_place(light, layout), center)
+        _move(light, center + distance * _way_round(layout, ndc, radius, behind), layout)
 
 
 def set_distance(layout: Layout, index: int, factor: float) -> str:
@@ -87,7 +86,8 @@ def set_distance(layout: Layout, index: int, factor: float) -> str:
 
 def _own_light(state: State, index: int) -> Light | None:
     """Return a light to edit. The rig becomes the scene's own."""
-    set_lights(state, lights := lights_of(state))
+    lights = lights_of(state)
+    set_lights(state, lights)
     return lights[index] if index < len(lights) else None
 
 
@@ -115,11 +115,9 @@ def _handle(light: Light, layout: Layout) -> Array:
     if light.beam().position is None:
         return center - radius * direction
     distance = math.dist(place, center)
-    return (
-        place
-        if distance <= radius or _is_inside(layout)
-        else center + (place - center) * radius / distance
-    )
+    if distance <= radius or _is_inside(layout):
+        return place
+    return center + (place - center) * radius / distance
 
 
 def _is_inside(layout: Layout) -> bool:
@@ -142,28 +140,25 @@ def _way_round(layout: Layout, ndc: Array, radius: float, behind: bool) -> Array
     to_eye = to_eye / (np.linalg.norm(to_eye) or 1)
     across = under - center - ((under - center) @ to_eye) * to_eye
     length = float(np.linalg.norm(across))
-    angle = (
-        math.asin(length / radius)
-        if length < radius
-        else min(math.pi / 2 + 3 * (length / radius - 1), 3)
-    )
-    return np.asarray(
-        math.sin(angle) * across / (length or 1) + math.cos(angle) * (-to_eye if behind else to_eye)
-    )
+    if length < radius:
+        angle = math.asin(length / radius)
+    else:
+        angle = min(math.pi / 2 + 3 * (length / radius - 1), 3)
+    pole = -to_eye if behind else to_eye
+    return np.asarray(math.sin(angle) * across / (length or 1) + math.cos(angle) * pole)
 
 
 def _move(light: Light, position: Array, layout: Layout) -> None:
     """A spot light stays aimed at the same spot."""
-    bounds, own_from_world = layout.bounds, _own_from_world(light, layout)
+    bounds = layout.bounds
+    own_from_world = _own_from_world(light, layout)
     placed = place_light(light, layout.view().world_from_view, bounds)
     place, direction = placed.position, placed.direction
     light.update(position=own_from_world[:3] @ (*position, 1))
     if placed.beam.direction:
-        aim = (
-            place
-            + max(float((bounds.center - place) @ direction), 0.1 * bounds.radius) * direction
-            - position
-        )
+        reach = max(float((bounds.center - place) @ direction), 0.1 * bounds.radius)
+        spot = place + reach * direction
+        aim = spot - position
         light.update(direction=own_from_world[:3, :3] @ aim / np.linalg.norm(aim))
 
 

@@ -33,11 +33,9 @@ def keep_lighting(scene: Scene) -> None:
 
 def lights_of(state: State) -> list[Light]:
     """Return the scene's lights, or a copy of the rig that stands in for them."""
-    return (
-        [light.replace() for light in state.rig]
-        if state.scene.lights is None
-        else state.scene.lights
-    )
+    if state.scene.lights is None:
+        return [light.replace() for light in state.rig]
+    return state.scene.lights
 
 
 def set_lights(state: State, lights: list[Light]) -> None:
@@ -53,7 +51,8 @@ def is_environment(path: Path) -> bool:
 
 
 def set_environment(state: State, environment: str | Path | None) -> None:
-    scene, environment = state.scene, Scene.parse("environment", environment)
+    scene = state.scene
+    environment = Scene.parse("environment", environment)
     if environment:
         prefiltered(environment)  # a file that cannot be read leaves the scene as it is
     keep_lighting(scene)
@@ -65,7 +64,6 @@ def set_environment(state: State, environment: str | Path | None) -> None:
 
 
 def turn_environment(state: State, degrees: float) -> None:
-    state.scene.environment_rotate = round(
-        (state.scene.environment_rotate + degrees + 180) % 360 - 180, 3
-    )
+    turned = state.scene.environment_rotate + degrees
+    state.scene.environment_rotate = round((turned + 180) % 360 - 180, 3)
     state.changed(moving=True)

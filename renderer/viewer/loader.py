@@ -20,7 +20,8 @@ class Load:
     ) -> None:
         self.label, self.fraction = label, 0.0
         self.outcome: Finish | RendererError | None = None
-        self._cancelled, self._started = False, time.monotonic()
+        self._cancelled = False
+        self._started = time.monotonic()
         self._thread = threading.Thread(target=self._run, args=(work, wake), daemon=True)
         self._thread.start()
 

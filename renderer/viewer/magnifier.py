@@ -37,7 +37,8 @@ class Magnified(NamedTuple):
 
     def figure(self, reach: int) -> Figure:
         """Draw so many pixels on each side of the probed one."""
-        figure, cell = Figure((_WIDTH, _WIDTH)), _WIDTH / (2 * reach + 1)
+        figure = Figure((_WIDTH, _WIDTH))
+        cell = _WIDTH / (2 * reach + 1)
         first = np.subtract(self.pixel, reach)
         height, width, _ = self.picture.shape
         cells = [
@@ -84,5 +85,6 @@ def _clipped(start: Array, end: Array) -> Array | None:
     """Return the part of a line that is within the figure (Liang and Barsky 1984)."""
     step = np.where(end == start, 1e-12, end - start)
     crossings = np.sort([-start / step, (_WIDTH - start) / step], axis=0)
-    enters, leaves = max(crossings[0].max(), 0), min(crossings[1].min(), 1)
+    enters = max(crossings[0].max(), 0)
+    leaves = min(crossings[1].min(), 1)
     return np.array([start + enters * step, start + leaves * step]) if enters < leaves else None

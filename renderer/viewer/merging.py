@@ -43,9 +43,7 @@ def _merged(current: Any, before: Any, after: Any) -> Any:
         return current
     if type(current) is not type(after) or isinstance(after, Texture):
         return after
-    if isinstance(after, list) and all(
-        isinstance(item, Object | Light) for item in (*current, *after)
-    ):
+    if isinstance(after, list) and _are_entries([*current, *after]):
         return _merged_entries(current, before or [], after)
     if not isinstance(after, Settings | dict):
         return after
@@ -54,11 +52,14 @@ def _merged(current: Any, before: Any, after: Any) -> Any:
     for name in before.keys() - new.keys():
         values.pop(name, None)
     for name, value in new.items():
-        if (
-            merged := _merged(values.get(name), before.get(name), value)
-        ) is not None or name in values:
+        merged = _merged(values.get(name), before.get(name), value)
+        if merged is not None or name in values:
             values[name] = merged
     return current
+
+
+def _are_entries(items: list[object]) -> bool:
+    return all(isinstance(item, Object | Light) for item in items)
 
 
 def _merged_entries(current: list[Any], before: list[Any], after: list[Any]) -> list[Any]:
@@ -80,6 +81,6 @@ def _merged_entries(current: list[Any], before: list[Any], after: list[Any]) -> 
         # Or else the window has removed it.
         elif origin is None or before[origin] != snapshot(entry):
             merged.append(entry)
-    return merged + [
-        entry for origin, entry in zip(current_origins, current, strict=True) if origin is None
-    ]
+    pairs = zip(current_origins, current, strict=True)
+    added_in_window = [entry for origin, entry in pairs if origin is None]
+    return merged + added_in_window

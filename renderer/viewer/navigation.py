@@ -19,11 +19,8 @@ def place(camera: Camera, eye: Array, target: Array) -> None:
 
 def orbit(camera: Camera, view: View, around: float, above: float) -> None:
     """Turn about the target by these degrees."""
-    place(
-        camera,
-        view.target + math.dist(view.eye, view.target) * turned(camera, view, around, above),
-        view.target,
-    )
+    distance = math.dist(view.eye, view.target)
+    place(camera, view.target + distance * turned(camera, view, around, above), view.target)
 
 
 def turned(camera: Camera, view: View, around: float, above: float) -> Array:
@@ -33,12 +30,10 @@ def turned(camera: Camera, view: View, around: float, above: float) -> Array:
     up = np.divide(camera.up, math.hypot(*camera.up))
     right, _, back = view.view_from_world[:3, :3]
     level = np.cross(right, up) @ matrix33.create_from_axis_rotation(up, math.radians(around))
-    elevation = np.clip(
-        math.asin(np.clip(back @ up, -1, 1)) + math.radians(above), -_STEEPEST, _STEEPEST
-    )
-    return np.asarray(
-        math.cos(elevation) * level / np.linalg.norm(level) + math.sin(elevation) * up
-    )
+    level = level / np.linalg.norm(level)
+    elevation = math.asin(np.clip(back @ up, -1, 1)) + math.radians(above)
+    elevation = np.clip(elevation, -_STEEPEST, _STEEPEST)
+    return np.asarray(math.cos(elevation) * level + math.sin(elevation) * up)
 
 
 def pan(camera: Camera, view: View, start: Array, end: Array) -> None:
@@ -64,7 +59,8 @@ def approach(
 
     Within `close` of it the steps keep their length, and so pass it.
     """
-    distance, back = math.dist(view.eye, goal), view.view_from_world[2, :3]
+    distance = math.dist(view.eye, goal)
+    back = view.view_from_world[2, :3]
     factor = min(factor, max(_FARTHEST * bounds.radius / distance, 1))
     step = (goal - view.eye) / distance * (1 - factor) * max(distance, close)
     ahead = math.dist(view.eye, view.target) * (factor if distance > close else 1)
@@ -83,9 +79,9 @@ def set_pivot(camera: Camera, view: View, point: Array) -> None:
 def frame(camera: Camera, view: View) -> None:
     """Show the whole model, from the same side."""
     x, y, z = view.view_from_world[2, :3].tolist()
-    camera.update(
-        eye=None, target=None, orbit=np.degrees([math.atan2(x, z), math.atan2(y, math.hypot(x, z))])
-    )
+    around = math.atan2(x, z)
+    above = math.atan2(y, math.hypot(x, z))
+    camera.update(eye=None, target=None, orbit=np.degrees([around, above]))
 
 
 def look_from(camera: Camera, around: float, above: float) -> None:

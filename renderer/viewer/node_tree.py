@@ -27,7 +27,8 @@ class Outline:
         level = self.children[-1]
         count = len(level)
         while below := [child for node in level for child in self.children[node]]:
-            if (count := count + len(below)) > _OPEN_ROWS:
+            count += len(below)
+            if count > _OPEN_ROWS:
                 break
             self.opened.update(level)
             level = below
@@ -53,7 +54,8 @@ class Outline:
     def _walk(self, roots: list[int], closed_too: bool) -> Iterator[Row]:
         waiting = [Row(node, 0) for node in reversed(roots)]
         while waiting:
-            yield (row := waiting.pop())
+            row = waiting.pop()
+            yield row
             if closed_too or row.node in self.opened:
                 waiting += [Row(node, row.depth + 1) for node in reversed(self.children[row.node])]
 

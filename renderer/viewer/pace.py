@@ -56,10 +56,8 @@ class Pace:
             self._weight, self._exact, self._drafts = weight, math.inf, []
             self._drafted_triangles, self.plain = 0, False
         elif self.step and pixels > self._pixels:
-            self.step, self._exact = (
-                self.step * pixels / self._pixels,
-                self._exact * pixels / self._pixels,
-            )
+            self.step *= pixels / self._pixels
+            self._exact *= pixels / self._pixels
         self._pixels = pixels
 
     def draft_level(self, moving: bool, compiling: bool) -> int | None:
@@ -80,8 +78,10 @@ class Pace:
     def drafted(self, level: int, seconds: float, triangles: int) -> None:
         if self.step is None:
             self.step = seconds * 2**level
-        if triangles != self._drafted_triangles:  # stand-ins have come or gone
-            self._drafted_triangles, self._floor, self.plain = triangles, 0, False
+        if triangles != self._drafted_triangles:  # coarse meshes have come or gone
+            self._drafted_triangles = triangles
+            self._floor = 0
+            self.plain = False
         # The exact picture's own time may have included compiling.
         if level == 0 and triangles == self._triangles:
             self._exact = min(self._exact, 1.5 * seconds * self._samples)
@@ -99,14 +99,13 @@ class Pace:
         # Fewer pixels are no use once the time goes elsewhere.
         goal = max(self.budget, 1.5 * self._floor)
         if quickest > goal:
-            self.level, self._drafts = (
-                min(level + math.ceil(math.log2(quickest / goal)), _ROUGHEST),
-                [],
-            )
-        elif (
-            level and len(self._drafts) == 3 and self._finer(sorted(self._drafts)[1]) < 0.95 * goal
-        ):
-            self.level, self._drafts = level - 1, []
+            halvings = math.ceil(math.log2(quickest / goal))
+            self.level = min(level + halvings, _ROUGHEST)
+            self._drafts = []
+        elif level and len(self._drafts) == 3:
+            median = sorted(self._drafts)[1]
+            if self._finer(median) < 0.95 * goal:
+                self.level, self._drafts = level - 1, []
 
     def _finer(self, seconds: float) -> float:
         """Predict the time of the next level up.
@@ -119,7 +118,8 @@ class Pace:
         self._overheads = [*self._overheads[-8:], seconds]
 
     def stepped(self, seconds: float, steps: int) -> None:
-        self.step, self._exact = seconds, seconds * steps
+        self.step = seconds
+        self._exact = seconds * steps
 
 
 def elements_in(frames: Sequence[ResolvedFrame]) -> int:

@@ -3,6 +3,7 @@ time.
 """
 
 import itertools
+import math
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
@@ -31,11 +32,16 @@ from renderer.render.speedups.shortcuts import Speedups
 from renderer.scene.playback import chosen_clip
 from renderer.scene.sampling import is_path_traced, sample_count
 from renderer.scene.scene import Object, Scene
+from renderer.viewer.coarse_meshes import CoarseMeshes
 from renderer.viewer.examiner import Examiner
+from renderer.viewer.indirect_light import (
+    cast_rays,
+    has_rays_to_cast,
+    method_of_draft,
+    samples_of_step,
+)
 from renderer.viewer.layout import Layout
 from renderer.viewer.pace import Pace, elements_in
-from renderer.viewer.stand_ins import StandIns
-from renderer.viewer.tracing import cast_rays, has_rays_to_cast, method_of_draft, samples_of_step
 
 T = TypeVar("T")
 # It yields the share that is done, and returns RGBA pictures, top row first.
@@ -60,19 +66,18 @@ class Pane:
 
     def __init__(self, screen: Screen) -> None:
         self.picture = StoredPicture(screen)
-        self.targets, self.draft_targets = (
-            RenderTargets(screen.gpu.ctx),
-            RenderTargets(screen.gpu.ctx),
-        )
+        self.targets = RenderTargets(screen.gpu.ctx)
+        self.draft_targets = RenderTargets(screen.gpu.ctx)
         self.buffers = Buffers(screen.gpu.ctx, live=True)
-        self.draft: ResolvedFrame | None = None  # holds the stand-ins' buffers
+        self.draft: ResolvedFrame | None = None  # holds the coarse meshes' buffers
 
 
 class Painter:
     def __init__(self, screen: Screen) -> None:
         self.screen, self.gpu = screen, screen.gpu
         self.renderer = Renderer(self.gpu, Speedups(self.gpu))
-        self.pace, self._stand_ins = Pace(), StandIns()
+        self.pace = Pace()
+        self._coarse_meshes = CoarseMeshes()
         self.examiner = Examiner(self.gpu)
         self.panes: list[Pane] = []
         self._scenes: list[Scene] = []
@@ -123,9 +128,8 @@ class Painter:
             self.gpu.programs.retry()
         self.errors = {}
         self.gpu.start_frame()
-        self.panes = [*self.panes, *(Pane(self.screen) for _ in scenes[len(self.panes) :])][
-            : len(scenes)
-        ]
+        self.panes = self.panes[: len(scenes)]
+        self.panes += [Pane(self.screen) for _ in scenes[len(self.panes) :]]
         # A window has nothing behind it, so its background is always opaque.
         self._scenes = [scene.replace(background=(*scene.background[:3], 1)) for scene in scenes]
         clips = (chosen_clip(obj) for obj in scenes[0].objects if obj.visible)
@@ -142,10 +146,8 @@ class Painter:
             # drafted first.
             is_new = not all(version.programs for version in self._versions())
             compiling = is_new and (self.gpu.is_software or len(scenes) > 1)
-            work, level = (
-                self._refinement(self.frames, self.panes),
-                self.pace.draft_level(moving, compiling),
-            )
+            work = self._refinement(self.frames, self.panes)
+            level = self.pace.draft_level(moving, compiling)
             if level is None and self.forgiving(lambda: any(map(has_rays_to_cast, self.frames))):
                 level = self.pace.level
             if level is not None:
@@ -168,7 +170,8 @@ class Painter:
             if time.perf_counter() > until and (step_done or not whole_step):
                 self._work = work
                 return
-        self.progress, self._is_finished = "", self._is_finished or work is not None
+        self.progress = ""
+        self._is_finished = self._is_finished or work is not None
         for scene, frame in zip(self._scenes, self.frames, strict=False):
             self._draft_objects(scene, frame)  # ready for when it first moves
 
@@ -211,7 +214,8 @@ class Painter:
 
     def show(self, layout: Layout) -> None:
         """Copy the pictures to the window."""
-        height, pictures = layout.size[1], [pane.picture for pane in self.panes]
+        height = layout.size[1]
+        pictures = [pane.picture for pane in self.panes]
         top = layout.window[1]  # OpenGL counts from the bottom
         area = Rect(0, top - layout.area[1], *layout.area)
         if layout.arrangement == "difference" and len(pictures) == 2:
@@ -251,12 +255,10 @@ class Painter:
         return len({attrgetter(name)(scene) for scene in self._scenes}) > 1
 
     def _draft_objects(self, scene: Scene, frame: ResolvedFrame) -> list[Object]:
-        """Stand-ins would need a tree of their own for rays, and would have no gathered light."""
-        return (
-            self._stand_ins.objects(scene, frame, len(self.frames))
-            if scene.indirect == "ambient"
-            else scene.objects
-        )
+        """Coarse meshes would need their own tree for rays, and would have no gathered light."""
+        if scene.indirect != "ambient":
+            return scene.objects
+        return self._coarse_meshes.objects(scene, frame, len(self.frames))
 
     def _start_on(self, drafts: Iterator[bool], may_wait: bool) -> bool:
         """Draw drafts for a moment, and return whether some are left. Their panes are blank."""
@@ -275,50 +277,55 @@ class Painter:
             if done := self.panes.index(pane):
                 self._drafted = done / len(self.panes)
                 yield False
-            eye, target = frame.view.eye + frame.origin, frame.view.target + frame.origin
-            scene = exact.replace(
-                objects=self._draft_objects(exact, frame),
-                camera=exact.camera.replace(eye=eye, target=target, aperture=0),
-                samples=0,
-                indirect=method_of_draft(frame),
-            )
-            if self._differ_in("samples") or self._differ_in("camera.aperture"):
-                scene.camera.aperture = exact.camera.aperture
-                scene.samples = min(sample_count(exact), _DRAFT_SAMPLES)
-            for name in ("shadows", "ground", "occlusion") if self.pace.plain else ():
-                if not self._differ_in(name):
-                    setattr(scene, name, False)
             width, height = (max(round(side / 2 ** (level / 2)), 1) for side in frame.size)
-            scene.mouse = scene.mouse and tuple(
-                pixels * width / frame.size[0] for pixels in scene.mouse
-            )
+            scene = self._draft_scene(exact, frame, width)
             resolve_draft = partial(frame.with_scene, scene, (width, height), is_draft=True)
             pane.draft = draft = self.forgiving(resolve_draft)
-            pane.picture.take(
-                draft, self.forgiving(partial(draw_shown, draft, pane.draft_targets)), frame.size
-            )
-        self.seconds, self._drafted = self._since(started), None
+            picture = self.forgiving(partial(draw_shown, draft, pane.draft_targets))
+            pane.picture.take(draft, picture, frame.size)
+        self.seconds = self._since(started)
+        self._drafted = None
         self.versions = self._versions()  # a shader may have turned out to be broken
-        self.pace.drafted(
-            level, self.seconds, elements_in([pane.draft for pane in self.panes if pane.draft])
+        drafts = [pane.draft for pane in self.panes if pane.draft]
+        self.pace.drafted(level, self.seconds, elements_in(drafts))
+
+    def _draft_scene(self, exact: Scene, frame: ResolvedFrame, width: int) -> Scene:
+        """Return a scene that is quicker to draw, less what a comparison is about."""
+        eye = frame.view.eye + frame.origin
+        target = frame.view.target + frame.origin
+        scene = exact.replace(
+            objects=self._draft_objects(exact, frame),
+            camera=exact.camera.replace(eye=eye, target=target, aperture=0),
+            samples=0,
+            indirect=method_of_draft(frame),
         )
+        if self._differ_in("samples") or self._differ_in("camera.aperture"):
+            scene.camera.aperture = exact.camera.aperture
+            scene.samples = min(sample_count(exact), _DRAFT_SAMPLES)
+        for name in ("shadows", "ground", "occlusion") if self.pace.plain else ():
+            if not self._differ_in(name):
+                setattr(scene, name, False)
+        if scene.mouse:
+            scene.mouse = tuple(pixels * width / frame.size[0] for pixels in scene.mouse)
+        return scene
 
     def _refinement(self, frames: Sequence[ResolvedFrame], panes: Sequence[Pane]) -> Iterator[bool]:
         """Draw the samples step by step, and each step band by band.
 
         Yield whether a step has just ended.
         """
-        unfinished, step, total = list(zip(frames, panes, strict=True)), 0, 0.0
+        unfinished = list(zip(frames, panes, strict=True))
+        step = 0
+        total = 0.0
         while True:
             seconds, left = 0.0, {}
             for frame, pane in unfinished:
                 is_whole = is_path_traced(frame.scene) or frame.screens.post or frame.scene.watch
                 count = 1 if is_whole else self.pace.bands()
                 total += yield from self._cast_rays(frame, pane, step)
-                rect = self.forgiving(
-                    partial(self.renderer.shortcuts.crop, frame, Rect(0, 0, *frame.size))
-                )
-                rows = -(-rect.height // count)
+                whole = Rect(0, 0, *frame.size)
+                rect = self.forgiving(partial(self.renderer.shortcuts.crop, frame, whole))
+                rows = math.ceil(rect.height / count)
                 for low in reversed(range(0, rect.height, rows)):
                     if seconds:
                         yield False
@@ -326,7 +333,9 @@ class Painter:
                     band = Rect(0, low, rect.width, min(rows, rect.height - low))
                     left[pane] = self._draw(frame, pane, step, band if count > 1 else None)
                     seconds += self._since(started)
-            step, total, remaining = step + 1, total + seconds, max(left.values())
+            step = step + 1
+            total = total + seconds
+            remaining = max(left.values())
             self.pace.stepped(seconds, step + remaining)
             self.seconds = total
             drawn = max(samples_of_step(frame, step - 1).stop for frame in frames)
@@ -343,7 +352,8 @@ class Painter:
 
         def start() -> Iterator[str]:  # a broken lighting file shows in the first draw
             work = cast_rays(frame, pane.targets, step) if has_rays_to_cast(frame) else iter(())
-            return itertools.chain(list(itertools.islice(work, 1)), work)
+            first = list(itertools.islice(work, 1))
+            return itertools.chain(first, work)
 
         seconds, started = 0.0, time.perf_counter()
         for progress in self.forgiving(start):
@@ -358,13 +368,12 @@ class Painter:
         # With multisampling, llvmpipe's scissor cuts lines half a pixel short, so bands overlap.
         # Later steps must not, since they add to a sum; but a picture that has those is not
         # multisampled.
-        pane.targets.band = band and (
-            band if step else band._replace(y=max(band.y - 2, 0), height=band.height + 4)
-        )
+        pane.targets.band = band
+        if band and step == 0:
+            pane.targets.band = band._replace(y=max(band.y - 2, 0), height=band.height + 4)
         try:
-            drawn = self.forgiving(
-                partial(draw_shown, frame, pane.targets, steps=samples_of_step(frame, step))
-            )
+            samples = samples_of_step(frame, step)
+            drawn = self.forgiving(partial(draw_shown, frame, pane.targets, samples))
         finally:
             pane.targets.band = None
         pane.picture.take(frame, drawn, frame.size, band)

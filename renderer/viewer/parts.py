@@ -30,11 +30,9 @@ def hide_at(viewport: Viewport, position: Array) -> None:
         viewport.state.say("point at what to hide")
         return
     obj = viewport.state.scene.objects[hit.object]
-    name = (
-        find_triangle(obj, hit.triangle)[1]
-        if hit.triangle is not None and len(names_in(obj)) > 1
-        else None
-    )
+    name = None
+    if hit.triangle is not None and len(names_in(obj)) > 1:
+        _, name = find_triangle(obj, hit.triangle)
     set_hidden(viewport, obj, [*obj.hide, name] if name else obj.hide)
     if not name:
         obj.visible = False
@@ -50,9 +48,8 @@ def show_everything(viewport: Viewport) -> None:
 
 def corners_of(obj: Object, names: Collection[str], time: float) -> Array:
     """Return the eight corners of the box round some parts, in the world."""
-    return transform_points(
-        world_from_object(obj), part_bounds(posed(obj, time).mesh, names).corners[:, :3]
-    )
+    box = part_bounds(posed(obj, time).mesh, names)
+    return transform_points(world_from_object(obj), box.corners[:, :3])
 
 
 class PartsBox:
@@ -66,14 +63,17 @@ class PartsBox:
         time = 0 if obj.animation is None else time
         key = obj.mesh, names, obj.animation, time, world_from_object(obj).tobytes()
         if key != self._key:
-            self._key, self._corners = key, corners_of(obj, names, time)
+            self._key = key
+            self._corners = corners_of(obj, names, time)
         return self._corners
 
 
 def frame_parts(viewport: Viewport, obj: Object, names: Collection[str]) -> None:
     """Fill the picture with some parts, from the same side."""
-    layout, scene = viewport.layout(), viewport.state.scene
+    layout = viewport.layout()
+    scene = viewport.state.scene
     bounds = Bounds.of_points(corners_of(obj, names, scene.time))
-    navigation.frame(camera := layout.camera().replace(), layout.view())
+    camera = layout.camera().replace()
+    navigation.frame(camera, layout.view())
     navigation.place(scene.camera, *eye_and_target(camera, bounds, layout.size[0] / layout.size[1]))
     viewport.state.changed()

@@ -31,6 +31,7 @@ _LOOK_DEGREES_A_PIXEL = 0.2
 _A_NOTCH = 1.2  # times a light's distance, or the speed of flight
 _SLOP = 4  # pixels that a click may wander
 _DOUBLE_CLICK_SECONDS = 0.35
+_GRIP = 1.4 * light_handles.RADIUS  # pixels from a handle's centre
 
 Drag = Callable[[Array, Array], None]  # takes the last position and the new one
 
@@ -41,7 +42,9 @@ class Pointer:
         self.position = np.zeros(2)
         self.button: int | None = None  # the one that is held
         self._drag: Drag = self._orbit
-        self._pane, self._pressed_at, self._wandered = 0, self.position, False
+        self._pane = 0
+        self._pressed_at = self.position
+        self._wandered = False
         self._clicked_at, self._clicked_when = self.position, -math.inf
         self._wheel = Wheel(viewport)
         self._light: int | None = None  # that the wheel is moving; it may have left the cursor
@@ -52,7 +55,9 @@ class Pointer:
 
     def press(self, button: int, pans: bool, turns_environment: bool = False) -> None:
         if self.button is None:
-            self.button, self._pressed_at, self._wandered = button, self.position, False
+            self.button = button
+            self._pressed_at = self.position
+            self._wandered = False
             self._pane = self._viewport.layout().pane_at(self.position)
             self._drag = self._pan if pans else self.grip() or self._orbit
             if turns_environment and as_lit(self._state.scene).environment:
@@ -62,12 +67,11 @@ class Pointer:
                 self._state.changed(moving=True)
 
     def move(self, position: Array) -> None:
-        last, self.position = self.position if self._wandered else self._pressed_at, position
+        last = self.position if self._wandered else self._pressed_at
+        self.position = position
         if self.button is not None and (self._wandered or not self._near(self._pressed_at, _SLOP)):
-            self._wandered, self._pane = (
-                True,
-                min(self._pane, len(self._viewport.layout().corners) - 1),
-            )
+            self._wandered = True
+            self._pane = min(self._pane, len(self._viewport.layout().corners) - 1)
             self._drag(last, position)
         self._light = None
         self._feed_shaders()
@@ -82,7 +86,8 @@ class Pointer:
                 self._click()
 
     def scroll(self, notches: float) -> None:
-        state, layout = self._state, self._viewport.layout()
+        state = self._state
+        layout = self._viewport.layout()
         self._light = self._light_under_cursor(layout) if self._light is None else self._light
         if self._light is not None:
             state.say(light_handles.set_distance(layout, self._light, _A_NOTCH**-notches))
@@ -105,29 +110,28 @@ class Pointer:
             if arrow.is_at(self.position, layout.scale):
                 return partial(gizmo.drag, self._viewport, arrow)
         at = section.handle(layout, layout.pane_at(self.position))
-        if at is not None and self._near(at, 1.4 * light_handles.RADIUS):
+        if at is not None and self._near(at, _GRIP):
             return self._move_section
-        for index, share in enumerate(
-            self._state.comparison.wipes if layout.arrangement == "wipe" else ()
-        ):
+        wipes = self._state.comparison.wipes if layout.arrangement == "wipe" else ()
+        for index, share in enumerate(wipes):
             if abs(share * layout.size[0] - self.position[0]) < 10 * layout.scale:
                 return partial(self._move_wipe, index)
         return None
 
     def _light_under_cursor(self, layout: Layout) -> int | None:
         handles = light_handles.handles(layout, layout.pane_at(self.position))
-        return next(
-            (index for index, at in handles.items() if self._near(at, 1.4 * light_handles.RADIUS)),
-            None,
-        )
+        for index, position in handles.items():
+            if self._near(position, _GRIP):
+                return index
+        return None
 
     def _feed_shaders(self) -> None:
         """Shadertoy's mouse moves only while a button is held. The others follow the cursor."""
         inputs = self._viewport.painter.inputs
-        if "mouse" in inputs or (
-            "mouse_and_click" in inputs and self.button is not None and self._drag == self._orbit
-        ):
-            (x, y), (width, height) = self._in_picture(), self._viewport.layout().size
+        is_held = self.button is not None and self._drag == self._orbit
+        if "mouse" in inputs or ("mouse_and_click" in inputs and is_held):
+            x, y = self._in_picture()
+            width, height = self._viewport.layout().size
             if self.button is not None or (0 <= x < width and 0 <= y < height):
                 self._state.clock.move(x, y)
                 self._state.animated()
@@ -160,25 +164,26 @@ class Pointer:
         if self._state.has_ui:
             viewport.inspector.probe_at(layout, self.position)
         # Probing may have taken a while.
-        self._clicked_at, self._clicked_when = self.position, time.monotonic()
+        self._clicked_at = self.position
+        self._clicked_when = time.monotonic()
 
     def _orbit(self, last: Array, position: Array) -> None:
         layout = self._viewport.layout()
-        camera, (right, down) = self._state.scene.camera, (position - last) / layout.scale
+        camera = self._state.scene.camera
+        right, down = (position - last) / layout.scale
         if self._state.flight.on:
             turn = -right * _LOOK_DEGREES_A_PIXEL, down * _LOOK_DEGREES_A_PIXEL
             flying.look(camera, layout.view(), layout.bounds, *turn)
         else:
-            navigation.orbit(
-                camera, layout.view(), -right * _DEGREES_A_PIXEL, down * _DEGREES_A_PIXEL
-            )
+            turn = -right * _DEGREES_A_PIXEL, down * _DEGREES_A_PIXEL
+            navigation.orbit(camera, layout.view(), *turn)
         self._state.changed(moving=True)
 
     def _pan(self, last: Array, position: Array) -> None:
         layout = self._viewport.layout()
-        navigation.pan(
-            self._state.scene.camera, layout.view(), layout.ndc(last, 0), layout.ndc(position, 0)
-        )
+        start = layout.ndc(last, 0)
+        end = layout.ndc(position, 0)
+        navigation.pan(self._state.scene.camera, layout.view(), start, end)
         self._state.changed(moving=True)
 
     def _move_light(self, index: int, behind: bool, _: Array, position: Array) -> None:
@@ -187,17 +192,16 @@ class Pointer:
         self._state.changed(moving=True)
 
     def _turn_environment(self, last: Array, position: Array) -> None:
-        turn_environment(
-            self._state, (position[0] - last[0]) * _DEGREES_A_PIXEL / self._viewport.window.scale
-        )
+        right = (position[0] - last[0]) / self._viewport.window.scale
+        turn_environment(self._state, right * _DEGREES_A_PIXEL)
 
     def _move_section(self, last: Array, position: Array) -> None:
         section.drag(self._viewport.layout(), position - last)
         self._state.changed(moving=True)
 
-    def _move_wipe(self, index: int, _: Array, position: Array) -> None:
+    def _move_wipe(self, index: int, _last: Array, position: Array) -> None:
         wipes = self._state.comparison.wipes
         if index < len(wipes):
-            low, high = [0.01, *wipes, 0.99][index : index + 3 : 2]
+            low, _, high = [0.01, *wipes, 0.99][index : index + 3]  # its neighbours
             wipes[index] = float(np.clip(position[0] / self._viewport.layout().size[0], low, high))
             self._viewport.inspector.is_stale = True  # the probed point may now be in another pane

@@ -19,9 +19,8 @@ def recent_files() -> list[Path]:
     A list that cannot be read is an empty one.
     """
     try:
-        return [
-            path for name in json.loads(_list_file().read_bytes()) if (path := Path(name)).is_file()
-        ]
+        paths = map(Path, json.loads(_list_file().read_bytes()))
+        return [path for path in paths if path.is_file()]
     except (OSError, RuntimeError, ValueError, TypeError):
         return []
 

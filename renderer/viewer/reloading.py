@@ -27,25 +27,23 @@ def reloaded(mesh: Mesh, changed: set[Path], assets: Sequence[Path], progress: P
     Arrays that come out the same are the old ones, which the GPU already has.
     """
     path = mesh.sources[0]
-    fresh = (path not in changed and _with_new_materials(mesh, assets)) or load(
-        path, assets=assets, progress=progress
-    )
+    fresh = None if path in changed else _with_new_materials(mesh, assets)
+    fresh = fresh or load(path, assets=assets, progress=progress)
     if fresh.positions.flags.writeable and not mesh.positions.flags.writeable:
         fresh.freeze()
     for name, array in fresh.arrays().items():
         if (old := getattr(mesh, name)) is not array and np.array_equal(old, array):
             vars(fresh)[name] = old
-    pixels = {
-        texture.path: texture.pixels
-        for old in mesh.materials.values()
-        for texture in old.maps().values()
-    }
-    for texture in (
-        texture for material in fresh.materials.values() for texture in material.maps().values()
-    ):
+    pixels = {texture.path: texture.pixels for texture in _textures_of(mesh)}
+    for texture in _textures_of(fresh):
         if np.array_equal(pixels.get(texture.path, ()), texture.pixels):
             vars(texture)["pixels"] = pixels[texture.path]
     return fresh
+
+
+def _textures_of(mesh: Mesh) -> Iterator[Texture]:
+    for material in mesh.materials.values():
+        yield from material.maps().values()
 
 
 def _with_new_materials(mesh: Mesh, assets: Sequence[Path]) -> Mesh | None:
@@ -55,7 +53,8 @@ def _with_new_materials(mesh: Mesh, assets: Sequence[Path]) -> Mesh | None:
     """
     from renderer.formats.mtl.libraries import attach_materials
 
-    files, twin = ModelFiles(mesh.sources[0], assets), copy.copy(mesh)
+    files = ModelFiles(mesh.sources[0], assets)
+    twin = copy.copy(mesh)
     libraries = [str(path) for path in mesh.sources if path.suffix.lower() == ".mtl"]
     if mesh.problems or not libraries or not all(part.material for part in mesh.parts):
         return None

@@ -12,7 +12,7 @@ from renderer.glsl.source import shown
 from renderer.scene.scene import Scene
 from renderer.viewer.document import Document
 from renderer.viewer.figure import Figure
-from renderer.viewer.jobs import Job
+from renderer.viewer.jobs import WindowJob
 from renderer.viewer.layout import PANEL_COLOR, Layout
 from renderer.viewer.new_files import write_new
 from renderer.viewer.painter import Pictures
@@ -26,7 +26,7 @@ def save_picture(viewport: Viewport, document: Document) -> None:
     layout = viewport.up_to_date()
     pictures = viewport.painter.exact_pictures(layout.scenes())
     steps = _write_picture(pictures, layout, layout.state.scene.replace(), document.stem)
-    viewport.state.jobs.append(Job("Saving the picture", steps))
+    viewport.state.jobs.append(WindowJob("Saving the picture", steps))
 
 
 def save_scene(viewport: Viewport, document: Document) -> None:
@@ -69,7 +69,8 @@ def _write_picture(pictures: Pictures, layout: Layout, scene: Scene, stem: str) 
 
 
 def _write_scene(viewport: Viewport, document: Document) -> Path:
-    layout, scene = viewport.up_to_date(), _as_shown(viewport)
+    layout = viewport.up_to_date()
+    scene = _as_shown(viewport)
     if not viewport.is_size_imposed():
         scene = scene.replace(size=layout.area, camera=layout.camera(layout.area))
     return document.save(scene if viewport.painter.errors else without_stray_parameters(scene))
@@ -78,7 +79,8 @@ def _write_scene(viewport: Viewport, document: Document) -> Path:
 def _as_shown(viewport: Viewport) -> Scene:
     """Return the scene with what the window keeps outside it: the comparison, and the pause."""
     state = viewport.state
-    scene, comparison = state.scene.replace(), state.comparison
+    scene = state.scene.replace()
+    comparison = state.comparison
     if comparison.shown:
         scene.variants = [variant.as_table() for variant in comparison.variants]
         if comparison.arrangement != scene.arrangement:

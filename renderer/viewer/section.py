@@ -31,7 +31,7 @@ def cut_across(layout: Layout, axis: int | None) -> None:
     if axis is None:
         scene.section = None
     elif axis == axis_of(scene):
-        scene.section = 0 - np.array(scene.section)
+        scene.section = 0 - np.array(scene.section)  # a plain minus would save zeros as -0.0
     else:
         normal = np.eye(3)[axis] * (1 if layout.view().eye[axis] >= center[axis] else -1) + 0
         scene.section = *normal, float(normal @ center)
@@ -41,9 +41,8 @@ def cut_across(layout: Layout, axis: int | None) -> None:
 def step(layout: Layout, count: int) -> None:
     axis = _TURNS[(_TURNS.index(axis_of(layout.state.scene)) + count) % len(_TURNS)]
     cut_across(layout, axis)
-    layout.state.say(
-        f"section: {'off' if axis is None else f'across {AXES[axis]}; drag its handle'}"
-    )
+    where = "off" if axis is None else f"across {AXES[axis]}; drag its handle"
+    layout.state.say(f"section: {where}")
 
 
 def span(layout: Layout) -> tuple[float, float]:
@@ -58,19 +57,20 @@ def set_offset(layout: Layout, offset: float) -> None:
 
 
 def center(layout: Layout) -> Array:
-    (normal, offset), middle = plane_of(layout.state.scene), layout.bounds.center
+    normal, offset = plane_of(layout.state.scene)
+    middle = layout.bounds.center
     return np.asarray(middle + (offset - normal @ middle) * normal)
 
 
 def outline(layout: Layout) -> Array:
     """Return the corners of a rectangle in the plane that covers the scene."""
-    normal, bounds = plane_of(layout.state.scene)[0], layout.bounds
+    normal = plane_of(layout.state.scene)[0]
+    bounds = layout.bounds
     across = np.cross(normal, np.eye(3)[np.abs(normal).argmin()])
     sides = np.array([across, np.cross(normal, across)]) / np.linalg.norm(across)
     reach = 1.05 * np.abs(sides) @ (bounds.high - bounds.center)
-    return np.asarray(
-        center(layout) + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * reach @ sides
-    )
+    square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    return np.asarray(center(layout) + square * reach @ sides)
 
 
 def handle(layout: Layout, pane: int) -> Array | None:
@@ -90,7 +90,9 @@ def drag(layout: Layout, pixels: Array) -> None:
     """
     if layout.state.scene.section is None:
         return
-    (normal, offset), view, middle = plane_of(layout.state.scene), layout.view(), center(layout)
+    normal, offset = plane_of(layout.state.scene)
+    view = layout.view()
+    middle = center(layout)
     _, up, back = view.view_from_world[:3, :3]
     nudge = 1e-3 * layout.bounds.radius
     here, along, above = (layout.position(view, middle + nudge * way, 0) for way in (0, normal, up))

@@ -79,10 +79,11 @@ class SideView(NamedTuple):
         at, lobe, channel = self.directions, self.lobe, self.channel
         E = 1 if self.E is None else self.E
         Kd, Ks, n = lobe.Kd[channel], lobe.Ks[channel], lobe.shininess
-        NoL, NoH, RoV = (
-            max(float(a @ b), 0.0) for a, b in ((at.N, at.L), (at.N, at.H), (at.R, at.V))
-        )
-        diffuse, specular = lobe.diffuse[channel], lobe.specular[channel]
+        NoL = max(float(at.N @ at.L), 0.0)
+        NoH = max(float(at.N @ at.H), 0.0)
+        RoV = max(float(at.R @ at.V), 0.0)
+        diffuse = lobe.diffuse[channel]
+        specular = lobe.specular[channel]
         matte = "E Kd (N·L)", product(E, Kd, NoL)
         if NoL == 0 and not (diffuse or specular):
             return ["N·L ≤ 0: the light is behind the surface,", "so both terms are 0"]
@@ -96,13 +97,12 @@ class SideView(NamedTuple):
             case "normalized-blinn-phong":
                 factors = product(E, Ks, (n + 8) / 8, NoL, NoH)
                 terms = [matte, ("E Ks (n + 8)/8 (N·L) (N·H)ⁿ", f"{factors}^{n:.4g}")]
-            case _:  # f is the BRDF, times π
+            case _ if NoL:  # f is the BRDF
                 terms = [
-                    ("E πf (N·L)", product(E, term / NoL, NoL))
-                    if NoL
-                    else ("E f", product(E, term))
-                    for term in (diffuse, specular)
+                    ("E πf (N·L)", product(E, term / NoL, NoL)) for term in (diffuse, specular)
                 ]
+            case _:
+                terms = [("E f", product(E, term)) for term in (diffuse, specular)]
         lines = []
         results = {"diffuse": diffuse, "specular": specular}
         for (name, result), (formula, numbers) in zip(results.items(), terms, strict=False):

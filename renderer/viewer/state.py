@@ -16,12 +16,12 @@ from renderer.scene.placement import Array
 from renderer.scene.scene import ARRANGEMENTS, Scene
 from renderer.viewer.clock import Clock
 from renderer.viewer.flying import Flight
-from renderer.viewer.jobs import Job
+from renderer.viewer.jobs import WindowJob
 from renderer.viewer.tweaks import Tweaks
 
 
 @dataclass
-class Comparison:
+class VariantComparison:
     on: bool = False
     variants: list[Variant] = field(default_factory=lambda: variants_named("shadings"))
     arrangement: str = ARRANGEMENTS[0]
@@ -53,7 +53,7 @@ class Notice(NamedTuple):
 @dataclass
 class State:
     scene: Scene = field(default_factory=Scene)
-    comparison: Comparison = field(default_factory=Comparison)
+    comparison: VariantComparison = field(default_factory=VariantComparison)
     clock: Clock = field(default_factory=Clock)
     flight: Flight = field(default_factory=Flight)
     has_ui: bool = True  # or else the window holds the picture alone
@@ -69,7 +69,7 @@ class State:
     error_boxes: list[tuple[tuple[float, ...], str]] = field(default_factory=list)
     wants_to_open: bool = False  # until the Open list has appeared
     strips_height: int = 0  # of the caption and the timeline under the picture, in pixels
-    jobs: list[Job] = field(default_factory=list)  # the first is running
+    jobs: list[WindowJob] = field(default_factory=list)  # the first is running
     wants_slide: bool = False  # until the finished picture is saved with what is drawn on it
     had_ground: bool = False  # before its shadows were turned off
     # What was last drawn in place of lights of the scene's own.
@@ -97,11 +97,11 @@ class State:
         That of the scene before it goes with that scene.
         """
         if self.scene.variants:
-            self.comparison = Comparison(
+            self.comparison = VariantComparison(
                 on=True, variants=variants_of(self.scene), arrangement=self.scene.arrangement
             )
         elif before and before.variants:
-            self.comparison = Comparison()
+            self.comparison = VariantComparison()
 
     def changed(self, moving: bool = False) -> None:
         self.stale, self.moving = True, moving

@@ -24,18 +24,22 @@ class Literal(NamedTuple):
 
     def dragged(self, pixels: float) -> str:
         """Return the line with the number moved on, by about a hundredth of it for each step."""
-        before, text, after = (
-            self.line[: self.start],
-            self.line[self.start : self.end],
-            self.line[self.end :],
-        )
+        before = self.line[: self.start]
+        text = self.line[self.start : self.end]
+        after = self.line[self.end :]
         if before.endswith("-") and before[:-1].rstrip().endswith(_BEFORE_A_SIGN):
             before, text = before[:-1], f"-{text}"
         digits = text.rstrip("fFlLuU")
-        value, suffix = Decimal(digits), text[len(digits) :]
+        value = Decimal(digits)
+        suffix = text[len(digits) :]
         is_whole = digits.lstrip("-").isdigit()
-        step = Decimal(1).scaleb(0 if is_whole else (value.adjusted() if value else 0) - 2)
-        steps = round(pixels / (_PIXELS_A_WHOLE_STEP if is_whole else _PIXELS_A_STEP))
+        if is_whole:
+            step = Decimal(1)
+            steps = round(pixels / _PIXELS_A_WHOLE_STEP)
+        else:
+            magnitude = value.adjusted() if value else 0  # the power of ten of its first digit
+            step = Decimal(1).scaleb(magnitude - 2)
+            steps = round(pixels / _PIXELS_A_STEP)
         if not steps:
             return self.line
         value += steps * step
@@ -43,8 +47,9 @@ class Literal(NamedTuple):
             value = max(value, Decimal(0))
         new = f"{value.normalize():f}"
         new += suffix if is_whole or "." in new else f".0{suffix}"
-        # After another sign it would read as --.
-        return before + (f"({new})" if value < 0 and before.endswith(("-", "+")) else new) + after
+        if value < 0 and before.endswith(("-", "+")):  # or it would read as --
+            new = f"({new})"
+        return before + new + after
 
 
 class Tweaks:
@@ -86,14 +91,13 @@ class Tweaks:
             self._drop(path)
 
     def changed_lines(self) -> list[str]:
-        return [
-            f"{shown(path)}:{number}: {new.strip()}"
-            for path, data in self._on_disk.items()
-            for number, (old, new) in enumerate(
-                zip(lines_of(data), lines_of(unwritten[path]), strict=False), 1
-            )
-            if old != new
-        ]
+        lines = []
+        for path, data in self._on_disk.items():
+            pairs = zip(lines_of(data), lines_of(unwritten[path]), strict=False)
+            for number, (old, new) in enumerate(pairs, 1):
+                if old != new:
+                    lines.append(f"{shown(path)}:{number}: {new.strip()}")
+        return lines
 
     def _drop(self, path: Path) -> None:
         del self._on_disk[path], unwritten[path]

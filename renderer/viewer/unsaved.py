@@ -78,7 +78,8 @@ class UnsavedEdits:
             path = str(self._write(scene, stem).path)
             quoted = command_line([path])
             self._kept = snapshot(scene), f"renderer {printable(quoted)}"
-            self._backup, self._backed_up = None, _editable(scene)
+            self._backup = None
+            self._backed_up = _editable(scene)
         self._delete_backup()
         return self._kept[1]
 

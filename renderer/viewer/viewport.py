@@ -30,7 +30,10 @@ _POSE = "eye", "target", "up", "orbit", "fov", "projection"
 
 class Viewport:
     def __init__(self, state: State, window: Window, painter: Painter, watcher: Watcher) -> None:
-        self.state, self.window, self.painter, self._watcher = state, window, painter, watcher
+        self.state = state
+        self.window = window
+        self.painter = painter
+        self._watcher = watcher
         self.inspector = Inspector(state, painter)
         self.read_at = 0.0  # when the shaders' files were last looked at
         self.moved_at = time.monotonic()  # when a moving scene was last drawn
@@ -49,7 +52,8 @@ class Viewport:
 
         The default is the whole window's, at the screen's scale.
         """
-        (width, height), scale = self.state.scene.size, self.window.scale
+        width, height = self.state.scene.size
+        scale = self.window.scale
         if "size" not in vars(self.state.scene):
             return width * scale, height * scale
         panel_width = round(PANEL_WIDTH * scale) if self.state.has_ui else 0
@@ -80,11 +84,10 @@ class Viewport:
         return "size" in vars(self.state.scene) and untouched and lacks_room
 
     def is_stale(self, layout: Layout) -> bool:
-        return self.state.stale or self._painted != (
-            self.state.scene,
-            layout.size,
-            len(layout.corners),
-        )
+        return self.state.stale or self._painted != self._key_of(layout)
+
+    def _key_of(self, layout: Layout) -> tuple[object, ...]:
+        return self.state.scene, layout.size, len(layout.corners)
 
     def up_to_date(self) -> Layout:
         """Draw the scene if it has changed, and return the layout that it was drawn in."""
@@ -109,21 +112,18 @@ class Viewport:
             layout = self.layout()
             self.painter.begin(layout.scenes(), moving)
             drawn = self.painter.frames[0]
-            state.rig = (
-                [placed.light for placed in drawn.lights] if drawn.scene.lights is None else []
-            )
-            if measured := self.painter.frames[0].measured:
-                origin = self.painter.frames[0].origin
-                self._bounds = Bounds.of_box(
-                    measured.low + origin, measured.high + origin, measured.radius
-                )
+            has_rig = drawn.scene.lights is None
+            state.rig = [placed.light for placed in drawn.lights] if has_rig else []
+            if box := drawn.measured:
+                low = box.low + drawn.origin
+                high = box.high + drawn.origin
+                self._bounds = Bounds.of_box(low, high, box.radius)
                 layout = self.layout()
             # Buffers start again from frame 0 when their shaders or their sizes change.
-            state.clock.frames = (
-                min(frame.clock.frame for frame in self.painter.frames) - state.scene.frame
-            )
+            earliest = min(frame.clock.frame for frame in self.painter.frames)
+            state.clock.frames = earliest - state.scene.frame
         state.clock.drawn()
-        self._painted = state.scene, layout.size, len(layout.corners)
+        self._painted = self._key_of(layout)
         self.inspector.is_stale = True
         self.moved_at = time.monotonic() if moving else 0
         return layout

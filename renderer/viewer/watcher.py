@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 # With no new event, before a change counts; watchfiles' own 50 would be half the time allowed.
 _QUIET_MS = 4
@@ -15,7 +16,13 @@ _GRACE_SECONDS = 0.3
 # Between looks at every file, for folders that send no events, such as network drives.
 _SWEEP_MS = 500
 
-Stamp = tuple[int, int, int] | None
+
+class Stamp(NamedTuple):
+    """What changes when a file is saved."""
+
+    nanoseconds: int
+    size: int
+    inode: int
 
 
 class Watcher:
@@ -26,7 +33,7 @@ class Watcher:
     def __init__(self, wake: Callable[[], None]) -> None:
         self._wake = wake
         self._lock = threading.Lock()
-        self._stamps: dict[Path, Stamp] = {}
+        self._stamps: dict[Path, Stamp | None] = {}  # None for one that is missing
         self._hollow: dict[Path, float] = {}  # since when each has been missing or empty
         self._changed: set[Path] = set()
         self._stop = threading.Event()
@@ -41,12 +48,11 @@ class Watcher:
             return
         with self._lock:
             new = {path: _stamp(path) for path in files - self._stamps.keys()}
-            self._changed |= {
-                path for path, stamp in new.items() if stamp and stamp[0] / 1e9 > read_at[path]
-            }
-            self._stamps = {
-                path: stamp for path, stamp in self._stamps.items() if path in files
-            } | new
+            for path, stamp in new.items():
+                if stamp and stamp.nanoseconds / 1e9 > read_at[path]:
+                    self._changed.add(path)
+            kept = {path: stamp for path, stamp in self._stamps.items() if path in files}
+            self._stamps = kept | new
         self.close()
         if files:
             self._stop = threading.Event()
@@ -112,10 +118,8 @@ class Watcher:
                 stamp = _stamp(path)
                 if stamp == old and path not in (named or ()):
                     continue
-                if (
-                    not (stamp and stamp[1])
-                    and now - self._hollow.setdefault(path, now) < _GRACE_SECONDS
-                ):
+                is_hollow = not (stamp and stamp.size)
+                if is_hollow and now - self._hollow.setdefault(path, now) < _GRACE_SECONDS:
                     continue
                 self._hollow.pop(path, None)
                 self._stamps[path] = stamp
@@ -124,9 +128,9 @@ class Watcher:
             self._wake()
 
 
-def _stamp(path: Path) -> Stamp:
+def _stamp(path: Path) -> Stamp | None:
     try:
         status = path.stat()
     except (OSError, ValueError):
         return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
+    return Stamp(status.st_mtime_ns, status.st_size, status.st_ino)

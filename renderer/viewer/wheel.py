@@ -22,21 +22,21 @@ class Wheel:
         self._turned_at = -math.inf
 
     def turn(self, position: Array, notches: float) -> None:
-        viewport, layout = self._viewport, self._viewport.layout()
-        camera, pane, view = viewport.state.scene.camera, layout.pane_at(position), layout.view()
+        viewport = self._viewport
+        layout = self._viewport.layout()
+        camera = viewport.state.scene.camera
+        pane = layout.pane_at(position)
+        view = layout.view()
+        factor = _A_NOTCH**notches
         if not view.perspective:
-            navigation.zoom(
-                camera, view, layout.bounds, _A_NOTCH**notches, layout.ndc(position, pane)
-            )
+            navigation.zoom(camera, view, layout.bounds, factor, layout.ndc(position, pane))
         else:
             seen_at = None if self._goal is None else layout.position(view, self._goal, pane)
             paused = time.monotonic() - self._turned_at > _PAUSE_SECONDS
             if paused or seen_at is None or math.dist(seen_at, position) > _SLOP * layout.scale:
                 self._aim(viewport.up_to_date(), position)
             if self._goal is not None:
-                navigation.approach(
-                    camera, view, layout.bounds, _A_NOTCH**notches, self._goal, self._close
-                )
+                navigation.approach(camera, view, layout.bounds, factor, self._goal, self._close)
         self._turned_at = time.monotonic()
         viewport.state.changed(moving=True)
 
@@ -44,10 +44,10 @@ class Wheel:
         if hit := self._viewport.inspector.hit_at(layout, position):
             # The finer a mesh is, the closer there is something to see.
             fineness = math.sqrt(len(hit.call.mesh.mesh.positions))
-            self._goal, self._close = hit.position, hit.call.bounds.radius * min(0.1, 15 / fineness)
+            self._goal = hit.position
+            self._close = hit.call.bounds.radius * min(0.1, 15 / fineness)
         else:
-            view, cursor = layout.view(), layout.ndc(position, layout.pane_at(position))
-            self._goal, self._close = (
-                navigation.unproject(view, cursor, view.target),
-                0.1 * layout.bounds.radius,
-            )
+            view = layout.view()
+            cursor = layout.ndc(position, layout.pane_at(position))
+            self._goal = navigation.unproject(view, cursor, view.target)
+            self._close = 0.1 * layout.bounds.radius

@@ -17,9 +17,8 @@ class Window:
     """It starts hidden. Sizes and positions are in pixels of the framebuffer, from its top left."""
 
     def __init__(self) -> None:
-        if sys.platform == "linux" and not (
-            os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-        ):
+        has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+        if sys.platform == "linux" and not has_display:
             raise OpenGLError(f"there is no display to open a window on; {_INSTEAD}")
         glfw.ERROR_REPORTING = "ignore"  # the two calls that matter are checked here
         if not glfw.init():
@@ -68,13 +67,11 @@ class Window:
             glfw.set_window_monitor(self.handle, None, *self._windowed, glfw.DONT_CARE)  # type: ignore[arg-type]
             self._windowed = None
         elif monitors := glfw.get_monitors():
-            self._windowed = x, y, width, height = (
-                *glfw.get_window_pos(self.handle),
-                *glfw.get_window_size(self.handle),
-            )
-            monitor = min(
-                monitors, key=lambda each: _distance_to(each, x + width / 2, y + height / 2)
-            )
+            x, y = glfw.get_window_pos(self.handle)
+            width, height = glfw.get_window_size(self.handle)
+            self._windowed = x, y, width, height
+            middle = x + width / 2, y + height / 2
+            monitor = min(monitors, key=lambda each: _distance_to(each, *middle))
             mode = glfw.get_video_mode(monitor)
             glfw.set_window_monitor(self.handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
 
@@ -114,10 +111,8 @@ class Window:
 
     def _measure(self) -> None:
         """Ask once for each wait, since each question is a round trip to the display server."""
-        (width, height), units = (
-            glfw.get_framebuffer_size(self.handle),
-            glfw.get_window_size(self.handle)[0],
-        )
+        width, height = glfw.get_framebuffer_size(self.handle)
+        units = glfw.get_window_size(self.handle)[0]
         hidden = glfw.get_window_attrib(self.handle, glfw.ICONIFIED) or not (width and height)
         self.size = (0, 0) if hidden else (width, height)
         self.pixel_ratio = width / units if width and units else 1.0
@@ -125,7 +120,8 @@ class Window:
 
 
 def _distance_to(monitor: Any, x: float, y: float) -> float:
-    (left, top), (width, height) = glfw.get_monitor_pos(monitor), glfw.get_video_mode(monitor).size
+    left, top = glfw.get_monitor_pos(monitor)
+    width, height = glfw.get_video_mode(monitor).size
     return float(max(left - x, x - left - width, top - y, y - top - height))
 
 

@@ -49,7 +49,7 @@ def test_the_view_moves_while_the_tree_or_the_patches_are_built(
         return build(*arguments)
 
     monkeypatch.setattr(f"{module}.{name}", held_up)
-    monkeypatch.setattr("renderer.viewer.tracing._FEW", 0)
+    monkeypatch.setattr("renderer.viewer.indirect_light._FEW", 0)
     scene = r.load_scene(ASSETS / "room.toml").replace(
         indirect=indirect, size=(24, 24), samples=2, bounces=1
     )

@@ -249,11 +249,11 @@ def test_a_slow_picture_is_drafted_and_then_refined_in_bands_to_the_exact_one(
 
 
 def test_a_heavy_mesh_has_a_stand_in_only_while_it_moves(window, monkeypatch):
-    from renderer.viewer import pace, stand_ins
+    from renderer.viewer import coarse_meshes, pace
 
     monkeypatch.setattr(pace, "FRAME_SECONDS", 1e-12)
     for name in ("_ELEMENTS_IN_SOFTWARE", "_ELEMENTS_ON_A_GPU"):
-        monkeypatch.setattr(stand_ins, name, 1000)
+        monkeypatch.setattr(coarse_meshes, name, 1000)
     user = window(ASSETS / "models" / "knot.obj", *SMALL, "--no-ui")
     pane = user.viewer.painter.panes[0]
 

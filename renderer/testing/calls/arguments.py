@@ -14,7 +14,7 @@ from renderer.glsl.signatures import Block, Signature, blocks
 SAMPLERS = ("sampler2D", "samplerCube")
 
 
-class Input(NamedTuple):
+class Operand(NamedTuple):
     variable: str
     block: Block  # its place in that
     values: NDArray[Any]
@@ -24,7 +24,7 @@ class Call(NamedTuple):
     """A function, with arguments that fit it."""
 
     signature: Signature
-    inputs: list[Input]
+    inputs: list[Operand]
     pictures: dict[str, Any]  # by their variables
     shape: tuple[int, ...]  # that the arguments' leading axes broadcast to
 
@@ -39,7 +39,7 @@ def fitted(signature: Signature, text: str, arguments: Sequence[Any]) -> Call:
     read = {name: it for name, it in variables_of(signature).items() if it.direction != "out"}
     if len(read) != len(arguments):
         raise ValueError(f"expected {len(read)} arguments, not {len(arguments)}")
-    inputs, pictures = list[Input](), {}
+    inputs, pictures = list[Operand](), {}
     for (variable, parameter), argument in zip(read.items(), arguments, strict=True):
         if parameter.type not in SAMPLERS:
             inputs += _inputs(variable, parameter, text, argument)
@@ -51,10 +51,12 @@ def fitted(signature: Signature, text: str, arguments: Sequence[Any]) -> Call:
     return Call(signature, inputs, pictures, np.broadcast_shapes(*leading))
 
 
-def _inputs(variable: str, parameter: Argument, text: str, argument: Any) -> Iterator[Input]:
-    parts, given = list(blocks(parameter.type, text)), dict(_flattened(argument))
+def _inputs(variable: str, parameter: Argument, text: str, argument: Any) -> Iterator[Operand]:
+    parts = list(blocks(parameter.type, text))
+    given = dict(_flattened(argument))
     known = [".".join(block.fields) for block in parts if block.fields]
-    for fields in given.keys() - {block.fields for block in parts}:
+    if unknown := given.keys() - {block.fields for block in parts}:
+        fields = min(unknown)
         if not fields:
             raise ValueError(f"{parameter.name} is a struct; pass a dict")
         field = ".".join(fields)
@@ -66,7 +68,7 @@ def _inputs(variable: str, parameter: Argument, text: str, argument: Any) -> Ite
             raise ValueError(f"{name} needs {'' if block.dtype == 'f4' else 'whole '}numbers")
         if values.ndim and block.shape and values.shape[-len(block.shape) :] != block.shape:
             raise ValueError(f"{name} needs a shape that ends in {block.shape}, not {values.shape}")
-        yield Input(variable, block, values)
+        yield Operand(variable, block, values)
 
 
 def _flattened(value: Any, fields: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
@@ -99,9 +101,12 @@ def unpacked(
     for block in parts:
         words = np.stack([next(columns) for _ in np.ndindex(block.shape)], axis=-1)
         values = words != 0 if block.dtype == "?" else words.view(block.dtype)
-        *way, last = "value", *block.fields
+        values = values.reshape(calls + block.shape)[()]  # which unwraps a lone number
+        if not block.fields:
+            return values
+        *outer, last = block.fields
         branch = tree
-        for name in way:
+        for name in outer:
             branch = branch.setdefault(name, {})
-        branch[last] = values.reshape(calls + block.shape)[()]
-    return tree["value"]
+        branch[last] = values
+    return tree

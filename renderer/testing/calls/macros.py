@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from renderer.errors import ShaderError
 from renderer.glsl.declarations import RENAMED, declarations_in
@@ -49,7 +50,9 @@ def as_functions(
         names = [f"renderer_argument_{number}" for number in range(len(types))]
         declared = [f"{type_} {each}" for type_, each in zip(types, names, strict=True)]
         use = f"{name}({', '.join(names)})" if has_brackets else name
-        variables = "".join(f"{'uniform ' * ('sampler' in each)}{each}; " for each in declared)
+        variables = "".join(
+            f"uniform {each}; " if "sampler" in each else f"{each}; " for each in declared
+        )
         question = f"int {QUESTION}() {{ return renderer_type_of({use}); }}"
         try:
             number = ask(QUESTION, [definition._replace(code=variables + numbering + question)])
@@ -76,7 +79,7 @@ def _argument_types(function: str, arguments: Sequence[Any]) -> list[tuple[str, 
     return list(dict.fromkeys([as_vectors, as_numbers]))
 
 
-def _type_of(array: Any, is_vector: bool) -> str:
+def _type_of(array: NDArray[Any], is_vector: bool) -> str:
     """Whole numbers are floats, since `saturate(2)` means 2.0."""
     if is_vector and array.ndim and array.shape[-1] in _SIZES:
         return f"{'b' if array.dtype == bool else ''}vec{array.shape[-1]}"

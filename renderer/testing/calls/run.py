@@ -35,7 +35,9 @@ class ShaderFile:
     """
 
     def __init__(self, gpu: Gpu, scene: Scene, ending: Sequence[Line] = ()) -> None:
-        self._gpu, self._scene, self._path = gpu, scene, Path(scene.frag or "")
+        self._gpu = gpu
+        self._scene = scene
+        self._path = Path(scene.frag or "")
         self._shaders = Shaders.of(scene)
         plain = reader_for(self._shaders, gpu.programs.driver_for(self._shaders))
         self._reader = _ReaderWithEnding(plain, self._path, ending)
@@ -66,7 +68,8 @@ class ShaderFile:
         __tracebackhide__ = True
         included = self._stage().text.included
         written = [line for path in included for line in self._reader.lines(path)]
-        defined, name = macros.definitions(written), function.partition("(")[0].strip()
+        defined = macros.definitions(written)
+        name = function.partition("(")[0].strip()
         if name not in defined or self._reader.ending:
             if overloads_of(function, text_of(written)):
                 raise ShaderError(
@@ -113,16 +116,17 @@ class ShaderFile:
         stage.macros["RENDERER_CALL"] = "; ".join([*statements, ""])
         stage.follow_with(_HARNESS)
         uniforms = {**self._scene.parameters, **call.pictures}
-        words = run_calls(
-            self._gpu, screen_program(stage), uniforms, packed(call), len(stored), takes_derivatives
-        )
+        program = screen_program(stage)
+        inputs = packed(call)
+        words = run_calls(self._gpu, program, uniforms, inputs, len(stored), takes_derivatives)
         columns = iter(words.T)
         values = [unpacked(parts, columns, call.shape) for parts in results.values()]
         return values[0] if len(values) == 1 else tuple(values)
 
     def _statements(self, call: Call) -> tuple[list[str], dict[str, list[Block]]]:
         """Return the GLSL that makes a call, and the variables that then hold its results."""
-        signature, variables = call.signature, variables_of(call.signature)
+        signature = call.signature
+        variables = variables_of(call.signature)
         statements = [
             f"{it.type} {name}" for name, it in variables.items() if name not in call.pictures
         ]

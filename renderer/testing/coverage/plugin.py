@@ -26,8 +26,10 @@ class CoveragePlugin:
         for folder in folders:
             if not folder.is_dir():
                 raise pytest.UsageError(f"--glsl-cov: {folder} is not a folder")
-        self._config, self._folder = config, ShaderFolder(folders)
-        self._planner, self._total = Planner(self._folder), Tally()
+        self._config = config
+        self._folder = ShaderFolder(folders)
+        self._planner = Planner(self._folder)
+        self._total = Tally()
         self._files: list[FileCoverage] = []
         stack = contextlib.ExitStack()
         stack.enter_context(measuring(self._planner))
@@ -52,7 +54,7 @@ class CoveragePlugin:
             with replacing(self._config.invocation_params.dir / name) as scratch:
                 scratch.write_text(as_lcov(self._files), "utf-8", "surrogateescape")
 
-    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         terminalreporter.write_sep("-", "GLSL coverage")
         for line in as_table(self._files):
             terminalreporter.write_line(line)

@@ -29,7 +29,8 @@ class FileCoverage:
 def by_file(tally: Tally) -> list[FileCoverage]:
     files: dict[Path, FileCoverage] = {}
     for probe in sorted(tally.probes):
-        file, ran = files.setdefault(probe.path, FileCoverage(probe.path)), probe in tally.reached
+        file = files.setdefault(probe.path, FileCoverage(probe.path))
+        ran = probe in tally.reached
         file.lines[probe.line] = file.lines.get(probe.line, False) or ran
         if probe.branch != STATEMENT:
             file.arms[probe] = ran

@@ -28,14 +28,11 @@ _MOST_VARIANTS = 16
 
 def build_arrangement(state: State, form: Form) -> None:
     comparison = state.comparison
-    form.buttons(
-        ("Off", "one picture (C)", partial(_arrange, state, None)),
-        *(
-            (name.capitalize(), _HINTS[name], partial(_arrange, state, name))
-            for name in ARRANGEMENTS
-        ),
-        lit=1 + ARRANGEMENTS.index(comparison.arrangement) if comparison.on else 0,
-    )
+    buttons = [("Off", "one picture (C)", partial(_arrange, state, None))]
+    for name in ARRANGEMENTS:
+        buttons.append((name.capitalize(), _HINTS[name], partial(_arrange, state, name)))
+    lit = 1 + ARRANGEMENTS.index(comparison.arrangement) if comparison.on else 0
+    form.buttons(*buttons, lit=lit)
 
 
 def build_comparison(state: State, form: Form) -> None:
@@ -48,39 +45,30 @@ def build_comparison(state: State, form: Form) -> None:
         *map(shading_variant, SHADINGS),
         *map(lighting_variant, lighting_models()),
         *actions.own_variant(state.scene),
+        *map(indirect_variant, INDIRECT),
     ]
-    options += map(indirect_variant, INDIRECT)
     variants = comparison.variants
     for index, variant in enumerate(list(variants)):
         imgui.push_id(index)
         imgui.set_next_item_width(-imgui.get_frame_height() - imgui.get_style().item_spacing[0])
-        if (
-            picked := form.choice("##variant", variant.label, [option.label for option in options])
-        ) is not None:
+        picked = form.choice("##variant", variant.label, [option.label for option in options])
+        if picked is not None:
             variants[index] = options[picked]
             state.changed()
         imgui.same_line()
         imgui.begin_disabled(len(variants) <= 2)
-        form.buttons(
-            (
-                "x",
-                "remove this variant",
-                partial(_replace, state, variants[:index] + variants[index + 1 :]),
-            )
-        )
+        others = variants[:index] + variants[index + 1 :]
+        form.buttons(("x", "remove this variant", partial(_replace, state, others)))
         imgui.end_disabled()
         imgui.pop_id()
     if len(variants) < _MOST_VARIANTS:
-        unused = next(
-            (option for option in reversed(options) if option not in variants), options[0]
-        )
-        add = partial(_replace, state, [*variants, unused])
+        unused = [option for option in options if option not in variants]
+        add = partial(_replace, state, [*variants, unused[-1] if unused else options[0]])
         form.buttons(("Add a variant", "or drop a shader file on the window", add))
     if comparison.arrangement == "difference":
         flags = imgui.SliderFlags.LOGARITHMIC | imgui.SliderFlags.ALWAYS_CLAMP
-        comparison.gain = slider(
-            "float", form.label("gain"), comparison.gain, 1, 255, "x %.0f", flags
-        )[1]
+        id_ = form.label("gain")
+        _, comparison.gain = slider("float", id_, comparison.gain, 1, 255, "x %.0f", flags)
 
 
 def _arrange(state: State, arrangement: str | None) -> None:

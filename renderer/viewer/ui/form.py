@@ -45,6 +45,9 @@ _COLOR_FLAGS = (
 )
 
 
+Button = tuple[str, str, Callable[[], object]]  # its label, its hint and its action
+
+
 class Form:
     def __init__(self, state: State, save_figure: Callable[[str, Figure], None]) -> None:
         self.state, self.save_figure = state, save_figure
@@ -71,19 +74,15 @@ class Form:
             self.hint = hint
 
     def changed(self) -> None:
-        self.state.changed(
-            moving=imgui.is_any_item_active() and imgui.is_mouse_down(imgui.MouseButton.LEFT)
-        )
+        is_dragged = imgui.is_any_item_active() and imgui.is_mouse_down(imgui.MouseButton.LEFT)
+        self.state.changed(moving=is_dragged)
 
-    def buttons(
-        self, *choices: tuple[str, str, Callable[[], object]], lit: int | None = None
-    ) -> None:
-        """Fill the rest of a row with buttons, each a label, a hint and an action."""
+    def buttons(self, *choices: Button, lit: int | None = None) -> None:
+        """Fill the rest of a row with buttons. `lit` is the index of one to highlight."""
         gap = imgui.get_style().item_inner_spacing[0]
         needed = [imgui.calc_text_size(label, True)[0] for label, _, _ in choices]
-        spare = (
-            imgui.get_content_region_avail()[0] - sum(needed) - gap * (len(choices) - 1)
-        ) / len(choices)
+        room = imgui.get_content_region_avail()[0] - gap * (len(choices) - 1)
+        spare = (room - sum(needed)) / len(choices)
         for index, (label, hint, action) in enumerate(choices):
             if index:
                 imgui.same_line(0, gap)
@@ -116,7 +115,8 @@ class Form:
 
         `shown` gives the values, if `owner` does not.
         """
-        return any([self._setting(owner, name, getattr(shown or owner, name)) for name in names])  # noqa: C419
+        changes = [self._setting(owner, name, getattr(shown or owner, name)) for name in names]
+        return any(changes)
 
     def choice(self, id_: str, current: str, options: Sequence[str]) -> int | None:
         """Add a drop-down list, and return the index of the option that was picked, if one was."""
@@ -137,7 +137,8 @@ class Form:
         if name == "animation" and len(names) > 1:
             labels[ALL_CLIPS] = ALL_CLIPS
         value = getattr(owner, name)
-        shown, options = labels.get(value, str(value)), list(labels.values())
+        shown = labels.get(value, str(value))
+        options = list(labels.values())
         picked = self.choice(self.label(name.rpartition("_")[2]), shown, options)
         self.explain(owner.declared[name].help)
         if picked is not None:
@@ -148,29 +149,7 @@ class Form:
     def _setting(self, owner: Settings, name: str, value: Any) -> bool:
         kind, purpose, *_ = owner.declared[name]
         id_ = self.label(name.removeprefix("environment_").replace("_", " "))
-        speed = 0.5 if name == "rotate" else 0.005 * (self.radius if name in _IN_WORLD_UNITS else 1)
-        new: Any
-        if isinstance(kind, kinds.Choice):
-            new = (
-                None
-                if (index := self.choice(id_, value, kind.options)) is None
-                else kind.options[index]
-            )
-        elif isinstance(kind, kinds.Flag):
-            is_edited, ticked = imgui.checkbox(id_, value)
-            new = ticked if is_edited else None
-        elif isinstance(kind, kinds.Color):
-            new = edit_color(id_, value or (0, 0, 0), linear=True)
-        elif isinstance(kind, kinds.Number):
-            limits = _SLIDERS.get(name, (kind.low, kind.high) if kind.high < math.inf else None)
-            text = "auto" if value is None else "%.4g"
-            new = edit_numbers(
-                id_, [value or 0], limits, speed, text, logarithmic=name == "shininess"
-            )
-            new = new and min(max(new[0], kind.low), kind.high)
-            new = round(new) if new is not None and kind.whole else new
-        else:
-            new = edit_numbers(id_, value, None, speed)
+        new = self._control(id_, name, kind, value)
         self.explain(f"{purpose}. Right click resets it.")
         if imgui.is_item_clicked(imgui.MouseButton.RIGHT):
             vars(owner).pop(name, None)
@@ -181,6 +160,30 @@ class Form:
                 setattr(owner, name, new)
         self.changed()
         return True
+
+    def _control(self, id_: str, name: str, kind: object, value: Any) -> object:
+        """Add the control for a kind of setting, and return its value if that was edited."""
+        if isinstance(kind, kinds.Choice):
+            index = self.choice(id_, value, kind.options)
+            return None if index is None else kind.options[index]
+        if isinstance(kind, kinds.Flag):
+            is_edited, ticked = imgui.checkbox(id_, value)
+            return ticked if is_edited else None
+        if isinstance(kind, kinds.Color):
+            return edit_color(id_, value or (0, 0, 0), linear=True)
+
+        speed = 0.5 if name == "rotate" else 0.005  # for each pixel of a drag
+        if name in _IN_WORLD_UNITS:
+            speed *= self.radius
+        if not isinstance(kind, kinds.Number):
+            return edit_numbers(id_, value, None, speed)
+        limits = _SLIDERS.get(name, (kind.low, kind.high) if kind.high < math.inf else None)
+        text = "auto" if value is None else "%.4g"
+        new = edit_numbers(id_, [value or 0], limits, speed, text, logarithmic=name == "shininess")
+        if not new:
+            return None
+        number = min(max(new[0], kind.low), kind.high)
+        return round(number) if kind.whole else number
 
 
 def paragraph(text: str, ink: Rgba = TEXT) -> None:
@@ -208,11 +211,9 @@ def edit_color(id_: str, color: Sequence[float], linear: bool) -> list[float] | 
     shown = [*(srgb_from_linear(color[:3]).tolist() if linear else color[:3]), *color[3:]]
     edit: Any = imgui.color_edit4 if len(color) == 4 else imgui.color_edit3
     edited, new = edit(id_, tuple(shown), _COLOR_FLAGS | imgui.ColorEditFlags.ALPHA_BAR)
-    rounded = [
-        round(value, 5)
-        for value in (*(linear_from_srgb(new[:3]).tolist() if linear else new[:3]), *new[3:])
-    ]
-    # half-typed text counts as an edit on every frame.
+    rgb = linear_from_srgb(new[:3]).tolist() if linear else new[:3]
+    rounded = [round(value, 5) for value in (*rgb, *new[3:])]
+    # Half-typed text counts as an edit on every frame.
     return rounded if edited and rounded != list(color) else None
 
 
@@ -228,7 +229,7 @@ def edit_numbers(
     edited.
     """
     shown = [_within_float32(value) for value in values]
-    kind = f"float{len(values) if len(values) > 1 else ''}"
+    kind = f"float{len(values)}" if len(values) > 1 else "float"
     edit: Any = partial(slider, kind) if limits else getattr(imgui, f"drag_{kind}")
     flags = imgui.SliderFlags.NO_ROUND_TO_FORMAT
     if logarithmic:

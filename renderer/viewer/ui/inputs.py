@@ -28,9 +28,9 @@ def build_inputs(state: State, painter: Painter, form: Form) -> None:
     counts = [f"{doubts.count(word)} {word}" for word in ("unfed", "guessed") if word in doubts]
     if counts:
         imgui.set_next_item_open(True, imgui.Cond.ONCE)
-    if not imgui.collapsing_header(f"Inputs{': ' if counts else ''}{', '.join(counts)}###inputs")[
-        0
-    ]:
+    title = f"Inputs: {', '.join(counts)}" if counts else "Inputs"
+    is_open, _ = imgui.collapsing_header(f"{title}###inputs")
+    if not is_open:
         return
     imgui.push_id("inputs")
     for each in inputs:
@@ -39,25 +39,29 @@ def build_inputs(state: State, painter: Painter, form: Form) -> None:
 
 
 def _doubt(each: Input) -> str:
-    return (
-        "unfed" if is_unfed(each) else "guessed" if each.feed and each.feed.how == "guess" else ""
-    )
+    if is_unfed(each):
+        return "unfed"
+    return "guessed" if each.feed and each.feed.how == "guess" else ""
 
 
 def _row(state: State, painter: Painter, form: Form, each: Input, is_set: bool) -> None:
     doubt = "" if is_set else _doubt(each)
-    fed_by = "nothing" if doubt == "unfed" else each.feed.input if each.feed else "its initialiser"
+    if is_set:
+        fed_by = _BY_HAND
+    elif doubt == "unfed":
+        fed_by = "nothing"
+    elif each.feed:
+        fed_by = f"{each.feed.input}?" if doubt == "guessed" else each.feed.input
+    else:
+        fed_by = "its initialiser"
     numbers = held_by(painter, each.name)
     by_hand = [_BY_HAND] if numbers and "mat" not in each.type else []
     options = [_AUTOMATIC, *by_hand, *inputs_for(each.type, each.kind)]
 
     id_ = form.label(each.name)
-    imgui.push_style_color(
-        imgui.Col.TEXT, {"unfed": theme.RED, "guessed": theme.WARM}.get(doubt, theme.TEXT)
-    )
-    picked = form.choice(
-        f"{id_} input", _BY_HAND if is_set else fed_by + "?" * (doubt == "guessed"), options
-    )
+    ink = {"unfed": theme.RED, "guessed": theme.WARM}.get(doubt, theme.TEXT)
+    imgui.push_style_color(imgui.Col.TEXT, ink)
+    picked = form.choice(f"{id_} input", fed_by, options)
     imgui.pop_style_color()
     form.explain(f"{each.kind} {each.type} {each.name}: {'as set' if is_set else source_of(each)}")
     if picked is None:
@@ -70,9 +74,8 @@ def _row(state: State, painter: Painter, form: Form, each: Input, is_set: bool) 
                 name: value for name, value in owner.parameters.items() if name not in names
             }
     if options[picked] == _BY_HAND:
-        state.scene.parameters = state.scene.parameters | {
-            each.name: numbers if len(numbers) > 1 else numbers[0]
-        }
+        value = numbers if len(numbers) > 1 else numbers[0]
+        state.scene.parameters = state.scene.parameters | {each.name: value}
     elif options[picked] != _AUTOMATIC:
         state.scene.bind = state.scene.bind | {each.name: options[picked]}
     state.changed()

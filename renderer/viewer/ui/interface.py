@@ -23,8 +23,11 @@ _SETTLING_FRAMES = 3  # ImGui lays out some things from their size in the frame 
 
 class Interface:
     def __init__(self, viewport: Viewport, document: Document, pointer: Pointer) -> None:
-        self._viewport, self._document, self._pointer = viewport, document, pointer
-        self._context, self._plots = imgui.create_context(), implot.create_context()
+        self._viewport = viewport
+        self._document = document
+        self._pointer = pointer
+        self._context = imgui.create_context()
+        self._plots = implot.create_context()
         io = imgui.get_io()
         io.ini_filename = None
         io.config_input_text_cursor_blink = False  # it would keep the window from going idle
@@ -32,7 +35,8 @@ class Interface:
         self._backend = _backend(viewport.window.handle)
         self.panel = Panel(viewport, document)
         self._open_list = OpenList(document, self.panel.form)
-        self._stored, self._reuse = StoredPicture(viewport.painter.screen), False
+        self._stored = StoredPicture(viewport.painter.screen)
+        self._reuse = False
         self._kept: Rect | None = None  # the panel's place, if `_stored` holds its pixels
         self.caption_height = self.strips_height = 0  # that the last frame needed, in pixels
         self.frames_owed = _SETTLING_FRAMES
@@ -45,13 +49,13 @@ class Interface:
         """
         # Only for a touch screen does ImGui wait a frame between a move and a click, and tabs need
         # that frame.
-        source = (
-            imgui.MouseSource.TOUCH_SCREEN if kind == "mouse_button" else imgui.MouseSource.MOUSE
-        )
-        imgui.get_io().add_mouse_source_event(source)
+        is_click = kind == "mouse_button"
+        device = imgui.MouseSource.TOUCH_SCREEN if is_click else imgui.MouseSource.MOUSE
+        imgui.get_io().add_mouse_source_event(device)
         getattr(self._backend, f"{kind}_callback")(self._viewport.window.handle, *details)
         self.settle()
-        self.frames_owed += kind not in ("mouse_pos", "scroll")  # which it merges
+        if kind not in ("mouse_pos", "scroll"):  # which it merges
+            self.frames_owed += 1
 
     def catch_up(self) -> None:
         """Build frames, without showing them, until what has just opened has the keyboard."""
@@ -66,8 +70,8 @@ class Interface:
     def close_popups(self) -> None:
         """Click on nothing, as a user would."""
         self.receive("mouse_pos", -1, -1)
-        self.receive("mouse_button", 0, 1, 0)
-        self.receive("mouse_button", 0, 0, 0)
+        for action in (glfw.PRESS, glfw.RELEASE):
+            self.receive("mouse_button", glfw.MOUSE_BUTTON_LEFT, action, 0)
 
     def build(self, layout: Layout) -> None:
         ratio = self._viewport.window.pixel_ratio
@@ -95,10 +99,8 @@ class Interface:
         overlay.draw(self._viewport, layout, self._pointer, ratio)
         messages.draw(layout, self._progress(), ratio, self._mono)
         self.has_popup = imgui.is_popup_open("", imgui.PopupFlags.ANY_POPUP)
-        self.is_typing = (
-            bool(layout.panel_width or layout.source_width or self.has_popup)
-            and imgui.get_io().want_text_input
-        )
+        has_controls = bool(layout.panel_width or layout.source_width or self.has_popup)
+        self.is_typing = has_controls and imgui.get_io().want_text_input
         imgui.render()
 
     def _progress(self) -> tuple[str, float] | None:
@@ -149,5 +151,6 @@ def _backend(window: Any) -> Any:
         from slimgui.integrations.glfw import GlfwRenderer
     finally:
         os.environ.pop(_PLATFORM, None)
-        os.environ.update({_PLATFORM: chosen} if chosen else {})
+        if chosen:
+            os.environ[_PLATFORM] = chosen
     return GlfwRenderer(window, attach_callbacks=False)

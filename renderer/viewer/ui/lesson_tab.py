@@ -20,7 +20,9 @@ class LessonTab:
     def __init__(
         self, viewport: Viewport, form: Form, shading: ShadingTab, objects: ObjectsTab
     ) -> None:
-        self._viewport, self._form, self._objects = viewport, form, objects
+        self._viewport = viewport
+        self._form = form
+        self._objects = objects
         self._groups: dict[str, Callable[[], None]] = {
             "shading": shading.shading,
             "lighting": shading.lighting,
@@ -42,7 +44,9 @@ class LessonTab:
 
     def _setting(self, owner: str, name: str) -> None:
         """An object's is that of the one that was last clicked, and a light's the first's."""
-        state, form, obj = self._viewport.state, self._form, self._objects.selected
+        state = self._viewport.state
+        form = self._form
+        obj = self._objects.selected
         if owner == "material":
             self._objects.material_settings(name)
         elif owner == "object":
@@ -59,7 +63,8 @@ class LessonTab:
 
     def _camera(self) -> Camera:
         """Return the camera with what it leaves open filled in, for a drag to start from."""
-        camera, frames = self._viewport.state.scene.camera, self._viewport.painter.frames
+        camera = self._viewport.state.scene.camera
+        frames = self._viewport.painter.frames
         if not frames:
             return camera
         eye, target = (point + frames[0].origin for point in frames[0].view[:2])

@@ -20,7 +20,9 @@ _NEW_PLACES = (0.9, 0.5, 0.7), (-0.9, 0.3, 0.7), (0.1, 0.9, 0.6), (0.5, -0.6, 0.
 
 class LightsTab:
     def __init__(self, viewport: Viewport, form: Form) -> None:
-        self._viewport, self._form, self._state = viewport, form, viewport.state
+        self._viewport = viewport
+        self._form = form
+        self._state = viewport.state
 
     def build(self) -> None:
         form, scene = self._form, self._state.scene
@@ -37,12 +39,11 @@ class LightsTab:
         lights = lights_of(self._state)
         form.label("add")
         imgui.begin_disabled(len(lights) >= MAX_LIGHTS)
-        form.buttons(
-            *(
-                (name.title(), kind.__doc__ or "", partial(self._add, name))
-                for name, kind in LIGHT_TYPES.items()
-            )
-        )
+        buttons = [
+            (name.title(), kind.__doc__ or "", partial(self._add, name))
+            for name, kind in LIGHT_TYPES.items()
+        ]
+        form.buttons(*buttons)
         imgui.end_disabled()
         for index, light in enumerate(lights):
             imgui.push_id(index)
@@ -50,39 +51,31 @@ class LightsTab:
             title = f"Light {index + 1}: {light.type}###light"
             is_open, kept = imgui.collapsing_header(title, True, imgui.TreeNodeFlags.DEFAULT_OPEN)
             if is_open:
-                form.settings(
-                    light,
-                    *(
-                        name
-                        for name, own in light.declared.items()
-                        if not isinstance(own.kind, Flag)
-                    ),
-                )
+                declared = light.declared.items()
+                rows = [name for name, own in declared if not isinstance(own.kind, Flag)]
+                form.settings(light, *rows)
                 form.flags(light, "follow_camera", "shadow")
             if vars(light) != before:  # the rig becomes the scene's own
                 set_lights(self._state, lights)
                 if light.follow_camera != before.get("follow_camera", False):
                     form.asked.append(partial(self._keep_in_place, light))
             if not kept:
-                form.asked.append(
-                    partial(self._set, [other for other in lights if other is not light])
-                )
+                others = [other for other in lights if other is not light]
+                form.asked.append(partial(self._set, others))
             imgui.pop_id()
 
     def _environment(self, current: Environment | None) -> None:
         form, scene = self._form, self._state.scene
-        name = (
-            current.name
-            if isinstance(current, Path)
-            else "a colour"
-            if isinstance(current, tuple)
-            else current
-        )
+        if isinstance(current, Path):
+            name = current.name
+        elif isinstance(current, tuple):
+            name = "a colour"
+        else:
+            name = current or NONE
         options = [NONE, *BUNDLED]
-        if (picked := form.choice(form.label("environment"), name or NONE, options)) is not None:
-            form.asked.append(
-                partial(set_environment, self._state, options[picked] if picked else None)
-            )
+        if (picked := form.choice(form.label("environment"), name, options)) is not None:
+            chosen = None if options[picked] == NONE else options[picked]
+            form.asked.append(partial(set_environment, self._state, chosen))
         form.explain("light from all around; or drop a panorama on the window")
         if current:
             form.settings(scene, "environment_intensity", "environment_rotate")
@@ -91,7 +84,8 @@ class LightsTab:
                 form.settings(scene, "skybox_blur")
 
     def _add(self, kind: str) -> None:
-        layout, lights = self._viewport.layout(), lights_of(self._state)
+        layout = self._viewport.layout()
+        lights = lights_of(self._state)
         offset = layout.view().world_from_view[:3, :3] @ _NEW_PLACES[len(lights) % len(_NEW_PLACES)]
         values = {
             "position": layout.bounds.center + layout.bounds.radius * offset,

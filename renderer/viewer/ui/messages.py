@@ -22,9 +22,11 @@ _MOST_LINES = 14  # of an error; the terminal has them all
 def draw(
     layout: Layout, progress: tuple[str, float] | None, ratio: float, mono: imgui.Font
 ) -> None:
-    state, room = layout.state, layout.area[0] / ratio
+    state = layout.state
+    room = layout.area[0] / ratio
     state.error_boxes = []
-    pen, top = imgui.get_background_draw_list(), theme.em(0.6)
+    pen = imgui.get_background_draw_list()
+    top = theme.em(0.6)
     failures = list(state.errors.values())
     if state.notice and state.notice.bad:
         failures.append(state.notice.text)
@@ -37,9 +39,11 @@ def draw(
     pad = theme.em(0.5)
     for text, font, color in boxes:
         imgui.push_font(font, theme.FONT_SIZE)
-        text, wrap = printable(text[:4000]), max(room - 4.4 * pad, pad)
+        text = printable(text[:4000])
+        wrap = max(room - 4.4 * pad, pad)
         width, height = imgui.calc_text_size(text, wrap_width=wrap)
-        left, bottom = round((room - width) / 2), top + height + 2 * pad
+        left = round((room - width) / 2)
+        bottom = top + height + 2 * pad
         pen.add_rect_filled(
             (left - pad, top), (left + width + pad, bottom), imgui.get_color_u32(color), pad / 2
         )

@@ -13,9 +13,9 @@ from renderer.viewer import actions, parts
 from renderer.viewer.background import Background
 from renderer.viewer.node_tree import Outline
 from renderer.viewer.ui import theme
-from renderer.viewer.ui.form import Form, rows_in_sight
+from renderer.viewer.ui.form import Form, paragraph, rows_in_sight, selectable
 from renderer.viewer.ui.objects_tab import ObjectsTab
-from renderer.viewer.ui.textures import Textures
+from renderer.viewer.ui.textures import TexturePanel
 from renderer.viewer.viewport import Viewport
 from renderer.viewer.words import object_name, printable
 
@@ -34,9 +34,11 @@ _VIEWS = {
 
 class ModelTab:
     def __init__(self, viewport: Viewport, form: Form, objects: ObjectsTab) -> None:
-        self._viewport, self._form, self._objects = viewport, form, objects
+        self._viewport = viewport
+        self._form = form
+        self._objects = objects
         self._facts = Background[dict[str, Any]](self._wake)
-        self._textures = Textures(viewport.painter.gpu, form, self._wake)
+        self._textures = TexturePanel(viewport.painter.gpu, form, self._wake)
         self._outline: tuple[Mesh, Outline] | None = None
         self._chosen: int | None = None  # a node
         self._chosen_parts: set[str] = set()
@@ -57,17 +59,11 @@ class ModelTab:
 
         imgui.separator_text("Material")
         material = self._objects.choose_material()
-        form.buttons(
-            *(
-                (
-                    label,
-                    f"show the {view} view (V)".replace("_", " "),
-                    partial(actions.set_view, form.state, view),
-                )
-                for view, label in _VIEWS.items()
-            ),
-            lit=list(_VIEWS).index(scene.view) if scene.view in _VIEWS else None,
-        )
+        buttons = []
+        for view, label in _VIEWS.items():
+            hint = f"show the {view.replace('_', ' ')} view (V)"
+            buttons.append((label, hint, partial(actions.set_view, form.state, view)))
+        form.buttons(*buttons, lit=list(_VIEWS).index(scene.view) if scene.view in _VIEWS else None)
         self._textures.build(obj.mesh, material, self._objects.material.maps())
 
     def _wake(self) -> None:
@@ -94,19 +90,19 @@ class ModelTab:
             imgui.text_disabled(name)
             imgui.same_line(theme.em(5.9))
             imgui.text(printable(text))
-        imgui.push_style_color(imgui.Col.TEXT, theme.WARM)
         for problem in facts["problems"][:_MOST_PROBLEMS] if facts else ():
-            imgui.text_wrapped(printable(problem))
-        imgui.pop_style_color()
+            paragraph(problem, theme.WARM)
 
     def _tree(self, obj: Object) -> None:
         if not self._outline or self._outline[0] is not obj.mesh:
-            self._outline, self._chosen = (obj.mesh, Outline(obj.mesh)), None
+            self._outline = obj.mesh, Outline(obj.mesh)
+            self._chosen = None
         outline = self._outline[1]
         if len(outline) < 2:
             return
         imgui.separator_text(f"{len(outline):,} nodes")
-        rows, height = outline.rows, imgui.get_frame_height_with_spacing()
+        rows = outline.rows
+        height = imgui.get_frame_height_with_spacing()
         if imgui.begin_child("nodes", (0, height * min(len(rows), _ROWS))):
             for index in rows_in_sight(len(rows), height):
                 self._node(outline, *rows[index])
@@ -125,20 +121,21 @@ class ModelTab:
             imgui.dummy((imgui.get_frame_height(),) * 2)
         imgui.same_line()
         imgui.align_text_to_frame_padding()
-        if imgui.selectable(f"{printable(outline.label(node))}##name", node == self._chosen)[0]:
+        if selectable(outline.label(node), "name", node == self._chosen):
             self._chosen = None if node == self._chosen else node
             self._chosen_parts = outline.parts_under(node)
         imgui.pop_id()
 
     def _chosen_node(self, obj: Object, names: set[str]) -> None:
-        viewport, hidden = self._viewport, hidden_parts(obj)
+        viewport = self._viewport
+        hidden = hidden_parts(obj)
         hide = partial(parts.set_hidden, viewport, obj)
-        self._form.buttons(
-            ("Show", "show it again", partial(hide, sorted(hidden - names)))
-            if names <= hidden
-            else ("Hide", "hide it, with all below it", partial(hide, sorted(hidden | names))),
-            ("Frame", "fill the picture with it", partial(parts.frame_parts, viewport, obj, names)),
-        )
+        if names <= hidden:
+            toggle = "Show", "show it again", partial(hide, sorted(hidden - names))
+        else:
+            toggle = "Hide", "hide it, with all below it", partial(hide, sorted(hidden | names))
+        frame = partial(parts.frame_parts, viewport, obj, names)
+        self._form.buttons(toggle, ("Frame", "fill the picture with it", frame))
         viewport.state.outlined = self._box.corners(obj, names, viewport.state.scene.time)
 
 

@@ -31,7 +31,9 @@ _MORE = [name for name in _OTHERS if name not in _LAYERS]
 
 class ObjectsTab:
     def __init__(self, viewport: Viewport, form: Form) -> None:
-        self._viewport, self._form, self._state = viewport, form, viewport.state
+        self._viewport = viewport
+        self._form = form
+        self._state = viewport.state
         self.index = 0
         self.parts = PartsList(viewport, form)
         self.material_name: str | None = None
@@ -94,7 +96,8 @@ class ObjectsTab:
         form, obj = self._form, self.selected
         if not obj:
             return None
-        names, chosen = materials_in_use(obj), self._name()
+        names = materials_in_use(obj)
+        chosen = self._name()
         if form.one_of_model(obj, "material_variant", [each.name for each in variants_of(obj)]):
             # The choice stays with its parts, which may now have another material.
             before, names = names, materials_in_use(obj)

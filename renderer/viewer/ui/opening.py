@@ -16,13 +16,15 @@ from renderer.viewer import actions, recent
 from renderer.viewer.document import Document
 from renderer.viewer.folders import models_in
 from renderer.viewer.ui import theme
-from renderer.viewer.ui.form import Form, rows_in_sight
+from renderer.viewer.ui.form import Form, rows_in_sight, selectable
 from renderer.viewer.words import printable
 
 
 class OpenList:
     def __init__(self, document: Document, form: Form) -> None:
-        self._document, self._form, self._state = document, form, document.state
+        self._document = document
+        self._form = form
+        self._state = document.state
         self._remembered: list[Path] = []
         self._offered: dict[str, dict[Path, str]] = {}  # labels by path, under each heading
         self._typed = ""  # a folder, and perhaps a part of a name in it
@@ -40,9 +42,8 @@ class OpenList:
             self._begin()
         width, height = imgui.get_io().display_size
         imgui.set_next_window_pos((width / 2, height / 2), pivot=(0.5, 0.5))
-        imgui.set_next_window_size(
-            (min(theme.em(42), 0.95 * width), min(theme.em(31), 0.95 * height))
-        )
+        size = min(theme.em(42), 0.95 * width), min(theme.em(31), 0.95 * height)
+        imgui.set_next_window_size(size)
         if imgui.begin_popup("open", imgui.WindowFlags.NO_MOVE | imgui.WindowFlags.NO_NAV):
             chosen = self._path_box()
             if imgui.begin_child("offered", (0.36 * imgui.get_window_width(), 0)):
@@ -55,9 +56,8 @@ class OpenList:
             if chosen and os.path.isdir(chosen):  # noqa: PTH112 (it never raises)
                 self._go_to(chosen)
             elif chosen:
-                self._form.asked.append(
-                    partial(actions.drop, self._state, self._document, [chosen])
-                )
+                open_it = partial(actions.drop, self._state, self._document, [chosen])
+                self._form.asked.append(open_it)
                 imgui.close_current_popup()
             imgui.end_popup()
 
@@ -72,7 +72,8 @@ class OpenList:
         imgui.open_popup("open")
 
     def _go_to(self, folder: Path) -> None:
-        self._typed, self._listed = os.path.join(os.path.abspath(folder), ""), ("", [])  # noqa: PTH100, PTH118
+        self._typed = os.path.join(os.path.abspath(folder), "")  # noqa: PTH100, PTH118
+        self._listed = "", []
         self._wants_focus = True
         self._state.redraw()
 
@@ -92,7 +93,7 @@ class OpenList:
             if labels:
                 imgui.separator_text(heading)
             for path, label in labels.items():
-                if imgui.selectable(f"{printable(label)}##{printable(str(path))}")[0]:
+                if selectable(label, printable(str(path))):
                     chosen = path
         return chosen
 
@@ -101,9 +102,10 @@ class OpenList:
         folder = folder or os.curdir
         if folder != self._listed[0]:
             self._listed = folder, _names_in(folder)
-        names, chosen = [name for name in self._listed[1] if part.lower() in name.lower()], None
+        names = [name for name in self._listed[1] if part.lower() in name.lower()]
+        chosen = None
         for index in rows_in_sight(len(names), imgui.get_text_line_height_with_spacing()):
-            if imgui.selectable(f"{printable(names[index])}##{index}")[0]:
+            if selectable(names[index], index):
                 chosen = Path(folder, names[index])
         return chosen
 

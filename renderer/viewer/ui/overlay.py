@@ -28,7 +28,8 @@ _SMALLEST_TRIANGLE = 24
 
 
 def draw(viewport: Viewport, layout: Layout, pointer: Pointer, ratio: float) -> None:
-    inspector, progress = viewport.inspector, viewport.painter.progress
+    inspector = viewport.inspector
+    progress = viewport.painter.progress
     pen = Pen(ratio, layout.scale)
     pen.list.push_clip_rect((0, 0), pen.at(layout.area))
     _comparison(pen, layout)
@@ -50,16 +51,13 @@ def draw(viewport: Viewport, layout: Layout, pointer: Pointer, ratio: float) -> 
 
 def _comparison(pen: Pen, layout: Layout) -> None:
     scene = layout.state.scene
-    labels, (width, height) = (
-        [printable(variant.label_in(scene)) for variant in layout.variants],
-        layout.size,
-    )
+    labels = [printable(variant.label_in(scene)) for variant in layout.variants]
+    width, height = layout.size
     baseline = height - 22 * layout.scale
     if layout.arrangement == "difference":
         gain = layout.state.comparison.gain
-        pen.label(
-            (width / 2, baseline), f"{labels[0]} against {labels[1]}, x {gain:.0f}", room=width
-        )
+        text = f"{labels[0]} against {labels[1]}, x {gain:.0f}"
+        pen.label((width / 2, baseline), text, room=width)
         return
     for pane, (label, (x, y)) in enumerate(zip(labels, layout.corners, strict=False)):
         left, right = layout.span(pane)
@@ -67,10 +65,9 @@ def _comparison(pen: Pen, layout: Layout) -> None:
             pen.line((left, 0), (left, height), theme.TEXT, 1.5)
             pen.disc((left, height / 2), 9, theme.TEXT)
             for side in (-2.5, 2.5):
-                middle, half = np.array(
-                    [(left + side * layout.scale, height / 2), (0, 4 * layout.scale)]
-                )
-                pen.line(middle - half, middle + half, OUTLINE, 1.2)
+                groove = left + side * layout.scale
+                half = 4 * layout.scale
+                pen.line((groove, height / 2 - half), (groove, height / 2 + half), OUTLINE, 1.2)
         elif pane and y == layout.corners[pane - 1][1] and x:
             pen.line((x, y), (x, y + height), OUTLINE, 1)
         elif y:
@@ -83,11 +80,8 @@ def _caption(pen: Pen, layout: Layout) -> None:
     """With the panel hidden, nothing else would say how the picture is made."""
     width, height = layout.area
     if not layout.state.panel and (text := methods_in(layout.scenes())):
-        pen.label(
-            (width / 2, height - (54 if layout.variants else 22) * layout.scale),
-            printable(text),
-            room=width,
-        )
+        lift = 54 if layout.variants else 22  # clear of the variants' labels
+        pen.label((width / 2, height - lift * layout.scale), printable(text), room=width)
 
 
 def _section(pen: Pen, layout: Layout) -> None:
@@ -113,11 +107,9 @@ def _chosen_part(pen: Pen, layout: Layout) -> None:
         corners = [layout.position(view, corner, pane) for corner in layout.state.outlined]
         # A corner's number has a bit for each axis.
         for index, axis in itertools.product(range(8), (1, 2, 4)):
-            if (
-                not index & axis
-                and (start := corners[index]) is not None
-                and (end := corners[index | axis]) is not None
-            ):
+            start = corners[index]
+            end = corners[index | axis]
+            if not index & axis and start is not None and end is not None:
                 pen.line(start, end, theme.ACCENT, 1.5)
 
 
@@ -149,11 +141,8 @@ def _lights(pen: Pen, layout: Layout) -> None:
         for index, position in light_handles.handles(layout, pane).items():
             color = np.array(lights[index].color)
             red, green, blue = (0.35 + 0.65 * srgb_from_linear(color / (color.max() or 1))).tolist()
-            pen.disc(
-                position,
-                light_handles.RADIUS,
-                (red, green, blue, 0.45 if light_handles.is_behind(layout, index) else 1),
-            )
+            alpha = 0.45 if light_handles.is_behind(layout, index) else 1
+            pen.disc(position, light_handles.RADIUS, (red, green, blue, alpha))
             pen.label(position, str(index + 1), (0, 0, 0, 1), (0, 0, 0, 0))
 
 
@@ -162,9 +151,8 @@ def _probe(pen: Pen, layout: Layout, inspector: Inspector) -> None:
     if probe is None or inspector.pane >= len(layout.corners):
         return
     view, pane = layout.view(), inspector.pane
-    start, clicked = (
-        layout.position(view, point, pane) for point in (probe.lit_at, probe.position)
-    )
+    start = layout.position(view, probe.lit_at, pane)
+    clicked = layout.position(view, probe.position, pane)
     if start is None or clicked is None or not np.isfinite(start).all():
         return
     pixels = min(_ARROW_LENGTH * layout.scale, 0.4 * min(layout.size))
@@ -219,7 +207,8 @@ def _triangle(
         if is_explained:
             probe_triangle.draw_edges(pen, np.array(points))
         return
-    colors, middle = probe_triangle.vertex_colors(probe), np.mean(points, axis=0)
+    colors = probe_triangle.vertex_colors(probe)
+    middle = np.mean(points, axis=0)
     for name, corner, at, color in zip(
         probe_triangle.NAMES, probe.corners, points, colors, strict=True
     ):

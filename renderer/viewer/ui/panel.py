@@ -7,7 +7,7 @@ from slimgui import imgui
 from renderer.scene.scene import Scene
 from renderer.viewer import actions, saving
 from renderer.viewer.document import Document
-from renderer.viewer.ui.form import Form
+from renderer.viewer.ui.form import Form, paragraph
 from renderer.viewer.ui.lesson_tab import LessonTab
 from renderer.viewer.ui.lights_tab import LightsTab
 from renderer.viewer.ui.model_tab import ModelTab
@@ -22,7 +22,9 @@ from renderer.viewer.words import printable
 
 class Panel:
     def __init__(self, viewport: Viewport, document: Document) -> None:
-        self._state, self._viewport, self._document = viewport.state, viewport, document
+        self._state = viewport.state
+        self._viewport = viewport
+        self._document = document
         self.form = Form(viewport.state, partial(saving.save_figure, viewport.state, document))
         objects = ObjectsTab(viewport, self.form)
         shading = ShadingTab(
@@ -50,8 +52,10 @@ class Panel:
     def build(self, left: float, size: tuple[float, float]) -> None:
         inspector = self._viewport.inspector
         self.form.radius = self._viewport.layout().bounds.radius
-        if probe := inspector.is_new and inspector.probe:
-            self._objects.index, self._objects.material_name = probe.object, probe.material
+        probe = inspector.probe if inspector.is_new else None
+        if probe:
+            self._objects.index = probe.object
+            self._objects.material_name = probe.material
             self._objects.parts.choose(probe.part)
             if self._objects.parts.is_open:  # the click was to choose a part
                 probe = inspector.probe = None
@@ -110,7 +114,6 @@ class Panel:
             self._shows_all = self.form.check("all controls", self._shows_all, hint)
 
     def _footer(self) -> None:
-        painter = self._viewport.painter
         save_picture = partial(saving.save_picture, self._viewport, self._document)
         save_scene = partial(saving.save_scene, self._viewport, self._document)
         imgui.separator()
@@ -132,15 +135,13 @@ class Panel:
                 save_scene,
             ),
         )
-        imgui.push_style_color(imgui.Col.TEXT, FAINT)
-        if hint := self.form.hint:
-            imgui.text_wrapped(printable(hint))
-        else:
-            placed = painter.frames[0].draw_list.instances.values() if painter.frames else ()
-            triangles = sum(len(each.mesh.mesh.triangles) for each in placed)
-            quality = "" if painter.is_exact else f", {painter.progress or 'refining'}"
-            imgui.text_wrapped(
-                f"{triangles:,} triangles, {1000 * painter.seconds:.1f} ms{quality}\n"
-                f"{painter.gpu.name}"
-            )
-        imgui.pop_style_color()
+        paragraph(self.form.hint or self._figures(), FAINT)
+
+    def _figures(self) -> str:
+        painter = self._viewport.painter
+        placed = painter.frames[0].draw_list.instances.values() if painter.frames else ()
+        triangles = sum(len(each.mesh.mesh.triangles) for each in placed)
+        line = f"{triangles:,} triangles, {1000 * painter.seconds:.1f} ms"
+        if not painter.is_exact:
+            line += f", {painter.progress or 'refining'}"
+        return f"{line}\n{painter.gpu.name}"

@@ -8,9 +8,8 @@ from renderer.scene.mesh import Mesh
 from renderer.scene.parts import hidden_parts
 from renderer.scene.scene import Object
 from renderer.viewer import parts
-from renderer.viewer.ui.form import Form, rows_in_sight
+from renderer.viewer.ui.form import Form, rows_in_sight, selectable
 from renderer.viewer.viewport import Viewport
-from renderer.viewer.words import printable
 
 _ROWS = 7.5  # before it scrolls
 
@@ -31,20 +30,23 @@ class PartsList:
     def build(self, obj: Object) -> None:
         if self._names[0] is not obj.mesh:
             self._names = obj.mesh, parts.names_in(obj)
-        form, viewport, names = self._form, self._viewport, self._names[1]
+        form = self._form
+        viewport = self._viewport
+        names = self._names[1]
         self.is_open = len(names) > 1 and imgui.collapsing_header("Parts")[0]
         if not self.is_open:
             return
         imgui.set_next_item_width(-1)
-        self._search = imgui.input_text_with_hint(
-            "##search", f"search {len(names):,} parts", self._search
-        )[1]
+        prompt = f"search {len(names):,} parts"
+        _, self._search = imgui.input_text_with_hint("##search", prompt, self._search)
         found = [name for name in names if self._search.lower() in name.lower()]
         self._list(obj, found, min(len(names), _ROWS))
 
         # The buttons act on the chosen part, or else on all that the search has found.
         chosen = self._chosen if self._chosen in found else None
-        taken = {chosen} if chosen else set(found) if self._search else set()
+        taken = set(found) if self._search else set()
+        if chosen:
+            taken = {chosen}
         hide = partial(parts.set_hidden, viewport, obj)
         imgui.begin_disabled(not taken)
         form.buttons(
@@ -69,17 +71,17 @@ class PartsList:
             viewport.state.outlined = self._box.corners(obj, {chosen}, viewport.state.scene.time)
 
     def _list(self, obj: Object, names: list[str], rows: float) -> None:
-        height, hidden = imgui.get_frame_height_with_spacing(), hidden_parts(obj)
+        height = imgui.get_frame_height_with_spacing()
+        hidden = hidden_parts(obj)
         if imgui.begin_child("parts", (0, height * rows)):
             for index in rows_in_sight(len(names), height):
                 imgui.push_id(index)
                 name = names[index]
-                if self._form.check("##shown", name not in hidden, "show or hide it") == (
-                    name in hidden
-                ):
+                is_shown = name not in hidden
+                if self._form.check("##shown", is_shown, "show or hide it") != is_shown:
                     parts.set_hidden(self._viewport, obj, sorted(hidden ^ {name}))
                 imgui.same_line()
-                if imgui.selectable(f"{printable(name)}##name", name == self._chosen)[0]:
+                if selectable(name, "name", name == self._chosen):
                     self._chosen = None if name == self._chosen else name
                 self._form.explain("choose it here, or click it in the picture")
                 imgui.pop_id()

@@ -16,11 +16,9 @@ class Pen:
     """Draws in the framebuffer's pixels. Widths are in pixels at a scale of 1."""
 
     def __init__(self, ratio: float, scale: float, on: imgui.DrawList | None = None) -> None:
-        self.list, self._ratio, self._zoom = (
-            on or imgui.get_background_draw_list(),
-            ratio,
-            scale / ratio,
-        )
+        self.list = on or imgui.get_background_draw_list()
+        self._ratio = ratio
+        self._zoom = scale / ratio
 
     def at(self, position: ArrayLike) -> tuple[float, float]:
         x, y = (np.clip(position, -1e5, 1e5) / self._ratio).tolist()
@@ -87,7 +85,8 @@ def show_figure(figure: Figure) -> tuple[Array, float]:
     em = max(imgui.get_content_region_avail()[0], 1) / figure.size[0]
     pen = imgui.get_window_draw_list()
     for points, color, width in figure.strokes:
-        ink, pixels = imgui.get_color_u32(color), list(map(tuple, (corner + em * points).tolist()))
+        ink = imgui.get_color_u32(color)
+        pixels = list(map(tuple, (corner + em * points).tolist()))
         if width:
             pen.add_polyline(pixels, ink, flags=imgui.DrawFlags.NONE, thickness=em * width)
         else:

@@ -17,7 +17,9 @@ class PixelsPage:
         self._reach = 3  # pixels on each side of the probed one
 
     def build(self) -> None:
-        form, inspector, layout = self._form, self._viewport.inspector, self._viewport.layout()
+        form = self._form
+        inspector = self._viewport.inspector
+        layout = self._viewport.layout()
         if not (seen := inspector.magnified(layout)):
             return
         figure = seen.figure(self._reach)

@@ -61,10 +61,6 @@ def build_spaces(form: Form, spaces: Spaces) -> None:
 
 def _short(value: float) -> str:
     """Five or six characters, if the number allows."""
-    return (
-        f"{value:z.3f}"
-        if abs(value) < 10
-        else f"{value:.4g}"
-        if abs(value) < 1e4
-        else f"{value:.0f}"
-    )
+    if abs(value) < 10:
+        return f"{value:z.3f}"
+    return f"{value:.4g}" if abs(value) < 1e4 else f"{value:.0f}"

@@ -12,7 +12,7 @@ from renderer.viewer import actions
 from renderer.viewer.figure import ARROW_COLORS
 from renderer.viewer.lighting import as_lit
 from renderer.viewer.ui import theme
-from renderer.viewer.ui.form import Form
+from renderer.viewer.ui.form import Form, paragraph
 from renderer.viewer.ui.numbers import begin_table, light_row, row
 from renderer.viewer.ui.probe_pixels import PixelsPage
 from renderer.viewer.ui.probe_spaces import build_spaces
@@ -50,7 +50,8 @@ class ProbeTab:
     def build(self) -> None:
         self._page_buttons()
         page = self._inspector.page
-        probe, objects = self._inspector.probe, self._state.scene.objects
+        probe = self._inspector.probe
+        objects = self._state.scene.objects
         if probe is None or probe.object >= len(objects):
             imgui.text_wrapped(
                 "Click the model to see why a pixel has its colour. "
@@ -93,7 +94,8 @@ class ProbeTab:
         imgui.pop_style_var()
 
     def _page_buttons(self) -> None:
-        inspector, pages = self._inspector, _PAGES if self._inspector.probe else {}
+        inspector = self._inspector
+        pages = _PAGES if self._inspector.probe else {}
         buttons = [
             (name, hint, partial(setattr, inspector, "page", name)) for name, hint in pages.items()
         ]
@@ -104,7 +106,8 @@ class ProbeTab:
             self._form.buttons(*buttons[first : first + _ACROSS], lit=lit)
 
     def _pixel(self, probe: Probe) -> None:
-        shaders, uses_lighting = self._shaders(probe), self._uses_lighting(probe)
+        shaders = self._shaders(probe)
+        uses_lighting = self._uses_lighting(probe)
         is_stock = not shaders.frag or (
             np.array_equal(probe.output[:3], probe.color, equal_nan=True) and not probe.other.any()
         )
@@ -112,13 +115,8 @@ class ProbeTab:
             row(self._form, "position", probe.position, "{:.4g}")
             row(self._form, "uv", probe.uv)
             if not is_stock:
-                row(
-                    self._form,
-                    "as written",
-                    probe.output[:3],
-                    "{:.4g}",
-                    hint="the output of your fragment shader",
-                )
+                hint = "the output of your fragment shader"
+                row(self._form, "as written", probe.output[:3], "{:.4g}", hint=hint)
                 row(self._form, "its alpha", probe.output[3:], "{:.4g}")
             imgui.end_table()
         if not (uses_lighting or is_stock):
@@ -126,11 +124,8 @@ class ProbeTab:
         if split := self._inspector.split:
             imgui.separator_text("This pixel, in linear light")
             if begin_table("split"):
-                for name, color in {
-                    "direct": split.direct,
-                    "indirect": split.indirect,
-                    "sum": np.add(*split),
-                }.items():
+                parts = {"direct": split.direct, "indirect": split.indirect, "sum": np.add(*split)}
+                for name, color in parts.items():
                     row(self._form, name, color, swatch=color)
                 imgui.end_table()
         imgui.separator_text("Terms, in linear light")
@@ -191,7 +186,8 @@ class ProbeTab:
             inspector.light = inspector.light if picked is None else picked
 
     def _vectors(self, probe: Probe) -> None:
-        inspector, vectors = self._inspector, {"N": probe.N, "V": probe.V}
+        inspector = self._inspector
+        vectors = {"N": probe.N, "V": probe.V}
         self._choose_light(probe)
         cosines = {}
         if probe.lights:
@@ -205,9 +201,8 @@ class ProbeTab:
                 row(self._form, ", ".join(cosines), map(float, cosines.values()))
             imgui.end_table()
         if probe.shading == "gouraud" and probe.corners:
-            imgui.push_style_color(imgui.Col.TEXT, theme.WARM)
-            imgui.text_wrapped(
+            paragraph(
                 "Gouraud shading does not use these. The terms are mixed from three vertices: "
-                "see Triangle."
+                "see Triangle.",
+                theme.WARM,
             )
-            imgui.pop_style_color()

@@ -161,11 +161,13 @@ def draw_edges(pen: Pen, points: Array) -> None:
 
 def _diagram(probe: Probe) -> None:
     """Draw the triangle with equal sides, filled with what is mixed across it."""
-    size, pad = np.array([theme.em(8.4), theme.em(7.3)]), theme.em(0.9)
+    size = np.array([theme.em(8.4), theme.em(7.3)])
+    pad = theme.em(0.9)
     start = np.add(
         imgui.get_cursor_screen_pos(), ((imgui.get_content_region_avail()[0] - size[0]) / 2, pad)
     )
-    points, colors = start + _SHAPE * size, vertex_colors(probe)
+    points = start + _SHAPE * size
+    colors = vertex_colors(probe)
     pen = Pen(1, theme.em(1) / theme.FONT_SIZE, imgui.get_window_draw_list())
     for i, j in itertools.combinations_with_replacement(range(_STEPS), 2):
         # Each cell reaches on to side BC, under the later ones, so that no seam shows.

@@ -11,7 +11,7 @@ from renderer.viewer import diagrams
 from renderer.viewer.inspector import Inspector
 from renderer.viewer.side_view import Directions, SideView
 from renderer.viewer.ui import theme
-from renderer.viewer.ui.form import Form
+from renderer.viewer.ui.form import Form, paragraph
 from renderer.viewer.ui.pen import show_figure
 
 _CHANNELS = "red", "green", "blue"
@@ -32,14 +32,13 @@ class VectorsPage:
         form.explain("drag L or V; the lobe is the light that an eye would get in each direction")
         if imgui.is_item_active():
             self._drag(side.directions, (imgui.get_mouse_pos() - corner) / em - diagrams.POINT)
-        imgui.push_style_color(imgui.Col.TEXT, theme.FAINT)
-        imgui.text_wrapped(self._notes(side, is_gouraud))
-        imgui.pop_style_color()
-        back = partial(setattr, inspector, "dragged", None)
-        form.buttons(
-            ("Save diagram", "write it as a PNG", partial(form.save_figure, "vectors", figure)),
-            *([("Back to the pixel", "its own L and V", back)] if inspector.dragged else []),
-        )
+        paragraph(self._notes(side, is_gouraud), theme.FAINT)
+        save = partial(form.save_figure, "vectors", figure)
+        buttons = [("Save diagram", "write it as a PNG", save)]
+        if inspector.dragged:
+            back = partial(setattr, inspector, "dragged", None)
+            buttons.append(("Back to the pixel", "its own L and V", back))
+        form.buttons(*buttons)
 
     def _drag(self, at: Directions, cursor: Array) -> None:
         angle = round(float(np.clip(math.degrees(math.atan2(cursor[0], -cursor[1])), -89, 89)))

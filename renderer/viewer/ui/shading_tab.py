@@ -19,8 +19,7 @@ from renderer.viewer.painter import Painter
 from renderer.viewer.state import State
 from renderer.viewer.ui import theme
 from renderer.viewer.ui.comparing import build_comparison
-from renderer.viewer.ui.findings import build_findings
-from renderer.viewer.ui.form import Form
+from renderer.viewer.ui.form import Form, paragraph
 from renderer.viewer.ui.inputs import build_inputs
 from renderer.viewer.ui.objects_tab import ObjectsTab
 from renderer.viewer.ui.parameters import build_parameters
@@ -41,7 +40,9 @@ class ShadingTab:
     def __init__(
         self, state: State, painter: Painter, inspector: Inspector, form: Form, objects: ObjectsTab
     ) -> None:
-        self._state, self._painter, self._inspector = state, painter, inspector
+        self._state = state
+        self._painter = painter
+        self._inspector = inspector
         self._form, self._objects = form, objects
         self._eye_angle = 0.0
 
@@ -57,7 +58,7 @@ class ShadingTab:
             self._indirect()
         self._objects.shape()
         self._shaders()
-        build_findings(self._painter.examiner.findings)
+        self._findings()
         build_parameters(self._state, self._painter, self._form)
         build_thumbnails(self._painter, self._form)
         build_inputs(self._state, self._painter, self._form)
@@ -70,24 +71,19 @@ class ShadingTab:
         state, form, scene = self._state, self._form, self._state.scene
         form.label("shading")
         in_use = {obj.shading or scene.shading for obj in scene.objects} or {scene.shading}
-        form.buttons(
-            *(
-                (name.title(), _EVALUATED[name], partial(actions.choose_shading, state, name))
-                for name in SHADINGS
-            ),
-            lit=SHADINGS.index(in_use.pop())
-            if len(in_use) == 1 and not state.comparison.shown
-            else None,
-        )
+        buttons = [
+            (name.title(), _EVALUATED[name], partial(actions.choose_shading, state, name))
+            for name in SHADINGS
+        ]
+        has_one = len(in_use) == 1 and not state.comparison.shown
+        form.buttons(*buttons, lit=SHADINGS.index(in_use.pop()) if has_one else None)
 
     def lighting(self) -> None:
         state, form, scene = self._state, self._form, self._state.scene
-        models, lighting = list(lighting_models()), as_lit(scene).lighting
-        picked = form.choice(
-            form.label("lighting"),
-            lighting.name if isinstance(lighting, Path) else lighting,
-            models,
-        )
+        models = list(lighting_models())
+        lighting = as_lit(scene).lighting
+        current = lighting.name if isinstance(lighting, Path) else lighting
+        picked = form.choice(form.label("lighting"), current, models)
         form.explain("the equation for the light that a surface reflects (L)")
         if picked is not None:
             actions.choose(state, lighting=models[picked])
@@ -124,8 +120,18 @@ class ShadingTab:
             ),
         )
 
+    def _findings(self) -> None:
+        """List what the experiments have found in the user's lighting."""
+        if findings := self._painter.examiner.findings:
+            imgui.separator_text("Findings")
+        for each in findings:
+            ink = theme.TEXT if each.severity == "note" else theme.WARM
+            paragraph(f"{Path(each.file).name}:{each.line}  {each.code}", ink)
+            paragraph(each.message)
+
     def falloff(self) -> None:
-        form, scene = self._form, as_lit(self._state.scene)
+        form = self._form
+        scene = as_lit(self._state.scene)
         if not (obj := self._objects.selected):
             return
         imgui.separator_text(printable(f"Falloff of {self._objects.title}"))
@@ -138,23 +144,7 @@ class ShadingTab:
         if not plot:
             imgui.dummy((0, theme.em(9)))
         elif implot.begin_plot("##falloff", (-1, theme.em(9)), flags):
-            diffuse, specular = plot.diffuse @ LUMINANCE, plot.specular @ LUMINANCE
-            peak = max(
-                (value for value in (diffuse.max(), specular.max()) if 0 < value < 1e30), default=1
-            )
-            implot.setup_axes_limits(-100, 100, -0.02 * peak, 1.12 * peak, implot.Cond.ALWAYS)
-            implot.setup_axis_format(implot.Axis.X1, "%g°")
-            implot.setup_axis_ticks(implot.Axis.X1, -90, 90, 7)
-            implot.setup_legend(
-                implot.Location.NORTH, implot.LegendFlags.OUTSIDE | implot.LegendFlags.HORIZONTAL
-            )
-            for name, values, color in (
-                ("diffuse", diffuse, theme.ACCENT),
-                ("specular", specular, theme.WARM),
-            ):
-                implot.plot_line(
-                    name, plot.angles, values, implot.PlotSpec(color, line_weight=theme.em(0.12))
-                )
+            _plot_terms(plot)
             implot.end_plot()
             form.explain(
                 "the light that reaches the eye, against the light's angle from the normal"
@@ -162,19 +152,33 @@ class ShadingTab:
             # It appears over the plot, so that the tab is no busier until then.
             if imgui.is_mouse_hovering_rect(imgui.get_item_rect_min(), imgui.get_item_rect_max()):
                 self._save_button(plot)
-        self._objects.material_settings(
-            "roughness" if (obj.lighting or scene.lighting) == "ggx" else "shininess"
-        )
+        is_ggx = (obj.lighting or scene.lighting) == "ggx"
+        self._objects.material_settings("roughness" if is_ggx else "shininess")
+        id_ = form.label("eye angle")
         clamp = imgui.SliderFlags.ALWAYS_CLAMP
-        self._eye_angle = slider(
-            "float", form.label("eye angle"), self._eye_angle, 0, 85, "%.0f°", clamp
-        )[1]
+        _, self._eye_angle = slider("float", id_, self._eye_angle, 0, 85, "%.0f°", clamp)
         form.explain("the eye's angle from the normal, in this plot")
 
     def _save_button(self, plot: Falloff) -> None:
-        form, below = self._form, imgui.get_cursor_screen_pos()
+        form = self._form
+        below = imgui.get_cursor_screen_pos()
         imgui.set_cursor_screen_pos(imgui.get_item_rect_min())
         if imgui.small_button("Save plot"):
             form.asked.append(partial(form.save_figure, "falloff", falloff_figure(plot)))
         form.explain("write it as a PNG")
         imgui.set_cursor_screen_pos(below)
+
+
+def _plot_terms(plot: Falloff) -> None:
+    diffuse = plot.diffuse @ LUMINANCE
+    specular = plot.specular @ LUMINANCE
+    peak = max((top for top in (diffuse.max(), specular.max()) if 0 < top < 1e30), default=1)
+    implot.setup_axes_limits(-100, 100, -0.02 * peak, 1.12 * peak, implot.Cond.ALWAYS)
+    implot.setup_axis_format(implot.Axis.X1, "%g°")
+    implot.setup_axis_ticks(implot.Axis.X1, -90, 90, 7)
+    legend = implot.LegendFlags.OUTSIDE | implot.LegendFlags.HORIZONTAL
+    implot.setup_legend(implot.Location.NORTH, legend)
+    curves = ("diffuse", diffuse, theme.ACCENT), ("specular", specular, theme.WARM)
+    for name, values, color in curves:
+        style = implot.PlotSpec(color, line_weight=theme.em(0.12))
+        implot.plot_line(name, plot.angles, values, style)

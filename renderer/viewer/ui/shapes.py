@@ -18,13 +18,10 @@ def build_shape(viewport: Viewport, form: Form, obj: Object) -> None:
     name, resolution = old = shape_named(obj.mesh.path)
     if (picked := form.choice(form.label("shape"), name, list(SHAPES))) is not None:
         name = list(SHAPES)[picked]
-    flags, least = (
-        imgui.SliderFlags.LOGARITHMIC | imgui.SliderFlags.ALWAYS_CLAMP,
-        SHAPES[name].least,
-    )
-    resolution = slider(
-        "int", form.label("resolution"), max(resolution, least), least, _FINEST, "%d", flags
-    )[1]
+    flags = imgui.SliderFlags.LOGARITHMIC | imgui.SliderFlags.ALWAYS_CLAMP
+    least = SHAPES[name].least
+    id_ = form.label("resolution")
+    _, resolution = slider("int", id_, max(resolution, least), least, _FINEST, "%d", flags)
     form.explain("the quads round it, or along one side")
     if (name, resolution) != old:
         viewport.hold_camera()

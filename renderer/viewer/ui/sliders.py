@@ -23,7 +23,8 @@ def slider(
     is_logarithmic = flags & imgui.SliderFlags.LOGARITHMIC and low > 0
     scale = math.log if is_logarithmic else float
     values = np.clip(np.atleast_1d(value), min(low, high), max(low, high)).tolist()
-    (left, _), (right, bottom) = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+    left, _ = imgui.get_item_rect_min()
+    right, bottom = imgui.get_item_rect_max()
     gap = imgui.get_style().item_inner_spacing[0]
     width = (right - left + gap) / len(values) - gap
     for number, each in enumerate(values):

@@ -35,6 +35,7 @@ _DIM = 0.5  # the alpha of a line that did not run
 _MOST_PIECES = 300  # of a line
 _NAN: theme.Rgba = 1, 0.4, 1, 1
 _MOST_LINES = 5000
+_FONT_SIZE = 13
 
 
 def window(source: SourceView, form: Form, mono: imgui.Font, layout: Layout, ratio: float) -> None:
@@ -45,7 +46,7 @@ def window(source: SourceView, form: Form, mono: imgui.Font, layout: Layout, rat
     _heading(source, form)
     size = 0, -imgui.get_frame_height_with_spacing()
     if imgui.begin_child("lines", size, window_flags=imgui.WindowFlags.HORIZONTAL_SCROLLBAR):
-        imgui.push_font(mono, 13)
+        imgui.push_font(mono, _FONT_SIZE)
         imgui.push_style_var_y(imgui.StyleVar.ITEM_SPACING, 2)
         _lines(source, form)
         imgui.pop_style_var()
@@ -63,9 +64,8 @@ def _heading(source: SourceView, form: Form) -> None:
     imgui.same_line()
     imgui.set_next_item_width(theme.em(11))
     names = [path.name for path in source.files]
-    if (
-        picked := form.choice("##file", source.path.name if source.path else "", names)
-    ) is not None:
+    current = source.path.name if source.path else ""
+    if (picked := form.choice("##file", current, names)) is not None:
         form.asked.append(partial(source.show, source.files[picked]))
     if trace and len(trace.pass_names) > 1:
         imgui.same_line()
@@ -104,20 +104,16 @@ def _footer(form: Form) -> None:
 
 
 def _lines(source: SourceView, form: Form) -> None:
-    ran = (
-        {line for value in source.trace.values if value.runs for line in value.lines}
-        if source.trace
-        else set()
-    )
+    values = source.trace.values if source.trace else ()
+    ran = {line for value in values if value.runs for line in value.lines}
     for number, pieces in enumerate(coloured(source.text[:_MOST_LINES]), 1):
         text = source.text[number - 1]
         if text.strip(" \t{}") in ("", "else") and number - 1 in ran:
             ran.add(number)
         if imgui.is_rect_visible((1e6, theme.em(1))):
             imgui.push_id(number)
-            imgui.push_style_var(
-                imgui.StyleVar.ALPHA, 1 if number in ran or not source.trace else _DIM
-            )
+            is_dim = source.trace and number not in ran
+            imgui.push_style_var(imgui.StyleVar.ALPHA, _DIM if is_dim else 1)
             _code(source, form, number, pieces[:_MOST_PIECES])
             imgui.pop_style_var()
             imgui.pop_id()
@@ -130,7 +126,8 @@ def _lines(source: SourceView, form: Form) -> None:
 
 
 def _code(source: SourceView, form: Form, number: int, pieces: Sequence[Piece]) -> None:
-    first_nan, path = source.trace and source.trace.first_nan, source.path or Path()
+    first_nan = source.trace and source.trace.first_nan
+    path = source.path or Path()
     is_culprit = first_nan and first_nan.path == path and number in first_nan.lines
     if _pressable(f"line {number}", f"{number:4}  ", theme.FAINT):
         form.asked.append(lambda: form.state.say(editor.open_at(path, number)))
@@ -161,7 +158,8 @@ def _drag(source: SourceView, form: Form, number: int, piece: Piece) -> None:
     if imgui.is_item_activated():
         source.held = Literal(source.text[number - 1], piece.start, piece.start + len(piece.text))
     if imgui.is_item_active() and source.held:
-        pixels = imgui.get_mouse_drag_delta(imgui.MouseButton.LEFT, 0)[0] * 13 / theme.em(1)
+        right, _ = imgui.get_mouse_drag_delta(imgui.MouseButton.LEFT, 0)
+        pixels = right * _FONT_SIZE / theme.em(1)  # at a scale of 1
         if (text := source.held.dragged(pixels)) != source.text[number - 1]:
             form.asked.append(partial(source.set_line, number, text))
 
@@ -170,9 +168,8 @@ def _values_of_line(source: SourceView, form: Form, number: int, text: str) -> N
     values = [value for value in source.values.get(number, ()) if value.value is not None]
     groups = [list(group) for _, group in itertools.groupby(values, lambda value: value.expression)]
     for place, corners in enumerate(groups):
-        needed = imgui.calc_text_size(
-            f"{text}{corners[0].expression}{_spelled(np.asarray(corners[0].value))}"
-        )[0]
+        in_one_line = text + corners[0].expression + _spelled(np.asarray(corners[0].value))
+        needed, _ = imgui.calc_text_size(in_one_line)
         if len(groups) == len(corners) == 1 and needed + theme.em(8) < imgui.get_window_width():
             imgui.same_line(0, theme.em(1.5))
         else:
@@ -185,9 +182,8 @@ def _values_of_line(source: SourceView, form: Form, number: int, text: str) -> N
 def _values(source: SourceView, form: Form, number: int, corners: Sequence[TracedValue]) -> None:
     first = corners[0]
     if imgui.small_button(printable(first.expression)):
-        form.asked.append(
-            partial(actions.watch, form.state, Watch(first.path, number, first.expression))
-        )
+        watch = Watch(first.path, number, first.expression)
+        form.asked.append(partial(actions.watch, form.state, watch))
     form.explain("show it over the whole picture")
     imgui.same_line()
     imgui.begin_group()
@@ -195,15 +191,12 @@ def _values(source: SourceView, form: Form, number: int, corners: Sequence[Trace
         vertex = "" if own.corner is None or len(corners) == 1 else f"vertex {own.corner + 1}: "
         for turn, value in enumerate(own.turns or [np.asarray(own.value)], 1):
             label = f"turn {turn}: " if len(own.turns) > 1 else ""
-            imgui.text_colored(
-                _NAN if np.isnan(value).any() else theme.WARM, f"{vertex}{label}{_spelled(value)}"
-            )
+            ink = _NAN if np.isnan(value).any() else theme.WARM
+            imgui.text_colored(ink, f"{vertex}{label}{_spelled(value)}")
         if own.runs > FEW_TURNS:
             imgui.same_line()
-            if imgui.small_button(
-                f"{'hide the' if own.turns else 'the last of'} {own.runs:,} "
-                f"turns###turns{own.corner}"
-            ):
+            start = "hide the" if own.turns else "the last of"
+            if imgui.small_button(f"{start} {own.runs:,} turns###turns{own.corner}"):
                 form.asked.append(partial(source.toggle_turns, number))
     imgui.end_group()
 

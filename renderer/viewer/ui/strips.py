@@ -29,14 +29,17 @@ def build(layout: Layout, painter: Painter, form: Form, ratio: float) -> tuple[i
 
 
 def _caption(text: str, top: float, width: float, room: float) -> float:
-    text, pad = printable(text[:4000]), theme.em(0.5)
+    text = printable(text[:4000])
+    pad = theme.em(0.5)
     wrap = max(width - 2 * pad, pad)
     for size in range(theme.FONT_SIZE, 2, -1):
         imgui.push_font(None, size)
-        (length, height), pixels = imgui.calc_text_size(text, wrap_width=wrap), theme.em(1)
+        length, height = imgui.calc_text_size(text, wrap_width=wrap)
+        pixels = theme.em(1)
         imgui.pop_font()
         if height + 2 * pad <= room or pixels <= _SMALLEST:
             break
-    corner, ink = (round((width - length) / 2), top + pad), imgui.get_color_u32(theme.TEXT)
+    corner = round((width - length) / 2), top + pad
+    ink = imgui.get_color_u32(theme.TEXT)
     imgui.get_background_draw_list().add_text(imgui.get_font(), pixels, corner, ink, text, wrap)
     return min(height + 2 * pad, 2 * room)

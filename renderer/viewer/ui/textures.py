@@ -23,7 +23,7 @@ _SMALL = 192  # pixels
 Captioned = tuple[NDArray[np.uint8], str]
 
 
-class Textures:
+class TexturePanel:
     def __init__(self, gpu: Gpu, form: Form, wake: Callable[[], None]) -> None:
         self._gpu, self._form = gpu, form
         self._small = Background[dict[str, Captioned]](wake)

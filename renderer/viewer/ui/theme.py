@@ -61,7 +61,9 @@ def load_fonts() -> imgui.Font:
 
     Both take the letters that they lack from Inter.
     """
-    fonts, fallback, sized = imgui.get_io().fonts, imgui.FontConfig(), imgui.FontConfig()
+    fonts = imgui.get_io().fonts
+    fallback = imgui.FontConfig()
+    sized = imgui.FontConfig()
     fallback.merge_mode = True
     fallback.size_pixels = sized.size_pixels = FONT_SIZE
     inter = font_for_other_letters().read_bytes()
@@ -79,7 +81,8 @@ def apply(zoom: float) -> None:
     """
     style = imgui.get_style()
     style.font_scale_main = zoom
-    style.window_border_size, style.separator_text_border_size = 0, 1
+    style.window_border_size = 0
+    style.separator_text_border_size = 1
     for name, size in _SIZES.items():
         zoomed = np.multiply(size, zoom).tolist()  # type: ignore[call-overload]
         setattr(style, name, tuple(zoomed) if isinstance(size, tuple) else zoomed)
@@ -89,7 +92,8 @@ def apply(zoom: float) -> None:
     style.colors[imgui.Col.WINDOW_BG] = *PANEL_COLOR, 1
     plots = implot.get_style()
     plots.plot_padding = plots.legend_padding = 0, 2 * zoom
-    plots.legend_inner_padding, plots.legend_spacing = (0, 0), (12 * zoom, 0)
+    plots.legend_inner_padding = 0, 0
+    plots.legend_spacing = 12 * zoom, 0
     for part in (
         implot.Col.PLOT_BG,
         implot.Col.FRAME_BG,

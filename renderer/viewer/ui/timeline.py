@@ -30,10 +30,10 @@ def build(state: State, painter: Painter, form: Form) -> None:
         form.explain(hint)
         imgui.same_line()
 
-    now, length = state.clock.over(state.scene), _length(state, painter, form)
-    text = (
-        f"%.2f of {length:.2f} s" if _clip_seconds(state, painter) else f"%.2f s, frame {now.frame}"
-    )
+    now = state.clock.over(state.scene)
+    length = _length(state, painter, form)
+    has_clip = _clip_seconds(state, painter)
+    text = f"%.2f of {length:.2f} s" if has_clip else f"%.2f s, frame {now.frame}"
     imgui.set_next_item_width(-1)
     if new := edit_numbers("##time", [now.time], (0, length), 0, text):
         actions.start_first_clips(state)

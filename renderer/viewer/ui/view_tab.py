@@ -17,7 +17,9 @@ _SAMPLES = 1, 4, 8, 16, 64, 256
 
 class ViewTab:
     def __init__(self, viewport: Viewport, form: Form) -> None:
-        self._viewport, self._form, self._state = viewport, form, viewport.state
+        self._viewport = viewport
+        self._form = form
+        self._state = viewport.state
 
     def build(self) -> None:
         form, state = self._form, self._state
@@ -38,9 +40,8 @@ class ViewTab:
             ("Side", "look along X (X)", partial(actions.look_from, state, 1, 90, 0)),
             ("Top", "look down Y (Y)", partial(actions.look_from, state, 1, 0, 90)),
         )
-        form.one_of_model(
-            scene, "model_camera", [next(iter(own.names), "") for *_, own in cameras_of(scene)]
-        )
+        cameras = [next(iter(own.names), "") for *_, own in cameras_of(scene)]
+        form.one_of_model(scene, "model_camera", cameras)
         form.settings(scene.camera, "projection", "fov")
         if scene.camera.eye is None or scene.camera.target is None:
             self._framed()
@@ -49,19 +50,14 @@ class ViewTab:
         form.settings(scene.camera, "aperture")
         state.spinning = form.check("auto-rotate", state.spinning, "turn round the target (R)")
         imgui.same_line(imgui.get_window_width() / 2)
-        if (
-            form.check(
-                "fly", state.flight.on, "move with W, A, S and D, and drag to look round (T)"
-            )
-            != state.flight.on
-        ):
+        hint = "move with W, A, S and D, and drag to look round (T)"
+        if form.check("fly", state.flight.on, hint) != state.flight.on:
             actions.toggle_flight(state)
 
         imgui.separator_text("Picture")
         form.settings(scene, "background", "exposure")
-        picked = form.choice(
-            form.label("samples"), str(sample_count(scene)), list(map(str, _SAMPLES))
-        )
+        counts = [str(count) for count in _SAMPLES]
+        picked = form.choice(form.label("samples"), str(sample_count(scene)), counts)
         form.explain("for each pixel; they gather while the view is still")
         if picked is not None:
             scene.samples = _SAMPLES[picked]
@@ -69,10 +65,11 @@ class ViewTab:
         form.flags(scene, "tone_map")
 
     def _section(self) -> None:
-        form, layout, axis = self._form, self._viewport.layout(), section.axis_of(self._state.scene)
-        if form.check("section", axis is not None, "cut the scene open with a plane (P)") != (
-            axis is not None
-        ):
+        form = self._form
+        layout = self._viewport.layout()
+        axis = section.axis_of(self._state.scene)
+        is_cut = axis is not None
+        if form.check("section", is_cut, "cut the scene open with a plane (P)") != is_cut:
             form.asked.append(partial(section.cut_across, layout, 1 if axis is None else None))
         if axis is None:
             return

@@ -39,9 +39,10 @@ def samples_of_step(frame: ResolvedFrame, step: int) -> slice:
     """Return the samples that a step of refining draws. Denoising is slow, so traced steps grow."""
     if not is_path_traced(frame.scene):
         return slice(step, step + 1)
-    return slice(
-        0, 2**step if step < _EVERY.bit_length() else _EVERY * (step - _EVERY.bit_length() + 2)
-    )
+    doublings = _EVERY.bit_length() - 1
+    if step <= doublings:
+        return slice(0, 2**step)
+    return slice(0, _EVERY * (1 + step - doublings))
 
 
 def cast_rays(frame: ResolvedFrame, targets: RenderTargets, step: int) -> Iterator[str]:
@@ -54,11 +55,8 @@ def cast_rays(frame: ResolvedFrame, targets: RenderTargets, step: int) -> Iterat
     if frame.scene.indirect == "radiosity":
         yield from (f"gathering light, {share:.0%}" for share in radiosity.solve(frame))
         return
-    total, rect = (
-        path.path_samples(frame.scene),
-        frame.renderer.shortcuts.crop(frame, Rect(0, 0, *frame.size)),
-    )
+    total = path.path_samples(frame.scene)
+    rect = frame.renderer.shortcuts.crop(frame, Rect(0, 0, *frame.size))
     count = min(samples_of_step(frame, step).stop, total)
-    yield from (
-        f"{done} of {total} samples" for done in path.trace_paths(frame, targets, rect, count)
-    )
+    for done in path.trace_paths(frame, targets, rect, count):
+        yield f"{done} of {total} samples"

@@ -11,18 +11,18 @@ from renderer.scene.mesh import Mesh, Part
 from renderer.scene.prepared import PreparedMesh
 from renderer.scene.scene import Object, Scene
 
-# That all the stand-ins of a window may hold.
+# That all the coarse meshes of a window may hold.
 _ELEMENTS_IN_SOFTWARE, _ELEMENTS_ON_A_GPU = 24_000, 3_000_000
 _WORTH_IT = 2000  # elements in one mesh
 
 
-class StandIns:
+class CoarseMeshes:
     def __init__(self) -> None:
         # None while it is being made.
         self._meshes: WeakKeyDictionary[PreparedMesh, Mesh | None] = WeakKeyDictionary()
 
     def objects(self, scene: Scene, frame: ResolvedFrame, panes: int) -> list[Object]:
-        """Return a scene's objects with the stand-ins that are ready, and start making the
+        """Return a scene's objects with the coarse meshes that are ready, and start making the
         others.
         """
         meshes = {number: instance.mesh for number, instance in frame.draw_list.instances.items()}
@@ -34,16 +34,17 @@ class StandIns:
         heavy = {
             number: prepared
             for number, prepared in meshes.items()
-            if _elements(prepared) > _WORTH_IT
+            if _elements(prepared) > _WORTH_IT and not prepared.is_a_pose
         }
-        heavy = {number: prepared for number, prepared in heavy.items() if not prepared.is_a_pose}
         if new := set(heavy.values()) - set(self._meshes):
             self._meshes.update(dict.fromkeys(new))
             threading.Thread(target=self._make, args=(new, share), daemon=True).start()
         for number, prepared in heavy.items():
             if mesh := self._meshes[prepared]:
                 full = objects[number - 1].mesh
-                mesh.materials, mesh.path, mesh.rig = full.materials, full.path, full.rig
+                mesh.materials = full.materials
+                mesh.path = full.path
+                mesh.rig = full.rig
                 objects[number - 1] = objects[number - 1].replace(mesh=mesh, hide=())
         return objects
 
@@ -61,18 +62,13 @@ def coarse(mesh: Mesh, share: float) -> Mesh | None:
         points = mesh.points[:: round(1 / share)]
         thinned = {name: array[points] for name, array in arrays.items()}
         return Mesh(mesh.positions[points], **thinned).freeze() if len(points) else None  # type: ignore[arg-type]
-    positions, arrays, triangles, kept = simplify(
-        mesh.positions,
-        mesh.triangles,
-        arrays,
-        max(round(share * len(mesh.triangles)), _WORTH_IT // 4),
-    )
-    starts = np.searchsorted(
-        kept, [(part.triangles.start, part.triangles.stop) for part in mesh.parts]
-    ).tolist()
+    wanted = max(round(share * len(mesh.triangles)), _WORTH_IT // 4)
+    positions, arrays, triangles, kept = simplify(mesh.positions, mesh.triangles, arrays, wanted)
+    old_spans = [(part.triangles.start, part.triangles.stop) for part in mesh.parts]
+    spans = np.searchsorted(kept, old_spans).tolist()
     parts = [
         Part(material=part.material, triangles=range(*span))
-        for part, span in zip(mesh.parts, starts, strict=True)
+        for part, span in zip(mesh.parts, spans, strict=True)
     ]
     return Mesh(positions, triangles, **arrays, parts=parts).freeze() if len(kept) else None  # type: ignore[arg-type]
 
