@@ -1,4 +1,4 @@
-"""The benchmark's files that F3D is the only peer for: `more_formats.py FOLDER`."""
+"""The benchmark's files that are drawn beside F3D alone: `more_formats.py FOLDER`."""
 
 import struct
 import zlib
@@ -132,7 +132,7 @@ MORE_FILES: dict[str, Callable[[], bytes]] = {
     "small.step": partial(step, 100),
     "full.step": partial(step, 2_500),
     "scan.pts": partial(pts, 500_000),
-    **{name: FILES[name] for name in ("scan.3mf", "full.dae")},
+    **{name: FILES[name] for name in ("scan.3mf", "full.dae", "scan.ply", "scan.stl", "full.glb")},
 }
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
-"""Words into numbers, by Apache Arrow's parser, which is about ten times as quick as NumPy's.
+"""Words into numbers, by Apache Arrow's parser, which is two to three times as quick as NumPy's.
 
 An Arrow array of strings is a run of bytes and the offsets that cut it up. So a block of text is
 one already, with no copy: its items are the words and the gaps between them, and the gaps are
-marked null.
+marked null. nanoarrow can wrap those buffers but has no parser, and arro3 is the other way round.
 """
 
 import ctypes
@@ -55,11 +55,10 @@ def parse_numbers(
 
 
 def _cast(strings: Array, schema: object) -> Any:
-    """Do what `Array.cast` does, but without holding the interpreter lock, so that blocks parse
-    side by side.
+    """Do as `Array.cast` does, but let go of the interpreter lock, so that blocks parse together.
 
     A stream casts each array as it is asked for, and ctypes lets go of the lock for the length of a
-    call.
+    call. Every public way holds it, and on two cores makes a load take a quarter longer.
     """
     stream = nanoarrow.c_array_stream(ArrayReader.from_arrays(strings.field, [strings]), schema)
     parsed = allocate_c_array(stream.get_schema())
