@@ -235,7 +235,7 @@ class Viewer:
         if self.ui:
             self.ui.act()
             self.viewport.make_room(self.ui.strips_height)
-        elif self.state.has_ui:
+        elif self.state.has_ui and not self.state.needs_showing:  # the whole picture comes first
             from renderer.viewer.ui.interface import Interface
 
             self.ui = self.events.ui = Interface(self.viewport, self.document, self.events.pointer)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from benchmark.desktop import wait_for
 from gltf_files import Gltf
 from PIL import Image
 
@@ -38,6 +39,21 @@ def test_a_path_typed_at_once_after_ctrl_o_fires_no_shortcut(window, folder):
     assert user.viewer.is_open and not (user.scene.axes or user.state.spinning)
     user.do("key Return")
     user.until(lambda: user.viewer.document.name == "quartz.obj")
+
+
+def test_the_whole_picture_is_shown_before_the_panel_is_made(
+    window, on_screen, desktop, monkeypatch
+):
+    from renderer.viewer.ui import theme
+
+    def load_fonts(load=theme.load_fonts):
+        corners.append(wait_for(lambda: desktop.pixels[499, 599, 0], seconds=10))
+        return load()
+
+    corners = []
+    monkeypatch.setattr(theme, "load_fonts", load_fonts)
+    window("gem.obj", "--size", "600x500", "--background", "#800000")
+    assert corners == [128]
 
 
 def test_escape_closes_the_source_before_it_quits(window):
