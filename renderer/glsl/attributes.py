@@ -36,6 +36,7 @@ def attribute_feeds(
         and _holds_floats(found)
         and meanings.NOT_OF_A_MESH.isdisjoint(words_of(found.name))
     ]
+    feeds |= _misnamed_normals(declared, feeds, flow_of)
     uses = _uses(flow_of(), nameless) if nameless else {}
     for found in sorted(nameless, key=lambda found: found.location or 0):
         taken = {feed.input for feed in feeds.values()}
@@ -45,6 +46,21 @@ def attribute_feeds(
         elif input_ := _by_location(found):
             feeds[found.spelled] = Feed(input_, "guess")
     return feeds
+
+
+def _misnamed_normals(
+    declared: list[Declaration], feeds: Feeds, flow_of: Callable[[], Flow | None]
+) -> Feeds:
+    """A program that grew from a coloured triangle may keep its normals in what was the colour."""
+    colors = [it for it in declared if feeds.get(it.spelled) == Feed("colors", "guess")]
+    has_normals = any(feed.input == "normals" for feed in feeds.values())
+    flow = flow_of() if colors and not has_normals else None
+    if flow is None:
+        return {}
+    origins = origins_of(flow.values, {found.name: "unknown" for found in colors})
+    dotted = [side for value in flow.values if value.op == "dot" for side in value.operands]
+    directions = {each.name for side in dotted for each in origins[side] if each.is_unit}
+    return {it.spelled: Feed("normals", "use") for it in colors if it.name in directions}
 
 
 def _holds_floats(found: Declaration) -> bool:

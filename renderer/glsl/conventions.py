@@ -379,6 +379,7 @@ RULES = [
     Rule("black", "sampler2D", "black", "black"),
     Rule("ramp", "sampler2D", "ramp", "a ramp from black to white"),
     Rule("white", "sampler2D", "white", "white"),
+    Rule("black", "sampler2D", "black", "black"),
     Rule("noise", "sampler2D", "noise", "a picture of noise"),
     Rule("picture", "sampler2D", " | main", "the mesh's colour texture, or else a test picture"),
 ]

@@ -19,7 +19,8 @@ from renderer.glsl.source import shown
 from renderer.glsl.words import words_of
 
 IN_A_SPACE = re.compile(
-    r"light_(position|direction|axis|target|half_vector)|camera_(position|right|up|direction)"
+    r"light_(position|direction|axis|target|half_vector)|"
+    r"camera_(position|target|right|up|direction)"
 )
 _MAPS = re.compile(
     r"u_(Diffuse|Specular|Emissive|Shininess|Opacity|Roughness|Metallic|Normal|Height)Map"

@@ -39,6 +39,11 @@ PURPOSES = {
     **{rule.input: rule.purpose for rule in (*VERTEX_RULES, *LIGHT_RULES, *RULES)},
     "view_rotation": "the view's rotation",
     "one": "1",
+    "camera_target": "a point that the camera looks at",
+    **{
+        f"frustum_{side}": f"the {side} edge of the near plane"
+        for side in ("left", "right", "bottom", "top")
+    },
     "face_centers": "the centre of each face",
     "picture_size": "a sampler's picture's size",
     "shadow_matrix": "a matrix that takes every point out of shadow",

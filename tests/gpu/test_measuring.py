@@ -123,6 +123,21 @@ LAMBERT = {
         f"""float cone = smoothstep(cos(radians(f)), cos(radians(g)), dot(normalize(P - q), z));
         vec3 result = t[0] * {DIFFUSE} * cone;""",
     ),
+    "a cone that is aimed at a point": (
+        "uniform vec3 q, t[1], z; uniform float f;",
+        f"""float cone = step(cos(f), dot(normalize(P - q), normalize(z - q)));
+        vec3 result = t[0] * {DIFFUSE} * cone;""",
+    ),
+    "a cone, on a lamp that may be a direction": (
+        "uniform vec3 q, t[1], z; uniform float f; uniform int kind;",
+        """vec3 L = kind == 1 ? normalize(-q) : normalize(q - P);
+        float cone = kind == 2 ? step(cos(f / 2.0), dot(L, -z)) : 1.0;
+        vec3 result = t[0] * max(dot(normalize(N), L), 0.0) * cone;""",
+    ),
+    "a mask": (
+        "uniform vec3 q, t[1]; uniform sampler2D g;",
+        f"vec3 result = mix(t[0] * {DIFFUSE}, vec3(1, 0, 0), texture(g, P.xy).rgb);",
+    ),
     "a second lamp": (
         "uniform vec3 one, two, t, u;",
         f"vec3 q = one, result = t * {DIFFUSE}; q = two; result += u * {DIFFUSE};",
@@ -132,7 +147,7 @@ LAMBERT = {
 
 @pytest.mark.parametrize("kind", LAMBERT)
 def test_whatever_stands_in_the_lights_way_is_opened(offscreen, scene, kind):
-    drawn, N = on_the_ball(offscreen, scene(*LAMBERT[kind]))
+    drawn, N = on_the_ball(offscreen, scene(*LAMBERT[kind], "view" if "cone" in kind else "world"))
     assert_close(drawn, COLOR * KD * lambert(N))
 
 
@@ -197,6 +212,73 @@ def test_a_mistake_stays_and_gets_one_warning(offscreen, scene):
         drawn, N = on_the_ball(offscreen, scene("uniform vec3 q, t, w;", body, ambient=0))
     assert ["however its inputs are fed" in str(each.message) for each in caught] == [True]
     assert np.corrcoef(drawn[:, 0], paper.dot(N, paper.unit(N - LIGHT)).clip(0)[:, 0])[0, 1] > 0.99
+
+
+def test_a_highlight_in_the_wrong_space_gets_a_warning(offscreen, scene):
+    declared = "uniform vec3 q, i, k, h; uniform float x;"
+    with pytest.warns(r.RendererWarning, match="moved together"):
+        offscreen.render(scene(f"{declared} const vec3 e = vec3(0);", PHONG))
+
+
+@pytest.mark.parametrize("highlight", ["dot(reflect(-L, U), V)", "dot(U, normalize(L + V))"])
+def test_beside_a_light_of_its_own_a_point_is_the_eye(offscreen, scene, highlight):
+    body = f"""vec3 L = normalize(vec3(1, 1, 0)), V = normalize(e - P), U = normalize(N);
+        vec3 result = vec3(0.5 * max(dot(U, L), 0.0) + 0.4 * pow(max({highlight}, 0.0), 6.0));"""
+    drawn, N = on_the_ball(offscreen, scene("uniform vec3 e;", body))
+    L, V = paper.unit(np.array([1.0, 1, 0])), paper.unit(EYE - N)
+    mirrored = paper.dot(2 * paper.dot(N, L) * N - L, V)
+    cosine = mirrored if "reflect" in highlight else paper.dot(N, paper.unit(L + V))
+    assert_close(drawn, 0.5 * paper.dot(N, L).clip(0) + 0.4 * cosine.clip(0) ** 6)
+
+
+def test_a_fading_light_with_no_colour_is_raised_above_a_floor(offscreen, scene):
+    body = f"vec3 result = max(vec3(0.05), Kd * {DIFFUSE} / dot(q - P, q - P));"
+    drawn, N = on_the_ball(offscreen, scene("uniform vec3 q, Kd;", body))
+    fading = lambert(N) / paper.dot(LIGHT - N, LIGHT - N)
+    assert 0.4 < drawn.max() < 1
+    assert_close(drawn, np.maximum(0.05, KD * fading * drawn.max() / (KD * fading).max()))
+
+
+def test_opengl_2s_directional_light_stands_far_off_where_it_is_taken_for_a_point(offscreen, scene):
+    body = f"""vec3 q = gl_LightSource[0].position.xyz;
+        float fading = 1.0 + gl_LightSource[0].linearAttenuation * distance(q, P);
+        vec3 result = vec3({DIFFUSE} / fading);"""
+    made = scene("", body, "view", lights=[r.DirectionalLight(direction=-LIGHT)])
+    drawn, N = on_the_ball(offscreen, made)
+    assert_close(drawn, paper.dot(N, paper.unit(LIGHT)).clip(0))
+
+
+@pytest.mark.parametrize("light", ["(look * vec4(q, 1)).xyz", "q"])
+def test_a_shader_that_builds_its_own_camera(offscreen, scene, tmp_path, light):
+    made = scene("in vec3 Q;", f"vec3 q = Q, result = vec3({DIFFUSE});")
+    (tmp_path / "a.vert").write_text(
+        f"""{HEAD}in vec4 p; in vec3 n; out vec3 P, N, Q;
+        uniform vec3 a, b, c, q; uniform float d, e, f, g, h, j;
+        void main() {{
+            vec3 z = normalize(b - a), x = normalize(cross(c, z)), y = cross(z, x);
+            mat4 look = transpose(mat4(x, -dot(x, b), y, -dot(y, b), z, -dot(z, b), 0, 0, 0, 1));
+            mat4 lens = mat4(
+                2 * h / (e - d), 0, 0, 0,
+                0, 2 * h / (g - f), 0, 0,
+                (e + d) / (e - d), (g + f) / (g - f), -(j + h) / (j - h), -1,
+                0, 0, -2 * j * h / (j - h), 0);
+            P = (look * p).xyz; N = mat3(look) * n; Q = {light};
+            gl_Position = lens * look * p;
+        }}"""
+    )
+    drawn, N = on_the_ball(offscreen, made)
+    assert_close(drawn, lambert(N))
+
+
+@pytest.mark.parametrize(("attribute", "normal"), [("vec3 colour", "mat3(a) * colour")])
+def test_normals_under_another_name_or_with_a_w(offscreen, scene, tmp_path, attribute, normal):
+    made = scene("uniform vec3 q;", f"vec3 result = vec3({DIFFUSE});")
+    (tmp_path / "a.vert").write_text(
+        f"""{HEAD}in vec4 p; in {attribute}; out vec3 P, N; uniform mat4 a, b;
+        void main() {{ P = (a * p).xyz; N = {normal}; gl_Position = b * a * p; }}"""
+    )
+    drawn, N = on_the_ball(offscreen, made)
+    assert_close(drawn, lambert(N))
 
 
 def test_our_own_names_are_not_measured(offscreen, tmp_path, monkeypatch):

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from renderer.glsl.feeding.cameras import camera_feeds
 from renderer.glsl.feeding.colors import Colors
 from renderer.glsl.feeding.owners import Owners
 from renderer.glsl.feeding.spaces import Layout, Spaces
+from renderer.glsl.flow.clues import has_pattern
 from renderer.glsl.flow.follow import Flow
-from renderer.glsl.flow.graph import Value
+from renderer.glsl.flow.graph import Value, inputs_in
 from renderer.glsl.flow.lamps import Geometry
 from renderer.glsl.flow.numbers import Numbers, Part
 from renderer.glsl.flow.terms import Terms, angles_in, terms_of
@@ -24,6 +26,7 @@ class Options(NamedTuple):
     fading: frozenset[str] = frozenset()  # the lamps whose distance matters
     fixed: frozenset[str] = frozenset()  # the uniforms whose meanings are documented or chosen
     has_diffuse: bool = True
+    has_pattern: bool = False  # it looks different in another place, and is meant to
     is_measured: bool = False
 
     @property
@@ -57,6 +60,8 @@ class Reading:
         starts = {name: feed.space for name, feed in self._supplied.items()}
         spaces = Spaces(geometry, self._named, self._fixed, starts)
         layouts = spaces.layouts(flow.position, geometry.is_lit or self._lacks_a_step(is_skybox))
+        for name, feed in camera_feeds(flow.position).items():
+            self._give(name, feed)
         self._feed_vectors()
         if not (geometry.is_lit and flow.color and can_be_measured):
             return Options([self._laid_out(layouts[0])])
@@ -66,16 +71,22 @@ class Reading:
         owners = Owners(flow, geometry, terms, self._uniforms, self._fixed)
         self._feed_numbers(numbers)
         self._feed_pictures(terms)
+        self._feed_masks(terms[flow.color])
         self._feed_colors(terms[flow.color], numbers, owners)
         has_parts = bool(self._feeds) or len(layouts) > 1
         self._feed_the_rest(numbers.switches, owners, has_parts)
-        self._share_among_lamps(owners, numbers)
+        self._share_among_lamps(owners)
+        # A number whose part is known is the last thing to doubt.
+        in_doubt = sorted(self._choices, key=lambda name: name in numbers.parts)
+        feedings = [self._laid_out(layout) for layout in layouts]
         return Options(
-            feedings=[self._laid_out(layout) for layout in layouts],
-            choices=self._choices,
+            feedings=feedings,
+            choices={name: self._others_for(name, feedings[0][name]) for name in in_doubt},
             lamps=owners.light_types,
             fading=frozenset(numbers.fading),
-            fixed=frozenset(self._fixed),
+            # OpenGL 2 says what its lights are, but not how bright.
+            fixed=frozenset(name for name in self._fixed if not name.startswith("gl_")),
+            has_pattern=has_pattern(flow, geometry, terms),
             has_diffuse=any(term.kind == "diffuse" for term in terms[flow.color]),
             is_measured=has_parts or bool(self._choices),
         )
@@ -120,6 +131,8 @@ class Reading:
                 feed = Feed("light_axis", "use", notes=notes_among(notes))
                 turned = feed._replace(notes=feed.notes ^ {"reversed"})
             self._give(name, feed, turned)
+        for name in geometry.targets:
+            self._give(name, Feed("light_target", "use"))
         for name, meeting in geometry.others.items():
             if name not in self._named and self._is_in_a_highlight(name):
                 notes = {"reversed": meeting.sign > 0}
@@ -156,6 +169,15 @@ class Reading:
             is_lookup = value.op == "texture" and value.operands[0].type == "sampler2D"
             if is_lookup and angles_in(terms[value.operands[1]]).angles:
                 self._give(value.operands[0].text, Feed("ramp", "use"))
+
+    def _feed_masks(self, color: Terms) -> None:
+        """A picture that only chooses between two colours should choose one, and that a lit one."""
+        factors = {name for term in color for name in term.factors}
+        masks = [value.operands[2] for value in self._flow.values if value.op == "mix"]
+        for name in (each.text for mask in masks for each in inputs_in(mask)):
+            is_nameless = self._named.get(name) == Feed("picture", "stand-in")
+            if is_nameless and self._types[name] == "sampler2D" and name not in factors:
+                self._give(name, Feed("black", "use"), Feed("white", "use"))
 
     def _feed_colors(self, terms: Terms, numbers: Numbers, owners: Owners) -> None:
         types = {
@@ -196,13 +218,12 @@ class Reading:
         moved = {each.kind for each in every if any(step.matrix == matrix for step in each.steps)}
         return moved == {"positions"}
 
-    def _share_among_lamps(self, owners: Owners, numbers: Numbers) -> None:
+    def _share_among_lamps(self, owners: Owners) -> None:
         geometry = self.geometry
         named = {name: it for name, it in self._named.items() if it.input.startswith("light_")}
         for name in named.keys() & geometry.points.keys() - geometry.directions.keys():
             # OpenGL 2 would give a direction here, which this shader would take for a point.
-            if name not in numbers.fading:
-                named[name] = named[name]._replace(notes=named[name].notes - {"homogeneous"})
+            named[name] = named[name]._replace(notes=named[name].notes - {"homogeneous"})
         feeds = named | self._feeds
         in_order = sorted(feeds, key=self._uniforms.order_of)
         self._feeds = {name: owners.with_lamp(name, feeds[name]) for name in in_order}
@@ -210,6 +231,12 @@ class Reading:
             self._choices[name] = [owners.with_lamp(name, feed) for feed in others]
 
     # ---- Spaces ----
+
+    def _others_for(self, name: str, first: Feed) -> list[Feed]:
+        return [
+            other._replace(space=first.space) if other.is_in_a_space else other
+            for other in self._choices[name]
+        ]
 
     def _laid_out(self, layout: Layout) -> Feeds:
         feeds = self._feeds | layout.matrices

@@ -42,7 +42,8 @@ class Spaces:
         self._geometry, self._named, self._fixed = geometry, named, fixed
         self._starts = {name: SPACE_NAMES.index(space) for name, space in starts.items()}
         self._by_name = {name: _SPANS[it.input] for name, it in named.items() if it.input in _SPANS}
-        self._meetings = geometry.others | geometry.directions | geometry.axes | geometry.points
+        self._meetings = geometry.others | geometry.directions | geometry.axes
+        self._meetings |= geometry.targets | geometry.points
         self._uses_rows = False  # it writes `v * M`, so wants each matrix transposed
 
     def layouts(self, position: Value | None, may_change_names: bool) -> list[Layout]:
@@ -56,9 +57,20 @@ class Spaces:
             for working in self._working_spaces(spans)
         ]
         found.sort(key=lambda layout: (layout.mismatches, -self._agreement(layout)))
+        found.append(self._past_own_matrices(found[0]))
         return [
             each for at, each in enumerate(found) if each[:2] not in (it[:2] for it in found[:at])
         ]
+
+    def _past_own_matrices(self, layout: Layout) -> Layout:
+        """A matrix that the shader builds may be a view, for a light that it leaves unmoved."""
+        in_view = {
+            name: "view"
+            for name, meeting in self._meetings.items()
+            if meeting.partner and not meeting.own.steps
+            if any(not step.matrix for step in meeting.partner.steps)
+        }
+        return layout._replace(spaces=layout.spaces | in_view)
 
     def _chain(self, position: Value | None) -> list[Step]:
         """Return the matrices of `gl_Position = A * B * p`, the first to be applied first."""

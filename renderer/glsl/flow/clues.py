@@ -4,16 +4,42 @@ render/diagnosis/ puts these suspicions to the test.
 """
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from renderer.glsl.flow.follow import Flow
 from renderer.glsl.flow.graph import Value, reachable
 from renderer.glsl.flow.lamps import Geometry
-from renderer.glsl.flow.terms import angles_in, terms_of
+from renderer.glsl.flow.terms import Terms, angles_in, terms_of
 from renderer.glsl.source import Line
 
 _MAKE_PATTERNS = ("sin", "cos", "fract", "mod", "floor", "step", "smoothstep")
 _KEEP_A_LENGTH = ("negate", "extend", "swizzle", "construct", "faceforward", "reflect")
+
+
+def has_pattern(flow: Flow, geometry: Geometry, terms: Mapping[Value, Terms]) -> bool:
+    """Say whether a colour or a shape goes by where a point is, and not only by how it is lit."""
+
+    def is_a_place(value: Value) -> bool:
+        is_the_librarys = value.op == "built-in" and value.text in ("a_Position", "v_Position")
+        return is_the_librarys or any(each.kind == "positions" for each in geometry.origins[value])
+
+    def is_wavy(value: Value) -> bool:
+        repeats = value.op in _MAKE_PATTERNS and not angles_in(terms[value]).angles
+        return repeats and any(map(is_a_place, reachable([value])))
+
+    def is_a_coordinate(value: Value) -> bool:
+        is_a_part = value.op == "swizzle" and value.text not in ("xyz", "w")
+        return is_a_part and is_a_place(value.operands[0])
+
+    constructs = [value for value in flow.values if value.op == "construct"]
+    put_together = {part for value in constructs for part in value.operands}
+    is_displaced = any(map(geometry.is_a_normal, reachable(filter(None, [flow.position]))))
+    return is_displaced or any(
+        is_wavy(value)
+        or value.type == "samplerCube"  # the surroundings stay where they are
+        or (value not in put_together and is_a_coordinate(value))
+        for value in flow.values
+    )
 
 
 class Clues:
@@ -34,14 +60,10 @@ class Clues:
         moving = [
             value
             for value in reachable(self.cosines("diffuse"))
-            if value.stage == "vert" and self._is_normal(value)
+            if value.stage == "vert" and self._geometry.is_a_normal(value)
         ]
         products = [value for value in moving if value.op == "*"]
         return (products or moving)[-1].line if moving else None
-
-    def _is_normal(self, value: Value) -> bool:
-        origins = self._geometry.origins[value]
-        return bool(origins) and all(each.kind == "normals" for each in origins)
 
     @property
     def has_highlight(self) -> bool:
@@ -56,7 +78,9 @@ class Clues:
     def is_in_object_space(self) -> bool:
         """No matrix moves its normals."""
         vectors = (vector for dot in self.cosines("diffuse") for vector in dot.operands)
-        normals = [self._geometry.origins[each] for each in vectors if self._is_normal(each)]
+        normals = [
+            self._geometry.origins[each] for each in vectors if self._geometry.is_a_normal(each)
+        ]
         return bool(normals) and not any(each.steps for origins in normals for each in origins)
 
     @property
@@ -67,35 +91,12 @@ class Clues:
     @property
     def is_flat(self) -> bool:
         values = reachable(self.cosines("diffuse"))
-        has_own = any(value.op == "input" and self._is_normal(value) for value in values)
+        has_own = any(value.op == "input" and self._geometry.is_a_normal(value) for value in values)
         return self._has_flat_varying or (not has_own and any(it.op == "dFdx" for it in values))
 
     @property
     def has_pattern(self) -> bool:
-        """Its colour or its shape goes by where a point is, and not only by how it is lit."""
-        constructs = [value for value in self._flow.values if value.op == "construct"]
-        put_together = {part for value in constructs for part in value.operands}
-        placing = reachable(filter(None, [self._flow.position]))
-        return any(map(self._is_normal, placing)) or any(
-            self._makes_a_pattern(value)
-            or value.type == "samplerCube"  # the surroundings stay where they are
-            or (value not in put_together and self._is_a_coordinate(value))
-            for value in self._flow.values
-        )
-
-    def _makes_a_pattern(self, value: Value) -> bool:
-        is_wavy = value.op in _MAKE_PATTERNS and not angles_in(self._terms[value]).angles
-        return is_wavy and any(map(self._is_place, reachable([value])))
-
-    def _is_a_coordinate(self, value: Value) -> bool:
-        is_a_part = value.op == "swizzle" and value.text not in ("xyz", "w")
-        return is_a_part and self._is_place(value.operands[0])
-
-    def _is_place(self, value: Value) -> bool:
-        is_the_librarys = value.op == "built-in" and value.text in ("a_Position", "v_Position")
-        return is_the_librarys or any(
-            it.kind == "positions" for it in self._geometry.origins[value]
-        )
+        return has_pattern(self._flow, self._geometry, self._terms)
 
     # ---- Lengths ----
 
@@ -105,7 +106,7 @@ class Clues:
             self._seen.clear()
             for vector in dot.operands:
                 for culprit in self._not_unit(vector, dot.stage):
-                    yield "normal" if self._is_normal(culprit) else "way", dot
+                    yield "normal" if self._geometry.is_a_normal(culprit) else "way", dot
 
     def _not_unit(self, vector: Value, stage: str) -> Iterator[Value]:
         if vector in self._seen:
@@ -113,7 +114,7 @@ class Clues:
         self._seen.add(vector)
         op, operands = vector.op, vector.operands
         is_interpolated = stage == "frag" and (vector.stage != stage or op == "input")
-        if op == "input" and not self._is_normal(vector):
+        if op == "input" and not self._geometry.is_a_normal(vector):
             return
         if is_interpolated and self._geometry.origins[vector]:
             yield vector
@@ -123,7 +124,9 @@ class Clues:
             for part in whole.operands if whole.op in ("+", "-") else [whole]:
                 yield from self._not_unit(part, stage)
         elif op == "*" and any(each.is_scalar for each in operands):
-            if any(each.op == "dot" for each in reachable(operands)) and self._is_normal(vector):
+            if any(each.op == "dot" for each in reachable(operands)) and self._geometry.is_a_normal(
+                vector
+            ):
                 yield from self._not_unit(max(operands, key=lambda it: not it.is_scalar), stage)
         elif op in _KEEP_A_LENGTH or op == "select":
             parts = operands[1:] if op == "select" else operands[: 2 if op == "reflect" else 1]

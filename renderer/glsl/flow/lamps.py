@@ -11,6 +11,7 @@ from renderer.glsl.flow.follow import Flow
 from renderer.glsl.flow.graph import Value, inputs_in
 from renderer.glsl.flow.terms import Term
 from renderer.glsl.flow.vectors import Origin, Origins, negated, origins_of
+from renderer.glsl.words import words_of
 
 _OF_A_LAMP = ("light_position", "light_direction", "light_axis")
 
@@ -35,6 +36,7 @@ class Geometry:
         self.points: dict[str, Meeting] = {}
         self.directions: dict[str, Meeting] = {}  # their sign is 1 if they point to the light
         self.axes: dict[str, Meeting] = {}  # of cones; the same
+        self.targets: dict[str, Meeting] = {}  # the points that cones are aimed at
         self.others: dict[str, Meeting] = {}  # in some other dot product
         self.lamp_of: dict[str, str] = {}
         self.dots = [
@@ -45,6 +47,7 @@ class Geometry:
                 self._find_points(*(self.origins[operand] for operand in value.operands))
         self._negated = {value.operands[0] for value in flow.values if value.op == "negate"}
         self._find_lamps()
+        self._join_bare_cones()
         self.cosines = {dot: term for dot in self.dots if (term := self._cosine(dot))}
 
     @property
@@ -66,6 +69,10 @@ class Geometry:
             left = negated(left)
         return [(left, right), (right, left)]
 
+    def is_a_normal(self, value: Value) -> bool:
+        origins = self.origins[value]
+        return bool(origins) and all(each.kind == "normals" for each in origins)
+
     def lamps_in(self, origins: Origins) -> frozenset[str]:
         return frozenset(self.lamp_of[each.name] for each in origins if each.name in self.lamp_of)
 
@@ -81,7 +88,10 @@ class Geometry:
         # What a reflection is compared with is the way to the eye.
         viewers = {each.name for one, other in pairs if _is_turned(other) for each in one}
         facing = [(one, other) for one, other in pairs if not _is_turned(one)]
-        for may_be_the_eye in (False, True):
+        has_own_light = any(_is_own_light(one, other) for one, other in facing)
+        if has_own_light:  # so the eye may well be the only point that it takes
+            viewers |= {name for name in self.points if _suggests_the_eye(name)}
+        for may_be_the_eye in (False,) if has_own_light else (False, True):
             for one, other in facing if not self.lamp_of else ():
                 lamps = [
                     each
@@ -146,12 +156,25 @@ class Geometry:
         lamp = next((each for each in other if each.name in self.points), None)
         if not (lamp and lamp.name in self.lamp_of) or _is_turned(one + other):
             return
-        if len(_uniforms(one)) == len(one):
-            for each in one:
-                if each.name not in self.points:
-                    meeting = Meeting(each, self.points[lamp.name].partner, each.sign * lamp.sign)
-                    self.axes.setdefault(each.name, meeting)
-                    self.lamp_of[each.name] = self.lamp_of[lamp.name]
+        if len(_uniforms(one)) < len(one):
+            return
+        # Under a switch the lamp may be a direction too, so the surface gives the surer sign.
+        to_the_lamp = next((-each.sign for each in other if each.kind == "positions"), lamp.sign)
+        starts_at_the_lamp = any(each.name == lamp.name for each in one)
+        found = self.targets if starts_at_the_lamp else self.axes
+        for each in one:
+            if each.name not in self.points:
+                meeting = Meeting(each, self.points[lamp.name].partner, each.sign * to_the_lamp)
+                found.setdefault(each.name, meeting)
+                self.lamp_of[each.name] = self.lamp_of[lamp.name]
+
+    def _join_bare_cones(self) -> None:
+        """A lamp that lights nothing by itself is the cone of one that does."""
+        terms = filter(None, map(self._cosine, self.dots))
+        lighting = {lamp for term in terms if term.kind != "ambient" for lamp in term.lamps}
+        for name, lamp in self.lamp_of.items():
+            if len(lighting) == 1 and lamp not in lighting:
+                self.lamp_of[name] = min(lighting)
 
     def _cosine(self, dot: Value) -> Term | None:
         for one, other in self.sides(dot):
@@ -160,7 +183,9 @@ class Geometry:
             is_half = any(self._named.get(each.name) == "light_half_vector" for each in one)
             if _is_turned(one) or (has_normal and is_half):
                 angle = "specular"
-            elif any(each.name in self.axes for each in one) and self._is_a_ray(other):
+            elif any(each.name in self.axes | self.targets for each in one) and self._is_a_ray(
+                other
+            ):
                 angle = "cone"
             elif (has_normal or not other) and self.lamps_in(one):
                 angle = "diffuse"
@@ -181,6 +206,16 @@ def _uniforms(origins: Origins) -> list[Origin]:
 
 def _is_turned(origins: Origins) -> bool:
     return any(each.is_turned for each in origins)
+
+
+def _is_own_light(one: Origins, other: Origins) -> bool:
+    """Say whether the normal is dotted with a way that no uniform has a part in."""
+    has_normal = any(each.kind == "normals" for each in other)
+    return has_normal and all(each.kind == "positions" for each in one)
+
+
+def _suggests_the_eye(name: str) -> bool:
+    return not {"camera", "view"}.isdisjoint(words_of(name))
 
 
 def _owner(name: str) -> str:

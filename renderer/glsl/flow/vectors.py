@@ -28,7 +28,8 @@ class Origin(NamedTuple):
     """One input's share of a vector."""
 
     name: str
-    kind: str  # "uniform", "texture", "column", or what an attribute holds, such as "normals"
+    # "uniform", "texture", "column", "constant", or what an attribute holds, such as "normals".
+    kind: str
     steps: tuple[Step, ...] = ()  # in the order in which they are applied
     sign: int = 1
     is_unit: bool = False  # it has been normalised, so it is no longer a point
@@ -108,7 +109,8 @@ def _made_of(value: Value, origins: Mapping[Value, Origins]) -> Iterable[Origin]
     if op == "negate":
         return negated(every)
     if op in ("reflect", "refract"):
-        return [origin._replace(is_turned=True) for origin in each[0]]
+        incident = each[0] or [Origin("", "constant")]
+        return [origin._replace(is_turned=True) for origin in incident]
     if op in ("dFdx", "dFdy"):  # of a position, which lies in the surface
         return [origin._replace(kind="tangents") for origin in every if origin.kind == "positions"]
     if op == "cross":
@@ -127,6 +129,8 @@ def _sum(left: Origins, right: Origins) -> Iterable[Origin]:
     """A half vector is a sum of directions, and a reflection is one less a share of the normal."""
     sides = [[origin for origin in side if not origin.is_normal] for side in (left, right)]
     is_half = all(sides) and any(origin.is_unit for origin in left + right)
+    if not (left and right):  # one direction is a constant
+        is_half = any(origin.is_unit for origin in sides[0] + sides[1])
     has_normal = any(origin.kind == "normals" for origin in left + right)
     is_reflection = has_normal and any(
         origin.kind == "uniform" or origin.is_unit for origin in sides[0] + sides[1]

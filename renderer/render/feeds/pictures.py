@@ -34,6 +34,8 @@ def texture_for(gpu: Gpu, call: DrawCall, feed: Feed, type_: str, linear: bool) 
         return gpu.textures.stand_in(type_)
     if input_ == "white":
         return gpu.textures.white
+    if input_ == "black":
+        return gpu.textures.plain((0, 0, 0))
     if input_ == "ramp":
         return gpu.textures.parameter(_RAMP, "data")
     if input_ == "diffuse_map" and call.shaders.shading in SCREENS:  # which have no material

@@ -176,6 +176,20 @@ class _Source:
         unit: Array = turned / (np.linalg.norm(turned) or 1)
         return -unit if "reversed" in feed.notes else unit
 
+    def length(self, length: float, feed: Feed) -> float:
+        """Return a length along the line of sight, in the units of the space that is asked for."""
+        step = self.moved(np.append(self.camera_axes[2], 0), feed)
+        return length * float(np.linalg.norm(step))
+
+    def frustum_edge(self, axis: int, side: int, feed: Feed) -> float:
+        """Return one of glFrustum's arguments. `side` is -1 or 1, along x or y."""
+        view = self.frame.view
+        scale, shift = view.clip_from_view[axis, axis], view.clip_from_view[axis, 2]
+        slope = (side + shift) / scale
+        if not view.perspective:  # the nearest that a frustum comes is to match at the target
+            slope /= np.linalg.norm(view.eye - view.target)
+        return self.length(view.near * slope, feed)
+
     @cached_property
     def light_types(self) -> set[str | None]:
         """The types of light that the shader can place, or else that it has anything for."""
@@ -315,13 +329,18 @@ _VALUES: dict[str, Callable[[_Source, Feed], Any]] = {
     "shadow_matrix": lambda s, feed: np.diag([0, 0, 0, 1.0]),
     "shadow_coordinates": lambda s, feed: (0.5, 0.5, 0, 1),
     "camera_position": lambda s, feed: s.moved(np.append(s.frame.view.eye, 1), feed),
+    "camera_target": lambda s, feed: s.moved(np.append(s.frame.view.target, 1), feed),
     "camera_right": lambda s, feed: s.direction(s.camera_axes[0], feed),
     "camera_up": lambda s, feed: s.direction(s.camera_axes[1], feed),
     "camera_direction": lambda s, feed: s.direction(-s.camera_axes[2], feed),
     "camera_distance": lambda s, feed: np.linalg.norm(s.frame.view.eye - s.frame.view.target),
     "scene_radius": lambda s, feed: s.frame.bounds.radius,
-    "near": lambda s, feed: s.frame.view.near,
-    "far": lambda s, feed: s.frame.view.far,
+    "near": lambda s, feed: s.length(s.frame.view.near, feed),
+    "far": lambda s, feed: s.length(s.frame.view.far, feed),
+    "frustum_left": lambda s, feed: s.frustum_edge(0, -1, feed),
+    "frustum_right": lambda s, feed: s.frustum_edge(0, 1, feed),
+    "frustum_bottom": lambda s, feed: s.frustum_edge(1, -1, feed),
+    "frustum_top": lambda s, feed: s.frustum_edge(1, 1, feed),
     **_BY_THE_CLOCK,
     "time_step": lambda s, feed: s.frame.clock.step,
     "frame_rate": lambda s, feed: 1 / (s.frame.clock.step or 1 / 60),

@@ -28,6 +28,7 @@ from renderer.scene.scene import Object, Scene
 SIDE = 32  # pixels
 DIFFUSE = 0.7
 DISTANCE = 6.0  # of the light, unless another is asked for
+CLOSE = 2.0  # where a light is still seen that fades with the square of its distance
 _EYE = np.array([0.0, 0.0, 4.0])
 _FIELD_OF_VIEW = 36.0
 _NOTHING = -1024.0  # what the picture is cleared to
@@ -37,7 +38,9 @@ MOTIONS = (
     ((0, 0, 0), (0, 0, 0), 0),
     ((50, 110, 75), (5, -3, 4), 90),
     ((-15, 30, 10), (0.3, 0.2, 0), -90),
+    ((0, 90, 0), (-3, -2, 3), 0),  # from where the world's origin would make a highlight
 )
+STILL, FAR_AND_SPUN, NEAR_AND_SPUN, FAR_OFF = range(len(MOTIONS))
 _TOWARDS_LIGHT = {"left": (-0.72, 0.36, 0.6), "right": (0.72, -0.36, 0.6)}
 
 
@@ -48,7 +51,7 @@ class Pose(NamedTuple):
 
     side: str = "left"
     light_type: str | None = None
-    motion: int = 0  # which of MOTIONS
+    motion: int = STILL
     distance: float = DISTANCE
 
 

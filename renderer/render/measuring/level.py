@@ -1,7 +1,7 @@
 """Finding how bright a light a shader wants, and how it dims one with distance."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +15,10 @@ _DIM = 0.4  # of the right level; a shader that has more, and is not burnt out, 
 _DISTANCES = (DISTANCE, 4 * DISTANCE, 16 * DISTANCE, 256 * DISTANCE)
 _FADED = 0.7  # a light that keeps less of its level over those distances has to be made up for
 _UNSEEN = 0.1
+_BURNT_OUT = 2.0  # the level at which most of the lit side is white
 _MOST_AMBIENT = 0.35
 _LEAST = 1e-12
+_BOOST = 32
 _CARRIERS = ("light_color", "light_diffuse_product", "light_specular_product")
 _REFLECTORS = ("diffuse", "specular")
 
@@ -32,38 +34,46 @@ class Brightness(NamedTuple):
 
 
 def with_levels(
-    ball: Ball, feeds: Feeds, light_types: Iterable[str | None], options: Options
+    ball: Ball, feeds: Feeds, light_types: Sequence[str | None], options: Options
 ) -> Feeds:
+    """Give each type of light its level. What carries the gain is the light's colour, if it can."""
     adjustable = {name: feed for name, feed in feeds.items() if name not in options.fixed}
+    reflectors = [name for name, feed in adjustable.items() if feed.input in _REFLECTORS]
     for light_type in light_types:
         own = {
-            name: it for name, it in adjustable.items() if it.lamp and it.light_type == light_type
+            name: feed
+            for name, feed in adjustable.items()
+            if feed.lamp and feed.light_type == light_type
         }
         fades = any(feed.lamp in options.fading for feed in own.values())
-        carriers = [name for name, feed in own.items() if _carries_the_light(feed)]
-        if own and not (carriers or fades):  # the light's colour is the shader's own
-            carriers = [name for name, feed in adjustable.items() if feed.input in _REFLECTORS]
+        colors = [name for name, feed in own.items() if _carries_the_light(feed)]
+        # The material is shared by all the lights, so it can make up for only one type of them.
+        is_up_to_the_material = own and not colors and len(light_types) == 1
+        carriers = reflectors if is_up_to_the_material else colors
         meter = _Meter(ball, feeds, Pose(light_type=light_type), carriers)
-        level = meter.level(fades) if carriers else meter.level_as_it_is(fades)
-        if level.gain == 1 and not level.falloff:
-            continue
-        # A shader that is dim at any distance counts in other units, such as 0 to 255.
-        others = ("light_position", "light_target", "" if level.falloff else "ambient_light")
-        feeds = feeds | {
-            name: it._replace(level=level) for name, it in own.items() if it.input in others
-        }
-        for name in carriers:
-            is_found = level.gain != 1 and feeds[name].how != "bound"
-            feeds[name] = feeds[name]._replace(
-                level=level, how="use" if is_found else feeds[name].how
-            )
+        level = meter.level(fades) if carriers else Level()
+        if not colors:
+            level = meter.as_it_fades(level.gain) if fades else level
+        if level.gain != 1 or level.falloff:
+            feeds = feeds | _at_a_level(own, {name: feeds[name] for name in carriers}, level)
     return feeds
+
+
+def _at_a_level(of_the_lamps: Feeds, carriers: Feeds, level: Level) -> Feeds:
+    affected = ["light_position", "light_target"]
+    if not level.falloff:  # it is dim at any distance, so it counts in other units, as 0 to 255
+        affected.append("ambient_light")
+    feeds = {name: feed for name, feed in of_the_lamps.items() if feed.input in affected}
+    for name, feed in carriers.items():
+        is_found = level.gain != 1 and feed.how != "bound"
+        feeds[name] = feed._replace(how="use") if is_found else feed
+    return {name: feed._replace(level=level) for name, feed in feeds.items()}
 
 
 def exposure_fault(ball: Ball, feeds: Feeds, light_type: str | None) -> str:
     """Say whether no level could be found."""
     brightness = _Meter(ball, feeds, Pose(light_type=light_type), []).read(DISTANCE, 1)
-    if brightness.floor > 0.98:
+    if brightness.floor > 0.98 or brightness.lit > _BURNT_OUT:
         return "the model is burnt out"
     return "the light is too dim to see" if brightness.share < _UNSEEN else ""
 
@@ -76,10 +86,10 @@ class _Meter:
     def __init__(self, ball: Ball, feeds: Feeds, pose: Pose, carriers: list[str]) -> None:
         self._ball, self._feeds, self._pose, self._carriers = ball, feeds, pose, carriers
 
-    def level_as_it_is(self, fades: bool) -> Level:
-        """For a shader that takes no colour, there is only the distance to choose."""
-        shares = [self.read(distance, 1).share for distance in _DISTANCES if fades]
-        return Level(falloff=_falloff(shares), is_adjustable=False)
+    def as_it_fades(self, gain: float) -> Level:
+        """For a light that has no colour, there is only the distance to choose."""
+        shares = [self.read(distance, gain).share for distance in _DISTANCES]
+        return Level(gain, falloff=_falloff(shares), is_adjustable=False)
 
     def level(self, fades: bool) -> Level:
         plain = self.read(DISTANCE, 1)
@@ -102,8 +112,11 @@ class _Meter:
         A shader that encodes or tone-maps its colour does not answer in proportion.
         """
         share, power = self.read(distance, intensity).share, 1.0
+        if share == _LEAST:  # it may be lost under a floor
+            intensity *= _BOOST
+            share = self.read(distance, intensity).share
         if share == _LEAST:  # it does not reach so far
-            return 1000 * intensity
+            return _BOOST * intensity
         for _ in range(4):
             if 0.85 < share < 1.2:
                 break

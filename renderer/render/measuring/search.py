@@ -10,7 +10,16 @@ from renderer.glsl.feeding.options import FAR, Measured, Options
 from renderer.glsl.inputs import Feeds, constant
 from renderer.gpu.device import Gpu
 from renderer.gpu.program_cache import ShaderVersion
-from renderer.render.measuring.ball import Ball, Pose, lambert
+from renderer.render.measuring.ball import (
+    CLOSE,
+    DISTANCE,
+    FAR_AND_SPUN,
+    FAR_OFF,
+    NEAR_AND_SPUN,
+    Ball,
+    Pose,
+    lambert,
+)
 from renderer.render.measuring.level import exposure_fault, with_levels
 from renderer.scene.placement import Array
 
@@ -19,6 +28,8 @@ _CLEARLY_LIT, _LIT = 0.85, 0.65
 _GLINTING = 0.2  # for a shader that has nothing but a highlight
 _MOST_DRAWS = 90  # a count, not a time, so that every machine gives one answer
 _NOISE = 0.002  # of the brightest pixel; what rounding moves a picture by
+_PLAIN_TO_SEE = 0.05  # likewise
+_DRIFTS = "the lighting changes when the model, the light and the camera are moved together"
 _FAULTS = (
     "it does not draw the model where the camera sees it",
     "its colours are not finite numbers",
@@ -49,6 +60,8 @@ def measure(gpu: Gpu, version: ShaderVersion) -> Measured:
     found = next((each for each in others if not each.fault), first)
     if found.fault:
         return Measured(found.feeds, found.fault)
+    if search.drifts(found.feeds):
+        return Measured(found.feeds, _DRIFTS)
     hows = {"use": "measured", "guess": "name"}
     return Measured(
         {name: it._replace(how=hows.get(it.how, it.how)) for name, it in found.feeds.items()}
@@ -66,6 +79,7 @@ class _Search:
         self.ball, self._options = ball, options
         self.light_types = list(dict.fromkeys(options.lamps.values())) or [None]
         self._verdicts: list[Verdict] = []  # of the best so far, for each type of light
+        self._distance = DISTANCE  # of the light
 
     def finished(self, changes: Feeds) -> _Outcome:
         """Go on from some choices to the spaces and the level."""
@@ -81,6 +95,16 @@ class _Search:
         fault = exposure_fault(self.ball, feeds, self.light_types[0])
         return _Outcome(feeds, fault, is_dim=bool(fault))
 
+    def drifts(self, feeds: Feeds) -> bool:
+        """Say whether the picture changes when the whole scene is moved, and should not."""
+        if self._options.has_pattern or not self._options.lamps:
+            return False
+        still = self._pose(self.light_types[0])
+        before = self._judge(feeds, still)[1]
+        after = self._judge(feeds, still._replace(motion=FAR_OFF))[1]
+        changed = np.abs(after - before) > _PLAIN_TO_SEE * np.abs(before).max()
+        return bool(changed.mean() > 0.01)  # rounding may move the edge of a band by a pixel
+
     def other_lit_choices(self, changes: Feeds) -> Iterator[Feeds]:
         for proposal in self._proposals(changes):
             self._verdicts = self._judged(proposal)
@@ -91,6 +115,11 @@ class _Search:
         """Return the fewest changes to switches, signs and numbers that light the ball."""
         changes: Feeds = {}
         self._verdicts = self._judged(changes)
+        if self._options.fading and not self._is_settled(self._verdicts):
+            # A faint light may be lost under a floor, as in max(ambient, diffuse).
+            self._distance = CLOSE
+            if not self._improves(changes):
+                self._distance = DISTANCE
         while not self._is_settled(self._verdicts):
             better = next(filter(self._improves, self._proposals(changes)), None)
             if better is None:
@@ -135,7 +164,10 @@ class _Search:
 
     def _judged(self, changes: Feeds) -> list[Verdict]:
         feeds = self._options.feeds | changes
-        return [self._judge(feeds, Pose(light_type=each))[0] for each in self.light_types]
+        return [self._judge(feeds, self._pose(each))[0] for each in self.light_types]
+
+    def _pose(self, light_type: str | None) -> Pose:
+        return Pose(light_type=light_type, distance=self._distance)
 
     def _judge(self, feeds: Feeds, left: Pose) -> tuple[Verdict, Array]:
         """Move the light across, and see what changes. Whatever ignores the light drops out."""
@@ -175,7 +207,7 @@ class _Search:
 
         If all of them break that law, the mistake is the shader's, and the likeliest shows it.
         """
-        first, still = self._options.feeds, Pose(light_type=self.light_types[0])
+        first, still = self._options.feeds, self._pose(self.light_types[0])
         tried = []
         for other in self._options.feedings:
             laid_out = feeds | {name: other[name] for name in other if name not in first}
@@ -185,8 +217,10 @@ class _Search:
                 elif other[name].space != first[name].space:
                     laid_out[name] = feeds[name]._replace(space=other[name].space, how="use")
             at_rest, before = self._judge(laid_out, still)
-            moved, after = self._judge(laid_out, still._replace(motion=1))
-            verdict = min(at_rest, moved, self._judge(laid_out, still._replace(motion=2))[0])
+            moved, after = self._judge(laid_out, still._replace(motion=FAR_AND_SPUN))
+            verdict = min(
+                at_rest, moved, self._judge(laid_out, still._replace(motion=NEAR_AND_SPUN))[0]
+            )
             drift = np.abs(_finite(after) - _finite(before)).mean() / (
                 np.abs(_finite(before)).max() or 1
             )
