@@ -4,6 +4,7 @@ Each buffer is uploaded once, and only if some shader reads it.
 """
 
 from collections.abc import Hashable
+from typing import cast
 from weakref import WeakKeyDictionary
 
 import moderngl
@@ -79,7 +80,9 @@ class GpuMeshes:
                 uploaded.forget_materials()
             content = [
                 (
-                    *self._vertex_buffer(uploaded, mesh, attribute, layout, program.linear),
+                    *self._vertex_buffer(
+                        uploaded, mesh, attribute, layout, program, name_in_shader
+                    ),
                     name_in_shader,
                 )
                 for name_in_shader, attribute in zip(program.attributes, fed, strict=True)
@@ -98,13 +101,17 @@ class GpuMeshes:
         mesh: PreparedMesh,
         fed: tuple[str, Numbers],
         layout: str,
-        linear: bool,
+        program: Program,
+        name_in_shader: str,
     ) -> tuple[moderngl.Buffer, str]:
-        name, numbers = fed
+        (name, numbers), linear = fed, program.linear
         attribute = name.removeprefix("placed_").removesuffix("_or_diffuse")
         if attribute == "colors" and "colors" in mesh.given:
             numbers = ()
-        key = attribute, layout, linear and attribute == "colors", numbers
+        # OpenGL would fill in w = 1, and a matrix would then move the normal as it does a point.
+        declared = cast(moderngl.Attribute, program.gl[name_in_shader])
+        needs_w = attribute == "normals" and declared.dimension == 4
+        key = attribute, layout, linear and attribute == "colors", needs_w, numbers
         if key not in uploaded.vertex_buffers:
             values = mesh.attribute(attribute, layout, linear)
             if attribute == "uvs" and numbers and values is not None:
@@ -112,6 +119,8 @@ class GpuMeshes:
                 values = values @ map_from_uv[:, :2].T + map_from_uv[:, 2]
             default = numbers if attribute == "colors" and numbers else _DEFAULTS.get(attribute)
             data = np.ascontiguousarray(default if values is None else values, np.float32)
+            if needs_w:
+                data = np.insert(data, 3, 0, axis=-1)
             # One value for the whole draw, or one for each vertex.
             usage = "r" if values is None else "v"
             uploaded.vertex_buffers[key] = self._ctx.buffer(data), f"{data.shape[-1]}f/{usage}"

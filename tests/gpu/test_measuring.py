@@ -270,7 +270,9 @@ def test_a_shader_that_builds_its_own_camera(offscreen, scene, tmp_path, light):
     assert_close(drawn, lambert(N))
 
 
-@pytest.mark.parametrize(("attribute", "normal"), [("vec3 colour", "mat3(a) * colour")])
+@pytest.mark.parametrize(
+    ("attribute", "normal"), [("vec3 colour", "mat3(a) * colour"), ("vec4 n", "(a * n).xyz")]
+)
 def test_normals_under_another_name_or_with_a_w(offscreen, scene, tmp_path, attribute, normal):
     made = scene("uniform vec3 q;", f"vec3 result = vec3({DIFFUSE});")
     (tmp_path / "a.vert").write_text(
