@@ -22,7 +22,7 @@ _SEAMLESS = 0x884F
 def cube_parameter(textures: Textures, value: Any, decode: bool, flip: bool = False) -> Any:
     """`value` is a folder of six pictures, a list of them, or one picture.
 
-    `decode` turns sRGB into linear light, and `flip` turns each face upside down.
+    `decode` turns sRGB into linear light, and `flip` turns the cube upside down.
     """
     is_six = isinstance(value, list | tuple) or np.ndim(value) == 4
     pictures = [as_texture(each) for each in (value if is_six else [value])]
@@ -32,7 +32,7 @@ def cube_parameter(textures: Textures, value: Any, decode: bool, flip: bool = Fa
     def make() -> Any:
         pixels = [with_pixels(picture).pixels for picture in pictures]
         faces = stacked(pixels) if is_six else faces_of(pixels[0])
-        return upload_cube(textures.ctx, faces[:, ::-1] if flip else faces, decode)
+        return upload_cube(textures.ctx, faces[[0, 1, 3, 2, 4, 5], ::-1] if flip else faces, decode)
 
     return textures.for_this_frame(("cube", decode, flip, *map(_key, pictures)), make)
 
