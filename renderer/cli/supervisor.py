@@ -78,8 +78,18 @@ def _watch(child: int, answers: int) -> NoReturn:
     signal.pthread_sigmask(signal.SIG_UNBLOCK, stop_signals())
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if status < 0:
-        print(f"renderer: {signal.strsignal(-status)}", file=sys.stderr, flush=True)
+        print(f"renderer: {_cause_of_death(-status)}", file=sys.stderr, flush=True)
     os._exit(status if status >= 0 else 128 - status)
+
+
+def _cause_of_death(number: int) -> str:
+    cause = str(signal.strsignal(number))
+    if number in (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT) and last_shader.noted():
+        cause += (
+            f" after the driver was given {last_shader.noted()}; "
+            "an expression may be too long or too deep for its compiler"
+        )
+    return cause
 
 
 def _ask(child: int, number: int, answers: int) -> bytes | None:

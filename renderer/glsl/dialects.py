@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from renderer.glsl.declarations import RENAMED, declarations, restated
+from renderer.glsl.overloads import built_in_overloads, overloaded
 from renderer.glsl.source import Line, text_of
 from renderer.glsl.tokens import has_phrase, mentions, tokenize
 from renderer.glsl.variables import PLAIN_TYPES
@@ -97,7 +98,9 @@ def to_core(lines: Sequence[Line], stage: str, newest: int) -> tuple[int, list[L
     # Some drivers let a shader declare gl_FragColor.
     body = restated(body, lambda found: "" if found.name == "renderer_FragColor" else None)
     hiding = {found.name for found in declarations(body) if found.storage != "function"} & _NEEDED
-    return version, rename(body, {name: RENAMED + name for name in hiding}, users_only=True)
+    own = overloaded(body)
+    body = rename(body, {name: RENAMED + name for name in (*hiding, *own)}, users_only=True)
+    return version, [*(built_in_overloads(name, taken) for name, taken in own.items()), *body]
 
 
 def _without_idle_varying(line: Line) -> Line:

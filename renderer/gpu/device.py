@@ -6,6 +6,7 @@ import moderngl
 
 from renderer.gpu import raw
 from renderer.gpu.context import is_software
+from renderer.gpu.cut_loops import CutLoops
 from renderer.gpu.environments import GpuEnvironments
 from renderer.gpu.health import pending_errors
 from renderer.gpu.materials import GpuMaterials
@@ -14,6 +15,7 @@ from renderer.gpu.program_cache import ProgramCache
 from renderer.gpu.programs import BLOCKS
 from renderer.gpu.targets import Rect, aim, color_of
 from renderer.gpu.textures import Textures
+from renderer.gpu.timer import PassTimer
 
 
 class Gpu:
@@ -50,6 +52,8 @@ class Gpu:
         self.meshes = GpuMeshes(ctx)
         self.textures = Textures(ctx)
         self.materials = GpuMaterials(self.textures)
+        self.cut_loops = CutLoops(ctx)
+        self.timer = PassTimer(ctx)
         self.environments = GpuEnvironments(ctx)
         self.programs = ProgramCache(ctx, self.textures.white)
         # The least that GL allows.
@@ -64,6 +68,8 @@ class Gpu:
         self.ctx.gc()
         self.programs.start_frame()
         self.textures.start_frame()
+        self.cut_loops.start_frame()
+        self.timer.start_frame()
         self.ctx.enable_direct(raw.FRAMEBUFFER_SRGB)
         for name, binding in BLOCKS.items():
             self.blocks[name].bind_to_uniform_block(binding)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import moderngl
 import numpy as np
 
+from renderer import last_shader
 from renderer.glsl.conventions import ATTRIBUTES
 from renderer.glsl.declarations import RENAMED, Declaration, declarations
 from renderer.glsl.feeding.elements import feeds_of_elements
@@ -16,7 +17,7 @@ from renderer.glsl.inputs import Feed, Feeds, Uniforms
 from renderer.glsl.logs import compile_error, link_error, mismatched_varying
 from renderer.glsl.parameters import Parameter, uniform_of
 from renderer.glsl.program import ProgramText
-from renderer.glsl.source import Line, text_of
+from renderer.glsl.source import Line, shown, text_of
 from renderer.gpu import raw
 from renderer.scene.shaders import STAGES
 
@@ -233,6 +234,9 @@ def _link(ctx: moderngl.Context, text: ProgramText) -> moderngl.Program:
         f"{STAGES[kind].name}_shader": (text_of(lines) + "\n").encode()
         for kind, lines in text.stages.items()
     }
+    paths = [line.path for lines in text.stages.values() for line in lines[::-1] if line.is_users]
+    if paths:
+        last_shader.note(", ".join(map(shown, list(dict.fromkeys(paths))[:3])))
     try:
         return ctx.program(**sources)
     except moderngl.Error as error:

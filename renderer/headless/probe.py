@@ -1,10 +1,13 @@
 """The viewer's probe, source view and falloff plot, with no window."""
 
+from dataclasses import replace
+
 from renderer.errors import SettingError
 from renderer.formats.inputs import Source
 from renderer.gpu.targets import RenderTargets
 from renderer.headless.offscreen import Offscreen, given_or_new
 from renderer.render.inspect.falloff import Falloff, read_falloff
+from renderer.render.inspect.nan_origin import nan_origin
 from renderer.render.inspect.probe import Probe, read_probe
 from renderer.render.inspect.trace import Trace, read_trace
 from renderer.scene.material import Material
@@ -55,6 +58,8 @@ def trace(
     """
     with given_or_new(offscreen) as context, context.prepared(scene) as (frame, targets):
         found = read_trace(frame, targets, *_pixel(frame.size, x, y), pass_name)
+        if found and found.first_nan and (origin := nan_origin(frame, targets, x, y, pass_name)):
+            found = replace(found, first_nan=origin.site, nan_origin=origin)
     if found and pass_name not in (None, found.pass_name):
         raise SettingError(
             f"trace: there is no pass '{pass_name}' at this pixel, "

@@ -3,6 +3,7 @@
 The GPU runs it again for each, beside the last.
 """
 
+import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,7 +19,7 @@ from renderer.render.frame import light_frame
 from renderer.render.inspect.picking import BLOCK, nearest_fragment
 from renderer.render.inspect.subjects import SURFACES, Setup, subjects_of
 from renderer.render.resolved import ResolvedFrame
-from renderer.scene.watch import Site
+from renderer.scene.watch import Site, Watch
 
 MAX_TURNS = 256  # that are listed for one line
 _AT_ONCE = 256  # draws between two reads
@@ -40,12 +41,23 @@ class TracedValue:
 
 
 @dataclass(frozen=True)
+class NanOrigin:
+    """Where a NaN was made, which may be in a buffer that was read, and in an earlier frame."""
+
+    site: Site
+    pass_name: str
+    pixel: tuple[int, int]  # of the picture, from its top left
+    frame: int
+
+
+@dataclass(frozen=True)
 class Trace:
     pass_name: str
     pass_names: list[str]  # the others that could be traced at this pixel
     files: list[Path]  # that the pass runs code of
     values: list[TracedValue]
     first_nan: Site | None  # the first statement that was given or made one
+    nan_origin: NanOrigin | None = None
 
 
 def read_trace(
@@ -62,30 +74,9 @@ def read_trace(
     Each value costs a draw, so the caller may choose among the files, and how many of a site's
     turns are listed.
     """
-    subjects = subjects_of(frame, targets)
-    hit = None
-    if surfaces := subjects.get(SURFACES):
-        hit = nearest_fragment(light_frame(targets, frame), targets, x, y, surfaces.calls)
-    if hit is None:
-        subjects.pop(SURFACES, None)
-    if not subjects:
+    if not (tracer := tracer_at(frame, targets, x, y, pass_name)):
         return None
-    name = pass_name if pass_name in subjects else next(iter(subjects))
-    setup = subjects[name].set_up()
-    pixel = (
-        x * setup.size[0] // frame.size[0],
-        (frame.size[1] - 1 - y) * setup.size[1] // frame.size[1],
-    )
-    call, element = (
-        (hit.call, hit.element) if hit and name == SURFACES else (subjects[name].calls[0], None)
-    )
-    tracer = _Tracer(setup, targets, call, element, pixel)
-
-    first_nans = [
-        int(runs[3])
-        for _, runs in tracer.read([(-1, -1, corner) for corner in tracer.corners])
-        if runs[3] >= 0
-    ]
+    first_nan = tracer.first_nan()
     sites = tracer.sites()
     files = list(
         dict.fromkeys(site.path for site in sorted(sites, key=lambda site: site.in_vertex_shader))
@@ -128,12 +119,35 @@ def read_trace(
                 path, lines, expression, corner if in_vertex_shader else None, runs, value, listed
             )
         )
-    first_nan = min(
-        (sites[number] for number in first_nans),
-        key=lambda site: not site.in_vertex_shader,
-        default=None,
+    return Trace(tracer.name, tracer.pass_names, files, values, first_nan)
+
+
+def tracer_at(
+    frame: ResolvedFrame,
+    targets: RenderTargets,
+    x: int,
+    y: int,
+    pass_name: str | None,
+    texel: tuple[int, int] | None = None,
+) -> "Tracer | None":
+    """A `texel` of the pass itself, from its bottom left, replaces the picture's x and y."""
+    subjects = subjects_of(frame, targets)
+    hit = None
+    if (surfaces := subjects.get(SURFACES)) and not texel:
+        hit = nearest_fragment(light_frame(targets, frame), targets, x, y, surfaces.calls)
+    if hit is None:
+        subjects.pop(SURFACES, None)
+    if not subjects:
+        return None
+    name = pass_name if pass_name in subjects else next(iter(subjects))
+    setup = subjects[name].set_up()
+    texel = texel or (
+        x * setup.size[0] // frame.size[0],
+        (frame.size[1] - 1 - y) * setup.size[1] // frame.size[1],
     )
-    return Trace(name, list(subjects), files, values, first_nan)
+    if hit and name == SURFACES:
+        return Tracer(name, list(subjects), setup, targets, hit.call, hit.element, texel)
+    return Tracer(name, list(subjects), setup, targets, subjects[name].calls[0], None, texel)
 
 
 def _typed(record: NDArray[np.float32]) -> NDArray[Any]:
@@ -143,19 +157,23 @@ def _typed(record: NDArray[np.float32]) -> NDArray[Any]:
     return numbers
 
 
-class _Tracer:
+class Tracer:
     """Draws only the pixel's triangle, with each corner last in turn, since a flat varying is the
     last one's.
     """
 
     def __init__(
         self,
+        name: str,
+        pass_names: list[str],
         setup: Setup,
         targets: RenderTargets,
         call: DrawCall,
         element: int | None,
         pixel: tuple[int, int],
     ) -> None:
+        self.name, self.pass_names = name, pass_names
+        self.frame, self.shaders = setup.frame, call.shaders
         self._setup, self._targets, self._pixel = setup, targets, pixel
         self._programs, self._calls = setup.frame.gpu.programs, {_LAST_CORNER: call}
         if element is None or self._programs.traits_of(call.shaders).counts_primitives:
@@ -176,6 +194,26 @@ class _Tracer:
     @property
     def corners(self) -> list[int]:
         return sorted(self._calls)
+
+    @property
+    def pixel_in_picture(self) -> tuple[int, int]:
+        """From the top left."""
+        x, y = np.ceil(np.multiply(self._pixel, self.frame.size) / self._setup.size).astype(int)
+        return min(int(x), self.frame.size[0] - 1), max(self.frame.size[1] - 1 - int(y), 0)
+
+    def first_nan(self) -> Site | None:
+        records = self.read([(-1, -1, corner) for corner in self.corners])
+        sites = [self.sites()[int(runs[3])] for _, runs in records if runs[3] >= 0]
+        return min(sites, key=lambda site: not site.in_vertex_shader, default=None)
+
+    def turns_of(self, site: Site, expression: str) -> list[NDArray[np.float32]]:
+        """Return an expression's value after each time that a statement ran."""
+        watched = self.shaders._replace(watch=Watch(site.path, site.lines[-1], expression))
+        watcher = copy.copy(self)
+        watcher._calls = {_LAST_CORNER: replace(self._calls[_LAST_CORNER], shaders=watched)}
+        _, runs = watcher.read([(0, -1, _LAST_CORNER)])[0]
+        turns = range(min(int(runs[0]), MAX_TURNS))
+        return [value for value, _ in watcher.read([(0, turn, _LAST_CORNER) for turn in turns])]
 
     def sites(self) -> tuple[Site, ...]:
         """Every program that traces one choice of shaders has the same."""

@@ -12,7 +12,7 @@ from renderer.gpu.targets import RenderTargets, aim, clamped, clear, color_of
 from renderer.render.cache import key_of
 from renderer.render.draw_meshes import Draws
 from renderer.render.pass_inputs import ShaderInputs
-from renderer.render.passes.screen import screen_draws
+from renderer.render.passes.screen import draw_timed, screen_draws
 from renderer.render.resolved import ResolvedFrame
 
 MAX_FRAMES = 100_000  # that are run for one picture
@@ -112,7 +112,8 @@ class Buffers:
             if frame.traits(each.shaders).discards and latest is not target:
                 self._ctx.copy_framebuffer(target, latest)  # a discarded pixel keeps its value
             aim(target, (0, 0, *target.size))
-            _draws(replace(frame, textures=self._textures()), each).draw()
+            draws = _draws(replace(frame, textures=self._textures()), each)
+            draw_timed(frame, f"buffer {each.name}", draws)
             note_redrawn(color_of(target))
             pair.reverse()
         if (frame.clock.frame + 1) % _QUEUED == 0:

@@ -14,7 +14,7 @@ from renderer.render.cache import cached
 from renderer.render.pass_inputs import ShaderInputs
 from renderer.render.passes.data import draw_data
 from renderer.render.passes.resolve import Picture
-from renderer.render.passes.screen import screen_draws
+from renderer.render.passes.screen import draw_timed, screen_draws
 from renderer.render.resolved import ResolvedFrame
 from renderer.render.tiles import tiles
 from renderer.scene.color import encoded
@@ -64,7 +64,8 @@ def draw_post(
             ("RENDERER_TO_LINEAR" if wants_linear else "RENDERER_TO_SRGB", True),
             ("RENDERER_OPAQUE", is_opaque),
         )
-        screen_draws(reader, each, ShaderInputs({PICTURE: reader.textures[PICTURE]}, macros)).draw()
+        inputs = ShaderInputs({PICTURE: reader.textures[PICTURE]}, macros)
+        draw_timed(frame, f"post {turn}", screen_draws(reader, each, inputs))
     return picture
 
 

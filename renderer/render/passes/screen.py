@@ -8,6 +8,7 @@ import numpy as np
 
 from renderer.glsl.screens import ScreenPass
 from renderer.gpu import raw
+from renderer.gpu.cut_loops import MOST_TURNS
 from renderer.gpu.targets import color_of
 from renderer.render.draw_list import DrawCall, Instance
 from renderer.render.draw_meshes import Draws
@@ -39,7 +40,12 @@ def draw_canvas(frame: ResolvedFrame, target: moderngl.Framebuffer, place: Shade
     right, up = place.uniforms["renderer_Jitter"]
     inputs = place | ShaderInputs({"renderer_Tile": (left + right, bottom + up)}, macros)
     with raw.srgb_encoding(frame.gpu.ctx, not as_written), raw.depth_kept(target):
-        screen_draws(as_canvas_sees_it(frame), canvas, inputs).draw()
+        draw_timed(frame, "canvas", screen_draws(as_canvas_sees_it(frame), canvas, inputs))
+
+
+def draw_timed(frame: ResolvedFrame, name: str, draws: Draws) -> None:
+    with frame.gpu.timer.timing(name, picture=(frame.size, frame.clock)):
+        draws.draw()
 
 
 def as_canvas_sees_it(frame: ResolvedFrame) -> ResolvedFrame:
@@ -67,7 +73,13 @@ def screen_draws(
         call = replace(call, material=material)
     is_shifted = any(inputs.uniforms.get("renderer_Tile", ()))
     unshifted = ShaderInputs(macros=(("RENDERER_UNSHIFTED", not is_shifted),))
-    pass_ = Pass("screen", view_for(frame, screen), frame.light_inputs | inputs | unshifted)
+    output, loops = "screen", frame.gpu.cut_loops
+    if loops.can_happen and frame.traits(screen.shaders).most_turns >= MOST_TURNS:
+        output = "counted_screen"
+        inputs |= ShaderInputs(
+            {"renderer_Two": 2, "renderer_WasCut": loops.flag_for(screen.shaders)}
+        )
+    pass_ = Pass(output, view_for(frame, screen), frame.light_inputs | inputs | unshifted)
     return Draws(frame, [call], pass_)
 
 

@@ -1,0 +1,51 @@
+"""How often a shader's loops may turn for one pixel, all told."""
+
+import functools
+import math
+from collections.abc import Sequence
+
+from renderer.glsl.code import Code
+from renderer.glsl.declarations import code_of
+from renderer.glsl.expressions import MalformedError, number_in
+from renderer.glsl.source import Line
+from renderer.glsl.syntax import Statement, body_of
+from renderer.glsl.tokens import Tokens, split
+
+
+def most_turns(lines: Sequence[Line]) -> float:
+    """Return an upper bound, which is infinite unless every loop plainly counts up to a number."""
+    code, text = Code(lines), code_of(lines)
+    names = {found.spelled for found in code.functions}
+    constants = {it.spelled: it.initialiser for it in code.declared if not it.storage}
+
+    @functools.cache
+    def in_function(name: str) -> float:
+        spans = [found.span for found in code.functions if found.spelled == name]
+        return max(in_statement(body_of(text, span), name) for span in spans)
+
+    def in_statement(statement: Statement, function: str) -> float:
+        called = [it.text for it in statement.tokens if it.text in names and it.text != function]
+        once = sum(map(in_function, called))
+        once += sum(in_statement(inner, function) for inner in statement.inner)
+        if statement.kind == "for":
+            return _count(statement.tokens, constants) * (1 + once)
+        return math.inf if statement.kind in ("while", "do") else once
+
+    try:
+        return in_function("main") if "main" in names else 0
+    except (IndexError, RecursionError):
+        return math.inf
+
+
+def _count(head: Tokens, constants: dict[str, str]) -> float:
+    """Read the head of a loop such as `for (int i = 0; i < 8; i++)`."""
+    match [[token.text for token in part] for part in split(head, ";")]:
+        case [[_, name, "=", *first], [tested, "<" | "<=", last], step] if name == tested and set(
+            step
+        ) == {name, "++"}:
+            try:
+                span = number_in(constants.get(last, last)) - number_in("".join(first))
+            except MalformedError:
+                return math.inf
+            return max(span + 1, 1)
+    return math.inf
