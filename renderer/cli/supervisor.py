@@ -18,6 +18,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
+from renderer import last_shader
 from renderer.formats.files.atomic import is_scratch
 
 _ANSWER_SECONDS = 0.7

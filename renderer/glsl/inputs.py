@@ -254,7 +254,7 @@ class Uniforms:
             return Feed("picture_size", "name" if is_supplied(name) else "guess", of=sampler)
         if "sampler" in type_:
             holds_depths = {"shadow", "depth"} & set(words_of(name))
-            has_picture = type_ in ("sampler2D", "samplerCube") and not holds_depths
+            has_picture = "Shadow" not in type_ and not holds_depths
             return Feed("picture" if has_picture else "white", "stand-in")
         if type_.startswith("mat"):
             return Feed("identity", "stand-in")

@@ -144,13 +144,19 @@ def _of_movie(textures: Textures, path: Path, sampling: Sampling, time: float) -
     return Still(stream, movie.index_at(time))
 
 
-def _of_texels(textures: Textures, key: Any, type_: str, sampling: Sampling, read: Any) -> Sampled:
+def _of_texels(textures: Textures, key: Any, type_: str, sampling: Sampling, read: Any) -> Any:
     def make() -> Any:
-        texels = read()
-        return upload(textures.ctx, type_, _decoded(texels) if sampling.srgb else texels)
+        texels = _decoded(read()) if sampling.srgb else read()
+        if type_ != "sampler2D":
+            return Sampled(upload(textures.ctx, type_, texels), type_, sampling)
+        # As any other picture, whose mipmaps are the same on every driver.
+        filter_: Any = "nearest" if sampling.nearest else "linear"
+        picture = Texture(
+            pixels=texels[::-1], wrap=sampling.wrap, filter=filter_, mipmaps=sampling.mipmaps
+        )
+        return textures.get(picture, "data")
 
-    texture = textures.for_this_frame((key, type_, sampling), make)
-    return Sampled(texture, type_, sampling)
+    return textures.for_this_frame((key, type_, sampling), make)
 
 
 def _texels(array: NDArray[Any], type_: str, source: str) -> NDArray[Any]:

@@ -25,7 +25,7 @@ def pass_inputs(frame: ResolvedFrame, pass_: Pass) -> ShaderInputs:
     uniforms = frame_uniforms(frame) | view_uniforms(view)
     macros = [*pass_.inputs.macros, ("RENDERER_LOG_DEPTH", view.logarithmic)]
     # Shadow maps are cut too, so light falls into a room whose roof is cut away.
-    if frame.scene.section and pass_.output != "screen":
+    if frame.scene.section and not pass_.output.endswith("screen"):
         slack = SECTION_SLACK * max(map(abs, view.depth_span(frame.bounds)))
         plane = section_plane(frame.scene.section, slack)
         uniforms["renderer_Section"] = plane @ view.world_from_view

@@ -27,6 +27,8 @@ def texture_for(gpu: Gpu, call: DrawCall, feed: Feed, type_: str, linear: bool) 
     if type_ == "samplerCube" and input_ == "picture":
         return cube_parameter(gpu.textures, _picture(call), decode=False)
     if type_ in ("sampler1D", "sampler3D", "sampler2DArray"):
+        if input_ == "picture":
+            return set_texture(gpu.textures, input_, type_, _picture(call), "data", time=0)
         texels = _volume_of_noise() if input_ == "noise" else _WHITE
         texels = texels[0, 0] if type_ == "sampler1D" else texels
         return set_texture(gpu.textures, input_, type_, texels, "data", time=0)
