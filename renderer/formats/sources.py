@@ -49,7 +49,7 @@ def files_of(scene: Scene) -> set[Path]:
     for material in materials:
         values += material.maps().values()
         values += material.extras.values()
-    files.update(_pictures_among(values))
+    files.update(pictures_among(values))
     files.update(_scene_files[owner] for owner in (scene, *meshes) if owner in _scene_files)
     return files
 
@@ -69,15 +69,15 @@ def _is_file(value: object) -> bool:
     return isinstance(value, str) and os.path.isfile(os.path.expanduser(value))  # noqa: PTH111, PTH113
 
 
-def _pictures_among(values: Iterable[Any]) -> Iterator[Path]:
+def pictures_among(values: Iterable[Any]) -> Iterator[Path]:
     for value in values:
         if isinstance(value, Texture):
             if value.path:
                 yield value.path
         elif isinstance(value, dict):  # a Texture's settings
-            yield from _pictures_among([value.get("path")])
+            yield from pictures_among([value.get("path")])
         elif isinstance(value, list | tuple) and len(value) == 6:  # a cube's faces
-            yield from _pictures_among(value)
+            yield from pictures_among(value)
         elif isinstance(value, str | Path) and os.path.isdir(value):  # noqa: PTH112
             yield from (
                 path for path in File().parse(value).iterdir() if is_picture_name(path.name)

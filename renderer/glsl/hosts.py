@@ -52,7 +52,6 @@ class Host:
 
     # What it does to a shader that it has recognised.
     ignored_layouts: list[str] = field(default_factory=list)
-    zeroes_variables: bool = False  # so a shader may leave them unset
     ignores_alpha: bool = False  # except in a buffer
     comments: str = ""  # what a shader's comments declare: "isf" or "defaults"
     refusal: str = ""  # why its shaders cannot run

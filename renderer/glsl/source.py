@@ -42,7 +42,6 @@ class Line(NamedTuple):
     written: str = ""  # as it stands in the file
     is_supplied: bool = False  # a host's declaration, which counts as the line that needed it
     inputs: tuple[tuple[str, str], ...] = ()  # names on it, with what their host feeds to each
-    unzeroed: str = ""  # its code before zeroing.py mended a mistake, for the compiler to name
 
     def input_of(self, name: str) -> str | None:
         return dict(self.inputs).get(name)

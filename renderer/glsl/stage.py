@@ -33,21 +33,10 @@ class Stage:
         """Add a built-in file. If that has a main(), the one before it gets another name."""
         self.lines = (rename(self.lines, {"main": main}) if main else self.lines) + self.read(path)
 
-    def _zeroed(self) -> list[Line]:
-        if not any(line.is_users for line in self.lines):
-            return self.lines
-        lines = zeroed(self.lines)
-        if self.text.expects_zeros:
-            return lines
-        return [
-            new if new is old else new._replace(unzeroed=old.code)
-            for old, new in zip(self.lines, lines, strict=True)
-        ]
-
     def finish(self, version: int) -> list[Line]:
         extensions: list[Line] = []
         lines: list[Line] = []
-        for line in self._zeroed():
+        for line in zeroed(self.lines):
             directive, argument = line.directive
             if line.path == FEATURES and (name := argument.split(" ")[0]) in self.macros:
                 line = line._replace(code=f"#define {name} {macro_text(self.macros[name])}")

@@ -54,7 +54,6 @@ class StageText(NamedTuple):
     channels: Channels
     passes: tuple[isf.IsfPass, ...]  # in which ISF runs it
     hosts_names: frozenset[str]  # that the host which runs it declares, whether or not it uses them
-    expects_zeros: bool  # its host sets variables to zero, so that leaving one unset is no mistake
 
     @property
     def users(self) -> list[Line]:
@@ -134,7 +133,6 @@ def _read(
         channels=header.channels,
         passes=header.passes,
         hosts_names=frozenset(found.name for found in of_host if found.storage == "uniform"),
-        expects_zeros=any(host.zeroes_variables for host in hosts.recognised),
     )
 
 

@@ -23,6 +23,8 @@ Structs = tuple[tuple[str, str], ...]  # each one's name, and the text of its me
 
 def zeroed(lines: Sequence[Line]) -> list[Line]:
     """Zero the user's locals, globals and `out` parameters. Lines keep their numbers."""
+    if not any(line.is_users for line in lines):
+        return list(lines)
     code, text = Code(lines), code_of(lines)
     structs = tuple(
         (it.spelled, it.members or "") for it in code.declared if it.storage == "struct"

@@ -10,6 +10,7 @@ import numpy as np
 from renderer.errors import OpenGLError
 from renderer.formats.images.cube_maps import Faces, face_files, faces_of, stacked
 from renderer.formats.images.texture_files import with_pixels
+from renderer.formats.images.volumes import read_array
 from renderer.glsl.parameters import as_texture
 from renderer.gpu.textures import SWIZZLES, Textures
 from renderer.scene.changes import contents_key, file_key
@@ -24,6 +25,8 @@ def cube_parameter(textures: Textures, value: Any, decode: bool, flip: bool = Fa
 
     `decode` turns sRGB into linear light, and `flip` turns the cube upside down.
     """
+    if isinstance(value, str | Path) and Path(value).suffix == ".npy":
+        value = read_array(Path(value))
     is_six = isinstance(value, list | tuple) or np.ndim(value) == 4
     pictures = [as_texture(each) for each in (value if is_six else [value])]
     if not is_six and (folder := pictures[0].path) and folder.is_dir():

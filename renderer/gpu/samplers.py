@@ -35,6 +35,8 @@ def set_texture(
     """Return a sampler parameter's texture. `role` is as for `Textures.get`."""
     if type_ == "samplerCube":
         return cube_parameter(textures, value, decode=role == "color")
+    if isinstance(value, list | tuple) and type_ == "sampler1D":  # as a scene file has its numbers
+        value = np.array(value)
     is_picture = isinstance(value, Texture | Mapping | np.ndarray | str | os.PathLike)
     if type_ not in _AXES or not (is_picture or is_pillow_image(value)):
         raise ShaderError(

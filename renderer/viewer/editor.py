@@ -11,7 +11,7 @@ import threading
 from pathlib import Path
 
 from renderer.errors import RendererError
-from renderer.glsl.source import shown
+from renderer.glsl.source import file_of, shown
 from renderer.scene.placement import Array
 from renderer.viewer.viewport import Viewport
 
@@ -31,6 +31,7 @@ _in_the_terminal = threading.Lock()
 
 def open_at(path: Path, line: int) -> str:
     """Start the editor, and return what to tell."""
+    path, line = (path, line) if file_of(path) == path else (file_of(path), 1)
     command = command_for(path, line)
     name = Path(command[0]).stem.lower()
     if name in _IN_A_TERMINAL and not (sys.stdin and sys.stdin.isatty()):

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import glfw
 import numpy as np
 
-from renderer.viewer import actions, flying, keys
+from renderer.render.feeds.channels import KEYBOARDS
+from renderer.viewer import actions, flying, keys, shader_keys
 from renderer.viewer.document import Document
 from renderer.viewer.pointer import Pointer
 from renderer.viewer.viewport import Viewport
@@ -34,7 +35,7 @@ class Events:
             "scroll": self.scroll,
             "drop": self.drop,
             # Their release will go elsewhere.
-            "window_focus": lambda _: self._state.flight.held.clear(),
+            "window_focus": lambda _: self._let_go(),
             "window_refresh": self._state.redraw,
             "window_iconify": lambda _: self._state.redraw(),
             "window_content_scale": lambda *_: self._state.redraw(),
@@ -55,6 +56,8 @@ class Events:
         escapes = key == glfw.KEY_ESCAPE and action == glfw.PRESS
         if typing and escapes and ui and ui.has_popup:
             ui.close_popups()
+        if not typing and self._goes_to_shader(key, action, mods):
+            return
         if self._flies(key, action, mods, typing) or typing or action != glfw.PRESS:
             return
         self._state.redraw()
@@ -144,6 +147,22 @@ class Events:
             self._window.toggle_full_screen()
         else:
             return False
+        return True
+
+    def _let_go(self) -> None:
+        self._state.flight.held.clear()
+        self._state.clock.release_keys(self._state.clock.presses, self._state.scene)
+
+    def _goes_to_shader(self, key: int, action: int, mods: int) -> bool:
+        """A running shader that reads the keyboard gets the keys, while the cursor is over it."""
+        state, name = self._state, shader_keys.name_of(key)
+        if name and action == glfw.RELEASE:
+            state.clock.release_keys([name], state.scene)
+        is_command = mods & (glfw.MOD_CONTROL | glfw.MOD_SUPER)
+        is_offered = action == glfw.PRESS and state.playing and not (is_command or self._over_ui())
+        if not (name and is_offered and self._viewport.painter.inputs & KEYBOARDS.keys()):
+            return False
+        state.clock.press_key(name, state.scene)
         return True
 
     def _flies(self, key: int, action: int, mods: int, typing: bool) -> bool:

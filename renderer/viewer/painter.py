@@ -19,6 +19,7 @@ from renderer.errors import RendererError, ShaderError
 from renderer.gpu.program_cache import ShaderVersion
 from renderer.gpu.programs import Program
 from renderer.gpu.targets import Rect, RenderTargets
+from renderer.render.feeds.channels import plays_media
 from renderer.render.feeds.values import is_animated
 from renderer.render.frame import Request, draw_frame, start_frame
 from renderer.render.inspect.watch import draw_watch
@@ -75,6 +76,7 @@ class Pane:
 class Painter:
     def __init__(self, screen: Screen) -> None:
         self.screen, self.gpu = screen, screen.gpu
+        self.gpu.timer.turn_on()
         self.renderer = Renderer(self.gpu, Speedups(self.gpu))
         self.pace = Pace()
         self._coarse_meshes = CoarseMeshes()
@@ -89,6 +91,7 @@ class Painter:
         self.progress = ""  # of indirect light, in words, while it is being worked out
         self._drafted: float | None = None
         self._is_finished = False  # the work has ended, and not in an error
+        self._plays_media = False  # a sampler is set to a video or a sound
         self.clip_seconds = 0.0  # the length of the longest clip on show
         self._share_done = 0.0  # of the samples of the picture that was last refined
         self._small = RenderTargets(self.gpu.ctx)
@@ -106,7 +109,8 @@ class Painter:
     @property
     def is_animated(self) -> bool:
         has_feedback = any(pane.buffers.has_feedback for pane in self.panes)
-        return bool(self.clip_seconds or has_feedback or is_animated(self.programs))
+        plays = self.clip_seconds or self._plays_media
+        return bool(plays or has_feedback or is_animated(self.programs))
 
     @property
     def inputs(self) -> set[str]:
@@ -133,6 +137,7 @@ class Painter:
         # A window has nothing behind it, so its background is always opaque.
         self._scenes = [scene.replace(background=(*scene.background[:3], 1)) for scene in scenes]
         clips = (chosen_clip(obj) for obj in scenes[0].objects if obj.visible)
+        self._plays_media = any(map(plays_media, scenes))
         self.clip_seconds = max((clip.duration for clip in clips if clip), default=0)
         try:
             self.frames = [
@@ -228,6 +233,16 @@ class Painter:
         for index, (picture, (x, y)) in enumerate(zip(pictures, layout.corners, strict=False)):
             left, right = layout.span(index)
             self.screen.show(picture, Rect(left, 0, right - left, height), x, top - y - height)
+
+    def pass_times(self) -> dict[str, float]:
+        """Return the seconds that each of the user's passes took, in their order."""
+        if not self.frames:
+            return {}
+        buffers, canvas, post = self.frames[0].screens
+        names = [f"buffer {each.name}" for each in buffers] + (["canvas"] if canvas else [])
+        names += [f"post {number + 1}" for number in range(len(post))]
+        seconds = self.gpu.timer.seconds
+        return {name: seconds[name] for name in names if name in seconds}
 
     def thumbnails(self) -> dict[str, Thumbnail]:
         return thumbnails_of(self.gpu, self.frames[0].textures, self._small) if self.frames else {}

@@ -1,11 +1,14 @@
 """What the source view shows: one file of one pass, traced at the pixel that was clicked."""
 
+import itertools
 import re
 from functools import partial
 from pathlib import Path
 
 from renderer.bundled import lighting_models
+from renderer.formats.shadertoy import is_export
 from renderer.glsl.source import contents
+from renderer.render.inspect.nan_origin import nan_origin
 from renderer.render.inspect.trace import Trace, TracedValue, read_trace
 from renderer.scene.watch import Site
 from renderer.viewer.painter import Painter
@@ -72,7 +75,9 @@ class SourceView:
         models = [
             lighting_models()[own.lighting] for own in shaders if isinstance(own.lighting, str)
         ]
-        return sorted({*filter(Path.is_file, self._painter.files), *models})
+        read = (version.reader.files for version in self._painter.versions)
+        own = {path for files in read for path, data in files.items() if data is not None}
+        return sorted({*itertools.filterfalse(is_export, own), *models})
 
     def click(self, pane: int, pixel: tuple[int, int] | None) -> None:
         self.pane, self.pixel = pane, pixel
@@ -89,6 +94,20 @@ class SourceView:
             line,
         )
         self.update()
+
+    def show_first_nan(self) -> None:
+        """Go to the line that made it, which may be in a buffer that this pass has read."""
+        if not self.pixel:
+            return
+        frame = self._painter.settled_frame(self.pane)
+        targets = self._painter.panes[self.pane].draft_targets
+        follow = partial(nan_origin, frame, targets, *self.pixel, self.pass_name)
+        if not (origin := self._painter.forgiving(follow)):
+            return
+        self.pixel = origin.pixel
+        self.show(origin.site.path, origin.pass_name, origin.site.lines[-1])
+        if origin.frame != frame.clock.frame:
+            self._state.say(f"made in frame {origin.frame}; the values shown are this frame's", 8)
 
     def toggle_turns(self, line: int) -> None:
         self.opened ^= {(self.path or Path(), line)}

@@ -8,7 +8,7 @@ from renderer.bundled import SHADERS
 from renderer.errors import RendererError
 from renderer.formats.files.atomic import replacing
 from renderer.formats.files.text import decoded, encoding_of
-from renderer.glsl.source import contents, shown, unwritten
+from renderer.glsl.source import contents, file_of, shown, unwritten
 
 _PIXELS_A_STEP = 3
 _PIXELS_A_WHOLE_STEP = 12
@@ -80,6 +80,8 @@ class Tweaks:
         for path, known in list(self._on_disk.items()):
             if path.is_relative_to(SHADERS):
                 raise RendererError(f"{path.name} is bundled; copy it to make it your own")
+            if file_of(path) != path:
+                raise RendererError(f"{shown(path)}: a tab of an export is not written to")
             if path.read_bytes() != known:
                 raise RendererError(f"{shown(path)}: not written, since it has changed meanwhile")
             with replacing(path) as scratch:

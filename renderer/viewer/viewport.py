@@ -121,6 +121,8 @@ class Viewport:
                 layout = self.layout()
             # Buffers start again from frame 0 when their shaders or their sizes change.
             earliest = min(frame.clock.frame for frame in self.painter.frames)
+            if earliest < state.scene.frame + state.clock.frames:
+                state.clock.presses = {}
             state.clock.frames = earliest - state.scene.frame
         state.clock.drawn()
         self._painted = self._key_of(layout)

@@ -4,7 +4,6 @@ name = "ISF"
 signs = ["isf_vertShaderInit", "vv_vertShaderInit"]
 comment_signs = ['"ISFVSN"', '"INPUTS"', '"PASSES"', '"CATEGORIES"']
 comments = "isf"
-zeroes_variables = true
 
 [names]
 isf_FragNormCoord = "v_TexCoord"

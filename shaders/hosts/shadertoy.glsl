@@ -3,7 +3,6 @@ name = "Shadertoy"
 entry = "mainImage"
 for_any_shader = true
 macros = ["HW_PERFORMANCE"]
-zeroes_variables = true
 ignores_alpha = true
 */
 uniform vec3 iResolution;

@@ -2,7 +2,6 @@
 name = "gl-transitions"
 entry = "transition"
 comments = "defaults"
-zeroes_variables = true
 
 [inputs]
 progress = "progress"

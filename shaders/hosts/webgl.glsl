@@ -1,7 +1,6 @@
 /* host
 name = "WebGL"
 versions = ["", "100", "300 es"]
-zeroes_variables = true
 */
 // GLSL ES 3.00 has these (section 8.4), and desktop GLSL only from 4.20. The first number goes in the low bits.
 

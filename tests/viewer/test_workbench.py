@@ -96,3 +96,41 @@ def test_a_sampler_is_picked_and_no_unused_lighting_is_shown(window):
     user.press("skin")
     user.press(f"{Path.cwd().name}/blue.png")
     assert tuple(user.picture()[300, 200]) == (9, 99, 199)
+
+
+def test_a_running_shader_gets_the_keys_under_the_cursor(window):
+    Path("a.frag").write_text(
+        "#define KEY(code, row) texelFetch(iChannel0, ivec2(code, row), 0).x\n"
+        "void mainImage(out vec4 c, vec2 p) { c = vec4(KEY(37, 0), KEY(32, 2), .2, 1); }"
+    )
+    user = window("a.frag", "--frame", 0, "--size", "300x200", "--no-ui")
+    for commands, color in (
+        ("mousemove 90 80 key space keydown Left", (255, 0, 51)),  # the first starts the time
+        ("keyup Left key space", (0, 255, 51)),
+        ("key space", (0, 0, 51)),
+    ):
+        user.desktop.send(commands)
+        user.until(lambda color=color: tuple(user.picture()[9, 9]) == color)
+
+
+def test_an_animated_picture_plays(window):
+    red, green = (Image.new("RGB", (2, 2), color) for color in ("red", "lime"))
+    red.save("a.gif", save_all=True, append_images=[green], duration=[300, 60_000])
+    Path("a.frag").write_text("void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p); }")
+    user = window("a.frag", "--set", "iChannel0=a.gif", "--time", 0, "--size", "64x64", "--no-ui")
+    user.desktop.send("key space")
+    user.until(lambda: tuple(user.picture()[9, 9]) == (0, 255, 0))
+
+
+def test_first_nan_leads_into_a_buffer_and_each_pass_is_timed(window):
+    Path("Buffer A.glsl").write_text("void mainImage(out vec4 c, vec2 p) {\nc.x = sqrt(-p.x);\n}")
+    Path("Image.glsl").write_text(
+        "void mainImage(out vec4 c, vec2 p) {\nc = texture(iChannel0, p / iResolution.xy);\n}"
+    )
+    user = window("Image.glsl", "--size", "400x500")
+    times = user.viewer.painter.pass_times()
+    assert list(times) == ["buffer Buffer A", "canvas"] and all(times.values())
+    user.do("key e")
+    user.click(30, 30)
+    user.press(next(label for label in user.widgets if "NaN" in label or label == "nan"))
+    assert user.viewer.inspector.source.path.name == "Buffer A.glsl"

@@ -40,18 +40,6 @@ def test_unset_variables_start_at_zero(color):
     assert color(text) == [0, 255, 153]
 
 
-def test_check_names_an_unset_variable_only_where_it_is_a_mistake(offscreen, write):
-    text = "precision highp float; out vec4 c; void main() { float x; c = vec4(x); }"
-
-    def codes(version):
-        path = write("a.frag", text, f"#version {version}\n")
-        return [problem.code for problem in r.problems(path, offscreen=offscreen)]
-
-    assert codes("300 es") == []
-    if "llvmpipe" in offscreen.device_name:
-        assert codes("330") == ["uninitialized"]
-
-
 @pytest.mark.parametrize("number", [0.1, -2.5, 1e-6, 65504, 1e6, 1 + 2**-11, 1 + 3 * 2**-11, 0])
 def test_half_floats_are_packed_as_numpy_packs_them(color, number):
     with np.errstate(over="ignore"):
@@ -59,14 +47,16 @@ def test_half_floats_are_packed_as_numpy_packs_them(color, number):
     bits, exact = half.view(np.uint16), np.float32(half).view(np.uint32)
     text = f"""uniform float x; void mainImage(out vec4 c, vec2 p) {{
         uint packed = packHalf2x16(vec2(0, x));
-        c.g = float(packed == {bits}u << 16 && floatBitsToUint(unpackHalf2x16(packed).y) == {exact}u);
+        uint unpacked = floatBitsToUint(unpackHalf2x16(packed).y);
+        c.g = float(packed == {bits}u << 16 && unpacked == {exact}u);
     }}"""
     assert color(text, parameters={"x": number}) == GREEN
 
 
 def test_normalised_numbers_are_packed(color):
     text = """void mainImage(out vec4 c, vec2 p) {
-        c.r = float(packSnorm2x16(vec2(-1, 2)) != 0x7fff8001u || packUnorm2x16(vec2(.2, 1)) != 0xffff3333u);
+        c.r = float(packSnorm2x16(vec2(-1, 2)) != 0x7fff8001u);
+        c.r += float(packUnorm2x16(vec2(.2, 1)) != 0xffff3333u);
         c.g = float(unpackSnorm2x16(0x7fff8000u) == vec2(-1, 1));
         c.b = unpackUnorm2x16(0x33330000u).y;
     }"""
@@ -84,7 +74,7 @@ def test_threes_chunks_and_names(offscreen, write):
     vert = "#include <common>\nvoid main() {\n#include <begin_vertex>\n#include <project_vertex>\n}"
     frag = """#include <common>
     void main() {
-        pc_fragColor = vec4(saturate(PI), isOrthographic ? .5 : 0., 0, 1);
+        pc_fragColor = vec4(saturate(PI), isOrthographic ? .4 : 0., 0, 1);
         #include <tonemapping_fragment>
         #include <colorspace_fragment>
     }"""
@@ -92,7 +82,7 @@ def test_threes_chunks_and_names(offscreen, write):
     scene = r.Scene(r.load("shape:sphere"), size=(9, 9), **stages)
     assert offscreen.render(scene).image[4, 4].tolist() == [255, 0, 0, 255]
     scene.camera.projection = "orthographic"
-    assert offscreen.render(scene).image[4, 4].tolist() == [255, 188, 0, 255]
+    assert offscreen.render(scene).image[4, 4].tolist() == [255, 170, 0, 255]
 
 
 def isf(code, **header):

@@ -32,7 +32,7 @@ def test_keys_are_held_pressed_and_toggled(read):
         for frame in range(5)
     ]
     assert np.array(states).tolist() == [[0, 0, 0], [1, 1, 1], [1, 0, 1], [0, 0, 1], [1, 1, 0]]
-    with pytest.raises(r.SettingError, match="no key 'spcae'"):
+    with pytest.raises(r.RendererError, match="no key 'spcae'"):
         r.Scene(keys="spcae")
 
 

@@ -10,6 +10,8 @@ from PIL import Image
 import renderer as r
 from renderer.glsl.confinement import confined_to
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*(one flat colour|only one frame|nothing feeds)")
+
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
 SHOWS = "texture(iChannel0, p / iResolution.xy)"
 COUNTS = "texelFetch(iChannel0, ivec2(p), 0) + STEP"
@@ -170,7 +172,7 @@ def test_a_guess_among_several_buffers_is_named(write, draw):
 def test_two_fragment_shaders_are_refused(write):
     from renderer.headless.opening import open_files
 
-    with pytest.raises(r.SettingError, match="one picture takes one frag"):
+    with pytest.raises(r.RendererError, match="one picture takes one frag"):
         open_files([write(name, toy("vec4(1)")) for name in ("a.glsl", "b.glsl")])
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from renderer.errors import RendererError, RendererWarning
 from renderer.formats.images.reader import Pixels, read_pixels
@@ -90,9 +91,15 @@ def _with_maps(material: Material, change: Callable[[Texture], Texture]) -> Mate
     return changed
 
 
+def _is_picture(array: NDArray[Any]) -> bool:
+    """Tell a parameter's pixels from a uniform's numbers, and from a volume."""
+    is_flat = array.ndim == 2 or (array.ndim == 3 and array.shape[2] <= 4)
+    return is_flat and array.dtype in ("u1", "u2")
+
+
 def _with_picture(value: object, change: Callable[[Texture], Texture]) -> Any:
     """A sampler's value may be a Texture or bare pixels."""
-    if isinstance(value, np.ndarray) and value.ndim > 1 and value.dtype in ("u1", "u2"):
+    if isinstance(value, np.ndarray) and _is_picture(value):
         value = Texture(pixels=value)
     return change(value) if isinstance(value, Texture) else value
 

@@ -14,7 +14,7 @@ from renderer.formats.files.progress import Progress
 from renderer.formats.files.text import decoded
 from renderer.formats.scenes.versions import VERSIONS, upgrade_from_1
 from renderer.formats.shapes import is_shape
-from renderer.formats.sources import is_picture_name, note_scene_file
+from renderer.formats.sources import is_picture_name, is_sampler_file, note_scene_file
 from renderer.scene import kinds
 from renderer.scene.environments import BUNDLED
 from renderer.scene.mesh import Mesh
@@ -156,7 +156,7 @@ def _with_paths(value: object, folder: Path, key: str = "", in_parameters: bool 
 def _is_path(text: str, folder: Path, key: str, in_parameters: bool) -> bool:
     """Tell whether a string of a scene file names a file or a folder."""
     if in_parameters:
-        return is_picture_name(text) or os.path.isdir(folder / text)  # noqa: PTH112
+        return is_sampler_file(text) or os.path.isdir(folder / text)  # noqa: PTH112
     if key == "environment":
         is_folder = text not in BUNDLED and os.path.isdir(folder / text)  # noqa: PTH112
         return is_folder or is_picture_name(text) or "/" in text

@@ -4,12 +4,15 @@ Each is named by its contents, so none replaces another.
 """
 
 import functools
+import io
 import os
 import re
 import warnings
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from xxhash import xxh3_64_hexdigest
 
 from renderer.errors import RendererWarning, SettingError
@@ -73,7 +76,24 @@ def with_sidecars(scene: Scene, folder: Path) -> Scene:
     housed = with_true_paths(Scene([object_in_file(obj) for obj in homeless])).objects
     replacements = dict(zip(homeless, housed, strict=True))
     objects = [replacements.get(obj, obj) for obj in scene.objects]
-    return with_textures(scene.replace(objects=objects), texture_in_file)
+    scene = with_textures(scene.replace(objects=objects), texture_in_file)
+    for owner in (scene, *scene.objects, *scene.buffers):  # which are all copies by now
+        volumes = {name: it for name, it in owner.parameters.items() if _is_volume(it)}
+        owner.parameters |= {name: _write_array(it, folder) for name, it in volumes.items()}
+    return scene
+
+
+def _is_volume(value: object) -> bool:
+    """Floats of three axes may as well be an array of matrices, which has no more than 4 x 4."""
+    if not isinstance(value, np.ndarray):
+        return False
+    return value.ndim == 4 or (value.ndim == 3 and max(value.shape[1:]) > 4)
+
+
+def _write_array(array: NDArray[Any], folder: Path) -> Path:
+    data = io.BytesIO()
+    np.save(data, array)
+    return _write(data.getvalue(), folder, "texture", ".npy")
 
 
 def name_from(folder: Path, path: Path) -> str:

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from renderer.formats.sources import pictures_among
 from renderer.glsl.channels import Sampling
 from renderer.glsl.conventions import POST_NAMES
 from renderer.glsl.inputs import Feed
 from renderer.gpu.live_textures import Sampled
 from renderer.gpu.samplers import channel_texture, keyboard_texture, moves, sound_texture
 from renderer.render.resolved import ResolvedFrame
+from renderer.scene.scene import Scene
 
 KEYBOARDS = {"keyboard": 3, "key_events": 4}  # and their rows
 _SOUNDS = ("sound", "waveform", "spectrum", "smoothed_spectrum", "integrated_spectrum")
@@ -27,6 +29,13 @@ def source_texture(frame: ResolvedFrame, feed: Feed, type_: str) -> Any:
     if feed.of in POST_NAMES:
         return drawn
     return Sampled(drawn, type_, (feed.channel and feed.channel.sampling) or Sampling())
+
+
+def plays_media(scene: Scene) -> bool:
+    """Say whether any sampler is set to a video, an animated picture or a sound."""
+    owners = scene, *scene.objects, *scene.buffers
+    values = [value for owner in owners for value in owner.parameters.values()]
+    return any(map(moves, pictures_among(values)))
 
 
 def is_moving(feed: Feed) -> bool:

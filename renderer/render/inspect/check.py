@@ -46,7 +46,6 @@ def compiler_warnings(gpu: Gpu, programs: Iterable[Program]) -> list[Diagnostic]
     for program in programs:
         for kind, lines in program.gl.extra.stages.items():
             if any(line.is_users for line in lines):
-                lines = [line._replace(code=line.unzeroed or line.code) for line in lines]
                 # Mesa says nothing about a text that it has linked before.
                 _, log = raw.compile_stage(gpu.ctx, kind, f"{text_of(lines)}\n// for the log\n")
                 found |= {

@@ -11,10 +11,11 @@ from slimgui import imgui
 
 from renderer.bundled import TEST_PICTURE
 from renderer.errors import ShaderError
-from renderer.formats.sources import is_picture_name
+from renderer.formats.sources import is_sampler_file
 from renderer.glsl.inputs import IN_A_SPACE
 from renderer.glsl.parameters import Parameter
 from renderer.gpu.programs import Input
+from renderer.gpu.samplers import SETTABLE
 from renderer.render.inspect.inputs import inputs_of
 from renderer.viewer.painter import Painter
 from renderer.viewer.state import State
@@ -99,7 +100,7 @@ def _edit(form: Form, parameter: Parameter, given: Any, held: list[float]) -> An
     """Return a parameter's new value, as a scene file would hold it, or None if it was not
     edited.
     """
-    if parameter.type in ("sampler2D", "samplerCube"):
+    if parameter.type in SETTABLE:
         return _pick_picture(form, parameter, given)
     if not parameter.default or "mat" in parameter.type:
         form.label(parameter.name)
@@ -154,7 +155,7 @@ def _pictures_near(parameter: Parameter) -> list[Path]:
         for pattern in ("*", "*/*")
         for path in islice(folder.glob(pattern), 5000)
     )
-    pictures = sorted({path for path in found if is_picture_name(path.name)})[:_MOST_PICTURES]
+    pictures = sorted({path for path in found if is_sampler_file(path.name)})[:_MOST_PICTURES]
     if parameter.type != "samplerCube":
         return pictures
     counts = Counter(path.parent for path in pictures)

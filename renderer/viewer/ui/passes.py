@@ -1,4 +1,4 @@
-"""A thumbnail of each of the user's buffers."""
+"""The user's passes: the time that each takes, and a thumbnail of each buffer."""
 
 from slimgui import imgui
 
@@ -7,6 +7,16 @@ from renderer.viewer.ui.form import Form
 from renderer.viewer.words import printable
 
 _COLUMNS = 2
+
+
+def build_pass_times(painter: Painter, form: Form) -> None:
+    if not (times := painter.pass_times()):
+        return
+    imgui.separator_text("Passes")
+    for name, seconds in times.items():
+        form.label(printable(name).replace("buffer Buffer", "buffer"))
+        imgui.text(f"{1000 * seconds:.1f} ms")
+        form.explain("the driver's time for this pass, in the last frame")
 
 
 def build_thumbnails(painter: Painter, form: Form) -> None:

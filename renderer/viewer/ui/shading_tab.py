@@ -23,7 +23,7 @@ from renderer.viewer.ui.form import Form, paragraph
 from renderer.viewer.ui.inputs import build_inputs
 from renderer.viewer.ui.objects_tab import ObjectsTab
 from renderer.viewer.ui.parameters import build_parameters
-from renderer.viewer.ui.passes import build_thumbnails
+from renderer.viewer.ui.passes import build_pass_times, build_thumbnails
 from renderer.viewer.ui.sliders import slider
 from renderer.viewer.words import printable
 
@@ -60,6 +60,7 @@ class ShadingTab:
         self._shaders()
         self._findings()
         build_parameters(self._state, self._painter, self._form)
+        build_pass_times(self._painter, self._form)
         build_thumbnails(self._painter, self._form)
         build_inputs(self._state, self._painter, self._form)
         if self._state.scene.objects:

@@ -80,9 +80,8 @@ def _heading(source: SourceView, form: Form) -> None:
         form.buttons((label, "show the picture again", partial(actions.watch, state, None)))
     if site := trace and trace.first_nan:
         label = printable(f"First NaN: {site.path.name}:{site.lines[-1]}, {site.expression}")
-        go_there = partial(source.show, site.path, line=site.lines[-1])
         imgui.push_style_color(imgui.Col.TEXT, _NAN)
-        form.buttons((f"{label}###nan", "go to that line", go_there))
+        form.buttons((f"{label}###nan", "go to the line that made it", source.show_first_nan))
         imgui.pop_style_color()
 
 
