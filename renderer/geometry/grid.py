@@ -16,7 +16,8 @@ class Grid:
     Two cells may share a number, which only adds neighbours.
     """
 
-    def __init__(self, points: Floats, triangles: Indices, pieces: Indices) -> None:
+    def __init__(self, points: Floats, triangles: Indices, pieces: Indices, width: float) -> None:
+        """`width` scales the cells."""
         self.points, self.triangles, self._pieces = points, triangles, pieces
         # Cell numbers; a large mesh has wide cells.
         self.size = min(8 << len(triangles).bit_length(), 1 << 22)
@@ -25,7 +26,7 @@ class Grid:
         # By the mean of the cubes, so that even a few huge triangles lie in no more cells than
         # there are triangles.
         widths = np.cbrt(np.bincount(pieces, cubes) / np.maximum(np.bincount(pieces), 1))
-        self._widths = np.where(widths, widths, 1) * max(1, len(triangles) ** 0.25 / 10)
+        self._widths = np.where(widths, widths, 1) * width * max(1, len(triangles) ** 0.25 / 10)
 
     def _measure(self, rows: slice) -> Floats:
         corners = gather(self.points, self.triangles[rows].T)

@@ -16,8 +16,10 @@ from renderer.geometry.vectors import Floats, Indices, cross, gather, spokes
 
 # Of triangles to test, and more for each one in the mesh. Past that, proof does not pay.
 _PAIRS, _PAIRS_PER_TRIANGLE = 200_000, 8
+# A sculpt has fine detail on a coarse base, and cells that suit the base hold too many pairs.
+_CELL_WIDTHS = 1, 0.5
 # A turn that lines up with no axis, so that no face is level and no ray runs through an edge.
-_TURN = np.array([[0.8018, 0.2673, 0.5345], [-0.5835, 0.5437, 0.6033], [-0.1294, -0.7956, 0.5919]])
+TURN = np.array([[0.8018, 0.2673, 0.5345], [-0.5835, 0.5437, 0.6033], [-0.1294, -0.7956, 0.5919]])
 
 
 def may_have_pocket(positions: Floats, triangles: Indices, pieces: Indices) -> bool:
@@ -26,10 +28,13 @@ def may_have_pocket(positions: Floats, triangles: Indices, pieces: Indices) -> b
     `pieces` labels each triangle.
     """
     points = _turned(positions, triangles)
-    grid = Grid(points, triangles, pieces)
     budget = _PAIRS + _PAIRS_PER_TRIANGLE * len(triangles)
-    numbers, cells = _in_cells_that_face_up(grid)
-    if (pairs := matches(cells, cells, budget)) is None:
+    for width in _CELL_WIDTHS:
+        grid = Grid(points, triangles, pieces, width)
+        numbers, cells = _in_cells_that_face_up(grid)
+        if (pairs := matches(cells, cells, budget)) is not None:
+            break
+    else:
         return True
     if any_cross(points, triangles, *grid.overlapping(*numbers.take(pairs))):
         return True
@@ -54,7 +59,7 @@ def _turned(positions: Floats, triangles: Indices) -> Floats:
     @np.errstate(all="ignore")  # a vertex that no face uses may hold anything
     def turn(rows: slice) -> None:
         offsets = np.subtract(positions[rows], positions[triangles[0, 0]], dtype=np.float64)
-        points[rows] = offsets @ _TURN.T
+        points[rows] = offsets @ TURN.T
 
     in_chunks(turn, len(points))
     return points

@@ -46,7 +46,6 @@ def switches_of(material: Material) -> Macros:
         ("HAS_DIFFUSE_ALPHA", material.has_diffuse_alpha),
         ("HAS_AMBIENT_COLOR", material.ambient is not None),
         ("HAS_SPECULAR_COLOR", any(material.specular)),
-        ("HAS_EMISSIVE_COLOR", any(material.emissive)),
         ("RENDERER_GLASS", material.transmission > 0 and not material.unlit),
         ("IS_UNLIT", material.unlit),
         ("HAS_OWN_SPECULAR", _SPECULAR(material) != _SPECULAR(_PLAIN)),

@@ -12,6 +12,7 @@ import numpy as np
 
 from renderer.gpu.context import is_software
 from renderer.gpu.programs import Program
+from renderer.gpu.tables import Table
 from renderer.scene.material import Material
 from renderer.scene.mesh import ATTRIBUTES, ELEMENTS
 from renderer.scene.prepared import PreparedMesh
@@ -43,6 +44,7 @@ class GpuMesh:
         # Each with its format.
         self.vertex_buffers: dict[tuple[object, ...], tuple[moderngl.Buffer, str]] = {}
         self.index_buffers: dict[Hashable, moderngl.Buffer] = {}
+        self.tables: dict[str, Table] = {}
         self.vertex_arrays: WeakKeyDictionary[Program, dict[Hashable, moderngl.VertexArray]] = (
             WeakKeyDictionary()
         )
@@ -71,8 +73,7 @@ class GpuMeshes:
         "edges".
         """
         fed = tuple((name, _numbers_for(name, material)) for name in program.attributes.values())
-        if (uploaded := self._uploaded.get(mesh)) is None:
-            uploaded = self._uploaded[mesh] = GpuMesh()
+        uploaded = self._buffers_of(mesh)
         arrays, key = uploaded.vertex_arrays.setdefault(program, {}), (kind, layout, indices, fed)
         if key not in arrays:
             if len(arrays) >= _MOST_ARRAYS:
@@ -94,6 +95,25 @@ class GpuMeshes:
             if program.takes_patches and is_software(self._ctx) and not program.counts_primitives:
                 arrays[key].extra = _PATCHES_IN_SOFTWARE
         return arrays[key]
+
+    def table(self, mesh: PreparedMesh, name: str) -> Table:
+        """Return a mesh's "triangles", or one of its attributes, for a shader to index.
+
+        An attribute that the mesh lacks has one texel.
+        """
+        uploaded = self._buffers_of(mesh)
+        if name not in uploaded.tables:
+            if name == "triangles":
+                buffer, format_ = self._index_buffer(uploaded, mesh, name, "smooth"), "3u"
+            else:
+                buffer, format_ = self._vertex_buffer(uploaded, mesh, (name, ()), "smooth", True)
+            uploaded.tables[name] = Table(buffer, format_.partition("/")[0])
+        return uploaded.tables[name]
+
+    def _buffers_of(self, mesh: PreparedMesh) -> GpuMesh:
+        if (uploaded := self._uploaded.get(mesh)) is None:
+            uploaded = self._uploaded[mesh] = GpuMesh()
+        return uploaded
 
     def _vertex_buffer(
         self,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import moderngl
 
 from renderer.errors import ShaderError
+from renderer.glsl import visibility
 from renderer.glsl.program import ProgramText, screen_program, surface_program
 from renderer.glsl.source import Driver, contents
 from renderer.glsl.stage import PASSES
@@ -110,7 +111,10 @@ class ProgramCache:
         """
         version = self.version_of(shaders)
         if (program := version.programs.get((output, macros))) is None:
-            text = surface_program(version.shaders, version.reader, output, macros)
+            if output in visibility.PROGRAMS:
+                text = visibility.PROGRAMS[output](version.shaders, version.reader, macros)
+            else:
+                text = surface_program(version.shaders, version.reader, output, macros)
             program = version.programs[output, macros] = self.link(text)
             if program.parameters:
                 program.feed((version.measured or version.options).feeds)

@@ -20,6 +20,8 @@ _FORMATS = {
     "one byte": (1, "f1", None),
     "one float": (1, "f4", None),
     "two floats": (2, "f4", None),
+    "two words": (2, "u4", None),
+    "four words": (4, "u4", None),
 }
 
 # Blend functions, for premultiplied colour.

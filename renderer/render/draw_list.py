@@ -40,6 +40,8 @@ from renderer.scene.scene import Object, Scene
 from renderer.scene.shaders import Macros, Shaders
 
 _NO_PARAMETERS: Mapping[str, Any] = {}
+# The features that decide a surface's normal.
+_OF_THE_SHAPE = "HAS_NORMAL_MAP", "HAS_HEIGHT_MAP", "RENDERER_GIVEN_TANGENTS", "RENDERER_SECOND_UVS"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -76,6 +78,15 @@ class DrawCall(Keyed):
     def culled(self) -> "DrawCall":
         """Return the call without the faces that its material hides."""
         return self._front if self.material.cull == "back" else self
+
+    def unshaded(self) -> "DrawCall":
+        """Return the call for a pass that wants only its shape, so that few programs serve all."""
+        return self if self.translucent or self.shaders.files else self._shape
+
+    @cached_property
+    def _shape(self) -> "DrawCall":
+        features = tuple(macro for macro in self.features if macro[0] in _OF_THE_SHAPE)
+        return replace(self, features=features)
 
     @cached_property
     def _front(self) -> "DrawCall":

@@ -3,7 +3,7 @@
 Each call chooses a program, uploads its buffers, sets its uniforms, and draws.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import moderngl
 
@@ -24,33 +24,20 @@ def draw_meshes(frame: ResolvedFrame, calls: Iterable[DrawCall], pass_: Pass) ->
     """Draw into the current framebuffer, with depth testing."""
     gpu, ctx = frame.gpu, frame.gpu.ctx
     offsets = _depth_offsets(frame, pass_)
-    inputs = pass_inputs(frame, pass_)
-    inputs.uniforms.update(
-        renderer_DepthOffsets=offsets["front"] + offsets["back"],
-        renderer_ToFloat=holds_floats(ctx.fbo),
-        renderer_Viewport=ctx.fbo.viewport,
-    )
-    gpu.write_blocks(inputs.blocks)
     ctx.point_size = frame.point_size
     ctx.line_width = min(frame.scene.line_width, gpu.widest_line)
-    feeder = Feeder(frame)
     if pass_.culls:
         calls = map(DrawCall.culled, calls)
+    if pass_.output == "shadow":  # of which glass casts less
+        calls = (call if call.material.transmission else call.unshaded() for call in calls)
+    calls = frame.renderer.shortcuts.cull(frame, calls, pass_)
 
-    for call in frame.renderer.shortcuts.cull(frame, calls, pass_):
+    for call, program in with_programs(frame, calls, pass_):
         kind, _, first, count = call.submesh
-        translucent = "RENDERER_TRANSLUCENT", frame.is_translucent(call)
-        macros = (*inputs.macros, *call.features, translucent)
-        program = fed_program(gpu, call.shaders, pass_.output, macros)
-
         layout = layout_of(call, program)
         vertex_array = gpu.meshes.upload(
             call.mesh, program, kind, layout, call.indices, call.material
         )
-
-        uniforms = call_uniforms(gpu, call, program, pass_.view, inputs)
-        program.bind(uniforms, feeder.values(call, program, uniforms))
-
         point_size = moderngl.PROGRAM_POINT_SIZE if program.sets_point_size else 0
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE | point_size | pass_.enables)
         ctx.front_face = "cw" if call.mirrored else "ccw"
@@ -58,6 +45,30 @@ def draw_meshes(frame: ResolvedFrame, calls: Iterable[DrawCall], pass_: Pass) ->
             ctx.cull_face = "back" if side == "front" else "front"
             ctx.polygon_offset = offsets[side]
             draw_elements(vertex_array, kind, first, count, call.instances)
+
+
+def with_programs(
+    frame: ResolvedFrame, calls: Iterable[DrawCall], pass_: Pass
+) -> Iterator[tuple[DrawCall, Program]]:
+    """Yield each call with its program, whose uniforms are set for it."""
+    gpu, ctx = frame.gpu, frame.gpu.ctx
+    offsets = _depth_offsets(frame, pass_)
+    inputs = pass_inputs(frame, pass_)
+    inputs.uniforms.update(
+        renderer_DepthOffsets=offsets["front"] + offsets["back"],
+        renderer_ToFloat=holds_floats(ctx.fbo),
+        renderer_Viewport=ctx.fbo.viewport,
+    )
+    gpu.write_blocks(inputs.blocks)
+    feeder = Feeder(frame)
+
+    for call in calls:
+        translucent = "RENDERER_TRANSLUCENT", frame.is_translucent(call)
+        macros = (*inputs.macros, *call.features, translucent)
+        program = fed_program(gpu, call.shaders, pass_.output, macros)
+        uniforms = call_uniforms(gpu, call, program, pass_.view, inputs)
+        program.bind(uniforms, feeder.values(call, program, uniforms))
+        yield call, program
 
 
 def layout_of(call: DrawCall, program: Program) -> str:

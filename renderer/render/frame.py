@@ -26,13 +26,13 @@ from renderer.render.passes.opaque import draw_opaque, draw_overlays, term_view
 from renderer.render.passes.post import draw_post, join_tiles
 from renderer.render.passes.resolve import Picture, resolve_samples
 from renderer.render.passes.room import measure_room
-from renderer.render.passes.samples import Samples
+from renderer.render.passes.samples import Samples, plan_samples
 from renderer.render.passes.screen import draw_canvas
 from renderer.render.passes.shadows import draw_shadow_maps
 from renderer.render.passes.skybox import draw_skybox
 from renderer.render.passes.translucency import draw_translucent
 from renderer.render.passes.wireframe import draw_wireframe
-from renderer.render.resolved import Renderer, ResolvedFrame, resolve
+from renderer.render.resolved import Renderer, ResolvedFrame, SmoothOpaque, resolve
 from renderer.scene.sampling import CameraSample, Moments, is_path_traced, sampled_view
 from renderer.scene.scene import Scene
 
@@ -95,10 +95,12 @@ def _rasterise(
 ) -> tuple[moderngl.Framebuffer, int]:
     """Return the picture, and the number of samples that are still to be drawn."""
     moments = request.moments
-    samples = Samples(frame, targets, rect, request.linear, is_moving=moments is not None)
+    smooth = None if moments else frame.renderer.shortcuts.smooth_opaque(frame)
+    plan = plan_samples(frame, request.linear, is_moving=bool(moments), is_smooth=bool(smooth))
+    samples = Samples(frame, targets, rect, request.linear, plan)
     for sample, target in samples.each(request.steps):
         now = frame.with_scene(moments(sample.moment), frame.size) if moments else frame
-        draw_sample(light_frame(targets, now), targets, target, rect, sample)
+        draw_sample(light_frame(targets, now), targets, target, rect, sample, smooth)
     return samples.resolved(), samples.remaining
 
 
@@ -125,6 +127,7 @@ def draw_sample(
     target: moderngl.Framebuffer,
     rect: Rect,
     sample: CameraSample,
+    smooth_opaque: SmoothOpaque | None = None,
 ) -> None:
     """Run the passes that draw one sample of part of the picture into `target`."""
     frame, lighting = lit
@@ -138,6 +141,9 @@ def draw_sample(
     draw_skybox(frame, view)
     draw_canvas(frame, target, place)
     draw_ground(frame, view, lighting)
+    if smooth_opaque:  # a shortcut, for scenes that need none of the passes below
+        smooth_opaque(frame, shading, targets, target, rect)
+        return
     draw_opaque(frame, view, shading)
     draw_overlays(frame, view, place)
     draw_wireframe(frame, view, place)

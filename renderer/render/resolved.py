@@ -14,7 +14,7 @@ from renderer.formats.images.prefiltered import Prefiltered, prefiltered
 from renderer.glsl.screens import ScreenPasses, screen_passes
 from renderer.glsl.traits import Traits
 from renderer.gpu.device import Gpu
-from renderer.gpu.targets import Rect
+from renderer.gpu.targets import Rect, RenderTargets
 from renderer.render.clock import Moment
 from renderer.render.draw_list import DrawCall, DrawList, DrawLists
 from renderer.render.light_inputs import light_inputs
@@ -107,6 +107,12 @@ class ResolvedFrame:
         return replace(other, textures=self.textures, last_textures=self.last_textures)
 
 
+# It lays the mean of a pixel's samples over what a rectangle of the picture has so far.
+SmoothOpaque = Callable[
+    [ResolvedFrame, ShaderInputs, RenderTargets, moderngl.Framebuffer, Rect], None
+]
+
+
 class Shortcuts:
     """The places where work can be left out. This leaves out none; speedups/ has a subclass."""
 
@@ -123,6 +129,10 @@ class Shortcuts:
     ) -> Iterable[DrawCall]:
         """Return calls for what can be seen. Each is drawn before the next is taken."""
         return calls
+
+    def smooth_opaque(self, frame: ResolvedFrame) -> SmoothOpaque | None:
+        """Return what draws the opaque pass with its edges already smooth, if that will do."""
+        return None
 
     # A quicker way than passes/translucency.py has to finish a DepthPeeling.
     peel: Callable[..., None] | None = None

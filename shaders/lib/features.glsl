@@ -21,7 +21,6 @@
 #define HAS_VERTEX_COLORS false
 #define HAS_AMBIENT_COLOR false
 #define HAS_SPECULAR_COLOR true
-#define HAS_EMISSIVE_COLOR true
 #define HAS_DIFFUSE_ALPHA false
 #define HAS_NORMAL_MAP false
 #define HAS_HEIGHT_MAP false

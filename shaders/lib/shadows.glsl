@@ -2,6 +2,7 @@
 #include "extra_varyings.glsl"
 #include "lights.glsl"
 #include "shadow_filter.glsl"
+#include "steps.glsl"
 
 layout(std140) uniform ShadowBlock {
     mat4 u_TileFromWorld[SHADOW_TILES];
@@ -92,8 +93,8 @@ float light_visibility(int i, vec3 P, vec3 to_smooth, vec3 Ng) {
 // A smooth-shaded triangle lies under the curved surface that it stands for, so its neighbours would cast
 // a jagged shadow on it. On a sphere of radius R, an interpolated normal n lies R (1 - |n|) below.
 vec3 way_to_smooth_surface(vec3 P, vec3 n) {
-    vec3 nx = dFdx(n), ny = dFdy(n);
-    float radius = (dot(dFdx(P), nx) + dot(dFdy(P), ny)) / max(dot(nx, nx) + dot(ny, ny), 1e-12);
+    mat2x3 dP = position_steps(P), dn = normal_steps(n);
+    float radius = (dot(dP[0], dn[0]) + dot(dP[1], dn[1])) / max(dot(dn[0], dn[0]) + dot(dn[1], dn[1]), 1e-12);
     return n * max(radius, 0.0) * max(1.0 - length(n), 0.0);
 }
 
@@ -107,7 +108,7 @@ vec3 on_the_triangle(vec3 P) {
 
 // The normal of the triangle itself, on the side that is seen.
 vec3 triangle_normal(vec3 P) {
-    vec3 x = dFdx(P), y = dFdy(P);
+    vec3 x = position_steps(P)[0], y = position_steps(P)[1];
     float scale = 1.0 / max(dot(abs(x) + abs(y), vec3(1.0)), 1e-30);  // squares would underflow on a tiny model
     vec3 n = cross(x * scale, y * scale);
     return n * inversesqrt(max(dot(n, n), 1e-20));

@@ -49,7 +49,6 @@ Material extensions_at(Material m, Texels texels) {
 // so they are read wherever that is evaluated.
 Material material_at(Material m, Texels texels, vec4 vertex_color) {
     if (!HAS_SPECULAR_COLOR) m.specular = vec3(0.0);
-    if (!HAS_EMISSIVE_COLOR) m.emissive = vec3(0.0);
     if (HAS_VERTEX_COLORS) m.diffuse *= vertex_color.rgb;
     m.shininess *= map_value(texels, SHININESS_MAP_AT);
     m.roughness *= map_value(texels, ROUGHNESS_MAP_AT);
@@ -57,18 +56,21 @@ Material material_at(Material m, Texels texels, vec4 vertex_color) {
     return extensions_at(m, texels);
 }
 
+float alpha_at(Texels texels, vec4 vertex_color) {
+    float alpha = diffuse_texel(texels).a * map_value(texels, OPACITY_MAP_AT);
+    return HAS_VERTEX_COLORS ? alpha * vertex_color.a : alpha;
+}
+
 // With all its maps.
 Material textured_material_at(Material m, Texels texels, vec4 vertex_color) {
     m = material_at(m, texels, vertex_color);
-    vec4 texel = diffuse_texel(texels);
-    m.diffuse *= texel.rgb;
+    m.diffuse *= diffuse_texel(texels).rgb;
     m.specular *= map_texel(texels, SPECULAR_MAP_AT).rgb;
     m.emissive *= map_texel(texels, EMISSIVE_MAP_AT).rgb;
     m.occlusion = OCCLUSION_MAP_AT > 0 ? mix(m.occlusion, 1.0, map_value(texels, OCCLUSION_MAP_AT)) : 1.0;
     m.ambient = m.occlusion * (HAS_AMBIENT_COLOR ? m.ambient : m.diffuse);
 
-    float alpha = texel.a * map_value(texels, OPACITY_MAP_AT);
-    if (HAS_VERTEX_COLORS) alpha *= vertex_color.a;
+    float alpha = alpha_at(texels, vertex_color);
     m.opacity *= m.alpha_cutoff < 0.0 ? alpha : step(m.alpha_cutoff, alpha);
     return m;
 }

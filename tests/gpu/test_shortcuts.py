@@ -171,6 +171,22 @@ def test_the_sieve_keeps_a_triangle_that_passes_behind_the_eye(sifting, monkeypa
     assert sifting.render(scene, "depth").depth[16, 16] == pytest.approx(2 / 3, rel=1e-3)
 
 
+@pytest.mark.parametrize(("eye", "culled"), [((0, 0, 0), True), ((0.7, 0.02, 0), False)])
+def test_a_solid_round_the_eye_is_culled_unless_the_eye_is_in_it(
+    offscreen, plain, monkeypatch, drawn, eye, culled
+):
+    monkeypatch.setattr(cull, "INDOORS_FROM", 1)
+    ring = r.load("shape:torus")
+    place = np.array([3, 1, 2])
+    camera = r.Camera(eye=place + eye, target=place + np.array([0.5, 0, -1]), fov=90)
+    scene = r.Scene(r.Object(ring, translate=place), camera=camera, size=(80, 60))
+    fast = offscreen.render(scene).image
+    assert sum(drawn) == len(ring.triangles) * (1 if culled else 2)
+    assert_same(fast, plain.render(scene).image)
+    scene.camera.near = 0.6  # which cuts it open
+    assert_same(offscreen.render(scene).image, plain.render(scene).image)
+
+
 def test_a_closed_mesh_that_is_partly_inside_out(offscreen, plain):
     ball = model("sphere")
     x, y, z = ball.positions.T

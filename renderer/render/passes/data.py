@@ -88,7 +88,8 @@ def draw_normals_and_depths(
     clear(target)
     aim(target, (0, 0, *size))
     inputs = ShaderInputs({"u_Resolution": size}, (("RENDERER_NORMAL_AT", 0),))
-    draw_meshes(frame, calls, Pass("data", frame.view, inputs | more if more else inputs))
+    shapes = map(DrawCall.unshaded, calls)
+    draw_meshes(frame, shapes, Pass("data", frame.view, inputs | more if more else inputs))
     return target
 
 

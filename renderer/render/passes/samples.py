@@ -14,11 +14,12 @@ from renderer.scene.sampling import CameraSample, pattern, sample_count
 _HELD = 4  # so many samples are each kept in a target of their own; more are summed as they come
 
 
-class _Plan(NamedTuple):
+class SamplePlan(NamedTuple):
     samples: tuple[CameraSample, ...]  # drawn one after another
     multisamples: int  # or drawn at once, by the driver
     format: str
     is_direct: bool  # what is drawn is already the picture
+    has_depth: bool
 
 
 class Samples:
@@ -30,11 +31,11 @@ class Samples:
         targets: RenderTargets,
         rect: Rect,
         linear: bool,
-        is_moving: bool,
+        plan: SamplePlan,
     ) -> None:
         self._frame, self._targets, self._rect, self._linear = frame, targets, rect, linear
         self._is_covered = canvas_covers(frame)
-        self._plan = _plan(frame, linear, is_moving, self._is_covered)
+        self._plan = plan
         self._is_summed = len(self._plan.samples) > _HELD
         self._drawn = 0
 
@@ -68,15 +69,17 @@ class Samples:
 
     def _held(self, number: int) -> moderngl.Framebuffer:
         plan = self._plan
-        has_depth = bool(self._frame.calls or self._frame.overlay_calls)
         name = f"color {number}"
-        return self._targets.get(name, plan.format, depth=has_depth, samples=plan.multisamples)
+        return self._targets.get(name, plan.format, depth=plan.has_depth, samples=plan.multisamples)
 
     def _sum(self) -> moderngl.Framebuffer:
         return self._targets.get("sum", "float")
 
 
-def _plan(frame: ResolvedFrame, linear: bool, is_moving: bool, is_covered: bool) -> _Plan:
+def plan_samples(
+    frame: ResolvedFrame, linear: bool, is_moving: bool, is_smooth: bool
+) -> SamplePlan:
+    """`is_smooth` says that a shortcut will draw all the samples of the opaque pass at once."""
     scene, canvas = frame.scene, frame.screens.canvas
     canvas_traits = canvas and frame.traits(canvas.shaders)
     is_canvas_alone = bool(canvas and not scene.objects)
@@ -84,20 +87,26 @@ def _plan(frame: ResolvedFrame, linear: bool, is_moving: bool, is_covered: bool)
     if is_canvas_alone and scene.samples is None and not is_moving:
         count = 1  # it has no edges to smooth
 
-    is_layered = any(map(frame.is_translucent, frame.calls))
+    is_layered = not is_smooth and any(map(frame.is_translucent, frame.calls))
     is_layered |= bool(canvas_traits and canvas_traits.translucent)
     is_blurred = bool(is_moving or scene.camera.aperture)
     keeps_light_above_one = scene.exposure or scene.tone_map or is_layered or is_blurred
     format_ = "float" if linear else "half" if keeps_light_above_one else "srgb"
+    needs_resolving = keeps_light_above_one or scene.ground or scene.background_map
+    if is_smooth:
+        is_direct = not needs_resolving and scene.background[3] == 1
+        return SamplePlan(pattern(1), 0, format_, is_direct=is_direct, has_depth=False)
 
     # Drivers round a count up to one that they have, and shade once for all the samples of a
     # pixel. So a shader that writes its own depth, or a section, would leave jagged edges.
     has_own_edges = frame.view.logarithmic or scene.section or is_canvas_alone
     is_offered = count in (4, 8) and count <= frame.gpu.max_samples
+    has_depth = bool(frame.calls or frame.overlay_calls)
     if is_offered and not (is_layered or is_blurred or has_own_edges):
-        return _Plan(pattern(1), multisamples=count, format=format_, is_direct=False)
+        return SamplePlan(pattern(1), count, format_, is_direct=False, has_depth=has_depth)
 
-    is_direct = count == 1 and not (keeps_light_above_one or scene.ground or scene.background_map)
-    if is_direct and is_covered and not linear and canvas_traits and not canvas_traits.linear:
+    is_direct = count == 1 and not needs_resolving
+    is_plain_canvas = canvas_traits and not canvas_traits.linear and canvas_covers(frame)
+    if is_direct and is_plain_canvas and not linear:
         format_ = "bytes"  # as post-processing and the window hold them, so a copy converts nothing
-    return _Plan(pattern(count), multisamples=0, format=format_, is_direct=is_direct)
+    return SamplePlan(pattern(count), 0, format_, is_direct=is_direct, has_depth=has_depth)

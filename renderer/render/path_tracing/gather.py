@@ -11,6 +11,7 @@ from renderer.geometry.bvh import curve_order
 from renderer.geometry.topology import components
 from renderer.geometry.vectors import Floats, Indices
 from renderer.gpu.device import Gpu
+from renderer.gpu.tables import upload_table
 from renderer.gpu.targets import Rect, RenderTargets, aim, clear, read
 from renderer.render.draw_list import DrawCall
 from renderer.render.path_tracing.jobs import Steps, in_background, with_progress
@@ -26,7 +27,6 @@ from renderer.render.path_tracing.smoothing import (
     web_of,
 )
 from renderer.render.path_tracing.soup import Soup
-from renderer.render.path_tracing.tables import Table
 from renderer.render.path_tracing.tracer import Tracer, warn_if_cut_short
 from renderer.render.path_tracing.world import World
 
@@ -73,7 +73,7 @@ def _cast(gpu: Gpu, world: World, rays: Floats) -> Floats:
     ctx = gpu.ctx
     program = traced_program(gpu, "contacts", [], (*world.tree.macros, ("RENDERER_CUT", 0)))
     target = _target(ctx, len(rays), "one float")
-    table = Table(ctx, rays)
+    table = upload_table(ctx, rays)
     triangle = ctx.vertex_array(program.gl, [])
     program.bind(world.tree.uniforms | {"u_Points": table, "u_Width": target.width})
     aim(target, (0, 0, *target.size))
@@ -217,7 +217,11 @@ def _follow(
     """Return the sums of what vertices.frag writes, as 3 x 4 x points."""
     ctx = tracer.gpu.ctx
     target = _target(ctx, len(points), "float", "float", "float")
-    uniforms = {"u_Points": Table(ctx, points), "u_Width": target.width, "u_Seed": round_.seed}
+    uniforms = {
+        "u_Points": upload_table(ctx, points),
+        "u_Width": target.width,
+        "u_Seed": round_.seed,
+    }
     shares = np.linspace(round_.start, round_.end, count, endpoint=False)
     for number, share in enumerate(shares.tolist()):
         yield from with_progress(share, tracer.add_sample(number, count, target, **uniforms))

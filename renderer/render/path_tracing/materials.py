@@ -13,11 +13,11 @@ import numpy as np
 from renderer.geometry.vectors import Floats
 from renderer.gpu.device import Gpu
 from renderer.gpu.material_values import map_macro, map_role, members_of, switches_of
+from renderer.gpu.tables import upload_table
 from renderer.gpu.targets import Rect
 from renderer.render.draw_list import DrawCall
 from renderer.render.pass_inputs import ShaderInputs
 from renderer.render.path_tracing.atlas import make_atlas
-from renderer.render.path_tracing.tables import Table
 from renderer.scene.material import MAPS, Material, Texture
 from renderer.scene.shaders import Macros, Shaders
 
@@ -58,7 +58,7 @@ def material_inputs(
         ("RENDERER_FIRST_MAP", first_map),
         *_switches(calls),
     )
-    return ShaderInputs({"u_Materials": Table(gpu.ctx, table), "u_Atlas": atlas}, macros)
+    return ShaderInputs({"u_Materials": upload_table(gpu.ctx, table), "u_Atlas": atlas}, macros)
 
 
 def unpacking_function() -> str:

@@ -13,8 +13,8 @@ from renderer.glsl.stage import Stage
 from renderer.glsl.stages import read_stage
 from renderer.gpu.device import Gpu
 from renderer.gpu.programs import Program
+from renderer.gpu.tables import give_units
 from renderer.render.path_tracing.materials import unpacking_function
-from renderer.render.path_tracing.tables import give_units
 from renderer.render.resolved import ResolvedFrame
 from renderer.scene.shaders import STAGES, Macros, Shaders
 

@@ -5,11 +5,11 @@ import numpy as np
 
 from renderer.formats.images.prefiltered import Prefiltered, level_for_roughness
 from renderer.geometry.panorama import Panorama, solid_angles
+from renderer.gpu.tables import upload_table
 from renderer.render.cache import cached
 from renderer.render.pass_inputs import ShaderInputs, Uniforms
 from renderer.render.passes.environment import placement_uniforms
 from renderer.render.path_tracing.sources import choice_table
-from renderer.render.path_tracing.tables import Table
 from renderer.render.resolved import Renderer, ResolvedFrame
 
 _ROWS = 128  # of cells, at most
@@ -44,7 +44,7 @@ def _upload(renderer: Renderer, environment: Prefiltered, with_sun: bool, blur: 
     return {
         "u_Panorama": panorama,
         "u_Skybox": skybox,
-        "u_SkyCells": Table(ctx, np.vstack([rows, cells.reshape(-1, 4)])),
+        "u_SkyCells": upload_table(ctx, np.vstack([rows, cells.reshape(-1, 4)])),
         "u_SkyGrid": weights.shape[::-1],
         "u_SkyOnGround": float(brightness.sum(axis=1) @ (upwards * solid_angles(height))) / np.pi,
     }

@@ -1,13 +1,13 @@
 """A draw list as rays see it: its triangles, their tree and their materials, in tables."""
 
 from renderer.gpu.device import Gpu
+from renderer.gpu.tables import upload_table
 from renderer.render.cache import cached
 from renderer.render.draw_list import DrawList
 from renderer.render.pass_inputs import ShaderInputs
 from renderer.render.path_tracing.jobs import Job, Steps
 from renderer.render.path_tracing.materials import lighting_of, material_inputs
 from renderer.render.path_tracing.soup import Soup
-from renderer.render.path_tracing.tables import Table
 from renderer.render.resolved import ResolvedFrame
 
 
@@ -18,7 +18,7 @@ class World:
         self.lightings = list(by_lighting)
         self.lit_by = list(by_lighting.values())  # a call for each
         uniforms = {
-            "u_Tree": Table(gpu.ctx, soup.tree),
+            "u_Tree": upload_table(gpu.ctx, soup.tree),
             "u_Triangles": len(soup.triangles),
             "u_Root": len(soup.tree) - 1,
         }
@@ -26,8 +26,8 @@ class World:
         self.tree = ShaderInputs(uniforms, (depth,))  # what cast.glsl reads
 
         uniforms = {
-            "u_Vertices": Table(gpu.ctx, soup.vertices),
-            "u_Emitters": Table(gpu.ctx, soup.emitters),
+            "u_Vertices": upload_table(gpu.ctx, soup.vertices),
+            "u_Emitters": upload_table(gpu.ctx, soup.emitters),
         }
         has_emitters = "RENDERER_EMITTERS", int(soup.emitter_pdfs.any())
         materials = material_inputs(gpu, soup.calls, self.lightings, soup.emitter_pdfs)

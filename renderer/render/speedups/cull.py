@@ -7,9 +7,11 @@ from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary, proxy
 
+import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_128_intdigest
 
+from renderer.geometry.interior import Interior
 from renderer.geometry.solids import is_solid
 from renderer.gpu.device import Gpu
 from renderer.render.cache import cached
@@ -18,8 +20,11 @@ from renderer.render.pass_inputs import Pass
 from renderer.render.resolved import ResolvedFrame
 from renderer.render.speedups.clusters import ClusterSieve
 from renderer.render.speedups.sieve import CAPACITY, Sieve
+from renderer.scene.placement import Array
 from renderer.scene.prepared import PreparedMesh, Submesh
+from renderer.scene.view import View
 
+INDOORS_FROM = 10_000  # triangles in a mesh that the eye is among
 SIEVE_FROM = 600_000  # triangles in a mesh
 CLUSTERS_FROM = 200_000  # triangles with one material, in a mesh that is not solid
 
@@ -36,10 +41,18 @@ class _Known:
 
     @cached_property
     def is_solid(self) -> bool:
+        return _is_solid(*self._surface)
+
+    @cached_property
+    def interior(self) -> Interior:
+        return Interior(*self._surface)
+
+    @property
+    def _surface(self) -> tuple[NDArray[Any], NDArray[Any]]:
         given, prepared = self._mesh.given, self._mesh.mesh
         if "normals" not in given:  # then no triangle was turned over, and these need less welding
-            return _is_solid(given["positions"], given["triangles"])
-        return _is_solid(prepared.positions, prepared.triangles)
+            return given["positions"], given["triangles"]
+        return prepared.positions, prepared.triangles
 
 
 def _is_solid(positions: NDArray[Any], triangles: NDArray[Any]) -> bool:
@@ -50,13 +63,26 @@ def _is_solid(positions: NDArray[Any], triangles: NDArray[Any]) -> bool:
     return answer
 
 
+@cached
+def _holds(known: _Known, point: Array) -> bool:
+    """Each material of a mesh asks."""
+    return known.interior.holds(point)
+
+
+def _near_plane_cuts_nothing(frame: ResolvedFrame, view: View) -> bool:
+    """Left to itself, the camera puts it short of the nearest surface, or else gives up on that."""
+    is_the_cameras = view.eye is frame.view.eye and view.perspective
+    camera = frame.scene.camera
+    return is_the_cameras and camera.near is None and not (camera.aperture or view.logarithmic)
+
+
 @cached(kept=3)
 def _lighter(call: DrawCall, hides_back: bool, shades_hidden: bool) -> DrawCall:
     """Return a call that draws the same with less work."""
     features = call.features
     if shades_hidden:
         features += (("RENDERER_SHADES_HIDDEN", True),)
-    if hides_back:
+    if hides_back and call.shaders.shading != "phong":  # where it is worth another program
         features += (("HAS_BACK_FACES", False),)
     return replace(call, sides=("front",) if hides_back else call.sides, features=features)
 
@@ -80,8 +106,8 @@ class Culler:
                 yield call
                 continue
             has_faces = call.submesh.kind == "triangles"
-            is_outside = is_all_in_front or view.depth_span(call.bounds)[0] > view.near
-            hides_back = has_faces and self._hides_back(frame, call, is_outside)
+            is_in_front = is_all_in_front or view.depth_span(call.bounds)[0] > view.near
+            hides_back = has_faces and self._hides_back(frame, call, view, is_in_front)
             if hides_back or shades_hidden:
                 call = _lighter(call, hides_back, shades_hidden)
             if not (has_faces and (sieve := self._sieve(frame, call, pass_))):
@@ -93,14 +119,23 @@ class Culler:
             sifted = question
             yield from sieve.calls(call, view)
 
-    def _hides_back(self, frame: ResolvedFrame, call: DrawCall, is_outside: bool) -> bool:
+    def _hides_back(
+        self, frame: ResolvedFrame, call: DrawCall, view: View, is_in_front: bool
+    ) -> bool:
         """From outside, a closed opaque mesh hides its own back faces."""
         if "back" not in call.sides:
             return True
-        if not is_outside or call.has_windows or frame.scene.section:
-            return False
         # Finding out takes longer than drawing them once, so a pose, soon gone, is not asked.
-        return not call.mesh.is_a_pose and self._about(call.mesh).is_solid
+        if call.has_windows or frame.scene.section or call.mesh.is_a_pose:
+            return False
+        known = self._about(call.mesh)
+        if is_in_front:
+            return known.is_solid
+        is_large = len(call.mesh.mesh.triangles) >= INDOORS_FROM
+        if not (is_large and _near_plane_cuts_nothing(frame, view) and known.is_solid):
+            return False
+        eye = np.linalg.solve(call.world_from_object, [*view.eye, 1])[:3] + call.mesh.origin
+        return not _holds(known, eye)
 
     def _about(self, mesh: PreparedMesh) -> _Known:
         if (known := self._known.get(mesh)) is None:
@@ -110,7 +145,7 @@ class Culler:
     def _sieve(self, frame: ResolvedFrame, call: DrawCall, pass_: Pass) -> Sieve | None:
         """Return what picks out the triangles that may show, if that is worth the work."""
         count, output = len(call.mesh.mesh.triangles), pass_.output
-        if not self.sifts or output == "probe":  # the probe counts primitives
+        if not self.sifts or output in ("probe", "visibility"):  # which count primitives
             return None
         if pass_.view.logarithmic:  # the sieves know only ordinary depths
             return None
