@@ -79,15 +79,13 @@ class GpuMeshes:
             if len(arrays) >= _MOST_ARRAYS:
                 arrays.clear()
                 uploaded.forget_materials()
-            content = [
-                (
-                    *self._vertex_buffer(
-                        uploaded, mesh, attribute, layout, program, name_in_shader
-                    ),
-                    name_in_shader,
+            content = []
+            for name, attribute in zip(program.attributes, fed, strict=True):
+                is_vec4 = cast(moderngl.Attribute, program.gl[name]).dimension == 4
+                buffer, format_ = self._vertex_buffer(
+                    uploaded, mesh, attribute, layout, program.linear, is_vec4
                 )
-                for name_in_shader, attribute in zip(program.attributes, fed, strict=True)
-            ]
+                content.append((buffer, format_, name))
             indices = indices or self._index_buffer(uploaded, mesh, kind, layout)
             # Of 3 vertices, unless told otherwise.
             mode = moderngl.PATCHES if program.takes_patches else _MODES[kind]
@@ -106,7 +104,7 @@ class GpuMeshes:
             if name == "triangles":
                 buffer, format_ = self._index_buffer(uploaded, mesh, name, "smooth"), "3u"
             else:
-                buffer, format_ = self._vertex_buffer(uploaded, mesh, (name, ()), "smooth", True)
+                buffer, format_ = self._vertex_buffer(uploaded, mesh, (name, ()), "smooth")
             uploaded.tables[name] = Table(buffer, format_.partition("/")[0])
         return uploaded.tables[name]
 
@@ -121,16 +119,15 @@ class GpuMeshes:
         mesh: PreparedMesh,
         fed: tuple[str, Numbers],
         layout: str,
-        program: Program,
-        name_in_shader: str,
+        linear: bool = True,
+        is_vec4: bool = False,
     ) -> tuple[moderngl.Buffer, str]:
-        (name, numbers), linear = fed, program.linear
+        name, numbers = fed
         attribute = name.removeprefix("placed_").removesuffix("_or_diffuse")
         if attribute == "colors" and "colors" in mesh.given:
             numbers = ()
         # OpenGL would fill in w = 1, and a matrix would then move the normal as it does a point.
-        declared = cast(moderngl.Attribute, program.gl[name_in_shader])
-        needs_w = attribute == "normals" and declared.dimension == 4
+        needs_w = attribute == "normals" and is_vec4
         key = attribute, layout, linear and attribute == "colors", needs_w, numbers
         if key not in uploaded.vertex_buffers:
             values = mesh.attribute(attribute, layout, linear)
