@@ -134,6 +134,14 @@ LAMBERT = {
         float cone = kind == 2 ? step(cos(f / 2.0), dot(L, -z)) : 1.0;
         vec3 result = t[0] * max(dot(normalize(N), L), 0.0) * cone;""",
     ),
+    "fog, and holes": (
+        "uniform vec3 q, t[1]; uniform int g, w;",
+        f"""vec3 result = t[0] * {DIFFUSE}; vec2 at; float clear;
+        if (w == 2) at = P.xy;
+        if (w > 0 && fract(4.0 * at.x) < 0.2) discard;
+        if (g == 3) clear = 0.6;
+        if (g != 0) result = mix(vec3(0.7), result, clear);""",
+    ),
     "a mask": (
         "uniform vec3 q, t[1]; uniform sampler2D g;",
         f"vec3 result = mix(t[0] * {DIFFUSE}, vec3(1, 0, 0), texture(g, P.xy).rgb);",

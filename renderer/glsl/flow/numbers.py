@@ -159,13 +159,18 @@ class Numbers:
         return {name: sorted(own, key=lambda it: -own[it]) for name, own in settings.items()}
 
     def _worth(self, value: Value) -> int:
-        """Weigh what a value has: lit terms, lights' places, colours, a picture, or anything."""
+        """Weigh what a value has: lit terms, lights' places, colours, a picture, or anything.
+
+        Coordinates count for nothing, and a variable that is left unset is not needed. So an effect
+        that adds no light, such as fog, stays off.
+        """
         terms, geometry = self._terms[value], self._geometry
         lit = {(term.angles, term.lamps) for term in terms if term.angles}
         shown = not lit and any(each.kind == "texture" for each in geometry.origins[value])
         points = {each.name for each in geometry.origins[value]} & geometry.points.keys()
         colors = {name for term in terms if term.angles for name in term.factors}
-        return 8 * len(lit) + 2 * len(points) + len(colors) + shown + bool(terms)
+        is_something = value.type != "vec2" and (bool(terms) or value.op == "unset")
+        return 8 * len(lit) + 2 * len(points) + len(colors) + shown + is_something
 
 
 @functools.lru_cache(256)
