@@ -194,7 +194,8 @@ class Uniforms:
         found, member = self.declared[uniform_of(name)], name.rpartition(".")[2]
         if input_ := self._bound_to(name):
             return bound_input(found._replace(name=name, storage="uniform"), type_, input_), "bound"
-        if hosts := found.line.input_of(found.name):
+        hosts = found.line.input_of(found.name)
+        if hosts and hosts not in PER_VERTEX:  # Panda3D's colour is an attribute or a uniform
             return meanings.by_host(hosts, name.removeprefix(found.name), type_), "name"
         if type_ == "sampler2D" and _MAPS.fullmatch(name):
             return Meaning(name, exact=True), "name"

@@ -55,8 +55,8 @@ def measure(gpu: Gpu, version: ShaderVersion) -> Measured:
     search = _Search(Ball(gpu, version), version.options)
     changes = search.settle_choices()
     first = search.finished(changes)
-    # A switch may have picked a branch that follows the light, but ignores its colour.
-    others = map(search.finished, search.other_lit_choices(changes) if first.is_dim else ())
+    # A switch may have picked a branch that is right only at rest, or ignores the light's colour.
+    others = map(search.finished, search.other_lit_choices(changes) if first.fault else ())
     found = next((each for each in others if not each.fault), first)
     if found.fault:
         return Measured(found.feeds, found.fault)
@@ -71,7 +71,6 @@ def measure(gpu: Gpu, version: ShaderVersion) -> Measured:
 class _Outcome(NamedTuple):
     feeds: Feeds
     fault: str
-    is_dim: bool = False
 
 
 class _Search:
@@ -92,8 +91,7 @@ class _Search:
         feeds = with_levels(self.ball, feeds, self.light_types, self._options)
         if fault or self._options.fixed & self._options.lamps.keys():
             return _Outcome(feeds, fault)
-        fault = exposure_fault(self.ball, feeds, self.light_types[0])
-        return _Outcome(feeds, fault, is_dim=bool(fault))
+        return _Outcome(feeds, exposure_fault(self.ball, feeds, self.light_types[0]))
 
     def drifts(self, feeds: Feeds) -> bool:
         """Say whether the picture changes when the whole scene is moved, and should not."""
