@@ -142,6 +142,16 @@ LAMBERT = {
         if (g == 3) clear = 0.6;
         if (g != 0) result = mix(vec3(0.7), result, clear);""",
     ),
+    "parallax": (
+        "uniform vec3 q, t[1]; uniform sampler2D g, w;",
+        f"""vec2 at = vec2(0.99) + texture(g, P.xy).r; if (at.x > 1.0) discard;
+        vec3 result = t[0] * texture(w, at).rgb * {DIFFUSE};""",
+    ),
+    "a shadow map with a bias": (
+        "uniform vec3 q, t[1]; uniform sampler2D shadowMap;",
+        f"""float nearest = texture(shadowMap, vec2(0.1 * {DIFFUSE})).r;
+        vec3 result = t[0] * {DIFFUSE} * (nearest < 0.5 ? 0.5 : 1.0);""",
+    ),
     "a mask": (
         "uniform vec3 q, t[1]; uniform sampler2D g;",
         f"vec3 result = mix(t[0] * {DIFFUSE}, vec3(1, 0, 0), texture(g, P.xy).rgb);",

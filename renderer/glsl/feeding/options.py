@@ -9,7 +9,7 @@ from renderer.glsl.feeding.owners import Owners
 from renderer.glsl.feeding.spaces import Layout, Spaces
 from renderer.glsl.flow.clues import has_pattern
 from renderer.glsl.flow.follow import Flow
-from renderer.glsl.flow.graph import Value, inputs_in
+from renderer.glsl.flow.graph import Value, reachable
 from renderer.glsl.flow.lamps import Geometry
 from renderer.glsl.flow.numbers import Numbers, Part
 from renderer.glsl.flow.terms import Terms, angles_in, terms_of
@@ -71,7 +71,7 @@ class Reading:
         owners = Owners(flow, geometry, terms, self._uniforms, self._fixed)
         self._feed_numbers(numbers)
         self._feed_pictures(terms)
-        self._feed_masks(terms[flow.color])
+        self._feed_plain_pictures(terms[flow.color])
         self._feed_colors(terms[flow.color], numbers, owners)
         has_parts = bool(self._feeds) or len(layouts) > 1
         self._feed_the_rest(numbers.switches, owners, has_parts)
@@ -168,16 +168,26 @@ class Reading:
         for value in self._flow.values:
             is_lookup = value.op == "texture" and value.operands[0].type == "sampler2D"
             if is_lookup and angles_in(terms[value.operands[1]]).angles:
-                self._give(value.operands[0].text, Feed("ramp", "use"))
+                name = value.operands[0].text
+                # A shadow map's bias goes by the light's angle too.
+                if self._named.get(name) != Feed("white", "stand-in"):
+                    self._give(name, Feed("ramp", "use"))
 
-    def _feed_masks(self, color: Terms) -> None:
-        """A picture that only chooses between two colours should choose one, and that a lit one."""
+    def _feed_plain_pictures(self, color: Terms) -> None:
+        """A picture that is no colour should do as little as it can. For a mask or an offset, that
+        is black.
+        """
+        values = self._flow.values
+        masks = [value.operands[2] for value in values if value.op == "mix"]
+        places = [value.operands[1] for value in values if value.op == "texture"]
+        places += filter(None, [self._flow.position])
+        idle_when_black = {each.text for each in reachable(masks + places) if each.op == "input"}
         factors = {name for term in color for name in term.factors}
-        masks = [value.operands[2] for value in self._flow.values if value.op == "mix"]
-        for name in (each.text for mask in masks for each in inputs_in(mask)):
+        for name, type_ in self._types.items():
             is_nameless = self._named.get(name) == Feed("picture", "stand-in")
-            if is_nameless and self._types[name] == "sampler2D" and name not in factors:
-                self._give(name, Feed("black", "use"), Feed("white", "use"))
+            if type_ == "sampler2D" and is_nameless and name not in factors:
+                shades = ("black", "white") if name in idle_when_black else ("white", "black")
+                self._give(name, *(Feed(shade, "use") for shade in shades))
 
     def _feed_colors(self, terms: Terms, numbers: Numbers, owners: Owners) -> None:
         types = {
