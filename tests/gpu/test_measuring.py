@@ -266,6 +266,12 @@ def test_opengl_2s_directional_light_stands_far_off_where_it_is_taken_for_a_poin
     assert_close(drawn, paper.dot(N, paper.unit(LIGHT)).clip(0))
 
 
+def test_opengl_2s_point_light_is_a_direction_where_it_is_taken_for_one(offscreen, scene):
+    body = "vec3 result = vec3(max(dot(normalize(N), gl_LightSource[0].position.xyz), 0.0));"
+    drawn, N = on_the_ball(offscreen, scene("", body, "view"))
+    assert_close(drawn, paper.dot(N, paper.unit(LIGHT)).clip(0))
+
+
 @pytest.mark.parametrize("light", ["(look * vec4(q, 1)).xyz", "q"])
 def test_a_shader_that_builds_its_own_camera(offscreen, scene, tmp_path, light):
     made = scene("in vec3 Q;", f"vec3 q = Q, result = vec3({DIFFUSE});")

@@ -231,9 +231,12 @@ class Reading:
     def _share_among_lamps(self, owners: Owners) -> None:
         geometry = self.geometry
         named = {name: it for name, it in self._named.items() if it.input.startswith("light_")}
-        for name in named.keys() & geometry.points.keys() - geometry.directions.keys():
-            # OpenGL 2 would give a direction here, which this shader would take for a point.
-            named[name] = named[name]._replace(notes=named[name].notes - {"homogeneous"})
+        # OpenGL 2's position may be a point or a direction, and most shaders allow for only one.
+        for name, feed in named.items():
+            is_point, is_direction = name in geometry.points, name in geometry.directions
+            if "homogeneous" in feed.notes and is_point != is_direction:
+                input_ = "light_position" if is_point else "light_direction"
+                named[name] = feed._replace(input=input_, notes=frozenset())
         feeds = named | self._feeds
         in_order = sorted(feeds, key=self._uniforms.order_of)
         self._feeds = {name: owners.with_lamp(name, feeds[name]) for name in in_order}

@@ -86,7 +86,9 @@ class _Search:
             self._without_dead_lamps(self._options.feeds | changes)
         )
         fault = "" if verdict.is_lit else _FAULTS[verdict.hurdles]
-        if not (max(self._verdicts).is_lit and self._options.has_diffuse and self._options.lamps):
+        best = max(self._verdicts)
+        has_diffuse = self._options.has_diffuse or best.fit >= _CLEARLY_LIT
+        if not (best.is_lit and has_diffuse and self._options.lamps):
             return _Outcome(feeds, fault)
         feeds = with_levels(self.ball, feeds, self.light_types, self._options)
         if fault or self._options.fixed & self._options.lamps.keys():
