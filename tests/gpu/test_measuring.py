@@ -232,6 +232,19 @@ def test_a_mistake_stays_and_gets_one_warning(offscreen, scene):
     assert np.corrcoef(drawn[:, 0], paper.dot(N, paper.unit(N - LIGHT)).clip(0)[:, 0])[0, 1] > 0.99
 
 
+def test_a_matrix_of_colours_is_named(offscreen, scene):
+    made = scene("uniform vec3 q; uniform mat3 k;", f"vec3 result = k * vec3({DIFFUSE}, 0, 0.1);")
+    with pytest.warns(r.RendererWarning, match="nothing feeds the uniform 'k'"):
+        offscreen.render(made)
+
+
+def test_opengl_2s_ambient_colour_is_dimmed_where_it_stands_alone(offscreen, scene):
+    body = f"""vec3 q = gl_LightSource[0].position.xyz;
+        vec3 result = gl_FrontMaterial.ambient.rgb + gl_FrontMaterial.diffuse.rgb * {DIFFUSE};"""
+    drawn, N = on_the_ball(offscreen, scene("", body, "view", ambient=AMBIENT))
+    assert_close(drawn, KD * (AMBIENT + lambert(N)))
+
+
 def test_a_highlight_in_the_wrong_space_gets_a_warning(offscreen, scene):
     declared = "uniform vec3 q, i, k, h; uniform float x;"
     with pytest.warns(r.RendererWarning, match="moved together"):

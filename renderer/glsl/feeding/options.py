@@ -199,6 +199,8 @@ class Reading:
         of_lamps = [name for name in types if owners.by_struct(name)]
         colors = Colors(terms, types, self._named, known | self._feeds, of_lamps)
         self._feeds |= colors.feeds
+        # Only here is it known whether the ambient light is used too, since a struct comes whole.
+        self._feeds |= {name: feed for name, feed in known.items() if "alone" in feed.notes}
         for name, feed in self._supplied.items():
             if feed.input == "colors" and name != "a_Color" and colors.is_the_only_color(name):
                 self._feeds[name] = feed._replace(space="world", notes=frozenset(["or Kd"]))

@@ -16,6 +16,8 @@ from renderer.render.passes.screen import every_call, shaders_in_use
 from renderer.render.resolved import ResolvedFrame
 
 _MOST_NAMED = 12
+# Such as three colours, or a normal map among other layers. A stand-in may then be far off.
+_MAY_HOLD_ANYTHING = ("mat3", "sampler2DArray", "sampler3D")
 _QUESTIONS = {
     "empty": "; is the model in view, and gl_Position set?",
     "black": "; does the shader write a colour?",
@@ -83,9 +85,9 @@ def lacks_something(frame: ResolvedFrame) -> bool:
     inputs = (
         each
         for version in versions
-        if not _is_accounted_for(version)
         for program in version.programs.values()
         for each in program.inputs
+        if not _is_accounted_for(each, version)
     )
     has_fault = any(version.measured and version.measured.fault for version in versions)
     has_other_passes = any(version.traits.other_passes for version in versions)
@@ -99,10 +101,12 @@ def _channel_warning(each: Input) -> str:
     return each.feed.channel.warning if each.feed and each.feed.channel else ""
 
 
-def _is_accounted_for(version: ShaderVersion) -> bool:
+def _is_accounted_for(each: Input, version: ShaderVersion) -> bool:
     """Measuring has shown that what is left unfed does not stand in the light's way, or else it has
     given its own warning.
     """
+    if each.type in _MAY_HOLD_ANYTHING:
+        return False
     return bool(version.measured and (version.options.lamps or version.measured.fault))
 
 
@@ -152,7 +156,7 @@ def findings(frame: ResolvedFrame) -> Findings:
                 continue
             if warning := _channel_warning(each):
                 found.unsupported.append(warning)
-            elif is_unfed(each) and not _is_accounted_for(version):
+            elif is_unfed(each) and not _is_accounted_for(each, version):
                 unfed.setdefault(each.name, each)
             elif each.feed and (doubt := _doubt(each, each.feed, call.mesh.given)):
                 found.doubtful.append(doubt)
