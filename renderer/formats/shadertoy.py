@@ -17,7 +17,7 @@ _TABS_BY_ID = {
     **dict(zip(("4dXGR8", "XsXGR8", "4sXGR8", "XdfGR8", "4dX3Rr"), (*BUFFERS, CUBE), strict=True)),
 }
 _TABS_BY_TYPE = {"image": IMAGE, "common": COMMON, "cubemap": CUBE, "sound": "Sound"}
-_TAB_FILE = re.compile(r"(?i)(image|common)|buf(?:fer)?[ _-]?([a-d])")
+_TAB_FILE = re.compile(r"(?i)(image|common)|(cube)[ _-]?a|buf(?:fer)?[ _-]?([a-d])")
 _SUFFIXES = (".glsl", ".frag", ".fs")
 
 
@@ -45,7 +45,9 @@ def tab_named(path: Path) -> str | None:
     """Return the tab that a file such as buffer_a.glsl holds."""
     if not (match := _TAB_FILE.fullmatch(path.stem)):
         return None
-    return match[1].title() if match[1] else f"Buffer {match[2].upper()}"
+    if match[3]:
+        return f"Buffer {match[3].upper()}"
+    return CUBE if match[2] else match[1].title()
 
 
 def main_tab(path: Path) -> Path:

@@ -17,6 +17,8 @@ from renderer.scene.buffers import MAX_BUFFERS, Buffer
 from renderer.scene.scene import Scene
 from renderer.scene.shaders import Shaders
 
+_SIX_FACES = 1024, 6 * 1024  # as hosts/shadertoy_cube.glsl draws them
+
 
 class ScreenPass(NamedTuple):
     shaders: Shaders
@@ -127,7 +129,8 @@ def _channel_buffers(
                 shaders = shaders._replace(bind=bind)
             follow(shaders)
             unset = dict.fromkeys(own)
-            buffers.append(ScreenPass(shaders, name, parameters=unset, in_bytes=channel.in_bytes))
+            size = _SIX_FACES if channel.type == "samplerCube" else 1.0
+            buffers.append(ScreenPass(shaders, name, size, unset, in_bytes=channel.in_bytes))
 
     for reader in readers:
         follow(reader)

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from renderer import bundled
+from renderer.glsl.declarations import declarations
 from renderer.glsl.dialects import rename
 from renderer.glsl.preprocess import FEATURES, Preprocessor
 from renderer.glsl.source import Line, Reader, text_of
@@ -36,7 +37,8 @@ class Stage:
     def finish(self, version: int) -> list[Line]:
         extensions: list[Line] = []
         lines: list[Line] = []
-        for line in zeroed(self.lines):
+        known = declarations(self.text.lines) if self.text.users else []
+        for line in zeroed(self.lines, known):
             directive, argument = line.directive
             if line.path == FEATURES and (name := argument.split(" ")[0]) in self.macros:
                 line = line._replace(code=f"#define {name} {macro_text(self.macros[name])}")

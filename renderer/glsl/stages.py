@@ -10,7 +10,7 @@ from renderer import bundled
 from renderer.errors import ShaderError
 from renderer.formats.shadertoy import COMMON, main_tab
 from renderer.glsl import supplies
-from renderer.glsl.channels import Channels
+from renderer.glsl.channels import Channel, Channels
 from renderer.glsl.declarations import (
     Declaration,
     declarations,
@@ -49,11 +49,13 @@ class StageText(NamedTuple):
     # The macros that its #if lines ask about, and that it leaves to its host.
     tested: frozenset[str]
     depends_on_pass: bool  # some are ours, so other passes may read other lines
-    attributes: dict[str, Feed]  # what feeds each of the user's, by its name in the text
-    unfed_attributes: frozenset[str]  # these have been made uniforms, so that they can be set
-    channels: Channels
-    passes: tuple[isf.IsfPass, ...]  # in which ISF runs it
-    hosts_names: frozenset[str]  # that the host which runs it declares, whether or not it uses them
+    attributes: Mapping[str, Feed] = {}  # what feeds each of the user's, by its name in the text
+    # These have been made uniforms, so that they can be set.
+    unfed_attributes: frozenset[str] = frozenset()
+    channels: Mapping[str, Channel] = {}
+    passes: tuple[isf.IsfPass, ...] = ()  # in which ISF runs it
+    # The uniforms of the host that runs it, whether or not it uses them.
+    hosts_names: frozenset[str] = frozenset()
 
     @property
     def users(self) -> list[Line]:
@@ -89,51 +91,47 @@ def _read(
 ) -> StageText:
     preprocessor, path = Preprocessor(reader, kind, shaders, features), main_tab(path)
     lines, hosts = _preprocessed(path, preprocessor, reader), preprocessor.hosts
-    header = isf.Header([], {}, ())
-    attributes: dict[str, Feed] = {}
-    unfed: set[str] = set()
-    if not any(line.is_users for line in lines):
-        version, lines = to_core(lines, kind, reader.driver.newest)
-    else:
-        hosts.look_at_stage(lines, kind)
-        if shaders.frag and any(host.comments == "isf" for host in hosts.recognised):
-            header = isf.header_of(shaders.frag, reader)
-            lines = [*header.uniforms, isf.pass_index(header, shaders), *lines]
-        stated = header.channels | vscode.stated_channels(lines, path, reader)
-        lines = supplies.in_our_words(vscode.without_directives(lines), kind, hosts)
-        version, lines = to_core(lines, kind, reader.driver.newest)
-
-        channels = shadertoy_channels(lines, path, stated, shaders, reader)
-        lines = _as_its_hosts_run_it(lines, kind, hosts, shaders, channels)
-        header = header._replace(channels=last_frame_channels(lines, path, shaders) | channels)
-        _refuse_unsupported(lines)
-        lines = restated(lines, _loosened)
-        if kind == "vert":
-            from renderer.glsl.attributes import attribute_feeds
-
-            flow_of = functools.partial(_with_fragments, lines, shaders, reader)
-            attributes = attribute_feeds(lines, dict(shaders.bind), flow_of)
-            unfed = {
-                found.name
-                for found in declarations(lines)
-                if found.storage == "in" and found.line.is_users and found.spelled not in attributes
-            }
-            lines = restated(lines, functools.partial(_as_uniform, unfed))
-    tested = preprocessor.names_tested - preprocessor.names_defined
-    of_host = hosts.entered.declared if hosts.entered else ()
-    return StageText(
-        version=version,
+    stage = StageText(
+        version=0,
         lines=lines,
         included=frozenset(preprocessor.included),
-        # One with another host's entry is not glslViewer's, whatever its macros are called.
-        tested=frozenset(() if hosts.entered else tested),
+        tested=frozenset(preprocessor.names_tested - preprocessor.names_defined),
         depends_on_pass=preprocessor.depends_on_pass,
-        attributes=attributes,
-        unfed_attributes=frozenset(unfed),
-        channels=header.channels,
-        passes=header.passes,
-        hosts_names=frozenset(found.name for found in of_host if found.storage == "uniform"),
     )
+    if not stage.users:
+        version, lines = to_core(lines, kind, reader.driver.newest)
+        return stage._replace(version=version, lines=lines)
+
+    hosts.look_at_stage(lines, kind)
+    if hosts.entered:  # so it is not glslViewer's, whatever its macros are called
+        names = (found.name for found in hosts.entered.declared if found.storage == "uniform")
+        stage = stage._replace(tested=frozenset(), hosts_names=frozenset(names))
+    header = isf.header_for(hosts, shaders, reader)
+    stated = header.channels | vscode.stated_channels(lines, path, reader)
+    lines = [*header.declarations, *vscode.without_directives(lines)]
+    version, lines = to_core(supplies.in_our_words(lines, kind, hosts), kind, reader.driver.newest)
+
+    channels = shadertoy_channels(lines, path, stated, shaders, reader)
+    lines = _as_its_hosts_run_it(lines, kind, hosts, shaders, channels)
+    channels = last_frame_channels(lines, path, shaders) | channels
+    _refuse_unsupported(lines)
+    lines = restated(lines, _loosened)
+    stage = stage._replace(version=version, lines=lines, channels=channels, passes=header.passes)
+    return _with_attributes(stage, shaders, reader) if kind == "vert" else stage
+
+
+def _with_attributes(vert: StageText, shaders: Shaders, reader: Reader) -> StageText:
+    from renderer.glsl.attributes import attribute_feeds
+
+    flow_of = functools.partial(_with_fragments, vert.lines, shaders, reader)
+    attributes = attribute_feeds(vert.lines, dict(shaders.bind), flow_of)
+    unfed = {
+        found.name
+        for found in declarations(vert.lines)
+        if found.storage == "in" and found.line.is_users and found.spelled not in attributes
+    }
+    lines = restated(vert.lines, functools.partial(_as_uniform, unfed))
+    return vert._replace(lines=lines, attributes=attributes, unfed_attributes=frozenset(unfed))
 
 
 def _preprocessed(path: Path, preprocessor: Preprocessor, reader: Reader) -> list[Line]:

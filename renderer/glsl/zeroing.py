@@ -5,11 +5,10 @@ zero is as right as any value, and makes the picture the same in every run. It i
 text, since only Mesa has a switch for it.
 """
 
-import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from renderer.glsl.code import Code
-from renderer.glsl.declarations import code_of, declarations_in, members_of
+from renderer.glsl.declarations import Declaration, code_of, members_of
 from renderer.glsl.source import Line
 from renderer.glsl.statements import Edit
 from renderer.glsl.syntax import Statement, body_of
@@ -18,38 +17,39 @@ from renderer.glsl.variables import PLAIN_TYPES, variables
 
 _DEEPEST = 16  # structs within structs; one that holds itself is for the compiler to refuse
 
-Structs = tuple[tuple[str, str], ...]  # each one's name, and the text of its members
+Structs = Mapping[str, str]  # the text of each one's members
 
 
-def zeroed(lines: Sequence[Line]) -> list[Line]:
-    """Zero the user's locals, globals and `out` parameters. Lines keep their numbers."""
-    if not any(line.is_users for line in lines):
-        return list(lines)
+def zeroed(lines: Sequence[Line], known: Sequence[Declaration]) -> list[Line]:
+    """Zero the user's locals, globals and `out` parameters. Lines keep their numbers.
+
+    `known` has the structs that they may use.
+    """
+    users = [line for line in lines if line.is_users]
+    mended = iter(_zeroed(users, known))
+    return [next(mended) if line.is_users else line for line in lines]
+
+
+def _zeroed(lines: Sequence[Line], known: Sequence[Declaration]) -> list[Line]:
     code, text = Code(lines), code_of(lines)
-    structs = tuple(
-        (it.spelled, it.members or "") for it in code.declared if it.storage == "struct"
-    )
-    declared = [found for found in code.declared if found.line.is_users]
-    unset = [found for found in declared if not (found.storage or found.has_initialiser)]
+    structs = {found.spelled: found.members or "" for found in known if found.storage == "struct"}
+    unset = [found for found in code.declared if not (found.storage or found.has_initialiser)]
     edits: list[Edit] = []
     for start, end in dict.fromkeys(found.span for found in unset):
         edits += _initialisers(tokenize(text, start, end - 1))
 
     compound = [found for found in unset if found.type + found.array not in PLAIN_TYPES]
     at_start = "".join(_zeroing(it.spelled, it.type + it.array, structs) for it in compound)
-    for function in (found for found in declared if found.storage == "function"):
-        start, end = function.span
+    for function in code.functions:
         first = at_start if function.name in ("main", "renderer_main") else ""
-        own = _in_function(text[start:end], first, structs)
-        edits += [edit._replace(offset=start + edit.offset) for edit in own]
+        edits += _in_function(text, function, first, structs)
     return code.edited(edits)
 
 
-@functools.lru_cache(4096)  # most are the same in every pass, and from one save to the next
-def _in_function(text: str, first: str, structs: Structs) -> list[Edit]:
+def _in_function(text: str, function: Declaration, first: str, structs: Structs) -> list[Edit]:
     try:
-        body = body_of(text, (0, len(text)))
-        results = [it for it in declarations_in(text)[0].arguments if it.direction == "out"]
+        body = body_of(text, function.span)
+        results = [each for each in function.arguments if each.direction == "out"]
         first += "".join(_zeroing(each.name, each.type, structs) for each in results)
         return [Edit(body.start + 1, first), *_in_statement(body, structs)]
     except (IndexError, ValueError, RecursionError):  # the compiler will say what is wrong
@@ -91,5 +91,5 @@ def _zeroing(place: str, type_: str, structs: Structs, depth: int = 0) -> str:
         return each and f"{loop} {{ {each} }}"
     return "".join(
         _zeroing(f"{place}.{member.name}", member.type, structs, depth + 1)
-        for member in members_of(dict(structs).get(type_, ""))
+        for member in members_of(structs.get(type_, ""))
     )

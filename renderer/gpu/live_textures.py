@@ -24,6 +24,7 @@ _TARGETS = {
 _WRAPS = {"repeat": 0x2901, "clamp": 0x812F, "mirror": 0x8370}
 _WRAP_AXES, _MIN_FILTER, _MAG_FILTER = (0x2802, 0x2803, 0x8072), 0x2801, 0x2800
 _FIRST_UNIT, _RGBA32F, _RGBA, _FLOAT = 0x84C0, 0x8814, 0x1908, 0x1406
+_MIPMAPPED = "mipmapped"  # a texture's `extra`, until it is next written
 _MAX_LAYERS = 0x88FF
 _DTYPES = {"uint8": "f1", "uint16": "nu2", "float32": "f4"}
 
@@ -48,20 +49,35 @@ class Sampled(NamedTuple):
         set_(target, _MIN_FILTER, moderngl.LINEAR_MIPMAP_LINEAR if sampling.mipmaps else magnify)
         for axis in _WRAP_AXES:
             set_(target, axis, _WRAPS[sampling.wrap])
-        if sampling.mipmaps and not has_fresh_mipmaps(self.texture):
+        if sampling.mipmaps and self.texture.extra is not _MIPMAPPED:
             function(ctx, "glGenerateMipmap", None, c_uint)(target)
             self.texture.extra = _MIPMAPPED
 
 
-_MIPMAPPED = "mipmapped"  # a texture's `extra`, until it is next written
-
-
-def has_fresh_mipmaps(texture: Any) -> bool:
-    return texture.extra is _MIPMAPPED
-
-
-def note_redrawn(texture: moderngl.Texture) -> None:
+def note_redrawn(texture: moderngl.Texture | moderngl.TextureCube) -> None:
+    """Whatever was made from it has to be made again."""
     texture.extra = None
+
+
+class CubeOfColumn(NamedTuple):
+    """A buffer that is a column of six faces, read as a cube map."""
+
+    column: moderngl.Texture
+    cube: moderngl.TextureCube
+    sampling: Sampling
+
+    @property
+    def size(self) -> tuple[int, ...]:
+        return self.cube.size
+
+    def use(self, unit: int) -> None:
+        if self.column.extra is not self.cube:
+            faces = np.frombuffer(self.column.read(), np.float32).reshape(6, -1)
+            for number, face in enumerate(faces):
+                self.cube.write(number, face)
+            note_redrawn(self.cube)
+            self.column.extra = self.cube
+        Sampled(self.cube, "samplerCube", self.sampling).use(unit)
 
 
 class Stream:

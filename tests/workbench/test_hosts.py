@@ -127,6 +127,18 @@ def test_a_bad_isf_header_is_named(color, header, cause):
         color(f"/*{header}*/ void main() {{ gl_FragColor = vec4(1); }}", "a.fs")
 
 
+@pytest.mark.filterwarnings("ignore:.*(one flat colour|is guessed)")
+def test_isf_filters_as_post_processing(offscreen, write):
+    inputs = [{"NAME": "inputImage", "TYPE": "image"}]
+    code = "void main() { gl_FragColor = 1. - IMG_THIS_PIXEL(inputImage); }"
+    path = write("a.fs", isf(code, INPUTS=inputs), version="")
+    scene = r.Scene(post=path, background="red", size=(2, 2))
+    assert (offscreen.render(scene).image == (0, 255, 255, 255)).all()
+    write("a.fs", isf(code, INPUTS=inputs, PASSES=[{"TARGET": "first"}, {}]), version="")
+    with pytest.raises(r.ShaderError, match="passes do not run as post-processing"):
+        offscreen.render(scene)
+
+
 def test_a_transition_takes_its_defaults_from_comments(color):
     text = """uniform float red /* = 0.2 */, unused; uniform vec2 ends; // = vec2(0.0, 1.0);
     vec4 transition(vec2 uv) {

@@ -120,6 +120,19 @@ def test_cube_and_volume_channels(tmp_path, export, draw):
     assert (draw(path) == (120, 150, 0)).all()
 
 
+def test_the_cube_tab_is_read_by_the_directions_that_it_was_drawn_for(export, draw):
+    cube = """void mainCubemap(out vec4 c, vec2 p, vec3 from, vec3 to) {
+        c = texture(iChannel0, to) + vec4(to, 0) * iResolution.x / 1024.;
+    }"""
+    ways = np.array([[3, 1, -2], [-3, 2, 1], [1, 3, 2], [2, -3, -1], [-1, 2, 3], [2, 1, -3]])
+    listed = ", ".join("vec3({}, {}, {})".format(*way) for way in ways)
+    shows = toy(f".5 + .25 * texture(iChannel0, vec3[]({listed})[int(p.x)])")
+    reads = channel("cubemap", id_=41)
+    path = export(tab("image", shows, reads), tab("cubemap", cube, reads, id_=41))
+    expected = 255 * (0.5 + 0.5 * ways / np.sqrt(14))  # after two frames
+    assert draw(path, size=(6, 1), frame=1)[0] == pytest.approx(expected, abs=1)
+
+
 def test_missing_media_are_named_and_then_noticed(tmp_path, export, draw, corners):
     path = export(tab("image", toy(SHOWS), channel("texture", "/media/a/later.png")))
     with pytest.warns(r.RendererWarning, match="iChannel0 reads /media/a/later.png, which is not"):

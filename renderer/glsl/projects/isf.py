@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from renderer.errors import ShaderError
 from renderer.glsl.channels import Channel, Channels, Sampling
 from renderer.glsl.expressions import Expression, MalformedError, number_in, parse
+from renderer.glsl.hosts import Hosts
 from renderer.glsl.projects.media import with_files
 from renderer.glsl.source import Line, Reader, first_comment, shown
 from renderer.glsl.tokens import tokenize
@@ -75,12 +76,25 @@ class IsfPass(NamedTuple):
 
 
 class Header(NamedTuple):
-    uniforms: list[Line]
+    declarations: list[Line]
     channels: Channels
     passes: tuple[IsfPass, ...]
 
 
-def header_of(shader: Path, reader: Reader) -> Header:
+def header_for(hosts: Hosts, shaders: Shaders, reader: Reader) -> Header:
+    """Every stage has the fragment shader's. It is empty unless they are written for ISF."""
+    if not (shaders.frag and any(host.comments == "isf" for host in hosts.recognised)):
+        return Header([], {}, ())
+    header = _header_of(shaders.frag, reader)
+    if shaders.shading == "post" and any(each.target for each in header.passes):
+        raise ShaderError(
+            f"{shown(shaders.frag)}: ISF's passes do not run as post-processing; "
+            "name it by itself, with --set inputImage=FILE"
+        )
+    return header
+
+
+def _header_of(shader: Path, reader: Reader) -> Header:
     text = reader.text(shader)
     try:
         table = json.loads(first_comment(text), strict=False)
@@ -93,12 +107,6 @@ def header_of(shader: Path, reader: Reader) -> Header:
     except (AttributeError, TypeError, ValueError, RecursionError) as error:
         cause = str(error)
     raise ShaderError(f"{shown(shader)}:1: cannot read ISF's JSON: {cause}")
-
-
-def pass_index(header: Header, shaders: Shaders) -> Line:
-    """Declare PASSINDEX. A buffer's pass defines it as a macro, and the picture is the last."""
-    code = f"const int PASSINDEX = {max(len(header.passes) - 1, 0)};"
-    return Line(code, shaders.frag, 1, code)
 
 
 class _Header:
@@ -129,7 +137,9 @@ class _Header:
         passes = tuple(self._pass(each, defaults) for each in self._table.get("PASSES", []))
         for target in dict.fromkeys(each.target for each in passes if each.target):
             self._declare("sampler2D", target)
-        return Header(self._uniforms, channels, passes)
+        # A buffer's pass defines this as a macro, and the picture is the last pass.
+        index = Line(f"const int PASSINDEX = {max(len(passes) - 1, 0)};", self._shader, 1)
+        return Header([*self._uniforms, index], channels, passes)
 
     def _pass(self, table: dict[str, Any], defaults: tuple[tuple[str, Any], ...]) -> IsfPass:
         width, height = str(table.get("WIDTH", "$WIDTH")), str(table.get("HEIGHT", "$HEIGHT"))

@@ -43,11 +43,8 @@ def _channel(given: Input, path: Path, reader: Reader) -> Channel:
     )
     channel = Channel(type=_TYPES.get(given.kind, "sampler2D"), sampling=sampling)
     what = f"{shown(path)}: iChannel{given.channel} reads"
-    if given.tab in BUFFERS:
-        return channel._replace(source="shader", files=(path.with_name(given.tab),))
     if given.tab:
-        warning = f"{what} {given.tab}, and tabs that draw a cube map are not supported"
-        return channel._replace(source="picture", warning=warning)
+        return channel._replace(source="shader", files=(path.with_name(given.tab),))
     if given.kind == "buffer":  # whose tab has been closed
         return channel._replace(source="black")
     if given.kind == "keyboard":

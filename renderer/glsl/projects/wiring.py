@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from renderer.formats.shadertoy import CUBE
 from renderer.glsl import meanings
 from renderer.glsl.channels import Channel, Channels
 from renderer.glsl.declarations import declarations, is_used
 from renderer.glsl.projects.reads import channels_by_use
-from renderer.glsl.projects.shadertoy import exported_channels, guessed_channels
+from renderer.glsl.projects.shadertoy import exported_channels, guessed_channels, tab_beside
 from renderer.glsl.source import Line, Reader, text_of
 from renderer.glsl.tokens import mentions
 from renderer.scene.shaders import Shaders
@@ -29,6 +30,9 @@ def shadertoy_channels(
     flat = [name for name in read if by_use.get(name, Channel()).type == "sampler2D"]
     # A scene that lists its own buffers has said which are read.
     guessed = {} if shaders.buffers else guessed_channels(path, flat, reader)
+    if cube := tab_beside(path, CUBE, reader):
+        cubes = [name for name in read if by_use.get(name, Channel()).type == "samplerCube"]
+        guessed |= dict.fromkeys(cubes, Channel("shader", (cube,), how="guess"))
     for name in open_:
         own, use = channels.get(name, Channel()), by_use.get(name, Channel())
         if shaders.shading == "post":  # whose channel is the picture, however it is read

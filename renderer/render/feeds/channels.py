@@ -2,11 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+
 from renderer.formats.sources import pictures_among
 from renderer.glsl.channels import Sampling
 from renderer.glsl.conventions import POST_NAMES
 from renderer.glsl.inputs import Feed
-from renderer.gpu.live_textures import Sampled
+from renderer.gpu.cube_maps import upload_cube
+from renderer.gpu.live_textures import CubeOfColumn, Sampled
 from renderer.gpu.samplers import channel_texture, keyboard_texture, moves, sound_texture
 from renderer.render.resolved import ResolvedFrame
 from renderer.scene.scene import Scene
@@ -25,10 +28,15 @@ def source_texture(frame: ResolvedFrame, feed: Feed, type_: str) -> Any:
     if feed.input in _SOUNDS:
         return sound_texture(textures, scene.sound, feed.input, type_, clock.time)
     if (drawn := frame.textures.get(feed.of)) is None:
-        return textures.plain((0, 0, 0))
+        return textures.plain((0, 0, 0)) if type_ == "sampler2D" else textures.stand_in(type_)
     if feed.of in POST_NAMES:
         return drawn
-    return Sampled(drawn, type_, (feed.channel and feed.channel.sampling) or Sampling())
+    sampling = (feed.channel and feed.channel.sampling) or Sampling()
+    if type_ == "samplerCube":
+        faces = np.zeros((6, drawn.width, drawn.width, 4), np.float32)
+        cube = textures.for_this_frame(("cube of", drawn), lambda: upload_cube(drawn.ctx, faces))
+        return CubeOfColumn(drawn, cube, sampling)
+    return Sampled(drawn, type_, sampling)
 
 
 def plays_media(scene: Scene) -> bool:
