@@ -137,6 +137,9 @@ class Culler:
         eye = np.linalg.solve(call.world_from_object, [*view.eye, 1])[:3] + call.mesh.origin
         return not _holds(known, eye)
 
+    def could_use_clusters(self, call: DrawCall) -> bool:
+        return call.submesh.size >= CLUSTERS_FROM and not self._about(call.mesh).is_solid
+
     def _about(self, mesh: PreparedMesh) -> _Known:
         if (known := self._known.get(mesh)) is None:
             known = self._known[mesh] = _Known(mesh)

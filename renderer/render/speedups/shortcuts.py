@@ -20,7 +20,7 @@ class Speedups(Shortcuts):
     def __init__(self, gpu: Gpu) -> None:
         self.merger, self.culler = Merger(gpu), Culler(gpu)
         self.fragment_list = FragmentList(gpu)
-        self.visibility = VisibilityBuffer(gpu)
+        self.visibility = VisibilityBuffer(gpu, self.culler)
         self._is_software = gpu.is_software
 
     def merge(self, draw_list: DrawList) -> Sequence[DrawCall]:

@@ -20,15 +20,17 @@ from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import draw_meshes, with_programs
 from renderer.render.pass_inputs import Pass, ShaderInputs
 from renderer.render.resolved import ResolvedFrame
+from renderer.render.speedups.cull import Culler
 from renderer.scene.sampling import sample_count
 from renderer.scene.shaders import Shaders
 
 SAMPLES = 4
-BLOCK = 8  # pixels a side; a call is shaded in the blocks where it shows
+BLOCK = 4  # pixels a side; a call is shaded in the blocks where it shows
 # A call costs twice the Python that it does in the forward pass, so there must be pixels to save.
 PIXELS_FROM = 100_000
 PIXELS_PER_CALL = 4000
 TRIANGLES_FROM = 10_000
+_MOST_PLAIN_CALLS = 16
 # As passes/visibility/ids.glsl has room for.
 _MOST_CALLS, _MOST_TRIANGLES = 511, 2**19 - 1
 _NEEDS = {
@@ -51,8 +53,8 @@ _TABLES = {
 
 
 class VisibilityBuffer:
-    def __init__(self, gpu: Gpu) -> None:
-        self._gpu = gpu
+    def __init__(self, gpu: Gpu, culler: Culler) -> None:
+        self._gpu, self._culler = gpu, culler
         # Render tests ask for no multisampling, since their pictures must suit every driver.
         has_samples = gpu.max_samples >= SAMPLES
         self._works = "llvmpipe" in gpu.name and has_samples and gpu.ctx.extensions >= _NEEDS
@@ -72,7 +74,19 @@ class VisibilityBuffer:
         most_calls = min(pixels // PIXELS_PER_CALL, _MOST_CALLS)
         if not 0 < len(frame.calls) <= most_calls:
             return False
-        return _has_enough_to_save(frame) and all(_can_defer(frame, call) for call in frame.calls)
+        return all(_can_defer(frame, call) for call in frame.calls) and self._saves_work(frame)
+
+    def _saves_work(self, frame: ResolvedFrame) -> bool:
+        """The forward pass wastes most where triangles are small, and pixels dear to shade."""
+        calls = frame.calls
+        if any(call.translucent for call in calls):  # which it would have to sort
+            return True
+        triangles = sum(call.submesh.size for call in calls)
+        has_maps = any(call.material.maps() for call in calls)
+        if has_maps or frame.environment or frame.scene.shadows:
+            return triangles >= TRIANGLES_FROM // 4
+        is_sifted = any(map(self._culler.could_use_clusters, calls))
+        return triangles >= TRIANGLES_FROM and len(calls) <= _MOST_PLAIN_CALLS and not is_sifted
 
     def draw(
         self,
@@ -144,15 +158,6 @@ class VisibilityBuffer:
                 slot.set(call.submesh.first)
             first, last = starts[number : number + 2]
             _points(program, self._blocks).render(moderngl.POINTS, last - first, first)
-
-
-def _has_enough_to_save(frame: ResolvedFrame) -> bool:
-    """Large triangles waste little in the forward pass, unless they have holes to sort."""
-    triangles = sum(call.submesh.size for call in frame.calls)
-    has_maps = any(call.material.maps() for call in frame.calls)
-    is_dear = has_maps or frame.environment or frame.scene.shadows
-    enough = TRIANGLES_FROM // 4 if is_dear else TRIANGLES_FROM
-    return triangles >= enough or any(call.translucent for call in frame.calls)
 
 
 def _can_defer(frame: ResolvedFrame, call: DrawCall) -> bool:
