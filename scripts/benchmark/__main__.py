@@ -114,27 +114,43 @@ def frames() -> None:
         )
 
 
-def content() -> None:
-    found = RUN.run(
-        sys.executable, HERE / "content.py", ARGS.meshes.absolute() / "content", *ARGS.models
-    )[1]
-    frames: list[Row] = []
-    starts: list[Row] = []
+def each_model() -> Iterator[tuple[Path, Runner]]:
+    """Yield the models that have materials, each with a runner whose camera frames it."""
+    folder = ARGS.meshes.absolute() / "content"
+    found = RUN.run(sys.executable, HERE / "content.py", folder, *ARGS.models)[1]
     for path, orbit in found.items():
-        model, run = Path(path), RUN.around(Orbit(*orbit))
-        for feature in (
-            ["materials", "materials, shadows"] if model.stem == "hall" else ["materials"]
-        ):
-            label = model.stem + feature.removeprefix("materials")
-            frames.append(
-                (label, functools.partial(run.frame, mesh=model, samples=4, feature=feature))
-            )
-            starts.append(
-                (label, functools.partial(run.pictures, meshes=[model], samples=4, feature=feature))
-            )
+        yield Path(path), RUN.around(Orbit(*orbit))
+
+
+def content() -> None:
     tools = [OURS, *(tool for tool in ARGS.against if tool != "F3D")]
-    table("frame with its materials (ms)", frames, tools)
-    table("start to PNG with its materials (ms)", starts, tools, memory=True)
+    models = list(each_model())
+    for feature in ("materials", "materials, environment", "materials, shadows"):
+        rows = [
+            (model.stem, functools.partial(run.frame, mesh=model, samples=4, feature=feature))
+            for model, run in models
+        ]
+        table(f"frame with its {feature} (ms)", rows, tools)
+
+
+def content_start() -> None:
+    models = list(each_model())
+    for cache in ("warm", "empty"):
+        rows: list[Row] = []
+        for model, run in models:
+            pictures = (run.cold() if cache == "empty" else run).pictures
+            start = functools.partial(pictures, meshes=[model], samples=4, feature="materials")
+            rows.append((model.stem, start))
+        table(f"start to PNG, shader cache {cache} (ms)", rows, memory=True)
+
+
+def thumbnails() -> None:
+    models = [model for model, _ in each_model()]
+    rows = [
+        (f"shader cache {cache}", functools.partial(run.thumbnails, models=models))
+        for cache, run in (("warm", RUN), ("empty", RUN.cold()))
+    ]
+    table(f"{len(models)} thumbnails (ms)", rows, [OURS, "F3D"])
 
 
 def features() -> None:
@@ -310,6 +326,8 @@ SECTIONS = {
         start,
         frames,
         content,
+        content_start,
+        thumbnails,
         features,
         environment,
         jobs,
@@ -328,7 +346,7 @@ parser.add_argument(
 )
 parser.add_argument("--only", nargs="+", default=MESHES, metavar="MESH", help=", ".join(MESHES))
 parser.add_argument(
-    "--models", nargs="+", default=[], metavar="FILE", help="for `content`, in place of its own"
+    "--models", nargs="+", default=[], metavar="FILE", help="in place of content.py's own"
 )
 parser.add_argument(
     "--against",

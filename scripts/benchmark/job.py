@@ -19,6 +19,8 @@ def main(
         tool.open(mesh)
         if job == "pictures":
             tool.save(30, f"{out}/{number}.png")
+        elif job == "thumbnails":
+            tool.thumbnail(f"{out}/{number}.png")
     if job == "turntable":
         for number in range(TURNTABLE_FRAMES):
             tool.save(360 * number / TURNTABLE_FRAMES, f"{out}/{number}.png")

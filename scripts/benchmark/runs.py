@@ -34,6 +34,13 @@ class Runner:
             "PYTHONDONTWRITEBYTECODE": "",
         }
         self.orbit = Orbit()
+        self.is_cold = False
+
+    def cold(self) -> "Runner":
+        """Return a runner whose every process starts with an empty shader cache, as in CI."""
+        other = copy.copy(self)
+        other.is_cold = True
+        return other
 
     def around(self, orbit: Orbit) -> "Runner":
         """Return a runner whose camera goes round somewhere else."""
@@ -53,7 +60,9 @@ class Runner:
         """Return a command's time, memory and last line of JSON; None if the tool lacks the
         feature.
         """
-        with tempfile.TemporaryFile("w+") as output:
+        with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryDirectory() as empty:
+            if self.is_cold:
+                variables["MESA_SHADER_CACHE_DIR"] = empty
             start = time.perf_counter()
             words = list(map(str, command))
             process = subprocess.Popen(
@@ -141,6 +150,14 @@ class Runner:
                 options += f" --turntable {TURNTABLE_FRAMES}"
             target = f"{out}/" if len(meshes) > 1 or job == "turntable" else f"{out}/0.png"
             return self.run(COMMAND, "render", *meshes, "-o", target, *options.split())[0]
+
+    def thumbnails(self, tool: str, models: list[Path]) -> Result:
+        """Time a folder of small pictures, with each tool's own defaults and framing."""
+        with tempfile.TemporaryDirectory() as out:
+            if tool == OURS:
+                return self.run(COMMAND, "render", *models, "-o", f"{out}/", "--size=256x256")[0]
+            job = HERE / "job.py", tool, "thumbnails", "256x256", 0, "materials", out
+            return self.run(self.python(tool), *job, *models)[0]
 
     def render_test(self, tool: str, mesh: Path, samples: int) -> Result | None:
         """Time a pytest run against references that an earlier run wrote, and divide it among its

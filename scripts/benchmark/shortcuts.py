@@ -14,7 +14,7 @@ from tools import Renderer
 import renderer as r
 from renderer.gpu import materials
 from renderer.render.output import readback
-from renderer.render.speedups import cull, fragment_list, layers, merge, shortcuts
+from renderer.render.speedups import cull, fragment_list, layers, merge, shortcuts, visibility
 
 NEVER = 10**9
 
@@ -63,10 +63,15 @@ CASES = {
     "culling": (lambda: opened("medium.obj"), without(cull, _is_solid=lambda *_: False)),
     "the sieve": (lambda: opened("scan.obj", size=(640, 360)), without(cull, SIEVE_FROM=NEVER)),
     "clusters": (lambda: opened("rough-scan.obj"), without(cull, CLUSTERS_FROM=NEVER)),
+    "visibility": (
+        lambda: opened("content/five-maps.gltf"),
+        without(visibility, PIXELS_FROM=NEVER),
+    ),
+    "cut-outs": (lambda: opened("content/leaves.obj"), without(visibility, PIXELS_FROM=NEVER)),
     "merging": (many_objects, without(merge, _MERGE_FROM=NEVER)),
     "listing": (lambda: opened("content/leaves.obj", 0), without(fragment_list, LIST_FROM=NEVER)),
     "sorting": (deep_stack, without(layers, DEEP={"software": NEVER, "hardware": NEVER})),
-    "hidden blocks": (lambda: opened("content/hall.obj"), hidden_blocks_shaded),
+    "hidden blocks": (lambda: opened("content/hall.obj", size=(400, 225)), hidden_blocks_shaded),
     "packed maps": (
         lambda: opened("content/five-maps.gltf"),
         without(materials, _fits=lambda *_: False),

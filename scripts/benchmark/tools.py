@@ -66,6 +66,8 @@ class Renderer:
         elif self.feature == "environment":
             obj.material = self.r.Material(**METAL)
             self.scene.update(lighting="ggx", environment=SKY)
+        elif self.feature.endswith("environment"):
+            self.scene.environment = SKY
 
     def frame(self, degrees: float) -> Any:
         self.scene.camera.eye = eye_at(degrees)
@@ -93,7 +95,7 @@ class PyVista:
         elif feature == "transparency":  # its exact method, as ours is
             self.plotter.enable_depth_peeling(number_of_peels=16, occlusion_ratio=0)
         # Its quickest: the map made small, and spherical harmonics for the irradiance.
-        elif feature == "environment":
+        elif feature.endswith("environment"):
             self.plotter.set_environment_texture(pyvista.read_texture(SKY), resample=True)
             self.plotter.renderer.UseSphericalHarmonicsOn()
 
@@ -182,14 +184,14 @@ class F3D:
         self.frame(degrees)
         self.image.save(path)
 
+    def thumbnail(self, path: str) -> None:
+        self.engine.window.render_to_image().save(path)
+
 
 class Pyrender:
     def __init__(self, size: tuple[int, int], samples: int, feature: str) -> None:
-        if samples != 4 or feature in (
-            "transparency",
-            "depth",
-            "environment",
-        ):  # it always takes 4, and does not sort triangles
+        # It always takes 4 samples, and does not sort triangles.
+        if samples != 4 or feature.endswith(("transparency", "depth", "environment")):
             raise UnsupportedError
         os.environ["PYOPENGL_PLATFORM"] = "egl"
         import numpy
