@@ -90,9 +90,13 @@ def _uses(flow: Flow | None, nameless: list[Declaration]) -> dict[str, list[str]
     placed = [each for each in origins[flow.position] if each.steps] if flow.position else []
     dots = [value for value in flow.values if value.op == "dot"]
     lookups = [value for value in flow.values if value.op.startswith("texture")]
+    frames = [value for value in flow.values if value.op == "construct" and value.type == "mat3"]
+    in_a_frame = {each.name for frame in frames for each in origins[frame]}
     users = {
         "positions": {each.name for each in placed},
         "normals": {each.name for dot in dots for side in dot.operands for each in origins[side]},
+        "tangents": in_a_frame,
+        "bitangents": in_a_frame,
         "uvs": {each.text for lookup in lookups for each in inputs_in(lookup)},
         # What an unlit shader shows may as well be a normal, so its location is the better guide.
         "colors": {each.text for each in inputs_in(flow.color)} if flow.color and dots else set(),

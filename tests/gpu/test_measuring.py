@@ -232,6 +232,31 @@ def test_a_mistake_stays_and_gets_one_warning(offscreen, scene):
     assert np.corrcoef(drawn[:, 0], paper.dot(N, paper.unit(N - LIGHT)).clip(0)[:, 0])[0, 1] > 0.99
 
 
+def test_a_light_of_its_own_that_is_inside_the_model_gets_a_warning(offscreen, scene):
+    body = f"vec3 q = vec3(0), result = vec3(0.08 + 0.03 * P.x + {DIFFUSE});"
+    with pytest.warns(r.RendererWarning, match="the model is dark"):
+        offscreen.render(scene("", body, "object"))
+
+
+def test_a_faint_light_is_not_raised_past_white(offscreen, scene):
+    body = f"vec3 result = 0.7 + t * {DIFFUSE} / dot(q - P, q - P);"
+    drawn, _ = on_the_ball(offscreen, scene("uniform vec3 q, t;", body))
+    assert 0.85 < drawn.max() < 1.05
+
+
+def test_nameless_attributes_that_make_a_frame(offscreen, scene, tmp_path):
+    made = scene("uniform vec3 q;", f"vec3 result = vec3({DIFFUSE});")
+    (tmp_path / "a.vert").write_text(
+        f"""{HEAD}in vec4 p; in vec3 n, z; out vec3 P, N; uniform mat4 a, b;
+        void main() {{
+            mat3 frame = mat3(z, cross(n, z), n);
+            P = (a * p).xyz; N = mat3(a) * cross(frame[0], frame[1]); gl_Position = b * a * p;
+        }}"""
+    )
+    drawn, N = on_the_ball(offscreen, made)
+    assert_close(drawn, lambert(N))
+
+
 def test_a_matrix_of_colours_is_named(offscreen, scene):
     made = scene("uniform vec3 q; uniform mat3 k;", f"vec3 result = k * vec3({DIFFUSE}, 0, 0.1);")
     with pytest.warns(r.RendererWarning, match="nothing feeds the uniform 'k'"):

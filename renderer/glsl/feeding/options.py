@@ -76,6 +76,8 @@ class Reading:
         has_parts = bool(self._feeds) or len(layouts) > 1
         self._feed_the_rest(numbers.switches, owners, has_parts)
         self._share_among_lamps(owners)
+        has_diffuse = any(term.kind == "diffuse" for term in terms[flow.color])
+        has_own_light = has_diffuse and not geometry.lamp_of
         # A number whose part is known is the last thing to doubt.
         in_doubt = sorted(self._choices, key=lambda name: name in numbers.parts)
         feedings = [self._laid_out(layout) for layout in layouts]
@@ -87,8 +89,8 @@ class Reading:
             # OpenGL 2 says what its lights are, but not how bright.
             fixed=frozenset(name for name in self._fixed if not name.startswith("gl_")),
             has_pattern=has_pattern(flow, geometry, terms),
-            has_diffuse=any(term.kind == "diffuse" for term in terms[flow.color]),
-            is_measured=has_parts or bool(self._choices),
+            has_diffuse=has_diffuse,
+            is_measured=has_parts or bool(self._choices) or has_own_light,
         )
 
     def _lacks_a_step(self, is_skybox: bool) -> bool:

@@ -178,6 +178,8 @@ class Spaces:
         if named and name in self._fixed:
             return named
         feed = named if named and named.input == input_ else Feed(input_, "use")
+        if feed.how == "stand-in" and self._geometry.is_lit:  # measuring will bear it out
+            feed = feed._replace(how="use")
         return feed._replace(notes=frozenset(["transposed"])) if self._uses_rows else feed
 
     def _agreement(self, layout: Layout) -> int:

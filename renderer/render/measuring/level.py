@@ -15,6 +15,7 @@ _DIM = 0.4  # of the right level; a shader that has more, and is not burnt out, 
 _DISTANCES = (DISTANCE, 4 * DISTANCE, 16 * DISTANCE, 256 * DISTANCE)
 _FADED = 0.7  # a light that keeps less of its level over those distances has to be made up for
 _UNSEEN = 0.1
+_WHITE = 0.95
 _BURNT_OUT = 2.0  # the level at which most of the lit side is white
 _MOST_AMBIENT = 0.35
 _LEAST = 1e-12
@@ -93,7 +94,7 @@ class _Meter:
 
     def level(self, fades: bool) -> Level:
         plain = self.read(DISTANCE, 1)
-        is_burnt_out = plain.lit > 0.95
+        is_burnt_out = plain.lit > _WHITE
         if not (fades or is_burnt_out or plain.share < _DIM):
             return Level()
         # Some shaders take their ambient term from the light's colour, and do not dim it.
@@ -102,6 +103,9 @@ class _Meter:
         most = _two_figures(max(_MOST_AMBIENT / max(ambient, _LEAST), 1))
         needed = [self._dimmed() if is_burnt_out else self._needed(DISTANCE, 1)]
         gain = min(needed[0], most) if is_burnt_out or plain.share < _DIM else 1
+        if plain.share < _DIM and not is_burnt_out:  # a high floor leaves less room below white
+            room = (_WHITE - plain.floor) / (0.8 * DIFFUSE)
+            gain *= np.clip(room, _DIM, 1)
         for distance in _DISTANCES[1:] if fades else ():
             needed.append(self._needed(distance, needed[-1]))
         return Level(_two_figures(gain), most, _falloff([1 / each for each in needed]))

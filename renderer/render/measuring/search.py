@@ -16,6 +16,7 @@ from renderer.render.measuring.ball import (
     FAR_AND_SPUN,
     FAR_OFF,
     NEAR_AND_SPUN,
+    STILL,
     Ball,
     Pose,
     lambert,
@@ -29,11 +30,12 @@ _GLINTING = 0.2  # for a shader that has nothing but a highlight
 _MOST_DRAWS = 90  # a count, not a time, so that every machine gives one answer
 _NOISE = 0.002  # of the brightest pixel; what rounding moves a picture by
 _PLAIN_TO_SEE = 0.05  # likewise
+_DARK = 0.15  # a grey that an ambient term alone may give
 _DRIFTS = "the lighting changes when the model, the light and the camera are moved together"
 _FAULTS = (
     "it does not draw the model where the camera sees it",
     "its colours are not finite numbers",
-    "the model is black",
+    "the model is dark",
     "the light makes no difference",
     "the model is not lit from where the light is",
 )
@@ -177,8 +179,9 @@ class _Search:
         if not all(tests):
             return Verdict(tests.index(False)), picture
         if not self._options.lamps:  # the shader places its own light
-            is_shaded = bool(np.ptp(_finite(picture)))
-            return Verdict(len(_FAULTS), 1) if is_shaded else Verdict(2), picture
+            # That stays behind when the scene is moved, so it is judged only at rest.
+            is_seen = left.motion != STILL or _finite(picture).max() > _DARK
+            return Verdict(len(_FAULTS), 1) if is_seen else Verdict(2), picture
         right = left._replace(side="right")
         change = _finite(picture) - _finite(self.ball.draw(feeds, right))
         if not change.std():
