@@ -44,6 +44,7 @@ PURPOSES = {
         f"frustum_{side}": f"the {side} edge of the near plane"
         for side in ("left", "right", "bottom", "top")
     },
+    "light_penumbra": "the angle over which a cone fades",
     "face_centers": "the centre of each face",
     "picture_size": "a sampler's picture's size",
     "shadow_matrix": "a matrix that takes every point out of shadow",

@@ -123,6 +123,11 @@ LAMBERT = {
         f"""float cone = smoothstep(cos(radians(f)), cos(radians(g)), dot(normalize(P - q), z));
         vec3 result = t[0] * {DIFFUSE} * cone;""",
     ),
+    "a cone with a penumbra": (
+        "uniform vec3 q, t[1], z; uniform float f, g;",
+        f"""float cone = (dot(normalize(P - q), z) - cos(f + g)) / (cos(f) - cos(f + g));
+        vec3 result = t[0] * {DIFFUSE} * clamp(cone, 0.0, 1.0);""",
+    ),
     "a cone that is aimed at a point": (
         "uniform vec3 q, t[1], z; uniform float f;",
         f"""float cone = step(cos(f), dot(normalize(P - q), normalize(z - q)));

@@ -132,12 +132,18 @@ class Numbers:
         if cone is None or not value.operands[cone].is_scalar:
             return
         lamp = min(angles[cone].lamps)
-        for at, limit in enumerate(value.operands):
-            for each in inputs_in(limit) if not angles[at].angles else ():
+        limits = [limit for at, limit in enumerate(value.operands) if not angles[at].angles]
+        for limit in limits:
+            unit = _unit(limit, value.operands[cone])
+            if unit and (widened := next(filter(_adds_two_inputs, reachable([limit])), None)):
+                angle, penumbra = widened.operands
+                yield angle.text, Part("light_cutoff", lamp, unit)
+                yield penumbra.text, Part("light_penumbra", lamp, unit)
+            for each in inputs_in(limit):
                 is_second = ("light_outer_cutoff", lamp) in (it[:2] for it in self.parts.values())
                 input_ = "light_cutoff" if is_second else "light_outer_cutoff"
                 if each.type == "float":
-                    yield each.text, Part(input_, lamp, _unit(limit, value.operands[cone]))
+                    yield each.text, Part(input_, lamp, unit)
 
     # ---- Switches ----
 
@@ -221,6 +227,10 @@ def _under(value: Value, switch: Value, setting: float) -> float | None:
         return float((all if value.op == "&&" else any)(known)) if known else None
     is_known = len(known) == len(value.operands)
     return float(bool(_OPERATORS[value.op](*known))) if is_known else None
+
+
+def _adds_two_inputs(value: Value) -> bool:
+    return value.op == "+" and all(each.op == "input" for each in value.operands)
 
 
 def _unit(limit: Value, cosine: Value) -> str:

@@ -121,6 +121,10 @@ def _cutoff(placed: PlacedLight, feed: Feed, inner: bool) -> float:
     return math.radians(degrees) if "radians" in feed.notes else math.cos(math.radians(degrees))
 
 
+def _penumbra(placed: PlacedLight, feed: Feed) -> float:
+    return _cutoff(placed, feed, inner=False) - _cutoff(placed, feed, inner=True)
+
+
 # Those that do not depend on a space.
 NUMBERS: dict[str, Callable[[PlacedLight, Feed], Any]] = {
     "light_spot_exponent": lambda placed, feed: 0,
@@ -130,6 +134,7 @@ NUMBERS: dict[str, Callable[[PlacedLight, Feed], Any]] = {
     "light_quadratic": lambda placed, feed: placed.beam.attenuation[2],
     "light_cutoff": lambda placed, feed: _cutoff(placed, feed, inner=True),
     "light_outer_cutoff": lambda placed, feed: _cutoff(placed, feed, inner=False),
+    "light_penumbra": _penumbra,
     "light_enabled": lambda placed, feed: placed.light is not DARK,
     "light_type": lambda placed, feed: _TYPES.index(_type_of(placed)),
 }

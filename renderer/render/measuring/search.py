@@ -39,6 +39,8 @@ _FAULTS = (
     "the light makes no difference",
     "the model is not lit from where the light is",
 )
+# Each is a hurdle, and a feeding is judged by the first at which it falls.
+_NOT_DRAWN, _NOT_FINITE, _TOO_DARK, _UNCHANGED, _NOT_LIT, _CLEAR = range(len(_FAULTS) + 1)
 
 
 class Verdict(NamedTuple):
@@ -49,7 +51,7 @@ class Verdict(NamedTuple):
 
     @property
     def is_lit(self) -> bool:
-        return self.hurdles == len(_FAULTS)
+        return self.hurdles == _CLEAR
 
 
 def measure(gpu: Gpu, version: ShaderVersion) -> Measured:
@@ -87,6 +89,9 @@ class _Search:
         feeds, verdict = self._settle_spaces(
             self._without_dead_lamps(self._options.feeds | changes)
         )
+        # The spaces were settled for one type of light, and another may still be astray.
+        astray = [each for each in self._verdicts if each.hurdles == _NOT_LIT]
+        verdict = min([verdict, *astray])
         fault = "" if verdict.is_lit else _FAULTS[verdict.hurdles]
         best = max(self._verdicts)
         has_diffuse = self._options.has_diffuse or best.fit >= _CLEARLY_LIT
@@ -175,25 +180,26 @@ class _Search:
         """Move the light across, and see what changes. Whatever ignores the light drops out."""
         picture = self.ball.draw(feeds, left)
         is_drawn = picture != -np.inf
-        tests = [is_drawn.mean() > 0.5, np.isfinite(picture[is_drawn]).sum() > 0.7 * is_drawn.sum()]
-        if not all(tests):
-            return Verdict(tests.index(False)), picture
+        if is_drawn.mean() <= 0.5:
+            return Verdict(_NOT_DRAWN), picture
+        if np.isfinite(picture[is_drawn]).mean() <= 0.7:
+            return Verdict(_NOT_FINITE), picture
         if not self._options.lamps:  # the shader places its own light
             # That stays behind when the scene is moved, so it is judged only at rest.
             is_seen = left.motion != STILL or _finite(picture).max() > _DARK
-            return Verdict(len(_FAULTS), 1) if is_seen else Verdict(2), picture
+            return Verdict(_CLEAR, 1) if is_seen else Verdict(_TOO_DARK), picture
         right = left._replace(side="right")
         change = _finite(picture) - _finite(self.ball.draw(feeds, right))
         if not change.std():
-            return Verdict(3 if _finite(picture).any() else 2), change
+            return Verdict(_UNCHANGED if _finite(picture).any() else _TOO_DARK), change
         fit = np.corrcoef(change, lambert(left) - lambert(right))[0, 1]
         least = _LIT if self._options.has_diffuse else _GLINTING
-        return Verdict(len(_FAULTS), fit) if fit >= least else Verdict(4), change
+        return Verdict(_CLEAR, fit) if fit >= least else Verdict(_NOT_LIT), change
 
     def _without_dead_lamps(self, feeds: Feeds) -> Feeds:
         """A lamp that some switch shuts out would swallow the lights of its type."""
         pairs = list(zip(self.light_types, self._verdicts, strict=False))
-        live = [light_type for light_type, verdict in pairs if verdict.hurdles > 3]
+        live = [light_type for light_type, verdict in pairs if verdict.hurdles > _UNCHANGED]
         if not live or len(live) == len(pairs):
             return feeds
         self.light_types = live
