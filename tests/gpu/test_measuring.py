@@ -237,6 +237,14 @@ def test_a_mistake_stays_and_gets_one_warning(offscreen, scene):
     assert np.corrcoef(drawn[:, 0], paper.dot(N, paper.unit(N - LIGHT)).clip(0)[:, 0])[0, 1] > 0.99
 
 
+def test_a_second_type_of_light_in_the_wrong_space_gets_a_warning(offscreen, scene):
+    declared = "uniform vec3 z, q, t, u; uniform mat4 u_ViewMatrix;"
+    body = f"""vec3 result = t * max(dot(normalize(N), z), 0.0);
+        vec3 N = mat3(u_ViewMatrix) * N; result += u * {DIFFUSE};"""
+    with pytest.warns(r.RendererWarning, match="however its inputs are fed"):
+        offscreen.render(scene(declared, body))
+
+
 def test_a_light_of_its_own_that_is_inside_the_model_gets_a_warning(offscreen, scene):
     body = f"vec3 q = vec3(0), result = vec3(0.08 + 0.03 * P.x + {DIFFUSE});"
     with pytest.warns(r.RendererWarning, match="the model is dark"):

@@ -64,7 +64,7 @@ def measure(gpu: Gpu, version: ShaderVersion) -> Measured:
     found = next((each for each in others if not each.fault), first)
     if found.fault:
         return Measured(found.feeds, found.fault)
-    if search.drifts(found.feeds):
+    if any(search.drifts(found.feeds, each) for each in search.light_types):
         return Measured(found.feeds, _DRIFTS)
     hows = {"use": "measured", "guess": "name"}
     return Measured(
@@ -102,14 +102,16 @@ class _Search:
             return _Outcome(feeds, fault)
         return _Outcome(feeds, exposure_fault(self.ball, feeds, self.light_types[0]))
 
-    def drifts(self, feeds: Feeds) -> bool:
+    def drifts(self, feeds: Feeds, light_type: str | None) -> bool:
         """Say whether the picture changes when the whole scene is moved, and should not."""
-        if self._options.has_pattern or not self._options.lamps:
+        if not self._options.lamps:
             return False
-        still = self._pose(self.light_types[0])
-        before = self._judge(feeds, still)[1]
-        after = self._judge(feeds, still._replace(motion=FAR_OFF))[1]
-        changed = np.abs(after - before) > _PLAIN_TO_SEE * np.abs(before).max()
+        still = self._pose(light_type)
+        at_rest, before = self._judge(feeds, still)
+        moved, after = self._judge(feeds, still._replace(motion=FAR_OFF))
+        if self._options.has_pattern:  # which hides all but a gross change
+            return at_rest.fit >= _CLEARLY_LIT and moved.hurdles == _NOT_LIT
+        changed = np.abs(_finite(after) - _finite(before)) > _PLAIN_TO_SEE * np.abs(before).max()
         return bool(changed.mean() > 0.01)  # rounding may move the edge of a band by a pixel
 
     def other_lit_choices(self, changes: Feeds) -> Iterator[Feeds]:
