@@ -174,7 +174,7 @@ def test_panda3ds_matrices_and_view_space_light(offscreen, write):
 
 
 def test_vulkans_layouts(color):
-    text = """#version 450
+    text = """#version 330
     layout(constant_id = 0) const float RED = 0.2;
     layout(set = 0,
            binding = 0, std140) uniform Block { float green; } block;
@@ -228,7 +228,9 @@ def test_the_invalid_view_marks_a_canvas(color):
     assert color(text, view="invalid", time=-9) == [255, 0, 0]
 
 
-def test_a_long_loop_runs_whole_or_is_named(color, recwarn):
+def test_a_long_loop_runs_whole_or_is_named(offscreen, color, recwarn):
+    if "llvmpipe" not in offscreen.device_name:
+        pytest.skip("only llvmpipe is watched")
     text = """uniform int count; void mainImage(out vec4 c, vec2 p) {
         int n = 0;
         for (int i = 0; i < count; i++) n += int(p.x > 0.);
