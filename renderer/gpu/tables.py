@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from renderer.errors import OpenGLError
 from renderer.gpu.programs import Program
-from renderer.gpu.raw import function, integer
+from renderer.gpu.raw import DroppedTexture, function, integer
 
 _TEXTURE_BUFFER, _MAX_TEXELS, _FIRST_UNIT = 0x8C2A, 0x8C2B, 0x84C0
 # OpenGL's formats, by moderngl's words for a texel. Those of three numbers need OpenGL 4.
@@ -25,7 +25,7 @@ class Table:
         ctx = self._ctx = buffer.ctx
         self._buffer, self._name = buffer, c_uint()
         # Made now, since a window's tables outlast this module's names when Python exits.
-        self._dropped = _Dropped(ctx, self._name)
+        self._dropped = DroppedTexture(ctx, self._name)
         self._activate = function(ctx, "glActiveTexture", None, c_uint)
         self._bind = function(ctx, "glBindTexture", None, c_uint, c_uint)
         function(ctx, "glGenTextures", None, c_int, c_void_p)(1, byref(self._name))
@@ -62,11 +62,3 @@ def give_units(ctx: moderngl.Context, program: Program) -> Program:
         if slot.type == "sampler":
             function(ctx, "glUniform1i", None, c_int, c_int)(slot.uniform.location, slot.unit)
     return program
-
-
-class _Dropped:
-    def __init__(self, ctx: moderngl.Context, name: c_uint) -> None:
-        self._ctx, self._name = ctx, name
-
-    def release(self) -> None:
-        function(self._ctx, "glDeleteTextures", None, c_int, c_void_p)(1, byref(self._name))
