@@ -27,14 +27,14 @@ class _Sheet(NamedTuple):
     normal: Array
 
 
-class Surface(NamedTuple):
+class PlacedSubmesh(NamedTuple):
     mesh: PreparedMesh
     submesh: Submesh
     world_from_object: Array
     normal_matrix: Array
 
 
-def decal_shifts(surfaces: Sequence[Surface], radius: float) -> dict[int, Array]:
+def decal_shifts(surfaces: Sequence[PlacedSubmesh], radius: float) -> dict[int, Array]:
     """Return how to move each decal, by its number, in a scene of some radius."""
     if len(surfaces) < 2:
         return {}

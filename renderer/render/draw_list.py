@@ -19,7 +19,7 @@ from renderer.errors import RendererWarning
 from renderer.formats.images.texture_files import with_pictures
 from renderer.gpu.materials import extra_attributes, material_features
 from renderer.render.cache import Keyed, key_of
-from renderer.render.decals import Surface, decal_shifts
+from renderer.render.decals import PlacedSubmesh, decal_shifts
 from renderer.scene.changes import object_keys
 from renderer.scene.clearance import Clearance
 from renderer.scene.kinds import Vec4
@@ -136,9 +136,10 @@ class Instance:
 
     def _with(self, mesh: PreparedMesh, materials: dict[str | None, Material]) -> "Instance":
         other = copy.copy(self)
-        for worked_out in ("calls", "clearance"):
+        for worked_out in ("calls", "clearance"):  # cached properties, which the copy must not keep
             vars(other).pop(worked_out, None)
-        other.mesh, other._whole = mesh, self
+        other.mesh = mesh
+        other._whole = self
         other.materials = [materials[submesh.material] for submesh in mesh.submeshes]
         return other
 
@@ -236,7 +237,7 @@ class DrawList:
             if call.translucent and call.submesh.kind == "triangles"
         ]
         surfaces = [
-            Surface(call.mesh, call.submesh, call.world_from_object, call.normal_matrix)
+            PlacedSubmesh(call.mesh, call.submesh, call.world_from_object, call.normal_matrix)
             for call in calls
         ]
         lifted = {}
@@ -257,10 +258,12 @@ class DrawList:
 
     def clearance(self, eye: Array, limit: float, lens: float = 0) -> float:
         """Return the distance from a lens of some radius to the nearest surface, up to `limit`."""
-        instances, (lows, highs) = list(self.instances.values()), self._boxes
+        instances = list(self.instances.values())
+        lows, highs = self._boxes
         limit += lens
         near = np.flatnonzero(((lows < eye + limit) & (highs > eye - limit)).all(axis=1))
-        surfaces = filter(None, (own for k in near for own in (instances[k], instances[k].caps)))
+        surfaces = [instances[index] for index in near]
+        surfaces += [each.caps for each in surfaces if each.caps]
         distances = (surface.clearance.around(eye, limit) for surface in surfaces)
         distance = min(distances, default=limit) - lens
         # A guess, since only the shader knows. Any less, and open space would need logarithmic
@@ -298,9 +301,8 @@ class DrawLists:
                 if len(obj.mesh.positions)
             }
             bounds = Bounds.around([instance.bounds for instance in instances.values()])
-            found = DrawList(
-                key, instances, bounds, {instance.shaders for instance in instances.values()}
-            )
+            choices = {instance.shaders for instance in instances.values()}
+            found = DrawList(key, instances, bounds, choices)
             self._live.add(found)
         self._recent = [found, *(other for other in self._recent if other is not found)][:2]
         return found
@@ -309,11 +311,11 @@ class DrawLists:
         self, obj: Object, key: tuple[Shaders, Hashable, Hashable], scene: Scene
     ) -> Instance:
         if (instance := self._instances.get(key)) is None:
-            if (mesh := self._meshes.get(key[1])) is None:
-                mesh = self._meshes[key[1]] = PreparedMesh(
-                    obj.mesh, obj.crease, obj.recompute_normals
-                )
+            _, mesh_key, _ = key
+            if (mesh := self._meshes.get(mesh_key)) is None:
+                mesh = PreparedMesh(obj.mesh, obj.crease, obj.recompute_normals)
                 mesh.is_a_pose = obj.animation is not None
+                self._meshes[mesh_key] = mesh
             instance = self._instances[key] = Instance(mesh, obj, Shaders.of(scene, obj))
         return self._cut_open(instance, obj, scene) if scene.section else instance
 

@@ -81,7 +81,8 @@ def layout_of(call: DrawCall, program: Program) -> str:
 
 def _depth_offsets(frame: ResolvedFrame, pass_: Pass) -> dict[str, tuple[float, float]]:
     """Push back faces away by more than rounding: of two that coincide, the front one shows."""
-    (slope, steps), view = pass_.depth_offset, pass_.view
+    slope, steps = pass_.depth_offset
+    view = pass_.view
     # Under perspective, a step of the depth buffer is long where the near plane is close. The
     # choice is between just two numbers, because llvmpipe compiles code for each.
     steps_are_long = view.perspective and not view.logarithmic and view.far > 10 * view.near

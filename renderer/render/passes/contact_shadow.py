@@ -1,6 +1,4 @@
-"""The soft shadow where a model sits on the ground: the share of the sky that it hides from each
-point of the floor.
-"""
+"""The soft shadow where a model sits on the ground: the share of the sky that it hides."""
 
 import itertools
 from typing import Any
@@ -48,9 +46,8 @@ def _view(bounds: Bounds, width: float, height: float, way: int) -> View:
     view_from_world[:3, 3] = -view_from_world[:3, :3] @ eye
     clip_from_view = np.diag([2 / width, 2 / width, -1 / height, 1])
     clip_from_view[2, 3] = -1
-    return View(
-        eye, bounds.center, view_from_world, clip_from_view, 0, 2 * height, perspective=False
-    )
+    near, far = 0, 2 * height
+    return View(eye, bounds.center, view_from_world, clip_from_view, near, far, perspective=False)
 
 
 @cached
@@ -88,10 +85,10 @@ def _hidden_share(low: NDArray[Any], high: NDArray[Any], height: float) -> NDArr
     for bottom, top in itertools.pairwise(np.linspace(0, 1, _SLICES + 1) ** 2):
         solid = ((low <= top + 1e-4) & (high >= bottom - 1e-4)).astype(np.float32)
         w = frequencies * max(height * (bottom + top) / 2, 0.7)
-        spread = np.fft.irfft2(
-            np.fft.rfft2(solid, (padded, padded)) * np.sqrt(1 + 2 * w) * np.exp(-w)
-        )
-        hidden = np.maximum(hidden, spread[:_SIDE, :_SIDE])
-    from_centre = np.hypot(*np.meshgrid(*[np.linspace(-1, 1, _SIDE)] * 2))
-    # So that it has no edge.
-    return np.asarray(np.clip(hidden, 0, 1) * np.clip(2.5 * (1 - from_centre), 0, 1))
+        blur = np.sqrt(1 + 2 * w) * np.exp(-w)
+        blurred = np.fft.irfft2(np.fft.rfft2(solid, (padded, padded)) * blur)
+        hidden = np.maximum(hidden, blurred[:_SIDE, :_SIDE])
+    across = np.linspace(-1, 1, _SIDE)
+    from_centre = np.hypot(across, across[:, None])
+    fade = np.clip(2.5 * (1 - from_centre), 0, 1)  # so that it has no edge
+    return np.asarray(np.clip(hidden, 0, 1) * fade)

@@ -28,9 +28,8 @@ def draw_data(
 ) -> moderngl.Framebuffer:
     """Return a framebuffer that holds `rect` of each output, in a texture of its own."""
     targets.fit(rect.width, rect.height)
-    target = targets.get(
-        "data", *("one float" if CHANNELS[name] == 1 else "float" for name in outputs), depth=True
-    )
+    formats = ("one float" if CHANNELS[name] == 1 else "float" for name in outputs)
+    target = targets.get("data", *formats, depth=True)
     clear(target)
     frame.aim(target, rect)
     locations = ((f"RENDERER_{name.upper()}_AT", location) for location, name in enumerate(outputs))
@@ -48,9 +47,7 @@ def numbered_by_object(frame: ResolvedFrame) -> list[DrawCall]:
 
 
 def numbered_by_part(frame: ResolvedFrame) -> tuple[list[DrawCall], NDArray[np.int32]]:
-    """Return a call for each part of each object, and a table of the object and the part by the
-    call's number.
-    """
+    """Return a call for each part of each object, and each number's object and part."""
     calls, owners = [], [(0, 0)]
     for call in numbered_by_object(frame):
         for part, submesh in _parts_of(call):
@@ -60,9 +57,7 @@ def numbered_by_part(frame: ResolvedFrame) -> tuple[list[DrawCall], NDArray[np.i
 
 
 def _parts_of(call: DrawCall) -> Iterator[tuple[int, Submesh]]:
-    """The parts that share a material lie in the index buffer one after another, in the mesh's
-    order.
-    """
+    """The parts that share a material follow one another in the index buffer, in their order."""
     mesh, whole = call.mesh.mesh, call.submesh
     sizes = [len(getattr(part, whole.kind)) for part in mesh.parts]
     if sum(sizes) != len(getattr(mesh, whole.kind)):  # no parts, or the elements have been replaced

@@ -1,6 +1,4 @@
-"""How much of its surroundings a lighting file reflects, and how blurred: measured by
-running it.
-"""
+"""Measuring how much of its surroundings a lighting file reflects, and how blurred."""
 
 import re
 from collections.abc import Hashable

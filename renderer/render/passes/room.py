@@ -7,6 +7,7 @@ from renderer.render.draw_meshes import draw_meshes
 from renderer.render.pass_inputs import Pass, ShaderInputs
 from renderer.render.resolved import ResolvedFrame
 from renderer.scene.default_lighting import Room, is_inside
+from renderer.scene.placement import Array
 from renderer.scene.view import View, look_at, projection
 
 _SIDE = 16  # pixels, of each face of a cube
@@ -45,11 +46,13 @@ def _cube_of_views(frame: ResolvedFrame) -> list[View]:
     for axis, up in zip(axes, axes[[1, 2, 0]], strict=True):
         for target in (eye + far * axis, eye - far * axis):
             view_from_world = look_at(eye, target, tuple(up))
-            views.append(View(eye, target, view_from_world, clip_from_view, near, far, True))
+            views.append(
+                View(eye, target, view_from_world, clip_from_view, near, far, perspective=True)
+            )
     return views
 
 
-def _shares_of_sphere() -> np.ndarray:
+def _shares_of_sphere() -> Array:
     """Return the solid angle of each pixel of the six faces, as a share of the whole."""
     across = (np.arange(_SIDE) + 0.5) / _SIDE * 2 - 1
     angles = (1 + across**2 + across[:, None] ** 2) ** -1.5

@@ -33,9 +33,12 @@ class Samples:
         linear: bool,
         plan: SamplePlan,
     ) -> None:
-        self._frame, self._targets, self._rect, self._linear = frame, targets, rect, linear
-        self._is_covered = canvas_covers(frame)
+        self._frame = frame
+        self._targets = targets
+        self._rect = rect
+        self._linear = linear
         self._plan = plan
+        self._is_covered = canvas_covers(frame)
         self._is_summed = len(self._plan.samples) > _HELD
         self._drawn = 0
 
@@ -91,7 +94,9 @@ def plan_samples(
     is_layered |= bool(canvas_traits and canvas_traits.translucent)
     is_blurred = bool(is_moving or scene.camera.aperture)
     keeps_light_above_one = scene.exposure or scene.tone_map or is_layered or is_blurred
-    format_ = "float" if linear else "half" if keeps_light_above_one else "srgb"
+    format_ = "half" if keeps_light_above_one else "srgb"
+    if linear:
+        format_ = "float"
     needs_resolving = keeps_light_above_one or scene.ground or scene.background_map
     if is_smooth:
         is_direct = not needs_resolving and scene.background[3] == 1

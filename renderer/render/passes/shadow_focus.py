@@ -1,6 +1,4 @@
-"""Finding the parts of a large scene that are seen so closely that they need shadow maps of their
-own.
-"""
+"""Finding the parts of a large scene that are seen so closely that they need finer shadow maps."""
 
 import numpy as np
 
@@ -69,13 +67,12 @@ def _holding(view: View, bounds: Bounds) -> View:
 
 
 def _seen(frame: ResolvedFrame, targets: RenderTargets) -> tuple[Array, Array]:
-    """Return the points that a grid of pixels shows, and the picture's height at each in world
-    units.
-    """
+    """Return the points that a grid of pixels shows, and how high the picture is at each."""
     target = draw_normals_and_depths(frame, targets, "seen", (_SIDE, _SIDE), frame.calls)
     depths = read(target, Rect(0, 0, _SIDE, _SIDE))[:, :, 3].ravel().astype(float)
     centers = (np.arange(_SIDE) + 0.5) / _SIDE * 2 - 1
-    origins, directions = frame.view.rays(*(each.ravel() for each in np.meshgrid(centers, centers)))
+    x, y = np.meshgrid(centers, centers)
+    origins, directions = frame.view.rays(x.ravel(), y.ravel())
     if frame.scene.ground:
         with np.errstate(all="ignore"):
             to_ground = (frame.bounds.low[1] - origins[:, 1]) / directions[:, 1]
@@ -86,7 +83,5 @@ def _seen(frame: ResolvedFrame, targets: RenderTargets) -> tuple[Array, Array]:
 
 
 def _picture_heights(view: View, depths: Array) -> Array:
-    heights: Array = (
-        2 / view.clip_from_view[1, 1] * (depths if view.perspective else np.ones_like(depths))
-    )
-    return heights
+    spread = depths if view.perspective else np.ones_like(depths)
+    return np.asarray(2 / view.clip_from_view[1, 1] * spread)

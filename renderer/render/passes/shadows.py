@@ -36,13 +36,14 @@ def draw_shadow_maps(frame: ResolvedFrame, targets: RenderTargets) -> ShaderInpu
     scene = frame.bounds.grown(margin * frame.bounds.radius)
     wholes = {index: light.shadow_views(scene) for index, light in casters.items()}
     views: list[View | None] = [view for own in wholes.values() for view in own]
-    side = 2048 if len(views) <= 4 else 1024 if len(views) <= 36 else 512
+    side = _side_of_each(len(views))
 
     first_detail = len(views)
     details = detail_views(frame, targets, [(casters[k], wholes[k][0]) for k in casters], side)
     if any(details):  # every light then gets DETAILS more tiles, so the shaders stay as they are
         for own in details:
-            views += [*own, *[None] * (DETAILS - len(own))]
+            views += own
+            views += [None] * (DETAILS - len(own))
     columns = math.ceil(math.sqrt(len(views)))
     if any(details):
         side = min(max(side, _USUAL_ATLAS // columns), _MAX_ATLAS // columns)
@@ -72,6 +73,12 @@ def draw_shadow_maps(frame: ResolvedFrame, targets: RenderTargets) -> ShaderInpu
         macros=macros,
         blocks={"ShadowBlock": b"".join(map(_matrix, views))},
     )
+
+
+def _side_of_each(maps: int) -> int:
+    if maps <= 4:
+        return 2048
+    return 1024 if maps <= 36 else 512
 
 
 def _casters(frame: ResolvedFrame) -> dict[int, PlacedLight]:

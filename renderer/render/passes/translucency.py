@@ -1,6 +1,4 @@
-"""Translucent surfaces, peeled off in layers from the front so that their order never matters
-(Everitt 2001).
-"""
+"""Translucent surfaces, peeled off in layers from the front in any order (Everitt 2001)."""
 
 import contextlib
 
@@ -28,12 +26,11 @@ def draw_translucent(
 ) -> None:
     """Lay every translucent surface that is in front of `opaque` over it."""
     calls = [call for call in shaded_calls(frame) if frame.is_translucent(call)]
-    # Which are drawn already.
+    # The opaque pass has drawn all there is of a cut-out.
     calls = [call for call in calls if call.shaders.frag or not call.material.is_cut_out]
     if calls:
-        peeling = DepthPeeling(
-            frame, Pass("layer", view, inputs, surface_offset(frame)), calls, targets, opaque, rect
-        )
+        pass_ = Pass("layer", view, inputs, surface_offset(frame))
+        peeling = DepthPeeling(frame, pass_, calls, targets, opaque, rect)
         peel = frame.renderer.shortcuts.peel or peel_all
         peel(peeling)
         frame.gpu.blend(peeling.front, opaque, OVER, rect)
@@ -60,8 +57,12 @@ class DepthPeeling:
         opaque: moderngl.Framebuffer,
         rect: Rect,
     ) -> None:
-        self.frame, self.calls, self.targets = frame, calls, targets
-        self.pass_, self.opaque, self.rect = pass_, opaque, rect
+        self.frame = frame
+        self.pass_ = pass_
+        self.calls = calls
+        self.targets = targets
+        self.opaque = opaque
+        self.rect = rect
         _, bottom, _, height = targets.band or (0, 0, 0, rect.height)
         # A band may overhang the picture.
         self.box = Rect(0, bottom, rect.width, min(height, rect.height - bottom))
@@ -92,10 +93,10 @@ class DepthPeeling:
         under: moderngl.Framebuffer | None = None,
         count: bool = False,
     ) -> int:
-        """Draw the nearest surfaces behind `before` into a box of `layer`, and if asked count the
-        fragments.
+        """Draw the nearest surfaces behind `before` into a box of `layer`.
 
-        They are laid under the layers so far, or else `under` some other colours.
+        They are laid under the layers so far, or else `under` some other colours. With `count`,
+        return the number of fragments.
         """
         frame, gpu = self.frame, self.frame.gpu
         layer.scissor = box

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import draw_meshes
 from renderer.render.pass_inputs import Pass, ShaderInputs
 from renderer.render.resolved import ResolvedFrame
@@ -13,24 +14,20 @@ from renderer.scene.view import View
 def draw_wireframe(frame: ResolvedFrame, view: View, inputs: ShaderInputs) -> None:
     if frame.scene.wireframe == "off":
         return
-    calls = []
-    for call in frame.calls:
-        if call.submesh.kind == "triangles" and call.submesh.first == 0:  # once for each object
-            # A geometry shader takes nothing but triangles, so OpenGL outlines what it makes of
-            # them.
-            kind = "triangles" if call.shaders.between else "edges"
-            calls.append(
-                replace(call, submesh=Submesh(kind, None, 0, len(call.mesh.mesh.triangles)))
-            )
+    faces = (call for call in frame.calls if call.submesh.kind == "triangles")
+    calls = [_edges(call) for call in faces if call.submesh.first == 0]  # once for each object
+    inputs |= ShaderInputs({"renderer_WireColor": _color(frame.scene)})
     frame.gpu.ctx.wireframe = True
     try:
-        draw_meshes(
-            frame,
-            calls,
-            Pass("wire", view, inputs | ShaderInputs({"renderer_WireColor": _color(frame.scene)})),
-        )
+        draw_meshes(frame, calls, Pass("wire", view, inputs))
     finally:
         frame.gpu.ctx.wireframe = False
+
+
+def _edges(call: DrawCall) -> DrawCall:
+    """A geometry shader takes nothing but triangles, so OpenGL outlines what it makes of them."""
+    kind = "triangles" if call.shaders.between else "edges"
+    return replace(call, submesh=Submesh(kind, None, 0, len(call.mesh.mesh.triangles)))
 
 
 def _color(scene: Scene) -> tuple[float, float, float]:

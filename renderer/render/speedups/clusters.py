@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from renderer.geometry.clusters import cluster
 from renderer.gpu.device import Gpu
+from renderer.gpu.targets import Rect, read
 from renderer.render.draw_list import DrawCall
 from renderer.render.speedups.sieve import Sieve
 from renderer.scene.placement import Array
@@ -20,8 +21,7 @@ BLOCK = 4  # pixels a side, in the coarse depth map
 
 
 class ClusterSieve(Sieve):
-    """A sieve for a mesh whose back faces cannot be culled, because it has holes or is wound at
-    random.
+    """A sieve for a mesh that cannot be culled, because it has holes or is wound at random.
 
     The clusters that were visible last time are drawn first. Every cluster is then tested against
     the depths that they left, and any other that may show is drawn too.
@@ -38,11 +38,10 @@ class ClusterSieve(Sieve):
         self._coarse: moderngl.Framebuffer | None = None
 
     def calls(self, call: DrawCall, view: View) -> Iterator[DrawCall]:
-        """Yield calls for the triangles that passed, less the clusters that are hidden in the
-        current framebuffer.
-        """
+        """Yield calls for the triangles that passed, less the clusters that are hidden."""
         clip_from_mesh = view.clip_from_world @ call.world_from_object
-        drawn, sizes = self.visible, np.diff(self.passed.searchsorted(self._starts))
+        drawn = self.visible
+        sizes = np.diff(self.passed.searchsorted(self._starts))
         yield from self._calls_for(call, self.passed[drawn.repeat(sizes)])
         x, y, width, height = self._gpu.ctx.viewport
         depths = self._farthest()
@@ -64,9 +63,7 @@ class ClusterSieve(Sieve):
         macros = ("RENDERER_SAMPLES", max(target.samples, 1)), ("RENDERER_BLOCK", BLOCK)
         self._gpu.programs.run_screen("farthest", macros, u_Depth=target.depth_attachment)
         target.use()
-        return np.frombuffer(self._coarse.read(components=1, dtype="f4"), np.float32).reshape(
-            size[::-1]
-        )
+        return read(self._coarse, Rect(0, 0, *size), channels=1)[:, :, 0]
 
 
 def _may_show(
@@ -93,15 +90,15 @@ def _may_show(
     # Four squares with a side of 2^level cover each rectangle.
     level = np.log2((last - first).max(axis=0) + 1).astype(np.intp)
     tables = _window_maxima(depths, int(level.max()))
-    (x0, y0), (x1, y1) = first, np.maximum(last + 1 - (1 << level), first)
+    x0, y0 = first
+    x1, y1 = np.maximum(last + 1 - (1 << level), first)
     farthest = np.max([tables[level, y, x] for x in (x0, x1) for y in (y0, y1)], axis=0)
-    return np.asarray(np.where(crosses_eye, high[3] > 0, on_screen & (nearest <= farthest + 1e-6)))
+    is_in_front = nearest <= farthest + 1e-6
+    return np.asarray(np.where(crosses_eye, high[3] > 0, on_screen & is_in_front))
 
 
 def _window_maxima(values: NDArray[np.float32], levels: int) -> NDArray[np.float32]:
-    """Return tables whose [k, y, x] is the maximum over the square of side 2^k that starts at (x,
-    y).
-    """
+    """Return tables whose [k, y, x] is the maximum over the square of side 2^k from (x, y)."""
     tables = np.repeat(values[None], levels + 1, axis=0)
     for level in range(levels):
         step, table = 1 << level, tables[level + 1]

@@ -8,15 +8,9 @@ from renderer.render.resolved import ResolvedFrame
 
 def covered(frame: ResolvedFrame, tile: Rect) -> Rect:
     """Return the part of a tile that can differ from the background. It is never empty."""
-    if frame.scene.background_map:
-        return tile
-    if (
-        frame.scene.ground
-        or frame.scene.skybox
-        or frame.scene.camera.aperture
-        or _may_move_vertices(frame)
-        or frame.screens.canvas
-    ):
+    scene = frame.scene
+    has_backdrop = scene.background_map or scene.ground or scene.skybox or frame.screens.canvas
+    if has_backdrop or scene.camera.aperture or _may_move_vertices(frame):
         return tile
     (left, bottom), (right, top) = frame.view.extent(frame.reach)
     x, width = _span(left, right, frame.size[0], frame.point_size, tile.x, tile.width)
@@ -33,9 +27,7 @@ def _may_move_vertices(frame: ResolvedFrame) -> bool:
 def _span(
     low: float, high: float, size: int, margin: int, start: int, length: int
 ) -> tuple[int, int]:
-    """Return the first pixel, and the number of them, that hold a range of normalised device
-    coordinates.
-    """
+    """Return the first pixel and the count of those that hold a range, within -1 to 1."""
     # A multiple of 4, so that pixels are grouped for derivatives as in the whole picture.
     first = math.floor((low + 1) / 2 * size - margin) // 4 * 4
     first = min(max(first, start), start + length - 1)

@@ -28,10 +28,10 @@ INDOORS_FROM = 10_000  # triangles in a mesh that the eye is among
 SIEVE_FROM = 600_000  # triangles in a mesh
 CLUSTERS_FROM = 200_000  # triangles with one material, in a mesh that is not solid
 
-_answers: dict[object, bool] = {}  # a few bytes for each mesh that has been drawn
+_solid_by_contents: dict[object, bool] = {}  # a few bytes for each mesh that has been drawn
 
 
-class _Known:
+class _MeshFacts:
     """What has been worked out about one mesh."""
 
     def __init__(self, mesh: PreparedMesh) -> None:
@@ -58,13 +58,13 @@ class _Known:
 def _is_solid(positions: NDArray[Any], triangles: NDArray[Any]) -> bool:
     """A suite of tests loads one model again and again, so the answer is kept by its contents."""
     key = xxh3_128_intdigest(positions.data), xxh3_128_intdigest(triangles.data), positions.dtype
-    if (answer := _answers.get(key)) is None:
-        answer = _answers[key] = is_solid(positions, triangles)
+    if (answer := _solid_by_contents.get(key)) is None:
+        answer = _solid_by_contents[key] = is_solid(positions, triangles)
     return answer
 
 
 @cached
-def _holds(known: _Known, point: Array) -> bool:
+def _holds(known: _MeshFacts, point: Array) -> bool:
     """Each material of a mesh asks."""
     return known.interior.holds(point)
 
@@ -92,7 +92,7 @@ class Culler:
         # Other drivers set triangles up faster than a shader can sift them.
         self.sifts = "llvmpipe" in gpu.name
         self._tells_hidden = self.sifts and "GL_ARB_ES3_1_compatibility" in gpu.ctx.extensions
-        self._known: WeakKeyDictionary[PreparedMesh, _Known] = WeakKeyDictionary()
+        self._known: WeakKeyDictionary[PreparedMesh, _MeshFacts] = WeakKeyDictionary()
 
     def visible(
         self, frame: ResolvedFrame, calls: Iterable[DrawCall], pass_: Pass
@@ -140,9 +140,9 @@ class Culler:
     def could_use_clusters(self, call: DrawCall) -> bool:
         return call.submesh.size >= CLUSTERS_FROM and not self._about(call.mesh).is_solid
 
-    def _about(self, mesh: PreparedMesh) -> _Known:
+    def _about(self, mesh: PreparedMesh) -> _MeshFacts:
         if (known := self._known.get(mesh)) is None:
-            known = self._known[mesh] = _Known(mesh)
+            known = self._known[mesh] = _MeshFacts(mesh)
         return known
 
     def _sieve(self, frame: ResolvedFrame, call: DrawCall, pass_: Pass) -> Sieve | None:
@@ -155,27 +155,21 @@ class Culler:
         # Flat shading may add a vertex for each triangle.
         if count + len(call.mesh.mesh.positions) > CAPACITY:
             return None
-        known, layout = (
-            self._about(call.mesh),
-            "flat" if call.shaders.shading == "flat" else "smooth",
-        )
-        hides_itself = (
-            not call.translucent and output in ("opaque", "data") and "back" in call.sides
-        )
-        if hides_itself and not frame.scene.section and call.submesh.size >= CLUSTERS_FROM:
+        known = self._about(call.mesh)
+        layout = "flat" if call.shaders.shading == "flat" else "smooth"
+        is_opaque = output in ("opaque", "data") and not call.translucent
+        hides_itself = is_opaque and "back" in call.sides and not frame.scene.section
+        if hides_itself and call.submesh.size >= CLUSTERS_FROM:
             known.times_drawn[call.submesh] += 1
             if known.times_drawn[call.submesh] > 2:  # often enough to repay making clusters
                 if (call.submesh, layout) not in known.sieves:
                     known.sieves[call.submesh, layout] = ClusterSieve(frame.gpu, call, layout)
                 return known.sieves[call.submesh, layout]
-        if count < SIEVE_FROM:
-            return None
-        # A few of its triangles, for which sifting them all is no gain.
-        if call.submesh not in call.mesh.submeshes:
+        # For a few of a mesh's triangles, sifting them all is no gain.
+        if count < SIEVE_FROM or call.submesh not in call.mesh.submeshes:
             return None
         if (None, layout) not in known.sieves:
             positions = call.mesh.vertex_positions(layout)
-            known.sieves[None, layout] = Sieve(
-                frame.gpu, positions, call.mesh.indices("triangles", layout)
-            )
+            triangles = call.mesh.indices("triangles", layout)
+            known.sieves[None, layout] = Sieve(frame.gpu, positions, triangles)
         return known.sieves[None, layout]

@@ -1,5 +1,4 @@
-"""Translucency in one pass over the surfaces: a shader lists their fragments (Carpenter 1984), and
-NumPy sorts them.
+"""Translucency in one pass: a shader lists the fragments (Carpenter 1984), and NumPy sorts them.
 
 Foliage has few translucent fragments, at the edges of its leaves, but they lie many layers deep.
 """

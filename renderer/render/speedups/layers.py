@@ -8,7 +8,6 @@ import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from operator import getitem
 from typing import Any
 
 import moderngl
@@ -41,7 +40,10 @@ def peel_or_sort(peeling: DepthPeeling, in_software: bool) -> None:
             return
         layer = peeling.next_target()
         found = peeling.peel(peeling.calls, peeling.front, layer, box, count=not in_software)
-        box = _around(_depths(layer, box) <= 1, box) if in_software else box if found else None
+        if in_software:
+            box = _around(_depths(layer, box) <= 1, box)
+        elif not found:
+            box = None
         if box:
             peeling.keep(layer)
 
@@ -58,9 +60,9 @@ def _around(found: NDArray[np.bool], box: Rect) -> Rect | None:
     columns, rows = (np.flatnonzero(found.any(axis=axis)).tolist() for axis in (0, 1))
     if not rows:
         return None
-    return Rect(
-        box.x + columns[0], box.y + rows[0], columns[-1] - columns[0] + 1, rows[-1] - rows[0] + 1
-    )
+    width = columns[-1] - columns[0] + 1
+    height = rows[-1] - rows[0] + 1
+    return Rect(box.x + columns[0], box.y + rows[0], width, height)
 
 
 def _sort(peeling: DepthPeeling, box: Rect) -> None:
@@ -106,15 +108,15 @@ def _collect(peeling: DepthPeeling, box: Rect) -> Iterator[tuple[Fragments, floa
     while first < total:
         last = min(first + size, total)
         group = _group(peeling.calls, whole, ends, first, last)
-        layers = list(
-            itertools.islice(_layers(peeling, group, box), _TOO_MANY if size > 1 else None)
-        )
+        most = _TOO_MANY if size > 1 else None
+        layers = list(itertools.islice(_layers(peeling, group, box), most))
         if len(layers) < _TOO_MANY or size == 1:
             yield from ((fragments, last / total) for fragments in layers)
             first = last
-        size = (
-            2 * size if len(layers) <= _FEW else max(size // 2, 1) if len(layers) > _MANY else size
-        )
+        if len(layers) <= _FEW:
+            size *= 2
+        elif len(layers) > _MANY:
+            size = max(size // 2, 1)
 
 
 def _group(
@@ -130,12 +132,8 @@ def _group(
         if not whole[number]:
             start = end - call.submesh.size
             low, high = max(first, start), min(last, end)
-            call = replace(
-                call,
-                submesh=call.submesh._replace(
-                    first=call.submesh.first + low - start, size=high - low
-                ),
-            )
+            part = call.submesh._replace(first=call.submesh.first + low - start, size=high - low)
+            call = replace(call, submesh=part)
         group.append(call)
     return group
 
@@ -174,11 +172,11 @@ def _by_pixel(layers: list[Fragments], pixel_count: int, parts: int) -> Iterator
     edges = np.linspace(0, pixel_count, parts + 1).astype(np.int32)
     cuts = np.array([layer.pixels.searchsorted(edges) for layer in layers])
     for firsts, lasts in itertools.pairwise(cuts.T.tolist()):
-        spans = list(map(slice, firsts, lasts))
-        if firsts != lasts:
-            yield Fragments(
-                *(
-                    np.concatenate(list(map(getitem, own, spans)))
-                    for own in zip(*layers, strict=True)
-                )
-            )
+        if firsts == lasts:
+            continue
+        runs = list(zip(layers, map(slice, firsts, lasts), strict=True))
+        yield Fragments(
+            pixels=np.concatenate([layer.pixels[run] for layer, run in runs]),
+            depths=np.concatenate([layer.depths[run] for layer, run in runs]),
+            colors=np.concatenate([layer.colors[run] for layer, run in runs]),
+        )

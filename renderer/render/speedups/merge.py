@@ -60,9 +60,8 @@ class Merger:
             likeness = self._likeness[instance] if instance.shaders in mergeable else None
             # Those that have just changed are kept apart, so that one that moves does not rebuild
             # the rest every frame.
-            groups.setdefault((likeness or id(instance), instance in self._last), []).append(
-                instance
-            )
+            key = likeness or id(instance), instance in self._last
+            groups.setdefault(key, []).append(instance)
         self._last = set(instances)
         result = []
         for group in groups.values():
@@ -83,7 +82,8 @@ class Merger:
 
 def _likeness(instance: Instance) -> Hashable:
     """Return what objects must share to be merged, or None if this one cannot be."""
-    (submesh, *others), (material, *_) = instance.mesh.submeshes, instance.materials
+    submesh, *others = instance.mesh.submeshes
+    material = instance.materials[0]
     if others or submesh.kind != "triangles" or submesh.size > _SMALL or instance.parameters:
         return None
     if instance.caps:
@@ -97,9 +97,7 @@ def _likeness(instance: Instance) -> Hashable:
 
 
 def _is_tinted(instance: Instance) -> bool:
-    """Kd travels as a vertex colour, except under flat shading, which applies those after the
-    lighting.
-    """
+    """Kd travels as a vertex colour, but flat shading would apply that after the lighting."""
     return instance.shaders.shading != "flat"
 
 
@@ -118,15 +116,11 @@ def _as_one(group: list[Instance]) -> Instance:
     ]
     mesh, material = joined(meshes), first.materials[0]
     if _is_tinted(first):
-        tints = np.repeat(
-            [each.materials[0].diffuse for each in group],
-            [len(own.positions) for own in meshes],
-            axis=0,
-        )
-        mesh.colors = srgb_from_linear(
-            tints if mesh.colors is None else tints * linear_from_srgb(mesh.colors[:, :3])
-        )
+        counts = [len(own.positions) for own in meshes]
+        tints = np.repeat([each.materials[0].diffuse for each in group], counts, axis=0)
+        if mesh.colors is not None:
+            tints = tints * linear_from_srgb(mesh.colors[:, :3])
+        mesh.colors = srgb_from_linear(tints)
         material = material.replace(diffuse=1)
-    return Instance(
-        PreparedMesh(mesh), Object(mesh, material=material, translate=origin), first.shaders
-    )
+    whole = Object(mesh, material=material, translate=origin)
+    return Instance(PreparedMesh(mesh), whole, first.shaders)

@@ -1,5 +1,4 @@
-"""Leaving out the triangles that would get no sample: those that face away, miss the picture or
-fall between pixels.
+"""Leaving out the triangles that face away, miss the picture or fall between its samples.
 
 llvmpipe sets up every triangle that it is sent, in one thread. A fragment shader tests them far
 faster, and on every core. The picture does not change.
@@ -27,7 +26,9 @@ CAPACITY = _ROW * 16383  # triangles or vertices: llvmpipe's tallest texture, le
 
 class Sieve:
     def __init__(self, gpu: Gpu, positions: NDArray[Any], triangles: NDArray[np.uint32]) -> None:
-        self._gpu, self._triangles, ctx = gpu, triangles, gpu.ctx
+        ctx = gpu.ctx
+        self._gpu = gpu
+        self._triangles = triangles
         self._tables = (
             _table(ctx, triangles, "u4"),
             _table(ctx, positions.astype(np.float32, copy=False), "f4"),
@@ -76,11 +77,9 @@ class Sieve:
 
     def _calls_for(self, call: DrawCall, numbers: NDArray[np.intp]) -> Iterator[DrawCall]:
         for side in call.sides:
-            own = (
-                numbers
-                if len(call.sides) == 1
-                else numbers.compress(self._sides.take(numbers) & _SIDE_BITS[side])
-            )
+            own = numbers
+            if len(call.sides) > 1:
+                own = numbers.compress(self._sides.take(numbers) & _SIDE_BITS[side])
             for first in range(0, len(own), BATCH):
                 batch = own[first : first + BATCH]
                 self._indices.write(self._triangles.take(batch, axis=0))

@@ -22,22 +22,19 @@ def blend_in_order(fragments: Fragments, picture: NDArray[np.float32]) -> None:
     # The bits of positive floats sort as the floats do.
     by_depth, _ = sort_with_order(depths[:, 0].view(np.uint32))
     by_pixel, pixels = sort_with_order(pixels.take(by_depth))
-    order, is_first = by_depth.take(by_pixel), np.append(run_starts(pixels), True)
+    order = by_depth.take(by_pixel)
+    is_first = np.append(run_starts(pixels), True)
     firsts = np.flatnonzero(is_first[:-1])
     blended = colors.take(order.take(firsts), axis=0)
 
     # Go back a layer at a time, in the pixels that have one more.
-    unfinished, places, last_depths = (
-        np.arange(len(firsts)),
-        firsts,
-        depths[:, 0].take(order.take(firsts)),
-    )
+    unfinished = np.arange(len(firsts))
+    places = firsts
+    last_depths = depths[:, 0].take(order.take(firsts))
     while len(more := np.flatnonzero(~is_first.take(places + 1))):
-        unfinished, places, last_depths = (
-            unfinished.take(more),
-            places.take(more) + 1,
-            last_depths.take(more),
-        )
+        unfinished = unfinished.take(more)
+        places = places.take(more) + 1
+        last_depths = last_depths.take(more)
         depth, nearest = depths.take(order.take(places), axis=0).T
         is_behind = nearest > last_depths  # or else it coincides with the last
         last_depths = np.where(is_behind, depth, last_depths)
