@@ -3,6 +3,7 @@
 import os
 import random
 import sys
+import warnings
 
 import numpy as np
 import pytest
@@ -235,18 +236,28 @@ def model(folder, write, monkeypatch):
 
 @pytest.fixture
 def assert_survives(offscreen, tmp_path, monkeypatch):
-    """Save a scene, and open it from another working folder."""
+    """Save a scene, and open it from another working folder.
+
+    It must give the same pixels, and the same warnings: some scenes leave a sampler unfed.
+    """
+
+    def drawn(scene, shading):
+        with warnings.catch_warnings(record=True) as warned:
+            warnings.simplefilter("always", r.RendererWarning)
+            image = offscreen.render(scene.replace(shading=shading)).image
+        # The shader's folder is named from the working one.
+        return image, [str(each.message).split("mine.frag")[-1] for each in warned]
 
     def check(scene, shadings=("flat", "gouraud", "phong")):
-        expected = [offscreen.render(scene.replace(shading=shading)).image for shading in shadings]
+        expected = [drawn(scene, shading) for shading in shadings]
         r.save_scene(scene, tmp_path / "saved" / "scene.toml")
         with monkeypatch.context() as patch:
             patch.chdir(tmp_path)
             saved = r.load_scene("saved/scene.toml")
-            for shading, image in zip(shadings, expected, strict=True):
-                assert np.array_equal(
-                    offscreen.render(saved.replace(shading=shading)).image, image
-                ), shading
+            for shading, (image, messages) in zip(shadings, expected, strict=True):
+                saved_image, saved_messages = drawn(saved, shading)
+                assert np.array_equal(saved_image, image), shading
+                assert saved_messages == messages
         return saved
 
     return check

@@ -247,6 +247,7 @@ def test_old_shaders_may_use_words_that_core_glsl_has_taken(offscreen, tmp_path)
     scene = scene_with(tmp_path, frag=frag).replace(
         parameters={"texture": np.full((1, 1, 3), 255, np.uint8)}
     )
+    scene.objects[0].mesh = paper.square()  # which has texture coordinates
     assert tuple(offscreen.render(scene).image[48, 48]) == (51, 51, 51, 255)
 
 

@@ -142,9 +142,10 @@ def test_matrices_are_whatever_brings_a_vertex_to_clip_space(offscreen, scene, m
     ],
 )
 def test_a_lights_direction_points_the_way_that_the_shader_expects(offscreen, scene, helper, value):
-    assert paper.linear(offscreen, scene(f"uniform vec3 sunDir; {helper}", value))[
-        16, 16, 0
-    ] == pytest.approx(1)
+    """These shaders have no normals, so measuring cannot tell, and the sign is read from use."""
+    with pytest.warns(r.RendererWarning, match="the light makes no difference"):
+        found = paper.linear(offscreen, scene(f"uniform vec3 sunDir; {helper}", value))
+    assert found[16, 16, 0] == pytest.approx(1)
 
 
 def test_each_object_gets_its_own_matrix_and_material(offscreen, scene):
@@ -169,9 +170,11 @@ def test_a_black_picture_is_mentioned(offscreen, scene):
 def test_an_unset_sampler_shows_the_meshs_texture_or_the_test_picture(offscreen, scene):
     made = scene("uniform sampler2D tex;", "texelFetch(tex, ivec2(20, 20), 0)")
     corner = np.asarray(Image.open(TEST_PICTURE).convert("RGB"))[-21, 20]
-    assert np.abs(offscreen.render(made).image[16, 16, :3] - corner.astype(int)).max() <= 1
+    with pytest.warns(r.RendererWarning, match="one flat colour|tex is guessed to be"):
+        assert np.abs(offscreen.render(made).image[16, 16, :3] - corner.astype(int)).max() <= 1
     made.objects[0].material = r.Material(diffuse_map=np.full((32, 32, 3), (10, 200, 90), np.uint8))
-    assert offscreen.render(made).image[16, 16, :3].tolist() == [10, 200, 90]
+    with pytest.warns(r.RendererWarning, match="one flat colour|tex is guessed to be"):
+        assert offscreen.render(made).image[16, 16, :3].tolist() == [10, 200, 90]
 
 
 def test_an_unset_cube_map_shows_it_on_each_face(offscreen, scene):

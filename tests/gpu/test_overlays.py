@@ -38,14 +38,10 @@ def test_invalid_pixels_are_marked(offscreen, tmp_path, value, mark):
     (tmp_path / "a.frag").write_text(
         f"uniform float u; void main() {{ gl_FragColor = vec4(vec3({value}), 1.0); }}"
     )
-    assert (
-        tuple(
-            offscreen.render(
-                paper.head_on(paper.square(), view="invalid", frag=tmp_path / "a.frag")
-            ).image[9, 9, :3]
-        )
-        == mark
+    scene = paper.head_on(
+        paper.square(), view="invalid", frag=tmp_path / "a.frag", parameters={"u": 0}
     )
+    assert tuple(offscreen.render(scene).image[9, 9, :3]) == mark
 
 
 def test_a_wireframe_has_a_polygons_edges_and_not_its_diagonal(offscreen):

@@ -26,7 +26,6 @@ def shade(offscreen, tmp_path):
     ("declaration", "value", "given", "expected"),
     [
         ("uniform float x = 0.25;", "x", None, 0.25),
-        ("uniform float x;", "x", None, 0),
         ("uniform float x = 0.25;", "x", "-1.5e0", -1.5),
         ("uniform float x = 0.25;", "x", 0, 0),
         ("uniform int x = 2;", "x", 7, 7),
@@ -50,6 +49,11 @@ def test_values_and_defaults(shade, declaration, value, given, expected):
     assert shade(declaration, value, **{} if given is None else {"x": given}) == pytest.approx(
         expected, abs=1e-6
     )
+
+
+def test_a_uniform_with_no_value_and_no_default_is_zero(shade):
+    with pytest.warns(r.RendererWarning, match="nothing feeds the uniform 'x', so it is 0"):
+        assert shade("uniform float x;", "x") == pytest.approx(0, abs=1e-6)
 
 
 def test_the_default_returns_when_a_value_is_taken_away(shade):

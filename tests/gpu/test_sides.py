@@ -81,7 +81,7 @@ def test_a_shaders_own_point_size(offscreen, tmp_path, statement, side):
     scene = paper.head_on(
         r.Mesh(paper.square().positions / 2), size=(64, 64), vert=tmp_path / "big.vert"
     )
-    frame = offscreen.render(scene, "id")
+    frame = offscreen.render(scene.replace(parameters={"u_Never": False}), "id")
     assert (frame.image[:, :, 3] > 0).sum() == frame.id.sum() == 4 * side**2
     assert (offscreen.render(scene.replace(vert=None)).image[:, :, 3] > 0).sum() == 4 * 2**2
 

@@ -98,7 +98,8 @@ def test_an_unlit_material_is_kd_plus_ke_under_any_light(offscreen):
 def test_outside_a_scene_the_material_has_every_colour_and_no_maps(call_glsl):
     given = {"diffuse": [0.5, 1, 0], "specular": [0, 0.25, 1], "emissive": [1, 0, 0.125]}
     uniforms = {f"u_Material.{name}": value for name, value in given.items()}
-    material = call_glsl(
-        "lib/material.glsl", "textured_material_at", (0.5, 0.5), (0, 0, 0, 0), uniforms=uniforms
-    )
+    with pytest.warns(r.RendererWarning, match="may use dFdx and dFdy"):
+        material = call_glsl(
+            "lib/material.glsl", "textured_material_at", (0.5, 0.5), (0, 0, 0, 0), uniforms=uniforms
+        )
     assert {name: material[name].tolist() for name in given} == given
