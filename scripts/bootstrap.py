@@ -43,7 +43,9 @@ def test(arguments: list[str], programs: Needs | None = None) -> None:
     make_environment("dev")
     os.chdir(ROOT)
     os.environ["PATH"] = f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}"
-    become(PYTHON, "-m", "pytest", "--numprocesses", "auto", "--maxprocesses", "4", *arguments)
+    # With work stealing, neighbouring tests stay in one process, and share its compiled shaders.
+    in_parallel = "--numprocesses", "auto", "--maxprocesses", "4", "--dist", "worksteal"
+    become(PYTHON, "-m", "pytest", *in_parallel, *arguments)
 
 
 def ci(arguments: list[str]) -> None:

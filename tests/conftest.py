@@ -1,4 +1,5 @@
 import functools
+import gc
 import os
 import signal
 
@@ -17,10 +18,21 @@ from renderer.gpu import health
 os.environ.pop("WAYLAND_DISPLAY", None)
 os.environ["XDG_SESSION_TYPE"] = "x11"
 
+# The tests start Python hundreds of times. Without bytecode each would compile the package anew,
+# and OpenBLAS's idle threads would spin on the cores that other tests need.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=50
 )
 hypothesis.settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Spare every later garbage collection from looking through the modules and the tests."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -10,6 +10,7 @@ from renderer.errors import RendererWarning
 from renderer.formats.load import load
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning:collada")  # which writes trimesh's file
 @pytest.mark.parametrize("kind", ["dae", "3mf", "off"])
 def test_a_box_that_trimesh_wrote(read, kind, monkeypatch):
     box = trimesh.creation.box((2, 4, 6))

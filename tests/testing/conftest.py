@@ -6,6 +6,8 @@ import textwrap
 
 import pytest
 
+WITHOUT_SLOW_PLUGINS = "-p", "no:hypothesispytest", "-p", "no:anyio"
+
 
 @pytest.fixture
 def suite(tmp_path):
@@ -16,7 +18,7 @@ def suite(tmp_path):
     def run(*options, module=None, **environment):
         if module:
             (tmp_path / "checks" / "test_look.py").write_text(textwrap.dedent(module), "utf-8")
-        command = [sys.executable, "-m", "pytest", "-q", "-p", "no:hypothesispytest", *options]
+        command = [sys.executable, "-m", "pytest", "-q", *WITHOUT_SLOW_PLUGINS, *options]
         env = os.environ | environment
         result = subprocess.run(
             command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=600

@@ -1,5 +1,6 @@
 """A reference made on one driver passes on another.
 
+softpipe is slow, so .ci/drivers runs this file, and its name keeps it out of the usual suite.
 RENDER_TEST_SIZE=640x360 runs this at the fixture's own size.
 """
 
