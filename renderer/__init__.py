@@ -1,4 +1,4 @@
-"""An OpenGL viewer and headless renderer for OBJ meshes and your own GLSL shaders.
+"""An OpenGL viewer and headless renderer for 3D models and your own GLSL shaders.
 
 Names are imported on first use, so that `import renderer` costs nothing and opens nothing.
 """

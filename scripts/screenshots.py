@@ -1,6 +1,11 @@
-"""Take the viewer's screenshots for docs/images, from the real window on an X server of its own."""
+"""Take the screenshots for docs/images: the real window on an X server of its own, and the reports
+in Chromium.
+"""
 
+import os
 import shutil
+import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +17,15 @@ from PIL import Image
 from renderer.bundled import ASSETS, DEFAULT_SCENE, SHADERS
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
+HOMEWORK = IMAGES.parent / "examples" / "homework"
 PANEL = 320
+FAILING_TEST = """
+from pathlib import Path
+
+def test_look(assert_render):
+    highlight = 0.8 if Path("renders").exists() else 1
+    assert_render("shape:torus", lighting="look.glsl", set={"u_Highlight": highlight})
+"""
 
 
 @contextmanager
@@ -31,8 +44,42 @@ def screenshot(
         Image.fromarray(desktop.settled(4)).save(IMAGES / name, optimize=True)
 
 
+def photograph(page: Path, name: str, size: tuple[int, int]) -> None:
+    flags = ["--headless", "--disable-gpu", "--hide-scrollbars", "--no-first-run", "--disable-quic"]
+    flags += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    flags += [f"--user-data-dir={page.parent / 'chromium'}", f"--window-size={size[0]},{size[1]}"]
+    if os.geteuid() == 0:
+        flags.append("--no-sandbox")  # it does not start as root with one
+    subprocess.run(["chromium", *flags, f"--screenshot={IMAGES / name}", page.as_uri()], check=True)
+
+
+def reports(folder: Path) -> None:
+    def run(*words: object) -> None:
+        subprocess.run([sys.executable, "-m", *map(str, words)], cwd=folder)
+
+    (folder / "test_look.py").write_text(FAILING_TEST)
+    run("renderer", "new", "look.glsl")
+    run("pytest", "--update-renders")
+    run("pytest")
+    photograph(folder / "render-failures" / "render-report.html", "report.png", (1100, 620))
+
+    shutil.copytree(HOMEWORK, folder, dirs_exist_ok=True)
+    marking = "class -o marked/ --size 400x300 --reference solution.frag --report marks.html"
+    run("renderer", "render", ASSETS / "models" / "knot.obj", *marking.split())
+    photograph(folder / "marks.html", "marks.png", (1100, 900))
+
+
+def lesson() -> None:
+    with screenshot("viewer_lesson.png", (1100, 560), ASSETS / "lessons" / "3_three_shadings.toml"):
+        pass
+
+
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        reports(Path(scratch))
+    lesson()
+
     studio = "--lighting", "ggx", "--environment", "studio", "--light", "none", "--roughness", "0.2"
     with screenshot("viewer.png", (1240, 600), DEFAULT_SCENE, *studio) as (desktop, _):
         desktop.send("mousemove 728 366 click 1")

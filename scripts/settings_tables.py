@@ -1,4 +1,4 @@
-"""Rewrite the tables that end docs/scenes.md from the settings' own declarations."""
+"""Rewrite docs/settings.md from the settings' own declarations."""
 
 from pathlib import Path
 
@@ -7,8 +7,12 @@ from renderer.scene.kinds import Choice
 from renderer.scene.lights import Light
 from renderer.scene.settings import Setting
 
-PAGE = Path(__file__).parent.parent / "docs" / "scenes.md"
-HEADING = "## Settings\n"
+PAGE = Path(__file__).parent.parent / "docs" / "settings.md"
+INTRODUCTION = """# Every setting
+
+Each key below is a key of a [scene file](scenes.md) and an attribute in [Python](api.md). Most are
+also an option of the command, with `-` for `_`. `scripts/settings_tables.py` writes this page.
+"""
 TABLES = {
     "The scene": r.Scene.declared,
     "`camera`": r.Camera.declared,
@@ -46,11 +50,11 @@ def row(name: str, setting: Setting) -> str:
 
 def page() -> str:
     tables = (
-        f"\n### {title}\n\n| key | default | meaning |\n|---|---|---|\n"
+        f"\n## {title}\n\n| key | default | meaning |\n|---|---|---|\n"
         f"{''.join(map(row, table, table.values()))}"
         for title, table in TABLES.items()
     )
-    return PAGE.read_text("utf-8").partition(HEADING)[0] + HEADING + "".join(tables) + LIGHT_OPTION
+    return INTRODUCTION + "".join(tables) + LIGHT_OPTION
 
 
 if __name__ == "__main__":

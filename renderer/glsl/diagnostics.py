@@ -14,15 +14,28 @@ _PLACED = re.compile(r"(\S.*?):(\d+): (.*)")
 
 
 class Diagnostic(NamedTuple):
+    """One thing that is wrong with a shader, or worth a note.
+
+    Attributes:
+        file: Where it is.
+        line: Its line, from 1.
+        column: The compiler's column if it gives one, and else where the line's code starts.
+        severity: "error", "warning" or "note".
+        code: Its kind, such as "compile" or "normal-matrix".
+        message: What is wrong, and how to mend it.
+        evidence: Two pictures that should be alike and are not, by what each shows. They are RGB
+            from 0 to 1.
+        excerpt: The line, as it is written.
+    """
+
     file: str
     line: int
     column: int
     severity: Severity
     code: str
     message: str
-    # Two pictures that should be alike and are not, by what each shows. They are RGB from 0 to 1.
     evidence: dict[str, NDArray[Any]] = {}  # noqa: RUF012
-    excerpt: str = ""  # the line, as it is written
+    excerpt: str = ""
 
     @classmethod
     def at(cls, line: Line, severity: Severity, code: str, message: str) -> "Diagnostic":

@@ -40,16 +40,21 @@ _AHEAD = 1024  # jobs handed over and not yet written
 
 @dataclass
 class Batch:
-    """What became of each input."""
+    """What became of each input of `render_batch`.
 
-    # In the order given, those that were kept included.
+    Attributes:
+        pictures: Each input's picture, in the order given. Those that were kept are included.
+        failures: The message of each input that failed.
+        labels: For every input, the name that tells it from the others.
+        passed_over: The files in the given folders that nothing read.
+        reference: The picture that `distances` measures from.
+    """
+
     pictures: dict[Path, Path] = field(default_factory=dict)
     failures: dict[Path, str] = field(default_factory=dict)
-    # Of every input: what tells it from the others.
     labels: dict[Path, str] = field(default_factory=dict)
-    # Files in the folders given that nothing read.
     passed_over: list[Path] = field(default_factory=list)
-    reference: Path | None = None  # the picture that `distances` measures from
+    reference: Path | None = None
     # Of each shader, if there is a reference; and the reference's own, if that is a shader.
     marks: dict[Path, "Mark"] = field(default_factory=dict, repr=False)
     reference_mark: "Mark | None" = field(default=None, repr=False)
@@ -75,18 +80,30 @@ def render_batch(
     on_failure: Callable[[str], object] | None = None,
     **settings: Any,
 ) -> Batch:
-    """Draw each mesh, scene file or shader among `inputs`, or under any folder among them, into
-    `folder`.
+    """Draw a picture of each input into a folder, and return what became of each.
 
-    Shaders are drawn on the models that are given with them. `reference` is a picture, or one more
-    shader, for `distances`. An input is stopped after `timeout` seconds, by default 30 for a shader
-    and never for a mesh.
+    An input that fails is listed in the result, and the rest go on. A picture that would replace a
+    file that any input reads is such a failure. Workers import the calling script, so call this
+    under `if __name__ == "__main__":`.
 
-    Each mesh is added to the `scene` file if one is given. Then `settings` are assigned, and `edit`
-    is called. The work is done by `executor`, or else by `jobs` spawned processes. An input that
-    fails is passed to `on_failure` and listed in the result, and the rest go on. So is one whose
-    picture would replace a file that any input reads. `resume` keeps the pictures that were made
-    from the same files and settings.
+    Args:
+        inputs: Models, scene files, shaders, or folders of them. Shaders are drawn on the models
+            that are given with them.
+        folder: Where the pictures go.
+        format: The files' suffix, such as "png", "jpg" or "npz".
+        pass_name: A pass to write in place of the picture.
+        scene: A scene file to put each model in.
+        edit: A picklable function that may change each scene, after `settings` are assigned.
+        sheet: A path for a labelled contact sheet.
+        reference: A picture, or one more shader, for `distances` to measure from.
+        timeout: The seconds after which an input is stopped. By default that is 30 for a shader,
+            and never for a model.
+        resume: Keep the pictures that were made from the same files and settings.
+        executor: Does the work in place of our own processes, as Dask's can on other machines.
+        jobs: The number of our own processes. By default it is one for each core, up to 8.
+        device: As for `Offscreen`.
+        on_failure: Called with each failure's message as it comes.
+        **settings: Any settings of a `Scene`.
     """
     suffix = f".{format.lower().removeprefix('.')}"
     if suffix not in SUFFIXES:

@@ -31,14 +31,23 @@ _TITLES = {
 
 @dataclass
 class Checked:
-    """What was found out about one program."""
+    """What `check` found out about one program.
+
+    Attributes:
+        files: Its stages.
+        diagnostics: Its errors, warnings and notes.
+        inputs: For each input its name, kind and type, what it gets, in which space, and how that
+            was settled.
+        shading: "flat", "gouraud" or "phong", or None if none fits.
+        lighting: The built-in model whose equation fits, or None.
+        shininess: The exponent of its highlight, or None.
+    """
 
     files: list[Path]
     diagnostics: list[Diagnostic] = field(default_factory=list)
-    # Each has a name, a kind, a type, what it gets, in which space, and how that was settled.
     inputs: list[dict[str, str | None]] = field(default_factory=list)
-    shading: str | None = None  # "flat", "gouraud" or "phong"
-    lighting: str | None = None  # the built-in model whose equation fits
+    shading: str | None = None
+    lighting: str | None = None
     shininess: float | None = None
 
     @property

@@ -24,12 +24,16 @@ def compare(
     offscreen: Offscreen | None = None,
     on_failure: Callable[[str], object] | None = None,
 ) -> Frame:
-    """Draw a scene once for each variant: a shading, a lighting model or a shader file, or several
-    joined by `+`.
+    """Draw variants of a scene with one camera, and return them on one labelled sheet.
 
-    "shadings", "lightings" and "all" stand for the built-in ones, and "variants" for the scene's
-    own. The scene's size is that of each picture. With `on_failure`, a shader's error is passed to
-    that and shown in its tile, and is not raised.
+    Args:
+        scene: What to draw. Its size is that of each picture on the sheet.
+        variants: Each is a shading, a lighting model, a kind of indirect light or a shader file, or
+            several joined by `+`. "shadings", "lightings" and "all" stand for the built-in ones,
+            and "variants" for the scene's own.
+        offscreen: A context to use in place of a new one.
+        on_failure: If given, a shader's error is passed to it and shown in its tile, and is not
+            raised.
     """
     base = as_scene(scene)
     chosen = variants_of(base) if variants == OWN else variants_named(variants)

@@ -48,26 +48,45 @@ def drawn_for(name: OutputName) -> Any:
 
 
 class Frame:
-    """Arrays of height x width, top row first. The background is 0 in every pass but `linear`."""
+    """What one render gives: the picture, and any passes that were asked for.
+
+    Each is an array of height x width, top row first. The background is 0 in every pass but
+    `linear`. `np.asarray(frame)` is the picture, or with no picture the first pass.
+
+    Attributes:
+        image: The picture, as sRGB bytes with straight alpha.
+        linear: The picture as linear RGBA, unclamped.
+        depth: The distance along the view axis.
+        normal: Unit vectors in world space, turned to the viewer.
+        id: The object's place in `scene.objects`, from 1.
+        part: The part's place in that object's `mesh.parts`, from 1.
+        uv: The mesh's texture coordinates.
+        position: The point in world space. It is float64 for a scene that is far from the origin.
+        albedo: The material's linear Kd, times its map and the vertex colour.
+        camera: The camera as it was resolved for this frame, so it has an eye and a target.
+        sources: The files that it was drawn from.
+        problems: What is wrong with its models' files.
+        driver: The device and the version of OpenGL that drew it. It is empty if that is not known.
+        rendering: The version of our rendering that drew it, or None if other code did.
+    """
 
     # So that `vars(frame)` holds the arrays alone.
     __slots__ = ("__dict__", "__weakref__", "camera", "driver", "problems", "rendering", "sources")
 
-    sources: set[Path]  # the files that it was drawn from
-    problems: list[Problem]  # what is wrong with its models' files
-    camera: Camera  # as it was resolved for this frame, so it has an eye and a target
-    driver: str  # the device and the version of OpenGL that drew it; empty if that is not known
-    rendering: int | None  # the RENDERING_VERSION that drew it; None if other code did
-    image: NDArray[np.uint8]  # sRGB with straight alpha
-    linear: NDArray[np.float32]  # RGBA, unclamped
-    depth: NDArray[np.float32]  # distance along the view axis
-    normal: NDArray[np.float32]  # unit vectors in world space, turned to the viewer
-    id: NDArray[np.int32]  # the object's place in `scene.objects`, from 1
-    part: NDArray[np.int32]  # the part's place in that object's `mesh.parts`, from 1
-    uv: NDArray[np.float32]  # the mesh's texture coordinates
-    # In world space; float64 for a scene that is far from the origin.
+    sources: set[Path]
+    problems: list[Problem]
+    camera: Camera
+    driver: str
+    rendering: int | None
+    image: NDArray[np.uint8]
+    linear: NDArray[np.float32]
+    depth: NDArray[np.float32]
+    normal: NDArray[np.float32]
+    id: NDArray[np.int32]
+    part: NDArray[np.int32]
+    uv: NDArray[np.float32]
     position: NDArray[np.floating[Any]]
-    albedo: NDArray[np.float32]  # the material's linear Kd, times its map and the vertex colour
+    albedo: NDArray[np.float32]
 
     def __init__(self, sources: Iterable[Path] = (), /, **arrays: NDArray[Any]) -> None:
         self.sources, self.driver = set(sources), ""

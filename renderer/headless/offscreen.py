@@ -41,12 +41,20 @@ from renderer.scene.scene import Scene
 
 
 class Offscreen:
-    """An OpenGL context of its own, which keeps meshes, textures and shaders from one frame to the
-    next.
+    """An OpenGL context with no window, which draws scenes.
 
-    `size` and `samples` replace the scene's. `device` is a number from `renderer doctor`, or
-    "software". Without `multisampling`, the samples are drawn one by one, alike on every driver.
-    `shortcuts=False` turns off culling, merging and cropping, none of which may change a picture.
+    It keeps meshes, textures and shaders from one frame to the next, so keep one for a whole loop.
+    Use it in a `with` block, or call `close`.
+
+    Args:
+        size: The width and height of every picture. By default it is the scene's.
+        samples: The samples in each pixel. By default they are the scene's.
+        device: A number from `renderer doctor`, or "software". By default it is the first GPU, or
+            else software.
+        multisampling: If false, the samples are drawn one by one, alike on every driver.
+        shortcuts: If false, the speed-ups are off. They change only a few samples where rounding
+            decides, apart from llvmpipe's visibility buffer, which moves colours slightly and cuts
+            out hard-edged leaves. That one is also off without `multisampling`.
     """
 
     def __init__(
@@ -82,11 +90,14 @@ class Offscreen:
         image: bool = True,
         moments: Moments | None = None,
     ) -> Frame:
-        """Draw a Scene, a mesh, or the path of either.
+        """Draw a scene, and return its `Frame`.
 
-        `passes` adds passes such as "linear", "depth" and "id" to the frame, and `image=False`
-        leaves the picture out. For motion blur, `moments` gives the scene at each share of the
-        shutter's time.
+        Args:
+            scene: A `Scene`, an `Object`, a `Mesh`, or the path of a model or a scene file.
+            passes: The arrays to draw besides the picture, such as "depth" and "id".
+            image: If false, the picture is left out.
+            moments: For motion blur, a function that gives the scene at each share of the shutter's
+                time. `Animation` supplies it.
         """
         try:
             names = [

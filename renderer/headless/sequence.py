@@ -36,15 +36,19 @@ _MOST_SHOWN = 120  # frames, in a notebook
 
 @dataclass(frozen=True)
 class Animation:
-    """`scene_at` gives the scene at a frame's number.
+    """A scene that changes from frame to frame.
 
-    Motion blur also asks it for the moments in between.
+    Attributes:
+        scene_at: Gives the scene at a frame's number. Motion blur also asks it for the moments in
+            between.
+        frames: How many frames there are.
+        fps: Frames a second.
+        same_files: Promises that every frame reads only the files that the first does.
     """
 
     scene_at: Callable[[float], Scene]
     frames: int
     fps: float = FPS
-    # Every frame reads the files that the first does.
     same_files: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:

@@ -21,25 +21,39 @@ from renderer.testing.stored import Limits, compare_frames, read_frame
 
 
 class Distance(NamedTuple):
-    """One input's row of the table.
+    """How far one input's picture is from a batch's reference.
 
     The numbers are None if it has no picture, or there is no reference.
+
+    Attributes:
+        label: The name that tells it from the other inputs.
+        input: Its file.
+        picture: The picture that was drawn of it.
+        error: Why it failed, if it did.
+        matches: Whether it is like the reference, as a render test would judge.
+        pixels: How many pixels differ.
+        mean: The mean difference over the whole picture, in levels of 255.
+        worst: The largest difference.
+        terms: Those of "ambient", "diffuse" and "specular" that differ.
+        findings: What `renderer check` says of a shader.
+        summary: Such as "Phong shading, Phong lighting, shininess 32".
     """
 
     label: str
     input: Path
     picture: Path | None
     error: str | None
-    matches: bool | None = None  # as a render test would judge it
-    pixels: int | None = None  # that differ
-    mean: float | None = None  # levels of 255, over the whole picture
+    matches: bool | None = None
+    pixels: int | None = None
+    mean: float | None = None
     worst: int | None = None
-    terms: tuple[str, ...] = ()  # of "ambient", "diffuse" and "specular", those that differ
-    findings: tuple[Diagnostic, ...] = ()  # what `renderer check` says of a shader
-    summary: str = ""  # such as "Phong shading, Phong lighting, shininess 32"
+    terms: tuple[str, ...] = ()
+    findings: tuple[Diagnostic, ...] = ()
+    summary: str = ""
 
     @property
     def verdict(self) -> str:
+        """The result in a few words, such as "differs in specular; light-from-behind"."""
         if self.error:
             return self.error.splitlines()[0]
         verdict = {None: "drawn", True: "matches", False: "differs"}[self.matches]

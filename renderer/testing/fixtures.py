@@ -65,12 +65,20 @@ class AssertRender:
         per_driver: bool = False,
         **settings: Any,
     ) -> None:
-        """Fail the test unless `source` is like renders/MODULE/TEST.png beside it, and its passes
-        like TEST.npz.
+        """Fail the test unless a picture is like its reference, `renders/MODULE/TEST.png`.
 
-        `name` tells a test's pictures apart; without it they are numbered. `settings` are the
-        command's options. `empty` says that nothing should show, and `per_driver` keeps a reference
-        for each driver.
+        Args:
+            source: A scene, a mesh or the path of either; a `Frame`; or a picture that your own
+                code drew, as a moderngl framebuffer or texture, an array, a Pillow image or a path.
+            name: Tells a test's pictures apart. Without it they are numbered.
+            tolerance: The levels of 255 by which a pixel may be off.
+            rtol: The relative difference that is allowed in a pass or an array of numbers.
+            max_pixels: How many pixels may be part of a change.
+            exact: Count every difference.
+            empty: The picture should show nothing.
+            per_driver: Keep a reference for each driver.
+            **settings: The command's options by name. `passes` checks those as well as the picture,
+                and `pass_name` checks one in its place.
         """
         __tracebackhide__ = True
         node, config = self._request.node, self._request.config
@@ -188,10 +196,18 @@ class CallGlsl:
         defines: Mapping[str, Any] | None = None,
         include: Iterable[str | os.PathLike[str]] = (),
     ) -> Any:
-        """Call a function or a macro of a GLSL file once for each row of the arguments, which
-        broadcast as in NumPy.
+        """Run a GLSL function once for each row of the arguments, and return its results.
 
-        A struct is a dict. With `out` parameters, the result is a tuple that ends in their values.
+        With `out` parameters, the result is a tuple that ends in their values.
+
+        Args:
+            file: The shader. It is looked for beside the test, in the working folder, and among the
+                bundled shaders.
+            function: The name of a function or a macro, or an overload such as "twice(vec3)".
+            *arguments: Arrays, which broadcast as in NumPy. A struct is a dict.
+            uniforms: Values for the file's uniforms.
+            defines: Macros.
+            include: More folders that `#include` searches.
         """
         from renderer.bundled import SHADERS
         from renderer.testing.calls.run import ShaderFile

@@ -27,10 +27,15 @@ _QUICK_SECONDS = 0.3  # a load that takes longer shows its progress in the windo
 
 
 def view(scene: Source | None = None, *, compare: Names | None = None, ui: bool = True) -> Scene:
-    """Open the window on a Scene, a mesh or a file, and return the scene as it is when the window
-    closes.
+    """Open the window, and return the scene as it is when the window closes.
 
-    A Scene is edited in place. Call this from the main thread.
+    Call this from the main thread.
+
+    Args:
+        scene: A `Scene`, which is edited in place; or a mesh or a path. By default it is the
+            bundled scene.
+        compare: Variants to open with, as for `compare`.
+        ui: If false, the picture is drawn with no panel.
     """
     is_file = scene is None or (isinstance(scene, str | os.PathLike) and not is_shader(Path(scene)))
     state = State() if scene is None or is_file else State(as_scene(scene))

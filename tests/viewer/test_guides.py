@@ -78,7 +78,7 @@ class Reader:
 
     def _open(self, words):
         window = self._window()
-        state = window(*words, on_model=True).state
+        state = window(*words, "--time=0", on_model=True).state  # paused, so that it comes to rest
         assert state.scene.objects or state.scene.frag
         errors = "\n".join(state.errors.values())
         window.close()

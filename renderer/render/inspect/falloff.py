@@ -27,11 +27,16 @@ _ANGLES = np.linspace(-90, 90, _COUNT)
 
 
 class Falloff(NamedTuple):
-    """What a white light of strength 1 sends to the eye, as the light sweeps over a surface."""
+    """What a white light of strength 1 sends to the eye, as the light sweeps over a surface.
 
-    # Of the light, in degrees from the normal; the eye's side is positive.
+    Attributes:
+        angles: The light's, in degrees from the normal. The eye's side is positive.
+        diffuse: Linear RGB for each angle.
+        specular: Linear RGB for each angle.
+    """
+
     angles: NDArray[np.float64]
-    diffuse: NDArray[np.float32]  # linear RGB for each angle
+    diffuse: NDArray[np.float32]
     specular: NDArray[np.float32]
 
 

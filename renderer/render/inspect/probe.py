@@ -47,11 +47,19 @@ _NO_ENVIRONMENT = ShaderInputs({"renderer_EnvironmentIntensity": 0})
 
 @dataclass(frozen=True)
 class LightTerms:
-    """One light's share of a pixel, after textures and shadows, or of a vertex."""
+    """One light's share of a pixel, after textures and shadows, or of a vertex.
 
-    L: Array  # to the light
-    R: Array  # L mirrored about N
-    H: Array  # halfway between L and V
+    Attributes:
+        L: The unit vector to the light.
+        R: L mirrored about N.
+        H: The unit vector halfway between L and V.
+        diffuse: The diffuse term.
+        specular: The specular term.
+    """
+
+    L: Array
+    R: Array
+    H: Array
     diffuse: Array
     specular: Array
 
@@ -65,36 +73,66 @@ class EnvironmentTerms(NamedTuple):
 
 @dataclass(frozen=True)
 class Corner:
-    """A vertex of the probed triangle."""
+    """A vertex of the probed triangle.
+
+    Attributes:
+        position: Where it is, in world space.
+        weight: Its share of whatever is interpolated for the pixel. The three add up to 1.
+        N: Its normal, or the face's under flat shading.
+        lights: What Gouraud shading works out there, before textures and shadows. It is empty under
+            the other shadings.
+    """
 
     position: Array
-    weight: float  # its share of whatever is interpolated for the pixel; the three add up to 1
-    N: Array  # the face's under flat shading
-    # What Gouraud shading works out there, before textures and shadows; else empty.
+    weight: float
+    N: Array
     lights: list[LightTerms]
 
     @property
     def color(self) -> Array:
+        """Its colour under Gouraud shading: the sum of its `lights`."""
         return sum((light.diffuse + light.specular for light in self.lights), np.zeros(3))
 
 
 @dataclass(frozen=True)
 class Probe:
-    """The nearest surface at a pixel's centre.
+    """The nearest surface at a pixel's centre, and the terms that add up to its colour.
 
     Vectors are in world space, and colours are linear RGB.
 
-    `color` is `emissive + ambient + other` plus the two terms of every light and of the
-    environment, before exposure and tone mapping.
+    Attributes:
+        object: Its index in `scene.objects`.
+        material: The name that the mesh gives its material.
+        part: The name by which `hide` knows its part.
+        triangle: Its index in `mesh.triangles`. It is None for a line or a point, after a geometry
+            shader, and on some drivers.
+        position: The point that is seen.
+        lit_at: Where the vectors hold: the face's centre under flat shading, else `position`.
+        uv: The texture coordinates.
+        N: The unit normal.
+        V: The unit vector to the eye.
+        emissive: The light that the surface gives off.
+        ambient: The ambient term.
+        lights: Each light's vectors and terms.
+        environment: The `diffuse` and `specular` terms of the environment, less its sun.
+        other: What comes through glass or along paths, or what a fragment shader adds.
+        color: The sum of all those terms, before exposure and tone mapping.
+        effects: For each of a coat, a sheen and their like, the rasterised colour less what it is
+            without that one.
+        opacity: 1 is opaque.
+        output: The four numbers that the fragment shader wrote, as it wrote them.
+        shading: "flat", "gouraud" or "phong".
+        corners: The triangle's vertices. There are none where `triangle` is None, or a stage of
+            your own draws it.
+        spaces: The point in each space from the object's to the screen's.
     """
 
-    object: int  # its index in `scene.objects`
-    material: str | None  # the name that the mesh gives it
-    part: str | None  # the name by which `hide` knows it
-    # In `mesh.triangles`; None for a line or a point, after a geometry shader, or on some drivers.
+    object: int
+    material: str | None
+    part: str | None
     triangle: int | None
     position: Array
-    lit_at: Array  # where the vectors hold: the face's centre under flat shading, else `position`
+    lit_at: Array
     uv: Array
     N: Array
     V: Array
@@ -102,14 +140,13 @@ class Probe:
     ambient: Array
     lights: list[LightTerms]
     environment: EnvironmentTerms | None
-    other: Array  # what comes through glass or along paths, or a fragment shader adds
+    other: Array
     color: Array
-    # For each of a coat, a sheen and their like, the rasterised colour less what it is without.
     effects: dict[str, Array]
     opacity: float
-    output: Array  # the four numbers that the fragment shader wrote, as it wrote them
+    output: Array
     shading: str
-    corners: list[Corner]  # none where `triangle` is None, or a stage of your own draws it
+    corners: list[Corner]
     spaces: Spaces
 
 

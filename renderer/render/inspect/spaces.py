@@ -11,8 +11,19 @@ from renderer.scene.placement import Array, normal_matrix, translation
 
 @dataclass(frozen=True)
 class Spaces:
-    """The matrices act on column vectors: `clip = projection_matrix @ view_matrix @ model_matrix @
-    (*object, 1)`.
+    """One point in each space, and the matrices between them, which act on column vectors.
+
+    Attributes:
+        object: The point as the mesh has it.
+        model_matrix: World from object.
+        world: The point in the world.
+        view_matrix: View from world.
+        view: The point as seen from the eye.
+        projection_matrix: Clip from view.
+        clip: Its x, y, z and w.
+        ndc: Normalised device coordinates: `clip`, divided by its w.
+        screen: Pixels from the top left, and the depth from 0 to 1.
+        normal_matrix: The inverse transpose of the model matrix's upper left 3 x 3.
     """
 
     object: Array
@@ -21,10 +32,10 @@ class Spaces:
     view_matrix: Array
     view: Array
     projection_matrix: Array
-    clip: Array  # x, y, z and w
-    ndc: Array  # normalised device coordinates: clip, divided by its w
-    screen: Array  # pixels from the top left, and the depth from 0 to 1
-    normal_matrix: Array  # the inverse transpose of the model matrix's upper left 3 x 3
+    clip: Array
+    ndc: Array
+    screen: Array
+    normal_matrix: Array
 
 
 def spaces_of(frame: ResolvedFrame, instance: Instance, world: Array) -> Spaces:

@@ -29,15 +29,25 @@ _LAST_CORNER = 2
 
 @dataclass(frozen=True)
 class TracedValue:
-    """What one statement gave to one scalar or vector."""
+    """What one statement gave to one scalar or vector.
+
+    Attributes:
+        path: The statement's file.
+        lines: The statement's lines.
+        expression: Such as "color.rgb" or "return". It is empty if nothing is assigned.
+        corner: The triangle's corner, if a vertex shader computed it.
+        runs: How often the statement ran.
+        value: The last value, or None if it never ran.
+        turns: Every value in order, as far as they were asked for.
+    """
 
     path: Path
-    lines: range  # of the statement
-    expression: str  # such as "color.rgb" or "return"; empty for a statement that assigns nothing
-    corner: int | None  # of the triangle, if a vertex shader computed it
-    runs: int  # how often the statement ran
-    value: NDArray[Any] | None  # the last; None if it never ran
-    turns: list[NDArray[Any]]  # every value, in order, as far as they were asked for
+    lines: range
+    expression: str
+    corner: int | None
+    runs: int
+    value: NDArray[Any] | None
+    turns: list[NDArray[Any]]
 
 
 @dataclass(frozen=True)
@@ -52,11 +62,24 @@ class NanOrigin:
 
 @dataclass(frozen=True)
 class Trace:
+    """What each line of the shaders computed for one pixel.
+
+    Attributes:
+        pass_name: The pass that was traced.
+        pass_names: The passes that could be traced at this pixel.
+        files: The files whose code the pass runs.
+        values: What each statement gave.
+        first_nan: The `path`, `lines` and `expression` of the first statement that was given a NaN
+            or made one, or None.
+        nan_origin: The `site`, `pass_name`, `pixel` and `frame` where that NaN was made, which may
+            be in a buffer and in an earlier frame.
+    """
+
     pass_name: str
-    pass_names: list[str]  # the others that could be traced at this pixel
-    files: list[Path]  # that the pass runs code of
+    pass_names: list[str]
+    files: list[Path]
     values: list[TracedValue]
-    first_nan: Site | None  # the first statement that was given or made one
+    first_nan: Site | None
     nan_origin: NanOrigin | None = None
 
 
