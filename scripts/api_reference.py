@@ -12,14 +12,19 @@ INTRODUCTION = """# The Python API
 
 After `import renderer as r`, these are `r.load`, `r.Scene` and so on. [The examples](examples) show
 them at work. A parameter of type `Source` takes a `Scene`, an `Object`, a `Mesh`, or the path of a
-model or a scene file. `scripts/api_reference.py` writes this page from the docstrings.
+model or a scene file.
+
+A class that takes settings checks each one as it is assigned. Its `update(**settings)` assigns
+several, and its `replace(**settings)` returns a shallow copy with those changed.
+
+`scripts/api_reference.py` writes this page from the docstrings.
 """
 
 # Each entry is a path below `renderer`, and then the members that are for users.
 SECTIONS = {
     "Files": ["load", "load_scene", "save_scene"],
     "Scenes": [
-        "Scene update replace",
+        "Scene",
         "Object",
         "Mesh bounds freeze with_normals with_face_colors",
         "Material",
@@ -111,7 +116,8 @@ def describe(name: str, item: griffe.Object) -> list[str]:
     for section in item.docstring.parse(warnings=False):
         blocks.append(section.value if section.kind.value == "text" else table(section))
     if name in SETTINGS:
-        blocks.append(f"It takes [these settings](settings.md#{SETTINGS[name]}) by name.")
+        link = f"settings.md#{SETTINGS[name]}"
+        blocks.append(f"It takes [these settings]({link}) by name.")
     return blocks
 
 
