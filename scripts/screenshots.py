@@ -23,8 +23,8 @@ FAILING_TEST = """
 from pathlib import Path
 
 def test_look(assert_render):
-    highlight = 0.8 if Path("renders").exists() else 1
-    assert_render("shape:torus", diffuse="teal", lighting="look.glsl", set={"u_Highlight": highlight})
+    values = {"u_Highlight": 0.8 if Path("renders").exists() else 1}
+    assert_render("shape:torus", diffuse="teal", lighting="look.glsl", set=values)
 """
 
 
@@ -44,7 +44,7 @@ def screenshot(
         Image.fromarray(desktop.settled(4)).save(IMAGES / name, optimize=True)
 
 
-def photograph(page: Path, name: str, size: tuple[int, int], anchor: str = "") -> None:
+def photograph(page: Path, name: str, size: tuple[int, int]) -> None:
     page.write_text(page.read_text("utf-8").replace(f"{page.parents[1]}/", ""), "utf-8")
     flags = ["--headless", "--disable-gpu", "--hide-scrollbars", "--no-first-run", "--disable-quic"]
     flags += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
