@@ -11,9 +11,18 @@ from renderer.glsl.source import Line
 from renderer.glsl.syntax import Statement, body_of
 from renderer.glsl.tokens import Tokens, split
 
+MOST_TURNS = 65_535  # that Mesa 22's llvmpipe runs
+# On a model, a loop of unknown length is mostly over lights, and watching it would cost every
+# lit shader its early depth test. So it counts as this many turns.
+_UNKNOWN_ON_A_MODEL = 1000
 
-def most_turns(lines: Sequence[Line]) -> float:
-    """Return an upper bound, which is infinite unless every loop plainly counts up to a number."""
+
+def may_loop_long(lines: Sequence[Line], is_on_a_model: bool) -> bool:
+    return _most_turns(lines, _UNKNOWN_ON_A_MODEL if is_on_a_model else math.inf) >= MOST_TURNS
+
+
+def _most_turns(lines: Sequence[Line], unknown: float) -> float:
+    """A loop that does not plainly count up to a number is taken to turn `unknown` times."""
     code, text = Code(lines), code_of(lines)
     names = {found.spelled for found in code.functions}
     constants = {it.spelled: it.initialiser for it in code.declared if not it.storage}
@@ -28,16 +37,17 @@ def most_turns(lines: Sequence[Line]) -> float:
         once = sum(map(in_function, called))
         once += sum(in_statement(inner, function) for inner in statement.inner)
         if statement.kind == "for":
-            return _count(statement.tokens, constants) * (1 + once)
-        return math.inf if statement.kind in ("while", "do") else once
+            return (_count(statement.tokens, constants) or unknown) * (1 + once)
+        return unknown * (1 + once) if statement.kind in ("while", "do") else once
 
     try:
-        return in_function("main") if "main" in names else 0
+        # A lighting file has no main().
+        return max(map(in_function, names & {"main", "reflection"}), default=0)
     except (IndexError, RecursionError):
         return math.inf
 
 
-def _count(head: Tokens, constants: dict[str, str]) -> float:
+def _count(head: Tokens, constants: dict[str, str]) -> float | None:
     """Read the head of a loop such as `for (int i = 0; i < 8; i++)`."""
     match [[token.text for token in part] for part in split(head, ";")]:
         case [[_, name, "=", *first], [tested, "<" | "<=", last], step] if name == tested and set(
@@ -46,6 +56,6 @@ def _count(head: Tokens, constants: dict[str, str]) -> float:
             try:
                 span = number_in(constants.get(last, last)) - number_in("".join(first))
             except MalformedError:
-                return math.inf
+                return None
             return max(span + 1, 1)
-    return math.inf
+    return None

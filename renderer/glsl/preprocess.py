@@ -228,7 +228,8 @@ class Preprocessor:
 
     def _flush(self) -> None:
         if lines := self._waiting:
-            codes = expand("\n".join(line.code for line in lines), self._own).split("\n")
+            text = "\n".join(line.code for line in lines)
+            codes = expand(text, self._own | _place(lines[0])).split("\n")
             codes = codes if len(codes) == len(lines) else [" ".join(codes)]
             self._out += [
                 line._replace(code=code) for line, code in zip(lines, codes, strict=False)

@@ -10,6 +10,7 @@ from renderer.errors import ShaderError
 from renderer.glsl.declarations import RENAMED, Declaration, declarations, restated, statement
 from renderer.glsl.dialects import rename
 from renderer.glsl.inputs import Feed, placed
+from renderer.glsl.loops import may_loop_long
 from renderer.glsl.pass_inputs import pass_inputs
 from renderer.glsl.source import Line, Reader, is_stock, shown, text_of
 from renderer.glsl.stage import PASSES, Stage
@@ -81,6 +82,9 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
         from renderer.glsl.watching import add_watching
 
         sites = add_watching(stages, shaders)
+    watches_loops = reader.driver.cuts_loops and output in ("screen", "opaque", "layer")
+    if watches_loops and may_loop_long(frag.text.users, shaders.shading not in SCREENS):
+        frag.follow_with(PASSES / "note_cut_loops.glsl", main="renderer_looping_main")
     if output == "bounds":
         vert.follow_with(PASSES / "pass_on_bounds.glsl", main="renderer_measured_main")
     frag.follow_with(PASSES / f"write_{output}.glsl", main="renderer_main")

@@ -147,6 +147,7 @@ class Driver(NamedTuple):
 
     newest: int = 460  # version of GLSL
     extensions: Collection[str] = ()
+    cuts_loops: bool = False  # see passes/note_cut_loops.glsl
 
 
 class Reader:

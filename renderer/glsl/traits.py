@@ -10,7 +10,6 @@ from renderer.formats.shadertoy import main_tab
 from renderer.glsl import meanings
 from renderer.glsl.channels import Channel
 from renderer.glsl.declarations import Declaration, declarations, members_of
-from renderer.glsl.loops import most_turns
 from renderer.glsl.macros import WORD
 from renderer.glsl.pass_inputs import pass_inputs
 from renderer.glsl.projects.isf import IsfPass
@@ -18,7 +17,7 @@ from renderer.glsl.sections import sections_among, sections_not_run, size_of
 from renderer.glsl.source import Line, Reader, is_stock, shown, text_of
 from renderer.glsl.stages import StageText, read_stage
 from renderer.glsl.tessellation import check_tessellation
-from renderer.scene.shaders import SCREENS, Shaders
+from renderer.scene.shaders import Shaders
 
 # Words by which a lighting file can learn or change more than the light that a point reflects.
 _BEYOND_ARGUMENTS = re.compile(
@@ -55,7 +54,6 @@ class Traits(NamedTuple):
     other_passes: tuple[str, ...] = ()  # those that are not run
     channels: Mapping[str, Channel] = {}  # by sampler, whether or not they are read
     isf_passes: tuple[IsfPass, ...] = ()
-    most_turns: float = 0  # of all its loops for one pixel, if it has no mesh
 
 
 def survey(shaders: Shaders, reader: Reader) -> Traits:
@@ -122,7 +120,6 @@ def survey(shaders: Shaders, reader: Reader) -> Traits:
         and _only_reflects(stages["lighting"], uniforms, words),
         other_passes=tuple(sections_not_run(tested, shaders)),
         channels={name: it for stage in stages.values() for name, it in stage.channels.items()},
-        most_turns=most_turns(frag.lines) if frag and shaders.shading in SCREENS else 0,
         isf_passes=frag.passes if frag else (),
     )
 

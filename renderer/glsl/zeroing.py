@@ -41,8 +41,9 @@ def _zeroed(lines: Sequence[Line], known: Sequence[Declaration]) -> list[Line]:
     compound = [found for found in unset if found.type + found.array not in PLAIN_TYPES]
     at_start = "".join(_zeroing(it.spelled, it.type + it.array, structs) for it in compound)
     for function in code.functions:
-        first = at_start if function.name in ("main", "renderer_main") else ""
-        edits += _in_function(text, function, first, structs)
+        # By now the user's main() has a name such as renderer_main.
+        is_main = function.name.startswith(("main", "renderer_")) and function.name.endswith("main")
+        edits += _in_function(text, function, at_start if is_main else "", structs)
     return code.edited(edits)
 
 

@@ -1,47 +1,31 @@
 """Noticing that the driver has cut a shader's loops short, which it does without an error."""
 
-from typing import NamedTuple
-
 import moderngl
 
-from renderer.scene.shaders import Shaders
 
-MOST_TURNS = 65_535
-
-
-class Flag(NamedTuple):
-    """One texel, which passes/write_counted_screen.glsl sets."""
-
-    texture: moderngl.Texture
-
-    def use(self, unit: int) -> None:
-        self.texture.bind_to_image(unit, read=False)
+def may_cut_loops(ctx: moderngl.Context) -> bool:
+    """Say whether a driver may do that, and lets a shader tell us."""
+    is_llvmpipe = "llvmpipe" in ctx.info["GL_RENDERER"]
+    return is_llvmpipe and "GL_ARB_shader_image_load_store" in ctx.extensions
 
 
-class CutLoops:
+class CutFlag:
+    """One texel, which passes/note_cut_loops.glsl sets."""
+
     def __init__(self, ctx: moderngl.Context) -> None:
-        self._ctx = ctx
-        is_llvmpipe = "llvmpipe" in ctx.info["GL_RENDERER"]
-        self.can_happen = is_llvmpipe and "GL_ARB_shader_image_load_store" in ctx.extensions
-        self._flags: dict[Shaders, Flag] = {}
-        self._in_use: set[Shaders] = set()
-
-    def flag_for(self, shaders: Shaders) -> Flag:
-        if shaders not in self._flags:
-            self._flags[shaders] = Flag(self._ctx.texture((1, 1), 1, bytes(4), dtype="f4"))
-        elif shaders not in self._in_use:
-            self._flags[shaders].texture.write(bytes(4))
-        self._in_use.add(shaders)
-        return self._flags[shaders]
+        self._texture = ctx.texture((1, 1), 1, dtype="f4")
+        self._is_of_this_frame = False
 
     def start_frame(self) -> None:
-        if self._in_use:
-            self._flags = {shaders: self._flags[shaders] for shaders in self._in_use}
-        self._in_use = set()
+        self._is_of_this_frame = False
 
-    def were_cut(self, shaders: Shaders) -> bool:
-        """Say whether it happened in the last frame that drew with some shaders."""
-        if shaders not in self._flags:
-            return False
-        self._ctx.memory_barrier()
-        return any(self._flags[shaders].texture.read())
+    def use(self, unit: int) -> None:
+        if not self._is_of_this_frame:
+            self._texture.write(bytes(4))
+            self._is_of_this_frame = True
+        self._texture.bind_to_image(unit, read=False)
+
+    @property
+    def is_set(self) -> bool:
+        self._texture.ctx.memory_barrier()
+        return self._is_of_this_frame and any(self._texture.read())

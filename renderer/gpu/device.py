@@ -6,7 +6,6 @@ import moderngl
 
 from renderer.gpu import raw
 from renderer.gpu.context import is_software
-from renderer.gpu.cut_loops import CutLoops
 from renderer.gpu.environments import GpuEnvironments
 from renderer.gpu.health import pending_errors
 from renderer.gpu.materials import GpuMaterials
@@ -52,7 +51,6 @@ class Gpu:
         self.meshes = GpuMeshes(ctx)
         self.textures = Textures(ctx)
         self.materials = GpuMaterials(self.textures)
-        self.cut_loops = CutLoops(ctx)
         self.timer = PassTimer(ctx)
         self.environments = GpuEnvironments(ctx)
         self.programs = ProgramCache(ctx, self.textures.white)
@@ -68,7 +66,6 @@ class Gpu:
         self.ctx.gc()
         self.programs.start_frame()
         self.textures.start_frame()
-        self.cut_loops.start_frame()
         self.timer.start_frame()
         self.ctx.enable_direct(raw.FRAMEBUFFER_SRGB)
         for name, binding in BLOCKS.items():

@@ -15,6 +15,7 @@ from renderer.glsl.stage import PASSES
 from renderer.glsl.stages import reader_for
 from renderer.glsl.traits import Traits, survey
 from renderer.gpu import raw
+from renderer.gpu.cut_loops import CutFlag, may_cut_loops
 from renderer.gpu.programs import Program
 from renderer.scene.shaders import Macros, Shaders
 
@@ -54,6 +55,15 @@ class ShaderVersion:
 
         return options_for(self.shaders, self.reader)
 
+    @property
+    def cut_flags(self) -> list[CutFlag]:
+        return [program.cut_flag for program in self.programs.values() if program.cut_flag]
+
+    @property
+    def had_loops_cut(self) -> bool:
+        """Whether the driver has cut any short in this frame."""
+        return any(flag.is_set for flag in self.cut_flags)
+
     def programs_for(self, output: str) -> list[Program]:
         """Return those that have been linked so far for one kind of pass."""
         return [program for (own, _), program in self.programs.items() if own == output]
@@ -84,10 +94,15 @@ class ProgramCache:
 
     def driver_for(self, shaders: Shaders) -> Driver:
         """Only a user's shader needs the driver to be asked."""
-        return Driver(self.glsl_version, self._ctx.extensions) if shaders.files else Driver(330)
+        if not shaders.files:
+            return Driver(330)
+        return Driver(self.glsl_version, self._ctx.extensions, may_cut_loops(self._ctx))
 
     def start_frame(self) -> None:
         """Look at the files again when they are next needed."""
+        for version in self._in_use.values():
+            for flag in version.cut_flags:
+                flag.start_frame()
         self._in_use = {}
 
     def files(self) -> set[Path]:

@@ -19,10 +19,12 @@ from renderer.glsl.parameters import Parameter, uniform_of
 from renderer.glsl.program import ProgramText
 from renderer.glsl.source import Line, shown, text_of
 from renderer.gpu import raw
+from renderer.gpu.cut_loops import CutFlag
 from renderer.scene.shaders import STAGES
 
 BLOCKS = {"LightBlock": 0, "ShadowBlock": 1}  # binding points
 
+_CUT_FLAG = "renderer_WasCut"
 _SCALARS = {0x1404: "int", 0x1405: "uint", 0x1406: "float", 0x140A: "double", 0x8B56: "bool"}
 _FAMILIES = {
     0x8B50: "vec",
@@ -147,6 +149,7 @@ class Program:
                 (each for each in declared if name in (each.members or "")), None
             ):
                 self.inputs.append(Input(name, "varying", found.type, found.line, feed))
+        self.cut_flag = CutFlag(ctx) if _CUT_FLAG in self.slots else None
         self.parameters = {
             name: slot.parameter for name, slot in self.slots.items() if slot.parameter
         }
@@ -206,6 +209,8 @@ class Program:
                 slot.set(parameters[slot.name])
             elif slot.input in values:
                 slot.set(values[slot.input])
+            elif slot.name == _CUT_FLAG:
+                slot.set(self.cut_flag)
             elif slot.unit is not None:
                 slot.set(self._white)
             elif slot.parameter:

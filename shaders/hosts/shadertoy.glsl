@@ -28,4 +28,14 @@ uniform sampler2D iChannel7;
 uniform sampler2D iChannel8;
 uniform sampler2D iChannel9;
 
-void main() { mainImage(gl_FragColor, gl_FragCoord.xy); }
+// A failed assertion paints its pixel red, green, blue or yellow.
+vec4 renderer_failure = vec4(0.0);
+void st_assert(bool holds, int kind) {
+    if (!holds) renderer_failure = vec4(kind != 1 && kind != 2, kind != 0 && kind != 2, kind == 2, 1.0);
+}
+void st_assert(bool holds) { st_assert(holds, 0); }
+
+void main() {
+    mainImage(gl_FragColor, gl_FragCoord.xy);
+    if (renderer_failure.a > 0.0) gl_FragColor = renderer_failure;
+}

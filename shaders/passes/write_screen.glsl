@@ -10,9 +10,6 @@ void main() {
     return;
 #endif
     renderer_shade();
-#ifdef RENDERER_NOTES_CUT_LOOPS
-    renderer_note_cut_loops();
-#endif
     renderer_out = renderer_vec4(RENDERER_COLOR);
 #if defined(RENDERER_TO_LINEAR) && !defined(RENDERER_LINEAR)
     renderer_out.rgb = renderer_linear_from_srgb(renderer_out.rgb);

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import warnings
 
 import numpy as np
 import pytest
@@ -231,6 +232,7 @@ def test_the_invalid_view_marks_a_canvas(color):
 def test_a_long_loop_runs_whole_or_is_named(offscreen, color, recwarn):
     if "llvmpipe" not in offscreen.device_name:
         pytest.skip("only llvmpipe is watched")
+    warnings.simplefilter("always")  # or recwarn would drop the same words the second time
     text = """uniform int count; void mainImage(out vec4 c, vec2 p) {
         int n = 0;
         for (int i = 0; i < count; i++) n += int(p.x > 0.);
@@ -240,6 +242,21 @@ def test_a_long_loop_runs_whole_or_is_named(offscreen, color, recwarn):
     assert is_whole != any("cut its loops short" in str(each.message) for each in recwarn)
     recwarn.clear()
     assert color(text, parameters={"count": 1000})[1] == 255 and not recwarn
+
+    nested = text.replace("n += int", "for (int j = 0; j < count; j++) n += int")
+    nested = nested.replace("n == count", "n == count * count")
+    ball = {"objects": r.load("shape:sphere"), "camera": {"eye": (0, 0, 1.2)}}
+    is_whole = color(nested, parameters={"count": 300}, **ball)[1] == 255
+    assert is_whole != any("cut its loops short" in str(each.message) for each in recwarn)
+
+
+def test_shadertoys_assertions_and_line_numbers(color):
+    text = """#define HERE __LINE__
+    void mainImage(out vec4 c, vec2 p) { st_assert(HERE == 2);
+        st_assert(p.x > 1., 1);
+        c.b = 1.;
+    }"""
+    assert color(text) == GREEN
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no supervising process")

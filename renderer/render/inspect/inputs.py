@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from renderer.errors import suggest
 from renderer.glsl.conventions import ATTRIBUTES
 from renderer.glsl.inputs import Feed
+from renderer.glsl.loops import MOST_TURNS
 from renderer.glsl.source import shown
-from renderer.gpu.cut_loops import MOST_TURNS
 from renderer.gpu.program_cache import ShaderVersion
 from renderer.gpu.programs import Input, Program
 from renderer.gpu.samplers import SETTABLE
@@ -93,7 +93,7 @@ def lacks_something(frame: ResolvedFrame) -> bool:
     has_other_passes = any(version.traits.other_passes for version in versions)
     programs = (program for version in versions for program in version.programs.values())
     has_warning = any(_channel_warning(it) for program in programs for it in program.inputs)
-    has_warning |= any(map(frame.gpu.cut_loops.were_cut, own))
+    has_warning |= any(version.had_loops_cut for version in versions)
     return has_fault or has_other_passes or has_warning or any(map(is_unfed, inputs))
 
 
@@ -139,7 +139,7 @@ def findings(frame: ResolvedFrame) -> Findings:
             found.unsupported.append(
                 f"{where}: these passes of glslViewer's are not supported: {', '.join(sections)}"
             )
-        if frame.gpu.cut_loops.were_cut(call.shaders):
+        if version.had_loops_cut:
             found.unsupported.append(
                 f"{shown(call.shaders.files[-1])}: this driver has cut its loops short, after "
                 f"{MOST_TURNS:,} turns in one pixel, so the picture is wrong; Mesa 26 runs them all"

@@ -8,7 +8,6 @@ import numpy as np
 
 from renderer.glsl.screens import ScreenPass
 from renderer.gpu import raw
-from renderer.gpu.cut_loops import MOST_TURNS
 from renderer.gpu.targets import color_of
 from renderer.render.draw_list import DrawCall, Instance
 from renderer.render.draw_meshes import Draws
@@ -73,13 +72,7 @@ def screen_draws(
         call = replace(call, material=material)
     is_shifted = any(inputs.uniforms.get("renderer_Tile", ()))
     unshifted = ShaderInputs(macros=(("RENDERER_UNSHIFTED", not is_shifted),))
-    output, loops = "screen", frame.gpu.cut_loops
-    if loops.can_happen and frame.traits(screen.shaders).most_turns >= MOST_TURNS:
-        output = "counted_screen"
-        inputs |= ShaderInputs(
-            {"renderer_Two": 2, "renderer_WasCut": loops.flag_for(screen.shaders)}
-        )
-    pass_ = Pass(output, view_for(frame, screen), frame.light_inputs | inputs | unshifted)
+    pass_ = Pass("screen", view_for(frame, screen), frame.light_inputs | inputs | unshifted)
     return Draws(frame, [call], pass_)
 
 
