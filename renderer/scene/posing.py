@@ -11,6 +11,7 @@ import numpy as np
 from renderer.geometry.chunks import in_threads
 from renderer.geometry.transforms import direction_matrices
 from renderer.geometry.vectors import Floats, Indices
+from renderer.scene.color import linear_from_srgb, srgb_from_linear
 from renderer.scene.mesh import ATTRIBUTES, ELEMENTS
 from renderer.scene.rig import Copies, NodeTree, Pose, Primitive
 
@@ -104,10 +105,22 @@ def moving_arrays(all_copies: list[Copies]) -> set[str]:
 
 
 def _morphed(primitive: Primitive, name: str, weights: Iterable[float]) -> Floats:
+    changes = [
+        np.float32(weight) * target[name]
+        for weight, target in zip(weights, primitive.targets, strict=False)
+        if weight and name in target
+    ]
+    if not changes:
+        return primitive.attributes[name]
     rows = primitive.attributes[name].copy()
-    for weight, target in zip(weights, primitive.targets, strict=False):
-        if weight and name in target:
-            rows[:, : target[name].shape[1]] += np.float32(weight) * target[name]
+    if name == "colors":  # which are held as sRGB, and change as linear light
+        rows[:, :3] = linear_from_srgb(rows[:, :3])
+    for change in changes:
+        width = min(rows.shape[1], change.shape[1])
+        rows[:, :width] += change[:, :width]
+    if name == "colors":
+        rows[:, :3] = srgb_from_linear(rows[:, :3])
+        rows[:, 3:] = rows[:, 3:].clip(0, 1)
     return rows
 
 

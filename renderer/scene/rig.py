@@ -102,7 +102,7 @@ class Primitive(NamedTuple):
     attributes: dict[str, Floats]
     kind: str  # "triangles", "lines" or "points"
     elements: Indices  # a row for each
-    targets: list[dict[str, Floats]]  # what each morph target adds to the attributes
+    targets: list[dict[str, Floats]]  # what each morph target adds; colours are linear here
     # For each vertex, some of a skin's joints and their weights.
     influences: tuple[Indices, Floats] | None
 

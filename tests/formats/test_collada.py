@@ -325,3 +325,16 @@ def test_xml_as_exporters_leave_it(read, write, before, declared, actual, after)
     mesh = read((text + after).encode(actual), "a.dae")
     assert len(mesh.triangles) == 1
     assert actual == "gbk" or mesh.materials["paint"].diffuse_map.path == path
+
+
+def test_the_specular_colour_tints_a_highlight_and_can_only_dim_it(read):
+    def specular(color):
+        values = f"<shininess><float>50</float></shininess><specular>{color}</specular>"
+        mesh = read(collada(nodes=PAINTED, more=paint(values)), "a.dae")
+        return mesh.materials["paint"].specular
+
+    full = specular("")[0]
+    assert full > 0.1
+    assert_allclose(specular("<color>1 0 0 1</color>"), (full, 0, 0))
+    assert_allclose(specular("<color>0.03 0.03 0.03 1</color>"), [0.03 / 12.92] * 3, rtol=1e-6)
+    assert specular("<color>0 0 0 1</color>") == (0, 0, 0)

@@ -233,3 +233,13 @@ def test_anything_else_that_is_left_over_is_named_unless_it_is_padding(read):
     assert "26 bytes" in read(binary.format(0).encode() + SQUARE_BYTES, "a.ply").problems[0]
     assert not read(binary.format(2).encode() + SQUARE_BYTES + b"\r\n", "a.ply").problems
     assert "1 line after" in read(f"OFF\n4 2 0\n{SQUARE_LINES}3 0 1 9\n", "a.off").problems[0]
+
+
+def test_gaussian_splats_are_coloured_points_with_a_warning(read):
+    properties = f"{XYZ}, float f_dc_0, float f_dc_1, float f_dc_2, float scale_0"
+    root_pi = np.pi**0.5  # the harmonic of degree 0 is 1 / (2 sqrt(pi)), and is added to a half
+    rows = [(*corner, root_pi, 0, -root_pi, -3) for corner in SQUARE]
+    mesh = read(ply(vertex=(properties, rows)), "a.ply")
+    assert_allclose(mesh.colors, [[1, 0.5, 0]] * 4, atol=1e-6)
+    assert [problem.kind for problem in mesh.problems] == ["ignored"]
+    assert "splats are drawn as points" in mesh.problems[0]

@@ -22,8 +22,6 @@ _MAPS = {
     "bump": "normal_map",
 }
 _MAPS_NOT_READ = ("ambient", "reflective")
-
-
 _LUMINANCE = (0.212671, 0.715160, 0.072169)
 
 
@@ -111,11 +109,22 @@ def _inputs_of(binding: Element | None) -> list[Element]:
 
 
 def _lit(effect: Effect) -> dict[str, Any]:
-    shininess = effect.value("shininess")
-    values = {"diffuse": (1, 1, 1), **gloss_of(None if shininess is None else shininess[0])}
+    values = {"diffuse": (1, 1, 1), **_highlight(effect)}
     for name, tag in (("diffuse", "diffuse"), ("emissive", "emission")):
         if (color := effect.value(tag)) is not None:
             values[name] = screen_color(color)
+    return values
+
+
+def _highlight(effect: Effect) -> dict[str, Any]:
+    """Exporters disagree on the scale of <specular>, so it is no brighter than its width allows."""
+    shininess, color = effect.value("shininess"), effect.value("specular")
+    is_black = color is not None and not color[:3].any()
+    values = gloss_of(None if shininess is None or is_black else shininess[0])
+    if color is not None and not is_black:
+        specular = np.array(screen_color(color))
+        brightest = max(values["specular"])
+        values["specular"] = specular * min(brightest / (specular.max() or 1), 1)
     return values
 
 

@@ -103,14 +103,14 @@ class Primitives:
     def _target(
         self, given: Json, names: dict[str, str], vertices: "_Vertices"
     ) -> dict[str, Floats]:
-        if "COLOR_0" in given:
-            self._document.report("ignored", "left out the colours of morph targets")
         target = {}
         for name, key in names.items():
-            if key in given and name != "colors":
-                is_uv = name.startswith("uvs")
-                rows = finite(vertices.floats(key, (2,) if is_uv else (3,), given[key]))
-                target[name] = rows * np.array([1, -1], np.float32) if is_uv else rows
+            if key in given:
+                # A target has no handedness for a tangent.
+                widths = (3,) if name == "tangents" else ATTRIBUTES[name].widths
+                target[name] = finite(vertices.floats(key, widths, given[key]))
+                if name.startswith("uvs"):  # glTF counts v from the top
+                    target[name] = target[name] * np.array([1, -1], np.float32)
         return target
 
 

@@ -1,10 +1,13 @@
 """Textures that are given only as a path."""
 
+import warnings
 from collections.abc import Hashable
+from pathlib import Path
 from weakref import WeakValueDictionary
 
-from renderer.errors import SettingError
+from renderer.errors import RendererWarning, SettingError
 from renderer.formats.images.reader import Pixels, read_pixels
+from renderer.formats.media.movies import FIRST_FRAME_ONLY, is_movie
 from renderer.scene.changes import file_key
 from renderer.scene.material import Material, Texture
 
@@ -28,4 +31,10 @@ def with_pixels(texture: Texture) -> Texture:
     key = texture.path, file_key(texture.path)
     if (pixels := _in_use.get(key)) is None:
         pixels = _in_use[key] = read_pixels(texture.path)
+        warn_if_animated(texture.path)
     return texture.replace(pixels=pixels)
+
+
+def warn_if_animated(path: Path) -> None:
+    if is_movie(path):
+        warnings.warn(RendererWarning(f"{path}: {FIRST_FRAME_ONLY}"), stacklevel=2)

@@ -22,6 +22,8 @@ _NUDGE = 1e-6  # seconds; so that rounding never puts a frame's own time just be
 # is reached.
 _SEGMENT_SECONDS = 4
 
+FIRST_FRAME_ONLY = "a map shows only the first frame of an animated picture"
+
 
 class Movie(Protocol):
     size: tuple[int, int]
@@ -45,13 +47,22 @@ def open_movie(path: Path) -> Movie:
 
 @functools.lru_cache(256)
 def _is_animated(path: Path, _version: Hashable) -> bool:
-    from PIL import Image
-
     try:
+        if _is_still_png(path):  # which spares most runs the import of Pillow
+            return False
+        from PIL import Image
+
         with Image.open(path, formats=_FORMATS) as image:
             return bool(getattr(image, "is_animated", False))
     except Exception:  # reading it as a still picture will say what is wrong
         return False
+
+
+def _is_still_png(path: Path) -> bool:
+    """An animated PNG has an acTL chunk before its first IDAT."""
+    with path.open("rb") as file:
+        header, data_chunk, _ = file.read(1 << 16).partition(b"IDAT")
+    return header.startswith(b"\x89PNG") and bool(data_chunk) and b"acTL" not in header
 
 
 class _Animation:

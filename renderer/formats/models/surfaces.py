@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from renderer.errors import RendererError
 from renderer.formats.images.reader import Pixels, channel_of, holds_normals, read_each
+from renderer.formats.media.movies import FIRST_FRAME_ONLY, is_movie
 from renderer.formats.models.model_files import ModelFiles
 from renderer.scene.color import linear_from_srgb
 from renderer.scene.material import Material, Texture, frozen, full_scale, has_alpha, highlight_of
@@ -61,6 +62,8 @@ def read_pictures(sources: Iterable[PathOrBytes], files: ModelFiles) -> dict[Pat
     for source, found in zip(distinct, read_each(distinct) if distinct else (), strict=True):
         if not isinstance(found, RendererError):
             pictures[source] = found
+            if isinstance(source, Path) and is_movie(source):
+                files.report("ignored", FIRST_FRAME_ONLY, source)
         elif isinstance(source, Path):
             files.report_unreadable(found)
         else:

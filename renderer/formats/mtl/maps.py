@@ -24,6 +24,8 @@ class MapStatement(NamedTuple):
     where: str  # that file and line
     settings: dict[str, Any]  # for its Texture
     channel: int | None = None  # the one that `-imfchan` picks: red, green, blue or alpha
+    base: float = 0  # `-mm base gain` makes each value base + gain * value
+    gain: float = 1
 
 
 def parse_map(text: str, folder: Path, where: str) -> MapStatement:
@@ -50,7 +52,9 @@ def parse_map(text: str, folder: Path, where: str) -> MapStatement:
         settings["strength"] = options["bm"][0]
     if "clamp" in options:
         settings["clamp"] = options["clamp"] in ("on", "1", "true")
-    return MapStatement(name, folder, where, settings, _CHANNELS.get(options.get("imfchan", "")))
+    channel = _CHANNELS.get(options.get("imfchan", ""))
+    base, gain = (*options.get("mm", [0]), 1)[:2]
+    return MapStatement(name, folder, where, settings, channel=channel, base=base, gain=gain)
 
 
 def number(word: str) -> float:

@@ -34,6 +34,8 @@ def read_ply(files: ModelFiles) -> Mesh:
     if positions is None:
         raise files.error("its vertices have no x, y and z")
     vertices = {"positions": positions} | vertex_attributes(tables["vertex"])
+    if "f_dc_0" in tables["vertex"] and "scale_0" in tables["vertex"]:
+        files.report("ignored", "its Gaussian splats are drawn as points, with no size or opacity")
 
     polygons = _polygons(tables, len(positions), files)
     lines = _lines(tables.get("edge"), len(positions), files)

@@ -177,6 +177,7 @@ def _read_textures(scene: Scene) -> None:
     ]
     if textures:
         from renderer.formats.images.reader import read_each
+        from renderer.formats.images.texture_files import warn_if_animated
 
         paths = list({texture.path for texture in textures if texture.path})
         pixels = dict(zip(paths, read_each(paths), strict=True))
@@ -184,6 +185,8 @@ def _read_textures(scene: Scene) -> None:
             if isinstance(found := pixels[texture.path or Path()], RendererError):
                 raise found
             texture.pixels = found
+        for path in paths:
+            warn_if_animated(path)
 
 
 def _syntax_error(message: str, text: str, path: Path) -> RendererError:

@@ -184,3 +184,16 @@ def test_a_spot_is_full_within_its_inner_cone_and_gone_at_its_outer_one(read):
     gltf.node(mesh=gltf.mesh(), extensions={"KHR_lights_punctual": {"light": 0}})
     ((_, light),) = read(gltf.text(), "a.gltf").rig.lights
     assert light.beam().cone == pytest.approx((10, 40))
+
+
+@pytest.mark.parametrize("alpha", [[], [0]])
+def test_morph_targets_add_linear_light_to_colours(read, alpha):
+    gltf = Gltf()
+    target = gltf.attributes(COLOR_0=[[-1, 1, 4, *alpha]] * 3)
+    gltf.mesh({"targets": [target]}, COLOR_0=[[1, 0, 0]] * 3)
+    gltf.clip(gltf.node(mesh=0), "weights", [0, 1], [0, 1])
+    mesh = read(gltf.glb(), "a.glb")
+    half = 1.055 * 0.5 ** (1 / 2.4) - 0.055
+    assert mesh.problems == []
+    assert_allclose(at(mesh, 0.5).colors, [[half, half, 1]] * 3, atol=1e-5)
+    assert_allclose(at(mesh, 0).colors, [[1, 0, 0]] * 3, atol=1e-5)

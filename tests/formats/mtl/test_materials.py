@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PIL import Image
 from pywavefront.material import MaterialParser
 
 import renderer as r
@@ -47,6 +48,17 @@ def test_the_parser_is_pywavefronts():
         ("map_Kd t.png", {"diffuse": (1, 1, 1)}),
         ("Kd 1 0 0\nmap_Kd t.png", {"diffuse": (1, 0, 0)}),
         ("Kd 0 0 0", {"diffuse": (0, 0, 0)}),
+        (
+            "illum 7\nKd 0.01\nTf 0.5 1 1\nNi 1.25",
+            {"transmission": 1, "ior": 1.25, "diffuse": (0.5, 1, 1)},
+        ),
+        ("illum 6\nKd 0\nNi 2", {"transmission": 1, "ior": 2, "diffuse": (1, 1, 1)}),
+        ("illum 7\nTf 0\nNi 1.5", {"transmission": 0}),
+        ("illum 7\nNi 1", {"transmission": 0}),
+        ("illum 6\nNi 1.45\nd 0.5", {"transmission": 0, "opacity": 0.5}),
+        ("illum 4\nTf 1 1 1\nNi 1.5", {"transmission": 0}),
+        ("illum 3\nKd 0.8\nKs 0.5", {"metallic": 0}),
+        ("aniso 0.5\nanisor 0.25", {"anisotropy_rotate": 90}),
         ("map_Kd .", {"diffuse_map": None}),
     ],
 )
@@ -64,7 +76,6 @@ def test_constants(material, statements, expected):
             ("map_Pm", "metallic_map"),
             ("norm", "normal_map"),
             ("map_Bump", "height_map"),
-            ("disp", "height_map"),
         ],
     ],
 )
@@ -168,3 +179,51 @@ def test_the_pbr_keys_are_settings_and_still_extras(material):
     assert found.sheen == (0.75,) * 3
     assert found.clearcoat_map is not None
     assert (found.extras["Pc"], found.extras["Ps"]) == (0.5, 0.75)
+
+
+def test_mm_gives_a_maps_base_and_gain(material, write):
+    write("c.png", np.full((1, 1, 4), (0, 100, 255, 7), np.uint8))
+    found = material("map_Kd -mm 0.2 2 c.png\nmap_Ns -mm 0.2 t.png\nbump -bm 3 -mm 9 0.5 t.png")
+    assert found.diffuse_map.pixels.tolist() == [[[51, 251, 255, 7]]]
+    assert (found.shininess_map.pixels == 51 + 128).all()
+    assert found.height_map.strength == 1.5
+
+
+@pytest.mark.parametrize(
+    ("keyword", "expected"), [("map_ORM", [10, 20, 30]), ("map_RMA", [30, 10, 20])]
+)
+def test_one_picture_holds_occlusion_roughness_and_metal(material, write, keyword, expected):
+    write("packed.png", np.full((1, 1, 3), (10, 20, 30), np.uint8))
+    found = material(f"{keyword} packed.png")
+    maps = found.occlusion_map, found.roughness_map, found.metallic_map
+    assert [texture.pixels.item() for texture in maps] == expected
+
+
+@pytest.mark.parametrize(
+    ("statements", "words", "maps"),
+    [
+        ("disp t.png", "'disp' moves no vertices, in 'a'", ["height_map"]),
+        ("decal t.png", "draws 'decal', in 'a'", []),
+        ("illum 5\nKd 0.01\nKs 0.95", "a mirror is drawn as a glossy surface, in 'a'", []),
+    ],
+)
+def test_what_is_not_drawn_is_named(read_library, write, statements, words, maps):
+    write("t.png", GREY)
+    mesh = read_library(f"newmtl a\n{statements}\nnewmtl unused\n{statements}\n")
+    assert [(own.kind, own.endswith(words)) for own in mesh.problems] == [("ignored", True)]
+    assert list(mesh.materials["a"].maps()) == maps
+
+
+@pytest.mark.parametrize("name", ["film.gif", "film.png"])
+def test_an_animated_map_gets_a_warning(read_library, write, folder, offscreen, name):
+    first, second = (Image.new("RGB", (2, 2), color) for color in ("red", "blue"))
+    first.save(folder / name, save_all=True, append_images=[second])
+    mesh = read_library(f"newmtl a\nmap_Kd {name}\n")
+    assert [("first frame" in own, own.kind) for own in mesh.problems] == [(True, "ignored")]
+
+    painted = r.Object(mesh, material=r.Material(emissive_map=folder / name))
+    with pytest.warns(r.RendererWarning, match="first frame"):
+        offscreen.render(r.Scene(painted, size=(8, 8)))
+    text = f'[[objects]]\nmesh = "shape:cube"\nmaterial = {{ diffuse_map = "{name}" }}'
+    with pytest.warns(r.RendererWarning, match="first frame"):
+        r.load_scene(write("scene.toml", text))
