@@ -3,11 +3,12 @@ import pytest
 
 from renderer.geometry.bvh import build_bvh
 from renderer.geometry.subdivision import Subdivided, edge_lengths, subdivided
+from renderer.geometry.wide_bvh import widened
 
 RANDOM = np.random.default_rng(7)
 
 
-@pytest.mark.parametrize(
+each_layout = pytest.mark.parametrize(
     "centers",
     [
         RANDOM.random((3, 1)),
@@ -17,6 +18,9 @@ RANDOM = np.random.default_rng(7)
         np.ones((3, 1)) * 1.02 ** np.arange(1000),  # ever farther apart
     ],
 )
+
+
+@each_layout
 def test_a_tree_is_shallow_and_each_box_is_that_of_its_leaves(centers):
     low, high = (centers - 0.5).astype(np.float32), (centers + 0.5).astype(np.float32)
     bvh, count = build_bvh(low, high), centers.shape[1]
@@ -27,6 +31,27 @@ def test_a_tree_is_shallow_and_each_box_is_that_of_its_leaves(centers):
         boxes.append((own[:, 0].min(axis=0), own[:, 1].max(axis=0)))
         depths.append(max(depths[left], depths[right]) + 1)
     assert depths[-1] <= bvh.depth < 64
+
+
+@each_layout
+def test_a_wide_tree_reaches_each_leaf_once_and_its_boxes_are_at_most_a_cell_too_large(centers):
+    low, high = (centers - 0.5).astype(np.float32), (centers + 0.5).astype(np.float32)
+    tree = widened(build_bvh(low, high))
+    exact = dict(zip(tree.leaf_entries, np.stack([low.T, high.T], axis=1), strict=True))
+    depths = dict.fromkeys(exact, 0)
+    assert 0 in exact
+    for node, entry in enumerate(tree.node_entries):
+        children = tree.first_children[node] + np.arange(tree.child_counts[node])
+        inside = np.array([exact.pop(child) for child in children], float)
+        cells = (inside - tree.corners[node]) / tree.cell_sizes[node]
+        packed = tree.boxes[node].transpose(2, 0, 1)[: len(children)]
+        spare = (packed - cells) * [[-1], [1]]
+        assert spare.min() >= 0 and spare.max() < 1.03
+        exact[entry] = inside[:, 0].min(axis=0), inside[:, 1].max(axis=0)
+        depths[entry] = 1 + max(depths[child] for child in children)
+    root = len(depths) - 1
+    assert list(exact) == [root]
+    assert depths[root] == tree.depth
 
 
 def test_subdividing_keeps_the_surface_closed_and_its_attributes_in_place():

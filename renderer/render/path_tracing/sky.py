@@ -9,7 +9,7 @@ from renderer.gpu.tables import upload_table
 from renderer.render.cache import cached
 from renderer.render.pass_inputs import ShaderInputs, Uniforms
 from renderer.render.passes.environment import placement_uniforms
-from renderer.render.path_tracing.sources import choice_table
+from renderer.render.path_tracing.sources import cdf_table
 from renderer.render.resolved import Renderer, ResolvedFrame
 
 _ROWS = 128  # of cells, at most
@@ -39,7 +39,7 @@ def _upload(renderer: Renderer, environment: Prefiltered, with_sun: bool, blur: 
     height = len(brightness)
     upwards = np.maximum(np.cos((np.arange(height) + 0.5) * np.pi / height), 0)
     weights = _cell_weights(brightness)
-    rows, cells = choice_table(weights.sum(axis=1)), choice_table(weights)
+    rows, cells = cdf_table(weights.sum(axis=1)), cdf_table(weights)
     cells[:, :, 2] = rows[:, 1:2] * cells[:, :, 1]
     return {
         "u_Panorama": panorama,

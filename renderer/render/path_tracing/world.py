@@ -19,7 +19,6 @@ class World:
         self.lit_by = list(by_lighting.values())  # a call for each
         uniforms = {
             "u_Tree": upload_table(gpu.ctx, soup.tree),
-            "u_Triangles": len(soup.triangles),
             "u_Root": len(soup.tree) - 1,
         }
         depth = "RENDERER_TREE_DEPTH", 32 * (soup.depth // 32 + 1)
