@@ -9,7 +9,8 @@ from renderer.gpu.device import Gpu
 from renderer.gpu.targets import Rect, aim
 
 # Room for eight maps of 2048 a side; more are made smaller.
-_ATLAS_WIDTH, _ATLAS_TEXELS = 8200, 36 << 20
+_ATLAS_WIDTH = 8200
+_ATLAS_TEXELS = 36 << 20
 
 
 def make_atlas(
@@ -21,7 +22,8 @@ def make_atlas(
     side = max(max(texture.size) for texture in textures)
     while True:
         boxes = _shelved(textures, side, limit)
-        width, height = (max(box.corners[axis] + 1 for box in boxes.values()) for axis in (2, 3))
+        width = max(box.x + box.width + 1 for box in boxes.values())
+        height = max(box.y + box.height + 1 for box in boxes.values())
         if side == 1 or (max(width, height) <= limit and width * height <= _ATLAS_TEXELS):
             break
         side //= 2
@@ -51,10 +53,12 @@ def _shelved(
         each: [max(length * side // max(*each.size, side), 1) for length in each.size]
         for each in textures
     }
-    boxes, x, y, next_row = {}, 0, 0, 0
+    boxes = {}
+    x = y = next_row = 0
     for texture, (across, up) in sorted(sizes.items(), key=lambda item: -item[1][1]):
         if x + across + 2 > width:
             x, y = 0, next_row
         boxes[texture] = Rect(x + 1, y + 1, across, up)
-        x, next_row = x + across + 2, max(next_row, y + up + 2)
+        x += across + 2
+        next_row = max(next_row, y + up + 2)
     return boxes

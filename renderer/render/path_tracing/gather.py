@@ -148,9 +148,9 @@ def _reached_by_light(
     tried = corners[np.linspace(0, len(corners), _TRIAL, endpoint=False).astype(np.intp)]
     trial = yield from _follow(tracer, points[tried], 1, _Round(0, 0, seed=0))
     light = trial[0, :3].mean(axis=0, dtype=float)
-    asked, found, squares = (
-        np.bincount(sheets[tried], each, len(points)) for each in (None, light, light**2)
-    )
+    asked = np.bincount(sheets[tried], minlength=len(points))
+    found = np.bincount(sheets[tried], light, len(points))
+    squares = np.bincount(sheets[tried], light**2, len(points))
     # Where few paths find the light, as under a skylight, it takes many to be sure of the dark.
     finders = found**2 / np.maximum(squares, 1e-300)
     rarest = (asked / np.maximum(finders, 1))[finders > 2].max(initial=1)
@@ -184,7 +184,8 @@ def _powers_of_two(numbers: Floats) -> Indices:
 def _mean_and_variance(sums: Floats, counts: Indices) -> tuple[Floats, Floats]:
     means = sums / np.maximum(counts, 1)
     light, mean_square = means[:3], means[3]
-    return light, np.maximum(mean_square - light.mean(axis=0) ** 2, 0) / np.maximum(counts - 1, 1)
+    spread = np.maximum(mean_square - light.mean(axis=0) ** 2, 0)
+    return light, spread / np.maximum(counts - 1, 1)
 
 
 def _noise(web: Web, sums: Floats, counts: Indices) -> Floats:
@@ -197,7 +198,8 @@ def _follow_all(
 ) -> Generator[float, None, Floats]:
     """Return the sums over each point's own number of paths, as 3 x 4 x points."""
     sums = np.zeros((3, 4, len(points)))
-    start, per_path = round_.start, (round_.end - round_.start) / max(int(counts.sum()), 1)
+    start = round_.start
+    per_path = (round_.end - round_.start) / max(int(counts.sum()), 1)
     in_turn = np.minimum(counts, _IN_TURN)
     for count in np.unique(in_turn[in_turn > 0]).tolist():
         alike = order[in_turn[order] == count]

@@ -54,10 +54,8 @@ def _made_small(soup: Soup) -> tuple[float, float, Subdivided]:
     finest = [max(float(np.sqrt(soup.areas[k])) / _ACROSS_OBJECT, longest / 64) for k in objects]
 
     def halves(slack: float, start: Floats, end: Floats) -> Floats:
-        middle, allowed = (
-            np.ascontiguousarray((start[:, :3] + end[:, :3]).T) / 2,
-            np.full(len(start), longest),
-        )
+        middle = np.ascontiguousarray((start[:, :3] + end[:, :3]).T) / 2
+        allowed = np.full(len(start), longest)
         for k, length in zip(objects, finest, strict=True):
             if length < longest:
                 outside = middle - np.clip(middle, soup.lows[k, :, None], soup.highs[k, :, None])
@@ -88,16 +86,15 @@ def _overhung(cast: Cast, start: Floats, end: Floats) -> Floats:
 def _contacts(cast: Cast, start: Floats, end: Floats) -> Floats:
     """Return how far along each edge another surface crosses it, on either side; 0 if none does."""
     way = end[:, _POSITION] - start[:, _POSITION]
-    lift = unit((start[:, _NORMAL] + end[:, _NORMAL]).T).T * _lifts(
-        start[:, _POSITION], edge_lengths(start, end)
-    )
+    up = unit((start[:, _NORMAL] + end[:, _NORMAL]).T).T
+    lift = up * _lifts(start[:, _POSITION], edge_lengths(start, end))
     # From about the middle to just past each end, on both sides.
-    firsts, span = np.array([[0.47], [0.53]]), np.array([[1], [-1]]) * (0.53 + _AT_THE_END)
-    origins, ways = start[:, _POSITION] + firsts[:, None] * way, span[:, None] * way
-    free = cast(
-        np.reshape([origins + lift, origins - lift], (-1, 3)), np.reshape([ways, ways], (-1, 3))
-    )
-    free = free.reshape(2, 2, -1).min(axis=0)
+    firsts = np.array([[0.47], [0.53]])
+    span = np.array([[1], [-1]]) * (0.53 + _AT_THE_END)
+    on_edge = start[:, _POSITION] + firsts[:, None] * way
+    origins = np.reshape([on_edge + lift, on_edge - lift], (-1, 3))
+    ways = np.reshape([span[:, None] * way] * 2, (-1, 3))
+    free = cast(origins, ways).reshape(2, 2, -1).min(axis=0)
     places = firsts + span * free
     ahead, behind = np.where(abs(places - 0.5) < 0.5 - _AT_THE_END, places, 0)
     # An edge from wall to wall cuts a corner off. Its halves lead to cuts that are nearer that
@@ -110,15 +107,12 @@ def _with_points(mesh: Subdivided, first_cut: int, cast: Cast, large: float) -> 
     their triangles.
     """
     vertices, triangles, parents = mesh
-    positions, normals = (
-        np.ascontiguousarray(vertices[:, _POSITION]),
-        unit(vertices[:, _NORMAL].T).T,
-    )
+    positions = np.ascontiguousarray(vertices[:, _POSITION])
+    normals = unit(vertices[:, _NORMAL].T).T
     alike = weld(np.hstack([positions, np.round(normals * 64)])).astype(np.intp)
     corners = alike.take(triangles)
-    starts, ends = (
-        positions.take(rows.ravel(), axis=0) for rows in (triangles, triangles[:, [1, 2, 0]])
-    )
+    starts = positions.take(triangles.ravel(), axis=0)
+    ends = positions.take(triangles[:, [1, 2, 0]].ravel(), axis=0)
     reach = np.zeros(len(vertices), np.float32)  # the longest edge at each vertex
     np.maximum.at(reach, corners.ravel(), edge_lengths(starts, ends))
     lifts = _lifts(positions, reach.take(alike))
@@ -143,19 +137,16 @@ def _with_points(mesh: Subdivided, first_cut: int, cast: Cast, large: float) -> 
 
     # Corners that came out alike are one vertex again, and only the points that a triangle uses are
     # kept.
-    same = np.concatenate(
-        [np.arange(count), count + weld(np.column_stack([own, wanted[count:]]).astype(float))]
-    )
+    first_alike = weld(np.column_stack([own, wanted[count:]]).astype(float))
+    same = np.concatenate([np.arange(count), count + first_alike])
     kept, triangles = _compacted(same.take(triangles), len(rows))
     used, point_of = _compacted(wanted[kept], 2 * len(rows))
     points = np.zeros((len(used), 2, 4), np.float32)
     points[:, 0, :3] = np.concatenate(places).take(used, axis=0)
-    points[:, 1, :3] = (
-        normals.take(rows[used % len(rows)], axis=0) * np.where(used < len(rows), 1, -1)[:, None]
-    )
-    return Patches(
-        Subdivided(vertices.take(rows[kept], axis=0), triangles, parents), points, point_of
-    )
+    facing = np.where(used < len(rows), 1, -1)  # the back sides follow the front ones
+    points[:, 1, :3] = normals.take(rows[used % len(rows)], axis=0) * facing[:, None]
+    regrouped = Subdivided(vertices.take(rows[kept], axis=0), triangles, parents)
+    return Patches(regrouped, points, point_of)
 
 
 def _fans(corners: Floats, numbers: Indices, cast: Cast) -> tuple[Indices, Floats]:
@@ -165,16 +156,15 @@ def _fans(corners: Floats, numbers: Indices, cast: Cast) -> tuple[Indices, Float
     """
     here = np.arange(numbers.size)
     onward = here.reshape(-1, 3)[:, [1, 2, 0]].ravel()  # edge k leads from corner k to this one
-    centers, corners, numbers = (
-        corners.mean(axis=1).repeat(3, axis=0),
-        corners.reshape(-1, 3),
-        numbers.ravel(),
-    )
+    centers = corners.mean(axis=1).repeat(3, axis=0)
+    corners = corners.reshape(-1, 3)
+    numbers = numbers.ravel()
     # To just past the edge.
     is_open = cast(centers, 1.08 * ((corners + corners[onward]) / 2 - centers)) == 1
 
     forwards = numbers < numbers[onward]
-    low, high = np.where(forwards, here, onward)[is_open], np.where(forwards, onward, here)[is_open]
+    low = np.where(forwards, here, onward)[is_open]
+    high = np.where(forwards, onward, here)[is_open]
     twin = weld(np.column_stack([numbers[low], numbers[high]]).astype(float))
     groups = components(
         len(here), np.concatenate([low, high]), np.concatenate([low[twin], high[twin]])

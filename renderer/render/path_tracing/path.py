@@ -131,7 +131,8 @@ def _average(
             )
             source, target = target, source
         uniforms["u_Light"] = color_of(source)
-    margin, mean = (rect.x - region.x, rect.y - region.y), traced_mean(targets, rect)
+    margin = rect.x - region.x, rect.y - region.y
+    mean = traced_mean(targets, rect)
     yield from _run(
         frame, "assemble", mean, u_Margin=margin, u_Denoised=frame.scene.denoise, **uniforms
     )
@@ -151,6 +152,5 @@ def _with_margin(rect: Rect, size: tuple[int, int]) -> Rect:
     """The denoiser reads past a tile's edges, or they would show."""
     left, bottom, right, top = rect.corners
     left, bottom = max(left - _MARGIN, 0), max(bottom - _MARGIN, 0)
-    return Rect(
-        left, bottom, min(right + _MARGIN, size[0]) - left, min(top + _MARGIN, size[1]) - bottom
-    )
+    right, top = min(right + _MARGIN, size[0]), min(top + _MARGIN, size[1])
+    return Rect(left, bottom, right - left, top - bottom)

@@ -14,7 +14,7 @@ from renderer.glsl.stages import read_stage
 from renderer.gpu.device import Gpu
 from renderer.gpu.programs import Program
 from renderer.gpu.tables import give_units
-from renderer.render.path_tracing.materials import unpacking_function
+from renderer.render.path_tracing.materials import lighting_of, unpacking_function
 from renderer.render.resolved import ResolvedFrame
 from renderer.scene.shaders import STAGES, Macros, Shaders
 
@@ -25,7 +25,8 @@ def refuse_untraceable(frame: ResolvedFrame) -> None:
     """A ray needs to know where every surface is and how it reflects, which a shader with a main()
     does not say.
     """
-    method, canvas = f"indirect = {frame.scene.indirect}", frame.screens.canvas
+    method = f"indirect = {frame.scene.indirect}"
+    canvas = frame.screens.canvas
     if "softpipe" in frame.gpu.name:  # it never returns from the walk through the tree
         raise OpenGLError(f"{method} does not run on softpipe; use llvmpipe or a GPU")
     for shaders in (*frame.draw_list.shaders, *([canvas.shaders] if canvas else [])):
@@ -36,7 +37,8 @@ def refuse_untraceable(frame: ResolvedFrame) -> None:
                 "write its reflection as a lighting file, or use indirect = ambient"
             )
     own = [call for call in frame.draw_list.calls if call.shaders.files]
-    if len({(call.shaders._replace(shading="phong"), repr(call.parameters)) for call in own}) > 1:
+    variants = {(lighting_of(call), repr(call.parameters)) for call in own}
+    if len(variants) > 1:
         files = ", ".join(sorted({shown(call.shaders.files[0]) for call in own}))
         raise SettingError(
             f"{method} takes one lighting file of your own, "
@@ -73,7 +75,8 @@ def traced_text(
     """Each lighting file's names get a suffix, so that they clash neither with each other nor with
     the tracer's.
     """
-    stage, cases = Stage("frag", path, shaders, reader, macros), ""
+    stage = Stage("frag", path, shaders, reader, macros)
+    cases = ""
     library = set((SHADERS / "lib").rglob("*.glsl"))
     for model, lighting in enumerate(lightings):
         file = lighting if isinstance(lighting, Path) else lighting_models()[lighting]

@@ -37,7 +37,8 @@ def _upload(renderer: Renderer, environment: Prefiltered, with_sun: bool, blur: 
     radiance = environment.sharpest if with_sun else environment.sunless
     brightness = radiance @ np.full(3, 1 / 3, np.float32)
     height = len(brightness)
-    upwards = np.maximum(np.cos((np.arange(height) + 0.5) * np.pi / height), 0)
+    from_zenith = (np.arange(height) + 0.5) * np.pi / height
+    upwards = np.maximum(np.cos(from_zenith), 0)
     weights = _cell_weights(brightness)
     rows, cells = cdf_table(weights.sum(axis=1)), cdf_table(weights)
     cells[:, :, 2] = rows[:, 1:2] * cells[:, :, 1]
@@ -53,11 +54,8 @@ def _upload(renderer: Renderer, environment: Prefiltered, with_sun: bool, blur: 
 def _cell_weights(brightness: Panorama) -> Panorama:
     # Filtering spreads a texel's light over its neighbours, so the chance of choosing them has to
     # spread too.
-    padded = np.pad(
-        brightness + (np.roll(brightness, 1, 1) + np.roll(brightness, -1, 1)) / 6,
-        ((1, 1), (0, 0)),
-        "edge",
-    )
+    left, right = np.roll(brightness, 1, axis=1), np.roll(brightness, -1, axis=1)
+    padded = np.pad(brightness + (left + right) / 6, ((1, 1), (0, 0)), "edge")
     cells = padded[1:-1] + (padded[:-2] + padded[2:]) / 6
     while len(cells) > _ROWS:
         cells = cells[::2] + cells[1::2]

@@ -78,7 +78,8 @@ def smoothed(web: Web, light: Floats, variance: Floats, noise: Floats) -> Floats
     wanted = np.clip(noise / NOISE**2 / POINTS_A_STEP, _LEAST_STEPS, most).astype(np.uint8)
     steps = np.maximum(wanted[web.starts], wanted[web.ends])
     order = np.argsort(steps, kind="stable")[::-1]
-    active = (len(steps) - np.cumsum(np.bincount(steps))[:-1]).tolist()[::-1]  # all end together
+    wanting_more = len(steps) - np.cumsum(np.bincount(steps))[:-1]  # edges, after each step
+    active = wanting_more.tolist()[::-1]  # so that all end together
     web = web._replace(starts=web.starts[order], ends=web.ends[order], weights=weights[order])
 
     # That flattens peaks as well as noise, so what it took away is smoothed too, and put back

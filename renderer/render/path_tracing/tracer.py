@@ -76,7 +76,7 @@ class Tracer(Keyed):
         """Add one path, of a `total` that there will be, to each texel of a framebuffer."""
         ctx = self.gpu.ctx
         uniforms |= self._uniforms
-        uniforms["u_Sample"] = int(f"{number:032b}"[::-1], 2)
+        uniforms["u_Sample"] = int(f"{number:032b}"[::-1], 2)  # with its bits reversed
         uniforms["u_SampleBits"] = (total - 1).bit_length()
         for piece in pieces(self.gpu, target.size):
             self.gpu.write_blocks(self._blocks)
