@@ -106,6 +106,7 @@ def edit(path, diff):
 
 
 def run_pytest(words):
-    command = [sys.executable, "-m", "pytest", "-p", "no:hypothesispytest", *words]
+    without_slow_plugins = "-p", "no:hypothesispytest", "-p", "no:anyio", "-p", "no:xdist"
+    command = [sys.executable, "-m", "pytest", *without_slow_plugins, *words]
     result = subprocess.run(command, capture_output=True, text=True, timeout=600)
     return result.returncode, result.stdout + result.stderr
