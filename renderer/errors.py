@@ -56,16 +56,12 @@ def plural(count: int, noun: str) -> str:
 
 
 def excerpt(line: str) -> str:
-    """Return a line of a user's file as it may be printed: short, and with nothing that a terminal
-    would obey.
-    """
+    """Return a line of a user's file, cut short and safe to print on a terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in line.strip()[:200])
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
-    """Return "; did you mean 'x'?" for the known name nearest to `name`, or "" if none are
-    known.
-    """
+    """Return "; did you mean 'x'?" for the nearest known name, or "" if none are known."""
     from difflib import get_close_matches
 
     spellings = {option.lower(): option for option in known}

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from renderer.cli.options import apply_options
 from renderer.errors import plural, printable
 from renderer.formats.images.writer import PICTURE_SUFFIXES
+from renderer.glsl.roles import holds_shaders
 from renderer.headless.frame import SUFFIXES
-from renderer.headless.variants import is_shader
 
 if TYPE_CHECKING:
     from renderer.headless.batch import Batch
@@ -92,7 +92,7 @@ def run_batch(args: argparse.Namespace) -> int:
             args.parser.error(
                 f"--report {report}: a report is a .json, .csv or .html file, about pictures"
             )
-    if args.reference and not is_shader(args.reference):
+    if args.reference and not holds_shaders(args.reference):
         read_pixels(args.reference)  # so that a bad one is named before the work, and not after it
     options = {name: value for name, value in vars(args).items() if name not in _NOT_DRAWN.split()}
     batch = render_batch(

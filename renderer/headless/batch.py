@@ -17,6 +17,7 @@ from renderer.errors import RendererError, RendererWarning, SettingError, printa
 from renderer.formats.files.progress import counted
 from renderer.formats.images.writer import PICTURE_SUFFIXES
 from renderer.formats.overwriting import InputFiles
+from renderer.glsl.roles import holds_shaders
 from renderer.glsl.source import shown
 from renderer.gpu.choice import Device
 from renderer.headless.batch_files import plan_files, save_contact_sheet
@@ -26,8 +27,8 @@ from renderer.headless.fingerprints import Fingerprints
 from renderer.headless.frame import SUFFIXES, OutputName, pass_for
 from renderer.headless.labels import labels_for
 from renderer.headless.outputs import Output, OutputFolder
-from renderer.headless.variants import is_shader
 from renderer.headless.workers import Workers
+from renderer.scene.fields import FileLike
 from renderer.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -106,36 +107,25 @@ def render_batch(
         **settings: Any settings of a `Scene`.
     """
     suffix = f".{format.lower().removeprefix('.')}"
-    if suffix not in SUFFIXES:
-        raise SettingError(
-            f"format = {format!r}: expected one of {', '.join(known[1:] for known in SUFFIXES)}"
-        )
-    if sheet and not {suffix, Path(sheet).suffix.lower()} <= set(PICTURE_SUFFIXES):
-        raise SettingError("a contact sheet is a PNG, JPEG or WebP picture, made of others")
-    if jobs is not None and not 1 <= jobs <= 1024:
-        raise SettingError("jobs: expected a number from 1 to 1024")
-    if timeout is not None and (executor or not 0 < timeout <= 10**6):
-        raise SettingError(
-            "timeout: expected from 0 to a million seconds, and no executor, "
-            "whose jobs cannot be stopped"
-        )
-    if reference and suffix not in (".png", ".webp"):
-        raise SettingError("a reference is compared with PNG or WebP pictures, which lose nothing")
-    if reference and not Path(reference).is_file():
-        raise SettingError(f"{reference}: no such file, for the reference")
+    _check_files(suffix, sheet, reference)
+    _check_workers(jobs, timeout, executor)
     settings = {name: Scene.parse(name, value) for name, value in settings.items()}
-    folder, sheet, reference = (
-        Path(folder),
-        Path(sheet) if sheet else None,
-        Path(reference) if reference else None,
-    )
+    folder = Path(folder)
+    sheet = Path(sheet) if sheet else None
+    reference = Path(reference) if reference else None
     each, shared, others = sort_inputs(inputs, reference)
-    in_every_picture = tuple(
-        Path(path).absolute() for path in ([scene] if scene else []) + [*shared]
+    if scene:
+        shared = [Path(scene), *shared]
+    recipe = Recipe(
+        suffix=suffix,
+        pass_name=pass_for(suffix, pass_name),
+        shared=tuple(path.absolute() for path in shared),
+        settings=settings,
+        edit=edit,
+        device=device,
     )
-    recipe = Recipe(suffix, pass_for(suffix, pass_name), in_every_picture, settings, edit, device)
     targets = plan_files(each, folder, suffix, sheet)
-    if any(map(is_shader, each)):
+    if any(map(holds_shaders, each)):
         timeout = timeout or SHADER_TIMEOUT
         recipe = recipe._replace(marks=bool(reference))
 
@@ -149,11 +139,10 @@ def render_batch(
     folder.mkdir(parents=True, exist_ok=True)
 
     batch = Batch(labels=_labels(targets, reference), sources=read)
-    with contextlib.closing(
-        OutputFolder(folder, read, resume=resume, hold_back=not recipe.is_foreseeable)
-    ) as outputs:
-        blame = functools.partial(_blaming, batch, on_failure)
-        waiting = _still_to_draw(recipe, targets, foreseen, outputs, blame)
+    outputs = OutputFolder(folder, read, resume=resume, hold_back=not recipe.is_foreseeable)
+    with contextlib.closing(outputs):
+        recording_failure = functools.partial(_recording_failure, batch, on_failure)
+        waiting = _still_to_draw(recipe, targets, foreseen, outputs, recording_failure)
         count = max(1, min(jobs or min(CORES, _MAX_DEFAULT_JOBS), len(waiting)))
         with (
             contextlib.nullcontext(executor) if executor else Workers(count, timeout) as pool,
@@ -161,13 +150,13 @@ def render_batch(
         ):
             for path, future in counted(finished, "file", len(waiting)):
                 _raise_if_fatal(future, own_workers=not executor)
-                with blame(path):
+                with recording_failure(path):
                     _store(future, targets[path], outputs)
                     if mark := future.result().mark:
                         batch.marks[path] = mark
         input_of = {target: path for path, target in targets.items()}
         for output in outputs.release():
-            with blame(input_of[output.path]):
+            with recording_failure(input_of[output.path]):
                 outputs.write(output)
     batch.pictures = {
         path: target for path, target in targets.items() if path not in batch.failures
@@ -176,9 +165,11 @@ def render_batch(
     batch.passed_over = [
         path for path in others if not (read.replaced_by(path) or made.replaced_by(path))
     ]
-    if reference:
-        batch.reference = batch.pictures.get(each[0]) if is_shader(reference) else reference
-        batch.reference_mark = batch.marks.get(each[0]) if is_shader(reference) else None
+    if reference and holds_shaders(reference):
+        batch.reference = batch.pictures.get(each[0])
+        batch.reference_mark = batch.marks.get(each[0])
+    else:
+        batch.reference = reference
     if sheet and targets:
         read.check(sheet)
         tiles = [
@@ -189,12 +180,32 @@ def render_batch(
     return batch
 
 
+def _check_files(suffix: str, sheet: FileLike | None, reference: FileLike | None) -> None:
+    if suffix not in SUFFIXES:
+        formats = ", ".join(known[1:] for known in SUFFIXES)
+        raise SettingError(f"format = {suffix[1:]!r}: expected one of {formats}")
+    if sheet and not {suffix, Path(sheet).suffix.lower()} <= set(PICTURE_SUFFIXES):
+        raise SettingError("a contact sheet is a PNG, JPEG or WebP picture, made of others")
+    if reference and suffix not in (".png", ".webp"):
+        raise SettingError("a reference is compared with PNG or WebP pictures, which lose nothing")
+    if reference and not Path(reference).is_file():
+        raise SettingError(f"{reference}: no such file, for the reference")
+
+
+def _check_workers(jobs: int | None, timeout: float | None, executor: Executor | None) -> None:
+    if jobs is not None and not 1 <= jobs <= 1024:
+        raise SettingError("jobs: expected a number from 1 to 1024")
+    if timeout is not None and (executor or not 0 < timeout <= 10**6):
+        raise SettingError(
+            "timeout: expected from 0 to a million seconds, and no executor, "
+            "whose jobs cannot be stopped"
+        )
+
+
 def _labels(targets: dict[Path, Path], reference: Path | None) -> dict[Path, str]:
-    """A reference that is a shader is the first input, and its name should not lengthen the others'
-    labels.
-    """
+    """A reference that is a shader comes first. Its name should not lengthen the other labels."""
     paths = list(targets)
-    if reference and is_shader(reference):
+    if reference and holds_shaders(reference):
         return {paths[0]: "reference"} | labels_for(paths[1:])
     return labels_for(paths)
 
@@ -204,15 +215,13 @@ def _still_to_draw(
     targets: dict[Path, Path],
     foreseen: dict[Path, set[Path]],
     outputs: OutputFolder,
-    blame: Callable[[Path], contextlib.AbstractContextManager[None]],
+    recording_failure: Callable[[Path], contextlib.AbstractContextManager[None]],
 ) -> dict[Path, str | None]:
-    """Return the inputs that a worker must load, each with the fingerprint for which its picture
-    may be kept.
-    """
+    """Return the inputs for workers, each with the fingerprint that would keep its picture."""
     waiting: dict[Path, str | None] = {}
     fingerprints = Fingerprints()
     for path, target in targets.items():
-        with blame(path):
+        with recording_failure(path):
             outputs.inputs.check(target)
             resumable = outputs.resumable(target)
             can_tell = resumable and recipe.is_foreseeable and path in foreseen and not recipe.marks
@@ -225,7 +234,8 @@ def _finished(
     pool: Executor, recipe: Recipe, waiting: dict[Path, str | None]
 ) -> Generator[tuple[Path, Future[Drawn]], None, None]:
     """Yield each job as it ends. Closing this cancels the rest."""
-    paths, ended = iter(waiting), SimpleQueue[Future[Drawn]]()
+    paths = iter(waiting)
+    ended: SimpleQueue[Future[Drawn]] = SimpleQueue()
     running: dict[Future[Drawn], Path] = {}
     try:
         while True:
@@ -233,7 +243,8 @@ def _finished(
                 try:
                     future = pool.submit(draw, recipe, path.absolute(), waiting[path])
                 except BrokenExecutor as error:
-                    (future := Future()).set_exception(error)
+                    future = Future()
+                    future.set_exception(error)
                 running[future] = path
                 future.add_done_callback(ended.put)
             if not running:
@@ -266,7 +277,7 @@ def _raise_if_fatal(future: Future[Drawn], own_workers: bool) -> None:
 
 
 @contextlib.contextmanager
-def _blaming(
+def _recording_failure(
     batch: Batch, on_failure: Callable[[str], object] | None, path: Path
 ) -> Iterator[None]:
     """Count an error as the failure of one input, and go on."""

@@ -1,6 +1,5 @@
 """What the pictures of a batch are called, and its contact sheet."""
 
-import itertools
 import math
 import os
 from collections import defaultdict
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from renderer.formats.images.writer import save_picture
 from renderer.formats.overwriting import folded
 from renderer.geometry.chunks import in_threads
+from renderer.headless.labels import common_prefix_length
 
 _CELL, _MAX_SHEET = 256, 8192  # pixels a side
 _MAX_STEM = 200  # bytes; file systems allow 255
@@ -37,7 +37,8 @@ def plan_files(
             stem = os.fsencode(stem)[-_MAX_STEM:].decode(errors="ignore")
             name, number = stem + suffix, 1
             while folded(name) in taken:
-                name = f"{stem}-{(number := number + 1)}{suffix}"
+                number += 1
+                name = f"{stem}-{number}{suffix}"
             taken.add(folded(name))
             names[whole] = name
     return {path: folder / names[whole] for whole, path in distinct.items()}
@@ -66,11 +67,11 @@ def save_contact_sheet(tiles: Sequence[tuple[str, Path | str]], path: Path) -> N
 
 
 def _told_apart(group: list[Path]) -> list[str]:
-    """Name files of one stem by the folders in which they differ, and by their suffixes if those
-    do.
-    """
-    levels = zip(*(whole.parent.parts[1:] for whole in group), strict=False)
-    shared = 1 + len(list(itertools.takewhile(lambda names: len(set(names)) == 1, levels)))
-    mixed = len({whole.suffix for whole in group}) > 1
-    ways = ([*whole.parent.parts[shared:], whole.name if mixed else whole.stem] for whole in group)
-    return ["-".join(way) for way in ways]
+    """Name files of one stem by the folders, and any suffixes, in which they differ."""
+    folders = [whole.parent.parts[1:] for whole in group]  # without the root or the drive
+    shared = common_prefix_length(folders)
+    has_mixed_suffixes = len({whole.suffix for whole in group}) > 1
+    return [
+        "-".join([*steps[shared:], whole.name if has_mixed_suffixes else whole.stem])
+        for whole, steps in zip(group, folders, strict=True)
+    ]

@@ -1,6 +1,4 @@
-"""Sorting what a batch is given: what gets a picture of its own, what is in every picture, and what
-is neither.
-"""
+"""Sorting a batch's files: those that get a picture, those in every picture, and the rest."""
 
 import os
 from collections.abc import Iterable
@@ -10,19 +8,18 @@ from typing import NamedTuple
 from renderer.errors import RendererError
 from renderer.formats.arguments import as_path
 from renderer.formats.load import MESH_SUFFIXES
-from renderer.glsl.roles import role_of, with_partners
-from renderer.headless.variants import is_shader
+from renderer.glsl.roles import holds_shaders, role_of, with_partners
 
 Inputs = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
-class Sorted(NamedTuple):
+class SortedInputs(NamedTuple):
     each: list[Path]  # gets a picture
     shared: list[Path]  # is in every picture
     others: list[Path]  # lies in a folder that was given, and is not drawn
 
 
-def sort_inputs(inputs: Inputs, reference: Path | None = None) -> Sorted:
+def sort_inputs(inputs: Inputs, reference: Path | None = None) -> SortedInputs:
     """Shaders get a picture each, on the models.
 
     But one shader with many models is the shader of them all.
@@ -31,21 +28,22 @@ def sort_inputs(inputs: Inputs, reference: Path | None = None) -> Sorted:
     """
     files: list[Path] = []
     others: list[Path] = []
-    for given in (
-        inputs if isinstance(inputs, Iterable) and not isinstance(inputs, str) else [inputs]
-    ):
+    if isinstance(inputs, str) or not isinstance(inputs, Iterable):
+        inputs = [inputs]
+    for given in inputs:
         path = as_path(given, "the paths of files or folders, which each worker reads")
         drawn, rest = _within(path) if path.is_dir() else ([path], [])
-        files, others = files + drawn, others + rest
-    if reference and is_shader(reference):
+        files += drawn
+        others += rest
+    if reference and holds_shaders(reference):
         files.insert(0, reference)
-    shaders = _one_of_each_program([path for path in files if is_shader(path)])
-    models = [path for path in files if not is_shader(path)]
-    if not shaders or (
-        len(shaders) == 1 and len(models) > 1 and not (reference and is_shader(reference))
-    ):
-        return Sorted(models, shaders, others)
-    return Sorted(shaders, models, others)
+    shaders = _one_of_each_program([path for path in files if holds_shaders(path)])
+    models = [path for path in files if not holds_shaders(path)]
+    is_marking = reference is not None and holds_shaders(reference)
+    is_one_for_all = len(shaders) == 1 and len(models) > 1 and not is_marking
+    if not shaders or is_one_for_all:
+        return SortedInputs(models, shaders, others)
+    return SortedInputs(shaders, models, others)
 
 
 def _within(folder: Path) -> tuple[list[Path], list[Path]]:
@@ -58,7 +56,7 @@ def _within(folder: Path) -> tuple[list[Path], list[Path]]:
     )
     files = sorted(path for path in visible if not path.is_dir())
     drawn = [path for path in files if path.suffix.lower() in MESH_SUFFIXES]
-    drawn = drawn or [path for path in files if is_shader(path) and role_of(path)]
+    drawn = drawn or [path for path in files if holds_shaders(path) and role_of(path)]
     if not drawn:
         raise RendererError(f"{folder}: there are no meshes or shaders in this folder")
     return drawn, sorted(set(files) - set(drawn))

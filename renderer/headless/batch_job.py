@@ -1,6 +1,4 @@
-"""One input of a batch, as a worker draws it: in any process or thread, on any machine that can
-read the file.
-"""
+"""One input of a batch, as a worker draws it in any process or thread, on any machine."""
 
 import contextlib
 import copy
@@ -16,6 +14,7 @@ from renderer.errors import OpenGLError, RendererError
 from renderer.formats.inputs import open_inputs
 from renderer.formats.sources import files_of
 from renderer.glsl.confinement import confined_to
+from renderer.glsl.roles import holds_shaders
 from renderer.glsl.source import shown
 from renderer.gpu.choice import Device
 from renderer.headless.declared import with_declared_parameters
@@ -24,7 +23,7 @@ from renderer.headless.fingerprints import Fingerprints
 from renderer.headless.frame import OutputName
 from renderer.headless.opening import sorted_inputs
 from renderer.headless.relay import gathered_warnings
-from renderer.headless.variants import choose_shaders, is_shader
+from renderer.headless.variants import choose_shaders
 from renderer.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -68,16 +67,13 @@ class Recipe(NamedTuple):
     def inputs(self, path: Path) -> list[Path]:
         return [*self.shared, path]
 
-    def reading(self) -> dict[str, Any]:
+    def shader_options(self) -> dict[str, Any]:
         """Return what a shader must be read with, to tell whether it needs a model."""
         options = self.edit.options if isinstance(self.edit, OptionsEdit) else {}
-        own = {
-            name: self.settings[name] for name in ("include", "defines") if name in self.settings
-        }
         return {
-            "include": options.get("include", ()),
-            "defines": dict(options.get("define", ())),
-        } | own
+            "include": self.settings.get("include", options.get("include", ())),
+            "defines": self.settings.get("defines", dict(options.get("define", ()))),
+        }
 
     def describe(self) -> object:
         """Return what goes into each picture's fingerprint."""
@@ -104,7 +100,7 @@ def foresee(recipe: Recipe, path: Path) -> set[Path]:
 
     with _confined(path):
         try:
-            models, shaders = sorted_inputs(recipe.inputs(path), **recipe.reading())
+            models, shaders = sorted_inputs(recipe.inputs(path), **recipe.shader_options())
         except RendererError:  # `draw` will report it
             return set(recipe.inputs(path))
         scene = skim_inputs(models, recipe.settings.get("assets", ()))
@@ -128,19 +124,21 @@ def draw(recipe: Recipe, path: Path, resumable: str | None) -> Drawn:
             drawn = Drawn(set(), error=error)
     # Among many pictures, a warning must say whose it is about.
     named = (
-        f"{shown(path)}: {text}" if is_shader(path) and text.startswith("the picture is") else text
+        f"{shown(path)}: {text}"
+        if holds_shaders(path) and text.startswith("the picture is")
+        else text
         for text in warned
     )
     return drawn._replace(warnings=tuple(named))
 
 
 def _confined(path: Path) -> contextlib.AbstractContextManager[None]:
-    return confined_to(path.parent if is_shader(path) else None)
+    return confined_to(path.parent if holds_shaders(path) else None)
 
 
 def _draw(recipe: Recipe, path: Path, resumable: str | None) -> Drawn:
     offscreen, started = _offscreen(recipe.device), time.time()
-    models, shaders = sorted_inputs(recipe.inputs(path), **recipe.reading())
+    models, shaders = sorted_inputs(recipe.inputs(path), **recipe.shader_options())
     scene = open_inputs(models, recipe.settings.get("assets", ()), progress=lambda fraction: None)
     loaded = files_of(scene)  # before an edit can drop any
     choose_shaders(scene, shaders)
@@ -148,16 +146,15 @@ def _draw(recipe: Recipe, path: Path, resumable: str | None) -> Drawn:
     try:
         if recipe.edit:
             recipe.edit(scene)
-        if is_shader(path):  # the values may be for uniforms that only some of the shaders have
+        if holds_shaders(path):  # the values may be for uniforms that only some of the shaders have
             scene = with_declared_parameters(scene)
         sources = loaded | dependencies(scene)
         described = recipe.describe() if recipe.is_foreseeable else (recipe.describe(), scene)
         fingerprint = Fingerprints().of(described, sources)
         if fingerprint == resumable:
             return Drawn(sources, mark=_marked(recipe, offscreen, scene))
-        data = offscreen.render_only(scene, recipe.pass_name).encode(
-            recipe.suffix, recipe.pass_name
-        )
+        frame = offscreen.render_only(scene, recipe.pass_name)
+        data = frame.encode(recipe.suffix, recipe.pass_name)
         mark = _marked(recipe, offscreen, scene)
     except Exception as error:  # the files that its edit brought in are inputs all the same
         return Drawn(loaded | dependencies(scene), error=error)

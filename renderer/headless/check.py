@@ -9,11 +9,11 @@ from renderer.errors import ShaderError
 from renderer.formats.inputs import Source
 from renderer.glsl.canvas import fills_the_picture
 from renderer.glsl.diagnostics import Diagnostic, from_error
-from renderer.glsl.roles import role_of, with_partners
+from renderer.glsl.roles import holds_shaders, role_of, with_partners
 from renderer.gpu.device import Gpu
+from renderer.gpu.programs import Input
 from renderer.headless.offscreen import Offscreen, given_or_new
 from renderer.headless.opening import as_scene
-from renderer.headless.variants import is_shader
 from renderer.render.diagnosis.examine import Examination, shaders_alone
 from renderer.render.inspect.check import check_include, check_shaders, compiler_warnings
 from renderer.render.inspect.inputs import inputs_of, source_of
@@ -78,7 +78,7 @@ def check(source: Source, *, offscreen: Offscreen | None = None, **settings: Any
     `settings` are a Scene's, such as `defines` or `bind`.
     """
     with given_or_new(offscreen) as context, context.current() as gpu:
-        if isinstance(source, str | Path) and is_shader(Path(source)):
+        if isinstance(source, str | Path) and holds_shaders(Path(source)):
             return [check_files(gpu, Path(source), with_partners(Path(source)), **settings)]
         return list(check_scene(gpu, as_scene(source).replace(**settings)))
 
@@ -129,18 +129,7 @@ def _check_program(
         variants = [scene.replace(shading=shading) for shading in shadings]
         programs = [it for each in variants for it in check_shaders(gpu, each, is_on_a_mesh)]
         checked.diagnostics += compiler_warnings(gpu, programs)
-        checked.inputs = [
-            {
-                "name": each.name,
-                "kind": each.kind,
-                "type": each.type,
-                "gets": source_of(each),
-                "input": each.feed.input if each.feed else None,
-                "space": each.feed.space if each.feed and each.feed.is_in_a_space else None,
-                "how": each.feed.how if each.feed else None,
-            }
-            for each in inputs_of(programs)
-        ]
+        checked.inputs = [_described(each) for each in inputs_of(programs)]
         if examines:
             examination = Examination(gpu, shaders_alone(scene))
             list(examination.steps())
@@ -150,3 +139,16 @@ def _check_program(
     except ShaderError as error:
         checked.diagnostics += from_error(error, files[-1])
     return checked
+
+
+def _described(input_: Input) -> dict[str, str | None]:
+    feed = input_.feed
+    return {
+        "name": input_.name,
+        "kind": input_.kind,
+        "type": input_.type,
+        "gets": source_of(input_),
+        "input": feed.input if feed else None,
+        "space": feed.space if feed and feed.is_in_a_space else None,
+        "how": feed.how if feed else None,
+    }

@@ -43,22 +43,23 @@ def compare(
     check_declared(base, [each for each in scenes if not on_failure or _can_be_read(each)])
     frames: list[Frame] = []
     tiles: list[NDArray[np.uint8] | str] = []
-    with given_or_new(offscreen) as renderer:
+    with given_or_new(offscreen) as context:
         for each in scenes:
             try:
-                frames.append(renderer.render(with_declared_parameters(each)))
+                frames.append(context.render(with_declared_parameters(each)))
                 tiles.append(frames[-1].image)
             except ShaderError as error:
                 if not on_failure:
                     raise
                 tiles.append(str(error))
                 on_failure(str(error))
-        driver = renderer.driver
+        driver = context.driver
     sheet = Frame(
         [source for each in scenes for source in dependencies(each)],
         image=sheet_of(tiles, chosen, base),
     )
-    sheet.driver, sheet.problems = driver, frames[0].problems if frames else []
+    sheet.driver = driver
+    sheet.problems = frames[0].problems if frames else []
     return sheet
 
 
@@ -75,7 +76,13 @@ def sheet_of(
 ) -> NDArray[np.uint8]:
     from renderer.formats.images.sheet import labelled_sheet
 
-    count, shadings = len(variants), [variant.settings.get("shading") for variant in variants]
-    by_shading = shadings == [*SHADINGS] * (count // len(SHADINGS))
-    columns = len(SHADINGS) if by_shading else count if count < 4 else math.ceil(math.sqrt(count))
-    return labelled_sheet(images, [variant.label_in(scene) for variant in variants], columns)
+    labels = [variant.label_in(scene) for variant in variants]
+    return labelled_sheet(images, labels, _columns(variants))
+
+
+def _columns(variants: Sequence[Variant]) -> int:
+    count = len(variants)
+    shadings = [variant.settings.get("shading") for variant in variants]
+    if shadings == [*SHADINGS] * (count // len(SHADINGS)):
+        return len(SHADINGS)
+    return count if count < 4 else math.ceil(math.sqrt(count))

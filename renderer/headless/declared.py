@@ -16,9 +16,7 @@ from renderer.scene.shaders import Shaders
 
 
 def with_declared_parameters(scene: Scene) -> Scene:
-    """Return a copy of a scene without the parameters and bindings that its shaders do not
-    declare.
-    """
+    """Return a copy without the parameters and bindings that its shaders do not declare."""
     objects = [
         obj.replace(**_declared(obj, scene.replace(objects=[obj])))
         if obj.parameters or obj.bind
@@ -29,9 +27,7 @@ def with_declared_parameters(scene: Scene) -> Scene:
 
 
 def check_declared(owner: ShaderChoice, scenes: Sequence[Scene]) -> None:
-    """Raise SettingError unless some shader of some scene declares each name that is set or
-    bound.
-    """
+    """Raise SettingError for a name that is set or bound, and that no shader declares."""
     every = _traits(scenes) if owner.parameters or owner.bind else []
     try:
         check_names(owner.parameters, {name for traits in every for name in traits.uniforms})
@@ -43,9 +39,8 @@ def check_declared(owner: ShaderChoice, scenes: Sequence[Scene]) -> None:
 
 def _declared(owner: ShaderChoice, scene: Scene) -> dict[str, Any]:
     traits = _traits([scene]) if owner.parameters or owner.bind else []
-    uniforms, inputs = (
-        {name for own in traits for name in getattr(own, kind)} for kind in ("uniforms", "inputs")
-    )
+    uniforms = {name for own in traits for name in own.uniforms}
+    inputs = {name for own in traits for name in own.inputs}
     return {
         "parameters": {
             name: value for name, value in owner.parameters.items() if uniform_of(name) in uniforms
@@ -58,9 +53,8 @@ def _traits(scenes: Sequence[Scene]) -> list[Traits]:
     choices = set()
     for scene in scenes:
         on_meshes = {Shaders.of(scene, obj) for obj in scene.objects if obj.visible}
-        choices |= on_meshes | {
-            screen.shaders for screen in screen_passes(scene, on_meshes, _surveyed).in_order
-        }
+        screens = screen_passes(scene, on_meshes, _surveyed).in_order
+        choices |= on_meshes | {screen.shaders for screen in screens}
     return list(map(_surveyed, choices))
 
 

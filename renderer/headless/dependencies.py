@@ -37,10 +37,9 @@ def _shader_files(shaders: Shaders) -> set[Path]:
     if not shaders.files:
         return set()
     reader = reader_for(shaders)
-    stages = [
-        *shaders.stages,
-        *([("frag", shaders.lighting)] if isinstance(shaders.lighting, Path) else []),
-    ]
+    stages = list(shaders.stages)
+    if isinstance(shaders.lighting, Path):
+        stages.append(("frag", shaders.lighting))
     for kind, path in stages:
         with contextlib.suppress(ShaderError):
             read_stage(kind, path, shaders, reader, {"LIGHT_COUNT": 1, "RENDERER_FRAGMENT": True})

@@ -25,9 +25,7 @@ class Fingerprints:
         self._arrays: dict[int, tuple[NDArray[Any], str]] = {}
 
     def of(self, settings: object, files: Iterable[Path]) -> str:
-        """Return the fingerprint of some files' names and contents, and of any nest of values and
-        scenes.
-        """
+        """Return the fingerprint of any nest of values and scenes, and of some files."""
         earlier, self._arrays = self._arrays, {}
         meshes: dict[Mesh, int] = {}
 
@@ -41,12 +39,11 @@ class Fingerprints:
                 return [getattr(value, field.name) for field in dataclasses.fields(value)]
             if not isinstance(value, np.ndarray):
                 return repr(value)
-            known = (
-                earlier.get(id(value)) or self._arrays.get(id(value)) or (value, _of_array(value))
-            )
+            known = earlier.get(id(value)) or self._arrays.get(id(value))
+            digest = known[1] if known else _of_array(value)
             if not value.flags.writeable:
-                self._arrays[id(value)] = known
-            return known[1]
+                self._arrays[id(value)] = value, digest  # held, so that no other takes its id
+            return digest
 
         contents = sorted((str(path), self._of_file(path)) for path in files)
         return xxh3_128_hexdigest(json.dumps([settings, contents], default=plain).encode())

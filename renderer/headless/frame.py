@@ -30,7 +30,7 @@ RENDERING_VERSION = 2
 _MILLIMETRES = 1000  # to a metre
 
 
-def pass_for(suffix: str, name: str = "color") -> Any:
+def pass_for(suffix: str, name: OutputName = "color") -> OutputName:
     """Return what a file of one kind holds.
 
     Colour is "linear" in a file of floats, and else "image".
@@ -39,7 +39,9 @@ def pass_for(suffix: str, name: str = "color") -> Any:
         raise SettingError(f"unknown pass '{name}'; expected one of color, {', '.join(PASSES)}")
     if name == "depth16" and suffix.lower() != ".png":
         raise SettingError("depth16 is for a .png file; any other takes `depth`")
-    return name if name != "color" else "linear" if suffix.lower() in (".npy", ".exr") else "image"
+    if name != "color":
+        return name
+    return "linear" if suffix.lower() in (".npy", ".exr") else "image"
 
 
 def drawn_for(name: OutputName) -> Any:
@@ -101,9 +103,8 @@ class Frame:
             raise AttributeError(f"this frame has no '{name}'{advice}")
 
     def __repr__(self) -> str:
-        return (
-            f"<Frame: {', '.join(f'{name} {array.shape}' for name, array in vars(self).items())}>"
-        )
+        arrays = ", ".join(f"{name} {array.shape}" for name, array in vars(self).items())
+        return f"<Frame: {arrays}>"
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         """`np.asarray(frame)` is the image, or with no image the first pass that was asked for."""
@@ -162,18 +163,20 @@ class Frame:
         chosen = name and pass_for(suffix, name)
         if suffix == ".npy":
             chosen = chosen or next((known for known in PASSES if known in vars(self)), "linear")
-            np.save(file := io.BytesIO(), self._pass(chosen))
+            file = io.BytesIO()
+            np.save(file, self._pass(chosen))
             return file.getvalue()
 
         from renderer.formats.images.layers import encode_exr_layers, encode_npz
 
+        layers: dict[str, NDArray[Any]]
         layers = {chosen: self._pass(chosen)} if chosen else dict(vars(self))
         if suffix == ".npz":
             return encode_npz(layers | self._notes())
-        if (image := layers.pop("image", None)) is not None and "linear" not in layers:
-            layers["linear"] = np.dstack(
-                [linear_from_srgb(image[:, :, :3] / 255), image[:, :, 3] / 255]
-            )
+        image = layers.pop("image", None)
+        if image is not None and "linear" not in layers:
+            color, alpha = image[:, :, :3] / 255, image[:, :, 3] / 255
+            layers["linear"] = np.dstack([linear_from_srgb(color), alpha])
         return encode_exr_layers(layers)
 
     def _repr_png_(self) -> bytes:

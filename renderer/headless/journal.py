@@ -37,9 +37,7 @@ class Journal:
             self.is_writable = False
 
     def fingerprint_of(self, picture: Path) -> str | None:
-        """Return the fingerprint that a picture was made with, if it is still the file that was
-        written then.
-        """
+        """Return the fingerprint that a picture was made with, unless the file has changed."""
         fingerprint, checksum = self._entries.get(picture.name, (None, None))
         with contextlib.suppress(OSError):
             if fingerprint and picture.is_file() and _checksum(picture.read_bytes()) == checksum:
@@ -59,10 +57,9 @@ class Journal:
                 name, fingerprint, checksum = json.loads(line)
                 self._entries[name] = fingerprint, checksum
         if len(lines) > len(self._entries):
+            text = "".join(_line(name, *entry) for name, entry in self._entries.items())
             with replacing(self.path) as scratch:
-                scratch.write_text(
-                    "".join(_line(name, *entry) for name, entry in self._entries.items()), "ascii"
-                )
+                scratch.write_text(text, "ascii")
 
 
 def _line(*fields: str) -> str:
@@ -70,9 +67,7 @@ def _line(*fields: str) -> str:
 
 
 def _checksum(picture: bytes) -> str:
-    """Hash a picture's file together with the renderer itself, since other code may draw another
-    picture.
-    """
+    """Hash a picture together with the renderer, since other code may draw another."""
     digest = xxh3_128(_own_code())
     digest.update(picture)
     return digest.hexdigest()
@@ -81,6 +76,5 @@ def _checksum(picture: bytes) -> str:
 @functools.cache
 def _own_code() -> bytes:
     files = [*Path(__file__).parents[1].rglob("*.py"), *filter(is_stock, SHADERS.rglob("*"))]
-    return xxh3_128(
-        b"".join(path.read_bytes() for path in sorted(files) if path.is_file())
-    ).digest()
+    code = b"".join(path.read_bytes() for path in sorted(files) if path.is_file())
+    return xxh3_128(code).digest()

@@ -25,7 +25,8 @@ class Mark(NamedTuple):
         if self.sample is None:
             return None
         colors = self.sample.views
-        return np.array(np.round(255 * np.dstack([colors, np.ones(colors.shape[:2])])), np.uint8)
+        rgba = np.dstack([colors, np.ones(colors.shape[:2])])
+        return np.array(np.round(255 * rgba), np.uint8)
 
 
 def mark(offscreen: Offscreen, scene: Scene) -> Mark:

@@ -10,6 +10,7 @@ from renderer.geometry.normals import are_scrambled
 from renderer.geometry.topology import edge_faults
 from renderer.geometry.vectors import dot
 from renderer.scene.mesh import ATTRIBUTES, Mesh
+from renderer.scene.rig import Rig
 
 _FAULTS = {
     "degenerate_faces": "degenerate face{s} (no area)",
@@ -27,11 +28,12 @@ def describe(mesh: Mesh) -> dict[str, Any]:
     areas = np.sqrt(dot(vectors, vectors))
     face_areas = areas if mesh.faces is None else np.bincount(mesh.faces, areas)
     edges = edge_faults(mesh.positions, mesh.triangles)
-    counts = [int((face_areas == 0).sum()), edges.open, edges.inconsistent, edges.non_manifold]
-    faults = dict(zip(_FAULTS, counts, strict=True))
-    scrambled = mesh.normals is not None and are_scrambled(
-        mesh.positions, mesh.normals, mesh.triangles
-    )
+    faults = {
+        "degenerate_faces": int((face_areas == 0).sum()),
+        "open_edges": edges.open,
+        "inconsistent_edges": edges.inconsistent,
+        "non_manifold_edges": edges.non_manifold,
+    }
     return {
         "path": str(mesh.path),
         "vertices": len(mesh.positions),
@@ -56,29 +58,37 @@ def describe(mesh: Mesh) -> dict[str, Any]:
         "materials": {
             name: _material_facts(vars(material)) for name, material in mesh.materials.items()
         },
-        "clips": {
-            clip.name or str(number): clip.duration
-            for number, clip in enumerate(mesh.rig.clips if mesh.rig else ())
-        },
-        "cameras": [
-            next(filter(None, own.names), str(number))
-            for number, own in enumerate(mesh.rig.cameras if mesh.rig else ())
-        ],
-        "variants": [variant.name for variant in (mesh.rig.variants if mesh.rig else ())],
-        "lights": len(mesh.rig.lights) if mesh.rig else 0,
+        **_rig_facts(mesh.rig),
         "files": [str(path) for path in mesh.sources if os.path.exists(path)],  # noqa: PTH110
         "missing_files": [str(path) for path in mesh.sources if not os.path.exists(path)],  # noqa: PTH110
         **faults,
-        "problems": [
-            *mesh.problems,
-            *(["the normals do not fit the surface, so new ones are made"] if scrambled else []),
-            *(
-                f"{n:,} {_FAULTS[key].format(s='s' if n > 1 else '')}"
-                for key, n in faults.items()
-                if n
-            ),
-        ],
+        "problems": _problems(mesh, faults),
     }
+
+
+def _rig_facts(rig: Rig | None) -> dict[str, Any]:
+    if rig is None:
+        return {"clips": {}, "cameras": [], "variants": [], "lights": 0}
+    return {
+        "clips": {clip.name or str(number): clip.duration for number, clip in enumerate(rig.clips)},
+        "cameras": [
+            next(filter(None, camera.names), str(number))
+            for number, camera in enumerate(rig.cameras)
+        ],
+        "variants": [variant.name for variant in rig.variants],
+        "lights": len(rig.lights),
+    }
+
+
+def _problems(mesh: Mesh, faults: dict[str, int]) -> list[str]:
+    problems: list[str] = list(mesh.problems)
+    if mesh.normals is not None and are_scrambled(mesh.positions, mesh.normals, mesh.triangles):
+        problems.append("the normals do not fit the surface, so new ones are made")
+    for key, count in faults.items():
+        if count:
+            words = _FAULTS[key].format(s="s" if count > 1 else "")
+            problems.append(f"{count:,} {words}")
+    return problems
 
 
 def _material_facts(values: dict[str, Any]) -> dict[str, Any]:

@@ -8,11 +8,13 @@ import weakref
 from collections.abc import Iterable, Iterator
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import OpenGLError, RendererError, RendererWarning, ShaderError
 from renderer.formats.inputs import Source
 from renderer.formats.sources import files_of
+from renderer.glsl.source import shown
 from renderer.gpu import health
 from renderer.gpu.choice import Device
 from renderer.gpu.context import (
@@ -38,6 +40,7 @@ from renderer.render.resolved import Renderer, ResolvedFrame, Shortcuts
 from renderer.scene.kinds import Choice
 from renderer.scene.sampling import Moments
 from renderer.scene.scene import Scene
+from renderer.scene.watch import Watch
 
 
 class Offscreen:
@@ -99,11 +102,9 @@ class Offscreen:
             moments: For motion blur, a function that gives the scene at each share of the shutter's
                 time. `Animation` supplies it.
         """
+        asked = [passes] if isinstance(passes, str) else passes
         try:
-            names = [
-                Choice(PASSES).parse(name)
-                for name in ([passes] if isinstance(passes, str) else passes)
-            ]
+            names = [Choice(PASSES).parse(name) for name in asked]
         except ValueError as error:
             raise RendererError(f"passes: {error}") from None
         with self.prepared(scene) as (frame, targets):
@@ -116,9 +117,8 @@ class Offscreen:
         eye, target = frame.view.eye + frame.origin, frame.view.target + frame.origin
         drawn.camera = frame.scene.camera.replace(eye=eye.tolist(), target=target.tolist())
         drawn.driver = self.driver
-        drawn.problems = [
-            *{problem: None for obj in frame.scene.objects for problem in obj.mesh.problems}
-        ]
+        problems = (problem for obj in frame.scene.objects for problem in obj.mesh.problems)
+        drawn.problems = list(dict.fromkeys(problems))
         return drawn
 
     def render_only(self, scene: Source, name: OutputName, moments: Moments | None = None) -> Frame:
@@ -171,7 +171,7 @@ class Offscreen:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: Any) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
 
 
@@ -184,13 +184,29 @@ def _colors(
     frame: ResolvedFrame, targets: RenderTargets, image: bool, linear: bool, moments: Moments | None
 ) -> dict[str, NDArray[Any]]:
     if frame.scene.watch and (image or linear):
-        from renderer.headless.watching import watched_arrays
+        return _watched(frame, targets, frame.scene.watch, image)
+    arrays = {}
+    if image:
+        arrays["image"] = read_picture(frame, targets, moments=moments)
+    if linear:
+        arrays["linear"] = read_picture(frame, targets, linear=True, moments=moments)
+    return arrays
 
-        return watched_arrays(frame, targets, frame.scene.watch, image)
-    arrays = {"image": read_picture(frame, targets, moments=moments)} if image else {}
-    return arrays | (
-        {"linear": read_picture(frame, targets, linear=True, moments=moments)} if linear else {}
-    )
+
+def _watched(
+    frame: ResolvedFrame, targets: RenderTargets, watch: Watch, image: bool
+) -> dict[str, NDArray[Any]]:
+    """The numbers stand for `linear`, so that whatever writes or compares floats takes them."""
+    from renderer.render.inspect.watch import read_watch
+    from renderer.render.inspect.watch_picture import NEVER_RAN, watch_picture
+
+    values = read_watch(frame, targets, watch)
+    if (values.view(np.uint32) == NEVER_RAN).all():
+        message = f"watch {shown(watch.path)}:{watch.line}: this line did not run for any pixel"
+        warnings.warn(message, RendererWarning, stacklevel=3)
+    if image:
+        return {"image": watch_picture(values, watch.expression), "linear": values}
+    return {"linear": values}
 
 
 def _report_problems(frame: ResolvedFrame, arrays: dict[str, NDArray[Any]]) -> None:

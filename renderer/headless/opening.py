@@ -8,7 +8,8 @@ from renderer.bundled import DEFAULT_SCENE
 from renderer.formats.arguments import as_path
 from renderer.formats.inputs import Source, open_inputs
 from renderer.glsl.canvas import fills_the_picture
-from renderer.headless.variants import choose_shaders, is_shader, settings_for_all
+from renderer.glsl.roles import holds_shaders
+from renderer.headless.variants import choose_shaders, settings_for_all
 from renderer.scene.mesh import Mesh
 from renderer.scene.scene import Object, Scene
 from renderer.scene.shaders import Shaders
@@ -22,22 +23,23 @@ def as_scene(source: Source) -> Scene:
     return open_files([as_path(source, "a Scene, a Mesh or the path of either")])
 
 
-def open_files(paths: Sequence[Path], assets: Sequence[Path] = (), **reading: Any) -> Scene:
-    """`reading` has the `include` and `defines` with which to read the shaders."""
-    models, shaders = sorted_inputs(paths, **reading)
+def open_files(paths: Sequence[Path], assets: Sequence[Path] = (), **shader_options: Any) -> Scene:
+    """`shader_options` has the `include` and `defines` with which to read the shaders."""
+    models, shaders = sorted_inputs(paths, **shader_options)
     scene = open_inputs(models, assets)
     choose_shaders(scene, shaders)
     return scene
 
 
-def sorted_inputs(paths: Sequence[Path], **reading: Any) -> tuple[list[Path], dict[str, Any]]:
+def sorted_inputs(
+    paths: Sequence[Path], **shader_options: Any
+) -> tuple[list[Path], dict[str, Any]]:
     """Return the models and scenes, and the settings for the shaders.
 
     With no model, a shader that can fills the picture, and any other is shown on the bundled scene.
     """
-    shaders = settings_for_all([path for path in paths if is_shader(path)])
-    if models := [path for path in paths if not is_shader(path)]:
+    shaders = settings_for_all([path for path in paths if holds_shaders(path)])
+    if models := [path for path in paths if not holds_shaders(path)]:
         return models, shaders
-    return [] if fills_the_picture(Shaders.of(Scene(**shaders, **reading))) else [
-        DEFAULT_SCENE
-    ], shaders
+    is_canvas = fills_the_picture(Shaders.of(Scene(**shaders, **shader_options)))
+    return ([] if is_canvas else [DEFAULT_SCENE]), shaders

@@ -21,16 +21,19 @@ class Output(NamedTuple):
 
 
 class OutputFolder:
-    """Writes files, from any thread, unless they are among `inputs`; and knows which `resume` may
-    keep.
+    """Writes files from any thread, but never over `inputs`. It knows which `resume` may keep.
 
     Where a function of the user's makes each scene, what the last one reads is not known until it
     is made. Then, with `hold_back`, a file that would replace another waits for the end of the run.
     """
 
     def __init__(self, folder: Path, inputs: InputFiles, *, resume: bool, hold_back: bool) -> None:
-        self._folder, self.inputs, self._resume, self._hold_back = folder, inputs, resume, hold_back
-        self._journal, self._lock = Journal(folder), threading.Lock()
+        self.inputs = inputs
+        self._folder = folder
+        self._resume = resume
+        self._hold_back = hold_back
+        self._journal = Journal(folder)
+        self._lock = threading.Lock()
         # A file with no name, which even a kill cannot leave behind.
         self._held: IO[bytes] | None = None
         if resume and not self._journal.is_writable:

@@ -1,12 +1,10 @@
-"""Changing a scene by the names of the command's options: those of the scene, its camera, objects
-and materials.
-"""
+"""Changing a scene, its camera, objects and materials by the names of the command's options."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from renderer.errors import SettingError, suggest
-from renderer.headless.variants import choose_shaders
+from renderer.headless.variants import choose_shaders, lay_material_over
 from renderer.scene import kinds
 from renderer.scene.camera import Camera
 from renderer.scene.lights import LIGHT_TYPES, Light
@@ -28,9 +26,8 @@ _TABLES = {"set": "parameters", "define": "defines", "bind": "bind"}
 def with_overrides(scene: Scene, /, **named: Any) -> Scene:
     """Return a changed copy of a scene."""
     twin = scene.replace(camera=scene.camera.replace())
-    twin.objects = [
-        obj.replace() for obj in Scene.parse("objects", named.pop("objects", scene.objects))
-    ]
+    objects = Scene.parse("objects", named.pop("objects", scene.objects))
+    twin.objects = [obj.replace() for obj in objects]
     if "camera" in named:
         twin.camera = Scene.parse("camera", named.pop("camera")).replace()
     override(twin, **named)
@@ -54,10 +51,8 @@ def override(scene: Scene, /, **named: Any) -> None:
     given = _by_owner(named)
 
     scene.update(**given[Scene])
-    choose_shaders(
-        scene,
-        {name: given[Scene][name] for name in ("shading", "lighting", *STAGES) if name in named},
-    )
+    shader_settings = [name for name in ("shading", "lighting", *STAGES) if name in named]
+    choose_shaders(scene, {name: given[Scene][name] for name in shader_settings})
     if "orbit" in named:
         scene.camera.eye = None
     scene.camera.update(**given[Camera])
@@ -74,15 +69,10 @@ def override(scene: Scene, /, **named: Any) -> None:
     for obj in scene.objects:
         obj.update(**given[Object])
         for key, table in tables.items():
-            setattr(
-                obj,
-                key,
-                {name: value for name, value in getattr(obj, key).items() if name not in table},
-            )
+            kept = {name: value for name, value in getattr(obj, key).items() if name not in table}
+            setattr(obj, key, kept)
         if given[Material]:
-            layer = Material(**given[Material])
-            obj.material = layer.over(obj.material or Material())
-            obj.materials = {name: layer.over(material) for name, material in obj.materials.items()}
+            lay_material_over(obj, Material(**given[Material]))
 
 
 def _by_owner(named: Mapping[str, Any]) -> dict[type[Settings], dict[str, Any]]:
@@ -96,19 +86,15 @@ def _by_owner(named: Mapping[str, Any]) -> dict[type[Settings], dict[str, Any]]:
             except SettingError as error:
                 errors.append(error)
         else:
+            if errors:
+                raise errors[0]
             known = [*_TABLES, "light", *(known for owner in OWNERS for known in owner.declared)]
-            raise (
-                errors[0]
-                if errors
-                else SettingError(f"unknown setting '{name}'{suggest(name, known)}")
-            )
+            raise SettingError(f"unknown setting '{name}'{suggest(name, known)}")
     return given
 
 
 def _lights(value: Any) -> list[Light]:
-    """Read one light or several, each a Light, a table, a position, or text as `--light`
-    takes it.
-    """
+    """Read one light or several: each a Light, a table, a position, or the text of `--light`."""
     items = value if isinstance(value, list | tuple) and not kinds.numbers(value) else [value]
     lights: list[Light] = []
     for item in items:
@@ -130,9 +116,8 @@ def light_from_text(text: str) -> Light | None:
         if equals:
             values[name.strip().replace("-", "_")] = value
         elif kinds.numbers(field):
-            values[
-                "direction" if values.setdefault("type", "point") == "directional" else "position"
-            ] = field
+            is_directional = values.setdefault("type", "point") == "directional"
+            values["direction" if is_directional else "position"] = field
         elif field.lower() in LIGHT_TYPES:
             values["type"] = field.lower()
         else:
@@ -140,10 +125,7 @@ def light_from_text(text: str) -> Light | None:
                 f"expected X,Y,Z, KEY=VALUE or one of {', '.join(LIGHT_TYPES)}, not '{field}'"
             )
     light = Lights.one(values)
-    if (
-        light.type == "spot"
-        and "direction" not in values
-        and any(place := vars(light).get("position", ()))
-    ):
-        light.update(direction=[-axis for axis in place])  # at the origin
+    position = vars(light).get("position", ())
+    if light.type == "spot" and "direction" not in values and any(position):
+        light.update(direction=[-axis for axis in position])  # at the origin
     return light

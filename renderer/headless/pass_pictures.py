@@ -22,9 +22,8 @@ def picture_of(name: str, values: NDArray[Any]) -> NDArray[np.uint8]:
         shown = np.dstack([srgb_from_linear(values[:, :, :3]), np.clip(values[:, :, 3], 0, 1)])
     else:
         is_drawn = np.asarray(np.atleast_3d(values).any(axis=2))
-        shown = np.dstack(
-            [_colors(name, values, is_drawn) * is_drawn[:, :, None], np.ones_like(is_drawn)]
-        )
+        colors = _colors(name, values, is_drawn) * is_drawn[:, :, None]
+        shown = np.dstack([colors, np.ones_like(is_drawn)])
     return np.asarray(np.clip(shown, 0, 1) * 255 + 0.5).astype(np.uint8)
 
 
@@ -46,18 +45,21 @@ def _stretched(values: NDArray[Any]) -> NDArray[Any]:
     return np.dstack([share, np.ones(values.shape[:2])])
 
 
-def _colors(name: str, values: NDArray[Any], is_drawn: NDArray[np.bool_]) -> Any:
+def _colors(name: str, values: NDArray[Any], is_drawn: NDArray[np.bool_]) -> NDArray[Any]:
     if name == "normal":
-        return values * 0.5 + 0.5
+        return np.asarray(values * 0.5 + 0.5)
     if name == "albedo":
         return srgb_from_linear(values)
     if name == "uv":
         return np.dstack([np.where(values == 1, 1, values % 1), np.zeros_like(is_drawn)])
     if name in ("id", "part"):
         turns = np.arange(values.max() + 1)[:, None] * _GOLDEN_TURN + (0, 1 / 3, 2 / 3)
-        return (0.6 + 0.35 * np.cos(2 * np.pi * turns))[values]
+        palette = 0.6 + 0.35 * np.cos(2 * np.pi * turns)
+        return np.asarray(palette[values])
     drawn = values[is_drawn]
     low, high = (drawn.min(axis=0), drawn.max(axis=0)) if len(drawn) else (0, 1)
     share = (values - low) / np.where(high > low, high - low, 1)
-    # The nearest is white.
-    return share if name == "position" else (1 - 0.85 * share)[:, :, None].repeat(3, axis=2)
+    if name == "position":
+        return np.asarray(share)
+    grey = 1 - 0.85 * share  # the nearest is white
+    return np.dstack([grey] * 3)

@@ -36,13 +36,12 @@ def falloff(
         raise SettingError(f"eye_angle = {eye_angle}: expected a number from -89 to 89")
     scene = scene or Scene()
     obj = scene.objects[0] if scene.objects and material is None else None
-    material = (
-        obj.material_named(next(iter(obj.mesh.materials), None)) if obj else material or Material()
-    )
+    if obj:
+        material = obj.material_named(next(iter(obj.mesh.materials), None))
+    material = material or Material()
     with given_or_new(offscreen) as context, context.current() as gpu:
-        return read_falloff(
-            context.renderer, RenderTargets(gpu.ctx), scene, obj, material, eye_angle
-        )
+        targets = RenderTargets(gpu.ctx)
+        return read_falloff(context.renderer, targets, scene, obj, material, eye_angle)
 
 
 def trace(

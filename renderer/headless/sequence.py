@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -87,7 +86,8 @@ class Animation:
         """
         scene = as_scene(source).with_time()
         scene = scene.replace(camera=chosen_camera(scene), model_camera=None)
-        camera, (start, end) = scene.camera, time or (scene.time, scene.time)
+        camera = scene.camera
+        start, end = time or (scene.time, scene.time)
         pivot = np.array(camera.target or scene_bounds(scene).center) if camera.eye else np.zeros(3)
 
         def scene_at(frame: float) -> Scene:
@@ -97,11 +97,12 @@ class Animation:
             else:  # pyrr uses row vectors
                 turn = matrix33.create_from_axis_rotation(np.array(camera.up), math.tau * share)
                 moved = camera.replace(eye=pivot + np.subtract(camera.eye, pivot) @ turn)
-            clock: dict[str, Any] = {
-                "frame": scene.frame + round(frame),
-                "time_step": (end - start) / frames,
-            }
-            return scene.replace(camera=moved, time=start + (end - start) * share, **clock)
+            return scene.replace(
+                camera=moved,
+                time=start + (end - start) * share,
+                frame=scene.frame + round(frame),
+                time_step=(end - start) / frames,
+            )
 
         return cls(scene_at, frames, fps, same_files=True)
 
@@ -131,14 +132,11 @@ class Animation:
         """
         path = Path(path)
         suffix, name = path.suffix.lower(), pass_for(path.suffix, name)
-        numbered = suffix in SUFFIXES and (
-            suffix not in ANIMATION_SUFFIXES or has_number_mark(path)
-        )
-        if not (numbered or suffix in ANIMATION_SUFFIXES):
-            raise SettingError(
-                f"{path}: "
-                f"the name must end in one of {', '.join(sorted({*SUFFIXES, '.gif', '.mp4'}))}"
-            )
+        is_loop = suffix in ANIMATION_SUFFIXES
+        numbered = suffix in SUFFIXES and (not is_loop or has_number_mark(path))
+        if not (numbered or is_loop):
+            known = ", ".join(sorted({*SUFFIXES, *ANIMATION_SUFFIXES}))
+            raise SettingError(f"{path}: the name must end in one of {known}")
         paths = numbered_paths(path, self.frames) if numbered else [path]
         with given_or_new(offscreen) as context:
             if numbered:
@@ -148,9 +146,7 @@ class Animation:
         return paths
 
     def _repr_html_(self) -> str:
-        """Show itself in a notebook, as a loop of the same length in time that leaves frames out if
-        it has many.
-        """
+        """Show itself in a notebook. A long one leaves frames out, and lasts as long."""
         import base64
         import tempfile
 
@@ -161,21 +157,16 @@ class Animation:
         with tempfile.TemporaryDirectory() as folder:
             shown = Animation(lambda frame: at_cell_size(self.scene_at(frame * step)), frames, fps)
             (loop,) = shown.save(Path(folder, "loop.webp"), offscreen=shared_offscreen())
-            return (
-                '<img alt="an animation" '
-                f'src="data:image/webp;base64,{base64.b64encode(loop.read_bytes()).decode()}">'
-            )
+            data = base64.b64encode(loop.read_bytes()).decode()
+        return f'<img alt="an animation" src="data:image/webp;base64,{data}">'
 
     def _save_loop(self, offscreen: Offscreen, path: Path, name: OutputName) -> None:
         read = InputFiles()
 
         def picture(number: int) -> Picture:
             if number == 0 or not self.same_files:
-                read.add(
-                    file
-                    for scene in self._scenes(offscreen, number, name)
-                    for file in dependencies(scene)
-                )
+                for scene in self._scenes(offscreen, number, name):
+                    read.add(dependencies(scene))
             read.check(path)  # which is replaced only after the last frame
             return self.render(offscreen, number, name).picture()
 
@@ -220,22 +211,18 @@ class Animation:
     def _moments(
         self, scene: Scene, number: int, name: OutputName
     ) -> Callable[[float], Scene] | None:
-        """Return what gives the scene at a share of the shutter's time, if this frame is
-        blurred.
-        """
+        """Return what gives the scene at a share of the shutter's time, if there is blur."""
         shutter = scene.shutter
         if not (shutter and name in ("image", "linear")):
             return None
         return lambda share: self.scene_at(number + shutter * (share - 0.5))
 
     def _scenes(self, offscreen: Offscreen, number: int, name: OutputName) -> Iterator[Scene]:
-        """Yield each scene that one frame shows: its own, and under motion blur one for each
-        sample.
-        """
-        yield (scene := self.scene_at(number))
+        """Yield a frame's own scene, and under motion blur one for each sample."""
+        scene = self.scene_at(number)
+        yield scene
         if moment := self._moments(scene, number, name):
-            sampled = (
-                scene if offscreen.samples is None else scene.replace(samples=offscreen.samples)
-            )
-            for sample in pattern(sample_count(sampled, moving=True)):
+            if offscreen.samples is not None:
+                scene = scene.replace(samples=offscreen.samples)
+            for sample in pattern(sample_count(scene, moving=True)):
                 yield moment(sample.moment)

@@ -1,6 +1,4 @@
-"""Variants of one scene, for comparing: each is a shading, a lighting model, a shader file, or a
-few of those.
-"""
+"""Variants of one scene, for comparing: shadings, lighting models and shader files."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,13 +8,13 @@ from typing import Any, NamedTuple
 from renderer.bundled import lighting_models
 from renderer.errors import SettingError, suggest
 from renderer.formats.shadertoy import IMAGE, main_tab, tab_named
-from renderer.glsl.roles import holds_shaders, with_partners
+from renderer.glsl.roles import with_partners
 from renderer.headless.labels import labels_for
 from renderer.scene.kinds import File
 from renderer.scene.lessons import MAX_VARIANTS
 from renderer.scene.material import Material
 from renderer.scene.sampling import is_path_traced
-from renderer.scene.scene import SHADINGS, Scene
+from renderer.scene.scene import SHADINGS, Object, Scene
 from renderer.scene.shaders import STAGES
 
 OWN = "variants"  # the name for those of the scene itself
@@ -41,8 +39,7 @@ class Variant(NamedTuple):
                 owner.update(**dict.fromkeys(STAGES))
         if material := settings.pop("material", None):
             for obj in twin.objects:
-                obj.material = material.over(obj.material or Material())
-                obj.materials = {name: material.over(own) for name, own in obj.materials.items()}
+                lay_material_over(obj, material)
         if lens := settings.pop("camera", None):
             twin.camera = scene.camera.replace(**lens)
         for table in ("parameters", "defines", "bind"):
@@ -69,23 +66,25 @@ def variants_of(scene: Scene) -> list[Variant]:
     return [Variant(table.pop("label"), table) for table in map(dict, scene.variants)]
 
 
+def lay_material_over(obj: Object, layer: Material) -> None:
+    """Give a material's settings to every part of an object, over any that it has of its own."""
+    obj.material = layer.over(obj.material or Material())
+    obj.materials = {name: layer.over(material) for name, material in obj.materials.items()}
+
+
 def choose_shaders(scene: Scene, settings: Mapping[str, Any]) -> None:
-    """Give every object of a scene a shading, a lighting or stages, in place of any that it has of
-    its own.
-    """
+    """Give every object of a scene a shading, a lighting or stages, in place of its own."""
     scene.update(**settings)
+    replaced = set(settings)
     # An object that names any stage or lighting takes no stage from its scene.
-    replaced = (
-        {*settings, *STAGES, "lighting"} if any(map(settings.get, STAGES)) else settings.keys()
-    )
+    if any(map(settings.get, STAGES)):
+        replaced |= {*STAGES, "lighting"}
     for obj in scene.objects:
         obj.update(**dict.fromkeys(replaced & vars(obj).keys()))
 
 
 def settings_for(path: Path, among: list[Path] | None = None) -> dict[str, Any]:
-    """Return the settings that draw with a shader file, and with the other stages that have its
-    name.
-    """
+    """Return the settings that draw with a shader file, and the other stages of its name."""
     path = File().parse(path)
     if not (path.is_file() or main_tab(path) != path):
         raise SettingError(f"{path}: no such shader file")
@@ -94,10 +93,6 @@ def settings_for(path: Path, among: list[Path] | None = None) -> dict[str, Any]:
             f"{path}: it has neither main() nor reflection(), so it can only be included"
         )
     return {"post": (path,)} if "post" in roles else dict.fromkeys(STAGES) | roles
-
-
-def is_shader(path: Path) -> bool:
-    return holds_shaders(path)
 
 
 def settings_for_all(paths: Sequence[Path]) -> dict[str, Any]:
@@ -125,16 +120,8 @@ def settings_for_all(paths: Sequence[Path]) -> dict[str, Any]:
 
 
 def variants_named(names: Names) -> list[Variant]:
-    """Read "flat,gouraud", "shadings", "lightings", "all", "toon.glsl" or "gouraud+lambert", or a
-    list of those.
-    """
-    if isinstance(names, str):
-        names = (
-            [names]
-            if os.path.isfile(names)  # noqa: PTH113
-            else [word.strip() for word in names.split(",") if word.strip()]
-        )
-    words = [os.fspath(word) for word in ([names] if isinstance(names, os.PathLike) else names)]
+    """Read "flat,gouraud", "shadings", "all", "toon.glsl" or "gouraud+lambert", or a list."""
+    words = _words(names)
     if any(word.lower().replace("_", "-") in lighting_models().keys() - SHADINGS for word in words):
         # As in "phong,blinn-phong".
         words = ["phong-lighting" if word.lower() == "phong" else word for word in words]
@@ -142,6 +129,14 @@ def variants_named(names: Names) -> list[Variant]:
     if not 2 <= len(variants) <= MAX_VARIANTS:
         raise SettingError(f"compare: expected 2 to {MAX_VARIANTS} variants, not {len(variants)}")
     return _told_apart(variants)
+
+
+def _words(names: Names) -> list[str]:
+    if isinstance(names, str) and not os.path.isfile(names):  # noqa: PTH113
+        return [word.strip() for word in names.split(",") if word.strip()]
+    if isinstance(names, str | os.PathLike):
+        return [os.fspath(names)]
+    return [os.fspath(name) for name in names]
 
 
 def shading_variant(name: str) -> Variant:
@@ -167,31 +162,24 @@ def _told_apart(variants: list[Variant]) -> list[Variant]:
         files = (value for value in variant.settings.values() if isinstance(value, Path))
         return [path for path in files if path.name in variant.label.split(", ")]
 
-    labels, renamed = labels_for(path for variant in variants for path in files_named(variant)), []
+    labels = labels_for(path for variant in variants for path in files_named(variant))
+    renamed = []
     for variant in variants:
         own = {path.name: labels[path] for path in files_named(variant)}
-        renamed.append(
-            variant._replace(
-                label=", ".join(own.get(part, part) for part in variant.label.split(", "))
-            )
-        )
+        parts = [own.get(part, part) for part in variant.label.split(", ")]
+        renamed.append(variant._replace(label=", ".join(parts)))
     return renamed
 
 
 def _expand(word: str) -> list[Variant]:
     """Return every combination of the parts that `+` joins."""
-    parts = (
-        [word]
-        if os.path.isfile(word)  # noqa: PTH113
-        else ("lightings+shadings" if word == "all" else word).split("+")
-    )
+    if os.path.isfile(word):  # noqa: PTH113
+        return _choices(word.strip())
+    parts = ["lightings", "shadings"] if word == "all" else word.split("+")
     variants = _choices(parts[0].strip())
     for part in map(str.strip, parts[1:]):
-        part = (
-            "phong-lighting"
-            if part.lower() == "phong" and "shading" in variants[0].settings
-            else part
-        )
+        if part.lower() == "phong" and "shading" in variants[0].settings:
+            part = "phong-lighting"
         variants = [
             _joined(first, second)
             for first in variants[: MAX_VARIANTS + 1]

@@ -24,15 +24,13 @@ _SPAWN = multiprocessing.get_context("spawn")  # OpenGL does not survive a fork
 
 
 class Workers(ThreadPoolExecutor):
-    """Each thread hands its jobs to a process of its own, and starts another if that dies or
-    overruns `timeout`.
-    """
+    """Each thread hands its jobs to a process, and starts another if that dies or times out."""
 
     def __init__(self, count: int, timeout: float | None = None) -> None:
         super().__init__(count)
         self._timeout = timeout  # seconds for each job
         self._cores_each = max(1, CORES // count)
-        self._own: dict[int, tuple[BaseProcess, Connection]] = {}  # by thread
+        self._processes: dict[int, tuple[BaseProcess, Connection]] = {}  # by thread
         self._starting, self._stopped = threading.Lock(), False
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
@@ -43,40 +41,38 @@ class Workers(ThreadPoolExecutor):
         super().shutdown(wait=False, cancel_futures=True)
         with self._starting:
             self._stopped = True
-            for process, _ in self._own.values():
+            for process, _ in self._processes.values():
                 process.kill()
         super().shutdown()
-        for process, pipe in self._own.values():
+        for process, pipe in self._processes.values():
             process.join()
             pipe.close()
 
     def _run(self, *job: Any) -> Any:
-        process, pipe = self._own.get(threading.get_ident()) or self._start()
+        process, pipe = self._processes.get(threading.get_ident()) or self._start()
         try:
             pipe.send(job)
             if self._timeout and not pipe.poll(self._timeout):
                 process.kill()
-                self._bury(process, pipe)
+                self._reap(process, pipe)
                 raise RendererError(
                     f"it was stopped after {self._timeout:g} seconds; --timeout allows more"
                 )
             result, error, warned = pipe.recv()
         except (EOFError, OSError):
-            self._bury(process, pipe)
+            self._reap(process, pipe)
             status = process.exitcode or 0
-            raise RendererError(
-                "its worker died "
-                f"({signal.strsignal(-status) if status < 0 else f'exit status {status}'})"
-            ) from None
+            cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+            raise RendererError(f"its worker died ({cause})") from None
         for warning in warned:
             warnings.warn(warning, stacklevel=1)
         if error:
             raise error
         return result
 
-    def _bury(self, process: BaseProcess, pipe: Connection) -> None:
+    def _reap(self, process: BaseProcess, pipe: Connection) -> None:
         with self._starting:
-            del self._own[threading.get_ident()]
+            del self._processes[threading.get_ident()]
         process.join()
         pipe.close()
 
@@ -94,10 +90,9 @@ class Workers(ThreadPoolExecutor):
                 try:
                     process.start()
                 except Exception as error:
-                    raise BrokenExecutor(
-                        f"a worker could not start: {' '.join(str(error).split())}"
-                    ) from None
-            self._own[threading.get_ident()] = process, ours
+                    cause = " ".join(str(error).split())
+                    raise BrokenExecutor(f"a worker could not start: {cause}") from None
+            self._processes[threading.get_ident()] = process, ours
         try:
             # On Windows the pipe stays open if the worker dies before it has taken its end.
             if ours not in wait([ours, process.sentinel]):
@@ -122,7 +117,8 @@ def _serve(pipe: Connection, cores: int) -> None:
     with contextlib.suppress(EOFError, OSError):  # the main process has gone
         pipe.send("ready")
         while True:
-            message, result, failure = pipe.recv_bytes(), None, None
+            message = pipe.recv_bytes()
+            result = failure = None
             with warnings.catch_warnings(record=True) as warned:
                 warnings.simplefilter("always", RendererWarning)
                 try:

@@ -22,7 +22,7 @@ _PRESS = re.compile(r"(\w+)(?:@(\d+)(?:(-)(\d*))?)?")
 _NEVER = 2**31
 
 
-class Press(NamedTuple):
+class HeldKey(NamedTuple):
     code: int
     first: int  # of the frames in which it is down
     last: int
@@ -39,15 +39,15 @@ class KeyPresses(NamedTuple):
         return texts
 
 
-def press_in(text: str) -> Press:
+def press_in(text: str) -> HeldKey:
     if not (match := _PRESS.fullmatch(text)):
         raise ValueError("expected KEY, KEY@FRAME or KEY@FIRST-LAST")
     name, first, dash, last = match.groups()
     if name not in KEY_CODES:
         raise ValueError(f"there is no key '{name}'{suggest(name, KEY_CODES)}")
     if first is None:
-        return Press(KEY_CODES[name], 0, _NEVER)
-    return Press(KEY_CODES[name], int(first), int(last or _NEVER) if dash else int(first))
+        return HeldKey(KEY_CODES[name], 0, _NEVER)
+    return HeldKey(KEY_CODES[name], int(first), int(last or _NEVER) if dash else int(first))
 
 
 def key_states(keys: Sequence[str], frame: int) -> NDArray[np.uint8]:

@@ -13,7 +13,7 @@ from renderer.geometry.transforms import direction_matrices
 from renderer.geometry.vectors import Floats, Indices
 from renderer.scene.color import linear_from_srgb, srgb_from_linear
 from renderer.scene.mesh import ATTRIBUTES, ELEMENTS
-from renderer.scene.rig import Copies, NodeTree, Pose, Primitive
+from renderer.scene.rig import Copies, NodeTree, Primitive, TreePose
 
 _MOVED = ("positions", "normals", "tangents")
 _ROWS = 1 << 14  # moved at a time: they fit the cache, and are too few for BLAS to wake its threads
@@ -41,7 +41,7 @@ class _Transforms(NamedTuple):
 
 
 def posed_arrays(
-    tree: NodeTree, all_copies: list[Copies], pose: Pose, names: Collection[str]
+    tree: NodeTree, all_copies: list[Copies], pose: TreePose, names: Collection[str]
 ) -> dict[str, Any]:
     """Return those of the mesh's attributes and elements that are named."""
     model_from_copy = _model_from_copies(all_copies, pose)
@@ -173,7 +173,7 @@ def _write_elements(
         out[mirrored] = out[mirrored, :, ::-1]
 
 
-def _model_from_copies(all_copies: list[Copies], pose: Pose) -> Floats:
+def _model_from_copies(all_copies: list[Copies], pose: TreePose) -> Floats:
     all_places = np.concatenate([copies.places for copies in all_copies])
     matrices = pose.model_from_place[all_places]
     first = 0

@@ -65,7 +65,7 @@ class MaterialVariant(NamedTuple):
     swaps: dict[str, str]  # a material's name, by the name of the one that it replaces
 
 
-class Pose(NamedTuple):
+class TreePose(NamedTuple):
     model_from_place: Floats  # places x 4 x 4
     weights: dict[int, Floats]  # of the morph targets, by node
 
@@ -82,7 +82,7 @@ class NodeTree(NamedTuple):
     matrices: dict[int, Floats]  # of the nodes that give one instead
     weights: dict[int, Floats]
 
-    def pose(self, clip: Clip | None = None, time: float = 0) -> Pose:
+    def pose(self, clip: Clip | None = None, time: float = 0) -> TreePose:
         properties = {path: rows.copy() for path, rows in self.properties.items()}
         weights = dict(self.weights)
         for channel in clip.channels if clip else ():
@@ -93,7 +93,7 @@ class NodeTree(NamedTuple):
         )
         if self.matrices:
             parent_from_node[list(self.matrices)] = list(self.matrices.values())
-        return Pose(root_from_nodes(parent_from_node[self.nodes], self.parents), weights)
+        return TreePose(root_from_nodes(parent_from_node[self.nodes], self.parents), weights)
 
 
 class Primitive(NamedTuple):

@@ -12,7 +12,7 @@ from renderer.formats.overwriting import InputFiles
 from renderer.headless.frame import Frame
 from renderer.headless.pass_pictures import picture_of
 from renderer.testing.comparison import Comparison, hides_color
-from renderer.testing.origins import Leniency, Origin, about_origins, leniency
+from renderer.testing.origins import Leniency, Provenance, about_origins, leniency
 from renderer.testing.references import FOLDER, path_for
 from renderer.testing.report import (
     picture_path,
@@ -70,7 +70,7 @@ class Check:
         picture = path_for(self.stem, ".png")
         if self.update or path_for(self.stem, ".npz").exists() or not picture.is_file():
             return False
-        return not Origin.of_file(picture).driver
+        return not Provenance.of_file(picture).driver
 
     def _check(self, actual: Frame, suffix: str) -> str | None:
         shared = path_for(self.stem, suffix)
@@ -85,7 +85,7 @@ class Check:
         if self.is_a_file and InputFiles(actual.sources).replaced_by(reference):
             return f"{reference} is this test's own reference, so it could never differ"
 
-        recorded = Origin.of_file(reference)
+        recorded = Provenance.of_file(reference)
         drawn_by = origin_of(actual)
         lenient = leniency(recorded, drawn_by)
         try:
@@ -161,7 +161,7 @@ class Check:
         return self.shown_at.with_name(f"{self.shown_at.name}@{name}")
 
 
-def _change(problems: list[str], recorded: Origin, drawn_by: Origin) -> str:
+def _change(problems: list[str], recorded: Provenance, drawn_by: Provenance) -> str:
     """Say in one line how a new reference differs from the one that it replaces."""
     change = "; ".join(problem.partition(", within")[0] for problem in problems) or "alike"
     if not recorded.driver:

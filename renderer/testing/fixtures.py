@@ -22,7 +22,7 @@ from renderer.testing.checks import Check, Record
 from renderer.testing.comparison import RTOL, TOLERANCE
 from renderer.testing.devices import Devices
 from renderer.testing.given import given_frame, is_picture_file
-from renderer.testing.origins import Origin
+from renderer.testing.origins import Provenance
 from renderer.testing.references import driver_of_reference, stem_for
 from renderer.testing.storable import is_blank
 from renderer.testing.stored import Limits
@@ -143,14 +143,16 @@ class AssertRender:
         frame, scene = _draw_scene(offscreen, source, **found)
         return frame, lambda: is_blank(frame) or _hides_its_objects(offscreen, scene)
 
-    def _origin_of_own_pictures(self) -> Origin:
+    def _origin_of_own_pictures(self) -> Provenance:
         """An array does not say what drew it, so that is told from the test's fixtures."""
         if ctx := self._own_context():
-            return Origin(driver_of(ctx))
+            return Provenance(driver_of(ctx))
         try:
-            return Origin(self._offscreen.driver, RENDERING_VERSION if self._draws_by_us else None)
+            return Provenance(
+                self._offscreen.driver, RENDERING_VERSION if self._draws_by_us else None
+            )
         except OpenGLError:
-            return Origin()
+            return Provenance()
 
 
 def _draw_scene(

@@ -13,17 +13,17 @@ _BRACKETS_WITH_A_VERSION = re.compile(r"\([^()]*\d\.\d[^()]*\)")  # (LLVM 15.0.6
 _FIRST_RENDERING = 1  # which no picture records
 
 
-class Origin(NamedTuple):
+class Provenance(NamedTuple):
     driver: str = ""  # "DEVICE, OpenGL VERSION", or empty if that is not known
     rendering: int | None = None  # our RENDERING_VERSION, if the renderer drew the picture
 
     @classmethod
-    def from_notes(cls, notes: dict[str, str]) -> "Origin":
+    def from_notes(cls, notes: dict[str, str]) -> "Provenance":
         rendering = notes.get(RENDERING, "")
         return cls(notes.get(DRIVER, ""), int(rendering) if rendering.isdecimal() else None)
 
     @classmethod
-    def of_file(cls, path: Path) -> "Origin":
+    def of_file(cls, path: Path) -> "Provenance":
         """Read it from a PNG or an `.npz` file, without decoding the pixels."""
         if path.suffix.lower() != ".npz":
             return cls.from_notes(png_notes(path))
@@ -52,7 +52,7 @@ class Leniency(Enum):
         return self in (Leniency.UNRECORDED, Leniency.OLDER_DRIVER, Leniency.OLDER_RENDERING)
 
 
-def leniency(expected: Origin, actual: Origin) -> Leniency | None:
+def leniency(expected: Provenance, actual: Provenance) -> Leniency | None:
     """Return None if the same driver, and the same version of our rendering, drew both."""
     if not actual.driver:
         return Leniency.NO_OPENGL
@@ -72,7 +72,7 @@ def leniency(expected: Origin, actual: Origin) -> Leniency | None:
     return Leniency.OLDER_RENDERING if releases_behind else None
 
 
-def about_origins(expected: Origin, actual: Origin) -> list[str]:
+def about_origins(expected: Provenance, actual: Provenance) -> list[str]:
     """Return the lines that name what drew each picture, if that differs."""
     if expected.driver != actual.driver:
         return [

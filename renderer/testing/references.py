@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from renderer.testing.origins import Origin
+from renderer.testing.origins import Provenance
 
 FOLDER = "renders"
 _MAX_NAME = 100
@@ -38,7 +38,7 @@ def path_for(stem: Path, suffix: str, driver: str = "") -> Path:
 def driver_of_reference(stem: Path) -> str:
     """Return the driver that drew a reference which all drivers share, or "" if there is none."""
     picture = path_for(stem, ".png")
-    return Origin.of_file(picture if picture.exists() else path_for(stem, ".npz")).driver
+    return Provenance.of_file(picture if picture.exists() else path_for(stem, ".npz")).driver
 
 
 def driver_of_test(node: pytest.Item) -> str:
@@ -48,7 +48,7 @@ def driver_of_test(node: pytest.Item) -> str:
         return driver
     named = stem.parent.glob(glob.escape(stem.name.partition("~")[0]) + ".*")
     shared = [path for path in named if "@" not in path.name]
-    return Origin.of_file(min(shared)).driver if shared else ""
+    return Provenance.of_file(min(shared)).driver if shared else ""
 
 
 def unused(modules: Iterable[Path], used: Iterable[Path], with_orphans: bool) -> list[Path]:

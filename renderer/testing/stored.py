@@ -10,7 +10,7 @@ from renderer.errors import RendererError, SettingError
 from renderer.formats.images.reader import read_unrounded
 from renderer.headless.frame import PASSES, Frame
 from renderer.testing.comparison import RTOL, TOLERANCE, Comparison, as_picture, compare
-from renderer.testing.origins import Origin, leniency
+from renderer.testing.origins import Provenance, leniency
 
 # What follows height x width in each array's shape, and the kinds of number that it may hold.
 _LAYOUTS = {
@@ -32,15 +32,15 @@ class Limits(NamedTuple):
     exact: bool = False
 
 
-def origin_of(frame: Frame) -> Origin:
-    return Origin(frame.driver, frame.rendering)
+def origin_of(frame: Frame) -> Provenance:
+    return Provenance(frame.driver, frame.rendering)
 
 
 def read_frame(path: Path) -> Frame:
     """Read a picture, or the passes of an `.npz` file, or the one of an `.npy` file."""
     is_picture = path.suffix.lower() not in (".npz", ".npy")
     frame = frame_of_pixels(read_unrounded(path)) if is_picture else _read_passes(path)
-    frame.driver, frame.rendering = Origin.of_file(path)
+    frame.driver, frame.rendering = Provenance.of_file(path)
     return frame
 
 

@@ -8,14 +8,13 @@ from typing import Any, TypeVar
 from renderer.bundled import SHADERS, lighting_models
 from renderer.errors import RendererError
 from renderer.formats.sources import files_of
-from renderer.glsl.roles import with_partners
+from renderer.glsl.roles import holds_shaders, with_partners
 from renderer.glsl.source import shown
 from renderer.headless.opening import sorted_inputs
 from renderer.headless.variants import (
     Variant,
     choose_shaders,
     file_variant,
-    is_shader,
     settings_for,
     shading_variant,
     variants_named,
@@ -27,7 +26,7 @@ from renderer.scene.shaders import STAGES
 from renderer.scene.watch import Watch
 from renderer.viewer import navigation
 from renderer.viewer.document import Document
-from renderer.viewer.layout import Layout
+from renderer.viewer.layout import WindowLayout
 from renderer.viewer.lighting import as_lit, is_environment, keep_lighting, set_environment
 from renderer.viewer.state import State
 
@@ -113,7 +112,7 @@ def step_shader(state: State, step: int) -> None:
     current = shader_file(state.scene)
     folder = current.parent if current else state.shader_folder or SHADERS / "examples"
     state.shader_folder = folder
-    files = sorted(path for path in folder.glob("*") if is_shader(path) and path.is_file())
+    files = sorted(path for path in folder.glob("*") if holds_shaders(path) and path.is_file())
     programs = [roles for path in files if (roles := with_partners(path))]
     leaders = list(dict.fromkeys(_leader(roles) for roles in programs))
     if not any(leaders):
@@ -128,10 +127,10 @@ def drop(state: State, document: Document, paths: Sequence[Path]) -> None:
     """
     if surroundings := [path for path in paths if is_environment(path)]:
         paths = [path for path in paths if path not in surroundings]
-        if all(map(is_shader, paths)):  # beside a model, pictures are its textures
+        if all(map(holds_shaders, paths)):  # beside a model, pictures are its textures
             set_environment(state, surroundings[0])
             document.files = document.files | files_of(state.scene)
-    shaders = [path for path in paths if is_shader(path)]
+    shaders = [path for path in paths if holds_shaders(path)]
     if models := [path for path in paths if path not in shaders]:
         document.open(models)
     if shaders and state.comparison.on:
@@ -271,7 +270,7 @@ def step_arrangement(state: State, step: int) -> None:
     compare(state, True)
 
 
-def frame(state: State, layout: Layout) -> None:
+def frame(state: State, layout: WindowLayout) -> None:
     camera = state.scene.camera
     try:
         navigation.frame(camera, layout.view())

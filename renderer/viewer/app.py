@@ -14,7 +14,7 @@ from renderer.render.output.present import Screen, StoredPicture
 from renderer.viewer import navigation, saving
 from renderer.viewer.document import Document
 from renderer.viewer.events import Events
-from renderer.viewer.layout import PANEL_COLOR, Layout
+from renderer.viewer.layout import PANEL_COLOR, WindowLayout
 from renderer.viewer.painter import Painter
 from renderer.viewer.viewport import Viewport
 from renderer.viewer.watcher import Watcher
@@ -199,7 +199,7 @@ class Viewer:
     def _is_finished(self) -> bool:
         return self._is_animating() or (self.painter.is_exact and not self.inspector.is_stale)
 
-    def _save_slide(self, ui: "Interface", layout: Layout) -> None:
+    def _save_slide(self, ui: "Interface", layout: WindowLayout) -> None:
         self.state.wants_slide, self.state.notice = False, None
         ui.build(layout)
         self._paint(layout)
@@ -213,13 +213,13 @@ class Viewer:
             saving.save_image(self.state, f"{self.document.stem}-slide", image)
         self.state.redraw()
 
-    def _paint(self, layout: Layout) -> None:
+    def _paint(self, layout: WindowLayout) -> None:
         self.painter.screen.clear(self.window.size, PANEL_COLOR)
         self.painter.show(layout)
         if self.ui:
             self.ui.draw()
 
-    def _show(self, layout: Layout) -> None:
+    def _show(self, layout: WindowLayout) -> None:
         started = time.perf_counter()
         self.state.needs_showing = False
         if self.ui:

@@ -7,7 +7,7 @@ import numpy as np
 
 from renderer.scene.placement import Array
 from renderer.viewer import navigation
-from renderer.viewer.layout import Layout
+from renderer.viewer.layout import WindowLayout
 from renderer.viewer.viewport import Viewport
 
 # Pixels, at a scale of 1.
@@ -32,18 +32,18 @@ class End(NamedTuple):
         return math.degrees(math.atan2(x, z)), 90 * y
 
 
-def is_shown(layout: Layout) -> bool:
+def is_shown(layout: WindowLayout) -> bool:
     state = layout.state
     is_wanted = state.tab == "View" or state.move_handles
     return bool(state.panel and state.scene.objects and is_wanted)
 
 
-def center(layout: Layout) -> Array:
+def center(layout: WindowLayout) -> Array:
     margin = (_GIZMO_RADIUS + 2 * END_RADIUS) * layout.scale
     return np.array([layout.area[0] - margin, margin])
 
 
-def ends(layout: Layout) -> list[End]:
+def ends(layout: WindowLayout) -> list[End]:
     """Return the six, from the farthest to the nearest."""
     axes = layout.view().view_from_world[:3, :3].T  # each as the eye sees it
     order = sorted((sign * axes[axis, 2], axis, sign) for axis in range(3) for sign in (1, -1))
@@ -53,7 +53,7 @@ def ends(layout: Layout) -> list[End]:
     ]
 
 
-def end_at(layout: Layout, position: Array) -> End | None:
+def end_at(layout: WindowLayout, position: Array) -> End | None:
     for end in reversed(ends(layout)) if is_shown(layout) else ():
         if math.dist(end.position, position) <= END_RADIUS * layout.scale:
             return end
@@ -76,7 +76,7 @@ class Arrow(NamedTuple):
         return float((position - self.start) @ way / (way @ way))
 
 
-def arrows(viewport: Viewport, layout: Layout, pane: int) -> dict[int, Arrow]:
+def arrows(viewport: Viewport, layout: WindowLayout, pane: int) -> dict[int, Arrow]:
     """Return those of the chosen object, by axis."""
     state, frames = layout.state, viewport.painter.frames
     if not (state.move_handles and state.panel and frames):
@@ -115,7 +115,7 @@ def drag(viewport: Viewport, arrow: Arrow, last: Array, position: Array) -> None
     state.changed(moving=True)
 
 
-def _along(layout: Layout, arrow: Arrow, position: Array) -> float | None:
+def _along(layout: WindowLayout, arrow: Arrow, position: Array) -> float | None:
     """Return how many steps along an arrow's line a position is, or None beyond its horizon."""
     t = arrow.parameter_at(position)
     w_from_world = layout.view().clip_from_world[3]

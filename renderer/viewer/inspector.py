@@ -19,7 +19,7 @@ from renderer.scene.placement import Array
 from renderer.scene.scene import Object, Scene
 from renderer.scene.shaders import Shaders
 from renderer.viewer.anchor import Anchor, triangle_of
-from renderer.viewer.layout import Layout
+from renderer.viewer.layout import WindowLayout
 from renderer.viewer.magnifier import Magnified, samples_of
 from renderer.viewer.painter import Painter
 from renderer.viewer.side_view import Directions, SideView, light_arriving
@@ -58,7 +58,7 @@ class Inspector:
     def light_index(self) -> int:
         return min(self.light, len(self.probe.lights) - 1) if self.probe else 0
 
-    def hit_at(self, layout: Layout, position: Array) -> Hit | None:
+    def hit_at(self, layout: WindowLayout, position: Array) -> Hit | None:
         """Return what is seen at a position in the window."""
         painter = self._painter
         pane = layout.pane_at(position)
@@ -68,7 +68,7 @@ class Inspector:
         targets = painter.panes[pane].targets
         return painter.forgiving(partial(pick, frame, targets, *pixel))
 
-    def probe_at(self, layout: Layout, position: Array) -> None:
+    def probe_at(self, layout: WindowLayout, position: Array) -> None:
         self.pane = layout.pane_at(position)
         self.source.click(self.pane, self._pixel(layout, position, self.pane))
         self.probe = self._read(layout, position)
@@ -86,7 +86,7 @@ class Inspector:
         has_rested = is_playing and time.monotonic() > self._rests_until
         return self.is_stale and (self._painter.is_exact or has_rested)
 
-    def update(self, layout: Layout) -> None:
+    def update(self, layout: WindowLayout) -> None:
         started, self.is_stale = time.monotonic(), False
         if self.probe and self._anchor:
             self._follow(layout, self._anchor.position(self._state.scene))
@@ -98,7 +98,7 @@ class Inspector:
         now = time.monotonic()
         self._rests_until = now + min(_RESTS * (now - started), 1)
 
-    def _follow(self, layout: Layout, point: Array) -> None:
+    def _follow(self, layout: WindowLayout, point: Array) -> None:
         self.pane = min(self.pane, len(layout.corners) - 1)
         view = layout.view()
         position = layout.position(view, point, self.pane)
@@ -135,7 +135,7 @@ class Inspector:
             self.falloff = None if errors else falloff
         return True
 
-    def magnified(self, layout: Layout) -> Magnified | None:
+    def magnified(self, layout: WindowLayout) -> Magnified | None:
         """Return the picture round the probed pixel. It is read once for each time it is probed."""
         probe, painter = self.probe, self._painter
         if not (probe and self.pane < len(painter.frames)):
@@ -151,7 +151,7 @@ class Inspector:
             self._magnified = probe, magnified
         return self._magnified[1]
 
-    def _corners_in_pane(self, probe: Probe, layout: Layout) -> Array | None:
+    def _corners_in_pane(self, probe: Probe, layout: WindowLayout) -> Array | None:
         frame = self._painter.frames[self.pane]
         view = layout.view()
         # A vertex shader may have put the triangle elsewhere, and a lens blurs its edges.
@@ -199,7 +199,7 @@ class Inspector:
             )
         return True
 
-    def _read(self, layout: Layout, position: Array) -> Probe | None:
+    def _read(self, layout: WindowLayout, position: Array) -> Probe | None:
         painter = self._painter
         if not (pixel := self._pixel(layout, position, self.pane)):
             return None
@@ -211,7 +211,7 @@ class Inspector:
         self.time = frame.clock.time
         return painter.forgiving(partial(read_probe, frame, targets, *pixel))
 
-    def _pixel(self, layout: Layout, position: Array, pane: int) -> tuple[int, int] | None:
+    def _pixel(self, layout: WindowLayout, position: Array, pane: int) -> tuple[int, int] | None:
         x, y = position - layout.corners[pane]
         drawn = pane < min(len(self._painter.frames), len(self._painter.panes))
         is_inside = 0 <= x < layout.size[0] and 0 <= y < layout.size[1]

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 
 from renderer.bundled import DEFAULT_SCENE
 from renderer.formats.inputs import Source
+from renderer.glsl.roles import holds_shaders
 from renderer.headless.opening import as_scene
-from renderer.headless.variants import OWN, Names, is_shader, variants_named
+from renderer.headless.variants import OWN, Names, variants_named
 from renderer.scene.scene import Scene
 from renderer.viewer.desktop import can_show_panel, load_glfw
 from renderer.viewer.document import Document
@@ -37,7 +38,9 @@ def view(scene: Source | None = None, *, compare: Names | None = None, ui: bool 
         compare: Variants to open with, as for `compare`.
         ui: If false, the picture is drawn with no panel.
     """
-    is_file = scene is None or (isinstance(scene, str | os.PathLike) and not is_shader(Path(scene)))
+    is_file = scene is None or (
+        isinstance(scene, str | os.PathLike) and not holds_shaders(Path(scene))
+    )
     state = State() if scene is None or is_file else State(as_scene(scene))
     state.take_variants()
     state.playing = not state.scene.paused

@@ -18,7 +18,7 @@ _NARROWEST_SOURCE = 300  # at a scale of 1; rather than be narrower, it takes th
 PANEL_COLOR = 0.105, 0.112, 0.13
 
 
-class Layout:
+class WindowLayout:
     """The picture's area is at the top left, and holds one pane for each variant.
 
     Under it are the caption and the timeline, and to its right the source and then the panel. The

@@ -12,7 +12,7 @@ import numpy as np
 from renderer.scene.lights import Light
 from renderer.scene.placed_light import place_light
 from renderer.scene.placement import Array
-from renderer.viewer.layout import Layout
+from renderer.viewer.layout import WindowLayout
 from renderer.viewer.lighting import lights_of, set_lights
 from renderer.viewer.navigation import unproject
 from renderer.viewer.state import State
@@ -21,7 +21,7 @@ RADIUS = 10  # pixels, at a scale of 1
 _ROOM = 0.85  # of the way from the middle of a pane to its nearer edge
 
 
-def handles(layout: Layout, pane: int) -> dict[int, Array]:
+def handles(layout: WindowLayout, pane: int) -> dict[int, Array]:
     """Return the position of each light's handle, by its index.
 
     One that is out of the picture waits at the edge.
@@ -39,13 +39,13 @@ def handles(layout: Layout, pane: int) -> dict[int, Array]:
     return found
 
 
-def is_behind(layout: Layout, index: int) -> bool:
+def is_behind(layout: WindowLayout, index: int) -> bool:
     """Say whether a light is on the far side of the model."""
     offset = _handle(lights_of(layout.state)[index], layout) - _sphere(layout)[0]
     return bool(offset @ layout.view().view_from_world[2, :3] < -0.3 * np.linalg.norm(offset))
 
 
-def drag(layout: Layout, index: int, ndc: Array, behind: bool) -> None:
+def drag(layout: WindowLayout, index: int, ndc: Array, behind: bool) -> None:
     """Move a light round the model, at the distance that it has.
 
     From inside a scene, move it across the view.
@@ -66,7 +66,7 @@ def drag(layout: Layout, index: int, ndc: Array, behind: bool) -> None:
         _move(light, center + distance * _way_round(layout, ndc, radius, behind), layout)
 
 
-def set_distance(layout: Layout, index: int, factor: float) -> str:
+def set_distance(layout: WindowLayout, index: int, factor: float) -> str:
     """Multiply a light's distance from the model's centre, or inside a scene from the eye.
 
     Return what to tell.
@@ -91,11 +91,11 @@ def _own_light(state: State, index: int) -> Light | None:
     return lights[index] if index < len(lights) else None
 
 
-def _place(light: Light, layout: Layout) -> Array:
+def _place(light: Light, layout: WindowLayout) -> Array:
     return place_light(light, layout.view().world_from_view, layout.bounds).position
 
 
-def _sphere(layout: Layout) -> tuple[Array, float]:
+def _sphere(layout: WindowLayout) -> tuple[Array, float]:
     """Return the centre and radius of the sphere that handles stand on: the model's, or as much as
     a pane holds.
     """
@@ -108,7 +108,7 @@ def _sphere(layout: Layout) -> tuple[Array, float]:
     return center, min(layout.bounds.radius, *(_ROOM * math.dist(middle, edge) for edge in edges))
 
 
-def _handle(light: Light, layout: Layout) -> Array:
+def _handle(light: Light, layout: WindowLayout) -> Array:
     placed = place_light(light, layout.view().world_from_view, layout.bounds)
     place, direction = placed.position, placed.direction
     center, radius = _sphere(layout)
@@ -120,16 +120,16 @@ def _handle(light: Light, layout: Layout) -> Array:
     return center + (place - center) * radius / distance
 
 
-def _is_inside(layout: Layout) -> bool:
+def _is_inside(layout: WindowLayout) -> bool:
     view = layout.view()
     return view.perspective and math.dist(view.eye, layout.bounds.center) < layout.bounds.radius
 
 
-def _own_from_world(light: Light, layout: Layout) -> Array:
+def _own_from_world(light: Light, layout: WindowLayout) -> Array:
     return layout.view().view_from_world if light.follow_camera else np.eye(4)
 
 
-def _way_round(layout: Layout, ndc: Array, radius: float, behind: bool) -> Array:
+def _way_round(layout: WindowLayout, ndc: Array, radius: float, behind: bool) -> Array:
     """Return the unit vector to the point of a sphere that is under the cursor.
 
     Past its rim lies its other side.
@@ -148,7 +148,7 @@ def _way_round(layout: Layout, ndc: Array, radius: float, behind: bool) -> Array
     return np.asarray(math.sin(angle) * across / (length or 1) + math.cos(angle) * pole)
 
 
-def _move(light: Light, position: Array, layout: Layout) -> None:
+def _move(light: Light, position: Array, layout: WindowLayout) -> None:
     """A spot light stays aimed at the same spot."""
     bounds = layout.bounds
     own_from_world = _own_from_world(light, layout)
@@ -162,7 +162,7 @@ def _move(light: Light, position: Array, layout: Layout) -> None:
         light.update(direction=own_from_world[:3, :3] @ aim / np.linalg.norm(aim))
 
 
-def _in_front(place: Array, layout: Layout) -> Array:
+def _in_front(place: Array, layout: WindowLayout) -> Array:
     """Return a place as it is, or brought forward into view if it is beside or behind the eye."""
     view = layout.view()
     back = view.view_from_world[2, :3]

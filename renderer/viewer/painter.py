@@ -41,7 +41,7 @@ from renderer.viewer.indirect_light import (
     method_of_draft,
     samples_of_step,
 )
-from renderer.viewer.layout import Layout
+from renderer.viewer.layout import WindowLayout
 from renderer.viewer.pace import Pace, elements_in
 
 T = TypeVar("T")
@@ -217,7 +217,7 @@ class Painter:
         self.errors |= dict.fromkeys(map(str, errors))
         return result
 
-    def show(self, layout: Layout) -> None:
+    def show(self, layout: WindowLayout) -> None:
         """Copy the pictures to the window."""
         height = layout.size[1]
         pictures = [pane.picture for pane in self.panes]

@@ -9,7 +9,7 @@ import numpy as np
 
 from renderer.scene.placement import Array
 from renderer.viewer import editor, flying, gizmo, light_handles, navigation, section
-from renderer.viewer.layout import Layout
+from renderer.viewer.layout import WindowLayout
 from renderer.viewer.lighting import as_lit, turn_environment
 from renderer.viewer.viewport import Viewport
 from renderer.viewer.wheel import Wheel
@@ -118,7 +118,7 @@ class Pointer:
                 return partial(self._move_wipe, index)
         return None
 
-    def _light_under_cursor(self, layout: Layout) -> int | None:
+    def _light_under_cursor(self, layout: WindowLayout) -> int | None:
         handles = light_handles.handles(layout, layout.pane_at(self.position))
         for index, position in handles.items():
             if self._near(position, _GRIP):

@@ -13,7 +13,7 @@ from renderer.scene.scene import Scene
 from renderer.viewer.document import Document
 from renderer.viewer.figure import Figure
 from renderer.viewer.jobs import WindowJob
-from renderer.viewer.layout import PANEL_COLOR, Layout
+from renderer.viewer.layout import PANEL_COLOR, WindowLayout
 from renderer.viewer.new_files import write_new
 from renderer.viewer.painter import Pictures
 from renderer.viewer.state import State
@@ -57,7 +57,9 @@ def save_image(state: State, stem: str, image: NDArray[np.uint8]) -> None:
     _saved(state, write_new(stem, ".png", partial(writer.save_picture, image)))
 
 
-def _write_picture(pictures: Pictures, layout: Layout, scene: Scene, stem: str) -> Iterator[float]:
+def _write_picture(
+    pictures: Pictures, layout: WindowLayout, scene: Scene, stem: str
+) -> Iterator[float]:
     from renderer.headless.compare import sheet_of
 
     try:

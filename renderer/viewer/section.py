@@ -6,7 +6,7 @@ import numpy as np
 
 from renderer.scene.placement import Array
 from renderer.scene.scene import Scene
-from renderer.viewer.layout import Layout
+from renderer.viewer.layout import WindowLayout
 
 AXES = "XYZ"
 _TURNS = None, 1, 0, 2  # the roof goes first
@@ -25,7 +25,7 @@ def axis_of(scene: Scene) -> int | None:
     return None if scene.section is None else int(np.abs(scene.section[:3]).argmax())
 
 
-def cut_across(layout: Layout, axis: int | None) -> None:
+def cut_across(layout: WindowLayout, axis: int | None) -> None:
     """Hide the half that is nearer to the eye. Given the axis that it has, the plane turns over."""
     scene, center = layout.state.scene, layout.bounds.center
     if axis is None:
@@ -38,31 +38,31 @@ def cut_across(layout: Layout, axis: int | None) -> None:
     layout.state.changed()
 
 
-def step(layout: Layout, count: int) -> None:
+def step(layout: WindowLayout, count: int) -> None:
     axis = _TURNS[(_TURNS.index(axis_of(layout.state.scene)) + count) % len(_TURNS)]
     cut_across(layout, axis)
     where = "off" if axis is None else f"across {AXES[axis]}; drag its handle"
     layout.state.say(f"section: {where}")
 
 
-def span(layout: Layout) -> tuple[float, float]:
+def span(layout: WindowLayout) -> tuple[float, float]:
     """Return the offsets at which the plane hides everything, and nothing."""
     along = layout.bounds.corners[:, :3] @ plane_of(layout.state.scene)[0]
     return float(along.min()), float(along.max())
 
 
-def set_offset(layout: Layout, offset: float) -> None:
+def set_offset(layout: WindowLayout, offset: float) -> None:
     scene = layout.state.scene
     scene.section = *plane_of(scene)[0], float(np.clip(offset, *span(layout)))
 
 
-def center(layout: Layout) -> Array:
+def center(layout: WindowLayout) -> Array:
     normal, offset = plane_of(layout.state.scene)
     middle = layout.bounds.center
     return np.asarray(middle + (offset - normal @ middle) * normal)
 
 
-def outline(layout: Layout) -> Array:
+def outline(layout: WindowLayout) -> Array:
     """Return the corners of a rectangle in the plane that covers the scene."""
     normal = plane_of(layout.state.scene)[0]
     bounds = layout.bounds
@@ -73,7 +73,7 @@ def outline(layout: Layout) -> Array:
     return np.asarray(center(layout) + square * reach @ sides)
 
 
-def handle(layout: Layout, pane: int) -> Array | None:
+def handle(layout: WindowLayout, pane: int) -> Array | None:
     """Return where the plane can be taken hold of.
 
     With the panel hidden, the picture is left clear.
@@ -83,7 +83,7 @@ def handle(layout: Layout, pane: int) -> Array | None:
     return layout.position(layout.view(), center(layout), pane)
 
 
-def drag(layout: Layout, pixels: Array) -> None:
+def drag(layout: WindowLayout, pixels: Array) -> None:
     """Slide the plane along its normal, with the hand.
 
     One that faces the eye goes away as the hand goes up.

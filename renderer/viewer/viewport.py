@@ -18,7 +18,7 @@ from renderer.scene.placement import Bounds
 from renderer.viewer import navigation
 from renderer.viewer.clock import Clock
 from renderer.viewer.inspector import Inspector
-from renderer.viewer.layout import PANEL_WIDTH, Layout
+from renderer.viewer.layout import PANEL_WIDTH, WindowLayout
 from renderer.viewer.painter import Painter
 from renderer.viewer.state import State
 from renderer.viewer.watched_line import WatchedLine
@@ -42,8 +42,8 @@ class Viewport:
         self._watched_line = WatchedLine()
         self._painted: tuple[object, ...] = ()  # the scene and the layout's sizes, as last drawn
 
-    def layout(self) -> Layout:
-        return Layout(
+    def layout(self) -> WindowLayout:
+        return WindowLayout(
             self.state, self.window.size, self.window.scale, self._bounds, self.window.zoom
         )
 
@@ -83,13 +83,13 @@ class Viewport:
         lacks_room = self.window.size != self.wanted_window_size() or self.state.source
         return "size" in vars(self.state.scene) and untouched and lacks_room
 
-    def is_stale(self, layout: Layout) -> bool:
+    def is_stale(self, layout: WindowLayout) -> bool:
         return self.state.stale or self._painted != self._key_of(layout)
 
-    def _key_of(self, layout: Layout) -> tuple[object, ...]:
+    def _key_of(self, layout: WindowLayout) -> tuple[object, ...]:
         return self.state.scene, layout.size, len(layout.corners)
 
-    def up_to_date(self) -> Layout:
+    def up_to_date(self) -> WindowLayout:
         """Draw the scene if it has changed, and return the layout that it was drawn in."""
         state, layout = self.state, self.layout()
         if not self.is_stale(layout):

@@ -5,7 +5,7 @@ import time
 
 from renderer.scene.placement import Array
 from renderer.viewer import navigation
-from renderer.viewer.layout import Layout
+from renderer.viewer.layout import WindowLayout
 from renderer.viewer.viewport import Viewport
 
 _A_NOTCH = 0.87  # of the distance is left
@@ -40,7 +40,7 @@ class Wheel:
         self._turned_at = time.monotonic()
         viewport.state.changed(moving=True)
 
-    def _aim(self, layout: Layout, position: Array) -> None:
+    def _aim(self, layout: WindowLayout, position: Array) -> None:
         if hit := self._viewport.inspector.hit_at(layout, position):
             # The finer a mesh is, the closer there is something to see.
             fineness = math.sqrt(len(hit.call.mesh.mesh.positions))

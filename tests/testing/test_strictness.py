@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from renderer.testing.origins import Leniency, Origin, leniency
+from renderer.testing.origins import Leniency, Provenance, leniency
 
 MESA_22 = "llvmpipe (LLVM 15.0.6, 256 bits), OpenGL 4.5 (Core Profile) Mesa 22.3.6"
 MESA_24 = "llvmpipe (LLVM 17.0.6, 256 bits), OpenGL 4.5 (Core Profile) Mesa 24.0.9-0ubuntu0.1"
@@ -52,7 +52,7 @@ MODULE = """
     ],
 )
 def test_why_a_comparison_is_lenient(expected, actual, reason):
-    assert leniency(Origin(*expected), Origin(*actual)) is reason
+    assert leniency(Provenance(*expected), Provenance(*actual)) is reason
 
 
 @pytest.mark.parametrize(

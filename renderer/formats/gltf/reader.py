@@ -37,7 +37,7 @@ from renderer.formats.models.vertices import MAX_COORDINATE
 from renderer.geometry.vectors import Floats
 from renderer.scene.mesh import ARRAYS, ELEMENTS, Mesh, Nodes, Part
 from renderer.scene.posing import posed_arrays
-from renderer.scene.rig import Copies, NodeTree, Pose, Primitive, Rig, Skin
+from renderer.scene.rig import Copies, NodeTree, Primitive, Rig, Skin, TreePose
 
 MAX_VERTICES = 1 << 28  # and as many elements: a small file can place one mesh any number of times
 MAX_PARTS = 1 << 22
@@ -150,7 +150,7 @@ class _Placer:
         accessors: Accessors,
         variants: Variants,
         tree: NodeTree,
-        pose: Pose,
+        pose: TreePose,
     ) -> None:
         self._document, self._accessors, self._variants = document, accessors, variants
         self._primitives = Primitives(document, accessors)

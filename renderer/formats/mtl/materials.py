@@ -200,8 +200,8 @@ def _constants(
     values = {name: within_limits(name, value) for name, value in values.items()}
     # Beside a dissolve, those values of `illum` are only how exporters say "transparent".
     is_dissolved = values.get("opacity", 1) < 1 or "opacity_map" in definition.maps
-    if illum in _REFRACTING and not is_dissolved:
-        values |= _glass(definition.extras)
+    if illum in _REFRACTING and not is_dissolved and (glass := _glass(definition.extras)):
+        values = {"roughness": 0} | values | glass  # `Ns` widens its highlight, and frosts nothing
     if isinstance(turns := definition.extras.get("anisor"), float):
         values["anisotropy_rotate"] = 360 * turns
 

@@ -59,23 +59,26 @@ def blankness(arrays: Mapping[str, NDArray[Any]], background: Vec4) -> str | Non
             for name, array in arrays.items()
         ]
         return "empty" if arrays and not any(drawn) else None
-    image, empty = arrays["image"], np.array(srgb_bytes(background), np.uint8).view(np.uint32)
+    image = arrays["image"]
+    empty = np.array(srgb_bytes(background), np.uint8).view(np.uint32)
     for step in (max(len(image) // 24, 2), 1):  # most pictures are told from a few of their pixels
         pixels = image.view(np.uint32)[::step, ::step, 0]
         drawn_at = pixels != empty
         inner = pixels.ravel() if drawn_at.all() else pixels[_without_edges(drawn_at)]
         colors = inner.view(np.uint8).reshape(-1, 4)[:, :3]
-        if (
-            len(colors)
-            and colors.max() >= _DARK
-            and any(each.max() - each.min() >= _FLAT for each in colors.T)
-        ):
+        if _are_varied(colors):
             return None
     if not drawn_at.any():
         return "empty"
     if len(colors) < drawn_at.sum() / 2:  # too thin to tell
         return None
     return "one flat colour" if colors.any() else "black"
+
+
+def _are_varied(colors: NDArray[np.uint8]) -> bool:
+    if not len(colors) or colors.max() < _DARK:
+        return False
+    return any(channel.max() - channel.min() >= _FLAT for channel in colors.T)
 
 
 def _without_edges(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:

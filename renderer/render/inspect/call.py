@@ -1,5 +1,6 @@
 """Running passes/call.frag over arrays."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -45,7 +46,7 @@ def run_calls(
     step = side * side // max(inputs, outputs)
     for first in range(0, len(arguments), step):
         given, wanted = arguments[first : first + step], results[first : first + step].ravel()
-        rows = -(-max(given.size, wanted.size) // side)
+        rows = math.ceil(max(given.size, wanted.size) / side)
         padded = np.pad(given.ravel(), (0, side * rows - given.size))
         target = ctx.framebuffer([ctx.texture((side * block, rows * block), 1, dtype="u4")])
         target.use()
@@ -59,7 +60,7 @@ def run_calls(
     return results
 
 
-def _numbers(slot: Slot, value: Any) -> NDArray[Any]:
+def _numbers(slot: Slot, value: object) -> NDArray[Any]:
     """Return a value for a uniform that the library declares. One number fills a vector."""
     numbers, count = np.asarray(value), slot.uniform.dimension
     if numbers.dtype.kind not in "biuf" or numbers.size not in (1, count):

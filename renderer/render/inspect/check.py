@@ -48,10 +48,8 @@ def compiler_warnings(gpu: Gpu, programs: Iterable[Program]) -> list[Diagnostic]
             if any(line.is_users for line in lines):
                 # Mesa says nothing about a text that it has linked before.
                 _, log = raw.compile_stage(gpu.ctx, kind, f"{text_of(lines)}\n// for the log\n")
-                found |= {
-                    f"{each.file}:{each.line}:{each.message}": each
-                    for each in warnings_in(log, lines)
-                }
+                for warning in warnings_in(log, lines):
+                    found[f"{warning.file}:{warning.line}:{warning.message}"] = warning
     return list(found.values())
 
 
@@ -59,15 +57,12 @@ def check_include(gpu: Gpu, scene: Scene, path: Path) -> None:
     """Raise ShaderError unless a file of functions compiles when a fragment shader includes it."""
     shaders = Shaders.of(scene.replace(frag=path))
     reader = Reader(scene.include, {"FILE": path}, gpu.programs.driver_for(shaders))
-    gpu.programs.link(
-        screen_program(Stage("frag", PASSES / "only_include.frag", shaders, reader, ()))
-    )
+    stage = Stage("frag", PASSES / "only_include.frag", shaders, reader, ())
+    gpu.programs.link(screen_program(stage))
 
 
 def check_parameters(frame: ResolvedFrame) -> None:
-    """Raise ShaderError if a name is set or bound that no shader of its scene or object
-    declares.
-    """
+    """Raise ShaderError for a name that is set or bound, and that no shader there declares."""
     programs, scene = frame.gpu.programs, frame.scene
     for number, instance in frame.draw_list.instances.items():
         if instance.parameters or scene.objects[number - 1].bind:

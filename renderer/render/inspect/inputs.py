@@ -46,18 +46,15 @@ class Findings(NamedTuple):
 
     def about_blank(self, what: str) -> list[str]:
         """Return the lines of a message about a picture that is `what`, such as "empty"."""
-        causes = [
-            *self.unfed,
-            *self.unsupported,
-            *([] if self.unfed else self.doubtful[:_MOST_NAMED]),
-        ]
-        return [f"the picture is {what}{'' if causes else _QUESTIONS.get(what, '')}", *causes]
+        causes = [*self.unfed, *self.unsupported]
+        if not self.unfed:
+            causes += self.doubtful[:_MOST_NAMED]
+        question = "" if causes else _QUESTIONS.get(what, "")
+        return [f"the picture is {what}{question}", *causes]
 
 
 def inputs_of(programs: Iterable[Program]) -> list[Input]:
-    """Return the user's inputs that any of some programs reads, each once, in the order of their
-    files.
-    """
+    """Return the user's inputs that some programs read, each once, in their files' order."""
     distinct = {(each.kind, each.name): each for program in programs for each in program.inputs}
     return sorted(
         distinct.values(),
@@ -81,20 +78,18 @@ def is_unfed(each: Input) -> bool:
 def lacks_something(frame: ResolvedFrame) -> bool:
     """Say, quickly enough for every frame, whether `findings` may have more than doubts."""
     own = [shaders for shaders in shaders_in_use(frame) if shaders.files]
-    versions = list(map(frame.gpu.programs.version_of, own))
-    inputs = (
-        each
-        for version in versions
+    versions = [frame.gpu.programs.version_of(shaders) for shaders in own]
+    return any(map(_version_lacks_something, versions))
+
+
+def _version_lacks_something(version: ShaderVersion) -> bool:
+    if _no_feeding_works(version) or version.traits.other_passes or version.had_loops_cut:
+        return True
+    return any(
+        _channel_warning(each) or (is_unfed(each) and not _is_accounted_for(each, version))
         for program in version.programs.values()
         for each in program.inputs
-        if not _is_accounted_for(each, version)
     )
-    has_fault = any(version.measured and version.measured.fault for version in versions)
-    has_other_passes = any(version.traits.other_passes for version in versions)
-    programs = (program for version in versions for program in version.programs.values())
-    has_warning = any(_channel_warning(it) for program in programs for it in program.inputs)
-    has_warning |= any(version.had_loops_cut for version in versions)
-    return has_fault or has_other_passes or has_warning or any(map(is_unfed, inputs))
 
 
 def _channel_warning(each: Input) -> str:
@@ -102,9 +97,7 @@ def _channel_warning(each: Input) -> str:
 
 
 def _is_accounted_for(each: Input, version: ShaderVersion) -> bool:
-    """Measuring has shown that what is left unfed does not stand in the light's way, or else it has
-    given its own warning.
-    """
+    """Measuring has shown that the unfed inputs do no harm, or has given its own warning."""
     if each.type in _MAY_HOLD_ANYTHING:
         return False
     return bool(version.measured and (version.options.lamps or version.measured.fault))
@@ -121,18 +114,15 @@ def findings(frame: ResolvedFrame) -> Findings:
     found = Findings([], [], [])
     unfed: dict[str, Input] = {}
     seen = set()
-    for call in (
-        every_call(frame) if any(shaders.files for shaders in shaders_in_use(frame)) else ()
-    ):
+    has_own_shaders = any(shaders.files for shaders in shaders_in_use(frame))
+    for call in every_call(frame) if has_own_shaders else ():
         key = call.shaders, *call.parameters, None, *call.material.extras, None, *call.mesh.given
         if key in seen or not call.shaders.files:
             continue
         seen.add(key)
         values = {**frame.scene.parameters, **call.parameters}
-        given = {
-            *(name for name in values if values[name] is not None),
-            *(f"mtl_{key}" for key in call.material.extras),
-        }
+        given = {name for name, value in values.items() if value is not None}
+        given |= {f"mtl_{keyword}" for keyword in call.material.extras}
         version = frame.gpu.programs.version_of(call.shaders)
         if sections := version.traits.other_passes:
             where = shown(call.shaders.files[-1])
@@ -146,9 +136,9 @@ def findings(frame: ResolvedFrame) -> Findings:
             )
         inputs = inputs_of(version.programs.values())
         # The measuring knows nothing of a light or a switch that the user has set.
-        set_ = [each.feed for each in inputs if each.is_among(given) and each.feed]
-        is_taken_in_hand = any(feed.lamp or feed.input == "constant" for feed in set_)
-        if (fault := _no_feeding_works(version)) and not is_taken_in_hand:
+        set_feeds = [each.feed for each in inputs if each.is_among(given) and each.feed]
+        is_set_by_user = any(feed.lamp or feed.input == "constant" for feed in set_feeds)
+        if (fault := _no_feeding_works(version)) and not is_set_by_user:
             where = " + ".join(shown(path) for _, path in call.shaders.stages)
             found.unsupported.append(f"{where}: {fault}; `renderer check` says more")
         for each in inputs:
@@ -182,14 +172,13 @@ def _doubt(each: Input, feed: Feed, arrays: dict[str, Any]) -> str | None:
 
 
 def _complaint(each: Input) -> str:
-    start = (
-        f"{shown(each.line.path)}:{each.line.number}: nothing feeds the {each.kind} '{each.name}'"
-    )
-    if each.kind == "attribute":
-        start += suggest(
-            each.name, difflib.get_close_matches(each.name, _ATTRIBUTE_NAMES, cutoff=0.8)
-        )
-    start += f" It is {each.feed or 0}" if start.endswith("?") else f", so it is {each.feed or 0}"
+    where = f"{shown(each.line.path)}:{each.line.number}"
+    start = f"{where}: nothing feeds the {each.kind} '{each.name}'"
+    near_names = difflib.get_close_matches(each.name, _ATTRIBUTE_NAMES, cutoff=0.8)
+    if each.kind == "attribute" and near_names:
+        start += f"{suggest(each.name, near_names)} It is {each.feed or 0}"
+    else:
+        start += f", so it is {each.feed or 0}"
     if each.type.startswith("sampler") and each.type not in SETTABLE:
         return f"{start}; shadow samplers are not supported"
     if each.kind == "varying":

@@ -19,7 +19,7 @@ BLOCK = 4  # pixels a side, aligned as in the picture, so that derivatives are t
 _OUTPUTS = 8  # of passes/write_probe.glsl
 
 
-class Record(NamedTuple):
+class FragmentRecord(NamedTuple):
     """What one fragment saw, as passes/write_probe.glsl writes it."""
 
     color: Array  # RGBA
@@ -35,11 +35,10 @@ class Record(NamedTuple):
     element: int  # within that call; negative if the driver does not tell
 
     @classmethod
-    def at(cls, target: moderngl.Framebuffer, x: int, y: int) -> "Record":
-        texels = [read(target, Rect(x, y, 1, 1), index)[0, 0] for index in range(_OUTPUTS)]
-        color, position, lit_at, normal, emissive, ambient, diffuse, specular = np.array(
-            texels, float
-        )
+    def at(cls, target: moderngl.Framebuffer, x: int, y: int) -> "FragmentRecord":
+        pixel = Rect(x, y, 1, 1)
+        texels = np.array([read(target, pixel, index)[0, 0] for index in range(_OUTPUTS)], float)
+        color, position, lit_at, normal, emissive, ambient, diffuse, specular = texels
         return cls(
             color=color,
             position=position[:3],
@@ -57,7 +56,7 @@ class Record(NamedTuple):
 
 class Fragment(NamedTuple):
     call: DrawCall
-    record: Record
+    record: FragmentRecord
 
     @property
     def element(self) -> int | None:
@@ -123,7 +122,7 @@ def nearest_fragment(
     )
     numbered = (replace(call, number=number) for number, call in enumerate(calls, 1))
     draw_meshes(frame, numbered, Pass("probe", frame.view, inputs))
-    record = Record.at(target, x % BLOCK, y % BLOCK)
+    record = FragmentRecord.at(target, x % BLOCK, y % BLOCK)
     return Fragment(calls[record.number - 1], record) if record.number else None
 
 

@@ -13,8 +13,8 @@ from renderer.render.frame import LitFrame, light_frame
 from renderer.render.inspect.picking import (
     BLOCK,
     Fragment,
+    FragmentRecord,
     Hit,
-    Record,
     cleared_block,
     nearest_fragment,
     pick,
@@ -163,7 +163,7 @@ def read_probe(frame: ResolvedFrame, targets: RenderTargets, x: int, y: int) -> 
         fragment = nearest_fragment(lit, targets, x, y, calls) or fragment
     call, record = fragment
 
-    def again(lit: LitFrame, as_written: bool = False) -> Record:
+    def again(lit: LitFrame, as_written: bool = False) -> FragmentRecord:
         return (nearest_fragment(lit, targets, x, y, [call], as_written) or fragment).record
 
     vectors = _vectors(frame, targets, record.lit_at, record.normal)
@@ -178,10 +178,9 @@ def read_probe(frame: ResolvedFrame, targets: RenderTargets, x: int, y: int) -> 
     ambient = np.zeros(3) if is_traced else record.ambient
     other = np.zeros(3)
     if is_traced or call.shaders.frag or call.material.transmission:
-        terms: list[LightTerms | EnvironmentTerms] = [
-            *lights,
-            *([around] if has_environment else []),
-        ]
+        terms: list[LightTerms | EnvironmentTerms] = list(lights)
+        if has_environment:
+            terms.append(around)
         other = color - record.emissive - ambient - sum(own.diffuse + own.specular for own in terms)
 
     triangle, part = None, None
@@ -212,7 +211,7 @@ def read_probe(frame: ResolvedFrame, targets: RenderTargets, x: int, y: int) -> 
     )
 
 
-def _terms(vectors: Array, alone: Record) -> LightTerms:
+def _terms(vectors: Array, alone: FragmentRecord) -> LightTerms:
     _, L, R, H = vectors
     return LightTerms(L=L, R=R, H=H, diffuse=alone.diffuse, specular=alone.specular)
 
@@ -288,7 +287,7 @@ def _vertex_lights(
         target = cleared_block(targets)
         aim(target, (0, 0, BLOCK, BLOCK))
         draw_meshes(alone, [point], Pass("probe", view, inputs))
-        terms.append(_terms(vectors[index], Record.at(target, BLOCK // 2, BLOCK // 2)))
+        terms.append(_terms(vectors[index], FragmentRecord.at(target, BLOCK // 2, BLOCK // 2)))
     return terms
 
 

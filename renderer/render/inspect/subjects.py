@@ -24,7 +24,7 @@ from renderer.scene.view import View
 SURFACES = "surfaces"
 
 
-class Setup(NamedTuple):
+class PreparedPass(NamedTuple):
     frame: ResolvedFrame  # with the textures that the pass reads
     view: View
     inputs: ShaderInputs
@@ -38,9 +38,7 @@ class Setup(NamedTuple):
         wanted: tuple[int, int],
         at: int = 0,
     ) -> None:
-        """Draw part of the pass, `at` pixels from the left of a target, for
-        passes/write_watch.glsl.
-        """
+        """Draw part of the pass for passes/write_watch.glsl, `at` pixels from a target's left."""
         target.viewport = at - part.x, -part.y, *self.size
         target.scissor = at, 0, part.width, part.height
         target.use()
@@ -54,7 +52,7 @@ class Setup(NamedTuple):
 
 class Subject(NamedTuple):
     calls: Sequence[DrawCall]
-    set_up: Callable[[], Setup]
+    set_up: Callable[[], PreparedPass]
 
 
 def subjects_of(frame: ResolvedFrame, targets: RenderTargets) -> dict[str, Subject]:
@@ -62,15 +60,15 @@ def subjects_of(frame: ResolvedFrame, targets: RenderTargets) -> dict[str, Subje
     screens, subjects = frame.screens, {}
 
     def add(name: str, screen: ScreenPass, with_textures: Callable[[], ResolvedFrame]) -> None:
-        def set_up() -> Setup:
+        def set_up() -> PreparedPass:
             view = view_for(frame, screen)
-            return Setup(with_textures(), view, frame.light_inputs, size_of(screen, frame))
+            return PreparedPass(with_textures(), view, frame.light_inputs, size_of(screen, frame))
 
         subjects[name] = Subject([call_of(frame, screen)], set_up)
 
-    def set_up_surfaces() -> Setup:
+    def set_up_surfaces() -> PreparedPass:
         lit = light_frame(targets, frame)
-        return Setup(lit.frame, frame.view, lit.inputs, frame.size)
+        return PreparedPass(lit.frame, frame.view, lit.inputs, frame.size)
 
     if frame.calls:
         subjects[SURFACES] = Subject(shaded_calls_of(frame, targets), set_up_surfaces)

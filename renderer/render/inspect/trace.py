@@ -4,10 +4,11 @@ The GPU runs it again for each, beside the last.
 """
 
 import copy
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ from renderer.render.draw_list import DrawCall
 from renderer.render.draw_meshes import layout_of
 from renderer.render.frame import light_frame
 from renderer.render.inspect.picking import BLOCK, nearest_fragment
-from renderer.render.inspect.subjects import SURFACES, Setup, subjects_of
+from renderer.render.inspect.subjects import SURFACES, PreparedPass, subjects_of
 from renderer.render.resolved import ResolvedFrame
 from renderer.scene.watch import Site, Watch
 
@@ -25,6 +26,7 @@ MAX_TURNS = 256  # that are listed for one line
 _AT_ONCE = 256  # draws between two reads
 _TYPES = float, int, bool  # as passes/watch.glsl numbers them
 _LAST_CORNER = 2
+_LAST_TURN = -1
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,27 @@ class Trace:
     nan_origin: NanOrigin | None = None
 
 
+class _Request(NamedTuple):
+    site: int  # its number; -1 for none
+    turn: int = _LAST_TURN
+    corner: int = _LAST_CORNER
+
+
+class _Reading(NamedTuple):
+    """What passes/write_watch.glsl wrote for one request."""
+
+    value: NDArray[np.float32]  # padded to four numbers
+    runs: int
+    width: int
+    type: int  # an index of _TYPES
+    first_nan: int  # a site's number; -1 for none
+
+    def typed(self) -> NDArray[Any]:
+        # A larger whole number has been rounded to a float.
+        is_exact = np.abs(self.value).max() <= 2**24
+        return self.value[: self.width].astype(_TYPES[self.type] if is_exact else float)
+
+
 def read_trace(
     frame: ResolvedFrame,
     targets: RenderTargets,
@@ -97,62 +120,70 @@ def read_trace(
     Each value costs a draw, so the caller may choose among the files, and how many of a site's
     turns are listed.
     """
-    if not (tracer := tracer_at(frame, targets, x, y, pass_name)):
+    if not (debugger := debugger_at(frame, targets, x, y, pass_name)):
         return None
-    first_nan = tracer.first_nan()
-    sites = tracer.sites()
-    files = list(
-        dict.fromkeys(site.path for site in sorted(sites, key=lambda site: site.in_vertex_shader))
+    first_nan = debugger.first_nan()
+    sites = debugger.sites()
+    fragments_first = sorted(sites, key=lambda site: site.in_vertex_shader)
+    files = list(dict.fromkeys(site.path for site in fragments_first))
+    values = _traced_values(debugger, set(choose_files(files)), turns_of)
+    return Trace(
+        pass_name=debugger.name,
+        pass_names=debugger.pass_names,
+        files=files,
+        values=values,
+        first_nan=first_nan,
     )
-    chosen = set(choose_files(files))
-    asked = [
-        (number, corner)
+
+
+def _traced_values(
+    debugger: "PixelDebugger", files: set[Path], turns_of: Callable[[Site, int], int]
+) -> list[TracedValue]:
+    """Read each site's last value, and then the turns of those that ran more than once."""
+    sites = debugger.sites()
+    requests = [
+        _Request(number, corner=corner)
         for number, site in enumerate(sites)
-        for corner in (tracer.corners if site.in_vertex_shader else [_LAST_CORNER])
-        if site.path in chosen
+        if site.path in files
+        for corner in (debugger.corners if site.in_vertex_shader else [_LAST_CORNER])
     ]
-    lasts = tracer.read([(number, -1, corner) for number, corner in asked])
-    counts = [
-        min(turns_of(sites[number], int(runs[0])), MAX_TURNS)
-        if runs[0] > 1 and sites[number].expression
-        else 0
-        for (number, _), (_, runs) in zip(asked, lasts, strict=True)
-    ]
-    turns = iter(
-        tracer.read(
-            [
-                (own[0], turn, own[1])
-                for own, count in zip(asked, counts, strict=True)
-                for turn in range(count)
-            ]
-        )
-    )
+    lasts = dict(zip(requests, debugger.read(requests), strict=True))
+
+    turn_requests = []
+    for request, last in lasts.items():
+        site = sites[request.site]
+        if last.runs > 1 and site.expression:
+            count = min(turns_of(site, last.runs), MAX_TURNS)
+            turn_requests += [request._replace(turn=turn) for turn in range(count)]
+    turns = defaultdict(list)
+    for request, reading in zip(turn_requests, debugger.read(turn_requests), strict=True):
+        turns[request._replace(turn=_LAST_TURN)].append(reading.typed())
+
     values = []
-    for (number, corner), last, count in zip(asked, lasts, counts, strict=True):
-        path, lines, expression, in_vertex_shader = sites[number]
-        runs = int(last[1, 0])
-        value = _typed(last) if runs and expression else None
-        listed = (
-            [value]
-            if runs == 1 and value is not None
-            else [_typed(next(turns)) for _ in range(count)]
+    for request, last in lasts.items():
+        site = sites[request.site]
+        value = last.typed() if last.runs and site.expression else None
+        traced = TracedValue(
+            path=site.path,
+            lines=site.lines,
+            expression=site.expression,
+            corner=request.corner if site.in_vertex_shader else None,
+            runs=last.runs,
+            value=value,
+            turns=[value] if last.runs == 1 and value is not None else turns[request],
         )
-        values.append(
-            TracedValue(
-                path, lines, expression, corner if in_vertex_shader else None, runs, value, listed
-            )
-        )
-    return Trace(tracer.name, tracer.pass_names, files, values, first_nan)
+        values.append(traced)
+    return values
 
 
-def tracer_at(
+def debugger_at(
     frame: ResolvedFrame,
     targets: RenderTargets,
     x: int,
     y: int,
     pass_name: str | None,
     texel: tuple[int, int] | None = None,
-) -> "Tracer | None":
+) -> "PixelDebugger | None":
     """A `texel` of the pass itself, from its bottom left, replaces the picture's x and y."""
     subjects = subjects_of(frame, targets)
     hit = None
@@ -169,27 +200,21 @@ def tracer_at(
         (frame.size[1] - 1 - y) * setup.size[1] // frame.size[1],
     )
     if hit and name == SURFACES:
-        return Tracer(name, list(subjects), setup, targets, hit.call, hit.element, texel)
-    return Tracer(name, list(subjects), setup, targets, subjects[name].calls[0], None, texel)
+        return PixelDebugger(name, list(subjects), setup, targets, hit.call, hit.element, texel)
+    return PixelDebugger(name, list(subjects), setup, targets, subjects[name].calls[0], None, texel)
 
 
-def _typed(record: NDArray[np.float32]) -> NDArray[Any]:
-    value, (_, width, type_, _) = record
-    is_exact = np.abs(value).max() <= 2**24  # a larger whole number has been rounded to a float
-    numbers: NDArray[Any] = value[: int(width)].astype(_TYPES[int(type_)] if is_exact else float)
-    return numbers
+class PixelDebugger:
+    """Reads the values at one pixel, by drawing only its triangle.
 
-
-class Tracer:
-    """Draws only the pixel's triangle, with each corner last in turn, since a flat varying is the
-    last one's.
+    Each corner goes last in turn, since a flat varying is the last one's.
     """
 
     def __init__(
         self,
         name: str,
         pass_names: list[str],
-        setup: Setup,
+        setup: PreparedPass,
         targets: RenderTargets,
         call: DrawCall,
         element: int | None,
@@ -203,16 +228,12 @@ class Tracer:
             return
         program = next(iter(self._programs.version_of(call.shaders).programs.values()))
         layout, first = layout_of(call, program), call.submesh.first + element
-        self._calls[_LAST_CORNER] = replace(
-            call, submesh=call.submesh._replace(first=first, size=1)
-        )
+        self._calls[_LAST_CORNER] = _one_triangle(call, first)
         if layout != "flat":  # where the other corners are not this face's
-            triangle = call.mesh.indices("triangles", layout)[first]
-            indices = setup.frame.gpu.ctx.buffer(triangle[[1, 2, 0, 2, 0, 1]])
+            a, b, c = call.mesh.indices("triangles", layout)[first]
+            rotated = setup.frame.gpu.ctx.buffer(np.array([[b, c, a], [c, a, b]]))
             for corner in range(2):
-                self._calls[corner] = replace(
-                    call, submesh=call.submesh._replace(first=corner, size=1), indices=indices
-                )
+                self._calls[corner] = replace(_one_triangle(call, corner), indices=rotated)
 
     @property
     def corners(self) -> list[int]:
@@ -225,8 +246,8 @@ class Tracer:
         return min(int(x), self.frame.size[0] - 1), max(self.frame.size[1] - 1 - int(y), 0)
 
     def first_nan(self) -> Site | None:
-        records = self.read([(-1, -1, corner) for corner in self.corners])
-        sites = [self.sites()[int(runs[3])] for _, runs in records if runs[3] >= 0]
+        readings = self.read([_Request(site=-1, corner=corner) for corner in self.corners])
+        sites = [self.sites()[each.first_nan] for each in readings if each.first_nan >= 0]
         return min(sites, key=lambda site: not site.in_vertex_shader, default=None)
 
     def turns_of(self, site: Site, expression: str) -> list[NDArray[np.float32]]:
@@ -234,33 +255,39 @@ class Tracer:
         watched = self.shaders._replace(watch=Watch(site.path, site.lines[-1], expression))
         watcher = copy.copy(self)
         watcher._calls = {_LAST_CORNER: replace(self._calls[_LAST_CORNER], shaders=watched)}
-        _, runs = watcher.read([(0, -1, _LAST_CORNER)])[0]
-        turns = range(min(int(runs[0]), MAX_TURNS))
-        return [value for value, _ in watcher.read([(0, turn, _LAST_CORNER) for turn in turns])]
+        (last,) = watcher.read([_Request(site=0)])
+        requests = [_Request(site=0, turn=turn) for turn in range(min(last.runs, MAX_TURNS))]
+        return [reading.value for reading in watcher.read(requests)]
 
     def sites(self) -> tuple[Site, ...]:
         """Every program that traces one choice of shaders has the same."""
         programs = self._programs.version_of(self._calls[_LAST_CORNER].shaders).programs
         return [program.sites for (output, _), program in programs.items() if output == "watch"][-1]
 
-    def read(self, requests: list[tuple[int, int, int]]) -> list[NDArray[np.float32]]:
-        """Return the value and the runs of each site, turn and corner, as 2 x 4."""
-        (x, y), records = self._pixel, list[NDArray[np.float32]]()
-        block = Rect(x - x % BLOCK, y - y % BLOCK, BLOCK, BLOCK)
+    def read(self, requests: list[_Request]) -> list[_Reading]:
+        readings = []
         for start in range(0, len(requests), _AT_ONCE):
-            target = self._targets.get(
-                "trace", "float", "float", depth=True, size=(_AT_ONCE * BLOCK, BLOCK)
+            readings += self._read_row(requests[start : start + _AT_ONCE])
+        return readings
+
+    def _read_row(self, requests: list[_Request]) -> list[_Reading]:
+        """Draw the pixel's block once for each request, side by side."""
+        x, y = self._pixel
+        block = Rect(x - x % BLOCK, y - y % BLOCK, BLOCK, BLOCK)
+        size = _AT_ONCE * BLOCK, BLOCK
+        target = self._targets.get("trace", "float", "float", depth=True, size=size)
+        clear(target, (0, 0, 0, -1))
+        for place, (site, turn, corner) in enumerate(requests):
+            self._setup.draw([self._calls[corner]], target, block, (site, turn), at=place * BLOCK)
+        row = Rect(0, y % BLOCK, len(requests) * BLOCK, 1)
+        values, notes = (read(target, row, index)[0, x % BLOCK :: BLOCK] for index in range(2))
+        return [
+            _Reading(value, runs=runs, width=width, type=type_, first_nan=first_nan)
+            for value, (runs, width, type_, first_nan) in zip(
+                values, notes.astype(int).tolist(), strict=True
             )
-            clear(target, (0, 0, 0, -1))
-            batch = requests[start : start + _AT_ONCE]
-            for place, (site, turn, corner) in enumerate(batch):
-                self._setup.draw(
-                    [self._calls[corner]], target, block, (site, turn), at=place * BLOCK
-                )
-            row = Rect(0, y % BLOCK, len(batch) * BLOCK, 1)
-            records += list(
-                np.stack(
-                    [read(target, row, index)[0, x % BLOCK :: BLOCK] for index in range(2)], axis=1
-                )
-            )
-        return records
+        ]
+
+
+def _one_triangle(call: DrawCall, number: int) -> DrawCall:
+    return replace(call, submesh=call.submesh._replace(first=number, size=1))

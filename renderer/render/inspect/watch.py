@@ -28,13 +28,11 @@ def read_watch(frame: ResolvedFrame, targets: RenderTargets, watch: Watch) -> ND
             frame.gpu.programs.version_of(shaders) for shaders in {call.shaders for call in calls}
         ]
         own_files = (
-            path
-            for version in versions
-            for path in version.reader.files
-            if version.reader.files[path]
+            path for version in versions for path, found in version.reader.files.items() if found
         )
         if any(map(watch.is_in, own_files)) or (name == SURFACES and _is_built_in(watch.path)):
-            has_file, drawn = True, _values(frame, targets, subject._replace(calls=calls))
+            has_file = True
+            drawn = _values(frame, targets, subject._replace(calls=calls))
             if any(program.sites for version in versions for program in version.programs.values()):
                 values = drawn
                 if (values.view(np.uint32) != NEVER_RAN).any():

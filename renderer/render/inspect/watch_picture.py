@@ -1,6 +1,4 @@
-"""A watched expression as a picture: its lowest value is black, and its highest white, or full red,
-green or blue.
-"""
+"""A watched expression as a picture, from its lowest value as black to its highest as white."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,21 +21,27 @@ def watch_picture(values: NDArray[np.float32], label: str) -> NDArray[np.uint8]:
     counted = shown[~(is_nan | is_infinite)] if is_nan.any() or is_infinite.any() else shown
     low, high = (float(counted.min()), float(counted.max())) if len(counted) else (0, 0)
 
-    levels = (
-        (shown / 2 - low / 2) / (high / 2 - low / 2) if high > low else np.full_like(shown, 0.5)
-    )
+    if high > low:
+        levels = (shown / 2 - low / 2) / (high / 2 - low / 2)  # halved, so that nothing overflows
+    else:
+        levels = np.full_like(shown, 0.5)
     colors = np.zeros((len(seen), 4), np.uint8)
     colors[:, : 3 if width == 1 else shown.shape[1]] = np.clip(levels, 0, 1) * 255 + 0.5
-    colors[is_infinite, :3], colors[is_nan, :3], colors[:, 3] = INFINITY_COLOR, NAN_COLOR, 255
+    colors[:, 3] = 255
+    colors[is_infinite, :3] = INFINITY_COLOR
+    colors[is_nan, :3] = NAN_COLOR
     pixels = np.full(ran.shape, np.array([*NEVER_RAN_COLOR, 255], np.uint8).view(np.uint32)[0])
     pixels[ran] = colors.view(np.uint32)[:, 0]
 
-    span = (
-        f"{low:.4g} to {high:.4g}" if high > low else f"{low:.4g}" if len(counted) else "no value"
-    )
+    if not len(counted):
+        span = "no value"
+    else:
+        span = f"{low:.4g} to {high:.4g}" if high > low else f"{low:.4g}"
     legend = [(f"{label}: {span}", (235, 235, 235))]
-    legend += [(f"NaN at {is_nan.sum():,} pixels", NAN_COLOR)] if is_nan.any() else []
-    legend += [(f"infinite at {is_infinite.sum():,}", INFINITY_COLOR)] if is_infinite.any() else []
+    if is_nan.any():
+        legend.append((f"NaN at {is_nan.sum():,} pixels", NAN_COLOR))
+    if is_infinite.any():
+        legend.append((f"infinite at {is_infinite.sum():,}", INFINITY_COLOR))
     return _with_legend(pixels[:, :, None].view(np.uint8), legend)
 
 
@@ -54,8 +58,7 @@ def _with_legend(
     lengths = [round(font.getlength(text)) + 2 * gap for text, _ in legend]
     strip = Image.new("RGBA", (min(sum(lengths), width), size + gap), (16, 17, 20, 255))
     for number, (text, color) in enumerate(legend):
-        ImageDraw.Draw(strip).text(
-            (sum(lengths[:number]) + gap, strip.height / 2), text, color, font, "lm"
-        )
+        left = sum(lengths[:number]) + gap
+        ImageDraw.Draw(strip).text((left, strip.height / 2), text, color, font, anchor="lm")
     picture[-strip.height :, : strip.width] = np.asarray(strip)
     return picture

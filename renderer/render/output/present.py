@@ -60,9 +60,7 @@ class Screen:
 
 
 class StoredPicture:
-    """One picture as sRGB bytes, kept so that the window can be redrawn without drawing the
-    scene.
-    """
+    """One picture as sRGB bytes, from which the window is redrawn without the scene."""
 
     def __init__(self, screen: Screen) -> None:
         self._targets = RenderTargets(screen.gpu.ctx)
@@ -92,14 +90,19 @@ class StoredPicture:
         ctx.disable_direct(raw.FRAMEBUFFER_SRGB)
         part = band or rect._replace(x=0, y=0)
         # The first and last bands bring the background above and below what was drawn.
-        bottom = rect.y + part.y if part.y else 0
-        top = rect.y + part.y + part.height if part.y + part.height < rect.height else size[1]
-        self.target.clear(
-            color=encoded(frame.scene.background), viewport=(0, bottom, size[0], top - bottom)
-        )
-        corners = part._replace(x=part.x + rect.x, y=part.y + rect.y).corners
-        left, low, right, high = (
-            round(at * size[k % 2] / frame.size[k % 2]) for k, at in enumerate(corners)
-        )
-        frame.gpu.copy(drawn.target, part, self.target, Rect(left, low, right - left, high - low))
+        is_first, is_last = part.y == 0, part.y + part.height >= rect.height
+        bottom = 0 if is_first else rect.y + part.y
+        top = size[1] if is_last else rect.y + part.y + part.height
+        rows = 0, bottom, size[0], top - bottom
+        self.target.clear(color=encoded(frame.scene.background), viewport=rows)
+        in_frame = part._replace(x=part.x + rect.x, y=part.y + rect.y)
+        frame.gpu.copy(drawn.target, part, self.target, _stretched(in_frame, frame.size, size))
         ctx.enable_direct(raw.FRAMEBUFFER_SRGB)
+
+
+def _stretched(rect: Rect, old_size: tuple[int, int], new_size: tuple[int, int]) -> Rect:
+    """Round the corners and not the size, so that neighbouring bands still meet."""
+    left, bottom, right, top = rect.corners
+    left, right = (round(x * new_size[0] / old_size[0]) for x in (left, right))
+    bottom, top = (round(y * new_size[1] / old_size[1]) for y in (bottom, top))
+    return Rect(left, bottom, right - left, top - bottom)

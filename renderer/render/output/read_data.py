@@ -34,8 +34,7 @@ def read_data(frame: ResolvedFrame, targets: RenderTargets, names: Collection[st
         arrays["id"] = arrays["number"]
     # float64, since float32 would lose the detail so far out.
     if "position" in names and frame.origin.any():
-        is_drawn = _read(frame, targets, calls, ["depth"])["depth"] != 0
-        arrays["position"] = arrays["position"] + frame.origin * is_drawn[:, :, None]
+        arrays["position"] = arrays["position"] + frame.origin * _coverage(frame, targets, calls)
     if "albedo" in names and any(call.shaders.frag for call in calls):
         arrays["albedo"] = _albedo_behind_own_shaders(frame, targets, calls)
     return {name: arrays[name] for name in names}
@@ -45,17 +44,16 @@ def _read(
     frame: ResolvedFrame, targets: RenderTargets, calls: Sequence[DrawCall], outputs: list[str]
 ) -> Arrays:
     width, height = frame.size
-    arrays = {
-        name: np.zeros(
-            (height, width, CHANNELS[name]), np.int32 if name == "number" else np.float32
-        )
-        for name in outputs
-    }
+    arrays: Arrays = {}
+    for name in outputs:
+        dtype = np.int32 if name == "number" else np.float32
+        arrays[name] = np.zeros((height, width, CHANNELS[name]), dtype)
     for tile in tiles(frame):
         rect = frame.renderer.shortcuts.crop(frame, tile)
         target = draw_data(frame, targets, rect, calls, outputs)
         for index, name in enumerate(outputs):
-            stored = read(target, rect._replace(x=0, y=0), index, 1 if CHANNELS[name] == 1 else 4)
+            channels = 1 if CHANNELS[name] == 1 else 4
+            stored = read(target, rect._replace(x=0, y=0), index, channels)
             within(arrays[name], rect)[:] = stored[:, :, : CHANNELS[name]]
     return {
         name: array[:, :, 0] if CHANNELS[name] == 1 else array for name, array in arrays.items()
@@ -65,10 +63,15 @@ def _read(
 def _albedo_behind_own_shaders(
     frame: ResolvedFrame, targets: RenderTargets, calls: Sequence[DrawCall]
 ) -> NDArray[Any]:
-    """A user's fragment shader does not say what its albedo is, so the stock one stands in and
-    gives the material's.
-    """
+    """A user's fragment shader has no albedo, so the stock one gives the material's."""
     stock = [replace(call, shaders=call.shaders.without("frag")) for call in calls]
-    is_drawn = _read(frame, targets, calls, ["depth"])["depth"] != 0
-    albedo: NDArray[Any] = _read(frame, targets, stock, ["albedo"])["albedo"] * is_drawn[:, :, None]
-    return albedo
+    albedo = _read(frame, targets, stock, ["albedo"])["albedo"]
+    return np.asarray(albedo * _coverage(frame, targets, calls))
+
+
+def _coverage(
+    frame: ResolvedFrame, targets: RenderTargets, calls: Sequence[DrawCall]
+) -> NDArray[np.bool_]:
+    """Return height x width x 1, true where a surface is seen."""
+    depth = _read(frame, targets, calls, ["depth"])["depth"]
+    return np.asarray(depth[:, :, None] != 0)

@@ -69,51 +69,52 @@ class Buffers:
             wanted = 0 if self._live and self._pairs else wanted
             self._clear(frame)
         elif wanted == self._held and self._live:
-            for pair in self._pairs.values():
+            for pair in self._pairs.values():  # to draw that frame again
                 pair.reverse()
             self._held -= 1
         return wanted
 
     def _start_of(self, frame: ResolvedFrame) -> object:
         passes = frame.screens.buffers
-        versions = [frame.gpu.programs.version_of(each.shaders) for each in passes]
-        layout = versions, [(each.name, size_of(each, frame)) for each in passes]
+        versions = [frame.gpu.programs.version_of(buffer.shaders) for buffer in passes]
+        layout = versions, [(buffer.name, size_of(buffer, frame)) for buffer in passes]
         if self._live:
             return key_of(layout)
         first = replace(frame, clock=frame.clock.at_frame(0))
         later = first.clock.step, frame.scene.keys
-        return key_of((layout, later, [_draws(first, each) for each in passes]))
+        return key_of((layout, later, [_draws(first, buffer) for buffer in passes]))
 
     def _textures(self, age: int = 0) -> dict[str, moderngl.Texture]:
         return {name: color_of(pair[age]) for name, pair in self._pairs.items()}
 
     def _clear(self, frame: ResolvedFrame) -> None:
         passes = frame.screens.buffers
-        if list(self._pairs) != list({each.name: None for each in passes}):
+        if list(self._pairs) != list(dict.fromkeys(buffer.name for buffer in passes)):
             self._pairs, self._targets = {}, RenderTargets(self._ctx)
         turns = (0, 1) if self.has_feedback else (0, 0)
-        for each in passes:
-            size = size_of(each, frame)
-            is_linear = frame.traits(each.shaders).linear
-            format_ = "bytes" if each.in_bytes and not is_linear else "float"
-            names = [f"{each.name} {format_} {turn}" for turn in turns]
+        for buffer in passes:
+            size = size_of(buffer, frame)
+            is_linear = frame.traits(buffer.shaders).linear
+            format_ = "bytes" if buffer.in_bytes and not is_linear else "float"
+            names = [f"{buffer.name} {format_} {turn}" for turn in turns]
             pair = [self._targets.get(name, format_, size=size) for name in names]
-            self._pairs[each.name] = pair
+            self._pairs[buffer.name] = pair
             for target in pair:
                 clamped(color_of(target))
-                if self.has_feedback or frame.traits(each.shaders).discards:
+                if self.has_feedback or frame.traits(buffer.shaders).discards:
                     clear(target)
                     note_redrawn(color_of(target))
         self._held = -1
 
     def _draw(self, frame: ResolvedFrame) -> None:
-        for each in frame.screens.buffers:
-            latest, target = pair = self._pairs[each.name]
-            if frame.traits(each.shaders).discards and latest is not target:
+        for buffer in frame.screens.buffers:
+            pair = self._pairs[buffer.name]
+            latest, target = pair
+            if frame.traits(buffer.shaders).discards and latest is not target:
                 self._ctx.copy_framebuffer(target, latest)  # a discarded pixel keeps its value
             aim(target, (0, 0, *target.size))
-            draws = _draws(replace(frame, textures=self._textures()), each)
-            draw_timed(frame, f"buffer {each.name}", draws)
+            draws = _draws(replace(frame, textures=self._textures()), buffer)
+            draw_timed(frame, f"buffer {buffer.name}", draws)
             note_redrawn(color_of(target))
             pair.reverse()
         if (frame.clock.frame + 1) % _QUEUED == 0:
@@ -132,9 +133,11 @@ def size_of(buffer: ScreenPass, frame: ResolvedFrame) -> tuple[int, int]:
 def _has_feedback(frame: ResolvedFrame) -> bool:
     """Say whether a buffer reads itself or a later one, and so the frame before."""
     passes = frame.screens.buffers
-    names = [each.name for each in passes]
-    reads = [frame.traits(each.shaders).earlier_passes for each in passes]
-    return any(own.intersection(names[place:]) for place, own in enumerate(reads))
+    names = [buffer.name for buffer in passes]
+    return any(
+        frame.traits(buffer.shaders).earlier_passes.intersection(names[place:])
+        for place, buffer in enumerate(passes)
+    )
 
 
 def _draws(frame: ResolvedFrame, buffer: ScreenPass) -> Draws:

@@ -49,23 +49,23 @@ def draw_post(
     That is sRGB bytes, or `linear` floats.
     """
     traits = [frame.traits(each.shaders) for each in chain]
-    for turn, (each, own) in enumerate(zip(chain, traits, strict=True), 1):
+    for turn, (screen, own_traits) in enumerate(zip(chain, traits, strict=True), 1):
         wants_linear = linear if turn == len(chain) else traits[turn].linear
         reader = as_post_sees_it(frame, targets, picture)
         picture = _picture(frame, targets, turn, wants_linear)
-        if own.discards:
+        if own_traits.discards:
             clear(picture)
         aim(picture, (0, 0, *frame.size))
         # Shaders written for a window leave anything in alpha, so it counts only where the picture
         # can be seen through.
         is_last = turn == len(frame.screens.post)
-        is_opaque = is_last and frame.scene.background[3] == 1 and not own.translucent
+        is_opaque = is_last and frame.scene.background[3] == 1 and not own_traits.translucent
         macros = (
             ("RENDERER_TO_LINEAR" if wants_linear else "RENDERER_TO_SRGB", True),
             ("RENDERER_OPAQUE", is_opaque),
         )
         inputs = ShaderInputs({PICTURE: reader.textures[PICTURE]}, macros)
-        draw_timed(frame, f"post {turn}", screen_draws(reader, each, inputs))
+        draw_timed(frame, f"post {turn}", screen_draws(reader, screen, inputs))
     return picture
 
 
@@ -94,9 +94,11 @@ def _draw_surfaces(targets: RenderTargets, frame: ResolvedFrame) -> dict[str, mo
     read = {name for each in chain for name in frame.traits(each.shaders).earlier_passes}
     wholes = {
         name: targets.get(name, "one float" if "Depth" in name else "float", size=frame.size)
-        for name in sorted(read & POST_NAMES.keys() - {PICTURE})
+        for name in sorted(read & (POST_NAMES.keys() - {PICTURE}))
     }
-    for tile in tiles(frame) if wholes else ():
+    if not wholes:
+        return {}
+    for tile in tiles(frame):
         data = draw_data(frame, targets, tile, frame.calls, ["normal"])
         frame.gpu.ctx.enable_only(0)
         for name, whole in wholes.items():

@@ -10,7 +10,7 @@ from slimgui import imgui, implot
 from renderer.gpu.targets import Rect
 from renderer.render.output.present import StoredPicture
 from renderer.viewer.document import Document
-from renderer.viewer.layout import Layout
+from renderer.viewer.layout import WindowLayout
 from renderer.viewer.pointer import Pointer
 from renderer.viewer.ui import messages, overlay, source, strips, theme
 from renderer.viewer.ui.opening import OpenList
@@ -73,7 +73,7 @@ class Interface:
         for action in (glfw.PRESS, glfw.RELEASE):
             self.receive("mouse_button", glfw.MOUSE_BUTTON_LEFT, action, 0)
 
-    def build(self, layout: Layout) -> None:
+    def build(self, layout: WindowLayout) -> None:
         ratio = self._viewport.window.pixel_ratio
         if (zoom := layout.scale / ratio) != self._zoom:
             self._zoom = zoom

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from slimgui import imgui
 
 from renderer.viewer.keys import BINDINGS
-from renderer.viewer.layout import Layout
+from renderer.viewer.layout import WindowLayout
 from renderer.viewer.pointer import GESTURES
 from renderer.viewer.ui import theme
 from renderer.viewer.words import printable
@@ -20,7 +20,7 @@ _MOST_LINES = 14  # of an error; the terminal has them all
 
 
 def draw(
-    layout: Layout, progress: tuple[str, float] | None, ratio: float, mono: imgui.Font
+    layout: WindowLayout, progress: tuple[str, float] | None, ratio: float, mono: imgui.Font
 ) -> None:
     state = layout.state
     room = layout.area[0] / ratio

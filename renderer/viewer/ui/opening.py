@@ -11,7 +11,7 @@ from renderer.formats.inputs import is_scene_file
 from renderer.formats.load import MESH_SUFFIXES
 from renderer.formats.shapes import shape_path
 from renderer.geometry.shapes import SHAPES
-from renderer.headless.variants import is_shader
+from renderer.glsl.roles import holds_shaders
 from renderer.viewer import actions, recent
 from renderer.viewer.document import Document
 from renderer.viewer.folders import models_in
@@ -119,7 +119,7 @@ def _names_in(folder: str) -> list[str]:
         for path in map(Path, files)
         if path.suffix.lower() in (*MESH_SUFFIXES, ".hdr", ".exr")
         or is_scene_file(path)
-        or is_shader(path)
+        or holds_shaders(path)
     ]
     names = [
         *(f"{name}/" for name in sorted(folders, key=str.lower)),

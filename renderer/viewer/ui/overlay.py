@@ -13,7 +13,7 @@ from renderer.scene.placement import Array
 from renderer.viewer import gizmo, light_handles, navigation, section
 from renderer.viewer.figure import ARROW_COLORS
 from renderer.viewer.inspector import Inspector
-from renderer.viewer.layout import Layout
+from renderer.viewer.layout import WindowLayout
 from renderer.viewer.lighting import lights_of
 from renderer.viewer.pointer import Pointer
 from renderer.viewer.ui import numbers, probe_triangle, theme
@@ -27,7 +27,7 @@ _ARROW_LENGTH = 130  # pixels at a scale of 1, when seen from the side
 _SMALLEST_TRIANGLE = 24
 
 
-def draw(viewport: Viewport, layout: Layout, pointer: Pointer, ratio: float) -> None:
+def draw(viewport: Viewport, layout: WindowLayout, pointer: Pointer, ratio: float) -> None:
     inspector = viewport.inspector
     progress = viewport.painter.progress
     pen = Pen(ratio, layout.scale)
@@ -49,7 +49,7 @@ def draw(viewport: Viewport, layout: Layout, pointer: Pointer, ratio: float) -> 
     pen.list.pop_clip_rect()
 
 
-def _comparison(pen: Pen, layout: Layout) -> None:
+def _comparison(pen: Pen, layout: WindowLayout) -> None:
     scene = layout.state.scene
     labels = [printable(variant.label_in(scene)) for variant in layout.variants]
     width, height = layout.size
@@ -76,7 +76,7 @@ def _comparison(pen: Pen, layout: Layout) -> None:
             pen.label((x + (left + right) / 2, y + baseline), label, room=right - left)
 
 
-def _caption(pen: Pen, layout: Layout) -> None:
+def _caption(pen: Pen, layout: WindowLayout) -> None:
     """With the panel hidden, nothing else would say how the picture is made."""
     width, height = layout.area
     if not layout.state.panel and (text := methods_in(layout.scenes())):
@@ -84,7 +84,7 @@ def _caption(pen: Pen, layout: Layout) -> None:
         pen.label((width / 2, height - lift * layout.scale), printable(text), room=width)
 
 
-def _section(pen: Pen, layout: Layout) -> None:
+def _section(pen: Pen, layout: WindowLayout) -> None:
     view = layout.view()
     for pane in _panes_apart(layout):
         if (handle := section.handle(layout, pane)) is None:
@@ -99,7 +99,7 @@ def _section(pen: Pen, layout: Layout) -> None:
         pen.disc(handle, 8, theme.WARM)
 
 
-def _chosen_part(pen: Pen, layout: Layout) -> None:
+def _chosen_part(pen: Pen, layout: WindowLayout) -> None:
     if layout.state.outlined is None or not layout.state.panel:
         return
     view = layout.view()
@@ -113,14 +113,14 @@ def _chosen_part(pen: Pen, layout: Layout) -> None:
                 pen.line(start, end, theme.ACCENT, 1.5)
 
 
-def _move_handles(pen: Pen, viewport: Viewport, layout: Layout) -> None:
+def _move_handles(pen: Pen, viewport: Viewport, layout: WindowLayout) -> None:
     for pane in _panes_apart(layout):
         for axis, arrow in gizmo.arrows(viewport, layout, pane).items():
             pen.arrow(arrow.start, arrow.tip, _AXIS_COLORS[axis])
             pen.disc(arrow.start, 3, theme.TEXT)
 
 
-def _gizmo(pen: Pen, layout: Layout) -> None:
+def _gizmo(pen: Pen, layout: WindowLayout) -> None:
     for axis, sign, position in gizmo.ends(layout):
         color = _AXIS_COLORS[axis]
         if sign > 0:
@@ -131,11 +131,11 @@ def _gizmo(pen: Pen, layout: Layout) -> None:
             pen.disc(position, gizmo.END_RADIUS / 2, (*color[:3], 0.6))
 
 
-def _panes_apart(layout: Layout) -> range:
+def _panes_apart(layout: WindowLayout) -> range:
     return range(len(layout.corners) if layout.arrangement == "side by side" else 1)
 
 
-def _lights(pen: Pen, layout: Layout) -> None:
+def _lights(pen: Pen, layout: WindowLayout) -> None:
     lights = lights_of(layout.state)
     for pane in _panes_apart(layout):
         for index, position in light_handles.handles(layout, pane).items():
@@ -146,7 +146,7 @@ def _lights(pen: Pen, layout: Layout) -> None:
             pen.label(position, str(index + 1), (0, 0, 0, 1), (0, 0, 0, 0))
 
 
-def _probe(pen: Pen, layout: Layout, inspector: Inspector) -> None:
+def _probe(pen: Pen, layout: WindowLayout, inspector: Inspector) -> None:
     probe = inspector.probe
     if probe is None or inspector.pane >= len(layout.corners):
         return
@@ -187,7 +187,7 @@ def _probe(pen: Pen, layout: Layout, inspector: Inspector) -> None:
 
 
 def _triangle(
-    pen: Pen, layout: Layout, probe: Probe, pane: int, reach: float, is_explained: bool
+    pen: Pen, layout: WindowLayout, probe: Probe, pane: int, reach: float, is_explained: bool
 ) -> None:
     """Outline the probed triangle, with each vertex's normal and weight, and under Gouraud shading
     its colour.

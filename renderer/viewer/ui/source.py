@@ -15,7 +15,7 @@ from renderer.render.inspect.trace import TracedValue
 from renderer.scene.watch import Watch
 from renderer.viewer import actions, editor
 from renderer.viewer.colouring import Piece, coloured
-from renderer.viewer.layout import Layout
+from renderer.viewer.layout import WindowLayout
 from renderer.viewer.source_view import FEW_TURNS, SourceView
 from renderer.viewer.tweaks import Literal
 from renderer.viewer.ui import theme
@@ -38,7 +38,9 @@ _MOST_LINES = 5000
 _FONT_SIZE = 13
 
 
-def window(source: SourceView, form: Form, mono: imgui.Font, layout: Layout, ratio: float) -> None:
+def window(
+    source: SourceView, form: Form, mono: imgui.Font, layout: WindowLayout, ratio: float
+) -> None:
     """Build it between the picture and the panel."""
     imgui.set_next_window_pos((layout.area[0] / ratio, 0))
     imgui.set_next_window_size((layout.source_width / ratio, layout.window[1] / ratio))

@@ -2,7 +2,7 @@
 
 from slimgui import imgui
 
-from renderer.viewer.layout import Layout
+from renderer.viewer.layout import WindowLayout
 from renderer.viewer.painter import Painter
 from renderer.viewer.ui import theme, timeline
 from renderer.viewer.ui.form import Form
@@ -12,7 +12,7 @@ _CAPTION_SHARE = 0.25  # of the window's height, at most; a longer caption gets 
 _SMALLEST = 12  # pixels
 
 
-def build(layout: Layout, painter: Painter, form: Form, ratio: float) -> tuple[int, int]:
+def build(layout: WindowLayout, painter: Painter, form: Form, ratio: float) -> tuple[int, int]:
     """Return the heights that the two need, in pixels."""
     width, top = (side / ratio for side in layout.area)
     caption, line = 0.0, 0.0

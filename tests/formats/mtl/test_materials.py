@@ -52,7 +52,10 @@ def test_the_parser_is_pywavefronts():
             "illum 7\nKd 0.01\nTf 0.5 1 1\nNi 1.25",
             {"transmission": 1, "ior": 1.25, "diffuse": (0.5, 1, 1)},
         ),
-        ("illum 6\nKd 0\nNi 2", {"transmission": 1, "ior": 2, "diffuse": (1, 1, 1)}),
+        (
+            "illum 6\nKd 0\nNi 2",
+            {"transmission": 1, "ior": 2, "diffuse": (1, 1, 1), "roughness": 0},
+        ),
         ("illum 7\nTf 0\nNi 1.5", {"transmission": 0}),
         ("illum 7\nNi 1", {"transmission": 0}),
         ("illum 6\nNi 1.45\nd 0.5", {"transmission": 0, "opacity": 0.5}),
