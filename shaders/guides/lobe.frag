@@ -23,6 +23,7 @@ void main() {
 #ifndef WRAP_AROUND
     if (lobe_Light.z <= 0.0) r = Reflection(vec3(0.0), vec3(0.0));
 #endif
-    vec3 rows[7] = vec3[](r.diffuse, r.specular, r.diffuse, r.specular, m.diffuse, m.specular, vec3(m.shininess, m.roughness, m.metallic));
+    vec3 gloss = vec3(m.shininess, m.roughness, m.metallic);
+    vec3 rows[7] = vec3[](r.diffuse, r.specular, r.diffuse, r.specular, m.diffuse, m.specular, gloss);
     fragColor = vec4(rows[row], 1.0);
 }

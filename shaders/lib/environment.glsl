@@ -9,7 +9,8 @@ vec3 glossy_radiance(vec3 N, vec3 V, float level) {
     vec3 R = reflect(-V, N);
     float footprint = max(length(dFdx(R)), length(dFdy(R))) * 512.0 / PI;  // of this pixel, in texels
     vec3 dominant = mix(N, R, (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha));  // Lagarde and de Rousiers (2014)
-    return environment_radiance(dominant, max(level, min(log2(max(footprint, 1.0)), 3.0)));
+    float unaliased = min(log2(max(footprint, 1.0)), 3.0);  // the levels past 3 are no smaller
+    return environment_radiance(dominant, max(level, unaliased));
 }
 
 #ifdef USES_EXTENSIONS
@@ -24,7 +25,8 @@ vec3 anisotropic_radiance(vec3 N, vec3 V, Material m) {
     for (int tap = 0; tap < TAPS; tap++) {
         float u = 2.0 * (float(tap) + 0.5) / float(TAPS) - 1.0;
         vec3 H = normalize(N + T * stretch * u * inversesqrt(1.0 - u * u));  // GGX's slopes along one axis
-        float weight = max(dot(H, V), 0.0) * smoothstep(0.0, 0.3, dot(reflect(-V, H), N)) / dot(H, N) + 1e-4;
+        float above_horizon = smoothstep(0.0, 0.3, dot(reflect(-V, H), N));
+        float weight = max(dot(H, V), 0.0) * above_horizon / dot(H, N) + 1e-4;  // the sum is never 0
         sum += weight * vec4(glossy_radiance(H, V, level), 1.0);
     }
     return sum.rgb / sum.a;
@@ -43,8 +45,8 @@ void add_film(vec3 N, vec3 V, Material m, inout Reflection albedo) {
 }
 #endif
 
-// `open` is the share of the surroundings that the surface itself does not hide.
-Reflection environment_reflection(vec3 N, vec3 V, Material m, float open) {
+// `unoccluded` is the share of the surroundings that the surface itself does not hide.
+Reflection environment_reflection(vec3 N, vec3 V, Material m, float unoccluded) {
     if (IS_UNLIT) return Reflection(vec3(0.0), vec3(0.0));
     vec4 table = reflectance_table(false, N, V, m);
     Reflection albedo = Reflection(table.z * head_on(m).diffuse, highlight_albedo(false, table, m));
@@ -58,5 +60,6 @@ Reflection environment_reflection(vec3 N, vec3 V, Material m, float open) {
     table = reflectance_table(true, N, V, m);
     specular += highlight_albedo(true, table, m) * glossy_radiance(N, V, table.w);
 #endif
-    return Reflection(open * albedo.diffuse * environment_irradiance(N), open * energy_gain(N, V, m) * specular);
+    vec3 diffuse = unoccluded * albedo.diffuse * environment_irradiance(N);
+    return Reflection(diffuse, unoccluded * energy_gain(N, V, m) * specular);
 }

@@ -46,7 +46,8 @@ vec4 filtered(sampler2D map, MapPoint point) {
     float long_side = max(max(x, y), 1.0);
     float short_side = max(max(min(x, y), long_side / MAX_TAPS), 1.0);
     float taps = ceil(long_side / short_side - 0.05);
-    vec2 stride = (x > y ? dx : dy) * (1.0 - short_side / long_side) / max(taps - 1.0, 1.0);
+    vec2 major_axis = x > y ? dx : dy;
+    vec2 stride = major_axis * (1.0 - short_side / long_side) / max(taps - 1.0, 1.0);
     float level = mipmap_for(short_side);
     vec4 sum = vec4(0.0);
     for (float k = 1.0;; k++) {

@@ -57,15 +57,15 @@ Reflection shadowed(Lit lit, vec3 P, vec3 n) {
 vec4 combine(Lit lit, Material m, vec3 P, vec3 N, vec3 n) {
     Reflection direct = shadowed(lit, P, n);
     vec3 emissive = IS_UNLIT ? m.emissive + m.diffuse : m.emissive;
-    float open = IS_UNLIT ? 0.0 : ambient_visibility(P);
-    vec3 ambient = ambient_light(N) * open * m.ambient;
+    float unoccluded = IS_UNLIT ? 0.0 : ambient_visibility(P);
+    vec3 ambient = ambient_light(N) * unoccluded * m.ambient;
 
     // Each of these does nothing unless the scene has the feature.
     vec3 V = to_eye(P);
-    Reflection around = environment_reflection(N, V, m, open * m.occlusion);
+    Reflection around = environment_reflection(N, V, m, unoccluded * m.occlusion);
     use_radiosity(N, m, ambient, around);
     vec3 through = as_glass(P, N, m, ambient, direct, around);
-    vec3 layers = layers_reflection(N, V, m, open * m.occlusion);
+    vec3 layers = layers_reflection(N, V, m, unoccluded * m.occlusion);
     float under = under_layers(N, V, m);
     emissive *= under_clearcoat(N, V, m);
     ambient *= under;

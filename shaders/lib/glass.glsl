@@ -48,47 +48,64 @@ bool pass_through(inout vec3 P, inout vec3 ray, vec3 N, Material m) {
 
 vec4 picture_behind(vec2 place, float blur) {
     vec2 size = vec2(textureSize(renderer_Behind, 0));
-    float pixels = blur * size.y, level = log2(max(pixels, 1.0));
-    vec2 across = vec2(0.6, 0.3) * pixels / size, up = vec2(-0.3, 0.6) * pixels / size;  // hides the mipmap's squares
-    return 0.25 * (textureLod(renderer_Behind, place + across, level) + textureLod(renderer_Behind, place - across, level)
-        + textureLod(renderer_Behind, place + up, level) + textureLod(renderer_Behind, place - up, level));
+    float pixels = blur * size.y;
+    float level = log2(max(pixels, 1.0));
+    // Four taps on a turned square hide the mipmap's own squares.
+    vec2 across = vec2(0.6, 0.3) * pixels / size;
+    vec2 up = vec2(-0.3, 0.6) * pixels / size;
+    vec4 sum = textureLod(renderer_Behind, place + across, level);
+    sum += textureLod(renderer_Behind, place - across, level);
+    sum += textureLod(renderer_Behind, place + up, level);
+    sum += textureLod(renderer_Behind, place - up, level);
+    return 0.25 * sum;
+}
+
+// What a ray sees once it has left the glass at `start`.
+vec3 light_behind(vec3 start, vec3 ray, float roughness, bool is_bent) {
+    // Rough glass would show the jump in depth at an outline as a sharp edge, so it takes everything to be midway.
+    float midway = 0.5 * (depth_of(start) + renderer_BehindPlanes.y);
+    float towards_midway = smoothstep(0.0, 0.2, roughness);
+    vec2 place = place_in_picture(start);
+    for (int guess = 0; guess < 3; guess++) {
+        float depth = mix(depth_behind(place), midway, towards_midway);
+        place = place_in_picture(at_depth(start, ray, depth));
+    }
+
+    vec4 behind = picture_behind(place, 0.2 * roughness * roughness);
+    vec3 light = behind.rgb + (1.0 - behind.a) * renderer_Background;
+#if defined(RENDERER_ENVIRONMENT) && defined(RENDERER_SKYBOX)
+    if (is_bent && depth_behind(place) > 0.9999 * renderer_BehindPlanes.y) {
+        light = environment_radiance(ray, environment_level(0.7 * roughness));
+    }
+#endif
+    return light;
 }
 
 // The light that arrives through the surface, and the share that is reflected instead.
 vec3 seen_through(vec3 P, vec3 N, vec3 V, Material m, out vec3 reflected) {
     float roughness = m.roughness * blurring(m);
-    reflected = glass_fresnel(max(dot(N, V), max(0.7 * roughness, 1e-3)), 1.0 / m.ior, m);
-    vec3 ray = -V, start = P;
+    float NoV = max(dot(N, V), max(0.7 * roughness, 1e-3));  // a rough surface is never seen quite edge on
+    reflected = glass_fresnel(NoV, 1.0 / m.ior, m);
+    vec3 ray = -V;
+    vec3 start = P;
     bool is_solid = pass_through(start, ray, N, m);
     // To the back face, or to whatever lies inside.
-    float inside = min(distance(P, start), distance(P, at_depth(P, -V, depth_behind(place_in_picture(P)))));
+    vec3 next_surface = at_depth(P, -V, depth_behind(place_in_picture(P)));
+    float inside = min(distance(P, start), distance(P, next_surface));
     vec3 passed = volume_transmittance(volume_absorption(m), is_solid ? inside : m.thickness);
     // The far face sends some light back too, to and fro.
     vec3 returned = reflected * passed * passed;
     vec3 leaving = is_solid ? (1.0 - reflected) / max(1.0 - reflected * returned, 1e-6) : vec3(1.0);
     float entering = 1.0 - brightest_channel(reflected);
     if (is_solid) reflected += entering * returned * leaving;
-    vec2 place = place_in_picture(start);
-    // Rough glass would show the jump in depth at an outline as a sharp edge, so it takes everything to be midway.
-    float midway = 0.5 * (depth_of(start) + renderer_BehindPlanes.y), vague = smoothstep(0.0, 0.2, roughness);
-    for (int guess = 0; guess < 3; guess++) {
-        place = place_in_picture(at_depth(start, ray, mix(depth_behind(place), midway, vague)));
-    }
-
-    vec4 behind = picture_behind(place, 0.2 * roughness * roughness);
-    vec3 light = behind.rgb + (1.0 - behind.a) * renderer_Background;
-#if defined(RENDERER_ENVIRONMENT) && defined(RENDERER_SKYBOX)
-    if (is_solid && depth_behind(place) > 0.9999 * renderer_BehindPlanes.y) {
-        light = environment_radiance(ray, environment_level(0.7 * roughness));
-    }
-#endif
-    return entering * passed * leaving * light;
+    return entering * passed * leaving * light_behind(start, ray, roughness, is_solid);
 }
 
 // Where light passes through, none is scattered, and Fresnel's equations say how much of the surroundings is seen.
 // Returns what passes.
 vec3 as_glass(vec3 P, vec3 N, Material m, inout vec3 ambient, inout Reflection direct, inout Reflection around) {
-    vec3 V = to_eye(P), mirrored = ambient_light(reflect(-V, N));
+    vec3 V = to_eye(P);
+    vec3 mirrored = ambient_light(reflect(-V, N));
 #ifdef RENDERER_ENVIRONMENT
     mirrored += glossy_radiance(N, V, environment_level(m.roughness));
 #endif
@@ -98,6 +115,7 @@ vec3 as_glass(vec3 P, vec3 N, Material m, inout vec3 ambient, inout Reflection d
     float clear = share * (1.0 - m.metallic);
     ambient *= 1.0 - clear;
     direct.diffuse *= 1.0 - share;
-    around = Reflection(around.diffuse * (1.0 - share), mix(around.specular, reflected * mirrored, clear));
+    around.diffuse *= 1.0 - share;
+    around.specular = mix(around.specular, reflected * mirrored, clear);
     return clear * m.diffuse * seen;
 }

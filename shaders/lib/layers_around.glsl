@@ -2,12 +2,12 @@
 #include "layers.glsl"
 #include "lights.glsl"
 
-// `open` is the share of the surroundings that nothing hides. Returns what the layers reflect of them.
-vec3 layers_reflection(vec3 N, vec3 V, Material m, float open) {
-    vec3 irradiance = open * ambient_light(N);
+// `unoccluded` is the share of the surroundings that nothing hides. Returns what the layers reflect of them.
+vec3 layers_reflection(vec3 N, vec3 V, Material m, float unoccluded) {
+    vec3 irradiance = unoccluded * ambient_light(N);
     Reflection coat = Reflection(vec3(0.0), vec3(0.0));
 #ifdef RENDERER_ENVIRONMENT
-    irradiance += open * environment_irradiance(N);
+    irradiance += unoccluded * environment_irradiance(N);
 #endif
 #ifdef RENDERER_CLEARCOAT
     vec3 coat_normal = clearcoat_normal(N, m);
@@ -15,7 +15,7 @@ vec3 layers_reflection(vec3 N, vec3 V, Material m, float open) {
 #ifdef RENDERER_ENVIRONMENT
     coat.specular += glossy_radiance(coat_normal, V, environment_level(m.clearcoat_roughness));
 #endif
-    coat.specular *= open * clearcoat_albedo(coat_normal, V, m);
+    coat.specular *= unoccluded * clearcoat_albedo(coat_normal, V, m);
 #endif
     Material white = plain_material();
     white.diffuse = vec3(1.0);

@@ -77,8 +77,9 @@ float share_lit_on_surface(vec3 at, vec3 gradient) {
     mat4 lit = are_lit(at.z, depths);
     vec2 brighter = vec2(dot(lit * ALL, ENDS), dot(lit * ENDS, ALL));
     if (brighter == vec2(0.0)) return share;
-    vec2 way = normalize(brighter);
-    bool is_past_a_wall = lands_elsewhere(at, at.xy + 2.0 * way, gradient) || lands_elsewhere(at, at.xy + 4.0 * way, gradient);
+    vec2 to_lit = normalize(brighter);
+    bool is_past_a_wall = lands_elsewhere(at, at.xy + 2.0 * to_lit, gradient)
+        || lands_elsewhere(at, at.xy + 4.0 * to_lit, gradient);
     if (is_past_a_wall || slopes_down_to(at, depths, lit)) return share_lit_in_corner(at, depths, gradient);
 #endif
     return share;

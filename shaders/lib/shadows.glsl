@@ -94,7 +94,8 @@ float light_visibility(int i, vec3 P, vec3 to_smooth, vec3 Ng) {
 // a jagged shadow on it. On a sphere of radius R, an interpolated normal n lies R (1 - |n|) below.
 vec3 way_to_smooth_surface(vec3 P, vec3 n) {
     mat2x3 dP = position_steps(P), dn = normal_steps(n);
-    float radius = (dot(dP[0], dn[0]) + dot(dP[1], dn[1])) / max(dot(dn[0], dn[0]) + dot(dn[1], dn[1]), 1e-12);
+    float turning = max(dot(dn[0], dn[0]) + dot(dn[1], dn[1]), 1e-12);  // a flat face has none
+    float radius = (dot(dP[0], dn[0]) + dot(dP[1], dn[1])) / turning;  // the least-squares fit of dP = R dn
     return n * max(radius, 0.0) * max(1.0 - length(n), 0.0);
 }
 

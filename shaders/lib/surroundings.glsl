@@ -5,7 +5,7 @@
 #ifdef RENDERER_ENVIRONMENT
 #include "environment.glsl"
 #else
-Reflection environment_reflection(vec3 N, vec3 V, Material m, float open) {
+Reflection environment_reflection(vec3 N, vec3 V, Material m, float unoccluded) {
     return Reflection(vec3(0.0), vec3(0.0));
 }
 #endif
@@ -27,7 +27,7 @@ vec3 as_glass(vec3 P, vec3 N, Material m, inout vec3 ambient, inout Reflection d
 #if defined(RENDERER_CLEARCOAT) || defined(RENDERER_SHEEN)
 #include "layers_around.glsl"
 #else
-vec3 layers_reflection(vec3 N, vec3 V, Material m, float open) {
+vec3 layers_reflection(vec3 N, vec3 V, Material m, float unoccluded) {
     return vec3(0.0);
 }
 #endif

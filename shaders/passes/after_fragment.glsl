@@ -36,7 +36,8 @@ uniform vec4 renderer_Section;  // a plane in view space
 uniform vec4 renderer_Viewport;  // which for a shadow map is not the picture's
 
 void renderer_cut() {
-    if (dot(renderer_Section, vec4(renderer_in_view(renderer_distance(), renderer_Viewport), 1.0)) > 0.0) discard;
+    vec3 in_view = renderer_in_view(renderer_distance(), renderer_Viewport);
+    if (dot(renderer_Section, vec4(in_view, 1.0)) > 0.0) discard;
 }
 #endif
 
@@ -63,7 +64,9 @@ void renderer_observe() {
 #elif defined(RENDERER_STOCK)
     renderer_seen.uv = v_TexCoord;
 #else  // a geometry shader passes on only its own varyings
-    renderer_seen.normal = mat3(renderer_WorldFromView) * normalize(cross(normalize(dFdx(in_view)), normalize(dFdy(in_view))));
+    vec3 along_x = normalize(dFdx(in_view));
+    vec3 along_y = normalize(dFdy(in_view));
+    renderer_seen.normal = mat3(renderer_WorldFromView) * normalize(cross(along_x, along_y));
 #endif
 }
 

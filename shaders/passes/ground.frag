@@ -25,16 +25,18 @@ void main() {
     if (ray.y >= 0.0 || (renderer_Eye.w > 0.0 && renderer_Eye.y < u_Height)) discard;
     vec3 P = start + ray * (u_Height - start.y) / ray.y;
 
-    vec3 open = ambient_light(UP), lost = vec3(0.0);
+    vec3 unshadowed = ambient_light(UP);
+    vec3 lost = vec3(0.0);
 #ifdef RENDERER_ENVIRONMENT
-    open += environment_irradiance(UP);
-    lost = open * textureLod(u_ContactShadow, (P.xz - u_ContactSquare.xy) / u_ContactSquare.z + 0.5, 0.0).r;
+    unshadowed += environment_irradiance(UP);
+    vec2 in_square = (P.xz - u_ContactSquare.xy) / u_ContactSquare.z + 0.5;
+    lost = unshadowed * textureLod(u_ContactShadow, in_square, 0.0).r;
 #endif
-    for (int i = 0; i < LIGHT_COUNT; i++) open += direct(i, P);
+    for (int i = 0; i < LIGHT_COUNT; i++) unshadowed += direct(i, P);
     for (int k = 1; k <= SHADOW_COUNT; k++) {
         int i = light_casting(k);
         lost += direct(i, P) * (1.0 - light_on_ground(i, P, UP));
     }
     // Black, with the opacity that takes the same share of light from the background.
-    fragColor = vec4(0.0, 0.0, 0.0, dot(lost, vec3(1.0)) / max(dot(open, vec3(1.0)), 1e-9));
+    fragColor = vec4(0.0, 0.0, 0.0, dot(lost, vec3(1.0)) / max(dot(unshadowed, vec3(1.0)), 1e-9));
 }

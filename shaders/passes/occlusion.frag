@@ -43,10 +43,11 @@ void main() {
     float pixels = min(u_Radius * u_ClipFromView[1][1] / w, 0.6) * 0.5 * float(textureSize(u_NormalDepth, 0).y);
     // Each pixel of a 4 x 4 block looks in other directions, and occlusion_blur.frag averages the block.
     int cell = (pixel.x & 3) * 4 + (pixel.y & 3);
+    float phase = (float((cell * 7) & 15) + 1.0) / 16.0;  // shuffled, so that it does not follow the angle
     float hidden = 0.0;
     for (int d = 0; d < DIRECTIONS; d++) {
         float angle = 6.2831853 * (float(d) + float(cell) / 16.0) / float(DIRECTIONS);
-        hidden += horizon(pixel, P, N, pixels * vec2(cos(angle), sin(angle)), (float((cell * 7) & 15) + 1.0) / 16.0);
+        hidden += horizon(pixel, P, N, pixels * vec2(cos(angle), sin(angle)), phase);
     }
     visibility = here.w == 0.0 ? 1.0 : 1.0 - hidden / float(DIRECTIONS);
 }

@@ -22,8 +22,10 @@ vec3 direction(float from_normal, int spoke) {
 vec2 specular_sum(bool is_second, vec3 V, Material m) {
     vec2 sum = vec2(0.0);
     for (int k = 0; k < RINGS * SPOKES; k++) {
-        float t = (float(k / SPOKES) + 0.5) / float(RINGS), angle = 0.5 * PI * t * t * t;
-        vec3 H = direction(angle, k % SPOKES), L = reflect(-V, H);
+        float t = (float(k / SPOKES) + 0.5) / float(RINGS);
+        float angle = 0.5 * PI * t * t * t;
+        vec3 H = direction(angle, k % SPOKES);
+        vec3 L = reflect(-V, H);
         float solid_angle = 4.0 * dot(V, H) * sin(angle) * 1.5 * PI * t * t * 2.0 * PI / float(RINGS * SPOKES);
         float share = grey(part_of_reflection(is_second, N, L, V, m).specular) * solid_angle / PI;
         if (L.z > 0.0) sum += share * vec2(1.0, distance(L, reflect(-V, N)));

@@ -10,6 +10,7 @@ void main() {
 #if defined(RENDERER_TRANSLUCENT) || defined(RENDERER_GLASS)
     // A surface blocks as many of each 3 x 3 texels as its opacity says, and the 3 x 3 filter averages them.
     ivec2 cell = ivec2(gl_FragCoord.xy) % 3;
-    if (alpha * 9.0 < float(cell.x * 3 + (cell.x + cell.y) % 3) + 0.5) discard;
+    int rank = cell.x * 3 + (cell.x + cell.y) % 3;  // from 0 to 8
+    if (alpha * 9.0 < float(rank) + 0.5) discard;
 #endif
 }

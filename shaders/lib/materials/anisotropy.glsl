@@ -7,7 +7,7 @@ bool is_anisotropic(Material m) {
     return HAS_ANISOTROPY && m.anisotropy > 0.0 && m.tangent.w != 0.0;
 }
 
-// The way that highlights are stretched, the way across it, and N.
+// The tangent along which highlights are stretched, the bitangent, and N.
 mat3 anisotropy_frame(vec3 N, Material m) {
     mat3 frame = frame_from_tangent(N, m.tangent.xyz, m.tangent.w);
     float turn = radians(m.anisotropy_rotate);
@@ -15,7 +15,7 @@ mat3 anisotropy_frame(vec3 N, Material m) {
     return mat3(T, cross(N, T), N);
 }
 
-// The microfacets' slopes along those two ways.
+// The microfacets' slopes along that tangent and bitangent.
 vec2 anisotropic_alphas(Material m) {
     float alpha = pow(max(m.roughness, 0.05), 2.0);  // as ggx.glsl has it
     return vec2(mix(alpha, 1.0, m.anisotropy * m.anisotropy), alpha);
