@@ -14,6 +14,7 @@ from renderer.scene.kinds import Vec4
 
 _DARK, _FLAT = 12, 4  # levels of 255
 _CULLED = "the picture is empty; only back faces may be in view, and --cull none shows them"
+_BURNT_OUT = "the lights burn out most of the picture; a model's own may need --exposure -8 or so"
 
 
 class Blank(NamedTuple):
@@ -23,12 +24,18 @@ class Blank(NamedTuple):
 
 def may_be_blank(frame: ResolvedFrame) -> bool:
     """Say whether there is any cause that `why_blank` could name, without reading the picture."""
-    return not frame.scene.watch and (_culls(frame) or _has_own_shaders(frame))
+    if frame.scene.watch:
+        return False
+    return _culls(frame) or _has_own_shaders(frame) or _has_unexposed_model_lights(frame)
 
 
 def why_blank(frame: ResolvedFrame, arrays: Mapping[str, NDArray[Any]]) -> Blank | None:
     """Return None if the picture is not blank, or is so for a reason that the user can see."""
-    if not (may_be_blank(frame) and (what := blankness(arrays, frame.scene.background))):
+    if not may_be_blank(frame):
+        return None
+    if _has_unexposed_model_lights(frame) and _is_burnt_out(arrays, frame.scene.background):
+        return Blank([_BURNT_OUT])
+    if not (what := blankness(arrays, frame.scene.background)):
         return None
     lines = [_CULLED] if what == "empty" and _culls(frame) else []
     if not _has_own_shaders(frame):
@@ -46,6 +53,24 @@ def _culls(frame: ResolvedFrame) -> bool:
 
 def _has_own_shaders(frame: ResolvedFrame) -> bool:
     return any(shaders.files for shaders in shaders_in_use(frame))
+
+
+def _has_unexposed_model_lights(frame: ResolvedFrame) -> bool:
+    """A model's lights are in lux and candela, and daylight is thousands of times too bright."""
+    scene = frame.scene
+    if not scene.lights or scene.view != "shaded" or "exposure" in vars(scene):
+        return False
+    return any(obj.mesh.rig and obj.mesh.rig.lights for obj in scene.objects)
+
+
+def _is_burnt_out(arrays: Mapping[str, NDArray[Any]], background: Vec4) -> bool:
+    """Say whether over half of what was drawn is clipped, in some channel."""
+    if "image" not in arrays:
+        return False
+    pixels = arrays["image"][::4, ::4]
+    drawn = pixels[(pixels != srgb_bytes(background)).any(axis=2)]
+    clipped = (drawn[:, :3] == 255).any(axis=1)
+    return bool(clipped.sum() > len(drawn) / 2)
 
 
 def blankness(arrays: Mapping[str, NDArray[Any]], background: Vec4) -> str | None:

@@ -142,6 +142,23 @@ def test_a_models_light_gives_the_irradiance_that_it_states(offscreen, staged):
     assert offscreen.render(scene, "linear").linear[30, 33, 0] == pytest.approx(1, abs=0.01)
 
 
+def test_model_lights_that_burn_the_picture_out_get_a_warning(offscreen, read, recwarn):
+    def scene_under(lux):
+        gltf = Gltf()
+        gltf.node(mesh=gltf.mesh())
+        gltf.node(extensions={"KHR_lights_punctual": {"light": 0}})
+        light = {"type": "directional", "intensity": lux}
+        gltf["extensions"] = {"KHR_lights_punctual": {"lights": [light]}}
+        mesh = read(gltf.glb(), f"{lux}.glb")
+        return r.Scene(mesh, model_lights=True, lighting="lambert", size=(64, 64))
+
+    offscreen.render(scene_under(2))
+    offscreen.render(scene_under(5000).replace(exposure=-1))
+    assert not recwarn.list
+    with pytest.warns(r.RendererWarning, match="burn out.*--exposure"):
+        offscreen.render(scene_under(5000))
+
+
 def test_the_command_names_the_clips_that_there_are(staged, tmp_path, capsys):
     assert main(["render", str(staged), "--animation", "walk", "-o", str(tmp_path / "a.png")]) == 1
     assert "its clips are 0 'slide'" in capsys.readouterr().err
