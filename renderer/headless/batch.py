@@ -25,7 +25,7 @@ from renderer.headless.batch_inputs import Inputs, sort_inputs
 from renderer.headless.batch_job import Drawn, NoContextError, Recipe, draw, foresee
 from renderer.headless.fingerprints import Fingerprints
 from renderer.headless.frame import SUFFIXES, OutputName, pass_for
-from renderer.headless.labels import labels_for
+from renderer.headless.labels import labels_by_folder, labels_for
 from renderer.headless.outputs import Output, OutputFolder
 from renderer.headless.workers import Workers
 from renderer.scene.fields import FileLike
@@ -113,7 +113,7 @@ def render_batch(
     folder = Path(folder)
     sheet = Path(sheet) if sheet else None
     reference = Path(reference) if reference else None
-    each, shared, others = sort_inputs(inputs, reference)
+    each, shared, others, partners = sort_inputs(inputs, reference)
     if scene:
         shared = [Path(scene), *shared]
     recipe = Recipe(
@@ -123,6 +123,7 @@ def render_batch(
         settings=settings,
         edit=edit,
         device=device,
+        partners=partners,
     )
     targets = plan_files(each, folder, suffix, sheet)
     if any(map(holds_shaders, each)):
@@ -206,7 +207,7 @@ def _labels(targets: dict[Path, Path], reference: Path | None) -> dict[Path, str
     """A reference that is a shader comes first. Its name should not lengthen the other labels."""
     paths = list(targets)
     if reference and holds_shaders(reference):
-        return {paths[0]: "reference"} | labels_for(paths[1:])
+        return {paths[0]: "reference"} | labels_by_folder(paths[1:])
     return labels_for(paths)
 
 

@@ -54,6 +54,7 @@ class Recipe(NamedTuple):
     settings: dict[str, Any]
     edit: Callable[[Scene], object] | None
     device: Device
+    partners: dict[Path, list[Path]]  # as `sort_inputs` found them
     marks: bool = False  # each shader is checked, and drawn from more sides
 
     @property
@@ -65,7 +66,7 @@ class Recipe(NamedTuple):
         return self.edit is None or isinstance(self.edit, OptionsEdit)
 
     def inputs(self, path: Path) -> list[Path]:
-        return [*self.shared, path]
+        return [*self.shared, path, *self.partners.get(path, ())]
 
     def shader_options(self) -> dict[str, Any]:
         """Return what a shader must be read with, to tell whether it needs a model."""

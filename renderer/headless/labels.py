@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -17,13 +17,27 @@ def labels_for(paths: Iterable[Path]) -> dict[Path, str]:
     for path in labels:
         namesakes[path.name].append(path)
     for name, group in namesakes.items():
-        folders = [Path(os.path.normpath(path.absolute())).parent.parts for path in group]
-        first = common_prefix_length(folders)
-        last = common_prefix_length([steps[first:][::-1] for steps in folders])
-        for path, steps in zip(group, folders, strict=True):
-            own = steps[first : len(steps) - last]
-            labels[path] = "/".join(own if own and len(namesakes) == 1 else [*own, name])
+        for path, steps in zip(group, _differing_folders(group), strict=True):
+            labels[path] = "/".join(steps if steps and len(namesakes) == 1 else [*steps, name])
     return labels
+
+
+def labels_by_folder(paths: Sequence[Path]) -> dict[Path, str]:
+    """Label each file by the folders in which it differs, and by its name if those do not tell."""
+    folders = _differing_folders(paths)
+    files_in = Counter(folders)
+    return {
+        path: "/".join(steps if steps and files_in[steps] == 1 else [*steps, path.name])
+        for path, steps in zip(paths, folders, strict=True)
+    }
+
+
+def _differing_folders(paths: Sequence[Path]) -> list[tuple[str, ...]]:
+    """Return each file's folders, less those with which all of them start or end."""
+    folders = [Path(os.path.normpath(path.absolute())).parent.parts for path in paths]
+    first = common_prefix_length(folders)
+    last = common_prefix_length([steps[first:][::-1] for steps in folders])
+    return [steps[first : len(steps) - last] for steps in folders]
 
 
 def common_prefix_length(folders: Sequence[Sequence[str]]) -> int:

@@ -205,3 +205,34 @@ def test_with_no_model_a_shader_fills_the_picture(tmp_path):
     with ThreadPoolExecutor(1) as pool:
         batch = r.render_batch(tmp_path, tmp_path / "out", size=(24, 16), executor=pool)
     assert (np.asarray(Image.open(batch.pictures[toy]))[:, :, 0] == 51).all()
+
+
+def test_an_answer_is_a_folder_whatever_it_holds_and_calls_its_files(cli):
+    vertex = """#version 330
+        in vec3 a_Position; uniform mat4 u_MvpMatrix; out vec3 v_Normal;
+        void main() { gl_Position = u_MvpMatrix * vec4(a_Position, 1); v_Normal = vec3(0.5); }"""
+    pairs = [
+        ("solution.vert", "solution.frag"),
+        ("class/ann/hw1.vert", "class/ann/hw1.frag"),
+        ("class/bob/vertex.vert", "class/bob/fragment.frag"),
+        ("class/cy/vert.glsl", "class/cy/frag.glsl"),
+        ("class/dee/new.vert", "class/dee/new.frag"),
+    ]
+    for vert, frag in pairs:
+        shader(frag)
+        Path(vert).write_text(vertex)
+    shader("class/dee/old.frag")
+    Path("class/ann/teapot.obj").write_bytes(GEM.read_bytes())
+
+    options = "-o out/ --size 48x32 --reference solution.frag --report marks.json -j 1"
+    status, _, err = cli("render", GEM, "class", *options.split())
+    rows = json.loads(Path("marks.json").read_text())
+    assert {row["label"]: row["matches"] for row in rows} == {
+        "reference": True,
+        "ann": True,
+        "bob": True,
+        "cy": True,
+        "dee/new.frag": True,
+        "dee/old.frag": False,
+    }
+    assert status == 0 and f"passed over 1 file: {Path('class/ann/teapot.obj')}" in err
