@@ -2,13 +2,14 @@
 
 import os
 import re
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from renderer.errors import OpenGLError
+from renderer.errors import OpenGLError, RendererWarning
 from renderer.formats.inputs import Source
 from renderer.gpu.context import driver_of
 from renderer.gpu.user_context import Context, raise_pending_errors
@@ -85,7 +86,10 @@ class AssertRender:
         label = self._label(name)
         stem = stem_for(node, label)
         reference_driver = "" if per_driver else driver_of_reference(stem)
-        frame, is_empty = self._draw(source, reference_driver, settings)
+        with warnings.catch_warnings():
+            if empty:
+                warnings.filterwarnings("ignore", "the picture is empty", RendererWarning)
+            frame, is_empty = self._draw(source, reference_driver, settings)
         if empty and not is_empty():
             raise AssertionError("the test says `empty=True`, and something was drawn")
         failures = self._failures / _from_root(node.path.parent, config.rootpath)

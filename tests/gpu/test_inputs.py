@@ -236,6 +236,22 @@ def test_an_empty_picture_is_always_mentioned(offscreen, scene):
         offscreen.render(scene("", "1", f"{PLACED} gl_Position.x += 9.0; }}"))
 
 
+@pytest.mark.parametrize(
+    ("camera", "place"),
+    [
+        ({"target": (0, 0, 9)}, "behind the camera"),
+        ({"target": (9, 0, 0)}, "outside the camera's field of view"),
+        ({"target": (0, 0, 0), "far": 2}, "beyond the camera's far plane"),
+        ({"target": (0, 0, 0), "near": 20}, "nearer than the camera's near plane"),
+    ],
+)
+def test_a_camera_that_sees_no_model_is_mentioned(offscreen, camera, place):
+    triangle = r.Mesh([(0, 0, 0), (1, 0, 0), (0, 1, 0)], [(0, 1, 2)])
+    scene = r.Scene(triangle, camera=r.Camera(eye=(0, 0, 5), **camera), size=(16, 16))
+    with pytest.warns(r.RendererWarning, match=f"the picture is empty; every model is {place}"):
+        offscreen.render(scene)
+
+
 def test_check_lists_every_input_and_marks_guesses(cli, scene):
     scene(
         "uniform float u_Time, k = 1.0, wobble; uniform vec3 camPos; in vec3 vNormal;",

@@ -15,6 +15,7 @@ from renderer.scene.kinds import Vec4
 _DARK, _FLAT = 12, 4  # levels of 255
 _CULLED = "the picture is empty; only back faces may be in view, and --cull none shows them"
 _BURNT_OUT = "the lights burn out most of the picture; a model's own may need --exposure -8 or so"
+_OUT_OF_VIEW = "the picture is empty; every model is {}"
 
 
 class Blank(NamedTuple):
@@ -26,7 +27,8 @@ def may_be_blank(frame: ResolvedFrame) -> bool:
     """Say whether there is any cause that `why_blank` could name, without reading the picture."""
     if frame.scene.watch:
         return False
-    return _culls(frame) or _has_own_shaders(frame) or _has_unexposed_model_lights(frame)
+    causes = (_culls, _has_own_shaders, _has_unexposed_model_lights, _out_of_view)
+    return any(cause(frame) for cause in causes)
 
 
 def why_blank(frame: ResolvedFrame, arrays: Mapping[str, NDArray[Any]]) -> Blank | None:
@@ -37,13 +39,33 @@ def why_blank(frame: ResolvedFrame, arrays: Mapping[str, NDArray[Any]]) -> Blank
         return Blank([_BURNT_OUT])
     if not (what := blankness(arrays, frame.scene.background)):
         return None
-    lines = [_CULLED] if what == "empty" and _culls(frame) else []
+    lines = []
+    if what == "empty" and (place := _out_of_view(frame)):
+        lines = [_OUT_OF_VIEW.format(place)]
+    elif what == "empty" and _culls(frame):
+        lines = [_CULLED]
     if not _has_own_shaders(frame):
         return Blank(lines) if lines else None
     found = findings(frame)
     if what == "one flat colour" and not any(found):
         return None
     return Blank(lines + found.about_blank(what), is_error=what == "empty" and bool(found.unfed))
+
+
+def _out_of_view(frame: ResolvedFrame) -> str | None:
+    """Say where the box round the models is, if the camera sees no part of it."""
+    if not frame.calls or frame.draw_list.moves_vertices:
+        return None
+    view = frame.view
+    nearest, farthest = view.depth_span(frame.bounds)
+    if farthest < view.near:
+        is_behind = view.perspective and farthest <= 0
+        return "behind the camera" if is_behind else "nearer than the camera's near plane"
+    if nearest > view.far:
+        return "beyond the camera's far plane"
+    x, y, _, w = view.clip_from_world @ frame.bounds.corners.T
+    is_past_a_side = np.array([x < -w, x > w, y < -w, y > w]).all(axis=1)
+    return "outside the camera's field of view" if is_past_a_side.any() else None
 
 
 def _culls(frame: ResolvedFrame) -> bool:
