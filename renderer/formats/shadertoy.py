@@ -21,7 +21,7 @@ _TAB_FILE = re.compile(r"(?i)(image|common)|(cube)[ _-]?a|buf(?:fer)?[ _-]?([a-d
 _SUFFIXES = (".glsl", ".frag", ".fs")
 
 
-class Input(NamedTuple):
+class ChannelInput(NamedTuple):
     channel: int
     kind: str  # such as "texture", "buffer", "cubemap", "volume", "keyboard" or "music"
     file: str  # as the site has it
@@ -34,7 +34,7 @@ class Input(NamedTuple):
 
 class Tab(NamedTuple):
     code: str
-    inputs: list[Input]
+    inputs: list[ChannelInput]
 
 
 def is_export(path: Path) -> bool:
@@ -92,10 +92,10 @@ def _tab_of(render_pass: dict[str, Any]) -> str:
     return _TABS_BY_ID[str(render_pass["outputs"][0]["id"])]
 
 
-def _input(table: dict[str, Any], tabs: dict[str, Any]) -> Input:
+def _input(table: dict[str, Any], tabs: dict[str, Any]) -> ChannelInput:
     kind, sampler = table.get("ctype") or table["type"], table.get("sampler", {})
     tab = _TABS_BY_ID.get(str(table.get("id")), "") if kind in ("buffer", "cubemap") else ""
-    return Input(
+    return ChannelInput(
         channel=int(table["channel"]),
         kind=kind,
         file=str(table.get("src") or table.get("filepath", "")),

@@ -25,10 +25,8 @@ def fills_the_picture(shaders: Shaders) -> bool:
     except ShaderError:  # drawing will report it
         return not shaders.vert
     if vert := stages.get("vert"):
-        has_camera = any(
-            found.type == "mat4" or "mat4" in (found.members or "")
-            for found in _used(vert, "uniform")
-        )
+        uniforms = _used(vert, "uniform")
+        has_camera = any(it.type == "mat4" or "mat4" in (it.members or "") for it in uniforms)
         return not has_camera and all(feed.input != "normals" for feed in vert.attributes.values())
     meant = [
         meanings.of_vertex(found.name, found.type, VARYINGS)

@@ -2,7 +2,7 @@
 
 import bisect
 import itertools
-import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from renderer.glsl.declarations import Declaration, code_of, declarations
@@ -16,9 +16,11 @@ _UNBALANCED = "this function's brackets do not match"
 
 class Code:
     def __init__(self, lines: Sequence[Line]) -> None:
-        self._lines, self.declared = lines, declarations(lines)
+        self._lines = lines
+        self.declared = declarations(lines)
         self._text = code_of(lines)
-        self._starts = [0, *itertools.accumulate(len(code) + 1 for code in self._text.split("\n"))]
+        lengths = (len(code) + 1 for code in self._text.split("\n"))
+        self._starts = list(itertools.accumulate(lengths, initial=0))
         self.functions = [found for found in self.declared if found.storage == "function"]
 
     def index_at(self, offset: int) -> int:
@@ -62,23 +64,18 @@ class Code:
 
     def inputs(self, wanted: Callable[[Line], bool]) -> list[Declaration]:
         """Return the attributes or varyings that are read."""
-        declared = (
-            found
-            for found in self.declared
-            if found.storage == "in" and found.name and wanted(found.line)
-        )
-        return [
-            found for found in declared if len(re.findall(rf"\b{found.spelled}\b", self._text)) > 1
-        ]
+        uses = Counter(WORD.findall(self._text))
+        inputs = [found for found in self.declared if found.storage == "in" and found.name]
+        return [found for found in inputs if wanted(found.line) and uses[found.spelled] > 1]
 
     def edited(self, edits: Iterable[Edit]) -> list[Line]:
         """Edits at one place keep their order."""
         lines = list(self._lines)
-        for offset, text, replaces in reversed(sorted(edits, key=lambda edit: edit.offset)):  # noqa: C413
+        in_order = sorted((edit for edit in edits if edit.text), key=lambda edit: edit.offset)
+        for offset, text, replaces in reversed(in_order):
             index = self.index_at(offset)
-            code, column = lines[index].code, offset - self._starts[index]
-            if text:
-                lines[index] = lines[index]._replace(
-                    code=f"{code[:column]} {text} {code[column + replaces :]}"
-                )
+            line = lines[index]
+            column = offset - self._starts[index]
+            before, after = line.code[:column], line.code[column + replaces :]
+            lines[index] = line._replace(code=f"{before} {text} {after}")
         return lines

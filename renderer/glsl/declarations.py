@@ -77,26 +77,22 @@ def restated(
 
     Each statement that has one to replace keeps its place, and the lines their numbers.
     """
-    text, edits = code_of(lines), []
+    edits = []
     for span, group in itertools.groupby(declarations(lines), lambda found: found.span):
         pairs = [(found, statement_for(found)) for found in group if found.storage != "struct"]
         if any(new is not None for _, new in pairs):
-            edits.append(
-                (span, " ".join(statement(found) if new is None else new for found, new in pairs))
-            )
+            statements = [statement(found) if new is None else new for found, new in pairs]
+            edits.append((span, " ".join(statements)))
     if not edits:
         return list(lines)
+
+    text = code_of(lines)
     for (start, end), new in reversed(edits):
-        text = (
-            text[:start]
-            + new
-            + "\n" * (text.count("\n", start, end) - new.count("\n"))
-            + text[end:]
-        )
-    pairs_ = zip(lines, text.split("\n"), strict=True)
+        lost_breaks = text.count("\n", start, end) - new.count("\n")
+        text = text[:start] + new + "\n" * lost_breaks + text[end:]
     return [
         line if code == line.code or "#" in line.code else line._replace(code=code)
-        for line, code in pairs_
+        for line, code in zip(lines, text.split("\n"), strict=True)
     ]
 
 
@@ -141,14 +137,18 @@ def _parsed(text: str) -> list[tuple[int, Declaration]]:
     found: list[tuple[int, Declaration]] = []
     index, counted = 0, 0
     for start, end, is_function in _statements(text):
-        index, counted = index + text.count("\n", counted, start), start
+        index += text.count("\n", counted, start)
+        counted = start
         head_end = text.index("{", start) if is_function else end
         place, declared = _in_statement(text[start:head_end], is_function)
-        constants = {} if place.isdigit() or not place else whole_constants([d for _, d in found])
-        location = whole_number(place, constants) if place else None
+        location = _location(place, [each for _, each in found]) if place else None
         for down, each in declared:
             found.append((index + down, each._replace(span=(start, end), location=location)))
     return found
+
+
+def _location(written: str, before: Sequence[Declaration]) -> int | None:
+    return whole_number(written, {} if written.isdigit() else whole_constants(before))
 
 
 @functools.lru_cache(4096)  # most statements are the same from one save to the next
@@ -178,8 +178,10 @@ def _statements(text: str) -> Iterator[tuple[int, int, bool]]:
             is_function = text[start : mark.start()].rstrip().endswith(")")
         depth = max(depth + {"{": 1, "}": -1, ";": 0}[mark[0]], 0)
         if depth == 0 and (mark[0] == ";" or is_function):
-            yield mark.end() - len(text[start : mark.end()].lstrip()), mark.end(), is_function
-            start, is_function = mark.end(), False
+            end = mark.end()
+            length = len(text[start:end].lstrip())
+            yield end - length, end, is_function
+            start, is_function = end, False
     if depth and is_function:  # the compiler will say what is missing
         yield start, len(text), True
 
@@ -194,8 +196,16 @@ def _function(tokens: Tokens) -> list[Declaration]:
         qualifiers, _, rest = qualified(listed)
         direction = next((word for word in qualifiers if word in ("out", "inout")), "in")
         arguments += [Argument(each.name, each.type, direction) for each in variables(rest)]
-    function = Declaration("", tokens[0].text, "function", Line(""), tokens[name_at].text)
-    return [function._replace(array=joined(tokens[1:name_at]), arguments=tuple(arguments))]
+    function = Declaration(
+        name="",
+        type=tokens[0].text,
+        storage="function",
+        line=Line(""),
+        spelled=tokens[name_at].text,
+        array=joined(tokens[1:name_at]),
+        arguments=tuple(arguments),
+    )
+    return [function]
 
 
 def _declared_by(source: str, qualifiers: list[str], tokens: Tokens) -> list[Declaration]:
@@ -210,7 +220,8 @@ def _declared_by(source: str, qualifiers: list[str], tokens: Tokens) -> list[Dec
     found, opening = [], find(tokens, "{")
     if 0 < opening < find(tokens, "="):
         closing = find(tokens, "}", opening + 1)
-        name, body = tokens[opening - 1].text, source[tokens[opening].end :].rpartition("}")[0]
+        name = tokens[opening - 1].text
+        body = source[tokens[opening].end :].rpartition("}")[0]
         if tokens[0].text == "struct":
             found.append(common._replace(storage="struct", spelled=name, members=body))
         elif closing + 1 >= len(tokens):

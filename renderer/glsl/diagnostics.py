@@ -2,8 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import ShaderError, printable
@@ -34,7 +35,7 @@ class Diagnostic(NamedTuple):
     severity: Severity
     code: str
     message: str
-    evidence: dict[str, NDArray[Any]] = {}  # noqa: RUF012
+    evidence: dict[str, NDArray[np.float64]] = {}  # noqa: RUF012
     excerpt: str = ""
 
     @classmethod
@@ -51,7 +52,7 @@ class Diagnostic(NamedTuple):
     def __repr__(self) -> str:
         return str(self)
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in self._fields[:6]}
 
 
@@ -62,10 +63,9 @@ def from_error(error: ShaderError, path: Path | None) -> list[Diagnostic]:
         if found and text.startswith(" "):
             found[-1] = found[-1]._replace(excerpt=text)
         elif placed := _PLACED.fullmatch(text):
-            column = error.columns.get(f"{placed[1]}:{placed[2]}", 1)
-            found.append(
-                Diagnostic(placed[1], int(placed[2]), column, "error", "compile", placed[3])
-            )
+            file, number, message = placed.groups()
+            column = error.columns.get(f"{file}:{number}", 1)
+            found.append(Diagnostic(file, int(number), column, "error", "compile", message))
         else:
             message = text.removeprefix(f"{shown(path)}: ")
             found.append(Diagnostic(shown(path), 1, 1, "error", "compile", message))

@@ -52,16 +52,8 @@ def to_core(lines: Sequence[Line], stage: str, newest: int) -> tuple[int, list[L
     """
     declared = next((line for line in lines if line.directive[0] == "version"), None)
     body = [line for line in lines if line is not declared]
-    written, es = 100, True
-    if declared:
-        if not (
-            match := re.fullmatch(r"(\d{3})\s*(es|core|compatibility|)", declared.directive[1])
-        ):
-            raise declared.error(
-                "expected a version such as `#version 330 core` or `#version 300 es`"
-            )
-        written, es = int(match[1]), match[2] == "es"
-    version = _CORE_FOR_ES.get(written, written) if es else max(written, 330)
+    written, is_es = _version_on(declared) if declared else (100, True)
+    version = _CORE_FOR_ES.get(written, written) if is_es else max(written, 330)
     if version == 460 and newest == 450:  # the little that 4.60 added is seldom used
         version = 450
     if declared and version > newest:
@@ -75,32 +67,51 @@ def to_core(lines: Sequence[Line], stage: str, newest: int) -> tuple[int, list[L
     text = text_of(users)
     if written == 310 and newest >= 450:  # which has the rest of ES 3.1
         version = 450
-    # 3.30 cannot loop over them.
-    if written <= 120 and newest >= 400 and re.search(r"\bsampler\w+\s+\w+\s*\[", text):
+    has_sampler_array = re.search(r"\bsampler\w+\s+\w+\s*\[", text)
+    if written <= 120 and newest >= 400 and has_sampler_array:  # 3.30 cannot loop over one
         version = 400
-    names = _LEGACY_NAMES | {"varying": "out" if stage == "vert" else "in"}
-    names = {
-        old: new
-        for old, new in names.items()
-        if old in text and not re.search(rf"\b[ui]?vec4\s+{old}\s*\(", text)
-    }
-    if written <= 150:
-        names |= {name: RENAMED + name for name in _DECLARES_TAKEN.findall(text)}
-    if written in (100, 300) and not has_phrase(text, "layout(packed"):
-        names |= {name: RENAMED + name for name in _TAKEN_FROM_ES if name in mentions(text)}
     if has_phrase(text, "varying in") or has_phrase(text, "varying out"):
         body = [_without_idle_varying(line) if line.is_users else line for line in body]
-    body = [
-        line._replace(code=_ES_ONLY.sub("", line.code)) if _ES_ONLY.search(line.code) else line
-        for line in body
-    ]
-    body = rename(body, names, users_only=True)
+    body = list(map(_without_es_statements, body))
+    body = rename(body, _new_names(text, stage, written), users_only=True)
     # Some drivers let a shader declare gl_FragColor.
     body = restated(body, lambda found: "" if found.name == "renderer_FragColor" else None)
-    hiding = {found.name for found in declarations(body) if found.storage != "function"} & _NEEDED
-    own = overloaded(body)
-    body = rename(body, {name: RENAMED + name for name in (*hiding, *own)}, users_only=True)
-    return version, [*(built_in_overloads(name, taken) for name, taken in own.items()), *body]
+    return version, _with_built_ins_unhidden(body)
+
+
+def _version_on(line: Line) -> tuple[int, bool]:
+    """Return its number, and whether it is GLSL ES."""
+    match = re.fullmatch(r"(\d{3})\s*(es|core|compatibility|)", line.directive[1])
+    if not match:
+        raise line.error("expected a version such as `#version 330 core` or `#version 300 es`")
+    return int(match[1]), match[2] == "es"
+
+
+def _new_names(text: str, stage: str, version: int) -> dict[str, str]:
+    """Return what core GLSL calls the old words in a text, and names for those it has taken."""
+    legacy = _LEGACY_NAMES | {"varying": "out" if stage == "vert" else "in"}
+    names = {
+        old: new
+        for old, new in legacy.items()
+        if old in text and not re.search(rf"\b[ui]?vec4\s+{old}\s*\(", text)  # unless it is defined
+    }
+    taken = _DECLARES_TAKEN.findall(text) if version <= 150 else []
+    if version in (100, 300) and not has_phrase(text, "layout(packed"):
+        taken += [name for name in _TAKEN_FROM_ES if name in mentions(text)]
+    return names | {name: RENAMED + name for name in taken}
+
+
+def _with_built_ins_unhidden(lines: Sequence[Line]) -> list[Line]:
+    variables = {found.name for found in declarations(lines) if found.storage != "function"}
+    functions = overloaded(lines)
+    hiding = [*(variables & _NEEDED), *functions]
+    overloads = [built_in_overloads(name, taken) for name, taken in functions.items()]
+    return overloads + rename(lines, {name: RENAMED + name for name in hiding}, users_only=True)
+
+
+def _without_es_statements(line: Line) -> Line:
+    code, count = _ES_ONLY.subn("", line.code)
+    return line._replace(code=code) if count else line
 
 
 def _without_idle_varying(line: Line) -> Line:
@@ -120,14 +131,14 @@ def rename(lines: Sequence[Line], names: Mapping[str, str], users_only: bool = F
     if not names:
         return list(lines)
     text = text_of(lines)
-    # `texture` is often a sampler's name, and also what texture2D becomes.
-    variables = {
-        name for name in names if names[name].startswith(RENAMED) and not _is_callable(name, text)
-    }
-    words = re.compile(
-        "|".join(rf"\b{name}\b(?!\s*\()" if name in variables else rf"\b{name}\b" for name in names)
-    )
-    codes = words.sub(lambda match: names[match[0]], text).split("\n")
+
+    def pattern(name: str) -> str:
+        # `texture` is often a sampler's name, and also what texture2D becomes.
+        is_variable = names[name].startswith(RENAMED) and not _is_callable(name, text)
+        return rf"\b{name}\b(?!\s*\()" if is_variable else rf"\b{name}\b"
+
+    words = "|".join(map(pattern, names))
+    codes = re.sub(words, lambda match: names[match[0]], text).split("\n")
     return [
         line
         if code == line.code or (users_only and not line.is_users)

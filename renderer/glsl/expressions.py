@@ -48,7 +48,7 @@ class Expression(NamedTuple):
 
 
 def parse(tokens: Tokens) -> Expression:
-    parser = _Parser(tokens)
+    parser = _ExpressionParser(tokens)
     try:
         expression = parser.binary(0)
     except RecursionError:
@@ -83,7 +83,7 @@ def whole_number(text: str, constants: Mapping[str, int]) -> int | None:
         return None
 
 
-class _Parser:
+class _ExpressionParser:
     def __init__(self, tokens: Tokens) -> None:
         self._waiting = [Token("", 0), *reversed(tokens)]
 

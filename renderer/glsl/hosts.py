@@ -152,14 +152,14 @@ def _host_in(path: Path, data: bytes) -> Host | None:
     return Host(**{"name": path.stem, **values}, declared=_on_single_lines(lines))
 
 
-def _check_fields(values: dict[str, Any]) -> None:
+def _check_fields(values: dict[str, object]) -> None:
     types: dict[str, Any] = {each.name: each.type for each in dataclasses.fields(Host)}
     del types["declared"]
     for key, value in values.items():
         if key not in types:
             raise ValueError(f"a host has no key '{key}'{suggest(key, types)}")
-        items = value.values() if isinstance(value, dict) else value
-        holds_text = not isinstance(value, list | dict) or all(type(it) is str for it in items)
+        items = list(value.values()) if isinstance(value, dict) else value
+        holds_text = not isinstance(items, list) or all(type(it) is str for it in items)
         if not (isinstance(value, typing.get_origin(types[key]) or types[key]) and holds_text):
             raise ValueError(f"{key} = {value!r}: expected {_KINDS[types[key]]}")
 

@@ -53,41 +53,40 @@ def with_trace(
 
     `sites` is added to.
     """
-    code, found, notes = Code(lines), list[Point | Edit](), {}
+    code = Code(lines)
     types = Types(code.declared)
+    found: list[Point | Edit] = []
+    notes: dict[int, str] = {}
 
     def note(span: tuple[int, int], expression: str) -> str:
         first, last = code.line_at(span[0]), code.line_at(span[1] - 1)
         named = re.sub("|".join(_USERS_WORDS), lambda match: _USERS_WORDS[match[0]], expression)
-        sites.append(
-            Site(
-                first.path or Path(),
-                range(first.number, max(first.number, last.number) + 1),
-                named,
-                is_vertex,
-            )
-        )
+        numbers = range(first.number, max(first.number, last.number) + 1)
+        sites.append(Site(first.path or Path(), numbers, named, is_vertex))
         return f"renderer_note({len(sites) - 1}, {expression or 0});"
 
-    for function in (function for function in code.reachable() if wanted(function.line)):
+    def notes_at(point: Point) -> str:
+        """One that assigns nothing still notes that it has run."""
+        parts = [part for place in point.assigned for part in types.parts_of(place, point.scope)]
+        return "".join(note(point.span, part) for part in parts[:_MOST_VALUES] or [""])
+
+    def notes_of_inputs() -> str:
+        return "".join(
+            note(each.span, part)
+            for each in code.inputs(wanted)
+            for part in types.parts_of(each.spelled, {})
+        )
+
+    for function in code.reachable():
+        if not wanted(function.line):
+            continue
         first = len(found)
         found += code.points(function)
         for index, point in enumerate(found[first:], first):
             if isinstance(point, Point) and not point.is_brace:
-                parts = [
-                    part for place in point.assigned for part in types.parts_of(place, point.scope)
-                ]
-                notes[index] = "".join(
-                    note(point.span, part) for part in parts[:_MOST_VALUES] or [""]
-                )
-        for each in (
-            code.inputs(wanted)
-            if function.name in ("main", "renderer_main") and first in notes
-            else ()
-        ):
-            notes[first] += "".join(
-                note(each.span, part) for part in types.parts_of(each.spelled, {})
-            )
+                notes[index] = notes_at(point)
+        if function.name in ("main", "renderer_main") and first in notes:
+            notes[first] += notes_of_inputs()
     return code.edited(_edits(found, notes))
 
 

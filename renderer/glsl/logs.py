@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from renderer.errors import ShaderError
-from renderer.glsl.declarations import RENAMED, declarations
+from renderer.glsl.declarations import RENAMED, Declaration, declarations
 from renderer.glsl.diagnostics import Diagnostic
 from renderer.glsl.source import Line, shown
 
@@ -24,19 +24,18 @@ _OUR_NAMES = {RENAMED: "", "renderer_main": "main", "renderer_Frag": "gl_Frag"}
 _OLD_NAMES = (
     r"Point\b|ClipPlane|EyePlane|ObjectPlane|TextureEnv|MultiTexCoord[2-7]|FogCoord|\w+Transpose"
 )
-_UNSUPPORTED = {
+_OLD_NAME = rf"^(\W*|global variable |undefined variable .)gl_({_OLD_NAMES})"
+_THREES_NAMES = "instanceMatrix|instanceColor|skinIndex|morphTarget"
+# By a pattern in the message or in its line.
+_ADVICE = {
     r"sampler2D, vec3.*iChannel": (
-        "set a cube-map channel to a folder of six faces; volume channels"
+        "set a cube-map channel to a folder of six faces, and a volume to a .npy file"
     ),
-    r"gl_(Base(Instance|Vertex)|DrawID)": "on this driver, GLSL 4.60's draw parameters",
-    (
-        r"instanceMatrix|instanceColor|"
-        r"skinIndex|morphTarget"
-    ): "three.js's instancing, skinning and morphing",
-    (
-        r"^(\W*|global variable |undefined "
-        rf"variable .)gl_({_OLD_NAMES})"
-    ): "some parts of OpenGL 2, such as this one,",
+    r"gl_(Base(Instance|Vertex)|DrawID)": (
+        "on this driver, GLSL 4.60's draw parameters are not supported"
+    ),
+    _THREES_NAMES: "three.js's instancing, skinning and morphing are not supported",
+    _OLD_NAME: "some parts of OpenGL 2, such as this one, are not supported",
 }
 _NOT_WATCHABLE = "only a scalar or a vector can be watched; pick a member, an element or a column"
 _MAX_ERRORS = 8  # later ones mostly follow from the first
@@ -58,7 +57,8 @@ def compile_error(log: str, lines: Sequence[Line]) -> ShaderError:
         errors.setdefault(line, message.removeprefix("#error").strip())
         columns.setdefault(f"{shown(line.path)}:{line.number}", column)
     if not errors:
-        return ShaderError(*f"{shown(_blame(lines, len(lines)).path)}: {log.strip()}".splitlines())
+        file = shown(_blame(lines, len(lines)).path)
+        return ShaderError(*f"{file}: {log.strip()}".splitlines())
     first = [
         line.error(message + _advice(line, message))
         for line, message in list(errors.items())[:_MAX_ERRORS]
@@ -87,7 +87,8 @@ def _entries(log: str, lines: Sequence[Line], level: str) -> Iterator[tuple[Line
         if not match or match["level"].lower() != level:
             continue
         number = int(match["line"])
-        line, own = _blame(lines, number), lines[min(max(number, 1), len(lines)) - 1]
+        line = _blame(lines, number)
+        own = lines[min(max(number, 1), len(lines)) - 1]
         column = int(match.groupdict().get("column") or 1)
         # The driver counts in the line as it was translated.
         is_as_written = line is own and line.written.startswith(line.code[:column])
@@ -115,21 +116,10 @@ def mismatched_varying(stages: Iterable[Sequence[Line]]) -> ShaderError | None:
     NVIDIA's linker names neither type.
     """
     for before, after in itertools.pairwise(stages):
-        outputs = [
-            found
-            for found in declarations(before)
-            if found.storage == "out" and found.members is None
-        ]
-        inputs = [
-            found
-            for found in declarations(after)
-            if found.storage == "in" and found.members is None
-        ]
-        for name in dict.fromkeys(found.name for found in inputs):
-            written, read = (
-                [found for found in side if found.name == name] for side in (outputs, inputs)
-            )
-            if written and not {found.type for found in written} & {found.type for found in read}:
+        outputs = _plain_variables(before, "out")
+        for name, read in _plain_variables(after, "in").items():
+            written = outputs.get(name)
+            if written and {it.type for it in written}.isdisjoint(it.type for it in read):
                 source = f"{shown(written[0].line.path)}:{written[0].line.number}"
                 return read[0].line.error(
                     f"{name} is a {read[0].type} here, but {source} writes a {written[0].type}"
@@ -137,16 +127,21 @@ def mismatched_varying(stages: Iterable[Sequence[Line]]) -> ShaderError | None:
     return None
 
 
+def _plain_variables(lines: Sequence[Line], storage: str) -> dict[str, list[Declaration]]:
+    """Return those that are not blocks, by name. A built-in file may have one in each branch."""
+    by_name: dict[str, list[Declaration]] = {}
+    for found in declarations(lines):
+        if found.storage == storage and found.members is None:
+            by_name.setdefault(found.name, []).append(found)
+    return by_name
+
+
 def _advice(line: Line, message: str) -> str:
     """Name what is not supported, where the compiler would only call it unknown."""
-    return next(
-        (
-            f"; {what} are not supported"
-            for sign, what in _UNSUPPORTED.items()
-            if re.search(sign, f"{message} in {line.written}")
-        ),
-        "",
-    )
+    for sign, advice in _ADVICE.items():
+        if re.search(sign, f"{message} in {line.written}"):
+            return f"; {advice}"
+    return ""
 
 
 def _blame(lines: Sequence[Line], number: int) -> Line:
@@ -155,10 +150,9 @@ def _blame(lines: Sequence[Line], number: int) -> Line:
     If that is ours, the user's code before it left something open or took a name.
     """
     before = list(reversed(lines[: max(number, 1)]))
-    candidates = [line for line in before if line.is_users] + [
-        line for line in (*before, *lines) if line.path
-    ]
-    return candidates[0]
+    users = [line for line in before if line.is_users]
+    in_files = [line for line in (*before, *lines) if line.path]
+    return (users or in_files)[0]
 
 
 def _in_users_words(log: str) -> str:

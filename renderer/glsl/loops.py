@@ -49,10 +49,11 @@ def _most_turns(lines: Sequence[Line], unknown: float) -> float:
 
 def _count(head: Tokens, constants: dict[str, str]) -> float | None:
     """Read the head of a loop such as `for (int i = 0; i < 8; i++)`."""
-    match [[token.text for token in part] for part in split(head, ";")]:
-        case [[_, name, "=", *first], [tested, "<" | "<=", last], step] if name == tested and set(
-            step
-        ) == {name, "++"}:
+    parts = [[token.text for token in part] for part in split(head, ";")]
+    match parts:
+        case [[_, name, "=", *first], [tested, "<" | "<=", last], step]:
+            if name != tested or set(step) != {name, "++"}:
+                return None
             try:
                 span = number_in(constants.get(last, last)) - number_in("".join(first))
             except MalformedError:

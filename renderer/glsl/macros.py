@@ -51,10 +51,10 @@ def _expanded(text: str, definitions: frozenset[str]) -> str:
     last = None
     for token in _run("expand_macros", text, definitions):
         # Two tokens must not run together into another, as `-` and `-1` would.
-        if last and (
-            token.expanded_from != last.expanded_from or token.value == last.value in ("+", "-")
-        ):
-            pieces.append(" ")
+        if last:
+            is_doubled_sign = token.value == last.value and token.value in ("+", "-")
+            if is_doubled_sign or token.expanded_from != last.expanded_from:
+                pieces.append(" ")
         pieces.append(token.value)
         last = token
     return "".join(pieces)
@@ -79,7 +79,7 @@ def _run(method: str, text: str, definitions: frozenset[str]) -> Any:
 
 
 @functools.lru_cache(4096)
-def _parsed(definition: str) -> tuple[str, Any]:
+def _parsed(definition: str) -> tuple[str, object]:
     pcpp = _pcpp()
     pcpp.macros = {}
     try:
@@ -109,7 +109,7 @@ def _pcpp() -> Any:
                 in_number = token.type == self.t_INTEGER or (in_number and token.value == ".")
             return tokens
 
-        def expand_macros(self, tokens: list[Any], *arguments: Any) -> Any:
+        def expand_macros(self, tokens: list[Any], *arguments: object) -> object:
             self.tokens_left -= len(tokens)
             if self.tokens_left < 0:
                 raise MacroError(f"a macro expands past the limit of {MAX_TOKENS:,} tokens")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,10 @@ from renderer.scene.material import Map, Texture
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
 _RANGE = re.compile(rf"({_NUMBER})\s*\.\.\s*({_NUMBER})")
+_COLOR = re.compile(r"\bcolou?r\b", re.IGNORECASE)
+_NOT_NUMBERS = re.compile(r"true|false|^\s*\w*vec\d|[][()]", re.IGNORECASE)
+# By the first letter of a type.
+_WHOLE_RANGES = {"b": (0, 1), "u": (0, 2**32 - 1), "i": (-(2**31), 2**31 - 1)}
 
 
 class Parameter(NamedTuple):
@@ -44,21 +48,19 @@ class Parameter(NamedTuple):
     ) -> "Parameter":
         comment = "".join(re.split(r"//|/\*", line.written, maxsplit=1)[1:])
         limits = _RANGE.search(comment)
-        is_color = type_.startswith(("vec3", "vec4", "sampler")) and bool(
-            re.search(r"\bcolou?r\b", comment, re.IGNORECASE)
-        )
+        can_be_color = type_.startswith(("vec3", "vec4", "sampler"))
         return cls(
-            name,
-            type_,
-            length,
-            default,
-            (float(limits[1]), float(limits[2])) if limits else None,
-            is_color,
-            linear,
-            line,
+            name=name,
+            type=type_,
+            length=length,
+            default=default,
+            range=(float(limits[1]), float(limits[2])) if limits else None,
+            is_color=can_be_color and bool(_COLOR.search(comment)),
+            linear=linear,
+            line=line,
         )
 
-    def numbers(self, value: Any) -> NDArray[np.float64]:
+    def numbers(self, value: object) -> NDArray[np.float64]:
         """Return a value as all the numbers of this uniform.
 
         Elements that it leaves out keep their default.
@@ -68,22 +70,20 @@ class Parameter(NamedTuple):
         if len(found) == 1 and "vec" in self.type:
             found *= width
         is_array = self.length > 1 or "[" in self.line.written
-        whole = not re.match(r"float|double|d?vec|d?mat", self.type)
-        low, high = (
-            (0, 1)
-            if self.type[0] == "b"
-            else (0, 2**32 - 1)
-            if self.type[0] == "u"
-            else (-(2**31), 2**31 - 1)
-        )
-        fits = not whole or all(number.is_integer() and low <= number <= high for number in found)
-        if not found or len(found) % width or (len(found) > width and not is_array) or not fits:
+        has_right_count = len(found) == width or (is_array and found and len(found) % width == 0)
+        if not (has_right_count and all(map(self._can_hold, found))):
             type_ = f"{self.type}[]" if is_array else self.type
             raise ShaderError(f"parameter {self.name} is of type {type_}, and cannot be {value!r}")
         # The linker trims an array to the elements in use.
         return np.array((found + self.default[len(found) :])[: len(self.default)])
 
-    def _color(self, value: Any, width: int) -> tuple[float, ...]:
+    def _can_hold(self, number: float) -> bool:
+        if self.type[0] not in _WHOLE_RANGES:
+            return True
+        low, high = _WHOLE_RANGES[self.type[0]]
+        return number.is_integer() and low <= number <= high
+
+    def _color(self, value: object, width: int) -> tuple[float, ...]:
         if self.type not in ("vec3", "vec4") or not isinstance(value, str) or numbers(value):
             return ()
         try:
@@ -93,7 +93,7 @@ class Parameter(NamedTuple):
         return color if self.linear else (*srgb_from_linear(color[:3]).tolist(), *color[3:])
 
 
-def as_texture(value: Any) -> Texture:
+def as_texture(value: object) -> Texture:
     try:
         texture: Texture = Map().parse(value)
     except ValueError as error:
@@ -115,15 +115,12 @@ def check_names(names: Iterable[str], declared: Collection[str], what: str = "a 
             raise ShaderError(f"no shader in use declares {what} '{name}'{suggest(name, declared)}")
 
 
-def _spell_numbers(value: Any) -> Any:
+def _spell_numbers(value: object) -> str | NDArray[np.float64]:
     """Flatten nested lists, and write true and false as 1 and 0."""
     if isinstance(value, str):
-        return re.sub(
-            r"(?i)true|false|^\s*\w*vec\d|[][()]",
-            lambda m: {"true": "1", "false": "0"}.get(m[0].lower(), " "),
-            value,
-        )
+        digits = {"true": "1", "false": "0"}
+        return _NOT_NUMBERS.sub(lambda match: digits.get(match[0].lower(), " "), value)
     try:
         return np.ravel(np.asarray(value, float))
     except (TypeError, ValueError):
-        return ()
+        return np.empty(0)

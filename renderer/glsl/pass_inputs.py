@@ -28,26 +28,24 @@ def pass_inputs(shaders: Shaders, stages: Collection[StageText]) -> dict[str, Fe
     channels = {name: each for stage in stages for name, each in stage.channels.items()}
     if not (buffers or channels or shaders.shading == "post"):
         return {}
-    samplers, bind, feeds = _samplers(stages), dict(shaders.bind), {}
+    samplers = _samplers(stages)
+    bind = dict(shaders.bind)
+    feeds: dict[str, Feed] = {}
     for name, type_ in samplers.items():
-        wanted, how = bind.get(name, name), "bound" if name in bind else "name"
-        channel, is_post = channels.get(name), shaders.shading == "post" and type_ == "sampler2D"
+        wanted = bind.get(name, name)
+        how = "bound" if name in bind else "name"
+        channel = channels.get(name)
+        is_post = shaders.shading == "post" and type_ == "sampler2D"
         if (wanted in buffers and type_ == "sampler2D") or (is_post and wanted in POST_NAMES):
             feeds[name] = Feed("earlier_pass", how, of=wanted, channel=_sampling_alone(channel))
         elif channel and channel.source and (name not in bind or channel.in_bytes):
             feeds[name] = channel_feed(channel)
         elif is_post and (guess := _guessed(wanted)):
             feeds[name] = Feed("earlier_pass", "guess" if how == "name" else how, of=guess)
-    left = [
-        name
-        for name, type_ in samplers.items()
-        if name not in feeds and name not in bind and type_ == "sampler2D"
-    ]
-    if (
-        shaders.shading == "post"
-        and len(left) == 1
-        and all(feed.of != PICTURE for feed in feeds.values())
-    ):
+    flat = {name for name, type_ in samplers.items() if type_ == "sampler2D"}
+    left = list(flat - feeds.keys() - bind.keys())
+    reads_picture = any(feed.of == PICTURE for feed in feeds.values())
+    if shaders.shading == "post" and len(left) == 1 and not reads_picture:
         feeds[left[0]] = Feed("earlier_pass", "guess", of=PICTURE)
     return feeds
 

@@ -48,13 +48,13 @@ class Preprocessor:
     def __init__(
         self, reader: Reader, stage: str, shaders: Shaders, features: Mapping[str, object]
     ) -> None:
-        defines, self._watch = shaders.defines, shaders.watch
+        self._reader = reader
+        self._features = features
+        self._watch = shaders.watch
         self._has_mesh = shaders.shading not in SCREENS
-        self._reader, self._features = reader, features
-        self._given = dict(defines)
-        self._own = {name: f"{name} {value}" for name, value in defines} | {
-            "__VERSION__": "__VERSION__ 110"
-        }
+        self._given = dict(shaders.defines)
+        self._own = {name: f"{name} {value}" for name, value in shaders.defines}
+        self._own["__VERSION__"] = "__VERSION__ 110"
         # These are only tested, never expanded: the driver does that, or they may be some
         # variable's name.
         name = STAGES[stage].name.upper()
@@ -65,9 +65,8 @@ class Preprocessor:
             *reader.driver.extensions,
         )
         self._tested = {macro: f"{macro} 1" for macro in tested}
-        self._of_pass = {name for name in features if name.startswith("RENDERER_")} | {
-            "RENDERER_FRAGMENT"
-        }
+        self._of_pass = {name for name in features if name.startswith("RENDERER_")}
+        self._of_pass.add("RENDERER_FRAGMENT")
         self._tested |= {
             name: _definition(name, features[name]) for name in self._of_pass if features.get(name)
         }
@@ -114,7 +113,8 @@ class Preprocessor:
             if directive == "define":
                 name, _, value = argument.partition(" ")
                 self._tested[name] = _definition(name, self._features.get(name, value))
-                self._of_pass |= {name} if path == FEATURES else set()
+                if path == FEATURES:
+                    self._of_pass.add(name)
 
     def _meet_hosts(self, path: Path) -> None:
         self.hosts.known = self.hosts.known or known_hosts(path, self._reader)
@@ -156,9 +156,8 @@ class Preprocessor:
     def _branch(self, line: Line, branches: list[_Branch]) -> None:
         directive = line.directive[0]
         if directive.startswith("if"):
-            branches.append(
-                _Branch(line, live=False, taken=bool(branches) and not branches[-1].live)
-            )
+            is_skipped = bool(branches) and not branches[-1].live
+            branches.append(_Branch(line, live=False, taken=is_skipped))
         elif not branches or (branches[-1].after_else and directive != "endif"):
             raise line.error(f"#{directive} has no #if before it")
         if directive == "endif":
@@ -166,15 +165,14 @@ class Preprocessor:
             return
         branch = branches[-1]
         branch.live = not branch.taken and (directive == "else" or self._holds(line))
-        branch.taken, branch.after_else = branch.taken or branch.live, directive == "else"
+        branch.taken |= branch.live
+        branch.after_else = directive == "else"
 
     def _holds(self, line: Line) -> bool:
         directive, condition = line.directive
         if directive in ("ifdef", "ifndef"):
-            condition = (
-                f"{'!' if directive == 'ifndef' else ''}defined "
-                f"{re.split(r'[^A-Za-z0-9_]', condition)[0]}"
-            )
+            macro = re.split(r"\W", condition, flags=re.ASCII)[0]
+            condition = f"defined {macro}" if directive == "ifdef" else f"!defined {macro}"
         names = set(WORD.findall(" ".join([condition, *reachable(condition, self._own)])))
         self.names_tested |= names
         self.depends_on_pass |= any(
@@ -196,7 +194,8 @@ class Preprocessor:
         elif directive == "define" and name not in self._given:  # -D replaces the file's own value
             self._own[name] = argument
             self.names_defined.add(name)
-            self._out += [Line(f"#define {name}")] if name in _READ_BY_LIBRARY else []
+            if name in _READ_BY_LIBRARY:
+                self._out.append(Line(f"#define {name}"))
         elif directive == "undef" and name not in self._given:
             self._own.pop(name, None)
             self._tested.pop(name, None)
@@ -209,7 +208,8 @@ class Preprocessor:
             self._out.append(line)
             number, *profile = line.directive[1].split() or ["110"]
             self._own["__VERSION__"] = f"__VERSION__ {number}"
-            self._tested |= {"GL_ES": "GL_ES 1"} if profile == ["es"] or number == "100" else {}
+            if profile == ["es"] or number == "100":
+                self._tested["GL_ES"] = "GL_ES 1"
 
     def _add(self, line: Line) -> None:
         if "__" in line.code:
@@ -266,14 +266,14 @@ class Preprocessor:
     def _is_guarded(self, path: Path) -> bool:
         """Say whether a compiler that read a file again would find nothing in it."""
         directives = [line.directive for line in self._reader.lines(path)]
-        return ("pragma", "once") in directives or (
-            directives[0][0] == "ifndef" and directives[0][1] in self._own
-        )
+        first, macro = directives[0]
+        return ("pragma", "once") in directives or (first == "ifndef" and macro in self._own)
 
 
 def _definition(name: str, value: object) -> str:
     text = macro_text(value).strip()
-    return f"{name} { {'true': '1', 'false': '0'}.get(text, text) }"
+    number = {"true": "1", "false": "0"}.get(text, text)
+    return f"{name} {number}"
 
 
 def _place(line: Line) -> dict[str, str]:

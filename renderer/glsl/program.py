@@ -22,6 +22,7 @@ from renderer.scene.watch import Site
 
 _SHADING = bundled.SHADERS / "shading"
 _STOCK_OUTPUT = "out vec4 fragColor;"
+_AT_FAR_PLANE = re.compile(r"\bgl_Position\s*=[^;]*\.xyww\b")
 
 
 class ProgramText(NamedTuple):
@@ -54,9 +55,8 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
                 "a file that defines reflection() is for --lighting"
             )
 
-    sets_point_size = vert.macros["RENDERER_POINT_SIZE"] = "gl_PointSize" in text_of(
-        stages[-2].lines
-    )
+    sets_point_size = "gl_PointSize" in text_of(stages[-2].lines)
+    vert.macros["RENDERER_POINT_SIZE"] = sets_point_size
     varyings: dict[str, Feed] = {}
     if between:
         if not shaders.frag:
@@ -64,18 +64,20 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
         refuse_unwritten(between[-1].lines, frag.lines)
     elif shaders.stages:
         varyings = _join(vert, frag, shaders, lights_vertices=stock.name == "gouraud")
-    if is_skybox := bool(
-        shaders.vert and re.search(r"\bgl_Position\s*=[^;]*\.xyww\b", text_of(vert.lines))
-    ):
+    is_skybox = bool(shaders.vert and _AT_FAR_PLANE.search(text_of(vert.lines)))
+    if is_skybox:
         vert.follow_with(PASSES / "inside_far_plane.glsl", main="renderer_skybox_main")
     if ("RENDERER_UNSNAP", True) in macros and not between:
         vert.follow_with(PASSES / "pass_on_clip.glsl", main="renderer_vertex_main")
         frag.macros["RENDERER_HAS_CLIP"] = True
 
     linear = "linear" in pragmas(frag.lines)
-    frag.macros |= {"RENDERER_LINEAR": linear, "RENDERER_STOCK": not shaders.frag}
-    frag.macros["RENDERER_POST"] = shaders.shading == "post"
-    frag.macros["RENDERER_VARYINGS"] = bool(shaders.frag and not between)
+    frag.macros |= {
+        "RENDERER_LINEAR": linear,
+        "RENDERER_STOCK": not shaders.frag,
+        "RENDERER_POST": shaders.shading == "post",
+        "RENDERER_VARYINGS": bool(shaders.frag and not between),
+    }
     _capture_color(frag)
     sites: tuple[Site, ...] = ()
     if output == "watch":
@@ -88,17 +90,25 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
     if output == "bounds":
         vert.follow_with(PASSES / "pass_on_bounds.glsl", main="renderer_measured_main")
     frag.follow_with(PASSES / f"write_{output}.glsl", main="renderer_main")
-    version = max(
-        GLSL_VERSION if shaders.has_patches else 0, *(stage.text.version for stage in stages)
-    )
+
+    version = max(stage.text.version for stage in stages)
+    if shaders.has_patches:
+        version = max(version, GLSL_VERSION)
     texts = {stage.kind: stage.finish(version) for stage in stages}
     attributes = vert.text.attributes
     if _places_uvs(frag, shaders):
         attributes = {name: placed(name, feed) for name, feed in attributes.items()}
-    fed = attributes, vert.text.unfed_attributes, varyings
-    earlier = pass_inputs(shaders, [stage.text for stage in stages])
     return ProgramText(
-        texts, linear, sets_point_size, *fed, dict(shaders.bind), earlier, sites, is_skybox
+        stages=texts,
+        linear=linear,
+        sets_point_size=sets_point_size,
+        attributes=attributes,
+        unfed_attributes=vert.text.unfed_attributes,
+        varyings=varyings,
+        bind=dict(shaders.bind),
+        earlier_passes=pass_inputs(shaders, [stage.text for stage in stages]),
+        sites=sites,
+        is_skybox=is_skybox,
     )
 
 
@@ -119,14 +129,10 @@ def screen_program(frag: "Path | Stage", macros: Macros = ()) -> ProgramText:
     """Return a program that runs a fragment shader once for each pixel of the viewport."""
     if isinstance(frag, Path):
         frag = Stage("frag", frag, Shaders(), Reader(), macros)
-    own = PASSES / frag.path.with_suffix(".vert").name
-    vert = Stage(
-        "vert",
-        own if frag.path.parent == PASSES and own.exists() else PASSES / "fullscreen.vert",
-        Shaders(),
-        Reader(),
-        macros,
-    )
+    path = frag.path.with_suffix(".vert")
+    if path.parent != PASSES or not path.exists():
+        path = PASSES / "fullscreen.vert"
+    vert = Stage("vert", path, Shaders(), Reader(), macros)
     return ProgramText({stage.kind: stage.finish(frag.text.version) for stage in (vert, frag)})
 
 
@@ -134,7 +140,8 @@ def _join(vert: Stage, frag: Stage, shaders: Shaders, lights_vertices: bool) -> 
     """Have the vertex stage write whatever else the fragment shader reads, and return what feeds
     each.
     """
-    is_mixed, bind = not (shaders.vert and shaders.frag), dict(shaders.bind)
+    is_mixed = not (shaders.vert and shaders.frag)
+    bind = dict(shaders.bind)
     supply = supply_varyings(vert.lines, frag.lines, is_mixed, bind, _places_uvs(frag, shaders))
     vert.lines, frag.lines = supply.vert, supply.frag
     vert.macros |= supply.macros

@@ -4,7 +4,7 @@ post-processing.
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from renderer.errors import ShaderError
 from renderer.formats.shadertoy import main_tab, tab_named
@@ -25,7 +25,7 @@ class ScreenPass(NamedTuple):
     # A buffer's. A canvas has one if it is drawn as that buffer too, and reads its last frame.
     name: str = ""
     size: tuple[int, int] | float | SizeFormula = 1.0  # in pixels, or as a share of the picture's
-    parameters: Mapping[str, Any] = {}  # laid over the scene's
+    parameters: Mapping[str, object] = {}  # laid over the scene's
     in_bytes: bool = False  # a buffer holds 8 bits a channel, and not floats
 
 
@@ -47,11 +47,8 @@ def screen_passes(
     canvas, post = None, []
     if scene.frag and not scene.objects:
         canvas = ScreenPass(Shaders.of(scene)._replace(shading="canvas"))
-    owners = {
-        shaders.frag: shaders
-        for shaders in ([canvas.shaders] if canvas else on_meshes)
-        if shaders.frag
-    }
+    in_use = [canvas.shaders] if canvas else on_meshes
+    owners = {shaders.frag: shaders for shaders in in_use if shaders.frag}
     for frag, owner in sorted(owners.items()):
         buffers += _isf_buffers(owner, traits_of(owner))
         sections = traits_of(owner).sections
@@ -63,9 +60,8 @@ def screen_passes(
                 post.append(ScreenPass(_alone(owner, "post", frag, section)))
             elif scene.objects:  # as in glslViewer, a canvas has no background
                 canvas = ScreenPass(_alone(owner, "canvas", frag, section))
-    post += [
-        ScreenPass(_alone(Shaders.of(scene), "post", path, "POSTPROCESSING")) for path in scene.post
-    ]
+    for path in scene.post:
+        post.append(ScreenPass(_alone(Shaders.of(scene), "post", path, "POSTPROCESSING")))
     readers = [*owners.values(), *(each.shaders for each in (*buffers, *post))]
     buffers += _channel_buffers(readers, traits_of)
     if canvas and canvas.shaders.frag and not scene.objects:
@@ -143,9 +139,8 @@ def _buffer_pass(scene: Scene, buffer: Buffer) -> ScreenPass:
     own = scene.replace(defines=scene.defines | buffer.defines, bind=scene.bind | buffer.bind)
     # What it binds is not set.
     own.parameters = scene.parameters | dict.fromkeys(buffer.bind) | buffer.parameters
-    return ScreenPass(
-        _alone(Shaders.of(own), "buffer", buffer.frag), buffer.name, buffer.size, own.parameters
-    )
+    shaders = _alone(Shaders.of(own), "buffer", buffer.frag)
+    return ScreenPass(shaders, buffer.name, buffer.size, own.parameters)
 
 
 def _alone(shaders: Shaders, role: str, frag: Path, *macros: str) -> Shaders:

@@ -18,14 +18,14 @@ def sections_among(tested: Collection[str], shaders: Shaders) -> list[str]:
     """Return the macros of a shader's sections in the order in which they run, given those that its
     #if lines test.
     """
-    defined = dict(shaders.defines)
-    found = [match for name in tested if name not in defined and (match := _RUN.fullmatch(name))]
-    return [
-        match[0]
-        for match in sorted(
-            found, key=lambda own: (_ORDER.index(own[1] or own[3]), int(own[2] or 0))
-        )
-    ]
+
+    def place(match: re.Match[str]) -> tuple[int, int]:
+        numbered, number, unnumbered = match.groups()
+        return _ORDER.index(numbered or unnumbered), int(number or 0)
+
+    left_open = set(tested) - dict(shaders.defines).keys()
+    found = filter(None, map(_RUN.fullmatch, left_open))
+    return [match[0] for match in sorted(found, key=place)]
 
 
 def sections_not_run(tested: Collection[str], shaders: Shaders) -> list[str]:

@@ -5,9 +5,9 @@ import functools
 import os
 import re
 import stat
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from renderer.bundled import SHADERS
 from renderer.errors import ShaderError, excerpt, printable
@@ -15,10 +15,14 @@ from renderer.formats.files.text import decoded
 from renderer.formats.shadertoy import Tab, is_export, tabs_in
 from renderer.glsl.confinement import is_out_of_bounds
 
+if TYPE_CHECKING:
+    from renderer.glsl.stages import StageText
+
 MAX_BYTES = 4 << 20  # of one file
 
 _COMMENT = re.compile(r'"[^"\n]*"|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
-_JOINT, _CONTINUED = re.compile(r"\\\n"), re.compile(r"(?m)^(?:.*\\\n)+.*")
+_JOINT = re.compile(r"\\\n")
+_CONTINUED = re.compile(r"(?m)^(?:.*\\\n)+.*")
 _DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*?)\s*$")
 _BROKEN_DIRECTIVE = re.compile(r"(?m)^[ \t]*#[^\n\0]*\0.*")
 _STOCK = tuple(
@@ -80,13 +84,16 @@ def text_of(lines: Sequence[Line]) -> str:
 
 def without_comments(text: str) -> str:
     """Return GLSL with a blank for each comment. Every line keeps its number."""
-    text = _COMMENT.sub(
-        lambda match: match[0] if match[0][0] == '"' else " " + "\0" * match[0].count("\n"), text
-    )
+
+    def blanked(match: re.Match[str]) -> str:
+        is_string = match[0].startswith('"')
+        return match[0] if is_string else " " + "\0" * match[0].count("\n")
+
+    def with_breaks_at_end(line: re.Match[str]) -> str:
+        return line[0].replace("\0", "") + "\n" * line[0].count("\0")
+
     # A line break inside a comment, now a NUL, does not end a directive.
-    text = _BROKEN_DIRECTIVE.sub(
-        lambda line: line[0].replace("\0", "") + "\n" * line[0].count("\0"), text
-    )
+    text = _BROKEN_DIRECTIVE.sub(with_breaks_at_end, _COMMENT.sub(blanked, text))
     return text.replace("\0", "\n")
 
 
@@ -167,7 +174,8 @@ class Reader:
         # The user's, and None for each that was looked for in vain.
         self.files: dict[Path, bytes | None] = {}
         self._media: set[Path] = set()  # that channels read
-        self.remembered: dict[Hashable, Any] = {}  # whatever has been worked out from them alone
+        # Each stage as stages.py has read it, by its kind and its file.
+        self.stages: dict[tuple[str, Path], StageText] = {}
 
     @property
     def on_disk(self) -> set[Path]:
@@ -215,10 +223,8 @@ class Reader:
         """Return the file that an `#include` names, in quotes, in angle brackets or bare."""
         if argument in self.named:
             return self.named[argument]
-        if (
-            not (match := re.fullmatch(r'"([^"\0]+)"|<([^>\0]+)>|([^"<>\0\s]+)', argument))
-            or line.path is None
-        ):
+        match = re.fullmatch(r'"([^"\0]+)"|<([^>\0]+)>|([^"<>\0\s]+)', argument)
+        if not match or line.path is None:
             raise line.error('expected #include "file"')
         name = (match[1] or match[2] or match[3]).replace("\\", "/")
         # The library's own includes must never pick up a user's file of the same name.
@@ -226,7 +232,9 @@ class Reader:
         places = [_joined_path(folder, name) for folder in folders]
         allowed = [path for path in places if not is_out_of_bounds(path, line.path, self.folders)]
         for path in allowed:
-            if self.has(path) if line.is_users and not is_stock(path) else path.is_file():
+            may_change = line.is_users and not is_stock(path)
+            exists = self.has(path) if may_change else path.is_file()
+            if exists:
                 return path
         if places[0] not in allowed:
             raise line.error(
@@ -253,21 +261,23 @@ def _stock_lines(path: Path) -> list[Line]:
 
 
 @functools.lru_cache(512)
-def _last_read(path: Path) -> list[Any]:
+def _last_read(path: Path) -> list[tuple[bytes, list[Line]]]:
     """Holds a file's newest bytes and their lines.
 
     A save changes one file, and its includes stay as they were.
     """
-    return [None]
+    return [(b"", [])]
 
 
 def _users_lines(path: Path, data: bytes) -> list[Line]:
     if len(data) > MAX_BYTES:
         raise ShaderError(f"{shown(path)}: a shader file may hold at most {MAX_BYTES >> 20} MiB")
     held = _last_read(path)
-    newest = held[0] if held[0] and held[0][0] == data else (data, split_lines(path, decoded(data)))
-    held[0] = newest
-    return newest[1]
+    last_data, lines = held[0]
+    if data != last_data:
+        lines = split_lines(path, decoded(data))
+        held[0] = data, lines
+    return lines
 
 
 def split_lines(path: Path, text: str) -> list[Line]:

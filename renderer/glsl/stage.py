@@ -1,7 +1,6 @@
 """One stage of a program while it is being put together."""
 
 from pathlib import Path
-from typing import Any
 
 from renderer import bundled
 from renderer.glsl.declarations import declarations
@@ -19,10 +18,14 @@ class Stage:
     def __init__(
         self, kind: str, path: Path, shaders: Shaders, reader: Reader, macros: Macros
     ) -> None:
-        self.kind, self.path, self._shaders, self._reader = kind, path, shaders, reader
-        self.macros: dict[str, Any] = dict(macros) | {"RENDERER_FRAGMENT": kind == "frag"}
+        self.kind = kind
+        self.path = path
+        self._shaders = shaders
+        self._reader = reader
+        self.macros: dict[str, object] = {**dict(macros), "RENDERER_FRAGMENT": kind == "frag"}
         self.text: StageText = read_stage(kind, path, shaders, reader, self.macros)
-        self.lines, self._included = list(self.text.lines), set(self.text.included)
+        self.lines = list(self.text.lines)
+        self._included = set(self.text.included)
 
     def read(self, path: Path) -> list[Line]:
         """Return a built-in file, less the includes that this stage already has."""
@@ -32,7 +35,9 @@ class Stage:
 
     def follow_with(self, path: Path, main: str | None = None) -> None:
         """Add a built-in file. If that has a main(), the one before it gets another name."""
-        self.lines = (rename(self.lines, {"main": main}) if main else self.lines) + self.read(path)
+        if main:
+            self.lines = rename(self.lines, {"main": main})
+        self.lines = self.lines + self.read(path)
 
     def finish(self, version: int) -> list[Line]:
         extensions: list[Line] = []
@@ -45,15 +50,10 @@ class Stage:
             # They must come before any code.
             (extensions if directive == "extension" else lines).append(line)
         text = text_of(lines)
-        # A switch that is off stays undefined.
-        used = {
-            name: value
-            for name, value in self.macros.items()
-            if name.startswith("RENDERER_") and name in text
-        }
         header = [
             Line(f"#define {name} {macro_text(value)}")
-            for name, value in used.items()
-            if value is not False
+            for name, value in self.macros.items()
+            # A switch that is off stays undefined.
+            if name.startswith("RENDERER_") and name in text and value is not False
         ]
         return [Line(f"#version {version} core"), *extensions, *header, *lines]

@@ -78,19 +78,21 @@ def read_stage(
 
     A stage that asks about none of them is read once for all passes.
     """
-    known: StageText | None = reader.remembered.get((kind, path))
+    known = reader.stages.get((kind, path))
     if known is None:
         known = _read(kind, path, shaders, reader, features)
         if not known.depends_on_pass:
-            reader.remembered[kind, path] = known
+            reader.stages[kind, path] = known
     return known
 
 
 def _read(
     kind: str, path: Path, shaders: Shaders, reader: Reader, features: Mapping[str, object]
 ) -> StageText:
-    preprocessor, path = Preprocessor(reader, kind, shaders, features), main_tab(path)
-    lines, hosts = _preprocessed(path, preprocessor, reader), preprocessor.hosts
+    path = main_tab(path)
+    preprocessor = Preprocessor(reader, kind, shaders, features)
+    lines = _preprocessed(path, preprocessor, reader)
+    hosts = preprocessor.hosts
     stage = StageText(
         version=0,
         lines=lines,
@@ -109,7 +111,8 @@ def _read(
     header = isf.header_for(hosts, shaders, reader)
     stated = header.channels | vscode.stated_channels(lines, path, reader)
     lines = [*header.declarations, *vscode.without_directives(lines)]
-    version, lines = to_core(supplies.in_our_words(lines, kind, hosts), kind, reader.driver.newest)
+    lines = supplies.in_our_words(lines, kind, hosts)
+    version, lines = to_core(lines, kind, reader.driver.newest)
 
     channels = shadertoy_channels(lines, path, stated, shaders, reader)
     lines = _as_its_hosts_run_it(lines, kind, hosts, shaders, channels)

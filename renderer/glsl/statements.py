@@ -65,9 +65,10 @@ class _Finder:
         """
         inner, has_braces = dict(scope), body.kind == "{"
         start = body.start + 1 if has_braces else head[1]
-        self.found += [] if has_braces else [Edit(start, "{")]
+        if not has_braces:
+            self.found.append(Edit(start, "{"))
         if is_entered:
-            entry = Point(start, (head[0], start), scope, assigned or (), assigned is None)
+            entry = Point(start, (head[0], start), scope, assigned or (), is_brace=assigned is None)
             self.found.append(entry)
         for statement in body.inner if has_braces else [body]:
             self._statement(statement, inner)
@@ -86,9 +87,8 @@ class _Finder:
                 self.found.append(Point(end, (end - 1, end), dict(scope), is_brace=True))
         elif kind == "return" and self._result != "void":
             self.found.append(Edit(start, f"{{ {self._result} {RETURNED} =", len(kind)))
-            self.found.append(
-                Point(end, (start, end), scope | {RETURNED: self._result}, (RETURNED,))
-            )
+            with_result = scope | {RETURNED: self._result}
+            self.found.append(Point(end, (start, end), with_result, (RETURNED,)))
             self.found.append(Edit(end, f"return {RETURNED}; }}"))
         elif kind:
             self.found.append(Point(start, (start, end), dict(scope)))

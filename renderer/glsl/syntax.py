@@ -28,10 +28,10 @@ def body_of(text: str, span: tuple[int, int]) -> Statement:
 
     Raises IndexError if its brackets do not match.
     """
-    return _Parser(tokenize(text, text.index("{", span[0]), span[1])).statement()
+    return _StatementParser(tokenize(text, text.index("{", span[0]), span[1])).statement()
 
 
-class _Parser:
+class _StatementParser:
     def __init__(self, tokens: Tokens) -> None:
         self._tokens, self._at = tokens, 0
 

@@ -15,7 +15,7 @@ from renderer.glsl.pass_inputs import pass_inputs
 from renderer.glsl.projects.isf import IsfPass
 from renderer.glsl.sections import sections_among, sections_not_run, size_of
 from renderer.glsl.source import Line, Reader, is_stock, shown, text_of
-from renderer.glsl.stages import StageText, read_stage
+from renderer.glsl.stages import FIRST_PASS, StageText, read_stage
 from renderer.glsl.tessellation import check_tessellation
 from renderer.scene.shaders import Shaders
 
@@ -60,9 +60,52 @@ def survey(shaders: Shaders, reader: Reader) -> Traits:
     """Read every file of the user's that a choice of shaders needs."""
     if not shaders.files:
         return Traits()
-    features = {"LIGHT_COUNT": 1, "RENDERER_FRAGMENT": True}
+    stages = _read_stages(shaders, reader)
+    lines = [line for stage in stages.values() for line in stage.users]
+    words = set(WORD.findall(text_of(lines)))
+    included = {path for stage in stages.values() for path in stage.included}
+
+    declared = [found for stage in stages.values() for found in declarations(stage.lines)]
+    declared = [found for found in declared if found.line.is_users]
+    uniforms = [found for found in declared if found.storage == "uniform"]
+    inputs = [found for found in declared if found.storage in ("in", "uniform")]
+    of_hosts = frozenset(name for stage in stages.values() for name in stage.hosts_names)
+
+    vert, frag = stages.get("vert"), stages.get("frag")
+    tested = frag.tested if frag else frozenset()
+    asked = pragmas(frag.lines) if frag else set()
+    written = reader.lines(main_tab(shaders.frag)) if shaders.frag else []
+    sections = sections_among(tested, shaders)
+    earlier = pass_inputs(shaders, stages.values())
+
+    lighting = reader.named["LIGHTING"]
+    includes_lighting = any(lighting in stages[kind].included for kind, _ in shaders.stages)
+    is_lighting_alone = not (shaders.stages or shaders.bind)
+    sets_position = bool(words & {"gl_Position", "gl_PointSize"})
+    return Traits(
+        translucent="translucent" in asked,
+        uniforms=of_hosts | {found.name for found in uniforms} | _block_members(declared),
+        inputs=of_hosts | {name for found in inputs for name in _names(found)},
+        moves_vertices=bool(vert or shaders.between or sets_position),
+        counts_primitives=bool(words & {"gl_PrimitiveID", "gl_PrimitiveIDIn"}),
+        only_reflects=is_lighting_alone and _only_reflects(stages["lighting"], uniforms, words),
+        linear="linear" in asked,
+        discards="discard" in words,
+        uses_library=any(map(is_stock, included)),
+        uses_lighting=not frag or includes_lighting,
+        wants_unit_square=bool(vert and _DOUBLES_POSITIONS.search(text_of(vert.users))),
+        earlier_passes=frozenset(feed.of for feed in earlier.values()),
+        sections={section: size_of(section, written) for section in sections},
+        other_passes=tuple(sections_not_run(tested, shaders)),
+        channels={name: it for stage in stages.values() for name, it in stage.channels.items()},
+        isf_passes=frag.passes if frag else (),
+    )
+
+
+def _read_stages(shaders: Shaders, reader: Reader) -> dict[str, StageText]:
+    """A lighting file counts as a stage of the kind "lighting"."""
     stages = {
-        kind: read_stage(kind, path, shaders, reader, features) for kind, path in shaders.stages
+        kind: read_stage(kind, path, shaders, reader, FIRST_PASS) for kind, path in shaders.stages
     }
     check_tessellation(shaders, stages, reader.driver)
     if (geom := dict(shaders.stages).get("geom")) and not (shaders.vert and shaders.frag):
@@ -70,58 +113,10 @@ def survey(shaders: Shaders, reader: Reader) -> Traits:
             f"{shown(geom)}: a geometry shader needs a vertex and a fragment shader of its own"
         )
     if isinstance(shaders.lighting, Path):
-        stages["lighting"] = read_stage("frag", shaders.lighting, shaders, reader, features)
+        stages["lighting"] = read_stage("frag", shaders.lighting, shaders, reader, FIRST_PASS)
         if not defines(stages["lighting"].lines, "reflection"):
             raise ShaderError(f"{shown(shaders.lighting)}:1: {_NO_REFLECTION}")
-
-    declared = [
-        found
-        for stage in stages.values()
-        for found in declarations(stage.lines)
-        if found.line.is_users
-    ]
-    uniforms = [found for found in declared if found.storage == "uniform"]
-    words = {word for stage in stages.values() for word in WORD.findall(text_of(stage.users))}
-    frag, included = (
-        stages.get("frag"),
-        {path for stage in stages.values() for path in stage.included},
-    )
-    tested, asked = (frag.tested, pragmas(frag.lines)) if frag else (frozenset(), set())
-    written = reader.lines(main_tab(shaders.frag)) if shaders.frag else []
-    of_hosts = frozenset(name for stage in stages.values() for name in stage.hosts_names)
-    return Traits(
-        translucent="translucent" in asked,
-        linear="linear" in asked,
-        discards="discard" in words,
-        uses_library=any(map(is_stock, included)),
-        uses_lighting=not frag
-        or any(reader.named["LIGHTING"] in stages[kind].included for kind, _ in shaders.stages),
-        wants_unit_square="vert" in stages
-        and bool(_DOUBLES_POSITIONS.search(text_of(stages["vert"].users))),
-        earlier_passes=frozenset(
-            feed.of for feed in pass_inputs(shaders, stages.values()).values()
-        ),
-        sections={
-            section: size_of(section, written) for section in sections_among(tested, shaders)
-        },
-        uniforms=frozenset(found.name for found in uniforms) | _block_members(declared) | of_hosts,
-        inputs=of_hosts
-        | frozenset(
-            name
-            for found in declared
-            if found.storage in ("in", "uniform")
-            for name in _names(found)
-        ),
-        moves_vertices=bool(
-            shaders.vert or shaders.between or words & {"gl_Position", "gl_PointSize"}
-        ),
-        counts_primitives=bool(words & {"gl_PrimitiveID", "gl_PrimitiveIDIn"}),
-        only_reflects=not (shaders.stages or shaders.bind)
-        and _only_reflects(stages["lighting"], uniforms, words),
-        other_passes=tuple(sections_not_run(tested, shaders)),
-        channels={name: it for stage in stages.values() for name, it in stage.channels.items()},
-        isf_passes=frag.passes if frag else (),
-    )
+    return stages
 
 
 def defines(lines: Sequence[Line], function: str) -> bool:
@@ -131,11 +126,8 @@ def defines(lines: Sequence[Line], function: str) -> bool:
 
 
 def pragmas(lines: Sequence[Line]) -> set[str]:
-    found = (
-        argument.split()
-        for name, argument in (line.directive for line in lines)
-        if name == "pragma"
-    )
+    directives = (line.directive for line in lines)
+    found = [argument.split() for name, argument in directives if name == "pragma"]
     return {word for words in found if words[:1] == ["renderer"] for word in words}
 
 
@@ -156,17 +148,12 @@ def _block_members(declared: list[Declaration]) -> set[str]:
 
 def _only_reflects(lighting: StageText, uniforms: list[Declaration], words: set[str]) -> bool:
     def is_plain(found: Declaration) -> bool:
+        if not _PLAIN_TYPES.fullmatch(found.type) or found.name.startswith("mtl_"):
+            return False
         meaning = meanings.of_uniform(found.name, found.type)
-        is_fed = (
-            meaning
-            and (meaning.exact or not found.has_initialiser)
-            and meaning.input not in _SAME_FOR_EVERY_OBJECT
-        )
-        return (
-            bool(_PLAIN_TYPES.fullmatch(found.type))
-            and not is_fed
-            and not found.name.startswith("mtl_")
-        )
+        if not meaning or meaning.input in _SAME_FOR_EVERY_OBJECT:
+            return True
+        return found.has_initialiser and not meaning.exact  # so nothing feeds it
 
     others = words - {found.name for found in uniforms}
     reaches_out = not all(map(is_plain, uniforms)) or any(map(_BEYOND_ARGUMENTS.fullmatch, others))

@@ -10,11 +10,13 @@ from renderer.glsl.statements import Scope
 
 _BUILT_IN = {"gl_Position": "vec4", "gl_PointSize": "float", "gl_FragDepth": "float"}
 _MOST_ELEMENTS = 4  # of an array that is shown whole
+_VECTOR = re.compile(r"[biu]?vec\d")
 
 
 class Types:
     def __init__(self, declared: Sequence[Declaration]) -> None:
-        self._globals, self._structs = dict(_BUILT_IN), {}
+        self._globals = dict(_BUILT_IN)
+        self._structs: dict[str, dict[str, str]] = {}
         for found in declared:
             members = {member.name: member.type for member in members_of(found.members or "")}
             if found.storage == "struct":
@@ -23,7 +25,8 @@ class Types:
                 self._globals |= members
             elif found.storage != "function":
                 self._globals[found.spelled] = found.type + found.array
-                self._structs |= {found.type: members} if members else {}
+                if members:
+                    self._structs[found.type] = members
 
     def parts_of(self, place: str, scope: Scope) -> list[str]:
         """Return the scalars and vectors that make up something such as `lights[i].color`; none if
@@ -36,11 +39,9 @@ class Types:
         return self._parts(place, type_)
 
     def _member_of(self, type_: str, name: str) -> str:
-        return (
-            "vec4"
-            if re.fullmatch(r"[biu]?vec\d", type_)
-            else self._structs.get(type_, {}).get(name, "")
-        )
+        if _VECTOR.fullmatch(type_):
+            return "vec4"
+        return self._structs.get(type_, {}).get(name, "")
 
     def _parts(self, place: str, type_: str) -> list[str]:
         if re.fullmatch(r"float|u?int|bool|[biu]?vec\d", type_):
@@ -64,10 +65,6 @@ def _element_of(type_: str) -> str:
     """
     if "[" in type_:
         return type_.partition("[")[0]
-    return (
-        "vec4"
-        if type_.startswith("mat")
-        else "float"
-        if re.fullmatch(r"[biu]?vec\d", type_)
-        else ""
-    )
+    if type_.startswith("mat"):
+        return "vec4"
+    return "float" if _VECTOR.fullmatch(type_) else ""

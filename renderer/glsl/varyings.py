@@ -25,14 +25,14 @@ from renderer.glsl.tokens import mentions
 from renderer.glsl.words import words_of
 
 # As passes/after_vertex.glsl and passes/more_varyings.glsl have them.
-_PLAIN = {name: f"renderer_{name}" for name in VARYINGS} | {
-    "shadow_coordinates": "vec4(0.5, 0.5, 0.0, 1.0)"
-}
+_PLAIN = {name: f"renderer_{name}" for name in VARYINGS}
+_PLAIN["shadow_coordinates"] = "vec4(0.5, 0.5, 0.0, 1.0)"
 _MORE = {name: f"renderer_{name}()" for name in ("tangents", "bitangents", "tangent_frame")}
 _IN_OBJECT_SPACE = {
     "positions": "vec4(renderer_a_Position, 1.0)",
     "normals": "vec4(renderer_a_Normal, 0.0)",
 }
+_KNOWN_NAMES = {name for names in VARYINGS.values() for name in names.split()}
 
 
 class Supply(NamedTuple):
@@ -57,10 +57,9 @@ def supply_varyings(
     """With one stock stage (`mixed`), each varying is written anew, so that it has the type that is
     read.
     """
-    outputs = {
-        found.name: found for found in declarations(vert) if found.storage == "out" and found.name
-    }
-    macros, text = {}, text_of(vert)
+    outputs = {it.name: it for it in declarations(vert) if it.storage == "out" and it.name}
+    text = text_of(vert)
+    macros = {}
     for input_, names in VARYINGS.items():
         given = next((name for name in names.split() if name in outputs), None)
         if given and re.search(rf"\b{given}\b(\.\w+)?\s*=[^=]", text):
@@ -69,64 +68,57 @@ def supply_varyings(
             vert = rename(vert, {given: RENAMED + given})
             del outputs[given]
 
-    stock_vertex = mixed and not any(
-        found.line.is_users and found.name == "main" for found in declarations(vert)
-    )
-    written = _written(vert) - {
-        name for names in VARYINGS.values() for name in names.split() if name not in outputs
-    }
-    located = {
-        name: found.location for name, found in outputs.items() if found.location is not None
-    }
+    has_users_main = any(it.line.is_users and it.name == "main" for it in declarations(vert))
+    stock_vertex = mixed and not has_users_main
+    written = _written(vert) - (_KNOWN_NAMES - outputs.keys())
+    located = {name: it.location for name, it in outputs.items() if it.location is not None}
     uses = mentions(text_of(frag))
-    declared, writes, feeds = [], [], {}
+    declared: list[str] = []
+    writes: list[str] = []
+    feeds: dict[str, Feed] = {}
 
     def supply(found: Declaration) -> str | None:
-        is_ours = not found.line.is_users and not any(
-            found.name in names.split() for names in VARYINGS.values()
-        )
-        by_location = found.location is not None and not stock_vertex
-        if (
-            found.storage == "in"
-            and found.location is None
-            and found.members is None
-            and found.name in located
-        ):
+        if found.storage != "in":
+            return None
+        is_block = found.members is not None
+        if found.location is None and not is_block and found.name in located:
             # Or Mesa would not pair them.
             return statement(found._replace(location=located[found.name]))
-        if found.storage != "in" or is_ours or by_location or {found.name, found.type} & written:
+        is_ours = not found.line.is_users and found.name not in _KNOWN_NAMES
+        by_location = found.location is not None and not stock_vertex
+        if is_ours or by_location or {found.name, found.type} & written:
             return None
-        parts = (
-            members_of(found.members)
-            if found.members is not None
-            else [(found.spelled, found.type + found.array)]
-        )
-        prefix = f"{found.spelled}." if found.members is not None and found.name else ""
-        own = {
-            name: varying_feed(found, name.removeprefix(RENAMED), type_, bind, stock_vertex)
-            for name, type_, *_ in parts
-        }
-        if (
-            found.members is None
-            and (feed := own[found.spelled])
-            and feed.input not in _PLAIN | _MORE
-        ):
-            return statement(found, "uniform")  # it is the same at every vertex
-        for name, type_, *_ in parts:
-            if feed := own[name]:
-                feed = placed(name, feed) if places_uvs and stock_vertex else feed
-                writes.append(_write(prefix + name, type_, feed))
-                feeds.update({name.removeprefix(RENAMED): feed} if found.line.is_users else {})
-            elif uses[name] > 1:
-                raise found.line.error(_unwritten(name, vert))
-        if found.members is None and not own[found.spelled]:
-            return statement(found, "")  # nothing reads it, and its name may be an attribute's
+        return supply_block(found) if is_block else supply_variable(found)
+
+    def supply_block(found: Declaration) -> str:
+        prefix = f"{found.spelled}." if found.name else ""
+        for name, type_, _ in members_of(found.members or ""):
+            write(found, prefix, name, type_)
         # NVIDIA's driver gives zeros for a block that is added like this.
-        if found.members is not None:
-            declared.append(without_block(found._replace(storage="out")))
-            return without_block(found)
+        declared.append(without_block(found._replace(storage="out")))
+        return without_block(found)
+
+    def supply_variable(found: Declaration) -> str | None:
+        type_ = found.type + found.array
+        feed = varying_feed(found, found.name, type_, bind, stock_vertex)
+        if feed and feed.input not in _PLAIN | _MORE:
+            return statement(found, "uniform")  # it is the same at every vertex
+        write(found, "", found.spelled, type_)
+        if not feed:
+            return statement(found, "")  # nothing reads it, and its name may be an attribute's
         declared.append(statement(found._replace(storage="out", location=None)))
         return None if found.location is None else statement(found._replace(location=None))
+
+    def write(found: Declaration, prefix: str, spelled: str, type_: str) -> None:
+        name = spelled.removeprefix(RENAMED)
+        if feed := varying_feed(found, name, type_, bind, stock_vertex):
+            if places_uvs and stock_vertex:
+                feed = placed(spelled, feed)
+            writes.append(_write(prefix + spelled, type_, feed))
+            if found.line.is_users:
+                feeds[name] = feed
+        elif uses[spelled] > 1:
+            raise found.line.error(_unwritten(spelled, vert))
 
     frag = restated(frag, supply)
     return Supply(vert, frag, macros, " ".join(declared), " ".join(writes), feeds)
@@ -145,9 +137,8 @@ def refuse_unwritten(before: Sequence[Line], frag: Sequence[Line]) -> None:
 
 def _written(lines: Sequence[Line]) -> set[str]:
     outputs = [found for found in declarations(lines) if found.storage == "out"]
-    return {found.name if found.members is None else found.type for found in outputs} | {
-        "gl_FragCoord"
-    }
+    names = (found.name if found.members is None else found.type for found in outputs)
+    return {*names, "gl_FragCoord"}
 
 
 def varying_feed(
@@ -161,20 +152,17 @@ def varying_feed(
     meant = meanings.of_vertex(name, type_.partition("[")[0], VARYINGS)
     if meant and (meant.exact or may_guess or name.startswith("gl_")):
         space = meant.space if meant.input not in ("uvs", "colors", "tangent_frame") else None
-        return Feed(
-            meant.input, "name" if meant.exact or is_supplied(name) else "guess", space or "world"
-        )
+        how = "name" if meant.exact or is_supplied(name) else "guess"
+        return Feed(meant.input, how, space or "world")
+    if not may_guess:
+        return None
     words = set(words_of(name))
-    if may_guess and words & {"light", "shadow"} and words & {"coordinate", "space"}:
+    if words & {"light", "shadow"} and words & {"coordinate", "space"}:
         return Feed("shadow_coordinates", "stand-in")
-    constant = (
-        meanings.of_uniform(name, type_) if may_guess and words & {"light", "camera"} else None
-    )
-    return (
-        Feed(constant.input, "guess")
-        if constant and constant.input.endswith(("_position", "light_direction"))
-        else None
-    )
+    constant = meanings.of_uniform(name, type_) if words & {"light", "camera"} else None
+    if constant and constant.input.endswith(("_position", "light_direction")):
+        return Feed(constant.input, "guess")
+    return None
 
 
 def _write(name: str, type_: str, feed: Feed) -> str:

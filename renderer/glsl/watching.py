@@ -21,46 +21,38 @@ def add_watching(stages: Sequence[Stage], shaders: Shaders) -> tuple[Site, ...]:
 
     With no `shaders.watch`, it is a trace.
     """
-    (vert, *between, frag), sites = stages, list[Site]()
-    for stage in (vert, frag) if not between else (frag,):
-        if watch := shaders.watch:
-            lines = with_watch(stage.lines)
-            sites += (
-                [
-                    Site(
-                        watch.path,
-                        range(watch.line, watch.line + 1),
-                        watch.expression,
-                        stage is vert,
-                    )
-                ]
-                if lines
-                else []
-            )
-        else:
-            count = len(sites)
-            lines = with_trace(stage.lines, _is_traced, sites, stage is vert)
-            lines = lines if len(sites) > count else None
-        if lines:
+    vert, *between, frag = stages
+    sites: list[Site] = []
+    for stage in (frag,) if between else (vert, frag):
+        if lines := _instrumented(stage, shaders, sites):
             rest = [line for line in lines if line.path != _FLAGS]
             stage.lines = stage.read(_FLAGS) + stage.read(PASSES / "watch.glsl") + rest
-            frag.macros[
-                "RENDERER_WATCHES_VERTICES" if stage is vert else "RENDERER_WATCHES_FRAGMENTS"
-            ] = True
+            watched = "VERTICES" if stage is vert else "FRAGMENTS"
+            frag.macros[f"RENDERER_WATCHES_{watched}"] = True
     if frag.macros.get("RENDERER_WATCHES_VERTICES"):
         is_flat = not shaders.watch or (shaders.shading == "flat" and not shaders.stages)
         vert.macros["RENDERER_FLAT_WATCH"] = frag.macros["RENDERER_FLAT_WATCH"] = is_flat
         vert.follow_with(PASSES / "pass_on_watch.glsl", main="renderer_watched_main")
-    for line in (
-        ()
-        if sites
-        else (line for stage in stages for line in stage.lines if line.code.startswith(WATCHED))
-    ):
-        raise line.error(
+    marks = (line for stage in stages for line in stage.lines if line.code.startswith(WATCHED))
+    if not sites and (mark := next(marks, None)):
+        raise mark.error(
             "with tessellation or a geometry shader, "
             "only the fragment shader's lines can be watched"
         )
     return tuple(sites)
+
+
+def _instrumented(stage: Stage, shaders: Shaders, sites: list[Site]) -> list[Line] | None:
+    """Return a stage's new lines, and add to `sites`; or None if it has nothing to report."""
+    is_vertex = stage.kind == "vert"
+    if not (watch := shaders.watch):
+        count = len(sites)
+        traced = with_trace(stage.lines, _is_traced, sites, is_vertex)
+        return traced if len(sites) > count else None
+    if lines := with_watch(stage.lines):
+        numbers = range(watch.line, watch.line + 1)
+        sites.append(Site(watch.path, numbers, watch.expression, is_vertex))
+    return lines
 
 
 def _is_traced(line: Line) -> bool:

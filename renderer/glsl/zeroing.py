@@ -71,9 +71,8 @@ def _in_statement(statement: Statement, structs: Structs) -> Iterator[Edit]:
 
 def _initialisers(tokens: Tokens) -> Iterator[Edit]:
     """Give one to each scalar, vector and matrix of a declaration that has none."""
-    for (name, type_, initialiser), part in zip(
-        variables(tokens), split(tokens, ","), strict=False
-    ):
+    parts = split(tokens, ",")
+    for (name, type_, initialiser), part in zip(variables(tokens), parts, strict=False):
         if type_ in PLAIN_TYPES and not initialiser and part and part[-1].text == name:
             yield Edit(part[-1].end, f"= {type_}(0)")
 

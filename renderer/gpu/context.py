@@ -30,6 +30,7 @@ HOW_TO_GET_SOFTWARE = {
 BACKEND = {"linux": "EGL", "darwin": "CGL", "win32": "WGL"}.get(sys.platform, "the system's own")
 
 _SOFTWARE = re.compile(r"llvmpipe|softpipe|swrast|SwiftShader|Software|Basic Render", re.IGNORECASE)
+_NO_SUCH_DEVICE = re.compile(r"device index|not loaded|not found|QueryDevices")
 # Naming the library spares a search that runs other programs, and fails where no -dev package is
 # installed.
 _EGL: dict[str, Any] = {"backend": "egl", "libgl": "libEGL.so.1", "libegl": "libEGL.so.1"}
@@ -78,9 +79,7 @@ def each_device() -> Iterator[moderngl.Context | str]:
     """Yield a new context for each device in turn, or the reason why it gives none."""
     for number in range(_MAX_DEVICES if sys.platform == "linux" else 1):
         found = _open(number)
-        last = isinstance(found, str) and bool(
-            re.search(r"device index|not loaded|not found|QueryDevices", found)
-        )
+        last = isinstance(found, str) and bool(_NO_SUCH_DEVICE.search(found))
         if not (last and number):
             yield found
         if last:

@@ -1,6 +1,6 @@
 """Textures whose texels, or whose sampling, are settled only as they are bound."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from ctypes import byref, c_int, c_uint, c_void_p
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import OpenGLError
+from renderer.formats.images.volumes import Texels
 from renderer.glsl.channels import Sampling
 from renderer.gpu.raw import SRGB8_ALPHA8, DroppedTexture, function, integer
 from renderer.gpu.textures import SWIZZLES
@@ -84,13 +85,20 @@ class Stream:
     """One texture that shows each moment of something in turn."""
 
     def __init__(
-        self, ctx: moderngl.Context, type_: str, sampling: Sampling, texels_at: Callable[[Any], Any]
+        self,
+        ctx: moderngl.Context,
+        type_: str,
+        sampling: Sampling,
+        texels_at: Callable[[Any], Texels],
     ) -> None:
-        self._ctx, self._type, self._sampling, self._texels_at = ctx, type_, sampling, texels_at
+        self._ctx = ctx
+        self._type = type_
+        self._sampling = sampling
+        self._texels_at = texels_at
         self._texture: Any = None
-        self._moment: Any = None
+        self._moment: object = None
 
-    def showing(self, moment: Any) -> Sampled:
+    def showing(self, moment: Hashable) -> Sampled:
         if self._texture is None:
             texels = self._texels_at(moment)
             self._texture = upload(self._ctx, self._type, texels, self._sampling.srgb)
@@ -105,7 +113,7 @@ class Still(NamedTuple):
     """One moment of a stream. Equal ones draw alike, so it can be part of a cache's key."""
 
     stream: Stream
-    moment: Any
+    moment: Hashable
 
     @property
     def size(self) -> tuple[int, ...]:
@@ -115,14 +123,10 @@ class Still(NamedTuple):
         self.stream.showing(self.moment).use(unit)
 
 
-def upload(ctx: moderngl.Context, type_: str, texels: NDArray[Any], srgb: bool = False) -> Any:
+def upload(ctx: moderngl.Context, type_: str, texels: Texels, srgb: bool = False) -> Any:
     """Make a texture of texels in OpenGL's order: by layer, then by row from the bottom."""
     *size, channels = *texels.shape[-2::-1], texels.shape[-1]
-    limits = [ctx.info["GL_MAX_3D_TEXTURE_SIZE" if type_ == "sampler3D" else "GL_MAX_TEXTURE_SIZE"]]
-    limits = limits * 2 + ([integer(ctx, _MAX_LAYERS)] if type_ == "sampler2DArray" else limits)
-    for side, limit in zip(size, limits, strict=False):
-        if side > limit:
-            raise OpenGLError(f"a {type_} of {side} texels is over this driver's limit of {limit}")
+    _check_size(ctx, type_, size)
     data, dtype = _as_written(texels, type_), _DTYPES[texels.dtype.name]
     if type_ == "sampler1D":
         return _Texture1D(ctx, data)
@@ -138,7 +142,15 @@ def upload(ctx: moderngl.Context, type_: str, texels: NDArray[Any], srgb: bool =
     return texture
 
 
-def _as_written(texels: NDArray[Any], type_: str) -> NDArray[Any]:
+def _check_size(ctx: moderngl.Context, type_: str, size: list[int]) -> None:
+    longest = ctx.info["GL_MAX_3D_TEXTURE_SIZE" if type_ == "sampler3D" else "GL_MAX_TEXTURE_SIZE"]
+    deepest = integer(ctx, _MAX_LAYERS) if type_ == "sampler2DArray" else longest
+    for side, limit in zip(size, (longest, longest, deepest), strict=False):
+        if side > limit:
+            raise OpenGLError(f"a {type_} of {side} texels is over this driver's limit of {limit}")
+
+
+def _as_written(texels: Texels, type_: str) -> Texels:
     if type_ != "sampler1D":
         return np.ascontiguousarray(texels)
     numbers = texels / np.float32(full_scale(texels))

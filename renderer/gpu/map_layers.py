@@ -1,7 +1,5 @@
 """Several maps as the layers of one texture, for a material that has more of them than samplers."""
 
-from typing import Any
-
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +14,8 @@ _LONGEST = 2048  # texels a side
 
 def upload_layers(ctx: moderngl.Context, layers: list[Layer]) -> moderngl.TextureArray:
     """Every layer is stretched to the size of the largest."""
-    height, width = np.minimum(
-        np.max([maps[0].pixels.shape[:2] for maps, _ in layers], 0), _LONGEST
-    )
+    largest = np.max([maps[0].pixels.shape[:2] for maps, _ in layers], axis=0)
+    height, width = np.minimum(largest, _LONGEST)
     size = int(width), int(height)
     texels = np.zeros((len(layers), height, width, 4), np.float16)
     for layer, (maps, role) in zip(texels, layers, strict=True):
@@ -29,7 +26,7 @@ def upload_layers(ctx: moderngl.Context, layers: list[Layer]) -> moderngl.Textur
     return texture
 
 
-def _channels(maps: list[Texture], role: str) -> list[NDArray[Any]]:
+def _channels(maps: list[Texture], role: str) -> list[NDArray[np.floating]]:
     """Return up to four, as linear floats."""
     if len(maps) > 1:
         return [each.pixels[:, :, 0] / full_scale(each.pixels) for each in maps]
@@ -42,7 +39,9 @@ def _channels(maps: list[Texture], role: str) -> list[NDArray[Any]]:
     return list(map(linear_from_srgb, colors)) if is_srgb else colors
 
 
-def _stretched(channel: NDArray[Any], size: tuple[int, int], nearest: bool) -> NDArray[Any]:
+def _stretched(
+    channel: NDArray[np.floating], size: tuple[int, int], nearest: bool
+) -> NDArray[np.floating]:
     from PIL import Image
 
     finite = np.nan_to_num(channel).clip(0, np.finfo(np.float16).max).astype(np.float32)

@@ -1,7 +1,6 @@
 """A material and a shader's parameters, as the numbers and textures that uniforms take."""
 
 from collections.abc import Mapping
-from typing import Any
 from weakref import WeakKeyDictionary
 
 from renderer.gpu.material_values import map_macro, map_role, members_of, switches_of
@@ -25,11 +24,11 @@ class GpuMaterials:
 
     def __init__(self, textures: Textures) -> None:
         self._textures = textures
-        self._values: WeakKeyDictionary[Material, WeakKeyDictionary[Program, dict[str, Any]]] = (
+        self._values: WeakKeyDictionary[Material, WeakKeyDictionary[Program, dict[str, object]]] = (
             WeakKeyDictionary()
         )
 
-    def uniforms(self, material: Material, program: Program) -> dict[str, Any]:
+    def uniforms(self, material: Material, program: Program) -> dict[str, object]:
         """Return what lib/material.glsl declares.
 
         Only the maps that the program reads are uploaded.
@@ -45,16 +44,16 @@ class GpuMaterials:
     def parameters(
         self,
         program: Program,
-        given: Mapping[str, Any],
-        extras: Mapping[str, Any],
+        given: Mapping[str, object],
+        extras: Mapping[str, object],
         as_stored: bool = False,
         time: float = 0.0,
-    ) -> dict[str, Any]:
+    ) -> dict[str, object]:
         """Return the values of the user's own uniforms.
 
         One named `mtl_KEY` may come from a material's `extras`.
         """
-        values: dict[str, Any] = {}
+        values: dict[str, object] = {}
         for name, parameter in program.parameters.items():
             value = given.get(name)
             if value is None and "." in name and name in program.block_members:
@@ -62,17 +61,16 @@ class GpuMaterials:
             if value is None and name.startswith("mtl_"):
                 value = extras.get(name.removeprefix("mtl_"))
             if value is not None and parameter.type.startswith("sampler"):
-                role = (
-                    "color" if parameter.is_color and parameter.linear and not as_stored else "data"
-                )
+                is_decoded = parameter.is_color and parameter.linear and not as_stored
+                role = "color" if is_decoded else "data"
                 values[name] = set_texture(self._textures, name, parameter.type, value, role, time)
             elif value is not None:
                 values[name] = parameter.numbers(value)
         return values
 
-    def _slots(self, material: Material, program: Program) -> dict[str, Any]:
+    def _slots(self, material: Material, program: Program) -> dict[str, object]:
         """Return the maps that `read_maps` in lib/material.glsl reads."""
-        values: dict[str, Any] = {}
+        values: dict[str, object] = {}
         slots = map_slots(material)
         own = own_slots(material, len(slots))
         layers = []
@@ -93,9 +91,9 @@ class GpuMaterials:
             values["renderer_MoreMaps"] = self._textures.layered(layers)
         return values
 
-    def _named_maps(self, material: Material, program: Program) -> dict[str, Any]:
+    def _named_maps(self, material: Material, program: Program) -> dict[str, object]:
         """Return those that are read by name, as u_HeightMap is."""
-        values: dict[str, Any] = {}
+        values: dict[str, object] = {}
         for name in MAPS:
             prefix = f"u_{name.removesuffix('_map').title()}"
             texture: Texture | None = getattr(material, name)
@@ -137,7 +135,7 @@ def _fits(material: Material, name: str, slot: list[str]) -> bool:
     return lie_alike(one, other)
 
 
-def _place(name: str, texture: Texture) -> dict[str, Any]:
+def _place(name: str, texture: Texture) -> dict[str, object]:
     """Return a `MapPlace`."""
     return {
         f"{name}.map_from_uv": texture.map_from_uv,

@@ -28,7 +28,8 @@ _MODES = {
 _PATCHES_IN_SOFTWARE = 15
 _MOST_ARRAYS = 256  # for one mesh and program; each edit of a material may make another
 # What a shader reads where the mesh has no values.
-_DEFAULTS = {name: [default] * widths[-1] for name, (widths, default) in ATTRIBUTES.items()} | {
+_DEFAULTS = {
+    **{name: [default] * widths[-1] for name, (widths, default) in ATTRIBUTES.items()},
     "tangents": [1, 0, 0, 1],
     "bitangents": [0, 1, 0],
 }
@@ -74,7 +75,8 @@ class GpuMeshes:
         """
         fed = tuple((name, _numbers_for(name, material)) for name in program.attributes.values())
         uploaded = self._buffers_of(mesh)
-        arrays, key = uploaded.vertex_arrays.setdefault(program, {}), (kind, layout, indices, fed)
+        arrays = uploaded.vertex_arrays.setdefault(program, {})
+        key = kind, layout, indices, fed
         if key not in arrays:
             if len(arrays) >= _MOST_ARRAYS:
                 arrays.clear()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import moderngl
 
@@ -36,10 +36,9 @@ class ShaderVersion:
         self.programs: dict[tuple[str, Macros], Program] = {}
         self.error: ShaderError | None = None
         self.measured: Measured | None = None  # by render/measuring, before anything is drawn
-        # The last one that worked.
-        self.previous: ShaderVersion | None = (
-            previous.previous if previous and previous.error else previous
-        )
+        if previous and previous.error:
+            previous = previous.previous
+        self.previous: ShaderVersion | None = previous  # the last one that worked
         if self.previous:
             self.previous.previous = None
         self.reader = reader_for(shaders, driver)
@@ -54,6 +53,10 @@ class ShaderVersion:
         from renderer.glsl.feeding.program import options_for
 
         return options_for(self.shaders, self.reader)
+
+    @property
+    def is_stale(self) -> bool:
+        return any(contents(path) != data for path, data in self.reader.files.items())
 
     @property
     def cut_flags(self) -> list[CutFlag]:
@@ -148,13 +151,10 @@ class ProgramCache:
                 try:
                     return draw(), list({str(error): error for error in self._errors}.values())
                 except ShaderError as error:
-                    if (
-                        self._suspect is None
-                        or self._suspect.error
-                        or not self._suspect.reader.files
-                    ):
+                    suspect = self._suspect
+                    if suspect is None or suspect.error or not suspect.reader.files:
                         raise
-                    self._suspect.error = error.with_traceback(None)
+                    suspect.error = error.with_traceback(None)
                     self.start_frame()  # so that the next try chooses its versions anew
         finally:
             self._errors = None
@@ -167,7 +167,7 @@ class ProgramCache:
             if version.error:
                 self._versions[shaders] = ShaderVersion(shaders, self.driver_for(shaders), version)
 
-    def run_screen(self, name: str, macros: Macros = (), **uniforms: Any) -> None:
+    def run_screen(self, name: str, macros: Macros = (), **uniforms: object) -> None:
         """Run passes/<name>.frag over the viewport."""
         if (name, macros) not in self._screen:
             program = self.link(screen_program(PASSES / f"{name}.frag", macros))
@@ -178,9 +178,7 @@ class ProgramCache:
 
     def _newest(self, shaders: Shaders) -> ShaderVersion:
         version = self._versions.pop(shaders, None)
-        if version is None or any(
-            contents(path) != data for path, data in version.reader.files.items()
-        ):
+        if version is None or version.is_stale:
             version = ShaderVersion(shaders, self.driver_for(shaders), version)
         self._versions[shaders] = version
         if len(self._versions) > _KEPT + len(self._in_use):

@@ -34,26 +34,29 @@ _FAMILIES = {
     0x8DC6: "uvec",
     0x8FFC: "dvec",
 }
-_TYPES = _SCALARS | {
-    first + k: f"{name}{k + 2}" for first, name in _FAMILIES.items() for k in range(3)
-}
-_TYPES |= {
+_TYPES = {
+    **_SCALARS,
+    **{first + k: f"{name}{k + 2}" for first, name in _FAMILIES.items() for k in range(3)},
+    0x8B5D: "sampler1D",
     0x8B5E: "sampler2D",
     0x8B5F: "sampler3D",
     0x8B60: "samplerCube",
     0x8B62: "sampler2DShadow",
+    0x8DC1: "sampler2DArray",
 }
-_TYPES |= {0x8B5D: "sampler1D", 0x8DC1: "sampler2DArray"}
 _OUR_ATTRIBUTES = {
     name: attribute for attribute, names in ATTRIBUTES.items() for name in names.split()
 }
 _OUR_ATTRIBUTES["renderer_a_PlacedTexCoord"] = "placed_uvs"
 # The built-in code that follows a user's shader must not take a name that theirs may have.
 _OUR_UNIFORMS = {
-    f"renderer_{name}": f"u_{name}" for name in ("ModelMatrix", "ViewMatrix", "ProjectionMatrix")
+    "renderer_ModelMatrix": "u_ModelMatrix",
+    "renderer_ViewMatrix": "u_ViewMatrix",
+    "renderer_ProjectionMatrix": "u_ProjectionMatrix",
+    "renderer_NormalMatrix": "u_NormalMatrix",
+    "renderer_Resolution": "u_Resolution",
+    "renderer_Opacity": "u_Material.opacity",
 }
-_OUR_UNIFORMS |= {"renderer_NormalMatrix": "u_NormalMatrix", "renderer_Resolution": "u_Resolution"}
-_OUR_UNIFORMS |= {"renderer_Opacity": "u_Material.opacity"}
 
 
 class Input(NamedTuple):
@@ -108,8 +111,10 @@ class Program:
         self._white = white  # for a sampler that nothing feeds
         self.gl = _link(ctx, text)
         self.gl.extra = text  # so that coverage knows each line's file
-        self.linear, self.sets_point_size = text.linear, text.sets_point_size
-        self.takes_patches, self.sites = "tese" in text.stages, text.sites
+        self.linear = text.linear
+        self.sets_point_size = text.sets_point_size
+        self.takes_patches = "tese" in text.stages
+        self.sites = text.sites
         self.is_skybox = text.is_skybox
         self.attributes: dict[str, str] = {}  # what feeds each, such as "normals"
         self.slots: dict[str, Slot] = {}
@@ -118,10 +123,7 @@ class Program:
         self.fed: list[tuple[Slot, Feed]] = []
         users = [line for lines in text.stages.values() for line in lines if line.is_users]
         self.counts_primitives = any("gl_PrimitiveID" in line.code for line in users)
-        declared = [
-            found for lines in text.stages.values() if users for found in declarations(lines)
-        ]
-        declared = [found for found in reversed(declared) if found.line.is_users]
+        declared = _users_declarations(text) if users else []
         by_name = {found.name: found for found in declared if found.storage == "in"}
         uniforms = {found.name: found for found in declared if found.storage == "uniform"}
 
@@ -131,23 +133,15 @@ class Program:
             if reported.startswith("gl_"):
                 continue
             if isinstance(member, moderngl.Attribute):
-                feed = text.attributes.get(reported)
-                prefix = "placed_" if feed and "placed" in feed.notes else ""
-                self.attributes[reported] = prefix + feed.input if feed else _OUR_ATTRIBUTES[name]
-                self.inputs += (
-                    [Input(name, "attribute", by_name[name].type, by_name[name].line, feed)]
-                    if feed
-                    else []
-                )
+                self._add_attribute(reported, text.attributes.get(reported), by_name)
             elif isinstance(member, moderngl.Uniform):
                 self._add_slot(name, member, uniforms.get(uniform_of(name)))
             elif isinstance(member, moderngl.UniformBlock):
                 member.binding = BLOCKS[name]
                 blocks.add(name)
         for name, feed in text.varyings.items():
-            if found := by_name.get(name) or next(
-                (each for each in declared if name in (each.members or "")), None
-            ):
+            holders = (each for each in declared if name in (each.members or ""))
+            if found := by_name.get(name) or next(holders, None):
                 self.inputs.append(Input(name, "varying", found.type, found.line, feed))
         self.cut_flag = CutFlag(ctx) if _CUT_FLAG in self.slots else None
         self.parameters = {
@@ -199,7 +193,9 @@ class Program:
             for each in self.inputs
         ]
 
-    def bind(self, values: Mapping[str, Any], parameters: Mapping[str, Any] | None = None) -> None:
+    def bind(
+        self, values: Mapping[str, object], parameters: Mapping[str, object] | None = None
+    ) -> None:
         """Give each uniform its value.
 
         `values` are by our names, and `parameters`, which win, by the shader's.
@@ -216,6 +212,18 @@ class Program:
             elif slot.parameter:
                 slot.set(slot.parameter.default)
 
+    def _add_attribute(
+        self, reported: str, feed: Feed | None, declared: Mapping[str, Declaration]
+    ) -> None:
+        """Only the user's have a feed."""
+        name = reported.replace(RENAMED, "")
+        if not feed:
+            self.attributes[reported] = _OUR_ATTRIBUTES[name]
+            return
+        self.attributes[reported] = f"placed_{feed.input}" if "placed" in feed.notes else feed.input
+        found = declared[name]
+        self.inputs.append(Input(name, "attribute", found.type, found.line, feed))
+
     def _add_slot(self, name: str, uniform: Any, declared: Declaration | None) -> None:
         code = uniform.fmt[-1]
         type_ = _TYPES.get(uniform.gl_type, "mat" if uniform.matrix else "sampler")
@@ -231,6 +239,12 @@ class Program:
         )
         input_ = "" if declared else _OUR_UNIFORMS.get(name, name)
         self.slots[name] = Slot(name, type_, input_, uniform, format_, unit, parameter)
+
+
+def _users_declarations(text: ProgramText) -> list[Declaration]:
+    """The last comes first."""
+    declared = [found for lines in text.stages.values() for found in declarations(lines)]
+    return [found for found in reversed(declared) if found.line.is_users]
 
 
 def _link(ctx: moderngl.Context, text: ProgramText) -> moderngl.Program:

@@ -3,9 +3,11 @@
 import contextlib
 import ctypes
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import moderngl
+import numpy as np
+from numpy.typing import NDArray
 
 FRAMEBUFFER_SRGB = 0x8DB9
 SRGB8_ALPHA8 = 0x8C43
@@ -23,7 +25,9 @@ _SHADER_TYPES = {"vert": 0x8B31, "tesc": 0x8E88, "tese": 0x8E87, "geom": 0x8DD9,
 _PROTOTYPE = getattr(ctypes, "WINFUNCTYPE", ctypes.PYFUNCTYPE)
 
 
-def function(ctx: moderngl.Context, name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
+def function(
+    ctx: moderngl.Context, name: str, result: type | None, *arguments: type
+) -> Callable[..., Any]:
     """Return an OpenGL function, with ctypes types for its result and arguments."""
     kept: dict[str, Callable[..., Any]] = vars(ctx)  # on the context, since every frame calls some
     if name not in kept:
@@ -38,6 +42,12 @@ def integer(ctx: moderngl.Context, name: int) -> int:
     return value.value
 
 
+class Bindable(Protocol):
+    """Whatever a sampler can read: one of moderngl's textures, or one of ours."""
+
+    def use(self, unit: int, /) -> None: ...
+
+
 class DroppedTexture(NamedTuple):
     """One that moderngl did not make, for `ctx.objects`. ctx.gc() frees it when that is current."""
 
@@ -49,7 +59,7 @@ class DroppedTexture(NamedTuple):
         delete(1, ctypes.byref(self.name))
 
 
-def add_level(ctx: moderngl.Context, level: int, texels: Any, srgb: bool) -> None:
+def add_level(ctx: moderngl.Context, level: int, texels: NDArray[np.uint8], srgb: bool) -> None:
     """Give the bound 8-bit texture a mipmap, of height x width x channels.
 
     moderngl can only have them all made.
@@ -124,19 +134,19 @@ def compiles(ctx: moderngl.Context, source: str) -> bool:
 def compile_stage(ctx: moderngl.Context, stage: str, source: str) -> tuple[bool, str]:
     """Return whether the driver accepts a shader, and its log, which moderngl gives only if not."""
     name, pointer = ctypes.c_uint, ctypes.c_void_p
+    set_source = function(ctx, "glShaderSource", None, name, name, pointer, pointer)
+    get_status = function(ctx, "glGetShaderiv", None, name, name, pointer)
+    get_log = function(ctx, "glGetShaderInfoLog", None, name, name, pointer, pointer)
+
     shader = function(ctx, "glCreateShader", name, name)(_SHADER_TYPES[stage])
     text = ctypes.c_char_p(source.encode())
-    function(ctx, "glShaderSource", None, name, name, pointer, pointer)(
-        shader, 1, ctypes.byref(text), None
-    )
+    set_source(shader, 1, ctypes.byref(text), None)
     function(ctx, "glCompileShader", None, name)(shader)
-    compiled, log = ctypes.c_int(), ctypes.create_string_buffer(1 << 14)
-    function(ctx, "glGetShaderiv", None, name, name, pointer)(
-        shader, _COMPILE_STATUS, ctypes.byref(compiled)
-    )
-    function(ctx, "glGetShaderInfoLog", None, name, name, pointer, pointer)(
-        shader, len(log), None, log
-    )
+
+    compiled = ctypes.c_int()
+    get_status(shader, _COMPILE_STATUS, ctypes.byref(compiled))
+    log = ctypes.create_string_buffer(1 << 14)
+    get_log(shader, len(log), None, log)
     function(ctx, "glDeleteShader", None, name)(shader)
     return bool(compiled.value), log.value.decode(errors="replace")
 

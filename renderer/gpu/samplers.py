@@ -1,9 +1,8 @@
 """The texture for a sampler of any type, from whatever a user or a channel has given it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +10,15 @@ from numpy.typing import NDArray
 from renderer.errors import RendererError, ShaderError
 from renderer.formats.images import volumes
 from renderer.formats.images.texture_files import with_pixels
-from renderer.formats.media.movies import is_movie, open_movie
+from renderer.formats.images.volumes import Texels
+from renderer.formats.media.movies import Movie, is_movie, open_movie
 from renderer.formats.media.sound import Sound, read_sound, silence
 from renderer.formats.sources import ARRAY_SUFFIXES, SOUND_SUFFIXES
 from renderer.glsl.channels import Channel, Sampling
 from renderer.glsl.parameters import as_texture
 from renderer.gpu.cube_maps import cube_parameter
 from renderer.gpu.live_textures import Sampled, Still, Stream, upload
+from renderer.gpu.raw import Bindable
 from renderer.gpu.textures import Textures
 from renderer.scene.changes import contents_key, file_key
 from renderer.scene.color import linear_from_srgb
@@ -30,8 +31,8 @@ SETTABLE = (*_AXES, "samplerCube")
 
 
 def set_texture(
-    textures: Textures, name: str, type_: str, value: Any, role: str, time: float
-) -> Any:
+    textures: Textures, name: str, type_: str, value: object, role: str, time: float
+) -> Bindable:
     """Return a sampler parameter's texture. `role` is as for `Textures.get`."""
     if type_ == "samplerCube":
         return cube_parameter(textures, value, decode=role == "color")
@@ -63,7 +64,7 @@ def set_texture(
     return _of_texels(textures, key, type_, sampling, lambda: _from_pictures(pixels[None], type_))
 
 
-def channel_texture(textures: Textures, channel: Channel, type_: str, time: float) -> Any:
+def channel_texture(textures: Textures, channel: Channel, type_: str, time: float) -> Bindable:
     """Return the texture of a channel that names files."""
     sampling, path = channel.sampling or Sampling(), channel.files[0]
     if type_ == "samplerCube":
@@ -80,7 +81,7 @@ def sound_texture(
     version = path, path and file_key(path)
     sound: Sound = textures.for_this_frame(version, lambda: read_sound(path) if path else silence())
 
-    def texels_at(time: float) -> NDArray[Any]:
+    def texels_at(time: float) -> Texels:
         if input_ == "sound":  # in bytes, as Web Audio gives them
             rows = np.stack([255 * sound.levels(time), np.minimum(256 * sound.waveform(time), 255)])
             return _in_red(rows.astype(np.uint8))
@@ -116,7 +117,9 @@ def _is_still(path: Path, type_: str) -> bool:
     return not (is_array or moves(path) or (path.is_dir() and type_ != "sampler2D"))
 
 
-def _of_file(textures: Textures, path: Path, type_: str, sampling: Sampling, time: float) -> Any:
+def _of_file(
+    textures: Textures, path: Path, type_: str, sampling: Sampling, time: float
+) -> Bindable:
     if moves(path) and _AXES[type_] == 3:
         raise ShaderError(f"{path}: a {type_} cannot read a video or a sound")
     if path.suffix.lower() in SOUND_SUFFIXES or (moves(path) and type_ == "sampler1D"):
@@ -126,7 +129,7 @@ def _of_file(textures: Textures, path: Path, type_: str, sampling: Sampling, tim
         return _of_movie(textures, path, sampling, time)
     files = volumes.layer_files(path) if path.is_dir() else [path]
 
-    def read() -> NDArray[Any]:
+    def read() -> Texels:
         if path.suffix.lower() in ARRAY_SUFFIXES:
             return _texels(volumes.read_array(path), type_, str(path))
         pictures = volumes.read_layers(files)
@@ -137,8 +140,9 @@ def _of_file(textures: Textures, path: Path, type_: str, sampling: Sampling, tim
 
 
 def _of_movie(textures: Textures, path: Path, sampling: Sampling, time: float) -> Still:
-    def start() -> Any:
-        movie, order = open_movie(path), 1 if sampling.upside_down else -1
+    def start() -> tuple[Movie, Stream]:
+        movie = open_movie(path)
+        order = 1 if sampling.upside_down else -1
         stream = Stream(textures.ctx, "sampler2D", sampling, lambda at: movie.frame(at)[::order])
         return movie, stream
 
@@ -146,22 +150,26 @@ def _of_movie(textures: Textures, path: Path, sampling: Sampling, time: float) -
     return Still(stream, movie.index_at(time))
 
 
-def _of_texels(textures: Textures, key: Any, type_: str, sampling: Sampling, read: Any) -> Any:
-    def make() -> Any:
+def _of_texels(
+    textures: Textures, key: Hashable, type_: str, sampling: Sampling, read: Callable[[], Texels]
+) -> Bindable:
+    def make() -> Bindable:
         texels = _decoded(read()) if sampling.srgb else read()
         if type_ != "sampler2D":
             return Sampled(upload(textures.ctx, type_, texels), type_, sampling)
         # As any other picture, whose mipmaps are the same on every driver.
-        filter_: Any = "nearest" if sampling.nearest else "linear"
         picture = Texture(
-            pixels=texels[::-1], wrap=sampling.wrap, filter=filter_, mipmaps=sampling.mipmaps
+            pixels=texels[::-1],
+            wrap=sampling.wrap,
+            filter="nearest" if sampling.nearest else "linear",
+            mipmaps=sampling.mipmaps,
         )
         return textures.get(picture, "data")
 
     return textures.for_this_frame((key, type_, sampling), make)
 
 
-def _texels(array: NDArray[Any], type_: str, source: str) -> NDArray[Any]:
+def _texels(array: Texels, type_: str, source: str) -> Texels:
     """A picture has its top row first. A volume's [z, y, x] is its texel at (x, y, z)."""
     try:
         texels = volumes.as_texels(array, _AXES[type_])
@@ -170,14 +178,14 @@ def _texels(array: NDArray[Any], type_: str, source: str) -> NDArray[Any]:
     return np.flip(texels, -3) if type_ in ("sampler2D", "sampler2DArray") else texels
 
 
-def _from_pictures(pictures: NDArray[Any], type_: str) -> NDArray[Any]:
+def _from_pictures(pictures: Texels, type_: str) -> Texels:
     """A sampler1D reads the top row."""
     if type_ == "sampler1D":
         return np.asarray(pictures[0, 0])
     return np.flip(pictures[0] if type_ == "sampler2D" else pictures, -3)
 
 
-def _decoded(texels: NDArray[Any]) -> NDArray[Any]:
+def _decoded(texels: Texels) -> Texels:
     if texels.dtype.kind == "f":  # which are linear already
         return texels
     linear = texels / np.float32(full_scale(texels))
@@ -186,6 +194,6 @@ def _decoded(texels: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(linear, np.float32)
 
 
-def _in_red(values: NDArray[Any]) -> NDArray[Any]:
+def _in_red(values: Texels) -> Texels:
     """One channel alone would be read as grey."""
     return np.stack([values, 0 * values, 0 * values], axis=-1)

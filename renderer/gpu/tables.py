@@ -3,7 +3,6 @@ offer.
 """
 
 from ctypes import byref, c_int, c_uint, c_void_p
-from typing import Any
 
 import moderngl
 import numpy as np
@@ -42,7 +41,7 @@ class Table:
         self._ctx.objects.append(self._dropped)
 
 
-def upload_table(ctx: moderngl.Context, values: NDArray[Any]) -> Table:
+def upload_table(ctx: moderngl.Context, values: NDArray[np.float32] | NDArray[np.int32]) -> Table:
     """Return float32 or int32 numbers as a table with four to a texel."""
     texels, limit = values.size // 4, integer(ctx, _MAX_TEXELS)
     if texels > limit:

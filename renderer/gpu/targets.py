@@ -90,11 +90,8 @@ class RenderTargets:
     def _framebuffer(
         self, formats: tuple[str, ...], depth: bool, samples: int, size: tuple[int, int]
     ) -> moderngl.Framebuffer:
-        if (
-            not formats
-            and self._ctx.version_code < 410
-            and "GL_ARB_ES2_compatibility" not in self._ctx.extensions
-        ):
+        is_old = self._ctx.version_code < 410
+        if not formats and is_old and "GL_ARB_ES2_compatibility" not in self._ctx.extensions:
             # There, depth alone is incomplete, since moderngl leaves the read buffer set.
             formats = ("one byte",)
         colors = [
@@ -120,7 +117,7 @@ def color_of(target: moderngl.Framebuffer, index: int = 0) -> Any:
     return target.color_attachments[index]
 
 
-def holds_floats(target: Any) -> bool:
+def holds_floats(target: moderngl.Framebuffer | None) -> bool:
     """Say whether a framebuffer's first texture has 32 bits a channel."""
     return bool(target and target.color_attachments and color_of(target).dtype == "f4")
 

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.formats.images.mipmaps import mipmaps
-from renderer.formats.images.reader import fit_pixels
+from renderer.formats.images.reader import Pixels, fit_pixels
 from renderer.formats.images.texture_files import with_pixels
 from renderer.gpu.map_layers import Layer, upload_layers
-from renderer.gpu.raw import SRGB8_ALPHA8, add_level, function
+from renderer.gpu.raw import SRGB8_ALPHA8, Bindable, add_level, function
 from renderer.scene.changes import array_key, contents_key, file_key
 from renderer.scene.color import linear_from_srgb
 from renderer.scene.material import Texture, full_scale, has_alpha
@@ -34,6 +34,7 @@ class Textures:
     def __init__(self, ctx: moderngl.Context) -> None:
         self.ctx = ctx
         self._live: WeakValueDictionary[Hashable, moderngl.Texture] = WeakValueDictionary()
+        self._layered: WeakValueDictionary[Hashable, moderngl.TextureArray] = WeakValueDictionary()
         self._parameters: dict[Hashable, Any] = {}  # of this frame
         self._earlier: dict[Hashable, Any] = {}
         self.white = ctx.texture((1, 1), 4, b"\xff" * 4)
@@ -54,20 +55,19 @@ class Textures:
         channels += channels[-1:] * (3 - len(maps))  # two channels would be grey and alpha
         return self._shared(maps, "data", lambda: np.dstack(channels))
 
-    def layered(self, layers: list[Layer]) -> Any:
+    def layered(self, layers: list[Layer]) -> moderngl.TextureArray:
         """Return maps as the layers of one texture."""
         key = tuple(
             (*(array_key(each.pixels) for each in maps), role, maps[0].filter)
             for maps, role in layers
         )
-        uploaded: Any = self._live.get(key)
-        if uploaded is None:
-            uploaded = self._live[key] = upload_layers(self.ctx, layers)  # type: ignore[assignment]
+        if (uploaded := self._layered.get(key)) is None:
+            uploaded = self._layered[key] = upload_layers(self.ctx, layers)
             uploaded.extra = layers  # see changes.py
         return uploaded
 
     def _shared(
-        self, maps: list[Texture], role: str, pixels: Callable[[], NDArray[Any]]
+        self, maps: list[Texture], role: str, pixels: Callable[[], Pixels]
     ) -> moderngl.Texture:
         key = *(array_key(texture.pixels) for texture in maps), role, _sampler(maps[0])
         if (uploaded := self._live.get(key)) is None:
@@ -82,11 +82,11 @@ class Textures:
             color, lambda: self.ctx.texture((1, 1), 3, np.array(color, np.float32), dtype="f4")
         )
 
-    def stand_in(self, sampler_type: str) -> Any:
+    def stand_in(self, sampler_type: str) -> Bindable:
         """Return a texture for a sampler that cannot be set: a shadow map with nothing in it, or
         plain white.
         """
-        makers: dict[str, Callable[[], Any]] = {
+        makers: dict[str, Callable[[], Bindable]] = {
             "samplerCube": lambda: self.ctx.texture_cube((1, 1), 4, b"\xff" * 24),
             "sampler2DShadow": lambda: self.ctx.depth_texture((1, 1), np.ones(1, np.float32)),
         }
@@ -127,11 +127,10 @@ class Textures:
         for axis, word in zip(_WRAP_AXES, wrap, strict=True):
             if word == "mirror":  # which moderngl does not offer
                 texture.use(self.ctx.default_texture_unit)
-                function(self.ctx, "glTexParameteri", None, c_uint, c_uint, c_int)(
-                    _TEXTURE_2D, axis, _MIRRORED_REPEAT
-                )
+                set_ = function(self.ctx, "glTexParameteri", None, c_uint, c_uint, c_int)
+                set_(_TEXTURE_2D, axis, _MIRRORED_REPEAT)
 
-    def _upload(self, pixels: NDArray[Any], role: str, with_mipmaps: bool) -> moderngl.Texture:
+    def _upload(self, pixels: Pixels, role: str, with_mipmaps: bool) -> moderngl.Texture:
         if role == "opaque color":
             pixels, role = pixels[:, :, :-1], "color"
         if role == "opacity":
@@ -142,30 +141,18 @@ class Textures:
         # The GPU decodes 8-bit sRGB itself. Anything else is made linear here.
         srgb = role == "color" and pixels.dtype == np.uint8 and not has_alpha(pixels)
         channels = 3 if srgb else channels
-        convert: Callable[[NDArray[Any]], NDArray[Any]]
-        if pixels.dtype == np.float32:
-            dtype, convert = "f4", partial(_finite, premultiply=role == "color")
-        elif role == "color" and not srgb:
-            table = linear_from_srgb(np.arange(full_scale(pixels) + 1) / full_scale(pixels)) * 65535
-            dtype, convert = "nu2", partial(_premultiplied, table=table.astype(np.float32))
-        else:
-            dtype, convert = "nu2" if pixels.dtype == np.uint16 else "f1", np.asarray
+        dtype, convert = _conversion(pixels, role == "color" and not srgb)
         texture = self.ctx.texture(
             (width, height), channels, dtype=dtype, internal_format=SRGB8_ALPHA8 if srgb else None
         )
         for y in range(0, height, _ROWS):
             rows = convert(pixels[y : y + _ROWS])
-            texture.write(
-                np.broadcast_to(rows, (*rows.shape[:2], channels)).tobytes(),
-                (0, y, width, len(rows)),
-            )
+            texture.write(_widened(rows, channels).tobytes(), (0, y, width, len(rows)))
         texture.swizzle = SWIZZLES[channels]
         if with_mipmaps and dtype == "f1":
             texture.use(self.ctx.default_texture_unit)
             for level, smaller in enumerate(mipmaps(pixels, srgb), 1):
-                add_level(
-                    self.ctx, level, np.broadcast_to(smaller, (*smaller.shape[:2], channels)), srgb
-                )
+                add_level(self.ctx, level, _widened(smaller, channels), srgb)
         elif with_mipmaps:
             texture.build_mipmaps()
         return texture
@@ -196,7 +183,23 @@ def _sampler(texture: Texture) -> tuple[tuple[str, str], bool, bool]:
     )
 
 
-def _premultiplied(rows: NDArray[Any], table: NDArray[np.float32]) -> NDArray[np.uint16]:
+def _conversion(pixels: Pixels, to_linear_color: bool) -> tuple[str, Callable[[Pixels], Pixels]]:
+    """Return moderngl's type for a picture's texels, and what turns some rows into them."""
+    if pixels.dtype == np.float32:
+        return "f4", partial(_finite, premultiply=to_linear_color)
+    if to_linear_color:
+        top = full_scale(pixels)
+        table = linear_from_srgb(np.arange(top + 1) / top) * 65535
+        return "nu2", partial(_premultiplied, table=table.astype(np.float32))
+    return "nu2" if pixels.dtype == np.uint16 else "f1", np.asarray
+
+
+def _widened(rows: Pixels, channels: int) -> Pixels:
+    """An sRGB texture has three channels, even if its picture is grey."""
+    return np.broadcast_to(rows, (*rows.shape[:2], channels))
+
+
+def _premultiplied(rows: Pixels, table: NDArray[np.float32]) -> NDArray[np.uint16]:
     linear = table.take(rows)
     if has_alpha(rows):
         linear[:, :, -1] = 65535

@@ -20,7 +20,7 @@ STATEMENT = -1
 _BEFORE_A_CONDITION = (*ASSIGNMENTS, ",", "?", ":", ";")  # these bind more loosely than `?` does
 
 
-class Probe(NamedTuple):
+class CoverageProbe(NamedTuple):
     path: Path
     line: int
     branch: int = STATEMENT  # which of the line's branches, from 0
@@ -29,7 +29,7 @@ class Probe(NamedTuple):
 
 def with_probes(
     lines: Sequence[Line], wanted: Callable[[Line], bool]
-) -> tuple[list[Line], list[Probe | None]]:
+) -> tuple[list[Line], list[CoverageProbe | None]]:
     """Return the lines with their probes, and what each probe stands for.
 
     A probe stands for nothing where a function has some lines that are `wanted` and some not.
@@ -48,7 +48,7 @@ class _Prober:
         self._code, self._wanted = code, wanted
         self._branches = Counter[int]()  # so far, on each line of the text
         self.edits: list[Edit] = []
-        self.probes: list[Probe | None] = []
+        self.probes: list[CoverageProbe | None] = []
 
     def visit(self, statement: Statement) -> None:
         kind, tokens = statement.kind, statement.tokens
@@ -93,7 +93,7 @@ class _Prober:
             self._insert(head[find(head, ";")].end, "renderer_is_alive")
 
     def _selections(self, tokens: Tokens) -> None:
-        """Probe each `condition ? a : b`."""
+        """CoverageProbe each `condition ? a : b`."""
         for index, token in enumerate(tokens):
             if token.text == "?" and self._wanted(self._code.line_at(token.start)):
                 self._branch(tokens[_start_of_condition(tokens, index) : index])
@@ -126,7 +126,9 @@ class _Prober:
         """Return the number of the first of some new probes."""
         line, first = self._code.line_at(offset), len(self.probes)
         self.probes += [
-            Probe(line.path, line.number, branch, arm) if line.path and self._wanted(line) else None
+            CoverageProbe(line.path, line.number, branch, arm)
+            if line.path and self._wanted(line)
+            else None
             for arm in range(arms)
         ]
         return first

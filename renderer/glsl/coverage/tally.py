@@ -6,13 +6,13 @@ from typing import Any
 
 from renderer.errors import ShaderError
 from renderer.glsl.coverage.folder import lines_of
-from renderer.glsl.coverage.probes import Probe, with_probes
+from renderer.glsl.coverage.probes import CoverageProbe, with_probes
 
 
 @dataclass
 class Tally:
-    probes: set[Probe] = field(default_factory=set)
-    reached: set[Probe] = field(default_factory=set)
+    probes: set[CoverageProbe] = field(default_factory=set)
+    reached: set[CoverageProbe] = field(default_factory=set)
     compiled: set[tuple[Path, int]] = field(default_factory=set)  # lines, with probes or not
     unmeasured: set[tuple[Path, str]] = field(default_factory=set)  # a file, and the reason
 
@@ -25,7 +25,7 @@ class Tally:
 
     def add(self, data: dict[str, list[list[Any]]]) -> None:
         for name, rows in data.items():
-            make = Probe._make if name in ("probes", "reached") else tuple
+            make = CoverageProbe._make if name in ("probes", "reached") else tuple
             getattr(self, name).update(make([Path(path), *rest]) for path, *rest in rows)
 
     def add_uncompiled(self, path: Path) -> None:
@@ -34,5 +34,5 @@ class Tally:
         try:
             probes = list(filter(None, with_probes(lines, lambda line: True)[1]))
         except ShaderError:  # its brackets match only once its `#if`s have been decided
-            probes = [Probe(path, line.number) for line in lines if line.code.endswith(";")]
+            probes = [CoverageProbe(path, line.number) for line in lines if line.code.endswith(";")]
         self.probes.update(probe for probe in probes if (path, probe.line) not in self.compiled)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from renderer.bundled import SHADERS
 from renderer.errors import ShaderError
-from renderer.glsl.coverage.probes import Probe, with_probes
+from renderer.glsl.coverage.probes import CoverageProbe, with_probes
 from renderer.glsl.declarations import declarations
 from renderer.glsl.dialects import rename
 from renderer.glsl.program import as_plain_globals
@@ -25,7 +25,7 @@ _OLD_OUTPUTS = {"gl_FragColor": "renderer_old_color", "gl_FragData": "renderer_o
 class TwinText(NamedTuple):
     kind: str  # the stage that has the probes
     sources: dict[str, str]  # by the keys of STAGES
-    probes: list[Probe | None]
+    probes: list[CoverageProbe | None]
 
 
 def twin_of(

@@ -48,7 +48,7 @@ class SizeFormula(NamedTuple):
 
     width: str
     height: str
-    defaults: tuple[tuple[str, Any], ...]
+    defaults: tuple[tuple[str, float], ...]
     shader: Path
 
     def size(self, picture: tuple[int, int], parameters: Mapping[str, Any]) -> tuple[int, int]:
@@ -141,7 +141,7 @@ class _Header:
         index = Line(f"const int PASSINDEX = {max(len(passes) - 1, 0)};", self._shader, 1)
         return Header([*self._uniforms, index], channels, passes)
 
-    def _pass(self, table: dict[str, Any], defaults: tuple[tuple[str, Any], ...]) -> IsfPass:
+    def _pass(self, table: dict[str, Any], defaults: tuple[tuple[str, float], ...]) -> IsfPass:
         width, height = str(table.get("WIDTH", "$WIDTH")), str(table.get("HEIGHT", "$HEIGHT"))
         size = SizeFormula(width, height, defaults, self._shader)
         return IsfPass(table.get("TARGET", ""), size, in_bytes=not table.get("FLOAT"))

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 
-from renderer.formats.shadertoy import BUFFERS, Input, is_export, tab_named
+from renderer.formats.shadertoy import BUFFERS, ChannelInput, is_export, tab_named
 from renderer.glsl.channels import Channel, Channels, Sampling
 from renderer.glsl.projects.media import with_files
 from renderer.glsl.source import Reader, export_at, shown
@@ -32,7 +32,7 @@ def exported_channels(path: Path, reader: Reader) -> Channels:
     return dict.fromkeys(_NAMES, Channel("black")) | given
 
 
-def _channel(given: Input, path: Path, reader: Reader) -> Channel:
+def _channel(given: ChannelInput, path: Path, reader: Reader) -> Channel:
     sampling = Sampling(
         nearest=given.filter == "nearest",
         wrap="repeat" if given.wrap == "repeat" else "clamp",

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from renderer.errors import ShaderError
-from renderer.glsl.coverage.probes import Probe
+from renderer.glsl.coverage.probes import CoverageProbe
 from renderer.glsl.coverage.twins import GROUP, TwinText
 from renderer.gpu.raw import function
 
@@ -44,7 +44,7 @@ class Twin:
         self._known = np.zeros((len(text.probes) // GROUP + 1) * GROUP, bool)
         self._missing = {n: probe for n, probe in enumerate(text.probes) if probe}
 
-    def lacks_any(self, reached: set[Probe]) -> bool:
+    def lacks_any(self, reached: set[CoverageProbe]) -> bool:
         """Take note of what other programs have reached, and say whether anything is left."""
         self._missing = {n: probe for n, probe in self._missing.items() if probe not in reached}
         self._known[:] = True
@@ -69,7 +69,7 @@ class Twin:
         function(self._ctx, "glValidateProgram", None, c_uint)(self.glo)
         return bool(_status(self._ctx, "Program", self.glo, _VALIDATE_STATUS))
 
-    def probes_in(self, news: NDArray[np.uint32]) -> set[Probe]:
+    def probes_in(self, news: NDArray[np.uint32]) -> set[CoverageProbe]:
         """Read the pixels that it has drawn: three words of bits, and their group from 1."""
         found = set()
         for group in range(len(self._known) // GROUP):

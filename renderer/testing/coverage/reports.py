@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from renderer.glsl.coverage.probes import STATEMENT, Probe
+from renderer.glsl.coverage.probes import STATEMENT, CoverageProbe
 from renderer.glsl.coverage.tally import Tally
 from renderer.glsl.source import shown
 
@@ -17,11 +17,11 @@ _HEADINGS = ["Name", "Stmts", "Miss", "Branch", "BrPart", "Cover", "Missing"]
 class FileCoverage:
     path: Path
     lines: dict[int, bool] = field(default_factory=dict)  # whether each ran, in order
-    arms: dict[Probe, bool] = field(default_factory=dict)  # whether each was taken
+    arms: dict[CoverageProbe, bool] = field(default_factory=dict)  # whether each was taken
     excuses: list[str] = field(default_factory=list)  # why some of its runs were not measured
 
     @property
-    def partial(self) -> list[Probe]:
+    def partial(self) -> list[CoverageProbe]:
         """The arms that were never taken, of the lines that ran."""
         return [arm for arm, taken in self.arms.items() if self.lines[arm.line] and not taken]
 
