@@ -162,7 +162,7 @@ SPACE_ABBREVIATIONS = {
 # words or location.
 NOT_OF_A_MESH = (
     "light camera shadow instance offset previous prev bone bones joint joints "
-    "weight weights velocity"
+    "weight weights velocity emissive specular ambient"
 )
 
 # Words that pick out one type of light.
@@ -298,7 +298,7 @@ RULES = [
     Rule(
         "shininess",
         "float",
-        "shininess material? | specular exponent material?",
+        "shininess material? coefficient? factor? | specular exponent material?",
         "the specular exponent",
     ),
     Rule("roughness", "float", "roughness material? factor?", "the material's roughness"),
@@ -379,7 +379,6 @@ RULES = [
     Rule("black", "sampler2D", "black", "black"),
     Rule("ramp", "sampler2D", "ramp", "a ramp from black to white"),
     Rule("white", "sampler2D", "white", "white"),
-    Rule("black", "sampler2D", "black", "black"),
     Rule("noise", "sampler2D", "noise", "a picture of noise"),
     Rule("picture", "sampler2D", " | main", "the mesh's colour texture, or else a test picture"),
 ]

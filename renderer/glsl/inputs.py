@@ -38,6 +38,7 @@ class Level(NamedTuple):
     # are none if it does not fade.
     falloff: tuple[tuple[float, float], ...] = ()
     is_adjustable: bool = True  # the shader takes the light's colour or intensity
+    remoteness: float = 1.0  # how many times as far off a light stands, if nothing else can dim it
 
 
 class Feed(NamedTuple):
@@ -74,6 +75,9 @@ class Feed(NamedTuple):
     lamp: str = ""  # which of the shader's lights it belongs to; see flow/lamps.py
     skipped: int = 0  # lights of its type that go to the lamps before its own
     level: Level | None = None
+    factor: float = 1  # what the shader multiplies it by, so that it is given that much less
+    components: tuple[str, ...] = ()  # the scalars that it is shared among, if it is a vector
+    component: int | None = None  # which of those this one is
     channel: Channel | None = None  # if the shader's own files say what a sampler reads
 
     @property
@@ -95,6 +99,12 @@ class Feed(NamedTuple):
             purpose = purpose.replace("a light", light.strip())
         if self.level and self.level.gain != 1 and not IN_A_SPACE.fullmatch(self.input):
             purpose += f", times {self.level.gain:g}"
+        if self.level and self.level.remoteness != 1 and self.input == "light_position":
+            purpose += f", {self.level.remoteness:g} times as far off"
+        if self.factor != 1:
+            purpose += f", over {self.factor:g}"
+        if self.component is not None and self.input != "constant":
+            purpose = f"{'xyz'[self.component]} of {purpose}"
         purpose += "".join(f", {note}" for note in ("reversed", "transposed") if note in self.notes)
         purpose += ", or else Kd" if "or Kd" in self.notes else ""
         return f"{purpose}, in {self.space} space" if self.is_in_a_space else purpose
@@ -174,6 +184,12 @@ class Uniforms:
         if meaning is None:
             return found.has_initialiser or name.startswith("mtl_")
         return (meaning.exact and _is_our_own(name)) or was_added(found)
+
+    def is_unknown_scalar(self, name: str) -> bool:
+        """Say whether neither a float's name nor the user says what it is."""
+        if not self.declares(name) or self.is_fixed(name, "float"):
+            return False
+        return self._meaning(name, "float")[0] is None
 
     def by_name(self, types: Mapping[str, str]) -> Feeds:
         """Return what feeds some uniforms. A struct's members are named one by one."""

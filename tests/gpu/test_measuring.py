@@ -79,6 +79,13 @@ def lambert(normals, light=LIGHT):
     return paper.dot(normals, paper.unit(light - normals)).clip(0)
 
 
+def phong(N, shininess):
+    L, V = paper.unit(LIGHT - N), paper.unit(EYE - N)
+    mirrored = 2 * paper.dot(N, L) * N - L
+    highlight = paper.dot(mirrored, V).clip(0) ** shininess * (lambert(N) > 0)
+    return COLOR * (KD * lambert(N) + KS * highlight)
+
+
 def assert_close(drawn, expected):
     assert np.abs(drawn - expected).mean() < 0.004 < 0.1 < np.ptp(expected)
 
@@ -88,9 +95,7 @@ def assert_close(drawn, expected):
 def test_phongs_equation_under_meaningless_names(offscreen, scene, space, per_vertex):
     made = scene("uniform vec3 q, e, i, k, h; uniform float x;", PHONG, space, per_vertex)
     drawn, N = on_the_ball(offscreen, made)
-    L, V = paper.unit(LIGHT - N), paper.unit(EYE - N)
-    highlight = paper.dot(2 * paper.dot(N, L) * N - L, V).clip(0) ** 6 * (lambert(N) > 0)
-    assert_close(drawn, COLOR * (KD * lambert(N) + KS * highlight))
+    assert_close(drawn, phong(N, 6))
 
 
 @pytest.mark.parametrize("space", ["view", "misnamed", "apart from clip space"])
@@ -160,6 +165,22 @@ LAMBERT = {
     "a mask": (
         "uniform vec3 q, t[1]; uniform sampler2D g;",
         f"vec3 result = mix(t[0] * {DIFFUSE}, vec3(1, 0, 0), texture(g, P.xy).rgb);",
+    ),
+    "a position in three numbers": (
+        "uniform float f, g, w; uniform vec3 t;",
+        f"vec3 q = vec3(f, g, w), result = t * {DIFFUSE};",
+    ),
+    "a colour in three numbers": (
+        "uniform float f, g, w; uniform vec3 q;",
+        f"vec3 result = vec3(f, g, w) * {DIFFUSE};",
+    ),
+    "a tint that is mixed in": (
+        "uniform vec3 q, t; uniform float alertFactor;",
+        f"vec3 result = mix(t, vec3(1, 0, 0), alertFactor) * {DIFFUSE};",
+    ),
+    "a mode that paints stripes": (
+        "uniform vec3 q, t; uniform int g;",
+        f"vec3 result = t * {DIFFUSE}; if (g == 0) result += step(0.5, fract(2.0 * P.y));",
     ),
     "a second lamp": (
         "uniform vec3 one, two, t, u;",
@@ -235,6 +256,91 @@ def test_a_mistake_stays_and_gets_one_warning(offscreen, scene):
         drawn, N = on_the_ball(offscreen, scene("uniform vec3 q, t, w;", body, ambient=0))
     assert ["however its inputs are fed" in str(each.message) for each in caught] == [True]
     assert np.corrcoef(drawn[:, 0], paper.dot(N, paper.unit(N - LIGHT)).clip(0)[:, 0])[0, 1] > 0.99
+
+
+def test_a_shininess_may_count_from_0_to_1(offscreen, scene):
+    body = PHONG.replace(", x)", ", 128.0 * x)")
+    drawn, N = on_the_ball(offscreen, scene("uniform vec3 q, e, i, k, h; uniform float x;", body))
+    assert_close(drawn, phong(N, 6))
+
+
+def test_an_exponent_that_falls_is_fed_the_roughness(offscreen, scene):
+    body = PHONG.replace(", x)", ", 16.0 * (1.0 - x))")
+    made = scene("uniform vec3 q, e, i, k, h; uniform float x;", body)
+    made.objects[0].material.roughness = 0.75
+    drawn, N = on_the_ball(offscreen, made)
+    assert_close(drawn, phong(N, 4))
+
+
+def test_a_material_in_attributes(offscreen, scene):
+    declared = "uniform vec3 q; in vec3 vDiffuse_color, vEmissive_color;"
+    body = f"vec3 result = vEmissive_color + vDiffuse_color * {DIFFUSE};"
+    drawn, N = on_the_ball(offscreen, scene(declared, body, per_vertex=True))
+    assert_close(drawn, KD * lambert(N))
+
+
+def test_a_light_that_nothing_can_dim_stands_farther_off(offscreen, scene):
+    body = f"vec3 result = vec3(2e5 * {DIFFUSE} / dot(q - P, q - P));"
+    drawn, N = on_the_ball(offscreen, scene("uniform vec3 q;", body))
+    assert 0.4 < drawn.max() < 1.2
+    assert_close(drawn / drawn.max(), paper.dot(N, paper.unit(LIGHT)).clip(0))
+
+
+def test_a_bright_constant_is_made_up_for_in_every_term(offscreen, scene):
+    body = f"vec3 result = 5.0 * (Ka + Kd * {DIFFUSE});"
+    drawn, N = on_the_ball(offscreen, scene("uniform vec3 q, Ka, Kd;", body, ambient=AMBIENT))
+    expected = KD * (AMBIENT + lambert(N))
+    assert 0.4 < drawn.max() < 1
+    assert_close(drawn * expected.max() / drawn.max(), expected)
+
+
+def test_a_pure_colour_is_not_taken_for_a_dim_one(offscreen, scene):
+    body = f"vec3 result = t * vec3(0, 1, 0) * {DIFFUSE};"
+    drawn, N = on_the_ball(offscreen, scene("uniform vec3 q, t;", body))
+    assert_close(drawn, COLOR * KD * (0, 1, 0) * lambert(N))
+
+
+def test_lights_with_structs_of_colours_share_one_ambient_light(offscreen, scene):
+    declared = """struct Light { vec3 ambient, diffuse; };
+        uniform Light lightA, lightB; uniform vec3 one, two, Kd;"""
+    body = f"""vec3 q = one, result = Kd * (lightA.ambient + lightA.diffuse * {DIFFUSE});
+        q = two; result += Kd * (lightB.ambient + lightB.diffuse * {DIFFUSE});"""
+    drawn, N = on_the_ball(offscreen, scene(declared, body, ambient=AMBIENT))
+    assert_close(drawn, KD * (AMBIENT + COLOR * lambert(N)))
+
+
+def test_a_point_in_one_element_is_a_direction_in_another(offscreen, scene):
+    body = """vec3 L = g == 0 ? (b * z[0]).xyz : (b * z[1]).xyz - P;
+        vec3 result = vec3(max(dot(normalize(N), normalize(L)), 0.0));"""
+    made = scene("uniform vec4 z[2]; uniform int g; uniform mat4 b;", body, "view, in two steps")
+    drawn, N = on_the_ball(offscreen, made)
+    assert_close(drawn, paper.dot(N, paper.unit(LIGHT)).clip(0))
+
+
+def test_a_ball_may_take_its_positions_for_normals(offscreen, scene):
+    body = f"vec3 q = lightPos, N = P, result = t * {DIFFUSE};"
+    drawn, N = on_the_ball(offscreen, scene("uniform vec3 lightPos, t;", body, "object"))
+    assert_close(drawn, COLOR * KD * lambert(N))
+
+
+def test_beside_unmoved_positions_the_light_is_in_the_normals_space(offscreen, scene):
+    body = f"vec3 P = p.xyz, N = mat3(a) * n, result = vec3({DIFFUSE});"
+    with pytest.warns(r.RendererWarning, match="however its inputs are fed"):
+        drawn, N = on_the_ball(offscreen, scene("uniform vec3 q;", body, per_vertex=True))
+    assert np.corrcoef(drawn[:, 0], lambert(N)[:, 0])[0, 1] > 0.9
+
+
+def test_numbers_that_place_a_light_and_cannot_be_fed_are_asked_for(offscreen, scene):
+    body = f"vec3 q = vec3(4.0 * cos(turn), 4, 4.0 * sin(turn)), result = vec3({DIFFUSE});"
+    with pytest.warns(r.RendererWarning, match="nothing feeds the uniform 'turn'"):
+        offscreen.render(scene("uniform float turn;", body))
+
+
+def test_normals_from_a_picture_alone_get_a_warning(offscreen, scene):
+    body = f"""vec3 N = mix(vec3(-1), vec3(1), texture(g, vec2(0.5)).xyz);
+        vec3 result = t * {DIFFUSE} / dot(q - P, q - P);"""
+    with pytest.warns(r.RendererWarning, match="from a picture alone"):
+        offscreen.render(scene("uniform vec3 q, t; uniform sampler2D g;", body))
 
 
 def test_a_second_type_of_light_in_the_wrong_space_gets_a_warning(offscreen, scene):

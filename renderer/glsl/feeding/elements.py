@@ -9,6 +9,7 @@ from renderer.glsl.inputs import Feeds, without_indices
 
 def feeds_of_elements(lengths: Mapping[str, int], named: Feeds, found: Feeds) -> Feeds:
     """`lengths` has each uniform in use, and `named` what its name says. `found` has no indices."""
+    found = found | _of_components(found)
     feeds: Feeds = {}
     for name in lengths:
         whole, number = _split(name)
@@ -33,6 +34,14 @@ def feeds_of_elements(lengths: Mapping[str, int], named: Feeds, found: Feeds) ->
     return {
         name: feed._replace(skipped=skipped[feed.lamp]) if skipped.get(feed.lamp) else feed
         for name, feed in feeds.items()
+    }
+
+
+def _of_components(found: Feeds) -> Feeds:
+    return {
+        name: feed._replace(component=number)
+        for feed in found.values()
+        for number, name in enumerate(feed.components)
     }
 
 

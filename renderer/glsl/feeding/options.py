@@ -1,6 +1,6 @@
 """Putting together what names and the flow of data say: a first feeding, and what else to try."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from renderer.glsl.feeding.cameras import camera_feeds
@@ -25,7 +25,9 @@ class Options(NamedTuple):
     lamps: Mapping[str, str | None] = {}  # the type of light that each takes
     fading: frozenset[str] = frozenset()  # the lamps whose distance matters
     fixed: frozenset[str] = frozenset()  # the uniforms whose meanings are documented or chosen
+    modes: frozenset[str] = frozenset()  # the switches, and the points that may be directions
     has_diffuse: bool = True
+    has_normals: bool = True  # it takes them from the mesh, and not from a picture alone
     has_pattern: bool = False  # it looks different in another place, and is meant to
     is_measured: bool = False
 
@@ -37,6 +39,10 @@ class Options(NamedTuple):
 class Measured(NamedTuple):
     feeds: Feeds
     fault: str = ""  # what was seen, if no feeding works
+
+
+def _direction(sign: int) -> Feed:
+    return Feed("light_direction" if sign > 0 else "light_axis", "use")
 
 
 class Reading:
@@ -76,6 +82,7 @@ class Reading:
         has_parts = bool(self._feeds) or len(layouts) > 1
         self._feed_the_rest(numbers.switches, owners, has_parts)
         self._share_among_lamps(owners)
+        self._leave_own_light_unfed(numbers.switches)
         has_diffuse = any(term.kind == "diffuse" for term in terms[flow.color])
         has_own_light = has_diffuse and not geometry.lamp_of
         # A number whose part is known is the last thing to doubt.
@@ -88,7 +95,9 @@ class Reading:
             fading=frozenset(numbers.fading),
             # OpenGL 2 says what its lights are, but not how bright.
             fixed=frozenset(name for name in self._fixed if not name.startswith("gl_")),
+            modes=frozenset(numbers.switches) | frozenset(geometry.points),
             has_pattern=has_pattern(flow, geometry, terms),
+            has_normals=self._has_normals(),
             has_diffuse=has_diffuse,
             is_measured=has_parts or bool(self._choices) or has_own_light,
         )
@@ -101,6 +110,12 @@ class Reading:
         if "projection" not in inputs:
             return is_guessed
         return "view" not in inputs and "model" in inputs and not is_skybox
+
+    def _has_normals(self) -> bool:
+        geometry = self.geometry
+        lit = reachable(geometry.cosines)
+        kinds = {each.kind for value in lit for each in geometry.origins[value]}
+        return "texture" not in kinds or not kinds.isdisjoint(["normals", "tangent_frame"])
 
     def _is_open(self, name: str) -> bool:
         is_bound = name in self._named and self._named[name].how == "bound"
@@ -121,12 +136,12 @@ class Reading:
         geometry = self.geometry
         for name in geometry.points:
             if name in geometry.lamp_of:
-                self._give(name, Feed("light_position", "use"))
+                self._give(name, Feed("light_position", "use"), *self._as_a_direction(name))
             elif self._types.get(name, "").startswith("vec") and name in geometry.others:
                 is_target = name in self._named and self._named[name].input == "light_target"
                 self._give(name, Feed("light_target" if is_target else "camera_position", "use"))
         for name, meeting in (geometry.directions | geometry.axes).items():
-            feed = Feed("light_direction" if meeting.sign > 0 else "light_axis", "use")
+            feed = _direction(meeting.sign)
             turned = feed._replace(input=_TURNED_ROUND[feed.input])
             if name in geometry.axes:
                 notes = {"reversed": meeting.sign > 0, "cone": name not in geometry.directions}
@@ -140,6 +155,12 @@ class Reading:
                 notes = {"reversed": meeting.sign > 0}
                 self._give(name, Feed("camera_direction", "use", notes=notes_among(notes)))
 
+    def _as_a_direction(self, point: str) -> list[Feed]:
+        """One uniform may be a point in one branch, and a direction in another, as its w says."""
+        if meeting := self.geometry.directions.get(point):
+            return [_direction(meeting.sign)]
+        return [_direction(1)] if self._types.get(point) == "vec4" else []
+
     def _is_in_a_highlight(self, name: str) -> bool:
         geometry = self.geometry
         highlights = [dot for dot, term in geometry.cosines.items() if term.kind == "specular"]
@@ -149,7 +170,9 @@ class Reading:
 
     def _feed_numbers(self, numbers: Numbers) -> None:
         for name, part in numbers.parts.items():
-            self._give(name, self._number(name, part, numbers), constant(1), constant(0))
+            # A broader highlight would hide a mistake, by looking more like Lambert's law.
+            others = [] if part.input == "shininess" else [constant(1), constant(0)]
+            self._give(name, self._number(name, part, numbers), *others)
 
     def _number(self, name: str, part: Part, numbers: Numbers) -> Feed:
         if part.input == "reach":
@@ -159,7 +182,7 @@ class Reading:
         is_soft = Part("light_cutoff", part.lamp, part.unit) in numbers.parts.values()
         notes = {part.unit, "soft" if is_soft else ""} - {""}
         input_ = "light_cutoff" if "cutoff" in part.input and not is_soft else part.input
-        return Feed(input_, "use", notes=frozenset(notes), lamp=part.lamp)
+        return Feed(input_, "use", notes=frozenset(notes), lamp=part.lamp, factor=part.factor)
 
     def _feed_pictures(self, terms: Mapping[Value, Terms]) -> None:
         geometry = self.geometry
@@ -226,6 +249,18 @@ class Reading:
                 first = named.constant if named else 0
                 self._give(name, *map(constant, dict.fromkeys([first, 1, 0, FAR])))
 
+    def _leave_own_light_unfed(self, switches: Collection[str]) -> None:
+        """Whatever number places a light is the user's to choose, so a warning must ask for it."""
+        geometry = self.geometry
+        cosines = [dot for dot, term in geometry.cosines.items() if term.kind == "diffuse"]
+        ways = [way for dot in cosines for way in dot.operands if not geometry.is_a_normal(way)]
+        placing = reachable(filter(None, [self._flow.position]))
+        of_the_light = {each.text for each in {*reachable(ways)} - {*placing} if each.op == "input"}
+        for name, feed in self._feeds.items() if not geometry.lamp_of else ():
+            if name in of_the_light and name not in switches and feed.input == "constant":
+                self._feeds[name] = feed._replace(how="stand-in")
+                self._choices.pop(name, None)
+
     def _moves_only_positions(self, matrix: str) -> bool:
         """As one does that takes them to a shadow map. Any that is needed gets a place later."""
         every = (each for origins in self.geometry.origins.values() for each in origins)
@@ -250,9 +285,9 @@ class Reading:
     # ---- Spaces ----
 
     def _others_for(self, name: str, first: Feed) -> list[Feed]:
+        others = [other._replace(components=first.components) for other in self._choices[name]]
         return [
-            other._replace(space=first.space) if other.is_in_a_space else other
-            for other in self._choices[name]
+            other._replace(space=first.space) if other.is_in_a_space else other for other in others
         ]
 
     def _laid_out(self, layout: Layout) -> Feeds:
@@ -268,4 +303,7 @@ class Reading:
                 feeds[name] = feed._replace(space=space, how="use" if is_moved else feed.how)
             elif feed.input == "view_normal_matrix" and feed.how == "name" and stays_in_the_world:
                 feeds[name] = layout.matrices.get(name) or feed._replace(input="normal_matrix")
+        for name, components in self._flow.components.items():
+            if name in feeds:
+                feeds[name] = feeds[name]._replace(components=components)
         return feeds

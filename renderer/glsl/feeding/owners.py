@@ -45,6 +45,7 @@ class Owners:
             return feed
         by_use = self._counted_by(name) if feed.input == "light_count" else self._lit_by(name)
         lamp = self._geometry.lamp_of.get(name) or feed.lamp or self.by_struct(name) or by_use
+        lamp = lamp or self._lit_by_its_struct(name)
         if not lamp and feed.light_type and "." in name:  # of a light that has no other part
             return feed
         if len(self.light_types) == 1 and (lamp or feed.input != "ambient_light"):
@@ -56,6 +57,12 @@ class Owners:
     def _lit_by(self, factor: str) -> str:
         terms = self._terms[self._flow.color] if self._flow.color else ()
         lamps = angles_in(term for term in terms if factor in term.factors).lamps
+        return min(lamps) if len(lamps) == 1 else ""
+
+    def _lit_by_its_struct(self, name: str) -> str:
+        """A light's colours may have a struct of their own, apart from its position."""
+        siblings = [other for other in self._flow.inputs if _shared_struct(name, other)]
+        lamps = {self._lit_by(sibling) for sibling in siblings} - {""}
         return min(lamps) if len(lamps) == 1 else ""
 
     def _counted_by(self, count: str) -> str:

@@ -52,7 +52,8 @@ def options_for(shaders: Shaders, reader: Reader) -> Options:
             for name in types
             if name == "gl_LightSource" or not uniforms.is_fixed(name, types[name])
         ]
-    flow = doubtful and follow({kind: stage.lines for kind, stage in stages.items()})
+    lines = {kind: stage.lines for kind, stage in stages.items()}
+    flow = doubtful and follow(lines, uniforms.is_unknown_scalar)
     if not flow:
         return Options([{}])
 
@@ -71,7 +72,7 @@ def clues_about(shaders: Shaders, reader: Reader) -> Clues:
     if isinstance(shaders.lighting, Path) and not stages:
         lighting = read_stage("frag", shaders.lighting, shaders, reader, FIRST_PASS)
         lines = {"frag": [*lighting.lines, Line(_CALLS_REFLECTION, shaders.lighting)]}
-    flow = follow(lines) or Flow(None, None, [])
+    flow = follow(lines, uniforms.is_unknown_scalar) or Flow(None, None, [])
     declared = declarations(stages["frag"].users) if "frag" in stages else []
     varyings = [found for found in declared if found.storage == "in" and "vec" in found.type]
     has_flat_varying = any("flat" in found.qualifiers for found in varyings)

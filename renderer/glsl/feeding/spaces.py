@@ -161,6 +161,8 @@ class Spaces:
         partner = meeting.partner
         has_space = partner and partner.kind in ("positions", "normals")
         goal = self._end(partner, spans, working) if partner and has_space else working
+        # No host gives a light in clip space. Beside unmoved positions, the normals say more.
+        goal = {CLIP: WORLD, OBJECT: working}.get(goal, goal)
         for name, is_backwards in self._steps(meeting.own):
             is_eye = meeting.own.kind == "column"
             if name in self._by_name:

@@ -1,6 +1,6 @@
 """Following the data through all the stages that a user wrote."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from renderer.glsl.declarations import RENAMED, Declaration, members_of
@@ -14,26 +14,31 @@ class Flow(NamedTuple):
     position: Value | None  # gl_Position
     color: Value | None
     values: list[Value]  # all that has a part in either, each after its operands
+    components: Mapping[str, tuple[str, ...]] = {}  # the scalars that some vector inputs stand for
 
     @property
     def inputs(self) -> dict[str, Value]:
-        return {value.text: value for value in self.values if value.op == "input"}
+        inputs = [value for value in self.values if value.op == "input"]
+        gathered = [each for each in inputs if each.text in self.components and not each.is_scalar]
+        return {value.text: value for value in inputs + gathered}
 
 
-def follow(stages: Mapping[str, Sequence[Line]]) -> Flow | None:
+def follow(
+    stages: Mapping[str, Sequence[Line]], may_gather: Callable[[str], bool] = lambda name: False
+) -> Flow | None:
     """Return None for code that is too long or cannot be read.
 
     A function from the library is taken as a built-in one.
     """
     try:
-        return _followed(stages)
+        return _followed(Graph(may_gather), stages)
     # The last three come of code that the compiler will refuse.
     except (MalformedError, TooLargeError, RecursionError, IndexError, TypeError):
         return None
 
 
-def _followed(stages: Mapping[str, Sequence[Line]]) -> Flow:
-    graph, written = Graph(), dict[str | int, Value]()
+def _followed(graph: Graph, stages: Mapping[str, Sequence[Line]]) -> Flow:
+    written: dict[str | int, Value] = {}
     position, color, others = None, None, []
 
     def given(found: Declaration) -> Value | None:
@@ -51,7 +56,8 @@ def _followed(stages: Mapping[str, Sequence[Line]]) -> Flow:
         position = stage.value_of("gl_Position") or position
         others = stage.discards if kind == "frag" else list(written.values())
         color = _color(stage) if kind == "frag" else None
-    return Flow(position, color, reachable(filter(None, [color, position, *others])))
+    values = reachable(filter(None, [color, position, *others]))
+    return Flow(position, color, values, graph.components)
 
 
 def _key(found: Declaration) -> str:

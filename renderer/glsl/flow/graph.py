@@ -1,8 +1,7 @@
 """A program's values as a graph, in which each knows the values that it was made from."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from renderer.glsl.source import Line
 
@@ -52,10 +51,16 @@ class Value:
 
 
 class Graph:
-    """Makes each distinct value once, so that two that are alike are the same object."""
+    """Makes each distinct value once, so that two that are alike are the same object.
 
-    def __init__(self) -> None:
-        self._known: dict[tuple[Any, ...], Value] = {}
+    Three scalar inputs that are only put together, as in `vec3(x, y, z)`, become one vector input
+    with the name of the first, if `may_gather` allows each.
+    """
+
+    def __init__(self, may_gather: Callable[[str], bool]) -> None:
+        self._may_gather = may_gather
+        self.components: dict[str, tuple[str, ...]] = {}  # of each such vector
+        self._known: dict[tuple[str, tuple[Value, ...], str, str], Value] = {}
         self._depths: dict[Value, int] = {}
         self._made = 0
         self.line, self.stage = Line(""), ""
@@ -98,7 +103,14 @@ class Graph:
             return parts[0].operands[0]
         if len(parts) == 1 and type_ in _SCALARS and parts[0].op == "constant":
             return parts[0]
+        if type_ == "vec3" and self._are_components(parts):
+            self.components[parts[0].text] = tuple(part.text for part in parts)
+            return self.make("input", type_=type_, text=parts[0].text)
         return self.make("construct", *parts, type_=type_)
+
+    def _are_components(self, parts: list[Value]) -> bool:
+        inputs = {part.text for part in parts if part.op == "input" and part.type == "float"}
+        return len(inputs) == 3 and all(map(self._may_gather, inputs))
 
     def swizzle(self, vector: Value, letters: str) -> Value:
         letters = letters.translate(str.maketrans("rgbastpq", "xyzwxyzw"))

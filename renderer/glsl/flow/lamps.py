@@ -32,7 +32,9 @@ class Geometry:
         placing = [each.text for each in inputs_in(flow.position)] if flow.position else []
         # An offset that moves the vertices is no light, though it is added to a position.
         offsets = {name: "" for name in placing if "_position" not in named.get(name, "")}
-        self.origins = origins_of(flow.values, offsets | dict(kinds))
+        has_normals = any(kinds.get(name) == "normals" for name in flow.inputs)
+        is_round = not has_normals and "light_position" in named.values()
+        self.origins = origins_of(flow.values, offsets | dict(kinds), is_round)
         self.points: dict[str, Meeting] = {}
         self.directions: dict[str, Meeting] = {}  # their sign is 1 if they point to the light
         self.axes: dict[str, Meeting] = {}  # of cones; the same

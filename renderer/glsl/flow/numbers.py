@@ -30,6 +30,7 @@ class Part(NamedTuple):
     input: str  # a key of PURPOSES; or "reach", for a distance that a light's is measured against
     lamp: str = ""
     unit: str = ""  # of a cone's angle: "degrees" or "radians", if it is not a cosine
+    factor: float = 1  # what the shader multiplies it by
 
 
 class Numbers:
@@ -45,6 +46,7 @@ class Numbers:
                     self.parts.setdefault(name, part)
         self.fading = {lamp for lamp, _ in self._distances.values()}
         self.switches = self._switches([each for each in flow.values if each.op == "select"])
+        self.switches = dict(filter(None, map(self._blend, flow.values))) | self.switches
 
     def _count(self, value: Value) -> Iterator[tuple[str, Part]]:
         is_limit = value.op in COMPARISONS and any(it.op == "counter" for it in value.operands)
@@ -64,11 +66,13 @@ class Numbers:
             part = Part("light_spot_exponent", min(angles.lamps))
         else:
             is_bare = not any(term.factors for term in self._terms[base])
-            part = Part("shininess") if "specular" in angles.angles and is_bare else None
+            is_highlight = "specular" in angles.angles and is_bare
+            part = Part("shininess") if is_highlight else None
         for choice in _choices(exponent) if part else ():
             numbers = [each for each in inputs_in(choice) if each.type in ("float", "int")]
             if part and numbers:
-                yield numbers[0].text, part
+                is_shininess = part.input == "shininess"
+                yield numbers[0].text, _in_exponent(numbers[0], choice) if is_shininess else part
 
     # ---- Distances ----
 
@@ -164,6 +168,17 @@ class Numbers:
                 settings[switch.text][setting] = sum(map(self._worth, taken))
         return {name: sorted(own, key=lambda it: -own[it]) for name, own in settings.items()}
 
+    def _blend(self, value: Value) -> tuple[str, list[float]] | None:
+        """A number that mixes something into a constant colour is a switch too, and is off."""
+        if value.op != "mix" or len(value.operands) != 3:
+            return None
+        start, end, share = value.operands
+        if share.op != "input" or not share.is_scalar or end.is_scalar:
+            return None
+        if bool(inputs_in(start)) == bool(inputs_in(end)):
+            return None
+        return share.text, [0, 1] if inputs_in(start) else [1, 0]
+
     def _worth(self, value: Value) -> int:
         """Weigh what a value has: lit terms, lights' places, colours, a picture, or anything.
 
@@ -177,6 +192,17 @@ class Numbers:
         colors = {name for term in terms if term.angles for name in term.factors}
         is_something = value.type != "vec2" and (bool(terms) or value.op == "unset")
         return 8 * len(lit) + 2 * len(points) + len(colors) + shown + is_something
+
+
+def _in_exponent(number: Value, exponent: Value) -> Part:
+    """An exponent may be a multiple of the shininess, or may fall as the roughness rises."""
+    steps = reachable([exponent])
+    if any(step.op in ("-", "/") and number in inputs_in(step.operands[-1]) for step in steps):
+        return Part("roughness")
+    products = [step for step in steps if step.op == "*" and number in step.operands]
+    factors = [each.number for product in products for each in product.operands if each.number]
+    # Blinn's exponent is about 4 times Phong's. A larger factor is for a shininess from 0 to 1.
+    return Part("shininess", factor=next((each for each in factors if each > 4), 1))
 
 
 @functools.lru_cache(256)

@@ -43,10 +43,13 @@ class Origin(NamedTuple):
 Origins = tuple[Origin, ...]
 
 
-def origins_of(values: Iterable[Value], kinds: Mapping[str, str]) -> dict[Value, Origins]:
+def origins_of(
+    values: Iterable[Value], kinds: Mapping[str, str], is_round: bool = False
+) -> dict[Value, Origins]:
     """`values` come after their operands.
 
-    `kinds` says what the attributes and varyings hold, and has "" for inputs to leave out.
+    `kinds` says what the attributes and varyings hold, and has "" for inputs to leave out. If the
+    mesh `is_round`, a stored position that is normalised is a normal.
     """
     origins: dict[Value, Origins] = {}
     for value in values:
@@ -57,6 +60,14 @@ def origins_of(values: Iterable[Value], kinds: Mapping[str, str]) -> dict[Value,
         else:
             made = _made_of(value, origins) if is_vector else ()
             origins[value] = tuple(dict.fromkeys(made))[:_MOST_ORIGINS]
+        if is_round and value.op == "normalize":
+            origins[value] = _as_normal(origins[value])
+    return origins
+
+
+def _as_normal(origins: Origins) -> Origins:
+    if len(origins) == 1 and origins[0] == Origin(origins[0].name, "positions", is_unit=True):
+        return (origins[0]._replace(kind="normals"),)
     return origins
 
 
@@ -102,8 +113,10 @@ def _made_of(value: Value, origins: Mapping[Value, Origins]) -> Iterable[Origin]
     if op == "construct":  # perhaps of one vector's components, taken apart
         parts = (part.operands[0] if part.op == "swizzle" else part for part in operands)
         return [origin for part in parts for origin in origins[part]]
-    if op in ("select", "mix"):
-        return each[1] + each[2] if op == "select" else each[0] + each[1]
+    if op == "select":
+        return each[1] + each[2]
+    if op == "mix":  # perhaps of two constants, which only changes a vector's range
+        return each[0] + each[1] or each[2]
     if op == "normalize":
         return [origin._replace(is_unit=True) for origin in every]
     if op == "negate":
@@ -115,7 +128,9 @@ def _made_of(value: Value, origins: Mapping[Value, Origins]) -> Iterable[Origin]
         return [origin._replace(kind="tangents") for origin in every if origin.kind == "positions"]
     if op == "cross":
         is_of_tangents = all(origin.kind == "tangents" for origin in every)
-        return [it._replace(kind="normals", sign=1) for it in every] if is_of_tangents else every
+        if is_of_tangents:
+            return [origin._replace(kind="normals", sign=1) for origin in every]
+        return [origin for origin in every if origin.is_normal] or every
     if op in ("+", "-"):
         return _sum(each[0], negated(each[1]) if op == "-" else each[1])
     return _product(operands[0], operands[1], origins) if op == "*" else ()

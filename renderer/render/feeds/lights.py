@@ -49,7 +49,11 @@ def choose(frame: ResolvedFrame, feed: Feed, offered: Collection[str | None]) ->
 def position(frame: ResolvedFrame, placed: PlacedLight, feed: Feed) -> Array:
     """Return a point, or with w = 0 the direction towards a directional light."""
     if not placed.is_distant:
-        return np.append(placed.position, 1)
+        way = placed.position - frame.bounds.center
+        if placed.beam.cone:  # which must stay aimed at the same place
+            way = -placed.direction * np.linalg.norm(way)
+        remoteness = (feed.level or Level()).remoteness
+        return np.append(placed.position + (remoteness - 1) * way, 1)
     if "homogeneous" in feed.notes:
         return np.append(-placed.direction, 0)
     return np.append(frame.bounds.center - _distance(frame, feed) * placed.direction, 1)

@@ -133,7 +133,10 @@ class _Source:
 
     def _fitted(self, value: Any, slot: Slot, feed: Feed) -> Array:
         """Return as many numbers as one element of a uniform has. Matrices go column by column."""
-        numbers, count = np.asarray(value, float), slot.uniform.dimension
+        count = slot.uniform.dimension
+        numbers = np.asarray(value, float) / feed.factor
+        if feed.component is not None and numbers.ndim == 1:
+            return numbers[[feed.component]]
         numbers = numbers.T if "transposed" in feed.notes else numbers
         if numbers.size == count:
             return numbers.ravel("F")
@@ -230,6 +233,10 @@ class _Source:
     def material(self, name: str) -> Array:
         return np.asarray(self.uniforms[f"u_Material.{name}"])
 
+    def reflectance(self, name: str, feed: Feed) -> Array:
+        """Return one of the material's colours, with the gain that no light's colour can carry."""
+        return self.material(name) * (feed.level or Level()).gain
+
     def picture_size(self, feed: Feed) -> tuple[int, ...]:
         name = feed.of.format(feed.number)
         fed = next(((slot, own) for slot, own in self.program.fed if slot.name == name), None)
@@ -297,10 +304,8 @@ def _light_color(source: _Source, feed: Feed) -> Array:
 
 
 def _material_ambient(source: _Source, feed: Feed) -> Array:
-    lit: Array = source.material("ambient") * (
-        source.frame.scene.ambient if "alone" in feed.notes else 1
-    )
-    return lit
+    light = source.frame.scene.ambient if "alone" in feed.notes else 1
+    return np.multiply(source.reflectance("ambient", feed), light)
 
 
 def _light_target(source: _Source, feed: Feed) -> Array:
@@ -354,8 +359,8 @@ _VALUES: dict[str, Callable[[_Source, Feed], Any]] = {
     "picture_size": _Source.picture_size,
     "ambient_light": _Source.ambient_light,
     "material_ambient": _material_ambient,
-    "diffuse": lambda s, feed: s.material("diffuse") * (feed.level or Level()).gain,
-    "specular": lambda s, feed: s.material("specular") * (feed.level or Level()).gain,
+    "diffuse": lambda s, feed: s.reflectance("diffuse", feed),
+    "specular": lambda s, feed: s.reflectance("specular", feed),
     "emissive": lambda s, feed: s.material("emissive"),
     "shininess": lambda s, feed: s.material("shininess"),
     "roughness": lambda s, feed: s.material("roughness"),

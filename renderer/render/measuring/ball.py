@@ -77,6 +77,11 @@ class Ball:
 
     def draw(self, feeds: Feeds, pose: Pose) -> Array:
         """Return the grey that the shader writes at each pixel of the ball, or -inf if nothing."""
+        grey: Array = self.colors(feeds, pose).mean(axis=1)
+        return grey
+
+    def colors(self, feeds: Feeds, pose: Pose) -> Array:
+        """Likewise, with a column for each of red, green and blue."""
         ctx, program = self._gpu.ctx, self._program
         if feeds is not self._feeds:
             program.feed(feeds)
@@ -99,8 +104,8 @@ class Ball:
         is_drawn = colors[:, 0] != _NOTHING
         # A picture that fills the frame is no ball, however it is lit.
         is_a_ball = not is_drawn[0]
-        grey: Array = np.where(is_drawn & is_a_ball, colors.clip(0).mean(axis=1), -np.inf)
-        return grey[_surface()[0]]
+        shown: Array = np.where(is_drawn[:, None] & is_a_ball, colors.clip(0), -np.inf)
+        return shown[_surface()[0]]
 
     def forget(self) -> None:
         """Work everything out anew, after a change to which lamps get the lights."""

@@ -16,7 +16,7 @@ _DISTANCES = (DISTANCE, 4 * DISTANCE, 16 * DISTANCE, 256 * DISTANCE)
 _FADED = 0.7  # a light that keeps less of its level over those distances has to be made up for
 _UNSEEN = 0.1
 _WHITE = 0.95
-_BURNT_OUT = 2.0  # the level at which most of the lit side is white
+_BURNT_OUT = 1.5  # the level at which most of the lit side is white
 _MOST_AMBIENT = 0.35
 _LEAST = 1e-12
 _BOOST = 32
@@ -40,6 +40,8 @@ def with_levels(
     """Give each type of light its level. What carries the gain is the light's colour, if it can."""
     adjustable = {name: feed for name, feed in feeds.items() if name not in options.fixed}
     reflectors = [name for name, feed in adjustable.items() if feed.input in _REFLECTORS]
+    ambients = [name for name, feed in adjustable.items() if feed.input == "material_ambient"]
+    bearer = _type_that_the_material_serves(feeds, light_types)
     for light_type in light_types:
         own = {
             name: feed
@@ -48,16 +50,28 @@ def with_levels(
         }
         fades = any(feed.lamp in options.fading for feed in own.values())
         colors = [name for name, feed in own.items() if _carries_the_light(feed)]
-        # The material is shared by all the lights, so it can make up for only one type of them.
-        is_up_to_the_material = own and not colors and len(light_types) == 1
+        is_up_to_the_material = own and light_type == bearer and not colors
         carriers = reflectors if is_up_to_the_material else colors
         meter = _Meter(ball, feeds, Pose(light_type=light_type), carriers)
         level = meter.level(fades) if carriers else Level()
+        if is_up_to_the_material and level.gain < 1:  # a bright constant is in every term
+            carriers = carriers + ambients
+            level = _Meter(ball, feeds, Pose(light_type=light_type), carriers).level(fades)
         if not colors:
             level = meter.as_it_fades(level.gain) if fades else level
-        if level.gain != 1 or level.falloff:
+        if fades and not carriers:
+            level = level._replace(remoteness=meter.remoteness())
+        if level.gain != 1 or level.falloff or level.remoteness != 1:
             feeds = feeds | _at_a_level(own, {name: feeds[name] for name in carriers}, level)
     return feeds
+
+
+def _type_that_the_material_serves(feeds: Feeds, light_types: Sequence[str | None]) -> str | None:
+    """All the lights share the material, so it can make up for only one type of them."""
+    has_colors = any(feed.lamp and _carries_the_light(feed) for feed in feeds.values())
+    if has_colors and len(light_types) > 1:
+        return "unused"
+    return "point" if "point" in light_types else light_types[0]
 
 
 def _at_a_level(of_the_lamps: Feeds, carriers: Feeds, level: Level) -> Feeds:
@@ -91,6 +105,13 @@ class _Meter:
         """For a light that has no colour, there is only the distance to choose."""
         shares = [self.read(distance, gain).share for distance in _DISTANCES]
         return Level(gain, falloff=_falloff(shares), is_adjustable=False)
+
+    def remoteness(self) -> float:
+        """Where nothing can dim a light that burns the ball out, it has to stand farther off."""
+        if self.read(DISTANCE, 1).lit <= _BURNT_OUT:
+            return 1
+        steps = (_two_figures(1.5**power) for power in range(1, 18))
+        return next((step for step in steps if self.read(step * DISTANCE, 1).lit < _WHITE), 1)
 
     def level(self, fades: bool) -> Level:
         plain = self.read(DISTANCE, 1)
@@ -145,7 +166,8 @@ class _Meter:
         feeds = self._feeds | {
             name: self._feeds[name]._replace(level=level) for name in self._carriers
         }
-        picture, cosines = self._ball.draw(feeds, pose), lambert(pose)
+        cosines = lambert(pose)
+        picture = self._ball.colors(feeds, pose).max(axis=1)  # a pure red is not a third as bright
         picture = np.where(np.isfinite(picture), picture, 0)
         lit, floor = cosines > 0.5, _median(picture[cosines == 0])
         share = _median((picture[lit] - floor) / (DIFFUSE * cosines[lit]))

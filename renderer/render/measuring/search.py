@@ -1,7 +1,7 @@
 """Trying feedings on the ball until one obeys the physics."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -26,12 +26,15 @@ from renderer.scene.placement import Array
 
 # Correlations with Lambert's law. Toon bands and strong highlights fall between the two.
 _CLEARLY_LIT, _LIT = 0.85, 0.65
+_MISSHAPEN = 0.5  # a whole picture has outlines and rims too, so less is asked of it
 _GLINTING = 0.2  # for a shader that has nothing but a highlight
 _MOST_DRAWS = 90  # a count, not a time, so that every machine gives one answer
 _NOISE = 0.002  # of the brightest pixel; what rounding moves a picture by
 _PLAIN_TO_SEE = 0.05  # likewise
 _DARK = 0.15  # a grey that an ambient term alone may give
 _DRIFTS = "the lighting changes when the model, the light and the camera are moved together"
+_HAS_NO_NORMALS = "its normals come from a picture alone, which must be made for this model"
+_PICTURES = ("picture", "noise", "environment", "prefiltered", "irradiance", "panorama")
 _FAULTS = (
     "it does not draw the model where the camera sees it",
     "its colours are not finite numbers",
@@ -62,8 +65,13 @@ def measure(gpu: Gpu, version: ShaderVersion) -> Measured:
     # A switch may have picked a branch that is right only at rest, or ignores the light's colour.
     others = map(search.finished, search.other_lit_choices(changes) if first.fault else ())
     found = next((each for each in others if not each.fault), first)
+    if not version.options.has_normals:
+        return Measured(found.feeds, _HAS_NO_NORMALS)
     if found.fault:
         return Measured(found.feeds, found.fault)
+    found = search.plainest(changes, found)
+    if search.is_misshapen(found.feeds):
+        return Measured(found.feeds, _FAULTS[_NOT_LIT])
     if any(search.drifts(found.feeds, each) for each in search.light_types):
         return Measured(found.feeds, _DRIFTS)
     hows = {"use": "measured", "guess": "name"}
@@ -100,7 +108,43 @@ class _Search:
         feeds = with_levels(self.ball, feeds, self.light_types, self._options)
         if fault or self._options.fixed & self._options.lamps.keys():
             return _Outcome(feeds, fault)
-        return _Outcome(feeds, exposure_fault(self.ball, feeds, self.light_types[0]))
+        faults = (exposure_fault(self.ball, feeds, each) for each in self._likeliest_types())
+        return _Outcome(feeds, next(filter(None, faults), ""))
+
+    def _likeliest_types(self) -> list[str | None]:
+        """Return the first type of light, and the one that a plain scene has."""
+        return list(dict.fromkeys([self.light_types[0], *{"point"}.intersection(self.light_types)]))
+
+    def plainest(self, changes: Feeds, found: _Outcome) -> _Outcome:
+        """Of the modes that a shader's switches offer, prefer one that shows the light plainly."""
+        if not self._options.has_diffuse or self._likeness(found.feeds) >= _CLEARLY_LIT:
+            return found
+        light_types = self.light_types
+        for proposal in self.other_lit_choices(changes, self._options.modes):
+            if self._likeness(self._options.feeds | proposal) >= _CLEARLY_LIT:
+                other = self.finished(proposal)
+                if not other.fault and self.light_types == light_types:
+                    return other
+                self.light_types = light_types
+        return found
+
+    def is_misshapen(self, feeds: Feeds) -> bool:
+        """Say whether the picture is far from Lambert's, though it changes rightly."""
+        has_picture = any(feed.input in _PICTURES for feed in feeds.values())
+        if has_picture or self._options.has_pattern:
+            return False
+        return self._likeness(feeds) < (_MISSHAPEN if self._options.has_diffuse else 0)
+
+    def _likeness(self, feeds: Feeds) -> float:
+        """Return the correlation of a whole picture with Lambert's law.
+
+        Moving the light across cannot show whether it is too far forward or back.
+        """
+        if not self._options.lamps:
+            return 1
+        pose = self._pose(self._likeliest_types()[-1])
+        picture = _finite(self.ball.draw(feeds, pose))
+        return float(np.corrcoef(picture, lambert(pose))[0, 1]) if picture.std() else 0
 
     def drifts(self, feeds: Feeds, light_type: str | None) -> bool:
         """Say whether the picture changes when the whole scene is moved, and should not."""
@@ -114,8 +158,14 @@ class _Search:
         changed = np.abs(_finite(after) - _finite(before)) > _PLAIN_TO_SEE * np.abs(before).max()
         return bool(changed.mean() > 0.01)  # rounding may move the edge of a band by a pixel
 
-    def other_lit_choices(self, changes: Feeds) -> Iterator[Feeds]:
+    def other_lit_choices(
+        self, changes: Feeds, among: Collection[str] | None = None
+    ) -> Iterator[Feeds]:
+        """Yield other choices that light the ball. They differ only `among` some uniforms."""
         for proposal in self._proposals(changes):
+            changed = {name for name, feed in proposal.items() if changes.get(name) != feed}
+            if among is not None and not (len(changed) == 1 and changed.issubset(among)):
+                continue
             self._verdicts = self._judged(proposal)
             if self._is_settled(self._verdicts):
                 yield proposal
