@@ -45,6 +45,8 @@ class Host:
     # What it gives.
     macros: list[str] = field(default_factory=list)  # for #if to test
     mesh_macros: list[str] = field(default_factory=list)  # the same, on a mesh alone
+    # Macros, with their values, for a shader that has its entry and no #version.
+    defines: dict[str, str] = field(default_factory=dict)
     includes: dict[str, str] = field(default_factory=dict)  # the text of each #include <name>
     names: dict[str, str] = field(default_factory=dict)  # words that it replaces
     fragment_names: dict[str, str] = field(default_factory=dict)
@@ -60,6 +62,11 @@ class Host:
     # The rest of its file. Each declaration's line holds the whole of its code.
     declared: tuple[Declaration, ...] = ()
 
+    @property
+    def main(self) -> str:
+        """The code that calls its entry; empty if it has none."""
+        return next((found.line.code for found in self.declared if found.name == "main"), "")
+
     def has_sign_in(self, code: str) -> bool:
         return any(has_phrase(code, sign) for sign in self.signs)
 
@@ -70,6 +77,7 @@ class Hosts:
     def __init__(self, known: Sequence[Host] = ()) -> None:
         self.known = known
         self.recognised: list[Host] = []
+        self.version = ""  # that the stage states
         self.entered: Host | None = None  # the one whose main() runs the shader
 
     @property
@@ -89,8 +97,8 @@ class Hosts:
     def look_at_stage(self, lines: Sequence[Line], stage: str) -> None:
         """Recognise them by a whole stage, once it has been preprocessed."""
         stated = (line.directive[1] for line in lines if line.directive[0] == "version")
-        version = " ".join(next(stated, "").split())
-        self.recognised += [host for host in self.known if version in host.versions]
+        self.version = " ".join(next(stated, "").split())
+        self.recognised += [host for host in self.known if self.version in host.versions]
 
         defined = [found.name for found in declarations(lines) if found.storage == "function"]
         by_entry = {host.entry: host for host in reversed(self.known)}

@@ -90,6 +90,18 @@ class Preprocessor:
         self._read(path)
         return self._out
 
+    def predefine(self, macros: Mapping[str, str]) -> None:
+        """What -D has given stays."""
+        for name in macros.keys() - self._given.keys():
+            self._own[name] = f"{name} {macros[name]}"
+
+    def expanded(self, line: Line) -> Line:
+        """Return a line as if it followed all that has been read."""
+        try:
+            return line._replace(code=expand(line.code, self._own))
+        except MacroError as error:
+            raise line.error(str(error)) from None
+
     def _read(self, path: Path) -> None:
         self.included.add(path)
         self._chain.append(path)

@@ -27,7 +27,8 @@ from renderer.glsl.projects import isf, vscode
 from renderer.glsl.projects.defaults import with_defaults
 from renderer.glsl.projects.shadertoy import tab_beside
 from renderer.glsl.projects.wiring import last_frame_channels, shadertoy_channels
-from renderer.glsl.source import Driver, Line, Reader
+from renderer.glsl.source import Driver, Line, Reader, text_of
+from renderer.glsl.tokens import mentions
 from renderer.scene.shaders import Shaders
 
 if TYPE_CHECKING:  # the stock shaders need none of it, and start sooner without
@@ -91,7 +92,11 @@ def _read(
 ) -> StageText:
     path = main_tab(path)
     preprocessor = Preprocessor(reader, kind, shaders, features)
-    lines = _preprocessed(path, preprocessor, reader)
+    lines = _preprocessed(kind, path, preprocessor, reader)
+    if defines := _missed_defines(lines, preprocessor):
+        preprocessor = Preprocessor(reader, kind, shaders, features)
+        preprocessor.predefine(defines)
+        lines = _preprocessed(kind, path, preprocessor, reader)
     hosts = preprocessor.hosts
     stage = StageText(
         version=0,
@@ -104,7 +109,6 @@ def _read(
         version, lines = to_core(lines, kind, reader.driver.newest)
         return stage._replace(version=version, lines=lines)
 
-    hosts.look_at_stage(lines, kind)
     if hosts.entered:  # so it is not glslViewer's, whatever its macros are called
         names = (found.name for found in hosts.entered.declared if found.storage == "uniform")
         stage = stage._replace(tested=frozenset(), hosts_names=frozenset(names))
@@ -137,7 +141,7 @@ def _with_attributes(vert: StageText, shaders: Shaders, reader: Reader) -> Stage
     return vert._replace(lines=lines, attributes=attributes, unfed_attributes=frozenset(unfed))
 
 
-def _preprocessed(path: Path, preprocessor: Preprocessor, reader: Reader) -> list[Line]:
+def _preprocessed(kind: str, path: Path, preprocessor: Preprocessor, reader: Reader) -> list[Line]:
     """Shadertoy puts its Common tab before each of the others."""
     common = tab_beside(path, COMMON, reader)
     try:
@@ -147,7 +151,34 @@ def _preprocessed(path: Path, preprocessor: Preprocessor, reader: Reader) -> lis
         preprocessor.hosts.refuse_foreign(path, reader.lines(path))
         raise
     preprocessor.hosts.refuse_foreign(path, lines)
+    if kind == "frag":
+        lines += _main_for_a_macro(lines, reader.lines(path), preprocessor)
+    if any(line.is_users for line in lines):
+        preprocessor.hosts.look_at_stage(lines, kind)
     return lines
+
+
+def _main_for_a_macro(
+    lines: Sequence[Line], written: Sequence[Line], preprocessor: Preprocessor
+) -> list[Line]:
+    """The shortest shaders define their entry as a macro, so a host's main() has to expand it."""
+    for host in preprocessor.hosts.known:
+        if host.entry not in preprocessor.names_defined:
+            continue
+        if any(found.name in ("main", host.entry) for found in declarations(lines)):
+            continue
+        defining = [line for line in written if line.directive[1].startswith(host.entry)]
+        return [preprocessor.expanded(line._replace(code=host.main)) for line in defining[-1:]]
+    return []
+
+
+def _missed_defines(lines: Sequence[Line], preprocessor: Preprocessor) -> Mapping[str, str]:
+    """Return a host's macros if a stage asks for any. Its entry is known only once it is read."""
+    hosts = preprocessor.hosts
+    if not hosts.entered or hosts.version:
+        return {}
+    asked = preprocessor.names_tested | mentions(text_of(lines)).keys()
+    return hosts.entered.defines if asked & hosts.entered.defines.keys() else {}
 
 
 def _as_its_hosts_run_it(

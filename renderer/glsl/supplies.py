@@ -31,8 +31,7 @@ def with_main(lines: Sequence[Line], hosts: Hosts, is_buffer: bool) -> list[Line
     if not (host := hosts.entered):
         return list(lines)
     entry = next(found for found in declarations(lines) if found.name == host.entry)
-    code = next((found.line.code for found in host.declared if found.name == "main"), None)
-    if code is None:
+    if not (code := host.main):
         raise entry.line.error(f"the host {host.name} has an entry, and no main() to call it")
     if host.ignores_alpha and not is_buffer:
         code = code.removesuffix("}") + "renderer_FragColor.a = 1.0; }"

@@ -4,6 +4,11 @@ entry = "mainImage"
 for_any_shader = true
 macros = ["HW_PERFORMANCE"]
 ignores_alpha = true
+
+[defines]
+GL_ES = "1"
+__VERSION__ = "300"
+HW_PERFORMANCE = "1"
 */
 uniform vec3 iResolution;
 uniform float iTime;

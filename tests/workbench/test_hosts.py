@@ -250,6 +250,23 @@ def test_a_long_loop_runs_whole_or_is_named(offscreen, color, recwarn):
     assert is_whole != any("cut its loops short" in str(each.message) for each in recwarn)
 
 
+def test_a_shadertoy_takes_the_branches_that_a_browser_takes(color):
+    text = """void mainImage(out vec4 c, vec2 p) {
+    #if defined(GL_ES) && __VERSION__ == 300
+        c.g = float(HW_PERFORMANCE);
+    #else
+        c.b = 1.;
+    #endif
+    }"""
+    assert color(text) == GREEN
+    assert color(f"#version 330\n{text}") == [0, 0, 255]
+    assert color(text, defines={"HW_PERFORMANCE": "0.2"}) == [0, 51, 0]
+
+
+def test_an_entry_may_be_a_macro(color):
+    assert color("#define mainImage(c, p) c.g = 2. * p.x") == GREEN
+
+
 def test_shadertoys_assertions_and_line_numbers(color):
     text = """#define HERE __LINE__
     void mainImage(out vec4 c, vec2 p) { st_assert(HERE == 2);
