@@ -46,6 +46,7 @@ class Feed(NamedTuple):
 
     Its notes say how the shader wants it:
 
+    about the light    a matrix, of a world whose origin is put at the first light
     alone          with what it is usually multiplied by, which the shader lacks
     alpha          with the opacity as a fourth number
     as shown       in sRGB, since the shader does not encode its output
@@ -106,6 +107,7 @@ class Feed(NamedTuple):
         if self.component is not None and self.input != "constant":
             purpose = f"{'xyz'[self.component]} of {purpose}"
         purpose += "".join(f", {note}" for note in ("reversed", "transposed") if note in self.notes)
+        purpose += ", with the origin at light 1" if "about the light" in self.notes else ""
         purpose += ", or else Kd" if "or Kd" in self.notes else ""
         return f"{purpose}, in {self.space} space" if self.is_in_a_space else purpose
 

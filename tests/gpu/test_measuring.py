@@ -182,6 +182,10 @@ LAMBERT = {
         "uniform vec3 q, t; uniform int g;",
         f"vec3 result = t * {DIFFUSE}; if (g == 0) result += step(0.5, fract(2.0 * P.y));",
     ),
+    "a mode whose normals are astray": (
+        "uniform vec3 q, t; uniform int g;",
+        f"vec3 N = g == 0 ? normalize(N) + vec3(0, 0, 0.2) : N, result = t * {DIFFUSE};",
+    ),
     "a second lamp": (
         "uniform vec3 one, two, t, u;",
         f"vec3 q = one, result = t * {DIFFUSE}; q = two; result += u * {DIFFUSE};",
@@ -355,6 +359,28 @@ def test_a_light_of_its_own_that_is_inside_the_model_gets_a_warning(offscreen, s
     body = f"vec3 q = vec3(0), result = vec3(0.08 + 0.03 * P.x + {DIFFUSE});"
     with pytest.warns(r.RendererWarning, match="the model is dark"):
         offscreen.render(scene("", body, "object"))
+
+
+@pytest.mark.parametrize(
+    ("space", "sun"), [("world", "vec3(0)"), ("view, in two steps", "(b * vec4(0, 0, 0, 1)).xyz")]
+)
+def test_a_sun_at_the_origin_stands_where_the_light_does(offscreen, scene, space, sun):
+    body = f"vec3 q = {sun}, result = vec3(0.2 + 0.5 * {DIFFUSE});"
+    drawn, N = on_the_ball(offscreen, scene("", body, space, per_vertex=True))
+    assert_close(drawn, 0.2 + 0.5 * lambert(N))
+
+
+def test_the_eye_moves_with_a_world_that_is_put_about_the_light(offscreen, scene):
+    declared = "uniform vec3 viewPos, k; const vec3 q = vec3(0);"
+    body = f"vec3 e = viewPos, i = vec3(1), h = vec3({KS}); float x = 6.0; {PHONG}"
+    drawn, N = on_the_ball(offscreen, scene(declared, body, lights=[r.PointLight(position=LIGHT)]))
+    assert_close(drawn, phong(N, 6) / COLOR)
+
+
+def test_a_faulty_highlight_is_not_switched_off(offscreen, scene):
+    declared = "uniform vec3 q, i, k, h; uniform float x; uniform bool on; const vec3 e = vec3(0);"
+    with pytest.warns(r.RendererWarning, match="moved together"):
+        offscreen.render(scene(declared, f"{PHONG} if (!on) result = i * k * d;"))
 
 
 def test_a_faint_light_is_not_raised_past_white(offscreen, scene):

@@ -1,6 +1,6 @@
 """Putting together what names and the flow of data say: a first feeding, and what else to try."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from renderer.glsl.feeding.cameras import camera_feeds
@@ -14,6 +14,7 @@ from renderer.glsl.flow.lamps import Geometry
 from renderer.glsl.flow.numbers import Numbers, Part
 from renderer.glsl.flow.terms import Terms, angles_in, terms_of
 from renderer.glsl.inputs import IN_A_SPACE, Feed, Feeds, Uniforms, constant, notes_among
+from renderer.glsl.meanings import MATRICES
 
 FAR = 1e6  # for the reach of a light that should not end
 _TURNED_ROUND = {"light_direction": "light_axis", "light_axis": "light_direction"}
@@ -25,7 +26,7 @@ class Options(NamedTuple):
     lamps: Mapping[str, str | None] = {}  # the type of light that each takes
     fading: frozenset[str] = frozenset()  # the lamps whose distance matters
     fixed: frozenset[str] = frozenset()  # the uniforms whose meanings are documented or chosen
-    modes: frozenset[str] = frozenset()  # the switches, and the points that may be directions
+    modes: Sequence[Feeds] = ()  # the choices that give other lighting, and lose none of its terms
     has_diffuse: bool = True
     has_normals: bool = True  # it takes them from the mesh, and not from a picture alone
     has_pattern: bool = False  # it looks different in another place, and is meant to
@@ -34,6 +35,19 @@ class Options(NamedTuple):
     @property
     def feeds(self) -> Feeds:
         return self.feedings[0]
+
+    def about_the_light(self) -> "Options":
+        """Return those for a shader whose light is the origin, as a solar system's sun is."""
+        feedings = [
+            {
+                name: feed._replace(notes=feed.notes | {"about the light"})
+                if feed.input in MATRICES
+                else feed
+                for name, feed in feeding.items()
+            }
+            for feeding in self.feedings
+        ]
+        return self._replace(feedings=feedings, lamps={"the origin": None})
 
 
 class Measured(NamedTuple):
@@ -88,14 +102,15 @@ class Reading:
         # A number whose part is known is the last thing to doubt.
         in_doubt = sorted(self._choices, key=lambda name: name in numbers.parts)
         feedings = [self._laid_out(layout) for layout in layouts]
+        choices = {name: self._others_for(name, feedings[0][name]) for name in in_doubt}
         return Options(
             feedings=feedings,
-            choices={name: self._others_for(name, feedings[0][name]) for name in in_doubt},
+            choices=choices,
             lamps=owners.light_types,
             fading=frozenset(numbers.fading),
             # OpenGL 2 says what its lights are, but not how bright.
             fixed=frozenset(name for name in self._fixed if not name.startswith("gl_")),
-            modes=frozenset(numbers.switches) | frozenset(geometry.points),
+            modes=self._modes(choices, numbers),
             has_pattern=has_pattern(flow, geometry, terms),
             has_normals=self._has_normals(),
             has_diffuse=has_diffuse,
@@ -110,6 +125,14 @@ class Reading:
         if "projection" not in inputs:
             return is_guessed
         return "view" not in inputs and "model" in inputs and not is_skybox
+
+    def _modes(self, choices: Mapping[str, list[Feed]], numbers: Numbers) -> list[Feeds]:
+        return [
+            {name: feed}
+            for name, feeds in choices.items()
+            for feed in feeds
+            if name in self.geometry.points or feed.constant in numbers.modes.get(name, ())
+        ]
 
     def _has_normals(self) -> bool:
         geometry = self.geometry

@@ -45,8 +45,16 @@ class Numbers:
                 for name, part in find(value):
                     self.parts.setdefault(name, part)
         self.fading = {lamp for lamp, _ in self._distances.values()}
-        self.switches = self._switches([each for each in flow.values if each.op == "select"])
-        self.switches = dict(filter(None, map(self._blend, flow.values))) | self.switches
+        # The values worth trying for each, starting with the one that lets most through.
+        self.switches = dict(filter(None, map(self._blend, flow.values)))
+        # Those of them that light the model in another way, and leave out none of the terms.
+        self.modes: dict[str, list[float]] = {}
+        for name, branches in _branches_by_setting(flow.values).items():
+            worths = {setting: sum(map(self._worth, taken)) for setting, taken in branches.items()}
+            self.switches[name] = sorted(worths, key=lambda setting: -worths[setting])
+            kinds = {setting: self._kinds_of_term(taken) for setting, taken in branches.items()}
+            best = kinds[self.switches[name][0]]
+            self.modes[name] = [setting for setting in kinds if kinds[setting] >= best]
 
     def _count(self, value: Value) -> Iterator[tuple[str, Part]]:
         is_limit = value.op in COMPARISONS and any(it.op == "counter" for it in value.operands)
@@ -151,22 +159,8 @@ class Numbers:
 
     # ---- Switches ----
 
-    def _switches(self, selects: list[Value]) -> dict[str, list[float]]:
-        """Return the values worth trying for each, starting with the one that lets most through."""
-        guarded: dict[Value, list[Value]] = defaultdict(list)
-        settings: dict[str, dict[float, int]] = defaultdict(lambda: {0: 0, 1: 0})
-        tested = {
-            condition: _tested_by(condition) for condition in {s.operands[0] for s in selects}
-        }
-        for select in selects:
-            for switch, constants in tested[select.operands[0]].items():
-                guarded[switch].append(select)
-                settings[switch.text] |= dict.fromkeys(constants, 0)
-        for switch, own in guarded.items():
-            for setting in settings[switch.text]:
-                taken = (_taken(select, switch, setting) for select in own)
-                settings[switch.text][setting] = sum(map(self._worth, taken))
-        return {name: sorted(own, key=lambda it: -own[it]) for name, own in settings.items()}
+    def _kinds_of_term(self, values: list[Value]) -> set[str]:
+        return {term.kind for value in values for term in self._terms[value] if term.angles}
 
     def _blend(self, value: Value) -> tuple[str, list[float]] | None:
         """A number that mixes something into a constant colour is a switch too, and is off."""
@@ -192,6 +186,23 @@ class Numbers:
         colors = {name for term in terms if term.angles for name in term.factors}
         is_something = value.type != "vec2" and (bool(terms) or value.op == "unset")
         return 8 * len(lit) + 2 * len(points) + len(colors) + shown + is_something
+
+
+def _branches_by_setting(values: list[Value]) -> dict[str, dict[float, list[Value]]]:
+    """Return, for each switch and each of its settings, the values that are then chosen."""
+    guarded: dict[Value, list[Value]] = defaultdict(list)
+    settings: dict[Value, list[float]] = defaultdict(lambda: [0, 1])
+    for select in (value for value in values if value.op == "select"):
+        for switch, constants in _tested_by(select.operands[0]).items():
+            guarded[switch].append(select)
+            settings[switch] += constants
+    return {
+        switch.text: {
+            setting: [_taken(select, switch, setting) for select in selects]
+            for setting in dict.fromkeys(settings[switch])
+        }
+        for switch, selects in guarded.items()
+    }
 
 
 def _in_exponent(number: Value, exponent: Value) -> Part:

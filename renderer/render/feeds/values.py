@@ -134,7 +134,7 @@ class _Source:
     def _fitted(self, value: Any, slot: Slot, feed: Feed) -> Array:
         """Return as many numbers as one element of a uniform has. Matrices go column by column."""
         count = slot.uniform.dimension
-        numbers = np.asarray(value, float) / feed.factor
+        numbers: Array = np.asarray(value, float) / feed.factor
         if feed.component is not None and numbers.ndim == 1:
             return numbers[[feed.component]]
         numbers = numbers.T if "transposed" in feed.notes else numbers
@@ -153,25 +153,37 @@ class _Source:
         """Return the matrix that leads from one space to another."""
         if start > end:
             return np.asarray(np.linalg.pinv(self.matrix(end, start)), float)
-        steps = (
-            self.uniforms["u_ModelMatrix"],
-            self.uniforms["u_ViewMatrix"],
-            self.uniforms["u_ProjectionMatrix"],
-        )
-        if self.program.is_skybox:  # which goes wherever the eye does
-            steps = (
-                steps[0],
-                np.diag([1.0, 1, 1, 0]) @ steps[1] @ np.diag([1.0, 1, 1, 0])
-                + np.diag([0.0, 0, 0, 1]),
-                steps[2],
-            )
-        product: Array = reduce(np.matmul, reversed(steps[start:end])) if end > start else np.eye(4)
+        steps = self._steps[start:end]
+        product: Array = reduce(np.matmul, reversed(steps)) if steps else np.eye(4)
         return product
+
+    @cached_property
+    def _steps(self) -> tuple[Array, Array, Array]:
+        """The model, view and projection matrices."""
+        model, view = self.uniforms["u_ModelMatrix"], self.uniforms["u_ViewMatrix"]
+        if self.program.is_skybox:  # which goes wherever the eye does
+            rotation = np.eye(4)
+            rotation[:3, :3] = view[:3, :3]
+            view = rotation
+        if self._origin is not None:
+            model = _translation(-self._origin) @ model
+            view = view @ _translation(self._origin)
+        return model, view, self.uniforms["u_ProjectionMatrix"]
+
+    @cached_property
+    def _origin(self) -> Array | None:
+        """Where the shader's world has its origin, if that is at the light."""
+        for _, feed in self.program.fed:
+            if "about the light" in feed.notes:
+                return lights.position(self.frame, self.light(feed), feed)[:3]
+        return None
 
     def moved(self, vector: Array, feed: Feed) -> Array:
         """Return a point or a direction of the world, as four numbers, in the space that is asked
         for.
         """
+        if self._origin is not None:
+            vector = _translation(-self._origin) @ vector
         return self.matrix(_SPACES["world"], _SPACES[feed.space]) @ vector
 
     def direction(self, vector: Array, feed: Feed) -> Array:
@@ -276,6 +288,12 @@ class _Source:
     def camera_axes(self) -> Array:
         """Right, up and backwards."""
         return self.frame.view.view_from_world[:3, :3]
+
+
+def _translation(offset: Array) -> Array:
+    matrix = np.eye(4)
+    matrix[:3, 3] = offset
+    return matrix
 
 
 def _half_vector(source: _Source, feed: Feed) -> Array:

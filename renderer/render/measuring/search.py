@@ -1,7 +1,7 @@
 """Trying feedings on the ball until one obeys the physics."""
 
 import itertools
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -59,40 +59,49 @@ class Verdict(NamedTuple):
 
 def measure(gpu: Gpu, version: ShaderVersion) -> Measured:
     """All the draws that measure a shader are made from here."""
-    search = _Search(Ball(gpu, version), version.options)
-    changes = search.settle_choices()
-    first = search.finished(changes)
-    # A switch may have picked a branch that is right only at rest, or ignores the light's colour.
-    others = map(search.finished, search.other_lit_choices(changes) if first.fault else ())
-    found = next((each for each in others if not each.fault), first)
-    if not version.options.has_normals:
-        return Measured(found.feeds, _HAS_NO_NORMALS)
+    ball, options = Ball(gpu, version), version.options
+    found = _Search(ball, options).run()
+    if not (options.lamps or options.fixed) and (found.fault or _is_flat(ball, found.feeds)):
+        moved = _Search(ball, options.about_the_light()).run()
+        found = found if moved.fault else moved
     if found.fault:
-        return Measured(found.feeds, found.fault)
-    found = search.plainest(changes, found)
-    if search.is_misshapen(found.feeds):
-        return Measured(found.feeds, _FAULTS[_NOT_LIT])
-    if any(search.drifts(found.feeds, each) for each in search.light_types):
-        return Measured(found.feeds, _DRIFTS)
+        return found
     hows = {"use": "measured", "guess": "name"}
-    return Measured(
-        {name: it._replace(how=hows.get(it.how, it.how)) for name, it in found.feeds.items()}
-    )
+    feeds = found.feeds.items()
+    return Measured({name: feed._replace(how=hows.get(feed.how, feed.how)) for name, feed in feeds})
 
 
-class _Outcome(NamedTuple):
-    feeds: Feeds
-    fault: str
+def _is_flat(ball: Ball, feeds: Feeds) -> bool:
+    picture = _finite(ball.draw(feeds, Pose()))
+    return bool(np.ptp(picture) <= _PLAIN_TO_SEE * picture.max())
 
 
 class _Search:
     def __init__(self, ball: Ball, options: Options) -> None:
-        self.ball, self._options = ball, options
-        self.light_types = list(dict.fromkeys(options.lamps.values())) or [None]
+        self._ball, self._options = ball, options
+        self._light_types = _light_types(options)
         self._verdicts: list[Verdict] = []  # of the best so far, for each type of light
         self._distance = DISTANCE  # of the light
 
-    def finished(self, changes: Feeds) -> _Outcome:
+    def run(self) -> Measured:
+        changes = self._settle_choices()
+        first = self._checked(changes)
+        if not self._options.has_normals:
+            return first._replace(fault=_HAS_NO_NORMALS)
+        if not first.fault and self._is_plain(first.feeds):
+            return first
+        # A switch may have picked a branch that is right only at rest, ignores the light's colour,
+        # or paints over the lighting. A small fault is not to be hidden by leaving a term out.
+        if first.fault in ("", _DRIFTS):
+            proposals: Iterable[Feeds] = (changes | mode for mode in self._options.modes)
+        else:
+            proposals = self._proposals(changes)
+        for other in map(self._checked, self._those_lit(proposals)):
+            if not other.fault and (first.fault or self._is_plain(other.feeds)):
+                return other
+        return first
+
+    def _finished(self, changes: Feeds) -> Measured:
         """Go on from some choices to the spaces and the level."""
         feeds, verdict = self._settle_spaces(
             self._without_dead_lamps(self._options.feeds | changes)
@@ -104,31 +113,34 @@ class _Search:
         best = max(self._verdicts)
         has_diffuse = self._options.has_diffuse or best.fit >= _CLEARLY_LIT
         if not (best.is_lit and has_diffuse and self._options.lamps):
-            return _Outcome(feeds, fault)
-        feeds = with_levels(self.ball, feeds, self.light_types, self._options)
+            return Measured(feeds, fault)
+        feeds = with_levels(self._ball, feeds, self._light_types, self._options)
         if fault or self._options.fixed & self._options.lamps.keys():
-            return _Outcome(feeds, fault)
-        faults = (exposure_fault(self.ball, feeds, each) for each in self._likeliest_types())
-        return _Outcome(feeds, next(filter(None, faults), ""))
+            return Measured(feeds, fault)
+        faults = (exposure_fault(self._ball, feeds, each) for each in self._likeliest_types())
+        return Measured(feeds, next(filter(None, faults), ""))
 
     def _likeliest_types(self) -> list[str | None]:
         """Return the first type of light, and the one that a plain scene has."""
-        return list(dict.fromkeys([self.light_types[0], *{"point"}.intersection(self.light_types)]))
+        return list(
+            dict.fromkeys([self._light_types[0], *{"point"}.intersection(self._light_types)])
+        )
 
-    def plainest(self, changes: Feeds, found: _Outcome) -> _Outcome:
-        """Of the modes that a shader's switches offer, prefer one that shows the light plainly."""
-        if not self._options.has_diffuse or self._likeness(found.feeds) >= _CLEARLY_LIT:
+    def _checked(self, changes: Feeds) -> Measured:
+        """Finish a feeding, and look for the faults that moving the light across does not show."""
+        found = self._finished(changes)
+        if found.fault:
             return found
-        light_types = self.light_types
-        for proposal in self.other_lit_choices(changes, self._options.modes):
-            if self._likeness(self._options.feeds | proposal) >= _CLEARLY_LIT:
-                other = self.finished(proposal)
-                if not other.fault and self.light_types == light_types:
-                    return other
-                self.light_types = light_types
+        if self._is_misshapen(found.feeds):
+            return found._replace(fault=_FAULTS[_NOT_LIT])
+        if any(self._drifts(found.feeds, each) for each in self._light_types):
+            return found._replace(fault=_DRIFTS)
         return found
 
-    def is_misshapen(self, feeds: Feeds) -> bool:
+    def _is_plain(self, feeds: Feeds) -> bool:
+        return not self._options.has_diffuse or self._likeness(feeds) >= _CLEARLY_LIT
+
+    def _is_misshapen(self, feeds: Feeds) -> bool:
         """Say whether the picture is far from Lambert's, though it changes rightly."""
         has_picture = any(feed.input in _PICTURES for feed in feeds.values())
         if has_picture or self._options.has_pattern:
@@ -143,10 +155,10 @@ class _Search:
         if not self._options.lamps:
             return 1
         pose = self._pose(self._likeliest_types()[-1])
-        picture = _finite(self.ball.draw(feeds, pose))
+        picture = _finite(self._ball.draw(feeds, pose))
         return float(np.corrcoef(picture, lambert(pose))[0, 1]) if picture.std() else 0
 
-    def drifts(self, feeds: Feeds, light_type: str | None) -> bool:
+    def _drifts(self, feeds: Feeds, light_type: str | None) -> bool:
         """Say whether the picture changes when the whole scene is moved, and should not."""
         if not self._options.lamps:
             return False
@@ -158,19 +170,18 @@ class _Search:
         changed = np.abs(_finite(after) - _finite(before)) > _PLAIN_TO_SEE * np.abs(before).max()
         return bool(changed.mean() > 0.01)  # rounding may move the edge of a band by a pixel
 
-    def other_lit_choices(
-        self, changes: Feeds, among: Collection[str] | None = None
-    ) -> Iterator[Feeds]:
-        """Yield other choices that light the ball. They differ only `among` some uniforms."""
-        for proposal in self._proposals(changes):
-            changed = {name for name, feed in proposal.items() if changes.get(name) != feed}
-            if among is not None and not (len(changed) == 1 and changed.issubset(among)):
-                continue
+    def _those_lit(self, proposals: Iterable[Feeds]) -> Iterator[Feeds]:
+        for proposal in proposals:
+            if self._ball.draws >= _MOST_DRAWS:
+                return
+            if self._light_types != _light_types(self._options):  # some were found to be dead
+                self._light_types = _light_types(self._options)
+                self._ball.forget()
             self._verdicts = self._judged(proposal)
             if self._is_settled(self._verdicts):
                 yield proposal
 
-    def settle_choices(self) -> Feeds:
+    def _settle_choices(self) -> Feeds:
         """Return the fewest changes to switches, signs and numbers that light the ball."""
         changes: Feeds = {}
         self._verdicts = self._judged(changes)
@@ -186,7 +197,7 @@ class _Search:
             changes = better
         for name in list(changes) if len(changes) > 1 else ():
             fewer = {other: feed for other, feed in changes.items() if other != name}
-            if self.ball.draws < _MOST_DRAWS and _score(self._judged(fewer)) >= _score(
+            if self._ball.draws < _MOST_DRAWS and _score(self._judged(fewer)) >= _score(
                 self._verdicts
             ):
                 changes = fewer
@@ -207,7 +218,7 @@ class _Search:
         ]
         pairs = (one | other for one, other in itertools.combinations(singles, 2))
         for change in itertools.chain(singles[:12], together, singles[12:], pairs):
-            if self.ball.draws >= _MOST_DRAWS:
+            if self._ball.draws >= _MOST_DRAWS:
                 return
             if changes | change != changes:
                 yield changes | change
@@ -223,14 +234,14 @@ class _Search:
 
     def _judged(self, changes: Feeds) -> list[Verdict]:
         feeds = self._options.feeds | changes
-        return [self._judge(feeds, self._pose(each))[0] for each in self.light_types]
+        return [self._judge(feeds, self._pose(each))[0] for each in self._light_types]
 
     def _pose(self, light_type: str | None) -> Pose:
         return Pose(light_type=light_type, distance=self._distance)
 
     def _judge(self, feeds: Feeds, left: Pose) -> tuple[Verdict, Array]:
         """Move the light across, and see what changes. Whatever ignores the light drops out."""
-        picture = self.ball.draw(feeds, left)
+        picture = self._ball.draw(feeds, left)
         is_drawn = picture != -np.inf
         if is_drawn.mean() <= 0.5:
             return Verdict(_NOT_DRAWN), picture
@@ -241,7 +252,7 @@ class _Search:
             is_seen = left.motion != STILL or _finite(picture).max() > _DARK
             return Verdict(_CLEAR, 1) if is_seen else Verdict(_TOO_DARK), picture
         right = left._replace(side="right")
-        change = _finite(picture) - _finite(self.ball.draw(feeds, right))
+        change = _finite(picture) - _finite(self._ball.draw(feeds, right))
         if not change.std():
             return Verdict(_UNCHANGED if _finite(picture).any() else _TOO_DARK), change
         fit = np.corrcoef(change, lambert(left) - lambert(right))[0, 1]
@@ -250,12 +261,12 @@ class _Search:
 
     def _without_dead_lamps(self, feeds: Feeds) -> Feeds:
         """A lamp that some switch shuts out would swallow the lights of its type."""
-        pairs = list(zip(self.light_types, self._verdicts, strict=False))
+        pairs = list(zip(self._light_types, self._verdicts, strict=False))
         live = [light_type for light_type, verdict in pairs if verdict.hurdles > _UNCHANGED]
         if not live or len(live) == len(pairs):
             return feeds
-        self.light_types = live
-        self.ball.forget()
+        self._light_types = live
+        self._ball.forget()
         return {
             name: feed._replace(light_type="unused")
             if feed.lamp and feed.light_type not in live
@@ -268,7 +279,7 @@ class _Search:
 
         If all of them break that law, the mistake is the shader's, and the likeliest shows it.
         """
-        first, still = self._options.feeds, self._pose(self.light_types[0])
+        first, still = self._options.feeds, self._pose(self._light_types[0])
         tried = []
         for other in self._options.feedings:
             laid_out = feeds | {name: other[name] for name in other if name not in first}
@@ -293,6 +304,10 @@ class _Search:
             if other_verdict.is_lit and drift < (least / 2 if verdict.is_lit else 10 * _NOISE):
                 best, verdict, least = laid_out, other_verdict, drift
         return best, verdict
+
+
+def _light_types(options: Options) -> list[str | None]:
+    return list(dict.fromkeys(options.lamps.values())) or [None]
 
 
 def _score(verdicts: list[Verdict]) -> tuple[int, int, int]:
