@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
+from renderer.render.inspect.picking import Hit
 from renderer.scene.parts import find_triangle, name_of, part_bounds, parts_of
 from renderer.scene.placement import Array, Bounds, transform_points, world_from_object
 from renderer.scene.playback import posed
@@ -30,13 +31,20 @@ def hide_at(viewport: Viewport, position: Array) -> None:
         viewport.state.say("point at what to hide")
         return
     obj = viewport.state.scene.objects[hit.object]
-    name = None
-    if hit.triangle is not None and len(names_in(obj)) > 1:
-        _, name = find_triangle(obj, hit.triangle)
+    name = _part_at(obj, hit) if len(names_in(obj)) > 1 else None
     set_hidden(viewport, obj, [*obj.hide, name] if name else obj.hide)
     if not name:
         obj.visible = False
     viewport.state.say(f"{name or object_name(obj)} is hidden; Shift+K shows everything")
+
+
+def _part_at(obj: Object, hit: Hit) -> str | None:
+    if hit.triangle is not None:
+        return find_triangle(obj, hit.triangle)[1]
+    if (triangle := hit.drawn_triangle) is None:
+        return None
+    # A section's cap has a mesh of its own, with the names of the parts that it closes.
+    return next(name_of(part) for part in hit.call.mesh.mesh.parts if triangle in part.triangles)
 
 
 def show_everything(viewport: Viewport) -> None:

@@ -64,3 +64,18 @@ def test_parts_are_searched_hidden_isolated_and_framed(window, primitive_ids, fo
     user.do("key ctrl+s")
     user.forget_notice()
     assert np.array_equal(user.picture(), user.rendered(r.load_scene(folder / "shelves.toml")))
+
+
+def test_hiding_at_a_cap_hides_the_part_that_it_closes(window, primitive_ids, folder):
+    cube = r.load("shape:cube")
+    lines = []
+    for name, x in (("left", -9), ("middle", 0), ("right", 9)):
+        lines += [f"o {name}", *(f"v {x + a} {b} {c}" for a, b, c in cube.positions)]
+        lines += [f"f {a} {b} {c}" for a, b, c in cube.triangles.astype(int) - len(cube.positions)]
+    (folder / "cubes.obj").write_text("\n".join(lines))
+    options = "--eye 0,0,3 --target 0,0,0 --section 0,0,1,0.1 --hide left"
+    user = window("cubes.obj", *SIZE, *options.split())
+    width, height = user.viewer.viewport.layout().area
+    user.do(f"mousemove {width // 2 + 3} {height // 2} key k")
+    obj = user.scene.objects[0]
+    assert (obj.visible, obj.hide) == (True, ("left", "middle"))

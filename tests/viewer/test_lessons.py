@@ -113,3 +113,15 @@ def test_a_control_that_does_not_exist_is_named():
 def test_bad_variants_are_refused(tables):
     with pytest.raises(r.RendererError, match="variants"):
         r.Scene(variants=tables)
+
+
+def test_a_control_that_has_no_effect_says_so(window, folder, monkeypatch):
+    from slimgui import imgui
+
+    texts = []
+    monkeypatch.setattr(imgui, "text_wrapped", texts.append)
+    (folder / "lesson.toml").write_text(
+        'lighting = "lambert"\ncontrols = ["material.shininess"]\n[[objects]]\nmesh = "shape:cube"'
+    )
+    window("lesson.toml", "--size", "200x400")
+    assert any(text.startswith("shininess has no effect") for text in texts)

@@ -77,7 +77,12 @@ class Hit(NamedTuple):
     @property
     def triangle(self) -> int | None:
         """Its number among all that the object draws. A section's cap is not among them."""
-        if (element := self.fragment.element) is None or self.call.mesh.is_a_cap:
+        return None if self.call.mesh.is_a_cap else self.drawn_triangle
+
+    @property
+    def drawn_triangle(self) -> int | None:
+        """Its number in the mesh of its call, which may be a cap's."""
+        if (element := self.fragment.element) is None:
             return None
         submesh = self.call.submesh
         return self.call.mesh.element_number(submesh.kind, submesh.first + element)

@@ -8,6 +8,7 @@ from slimgui import imgui
 
 from renderer.scene.camera import Camera
 from renderer.viewer.lighting import lights_of, set_lights
+from renderer.viewer.material_use import ignored_settings
 from renderer.viewer.ui.comparing import build_arrangement
 from renderer.viewer.ui.form import Form
 from renderer.viewer.ui.objects_tab import ObjectsTab
@@ -48,6 +49,8 @@ class LessonTab:
         form = self._form
         obj = self._objects.selected
         if owner == "material":
+            if obj and name in ignored_settings(state.scene, obj, self._objects.material):
+                imgui.text_wrapped(f"{name} has no effect on this material, under this lighting")
             self._objects.material_settings(name)
         elif owner == "object":
             if obj and form.settings(obj, name):
