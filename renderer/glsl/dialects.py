@@ -95,6 +95,8 @@ def _new_names(text: str, stage: str, version: int) -> dict[str, str]:
         for old, new in legacy.items()
         if old in text and not re.search(rf"\b[ui]?vec4\s+{old}\s*\(", text)  # unless it is defined
     }
+    if re.search(r"\bvec4\s+gl_FragColor\s*\[", text):  # some drivers take that for gl_FragData
+        names["gl_FragColor"] = RENAMED + "gl_FragColor"
     taken = _DECLARES_TAKEN.findall(text) if version <= 150 else []
     if version in (100, 300) and not has_phrase(text, "layout(packed"):
         taken += [name for name in _TAKEN_FROM_ES if name in mentions(text)]

@@ -16,7 +16,7 @@ from renderer.glsl.source import Line, Reader, is_stock, shown, text_of
 from renderer.glsl.stage import PASSES, Stage
 from renderer.glsl.tessellation import GLSL_VERSION
 from renderer.glsl.traits import pragmas
-from renderer.glsl.varyings import refuse_unwritten, supply_varyings
+from renderer.glsl.varyings import as_they_are_written, refuse_unwritten, supply_varyings
 from renderer.scene.shaders import SCREENS, Macros, Shaders
 from renderer.scene.watch import Site
 
@@ -57,6 +57,8 @@ def surface_program(shaders: Shaders, reader: Reader, output: str, macros: Macro
 
     sets_point_size = "gl_PointSize" in text_of(stages[-2].lines)
     vert.macros["RENDERER_POINT_SIZE"] = sets_point_size
+    if shaders.frag and (shaders.vert or between):
+        frag.lines = as_they_are_written(stages[-2].lines, frag.lines)
     varyings: dict[str, Feed] = {}
     if between:
         if not shaders.frag:

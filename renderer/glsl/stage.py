@@ -43,7 +43,7 @@ class Stage:
         extensions: list[Line] = []
         lines: list[Line] = []
         known = declarations(self.text.lines) if self.text.users else []
-        for line in zeroed(self.lines, known):
+        for line in zeroed(self.lines, known, self.kind):
             directive, argument = line.directive
             if line.path == FEATURES and (name := argument.split(" ")[0]) in self.macros:
                 line = line._replace(code=f"#define {name} {macro_text(self.macros[name])}")

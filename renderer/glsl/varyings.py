@@ -21,7 +21,7 @@ from renderer.glsl.dialects import rename
 from renderer.glsl.hosts import is_supplied
 from renderer.glsl.inputs import Feed, bound_input, placed
 from renderer.glsl.source import Line, text_of
-from renderer.glsl.tokens import mentions
+from renderer.glsl.tokens import has_phrase, mentions
 from renderer.glsl.words import words_of
 
 # As passes/after_vertex.glsl and passes/more_varyings.glsl have them.
@@ -124,6 +124,45 @@ def supply_varyings(
     return Supply(vert, frag, macros, " ".join(declared), " ".join(writes), feeds)
 
 
+def as_they_are_written(before: Sequence[Line], frag: list[Line]) -> list[Line]:
+    """Declare the fragment shader's inputs as the stage before does, if none that it reads changes.
+
+    NVIDIA's driver lets the two differ in what is not read, and course work often does.
+    """
+    outputs = {_interface(found): found for found in declarations(before) if found.storage == "out"}
+
+    def as_written(found: Declaration) -> str | None:
+        output = outputs.get(_interface(found)) if found.storage == "in" else None
+        if not output or _variables(output) == _variables(found):
+            return None
+        differing = set(_variables(found)) - set(_variables(output))
+        if any(_is_read(found, name, frag) for name, _ in differing):
+            return None
+        if found.members is None:
+            return statement(found._replace(type=output.type, array=output.array))
+        members = " ".join((output.members or "").split())
+        return f"in {found.type} {{ {members} }} {found.spelled}{found.array};"
+
+    return restated(frag, as_written)
+
+
+def _interface(found: Declaration) -> str:
+    """Return the name by which two stages know a variable or a block."""
+    return found.name if found.members is None else found.type
+
+
+def _variables(found: Declaration) -> list[tuple[str, str]]:
+    if found.members is None:
+        return [(found.spelled, found.type + found.array)]
+    return [(member.name, member.type) for member in members_of(found.members)]
+
+
+def _is_read(found: Declaration, name: str, frag: Sequence[Line]) -> bool:
+    if found.members is not None and found.spelled:
+        return has_phrase(text_of(frag), f"{found.spelled}.{name}")
+    return mentions(text_of(frag))[name] > 1
+
+
 def refuse_unwritten(before: Sequence[Line], frag: Sequence[Line]) -> None:
     """Reading an input that nothing writes is an error, though some drivers give zeros and say
     nothing.
@@ -136,8 +175,7 @@ def refuse_unwritten(before: Sequence[Line], frag: Sequence[Line]) -> None:
 
 
 def _written(lines: Sequence[Line]) -> set[str]:
-    outputs = [found for found in declarations(lines) if found.storage == "out"]
-    names = (found.name if found.members is None else found.type for found in outputs)
+    names = (_interface(found) for found in declarations(lines) if found.storage == "out")
     return {*names, "gl_FragCoord"}
 
 

@@ -20,17 +20,17 @@ _DEEPEST = 16  # structs within structs; one that holds itself is for the compil
 Structs = Mapping[str, str]  # the text of each one's members
 
 
-def zeroed(lines: Sequence[Line], known: Sequence[Declaration]) -> list[Line]:
-    """Zero the user's locals, globals and `out` parameters. Lines keep their numbers.
+def zeroed(lines: Sequence[Line], known: Sequence[Declaration], stage: str) -> list[Line]:
+    """Zero the user's locals, globals, `out` parameters and a vertex's outputs.
 
-    `known` has the structs that they may use.
+    Lines keep their numbers. `known` has the structs that they may use.
     """
     users = [line for line in lines if line.is_users]
-    mended = iter(_zeroed(users, known))
+    mended = iter(_zeroed(users, known, stage))
     return [next(mended) if line.is_users else line for line in lines]
 
 
-def _zeroed(lines: Sequence[Line], known: Sequence[Declaration]) -> list[Line]:
+def _zeroed(lines: Sequence[Line], known: Sequence[Declaration], stage: str) -> list[Line]:
     code, text = Code(lines), code_of(lines)
     structs = {found.spelled: found.members or "" for found in known if found.storage == "struct"}
     unset = [found for found in code.declared if not (found.storage or found.has_initialiser)]
@@ -40,11 +40,25 @@ def _zeroed(lines: Sequence[Line], known: Sequence[Declaration]) -> list[Line]:
 
     compound = [found for found in unset if found.type + found.array not in PLAIN_TYPES]
     at_start = "".join(_zeroing(it.spelled, it.type + it.array, structs) for it in compound)
+    if stage == "vert":  # a fragment's outputs are plain globals by now
+        at_start += "".join(_zeroing(*output, structs) for output in _outputs(code.declared))
     for function in code.functions:
         # By now the user's main() has a name such as renderer_main.
         is_main = function.name.startswith(("main", "renderer_")) and function.name.endswith("main")
         edits += _in_function(text, function, at_start if is_main else "", structs)
     return code.edited(edits)
+
+
+def _outputs(declared: Sequence[Declaration]) -> Iterator[tuple[str, str]]:
+    """Yield the name and the type of each, and of each member of a block."""
+    for found in declared:
+        if found.storage != "out" or found.type == "gl_PerVertex":
+            continue
+        if found.members is None:
+            yield found.spelled, found.type + found.array
+        elif not found.array:
+            prefix = f"{found.spelled}." if found.spelled else ""
+            yield from ((prefix + it.name, it.type) for it in members_of(found.members))
 
 
 def _in_function(text: str, function: Declaration, first: str, structs: Structs) -> list[Edit]:

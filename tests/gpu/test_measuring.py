@@ -233,6 +233,29 @@ def test_a_direction_points_as_it_is_used(offscreen, scene, sign, bind):
     assert_close(drawn, paper.dot(N, paper.unit(LIGHT)).clip(0))
 
 
+@pytest.mark.parametrize("way", ["q - z", "-z + q"])
+def test_a_direction_may_be_given_by_two_points(offscreen, scene, way):
+    body = f"vec3 result = t * max(dot(normalize(N), normalize({way})), 0.0);"
+    drawn, N = on_the_ball(offscreen, scene("uniform vec3 q, z, t;", body))
+    assert_close(drawn, COLOR * KD * paper.dot(N, paper.unit(LIGHT)).clip(0))
+
+
+def test_a_picture_that_tints_bands_of_both_terms_is_the_colour_map(offscreen, scene):
+    declared = "uniform vec3 q, e; uniform sampler2D g;"
+    body = f"""vec3 i = vec3(1), k = i, h = vec3(0.001); float x = 6.0; {PHONG}
+        result = smoothstep(0.0, 1.0, result) * texture(g, P.xy).rgb;"""
+    drawn, N = on_the_ball(offscreen, scene(declared, body))
+    assert_close(drawn, KD * lambert(N) ** 2 * (3 - 2 * lambert(N)))
+
+
+def test_a_light_stands_farther_off_if_the_material_cannot_dim_it(offscreen, scene):
+    declared = "uniform vec3 q, color; uniform sampler2D g; uniform bool on;"
+    body = f"""vec3 base = on ? texture(g, P.xy).rgb : color;
+        vec3 result = 400.0 * base * {DIFFUSE} / dot(q - P, q - P);"""
+    drawn, _ = on_the_ball(offscreen, scene(declared, body, parameters={"on": True}))
+    assert 0.3 < drawn.max() < 1.3
+
+
 def test_the_level_belongs_to_the_program_and_not_to_the_scene(offscreen, scene):
     def brightest(light):
         body = f"vec3 result = t * {DIFFUSE} / dot(q - P, q - P);"

@@ -47,6 +47,8 @@ class Geometry:
         for value in flow.values:
             if value.op in ("+", "-", "distance") and len(value.operands) == 2:
                 self._find_points(*(self.origins[operand] for operand in value.operands))
+        sums = [self.origins[value] for value in flow.values if value.op in ("+", "-")]
+        self._summed = [{each.name for each in origins} for origins in sums]
         self._negated = {value.operands[0] for value in flow.values if value.op == "negate"}
         self._find_lamps()
         self._join_bare_cones()
@@ -139,6 +141,11 @@ class Geometry:
         """Inputs that take turns in one dot product, as a light's type says, are one lamp."""
         partner = next((each for each in normal if each.kind == "normals"), None)
         has_target = any(self._named.get(each.name) == "light_target" for each in whole)
+        if len(lamps) == 2 and (ends := self._ends_of(lamps)):
+            source, target = ends
+            self.targets.setdefault(target.name, Meeting(target, partner))
+            self.lamp_of.setdefault(target.name, source.name)
+            lamps, has_target = [source], True
         for each in lamps:
             if has_target:
                 self.points.setdefault(each.name, Meeting(each, partner))
@@ -152,6 +159,12 @@ class Geometry:
             is_placed = each.name in self.points
             lamp = each.name if is_placed else next(together, None) or next(siblings, each.name)
             self.lamp_of.setdefault(each.name, lamp)
+
+    def _ends_of(self, pair: list[Origin]) -> tuple[Origin, Origin] | None:
+        """A light's direction may be its position less the point that it is aimed at."""
+        target, source = sorted(pair, key=lambda each: each.sign)
+        is_a_difference = target.sign != source.sign and {target.name, source.name} in self._summed
+        return (source, target) if is_a_difference else None
 
     def _find_axis(self, one: Origins, other: Origins) -> None:
         """A cone's axis is dotted with the way from the surface to a lamp."""

@@ -71,7 +71,8 @@ def _made_of(value: Value, terms: Mapping[Value, Terms]) -> Iterable[Term]:
     if op in ("+", "construct", "negate", "max", "min", "abs", "sqrt", "dot", "floor", "ceil"):
         is_limit = [op in ("max", "min") and it.number is not None for it in value.operands]
         return [term for own, skip in zip(each, is_limit, strict=True) if not skip for term in own]
-    return [angles_in(every)]
+    # Bands that are cut from a sum still show each of its terms, and are proportional to nothing.
+    return [angles_in([term]) for term in every if term.angles] or _ONE
 
 
 def _product(left: Iterable[Term], right: Iterable[Term]) -> list[Term]:

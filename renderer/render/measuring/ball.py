@@ -108,7 +108,7 @@ class Ball:
         return shown[_surface()[0]]
 
     def forget(self) -> None:
-        """Work everything out anew, after a change to which lamps get the lights."""
+        """Work everything out anew, after a change to the origin, or to which lamps get lights."""
         self._posed.clear()
 
     def _arranged(self, pose: Pose) -> tuple[DrawCall, Uniforms, Feeder]:

@@ -59,7 +59,7 @@ def with_levels(
             level = _Meter(ball, feeds, Pose(light_type=light_type), carriers).level(fades)
         if not colors:
             level = meter.as_it_fades(level.gain) if fades else level
-        if fades and not carriers:
+        if fades and level.gain == 1:
             level = level._replace(remoteness=meter.remoteness())
         if level.gain != 1 or level.falloff or level.remoteness != 1:
             feeds = feeds | _at_a_level(own, {name: feeds[name] for name in carriers}, level)

@@ -62,6 +62,7 @@ def measure(gpu: Gpu, version: ShaderVersion) -> Measured:
     ball, options = Ball(gpu, version), version.options
     found = _Search(ball, options).run()
     if not (options.lamps or options.fixed) and (found.fault or _is_flat(ball, found.feeds)):
+        ball.forget()
         moved = _Search(ball, options.about_the_light()).run()
         found = found if moved.fault else moved
     if found.fault:
