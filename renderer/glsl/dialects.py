@@ -1,16 +1,18 @@
 """Translating WebGL, ES and old desktop GLSL to core GLSL, line for line."""
 
+import functools
 import itertools
 import re
 from collections.abc import Mapping, Sequence
 
-from renderer.glsl.declarations import RENAMED, declarations, restated
+from renderer.glsl.declarations import RENAMED, Declaration, declarations, restated, statement
 from renderer.glsl.overloads import built_in_overloads, overloaded
 from renderer.glsl.source import Line, text_of
 from renderer.glsl.tokens import has_phrase, mentions, tokenize
 from renderer.glsl.variables import PLAIN_TYPES
 
 _CORE_FOR_ES = {100: 330, 300: 330, 310: 430, 320: 450}
+_VARYINGS = {"vert": "out", "frag": "in"}
 _LEGACY_NAMES = {
     "attribute": "in",
     "gl_FragColor": "renderer_FragColor",
@@ -76,7 +78,17 @@ def to_core(lines: Sequence[Line], stage: str, newest: int) -> tuple[int, list[L
     body = rename(body, _new_names(text, stage, written), users_only=True)
     # Some drivers let a shader declare gl_FragColor.
     body = restated(body, lambda found: "" if found.name == "renderer_FragColor" else None)
+    if stage in _VARYINGS:
+        body = restated(body, functools.partial(_flat_if_whole, _VARYINGS[stage]))
     return version, _with_built_ins_unhidden(body)
+
+
+def _flat_if_whole(storage: str, found: Declaration) -> str | None:
+    """An integer cannot be interpolated. Some drivers need no `flat` to tell them so."""
+    is_whole = re.fullmatch(r"u?int|[iu]vec\d", found.type)
+    if found.storage != storage or not is_whole or found.qualifiers:
+        return None
+    return statement(found._replace(qualifiers="flat"))
 
 
 def _version_on(line: Line) -> tuple[int, bool]:

@@ -14,6 +14,7 @@ from renderer.bundled import SHADERS
 from renderer.errors import ShaderError
 from renderer.glsl.hosts import Host, Hosts, known_hosts
 from renderer.glsl.macros import WORD, MacroError, expand, holds, reachable
+from renderer.glsl.marked_stages import lines_of_stage
 from renderer.glsl.source import Line, Reader, first_comment, is_stock, shown, split_lines
 from renderer.scene.shaders import SCREENS, STAGES, Shaders, macro_text
 
@@ -49,6 +50,7 @@ class Preprocessor:
         self, reader: Reader, stage: str, shaders: Shaders, features: Mapping[str, object]
     ) -> None:
         self._reader = reader
+        self._stage = stage
         self._features = features
         self._watch = shaders.watch
         self._has_mesh = shaders.shading not in SCREENS
@@ -109,7 +111,7 @@ class Preprocessor:
             self._read_stock(path)
         else:
             self._meet_hosts(path)
-            self._read_users(self._reader.lines(path))
+            self._read_users(lines_of_stage(self._reader.lines(path), self._stage))
         self._chain.pop()
 
     def _read_stock(self, path: Path) -> None:

@@ -6,13 +6,14 @@ from pathlib import Path
 from renderer.formats.files.text import decoded
 from renderer.formats.shadertoy import is_export, main_tab
 from renderer.glsl.hosts import known_hosts
-from renderer.glsl.source import Reader, contents, without_comments
+from renderer.glsl.marked_stages import marked_stages
+from renderer.glsl.source import Reader, contents, split_lines, without_comments
 from renderer.glsl.tokens import has_phrase, mentions, spellings
 from renderer.scene.shaders import STAGES
 
 _BY_SUFFIX = {suffix: role for role, stage in STAGES.items() for suffix in stage.suffixes}
-_SUFFIXES = (*_BY_SUFFIX, ".glsl")
-_FOREIGN_SUFFIXES = (".gdshader", ".shader", ".comp")  # so that their hosts can name them
+_SUFFIXES = (*_BY_SUFFIX, ".glsl", ".shader")
+_FOREIGN_SUFFIXES = (".gdshader", ".comp")  # so that their hosts can name them
 # What gives each kind of file away. A later stage may write gl_Position too, so the order counts.
 _SIGNS = {
     "tesc": ["layout(vertices"],
@@ -67,9 +68,11 @@ def _reads_the_picture(code: str) -> bool:
 
 
 def _stages_within(path: Path) -> list[str]:
-    """Return the stages of a whole program in one file, where each is under a macro such as
-    VERTEX_SHADER.
+    """Return the stages of a whole program in one file, where each is marked, or is under a
+    macro such as VERTEX_SHADER.
     """
+    if marked := marked_stages(split_lines(path, decoded(contents(path) or b""))):
+        return marked
     directives = [spellings(line) for line in _code(path).split("\n") if "#" in line]
     conditions = [words for words in directives if {"if", "ifdef", "ifndef", "elif"} & {*words}]
     tested = {word for words in conditions for word in words}

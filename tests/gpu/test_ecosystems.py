@@ -292,18 +292,24 @@ def test_each_style_gives_our_pixels(offscreen, tmp_path, style):
     assert_same(ours, offscreen.render(scene_with(tmp_path, **STYLES[style])).image)
 
 
-def test_one_file_holds_both_stages(offscreen, tmp_path, cli):
+MARKED = (
+    ONE_FILE.removeprefix(CORE)
+    .replace("#if defined VERTEX_SHADER\n", f"#shader vertex\n{CORE}")
+    .replace("#elif defined FRAGMENT_SHADER\n", f"#shader fragment\n{CORE}")
+    .removesuffix("#endif\n")
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("both.glsl", ONE_FILE), ("both.shader", MARKED)], ids=["macros", "marks"]
+)
+def test_one_file_holds_both_stages(offscreen, tmp_path, cli, name, text):
     ours = offscreen.render(scene_with(tmp_path, **OURS)).image
-    (tmp_path / "both.glsl").write_text(ONE_FILE)
+    (tmp_path / name).write_text(text)
     r.save_scene(scene_with(tmp_path), "scene.toml")
-    assert (
-        cli("render", "scene.toml", "--vert", "both.glsl", "--frag", "both.glsl", "-o", "out.png")[
-            0
-        ]
-        == 0
-    )
+    assert cli("render", "scene.toml", "--vert", name, "--frag", name, "-o", "out.png")[0] == 0
     assert_same(ours, np.asarray(Image.open("out.png").convert("RGBA")))
-    assert cli("check", "both.glsl")[1].startswith("both.glsl: ok\n  attribute")
+    assert cli("check", name)[1].startswith(f"{name}: ok\n  attribute")
 
 
 @pytest.mark.filterwarnings("error")

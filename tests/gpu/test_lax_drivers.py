@@ -56,3 +56,10 @@ def test_but_not_in_what_is_read(color):
 def test_gl_fragcolor_may_be_declared_as_an_array(color):
     writes = "gl_FragColor[0] = vec4(0, 1, 0, 1); gl_FragColor[1] = vec4(1);"
     assert color("", "", f"out vec4 gl_FragColor[2]; void main() {{ {writes} }}") == GREEN
+
+
+@pytest.mark.parametrize("layout", ["", "layout(location = 1)"])
+def test_an_integer_is_flat_without_saying_so(color, layout):
+    extension = "\n#extension GL_ARB_separate_shader_objects : enable\n" if layout else ""
+    outputs, inputs = (f"{extension} {layout} {storage} int n;" for storage in ("out", "in"))
+    assert color(outputs, "n = 3;", showing(inputs, "n - 2")) == GREEN
