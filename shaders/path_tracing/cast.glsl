@@ -40,7 +40,8 @@ void intersect_triangle(int triangle, mat3 corners, vec3 origin, vec3 direction,
     float t = dot(normal, to_corner) * scale;
     if (scale > 0.0) t *= 1.000002;  // of two faces that coincide, the one that is turned to the ray wins
     bool inside = weights.x >= -OVERLAP && weights.y >= -OVERLAP && weights.x + weights.y <= 1.0 + OVERLAP;
-    if (inside && t > 0.0 && t < hit.t && !is_cut_away(origin + t * direction)) hit = Hit(triangle, t, weights);
+    bool is_nearest = inside && t > 0.0 && t < hit.t;
+    if (is_nearest && !is_cut_away(origin + t * direction)) hit = Hit(triangle, t, weights);
 }
 
 const int MISSED = 0x7fffffff;
@@ -120,8 +121,12 @@ Hit cast_ray(vec3 origin, vec3 direction, float limit, bool any_will_do) {
         ivec4 b = texelFetch(u_Tree, 4 * entry + 1);
         ivec4 c = texelFetch(u_Tree, 4 * entry + 2);
         ivec4 keys = ivec4(MISSED);
-        if (a.w >= 0) intersect_triangle(entry, mat3(point_in(a), point_in(b), point_in(c)), origin, direction, hit);
-        else keys = sorted(intersect_boxes(a, b, c, origin, inverse_direction, hit.t));
+        if (a.w >= 0) {
+            mat3 corners = mat3(point_in(a), point_in(b), point_in(c));
+            intersect_triangle(entry, corners, origin, direction, hit);
+        } else {
+            keys = sorted(intersect_boxes(a, b, c, origin, inverse_direction, hit.t));
+        }
 
         // Go into the nearest box, and queue the others. With none, take the next from the latest queue.
         int first_child = ~a.w;

@@ -8,6 +8,8 @@ uniform float u_Count;  // of samples
 layout(location = 0) out vec4 light;
 layout(location = 1) out vec4 guide;  // the normal's x and y, the depth, and the variance of the light
 
+const vec4 NO_SURFACE = vec4(0.0, 0.0, 0.0, -1.0);
+
 float level(vec4 color) {
     return abs(color.r + color.g + color.b) / 3.0 + color.a;
 }
@@ -28,7 +30,8 @@ void main() {
     light = light_at(pixel, own_variance);
     for (int k = 0; k < 9; k++) {
         if (k == 4) continue;
-        brightest = max(brightest, level(light_at(clamp(pixel + ivec2(k % 3, k / 3) - 1, ivec2(0), u_Size - 1), variance)));
+        ivec2 neighbour = clamp(pixel + ivec2(k % 3, k / 3) - 1, ivec2(0), u_Size - 1);
+        brightest = max(brightest, level(light_at(neighbour, variance)));
         around += variance;
     }
     // A pixel far brighter than all its neighbours, through one lucky path, would be spread into a blotch.
@@ -37,5 +40,6 @@ void main() {
     light *= kept;
 
     vec4 shape = texelFetch(u_Shape, pixel, 0);
-    guide = shape.w > 0.0 ? vec4(shape.xyz / shape.w, (kept * kept * own_variance + around) / 9.0) : vec4(0.0, 0.0, 0.0, -1.0);
+    float mean_variance = (kept * kept * own_variance + around) / 9.0;
+    guide = shape.w > 0.0 ? vec4(shape.xyz / shape.w, mean_variance) : NO_SURFACE;
 }

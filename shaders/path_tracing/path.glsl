@@ -33,7 +33,9 @@ vec3 from_lights(Surface s, vec3 V, int first, int count, float weight) {
         r.diffuse *= 1.0 - s.transmission;
         if (i == SUN_LIGHT) r.specular *= s.gain;
         vec3 lit = light.radiance * layered_term(s, r, light.L, V);
-        if (lit != vec3(0.0)) sum += lit * visibility(leaving(s, s.Ng) + s.to_smooth, light.L, light.distance, true);
+        if (lit == vec3(0.0)) continue;
+        vec3 origin = leaving(s, s.Ng) + s.to_smooth;
+        sum += lit * visibility(origin, light.L, light.distance, true);
     }
     return sum * weight;
 }
@@ -54,6 +56,18 @@ void add_source(Surface s, float glossy, vec3 V, Source source, inout vec3 found
     vec3 light = from_source(s, glossy, V, source);
     found += light;
     slope += brightness(light) * slope_towards(s.N, source.L);
+}
+
+// Whether a bounce is through clear glass or off a mirror. Only glass gives no pdf.
+bool is_specular(Surface s, Bounce next) {
+    if (next.pdf == 0.0) return glass_alpha(s) < 0.03;
+    return RENDERER_GLOSS > 0 && s.m.metallic > 0.9 && s.alpha < 0.03;
+}
+
+// For Russian roulette: the paths that go on count for those that are ended.
+float chance_to_go_on(int bounce, vec3 throughput) {
+    float brightest = max(throughput.r, max(throughput.g, throughput.b));
+    return bounce < SURE_BOUNCES ? 1.0 : min(2.5 * brightest, 1.0);
 }
 
 Gathered follow_path(Surface s, vec3 V) {
@@ -78,7 +92,7 @@ Gathered follow_path(Surface s, vec3 V) {
         // Look the way that the surface prefers, and take any light that happens to be there.
         Bounce next = scatter(s, glossy, V, random_pair(), choices.x);
         if (bounce == 0) first_slope = slope_towards(s.N, next.L);
-        is_sharp = is_sharp && (next.pdf == 0.0 ? glass_alpha(s) : RENDERER_GLOSS > 0 && s.m.metallic > 0.9 ? s.alpha : 1.0) < 0.03;
+        is_sharp = is_sharp && is_specular(s, next);
         bool crosses = dot(next.L, s.Ng) < 0.0;
         if (HAS_VOLUME && crosses && !s.m.thin) absorption = s.is_front ? volume_absorption(s.m) : vec3(0.0);
         float thickness = s.m.thickness;
@@ -94,14 +108,18 @@ Gathered follow_path(Surface s, vec3 V) {
         found += met;
 
         if (was_cut_short()) break;  // those rays missed what they should have hit
-        if (bounce == 0) sum = Gathered(lights, found, vec3(0.0), sum.albedo, slope + brightness(met) * first_slope);
-        else sum.bounced += throughput * (lights + found);
+        if (bounce == 0) {
+            sum.from_lights = lights;
+            sum.direct = found;
+            sum.slope = slope + brightness(met) * first_slope;
+        } else {
+            sum.bounced += throughput * (lights + found);
+        }
 
         throughput *= next.weight;
         if (is_sharp) sum.albedo = throughput * min(goes_on ? s.m.diffuse + seen : seen, 4.0);
 
-        // Russian roulette: the paths that go on count for those that are ended.
-        float chance = bounce < SURE_BOUNCES ? 1.0 : min(2.5 * max(throughput.r, max(throughput.g, throughput.b)), 1.0);
+        float chance = chance_to_go_on(bounce, throughput);
         if (!goes_on || random_aside(-1) >= chance) break;
         throughput /= chance;
         V = -next.L;
@@ -112,5 +130,7 @@ Gathered follow_path(Surface s, vec3 V) {
 
 // One sample that is not a number would spoil the whole sum. By its bits, since isnan() may be compiled away.
 vec3 finite(vec3 light) {
-    return any(greaterThanEqual(floatBitsToUint(light) & 0x7fffffffu, uvec3(0x7f800000u))) ? vec3(0.0) : light;
+    const uvec3 INFINITY = uvec3(0x7f800000u);  // and every NaN has greater bits
+    uvec3 magnitude = floatBitsToUint(light) & 0x7fffffffu;
+    return any(greaterThanEqual(magnitude, INFINITY)) ? vec3(0.0) : light;
 }

@@ -23,7 +23,8 @@ layout(location = 4) out float unfinished;  // 1 if the driver cut the path shor
 void eye_ray(vec2 pixel, out vec3 origin, out vec3 step) {
     vec2 within = mix(vec2(0.5), random_pair(), u_Spread);
     vec2 ndc = (pixel + within) / u_Resolution * 2.0 - 1.0;
-    vec2 across = (renderer_ViewFromScreen * vec4(ndc, 0.0, 1.0)).xy, lens = u_Spread * u_Lens.x * in_disc(random_pair());
+    vec2 across = (renderer_ViewFromScreen * vec4(ndc, 0.0, 1.0)).xy;
+    vec2 lens = u_Spread * u_Lens.x * in_disc(random_pair());
     bool perspective = renderer_DepthRange.z > 0.0;
     origin = vec3(lens + (perspective ? vec2(0.0) : across), 0.0);
     step = vec3((perspective ? across : vec2(0.0)) - lens / u_Lens.y, -1.0);
@@ -41,7 +42,8 @@ void main() {
     start_random(place_on_curve(uvec2(pixel)));
     vec3 origin, step;
     eye_ray(pixel, origin, step);
-    vec3 eye = (renderer_WorldFromView * vec4(origin, 1.0)).xyz, V = -normalize(mat3(renderer_WorldFromView) * step);
+    vec3 eye = (renderer_WorldFromView * vec4(origin, 1.0)).xyz;
+    vec3 V = -normalize(mat3(renderer_WorldFromView) * step);
     vec2 clipped = renderer_DepthRange.xy * length(step);
 
     noisy = clean = albedo = shape = vec4(0.0);

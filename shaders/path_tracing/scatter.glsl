@@ -91,17 +91,21 @@ float glossy_pdf(Surface s, vec3 L, vec3 V) {
     vec2 alphas = anisotropic_alphas(s.m);
     vec3 v = V * frame;
     v.z = max(v.z, 1e-4);
-    return anisotropic_distribution(halfway(L, V) * frame, alphas) / (2.0 * (v.z + length(vec3(alphas * v.xy, v.z))));
+    float D = anisotropic_distribution(halfway(L, V) * frame, alphas);
+    return D / (2.0 * (v.z + length(vec3(alphas * v.xy, v.z))));
 }
 
 vec3 glossy_direction(Surface s, vec3 V, vec2 u) {
-    if (is_stretched(s)) return reflect(-V, visible_facet(anisotropy_frame(s.N, s.m), V, anisotropic_alphas(s.m), u));
-    return reflect(-V, visible_facet(frame_about(s.N), V, vec2(s.alpha), u));
+    mat3 frame = is_stretched(s) ? anisotropy_frame(s.N, s.m) : frame_about(s.N);
+    vec2 alphas = is_stretched(s) ? anisotropic_alphas(s.m) : vec2(s.alpha);
+    return reflect(-V, visible_facet(frame, V, alphas, u));
 }
 
 // How often to choose a clear coat's lobe. It is narrow, so it gets more than its share of the light.
 float coat_chance(Surface s, vec3 V) {
-    return s.model == WHITE || s.is_unlit ? 0.0 : min(sqrt(max(1.0 - under_clearcoat(s.N, V, s.m), 0.0)), 0.9);
+    if (s.model == WHITE || s.is_unlit) return 0.0;
+    float coats_share = max(1.0 - under_clearcoat(s.N, V, s.m), 0.0);
+    return min(sqrt(coats_share), 0.9);
 }
 
 // How often to choose the glossy lobe. The lighting file is asked how bright each of its terms is at its peak.

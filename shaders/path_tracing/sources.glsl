@@ -48,7 +48,8 @@ Source emitter(vec3 P, vec2 u) {
     Surface s = surface_at(hit, vec3(0.0));
     vec3 L = normalize(s.P - P);
     float short_of_it = distance(s.P, P) * 0.9999 - s.margin / max(abs(dot(s.Ng, L)), 1e-3);
-    return Source(L, short_of_it, is_cut_away(s.P) ? vec3(0.0) : emitted(s, -L) * s.m.opacity, emitter_pdf(s, P));
+    vec3 radiance = is_cut_away(s.P) ? vec3(0.0) : emitted(s, -L) * s.m.opacity;
+    return Source(L, short_of_it, radiance, emitter_pdf(s, P));
 }
 
 vec3 environment(vec3 direction) {

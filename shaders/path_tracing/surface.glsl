@@ -114,7 +114,8 @@ bool find_surface(vec3 origin, vec3 direction, float limit, bool from_eye, out S
         s = surface_at(hit, direction);
         found = hit.triangle != NOTHING;
         if (RENDERER_HOLES == 0 || !found) break;
-        float u = layer == 0 ? float(shuffled(random_index, hash(~random_seed)) >> 8) * exp2(-24.0) : random_aside(layer);
+        float stratified = float(shuffled(random_index, hash(~random_seed)) >> 8) * exp2(-24.0);
+        float u = layer == 0 ? stratified : random_aside(layer);
         if (u < s.m.opacity && !(from_eye && s.is_culled && !s.is_front)) break;
         origin = leaving(s, direction);
         limit -= hit.t;
@@ -130,7 +131,9 @@ vec3 tint(Surface s) {
 // The share of light that comes along a straight line. No refracted path can find a light that has no size, so the
 // light of those goes straight `through_glass`.
 vec3 visibility(vec3 origin, vec3 direction, float limit, bool through_glass) {
-    if (RENDERER_HOLES + RENDERER_GLASS == 0) return vec3(cast_ray(origin, direction, limit, true).triangle == NOTHING);
+    if (RENDERER_HOLES + RENDERER_GLASS == 0) {
+        return vec3(cast_ray(origin, direction, limit, true).triangle == NOTHING);
+    }
     vec3 share = vec3(1.0);
     for (int layer = 0; layer < MAX_LAYERS; layer++) {
         Hit hit = cast_ray(origin, direction, limit, false);
