@@ -22,7 +22,10 @@ vec3 wheel(vec2 p, float time) {
     float radius = length(p);
     float turns = atan(p.x, p.y) / TAU - u_TurnsPerSecond * time;
     float from_spoke = radius * TAU * abs(fract(turns * SPOKES + 0.5) - 0.5) / SPOKES;
-    float from_edge = min(max(from_spoke - 0.035, radius - 0.85), min(abs(radius - 0.85) - 0.05, radius - 0.1));
+    float spokes = max(from_spoke - 0.035, radius - 0.85);
+    float rim = abs(radius - 0.85) - 0.05;
+    float hub = radius - 0.1;
+    float from_edge = min(spokes, min(rim, hub));
     float pixel = 2.0 / min(u_Resolution.x, u_Resolution.y);
     return mix(vec3(0.9, 0.75, 0.5), vec3(0.02, 0.03, 0.05), smoothstep(-pixel, pixel, from_edge));
 }

@@ -26,7 +26,9 @@ vec2 specular_sum(bool is_second, vec3 V, Material m) {
         float angle = 0.5 * PI * t * t * t;
         vec3 H = direction(angle, k % SPOKES);
         vec3 L = reflect(-V, H);
-        float solid_angle = 4.0 * dot(V, H) * sin(angle) * 1.5 * PI * t * t * 2.0 * PI / float(RINGS * SPOKES);
+        float ring_width = 1.5 * PI * t * t / float(RINGS);
+        float spoke_width = sin(angle) * 2.0 * PI / float(SPOKES);
+        float solid_angle = 4.0 * dot(V, H) * ring_width * spoke_width;  // of L, from that of H
         float share = grey(part_of_reflection(is_second, N, L, V, m).specular) * solid_angle / PI;
         if (L.z > 0.0) sum += share * vec2(1.0, distance(L, reflect(-V, N)));
     }

@@ -25,7 +25,8 @@ vec3 renderer_term(vec3 shaded) {
 #elif defined(RENDERER_VIEW_INVALID)
     vec3 written = renderer_vec4(RENDERER_COLOR).rgb;
     // By its bits, since compilers may assume that isnan() is never true.
-    if (any(greaterThanEqual(floatBitsToUint(written) & 0x7fffffffu, uvec3(0x7f800000u)))) return vec3(1.0, 0.0, 1.0);
+    uvec3 magnitude = floatBitsToUint(written) & 0x7fffffffu;
+    if (any(greaterThanEqual(magnitude, uvec3(0x7f800000u)))) return vec3(1.0, 0.0, 1.0);
     if (any(greaterThan(written, vec3(1.001)))) return vec3(1.0, 0.0, 0.0);
     if (any(lessThan(written, vec3(-0.001)))) return vec3(0.0, 0.0, 1.0);
     return vec3(0.5 * dot(shaded, vec3(0.2126, 0.7152, 0.0722)));

@@ -16,7 +16,8 @@ float edge_along(vec2 offset) {
     float ahead = texture(u_Depth, v_TexCoord + offset).r;
     float behind = texture(u_Depth, v_TexCoord - offset).r;
     bool jumps = abs(ahead + behind - 2.0 * here) > 0.02 * max(ahead, behind);  // a slope alone gives 0
-    bool folds = distance(texture(u_Normals, v_TexCoord + offset).xyz, texture(u_Normals, v_TexCoord).xyz) > 0.6;
+    vec3 normal_ahead = texture(u_Normals, v_TexCoord + offset).xyz;
+    bool folds = distance(normal_ahead, texture(u_Normals, v_TexCoord).xyz) > 0.6;
     return float(jumps || folds);
 }
 

@@ -17,7 +17,9 @@ void main() {
     vec2 uv = at(0, 0);
     vec2 laplacian = at(1, 0) + at(-1, 0) + at(0, 1) + at(0, -1) - 4.0 * uv;
     float reaction = uv.x * uv.y * uv.y;
-    uv += vec2(0.2, 0.1) * laplacian + vec2(u_Feed * (1.0 - uv.x) - reaction, reaction - (u_Feed + u_Kill) * uv.y);
+    float fed = u_Feed * (1.0 - uv.x);
+    float killed = (u_Feed + u_Kill) * uv.y;
+    uv += vec2(0.2, 0.1) * laplacian + vec2(fed - reaction, reaction - killed);
     if (u_Frame == 0) {
         vec2 waves = sin(gl_FragCoord.xy * 0.11 + 2.0 * sin(gl_FragCoord.yx * 0.05));
         uv = waves.x * waves.y > 0.85 ? vec2(0.5, 0.25) : vec2(1.0, 0.0);

@@ -8,7 +8,11 @@ vec3 film_interference(float path) {
     const vec4 WEIGHTS = vec4(0.8461, 1.0, 1.0, 0.1539);  // of X, Y, Z, and X's second hump
     const vec4 FREQUENCIES = vec4(0.010562, 0.011280, 0.013876, 0.014074);
     const vec4 FADES = vec4(1.7085e-7, 3.6733e-7, 2.6104e-7, 1.7877e-7);
-    const mat3 RGB_FROM_XYZ = mat3(3.2405, -0.9693, 0.0556, -1.5371, 1.8760, -0.2040, -0.4985, 0.0416, 1.0572);
+    const mat3 RGB_FROM_XYZ = mat3(
+        3.2405, -0.9693, 0.0556,
+        -1.5371, 1.8760, -0.2040,
+        -0.4985, 0.0416, 1.0572
+    );
     vec4 waves = WEIGHTS * cos(FREQUENCIES * path) * exp(-FADES * path * path);
     return RGB_FROM_XYZ * vec3(waves.x + waves.w, waves.yz) / (RGB_FROM_XYZ * vec3(1.0));
 }
@@ -33,6 +37,7 @@ vec3 film_fresnel(float VoH, vec3 f0, Material m) {
     vec3 round_trip = -top * bottom;
     vec3 returned = passed * passed * bottom * bottom / max(1.0 - round_trip * round_trip, 1e-6);
     float path = 2.0 * ior * thickness * inside;
-    vec3 harmonics = round_trip * film_interference(path) + round_trip * round_trip * film_interference(2.0 * path);
+    vec3 harmonics = round_trip * film_interference(path);
+    harmonics += round_trip * round_trip * film_interference(2.0 * path);
     return clamp(top * top + returned + 2.0 * (returned - passed) * harmonics, 0.0, 1.0);
 }
