@@ -7,16 +7,13 @@ import re
 import stat
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from renderer.bundled import SHADERS
 from renderer.errors import ShaderError, excerpt, printable
 from renderer.formats.files.text import decoded
 from renderer.formats.shadertoy import Tab, is_export, tabs_in
 from renderer.glsl.confinement import is_out_of_bounds
-
-if TYPE_CHECKING:
-    from renderer.glsl.stages import StageText
 
 MAX_BYTES = 4 << 20  # of one file
 
@@ -174,8 +171,6 @@ class Reader:
         # The user's, and None for each that was looked for in vain.
         self.files: dict[Path, bytes | None] = {}
         self._media: set[Path] = set()  # that channels read
-        # Each stage as stages.py has read it, by its kind and its file.
-        self.stages: dict[tuple[str, Path], StageText] = {}
 
     @property
     def on_disk(self) -> set[Path]:

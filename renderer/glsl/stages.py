@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
 
 from renderer import bundled
 from renderer.errors import ShaderError
@@ -63,6 +64,10 @@ class StageText(NamedTuple):
         return [line for line in self.lines if line.is_users]
 
 
+# The stages that each reader has read, by their kind and their file.
+_ALREADY_READ: WeakKeyDictionary[Reader, dict[tuple[str, Path], StageText]] = WeakKeyDictionary()
+
+
 def reader_for(shaders: Shaders, driver: Driver | None = None) -> Reader:
     lighting = (
         shaders.lighting
@@ -79,11 +84,12 @@ def read_stage(
 
     A stage that asks about none of them is read once for all passes.
     """
-    known = reader.stages.get((kind, path))
+    stages = _ALREADY_READ.setdefault(reader, {})
+    known = stages.get((kind, path))
     if known is None:
         known = _read(kind, path, shaders, reader, features)
         if not known.depends_on_pass:
-            reader.stages[kind, path] = known
+            stages[kind, path] = known
     return known
 
 
