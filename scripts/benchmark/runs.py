@@ -171,16 +171,9 @@ class Runner:
                 "BENCHMARK_JOB": json.dumps([tool, samples, str(mesh), TESTS]),
                 "PYTHONPATH": str(HERE),
             }
-            pytest = (
-                self.python(tool),
-                "-m",
-                "pytest",
-                "-q",
-                "-p",
-                "no:hypothesispytest",
-                "-p",
-                "no:xdist",
-            )
+            # Our development tools bring these plugins, and the peers' environment has none.
+            without = [f"-pno:{plugin}" for plugin in ("anyio", "hypothesispytest", "xdist")]
+            pytest = self.python(tool), "-m", "pytest", "-q", *without
             self.run(
                 *pytest, *(["--update-renders"] if tool == OURS else []), cwd=folder, **variables
             )
