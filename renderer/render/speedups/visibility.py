@@ -29,7 +29,10 @@ BLOCK = 4  # pixels a side; a call is shaded in the blocks where it shows
 # A call costs twice the Python that it does in the forward pass, so there must be pixels to save.
 PIXELS_FROM = 100_000
 PIXELS_PER_CALL = 4000
-TRIANGLES_FROM = 10_000
+# The two ways take as long at about this many plainly shaded triangles. What else a pixel reads
+# makes a triangle count for so many more.
+TRIANGLES_FROM = 50_000
+_PER_MAP, _FOR_ENVIRONMENT, _FOR_SHADOWS = 6, 12, 14
 _MOST_PLAIN_CALLS = 16
 # As passes/visibility/ids.glsl has room for.
 _MOST_CALLS, _MOST_TRIANGLES = 511, 2**19 - 1
@@ -81,12 +84,14 @@ class VisibilityBuffer:
         calls = frame.calls
         if any(call.translucent for call in calls):  # which it would have to sort
             return True
-        triangles = sum(call.submesh.size for call in calls)
-        has_maps = any(call.material.maps() for call in calls)
-        if has_maps or frame.environment or frame.scene.shadows:
-            return triangles >= TRIANGLES_FROM // 4
+        costs = [_cost_of_shading(frame, call) for call in calls]
+        triangles = sum(call.submesh.size * cost for call, cost in zip(calls, costs, strict=True))
+        if triangles < TRIANGLES_FROM:
+            return False
+        if max(costs) > 1:
+            return True
         is_sifted = any(map(self._culler.could_use_clusters, calls))
-        return triangles >= TRIANGLES_FROM and len(calls) <= _MOST_PLAIN_CALLS and not is_sifted
+        return len(calls) <= _MOST_PLAIN_CALLS and not is_sifted
 
     def draw(
         self,
@@ -169,6 +174,15 @@ def _can_defer(frame: ResolvedFrame, call: DrawCall) -> bool:
 
         return is_cut_out(frame, call)
     return is_stock and has_room
+
+
+def _cost_of_shading(frame: ResolvedFrame, call: DrawCall) -> int:
+    cost = 1 + _PER_MAP * len(call.material.maps())
+    if frame.environment:
+        cost += _FOR_ENVIRONMENT
+    if frame.scene.shadows:
+        cost += _FOR_SHADOWS
+    return cost
 
 
 def _mark(frame: ResolvedFrame, samples: moderngl.Framebuffer, rect: Rect) -> None:
