@@ -14,6 +14,11 @@ layout(location = 0) out vec4 renderer_out_value;
 layout(location = 1) out vec4 renderer_out_runs;
 
 void main() {
+#ifdef RENDERER_WATCHES_FRAGMENTS
+    // This adds zero, and ties the notes to the pixel. Or else Mesa 26 tries to move them into the vertex
+    // shader, in a time that doubles with each note.
+    renderer_runs[0] += min(gl_FragCoord.x, 0.0);
+#endif
     renderer_shade_surface();
     renderer_out_value = vec4(0.0);
     renderer_out_runs = vec4(0.0, 0.0, 0.0, -1.0);
