@@ -26,8 +26,7 @@ def pass_inputs(frame: ResolvedFrame, pass_: Pass) -> ShaderInputs:
     macros = [*pass_.inputs.macros, ("RENDERER_LOG_DEPTH", view.logarithmic)]
     # Shadow maps are cut too, so light falls into a room whose roof is cut away.
     if frame.scene.section and not pass_.output.endswith("screen"):
-        slack = SECTION_SLACK * max(map(abs, view.depth_span(frame.bounds)))
-        plane = section_plane(frame.scene.section, slack)
+        plane = section_plane(frame.scene.section, _section_slack(frame, view, frame.scene.section))
         uniforms["renderer_Section"] = plane @ view.world_from_view
         macros.append(("RENDERER_SECTION", True))
     return ShaderInputs(
@@ -73,6 +72,18 @@ def frame_uniforms(frame: ResolvedFrame) -> Uniforms:
         "renderer_Tile": (0, 0),
         "renderer_Jitter": (0, 0),
     }
+
+
+def _section_slack(frame: ResolvedFrame, view: View, section: Vec4) -> float:
+    """Return how far rounding can put a face that lies in the section, such as a cap, before it."""
+    depth = max(map(abs, view.depth_span(frame.bounds)))
+    slack = SECTION_SLACK * depth
+    if frame.gpu.snaps_varyings:  # each corner moves in x and y, by up to half a step of the grid
+        pixel = 2 / (abs(view.clip_from_view[1, 1]) * frame.size[1])  # its width, at a depth of 1
+        half_step = frame.gpu.snapping / 4 * pixel * (depth if view.perspective else 1)
+        normal = section_plane(section, slack=0) @ view.world_from_view
+        slack += half_step * np.abs(normal[:2]).sum()
+    return float(slack)
 
 
 def section_plane(section: Vec4, slack: float) -> Array:
