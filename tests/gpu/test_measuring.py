@@ -299,7 +299,7 @@ def test_an_exponent_that_falls_is_fed_the_roughness(offscreen, scene):
     assert_close(drawn, phong(N, 4))
 
 
-def test_a_material_in_attributes(offscreen, scene):
+def test_a_material_in_attributes(offscreen, whole_opengl, scene):
     declared = "uniform vec3 q; in vec3 vDiffuse_color, vEmissive_color;"
     body = f"vec3 result = vEmissive_color + vDiffuse_color * {DIFFUSE};"
     drawn, N = on_the_ball(offscreen, scene(declared, body, per_vertex=True))
@@ -551,7 +551,9 @@ def test_foreign_texture_coordinates_have_the_materials_scale_and_offset(
     assert paper.linear(offscreen, made)[0, 31, :2] == pytest.approx(expected, abs=0.01)
 
 
-def test_vertex_colours_stand_for_the_material_where_there_are_none(offscreen, scene, tmp_path):
+def test_vertex_colours_stand_for_the_material_where_there_are_none(
+    offscreen, whole_opengl, scene, tmp_path
+):
     made = scene(
         "uniform vec3 q; in vec3 aColor;", f"vec3 result = aColor * {DIFFUSE};", per_vertex=True
     )

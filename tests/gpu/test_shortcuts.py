@@ -180,8 +180,9 @@ def test_a_solid_round_the_eye_is_culled_unless_the_eye_is_in_it(
     place = np.array([3, 1, 2])
     camera = r.Camera(eye=place + eye, target=place + np.array([0.5, 0, -1]), fov=90)
     scene = r.Scene(r.Object(ring, translate=place), camera=camera, size=(80, 60))
-    fast = offscreen.render(scene).image
+    offscreen.render(scene.replace(samples=0))  # or some drivers draw it once for each sample
     assert sum(drawn) == len(ring.triangles) * (1 if culled else 2)
+    fast = offscreen.render(scene).image
     assert_same(fast, plain.render(scene).image)
     scene.camera.near = 0.6  # which cuts it open
     assert_same(offscreen.render(scene).image, plain.render(scene).image)

@@ -133,7 +133,9 @@ def test_a_saved_scene_keeps_its_comparison_and_its_pause(window, slider):
     assert (comparison.arrangement, user.scene.time, user.state.playing) == ("wipe", time, False)
 
 
-def test_the_timeline_is_as_long_as_the_clip_and_the_probe_rides_on_the_model(window, slider):
+def test_the_timeline_is_as_long_as_the_clip_and_the_probe_rides_on_the_model(
+    window, slider, primitive_ids
+):
     user = window(slider, "--size", "400x300", "--orbit", "0,0")
     user.press("time", across=0.001)
     layout = user.viewer.viewport.layout()

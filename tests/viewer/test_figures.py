@@ -94,7 +94,9 @@ def test_a_shader_with_its_own_lighting_gets_no_diagram_of_ours(user):
     assert user.viewer.inspector.probe and "figure" not in user.widgets
 
 
-def test_the_samples_that_the_magnifier_shows_covered_are_those_that_made_the_pixels(window):
+def test_the_samples_that_the_magnifier_shows_covered_are_those_that_made_the_pixels(
+    window, primitive_ids
+):
     Path("a.obj").write_text("v 0 0 0\nv 1 0.3 0\nv 0.2 1 0\nf 1 2 3\n")
     white = "--unlit", "--diffuse", "1", "--background", "#000000"
     user = window("a.obj", "--size", "90x700", *white)
@@ -110,7 +112,7 @@ def test_the_samples_that_the_magnifier_shows_covered_are_those_that_made_the_pi
     assert user.viewer.inspector.magnified(layout).pixel == (seen.pixel[0] + 3, seen.pixel[1])
 
 
-def test_the_flat_triangles_edges_cross_to_its_normal(user):
+def test_the_flat_triangles_edges_cross_to_its_normal(user, primitive_ids):
     user.do("key 1")
     user.press("Triangle")
     cross = np.cross(*edges_of(user.viewer.inspector.probe).values())

@@ -196,8 +196,9 @@ def test_it_draws_nothing_while_minimised_and_catches_up(on_screen, window, monk
     before = user.picture()
     with monkeypatch.context() as minimised:  # there is no window manager to ask
         minimised.setattr(glfw, "get_framebuffer_size", lambda _: (0, 0))
-        user.do("key w")
-        user.do("click 4")
+        user.desktop.send("key w click 4")
+        user.until(lambda: user.scene.wireframe == "over" and user.scene.camera.eye)
+        user.viewer.tick(wait=False)
         assert np.array_equal(user.desktop.pixels[:240, :320], before)
     user.settle()
     assert (
