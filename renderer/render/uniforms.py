@@ -79,8 +79,8 @@ def _section_slack(frame: ResolvedFrame, view: View, section: Vec4) -> float:
     depth = max(map(abs, view.depth_span(frame.bounds)))
     slack = SECTION_SLACK * depth
     if frame.gpu.snaps_varyings:  # each corner moves in x and y, by up to half a step of the grid
-        pixel = 2 / (abs(view.clip_from_view[1, 1]) * frame.size[1])  # its width, at a depth of 1
-        half_step = frame.gpu.snapping / 4 * pixel * (depth if view.perspective else 1)
+        pixel = view.pixel_width(frame.size[1]) * (depth if view.perspective else 1)
+        half_step = frame.gpu.snapping / 4 * pixel
         normal = section_plane(section, slack=0) @ view.world_from_view
         slack += half_step * np.abs(normal[:2]).sum()
     return float(slack)

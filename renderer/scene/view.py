@@ -72,6 +72,10 @@ class View(NamedTuple):
             return self.eye + still, across - back
         return self.eye + across, still - back
 
+    def pixel_width(self, rows: int) -> float:
+        """Return a pixel's width in a picture of so many rows; under perspective, at depth 1."""
+        return float(2 / (self.clip_from_view[1, 1] * rows))
+
     def depth_span(self, bounds: Bounds) -> tuple[float, float]:
         """Return the least and greatest distance of `bounds` along the view axis."""
         return _depth_span(self.view_from_world, bounds)

@@ -119,7 +119,7 @@ def _average(
             targets.get(f"denoised {k}", "float", "float", size=sums.size) for k in range(2)
         )
         yield from _run(frame, "denoise_start", source, u_Size=sums.size, **uniforms)
-        pixel = 2 / (frame.view.clip_from_view[1, 1] * frame.size[1])
+        pixel = frame.view.pixel_width(frame.size[1])
         shared = {
             "u_Size": sums.size,
             "u_PixelWidth": (0, pixel) if frame.view.perspective else (pixel, 0),

@@ -29,7 +29,7 @@ def is_cut_out(frame: ResolvedFrame, call: DrawCall) -> bool:
     if call.mesh.has_vertex_alpha or not (texture := _alpha_map(material)):
         return False
     view = frame.view
-    pixel = 2 / (view.clip_from_view[1, 1] * frame.size[1])  # its width, at a distance of 1
+    pixel = view.pixel_width(frame.size[1])
     near, far = view.depth_span(call.bounds) if view.perspective else (1, 1)
     coarsest, finest = _texels_per_unit(call)
     fewest, most = coarsest * pixel * near, finest * pixel * far  # texels across a pixel

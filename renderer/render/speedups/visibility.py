@@ -190,7 +190,7 @@ def _mark(frame: ResolvedFrame, samples: moderngl.Framebuffer, rect: Rect) -> No
     clear(samples)
     frame.aim(samples, rect)
     view = frame.view
-    pixel = 2 / (view.clip_from_view[1, 1] * frame.size[1])  # its width, at a distance of 1
+    pixel = view.pixel_width(frame.size[1])
     depth_scales = (np.log(2), 0) if view.perspective else (0, view.far - view.near)
     uniforms = {"renderer_PixelsPerDepth": np.divide(depth_scales, pixel)}
     calls = [_marking(call, number) for number, call in enumerate(frame.calls, 1)]
