@@ -212,7 +212,7 @@ def test_no_sun_gets_into_a_closed_room_where_its_walls_meet(offscreen, samples,
 
 
 @pytest.mark.parametrize("direction", [(1, -1, -1), (0.5, -0.4, -1), (0.4, -1.2, -0.15)])
-def test_nor_under_walls_that_stand_on_a_wider_floor(offscreen, fine_grid, direction):
+def test_nor_under_walls_that_stand_on_a_wider_floor(offscreen, direction):
     house = r.Object(r.load("shape:cube"), translate=(0, 0.9, 0))
     land = r.Object(r.load("shape:plane"), scale=4)
     camera = r.Camera(eye=(0.3, 1, -0.3), target=(-0.5, 0, 0.5), fov=110)

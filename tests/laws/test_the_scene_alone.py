@@ -69,9 +69,8 @@ def test_each_object_reflects_an_environment_by_its_own_parameters(offscreen):
         return offscreen.render(scene, "linear").linear[:, 40:]
 
     dull, sharp = ball(-1.1, 4), ball(1.1, 2000)
-    alike = right_half(ball(-1.1, 2000), sharp)  # cropped the same, and so rounded the same
     for both in (right_half(dull, sharp), right_half(sharp, dull)):
-        np.testing.assert_allclose(both, alike, atol=1e-4)
+        np.testing.assert_allclose(both, right_half(sharp), atol=1e-4)
 
 
 @pytest.mark.parametrize("change", ["frame", "colour", "place"])
